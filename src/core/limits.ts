@@ -1,0 +1,5 @@
+/** Past these, a file is unreadable or a test unknown, and the audit goes on. */
+export const MAX_FILE_BYTES = 8 * 1024 * 1024;
+export const MAX_NESTING = 400;
+export const MAX_HELPER_DEPTH = 12;
+export const MAX_STEPS_PER_TEST = 200_000;

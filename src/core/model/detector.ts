@@ -1,0 +1,71 @@
+import type { CiFacts } from "./ci.js";
+import type { CoverageFacts } from "./coverage.js";
+import type { Test, TestFile } from "./facts.js";
+import type { ProductFacts } from "./product.js";
+import type { LanguageId, Location } from "./snapshot.js";
+
+/** Everything that is known about one snapshot. */
+export interface Facts {
+  files: TestFile[];
+  tests: Test[];
+  /** False when only some of the repository's test files were judged, so that counts over the suite are partial. */
+  whole: boolean;
+  ci: CiFacts;
+  coverage: CoverageFacts;
+  product: ProductFacts;
+}
+
+export type Severity = "error" | "warning";
+
+export interface Detection {
+  /** The text to change. */
+  location: Location;
+  test?: Test;
+  /** What we saw, then the bug that would get through. Code stands in backticks. */
+  message: string;
+  fix: string;
+  /** This one is at most a warning, whatever the rule's severity. */
+  mild?: boolean;
+  /** What tells it from another detection of the rule in the same file and test, and outlasts moved lines. */
+  key?: string;
+  /** The chain of evidence, or the files concerned. */
+  evidence?: { location: Location; note: string }[];
+}
+
+export interface Outcome {
+  /** How many things the detector looked at. Zero means that it does not apply, never that all is well. */
+  examined: number;
+  detections: Detection[];
+}
+
+/** The interface of every rule, built in or not. */
+export interface Detector<Input = Facts> {
+  id: string;
+  severity: Severity;
+  /** One line: what it finds. */
+  summary: string;
+  detect(input: Input): Outcome;
+}
+
+/** Path to content: a whole small repository. */
+export type SampleFiles = Record<string, string>;
+
+export interface Sample {
+  language: LanguageId;
+  /** What both versions need. */
+  shared: SampleFiles;
+  /** With these, the rule fires. */
+  bad: SampleFiles;
+  /** With these instead, it stays silent. */
+  good: SampleFiles;
+}
+
+/** A built-in rule carries its own page, whose samples run as tests. */
+export interface Rule<Input = Facts> extends Detector<Input> {
+  /** What `examined` counts, in the plural: "tests", "CI test steps". */
+  examines: string;
+  /** Markdown paragraphs. */
+  page: { why: string; firesWhen: string; silentOn: string };
+  /** At least one for each language that the rule claims. */
+  samples: Sample[];
+}

@@ -1,0 +1,185 @@
+import type { OperatorName } from "./tree.js";
+
+/**
+ * What libraries mean, as data. An API is a set of members; a member is read or called, has an effect, and gives a
+ * value of another API. So `expect(x).not.toBe(1)` is `expect` (subject) -> `not` (negate) -> `toBe` (check).
+ */
+export interface Libraries {
+  /** External module to API name. A key that ends in `*` matches by prefix. */
+  modules: Record<string, string>;
+  /**
+   * Four names are special. `globals`: names in scope everywhere. `methods`: members of values that the repository's
+   * test code does not define (strings, lists, production results). `double`: members of any double. `plain`: give it
+   * to a module (the standard library, say) none of whose functions checks anything; it needs no definition.
+   */
+  apis: Record<string, Api>;
+}
+
+/** Member name to meaning. `()` is a call of the value itself; `prefix*` matches by prefix, and `*` anything else. */
+export type Api = Record<string, Meaning>;
+
+export interface Meaning {
+  /** The effect happens when the member is read, as with a namespace, `.not`, `it.skip` or chai's `.true`. */
+  read?: boolean;
+  /** The API of the result. Subject, negation and marks are carried along to it. */
+  gives?: string;
+  /** With none, it is harmless: it checks nothing, and functions passed to it are run. */
+  does?: Effect;
+}
+
+/** A positional index (negative counts from the end), or a keyword with the index it may also be passed at. */
+export type Argument = number | { name: string; at?: number };
+
+export type Claim =
+  | "equals"
+  /** Equal within a tolerance. */
+  | "close"
+  | "identical"
+  /** The subject holds the expected item, text, key or pattern. */
+  | "contains"
+  | "greater"
+  | "at-least"
+  | "less"
+  | "at-most"
+  | "length"
+  | "empty"
+  /** Of a boolean or comparison this is exact; the core decides. `assertTrue` is truthy, `assertFalse` negated. */
+  | "truthy"
+  /** Not null, nil, None or undefined. `toBeNull` is this, negated. */
+  | "present"
+  | "type"
+  /** A file is there. */
+  | "exists"
+  /** The subject is an error value, and there must be none: `NoError`, `ifError`. `require.Error` is this, negated. */
+  | "succeeds"
+  /** The subject, a function or the `with` block, must throw. Negated: it must not. */
+  | "throws"
+  /** An HTTP status or exit code equals the expected one. With no expected argument: it is a success. */
+  | "status"
+  | "snapshot"
+  /** A double was called, or called so many times (expected). */
+  | "called"
+  /** A double was called with all the remaining arguments. */
+  | "called-with"
+  /** The expectations set on a double earlier are verified. */
+  | "verified"
+  /** Enforced by the compiler. */
+  | "compiles"
+  /** The expected argument is a matcher (see the `matcher` effect), which holds the claim. */
+  | "matches"
+  /** Any other claim about content, and throwing queries such as `getByText`. */
+  | "satisfies";
+
+export type Mark =
+  | "skip"
+  /** The first argument is the condition. */
+  | "skip-if"
+  | "run-if"
+  | "todo"
+  /** Expected to fail, and passes either way unless strict. */
+  | "xfail"
+  /** Must fail: `test.fails`, `expectedFailure`. */
+  | "must-fail"
+  | "only"
+  | "serial"
+  /** The argument `table` holds the rows. */
+  | "each"
+  /** A marker that a run can select by, named after the member that was read: `pytest.mark.slow`. */
+  | "label";
+
+export type Effect =
+  /** Starts a chain such as `expect(x)`. With `needsMatcher`, a chain that ends in no check is inert. */
+  | { is: "subject"; at: Argument; needsMatcher?: boolean; pending?: Pending }
+  | { is: "negate" }
+  /** `.resolves` and `.rejects`. */
+  | { is: "settle"; rejects?: boolean; pending?: Pending }
+  | CheckEffect
+  /** Builds a value that stands for a claim: `Equal(1)`, `expect.any(T)`, `approx(1)`. `anything` pins nothing. */
+  | { is: "matcher"; claim: Claim | "anything"; expected?: Argument; negated?: boolean; tolerance?: Argument }
+  /** Fails the test where it stands. A `soft` failure is recorded, not thrown, so no handler swallows it. */
+  | { is: "fail"; soft?: boolean; continues?: boolean }
+  /** Written like a check, but cannot fail: a misspelt mock assertion. */
+  | { is: "inert"; why: string }
+  /** Prints or formats, and nothing more. */
+  | { is: "log" }
+  /** Skips the running test. With `when`, only if that argument is given and holds (or, with `unless`, does not). */
+  | { is: "skip"; when?: Argument; unless?: boolean; reason?: Argument }
+  /** `t.plan(n)`, `expect.assertions(n)`. */
+  | { is: "plan" }
+  /** A function that must be called for the test to pass, and fails it when given an error: `done`. */
+  | { is: "done" }
+  /**
+   * Declares a test, suite or hook. Title, options (`skip`, `only`, `todo`) and body are found among the arguments by
+   * their kind. Inside a running test, a test is a subtest, and a `skip` mark with no body skips the running test.
+   * `context` is the API of the body's first parameter and of its `this`.
+   */
+  | { is: "declare"; what: "test" | "suite" | "before" | "after"; context?: string; mark?: Mark; runner?: string }
+  /** Adds a mark to the chain, for a later `declare` or for use as a decorator. `names` is pytest's argnames. */
+  | { is: "mark"; mark: Mark; reason?: Argument; table?: Argument; names?: Argument }
+  /** Runs the functions it is given as part of the test: `t.Run`, `waitFor`; or `later`, as cleanup. */
+  | { is: "run"; context?: string; later?: boolean; polls?: boolean }
+  /** Runs tests that are judged on their own: `suite.Run`, `RunSpecs`. The caller lacks no check. */
+  | { is: "delegate" }
+  /** Failures in the function or `with` block are held in the result, and lost unless that is looked at. */
+  | { is: "capture"; catches?: Argument }
+  /** Go's `recover`: in a deferred function, it swallows the enclosing function's panics. */
+  | { is: "recover" }
+  /** A promise method. `handler` is the index of its rejection handler. */
+  | { is: "then"; handler?: number }
+  /** A pure function, as the operator it amounts to. A method's receiver is the first operand. */
+  | { is: "operator"; op: OperatorName; negated?: boolean; swapped?: boolean }
+  /** A method that stores its arguments in its receiver: `push`, `append`, `insert`. */
+  | { is: "store" }
+  /** A known value: `http.StatusOK`. */
+  | { is: "constant"; value: string | number | boolean }
+  /** Makes a double. `answer` is its canned result, `implementation` a function, `wraps` the real thing it calls. */
+  | { is: "double"; answer?: Argument; implementation?: Argument; wraps?: Argument }
+  /**
+   * Replaces `key` of `object` with a double, or with `replacement`. Where no key is passed, `object` is a dotted path.
+   * A `spy` calls the real thing until it is given an answer.
+   */
+  | { is: "patch"; object: Argument; key?: Argument; replacement?: Argument; answer?: Argument; spy?: boolean }
+  /** `vi.mock(specifier, factory?)`; with `undo`, `vi.unmock`. */
+  | { is: "mock-module"; undo?: boolean }
+  /** The real module, whatever is mocked: `vi.importActual(specifier)`. */
+  | { is: "import-actual" }
+  /** On a double: sets what it returns, or the function that it runs. As a `read` member, assigning to it does. */
+  | { is: "answer"; implementation?: boolean; real?: boolean }
+  /** On a double: the record of its calls, such as `called`, `call_count` or `mock.calls`. */
+  | { is: "calls"; withArguments?: boolean }
+  /**
+   * On a double: expects a call, with the arguments from index `pins` on. A `strict` one is verified without being
+   * asked (gomock, mockall). A later `expectation` in the same chain adds to it.
+   */
+  | { is: "expectation"; pins?: number; strict?: boolean }
+  /** Reads the environment variable that `name` names. With no `name`, this is the environment itself. */
+  | { is: "environment"; name?: Argument }
+  /** True when the run has this command-line option (`-short`), or the one its first argument names. */
+  | { is: "option"; option?: string }
+  | { is: "sleep" }
+  | { is: "fake-timers" }
+  /** Binds or connects to the port, address or URL at `address`. */
+  | { is: "network"; address: Argument }
+  /** Starts a process, which may be the repository's own program. */
+  | { is: "spawn" };
+
+/** The check settles later, so it is lost unless awaited. `unless` lists runners that await it by themselves. */
+export interface Pending {
+  unless?: string[];
+}
+
+export interface CheckEffect {
+  is: "check";
+  claim: Claim;
+  /** By default the chain's subject, or the double whose member this is. */
+  subject?: Argument;
+  expected?: Argument;
+  /** Stands for the expected argument: `toBeTrue`, chai's `.true`. */
+  value?: string | number | boolean;
+  tolerance?: Argument;
+  /** The tolerance counts digits, so a larger one is tighter. */
+  digits?: boolean;
+  negated?: boolean;
+  soft?: boolean;
+  pending?: Pending;
+}

@@ -1,0 +1,108 @@
+import type { Gate, Placement, Skip, Uncollected } from "./facts.js";
+import type { Libraries } from "./library.js";
+import type { LanguageId, Snapshot } from "./snapshot.js";
+import type { FunctionNode, Module, Node, Span } from "./tree.js";
+
+/** A language front end. It translates, and owns what is its own: imports, collection, fixtures. */
+export interface Language {
+  id: LanguageId;
+  dialect: Dialect;
+  libraries: Libraries;
+  open(snapshot: Snapshot): Workspace;
+}
+
+/** The few ways in which the same tree behaves differently from one language to the next. */
+export interface Dialect {
+  /** Whether a branch or loop body has variables of its own. */
+  blockScoped: boolean;
+  /** Whether errors are returned as values, so that `err != nil` is a check on success. */
+  errorValues: boolean;
+  /** Last names of the exception types that catch a failed check. */
+  catchesFailure: string[];
+  /** Matches the text of a module or function that may declare tests by calling the runner, as `it(…)` does. */
+  declaresByCall?: RegExp;
+  /** Names that mean the `globals` member of that name wherever they come from, when called with a title and a body. */
+  conventionalNames?: string[];
+  /** Global and multiline. Matches a whole test's opening in a run of comments, markers removed; has a group `name`. */
+  commentedTest: RegExp;
+}
+
+/** Production code is what tests are about. Its own guards and throws are not checks. */
+export type Role = "support" | "production";
+
+/** A module of the repository, or a name to look up in `Libraries.modules`. */
+export type Resolution = { module: string } | { external: string };
+
+/** One language's view of one snapshot. Everything is computed on demand and remembered. */
+export interface Workspace {
+  /** Files that may declare a test, collected or not, found without parsing. With `within`, only among those paths. */
+  testFiles(within?: readonly string[]): string[];
+  /** Parses and lowers. Never throws: see `Module.unreadable`. */
+  load(id: string): Module;
+  /** Undefined when the specifier points into the repository but nothing is there. */
+  resolve(specifier: string, from: string): Resolution | undefined;
+  /** Decided without parsing: `support` is in a test file or support folder, or uses a test or assertion library. */
+  role(id: string): Role;
+  /** The file that a module id stands for, without parsing. */
+  fileOf(id: string): string;
+  /**
+   * Where a name that module `id` does not define may be found: `name` in another file of its Go package, or (with
+   * no `name` in the answer) a Python submodule.
+   */
+  locate?(id: string, name: string): { module: string; name?: string } | undefined;
+  /** The few modules, nearest first, whose text seems to define a method of that name. */
+  findMethod(name: string, from: string): string[];
+  /** The tests that the file declares by name or attribute. Those declared by a call are found by the core. */
+  declarations(file: string): Declaration[];
+  /** How the file's tests get to run. */
+  collection(file: string): FileCollection;
+  /** What a test's or fixture's parameter receives by its name: a fixture, or a value of a library API. */
+  provide?(name: string, test: Declaration, asker?: FunctionNode): Provider | { api: string } | undefined;
+  /** Forgets the trees of a file that has been judged, so that memory stays flat. */
+  release(file: string): void;
+}
+
+export interface FileCollection {
+  /** `vitest`, `jest`, `mocha`, `node:test`, `playwright`, `pytest`, `unittest`, `go`, `cargo`, … */
+  runner?: string;
+  /** Every runner configuration that collects the file. Empty when that is not known. */
+  placements: Placement[];
+  /** Set only when it is certain that no runner finds the file. */
+  uncollected?: Uncollected;
+  /** Build tags, required features and the like. */
+  gates?: Gate[];
+  /** The configuration files that were read to decide this. */
+  configs: string[];
+}
+
+export interface Provider {
+  module: string;
+  body: FunctionNode;
+  /** For a method: an expression, in that module, for its class. */
+  owner?: Node;
+}
+
+/** The span covers the whole test, decorators and attributes included. */
+export interface Declaration extends Span, Provider {
+  name: string;
+  /** Where the name stands. */
+  at: number;
+  /** Enclosing classes or modules, outermost first. */
+  suite: string[];
+  /** Methods of the owner, or else functions of the module, to run before and after. Absent ones are passed over. */
+  before?: string[];
+  after?: string[];
+  /** Decorators that apply beyond the body's own: those of its class, and `pytestmark`. */
+  marks?: Node[];
+  /** Fixtures that run without being asked for. */
+  fixtures?: string[];
+  /** A check that the declaration itself makes: `#[should_panic]`, `// Output:`. */
+  expects?: { claim: "throws" | "snapshot"; at: number; expected?: string };
+  /** Rows given by attribute, such as `#[case(…)]`. */
+  rows?: Node[];
+  skip?: Skip;
+  gates?: Gate[];
+  uncollected?: Uncollected;
+  /** Why the test cannot be judged, such as an attribute macro that may rewrite it. */
+  unknown?: string;
+}

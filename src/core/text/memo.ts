@@ -1,0 +1,14 @@
+/** Remembers what a function of one string gave, `undefined` included. */
+export function memoize<Result>(compute: (key: string) => Result): (key: string) => Result {
+  const results = new Map<string, Result>();
+  return (key) => {
+    if (!results.has(key)) results.set(key, compute(key));
+    return results.get(key) as Result;
+  };
+}
+
+/** Computes a value on first use. */
+export function lazy<Result>(compute: () => Result): () => Result {
+  const get = memoize(compute);
+  return () => get("");
+}
