@@ -1,0 +1,3 @@
+import type { Rule } from "../../model/detector.js";
+
+export const COVERAGE_RULES: Rule[] = [];
