@@ -1,0 +1,39 @@
+import { Command, CommanderError } from "commander";
+import { UsageError } from "../core/errors.js";
+import { visible } from "../report/escape.js";
+import { define as audit } from "./commands/audit.js";
+import { define as list } from "./commands/list.js";
+import { MANIFEST } from "./manifest.js";
+
+const COMMANDS = [audit, list];
+
+function explainFailure(error: unknown): string {
+  if (error instanceof UsageError) return error.message;
+  if (process.env.CRUCIBLE_DEBUG && error instanceof Error) return String(error.stack);
+  return `internal error: ${error instanceof Error ? error.message : error}\nSet CRUCIBLE_DEBUG=1 to see where.`;
+}
+
+function fail(error: unknown): void {
+  process.stderr.write(`crucible: ${explainFailure(error).split("\n").map(visible).join("\n")}\n`);
+  process.exitCode = 2;
+}
+
+// A reader that has seen enough, such as `head`, closes the pipe. The verdict stands.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") fail(new UsageError(`cannot write the report: ${error.message}`));
+});
+process.stderr.on("error", () => {});
+
+const program = new Command("crucible")
+  .description(MANIFEST.description)
+  .version(MANIFEST.version)
+  .addHelpText("after", "\nExit status: 0 passed, 1 findings, 2 could not do the job (or examined no test).")
+  .exitOverride();
+for (const define of COMMANDS) define(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+  else fail(error);
+}
