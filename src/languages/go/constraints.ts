@@ -7,6 +7,10 @@ export interface BuildConstraint {
   condition: Condition;
   /** Offset of the comment. */
   at: number;
+  /** Whether a plain `go test` on Linux builds the file. */
+  byDefault: boolean;
+  /** Whether it takes the tag `ignore`, which by convention no build sets. */
+  ignored: boolean;
 }
 
 const SYSTEMS =
@@ -17,7 +21,8 @@ const PLATFORM = `${SYSTEMS} ${ARCHITECTURES}`.replaceAll(" ", "|");
 const SET_BY_TOOLCHAIN = new RegExp(
   `^(${PLATFORM}|unix|cgo|gc|gccgo|tinygo|race|msan|asan|boringcrypto|go1|goexperiment)(\\.[\\w.]+)?$`,
 );
-const PLATFORM_SUFFIX = new RegExp(`^[^.]*_(${PLATFORM})(_test)?\\.`);
+const PLATFORM_SUFFIX = new RegExp(`^[^.]*?((?:_(?:${PLATFORM})){1,2})(_test)?\\.`);
+const DEFAULT_TAG = /^(linux|amd64|unix|cgo|gc|go1\.\d+)$/;
 const UNKNOWN: Condition = { is: "unknown" };
 
 /** Whether the file's name alone ties it to a platform, as `x_windows_test.go` does. */
@@ -28,14 +33,14 @@ export function isPlatformFile(path: string): boolean {
 /** The `//go:build` line above the package clause, or else the old `// +build` lines. */
 export function readBuildConstraint(text: string): BuildConstraint | undefined {
   const comment = /\s*(\/\/.*|\/\*[\s\S]*?\*\/)/y;
-  const old: BuildConstraint[] = [];
+  const old: { condition: Condition; at: number }[] = [];
   let lastBlankLine = -1;
   let end = 0;
   for (let found = comment.exec(text); found; found = comment.exec(text)) {
     const line = found[1] as string;
     end = comment.lastIndex;
     const at = end - line.length;
-    if (/^\/\/go:build\s/.test(line)) return { condition: parse(line.slice("//go:build".length)), at };
+    if (/^\/\/go:build\s/.test(line)) return constraintOf(parse(line.slice("//go:build".length)), at);
     const options = /^\/\/\s*\+build\s(.*)/.exec(line)?.[1];
     if (options) old.push({ condition: parse(options.trim().replace(/\s+/g, "||").replaceAll(",", "&&")), at });
     if (/^[ \t]*\n[ \t]*\n/.test(text.slice(end, end + 80))) lastBlankLine = end;
@@ -43,7 +48,45 @@ export function readBuildConstraint(text: string): BuildConstraint | undefined {
   // Old lines count only when a blank line parts them from the package clause.
   const lines = old.filter(({ at }) => at < lastBlankLine);
   const conditions = lines.map(({ condition }) => condition);
-  return lines[0] && { condition: join("all", conditions), at: lines[0].at };
+  return lines[0] && constraintOf(join("all", conditions), lines[0].at);
+}
+
+/** Whether a plain `go test` on Linux builds the file, going by its name and its constraint. */
+export function isBuiltByDefault(path: string, text: string): boolean {
+  const platforms = PLATFORM_SUFFIX.exec(baseName(path))?.[1]?.split("_").slice(1) ?? [];
+  return platforms.every((name) => DEFAULT_TAG.test(name)) && (readBuildConstraint(text)?.byDefault ?? true);
+}
+
+function constraintOf(written: Condition, at: number): BuildConstraint {
+  return {
+    condition: withoutPlatforms(written),
+    at,
+    byDefault: holdsByDefault(written),
+    ignored: needsIgnore(written),
+  };
+}
+
+function holdsByDefault(condition: Condition): boolean {
+  if (condition.is === "not") return !holdsByDefault(condition.of);
+  if (condition.is === "all") return condition.of.every(holdsByDefault);
+  if (condition.is === "any") return condition.of.some(holdsByDefault);
+  return condition.is !== "tag" || DEFAULT_TAG.test(condition.name);
+}
+
+function needsIgnore(condition: Condition): boolean {
+  return condition.is === "all"
+    ? condition.of.some(needsIgnore)
+    : condition.is === "tag" && condition.name === "ignore";
+}
+
+function withoutPlatforms(condition: Condition): Condition {
+  if (condition.is === "tag") return SET_BY_TOOLCHAIN.test(condition.name) ? UNKNOWN : condition;
+  if (condition.is === "all" || condition.is === "any") {
+    return { is: condition.is, of: condition.of.map(withoutPlatforms) };
+  }
+  if (condition.is !== "not") return condition;
+  const of = withoutPlatforms(condition.of);
+  return of.is === "unknown" ? of : { is: "not", of };
 }
 
 function join(is: "all" | "any", of: Condition[]): Condition {
@@ -71,17 +114,14 @@ function parse(expression: string): Condition {
 
   function term(): Condition {
     const token = tokens[next++] ?? "";
-    if (token === "!") {
-      const of = term();
-      return of.is === "unknown" ? of : { is: "not", of };
-    }
+    if (token === "!") return { is: "not", of: term() };
     if (token === "(") {
       const inner = alternatives();
       if (tokens[next++] !== ")") valid = false;
       return inner;
     }
     if (!/^[\p{L}\p{N}_]/u.test(token)) valid = false;
-    return SET_BY_TOOLCHAIN.test(token) ? UNKNOWN : { is: "tag", name: token };
+    return { is: "tag", name: token };
   }
 
   const condition = alternatives();

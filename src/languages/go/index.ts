@@ -1,5 +1,20 @@
 import type { Language } from "../../core/model/workspace.js";
+import { IMPORTS_GINKGO } from "./collection.js";
+import { LIBRARIES } from "./libraries/index.js";
+import { GoWorkspace } from "./workspace.js";
 
 export async function createLanguage(): Promise<Language> {
-  throw new Error("the go front end is not built yet");
+  return {
+    id: "go",
+    dialect: {
+      blockScoped: true,
+      errorValues: true,
+      catchesFailure: [],
+      declaresByCall: new RegExp(`${IMPORTS_GINKGO.source}|\\b[FPX]?(?:It|Specify|Describe|DescribeTable)\\(\\s*["\`]`),
+      commentedTest:
+        /^[ \t]*func[ \t]+(?:\([^()\n]*\)[ \t]*)?(?<name>Test(?!Main\b)(?![a-z])\w*)\((?:\w+ \*\w+\.[TC])?\)[ \t]*\{/gm,
+    },
+    libraries: LIBRARIES,
+    open: (snapshot) => new GoWorkspace(snapshot),
+  };
 }

@@ -1,0 +1,84 @@
+import type { Api, Libraries, Meaning } from "../../../core/model/library.js";
+import { constant, each, FATAL, HARMLESS, LOG, operator } from "./table.js";
+
+const ROOTS = `archive bufio cmp compress container context crypto database debug embed encoding expvar flag go hash html
+  image index io iter math mime net os path plugin runtime sort structs sync syscall text unicode unique unsafe weak
+  log regexp time`;
+
+const STATUSES: Record<number, string> = {
+  100: "Continue SwitchingProtocols Processing EarlyHints",
+  200: "OK Created Accepted NonAuthoritativeInfo NoContent ResetContent PartialContent MultiStatus AlreadyReported",
+  300: "MultipleChoices MovedPermanently Found SeeOther NotModified UseProxy",
+  307: "TemporaryRedirect PermanentRedirect",
+  400: `BadRequest Unauthorized PaymentRequired Forbidden NotFound MethodNotAllowed NotAcceptable ProxyAuthRequired
+    RequestTimeout Conflict Gone LengthRequired PreconditionFailed RequestEntityTooLarge RequestURITooLong
+    UnsupportedMediaType RequestedRangeNotSatisfiable ExpectationFailed Teapot`,
+  421: "MisdirectedRequest UnprocessableEntity Locked FailedDependency TooEarly UpgradeRequired",
+  428: "PreconditionRequired TooManyRequests",
+  500: "InternalServerError NotImplemented BadGateway ServiceUnavailable GatewayTimeout HTTPVersionNotSupported",
+};
+
+/** Each row of `STATUSES` counts up from its key. */
+function statusConstants(): Api {
+  return Object.fromEntries(
+    Object.entries(STATUSES).flatMap(([first, names]) =>
+      names.split(/\s+/).map((name, index) => [`Status${name}`, constant(Number(first) + index)]),
+    ),
+  );
+}
+
+function network(address: number): Meaning {
+  return { does: { is: "network", address } };
+}
+
+const COMPUTE = operator("compute");
+const TEXT: Api = {
+  ...each("Contains ContainsAny ContainsRune HasPrefix HasSuffix", operator("contains")),
+  ...each("Equal EqualFold", operator("==")),
+  ...each("Compare Count Index LastIndex Join Repeat Replace ReplaceAll Fields Split SplitN", COMPUTE),
+  ...each("ToLower ToUpper Trim TrimSpace TrimPrefix TrimSuffix TrimLeft TrimRight", COMPUTE),
+};
+
+const PACKAGES: Record<string, Api> = {
+  bytes: TEXT,
+  strings: TEXT,
+  errors: { Is: operator("=="), As: operator("lookup") },
+  fmt: { ...each("Print Printf Println Errorf", LOG), ...each("Sprint Sprintf Sprintln", COMPUTE) },
+  log: { "Print*": LOG, "Fatal*": FATAL, "Panic*": { does: { is: "fail" } } },
+  "log/slog": each("Debug Info Warn Error", LOG),
+  maps: { Equal: operator("=="), Clone: operator("same") },
+  math: each("Abs Ceil Floor Max Min Pow Round Sqrt", COMPUTE),
+  net: each("Listen ListenPacket Dial DialTimeout", network(1)),
+  "net/http": { ...statusConstants(), ...each("Get Head Post PostForm ListenAndServe ListenAndServeTLS", network(0)) },
+  os: {
+    ...each("Getenv LookupEnv", { does: { is: "environment", name: 0 } }),
+    ...each("Stat Lstat", operator("exists")),
+    StartProcess: { does: { is: "spawn" } },
+  },
+  "os/exec": each("Command CommandContext", { does: { is: "spawn" } }),
+  reflect: { DeepEqual: operator("=="), TypeOf: operator("type-of") },
+  slices: { Equal: operator("=="), Contains: operator("contains"), Clone: operator("same") },
+  strconv: each("Itoa Quote FormatInt FormatBool FormatFloat", COMPUTE),
+  time: {
+    Sleep: { does: { is: "sleep" } },
+    Nanosecond: constant(1),
+    Microsecond: constant(1e3),
+    Millisecond: constant(1e6),
+    Second: constant(1e9),
+    Minute: constant(60e9),
+    Hour: constant(3600e9),
+    Duration: operator("same"),
+  },
+};
+
+export const STANDARD: Libraries = {
+  modules: {
+    ...each(ROOTS, "plain"),
+    ...each(ROOTS.replace(/\w+/g, "$&/*"), "plain"),
+    ...Object.fromEntries(Object.keys(PACKAGES).map((path) => [path, `go.${path}`])),
+    "golang.org/x/exp/slices": "go.slices",
+    "golang.org/x/exp/maps": "go.maps",
+    "github.com/pkg/errors": "go.errors",
+  },
+  apis: Object.fromEntries(Object.entries(PACKAGES).map(([path, api]) => [`go.${path}`, { ...api, "*": HARMLESS }])),
+};

@@ -1,0 +1,65 @@
+import type { Api, CheckEffect, Claim, Effect, Meaning } from "../../../core/model/library.js";
+import type { OperatorName } from "../../../core/model/tree.js";
+
+/** Shorthands for writing tables. */
+
+export const HARMLESS: Meaning = {};
+export const LOG: Meaning = { does: { is: "log" } };
+/** A failure in Go is recorded on the test, so `recover` cannot swallow it. */
+export const FATAL: Meaning = { does: { is: "fail", soft: true } };
+export const ERROR: Meaning = { does: { is: "fail", soft: true, continues: true } };
+
+/** The same value for each of the names, which are parted by white space. */
+export function each<Value>(names: string, value: Value): Record<string, Value> {
+  return Object.fromEntries(
+    names
+      .trim()
+      .split(/\s+/)
+      .map((name) => [name, value]),
+  );
+}
+
+/** A type or namespace, whose values have that API. */
+export function type(gives: string): Meaning {
+  return { read: true, gives };
+}
+
+export function operator(op: OperatorName): Meaning {
+  return { does: { is: "operator", op } };
+}
+
+export function constant(value: string | number): Meaning {
+  return { read: true, does: { is: "constant", value } };
+}
+
+export type Details = Omit<CheckEffect, "is" | "claim">;
+
+export function check(claim: Claim, details: Details = {}): Meaning {
+  return { does: { is: "check", claim, soft: true, ...details } };
+}
+
+export function matcher(claim: Claim | "anything", details: { expected?: number; negated?: boolean } = {}): Meaning {
+  return { does: { is: "matcher", claim, ...details } };
+}
+
+/** A matcher that is a value, not a call: `mock.Anything`, `check.IsNil`. */
+export function checker(claim: Claim | "anything", details: { negated?: boolean } = {}): Meaning {
+  return { ...matcher(claim, details), read: true };
+}
+
+function shifted(does: Effect | undefined): Effect | undefined {
+  if (does?.is !== "check") return does;
+  const moved = { ...does };
+  for (const part of ["subject", "expected", "tolerance"] as const) {
+    const at = does[part];
+    if (typeof at === "number") moved[part] = at + 1;
+  }
+  return moved;
+}
+
+/** The same checks as package functions, which take `t` first. */
+export function takingT(api: Api): Api {
+  return Object.fromEntries(
+    Object.entries(api).map(([name, meaning]) => [name, { ...meaning, does: shifted(meaning.does) }]),
+  );
+}

@@ -1,0 +1,43 @@
+import { lazy, memoize } from "../../core/text/memo.js";
+import { directoryOf } from "../../core/text/paths.js";
+import { isTestFile, type Packages } from "./packages.js";
+
+const WORD = String.raw`[\p{L}_][\p{L}\p{N}_]*`;
+/** A declaration's own name and a method's receiver are matched first, so that only other mentions fill the group. */
+const MENTION = new RegExp(
+  String.raw`\bfunc(?:[ \t]*\([^()\n]*\))?[ \t]+${WORD}(?=[([])|\btype\s+${WORD}|(${WORD})`,
+  "gu",
+);
+const TEST_MENTION = /(?<!\bfunc[ \t]+)\bTest\w*/g;
+
+/** Which names the code mentions, apart from where it declares them. */
+export class References {
+  readonly #packages: Packages;
+
+  constructor(packages: Packages) {
+    this.#packages = packages;
+  }
+
+  readonly #inFolder = memoize((folder): Set<string> => {
+    const names = new Set<string>();
+    for (const file of this.#packages.filesIn(folder).filter(isTestFile)) {
+      for (const [, name] of this.#packages.code(file).matchAll(MENTION)) if (name) names.add(name);
+    }
+    return names;
+  });
+
+  /** By the test files beside `file`, which are all that can see what a test file declares. */
+  isMentionedBeside(file: string, name: string): boolean {
+    return this.#inFolder(directoryOf(file)).has(name);
+  }
+
+  readonly #testNames = lazy((): Set<string> => {
+    const files = this.#packages.allFiles().filter((file) => this.#packages.text(file).includes("Test"));
+    return new Set(files.flatMap((file) => this.#packages.code(file).match(TEST_MENTION) ?? []));
+  });
+
+  /** For a name that starts with `Test`. */
+  isMentionedAnywhere(name: string): boolean {
+    return this.#testNames().has(name);
+  }
+}

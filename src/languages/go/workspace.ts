@@ -1,0 +1,156 @@
+import * as build from "../../core/model/build.js";
+import type { Snapshot } from "../../core/model/snapshot.js";
+import type { Module } from "../../core/model/tree.js";
+import type { Declaration, FileCollection, Resolution, Role, Workspace } from "../../core/model/workspace.js";
+import { memoize } from "../../core/text/memo.js";
+import { baseName, directoryOf, isForeign, isSampleInput } from "../../core/text/paths.js";
+import { collectionOf, isMisnamed } from "./collection.js";
+import { isPlatformFile, readBuildConstraint } from "./constraints.js";
+import { declarationsOf } from "./declarations.js";
+import { lowerModule } from "./lower/module.js";
+import { type GoModules, readGoModules } from "./modules.js";
+import { isTestFile, Packages } from "./packages.js";
+import { References } from "./references.js";
+import { roleOfFile, roleOfPackage } from "./role.js";
+
+/** A package's id is its folder, and this for the root. */
+const ROOT = ".";
+const MAX_METHOD_HOLDERS = 4;
+
+/** By convention, the last segment with no version and no `go-`. */
+function conventionalName(importPath: string): string {
+  const last = baseName(importPath.replace(/[/.]v\d+$/, ""));
+  return last.replace(/^go-|[-.]go$/g, "").replace(/[-.]/g, "");
+}
+
+/** A flag in a file that only some builds include has a twin with the other value. */
+function forgetFlags(module: Module): void {
+  for (const node of module.body) {
+    if (node.kind === "assign" && node.value.kind === "literal" && typeof node.value.value === "boolean") {
+      node.value = build.opaque(node.value);
+    }
+  }
+}
+
+export class GoWorkspace implements Workspace {
+  readonly #snapshot: Snapshot;
+  readonly #packages: Packages;
+  readonly #modules: GoModules;
+  readonly #references: References;
+  readonly #loaded = new Map<string, Module>();
+  /** Test files that parsed cleanly and were judged. From then on only their helpers are wanted. */
+  readonly #released = new Set<string>();
+
+  constructor(snapshot: Snapshot) {
+    this.#snapshot = snapshot;
+    this.#packages = new Packages(snapshot);
+    this.#modules = readGoModules(snapshot);
+    this.#references = new References(this.#packages);
+  }
+
+  testFiles(within: readonly string[] = this.#snapshot.paths): string[] {
+    const holdsTests = (path: string): boolean =>
+      isTestFile(path) || (isMisnamed(path) && /^func Test/m.test(this.#packages.text(path)));
+    return within.filter((path) => holdsTests(path) && !isForeign(path) && !isSampleInput(path));
+  }
+
+  load(id: string): Module {
+    let module = this.#loaded.get(id);
+    if (!module) {
+      module = this.#snapshot.has(id) ? this.#read(id) : build.emptyModule(id, this.fileOf(id));
+      this.#loaded.set(id, module);
+    }
+    return module;
+  }
+
+  #read(file: string): Module {
+    const text = this.#snapshot.read(file);
+    if (text === undefined) return build.emptyModule(file, file, this.#snapshot.whyUnreadable(file));
+    const whole = (isTestFile(file) || isMisnamed(file)) && !this.#released.has(file);
+    const outline = whole ? undefined : this.#packages.outline(file);
+    const module = lowerModule(file, text, (specifier) => this.#importedName(specifier, file), outline);
+    if (isPlatformFile(file) || readBuildConstraint(text)) forgetFlags(module);
+    return module;
+  }
+
+  #importedName(specifier: string, from: string): string {
+    const folder = this.#folderOf(specifier, from);
+    return (folder !== undefined && this.#packages.nameOf(folder)) || conventionalName(specifier);
+  }
+
+  #folderOf(specifier: string, from: string): string | undefined {
+    const folder = this.#modules.folderOf(specifier, from);
+    if (folder !== undefined || this.#modules.moduleOf(from)) return folder;
+    // With no go.mod, the repository's own import paths are host/owner/name followed by a folder.
+    const below = specifier.split("/").slice(3).join("/");
+    const named =
+      below === "" ? this.#packages.nameOf("") === conventionalName(specifier) : this.#packages.nameOf(below);
+    return named && /^[^/]*\./.test(specifier) ? below : undefined;
+  }
+
+  resolve(specifier: string, from: string): Resolution | undefined {
+    const folder = this.#folderOf(specifier, from);
+    if (folder === undefined) return { external: specifier };
+    return this.#packages.filesIn(folder).length > 0 ? { module: folder || ROOT } : undefined;
+  }
+
+  readonly role = memoize(
+    (id): Role =>
+      this.#snapshot.has(id) ? roleOfFile(this.#packages, id) : roleOfPackage(this.#packages, this.fileOf(id)),
+  );
+
+  fileOf(id: string): string {
+    return id === ROOT ? "" : id;
+  }
+
+  #declaring(id: string, name: string): string[] {
+    if (!this.#snapshot.has(id)) {
+      return this.#packages.declaring(this.fileOf(id), name, this.#packages.nameOf(this.fileOf(id)));
+    }
+    return this.#packages.declaring(directoryOf(id), name, this.#packages.outline(id).packageName);
+  }
+
+  locate(id: string, name: string): { module: string; name: string } | undefined {
+    const files = this.#declaring(id, name).filter((file) => file !== id);
+    const module = files.length > 1 ? (files.find((file) => this.#builtTogether(id, file)) ?? files[0]) : files[0];
+    return module === undefined ? undefined : { module, name };
+  }
+
+  #builtTogether(one: string, other: string): boolean {
+    const [mine, theirs] = [one, other].map((file) => {
+      const suffix = isPlatformFile(file) && /_([^_]+)(?<!_test)(?:_test)?\.go$/.exec(file)?.[1];
+      return suffix || /^\/\/go:build (.*)/m.exec(this.#packages.text(file))?.[1];
+    });
+    return mine !== undefined && mine === theirs;
+  }
+
+  readonly #importedPackages = memoize((file): string[] =>
+    this.load(file).body.flatMap((node) => {
+      if (node.kind !== "assign" || node.value.kind !== "import") return [];
+      const found = this.resolve(node.value.specifier, file);
+      return found && "module" in found ? [found.module] : [];
+    }),
+  );
+
+  findMethod(name: string, from: string): string[] {
+    const own = this.#declaring(from, `.${name}`);
+    const imported = this.#importedPackages(from).flatMap((id) =>
+      this.#declaring(id, `.${name}`).filter((file) => !isTestFile(file) || directoryOf(file) === directoryOf(from)),
+    );
+    return [...new Set([...own.filter((file) => file === from), ...own, ...imported])].slice(0, MAX_METHOD_HOLDERS);
+  }
+
+  declarations(file: string): Declaration[] {
+    return declarationsOf({ workspace: this, packages: this.#packages, references: this.#references }, file);
+  }
+
+  collection(file: string): FileCollection {
+    return collectionOf(this.#packages, this.#modules, file);
+  }
+
+  release(file: string): void {
+    const module = this.#loaded.get(file);
+    if (module && !module.unreadable && module.damaged.length === 0) this.#released.add(file);
+    this.#loaded.delete(file);
+  }
+}
