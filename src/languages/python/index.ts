@@ -1,5 +1,17 @@
 import type { Language } from "../../core/model/workspace.js";
+import { LIBRARIES } from "./libraries/index.js";
+import { openWorkspace } from "./workspace.js";
 
 export async function createLanguage(): Promise<Language> {
-  throw new Error("the python front end is not built yet");
+  return {
+    id: "python",
+    dialect: {
+      blockScoped: false,
+      errorValues: false,
+      catchesFailure: ["AssertionError", "Exception", "BaseException", "failureException"],
+      commentedTest: /^[ \t]*(?:async[ \t]+)?def[ \t]+(?<name>test\w*)[ \t]*\([^()]*\)[^:\n]*:[ \t]*\n\s*[^\s.]/gm,
+    },
+    libraries: LIBRARIES,
+    open: openWorkspace,
+  };
 }

@@ -1,0 +1,174 @@
+import type { Uncollected } from "../../../core/model/facts.js";
+import type { FunctionNode, Node, Span } from "../../../core/model/tree.js";
+import { lazy } from "../../../core/text/memo.js";
+import { baseName, directoryOf, isTestPath } from "../../../core/text/paths.js";
+import { fixtureDecorator } from "../fixtures.js";
+import { type Binding, isConstant, lastName } from "../nodes.js";
+import type { Sources } from "../sources.js";
+import { bindingsOf, inherited, lineageOf, namesOf } from "../symbols.js";
+import { matchesName, mentions } from "./patterns.js";
+import type { Reach } from "./reach.js";
+import { type Suite, type Suites, shadowedIn } from "./suites.js";
+
+/** A function that is a test, or was plainly meant to be one. */
+export interface Candidate {
+  body: FunctionNode;
+  suite?: Suite;
+  /** The classes that run it: its own, or those that inherit it. */
+  runners: Suite[];
+  uncollected?: Uncollected;
+}
+
+/** What becomes of a file's or a class's tests: they run, they are lost, or they were never tests. */
+type Fate = "runs" | "not-a-test" | Uncollected;
+
+const CHECKS = /\bassert|\braises\(|\bfail\(|\bexpect\(/;
+const FOR_INHERITING = /Mixin|Base|Abstract|Contract$|^_/;
+/** Code that is shipped for others to run, or is input for the tests. */
+const NOT_OUR_SUITE =
+  /(^|\/)(docs?|\w*examples?|samples?|demos?|templates?|bench\w*|scripts|tools|data|resources|assets|\w+_projects?|\.[^/]+|[^/]*\{\{[^/]*)\/|.\/testing\//i;
+
+export function candidatesIn(sources: Sources, suites: Suites, reach: Reach, file: string): Candidate[] {
+  const module = sources.load(file);
+  const text = sources.text(file);
+  const config = sources.config(file);
+  if (isConstant(namesOf(module).get("__test__"), false)) return [];
+  const code = lazy(() => withoutSpans(text, module.comments));
+  const importers = lazy(() => importersOf(sources, file));
+  const checks = (span: Span): boolean => CHECKS.test(text.slice(span.start, span.end));
+  const isUsedHere = (name: string): boolean =>
+    mentions(code(), name) > mentions(code(), `def ${name}`) + mentions(code(), `class ${name}`);
+  const isUsedElsewhere = (name: string): boolean =>
+    importers().some((importer) => importer.takesAll || mentions(importer.text, name) > 0);
+
+  function lost(reason: Uncollected, name: string): Fate {
+    if (isUsedHere(name)) return "not-a-test";
+    return reach.isUncertain ? "runs" : reason;
+  }
+
+  /** In a file that the runner does not open, a test runs only if another file takes it in. */
+  function fateInFile(name: string, span: Span): Fate {
+    if (!reach.missed) return "runs";
+    if (isUsedElsewhere(name)) return checks(span) || /^test_|Test/.test(name) ? "runs" : "not-a-test";
+    if (!isTestPath(file) || NOT_OUR_SUITE.test(file) || baseName(file) === "conftest.py") return "not-a-test";
+    return CHECKS.test(text) ? lost(reach.missed, name) : "not-a-test";
+  }
+
+  function fateOfSuite(suite: Suite): { fate: Fate; runners: Suite[] } {
+    const { name } = suite.node;
+    const lineage = lineageOf(sources, suite);
+    const refusal = suites.refusal(suite);
+    if (!refusal && !reach.missed) {
+      const isTest =
+        lineage.isTestCase || /test/i.test(name) || matchesName(name, config.pythonClasses) || checks(suite.node);
+      return { fate: isTest ? "runs" : "not-a-test", runners: [suite, ...suites.heirs(suite, false)] };
+    }
+    const heirs = suites.heirs(suite, true);
+    if (heirs.length > 0) return { fate: "runs", runners: heirs };
+    const outermost = (suite.enclosing[0] ?? suite).node.name;
+    let fate = fateInFile(outermost, suite.node);
+    const isAbstract =
+      !suite.isShadowed && (FOR_INHERITING.test(name) || isConstant(inherited(lineage, "__test__"), false));
+    if (isAbstract && (refusal || fate !== "runs")) fate = "not-a-test";
+    else if (refusal && fate !== "not-a-test") {
+      const looksLikeTests = checks(suite.node) || /^Test|Tests?$/.test(name);
+      if (!looksLikeTests) fate = "not-a-test";
+      else if (!suite.isShadowed && isUsedElsewhere(name)) fate = checks(suite.node) ? "runs" : "not-a-test";
+      else if (fate === "runs") fate = suite.isShadowed ? refusal : lost(refusal, name);
+    }
+    return { fate, runners: [suite] };
+  }
+
+  function fateOfFunction(binding: Binding, isShadowed: boolean, suite: Suite | undefined): Fate {
+    const { name, value } = binding;
+    if (isShadowed) {
+      const reason = { why: `a later definition named ${name} replaces it`, fix: "Give each test a name of its own." };
+      return isUsedHere(name) && !suite ? "not-a-test" : reason;
+    }
+    const lineage = suite && lineageOf(sources, suite);
+    if ((lineage?.isTestCase || lineage?.isOpen) && isCaseName(name)) return "runs";
+    if (!suite && reach.isUnittestOnly) {
+      const reason = { why: "unittest only runs methods of a TestCase", fix: "Move it into a unittest.TestCase." };
+      return checks(value) ? lost(reason, name) : "not-a-test";
+    }
+    if (matchesName(name, config.pythonFunctions)) return "runs";
+    const why = `its name does not match python_functions (${config.pythonFunctions.join(" ")})`;
+    return checks(value)
+      ? lost({ why, fix: "Rename the test, or add its pattern to python_functions." }, name)
+      : "not-a-test";
+  }
+
+  function among(bindings: Binding[], suite?: Suite): Candidate[] {
+    const tests = bindings.filter(({ name, value }) => {
+      if (value.kind !== "function" || value.name !== name || value.getter || fixtureDecorator(value)) return false;
+      return isCaseName(name) || /^Test[_A-Z]/.test(name) || matchesName(name, config.pythonFunctions);
+    });
+    if (tests.length === 0) return [];
+    const shadowed = shadowedIn(bindings);
+    const enclosing = suite && fateOfSuite(suite);
+    return tests.flatMap((binding) => {
+      const body = binding.value as FunctionNode;
+      const outer = enclosing?.fate ?? fateInFile(binding.name, body);
+      if (outer === "not-a-test" || (!suite && optedOut().has(binding.name)) || isNotCallableAsTest(body)) return [];
+      const isShadowed = shadowed.has(binding) && (!suite || isSameBlock(text, body, bindings, binding.name));
+      const own = fateOfFunction(binding, isShadowed, suite);
+      if (own === "not-a-test") return [];
+      const uncollected = [outer, own].find((fate) => typeof fate === "object");
+      return [{ body, suite, runners: enclosing?.runners ?? [], uncollected }];
+    });
+  }
+
+  const optedOut = lazy(() => new Set([...text.matchAll(/^(\w+)\.__test__\s*=\s*False/gm)].map((match) => match[1])));
+  const inSuites = suites.of(file).flatMap((suite) =>
+    optedOut().has(suite.node.name)
+      ? []
+      : among(
+          suite.node.members.map(({ key, value }) => ({ name: key, value, arms: [] })),
+          suite,
+        ),
+  );
+  return [...among(bindingsOf(module)), ...inSuites].sort((a, b) => a.body.start - b.body.start);
+}
+
+function isCaseName(name: string): boolean {
+  return name.startsWith("test") || name === "runTest";
+}
+
+/** Decorators that opt a function out, or turn it into something that no runner calls. */
+function isNotCallableAsTest(body: FunctionNode): boolean {
+  const notTests = /^(nottest|abstractmethod|overload|contextmanager|composite|command|task|shared_task)$/;
+  return body.decorators?.some((decorator) => notTests.test(lastName(decorator)) && !isMarker(decorator)) ?? false;
+}
+
+function isMarker(decorator: Node): boolean {
+  const callee = decorator.kind === "call" ? decorator.callee : decorator;
+  return callee.kind === "member" && lastName(callee.object) === "mark";
+}
+
+/** A class keeps no record of its `if` statements, so two methods are rivals unless an `else` stands between them. */
+function isSameBlock(text: string, body: FunctionNode, bindings: Binding[], name: string): boolean {
+  const last = bindings.findLast((binding) => binding.name === name)?.value ?? body;
+  const column = (span: Span): number => span.start - text.lastIndexOf("\n", span.start) - 1;
+  const shallowest = Math.min(
+    ...bindings.filter(({ value }) => value.kind === "function").map(({ value }) => column(value)),
+  );
+  const leavesBlock = new RegExp(`^[ \\t]{0,${Math.max(0, column(last) - 1)}}(else|elif|except|if)\\b`, "m");
+  return column(last) === shallowest && !leavesBlock.test(text.slice(body.end, last.start));
+}
+
+function withoutSpans(text: string, spans: Span[]): string {
+  return [...spans, { start: text.length }]
+    .map(({ start }, index) => text.slice(spans[index - 1]?.end ?? 0, start))
+    .join("");
+}
+
+/** The other files that seem to import this one. */
+function importersOf(sources: Sources, file: string): { text: string; takesAll: boolean }[] {
+  const stem = baseName(baseName(file) === "__init__.py" ? directoryOf(file) : file.slice(0, -3)).replace(/\W/g, "_");
+  const imports = new RegExp(`^[ \\t]*(from|import) .*\\b${stem}\\b|["'][\\w.]*\\b${stem}["']`, "m");
+  const takesAll = new RegExp(`\\b${stem} import \\*|(import_module|__import__|loadTestsFrom\\w+)\\(.*\\b${stem}\\b`);
+  return sources.files().flatMap((other) => {
+    const text = other === file ? "" : sources.text(other);
+    return text.includes(stem) && imports.test(text) ? [{ text, takesAll: takesAll.test(text) }] : [];
+  });
+}

@@ -1,0 +1,50 @@
+import type { Snapshot } from "../../../core/model/snapshot.js";
+import { directoryOf, isForeign, isSampleInput, joinPath } from "../../../core/text/paths.js";
+
+/** What the repository's scripts say about how its tests are started. It can only clear a file of suspicion. */
+export interface Commands {
+  usesPytest: boolean;
+  usesUnittest: boolean;
+  /** Some command chooses its own patterns or configuration, or is another runner. */
+  isCustom: boolean;
+  /** Whether a command may be given this file or folder, or be started in it. */
+  names(path: string): boolean;
+}
+
+const SCRIPT =
+  /(^|\/)(\.github\/.*\.ya?ml|\.circleci\/.*|[^/]*(gitlab-ci|travis|pipelines?|Taskfile)[^/]*\.ya?ml|(GNU)?makefile|justfile|Jenkinsfile|Dockerfile|tox\.(ini|toml)|setup\.cfg|pyproject\.toml|package\.json|noxfile\.py|tasks\.py|run_?tests\.py|[^/]*\.(sh|mk|bat|ps1))$/i;
+const PYTEST = /\bpy\.?test\b/i;
+const UNITTEST = /-m\s+unittest|(manage\.py|django-admin|-m\s+django)\s+test\b/;
+const CUSTOM =
+  /\b(nosetests|nose2|stestr|trial|zope-testrunner)\s|pytest\b.*\s(-c\s|--config-file|--pyargs|(-o|--override-ini)\W+(python_|testpaths|addopts|norecursedirs))|(unittest|\stest)\b.*\s(-p|--pattern)\b/;
+const STARTS_PYTHON = /\b(py\.?test|unittest|python[\d.]*|coverage run|manage\.py|cd|working-directory|changedir)\b/i;
+
+export function readCommands(snapshot: Snapshot): Commands {
+  const named = new Set<string>();
+  const commands: Commands = {
+    usesPytest: false,
+    usesUnittest: false,
+    isCustom: false,
+    names: (path) => named.has(path),
+  };
+  for (const script of snapshot.paths) {
+    if (!SCRIPT.test(script) || isForeign(script) || isSampleInput(script)) continue;
+    const text = (snapshot.read(script) ?? "").replace(/^[ \t]*#.*$/gm, "").replaceAll("\\\n", " ");
+    const lines = text
+      .split("\n")
+      .filter((line) => STARTS_PYTHON.test(line) && !/\b(addopts\s*=|install\b(?!.*[;&]))/.test(line));
+    commands.usesPytest ||= PYTEST.test(text);
+    commands.usesUnittest ||= UNITTEST.test(text);
+    commands.isCustom ||= CUSTOM.test(text);
+    // A variable, or an argument list that goes on below, may hold any path that the script mentions.
+    const isOpen = lines.some((line) => PYTEST.test(line) && /\s["']?\$[{(A-Za-z]|["'],$/.test(line));
+    const words = (isOpen ? text : lines.join("\n")).replace(/--(ignore|deselect|cov)[\w-]*[= ]\S+/g, "");
+    for (const word of words.match(/[\w./-]+/g) ?? []) {
+      const asModule = word.replaceAll(".", "/");
+      for (const path of word === "." ? [""] : [word, asModule, `${asModule}.py`].filter((each) => /\w/.test(each))) {
+        named.add(joinPath(path)).add(joinPath(directoryOf(script), path));
+      }
+    }
+  }
+  return commands;
+}

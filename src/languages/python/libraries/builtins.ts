@@ -1,0 +1,52 @@
+import type { Api } from "../../../core/model/library.js";
+import { check, each, LOG, operates, PLAIN } from "./meanings.js";
+
+const EXCEPTIONS = `BaseException BaseExceptionGroup Exception ExceptionGroup ArithmeticError AssertionError AttributeError
+  BlockingIOError BrokenPipeError BufferError ChildProcessError ConnectionAbortedError ConnectionError
+  ConnectionRefusedError ConnectionResetError EOFError EnvironmentError FileExistsError FileNotFoundError
+  FloatingPointError GeneratorExit IOError ImportError IndentationError IndexError InterruptedError IsADirectoryError
+  KeyError KeyboardInterrupt LookupError MemoryError ModuleNotFoundError NameError NotADirectoryError NotImplementedError
+  OSError OverflowError PermissionError ProcessLookupError RecursionError ReferenceError RuntimeError StopAsyncIteration
+  StopIteration SyntaxError SystemError SystemExit TimeoutError TypeError UnboundLocalError UnicodeDecodeError
+  UnicodeEncodeError UnicodeError ValueError ZeroDivisionError Warning BytesWarning DeprecationWarning FutureWarning
+  ImportWarning PendingDeprecationWarning ResourceWarning RuntimeWarning SyntaxWarning UnicodeWarning UserWarning`;
+
+const globals: Api = {
+  $assert: check("truthy", { subject: 0 }),
+  // A test module is imported, so its `if __name__ == "__main__"` never holds.
+  __name__: { read: true, does: { is: "constant", value: "__module__" } },
+  len: operates("length"),
+  isinstance: operates("instance-of"),
+  hasattr: operates("has-member"),
+  callable: operates("present"),
+  type: operates("type-of"),
+  ...each("bool list tuple", operates("same")),
+  ...each("print breakpoint", LOG),
+  ...each(
+    `abs all any ascii bin bytearray bytes chr complex dict divmod enumerate float format frozenset hash hex id int
+    issubclass oct ord pow range repr reversed round set slice str sum zip`,
+    operates("compute"),
+  ),
+  ...each(
+    `_ __builtins__ __debug__ __doc__ __file__ __import__ __package__ aiter anext classmethod compile delattr dir
+    Ellipsis exit filter getattr globals help input iter locals map max memoryview min next NotImplemented object open
+    property quit setattr sorted staticmethod vars ${EXCEPTIONS}`,
+    PLAIN,
+  ),
+};
+
+const methods: Api = {
+  ...each("startswith endswith __contains__ issuperset", operates("contains")),
+  ...each("get find rfind index __getitem__", operates("lookup")),
+  ...each("append appendleft extend insert add update put put_nowait setdefault", { does: { is: "store" } }),
+  ...each("exists is_file is_dir", operates("exists")),
+  copy: operates("same"),
+  ...each(
+    `capitalize casefold count decode encode format isalnum isalpha isdigit islower isspace issubset isupper items join
+    keys lower lstrip partition removeprefix removesuffix replace rsplit rstrip split splitlines strip title upper values`,
+    operates("compute"),
+  ),
+  ...each("raise_for_status check_returncode", check("status")),
+};
+
+export const BUILTIN_APIS = { globals, methods };

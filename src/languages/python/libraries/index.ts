@@ -1,0 +1,93 @@
+import type { Libraries } from "../../../core/model/library.js";
+import { BUILTIN_APIS } from "./builtins.js";
+import { DJANGO_APIS } from "./django.js";
+import { words } from "./meanings.js";
+import { MOCK_APIS } from "./mock.js";
+import { NUMERIC_APIS } from "./numeric.js";
+import { PLUGIN_APIS } from "./plugins.js";
+import { PYTEST_APIS } from "./pytest.js";
+import { STANDARD_APIS, STANDARD_MODULES } from "./standard.js";
+import { UNITTEST_APIS } from "./unittest.js";
+
+export { FIXTURE_APIS } from "./pytest.js";
+
+/** Well-known packages none of whose functions checks a result. */
+const PLAIN_PACKAGES =
+  words(`aiohttp amqp annotated_types anyio arrow attr attrs billiard boto3 botocore bs4 bson celery
+  click cloudpickle cryptography cv2 dateutil dotenv factory faker fakeredis flask flask_login flask_sqlalchemy git google
+  grpc jax jinja2 jwt kombu loguru lxml mako markupsafe matplotlib model_bakery mongomock moto msgpack networkx openai
+  openpyxl orjson packaging pendulum PIL plotly psutil psycopg psycopg2 pyarrow pydantic pydantic_core pymongo
+  pytest_asyncio pytest_mock pytz redis rich ruamel scipy setuptools six sqlalchemy sqlmodel streamlit structlog sympy
+  toml tomli tqdm trio typer urllib3 uvicorn vine werkzeug yaml`);
+
+/** Packages, with all their submodules, whose API has another name or is shared. */
+const PACKAGES: Record<string, string> = {
+  ...Object.fromEntries([...STANDARD_MODULES, ...PLAIN_PACKAGES].map((name) => [name, "plain"])),
+  ...Object.fromEntries(words("responses respx requests_mock").map((name) => [name, "http.stub"])),
+  ...Object.fromEntries(words("django rest_framework fastapi starlette").map((name) => [name, "django"])),
+  ...Object.fromEntries(Object.keys(NUMERIC_APIS).map((name) => [name, name])),
+  ...Object.fromEntries(
+    words(
+      "approvaltests assertpy dirty_equals freezegun hamcrest hypothesis inline_snapshot jsonschema parameterized playwright pytest unittest",
+    ).map((name) => [name, name]),
+  ),
+  ...Object.fromEntries(words("mock unittest.mock").map((name) => [name, "unittest.mock"])),
+  ...Object.fromEntries(
+    words("django.test django.contrib.staticfiles.testing rest_framework.test").map((name) => [name, "django.test"]),
+  ),
+  "_pytest.monkeypatch": "pytest",
+  "_pytest.outcomes": "pytest",
+  "pandas._testing": "pandas.testing",
+  "pytest_django.asserts": "django.TestCase",
+  pytest_check: "pytest.check",
+  time_machine: "freezegun",
+};
+
+/** Modules whose submodules mean something else. */
+const SINGLE_MODULES: Record<string, string> = {
+  ...Object.fromEntries(Object.keys(STANDARD_APIS).map((name) => [name, name])),
+  ...Object.fromEntries(
+    words("rest_framework.status starlette.status fastapi.status").map((name) => [name, "django.status"]),
+  ),
+  typing_extensions: "typing",
+  requests: "http.client",
+  httpx: "http.client",
+  "requests.*": "plain",
+  "httpx.*": "plain",
+};
+
+/** The longest prefix comes first, so that `numpy.testing.*` wins over `numpy.*`. */
+const SUBMODULES = Object.entries(PACKAGES)
+  .sort(([a], [b]) => b.length - a.length)
+  .map(([name, api]) => [`${name}.*`, api]);
+
+export const LIBRARIES: Libraries = {
+  modules: { ...PACKAGES, ...Object.fromEntries(SUBMODULES), ...SINGLE_MODULES },
+  apis: {
+    ...BUILTIN_APIS,
+    ...STANDARD_APIS,
+    ...UNITTEST_APIS,
+    ...MOCK_APIS,
+    ...PYTEST_APIS,
+    ...DJANGO_APIS,
+    ...NUMERIC_APIS,
+    ...PLUGIN_APIS,
+  },
+};
+
+const STANDARD = new Set([...STANDARD_MODULES, "typing_extensions"]);
+
+export function isStandardLibrary(specifier: string): boolean {
+  return STANDARD.has(specifier.split(".")[0] as string);
+}
+
+/** Even in their own repositories these are read from the tables, and no file of the same name stands in for them. */
+export function isNeverOwn(specifier: string): boolean {
+  return (
+    isStandardLibrary(specifier) || /^(pytest|unittest|django\.test|(numpy|pandas)\._?testing)(\.|$)/.test(specifier)
+  );
+}
+
+export function isKnownLibrary(name: string): boolean {
+  return Object.hasOwn(LIBRARIES.modules, name);
+}

@@ -1,0 +1,74 @@
+import type { Api, Meaning } from "../../../core/model/library.js";
+import { check, each, named, namespace, PLAIN } from "./meanings.js";
+
+const ANSWER = named("return_value");
+const MAKES_DOUBLE: Meaning = {
+  does: { is: "double", answer: ANSWER, implementation: named("side_effect"), wraps: named("wraps") },
+};
+
+const mock: Api = {
+  ...each(
+    `Mock MagicMock AsyncMock NonCallableMock NonCallableMagicMock PropertyMock ThreadingMock create_autospec mock_open`,
+    MAKES_DOUBLE,
+  ),
+  patch: namespace("unittest.patch"),
+  mock: namespace("unittest.mock"),
+  ANY: { read: true, does: { is: "matcher", claim: "anything" } },
+  "*": PLAIN,
+};
+
+const double: Api = {
+  ...each("assert_called assert_awaited", check("called")),
+  ...each("assert_called_once assert_awaited_once", check("called", { value: 1 })),
+  ...each("assert_not_called assert_not_awaited", check("called", { negated: true })),
+  // Any other name that starts so is either a real assertion or raises AttributeError.
+  ...each("assert* assret* asert* aseert* assrt*", check("called-with")),
+  ...each("called_once called_with called_once_with not_called any_call has_calls", {
+    does: { is: "inert", why: "lacks its `assert_` prefix: before Python 3.12 it only returns another mock" },
+  }),
+  ...each(
+    "called_twice called_times was_called* was_not_called awaited_once* toHaveBeenCalled* should_have_been_called*",
+    {
+      does: { is: "inert", why: "is not an assertion of unittest.mock, so it only returns another mock" },
+    },
+  ),
+  return_value: { read: true, does: { is: "answer" } },
+  side_effect: { read: true, does: { is: "answer", implementation: true } },
+  ...each("called call_count await_count", { read: true, does: { is: "calls" } }),
+  ...each("call_args call_args_list await_args await_args_list mock_calls method_calls spy_return spy_return_list", {
+    read: true,
+    does: { is: "calls", withArguments: true },
+  }),
+  ...each("reset_mock configure_mock attach_mock mock_add_spec", {}),
+};
+
+export const MOCK_APIS: Record<string, Api> = {
+  double,
+  "unittest.mock": mock,
+  "unittest.patch": {
+    "()": { does: { is: "patch", object: named("target", 0), replacement: named("new", 1), answer: ANSWER } },
+    object: {
+      does: {
+        is: "patch",
+        object: named("target", 0),
+        key: named("attribute", 1),
+        replacement: named("new", 2),
+        answer: ANSWER,
+      },
+    },
+    context_manager: namespace("unittest.patch"),
+    "*": PLAIN,
+  },
+  "pytest.mocker": {
+    ...mock,
+    ...each("stub async_stub", MAKES_DOUBLE),
+    spy: { does: { is: "patch", object: named("obj", 0), key: named("name", 1), spy: true } },
+  },
+  "pytest.monkeypatch": {
+    setattr: {
+      does: { is: "patch", object: named("target", 0), key: named("name", 1), replacement: named("value", -1) },
+    },
+    ...each("() context", { gives: "pytest.monkeypatch" }),
+    "*": PLAIN,
+  },
+};

@@ -1,0 +1,85 @@
+import type { Api, Meaning } from "../../../core/model/library.js";
+import { check, each, LOG, named, namespace, operates, PLAIN, words } from "./meanings.js";
+
+export const STANDARD_MODULES =
+  words(`__future__ _thread abc argparse array ast asyncio atexit base64 bdb binascii bisect
+  builtins bz2 cProfile calendar cgi cmath cmd code codecs collections colorsys compileall concurrent configparser
+  contextlib contextvars copy copyreg csv ctypes curses dataclasses datetime dbm decimal difflib dis distutils doctest
+  email encodings enum errno faulthandler fcntl filecmp fileinput fnmatch fractions ftplib functools gc getopt getpass
+  gettext glob graphlib grp gzip hashlib heapq hmac html http imaplib imp importlib inspect io ipaddress itertools json
+  keyword linecache locale logging lzma mailbox marshal math mimetypes mmap msvcrt multiprocessing netrc ntpath numbers
+  operator optparse os pathlib pdb pickle pkgutil platform plistlib posixpath pprint pstats pty pwd py_compile pydoc
+  queue random re reprlib resource runpy sched secrets select selectors shelve shlex shutil signal site smtplib socket
+  socketserver sqlite3 ssl stat statistics string struct subprocess symtable sys sysconfig tarfile tempfile termios
+  textwrap threading time timeit token tokenize tomllib traceback tracemalloc tty types typing unicodedata urllib uuid
+  venv warnings weakref webbrowser winreg wsgiref xml xmlrpc zipfile zipimport zlib zoneinfo`);
+
+const READS_VARIABLE: Meaning = { does: { is: "environment", name: named("key", 0) } };
+const SLEEP: Meaning = { does: { is: "sleep" } };
+const SPAWN: Meaning = { does: { is: "spawn" } };
+const CONNECTS: Meaning = { does: { is: "network", address: 0 } };
+
+const STATUS_CODES = { OK: 200, CREATED: 201, ACCEPTED: 202, NO_CONTENT: 204 };
+
+/** Only the successes are spelt out: any other status is a claim of its own. */
+export function statusCodes(nameOf: (name: string, code: number) => string): Api {
+  const constants = Object.entries(STATUS_CODES).map(([name, value]): [string, Meaning] => [
+    nameOf(name, value),
+    { read: true, does: { is: "constant", value } },
+  ]);
+  return { ...Object.fromEntries(constants), "*": PLAIN };
+}
+
+/** Each API here is the module of the same name, or a part of one. */
+export const STANDARD_APIS: Record<string, Api> = {
+  os: {
+    environ: { read: true, does: { is: "environment" }, gives: "os.environ" },
+    getenv: READS_VARIABLE,
+    path: namespace("os.path"),
+    ...each("system popen", SPAWN),
+    "*": PLAIN,
+  },
+  "os.environ": { get: READS_VARIABLE, "*": PLAIN },
+  "os.path": { ...each("exists isfile isdir lexists", operates("exists")), "*": PLAIN },
+  pathlib: { ...each("Path PosixPath WindowsPath", namespace("pathlib.Path")), "*": PLAIN },
+  "pathlib.Path": {
+    ...each("() joinpath resolve absolute with_suffix with_name cwd home", { gives: "pathlib.Path" }),
+    parent: namespace("pathlib.Path"),
+    ...each("exists is_file is_dir", operates("exists")),
+    "*": PLAIN,
+  },
+  time: { sleep: SLEEP, "*": PLAIN },
+  asyncio: {
+    sleep: SLEEP,
+    ...each("run wait_for shield", operates("await")),
+    ...each("create_subprocess_exec create_subprocess_shell", SPAWN),
+    "*": PLAIN,
+  },
+  re: { ...each("search match fullmatch findall", operates("lookup")), compile: { gives: "re.Pattern" }, "*": PLAIN },
+  "re.Pattern": { ...each("search match fullmatch findall", operates("lookup")), "*": PLAIN },
+  socket: { socket: { gives: "socket.socket" }, ...each("create_connection create_server", CONNECTS), "*": PLAIN },
+  "socket.socket": { ...each("bind connect connect_ex", CONNECTS), "*": PLAIN },
+  urllib: { request: namespace("urllib.request"), "*": PLAIN },
+  "urllib.request": { urlopen: CONNECTS, "*": PLAIN },
+  http: { HTTPStatus: namespace("http.HTTPStatus"), server: namespace("http.server"), "*": PLAIN },
+  "http.HTTPStatus": statusCodes((name) => name),
+  "http.server": { ...each("HTTPServer ThreadingHTTPServer", CONNECTS), "*": PLAIN },
+  socketserver: { ...each("TCPServer UDPServer ThreadingTCPServer", CONNECTS), "*": PLAIN },
+  subprocess: {
+    ...each("run call Popen check_output getoutput getstatusoutput", SPAWN),
+    check_call: check("status", { subject: 0 }),
+    "*": PLAIN,
+  },
+  runpy: each("run_module run_path", SPAWN),
+  contextlib: { suppress: { does: { is: "capture", catches: 0 } }, "*": PLAIN },
+  copy: { ...each("copy deepcopy", operates("same")), "*": PLAIN },
+  doctest: { ...each("DocTestSuite DocFileSuite", { does: { is: "delegate" } }), "*": PLAIN },
+  logging: { ...each("debug info warning error exception critical", LOG), getLogger: { gives: "logging" }, "*": PLAIN },
+  pprint: { pprint: LOG, "*": PLAIN },
+  traceback: { "print_*": LOG, "*": PLAIN },
+  typing: {
+    assert_type: check("compiles", { subject: 0, expected: 1 }),
+    assert_never: { does: { is: "fail" } },
+    "*": PLAIN,
+  },
+};

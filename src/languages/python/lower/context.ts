@@ -1,0 +1,18 @@
+import type { Node, Span } from "../../../core/model/tree.js";
+
+/** The state of lowering one file. */
+export interface Context {
+  text: string;
+  comments: Span[];
+  wildcards: Node[];
+  /** Names that the current function declared `global` or `nonlocal`. */
+  outer?: Set<string>;
+  /** In a class body: what its earlier statements bound, which decorators and later fields can name. */
+  classScope?: Map<string, Node>;
+  /** Whether `from specifier import name` is a package importing its own submodule. */
+  isOwnSubmodule(specifier: string, name: string): boolean;
+}
+
+export function textOf(context: Context, span: Span): string {
+  return context.text.slice(span.start, span.end);
+}

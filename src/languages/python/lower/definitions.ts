@@ -1,0 +1,98 @@
+import { exit, name } from "../../../core/model/build.js";
+import type { ClassNode, FunctionNode, Node, Parameter, TypeNote } from "../../../core/model/tree.js";
+import { field, type Syntax } from "../../tree-sitter/syntax.js";
+import { bindingsIn, lastName } from "../nodes.js";
+import { typeNote } from "./annotations.js";
+import { type Context, textOf } from "./context.js";
+import { lowerExpression, lowerField } from "./expressions.js";
+import { lowerBody, lowerStatement } from "./statements.js";
+
+const RESTS: Record<string, Parameter["rest"]> = {
+  list_splat_pattern: "positional",
+  dictionary_splat_pattern: "named",
+};
+
+export function annotationOf(context: Context, node: Syntax, key: string): TypeNote | undefined {
+  const annotation = field(node, key);
+  return annotation && typeNote(annotation, textOf(context, annotation));
+}
+
+export function lowerFunction(context: Context, node: Syntax, decorators: Node[] | undefined): FunctionNode {
+  const params = lowerParameters(context, node);
+  const isDecorated = (pattern: RegExp): boolean => decorators?.some((each) => pattern.test(lastName(each))) ?? false;
+  const isMethod = context.classScope !== undefined && !isDecorated(/^staticmethod$/) && !params[0]?.rest;
+  const receiver = isMethod ? params.shift()?.target : undefined;
+  return {
+    kind: "function",
+    start: node.start,
+    end: node.end,
+    name: textOf(context, field(node, "name") ?? node),
+    params,
+    receiver: receiver?.kind === "name" ? receiver.name : undefined,
+    body: lowerBody(functionContext(context), field(node, "body")),
+    returns: annotationOf(context, node, "return_type"),
+    decorators,
+    async: context.text.startsWith("async", node.start),
+    getter: isMethod && isDecorated(/property$/),
+  };
+}
+
+export function lowerLambda(context: Context, node: Syntax): FunctionNode {
+  const value = lowerField(functionContext(context), node, "body");
+  const { start, end } = node;
+  return { kind: "function", start, end, params: lowerParameters(context, node), body: [exit(value, "return", value)] };
+}
+
+function functionContext(context: Context): Context {
+  return { ...context, outer: undefined, classScope: undefined };
+}
+
+function lowerParameters(context: Context, node: Syntax): Parameter[] {
+  const params: Parameter[] = [];
+  for (const parameter of field(node, "parameters")?.children ?? []) {
+    if (parameter.type.endsWith("_separator")) continue;
+    const pattern = parameter.type.endsWith("_parameter") ? (parameter.children[0] ?? parameter) : parameter;
+    const identifier = pattern.children[0] ?? pattern;
+    const fallback = field(parameter, "value");
+    params.push({
+      target: name(identifier, textOf(context, identifier)),
+      type: annotationOf(context, parameter, "type"),
+      fallback: fallback && lowerExpression(context, fallback),
+      rest: RESTS[pattern.type],
+    });
+  }
+  return params;
+}
+
+export function lowerClass(context: Context, node: Syntax, decorators: Node[] | undefined): ClassNode {
+  const classScope = new Map<string, Node>();
+  const inside = { ...context, classScope };
+  const members: ClassNode["members"] = [];
+  const fields: NonNullable<ClassNode["fields"]> = [];
+  for (const statement of field(node, "body")?.children ?? []) {
+    const [assignment] = statement.children;
+    const type = assignment?.type === "assignment" ? annotationOf(context, assignment, "type") : undefined;
+    if (type && assignment?.children[0]) fields.push({ name: textOf(context, assignment.children[0]), type });
+    const lowered: Node[] = [];
+    lowerStatement(inside, statement, lowered);
+    for (const { name: key, value } of bindingsIn(lowered)) {
+      if (value.kind === "function" && value.decorators?.some(isAccessory)) continue;
+      members.push({ key: key === "__init__" ? "constructor" : key, value });
+      classScope.set(key, value);
+    }
+  }
+  const { start, end } = node;
+  const title = textOf(context, field(node, "name") ?? node);
+  return { kind: "class", start, end, name: title, bases: lowerBases(context, node), members, fields, decorators };
+}
+
+/** A definition that adds to the one of the same name, and does not replace it. */
+function isAccessory(decorator: Node): boolean {
+  return /^(setter|deleter|overload)$/.test(lastName(decorator));
+}
+
+function lowerBases(context: Context, node: Syntax): Node[] {
+  return (field(node, "superclasses")?.children ?? [])
+    .filter((base) => base.type !== "keyword_argument" && textOf(context, base) !== "object")
+    .map((base) => (base.type === "subscript" ? lowerField(context, base, "value") : lowerExpression(context, base)));
+}

@@ -1,0 +1,233 @@
+import {
+  assign,
+  branch,
+  call,
+  collection,
+  literal,
+  member,
+  name,
+  opaque,
+  operator,
+} from "../../../core/model/build.js";
+import type { Entry, Node, OperatorName, Span } from "../../../core/model/tree.js";
+import { field, type Syntax } from "../../tree-sitter/syntax.js";
+import { type Context, textOf } from "./context.js";
+import { lowerLambda } from "./definitions.js";
+import { lowerString } from "./strings.js";
+
+export function lowerExpression(context: Context, node: Syntax): Node {
+  switch (node.type) {
+    case "identifier": {
+      const text = textOf(context, node);
+      return context.classScope?.get(text) ?? name(node, text);
+    }
+    case "attribute":
+      return member(node, lowerField(context, node, "object"), textOf(context, field(node, "attribute") ?? node));
+    case "call":
+      return lowerCall(context, node);
+    case "string":
+    case "concatenated_string":
+      return lowerString(context, node);
+    case "integer":
+    case "float":
+      return lowerNumber(context, node);
+    case "true":
+      return literal(node, true);
+    case "false":
+      return literal(node, false);
+    case "none":
+      return literal(node, null);
+    case "comparison_operator":
+      return lowerComparison(context, node);
+    case "subscript":
+      return lowerSubscript(context, node);
+    case "list":
+    case "tuple":
+    case "set":
+    case "expression_list":
+    case "pattern_list":
+    case "tuple_pattern":
+    case "list_pattern":
+      return lowerSequence(context, node);
+    case "dictionary":
+      return collection(
+        node,
+        node.children.flatMap((entry) => lowerEntry(context, entry)),
+      );
+    case "parenthesized_expression":
+    case "as_pattern_target":
+      return node.children[0] ? lowerExpression(context, node.children[0]) : name(node, textOf(context, node));
+    case "not_operator":
+      return operator(node, "not", lowerAll(context, node.children));
+    case "boolean_operator":
+    case "binary_operator":
+      return lowerBinary(context, node);
+    case "unary_operator":
+      return lowerUnary(context, node);
+    case "conditional_expression": {
+      const [consequent, condition, otherwise] = lowerAll(context, node.children);
+      return consequent && condition && otherwise ? branch(node, condition, [consequent], [otherwise]) : opaque(node);
+    }
+    case "named_expression":
+      return bind(context, node, lowerField(context, node, "name"), lowerField(context, node, "value"));
+    case "lambda":
+      return lowerLambda(context, node);
+    case "await":
+    case "yield":
+      return operator(node, node.type, lowerAll(context, node.children));
+    case "list_splat":
+    case "dictionary_splat":
+    case "list_splat_pattern":
+      return operator(node, "spread", lowerAll(context, node.children));
+    case "list_comprehension":
+    case "set_comprehension":
+    case "dictionary_comprehension":
+    case "generator_expression":
+      return lowerComprehension(context, node);
+    case "pair":
+    case "slice":
+      return operator(node, "compute", lowerAll(context, node.children));
+    default:
+      return opaque(node, lowerAll(context, node.children));
+  }
+}
+
+export function lowerAll(context: Context, nodes: Syntax[]): Node[] {
+  return nodes.map((node) => lowerExpression(context, node));
+}
+
+/** A field is missing only where the parser recovered from an error. */
+export function lowerField(context: Context, node: Syntax, key: string): Node {
+  const child = field(node, key);
+  return child ? lowerExpression(context, child) : opaque(node);
+}
+
+export function lowerSequence(context: Context, node: Syntax): Node {
+  return collection(
+    node,
+    node.children.map((item) => ({ value: lowerExpression(context, item) })),
+  );
+}
+
+/** Binding a name makes it local, unless the function said `global` or `nonlocal`. */
+export function bind(context: Context, span: Span, target: Node, value: Node): Node {
+  return assign(span, target, value, declares(context, target));
+}
+
+export function declares(context: Context, target: Node): boolean {
+  if (target.kind === "collection") return !target.entries.some(({ value }) => isOuter(context, value));
+  return target.kind === "name" && !isOuter(context, target);
+}
+
+function isOuter(context: Context, node: Node): boolean {
+  return node.kind === "name" && context.outer?.has(node.name) === true;
+}
+
+function lowerNumber(context: Context, node: Syntax): Node {
+  const value = Number(textOf(context, node).replaceAll("_", ""));
+  // An imaginary number, or an integer that a double would round, is a constant whose value is not kept.
+  const exact = node.type === "integer" ? Number.isSafeInteger(value) : Number.isFinite(value);
+  return exact ? literal(node, value) : operator(node, "compute", [literal(node, textOf(context, node))]);
+}
+
+function lowerCall(context: Context, node: Syntax): Node {
+  const callee = lowerField(context, node, "function");
+  const list = field(node, "arguments");
+  if (list?.type !== "argument_list") return call(node, callee, list ? [lowerExpression(context, list)] : []);
+  let names: (string | undefined)[] | undefined;
+  const args = list.children.map((argument, index) => {
+    if (argument.type !== "keyword_argument") return lowerExpression(context, argument);
+    names ??= list.children.map(() => undefined);
+    names[index] = textOf(context, field(argument, "name") ?? argument);
+    return lowerField(context, argument, "value");
+  });
+  return call(node, callee, args, names);
+}
+
+function lowerSubscript(context: Context, node: Syntax): Node {
+  const [object = opaque(node), ...keys] = lowerAll(context, node.children);
+  const [key] = keys;
+  if (!key || keys.length > 1 || node.children[1]?.type === "slice")
+    return operator(node, "compute", [object, ...keys]);
+  return member(node, object, keyOf(key) ?? key);
+}
+
+function keyOf(node: Node): string | undefined {
+  if (node.kind !== "literal") return undefined;
+  const { value } = node;
+  return typeof value === "string" || (typeof value === "number" && value >= 0) ? String(value) : undefined;
+}
+
+function lowerEntry(context: Context, entry: Syntax): Entry[] {
+  if (entry.type !== "pair") return [{ value: lowerExpression(context, entry) }];
+  const keyNode = lowerField(context, entry, "key");
+  const value = lowerField(context, entry, "value");
+  const key = keyOf(keyNode);
+  if (key !== undefined) return [{ key, value }];
+  // A computed key may be any key, as with a spread.
+  return [{ value: operator(entry, "spread", [operator(entry, "compute", [keyNode, value])]) }];
+}
+
+export function arithmetic(span: Span, symbol: string, operands: Node[]): Node {
+  const known = symbol === "+" || symbol === "*" || symbol === "and" || symbol === "or";
+  return operator(span, known ? symbol : "compute", operands);
+}
+
+function lowerBinary(context: Context, node: Syntax): Node {
+  const operands = [lowerField(context, node, "left"), lowerField(context, node, "right")];
+  return arithmetic(node, field(node, "operator")?.type ?? "", operands);
+}
+
+function lowerUnary(context: Context, node: Syntax): Node {
+  const operand = lowerField(context, node, "argument");
+  if (field(node, "operator")?.type === "-" && operand.kind === "literal" && typeof operand.value === "number") {
+    return literal(node, -operand.value);
+  }
+  return operator(node, "compute", [operand]);
+}
+
+function lowerComparison(context: Context, node: Syntax): Node {
+  let result: Node | undefined;
+  let left: Node | undefined;
+  let symbol = "==";
+  for (const child of node.children) {
+    if (child.field === "operators") {
+      symbol = child.type;
+      continue;
+    }
+    const right = lowerExpression(context, child);
+    if (left) {
+      const link = comparison(node, symbol, left, right);
+      result = result ? operator(node, "and", [result, link]) : link;
+    }
+    left = right;
+  }
+  return result ?? opaque(node);
+}
+
+function comparison(span: Span, symbol: string, left: Node, right: Node): Node {
+  switch (symbol) {
+    case "in":
+      return operator(span, "contains", [right, left]);
+    case "not in":
+      return operator(span, "not", [comparison(span, "in", left, right)]);
+    case "is not":
+      return operator(span, "not", [operator(span, "is", [left, right])]);
+    default:
+      return operator(span, symbol === "<>" ? "!=" : (symbol as OperatorName), [left, right]);
+  }
+}
+
+function lowerComprehension(context: Context, node: Syntax): Node {
+  const { start, end } = node;
+  return node.children.slice(1).reduceRight(
+    (inner: Node, clause): Node => {
+      if (clause.type === "if_clause") {
+        return branch(node, lowerAll(context, clause.children)[0] ?? opaque(clause), [inner], []);
+      }
+      const over = lowerField(context, clause, "right");
+      return { kind: "loop", start, end, over, target: lowerField(context, clause, "left"), body: [inner] };
+    },
+    lowerField(context, node, "body"),
+  );
+}

@@ -1,0 +1,66 @@
+import { emptyModule } from "../../core/model/build.js";
+import type { Snapshot } from "../../core/model/snapshot.js";
+import type { Module } from "../../core/model/tree.js";
+import { lazy, memoize } from "../../core/text/memo.js";
+import { ancestorsOf, baseName, directoryOf, isForeign, joinPath } from "../../core/text/paths.js";
+import { type Imports, isNamespace, openImports } from "./imports.js";
+import { lowerModule } from "./lower/module.js";
+import { type PytestConfig, pytestConfigFor } from "./pytest-config.js";
+
+/** The Python files of one snapshot, read and parsed on demand. */
+export interface Sources extends Imports {
+  snapshot: Snapshot;
+  files(): string[];
+  /** Empty when the file cannot be read. */
+  text(file: string): string;
+  load(id: string): Module;
+  release(file: string): void;
+  config(file: string): PytestConfig;
+  /** The `conftest.py` files that apply to a file, nearest first. */
+  conftests(file: string): string[];
+}
+
+export function openSources(snapshot: Snapshot): Sources {
+  const configOf = memoize((directory) => pytestConfigFor(snapshot, directory));
+  const imports = openImports(snapshot, configOf);
+  const modules = new Map<string, Module>();
+
+  function lower(id: string): Module {
+    if (isNamespace(id)) return emptyModule(id, id);
+    const text = snapshot.read(id);
+    if (text === undefined) return emptyModule(id, id, snapshot.whyUnreadable(id));
+    return lowerModule(id, text, (specifier, name) => {
+      if (baseName(id) !== "__init__.py" || imports.submodule(id, name) === undefined) return false;
+      const source = imports.resolve(specifier, id);
+      return source !== undefined && "module" in source && source.module === id;
+    });
+  }
+
+  return {
+    ...imports,
+    snapshot,
+    files: lazy(() => snapshot.paths.filter((path) => path.endsWith(".py") && !isForeign(path))),
+    text: (file) => (snapshot.has(file) ? snapshot.read(file) : undefined) ?? "",
+    load(id) {
+      const module = modules.get(id) ?? lower(id);
+      modules.set(id, module);
+      return module;
+    },
+    release: (file) => void modules.delete(file),
+    config: (file) => configOf(directoryOf(file)),
+    conftests: memoize((file) =>
+      ancestorsOf(file)
+        .map((folder) => joinPath(folder, "conftest.py"))
+        .filter((path) => snapshot.has(path)),
+    ),
+  };
+}
+
+/** Remembers an answer for as long as the tree that it is about is kept. */
+export function perNode<Key extends object, Result>(): (key: Key, compute: () => Result) => Result {
+  const results = new WeakMap<Key, Result>();
+  return (key, compute) => {
+    if (!results.has(key)) results.set(key, compute());
+    return results.get(key) as Result;
+  };
+}
