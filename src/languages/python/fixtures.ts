@@ -60,7 +60,7 @@ export function openFixtures(sources: Sources): Fixtures {
     if (!wrapped && !imported) return fixtureOf(name, id, value);
     const found = trace(sources, id, wrapped ?? value);
     const decorator = wrapped && value.kind === "call" ? value.callee : undefined;
-    return found && "node" in found ? fixtureOf(name, found.module, found.node, decorator) : [];
+    return found && "module" in found && found.node ? fixtureOf(name, found.module, found.node, decorator) : [];
   }
 
   function inModule(id: string): Fixture[] {

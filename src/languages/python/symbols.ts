@@ -1,5 +1,4 @@
 import type { ClassNode, Module, Node } from "../../core/model/tree.js";
-import type { Resolution } from "../../core/model/workspace.js";
 import { isStandardLibrary } from "./libraries/index.js";
 import { type Binding, bindingsIn } from "./nodes.js";
 import { perNode, type Sources } from "./sources.js";
@@ -11,7 +10,7 @@ export interface Definition<Kind extends Node = Node> {
   node: Kind;
 }
 
-type Traced = Definition | Resolution | undefined;
+type Traced = { module: string; node?: Node } | { external: string } | undefined;
 
 export interface Lineage {
   /** The class and its bases in the repository, in lookup order. */
@@ -46,7 +45,7 @@ export function trace(sources: Sources, from: string, start: Node): Traced {
     const object = follow(module, node.object);
     if (!object) return undefined;
     if ("external" in object) return { external: `${object.external}.${node.key}` };
-    if (!("node" in object)) return lookUp(object.module, node.key);
+    if (!object.node) return lookUp(object.module, node.key);
     const value = object.node.kind === "class" ? memberOf(object.node, node.key) : undefined;
     return value && { module: object.module, node: value };
   }
@@ -91,11 +90,11 @@ export function lineageOf(sources: Sources, start: Definition<ClassNode>): Linea
     const lineage: Lineage = { classes: [start], isTestCase: false, isOpen: false };
     for (const { module, node } of lineage.classes) {
       for (const base of node.bases) {
-        const found = shadowedBase(sources, module, node, base) ?? trace(sources, module, base);
+        const found: Traced = shadowedBase(sources, module, node, base) ?? trace(sources, module, base);
         if (found && "external" in found) {
           if (/TestCase$/.test(found.external)) lineage.isTestCase = true;
           else lineage.isOpen ||= !isStandardLibrary(found.external);
-        } else if (found && "node" in found && found.node.kind === "class") {
+        } else if (found?.node?.kind === "class") {
           const definition = { module: found.module, node: found.node };
           if (!lineage.classes.some((each) => isSameClass(each, definition))) lineage.classes.push(definition);
         } else lineage.isOpen = true;

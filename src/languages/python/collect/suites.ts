@@ -127,7 +127,7 @@ export function ownerOf([first, ...others]: [Suite, ...Suite[]]): Node {
   const { node } = first;
   const path = [...first.enclosing, first].map((suite) => suite.node.name);
   const module: Node = importOf(node, specifierFor(first.module));
-  const owner = first.isShadowed ? node : path.reduce((object, key) => member(node, object, key), module);
+  const owner = first.isShadowed ? node : path.reduce<Node>((object, key) => member(node, object, key), module);
   const varying = [first, ...others]
     .flatMap((suite) => suite.node.members)
     .filter(
