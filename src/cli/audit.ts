@@ -1,53 +1,42 @@
-import type { Facts } from "../core/model/detector.js";
+import { assess, runDetectors } from "../core/findings/assess.js";
+import { buildReport, unchangedReport } from "../core/findings/build-report.js";
+import type { Report } from "../core/findings/report.js";
 import { AUDIT_RULES } from "../core/rules/index.js";
-import { verdictOf } from "../core/rules/verdict.js";
-import { isWithin } from "../core/text/paths.js";
-import { gatherFacts } from "../pipeline/gather.js";
-import { printableJson } from "../report/escape.js";
-import { openSnapshot } from "../snapshot/open.js";
-import { describeWorkTree } from "../snapshot/work-tree.js";
-import { resolveTarget } from "./target.js";
+import { commitOf, mergeBase, requireWorkTree } from "../git/revisions.js";
+import { settleBaseline } from "./baseline.js";
+import { changeSince, findingsOfBase, isRelevant } from "./change.js";
+import { deliver } from "./deliver.js";
+import type { ReportFlags } from "./options.js";
+import { examine, openSession, type Session } from "./session.js";
 
-async function gather(given: string[], options: { root?: string }): Promise<Facts> {
-  const { root, paths } = resolveTarget(given, options.root);
-  const reported = (file: string): boolean => paths.some((path) => isWithin(file, path));
-  return gatherFacts(openSnapshot(await describeWorkTree(root)), { reported });
+interface AuditFlags extends ReportFlags {
+  since?: string;
 }
 
-export async function runAudit(paths: string[], options: { root?: string }): Promise<void> {
-  const facts = await gather(paths, options);
-  const findings = AUDIT_RULES.flatMap((rule) =>
-    rule.detect(facts).detections.map(({ location, test, mild, ...rest }) => ({
-      rule: rule.id,
-      severity: mild ? "warning" : rule.severity,
-      ...location,
-      test: test ? { name: test.name, line: test.location.line } : null,
-      ...rest,
-    })),
-  );
-  const { files, tests, ci, coverage, product } = facts;
-  const failed = findings.some(({ severity }) => severity === "error");
-  const configs = new Set([...files, ci, coverage, product].flatMap((part) => part.configs)).size;
-  const checks = tests.flatMap((test) => test.checks).length;
-  process.stdout.write(
-    printableJson({
-      schemaVersion: 1,
-      verdict: tests.length === 0 ? "nothing-examined" : failed ? "fail" : "pass",
-      examined: { files: files.length, tests: tests.length, checks, configs },
-      unknown: [...files, ...tests, ci, coverage, product].flatMap((part) => part.unknown),
-      findings,
-    }),
-  );
-  process.exitCode = tests.length === 0 ? 2 : Number(failed);
+async function auditAll(session: Session, flags: AuditFlags): Promise<Report> {
+  const subject = await examine(session);
+  const assessment = assess(subject, runDetectors(AUDIT_RULES, subject.facts));
+  return buildReport(assessment, { failOn: flags.failOn, baseline: settleBaseline(session, assessment, flags) });
 }
 
-export async function runList(paths: string[], options: { root?: string }): Promise<void> {
-  const tests = (await gather(paths, options)).tests.map((test) => ({
-    ...test.location,
-    name: test.name,
-    verdict: verdictOf(test),
-    checks: test.checks,
-    unknown: test.unknown,
-  }));
-  process.stdout.write(printableJson({ schemaVersion: 1, tests }));
+/** Every test is judged, not only those that changed: an edit to a helper can hollow out a test in another file. */
+async function auditChange(session: Session, flags: AuditFlags): Promise<Report> {
+  const { root } = session;
+  const { since, failOn } = flags;
+  if (since !== undefined) requireWorkTree(root, "--since");
+  const change = changeSince(session, since === undefined ? commitOf(root, "HEAD") : mergeBase(root, since));
+  const scope = since === undefined ? "in the staged changes" : `since ${since}`;
+  if (!isRelevant(session, change)) return unchangedReport(failOn, scope);
+  const subject = await examine(session);
+  const assessment = assess(subject, runDetectors(AUDIT_RULES, subject.facts));
+  const changed = new Set(change.paths);
+  const baseline = settleBaseline(session, assessment, flags, (file) => changed.has(file));
+  const preexisting = await findingsOfBase(session, change, assessment);
+  return buildReport(assessment, { failOn, baseline, preexisting, scope });
+}
+
+export async function runAudit(paths: string[], flags: AuditFlags): Promise<void> {
+  const session = await openSession(paths, flags);
+  const audit = flags.staged || flags.since !== undefined ? auditChange : auditAll;
+  await deliver(await audit(session, flags), session, flags);
 }

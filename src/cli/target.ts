@@ -23,23 +23,25 @@ function existing(shown: string, ...candidates: string[]): string {
 }
 
 /** `path` relative to `root` with `/`, or undefined if it lies outside. */
-export function pathInside(root: string, path: string): string | undefined {
+function pathInside(root: string, path: string): string | undefined {
   const inner = relative(root, path);
   return isAbsolute(inner) || inner.split(sep)[0] === ".." ? undefined : inner.split(sep).join("/");
 }
 
-/** The enclosing git work tree; else the current folder, if it holds the paths; else the folder that does. */
+/** The enclosing git work tree; else the one folder given; else the current folder, or the nearest that holds them all. */
 function findRoot(paths: string[], cwd: string): string {
   const [first = cwd] = paths;
   let folder = statSync(first).isDirectory() ? first : dirname(first);
-  const isOneFolder = paths.length === 1 && folder === first;
   const top = tryGit(folder, ["rev-parse", "--show-toplevel"]);
   const root = top && realpathSync.native(top);
+  const isOneFolder = paths.length === 1 && folder === first;
   // A folder that the work tree ignores, such as an unpacked download, is no part of it.
-  if (root && (root === folder || tryGit(folder, ["check-ignore", "-q", "."]) === undefined)) return root;
+  if (root && root !== folder && isOneFolder && tryGit(folder, ["check-ignore", "-q", "."]) !== undefined)
+    return folder;
+  if (root) return root;
   const holdsAll = (candidate: string): boolean => paths.every((path) => pathInside(candidate, path) !== undefined);
-  if (!(isOneFolder && (root || isProject(folder))) && holdsAll(cwd) && isProject(cwd)) return cwd;
-  if (!isOneFolder && holdsAll(cwd)) return cwd;
+  // `crucible audit tests` in a project that has no git still needs the project's code and configuration.
+  if (holdsAll(cwd) && (!isOneFolder || isProject(cwd))) return cwd;
   while (!holdsAll(folder) && folder !== dirname(folder)) folder = dirname(folder);
   return folder;
 }

@@ -1,5 +1,6 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
+import { UsageError } from "../core/errors.js";
 import { MAX_FILE_BYTES } from "../core/limits.js";
 import { normalise } from "./memory.js";
 
@@ -9,9 +10,9 @@ export type Content = string | { unreadable: string };
 export const TOO_LARGE: Content = { unreadable: `it is larger than ${MAX_FILE_BYTES / 1024 / 1024} MB` };
 export const ABSENT: Content = { unreadable: "it does not exist" };
 
-/** Git's own measure. Source may hold a stray NUL in a string, so one alone does not make a file binary. */
 const SNIFFED_BYTES = 8000;
 
+/** Source may hold a stray NUL in a string, so one alone does not make a file binary. */
 function isBinary(bytes: Buffer): boolean {
   const head = bytes.subarray(0, SNIFFED_BYTES);
   return head.includes(0) && head.filter((byte) => byte < 9 || byte > 0xf4).length > head.length / 50;
@@ -39,16 +40,33 @@ export function isFileInside(root: string, path: string): boolean {
   }
 }
 
-export function readContent(root: string, path: string): Content {
+function whyFailed(error: unknown): Content {
+  const { code } = error as NodeJS.ErrnoException;
+  if (code === "ENOENT") return ABSENT;
+  return { unreadable: code === "EACCES" ? "permission to read it is denied" : `reading it failed with ${code}` };
+}
+
+export function readContent(root: string, path: string, limit = MAX_FILE_BYTES): Content {
   try {
     const real = resolveInside(root, path);
     if (real === undefined) return { unreadable: "it is a link to a place outside the repository" };
     const stats = statSync(real);
     if (!stats.isFile()) return { unreadable: "it is not a plain file" };
-    return stats.size > MAX_FILE_BYTES ? TOO_LARGE : decode(readFileSync(real));
+    return stats.size > limit ? TOO_LARGE : decode(readFileSync(real));
   } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    if (code === "ENOENT") return ABSENT;
-    return { unreadable: code === "EACCES" ? "permission to read it is denied" : `reading it failed with ${code}` };
+    return whyFailed(error);
   }
+}
+
+/** A file that the user named on the command line, wherever it lies. */
+export function readGivenFile(path: string, limit: number): string {
+  let content: Content;
+  try {
+    content =
+      statSync(path).size > limit ? { unreadable: `it is larger than ${limit >> 20} MB` } : decode(readFileSync(path));
+  } catch (error) {
+    content = whyFailed(error);
+  }
+  if (typeof content !== "string") throw new UsageError(`cannot read ${path}: ${content.unreadable}`);
+  return content;
 }

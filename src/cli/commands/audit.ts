@@ -1,9 +1,15 @@
 import type { Command } from "commander";
+import { addReportOptions } from "../options.js";
 
 export function define(program: Command): void {
-  program
-    .command("audit [paths...]")
-    .option("--format <format>")
-    .option("--root <dir>")
-    .action(async (paths, options) => (await import("../audit.js")).runAudit(paths, options));
+  const command = program
+    .command("audit")
+    .description("judge the tests and the repository, without running any of its code")
+    .argument("[paths...]", "report only on these files and folders (default: the current folder)");
+  addReportOptions(command)
+    .option("--staged", "judge the git index, and report what the next commit would introduce")
+    .option("--since <ref>", "report only what was introduced since the merge base with this revision")
+    .option("--coverage <file>", "a coverage report; may be repeated", (file, all: string[] = []) => [...all, file])
+    .option("--no-cache", "reuse nothing from earlier runs")
+    .action(async (paths, flags) => (await import("../audit.js")).runAudit(paths, flags));
 }

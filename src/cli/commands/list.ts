@@ -1,9 +1,12 @@
 import type { Command } from "commander";
+import { addOutputOptions } from "../options.js";
 
 export function define(program: Command): void {
-  program
-    .command("list [paths...]")
-    .option("--format <format>")
-    .option("--root <dir>")
-    .action(async (paths, options) => (await import("../audit.js")).runList(paths, options));
+  const command = program
+    .command("list")
+    .description("show every test found, with its verdict and the check that earned it")
+    .argument("[paths...]", "list only the tests in these files and folders (default: the current folder)");
+  addOutputOptions(command, ["text", "json"])
+    .option("--no-cache", "reuse nothing from earlier runs")
+    .action(async (paths, flags) => (await import("../list.js")).runList(paths, flags));
 }

@@ -1,0 +1,59 @@
+import { type Assessment, assess, runDetectors } from "../core/findings/assess.js";
+import { recognise } from "../core/findings/baseline.js";
+import type { Identity } from "../core/findings/report.js";
+import { AUDIT_RULES } from "../core/rules/index.js";
+import { isForeign, languageOf } from "../core/text/paths.js";
+import { renamesSince } from "../git/revisions.js";
+import { type DiskSnapshot, openSnapshot } from "../snapshot/open.js";
+import { changedPaths, describeRevision } from "../snapshot/revision.js";
+import { examine, type Session } from "./session.js";
+
+/** The session's snapshot beside an earlier commit. */
+export interface Change {
+  /** Undefined before the first commit. */
+  commit?: string;
+  base: DiskSnapshot;
+  paths: string[];
+}
+
+export function changeSince(session: Session, commit: string | undefined): Change {
+  const base = openSnapshot(describeRevision(session.root, commit));
+  return { commit, base, paths: changedPaths(base, session.snapshot) };
+}
+
+const README = /(^|\/)readme[^/]*$/i;
+const PROSE_OR_ASSET =
+  /\.(md|mdx|markdown|rst|adoc|txt|png|jpe?g|gif|svg|ico|webp|pdf|woff2?|s?css|html?)$|(^|\/)(LICEN[CS]E|NOTICE|AUTHORS|CODEOWNERS|CHANGELOG|README|\.gitignore|\.gitattributes|\.editorconfig)$/i;
+
+/** Whether the change could alter a finding. When in doubt, it could. */
+export function isRelevant({ snapshot }: Session, { base, paths }: Change): boolean {
+  const badgesOf = (side: DiskSnapshot, path: string): string => String(side.read(path)?.match(/^.*badge.*$/gim));
+  const bears = (path: string): boolean =>
+    !PROSE_OR_ASSET.test(path) || (README.test(path) && badgesOf(base, path) !== badgesOf(snapshot, path));
+  const hasCode = snapshot.paths.some((path) => languageOf(path) && !isForeign(path));
+  return paths.some((path) => (languageOf(path) ? !isForeign(path) : hasCode && bears(path)));
+}
+
+/** These weigh the whole suite, so the base must be judged whole before one of their findings can be called new. */
+const SUITE_RULES = new Set(["mock-proliferation", "untested-entry-point", "badge-mismatch"]);
+
+/** What the base had of the findings that the baseline does not settle, under today's paths. */
+export async function findingsOfBase(session: Session, change: Change, now: Assessment): Promise<Identity[]> {
+  const { known } = recognise(now, session.baseline);
+  const unsettled = now.open.map(({ identity }) => identity).filter((identity) => !known.has(identity));
+  if (unsettled.length === 0 || !change.commit) return [];
+  const whole = unsettled.some(({ rule }) => SUITE_RULES.has(rule));
+  // A test may have come from any file that changed.
+  const files = new Set([...unsettled.map(({ file }) => file), ...change.paths]);
+  const subject = await examine({
+    ...session,
+    snapshot: change.base,
+    paths: whole ? session.paths : [...files],
+    reported: (file) => (whole && session.reported(file)) || files.has(file),
+    coverage: { ...session.coverage, reports: [], floors: {} },
+  });
+  const anyRemoved = change.paths.some((path) => !session.snapshot.has(path));
+  const renames = anyRemoved ? renamesSince(session.root, change.commit) : new Map<string, string>();
+  const { open } = assess(subject, runDetectors(AUDIT_RULES, subject.facts));
+  return open.map(({ identity }) => ({ ...identity, file: renames.get(identity.file) ?? identity.file }));
+}

@@ -1,0 +1,23 @@
+import { listTests } from "../core/findings/listing.js";
+import { printableJson } from "../report/escape.js";
+import { renderList } from "../report/list.js";
+import { emit, nothingExamined, viewOf } from "./deliver.js";
+import type { SessionFlags } from "./options.js";
+import { examine, openSession } from "./session.js";
+
+interface ListFlags extends SessionFlags {
+  format: "text" | "json";
+  output?: string;
+}
+
+export async function runList(paths: string[], flags: ListFlags): Promise<void> {
+  const session = await openSession(paths, flags);
+  const { facts } = await examine(session);
+  const tests = listTests(facts.tests);
+  const unreadable = facts.files.flatMap(({ path, unreadable }) =>
+    unreadable ? [{ file: path, reason: unreadable }] : [],
+  );
+  if (flags.format === "json") emit(printableJson({ schemaVersion: 1, tests, unreadable }), flags);
+  else if (tests.length + unreadable.length > 0) emit(renderList(tests, unreadable, viewOf(session, flags)), flags);
+  if (tests.length === 0) throw nothingExamined(session);
+}

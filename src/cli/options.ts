@@ -1,0 +1,33 @@
+import { type Command, Option } from "commander";
+import type { Severity } from "../core/model/detector.js";
+import { FORMATS, type Format } from "../report/formats.js";
+
+export interface SessionFlags {
+  root?: string;
+  /** False with `--no-cache`. */
+  cache?: boolean;
+  staged?: boolean;
+  coverage?: string[];
+}
+
+export interface ReportFlags extends SessionFlags {
+  format: Format;
+  output?: string;
+  failOn: Severity;
+  updateBaseline?: boolean;
+}
+
+export function addOutputOptions(command: Command, formats: string[]): Command {
+  return command
+    .addOption(new Option("-f, --format <format>", "how to print it").choices(formats).default("text"))
+    .option("-o, --output <file>", "write it to a file, not to standard output")
+    .option("--root <dir>", "where the repository starts (default: the git work tree, else the folder given)");
+}
+
+/** The options of every command that reports findings. */
+export function addReportOptions(command: Command): Command {
+  const failOn = new Option("--fail-on <severity>", "the lowest severity that fails").choices(["error", "warning"]);
+  return addOutputOptions(command, Object.keys(FORMATS))
+    .addOption(failOn.default("error"))
+    .option("--update-baseline", "accept today's findings in crucible-baseline.json, and prune the fixed ones");
+}

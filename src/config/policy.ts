@@ -1,0 +1,37 @@
+import type { Policy } from "../core/findings/assess.js";
+import { memoize } from "../core/text/memo.js";
+import { isWithin, joinPath } from "../core/text/paths.js";
+import type { Config } from "./config.js";
+import { RULE_IDS } from "./rule-ids.js";
+import { nearest } from "./suggest.js";
+
+/** Globs are relative to the root, and one that matches a folder matches all that it holds. */
+export async function matcherOf(globs: string[]): Promise<(path: string) => boolean> {
+  if (globs.length === 0) return () => false;
+  const { default: picomatch } = await import("picomatch");
+  const patterns = globs.map((glob) => joinPath(glob));
+  const matches = picomatch(
+    patterns.flatMap((pattern) => [pattern || "**", `${pattern}/**`]),
+    { dot: true, windows: false },
+  );
+  // A folder such as `app/(shop)` is meant as it is written.
+  return memoize((path) => matches(path) || patterns.some((pattern) => isWithin(path, pattern)));
+}
+
+export async function policyOf(config: Config, ruleIds: readonly string[] = RULE_IDS): Promise<Policy> {
+  const overrides = await Promise.all(
+    config.overrides.map(async ({ paths, rules }) => ({ matches: await matcherOf(paths), rules })),
+  );
+  return {
+    levelOf(rule, file) {
+      const relevant = overrides.filter(({ rules }) => Object.hasOwn(rules, rule));
+      if (file === undefined) return relevant.length > 0 ? undefined : config.rules[rule];
+      return (relevant.findLast(({ matches }) => matches(file)) ?? config).rules[rule];
+    },
+    objectTo(rule) {
+      if (ruleIds.includes(rule)) return undefined;
+      const meant = nearest(rule, ruleIds);
+      return `There is no rule \`${rule}\`${meant ? `; did you mean \`${meant}\`?` : "."}`;
+    },
+  };
+}

@@ -1,0 +1,119 @@
+import type { Severity } from "../model/detector.js";
+import type { TestFile } from "../model/facts.js";
+import type { LanguageId, Unknown } from "../model/snapshot.js";
+import { verdictOf } from "../rules/verdict.js";
+import { isForeign, isSampleInput, languageOf } from "../text/paths.js";
+import { type Assessment, configsOf, type Subject } from "./assess.js";
+import { recognise } from "./baseline.js";
+import { compareText, groupBy } from "./order.js";
+import type { Examined, Finding, Identity, LanguageSummary, Report, Section } from "./report.js";
+import { scorecardOf } from "./scorecard.js";
+
+export interface ReportOptions {
+  failOn: Severity;
+  baseline: Identity[];
+  /** The findings of a base revision, under today's paths. They are left out. */
+  preexisting?: Identity[];
+  scope?: string;
+  sections?: Section[];
+}
+
+export function fails({ severity }: Finding, failOn: Severity): boolean {
+  return severity === "error" || failOn === "warning";
+}
+
+function tally(files: TestFile[], configs: Set<string>): Examined {
+  const tests = files.flatMap((file) => file.tests);
+  const checks = tests.reduce((sum, test) => sum + test.checks.length, 0);
+  return { files: files.length, tests: tests.length, checks, configs: configs.size };
+}
+
+function languagesOf({ snapshot, facts, reported }: Subject): LanguageSummary[] {
+  const sources = snapshot.paths.filter(
+    (path) => reported(path) && languageOf(path) && !isForeign(path) && !isSampleInput(path),
+  );
+  return [...groupBy(sources, (path) => languageOf(path) as LanguageId)]
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([language, paths]) => {
+      const files = facts.files.filter((file) => file.language === language);
+      const configs = new Set(files.flatMap((file) => file.configs));
+      return { language: language as LanguageId, ...tally(files, configs), sourceFiles: paths.length };
+    });
+}
+
+function unknownOf({ facts, reported }: Subject): Unknown[] {
+  const { files, tests, ci, coverage, product } = facts;
+  // What a test hands to unread code does not matter once another check of it is real.
+  const undecided = tests.filter((test) => verdictOf(test) === "unknown");
+  const all = [
+    ...[...files, ...undecided, ci].flatMap((part) => part.unknown),
+    ...[coverage, product].flatMap((part) => part.unknown).filter(({ file }) => reported(file)),
+  ];
+  const distinct = new Map(all.map(({ file, line, reason }) => [`${file}:${line}:${reason}`, { file, line, reason }]));
+  return [...distinct.values()].sort((a, b) => compareText(a.file, b.file) || a.line - b.line);
+}
+
+function severities(findings: Finding[]): { errors: number; warnings: number } {
+  const errors = findings.filter(({ severity }) => severity === "error").length;
+  return { errors, warnings: findings.length - errors };
+}
+
+export function buildReport(assessment: Assessment, options: ReportOptions): Report {
+  const { facts, runs, open, suppressed } = assessment;
+  const { failOn, scope, sections = [] } = options;
+  const baseline = recognise(assessment, options.baseline);
+  const base = recognise(assessment, options.preexisting ?? []);
+  const unaccepted = open.filter(({ identity }) => !baseline.known.has(identity));
+  const findings = unaccepted.filter(({ identity }) => !base.known.has(identity)).map(({ finding }) => finding);
+  const byRule = groupBy(findings, ({ rule }) => rule);
+  const outcome = findings.some((finding) => fails(finding, failOn)) ? "fail" : "pass";
+  return {
+    schemaVersion: 1,
+    verdict: facts.tests.length === 0 ? "nothing-examined" : outcome,
+    failOn,
+    scope,
+    examined: tally(facts.files, configsOf(facts)),
+    languages: languagesOf(assessment),
+    counts: {
+      ...severities(findings),
+      suppressed: suppressed.length,
+      baselined: baseline.known.size,
+      preexisting: unaccepted.length - findings.length,
+    },
+    scorecard: scorecardOf(assessment, findings),
+    sections,
+    rules: runs.map(({ id, severity, summary, examined }) => ({
+      id,
+      severity,
+      summary,
+      examined,
+      ...severities(byRule.get(id) ?? []),
+    })),
+    unknown: unknownOf(assessment),
+    findings,
+    fixed: baseline.gone,
+  };
+}
+
+/** For a change that touches nothing that bears on tests. */
+export function unchangedReport(failOn: Severity, scope: string): Report {
+  return {
+    schemaVersion: 1,
+    verdict: "nothing-examined",
+    failOn,
+    scope,
+    unchanged: true,
+    examined: tally([], new Set()),
+    languages: [],
+    counts: { errors: 0, warnings: 0, suppressed: 0, baselined: 0, preexisting: 0 },
+    sections: [],
+    rules: [],
+    unknown: [],
+    findings: [],
+    fixed: [],
+  };
+}
+
+export function exitStatusOf({ verdict, unchanged }: Report): number {
+  return unchanged ? 0 : { pass: 0, fail: 1, "nothing-examined": 2 }[verdict];
+}

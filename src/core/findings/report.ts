@@ -1,0 +1,114 @@
+import type { CoverageFigures } from "../model/coverage.js";
+import type { Severity } from "../model/detector.js";
+import type { Tier } from "../model/facts.js";
+import type { LanguageId, Location, Unknown } from "../model/snapshot.js";
+
+/** The one value that every format shows. It is plain data, and `--format json` prints it as it is. */
+export interface Report {
+  schemaVersion: 1;
+  verdict: "pass" | "fail" | "nothing-examined";
+  failOn: Severity;
+  /** Which findings are shown, when it is not all: "new in the staged changes". */
+  scope?: string;
+  /** Nothing was examined because nothing relevant changed, which is no failure. */
+  unchanged?: true;
+  examined: Examined;
+  languages: LanguageSummary[];
+  counts: Counts;
+  /** Absent when a command has no use for it. */
+  scorecard?: Scorecard;
+  sections: Section[];
+  rules: RuleSummary[];
+  unknown: Unknown[];
+  findings: Finding[];
+  /** Baseline entries whose finding is gone. */
+  fixed: Identity[];
+}
+
+export interface Finding extends Location {
+  rule: string;
+  severity: Severity;
+  test: { name: string; line: number; suite: string[] } | null;
+  message: string;
+  fix: string;
+  /** Unique in a report, and the same after lines move. */
+  fingerprint: string;
+  evidence: (Location & { note: string })[];
+}
+
+/** What a finding is, apart from where in its file it stands. A baseline is a list of these. */
+export interface Identity {
+  file: string;
+  rule: string;
+  suite?: string;
+  test?: string;
+  key?: string;
+  /** The digest of the test's body, by which it is known again in another file. */
+  body?: string;
+  /** It was at most a warning. */
+  mild?: true;
+}
+
+export interface Examined {
+  files: number;
+  tests: number;
+  checks: number;
+  configs: number;
+}
+
+export interface LanguageSummary extends Examined {
+  language: LanguageId;
+  sourceFiles: number;
+}
+
+export interface Counts {
+  errors: number;
+  warnings: number;
+  suppressed: number;
+  baselined: number;
+  /** Left out because the base revision has them too. */
+  preexisting: number;
+}
+
+export interface RuleSummary {
+  id: string;
+  severity: Severity;
+  summary: string;
+  examined: number;
+  errors: number;
+  warnings: number;
+}
+
+/** What a command adds to the report. Every format shows it; all of its text is plain. */
+export interface Section {
+  title: string;
+  lines?: string[];
+  table?: { columns: string[]; rows: string[][] };
+  /** A reviewer must not miss it. */
+  prominent?: boolean;
+}
+
+export interface PatternScore {
+  name: string;
+  status: "clean" | "found" | "not-applicable";
+  /** With those that are suppressed, baselined or older than the change: accepting a finding does not mend it. */
+  found: number;
+  /** How many of them are in `findings`. */
+  shown: number;
+  examined: { count: number; what: string }[];
+  rules: string[];
+}
+
+export interface FolderScore {
+  path: string;
+  tests: number;
+  /** Tests whose verdict is a rule. */
+  weak: number;
+}
+
+export interface Scorecard {
+  patterns: PatternScore[];
+  tests: { declared: number; run: number; canFail: number; unknown: number; tiers: Record<Tier, number> };
+  folders: FolderScore[];
+  coverage?: CoverageFigures;
+}

@@ -1,0 +1,47 @@
+import type { Finding } from "../core/findings/report.js";
+import { visible } from "./escape.js";
+import type { View } from "./formats.js";
+
+export interface FrameLine {
+  number: number;
+  /** Printable, with tabs expanded and the shared indentation removed. */
+  text: string;
+  /** On the finding's own line: where in `text` it points. */
+  caret?: number;
+}
+
+/** Everything between a test's heading and its finding is shown when it is this close. */
+const NEAR = 4;
+const LEAD_IN = 30;
+
+function printable(text: string): string {
+  return visible(text.replaceAll("\t", "  "));
+}
+
+function numbersFor({ line, test }: Finding): number[] {
+  const first = test && test.line < line ? test.line : line;
+  if (line - first > NEAR) return [first, line - 1, line];
+  // A finding on the heading is about the body, so that follows.
+  const last = test && test.line >= line && test.line - line < NEAR ? test.line + 2 : line;
+  return Array.from({ length: last - first + 1 }, (_, index) => first + index);
+}
+
+/** Makes code frames no wider than `width`. Findings come sorted by file, so only one file's lines are kept. */
+export function framer(view: View, width: number): (finding: Finding) => FrameLine[] {
+  let held = { file: "", lines: [] as string[] };
+  return (finding) => {
+    const { file, line, column } = finding;
+    if (held.file !== file) held = { file, lines: view.read(file)?.split("\n") ?? [] };
+    const rows = numbersFor(finding).map((number) => ({ number, raw: held.lines[number - 1] ?? "" }));
+    const shown = rows.filter(({ raw }) => /\S/.test(raw));
+    const indent = Math.min(...shown.map(({ raw }) => raw.search(/\S/)));
+    return shown.map(({ number, raw }) => {
+      const isMarked = number === line;
+      const start = isMarked && column - indent > width - LEAD_IN ? column - LEAD_IN : indent;
+      const lead = start > indent ? "…" : "";
+      const whole = lead + printable(raw.slice(start, start + width + 1).trimEnd());
+      const text = whole.length > width ? `${whole.slice(0, width - 1).replace(/\p{Cs}$/u, "")}…` : whole;
+      return { number, text, caret: isMarked ? (lead + printable(raw.slice(start, column - 1))).length : undefined };
+    });
+  };
+}

@@ -1,0 +1,120 @@
+import picocolors from "picocolors";
+import { groupBy } from "../core/findings/order.js";
+import type { Finding, Report, Section } from "../core/findings/report.js";
+import { visible } from "./escape.js";
+import { fold } from "./fold.js";
+import type { View } from "./formats.js";
+import { type FrameLine, framer } from "./frame.js";
+import * as words from "./wording.js";
+
+type Colors = ReturnType<typeof picocolors.createColors>;
+
+const WIDEST = 120;
+const NARROWEST = 50;
+const FOLDED_NAMES = 3;
+
+function wrap(text: string, width: number | undefined): string[] {
+  if (width === undefined) return [text];
+  const room = Math.max(NARROWEST, Math.min(width, WIDEST)) - 6;
+  const lines: string[] = [];
+  for (const word of text.split(" ")) {
+    const last = lines.at(-1);
+    if (last !== undefined && last.length + word.length < room) lines[lines.length - 1] = `${last} ${word}`;
+    else lines.push(word);
+  }
+  return lines;
+}
+
+function prose(text: string, view: View, colors: Colors): string[] {
+  const parts = words.splitCode(wrap(visible(text), view.width).join("\n"));
+  return parts
+    .map((part, index) => (index % 2 ? colors.cyan(`\`${part}\``) : part))
+    .join("")
+    .split("\n");
+}
+
+function drawFrame(frame: FrameLine[], mark: (text: string) => string, colors: Colors): string[] {
+  const digits = String(frame.at(-1)?.number).length;
+  const gutter = (label: string | number, bar = "│"): string => colors.dim(`${String(label).padStart(digits)} ${bar}`);
+  return frame.flatMap(({ number, text, caret }, index) => {
+    const gap = index > 0 && number > (frame[index - 1] as FrameLine).number + 2 ? [`  ${gutter("", "┆")}`] : [];
+    if (caret === undefined) return [...gap, `  ${gutter(number)} ${colors.dim(text)}`];
+    const pointer = caret > text.search(/\S/) ? [`  ${gutter("")} ${" ".repeat(caret)}${mark("^")}`] : [];
+    return [...gap, `${mark(">")} ${gutter(number)} ${text}`, ...pointer];
+  });
+}
+
+function drawFinding(group: [Finding, ...Finding[]], frame: FrameLine[], view: View, colors: Colors): string[] {
+  const [finding] = group;
+  const { severity, rule, test, message, fix } = finding;
+  const tint = severity === "error" ? colors.red : colors.yellow;
+  const place = visible(words.place({ ...finding, file: view.link(finding.file) }));
+  const subject = group.length > 1 ? `${words.count(group.length, "test")}, one cause` : test && words.titleOf(test);
+  const names = group.length > 1 ? group.map(({ test }) => `· ${test && words.titleOf(test)}`) : [];
+  const details = [...words.abridge(names, FOLDED_NAMES), ...words.evidenceLines(finding)];
+  const [firstFix = "", ...moreFix] = prose(`Fix: ${fix}`, view, colors);
+  const body = [
+    ...(subject ? [colors.bold(visible(subject))] : []),
+    ...drawFrame(frame, tint, colors),
+    ...prose(message, view, colors),
+    ...details.map((line) => `  ${colors.dim(visible(line))}`),
+    firstFix.replace("Fix:", colors.green("Fix:")),
+    ...moreFix,
+  ];
+  return [
+    `  ${place}  ${tint(colors.bold(severity))}  ${tint(visible(rule))}`,
+    ...body.map((line) => `    ${line}`),
+    "",
+  ];
+}
+
+function tintOf(cell: string, colors: Colors): (text: string) => string {
+  if (cell === "clean") return colors.green;
+  if (/^[\d,]+ found/.test(cell)) return cell.endsWith("none new") ? colors.yellow : colors.red;
+  return cell === "not applicable" || cell === "0" ? colors.dim : String;
+}
+
+function drawTable({ columns, rows }: NonNullable<Section["table"]>, colors: Colors): string[] {
+  const cells = [columns, ...rows].map((row) => row.map(visible));
+  const layout = columns.map((_, index) => ({
+    width: cells.reduce((widest, row) => Math.max(widest, row[index]?.length ?? 0), 0),
+    isNumeric: rows.every((row) => /^[-+\d,.%]+$/.test(row[index] ?? "")),
+  }));
+  return cells.map((row, number) =>
+    layout
+      .map(({ width, isNumeric }, index) => {
+        const cell = row[index] ?? "";
+        const padding = " ".repeat(width - cell.length);
+        const tinted = (number === 0 ? colors.dim : tintOf(cell, colors))(cell);
+        return isNumeric ? padding + tinted : tinted + padding;
+      })
+      .join("  ")
+      .trimEnd(),
+  );
+}
+
+function drawSection({ title, table, lines = [], prominent }: Section, colors: Colors): string[] {
+  const heading = colors.bold(prominent ? colors.yellow(`!! ${visible(title)}`) : visible(title));
+  const body = [
+    ...(table ? drawTable(table, colors) : []),
+    ...(table && lines.length > 0 ? [""] : []),
+    ...lines.map(visible),
+  ];
+  return [heading, ...body.map((line) => line && `  ${line}`), ""];
+}
+
+/** Findings first and the summary last, where a terminal leaves the eye. */
+export function render(report: Report, view: View): string {
+  const colors = picocolors.createColors(view.color);
+  const frameOf = framer(view, Math.max(NARROWEST, Math.min(view.width ?? WIDEST, WIDEST) - 14));
+  const files = [...groupBy(report.findings, ({ file }) => file)].flatMap(([file, findings]) => [
+    colors.bold(colors.underline(visible(view.link(file)))),
+    "",
+    ...fold(findings).flatMap((group) => drawFinding(group, frameOf(group[0]), view, colors)),
+  ]);
+  // Someone making a commit asked about that commit, not about the state of the repository.
+  const overview = [...(report.scope ? [] : words.scorecardSection(report)), ...words.closingSections(report)];
+  const sections = [...words.indexSections(report), ...overview].flatMap((section) => drawSection(section, colors));
+  const tint = report.verdict === "pass" || report.unchanged ? colors.green : colors.red;
+  return `${[...files, ...sections, colors.bold(tint(visible(words.verdictLine(report))))].join("\n")}\n`;
+}
