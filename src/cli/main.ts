@@ -2,10 +2,11 @@ import { Command, CommanderError } from "commander";
 import { UsageError } from "../core/errors.js";
 import { visible } from "../report/escape.js";
 import { define as audit } from "./commands/audit.js";
+import { define as init } from "./commands/init.js";
 import { define as list } from "./commands/list.js";
 import { MANIFEST } from "./manifest.js";
 
-const COMMANDS = [audit, list];
+const COMMANDS = [audit, list, init];
 
 function explainFailure(error: unknown): string {
   if (error instanceof UsageError) return error.message;

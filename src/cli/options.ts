@@ -6,6 +6,8 @@ export interface SessionFlags {
   root?: string;
   /** False with `--no-cache`. */
   cache?: boolean;
+  /** False with `--no-baseline`. */
+  baseline?: boolean;
   staged?: boolean;
   coverage?: string[];
 }
@@ -29,5 +31,6 @@ export function addReportOptions(command: Command): Command {
   const failOn = new Option("--fail-on <severity>", "the lowest severity that fails").choices(["error", "warning"]);
   return addOutputOptions(command, Object.keys(FORMATS))
     .addOption(failOn.default("error"))
-    .option("--update-baseline", "accept today's findings in crucible-baseline.json, and prune the fixed ones");
+    .option("--update-baseline", "accept today's findings in crucible-baseline.json, and prune the fixed ones")
+    .addOption(new Option("--no-baseline", "report the accepted findings too").conflicts("updateBaseline"));
 }

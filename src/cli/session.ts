@@ -53,7 +53,7 @@ export async function openSession(given: string[], flags: SessionFlags): Promise
     snapshot,
     config,
     policy: await policyOf(config),
-    baseline: parseBaseline(readSettings(snapshot, BASELINE_FILE)),
+    baseline: flags.baseline === false ? [] : parseBaseline(readSettings(snapshot, BASELINE_FILE)),
     coverage: { reports, floors: config.coverageFloors, root: root.split(sep).join("/") },
     reported: (file) => isWanted(file) && !isIgnored(file),
   };

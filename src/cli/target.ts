@@ -23,7 +23,7 @@ function existing(shown: string, ...candidates: string[]): string {
 }
 
 /** `path` relative to `root` with `/`, or undefined if it lies outside. */
-function pathInside(root: string, path: string): string | undefined {
+export function pathInside(root: string, path: string): string | undefined {
   const inner = relative(root, path);
   return isAbsolute(inner) || inner.split(sep)[0] === ".." ? undefined : inner.split(sep).join("/");
 }

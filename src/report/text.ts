@@ -103,6 +103,11 @@ function drawSection({ title, table, lines = [], prominent }: Section, colors: C
   return [heading, ...body.map((line) => line && `  ${line}`), ""];
 }
 
+export function renderSections(sections: Section[], view: View): string {
+  const colors = picocolors.createColors(view.color);
+  return sections.flatMap((section) => drawSection(section, colors)).join("\n");
+}
+
 /** Findings first and the summary last, where a terminal leaves the eye. */
 export function render(report: Report, view: View): string {
   const colors = picocolors.createColors(view.color);

@@ -1,5 +1,6 @@
 import type { Snapshot } from "../core/model/snapshot.js";
 import { ABSENT, type Content, readContent } from "./content.js";
+import { normalise } from "./memory.js";
 
 /** One state of a repository as plain data, so that a worker thread can be sent it and open it. */
 export interface SnapshotDescription {
@@ -13,6 +14,17 @@ export interface SnapshotDescription {
 
 export interface DiskSnapshot extends Snapshot {
   readonly description: SnapshotDescription;
+}
+
+/** The same state with these files added or replaced. */
+export function withFiles(
+  description: SnapshotDescription,
+  files: [path: string, text: string][],
+): SnapshotDescription {
+  const paths = [...new Set([...description.paths, ...files.map(([path]) => path)])].sort();
+  const overlay = new Map(description.overlay);
+  for (const [path, text] of files) overlay.set(path, normalise(text));
+  return { root: description.root, paths, overlay };
 }
 
 /** Texts are remembered up to this many characters, then forgotten together, so that memory stays flat. */
