@@ -22,11 +22,11 @@ export interface Candidate {
 /** What becomes of a file's or a class's tests: they run, they are lost, or they were never tests. */
 type Fate = "runs" | "not-a-test" | Uncollected;
 
-const CHECKS = /\bassert|\braises\(|\bfail\(|\bexpect\(/;
+const CHECKS = /\bassert(?!_type)|\braises\(|\bfail\(|\bexpect\(/;
 const FOR_INHERITING = /Mixin|Base|Abstract|Contract$|^_/;
 /** Code that is shipped for others to run, or is input for the tests. */
 const NOT_OUR_SUITE =
-  /(^|\/)(docs?|\w*examples?|samples?|demos?|templates?|bench\w*|scripts|tools|data|resources|assets|\w+_projects?|\.[^/]+|[^/]*\{\{[^/]*)\/|.\/testing\//i;
+  /(^|\/)(docs?|\w*examples?|samples?|demos?|templates?|bench\w*|typing|type_?check\w*|mypy|pyright|scripts|tools|data|resources|assets|\w+_projects?|\.[^/]+|[^/]*\{\{[^/]*)\/|.\/testing\//i;
 
 export function candidatesIn(sources: Sources, suites: Suites, reach: Reach, file: string): Candidate[] {
   const module = sources.load(file);
@@ -60,7 +60,10 @@ export function candidatesIn(sources: Sources, suites: Suites, reach: Reach, fil
     const refusal = suites.refusal(suite);
     if (!refusal && !reach.missed) {
       const isTest =
-        lineage.isTestCase || /test/i.test(name) || matchesName(name, config.pythonClasses) || checks(suite.node);
+        lineage.isTestCase ||
+        lineage.classes.some(({ node }) => /test/i.test(node.name)) ||
+        matchesName(name, config.pythonClasses) ||
+        checks(suite.node);
       return { fate: isTest ? "runs" : "not-a-test", runners: [suite, ...suites.heirs(suite, false)] };
     }
     const heirs = suites.heirs(suite, true);

@@ -81,16 +81,24 @@ export function openDeclarations(sources: Sources, reachOf: (file: string) => Re
     const { strictXfail } = sources.config(file);
 
     function declare({ body, suite, runners, uncollected }: Candidate): Declaration {
-      const { standing, marks, ...shared } = settings(suite ?? module, () =>
-        suite ? methodSetting(module, suite, runners) : functionSetting(module),
-      );
+      const {
+        standing,
+        marks,
+        owner,
+        before,
+        after,
+        suite: path,
+      } = settings(suite ?? module, () => (suite ? methodSetting(module, suite, runners) : functionSetting(module)));
       standings.set(body, standing);
       if (strictXfail) body.decorators = body.decorators?.map(strictly);
       const name = body.name as string;
       const at = text.indexOf(name, text.indexOf("def", body.start) + 3);
       const allMarks = [...marks, ...(body.decorators ?? [])];
       return {
-        ...shared,
+        owner,
+        before,
+        after,
+        suite: path,
         name,
         at,
         start: body.decorators ? decoratedStart(text, body) : body.start,

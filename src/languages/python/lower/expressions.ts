@@ -17,11 +17,10 @@ import { lowerString } from "./strings.js";
 
 export function lowerExpression(context: Context, node: Syntax): Node {
   switch (node.type) {
-    case "identifier": {
-      const text = textOf(context, node);
-      return context.classScope?.get(text) ?? name(node, text);
-    }
+    case "identifier":
+      return lowerName(context, node, textOf(context, node));
     case "attribute":
+      if (node.children.length === 0) return lowerDottedName(context, node);
       return member(node, lowerField(context, node, "object"), textOf(context, field(node, "attribute") ?? node));
     case "call":
       return lowerCall(context, node);
@@ -90,6 +89,21 @@ export function lowerExpression(context: Context, node: Syntax): Node {
     default:
       return opaque(node, lowerAll(context, node.children));
   }
+}
+
+function lowerName(context: Context, span: Span, text: string): Node {
+  return context.classScope?.get(text) ?? name(span, text);
+}
+
+export function lowerDottedName(context: Context, span: Span): Node {
+  const { start } = span;
+  let node: Node | undefined;
+  let end = start - 1;
+  for (const part of textOf(context, span).split(".")) {
+    end += part.length + 1;
+    node = node ? member({ start, end }, node, part) : lowerName(context, { start, end }, part);
+  }
+  return node as Node;
 }
 
 export function lowerAll(context: Context, nodes: Syntax[]): Node[] {

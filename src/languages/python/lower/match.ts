@@ -1,8 +1,8 @@
-import { assign, branch, literal, member, name, opaque, operator } from "../../../core/model/build.js";
+import { assign, branch, literal, name, opaque, operator } from "../../../core/model/build.js";
 import type { Node } from "../../../core/model/tree.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { type Context, textOf } from "./context.js";
-import { bind, lowerAll, lowerExpression } from "./expressions.js";
+import { bind, lowerAll, lowerDottedName, lowerExpression } from "./expressions.js";
 import { lowerBody } from "./statements.js";
 
 const CONSTANT = /^(string|concatenated_string|true|false|none)$/;
@@ -52,7 +52,7 @@ function testOf(context: Context, pattern: Syntax, subject: Node, out: Node[]): 
       return testsOf(pattern.children, subject)[0];
     case "identifier":
     case "dotted_name":
-      if (text.includes(".")) return operator(pattern, "==", [subject, dottedValue(context, pattern)]);
+      if (text.includes(".")) return operator(pattern, "==", [subject, lowerDottedName(context, pattern)]);
       out.push(bind(context, pattern, name(pattern, text), subject));
       return undefined;
     case "keyword_pattern":
@@ -60,7 +60,7 @@ function testOf(context: Context, pattern: Syntax, subject: Node, out: Node[]): 
     case "class_pattern": {
       const isInstance = operator(pattern, "instance-of", [
         subject,
-        first ? dottedValue(context, first) : opaque(pattern),
+        first ? lowerDottedName(context, first) : opaque(pattern),
       ]);
       const inner = testsOf(others, part).filter((test) => test !== undefined);
       return inner.reduce((left, right) => operator(pattern, "and", [left, right]), isInstance);
@@ -79,9 +79,4 @@ function structural(pattern: Syntax, subject: Node, tests: (Node | undefined)[])
       tests.filter((test) => test !== undefined),
     ),
   ]);
-}
-
-function dottedValue(context: Context, node: Syntax): Node {
-  const [first = "", ...keys] = textOf(context, node).split(".");
-  return keys.reduce<Node>((object, key) => member(node, object, key), name(node, first));
 }

@@ -1,7 +1,7 @@
 import Python from "tree-sitter-python";
 import { emptyModule } from "../../../core/model/build.js";
 import type { Module } from "../../../core/model/tree.js";
-import { type Prune, syntaxReader, TooDeep } from "../../tree-sitter/syntax.js";
+import { type Prune, type Syntax, syntaxReader, TooDeep } from "../../tree-sitter/syntax.js";
 import type { Context } from "./context.js";
 import { lowerBody } from "./statements.js";
 import { isInterpolated } from "./strings.js";
@@ -16,8 +16,26 @@ const parse = syntaxReader({
   ],
 });
 
+const DOTTED_NAME = /[A-Za-z_][\w.]*/y;
+
+/** Each step of the cursor is a native call, so the commonest nodes are not entered when their text says it all. */
+function isReadFromText(text: string, { type, start, end }: Syntax): boolean {
+  switch (type) {
+    case "string":
+      return !isInterpolated(text, start);
+    case "attribute":
+      DOTTED_NAME.lastIndex = start;
+      return DOTTED_NAME.test(text) && DOTTED_NAME.lastIndex === end;
+    case "argument_list":
+    case "parameters":
+      return end - start === 2;
+    default:
+      return false;
+  }
+}
+
 export function lowerModule(file: string, text: string, isOwnSubmodule: Context["isOwnSubmodule"]): Module {
-  const prune: Prune = (node) => node.type === "string" && !isInterpolated(text, node.start);
+  const prune: Prune = (node) => isReadFromText(text, node);
   try {
     const { root, comments, damaged } = parse(text, prune);
     const context: Context = { text, comments, wildcards: [], isOwnSubmodule };
