@@ -43,10 +43,15 @@ export function outlineOf(text: string): Outline {
   let parentheses = 0;
   let inGroup = false;
   let lineStart = 0;
+  let slips = 0;
   let open: Omit<OutlinedFunction, "signature" | "opens" | "end"> | undefined;
 
   function addNames(at: number): void {
     for (const name of matchAt(NAMES, text, at)?.[1]?.split(",") ?? []) outline.names.add(name.trim());
+  }
+
+  function continuesLine(at: number): boolean {
+    return outline.comments.at(-1)?.end !== at && /[,+|&=.]/.test(text.charAt(at - 1));
   }
 
   function skipBraces(from: number): number {
@@ -63,7 +68,6 @@ export function outlineOf(text: string): Outline {
     return next < 0 || ++slips > MAX_SLIPS ? text.length : next;
   }
 
-  let slips = 0;
   let end = 0;
   for (let found = matchAt(AT_TOP, text, 0); found; found = matchAt(AT_TOP, text, end)) {
     const { 0: token, index: start } = found;
@@ -71,7 +75,7 @@ export function outlineOf(text: string): Outline {
     if (token === "\n" || token === ";") {
       lineStart = end;
       if (parentheses === 0) open = undefined;
-      else if (inGroup && parentheses === 1 && !/[,+|&=.]\s*$/.test(text.slice(start - 2, start))) addNames(end);
+      else if (inGroup && parentheses === 1 && !continuesLine(start)) addNames(end);
     } else if (token === "(") {
       if (++parentheses === 1 && inGroup) addNames(end);
     } else if (token === ")") {

@@ -1,17 +1,22 @@
 import * as build from "../../../core/model/build.js";
-import type { Node } from "../../../core/model/tree.js";
+import type { Node, Span } from "../../../core/model/tree.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { indexed, lowerAll, lowerExpression, lowerField } from "./expressions.js";
 import { plainName, type Source, textOf } from "./source.js";
-import { bareType, basicType, isNamed, lowerPath, typeExpression, underlying, zeroValue } from "./types.js";
+import { bareType, basicType, isNamed, typeExpression, underlying, zeroValue } from "./types.js";
 
 /** The grammar cannot tell `table[key](x)` from `generic[Type](x)`; the spelling of what is in the brackets can. */
+function spellsType(source: Source, span: Span): boolean {
+  const text = textOf(source, span);
+  return /^[*[]|^(\w+\.)?[A-Z]\w*$/.test(text) || basicType(text) !== undefined || source.types.has(text);
+}
+
 function withBrackets(source: Source, callee: Node, brackets: Syntax | undefined): Node {
+  if (callee.kind === "member" && typeof callee.key !== "string" && spellsType(source, callee.key))
+    return callee.object;
   const [only, second] = brackets?.children ?? [];
-  if (!brackets || !only || second) return callee;
-  const text = textOf(source, only);
-  const isValue = /^(\w+\.)?[a-z_]\w*$/.test(text) && !basicType(text) && !source.types.has(text);
-  return isValue ? indexed({ ...brackets, start: callee.start }, callee, lowerPath(source, only)) : callee;
+  if (!brackets || !only || second || !isNamed(bareType(only)) || spellsType(source, only)) return callee;
+  return indexed({ ...brackets, start: callee.start }, callee, typeExpression(source, only));
 }
 
 /** `make` gives something empty, or else something whose content others will fill in. */

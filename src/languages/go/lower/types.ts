@@ -23,13 +23,17 @@ export function basicType(name: string | undefined): TypeNote | undefined {
 /** `a.b.c` as members of a name. */
 export function lowerPath(source: Source, node: Span): Node {
   const { start } = node;
-  let end = start - 1;
-  let result: Node | undefined;
-  for (const part of textOf(source, node).split(".")) {
-    end += part.length + 1;
-    result = result ? build.member({ start, end }, result, part.trim()) : build.name({ start, end }, part.trim());
+  const text = textOf(source, node);
+  let dot = text.indexOf(".");
+  if (dot < 0) return build.name(node, text);
+  let result: Node = build.name({ start, end: start + dot }, text.slice(0, dot));
+  while (dot < text.length) {
+    const from = dot + 1;
+    dot = text.indexOf(".", from);
+    if (dot < 0) dot = text.length;
+    result = build.member({ start, end: start + dot }, result, text.slice(from, dot).trim());
   }
-  return result as Node;
+  return result;
 }
 
 /** The type without pointers, parentheses and type arguments. */

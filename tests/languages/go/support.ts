@@ -1,0 +1,18 @@
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join, sep } from "node:path";
+import { GoWorkspace } from "../../../src/languages/go/workspace.js";
+import { memorySnapshot } from "../../../src/snapshot/memory.js";
+import { PROJECT_ROOT } from "../../support/repository.js";
+
+export const GO_MOD = { "go.mod": "module example.com/fare\n\ngo 1.22\n" };
+
+export function open(files) {
+  return new GoWorkspace(memorySnapshot({ ...GO_MOD, ...files }));
+}
+
+/** A project of fixtures/go, as path -> text. */
+export function fixture(name) {
+  const root = join(PROJECT_ROOT, "fixtures", "go", name);
+  const paths = readdirSync(root, { recursive: true }).filter((path) => statSync(join(root, path)).isFile());
+  return Object.fromEntries(paths.map((path) => [path.replaceAll(sep, "/"), readFileSync(join(root, path), "utf8")]));
+}
