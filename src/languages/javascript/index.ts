@@ -1,5 +1,27 @@
-import type { Language } from "../../core/model/workspace.js";
+import type { Dialect, Language } from "../../core/model/workspace.js";
+import type { LanguageOptions } from "../index.js";
+import { LIBRARIES } from "./libraries/index.js";
+import { LOOSE_TEST_CALL } from "./scan.js";
+import { parseWithOxc } from "./syntax/oxc.js";
+import { loadTypeScriptEstree } from "./syntax/typescript-estree.js";
+import { openWorkspace } from "./workspace.js";
 
-export async function createLanguage(): Promise<Language> {
-  throw new Error("the javascript front end is not built yet");
+const DIALECT: Dialect = {
+  blockScoped: true,
+  errorValues: false,
+  catchesFailure: [],
+  declaresByCall: LOOSE_TEST_CALL,
+  conventionalNames: ["it", "test", "describe"],
+  commentedTest:
+    /^[ \t]*(?:it|test)(?:\.\w+)?\(\s*(["'`])(?<name>.+?)\1\s*,\s*(?:async\s*)?(?:function\b[^(]*)?(?:\([^)]*\)|\w+)\s*(?:=>\s*)?\{/gm,
+};
+
+export async function createLanguage(options: LanguageOptions = {}): Promise<Language> {
+  const parser = options.parser === "typescript-estree" ? await loadTypeScriptEstree() : parseWithOxc;
+  return {
+    id: "javascript",
+    dialect: DIALECT,
+    libraries: LIBRARIES,
+    open: (snapshot) => openWorkspace(snapshot, parser),
+  };
 }

@@ -1,0 +1,98 @@
+import type { Api, Libraries } from "../../../core/model/library.js";
+import { all, does, HARMLESS, leadsTo, pure } from "./meanings.js";
+
+const COMPUTE = pure("compute");
+const LOG = does({ is: "log" });
+const ENVIRONMENT = { read: true, does: { is: "environment" } } as const;
+
+export const BUILTIN_GLOBALS: Api = {
+  console: leadsTo("js.console"),
+  process: leadsTo("js.process"),
+  "import.meta": leadsTo("js.meta"),
+  Promise: leadsTo("js.Promise"),
+  Object: leadsTo("js.Object"),
+  Array: leadsTo("js.Array"),
+  Math: leadsTo("js.Math"),
+  ...all("JSON String Number BigInt", leadsTo("js.pure")),
+  Boolean: pure("same"),
+  structuredClone: pure("same"),
+  ...all(
+    "parseInt parseFloat isNaN isFinite encodeURI decodeURI encodeURIComponent decodeURIComponent atob btoa",
+    COMPUTE,
+  ),
+  setTimeout: does({ is: "sleep" }),
+  ...all("fetch WebSocket", does({ is: "network", address: 0 })),
+  ...all(
+    `setInterval setImmediate clearTimeout clearInterval clearImmediate queueMicrotask requestAnimationFrame
+     Date RegExp Map Set WeakMap WeakSet WeakRef Symbol Proxy Reflect Function Intl NaN Infinity eval
+     Error TypeError RangeError SyntaxError ReferenceError URIError EvalError AggregateError DOMException
+     Buffer ArrayBuffer SharedArrayBuffer DataView Uint8Array Uint8ClampedArray Uint16Array Uint32Array Int8Array
+     Int16Array Int32Array Float32Array Float64Array BigInt64Array BigUint64Array TextEncoder TextDecoder
+     URL URLSearchParams Request Response Headers FormData Blob File FileReader AbortController AbortSignal
+     ReadableStream WritableStream TransformStream Event CustomEvent EventTarget MouseEvent KeyboardEvent MessageChannel
+     performance crypto globalThis global window self document navigator location history localStorage sessionStorage
+     getComputedStyle HTMLElement Element Node Image DOMParser require module exports __dirname __filename Bun`,
+    leadsTo("plain"),
+  ),
+};
+
+/** Members of strings, arrays, maps, sets, regular expressions and promises. */
+export const BUILTIN_METHODS: Api = {
+  ...all("includes startsWith endsWith has test", pure("contains")),
+  ...all("hasOwnProperty", pure("has-member")),
+  ...all("find findLast match exec querySelector closest", pure("lookup")),
+  ...all("push unshift add", does({ is: "store" })),
+  then: does({ is: "then", handler: 1 }),
+  catch: does({ is: "then", handler: 0 }),
+  finally: does({ is: "then" }),
+  ...all(
+    `map flatMap filter reduce reduceRight some every findIndex findLastIndex indexOf lastIndexOf join concat slice flat
+     sort reverse toSorted toReversed at keys values entries split trim trimStart trimEnd toLowerCase toUpperCase
+     replace replaceAll substring substr charAt charCodeAt padStart padEnd repeat toFixed toString localeCompare`,
+    COMPUTE,
+  ),
+  forEach: HARMLESS,
+  listen: does({ is: "network", address: 0 }),
+};
+
+const PLAIN_NODE_MODULES = `async_hooks buffer cluster crypto dgram diagnostics_channel dns dns/promises domain events
+  fs/promises module os path path/posix path/win32 perf_hooks querystring readline readline/promises stream
+  stream/consumers stream/promises stream/web string_decoder tty url util util/types v8 vm worker_threads zlib sqlite`;
+
+export const BUILTINS: Libraries = {
+  modules: {
+    ...Object.fromEntries(PLAIN_NODE_MODULES.split(/\s+/).map((name) => [name, "plain"])),
+    ...Object.fromEntries(["http", "https", "http2", "net", "tls"].map((name) => [name, "node.net"])),
+    ...Object.fromEntries(["child_process", "execa", "cross-spawn", "tinyexec"].map((name) => [name, "node.spawn"])),
+    ...Object.fromEntries(["fs", "fs-extra", "graceful-fs"].map((name) => [name, "node.fs"])),
+    ...Object.fromEntries(["timers", "timers/promises"].map((name) => [name, "node.timers"])),
+    process: "js.process",
+    console: "js.console",
+  },
+  apis: {
+    "js.console": {
+      assert: does({ is: "inert", why: "`console.assert` only prints, and the test goes on" }),
+      "*": LOG,
+    },
+    "js.process": { env: ENVIRONMENT, exit: does({ is: "fail" }), "*": leadsTo("plain") },
+    "js.meta": { env: ENVIRONMENT, vitest: leadsTo("vitest"), "*": leadsTo("plain") },
+    "js.Promise": { "()": does({ is: "run" }), ...all("resolve all race any", pure("same")), "*": HARMLESS },
+    "js.Object": {
+      is: pure("is"),
+      hasOwn: pure("has-member"),
+      ...all("freeze seal", pure("same")),
+      ...all("keys values entries fromEntries getOwnPropertyNames", COMPUTE),
+      "*": leadsTo("plain"),
+    },
+    "js.Array": { isArray: pure("instance-of"), ...all("from of", COMPUTE), "()": HARMLESS, "*": leadsTo("plain") },
+    "js.Math": { random: HARMLESS, "*": COMPUTE },
+    "js.pure": { "()": COMPUTE, "*": COMPUTE },
+    "node.fs": { ...all("existsSync pathExists pathExistsSync", pure("exists")), "*": leadsTo("plain") },
+    "node.net": {
+      ...all("get request connect createConnection", does({ is: "network", address: 0 })),
+      "*": leadsTo("plain"),
+    },
+    "node.spawn": all("() *", does({ is: "spawn" })),
+    "node.timers": { setTimeout: does({ is: "sleep" }), "*": leadsTo("plain") },
+  },
+};

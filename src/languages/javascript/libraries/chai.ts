@@ -1,0 +1,124 @@
+import type { Api, Libraries, Meaning } from "../../../core/model/library.js";
+import { all, chained, check, compares, does, HARMLESS, inspects, leadsTo, NOT } from "./meanings.js";
+
+const EXPECTED = { expected: 0 };
+
+/** Chai checks some things when a property is read. */
+function onRead(meaning: Meaning): Meaning {
+  return { ...meaning, read: true };
+}
+
+/** With chai-as-promised, sinon-chai and hardhat's matchers. */
+export const CHAI_CHAIN: Api = chained(
+  {
+    ...all(
+      "to be been is that which and has have with at of same but does still also deep nested own ordered any all itself always",
+      { read: true },
+    ),
+    not: onRead(does({ is: "negate" })),
+    eventually: onRead(does({ is: "settle", pending: {} })),
+    ...all("a an", leadsTo("chai.type")),
+    ...all("include includes contain contains", leadsTo("chai.include")),
+    ...all("length lengthOf", leadsTo("chai.length")),
+    ok: onRead(check("truthy")),
+    true: onRead(check("equals", { value: true })),
+    false: onRead(check("equals", { value: false })),
+    ...all("null undefined", onRead(check("present", NOT))),
+    ...all("exist exists", onRead(check("present"))),
+    empty: onRead(check("empty")),
+    ...all("equal equals eq eql eqls", check("equals", EXPECTED)),
+    ...all("above gt greaterThan", check("greater", EXPECTED)),
+    ...all("least gte greaterThanOrEqual", check("at-least", EXPECTED)),
+    ...all("below lt lessThan", check("less", EXPECTED)),
+    ...all("most lte lessThanOrEqual", check("at-most", EXPECTED)),
+    ...all("closeTo approximately", check("close", { expected: 0, tolerance: 1 })),
+    ...all("instanceof instanceOf", check("type", EXPECTED)),
+    ...all("match matches string property ownProperty haveOwnProperty keys key members", check("contains", EXPECTED)),
+    ...all("throw throws Throw", check("throws", EXPECTED)),
+    status: check("status", EXPECTED),
+    ...all("rejected reverted", onRead(check("throws", { pending: {} }))),
+    ...all("rejectedWith revertedWith revertedWithCustomError", check("throws", { expected: 0, pending: {} })),
+    fulfilled: onRead(check("throws", { negated: true, pending: {} })),
+    become: check("equals", { expected: 0, pending: {} }),
+    ...all("called calledOnce calledTwice calledThrice", onRead(check("called"))),
+    callCount: check("called", EXPECTED),
+    ...all("calledWith* calledOnceWith*", check("called-with")),
+    then: does({ is: "then", handler: 1 }),
+    catch: does({ is: "then", handler: 0 }),
+    notify: does({ is: "then" }),
+    // dirty-chai calls what chai reads, and a plugin's assertion may be either.
+    "()": HARMLESS,
+    "*": onRead(check("satisfies")),
+  },
+  "chai.chain",
+);
+
+export const CHAI_ASSERT: Api = {
+  ...all("() ok isOk", inspects("truthy")),
+  ...all("notOk isNotOk", inspects("truthy", NOT)),
+  ...all("equal strictEqual deepEqual deepStrictEqual sameMembers sameDeepMembers", compares("equals")),
+  ...all("notEqual notStrictEqual notDeepEqual notDeepStrictEqual", compares("equals", NOT)),
+  isTrue: inspects("equals", { value: true }),
+  isFalse: inspects("equals", { value: false }),
+  ...all("exists isDefined isNotNull", inspects("present")),
+  ...all("notExists isUndefined isNull", inspects("present", NOT)),
+  ...all("isFunction isObject isArray isString isNumber isBoolean", inspects("type")),
+  ...all("typeOf instanceOf", compares("type")),
+  isAbove: compares("greater"),
+  isAtLeast: compares("at-least"),
+  isBelow: compares("less"),
+  isAtMost: compares("at-most"),
+  ...all("include deepInclude match property", compares("contains")),
+  ...all("notInclude notMatch notProperty doesNotMatch", compares("contains", NOT)),
+  ...all("closeTo approximately", compares("close", { tolerance: 2 })),
+  lengthOf: compares("length"),
+  isEmpty: inspects("empty"),
+  isNotEmpty: inspects("empty", NOT),
+  ...all("throws throw Throw", compares("throws")),
+  doesNotThrow: inspects("throws", NOT),
+  ...all("isRejected rejects", compares("throws", { pending: {} })),
+  ...all("isFulfilled doesNotReject", inspects("throws", { negated: true, pending: {} })),
+  ifError: inspects("succeeds"),
+  fail: does({ is: "fail" }),
+  "*": compares("satisfies"),
+};
+
+export const CHAI: Libraries = {
+  modules: {
+    chai: "chai",
+    should: "chai.should",
+    "expect.js": "chai.expect",
+    "@hapi/code": "chai",
+    "chai-*": "plain",
+    "sinon-chai": "plain",
+    "dirty-chai": "plain",
+  },
+  apis: {
+    chai: {
+      expect: leadsTo("chai.expect"),
+      assert: leadsTo("chai.assert"),
+      should: { gives: "chai.should" },
+      use: { gives: "chai" },
+      "*": leadsTo("plain"),
+    },
+    "chai.expect": {
+      "()": does({ is: "subject", at: 0, needsMatcher: true }, "chai.chain"),
+      fail: does({ is: "fail" }),
+    },
+    "chai.chain": CHAI_CHAIN,
+    "chai.type": { ...CHAI_CHAIN, "()": { ...check("type", EXPECTED), gives: "chai.chain" } },
+    "chai.include": { ...CHAI_CHAIN, "()": { ...check("contains", EXPECTED), gives: "chai.chain" } },
+    "chai.length": {
+      ...CHAI_CHAIN,
+      of: leadsTo("chai.length"),
+      "()": { ...check("length", EXPECTED), gives: "chai.chain" },
+    },
+    "chai.assert": CHAI_ASSERT,
+    "chai.should": {
+      ...CHAI_ASSERT,
+      "()": does({ is: "subject", at: 0, needsMatcher: true }, "chai.chain"),
+      exist: inspects("present"),
+      not: leadsTo("chai.should", { is: "negate" }),
+    },
+  },
+};

@@ -1,0 +1,83 @@
+import type { Api, Claim, Meaning, Pending } from "../../../core/model/library.js";
+import { CHAI_CHAIN } from "./chai.js";
+import { all, check, does, HARMLESS, leadsTo, NOT } from "./meanings.js";
+
+const EXPECTED = { expected: 0 };
+
+/** Jest's matchers, which vitest, bun, jasmine and Playwright share, with jest-dom's and jest-extended's. */
+export const MATCHERS: Api = {
+  ...all("toBe toEqual toStrictEqual", check("equals", EXPECTED)),
+  toBeCloseTo: check("close", { expected: 0, tolerance: 1, digits: true }),
+  ...all("toContain toContainEqual toMatch toMatchObject toHaveProperty toInclude", check("contains", EXPECTED)),
+  toBeGreaterThan: check("greater", EXPECTED),
+  toBeGreaterThanOrEqual: check("at-least", EXPECTED),
+  toBeLessThan: check("less", EXPECTED),
+  toBeLessThanOrEqual: check("at-most", EXPECTED),
+  ...all("toHaveLength toHaveSize toBeArrayOfSize", check("length", EXPECTED)),
+  toBeEmpty: check("empty"),
+  toBeTruthy: check("truthy"),
+  toBeFalsy: check("truthy", NOT),
+  toBeTrue: check("equals", { value: true }),
+  toBeFalse: check("equals", { value: false }),
+  toBeDefined: check("present"),
+  ...all("toBeUndefined toBeNull toBeNil toBeNullable", check("present", NOT)),
+  ...all("toBeInstanceOf toBeTypeOf", check("type", EXPECTED)),
+  ...all("toBeArray toBeObject toBeFunction toBeString toBeNumber toBeBoolean", check("type")),
+  ...all("toThrow toThrowError toThrowErrorMatching* toThrowMatching", check("throws", EXPECTED)),
+  ...all("toMatchSnapshot toMatchInlineSnapshot toMatchFileSnapshot", check("snapshot", EXPECTED)),
+  ...all("toHaveBeenCalled toBeCalled toHaveBeenCalledOnce toHaveReturned toReturn", check("called")),
+  ...all("toHaveBeenCalledTimes toBeCalledTimes toHaveReturnedTimes", check("called", EXPECTED)),
+  ...all(
+    `toHaveBeenCalledWith toBeCalledWith toHaveBeenLastCalledWith lastCalledWith toHaveBeenNthCalledWith nthCalledWith
+     toHaveBeenCalledExactlyOnceWith toHaveBeenCalledOnceWith`,
+    check("called-with"),
+  ),
+  "to*": check("satisfies", EXPECTED),
+};
+
+function matcher(claim: Claim | "anything", negated?: boolean): Meaning {
+  return does({ is: "matcher", claim, expected: claim === "anything" ? undefined : 0, negated });
+}
+
+export const ASYMMETRIC_MATCHERS: Api = {
+  anything: matcher("anything"),
+  any: matcher("type"),
+  ...all(
+    "objectContaining arrayContaining stringContaining stringMatching arrayWithExactContents",
+    matcher("contains"),
+  ),
+  closeTo: matcher("close"),
+};
+
+/**
+ * The APIs of one library's `expect`: `<library>.expect` and `<library>.matchers`. They take chai's spellings too, as
+ * vitest does, and as a global `expect` of unknown origin may.
+ */
+export function expectApis(library: string, pending: Pending, extra: Api = {}): Record<string, Api> {
+  const [expect, matchers] = [`${library}.expect`, `${library}.matchers`];
+  return {
+    [expect]: {
+      ...all("() soft", does({ is: "subject", at: 0, needsMatcher: true }, matchers)),
+      ...all("poll element", does({ is: "subject", at: 0, needsMatcher: true, pending }, matchers)),
+      ...all("assertions hasAssertions", does({ is: "plan" })),
+      ...all("fail unreachable", does({ is: "fail" })),
+      ...ASYMMETRIC_MATCHERS,
+      assert: leadsTo("chai.assert"),
+      not: leadsTo(expect),
+      configure: { gives: expect },
+      ...all("extend", { gives: expect }),
+      ...all("addSnapshotSerializer addEqualityTesters getState setState", HARMLESS),
+      "*": matcher("satisfies"),
+    },
+    [matchers]: {
+      ...CHAI_CHAIN,
+      ...MATCHERS,
+      not: leadsTo(matchers, { is: "negate" }),
+      resolves: leadsTo(matchers, { is: "settle", pending }),
+      rejects: leadsTo(matchers, { is: "settle", rejects: true, pending }),
+      withContext: { gives: matchers },
+      nothing: HARMLESS,
+      ...extra,
+    },
+  };
+}

@@ -1,0 +1,96 @@
+import type { Api, CheckEffect, Claim, Effect, Mark, Meaning } from "../../../core/model/library.js";
+import type { OperatorName } from "../../../core/model/tree.js";
+
+/** Shorthand for writing tables. */
+
+export const HARMLESS: Meaning = {};
+
+/** Gives several members, named in one string, the same meaning. */
+export function all(names: string, meaning: Meaning): Api {
+  return Object.fromEntries(
+    names
+      .trim()
+      .split(/\s+/)
+      .map((name) => [name, meaning]),
+  );
+}
+
+export function does(effect: Effect, gives?: string): Meaning {
+  return { does: effect, gives };
+}
+
+/** A member that is only read, and leads to another API. */
+export function leadsTo(gives: string, effect?: Effect): Meaning {
+  return { read: true, gives, does: effect };
+}
+
+export function check(claim: Claim, details: Partial<CheckEffect> = {}): Meaning {
+  return { does: { is: "check", claim, ...details } };
+}
+
+export function pure(op: OperatorName): Meaning {
+  return { does: { is: "operator", op } };
+}
+
+/** The same members, each of which gives that API unless it names another. */
+export function chained(api: Api, gives: string): Api {
+  return Object.fromEntries(
+    Object.entries(api).map(([name, meaning]) => [name, { ...meaning, gives: meaning.gives ?? gives }]),
+  );
+}
+
+/** The same members, with these details added to every check. */
+export function withDetails(api: Api, details: Partial<CheckEffect>): Api {
+  return Object.fromEntries(
+    Object.entries(api).map(([name, meaning]) => [
+      name,
+      meaning.does?.is === "check" ? { ...meaning, does: { ...meaning.does, ...details } } : meaning,
+    ]),
+  );
+}
+
+export function hooks(before: string, after: string, context?: string): Api {
+  return {
+    ...all(before, does({ is: "declare", what: "before", context })),
+    ...all(after, does({ is: "declare", what: "after", context })),
+  };
+}
+
+/** `it` or `describe`, named `self`, with the modifiers that most runners share. */
+export function declarer(self: string, what: "test" | "suite", context?: string, runner?: string): Api {
+  const mark = (name: Mark): Meaning => leadsTo(self, { is: "mark", mark: name });
+  return {
+    "()": does({ is: "declare", what, context, runner }),
+    skip: mark("skip"),
+    only: mark("only"),
+    todo: mark("todo"),
+    ...all("fails failing", mark("must-fail")),
+    ...all("serial sequential", mark("serial")),
+    ...all("concurrent shuffle parallel", leadsTo(self)),
+    ...all("each for", does({ is: "mark", mark: "each", table: 0 }, self)),
+    ...all("skipIf todoIf", does({ is: "mark", mark: "skip-if" }, self)),
+    ...all("runIf if", does({ is: "mark", mark: "run-if" }, self)),
+  };
+}
+
+/** `xit`, `fit` and their kin. */
+export function prefixed(test: string, suite: string): Api {
+  return {
+    ...all("xit xtest xspecify", leadsTo(test, { is: "mark", mark: "skip" })),
+    ...all("xdescribe xcontext", leadsTo(suite, { is: "mark", mark: "skip" })),
+    fit: leadsTo(test, { is: "mark", mark: "only" }),
+    fdescribe: leadsTo(suite, { is: "mark", mark: "only" }),
+  };
+}
+
+/** Checks written `name(actual, expected)`. */
+export function compares(claim: Claim, details: Partial<CheckEffect> = {}): Meaning {
+  return check(claim, { subject: 0, expected: 1, ...details });
+}
+
+/** Checks written `name(actual)`. */
+export function inspects(claim: Claim, details: Partial<CheckEffect> = {}): Meaning {
+  return check(claim, { subject: 0, ...details });
+}
+
+export const NOT = { negated: true };

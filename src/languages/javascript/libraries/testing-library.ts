@@ -1,0 +1,39 @@
+import type { Api, Libraries } from "../../../core/model/library.js";
+import { all, check, does, HARMLESS, leadsTo, pure } from "./meanings.js";
+
+const THROWING_QUERY = check("satisfies", { expected: 0 });
+
+const QUERIES: Api = {
+  ...all("getBy* getAllBy* findBy* findAllBy* UNSAFE_getBy* UNSAFE_getAllBy*", THROWING_QUERY),
+  ...all("queryBy* queryAllBy* UNSAFE_queryBy*", pure("lookup")),
+};
+
+/** For the result of a `render` that we cannot follow. `findById` and the like are left to production code. */
+export const QUERY_METHODS: Api = Object.fromEntries(
+  ["Text", "Role", "LabelText", "PlaceholderText", "AltText", "DisplayValue", "TestId"].flatMap((by) => [
+    ...["get", "getAll", "find", "findAll"].map((verb) => [`${verb}By${by}`, THROWING_QUERY]),
+    [`queryBy${by}`, pure("lookup")],
+  ]),
+);
+
+export const TESTING_LIBRARY: Libraries = {
+  modules: {
+    "@testing-library/*": "testing-library",
+    "@vue/test-utils": "plain",
+    enzyme: "plain",
+    "react-test-renderer": "plain",
+  },
+  apis: {
+    "testing-library": {
+      ...QUERIES,
+      screen: leadsTo("testing-library.queries"),
+      ...all("render within", { gives: "testing-library.queries" }),
+      waitFor: does({ is: "run", polls: true }),
+      waitForElementToBeRemoved: THROWING_QUERY,
+      act: does({ is: "run" }),
+      "()": HARMLESS,
+      "*": leadsTo("plain"),
+    },
+    "testing-library.queries": { ...QUERIES, debug: does({ is: "log" }), "*": leadsTo("plain") },
+  },
+};
