@@ -1,5 +1,15 @@
-import type { Libraries } from "../../../core/model/library.js";
+import type { Api, Libraries } from "../../../core/model/library.js";
 import { check, checker, each, HARMLESS, matcher, type } from "./table.js";
+
+const DOUBLE: Api = {
+  On: { does: { is: "expectation", pins: 1 }, gives: "testify.call" },
+  EXPECT: { gives: "gomock.recorder" },
+  AssertExpectations: check("verified"),
+  AssertCalled: check("called-with"),
+  AssertNotCalled: check("called", { negated: true }),
+  AssertNumberOfCalls: check("called", { expected: 2 }),
+  Calls: { read: true, does: { is: "calls", withArguments: true } },
+};
 
 /** testify's mock, mockery and gomock. Their doubles share one API, since a double does not say who made it. */
 export const DOUBLES: Libraries = {
@@ -18,7 +28,7 @@ export const DOUBLES: Libraries = {
       AssertExpectationsForObjects: check("verified", { subject: 1 }),
       "*": HARMLESS,
     },
-    "testify.double": { "*": HARMLESS },
+    "testify.double": { ...DOUBLE, Mock: type("testify.double"), "*": HARMLESS },
     gomock: {
       Controller: type("gomock.double"),
       NewController: { gives: "gomock.double" },
@@ -30,15 +40,7 @@ export const DOUBLES: Libraries = {
       "*": HARMLESS,
     },
     "gomock.double": { "*": HARMLESS },
-    double: {
-      On: { does: { is: "expectation", pins: 1 }, gives: "testify.call" },
-      EXPECT: { gives: "gomock.recorder" },
-      AssertExpectations: check("verified"),
-      AssertCalled: check("called-with"),
-      AssertNotCalled: check("called", { negated: true }),
-      AssertNumberOfCalls: check("called", { expected: 2 }),
-      Calls: { read: true, does: { is: "calls", withArguments: true } },
-    },
+    double: DOUBLE,
     "gomock.recorder": { "*": { does: { is: "expectation", pins: 0, strict: true }, gives: "testify.call" } },
     "testify.call": {
       Return: { does: { is: "answer" }, gives: "testify.call" },
@@ -47,6 +49,7 @@ export const DOUBLES: Libraries = {
         gives: "testify.call",
       }),
       On: { does: { is: "expectation", pins: 1 }, gives: "testify.call" },
+      Times: { does: { is: "expectation" }, gives: "testify.call" },
       "*": { gives: "testify.call" },
     },
   },

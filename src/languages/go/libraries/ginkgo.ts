@@ -1,4 +1,4 @@
-import type { Api, Libraries, Mark } from "../../../core/model/library.js";
+import type { Api, Libraries, Mark, Meaning } from "../../../core/model/library.js";
 import { each, FATAL, HARMLESS, LOG, type } from "./table.js";
 
 /** Each name with its focused (`F`) and pending (`P`, `X`) spellings. */
@@ -14,6 +14,10 @@ function declarers(names: string, what: "test" | "suite"): Api {
         ]),
       ),
   );
+}
+
+function decorator(mark: Mark): Meaning {
+  return { read: true, does: { is: "mark", mark }, gives: "ginkgo.decorator" };
 }
 
 export const GINKGO: Libraries = {
@@ -34,19 +38,23 @@ export const GINKGO: Libraries = {
       }),
       ...each("Fail AbortSuite", FATAL),
       Skip: { does: { is: "skip", reason: 0 } },
+      Focus: decorator("only"),
+      Pending: decorator("skip"),
+      Ordered: decorator("serial"),
       By: { does: { is: "run" } },
       DeferCleanup: { does: { is: "run", later: true } },
       ...each("GinkgoT GinkgoTB", { gives: "testing.T" }),
       ...each("GinkgoTInterface FullGinkgoTInterface", type("testing.T")),
       GinkgoWriter: type("ginkgo.writer"),
       ...each(
-        `Entry FEntry PEntry XEntry EntryDescription Label Ordered Serial ContinueOnFailure OncePerOrdered Offset
+        `Entry FEntry PEntry XEntry EntryDescription Label Serial ContinueOnFailure OncePerOrdered Offset
          FlakeAttempts MustPassRepeatedly NodeTimeout SpecTimeout GracePeriod SpecContext GinkgoRecover GinkgoHelper
          GinkgoLogr GinkgoRandomSeed GinkgoParallelProcess GinkgoConfiguration CurrentSpecReport AddReportEntry
          AfterSuite SynchronizedBeforeSuite SynchronizedAfterSuite ReportAfterEach ReportAfterSuite`,
         HARMLESS,
       ),
     },
+    "ginkgo.decorator": {},
     "ginkgo.writer": { "*": LOG },
   },
 };

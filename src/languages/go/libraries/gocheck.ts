@@ -18,7 +18,7 @@ export const GOCHECK: Libraries = {
       HasLen: checker("length"),
       ...each("FitsTypeOf Implements", checker("type")),
       ...each("Panics PanicMatches", checker("throws")),
-      Not: matcher("satisfies"),
+      Not: matcher("matches"),
       ...each("Suite Commentf", HARMLESS),
     },
     "gocheck.C": { ...TESTING_T, ...each("Assert Check", check("matches", { subject: 0, expected: 1 })) },

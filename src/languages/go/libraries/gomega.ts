@@ -42,12 +42,13 @@ export const GOMEGA: Libraries = {
       HaveOccurred: matcher("succeeds", { negated: true }),
       BeAssignableToTypeOf: matcher("type", EXPECTED),
       ...each("BeAnExistingFile BeARegularFile BeADirectory", matcher("exists")),
+      Not: matcher("matches"),
       Panic: matcher("throws"),
       PanicWith: matcher("throws", EXPECTED),
       HaveHTTPStatus: matcher("status", EXPECTED),
       ...each("BeNumerically BeTemporally HaveField HaveHTTPHeaderWithValue", matcher("satisfies", { expected: 1 })),
       ...each(
-        `And Or Not SatisfyAll SatisfyAny Satisfy WithTransform HaveValue HaveEach HaveCap HaveExistingField
+        `And Or SatisfyAll SatisfyAny Satisfy WithTransform HaveValue HaveEach HaveCap HaveExistingField
          HaveHTTPBody BeElementOf BeKeyOf BeClosed BeSent Receive`,
         matcher("satisfies"),
       ),

@@ -22,7 +22,8 @@ export const QUICKTEST: Libraries = {
       Implements: checker("type"),
       PanicMatches: checker("throws"),
       ...each("Satisfies ErrorAs", checker("satisfies")),
-      ...each("Not All Any CmpEquals CodecEquals", matcher("satisfies")),
+      Not: matcher("matches"),
+      ...each("All Any CmpEquals CodecEquals", matcher("satisfies")),
       Commentf: HARMLESS,
     },
     "quicktest.C": {
