@@ -20,11 +20,11 @@ const globals: Api = {
   hasattr: operates("has-member"),
   callable: operates("present"),
   type: operates("type-of"),
-  ...each("bool list tuple", operates("same")),
+  bool: operates("same"),
   ...each("print breakpoint", LOG),
   ...each(
     `abs all any ascii bin bytearray bytes chr complex dict divmod enumerate float format frozenset hash hex id int
-    issubclass oct ord pow range repr reversed round set slice str sum zip`,
+    issubclass list oct ord pow range repr reversed round set slice str sum tuple zip`,
     operates("compute"),
   ),
   ...each(
@@ -40,9 +40,9 @@ const methods: Api = {
   ...each("get find rfind index __getitem__", operates("lookup")),
   ...each("append appendleft extend insert add update put put_nowait setdefault", { does: { is: "store" } }),
   ...each("exists is_file is_dir", operates("exists")),
-  copy: operates("same"),
+
   ...each(
-    `capitalize casefold count decode encode format isalnum isalpha isdigit islower isspace issubset isupper items join
+    `capitalize casefold copy count decode encode format isalnum isalpha isdigit islower isspace issubset isupper items join
     keys lower lstrip partition removeprefix removesuffix replace rsplit rstrip split splitlines strip title upper values`,
     operates("compute"),
   ),

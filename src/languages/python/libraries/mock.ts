@@ -66,7 +66,7 @@ export const MOCK_APIS: Record<string, Api> = {
   },
   "pytest.monkeypatch": {
     setattr: {
-      does: { is: "patch", object: named("target", 0), key: named("name", 1), replacement: named("value", -1) },
+      does: { is: "patch", object: named("target", 0), key: named("name", 1), replacement: named("value", 2) },
     },
     ...each("() context", { gives: "pytest.monkeypatch" }),
     "*": PLAIN,

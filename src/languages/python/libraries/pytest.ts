@@ -1,8 +1,19 @@
-import type { Api, Meaning } from "../../../core/model/library.js";
+import type { Api, Effect, Meaning } from "../../../core/model/library.js";
 import { check, compares, each, named, namespace, PLAIN, words } from "./meanings.js";
 
 const REASON = named("reason", 0);
 const OPTION: Meaning = { does: { is: "option" } };
+
+/** Each of these is a mark as it stands, and also when it is called with arguments. */
+const MARKS: Record<string, Effect> = {
+  skip: { is: "mark", mark: "skip", reason: REASON },
+  skipif: { is: "mark", mark: "skip-if", reason: named("reason") },
+  xfail: { is: "mark", mark: "xfail", reason: named("reason") },
+  order: { is: "mark", mark: "serial" },
+  dependency: { is: "mark", mark: "serial" },
+  incremental: { is: "mark", mark: "serial" },
+  "*": { is: "mark", mark: "label" },
+};
 
 export const PYTEST_APIS: Record<string, Api> = {
   pytest: {
@@ -17,13 +28,20 @@ export const PYTEST_APIS: Record<string, Api> = {
     "*": PLAIN,
   },
   "pytest.mark": {
-    skip: { does: { is: "mark", mark: "skip", reason: REASON } },
-    skipif: { does: { is: "mark", mark: "skip-if", reason: named("reason") } },
-    xfail: { does: { is: "mark", mark: "xfail", reason: named("reason") } },
-    parametrize: { does: { is: "mark", mark: "each", names: named("argnames", 0), table: named("argvalues", 1) } },
-    ...each("order dependency incremental", { does: { is: "mark", mark: "serial" } }),
-    "*": { does: { is: "mark", mark: "label" } },
+    ...Object.fromEntries(
+      Object.entries(MARKS).map(([name, does]) => [name, { read: true, does, gives: `pytest.mark.${name}` }]),
+    ),
+    parametrize: {
+      does: { is: "mark", mark: "each", names: named("argnames", 0), table: named("argvalues", 1) },
+      gives: "pytest.mark.*",
+    },
   },
+  ...Object.fromEntries(
+    Object.entries(MARKS).map(([name, does]) => [
+      `pytest.mark.${name}`,
+      { "()": { does, gives: `pytest.mark.${name}` } },
+    ]),
+  ),
   "pytest.request": {
     config: namespace("pytest.config"),
     addfinalizer: { does: { is: "run", later: true } },
@@ -52,11 +70,11 @@ export const PYTEST_APIS: Record<string, Api> = {
 
 const FIXTURES: Record<string, string> = {
   plain: `cache capfd capfdbinary caplog capsys capsysbinary capteesys doctest_namespace record_property
-    record_testsuite_property record_xml_attribute subtests tmp_path_factory tmpdir tmpdir_factory event_loop
+    record_testsuite_property record_xml_attribute subtests tmp_path tmp_path_factory tmpdir tmpdir_factory event_loop
     unused_tcp_port unused_udp_port unused_tcp_port_factory anyio_backend worker_id faker fs datadir shared_datadir
     db transactional_db settings rf async_rf admin_user django_user_model mailoutbox live_server
     django_capture_on_commit_callbacks client async_client admin_client aiohttp_client aiohttp_server`,
-  "pathlib.Path": "tmp_path",
+
   "pytest.request": "request",
   "pytest.config": "pytestconfig",
   "pytest.monkeypatch": "monkeypatch",

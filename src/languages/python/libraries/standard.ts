@@ -14,7 +14,6 @@ export const STANDARD_MODULES =
   textwrap threading time timeit token tokenize tomllib traceback tracemalloc tty types typing unicodedata urllib uuid
   venv warnings weakref webbrowser winreg wsgiref xml xmlrpc zipfile zipimport zlib zoneinfo`);
 
-const READS_VARIABLE: Meaning = { does: { is: "environment", name: named("key", 0) } };
 const SLEEP: Meaning = { does: { is: "sleep" } };
 const SPAWN: Meaning = { does: { is: "spawn" } };
 const CONNECTS: Meaning = { does: { is: "network", address: 0 } };
@@ -33,21 +32,14 @@ export function statusCodes(nameOf: (name: string, code: number) => string): Api
 /** Each API here is the module of the same name, or a part of one. */
 export const STANDARD_APIS: Record<string, Api> = {
   os: {
-    environ: { read: true, does: { is: "environment" }, gives: "os.environ" },
-    getenv: READS_VARIABLE,
+    environ: { read: true, does: { is: "environment" } },
+    getenv: { does: { is: "environment", name: named("key", 0) } },
     path: namespace("os.path"),
     ...each("system popen", SPAWN),
     "*": PLAIN,
   },
-  "os.environ": { get: READS_VARIABLE, "*": PLAIN },
+
   "os.path": { ...each("exists isfile isdir lexists", operates("exists")), "*": PLAIN },
-  pathlib: { ...each("Path PosixPath WindowsPath", namespace("pathlib.Path")), "*": PLAIN },
-  "pathlib.Path": {
-    ...each("() joinpath resolve absolute with_suffix with_name cwd home", { gives: "pathlib.Path" }),
-    parent: namespace("pathlib.Path"),
-    ...each("exists is_file is_dir", operates("exists")),
-    "*": PLAIN,
-  },
   time: { sleep: SLEEP, "*": PLAIN },
   asyncio: {
     sleep: SLEEP,
@@ -66,13 +58,12 @@ export const STANDARD_APIS: Record<string, Api> = {
   "http.server": { ...each("HTTPServer ThreadingHTTPServer", CONNECTS), "*": PLAIN },
   socketserver: { ...each("TCPServer UDPServer ThreadingTCPServer", CONNECTS), "*": PLAIN },
   subprocess: {
-    ...each("run call Popen check_output getoutput getstatusoutput", SPAWN),
-    check_call: check("status", { subject: 0 }),
+    ...each("run call Popen check_call check_output getoutput getstatusoutput", SPAWN),
+
     "*": PLAIN,
   },
   runpy: each("run_module run_path", SPAWN),
   contextlib: { suppress: { does: { is: "capture", catches: 0 } }, "*": PLAIN },
-  copy: { ...each("copy deepcopy", operates("same")), "*": PLAIN },
   doctest: { ...each("DocTestSuite DocFileSuite", { does: { is: "delegate" } }), "*": PLAIN },
   logging: { ...each("debug info warning error exception critical", LOG), getLogger: { gives: "logging" }, "*": PLAIN },
   pprint: { pprint: LOG, "*": PLAIN },

@@ -9,9 +9,10 @@ function equality(claim: Claim, details: Partial<CheckEffect> = {}): Meaning {
 }
 
 function skipMark(mark: "skip" | "skip-if" | "run-if", reason: Argument): Meaning {
-  return { does: { is: "mark", mark, reason } };
+  return { does: { is: "mark", mark, reason }, gives: "unittest.marked" };
 }
 
+const SKIP_MARK = skipMark("skip", named("reason", 0));
 const SKIP: Meaning = { does: { is: "skip", reason: named("reason", 0) } };
 const MEMBERSHIP = { subject: named("container", 1), expected: named("member", 0) };
 const DIGITS = { tolerance: named("places", 2), digits: true };
@@ -63,17 +64,19 @@ export const UNITTEST_APIS: Record<string, Api> = {
     ...each("TestCase IsolatedAsyncioTestCase", namespace("unittest.TestCase")),
     mock: namespace("unittest.mock"),
     case: namespace("unittest"),
-    skip: skipMark("skip", named("reason", 0)),
+    skip: { ...SKIP_MARK, read: true, gives: "unittest.skip" },
     skipIf: skipMark("skip-if", named("reason", 1)),
     skipUnless: skipMark("run-if", named("reason", 1)),
-    expectedFailure: { read: true, does: { is: "mark", mark: "must-fail" } },
+    expectedFailure: { read: true, does: { is: "mark", mark: "must-fail" }, gives: "unittest.marked" },
     SkipTest: SKIP,
     "*": PLAIN,
   },
+  "unittest.skip": { "()": SKIP_MARK },
+  "unittest.marked": {},
   "unittest.TestCase": TEST_CASE,
   parameterized: {
     parameterized: namespace("parameterized"),
-    ...each("() expand", { does: { is: "mark", mark: "each", table: named("input", 0) } }),
+    ...each("() expand", { does: { is: "mark", mark: "each", table: named("input", 0) }, gives: "unittest.marked" }),
     "*": PLAIN,
   },
 };

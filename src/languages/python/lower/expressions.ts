@@ -9,8 +9,9 @@ import {
   opaque,
   operator,
 } from "../../../core/model/build.js";
-import type { Entry, Node, OperatorName, Span } from "../../../core/model/tree.js";
+import type { Call, Entry, Node, OperatorName, Span } from "../../../core/model/tree.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
+import { isConstant, keyword, lastName } from "../nodes.js";
 import { type Context, textOf } from "./context.js";
 import { lowerLambda } from "./definitions.js";
 import { lowerString } from "./strings.js";
@@ -155,7 +156,19 @@ function lowerCall(context: Context, node: Syntax): Node {
     names[index] = textOf(context, field(argument, "name") ?? argument);
     return lowerField(context, argument, "value");
   });
-  return call(node, callee, args, names);
+  return withBuiltinSense(call(node, callee, args, names));
+}
+
+/** Calls that amount to syntax: `getattr(a, b)` reads a member, and a checked process fails unless it succeeds. */
+function withBuiltinSense(node: Call): Node {
+  const called = lastName(node.callee);
+  if (called === "getattr" && node.args.length === 2) {
+    const [object, key] = node.args as [Node, Node];
+    return member(node, object, keyOf(key) ?? key);
+  }
+  const ofSubprocess = node.callee.kind === "member" && lastName(node.callee.object) === "subprocess";
+  const isChecked = called.startsWith("check_") || isConstant(keyword(node, "check"), true);
+  return ofSubprocess && isChecked ? operator(node, "unwrap", [node]) : node;
 }
 
 function lowerSubscript(context: Context, node: Syntax): Node {
