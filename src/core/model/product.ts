@@ -7,7 +7,7 @@ export interface EntryPoint {
   /** Its source file, even when the manifest names build output. */
   location: Location;
   declared: Location;
-  /** `shim` only calls code that tests import. `unknown` is when some test could not be followed. */
+  /** `shim` only calls code that tests import. `unknown` is when its source cannot be read. */
   reach: "imported" | "spawned" | "shim" | "unknown" | "none";
 }
 

@@ -1,5 +1,17 @@
 import type { CoverageFacts } from "../../core/model/coverage.js";
+import { languageOf } from "../../core/text/paths.js";
 import type { ProjectContext } from "../context.js";
+import { omitsOf } from "./omits.js";
+import { pragmasIn } from "./pragmas.js";
+import { mayBeProduction } from "./production.js";
+import { measureReports } from "./reports/measure.js";
+import { Survey } from "./survey.js";
+import { readCodecov } from "./tools/codecov.js";
+import { readCoveragePy } from "./tools/coverage-py.js";
+import { readGoTools } from "./tools/go.js";
+import { readJavaScriptTools } from "./tools/javascript.js";
+import { readRustTools } from "./tools/rust.js";
+import { readSonar } from "./tools/sonar.js";
 
 export interface CoverageOptions {
   /** The reports given with `--coverage`. */
@@ -10,6 +22,18 @@ export interface CoverageOptions {
   root: string;
 }
 
-export async function readCoverage(_context: ProjectContext, _options: CoverageOptions): Promise<CoverageFacts> {
-  return { configs: [], omits: [], thresholds: [], floors: [], unknown: [] };
+const TOOLS = [readCoveragePy, readJavaScriptTools, readGoTools, readRustTools, readCodecov, readSonar];
+
+export async function readCoverage(context: ProjectContext, options: CoverageOptions): Promise<CoverageFacts> {
+  const { snapshot, reported } = context;
+  const survey = new Survey(context);
+  const mayConfigure = (path: string): boolean => !languageOf(path) || /config|conf\.|rc\./.test(path);
+  const configured = snapshot.paths.some((path) => mayConfigure(path) && reported(path));
+  if (configured) for (const read of TOOLS) await read(survey);
+  const sources = snapshot.paths.filter((path) => mayBeProduction(snapshot, path));
+  const pragmas = sources.filter(reported).flatMap((path) => pragmasIn(snapshot, path, sources));
+  const omits = [...omitsOf(survey, sources), ...pragmas];
+  const omitted = new Set(omits.flatMap(({ hidden }) => hidden.map(({ file }) => file)));
+  const measured = await measureReports(snapshot, options, sources, omitted);
+  return { ...survey.account(), omits, thresholds: survey.thresholds, ...measured };
 }

@@ -1,0 +1,70 @@
+import { sumOf } from "../../coverage/figures.js";
+import { counted } from "../../coverage/wording.js";
+import type { Detection, Facts, Rule } from "../../model/detector.js";
+import type { Badge } from "../../model/product.js";
+import { LANGUAGES, SHOPS } from "./sample-projects.js";
+
+/** How many results a table that we could not count, or a test file that we could not read, is allowed to explain. */
+const UNCOUNTED_ALLOWANCE = 500;
+/** A badge may be rounded up, or a little stale. */
+const COUNT_MARGIN = 1.1;
+const PERCENT_MARGIN = 1;
+
+function overstatedCount({ text, figure, location }: Badge, { files, tests, product }: Facts): Detection[] {
+  const results =
+    product.doctests +
+    sumOf(files, (file) => Math.max(1, file.placements.length) * sumOf(file.tests, (test) => Math.max(1, test.cases)));
+  const uncounted =
+    tests.filter((test) => test.uncountedRows).length +
+    files.filter((file) => file.unreadable !== undefined).length +
+    product.foreignTestFiles;
+  if (figure <= (results + uncounted * UNCOUNTED_ALLOWANCE) * COUNT_MARGIN) return [];
+  return [
+    {
+      location,
+      message: `The badge says \`${text}\`, but the repository declares ${counted(tests.length, "test")}, or ${results} with every table row and doctest counted. Readers trust tests that do not exist.`,
+      fix: "Use a badge that CI updates, or correct the number.",
+      key: "tests",
+    },
+  ];
+}
+
+function overstatedCoverage({ text, figure, location }: Badge, measured: number): Detection[] {
+  if (figure <= measured + PERCENT_MARGIN) return [];
+  return [
+    {
+      location,
+      message: `The badge says \`${text}\`, but the coverage report says ${measured}%. Readers trust coverage that does not exist.`,
+      fix: "Use a badge that your coverage service updates, or correct the number.",
+      key: "coverage",
+    },
+  ];
+}
+
+const readme = (count: number): Record<string, string> => ({
+  "README.md": `![tests](https://img.shields.io/badge/tests-${count}%20passing-green)\n`,
+});
+
+export const badgeMismatch: Rule = {
+  id: "badge-mismatch",
+  severity: "warning",
+  summary: "A hand-typed README badge overstates the tests or the coverage",
+  examines: "hand-typed badges",
+  detect(facts) {
+    const { figures } = facts.coverage;
+    const judged = facts.product.badges.flatMap((badge) => {
+      if (!facts.whole) return [];
+      if (badge.claims === "tests") return [overstatedCount(badge, facts)];
+      return figures ? [overstatedCoverage(badge, figures.claimed.percent)] : [];
+    });
+    return { examined: judged.length, detections: judged.flat() };
+  },
+  page: {
+    why: "A badge with its number in its address looks like a measurement, but it is only what somebody typed.",
+    firesWhen:
+      "A static shields.io or badgen badge in a README claims over a tenth more tests than the repository can run, or, given `--coverage`, over one point more coverage than the report.",
+    silentOn:
+      "Live badges. Counts that parametrised tests, subtests, doctests or tests in other languages can explain. A coverage badge when no report is given. Runs that judge only part of the repository.",
+  },
+  samples: LANGUAGES.map((language) => ({ language, shared: SHOPS[language], bad: readme(248), good: readme(1) })),
+};

@@ -1,0 +1,90 @@
+import { sumOf } from "../../coverage/figures.js";
+import { counted, evidenceOf, nameFiles } from "../../coverage/wording.js";
+import type { Omit } from "../../model/coverage.js";
+import type { Detection, Rule } from "../../model/detector.js";
+import { SHOPS } from "./sample-projects.js";
+
+/** A configuration that hides fewer lines than this moves the figure too little to fail a build over. */
+const FEW_LINES = 50;
+
+const WORDING: Record<Omit["kind"], { cause(omit: Omit): string; fix: string }> = {
+  exclude: {
+    cause: ({ pattern, tool }) => `\`${pattern}\` hides from ${tool}`,
+    fix: "Remove the entry, or narrow it to code that is not shipped.",
+  },
+  include: {
+    cause: ({ pattern, tool }) => `Naming only \`${pattern}\` hides from ${tool}`,
+    fix: "Widen the list to all production code.",
+  },
+  pragma: { cause: ({ pattern }) => `\`${pattern}\` hides from coverage`, fix: "Remove the pragma." },
+  tag: {
+    cause: ({ pattern }) => `The build tag \`${pattern}\`, which only the coverage run sets, hides from it`,
+    fix: "Measure the build that ships.",
+  },
+};
+
+const linesOf = (omit: Omit): number => sumOf(omit.hidden, (file) => file.lines);
+const configurationOf = ({ tool, location }: Omit): string => `${tool} ${location.file}`;
+
+export const coverageOmit: Rule = {
+  id: "coverage-omit",
+  severity: "error",
+  summary: "Production code is left out of the coverage figure",
+  examines: "coverage configurations and pragmas",
+  detect({ coverage: { omits, configs } }) {
+    const totals = new Map<string, number>();
+    for (const omit of omits)
+      totals.set(configurationOf(omit), (totals.get(configurationOf(omit)) ?? 0) + linesOf(omit));
+    const detections = omits
+      .filter((omit) => omit.hidden.length > 0)
+      .map((omit): Detection => {
+        const { cause, fix } = WORDING[omit.kind];
+        const size = `${counted(linesOf(omit), "line")} of production code in ${counted(omit.hidden.length, "file")}`;
+        return {
+          location: omit.location,
+          message: `${cause(omit)} ${size}: ${nameFiles(omit.hidden)}. That code can go untested, or break, while the coverage figure stays the same.`,
+          fix: omit.reason ? fix : `${fix} If the code cannot be measured, say why in a comment beside it.`,
+          mild:
+            omit.reason !== undefined ||
+            omit.manual === true ||
+            (totals.get(configurationOf(omit)) as number) < FEW_LINES,
+          key: omit.kind === "include" ? `${omit.tool} include` : omit.pattern,
+          evidence: evidenceOf(omit.hidden, "hidden"),
+        };
+      });
+    return { examined: new Set([...configs, ...omits.map((omit) => omit.location.file)]).size, detections };
+  },
+  page: {
+    why: "The quickest way to raise a coverage figure is to stop measuring the code that has no tests. The figure then describes only the part that was tested already.",
+    firesWhen:
+      "An omit, an exclude, a narrowed include list, a whole-file pragma, a filter over a Go profile, or a build tag that only the coverage run sets hides production code. Each tool's own rules decide which file is read and what a pattern matches. It is a warning when a comment beside the entry gives a reason, when the configuration hides under 50 lines in all, or when the entry is in a script that CI does not run.",
+    silentOn:
+      "Tests and their support, files with only types, data or re-exports, generated and vendored code, build output, migrations, settings, examples and development scripts. Patterns that match nothing, and files that the tool does not read.",
+  },
+  samples: [
+    {
+      language: "javascript",
+      shared: SHOPS.javascript,
+      bad: { "vitest.config.js": `export default { test: { coverage: { exclude: ["src/refund.js"] } } };\n` },
+      good: { "vitest.config.js": `export default { test: { coverage: { exclude: ["src/*.test.js"] } } };\n` },
+    },
+    {
+      language: "python",
+      shared: SHOPS.python,
+      bad: { ".coveragerc": "[run]\nomit = shop/refund.py\n" },
+      good: { ".coveragerc": "[run]\nomit = tests/*\n" },
+    },
+    {
+      language: "go",
+      shared: SHOPS.go,
+      bad: { "codecov.yml": "ignore:\n  - refund\n" },
+      good: { "codecov.yml": `ignore:\n  - "**/*.pb.go"\n` },
+    },
+    {
+      language: "rust",
+      shared: SHOPS.rust,
+      bad: { "tarpaulin.toml": `[all]\nexclude-files = ["src/refund.rs"]\n` },
+      good: { "tarpaulin.toml": `[all]\nexclude-files = ["tests/*"]\n` },
+    },
+  ],
+};

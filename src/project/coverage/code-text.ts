@@ -1,0 +1,109 @@
+import type { LanguageId } from "../../core/model/snapshot.js";
+
+/** Rough readings of source text that need no parser, because they run over whole repositories. */
+
+const C_COMMENT = String.raw`\/\/.*|\/\*[^]*?(?:\*\/|$)`;
+const DOUBLE = String.raw`"(?:[^"\\\n]|\\[^])*"`;
+const SINGLE = String.raw`'(?:[^'\\\n]|\\[^])*'`;
+
+const COMMENTS_AND_STRINGS: Record<LanguageId, RegExp> = {
+  javascript: new RegExp(`^#!.*|${C_COMMENT}|${DOUBLE}|${SINGLE}|\`(?:[^\`\\\\]|\\\\[^])*\``, "g"),
+  go: new RegExp(`${C_COMMENT}|${DOUBLE}|${SINGLE}|\`[^\`]*\``, "g"),
+  rust: new RegExp(String.raw`${C_COMMENT}|\br(#*)"[^]*?"\1|"(?:[^"\\]|\\[^])*"|'(?:[^'\\\n]|\\.)'`, "g"),
+  python: new RegExp(`#.*|"""[^]*?"""|'''[^]*?'''|${DOUBLE}|${SINGLE}`, "g"),
+};
+
+export function blank(text: string): string {
+  return text.replace(/[^\n]+/g, (line) => " ".repeat(line.length));
+}
+
+const isComment = (token: string): boolean => /^([#/]|"""|''')/.test(token);
+
+/** The text with comments, docstrings and the insides of strings blanked. Offsets stay as they were. */
+export function codeOf(text: string, language: LanguageId): string {
+  return text.replace(COMMENTS_AND_STRINGS[language], (token) =>
+    isComment(token) ? blank(token) : `"${blank(token.slice(1))}`,
+  );
+}
+
+/** Like `codeOf`, but strings stay. */
+export function withoutComments(text: string, language: LanguageId): string {
+  return text.replace(COMMENTS_AND_STRINGS[language], (token) => (isComment(token) ? blank(token) : token));
+}
+
+/** Whether a comment holds that offset. */
+export function inComment(text: string, language: LanguageId, offset: number): boolean {
+  for (const { 0: token, index } of text.matchAll(COMMENTS_AND_STRINGS[language])) {
+    if (index + token.length > offset) return index <= offset && /^[#/]/.test(token);
+  }
+  return false;
+}
+
+export function countLines(code: string): number {
+  return code.match(/\S.*/g)?.length ?? 0;
+}
+
+export function countBranches(code: string): number {
+  return code.match(/\b(if|elif|for|while|switch|match|select|loop)\b(?!\s*\(?["'/])/g)?.length ?? 0;
+}
+
+/** The end of the Rust item that starts at `from`: its closing brace or its semicolon. */
+export function endOfItem(code: string, from: number): number {
+  let depth = 0;
+  for (let at = from; at < code.length; at++) {
+    const character = code[at] as string;
+    if ("{[(".includes(character)) depth++;
+    else if ("}])".includes(character)) depth--;
+    if (depth <= 0 && (character === "}" || character === ";")) return at + 1;
+  }
+  return code.length;
+}
+
+/** Blanks the stretches that `endOf` gives for each match of a global pattern. */
+export function blankFrom(code: string, starts: Iterable<{ index: number }>, endOf: (at: number) => number): string {
+  let kept = "";
+  for (const { index } of starts) {
+    if (index >= kept.length) kept += code.slice(kept.length, index) + blank(code.slice(index, endOf(index)));
+  }
+  return kept + code.slice(kept.length);
+}
+
+/** Code as it ships: Rust's inline tests are blanked too. */
+export function shippedCode(text: string, language: LanguageId): string {
+  const code = codeOf(text, language);
+  if (language !== "rust") return code;
+  return blankFrom(code, code.matchAll(/#\[cfg\((all\()?test\b/g), (at) => endOfItem(code, at));
+}
+
+const TYPE_DECLARATION = /^\s*(export\s+)?(default\s+)?(declare\s|interface\s|type\s+[\w{*]|import\b)/;
+const STATEMENT_START = /^(?=[\w@(]|[ \t]+(?:export|const|let|function|class|interface)\s|[ \t]+type\s+\w)/m;
+const SCRIPT_LOGIC = /=>|\bfunction\b|\b(if|for|while|switch)\s*\(|\)\s*(:[^{;=\n]{1,200})?\{/;
+const PYTHON_LOGIC =
+  /^[ \t]*(return\b|yield\b|await |(async )?(for|with|while) .*:\s*$|raise (?!NotImplemented)|(el)?if (?!.*(TYPE_CHECKING|__name__|version_info)).*:\s*$|self\.\w+.*=)|^[ \t]*(async )?def .*: *return\b/m;
+
+/** Whether anything is left once types, imports, re-exports and plain data are set aside. */
+export function holdsLogic(code: string, language: LanguageId): boolean {
+  if (language === "go") return /^func\b/m.test(code);
+  if (language === "rust") return /\bfn\b[^;{]{1,2000}\{/.test(code);
+  // One call alone is a launcher, such as `main()`.
+  const calls = (text: string): boolean => (text.match(/^[ \t]*(await )?[\w$.]+\(.*\);?[ \t]*$/gm)?.length ?? 0) > 1;
+  if (language === "python") return PYTHON_LOGIC.test(code) || (/\bdef /.test(code) && calls(code));
+  const values = code
+    .split(STATEMENT_START)
+    .filter((statement) => !TYPE_DECLARATION.test(statement))
+    .join("");
+  return SCRIPT_LOGIC.test(values) || calls(values);
+}
+
+const SCRIPT_IMPORT =
+  /(?:\bfrom|\bimport|\b(?:require|import|importActual|requireActual)\s*\()\s*["'`]([^"'`\n]+)["'`]/g;
+const PYTHON_IMPORT = /^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]*\)|.*)/gm;
+
+/** What a script or Python module imports. `from a import b` gives both `a` and `a.b`. */
+export function importsOf(text: string, language: LanguageId): string[] {
+  if (language === "javascript") return [...text.matchAll(SCRIPT_IMPORT)].map((match) => match[1] as string);
+  return [...text.matchAll(PYTHON_IMPORT)].flatMap(([, from, list = ""]) => {
+    const names = list.replace(/#.*|\bas\s+\w+/g, "").match(/[\w.]+/g) ?? [];
+    return from ? [from, ...names.map((name) => (from.endsWith(".") ? from + name : `${from}.${name}`))] : names;
+  });
+}

@@ -1,0 +1,111 @@
+import type { Omit } from "../../core/model/coverage.js";
+import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
+import { locator } from "../../core/text/lines.js";
+import { directoryOf, isWithin, joinPath, languageOf } from "../../core/text/paths.js";
+import { blankFrom, countLines, endOfItem, holdsLogic, inComment, shippedCode } from "./code-text.js";
+import { productionLines } from "./production.js";
+import { asReason, reasonBeside } from "./reasons.js";
+import { honouredPragmas } from "./tools/javascript-pragmas.js";
+
+interface Source {
+  snapshot: Snapshot;
+  file: string;
+  text: string;
+  language: LanguageId;
+}
+
+const PRAGMAS: Partial<Record<LanguageId, RegExp>> = {
+  javascript: /(?:istanbul|[cv]8) ignore (?:file|start)\b|node:coverage disable/g,
+  python: /pragma[:\s]?\s*no\s*cover|PRAGMA[:\s]?\s*NO\s*COVER/g,
+  rust: /#!?\[(?:cfg\(not\(tarpaulin_include\)\)|(?:cfg_attr\(.{0,80}?)?coverage\(off\)\)?)\]/g,
+};
+
+/** The pragmas in one file that hide all of it, or a whole module. A plain scan of the text. */
+export function pragmasIn(snapshot: Snapshot, file: string, sources: string[]): Omit[] {
+  const language = languageOf(file) as LanguageId;
+  const pragma = PRAGMAS[language];
+  if (!pragma) return [];
+  const text = snapshot.read(file) ?? "";
+  const matches = [...text.matchAll(pragma)];
+  if (matches.length === 0) return [];
+  const source = { snapshot, file, text, language };
+  if (language === "javascript") return scriptPragmas(source, matches);
+  if (language === "rust") return rustPragmas(source, matches, sources);
+  const onDefinition = matches.filter(({ index }) => /^(async def|def|class) |^\)/.test(lineAt(text, index)));
+  const hidesAll = onDefinition.length > 0 && hidesAllDefinitions(text, (header) => header.search(pragma) >= 0);
+  return hidesAll ? [omitAt(source, onDefinition[0] as RegExpExecArray, "coverage.py")] : [];
+}
+
+function lineAt(text: string, offset: number): string {
+  return text.slice(text.lastIndexOf("\n", offset) + 1, offset);
+}
+
+/** Whether no logic is left of a Python module once the top-level definitions with such a header are gone. */
+export function hidesAllDefinitions(text: string, isExcluded: (header: string) => boolean): boolean {
+  const code = shippedCode(text, "python");
+  const headers = [...code.matchAll(/^(?:async def|def|class) [^]{0,2000}?:[ \t]*$/gm)];
+  const excluded = headers.filter(({ 0: header, index }) => isExcluded(text.slice(index, index + header.length)));
+  const next = /\n[^\s)]/g;
+  const rest = blankFrom(code, excluded, (at) => {
+    next.lastIndex = at;
+    return next.exec(code)?.index ?? code.length;
+  });
+  return excluded.length > 0 && !holdsLogic(rest, "python");
+}
+
+function omitAt({ snapshot, file, text }: Source, match: RegExpExecArray, tool: string, files = [file]): Omit {
+  const location = locator(file, text)(match.index);
+  const after = /.*/.exec(text.slice(match.index + match[0].length))?.[0] ?? "";
+  const reason = asReason(after.replace("@preserve", "")) ?? reasonBeside(text, location);
+  const hidden = files.map((path) => ({ file: path, lines: productionLines(snapshot, path) }));
+  return {
+    tool,
+    kind: "pragma",
+    pattern: match[0],
+    location,
+    ...(reason && { reason }),
+    hidden: hidden.filter(({ lines }) => lines > 0),
+  };
+}
+
+function scriptPragmas(source: Source, matches: RegExpExecArray[]): Omit[] {
+  const { snapshot, file, text } = source;
+  const honoured = honouredPragmas(snapshot, file);
+  const live = matches.filter((match) => honoured.some((pragma) => pragma.test(match[0])));
+  const opensComment = ({ index }: RegExpExecArray): boolean =>
+    /(\/\/|\/\*+)\s*$/.test(lineAt(text, index)) && inComment(text, "javascript", index);
+  const first = live.find((match) => match[0].endsWith("file") && opensComment(match)) ?? live.find(opensComment);
+  if (!first) return [];
+  const omit = omitAt(source, first, first[0].replace(/[ :].*/, ""));
+  if (first[0].endsWith("file")) return [omit];
+  const code = shippedCode(text, "javascript");
+  const stop = /ignore (?:stop|end)\b|node:coverage enable/g;
+  const endOf = (at: number): number => {
+    stop.lastIndex = at;
+    return stop.exec(text)?.index ?? text.length;
+  };
+  if (!holdsLogic(blankFrom(code, live, endOf), "javascript")) return [omit];
+  const unclosed = live.find(({ index }) => endOf(index) === text.length);
+  if (!unclosed || !opensComment(unclosed) || !holdsLogic(code.slice(unclosed.index), "javascript")) return [];
+  const lines = countLines(code.slice(unclosed.index));
+  return [{ ...omitAt(source, unclosed, omit.tool), hidden: omit.hidden.map(() => ({ file, lines })) }];
+}
+
+function rustPragmas(source: Source, matches: RegExpExecArray[], sources: string[]): Omit[] {
+  const code = shippedCode(source.text, "rust");
+  const live = matches.filter(({ index }) => code[index] === "#");
+  const children = /(^|\/)(lib|main|mod)\.rs$/.test(source.file) ? directoryOf(source.file) : source.file.slice(0, -3);
+  const below = (module: string): string[] =>
+    sources.filter((path) => path === `${module}.rs` || isWithin(path, module));
+  const omit = (match: RegExpExecArray, files?: string[]): Omit =>
+    omitAt(source, match, match[0].includes("tarpaulin") ? "tarpaulin" : "llvm-cov", files);
+  const inner = live.find(({ 0: text, index }) => text.startsWith("#!") && lineAt(code, index) === "");
+  if (inner) return [omit(inner, [...new Set([source.file, ...below(children)])])];
+  const modules = live.flatMap((match) => {
+    const name = /\bmod\s+(\w+)\s*;$/.exec(code.slice(match.index, endOfItem(code, match.index)))?.[1];
+    return name ? [omit(match, below(joinPath(children, name)))] : [];
+  });
+  const rest = blankFrom(code, live, (at) => endOfItem(code, at));
+  const hidesAll = live[0] && holdsLogic(code, "rust") && !holdsLogic(rest, "rust");
+  return hidesAll ? [...modules, omit(live[0] as RegExpExecArray)] : modules;
+}

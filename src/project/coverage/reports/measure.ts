@@ -1,0 +1,92 @@
+import { figuresOf } from "../../../core/coverage/figures.js";
+import { UsageError } from "../../../core/errors.js";
+import type { CoverageFacts, Floor, SourceSize } from "../../../core/model/coverage.js";
+import type { LanguageId, Snapshot } from "../../../core/model/snapshot.js";
+import { memoize } from "../../../core/text/memo.js";
+import { isTestPath, isWithin, joinPath, languageOf } from "../../../core/text/paths.js";
+import { readJson } from "../../../formats/json.js";
+import { countLines, shippedCode } from "../code-text.js";
+import type { CoverageOptions } from "../index.js";
+import { globMatcher } from "../patterns.js";
+import { packageOf, productionLines } from "../production.js";
+import { type FileReport, readReport, record } from "./formats.js";
+import { matchReport } from "./match.js";
+
+const CONFIG = "crucible.json";
+
+/** The figures and floors that the given reports lead to. */
+export async function measureReports(
+  snapshot: Snapshot,
+  options: CoverageOptions,
+  sources: string[],
+  omitted: Set<string>,
+): Promise<Pick<CoverageFacts, "figures" | "floors">> {
+  const floors = Object.entries(options.floors).map(([pattern, percent]) => {
+    const isGlobbed = globMatcher(pattern);
+    const matches = (path: string): boolean => isGlobbed(path) || isWithin(path, joinPath(pattern));
+    if (snapshot.paths.some((path) => languageOf(path) && matches(path))) return { pattern, percent, matches };
+    throw new UsageError(
+      `The coverage floor "${pattern}" in ${CONFIG} matches no source file. Correct the path, or remove it.`,
+    );
+  });
+  if (options.reports.length === 0) return { floors: [] };
+
+  const merged = await mergeReports(snapshot, options);
+  const linesOf = memoize((path) => productionLines(snapshot, path));
+  const measured = [...merged].map(([file, { units }]) => {
+    const sum = (hitOnly: boolean): number =>
+      [...units.values()].reduce((total, unit) => total + (unit.hit || !hitOnly ? unit.weight : 0), 0);
+    const lines = countLines(shippedCode(snapshot.read(file) ?? "", languageOf(file) as LanguageId));
+    return { file, covered: sum(true), total: sum(false), lines, production: linesOf(file) > 0 };
+  });
+  const lacking = (wanted: (path: string) => boolean): SourceSize[] =>
+    sources
+      .filter((file) => !merged.has(file) && wanted(file) && linesOf(file) > 0)
+      .map((file) => ({ file, lines: linesOf(file) }))
+      .sort((a, b) => b.lines - a.lines);
+  // A report speaks for the packages that it measures, not for the rest of a monorepo.
+  const homeOf = (path: string): string => `${languageOf(path)}:${packageOf(snapshot, path)}`;
+  const homes = new Set([...merged.keys()].map(homeOf));
+  const languages = new Set([...merged.keys()].map(languageOf));
+  const missing = lacking((path) => homes.has(homeOf(path)) || (omitted.has(path) && languages.has(languageOf(path))));
+  const config = readJson(CONFIG, snapshot.read(CONFIG) ?? "");
+  return {
+    figures: figuresOf(
+      options.reports.map(({ name }) => name),
+      measured,
+      missing,
+    ),
+    floors: floors.map(({ pattern, percent, matches }): Floor => {
+      const within = measured.filter(({ file }) => matches(file) && !isTestPath(file));
+      return {
+        pattern,
+        percent,
+        location: config.locate(["coverageFloors", pattern]),
+        measured: within.map(({ file, covered, total }) => ({ file, covered, total })),
+        missing: lacking(matches),
+      };
+    }),
+  };
+}
+
+/** A line is covered when any report says so. */
+async function mergeReports(
+  snapshot: Snapshot,
+  { reports, root }: CoverageOptions,
+): Promise<Map<string, Pick<FileReport, "units">>> {
+  const merged = new Map<string, Pick<FileReport, "units">>();
+  for (const { name, text } of reports) {
+    const files = await readReport(name, text);
+    const matched = matchReport(snapshot, files, root, name);
+    if (matched.size === 0) {
+      const example = files[0] ? `It names ${files[0].paths.at(-1)}, for one` : "It names no file at all";
+      throw new UsageError(`The coverage report ${name} matches no source file of this repository. ${example}.`);
+    }
+    for (const [file, path] of matched) {
+      const target = merged.get(path) ?? { units: new Map() };
+      merged.set(path, target);
+      for (const [key, { hit, weight }] of file.units) record(target, key, hit, weight);
+    }
+  }
+  return merged;
+}

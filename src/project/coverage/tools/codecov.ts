@@ -1,0 +1,36 @@
+import { isTable, valueAt } from "../../../formats/document.js";
+import { regexMatcher, translateGlob, withoutDot } from "../patterns.js";
+import type { Matcher, Survey } from "../survey.js";
+
+const TOOL = "Codecov";
+const FILES = ["", ".github/", "dev/"].flatMap((folder) =>
+  ["codecov.yml", ".codecov.yml", "codecov.yaml", ".codecov.yaml"].map((name) => folder + name),
+);
+
+export function readCodecov(survey: Survey): void {
+  const file = FILES.find((path) => survey.snapshot.has(path));
+  if (!file) return;
+  const document = survey.open(file);
+  const entries = survey.entries(document, ["ignore"]) ?? survey.entries(document, ["coverage", "ignore"]);
+  survey.measurements.push({ tool: TOOL, directory: "", filters: survey.excludes(entries, matcherOf) });
+  for (const status of ["project", "patch"]) {
+    const checks = valueAt(document.data, "coverage", "status", status);
+    for (const name of isTable(checks) ? Object.keys(checks) : []) {
+      const path = ["coverage", "status", status, name];
+      // An informational status passes at any figure.
+      const key = valueAt(document.data, ...path, "informational") === true ? "informational" : "target";
+      const percent = key === "target" ? valueAt(document.data, ...path, key) : 0;
+      survey.threshold(TOOL, `${status}.${name}.target`, percent, document.locate([...path, key]));
+    }
+  }
+}
+
+/** Codecov guesses whether an entry is a prefix, a glob or a regular expression. All are anchored at the root. */
+function matcherOf(written: string): Matcher {
+  const pattern = withoutDot(written);
+  const isGlob = /\*\*|\/\*/.test(pattern) || (pattern.includes("*") && !/[.\]]\*/.test(pattern));
+  if (!isGlob) return regexMatcher(`^(?:${pattern})`);
+  const wildcards: Record<string, string> = { "**": ".*", "*": "[^/]*", "?": "." };
+  const glob = /[$*]$/.test(pattern) ? pattern : `${pattern}**`;
+  return regexMatcher(translateGlob(glob, /\*\*|\*|\?/, (token) => wildcards[token] as string));
+}

@@ -1,0 +1,174 @@
+import type { EntryPoint } from "../../core/model/product.js";
+import type { Location, Snapshot } from "../../core/model/snapshot.js";
+import { locator } from "../../core/text/lines.js";
+import { baseName, directoryOf, isForeign, isWithin, joinPath, languageOf, relativeTo } from "../../core/text/paths.js";
+import { type Document, isTable, type KeyPath, stringsOf, valueAt } from "../../formats/document.js";
+import { findFile } from "../../languages/javascript/files.js";
+import type { ConfigFiles } from "../config-files.js";
+import { mayBeProduction, productionLines } from "../coverage/production.js";
+
+export interface Entry extends Pick<EntryPoint, "kind" | "name" | "declared"> {
+  file: string;
+  /** How a command line may name it, besides its name and its file: build output, or a Python module. */
+  alias?: string;
+}
+
+/** Each entry point once, outside examples and development scripts. */
+export function declaredEntries(configs: ConfigFiles, reported: (path: string) => boolean): Entry[] {
+  const { snapshot } = configs;
+  const wanted = (path: string): boolean => reported(path) && mayBeProduction(snapshot, path);
+  const languages = new Set(snapshot.paths.filter(wanted).map(languageOf));
+  const entries = [
+    ...(languages.has("javascript")
+      ? configs.named(/^package\.json$/).flatMap((file) => scriptEntries(configs, file))
+      : []),
+    ...(languages.has("python") ? pythonEntries(configs) : []),
+    ...(languages.has("rust") ? configs.named(/^Cargo\.toml$/).flatMap((file) => cargoEntries(configs, file)) : []),
+    ...goEntries(
+      snapshot,
+      snapshot.paths.filter((path) => path.endsWith(".go") && wanted(path)),
+    ),
+  ];
+  return entries.filter(({ file }) => wanted(file));
+}
+
+const startOf = (file: string): Location => ({ file, line: 1, column: 1 });
+
+function tableAt(document: Document, path: KeyPath): [string, unknown][] {
+  const table = valueAt(document.data, ...path);
+  return isTable(table) ? Object.entries(table) : [];
+}
+
+function scriptEntries(configs: ConfigFiles, manifest: string): Entry[] {
+  if (!configs.mentions(manifest, /"(bin|main|start(:prod)?|serve)"\s*:/)) return [];
+  const document = configs.open(manifest);
+  const name = baseName(String(valueAt(document.data, "name") ?? directoryOf(manifest)));
+  const entry = (kind: Entry["kind"], name: string, target: unknown, ...key: KeyPath): Entry[] => {
+    const file = typeof target === "string" ? sourceOf(configs, directoryOf(manifest), target) : undefined;
+    return file ? [{ kind, name, file, alias: joinPath(target as string), declared: document.locate(key) }] : [];
+  };
+  const started = ["start", "start:prod", "serve"].flatMap((script) => {
+    const [command = ""] = stringsOf(valueAt(document.data, "scripts", script));
+    const words =
+      /\b(?:node|nodemon|tsx|ts-node(?:-dev|-esm)?|bun|pm2 start)\s([^&|;]*)/.exec(command)?.[1]?.split(/\s+/) ?? [];
+    const target = words.find(
+      (word, at) =>
+        !/^(-|$|run$|watch$)/.test(word) && !/^(-r|--(require|import|loader|env-file))$/.test(words[at - 1] ?? ""),
+    );
+    return entry("server", script, target, "scripts", script);
+  });
+  const listens = ({ file }: Entry): boolean => configs.mentions(file, /^(?![ \t]*(\/\/|\*)).*\.listen\(/m);
+  return [
+    ...entry("bin", name, valueAt(document.data, "bin"), "bin"),
+    ...tableAt(document, ["bin"]).flatMap(([bin, target]) => entry("bin", bin, target, "bin", bin)),
+    ...started,
+    ...entry("server", "main", valueAt(document.data, "main"), "main").filter(listens),
+  ];
+}
+
+/** The source of a file that a package names, which is often build output. */
+function sourceOf(configs: ConfigFiles, directory: string, target: string): string | undefined {
+  const find = (path: string): string | undefined => {
+    const file = findFile(configs.snapshot, joinPath(directory, path));
+    return file && languageOf(file) && !isForeign(file) ? file : undefined;
+  };
+  const path = joinPath(target);
+  const tsconfig = joinPath(directory, "tsconfig.json");
+  const options = configs.mentions(tsconfig, /outDir/)
+    ? valueAt(configs.open(tsconfig).data, "compilerOptions")
+    : undefined;
+  const [outDir, rootDir = "src"] = ["outDir", "rootDir"].map(
+    (key) => stringsOf(valueAt(options, key)).map((value) => joinPath(value))[0],
+  );
+  const output =
+    outDir && isWithin(path, outDir) ? outDir : /^(dist|build|out|lib)(\/(esm|cjs))?(?=\/)/.exec(path)?.[0];
+  if (!output || (output === "lib" && output !== outDir && find(path))) return find(path);
+  const stem = relativeTo(path, output).replace(/\.[cm]?js$/, "");
+  return [rootDir, "src", "source", ""].map((root) => find(joinPath(root, stem))).find(Boolean);
+}
+
+const CONSOLE_SCRIPT = /([\w.-]+)[ \t]*=[ \t]*([\w.]+):[\w.]+/g;
+
+function pythonEntries(configs: ConfigFiles): Entry[] {
+  const { snapshot } = configs;
+  const script = (name: string, target: string, declared: Location): Entry[] => {
+    const alias = target.replace(/:.*/, "").trim();
+    const stem = `/${alias.replaceAll(".", "/")}`;
+    const [file] = snapshot.paths
+      .filter(
+        (path) =>
+          isWithin(path, directoryOf(declared.file)) &&
+          [".py", "/__init__.py"].some((end) => `/${path}`.endsWith(stem + end)),
+      )
+      .sort((a, b) => a.length - b.length);
+    return file ? [{ kind: "console script", name, file, alias, declared }] : [];
+  };
+  const tables = [
+    ["project", "scripts"],
+    ["project", "gui-scripts"],
+    ["tool", "poetry", "scripts"],
+  ];
+  const declared = configs.named(/^(pyproject\.toml|setup\.(py|cfg))$/).flatMap((file) => {
+    if (!configs.mentions(file, /scripts/)) return [];
+    if (file.endsWith(".toml")) {
+      const document = configs.open(file);
+      return tables.flatMap((table) =>
+        tableAt(document, table).flatMap(([name, target]) =>
+          script(name, String(target), document.locate([...table, name])),
+        ),
+      );
+    }
+    const text = (snapshot.read(file) ?? "").replace(/#.*/g, (comment) => " ".repeat(comment.length));
+    const list = /console_scripts["']?\s*[:=]\s*\[[^\]]*|console_scripts\]?[ \t]*=?.*(\n[ \t]+\S.*:.*)*/.exec(text);
+    if (!list) return [];
+    configs.count(file);
+    return [...list[0].matchAll(CONSOLE_SCRIPT)].flatMap(({ 1: name = "", 2: module = "", index }) =>
+      script(name, module, locator(file, text)(list.index + index)),
+    );
+  });
+  const modules = configs.named(/^__main__\.py$/).map((file): Entry => {
+    const name = baseName(directoryOf(file));
+    return { kind: "main module", name, file, alias: name, declared: startOf(file) };
+  });
+  return [...declared, ...modules];
+}
+
+function goEntries(snapshot: Snapshot, files: string[]): Entry[] {
+  // One look at each folder tells whether it is a main package.
+  const isMain = new Map<string, boolean>();
+  return files.flatMap((file) => {
+    if (isMain.get(directoryOf(file)) === false) return [];
+    const text = snapshot.read(file) ?? "";
+    isMain.set(directoryOf(file), /^package main\b/m.test(text));
+    const at = text.search(/^func main\(\)/m);
+    if (at < 0 || productionLines(snapshot, file) === 0) return [];
+    const module = /^module\s+(\S+)/m.exec(snapshot.read("go.mod") ?? "")?.[1]?.replace(/\/v\d+$/, "");
+    const name = baseName(directoryOf(file) || (module ?? "main"));
+    return [{ kind: "main package" as const, name, file, declared: locator(file, text)(at) }];
+  });
+}
+
+function cargoEntries(configs: ConfigFiles, manifest: string): Entry[] {
+  const { snapshot } = configs;
+  const directory = directoryOf(manifest);
+  const found = snapshot.paths.filter(
+    (path) => isWithin(path, directory) && /^src\/(main|bin\/[^/]+(\/main)?)\.rs$/.test(relativeTo(path, directory)),
+  );
+  if (found.length === 0 && !configs.mentions(manifest, /\[\[\s*bin\s*\]\]/)) return [];
+  const document = configs.open(manifest);
+  const packageName = valueAt(document.data, "package", "name");
+  if (typeof packageName !== "string") return [];
+  const nameOf = (file: string): string => /src\/bin\/([^/]+?)(\/main)?\.rs$/.exec(file)?.[1] ?? packageName;
+  const listed = [valueAt(document.data, "bin") ?? []].flat().flatMap((bin, index): Entry[] => {
+    const name = String(valueAt(bin, "name"));
+    const [path] = stringsOf(valueAt(bin, "path"));
+    const file = path ? joinPath(directory, path) : found.find((candidate) => nameOf(candidate) === name);
+    return file && snapshot.has(file) ? [{ kind: "bin", name, file, declared: document.locate(["bin", index]) }] : [];
+  });
+  const implied = valueAt(document.data, "package", "autobins") === false ? [] : found;
+  const unlisted = implied.filter((file) => !listed.some((entry) => entry.file === file));
+  return [
+    ...listed,
+    ...unlisted.map((file): Entry => ({ kind: "bin", name: nameOf(file), file, declared: startOf(file) })),
+  ];
+}
