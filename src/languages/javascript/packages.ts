@@ -10,6 +10,8 @@ export interface Packages {
   own: string[];
   /** The folders that hold a package.json. */
   directories: Set<string>;
+  /** Each folder's tsconfig and jsconfig files, the plain one first. */
+  compilerConfigs: Map<string, string[]>;
   /** Reads a configuration file once. */
   document(file: string): Document;
   manifest(directory: string): Document;
@@ -25,11 +27,17 @@ const RELEVANT = /\.([cm]?[jt]sx?|jsonc?|ya?ml|sh)$|(^|\/)(Makefile|justfile|\.t
 function open(snapshot: Snapshot): Packages {
   const own = snapshot.paths.filter((path) => RELEVANT.test(path) && !isForeign(path) && !isSampleInput(path));
   const directories = new Set(own.filter((path) => baseName(path) === "package.json").map(directoryOf));
+  const compilerConfigs = new Map<string, string[]>();
+  for (const file of own.filter((path) => /(^|\/)[tj]sconfig([.-][^/]*)?\.json$/.test(path))) {
+    const others = compilerConfigs.get(directoryOf(file)) ?? [];
+    compilerConfigs.set(directoryOf(file), file.endsWith("sconfig.json") ? [file, ...others] : [...others, file]);
+  }
   const document = memoize((file) => readScriptConfig(snapshot, file));
   const manifest = (directory: string): Document => document(joinPath(directory, "package.json"));
   return {
     own,
     directories,
+    compilerConfigs,
     document,
     manifest,
     directoryFor: (file) => ancestorsOf(file).find((directory) => directories.has(directory)) ?? "",

@@ -11,6 +11,8 @@ import { declaresTests, importedRunner, importsTestLibrary, LOOSE_TEST_CALL } fr
 import type { Parser } from "./syntax/parsed.js";
 
 const TEST_NAME = /[.-](test|spec|cy|test-d|spec-d)\.[cm]?[jt]sx?$/;
+/** Outside test folders, only files with such names, and those that a runner finds, are searched for tests. */
+const SUITE_NAME = /(test|spec|shared|suite|behavio|conform|contract|common|check|cases)[^/]*$/i;
 const MAX_METHOD_MODULES = 4;
 
 function isSource(path: string): boolean {
@@ -46,9 +48,11 @@ export function openWorkspace(snapshot: Snapshot, parser: Parser): Workspace {
   const mayDeclareTests = (path: string): boolean => {
     if (!isSource(path) || isSampleInput(path)) return false;
     if (TEST_NAME.test(path)) return true;
+    const isTest = isTestPath(path);
+    if (!isTest && !SUITE_NAME.test(path) && !collection.isFound(path)) return false;
     const text = snapshot.read(path);
-    if (text === undefined) return isTestPath(path) && collection.isFound(path);
-    if (!isTestPath(path)) return declaresTests(text);
+    if (text === undefined) return collection.isFound(path);
+    if (!isTest) return declaresTests(text);
     return LOOSE_TEST_CALL.test(text) || (importedRunner(text) !== undefined && collection.isFound(path));
   };
 

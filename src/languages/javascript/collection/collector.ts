@@ -1,6 +1,6 @@
 import picomatch from "picomatch";
 import type { Placement } from "../../../core/model/facts.js";
-import { lazy } from "../../../core/text/memo.js";
+import { lazy, memoize } from "../../../core/text/memo.js";
 import { isWithin, relativeTo } from "../../../core/text/paths.js";
 import { ROOT, repositoryPath, UNKNOWN } from "../config/index.js";
 
@@ -32,11 +32,16 @@ export function anyOf(...matchers: Matcher[]): Matcher {
   };
 }
 
-export function not(matcher: Matcher): Matcher {
+function not(matcher: Matcher): Matcher {
   return (file) => {
     const found = matcher(file);
     return found === undefined ? undefined : !found;
   };
+}
+
+/** An exclusion that cannot be worked out is taken to leave the file in, which accuses nobody. */
+export function unless(excluded: Matcher): Matcher {
+  return (file) => excluded(file) !== true;
 }
 
 export function allOf(...matchers: Matcher[]): Matcher {
@@ -63,12 +68,15 @@ function compiled(compile: () => (text: string) => boolean): (text: string) => A
   return (text) => test()(text);
 }
 
+/** The projects of a monorepo mostly share their globs. */
+const compiledGlob = memoize((pattern) => compiled(() => picomatch(pattern, { dot: true })));
+
 /** One glob, absolute or relative to `directory`. */
 export function glob(pattern: unknown, directory: string): Matcher {
   if (typeof pattern !== "string" || /\$[{\w]/.test(pattern)) return cannotTell;
   const escapes = pattern.startsWith(ROOT) || pattern.startsWith("..");
   const base = escapes ? "" : directory;
-  const matches = compiled(() => picomatch(repositoryPath(pattern, escapes ? directory : "") || "**", { dot: true }));
+  const matches = compiledGlob(repositoryPath(pattern, escapes ? directory : "") || "**");
   return (file) => isWithin(file, base) && matches(relativeTo(file, base));
 }
 
@@ -81,7 +89,7 @@ export function globs(setting: unknown, directory: string): Matcher {
   const patterns = listOf(setting);
   const wanted = patterns.filter((pattern) => !isNegation(pattern)).map((pattern) => glob(pattern, directory));
   const refused = patterns.filter(isNegation).map((pattern) => glob(pattern.slice(1), directory));
-  return allOf(anyOf(...wanted), not(anyOf(...refused)));
+  return allOf(anyOf(...wanted), unless(anyOf(...refused)));
 }
 
 /** Globs that name files, or folders with all that is in them. */

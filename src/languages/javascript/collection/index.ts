@@ -127,8 +127,12 @@ export class Collection {
     const possible = sources.flatMap((source) => this.direct(source).maybe);
     const fitting = found.filter(({ placement }) => placement.runner === imported);
     const collectors = fitting.length > 0 ? fitting : found;
-    // A runner that may find the file is one more way for it to run, so the list would not be whole.
-    const placements: Placement[] = possible.length > 0 ? [] : distinct(collectors.map(({ placement }) => placement));
+    // A runner that may find the file too is one more way for it to run.
+    const others =
+      found.length > 0
+        ? possible.filter(({ placement }) => found.some((sure) => sure.placement.runner === placement.runner))
+        : [];
+    const placements: Placement[] = distinct([...collectors, ...others].map(({ placement }) => placement));
     const accusation = found.length + possible.length === 0 ? this.accusation(file, imported) : undefined;
     const consulted = accusation ? [accusation.by] : [...collectors, ...possible];
     return {

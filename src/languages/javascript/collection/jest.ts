@@ -13,8 +13,8 @@ import {
   glob,
   listOf,
   type Matcher,
-  not,
   regexes,
+  unless,
   within,
 } from "./collector.js";
 import { optionValues } from "./commands.js";
@@ -123,7 +123,7 @@ function search(snapshot: Snapshot, project: JestProject, args: string[]): Pick<
   const named = byRegex ? regexes(expressions) : testMatch(patterns.length > 0 ? patterns : JEST_TEST_MATCH);
   const ignored = regexes([...setting("testPathIgnorePatterns"), ...setting("modulePathIgnorePatterns")]);
   return {
-    collects: allOf(roots.length > 0 ? anyOf(...roots) : within(rootDir), named, not(ignored)),
+    collects: allOf(roots.length > 0 ? anyOf(...roots) : within(rootDir), named, unless(ignored)),
     setting: `\`${byRegex ? "testRegex" : "testMatch"}\`, \`roots\` or \`testPathIgnorePatterns\``,
   };
 }

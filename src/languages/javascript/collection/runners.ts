@@ -13,9 +13,9 @@ import {
   globs,
   listOf,
   type Matcher,
-  not,
   regexes,
   trees,
+  unless,
   within,
 } from "./collector.js";
 import { optionValues, positionals } from "./commands.js";
@@ -57,7 +57,7 @@ function mocha(snapshot: Snapshot, setup: Setup): Matcher {
   const named = [...positionals(args, VALUED), ...setting("spec")];
   const found = specs(snapshot, named.length > 0 ? named : ["test"], directory, inFolder);
   const ignored = globs([...setting("ignore"), ...setting("exclude")], directory);
-  return anyOf(allOf(found, not(ignored)), globs(setting("file"), directory));
+  return anyOf(allOf(found, unless(ignored)), globs(setting("file"), directory));
 }
 
 function playwright(setup: Setup): Collector[] {
@@ -84,7 +84,7 @@ function playwright(setup: Setup): Collector[] {
       collects: allOf(
         testDir === undefined ? allOf(within(home), cannotTell) : within(testDir),
         named,
-        not(patterns(stated("testIgnore"))),
+        unless(patterns(stated("testIgnore"))),
       ),
       setting: "`testDir`, `testMatch` or `testIgnore`",
     };
@@ -96,7 +96,7 @@ function cypress(setup: Setup): Matcher {
   const kind = (key: string, fallback: string): Matcher =>
     allOf(
       globs(settingOf(setup, key, "specPattern") ?? fallback, setup.directory),
-      not(globs(settingOf(setup, key, "excludeSpecPattern"), setup.directory)),
+      unless(globs(settingOf(setup, key, "excludeSpecPattern"), setup.directory)),
     );
   return anyOf(kind("e2e", `cypress/e2e/**/*.cy.${SCRIPT}`), kind("component", `**/*.cy.${SCRIPT}`));
 }

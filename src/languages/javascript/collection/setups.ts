@@ -112,7 +112,9 @@ class Finder {
     const config = optionValues(args, ...flags).at(-1);
     const setup = this.setup(runner, directory, args, config === undefined ? undefined : joinPath(directory, config));
     // A line in CI may run in any folder, so it counts only where the runner is at home.
-    const atHome = command.script !== undefined || runner === "node:test" || setup.document?.problem === undefined;
+    const { document } = setup;
+    const installed = !/^(jest|vitest)$/.test(runner) || this.packages.dependency(runner, directory) !== undefined;
+    const atHome = command.script !== undefined || (document ? !document.problem : installed);
     return atHome ? [setup] : [];
   }
 

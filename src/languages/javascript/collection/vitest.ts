@@ -1,12 +1,23 @@
 import type { Snapshot } from "../../../core/model/snapshot.js";
-import { baseName, directoryOf, joinPath } from "../../../core/text/paths.js";
+import { baseName, directoryOf, isWithin, joinPath } from "../../../core/text/paths.js";
 import { type Document, isTable, stringsOf, valueAt } from "../../../formats/document.js";
 import { VITEST_INCLUDE } from "../config/builtins.js";
 import { settingAt, UNKNOWN } from "../config/index.js";
 import { merge } from "../config/values.js";
 import { findFile } from "../files.js";
 import { packagesOf } from "../packages.js";
-import { allOf, anyOf, type Collector, cannotTell, folderOf, globs, listOf, not, trees, within } from "./collector.js";
+import {
+  allOf,
+  anyOf,
+  type Collector,
+  cannotTell,
+  folderOf,
+  globs,
+  listOf,
+  trees,
+  unless,
+  within,
+} from "./collector.js";
 import { optionValues } from "./commands.js";
 import type { Setup } from "./setups.js";
 
@@ -98,7 +109,9 @@ function search(snapshot: Snapshot, { config, directory }: VitestProject, setup:
     ...optionValues(setup.args, "--exclude"),
   ];
   const included = anyOf(globs(setting("include") ?? VITEST_INCLUDE, base), inSource);
-  return anyOf(allOf(included, not(trees(excluded, base))), typeTests);
+  const found = anyOf(allOf(included, unless(trees(excluded, base))), typeTests);
+  const reachesOut = stringsOf(setting("include")).some((pattern) => /^(\.\.|\/)/.test(pattern));
+  return reachesOut ? found : (file) => isWithin(file, base) && found(file);
 }
 
 export function vitestCollectors(snapshot: Snapshot, setup: Setup): Collector[] {

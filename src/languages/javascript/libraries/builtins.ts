@@ -1,5 +1,5 @@
 import type { Api, Libraries } from "../../../core/model/library.js";
-import { all, does, HARMLESS, leadsTo, pure } from "./meanings.js";
+import { all, does, HARMLESS, leadsTo, PROMISE_METHODS, pure } from "./meanings.js";
 
 const COMPUTE = pure("compute");
 const LOG = does({ is: "log" });
@@ -41,17 +41,15 @@ export const BUILTIN_METHODS: Api = {
   ...all("includes startsWith endsWith has test", pure("contains")),
   ...all("hasOwnProperty", pure("has-member")),
   ...all("find findLast match exec querySelector closest", pure("lookup")),
-  ...all("push unshift add", does({ is: "store" })),
-  then: does({ is: "then", handler: 1 }),
-  catch: does({ is: "then", handler: 0 }),
-  finally: does({ is: "then" }),
+  ...all("push unshift", does({ is: "store" })),
+  ...PROMISE_METHODS,
   ...all(
-    `map flatMap filter reduce reduceRight some every findIndex findLastIndex indexOf lastIndexOf join concat slice flat
+    `forEach map flatMap filter reduce reduceRight some every findIndex findLastIndex indexOf lastIndexOf join concat slice flat
      sort reverse toSorted toReversed at keys values entries split trim trimStart trimEnd toLowerCase toUpperCase
      replace replaceAll substring substr charAt charCodeAt padStart padEnd repeat toFixed toString localeCompare`,
     COMPUTE,
   ),
-  forEach: HARMLESS,
+
   listen: does({ is: "network", address: 0 }),
 };
 

@@ -1,5 +1,5 @@
 import type { Api, Libraries, Meaning } from "../../../core/model/library.js";
-import { all, chained, check, compares, does, HARMLESS, inspects, leadsTo, NOT } from "./meanings.js";
+import { all, chained, check, compares, does, HARMLESS, inspects, leadsTo, NOT, PROMISE_METHODS } from "./meanings.js";
 
 const EXPECTED = { expected: 0 };
 
@@ -43,8 +43,7 @@ export const CHAI_CHAIN: Api = chained(
     ...all("called calledOnce calledTwice calledThrice", onRead(check("called"))),
     callCount: check("called", EXPECTED),
     ...all("calledWith* calledOnceWith*", check("called-with")),
-    then: does({ is: "then", handler: 1 }),
-    catch: does({ is: "then", handler: 0 }),
+    ...PROMISE_METHODS,
     notify: does({ is: "then" }),
     // dirty-chai calls what chai reads, and a plugin's assertion may be either.
     "()": HARMLESS,

@@ -7,7 +7,7 @@ const ARGUMENTS = { read: true, does: { is: "calls", withArguments: true } } as 
 /** Members of a double from jest, vitest, sinon, jasmine or node:test. */
 export const DOUBLE: Api = {
   ...all(
-    "mockReturnValue* mockResolvedValue* mockRejectedValue* returns resolves rejects throws value",
+    "mockReturnValue* mockResolvedValue* mockRejectedValue* returns resolves rejects throws",
     does({ is: "answer" }),
   ),
   ...all("returnValue returnValues resolveTo rejectWith throwError", does({ is: "answer" })),
@@ -40,7 +40,7 @@ export const MOCKING: Api = {
   mocked: pure("same"),
   useFakeTimers: does({ is: "fake-timers" }),
   ...all("hoisted isolateModules isolateModulesAsync", does({ is: "run" })),
-  waitFor: does({ is: "run", polls: true }),
+  waitFor: does({ is: "run" }),
   waitUntil: check("satisfies", { pending: {} }),
   defineHelper: pure("same"),
   "*": HARMLESS,
@@ -53,7 +53,7 @@ export const SINON_APIS: Record<string, Api> = {
     replace: does({ is: "patch", object: 0, key: 1, replacement: 2 }),
     fake: leadsTo("sinon.fake"),
     createStubInstance: does({ is: "double" }),
-    mock: does({ is: "double" }, "sinon.mock"),
+    mock: does({ is: "subject", at: 0 }, "sinon.mock"),
     createSandbox: { gives: "sinon" },
     sandbox: leadsTo("sinon"),
     create: { gives: "sinon" },
@@ -71,6 +71,7 @@ export const SINON_APIS: Record<string, Api> = {
     expects: does({ is: "expectation" }, "sinon.mock"),
     ...all("withArgs withExactArgs", does({ is: "expectation", pins: 0 }, "sinon.mock")),
     verify: check("verified"),
+    never: does({ is: "expectation" }, "sinon.mock"),
     "*": { gives: "sinon.mock" },
   },
   "sinon.assert": {

@@ -1,5 +1,5 @@
 import type { Libraries } from "../../../core/model/library.js";
-import { all, check, does, HARMLESS, leadsTo } from "./meanings.js";
+import { all, check, does, HARMLESS, leadsTo, PROMISE_METHODS } from "./meanings.js";
 
 const REQUEST = { gives: "supertest.request" };
 
@@ -20,8 +20,7 @@ export const HTTP: Libraries = {
         "get post put patch delete del head options set send query type accept auth field attach timeout redirects retry buffer parse responseType unset ok trustLocalhost",
         REQUEST,
       ),
-      then: does({ is: "then", handler: 1 }),
-      catch: does({ is: "then", handler: 0 }),
+      ...PROMISE_METHODS,
       end: does({ is: "run" }),
     },
     nock: { "()": { gives: "nock.scope" }, "*": HARMLESS },

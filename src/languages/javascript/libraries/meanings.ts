@@ -93,4 +93,10 @@ export function inspects(claim: Claim, details: Partial<CheckEffect> = {}): Mean
   return check(claim, { subject: 0, ...details });
 }
 
+export const PROMISE_METHODS: Api = {
+  ...all("then", does({ is: "then", handler: 1 })),
+  catch: does({ is: "then", handler: 0 }),
+  finally: does({ is: "then" }),
+};
+
 export const NOT = { negated: true };

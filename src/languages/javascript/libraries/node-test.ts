@@ -51,7 +51,7 @@ export const NODE_TEST: Libraries = {
       skip: does({ is: "skip", reason: 0 }),
       ...all("before beforeEach", does({ is: "run", context: "node:test.context" })),
       ...all("after afterEach", does({ is: "run", later: true, context: "node:test.context" })),
-      waitFor: does({ is: "run", polls: true }),
+      waitFor: does({ is: "run" }),
       mock: leadsTo("node:test.mock"),
       diagnostic: does({ is: "log" }),
       ...all("todo runOnly name fullName filePath signal", leadsTo("plain")),

@@ -77,8 +77,8 @@ export const TAP: Libraries = {
       "*": leadsTo("plain"),
     },
     "qunit.test": declarer("qunit.test", "test", "qunit.assert", "qunit"),
-    "qunit.module": declarer("qunit.module", "suite", "qunit.hooks", "qunit"),
-    "qunit.hooks": hooks("before beforeEach", "after afterEach", "qunit.assert"),
+    "qunit.module": declarer("qunit.module", "suite", undefined, "qunit"),
+
     "qunit.assert": {
       ...CONTEXT,
       expect: does({ is: "plan" }),

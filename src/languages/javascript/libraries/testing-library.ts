@@ -28,7 +28,7 @@ export const TESTING_LIBRARY: Libraries = {
       ...QUERIES,
       screen: leadsTo("testing-library.queries"),
       ...all("render within", { gives: "testing-library.queries" }),
-      waitFor: does({ is: "run", polls: true }),
+      waitFor: does({ is: "run" }),
       waitForElementToBeRemoved: THROWING_QUERY,
       act: does({ is: "run" }),
       "()": HARMLESS,

@@ -1,7 +1,7 @@
 import type { Api, Libraries } from "../../../core/model/library.js";
 import { MOCKING } from "./doubles.js";
 import { expectApis } from "./expect.js";
-import { all, check, compares, declarer, does, HARMLESS, hooks, leadsTo } from "./meanings.js";
+import { all, check, declarer, does, HARMLESS, hooks, leadsTo } from "./meanings.js";
 
 export const VITEST_CONTEXT: Api = {
   expect: leadsTo("vitest.expect"),
@@ -68,8 +68,8 @@ export const VITEST: Libraries = {
     },
     "vitest.test": TEST,
     "vitest.property": { ...TEST, "()": does({ is: "declare", what: "test", runner: "vitest" }) },
-    "vitest.layer": { "()": does({ is: "declare", what: "suite", context: "vitest.test", runner: "vitest" }) },
-    "vitest.describe": declarer("vitest.describe", "suite", "vitest.test", "vitest"),
+    "vitest.layer": { "()": does({ is: "declare", what: "suite", runner: "vitest" }) },
+    "vitest.describe": declarer("vitest.describe", "suite", undefined, "vitest"),
     "vitest.context": VITEST_CONTEXT,
     "vitest.mocking": MOCKING,
     ...expectApis("vitest", { unless: ["vitest"] }),
@@ -81,7 +81,11 @@ export const VITEST: Libraries = {
       expect: leadsTo("types.chain"),
     },
     // A property fails by throwing, or by returning false.
-    "fast-check": { assert: compares("satisfies"), fc: leadsTo("fast-check"), "*": { gives: "plain" } },
+    "fast-check": {
+      ...all("property asyncProperty", does({ is: "run", polls: true })),
+      fc: leadsTo("fast-check"),
+      "*": { gives: "plain" },
+    },
     "fast-check.vitest": { ...all("it test", leadsTo("fast-check.test")), fc: leadsTo("fast-check") },
     "fast-check.test": { ...TEST, prop: { gives: "vitest.property" } },
   },

@@ -38,16 +38,13 @@ function pathOptions(snapshot: Snapshot, file: string, depth = 0): PathOptions {
 
 /** `paths` and `baseUrl` of the TypeScript configurations in one folder. */
 export function compilerAliases(snapshot: Snapshot, directory: string): Alias[] {
-  return ["tsconfig.json", "tsconfig.app.json", "tsconfig.test.json", "tsconfig.base.json", "jsconfig.json"]
-    .map((name) => joinPath(directory, name))
-    .filter((file) => snapshot.has(file))
-    .map((file): Alias => {
-      const { baseUrl, paths } = pathOptions(snapshot, file);
-      return (specifier) => [
-        ...mapSubpath(paths?.table, specifier).map((target) => joinPath(baseUrl ?? paths?.directory ?? "", target)),
-        ...(baseUrl === undefined ? [] : [joinPath(baseUrl, specifier)]),
-      ];
-    });
+  return (packagesOf(snapshot).compilerConfigs.get(directory) ?? []).map((file): Alias => {
+    const { baseUrl, paths } = pathOptions(snapshot, file);
+    return (specifier) => [
+      ...mapSubpath(paths?.table, specifier).map((target) => joinPath(baseUrl ?? paths?.directory ?? "", target)),
+      ...(baseUrl === undefined ? [] : [joinPath(baseUrl, specifier)]),
+    ];
+  });
 }
 
 function viteAlias(setting: unknown, directory: string): Alias {
