@@ -82,6 +82,16 @@ describe("accusing only when it is certain", () => {
       misnamed,
       { "tests/test_a.py": `import acme\n${misnamed["tests/test_a.py"].replace("Cart", "Cart(acme.Suite)")}` },
     ],
+    [
+      "a runner of its own lists the module",
+      { "tests/cart.py": CASE },
+      { "tests/all.py": 'MODULES = [\n    "tests.cart",\n]\n' },
+    ],
+    [
+      "a script loads the tests itself",
+      { "tests/cart.py": CASE },
+      { "runtests.py": "loader.loadTestsFromNames(names)\n" },
+    ],
     ["Django runs tests.py", { "pytest.ini": "", "shop/tests.py": CASE }, workflow("python manage.py test")],
   ])("clears a test when %s", (_, files, evidence) => {
     expect(declarations(files).map((test) => test.uncollected !== undefined)).toEqual([true]);

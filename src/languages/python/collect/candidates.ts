@@ -169,7 +169,10 @@ function withoutSpans(text: string, spans: Span[]): string {
 function importersOf(sources: Sources, file: string): { text: string; takesAll: boolean }[] {
   const stem = baseName(baseName(file) === "__init__.py" ? directoryOf(file) : file.slice(0, -3)).replace(/\W/g, "_");
   const imports = new RegExp(`^[ \\t]*(from|import) .*\\b${stem}\\b|["'][\\w.]*\\b${stem}["']`, "m");
-  const takesAll = new RegExp(`\\b${stem} import \\*|(import_module|__import__|loadTestsFrom\\w+)\\(.*\\b${stem}\\b`);
+  const takesAll = new RegExp(
+    `\\b${stem} import \\*|(import_module|__import__|loadTestsFrom\\w+)\\(.*\\b${stem}\\b|^[ \\t]*["'][\\w.]+\\.${stem}["'],`,
+    "m",
+  );
   return sources.files().flatMap((other) => {
     const text = other === file ? "" : sources.text(other);
     return text.includes(stem) && imports.test(text) ? [{ text, takesAll: takesAll.test(text) }] : [];

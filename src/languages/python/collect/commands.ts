@@ -16,7 +16,7 @@ const SCRIPT =
 const PYTEST = /\bpy\.?test\b/i;
 const UNITTEST = /-m\s+unittest|(manage\.py|django-admin|-m\s+django)\s+test\b/;
 const CUSTOM =
-  /\b(nosetests|nose2|stestr|trial|zope-testrunner)\s|pytest\b.*\s(-c\s|--config-file|--pyargs|(-o|--override-ini)\W+(python_|testpaths|addopts|norecursedirs))|(unittest|\stest)\b.*\s(-p|--pattern)\b/;
+  /loadTestsFrom|unittest\.main\(.*defaultTest|DiscoverRunner|get_runner\(|\b(nosetests|nose2|stestr|trial|zope-testrunner)\s|pytest\b.*\s(-c\s|--config-file|--pyargs|(-o|--override-ini)\W+(python_|testpaths|addopts|norecursedirs))|(unittest|\stest)\b.*\s(-p|--pattern)\b/;
 const STARTS_PYTHON = /\b(py\.?test|unittest|python[\d.]*|coverage run|manage\.py|cd|working-directory|changedir)\b/i;
 
 export function readCommands(snapshot: Snapshot): Commands {

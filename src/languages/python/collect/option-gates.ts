@@ -29,7 +29,7 @@ function combine(is: "all" | "any", truths: Truth[]): Truth {
   const decisive = is === "any";
   if (truths.includes(decisive)) return decisive;
   const of = truths.filter((truth) => typeof truth !== "boolean");
-  return of.length > 1 ? { is, of } : (of[0] ?? !decisive);
+  return of.some((truth) => truth.is !== "unknown") && of.length > 1 ? { is, of } : (of[0] ?? !decisive);
 }
 
 export function openOptionGates(sources: Sources): (file: string, markers: string[], at: () => Location) => Gate[] {
