@@ -1,16 +1,146 @@
-import type { TestFile } from "../model/facts.js";
-import type { Snapshot } from "../model/snapshot.js";
-import type { Language, Workspace } from "../model/workspace.js";
+import { commentedOutTests } from "../describe/commented-out.js";
+import type { FileView } from "../describe/file-view.js";
+import { commentText } from "../describe/source-text.js";
+import { describeTest } from "../describe/test.js";
+import { gradeChecks } from "../grade/checks.js";
+import type { Test, TestFile } from "../model/facts.js";
+import type { Module } from "../model/tree.js";
+import { locator } from "../text/lines.js";
+import { closureOf } from "./classes.js";
+import { runStatement } from "./control.js";
+import { invoke } from "./invoke.js";
+import { moduleScope } from "./link.js";
+import { apart, type Declared, type Machine, newMachine, type Project } from "./machine.js";
+import { type Run, runTest } from "./run-test.js";
+import { type Closure, unknown } from "./values.js";
 
-export interface Project {
-  snapshot: Snapshot;
-  language: Language;
-  workspace: Workspace;
-  /** Names of functions that the configuration declares to be assertions. */
-  assertionFunctions: string[];
-}
+export type { Project } from "./machine.js";
 
 /** Derives the facts of one test file. The answer does not depend on which files were examined before. */
 export function examineFile(project: Project, path: string): TestFile {
-  throw new Error(`cannot examine ${path}: the ${project.language.id} flow is not built yet`);
+  const { workspace, language, snapshot } = project;
+  const collection = workspace.collection(path);
+  const { placements, configs } = collection;
+  const file: TestFile = {
+    path,
+    language: language.id,
+    tests: [],
+    placements,
+    configs,
+    unknown: [],
+    directives: [],
+    imports: [],
+  };
+  const module = workspace.load(path);
+  if (module.unreadable) return { ...file, unreadable: module.unreadable };
+  const text = snapshot.read(path) as string;
+  const m = newMachine(project, path, collection.runner);
+  const view: FileView = {
+    m,
+    text,
+    comments: module.comments.toSorted((a, b) => a.start - b.start),
+    locate: locator(path, text),
+    collection,
+  };
+  try {
+    collect(m, module, text);
+  } catch (error) {
+    file.unknown.push({ file: path, line: 1, reason: `its tests cannot all be found: ${(error as Error).message}` });
+  }
+  const declared = [...m.declared.values()].sort((a, b) => a.start - b.start);
+  const live = declared.map((test) => examineTest(view, module, test));
+  file.tests = [...live, ...commentedOutTests(view, live)].sort((a, b) => a.location.line - b.location.line);
+  const [damage] = module.damaged;
+  const line = damage && view.locate(damage.start).line;
+  if (line && live.length === 0) return { ...file, unreadable: `it has a syntax error on line ${line}` };
+  if (line) file.unknown.push({ file: path, line, reason: "a syntax error, which may hide tests" });
+  for (const comment of text.includes("crucible-ignore") ? view.comments : []) {
+    const said = commentText(view, comment).trim();
+    const lines = { line: view.locate(comment.start).line, endLine: view.locate(comment.end - 1).line };
+    if (said.includes("crucible-ignore")) file.directives.push({ ...lines, text: said });
+  }
+  file.imports = [...m.imports.values()].flatMap((found) =>
+    "module" in found ? [workspace.fileOf(found.module)] : [],
+  );
+  return { ...file, imports: [...new Set(file.imports)].sort() };
+}
+
+function collect(m: Machine, module: Module, text: string): void {
+  const { workspace, language } = m.project;
+  for (const declaration of workspace.declarations(m.file)) {
+    const { name, at, start, end } = declaration;
+    const body = closureOf(declaration.body, moduleScope(m, declaration.module));
+    // Several tests that one macro call generates share its position.
+    m.declared.set(-m.declared.size - 1, {
+      name,
+      at,
+      start,
+      end,
+      suite: m.suite,
+      marks: [],
+      body,
+      guard: undefined,
+      repeats: 1,
+      declaration,
+    });
+  }
+  const { declaresByCall } = language.dialect;
+  if (!declaresByCall?.test(text)) return;
+  const scope = moduleScope(m, module.id);
+  scope.production = false;
+  for (const node of module.body) {
+    if (m.evaluated.has(node)) continue;
+    m.evaluated.add(node);
+    runStatement(m, node, scope);
+    m.exit = undefined;
+  }
+  m.suite.skips.push(...m.fileTrace.skips);
+  // A shared suite is a function that some other file calls. Its arguments are not known here.
+  const idle = (closure: Closure): boolean => !m.fileTrace.entered.has(closure.node) && !m.bodies.has(closure.node);
+  for (const closure of m.fileTrace.defined) {
+    if (!idle(closure) || !declaresByCall.test(text.slice(closure.node.start, closure.node.end))) continue;
+    apart(m, m.fileTrace, "collect", () =>
+      invoke(m, closure, [], undefined, { callback: true, supply: () => unknown() }),
+    );
+  }
+}
+
+function examineTest(view: FileView, module: Module, test: Declared): Test {
+  const { m } = view;
+  let run = runTest(m, test);
+  let checks = gradeChecks(m, run.trace);
+  if (!checks.some((check) => check.strength === "real") && run.trace.calls.length > 0) {
+    // Before a test is accused, the production code that it calls is opened: some of that may be a helper.
+    m.thorough = true;
+    run = runTest(m, test);
+    m.thorough = false;
+    checks = gradeChecks(m, run.trace);
+  }
+  if (checks.length === 0 && enterIdleFunctions(m, run)) checks = gradeChecks(m, run.trace);
+  if (module.damaged.some((span) => span.start <= test.end && span.end >= test.start)) {
+    run.trace.unknown.unshift({ at: test.at, reason: "it has a syntax error" });
+    checks = [];
+  }
+  return describeTest(view, run, checks);
+}
+
+/** Looks for checks in the functions that a test defines and never uses. */
+function enterIdleFunctions(m: Machine, { test, trace }: Run): boolean {
+  const idle = trace.defined.filter(
+    ({ node }) => node.name && !trace.entered.has(node) && node.start > test.start && node.end <= test.end,
+  );
+  const text = (m.project.snapshot.read(m.file) as string).slice(test.start, test.end);
+  for (const closure of idle) {
+    if (
+      closure.node.decorators?.length ||
+      closure.node.receiver === "self" ||
+      text.split(closure.node.name as string).length > 2
+    )
+      continue;
+    apart(m, trace, "body", () => {
+      m.lost = `it is in \`${closure.node.name}\`, which is never called`;
+      invoke(m, closure, [], undefined, { callback: true, supply: () => unknown() });
+    });
+  }
+  return idle.length > 0;
 }

@@ -147,7 +147,7 @@ export interface Test {
   bodyDigest: string;
   /** Digest of what else decides its inputs: suite, hooks, decorators, parameters. */
   setupDigest: string;
-  /** For each row of its tables, the row as short source text with the layout removed. */
+  /** For each row of its tables: a digest that layout does not change, a space, and the row as short source text. */
   rows: string[];
   /** It runs once for each row of a table that we could not count. */
   uncountedRows: boolean;

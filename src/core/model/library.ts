@@ -115,7 +115,7 @@ export type Effect =
    */
   | { is: "declare"; what: "test" | "suite" | "before" | "after"; context?: string; mark?: Mark; runner?: string }
   /** Adds a mark to the chain, for a later `declare` or for use as a decorator. `names` is pytest's argnames. */
-  | { is: "mark"; mark: Mark; reason?: Argument; table?: Argument; names?: Argument }
+  | { is: "mark"; mark: Mark; reason?: Argument; table?: Argument; names?: Argument; strict?: boolean }
   /** Runs the functions it is given as part of the test: `t.Run`, `waitFor`; or `later`, as cleanup. */
   | { is: "run"; context?: string; later?: boolean; polls?: boolean }
   /** Runs tests that are judged on their own: `suite.Run`, `RunSpecs`. The caller lacks no check. */
@@ -124,6 +124,8 @@ export type Effect =
   | { is: "capture"; catches?: Argument }
   /** Go's `recover`: in a deferred function, it swallows the enclosing function's panics. */
   | { is: "recover" }
+  /** `new Promise(executor)`: reaching `resolve` ends the wait, and `reject` fails it. */
+  | { is: "promise" }
   /** A promise method. `handler` is the index of its rejection handler. */
   | { is: "then"; handler?: number }
   /** A pure function, as the operator it amounts to. A method's receiver is the first operand. */

@@ -1,0 +1,58 @@
+import type { Test } from "../model/facts.js";
+import type { Span } from "../model/tree.js";
+import type { FileView } from "./file-view.js";
+import { commentText } from "./source-text.js";
+import { tierOf } from "./tier.js";
+
+/** Tests that have been commented out. Documentation is passed over, since it may show a test as an example. */
+
+function runsOfComments({ text, comments }: FileView): Span[][] {
+  const runs: Span[][] = [];
+  let previous: Span | undefined;
+  for (const comment of comments) {
+    if (/^(\/\/[/!]|\/\*[*!]|[a-z]?["'])/i.test(text.slice(comment.start, comment.start + 3))) continue;
+    if (previous && comment.start - previous.end < 200 && text.slice(previous.end, comment.start).trim() === "")
+      runs.at(-1)?.push(comment);
+    else runs.push([comment]);
+    previous = comment;
+  }
+  return runs;
+}
+
+export function commentedOutTests(view: FileView, live: Test[]): Test[] {
+  const { m, locate } = view;
+  const { dialect, id } = m.project.language;
+  const names = new Set(live.map((test) => test.name));
+  return runsOfComments(view).flatMap((run) => {
+    const [first] = run as [Span];
+    if (run.length === 1 && !view.text.startsWith("/*", first.start)) return [];
+    const lines = run.map((comment) => commentText(view, comment));
+    const text = lines.join("\n");
+    const matches = [...text.matchAll(dialect.commentedTest)];
+    const lead = text.slice(0, matches[0]?.index).trim();
+    return matches.flatMap((match): Test[] => {
+      const name = match.groups?.name as string;
+      const offset = match.index + match[0].search(/\S/);
+      let [index, before] = [0, 0];
+      for (; before + (lines[index] as string).length < offset; index++) before += (lines[index] as string).length + 1;
+      const start = locate((run[index] as Span).start);
+      const location = { ...start, line: start.line + text.slice(before, offset).split("\n").length - 1 };
+      // An old version kept beside the live one, a sketch inside a test, or a usage example, is not a lost test.
+      const inside = live.some((test) => test.startLine <= location.line && location.line <= test.endLine);
+      if (names.has(name) || inside || /\b(example|usage|e\.g|like this|such as)\b/i.test(lead)) return [];
+      const reason = /\p{L}+ \p{L}+/u.test(lead) && !/[;{}]\s*$/m.test(lead) ? lead.split("\n")[0] : undefined;
+      const skip = { form: "commented-out", location, reason } as const;
+      const lists = { suite: [], labels: [], checks: [], doubles: [], targets: [], unknown: [], gates: [], rows: [] };
+      const flags = {
+        empty: false,
+        delegates: false,
+        claimsOnlySurvival: false,
+        swallowsFailure: false,
+        uncountedRows: false,
+      };
+      const extent = { location, startLine: location.line, endLine: location.line };
+      const filed = { language: id, runner: view.collection.runner, tier: tierOf(m.file, []) };
+      return [{ name, ...extent, ...filed, ...lists, ...flags, skip, bodyDigest: "", setupDigest: "", cases: 0 }];
+    });
+  });
+}

@@ -1,0 +1,98 @@
+import { argument, keyword } from "../flow/libraries.js";
+import { outwards, type SkipUse } from "../flow/machine.js";
+import { contentsOf, unaliased } from "../flow/origin.js";
+import type { Run } from "../flow/run-test.js";
+import { constantOf, type MarkUse, textOf } from "../flow/values.js";
+import { allOf, conditionsOf, holding, isAboutTheRun, negate } from "../grade/gates.js";
+import type { Condition, Gate, Skip, Test } from "../model/facts.js";
+import type { FileView } from "./file-view.js";
+import { adjacentComment } from "./source-text.js";
+
+/** Whether, and under what conditions, a test runs. */
+
+type Disabling = Pick<Test, "skip" | "gates" | "focus">;
+
+/** A reason not to run: always, when it has no conditions. */
+interface Stop {
+  form: Skip["form"];
+  at: number;
+  conditions: Condition[];
+  reason?: string;
+}
+
+export function tableOfMark({ effect, args }: MarkUse): ReturnType<typeof argument> {
+  return effect.mark === "each" ? argument(args, effect.table ?? 0) : undefined;
+}
+
+function stopOfMark(mark: MarkUse, at: number): Stop | undefined {
+  const { effect, args } = mark;
+  const [first] = args;
+  const stated = argument(args, effect.reason)?.value ?? keyword(args, "reason");
+  const reason = stated && (textOf(stated) ?? "(computed)");
+  const conditions = mark.condition ? [holding(mark.condition.sourced, mark.condition.holds)] : [];
+  if (effect.mark === "skip" || effect.mark === "todo") return { form: effect.mark, at, conditions, reason };
+  if (effect.mark === "xfail") {
+    const bare = !args.some((arg) => arg.name !== "reason") && !effect.strict;
+    return bare ? { form: "xfail", at, conditions, reason } : undefined;
+  }
+  const table = tableOfMark(mark);
+  const rows = table && unaliased(table.value);
+  if (rows?.kind === "structure" && table?.node.kind === "collection" && contentsOf(rows).length === 0)
+    return { form: "empty-table", at, conditions };
+  if (!first || (effect.mark !== "skip-if" && effect.mark !== "run-if")) return undefined;
+  const skipsWhen = effect.mark === "skip-if";
+  // A text is a reason among options, but pytest evaluates it as a condition.
+  const literal = first.node.kind === "literal" && (textOf(first.value) === undefined || mark.name === "option");
+  if (!literal) return { form: "skip", at, conditions: [...conditions, holding(first, skipsWhen)] };
+  return Boolean(constantOf(first.value)) === skipsWhen
+    ? { form: "skip", at, conditions, reason: reason ?? textOf(first.value) }
+    : undefined;
+}
+
+function stopOfSkip({ at, guard, condition, reason }: SkipUse): Stop {
+  const own = condition && constantOf(condition.value) !== condition.holds ? [holding(condition, condition.holds)] : [];
+  return { form: "skip", at, conditions: [...conditionsOf(guard), ...own], reason };
+}
+
+export function disablingOf(view: FileView, run: Run, checked: boolean): Disabling {
+  const { test, trace, marks } = run;
+  const { m, locate } = view;
+  const suites = outwards(test.suite);
+  const markAt = (mark: MarkUse): number => (mark.file === m.file ? mark.node.start : test.at);
+  const inSubtests = checked ? [] : trace.subtestSkips;
+  const stops = [
+    ...marks.flatMap((mark) => stopOfMark(mark, markAt(mark)) ?? []),
+    ...[...trace.skips.filter((skip) => !skip.late), ...inSubtests, ...suites.flatMap((suite) => suite.skips)].map(
+      stopOfSkip,
+    ),
+  ];
+  const gates: Gate[] = [...(view.collection.gates ?? []), ...(test.declaration?.gates ?? [])];
+  const enclosing = test.repeats === 1 ? conditionsOf(test.guard) : [];
+  for (const { runsIf, at } of [
+    ...stops.map(({ conditions, at }) => ({ runsIf: negate(allOf(conditions)), at })),
+    { runsIf: allOf(enclosing), at: test.at },
+  ]) {
+    if (isAboutTheRun(runsIf)) gates.push({ runsIf, location: locate(at) });
+  }
+  // A stand-in that is declared only where the real test cannot run is a condition, not a dead test.
+  const standIn = outwards(test.guard).some((guard) => guard.condition) || test.repeats > 1;
+  const always = standIn ? undefined : stops.find((stop) => stop.conditions.length === 0);
+  const only = marks.find((mark) => mark.effect.mark === "only" && !mark.condition && mark.file === m.file);
+  const reason =
+    always &&
+    (always.reason || adjacentComment(view, always.at) || adjacentComment(view, test.start) || firstComment(view, run));
+  return {
+    skip: test.declaration?.skip ?? (always && { form: always.form, location: locate(always.at), reason }),
+    gates,
+    focus: only && !standIn ? locate(only.node.start) : undefined,
+  };
+}
+
+/** People also give the reason on the first line of the body. */
+function firstComment(view: FileView, { test }: Run): string | undefined {
+  const line = view.text.indexOf("\n", test.at) + 1;
+  const comment = adjacentComment(view, line);
+  return line > 0 && line < test.end && /\b(skip|todo|fixme|flaky|broken|disabled|until|because)/i.test(comment ?? "")
+    ? comment
+    : undefined;
+}

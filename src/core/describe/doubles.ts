@@ -1,0 +1,72 @@
+import { methodNames } from "../flow/classes.js";
+import { define } from "../flow/link.js";
+import type { DoubleUse, Machine, Trace } from "../flow/machine.js";
+import { PRODUCTION, type Reference, type Value } from "../flow/values.js";
+import { isBoundaryName } from "../grade/wording.js";
+import type { Double, Target } from "../model/facts.js";
+import { baseName } from "../text/paths.js";
+import type { FileView } from "./file-view.js";
+
+/** Which production code a test uses, and which it replaces. */
+
+/** The reference that a value is reached from: `Cart` for `new Cart().total`. */
+function rootOf(value: Value): Reference | undefined {
+  if (value.kind === "read") return rootOf(value.object);
+  if (value.kind === "result") return rootOf(value.callee);
+  if (value.kind === "structure") return value.type && rootOf(value.type);
+  if (value.kind === "operation") return value.operands[0] && rootOf(value.operands[0].value);
+  return value.kind === "reference" ? value : undefined;
+}
+
+/** The module of the repository's own that the value stands for. A library that one of them imports is not its own. */
+function ownModule(m: Machine, target: Value): string | undefined {
+  const { workspace } = m.project;
+  if (target.kind === "structure" && target.type?.kind === "class") {
+    // A hand-written double replaces the repository's own code if that has the same methods.
+    const [first = [], ...others] = methodNames(target.type)
+      .slice(0, 3)
+      .map((name) => workspace.findMethod(name, m.file));
+    const implements_ = (id: string): boolean =>
+      workspace.role(id) === "production" && others.every((ids) => ids.includes(id));
+    return target.origin & PRODUCTION ? first.find(implements_) : undefined;
+  }
+  const root = rootOf(target);
+  const defined = root && define(m, root);
+  if (defined?.kind === "closure" || defined?.kind === "class")
+    return defined.scope.production ? defined.scope.module.id : undefined;
+  return defined?.kind === "reference" && defined.path.length === 0 ? defined.modules[0] : undefined;
+}
+
+export function doublesOf(view: FileView, uses: DoubleUse[], fallback: number): Double[] {
+  const { m, locate } = view;
+  const described = uses
+    .filter(({ double }) => !double?.real || double.answer || double.implementation)
+    .map(({ node, file, name, target }): Double => {
+      const id = target && ownModule(m, target);
+      const replaces = id === undefined ? undefined : m.project.workspace.fileOf(id);
+      const own =
+        replaces !== undefined &&
+        /\.([cm]?[jt]sx?|py|go|rs)$/.test(replaces) &&
+        !isBoundaryName(`${name.split(".").slice(-2).join(" ")} ${baseName(replaces)}`);
+      return { location: locate(file === m.file ? node.start : fallback), name, replaces: own ? replaces : undefined };
+    });
+  return [...new Map(described.map((double) => [double.name, double])).values()];
+}
+
+export function targetsOf({ m }: FileView, trace: Trace): Target[] {
+  const targets = new Map<string, Target>();
+  const add = (value: Value): void => {
+    const used = value.kind === "result" ? value.callee : value;
+    const root = rootOf(used);
+    if (!root) return;
+    const file = m.project.workspace.fileOf(root.modules[0] as string);
+    const name = used.kind === "read" ? used.key : (root.path.at(-1) ?? "default");
+    targets.set(`${file}\n${name}`, { file, name });
+  };
+  for (const { value } of [...trace.calls, ...trace.methods]) {
+    add(value);
+    if (value.kind === "result") for (const arg of value.args) if (arg.value.kind === "reference") add(arg.value);
+  }
+  for (const { subject } of trace.observations) if (subject.value.kind === "reference") add(subject.value);
+  return [...targets.values()];
+}

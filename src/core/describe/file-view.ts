@@ -1,0 +1,15 @@
+import type { Machine, Place } from "../flow/machine.js";
+import type { FileCollection } from "../model/workspace.js";
+import type { Locator } from "../text/lines.js";
+import { excerpt, type SourceText } from "./source-text.js";
+
+/** The test file whose facts are being written. */
+export interface FileView extends SourceText {
+  m: Machine;
+  locate: Locator;
+  collection: FileCollection;
+}
+
+export function quote(view: FileView, { node, file }: Place): string {
+  return excerpt(file === view.m.file ? view.text : (view.m.project.snapshot.read(file) as string), node);
+}

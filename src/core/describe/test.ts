@@ -1,0 +1,134 @@
+import { outwards } from "../flow/machine.js";
+import type { Run } from "../flow/run-test.js";
+import { constantOf, nameOf } from "../flow/values.js";
+import type { Settled } from "../grade/checks.js";
+import { claimsAcceptance, claimsSurvival } from "../grade/wording.js";
+import type { Check, Condition, Test } from "../model/facts.js";
+import type { Span } from "../model/tree.js";
+import { disablingOf } from "./disabling.js";
+import { doublesOf, targetsOf } from "./doubles.js";
+import { type FileView, quote } from "./file-view.js";
+import { commentsAbove, commentsWithin, commentText, digestOf } from "./source-text.js";
+import { tablesOf } from "./tables.js";
+import { tierOf } from "./tier.js";
+
+/** Writes the facts of one test, as plain data. */
+
+function checkOf(view: FileView, { seen, atom, strength, why, conditional }: Settled): Check {
+  const given = constantOf(atom.tolerance?.value);
+  const tolerance = typeof given === "number" ? (seen.effect?.digits ? 10 ** -given : given) : undefined;
+  // `err` says less than the call that it came from.
+  const subject = atom.claim === "succeeds" || /succeed/.test(why ?? "") ? (seen.call ?? atom.subject) : atom.subject;
+  return {
+    location: view.locate(seen.at),
+    claim: atom.claim,
+    negated: atom.negated,
+    strength,
+    subject: quote(view, subject),
+    expected: atom.expected ? quote(view, atom.expected) : seen.args?.map((arg) => quote(view, arg)).join(", "),
+    tolerance,
+    why,
+    library: seen.library,
+    helper: seen.helper,
+    conditional,
+  };
+}
+
+/** The statements of the body, without the title and signature that tell two copies apart. */
+function bodySpan(view: FileView, { test }: Run): Span | undefined {
+  const { body } = test;
+  if (body?.kind !== "closure" || body.scope.module.file !== view.m.file) return body && test;
+  const statements = body.node.body;
+  return statements.length === 0
+    ? undefined
+    : { start: statements.reduce((first, node) => Math.min(first, node.start), body.node.end), end: body.node.end };
+}
+
+function setupDigest(view: FileView, { test, marks }: Run, body: Span | undefined): string {
+  const { declaration, suite, guard, name, at } = test;
+  const places = outwards(suite).map((one) => one.name ?? "");
+  const signature = declaration
+    ? [
+        { start: test.start, end: at },
+        { start: at + name.length, end: body?.start ?? test.end },
+      ]
+    : [];
+  const closure =
+    test.body?.kind === "closure" && !declaration ? test.body.node.params.map((parameter) => parameter.target) : [];
+  const tables = marks.filter((mark) => mark.file === view.m.file && !declaration).map((mark) => mark.node);
+  const scopes = outwards(guard).length > 0 || test.repeats > 1 || test.nested ? [String(at)] : [];
+  const written = [...signature, ...closure, ...tables].map((span) => digestOf(view, span));
+  return [view.locate(suite.at).line, ...places, ...(declaration?.suite ?? []), ...written, ...scopes].join(" ");
+}
+
+function tagsOf(condition: Condition): string[] {
+  if (condition.is === "all") return condition.of.flatMap(tagsOf);
+  return condition.is === "tag" ? [condition.name] : [];
+}
+
+function survivalIsTheClaim(view: FileView, { test, trace }: Run, checks: Settled[], suite: string[]): boolean {
+  const comments = [...commentsAbove(view, test.start), ...commentsWithin(view, test)].map((span) =>
+    commentText(view, span),
+  );
+  const accepts = checks.some(({ atom }) => atom.claim === "succeeds" || atom.negated) && claimsAcceptance(test.name);
+  return accepts || trace.typed === true || [test.name, ...suite.slice(-1), ...comments].some(claimsSurvival);
+}
+
+export function describeTest(view: FileView, run: Run, checks: Settled[]): Test {
+  const { m, locate, collection } = view;
+  const { test, trace, marks } = run;
+  const { declaration } = test;
+  const real = checks.some((check) => check.strength === "real");
+  const suite =
+    declaration?.suite ??
+    outwards(test.suite)
+      .flatMap((one) => one.name ?? [])
+      .reverse();
+  const labels = [...new Set(marks.filter((mark) => mark.effect.mark === "label").map((mark) => mark.name))];
+  const disabling = disablingOf(view, run, checks.length > 0);
+  const body = bodySpan(view, run);
+  const suspects = real ? [] : trace.suspects.filter(({ phase }) => phase === "body");
+  const unread = [
+    ...trace.unknown,
+    ...suspects.map(({ at, value }) => ({ at, reason: `it calls ${nameOf(value)}, which may be a check` })),
+  ];
+  const sleep =
+    trace.fakeTimers || m.fileTrace.fakeTimers
+      ? undefined
+      : trace.sleeps.find((one) =>
+          trace.observations.slice(one.observations).some((seen) => seen.phase === "body" && !seen.incidental),
+        );
+  const serial = marks.some((mark) => mark.effect.mark === "serial");
+  const { network, sharedState } = trace;
+  const filed = [...labels, ...disabling.gates.flatMap((gate) => tagsOf(gate.runsIf)), ...(declaration ? suite : [])];
+  return {
+    name: test.name,
+    suite,
+    location: locate(test.at),
+    startLine: locate(test.start).line,
+    endLine: locate(Math.max(test.start, test.end - 1)).line,
+    language: m.project.language.id,
+    runner: collection.runner ?? test.runner,
+    tier: tierOf(m.file, filed),
+    labels,
+    checks: checks.map((check) => checkOf(view, check)),
+    doubles: doublesOf(view, [...m.fileTrace.doubles, ...trace.doubles], test.at),
+    targets: targetsOf(view, trace),
+    unknown: real ? [] : unread.slice(0, 1).map(({ at, reason }) => ({ file: m.file, line: locate(at).line, reason })),
+    ...disabling,
+    uncollected: declaration?.uncollected ?? collection.uncollected,
+    empty: body === undefined,
+    delegates: trace.delegates === true,
+    claimsOnlySurvival: !real && survivalIsTheClaim(view, run, checks, suite),
+    swallowsFailure: trace.swallows === true,
+    sleep: sleep && locate(sleep.at),
+    resource: network && { location: locate(network.at), address: network.address },
+    sharedState:
+      sharedState && !serial
+        ? { location: locate(sharedState.at), name: sharedState.name, writer: sharedState.writer }
+        : undefined,
+    bodyDigest: body ? digestOf(view, body) : "",
+    setupDigest: setupDigest(view, run, body),
+    ...tablesOf(view, run),
+  };
+}

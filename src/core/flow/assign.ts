@@ -1,0 +1,129 @@
+import type * as Tree from "../model/tree.js";
+import { handOver } from "./callbacks.js";
+import { evaluate } from "./evaluate.js";
+import { meaningOf } from "./libraries.js";
+import { topLevelName } from "./link.js";
+import type { Guard, Machine, Scope } from "./machine.js";
+import { keyOf, readMember } from "./members.js";
+import { choice, originOf, taint, unaliased } from "./origin.js";
+import { noteWrite } from "./record.js";
+import { constant, constantOf, OUTSIDE, PRODUCTION, read, setMember, unknown, type Value } from "./values.js";
+
+export function assign(m: Machine, node: Tree.Assign, scope: Scope): Value {
+  let value = evaluate(m, node.value, scope);
+  if (node.type && m.phase === "body" && originOf(value) & PRODUCTION) m.trace.typed = true;
+  if (node.type && scope.production && value.kind !== "closure") value = typed(node.type, scope, PRODUCTION);
+  else if (node.type?.name && value.origin === 0) value = ofDeclaredType(value, evaluate(m, node.type.name, scope));
+  bind(m, node.target, value, scope, node.declares ?? false);
+  return value;
+}
+
+/** A literal of a production type, even a nil one, has that type's methods. */
+function ofDeclaredType(value: Value, type: Value): Value {
+  if (value.kind === "constant" && type.origin & PRODUCTION) value.typed = true;
+  return value;
+}
+
+export function typed(type: Tree.TypeNote, scope: Scope, origin: number): Value {
+  const value = unknown(origin);
+  value.note = { type, scope };
+  return value;
+}
+
+export function bind(m: Machine, target: Tree.Node, value: Value, scope: Scope, declares: boolean): void {
+  if (target.kind === "name") {
+    if (target.name === "_" && value.capture) value.capture.loses = "its failure is caught and the outcome is dropped";
+    else bindName(m, target.name, value, scope, declares);
+  } else if (target.kind === "member") {
+    writeMember(m, target, value, scope);
+  } else if (target.kind === "collection") {
+    for (const [index, entry] of target.entries.entries()) {
+      const rest = entry.value.kind === "operator" && entry.value.op === "spread";
+      const part = rest
+        ? read(value, "", originOf(value))
+        : readMember(m, value, entry.key ?? `${index}`, target, scope);
+      bind(m, entry.value, part, scope, declares);
+    }
+  } else if (target.kind === "operator" && target.operands[0]) {
+    // A write through a pointer changes what it points to.
+    if (declares || target.op === "spread") bind(m, target.operands[0], value, scope, declares);
+    else change(m, evaluate(m, target.operands[0], scope), originOf(value) | OUTSIDE, true);
+  }
+}
+
+function bindName(m: Machine, name: string, value: Value, scope: Scope, declares: boolean): void {
+  if (name !== "_" && !name.startsWith("$")) value.label ??= name;
+  let holder = scope;
+  if (!declares) while (holder.parent && !holder.variables.has(name)) holder = holder.parent;
+  const outer = !declares && !holder.parent && holder !== scope;
+  const before = outer ? topLevelName(m, holder, name) : holder.variables.get(name);
+  // A variable of production code may be replaced by a test, but is still read and written by that code.
+  const after = before?.kind === "reference" && outer ? before : merged(before, value, holder.guard, m.guard);
+  if (after === before && after !== value) handOver(m, [value], PRODUCTION);
+  holder.variables.set(name, after);
+  if (holder.trace !== m.trace) noteWrite(m, after);
+  else if (before) m.trace.writes++;
+}
+
+/** What a variable holds after an assignment that happens only under `guard`. */
+function merged(before: Value | undefined, value: Value, home: Guard | undefined, guard: Guard | undefined): Value {
+  if (!guard || guard === home) return value;
+  const replaces = !before || constantOf(before) === null;
+  if (replaces && (value.origin !== 0 || value.kind === "closure" || value.kind === "class")) return value;
+  // An import that failed leaves a stand-in, which says nothing about the usual run.
+  if (before && before.origin !== 0 && constantOf(value) === null) return before;
+  return choice(before ? [before, value] : [value], guard.origin);
+}
+
+/** Something of that origin is stored in `owner`, or overwrites it. */
+export function change(m: Machine, owner: Value, origin: number, byReference = false): void {
+  const inner = unaliased(owner);
+  if (inner.kind === "structure") inner.open = true;
+  taint(owner, origin | (m.guard?.origin ?? 0), byReference);
+  noteWrite(m, inner);
+}
+
+function writeMember(m: Machine, target: Tree.Member, value: Value, scope: Scope): void {
+  const owner = unaliased(evaluate(m, target.object, scope));
+  const key = keyOf(m, target, scope);
+  if (key === "*") return change(m, owner, originOf(value) | OUTSIDE, true);
+  if (typeof key !== "string") {
+    if (owner.kind === "structure") owner.items.push(value);
+    else handOver(m, [value], owner.origin | OUTSIDE);
+    change(m, owner, originOf(value) | originOf(key));
+    return;
+  }
+  if (owner.kind === "structure" || owner.kind === "class" || owner.kind === "closure" || owner.kind === "module") {
+    // An instance of a production class may have a setter, or call what it is given.
+    if (owner.origin & PRODUCTION) handOver(m, [value], PRODUCTION);
+    const before = owner.members?.get(key) ?? (m.guard ? constant(null) : undefined);
+    setMember(owner, key, merged(before, value, m.guard?.origin ? undefined : m.guard, m.guard));
+    noteWrite(m, owner);
+  } else if (owner.kind === "double") {
+    const effect = meaningOf(m, "double", key, false)?.does;
+    if (effect?.is !== "answer") setMember(owner, key, value);
+    else owner[effect.implementation ? "implementation" : "answer"] = value;
+    handOver(m, [value], PRODUCTION);
+  } else {
+    replaceMember(m, owner, key, value, target, scope);
+  }
+}
+
+/** A write to something that we do not follow. A double put there is a patch; anything else is given away. */
+function replaceMember(m: Machine, owner: Value, key: string, value: Value, node: Tree.Member, scope: Scope): void {
+  if (value.kind === "double") {
+    const target = readMember(m, owner, key, node, scope);
+    if (owner.kind === "reference") m.trace.doubles.push({ node, file: scope.module.file, name: key, target });
+    patchMember(m, owner, key, value);
+  } else if (owner.kind === "library" && owner.handle) {
+    setMember(owner, key, value);
+  } else {
+    handOver(m, [value], owner.origin | OUTSIDE);
+    taint(owner, originOf(value));
+  }
+}
+
+export function patchMember(m: Machine, owner: Value, key: string, value: Value): void {
+  const patches = m.trace.patches.get(owner) ?? new Map<string, Value>();
+  m.trace.patches.set(owner, patches.set(key, value));
+}

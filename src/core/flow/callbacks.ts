@@ -1,0 +1,82 @@
+import { methodNames, ownMember } from "./classes.js";
+import { invoke } from "./invoke.js";
+import { type Guard, type Machine, newGuard, type Place, under } from "./machine.js";
+import { bound } from "./members.js";
+import { contentsOf, taint, unaliased } from "./origin.js";
+import { type Class, type Closure, OUTSIDE, PRODUCTION, read, unknown, type Value } from "./values.js";
+
+/** What happens to values that are given to code we do not follow: it may change them, and call them. */
+
+const MAX_DEPTH = 4;
+
+export interface Recipient {
+  place?: Place;
+  /** What the callbacks' arguments derive from. */
+  source?: Value;
+  /** The value of their first argument, where that is known. */
+  first?: Value;
+  kind?: Guard["kind"];
+  event?: boolean;
+}
+
+/** Returns what the callbacks returned. */
+export function handOver(m: Machine, values: Value[], origin: number, recipient: Recipient = {}): Value[] {
+  const returned: Value[] = [];
+  for (const value of values) {
+    if (value.kind === "constant") continue;
+    taint(value, origin);
+    if (m.phase === "body") m.trace.touched.add(unaliased(value));
+    if (m.phase !== "inspect") reach(m, value, origin, recipient, returned, 0);
+  }
+  return returned;
+}
+
+function reach(m: Machine, given: Value, origin: number, recipient: Recipient, returned: Value[], depth: number): void {
+  const value = unaliased(given);
+  if (value.kind === "closure") {
+    // One in a table or an object is not run again each time that the whole is passed.
+    if (depth === 0 || !m.trace.entered.has(value.node)) returned.push(runCallback(m, value, origin, recipient));
+  } else if (value.kind === "double") {
+    value.handed ||= (origin & PRODUCTION) !== 0;
+  } else if (value.kind === "native") {
+    if (recipient.place) value.handedOver?.(recipient.place.node, recipient.event ?? false);
+  } else if (value.kind === "library") {
+    if (value.handle || value.meaning) m.trace.handed.push({ value, ...recipient, origin });
+  } else if (depth < MAX_DEPTH) {
+    const type = value.kind === "structure" ? value.type : value;
+    if (type?.kind === "class" && origin & PRODUCTION) runMethods(m, type, value, origin, recipient);
+    for (const part of contentsOf(value))
+      if (part.kind !== "constant") reach(m, part, origin, recipient, returned, depth + 1);
+  }
+}
+
+/** Production code may call any method of an object that the test defines. Those of a distant helper class can wait. */
+function runMethods(m: Machine, type: Class, self: Value, origin: number, recipient: Recipient): void {
+  const handle = self.kind === "structure" && self.handle;
+  if (type.scope.production || handle || !(m.thorough || type.scope.trace === m.trace)) return;
+  for (const name of methodNames(type)) {
+    const method = ownMember(m, type, name);
+    if (method?.kind !== "closure" || m.trace.entered.has(method.node)) continue;
+    const node = { ...method.node, getter: false };
+    m.trace.entered.set(method.node, 1);
+    runCallback(m, bound(m, { ...method, node }, self, node) as Closure, origin, { ...recipient, first: undefined });
+  }
+}
+
+export function runCallback(m: Machine, closure: Closure, origin: number, recipient: Recipient): Value {
+  if (closure.scope.production) return unknown(PRODUCTION);
+  const { place, source, first, kind = "callback", event } = recipient;
+  const guard = newGuard(m, kind, kind === "callback" ? origin | OUTSIDE : origin);
+  guard.event = event;
+  const supply = (_: unknown, index: number): Value => {
+    if (index === 0 && first) return first;
+    const argument = read(source ?? unknown(), "", guard.origin);
+    argument.foreign = undefined;
+    argument.argument = true;
+    return argument;
+  };
+  const returned = under(m, guard, () => invoke(m, closure, [], place, { supply, callback: true }));
+  // What a callback returns goes to its caller too.
+  if (kind === "callback") handOver(m, [returned], origin, { place });
+  return returned;
+}

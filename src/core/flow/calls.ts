@@ -1,0 +1,211 @@
+import type * as Tree from "../model/tree.js";
+import { handOver } from "./callbacks.js";
+import { classMember, instantiate } from "./classes.js";
+import { applyMeaning } from "./effects/apply.js";
+import { callDouble } from "./effects/doubles.js";
+import { evaluate, sourcedAll } from "./evaluate.js";
+import { type Entry, invoke } from "./invoke.js";
+import { listedMember, meaningOf } from "./libraries.js";
+import { define, wholeOf } from "./link.js";
+import { type Machine, outwards, type Scope } from "./machine.js";
+import { evaluateMember } from "./members.js";
+import { choice, originOf, originOfAll, taint, unaliased } from "./origin.js";
+import { noteUnknown, observe, siteOf } from "./record.js";
+import {
+  type Class,
+  type Closure,
+  constant,
+  LOCAL,
+  library,
+  nameOf,
+  OUTSIDE,
+  PRODUCTION,
+  result,
+  type Sourced,
+  structure,
+  textOf,
+  unknown,
+  type Value,
+} from "./values.js";
+
+/** Names that promise a check. They never make one; they only make code that we cannot read unknown. */
+export const SOUNDS_LIKE_CHECK =
+  /^(_*assert|expect|verify|should|must|ensure)(?![a-z])|^(check|test|require)[A-Z_]|[a-z_]assert|snapshot|golden|matcher|helper$/i;
+
+const MAX_CHOICES = 24;
+
+export function evaluateCall(m: Machine, node: Tree.Call, scope: Scope, entry?: Entry): Value {
+  const value = calleeOf(m, node, scope);
+  const args = sourcedAll(m, node.args, scope, node.names);
+  const callee = { value, node: node.callee, file: scope.module.file };
+  const configured = m.project.assertionFunctions.length > 0 && isConfigured(m, node.callee);
+  if (!configured) return callValue(m, callee, args, node, scope, entry);
+  const subject = { ...callee, node, value: unknown(OUTSIDE | originOfAll(args)) };
+  observe(m, { claim: "satisfies", subject, library: "configured" }, subject);
+  return callUnfollowed(m, { ...callee, value: library("plain", "") }, args, node, scope);
+}
+
+/** The dotted name that an expression is written as, calls left out. */
+function writtenName(node: Tree.Node): string {
+  if (node.kind === "name") return node.name;
+  if (node.kind === "call") return writtenName(node.callee);
+  return node.kind === "member" ? `${writtenName(node.object)}.${typeof node.key === "string" ? node.key : ""}` : "";
+}
+
+function isConfigured(m: Machine, callee: Tree.Node): boolean {
+  const name = `.${writtenName(callee).replace(/!$/, "")}`;
+  return m.project.assertionFunctions.some((pattern) => {
+    const source = pattern
+      .replace(/!$/, "")
+      .replaceAll("::", ".")
+      .replace(/[^\w*]/g, "\\$&");
+    return new RegExp(`\\.${source.replaceAll("*", "[\\w$]*")}$`).test(name);
+  });
+}
+
+function calleeOf(m: Machine, node: Tree.Call, scope: Scope): Value {
+  const { callee } = node;
+  const inherited = superMember(m, callee, scope);
+  if (inherited) return inherited;
+  const value = callee.kind === "member" ? evaluateMember(m, callee, scope, true) : evaluate(m, callee, scope);
+  if (m.phase !== "collect" || value.kind === "library" || node.args.length < 2) return value;
+  return conventionalCallee(m, node, value, scope) ?? value;
+}
+
+/** `it("…", () => …)` declares a test, even where `it` comes through a wrapper that we cannot follow. */
+function conventionalCallee(m: Machine, node: Tree.Call, value: Value, scope: Scope): Value | undefined {
+  const [root = "", ...modifiers] = writtenName(node.callee).split(".");
+  const titled = node.args.slice(1).some((arg) => arg.kind === "function" || arg.kind === "call");
+  if (!titled || !m.project.language.dialect.conventionalNames?.includes(root)) return undefined;
+  // A wrapper in the test's own file is followed like any other function.
+  if (value.kind === "closure" && value.scope.module.file === m.file) return undefined;
+  let callee = listedMember(m, library("globals", ""), root, node, scope);
+  for (const modifier of modifiers) {
+    const next = callee?.kind === "library" ? listedMember(m, callee, modifier, node, scope) : undefined;
+    // A modifier that takes arguments has been called already, with we know not what.
+    if (next?.kind === "library" && next.meaning?.does?.is !== "mark") callee = next;
+  }
+  return callee;
+}
+
+/** `super.method`, `super().method` and `super(…)`. */
+function superMember(m: Machine, callee: Tree.Node, scope: Scope): Value | undefined {
+  const object = callee.kind === "member" ? callee.object : callee;
+  const head = object.kind === "call" && object !== callee ? object.callee : object;
+  if (head.kind !== "name" || head.name !== "super") return undefined;
+  const method = outwards(m.frame).find((frame) => frame.closure?.self)?.closure;
+  const self = method?.self;
+  const type = self?.kind === "structure" ? self.type : self;
+  const key = callee.kind === "member" && callee.key !== "__init__" ? String(callee.key) : "constructor";
+  const from = { value: self ?? unknown(), node: callee, file: scope.module.file };
+  const holder = type?.kind === "class" ? definerOf(type, method as Closure) : undefined;
+  return (holder && classMember(m, holder, key, from, callee, scope, true)) ?? unknown(from.value.origin | OUTSIDE);
+}
+
+function definerOf(type: Class, method: Closure): Class | undefined {
+  if (type.node.members.some((member) => member.value === method.node)) return type;
+  return type.bases.map((base) => (base.kind === "class" ? definerOf(base, method) : undefined)).find(Boolean);
+}
+
+export function callValue(
+  m: Machine,
+  from: Sourced,
+  args: Sourced[],
+  node: Tree.Node,
+  scope: Scope,
+  entry?: Entry,
+): Value {
+  const callee = unaliased(from.value);
+  const place = { node, file: scope.module.file };
+  const instead = (value: Value): Value => callValue(m, { ...from, value }, args, node, scope, entry);
+  switch (callee.kind) {
+    case "closure":
+      if (callee.scope.production) break;
+      return returnedBy(m, callee, args, invoke(m, callee, args, place, entry));
+    case "class":
+      if (callee.scope.production) break;
+      return instantiate(m, callee, args, place);
+    case "module":
+      return instead(wholeOf(m, callee.id));
+    case "library": {
+      const meaning = callee.meaning ?? meaningOf(m, callee.api, "()");
+      if (meaning) return applyMeaning(m, callee.meaning ? callee : { ...callee, meaning }, args, node, scope);
+      break;
+    }
+    case "double":
+      return callDouble(m, callee, args, node, scope);
+    case "native":
+      return callee.call(args, node);
+    case "choice": {
+      const callable = callee.options.filter((option) => option.kind !== "constant").slice(0, MAX_CHOICES);
+      if (callable.length === 0) break;
+      return choice(callable.map(instead), callee.origin);
+    }
+    case "structure": {
+      const method = callee.type?.kind === "class" && classMember(m, callee.type, "__call__", from, node, scope);
+      if (method) return instead(method);
+      break;
+    }
+    case "read":
+      if (callee.object.kind === "closure" && (callee.key === "call" || callee.key === "apply")) {
+        return callValue(m, { ...from, value: { ...callee.object, self: args[0]?.value } }, args.slice(1), node, scope);
+      }
+      if (callee.object.kind === "closure" && callee.key === "bind") return callee.object;
+      break;
+    case "reference": {
+      const defined = m.thorough ? define(m, callee) : callee;
+      const helper = (defined.kind === "closure" || defined.kind === "class") && !defined.scope.production;
+      if (helper || (defined.kind === "library" && defined.meaning?.does)) return instead(defined);
+    }
+  }
+  return callUnfollowed(m, { ...from, value: callee }, args, node, scope);
+}
+
+/** What a helper makes of literals alone is not the test's own literal any more. */
+function returnedBy(m: Machine, helper: Closure, args: Sourced[], value: Value): Value {
+  if (helper.origin & PRODUCTION)
+    m.trace.calls.push({ value, node: helper.node, file: helper.scope.module.file, phase: m.phase });
+  if (helper.origin !== 0) return result(helper, args, helper.origin | originOf(value));
+  const origin = helper.scope.module.file === m.file ? LOCAL : OUTSIDE;
+  if (value.origin !== 0 || value.kind === "closure" || value.kind === "class") return value;
+  if (value.kind === "constant") return constant(value.value, origin);
+  value.origin = origin;
+  return value;
+}
+
+/** A call of production code, of a library function that checks nothing, or of something we cannot read. */
+export function callUnfollowed(m: Machine, from: Sourced, args: Sourced[], node: Tree.Node, scope: Scope): Value {
+  const callee = from.value;
+  const place = { node, file: scope.module.file };
+  const own = originOf(callee);
+  const origin = own | originOfAll(args) | (own & PRODUCTION ? 0 : OUTSIDE);
+  const value = result(callee, args, origin & ~LOCAL);
+  const receiver = callee.kind === "read" ? callee.object : undefined;
+  const handed = m.trace.handed.length;
+  if (origin & PRODUCTION) m.trace.calls.push({ ...place, value, phase: m.phase });
+  const event = textOf(args[0]?.value) !== undefined;
+  const values = args.map((arg) => arg.value);
+  const returned = handOver(m, receiver ? [...values, receiver] : values, value.origin, {
+    place,
+    source: value,
+    event,
+  });
+  if (returned.length > 0) {
+    value.returned = structure(returned);
+    value.origin |= originOf(value.returned);
+    taint(callee, value.origin);
+  }
+  value.capture = callee.capture;
+  const name = nameOf(callee);
+  const givenHandle = m.trace.handed.slice(handed).some((given) => given.value.handle);
+  const unresolved = receiver?.kind === "structure" && receiver.handle;
+  if (callee.foreign !== undefined && (givenHandle || unresolved || SOUNDS_LIKE_CHECK.test(callee.foreign))) {
+    noteUnknown(m, place, `${givenHandle ? "the test" : "its result"} is handed to ${writtenName(from.node) || name}`);
+  } else if (
+    SOUNDS_LIKE_CHECK.test(name) &&
+    (callee.foreign !== undefined || callee.kind === "read" || own & PRODUCTION)
+  ) {
+    m.trace.suspects.push({ ...place, ...siteOf(m, place), value, phase: m.phase });
+  }
+  return value;
+}

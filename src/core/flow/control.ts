@@ -1,0 +1,161 @@
+import type * as Tree from "../model/tree.js";
+import { bind } from "./assign.js";
+import { discard } from "./discard.js";
+import { evaluate, sourced } from "./evaluate.js";
+import { runManaged } from "./handlers.js";
+import { childScope, type Guard, type Machine, newGuard, type Scope, under } from "./machine.js";
+import { elementOf } from "./members.js";
+import { choice, contentsOf, originOf, unaliased } from "./origin.js";
+import { noteLogged, noteThrow } from "./record.js";
+import {
+  constant,
+  type MarkUse,
+  OUTSIDE,
+  read,
+  type Sourced,
+  type Structure,
+  structure,
+  type Value,
+} from "./values.js";
+
+/** Returns the value of the last statement, which is dropped like the others unless it is `used`. */
+export function runStatements(m: Machine, body: Tree.Node[], scope: Scope, used: boolean): Value {
+  let value: Value | undefined;
+  for (let index = 0; index < body.length; index++) {
+    const node = body[index] as Tree.Node;
+    if (m.exit) {
+      if (body[index - 1]?.kind === "exit" && m.exit === "return") runUnreachable(m, body.slice(index), scope);
+      break;
+    }
+    value = used && index === body.length - 1 ? evaluate(m, node, scope) : runStatement(m, node, scope);
+  }
+  return value ?? constant(null);
+}
+
+export function runStatement(m: Machine, node: Tree.Node, scope: Scope): undefined {
+  if (node.kind === "block") runBlock(m, node, scope, false);
+  else if (node.kind === "branch") runBranch(m, node, scope, false);
+  else if (node.kind === "loop") runLoop(m, node, scope, false);
+  else if (node.kind === "call" || node.kind === "member" || node.kind === "operator")
+    discard(m, sourced(m, node, scope));
+  else evaluate(m, node, scope);
+}
+
+function runUnreachable(m: Machine, body: Tree.Node[], scope: Scope): void {
+  const { lost, frame } = m;
+  const returned = frame.returned.length;
+  m.lost = "it comes after a `return`, so it never runs";
+  m.exit = undefined;
+  runStatements(m, body, scope, false);
+  frame.returned.length = returned;
+  m.lost = lost;
+  m.exit = "return";
+}
+
+export function innerScope(m: Machine, scope: Scope): Scope {
+  return m.project.language.dialect.blockScoped ? childScope(m, scope) : scope;
+}
+
+export function runBlock(m: Machine, node: Tree.Block, scope: Scope, used: boolean): Value {
+  if (node.manager) return runManaged(m, node, node.manager, scope);
+  return runStatements(m, node.body, innerScope(m, scope), used);
+}
+
+function armOf(m: Machine, condition: Sourced, holds: boolean): Guard {
+  const guard = newGuard(m, "branch", originOf(condition.value, true));
+  guard.condition = condition;
+  guard.holds = holds;
+  return guard;
+}
+
+export function runBranch(m: Machine, node: Tree.Branch, scope: Scope, used: boolean): Value {
+  if (node.condition.kind === "literal") return runConstantBranch(m, node, Boolean(node.condition.value), scope, used);
+  const condition = sourced(m, node.condition, scope);
+  const arms = [armOf(m, condition, true), armOf(m, condition, false)] as const;
+  arms[0].other = arms[1];
+  arms[1].other = arms[0];
+  const values: Value[] = [];
+  const exits = [node.consequent, node.otherwise].map((body, index) => {
+    if (body.length === 0) return undefined;
+    m.exit = undefined;
+    const value = under(m, arms[index] as Guard, () => runStatements(m, body, innerScope(m, scope), used));
+    if (!m.exit) values.push(value);
+    return m.exit as Machine["exit"];
+  });
+  m.exit = exits[0] && exits[1] && (exits[0] === "throw" ? exits[1] : exits[0]);
+  if (arms[0].logs && !arms[0].closed && !arms[1].closed) noteLogged(m, condition);
+  const left = m.exit ? -1 : exits.findIndex((how) => how !== undefined && how !== "throw");
+  // After `if (!x) return`, all that follows depends on x.
+  if (left >= 0) m.guard = { ...(arms[1 - left] as Guard), implied: true };
+  if (!used) return constant(null);
+  const marked = conditionallyMarked(values, condition);
+  if (marked) return marked;
+  const value = choice(values, values.length > 1 ? arms[0].origin : 0);
+  if (value.kind === "choice") value.condition = condition;
+  return value;
+}
+
+/** `ready ? it : it.skip` is `it` with a mark that holds under a condition. */
+function conditionallyMarked(values: Value[], sourced: Sourced): Value | undefined {
+  const marksOf = (value: Value): MarkUse[] => (value.kind === "library" ? (value.chain.marks ?? []) : []);
+  const index = values.findIndex((value) => marksOf(value).length > 0);
+  const chosen = values[index];
+  if (chosen?.kind !== "library" || values.length < 2) return undefined;
+  const marks = marksOf(chosen).map((mark) => ({ ...mark, condition: { sourced, holds: index === 0 } }));
+  return { ...chosen, chain: { ...chosen.chain, marks } };
+}
+
+function runConstantBranch(m: Machine, node: Tree.Branch, holds: boolean, scope: Scope, used: boolean): Value {
+  const { lost } = m;
+  m.lost = "it is in a branch that is never taken";
+  runStatements(m, holds ? node.otherwise : node.consequent, childScope(m, scope), used);
+  m.lost = lost;
+  m.exit = undefined;
+  return runStatements(m, holds ? node.consequent : node.otherwise, innerScope(m, scope), used);
+}
+
+/** The literal table that a value is, or that it only goes through: `Object.entries(table)`, `table.iter()`. */
+export function tableOf(value: Value): Structure | undefined {
+  const inner = unaliased(value);
+  if (inner.kind === "structure") return inner.written ? inner : undefined;
+  const [only, ...others] = inner.kind === "operation" && inner.op === "compute" ? inner.operands : [];
+  return only && others.length === 0 ? tableOf(only.value) : undefined;
+}
+
+export function loopGuard(m: Machine, kind: "loop" | "inline", over: Value): Guard {
+  const guard = newGuard(m, kind, over.origin);
+  guard.table = tableOf(over);
+  if (guard.table && contentsOf(guard.table).length > 0 && m.phase === "body") m.trace.tables.push(guard.table);
+  return guard;
+}
+
+export function runLoop(m: Machine, node: Tree.Loop, scope: Scope, used: boolean): Value {
+  const over = node.over ? evaluate(m, node.over, scope) : constant(null, OUTSIDE);
+  const guard = loopGuard(m, "loop", over);
+  const value = under(m, guard, () => {
+    const inner = innerScope(m, scope);
+    if (node.index) bind(m, node.index, read(over, "", originOf(over)), inner, true);
+    if (node.target) bind(m, node.target, elementOf(over), inner, true);
+    if (node.condition) guard.origin |= originOf(evaluate(m, node.condition, inner));
+    return runStatements(m, node.body, inner, used);
+  });
+  // The body may not run at all, so what follows is reached however it ends.
+  m.exit = undefined;
+  const collected = structure([value]);
+  collected.open = true;
+  collected.origin = guard.origin | originOf(over);
+  return collected;
+}
+
+export function runExit(m: Machine, node: Tree.Exit, scope: Scope): Value {
+  const given = node.value && sourced(m, node.value, scope);
+  if (node.how === "throw") noteThrow(m, { node, file: scope.module.file }, given);
+  if (node.how === "return") {
+    const value = given?.value ?? constant(null);
+    const chosen = m.guard && m.guard !== m.frame.guard && value.kind === "constant";
+    m.frame.returned.push(chosen ? choice([value], (m.guard as Guard).origin) : value);
+    if (given && m.frame.onReturn) m.frame.onReturn(given);
+  }
+  m.exit = node.how;
+  return constant(null);
+}

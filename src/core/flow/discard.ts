@@ -1,0 +1,58 @@
+import type { OperatorName } from "../model/tree.js";
+import { libraryName } from "./libraries.js";
+import { type Machine, outwards } from "./machine.js";
+import { noteUnknown, observe } from "./record.js";
+import { nameOf, PRODUCTION, type Sourced, type Value } from "./values.js";
+
+const VERDICTS = new Set<OperatorName>([
+  "==",
+  "!=",
+  "is",
+  "<",
+  "<=",
+  ">",
+  ">=",
+  "instance-of",
+  "variant",
+  "present",
+  "succeeded",
+]);
+
+/** Whether a value is nothing but the answer to a question, so that there is no other point in computing it. */
+export function isVerdict(value: Value): boolean {
+  if (value.kind === "calls") return true;
+  if (value.kind === "choice")
+    return (
+      value.condition !== undefined &&
+      value.options.every((option) => option.kind === "constant" && typeof option.value === "boolean")
+    );
+  if (value.kind !== "operation") return false;
+  const combined = value.op === "not" || value.op === "and" || value.op === "or";
+  return combined ? value.operands.every((operand) => isVerdict(operand.value)) : VERDICTS.has(value.op);
+}
+
+/** A statement's value goes nowhere, which for some values means that a check was meant and not made. */
+export function discard(m: Machine, dropped: Sourced): void {
+  const { value } = dropped;
+  const inert = (subject: Sourced, library: string, lost: string): void => {
+    observe(m, { claim: "satisfies", subject, library, lost }, dropped);
+  };
+  if (value.pending) {
+    const why = "its promise is neither awaited nor returned";
+    m.trace.floating.push({ observations: value.pending, awaits: m.trace.awaits, why });
+  }
+  if (value.capture) value.capture.loses = "its failure is caught and the outcome is dropped";
+  if (value.kind === "library") {
+    const { meaning, chain, api, name } = value;
+    const uncalled = meaning?.does?.is === "check" && dropped.node.kind === "member";
+    if (uncalled) inert(chain.subject ?? dropped, libraryName(api), `\`${name}\` is named but not called`);
+    else if (chain.progress?.checked === false) inert(chain.subject as Sourced, libraryName(api), "it has no matcher");
+  } else if (value.foreign !== undefined) {
+    if (value.kind === "result" && value.origin & PRODUCTION) {
+      noteUnknown(m, dropped, `its result is handed to ${[...new Set([value.foreign, nameOf(value)])].join(".")}`);
+    }
+  } else if (isVerdict(value) && !outwards(m.capture).some((capture) => capture.expected)) {
+    // In an attempt, the comparison may be there to throw.
+    if (m.guard?.kind !== "attempt") inert(dropped, "globals", "its answer is computed and then dropped");
+  }
+}

@@ -1,0 +1,56 @@
+import type { Effect, Meaning } from "../../model/library.js";
+import type { Node } from "../../model/tree.js";
+import { callUnfollowed } from "../calls.js";
+import type { Machine, Place, Scope } from "../machine.js";
+import { originOfAll } from "../origin.js";
+import { type Chain, type Library, library, OUTSIDE, type Sourced, type Value } from "../values.js";
+import { CHECK_EFFECTS } from "./checks.js";
+import { DECLARING_EFFECTS } from "./declare.js";
+import { DOUBLE_EFFECTS } from "./doubles.js";
+import { RUNNING_EFFECTS } from "./running.js";
+import { VALUE_EFFECTS } from "./world.js";
+
+/** One use of a library's member: a call, or a read that acts by itself. */
+export interface Use extends Place {
+  m: Machine;
+  member: Library;
+  args: Sourced[];
+  scope: Scope;
+  /** An effect replaces this to hand something on to the rest of the chain. */
+  chain: Chain;
+  /** What the result inherits besides. */
+  carries: Partial<Pick<Value, "pending" | "capture" | "manages" | "origin">>;
+}
+
+/** An effect may return the value of its use. Otherwise that is a value of the API which the member gives. */
+export type Handlers<Name extends Effect["is"]> = {
+  [Is in Name]: (use: Use, effect: Extract<Effect, { is: Is }>) => Value | undefined;
+};
+
+let handlers: Handlers<Effect["is"]> | undefined;
+
+export function applyMeaning(m: Machine, member: Library, args: Sourced[], node: Node, scope: Scope): Value {
+  const { does, gives, read } = member.meaning as Meaning;
+  const use: Use = { m, member, args, node, scope, file: scope.module.file, chain: member.chain, carries: {} };
+  handlers ??= { ...CHECK_EFFECTS, ...DECLARING_EFFECTS, ...DOUBLE_EFFECTS, ...RUNNING_EFFECTS, ...VALUE_EFFECTS };
+  let given: Value | undefined;
+  if (does) given = (handlers[does.is] as (use: Use, effect: Effect) => Value | undefined)(use, does);
+  else if (!read) given = harmless(use, gives);
+  const origin = member.origin | OUTSIDE | (use.carries.origin ?? 0) | (given ? 0 : originOfAll(args));
+  const value = given ?? library(gives ?? "plain", member.name, gives ? use.chain : {}, origin);
+  const { pending = member.pending, capture, manages } = use.carries;
+  if (pending) value.pending = pending;
+  if (capture) value.capture = capture;
+  if (manages) value.manages = manages;
+  return value;
+}
+
+function harmless(use: Use, gives: string | undefined): Value | undefined {
+  const { m, member, args, node, scope, file } = use;
+  const callee: Value = member.receiver
+    ? { kind: "read", origin: member.origin, object: member.receiver.value, key: member.name }
+    : library("plain", member.name, {}, member.origin);
+  const value = callUnfollowed(m, { value: callee, node, file }, args, node, scope);
+  use.carries.origin = value.origin;
+  return gives ? undefined : value;
+}

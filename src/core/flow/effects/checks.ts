@@ -1,0 +1,174 @@
+import type { CheckEffect, Pending } from "../../model/library.js";
+import { handOver, runCallback } from "../callbacks.js";
+import { callValue } from "../calls.js";
+import { argument, libraryName, positional } from "../libraries.js";
+import { capturing, outwards } from "../machine.js";
+import { originOf, originOfAll, unaliased } from "../origin.js";
+import { alwaysFails, noteFailure, observe } from "../record.js";
+import { constant, constantOf, OUTSIDE, PRODUCTION, type Sourced, unknown, type Value } from "../values.js";
+import type { Handlers, Use } from "./apply.js";
+
+function mustBeAwaited({ m }: Use, pending: Pending | undefined): boolean {
+  return pending !== undefined && m.runner !== undefined && !pending.unless?.includes(m.runner);
+}
+
+/** Runs a function that a check is given, and returns what that check then looks at. */
+function exercised(use: Use, given: Sourced, throws: boolean): Sourced {
+  const { m, scope } = use;
+  const value = unaliased(given.value);
+  if (value.kind !== "closure") return given;
+  const calls = m.trace.calls.length;
+  const run = (): Value => runCallback(m, value, 0, { place: use, kind: "inline" });
+  const returned = throws ? capturing(m, { parent: m.capture, expected: true }, run) : run();
+  const called = m.trace.calls.length > calls ? m.trace.calls.at(-1) : undefined;
+  if (!throws) return { ...given, value: returned };
+  return called ?? { value: unknown(OUTSIDE), node: given.node, file: scope.module.file };
+}
+
+function check(use: Use, effect: CheckEffect): undefined {
+  const { m, member, args, chain } = use;
+  const library = libraryName(member.api);
+  const claim = chain.rejects && effect.claim !== "matches" && !chain.negated ? "throws" : effect.claim;
+  const negated = (chain.negated ?? false) !== (effect.negated ?? false) && !(chain.rejects && effect.negated);
+  const written = argument(args, effect.subject) ?? (effect.subject === undefined ? chain.subject : undefined);
+  const fixed =
+    effect.value === undefined ? undefined : { node: use.node, file: use.file, value: constant(effect.value) };
+  const expected = fixed ?? completed(argument(args, effect.expected), args);
+  if (chain.progress) chain.progress.checked = true;
+  if (written && alwaysFails(claim, negated, written, expected)) {
+    noteFailure(m, use, library, effect.soft);
+    return;
+  }
+  const matcher = expected && unaliased(expected.value);
+  const throws = claim === "throws" || (matcher?.kind === "matcher" && matcher.claim === "throws");
+  const polled =
+    claim === "matches" || claim === "satisfies" || chain.pending !== undefined || effect.subject === undefined;
+  let subject = written ?? {
+    node: use.node,
+    file: use.file,
+    value: unknown(OUTSIDE | originOfAll(args) | member.origin),
+  };
+  if (throws || (polled && subject.node.kind === "function")) subject = exercised(use, subject, throws);
+  if (throws && !written) use.carries.manages = { expected: true };
+  if (throws && written && written.value.kind !== "closure" && claim === effect.claim) callGiven(use, written);
+  const others = args.filter((arg) => arg !== written && arg.value.kind === "closure").map((arg) => arg.value);
+  const verdicts = handOver(m, others, originOf(subject.value), { place: use, kind: "inline" });
+  if (claim === "verified") for (const seen of m.trace.observations) seen.unverified = false;
+  const tolerance = argument(args, effect.tolerance);
+  const pinned = claim === "called-with" ? args.filter((arg) => arg !== written && !isHandle(arg)) : undefined;
+  const seen = observe(m, { claim, negated, subject, expected, args: pinned, effect, tolerance, library }, use);
+  for (const verdict of verdicts) seen.origin |= originOf(verdict) | OUTSIDE;
+  if (claim === "satisfies") seen.origin |= originOfAll(args) | member.origin;
+  if (chain.pending || mustBeAwaited(use, effect.pending)) use.carries.pending = [...(member.pending ?? []), seen];
+  use.carries.origin = seen.origin;
+}
+
+/** In `Assert(got, Equals, want)` the matcher's own argument comes after it. */
+function completed(expected: Sourced | undefined, args: Sourced[]): Sourced | undefined {
+  if (expected?.value.kind !== "matcher" || expected.node.kind === "call") return expected;
+  const next = args[args.indexOf(expected) + 1];
+  return next ? { ...expected, value: { ...expected.value, expected: next, origin: originOf(next.value) } } : expected;
+}
+
+function isHandle({ value }: Sourced): boolean {
+  return value.kind === "library" && value.handle === true;
+}
+
+/** `raises(Error, f, x)` calls `f`. */
+function callGiven(use: Use, callee: Sourced): void {
+  const { m, args, node, scope } = use;
+  const rest = positional(args).slice(positional(args).indexOf(callee) + 1);
+  if (callee.value.kind === "reference" || callee.value.kind === "read") callValue(m, callee, rest, node, scope);
+}
+
+/** `done()`, a promise's `resolve()`: the test passes only if this is reached. */
+export function noteDone(use: Pick<Use, "m" | "node" | "file">, event: boolean): void {
+  const { m, node, file } = use;
+  const subject = m.trace.calls.at(-1) ?? { node, file, value: unknown(OUTSIDE) };
+  observe(
+    m,
+    {
+      claim: event ? "satisfies" : "throws",
+      negated: !event,
+      subject,
+      library: "globals",
+      incidental: !event,
+      reached: true,
+    },
+    use,
+  );
+}
+
+export function reachDone(use: Pick<Use, "m" | "node" | "file">): void {
+  const guards = outwards(use.m.guard);
+  const callback = guards.find((guard) => guard.kind === "callback" && guard.origin & PRODUCTION);
+  const chosen = guards.some((guard) => guard.condition && guard.origin & PRODUCTION && !guard.implied);
+  if (callback || chosen) noteDone(use, chosen || (callback?.event ?? false));
+}
+
+export function failWith(use: Pick<Use, "m" | "node" | "file">, error: Sourced): void {
+  const value = unaliased(error.value);
+  const made = value.kind === "result" || value.kind === "constant" || value.kind === "library";
+  if (made || use.m.guard?.condition) noteFailure(use.m, use, "globals", true);
+  else observe(use.m, { claim: "succeeds", subject: error, library: "globals", capture: undefined }, use);
+}
+
+export const CHECK_EFFECTS: Handlers<
+  "subject" | "negate" | "settle" | "check" | "matcher" | "fail" | "inert" | "log" | "plan" | "done"
+> = {
+  check,
+  subject(use, { at, needsMatcher, pending }) {
+    const subject = argument(use.args, at) ?? use.member.receiver ?? { ...use, value: unknown() };
+    const polls = pending === undefined ? undefined : mustBeAwaited(use, pending);
+    use.chain = { subject, pending: polls, progress: needsMatcher ? { checked: false } : undefined };
+  },
+  negate(use) {
+    use.chain = { ...use.chain, negated: !use.chain.negated };
+  },
+  settle(use, { rejects, pending }) {
+    use.chain = { ...use.chain, rejects, pending: mustBeAwaited(use, pending) };
+  },
+  matcher({ m, args, member }, effect) {
+    const inner = unaliased(args[0]?.value ?? unknown());
+    const negated = effect.negated ?? false;
+    // `Not(BeNil())`
+    if (effect.claim === "matches" && inner.kind === "matcher") return { ...inner, negated: inner.negated !== negated };
+    const origin = originOfAll(args) | (member.receiver ? OUTSIDE : 0);
+    const returned = handOver(
+      m,
+      args.map((arg) => arg.value),
+      OUTSIDE,
+      { kind: "callback" },
+    );
+    const [expected, tolerance] = [argument(args, effect.expected), argument(args, effect.tolerance)];
+    return {
+      kind: "matcher",
+      origin: origin | (returned.length > 0 ? OUTSIDE : 0),
+      claim: effect.claim,
+      negated,
+      expected,
+      tolerance,
+    };
+  },
+  fail(use, { soft, continues }) {
+    noteFailure(use.m, use, libraryName(use.member.api), soft);
+    if (!continues && use.m.guard?.condition) use.m.exit = "throw";
+  },
+  inert(use, { why }) {
+    const subject = use.chain.subject ?? { ...use, value: unknown() };
+    observe(use.m, { claim: "satisfies", subject, library: libraryName(use.member.api), lost: why }, use);
+  },
+  log({ m, args }) {
+    if (m.guard) m.guard.logs = true;
+    return unknown(OUTSIDE | originOfAll(args));
+  },
+  plan({ m }) {
+    m.trace.planned = true;
+  },
+  done(use) {
+    const [error] = use.args;
+    use.m.trace.waits = true;
+    if (error && constantOf(error.value) !== null) failWith(use, error);
+    else reachDone(use);
+  },
+};

@@ -1,0 +1,200 @@
+import type { Effect, Mark } from "../../model/library.js";
+import type { Span } from "../../model/tree.js";
+import { handleOf, invoke } from "../invoke.js";
+import { type Machine, newSuite, outwards, type Suite } from "../machine.js";
+import { unaliased } from "../origin.js";
+import { constantOf, type MarkUse, type Sourced, textOf, unknown, type Value } from "../values.js";
+import type { Handlers, Use } from "./apply.js";
+import { noteSkip, runParts } from "./running.js";
+
+/** Tests, suites and hooks that are declared by a call. */
+
+type Declare = Extract<Effect, { is: "declare" }>;
+
+const OPTION_MARKS: [string, Mark][] = [
+  ["skip", "skip-if"],
+  ["ignore", "skip-if"],
+  ["todo", "todo"],
+  ["only", "only"],
+  ["fails", "must-fail"],
+];
+
+function markUse(use: Use, mark: Mark, args: Sourced[] = []): MarkUse {
+  return { effect: { is: "mark", mark }, name: mark, args, node: use.node, file: use.file };
+}
+
+function marksOf(use: Use, effect: Declare, options: Value | undefined): MarkUse[] {
+  const marks = [...(use.chain.marks ?? [])];
+  if (effect.mark) marks.push(markUse(use, effect.mark));
+  for (const [key, mark] of OPTION_MARKS) {
+    const value = options?.members?.get(key);
+    const node =
+      options?.kind === "structure" && options.written?.node.entries.find((entry) => entry.key === key)?.value;
+    const given = value && (mark === "skip-if" || constantOf(value));
+    if (given)
+      marks.push({ ...markUse(use, mark, [{ value, node: node || use.node, file: use.file }]), name: "option" });
+  }
+  for (const { value } of use.args) if (value.kind === "library") marks.push(...(value.chain.marks ?? []));
+  return marks;
+}
+
+function isBody({ value, node }: Sourced): boolean {
+  if (value.kind === "closure" || value.kind === "choice")
+    return value.kind === "closure" || value.options.some((option) => option.kind === "closure");
+  return (
+    value.kind !== "constant" && value.kind !== "structure" && value.kind !== "library" && node.kind !== "operator"
+  );
+}
+
+/** A title as the runner shows it, or as it is written if it is computed. */
+function titleOf(m: Machine, title: Sourced): string {
+  const text = (m.project.snapshot.read(title.file) ?? "").slice(title.node.start, title.node.end);
+  return textOf(title.value) ?? text.replace(/^`|`$/g, "").replace(/\s+/g, " ");
+}
+
+/** A test declared through a wrapper belongs to the call that gave it its title or its body. */
+function declaringCall(
+  use: Use,
+  title: Sourced | undefined,
+  body: Value | undefined,
+): (Span & { title?: Sourced }) | undefined {
+  const { m } = use;
+  const holds = (span: Span, inner: Span): boolean => inner.start >= span.start && inner.end <= span.end;
+  const written = title?.node.kind === "literal";
+  for (const { call, args = [], closure } of written ? [] : outwards(m.frame)) {
+    if (!call || call.file !== m.file || call.node.kind !== "call" || args.length === 0) continue;
+    if (closure && closure.scope.module.file === m.file && holds(call.node, closure.node)) continue;
+    const titled = args.find((arg) => arg.value === title?.value && arg.node.kind !== "name");
+    const gives = args.some((arg) => arg.value === body && arg.node.kind === "function");
+    if (titled || gives) return { start: call.node.start, end: call.node.end, title: titled };
+  }
+  return use.file === m.file ? use.node : undefined;
+}
+
+export function contextOf(suite: Suite, api: string | undefined): Value {
+  const root = outwards(suite).at(-1) as Suite;
+  root.context ??= api ? handleOf(api) : undefined;
+  return root.context ?? unknown();
+}
+
+function declareSuite(
+  use: Use,
+  effect: Declare,
+  name: string | undefined,
+  marks: MarkUse[],
+  body: Value | undefined,
+): void {
+  const { m } = use;
+  const outer = m.suite;
+  // `describe.configure({ mode: "serial" })` and `describe.skip()` speak of the suite they stand in.
+  if (!body) outer.marks = [...outer.marks, ...(name === undefined ? marks : [])];
+  if (body?.kind !== "closure") return;
+  const skips = m.trace.skips.length;
+  m.suite = newSuite(outer, name, use.file === m.file ? use.node.start : outer.at, marks);
+  const self = contextOf(outer, effect.context);
+  invoke(m, { ...body, self }, [], use, { callback: true, supply: () => unknown() });
+  m.suite.skips.push(...m.trace.skips.splice(skips));
+  m.suite = outer;
+}
+
+function declare(use: Use, effect: Declare): undefined {
+  const { m, args } = use;
+  const title =
+    effect.what === "test" || effect.what === "suite"
+      ? args.find(
+          (arg, index) =>
+            index === 0 &&
+            arg.value.kind !== "structure" &&
+            (args.length > 1 ? arg.node.kind !== "function" : arg.value.kind !== "closure"),
+        )
+      : undefined;
+  const options = args.map((arg) => unaliased(arg.value)).find((value) => value.kind === "structure");
+  const rest = args.filter((arg) => arg !== title);
+  const body =
+    (rest.find((arg) => arg.value.kind === "closure") ?? rest.find(isBody))?.value ?? options?.members?.get("fn");
+  const marks = marksOf(use, effect, options);
+  if (body?.kind === "closure" && effect.what !== "suite") m.bodies.add(body.node);
+  const skips = marks.some((mark) => mark.effect.mark === "skip");
+  const conditional =
+    skips &&
+    effect.what === "test" &&
+    textOf(title?.value) === undefined &&
+    (!body || args.length === 1 || textOf(args[1]?.value) !== undefined);
+  if (conditional) {
+    // Playwright's `test.skip(condition, reason)`.
+    noteSkip(
+      use,
+      args[0] && { value: args[0].value.kind === "closure" ? unknown() : args[0].value, holds: true },
+      args[1],
+    );
+  } else if (m.phase !== "collect") {
+    runWithinTest(use, effect, marks, body);
+  } else if (effect.what === "before" || effect.what === "after") {
+    if (body) m.suite[effect.what].push({ body, context: effect.context });
+  } else {
+    const name = title
+      ? titleOf(m, title)
+      : (textOf(options?.members?.get("name")) ?? (body?.kind === "closure" ? body.node.name : undefined));
+    if (effect.what === "suite") declareSuite(use, effect, name, marks, body);
+    else declareTest(use, effect, name ?? "", title, marks, body);
+  }
+}
+
+function declareTest(
+  use: Use,
+  effect: Declare,
+  name: string,
+  title: Sourced | undefined,
+  marks: MarkUse[],
+  body: Value | undefined,
+): void {
+  const { m } = use;
+  const call = declaringCall(use, title, body);
+  if (!call || (!title && !body)) return;
+  const { start, end } = call;
+  const known = m.declared.get(start);
+  if (known) known.repeats++;
+  if (!body && !marks.some((mark) => mark.effect.mark === "skip")) marks.push(markUse(use, "todo"));
+  const { suite, guard } = m;
+  const { context, runner } = effect;
+  if (!known)
+    m.declared.set(start, {
+      name,
+      at: start,
+      start,
+      end,
+      suite,
+      marks,
+      body,
+      guard,
+      context,
+      runner,
+      repeats: 1,
+      nested: m.frame.depth > 0,
+    });
+}
+
+function runWithinTest(use: Use, effect: Declare, marks: MarkUse[], body: Value | undefined): void {
+  const { m } = use;
+  const disabled = marks.some(
+    ({ effect: { mark }, args }) => mark === "skip" || (mark === "skip-if" && constantOf(args[0]?.value)),
+  );
+  if (disabled && !body) noteSkip(use, undefined, use.args[0]);
+  else if (effect.what === "after") m.trace.cleanups.push(() => runParts(use, effect.context));
+  else if (!disabled) runParts(use, effect.context ?? "plain");
+}
+
+export const DECLARING_EFFECTS: Handlers<"declare" | "mark"> = {
+  declare,
+  mark(use, effect) {
+    const { member, args, node, file, chain } = use;
+    // `mark.skip` is a mark when read, and again, with its arguments, when called.
+    const last = chain.marks?.at(-1);
+    const refines = last?.effect.mark === effect.mark && last.args.length === 0;
+    const earlier = (chain.marks ?? []).slice(0, refines ? -1 : undefined);
+    use.chain = {
+      ...chain,
+      marks: [...earlier, { effect, name: refines ? last.name : member.name, args, node, file }],
+    };
+  },
+};

@@ -1,0 +1,222 @@
+import type { Node } from "../../model/tree.js";
+import { lazy } from "../../text/memo.js";
+import { patchMember } from "../assign.js";
+import { handOver } from "../callbacks.js";
+import { callValue } from "../calls.js";
+import { invoke } from "../invoke.js";
+import { argument, keyword, libraryName } from "../libraries.js";
+import { importModule, keyOfResolution } from "../link.js";
+import { apart, type Machine, type Scope } from "../machine.js";
+import { readMember } from "../members.js";
+import { contentsOf, originOf, unaliased } from "../origin.js";
+import { observe } from "../record.js";
+import {
+  constantOf,
+  DOUBLE,
+  type Double,
+  double,
+  LOCAL,
+  type Native,
+  OUTSIDE,
+  PRODUCTION,
+  result,
+  type Sourced,
+  setMember,
+  textOf,
+  unknown,
+  type Value,
+} from "../values.js";
+import type { Handlers, Use } from "./apply.js";
+
+export function callDouble(m: Machine, callee: Double, args: Sourced[], node: Node, scope: Scope): Value {
+  const { answer, implementation, real } = callee;
+  const via = (value: Value): Value => callValue(m, { value, node, file: scope.module.file }, args, node, scope);
+  if (real && !answer && !implementation) return via(real);
+  callee.calledByTest = true;
+  const computed =
+    implementation && (implementation.kind === "closure" || implementation.origin & PRODUCTION)
+      ? via(implementation)
+      : undefined;
+  const given = computed ?? answer ?? implementation;
+  if (!computed)
+    handOver(
+      m,
+      args.map((arg) => arg.value).filter((value) => value.kind === "closure"),
+      OUTSIDE,
+    );
+  if (given && (given.kind === "double" || contentsOf(given).some((part) => part.kind === "double"))) return given;
+  // With no canned answer it may be a fake that keeps state, which production code has been at.
+  if (!answer && m.trace.calls.length > 0) return computed ?? answerOf(callee);
+  return given ? result(callee, args, DOUBLE | (originOf(given) & PRODUCTION)) : answerOf(callee);
+}
+
+/** What a double gives when it has not been told what to: another double, the same each time. */
+function answerOf(parent: Double): Value {
+  return parent.members?.get("()") ?? setMember(parent, "()", double(parent.name, parent));
+}
+
+/** Production code may run a double's implementation, with any checks in it. */
+function implement(use: Use, target: Double, implementation: Value | undefined): void {
+  target.implementation = implementation;
+  if (implementation?.kind === "closure") handOver(use.m, [implementation], PRODUCTION, { place: use });
+}
+
+function configured(use: Use, made: Double, answer: Sourced | undefined): Double {
+  made.answer = answer?.value;
+  made.real ??= keyword(use.args, "wraps");
+  implement(use, made, keyword(use.args, "side_effect"));
+  return made;
+}
+
+/** The owner and key that a dotted path such as `shop.cart.total` names. */
+function dotted({ m, node, scope }: Use, path: string): [Value, string] {
+  const parts = path.split(".");
+  const key = parts.pop() as string;
+  const resolves = (length: number): boolean => {
+    const resolution = m.project.workspace.resolve(parts.slice(0, length).join("."), scope.module.id);
+    return resolution !== undefined && "module" in resolution;
+  };
+  let length = parts.length;
+  while (length > 1 && !resolves(length)) length--;
+  const module = importModule(m, parts.slice(0, length).join("."), scope);
+  return [parts.slice(length).reduce((owner, part) => readMember(m, owner, part, node, scope), module), key];
+}
+
+function specifierOf({ args }: Use): string | undefined {
+  const [first] = args;
+  return first?.node.kind === "import" ? first.node.specifier : textOf(first?.value);
+}
+
+function mockedModule(use: Use, specifier: string, actual: Value): () => Value {
+  const { m, args, scope } = use;
+  const factory = args[1]?.value;
+  if (factory?.kind !== "closure") return lazy(() => double(specifier));
+  const original: Native = { kind: "native", origin: OUTSIDE, call: () => actual };
+  const supplied = [{ value: original, node: use.node, file: scope.module.file }];
+  let made: Value | undefined;
+  return () => {
+    if (!made) {
+      // A factory may import the module that it stands in for.
+      made = actual;
+      made = apart(m, m.fileTrace, "collect", () => invoke(m, factory, supplied, undefined, { callback: true }));
+      if (made.kind === "structure") made.origin |= LOCAL;
+    }
+    return made;
+  };
+}
+
+export const DOUBLE_EFFECTS: Handlers<
+  "double" | "patch" | "mock-module" | "import-actual" | "answer" | "calls" | "expectation"
+> = {
+  double(use, { answer, implementation, wraps }) {
+    const { args } = use;
+    const made = configured(use, double(use.member.name), argument(args, answer));
+    made.real ??= argument(args, wraps)?.value;
+    for (const { name, value } of args)
+      if (name && value !== made.answer && value !== made.implementation) setMember(made, name, value);
+    if (!made.implementation) implement(use, made, argument(args, implementation)?.value);
+    return made;
+  },
+  patch(use, effect) {
+    const { m, args, node, scope, file } = use;
+    const object = argument(args, effect.object);
+    const path = textOf(object?.value);
+    const named = argument(args, effect.key);
+    const [owner, key] = path ? dotted(use, path) : [unaliased(object?.value ?? unknown()), textOf(named?.value)];
+    // In `setattr("a.b", value)` the replacement stands where the key would.
+    const replacement = (path && named?.name === undefined && named) || argument(args, effect.replacement);
+    const given =
+      replacement?.name === undefined || replacement.name === "new" || replacement.name === "value"
+        ? replacement
+        : undefined;
+    const target = key === undefined ? owner : readMember(m, owner, key, node, scope);
+    const made = given?.value.kind === "double" ? given.value : double(key ?? "a member");
+    if (effect.spy) made.real = target;
+    if (made !== given?.value) configured(use, made, argument(args, effect.answer));
+    if (given?.value.kind === "closure") implement(use, made, given.value);
+    const plain = given && given.value.kind !== "double" && given.value.kind !== "closure";
+    if (plain) handOver(m, [given.value], PRODUCTION, { place: use });
+    else m.trace.doubles.push({ node, file, name: path ?? made.name, target, double: made });
+    made.injected = !given;
+    if (key === undefined || plain) return plain ? unknown() : made;
+    const { patches } = m.trace;
+    patchMember(m, owner, key, made);
+    made.endPatch = () => patches.get(owner)?.delete(key);
+    return made;
+  },
+  "mock-module"(use, { undo }) {
+    const { m, args, scope, node, file } = use;
+    const specifier = specifierOf(use);
+    if (specifier === undefined) return undefined;
+    const resolution = m.project.workspace.resolve(specifier, scope.module.id);
+    const key = resolution ? keyOfResolution(resolution) : specifier;
+    const actual = importModule(m, specifier, scope, true);
+    const spies = constantOf(args[1]?.value.members?.get("spy")) === true;
+    m.mockedModules.delete(key);
+    // Replacing a test framework's own module leaves its checks as they are.
+    if (undo || spies || (actual.kind === "library" && actual.api !== "plain" && args.length > 1)) return undefined;
+    m.mockedModules.set(key, mockedModule(use, specifier, actual));
+    m.trace.doubles.push({ node, file, name: specifier, target: actual });
+    return undefined;
+  },
+  "import-actual"(use) {
+    const specifier = specifierOf(use);
+    return specifier === undefined ? unknown(PRODUCTION) : importModule(use.m, specifier, use.scope, true);
+  },
+  answer(use, { implementation, real }) {
+    const target = use.chain.subject && unaliased(use.chain.subject.value);
+    const given = use.args[0]?.value;
+    if (target?.kind !== "double") {
+      handOver(
+        use.m,
+        use.args.map((arg) => arg.value),
+        PRODUCTION,
+        { place: use },
+      );
+      return undefined;
+    }
+    if (use.member.meaning?.read) return target.answer ?? answerOf(target);
+    if (real) target.real ??= unknown(PRODUCTION);
+    else if (implementation) implement(use, target, given ?? unknown(DOUBLE));
+    else target.answer = given ?? unknown(DOUBLE);
+    return use.member.meaning?.gives && use.member.meaning.gives !== "double" ? undefined : target;
+  },
+  calls({ chain, args }, { withArguments = false }) {
+    const pinned = withArguments && (args.length === 0 || args.some((arg) => !pinsNothing(arg.value)));
+    return { kind: "calls", origin: PRODUCTION, double: chain.subject?.value ?? unknown(), withArguments: pinned };
+  },
+  expectation(use, { pins, strict }) {
+    const { m, chain, member, args } = use;
+    const subject = chain.subject ?? { ...use, value: unknown() };
+    const seen =
+      chain.expectation ??
+      observe(
+        m,
+        {
+          claim: "called-with",
+          subject,
+          args: [],
+          library: libraryName(member.api),
+          unverified: !strict,
+          expectation: true,
+        },
+        use,
+      );
+    if (pins !== undefined) seen.args?.push(...args.slice(pins));
+    handOver(
+      m,
+      args.map((arg) => arg.value),
+      PRODUCTION,
+      { place: use },
+    );
+    // `.times(0)` and `.never()` say that the call must not happen.
+    if (/^never$/i.test(member.name) || (/^times$/i.test(member.name) && constantOf(args[0]?.value) === 0))
+      seen.negated = true;
+    use.chain = { ...chain, expectation: seen };
+  },
+};
+
+export function pinsNothing(value: Value): boolean {
+  const inner = unaliased(value);
+  return inner.kind === "matcher" && (inner.claim === "anything" || inner.claim === "type");
+}

@@ -1,0 +1,179 @@
+import { handOver, runCallback } from "../callbacks.js";
+import { isVerdict } from "../discard.js";
+import { catchesFailure, handlerGuard } from "../handlers.js";
+import { handleOf, invoke } from "../invoke.js";
+import { argument, libraryName } from "../libraries.js";
+import { type Capture, capturing, newGuard, outwards, under } from "../machine.js";
+import { originOf, originOfAll, unaliased } from "../origin.js";
+import { noteUnknown, observe, siteOf } from "../record.js";
+import {
+  type Closure,
+  constantOf,
+  type Native,
+  nameOf,
+  OUTSIDE,
+  PRODUCTION,
+  read,
+  type Sourced,
+  textOf,
+  unknown,
+  type Value,
+} from "../values.js";
+import type { Handlers, Use } from "./apply.js";
+import { failWith, noteDone, reachDone } from "./checks.js";
+
+/** Effects that run the functions they are given. */
+
+export function closuresAmong(args: readonly Sourced[]): Closure[] {
+  return args
+    .flatMap(({ value }) => {
+      const inner = unaliased(value);
+      return inner.kind === "choice" ? inner.options.map(unaliased) : [inner];
+    })
+    .filter((value) => value.kind === "closure");
+}
+
+/** Runs the functions among the arguments as part of the test. One that answers true or false is a property. */
+export function runParts(use: Use, context: string | undefined, polls = false): Value {
+  const { m, args, member } = use;
+  const guard = newGuard(m, polls ? "loop" : "inline", 0);
+  const onReturn = (returned: Sourced): void => {
+    if (isVerdict(returned.value) || (polls && returned.value.origin & PRODUCTION)) {
+      observe(m, { claim: "truthy", subject: returned, library: libraryName(member.api) }, returned);
+    }
+  };
+  const supply = (_: unknown, index: number): Value =>
+    index === 0 && context ? handleOf(context) : unknown(OUTSIDE | (originOfAll(args) & PRODUCTION));
+  const closures = closuresAmong(args).filter((closure) => !closure.scope.production);
+  const last = args.at(-1)?.value;
+  if (closures.length === 0 && context && last && last.kind !== "constant" && last.kind !== "structure") {
+    noteUnknown(m, use, `it runs ${nameOf(last) || "a function"}, which we cannot follow`);
+  }
+  let origin = OUTSIDE;
+  for (const closure of closures) {
+    const skips = m.trace.skips.length;
+    origin |= originOf(under(m, guard, () => invoke(m, closure, [], use, { supply, callback: true, onReturn })));
+    // A subtest that skips leaves the rest of the test running.
+    if (context) m.trace.subtestSkips.push(...m.trace.skips.splice(skips));
+  }
+  if (context && closures.length > 0) m.trace.subtests++;
+  return unknown(origin);
+}
+
+function promiseExecutor(use: Use): Value {
+  const { m, file } = use;
+  const settled = unknown(OUTSIDE);
+  const resolve: Native = {
+    kind: "native",
+    origin: OUTSIDE,
+    call(args, node) {
+      settled.origin |= originOfAll(args) | (m.guard?.origin ?? 0);
+      reachDone({ m, node, file });
+      return unknown();
+    },
+    handedOver(node, event) {
+      settled.origin |= PRODUCTION;
+      if (event) noteDone({ m, node, file }, true);
+    },
+  };
+  const reject: Native = {
+    kind: "native",
+    origin: OUTSIDE,
+    call([error], node) {
+      if (m.guard !== guard) failWith({ m, node, file }, error ?? { node, file, value: unknown() });
+      return unknown();
+    },
+  };
+  const guard = newGuard(m, "inline", 0);
+  const args = [resolve, reject].map((value) => ({ value, node: use.node, file }));
+  for (const closure of closuresAmong(use.args))
+    under(m, guard, () => invoke(m, closure, args, use, { callback: true }));
+  return settled;
+}
+
+export const RUNNING_EFFECTS: Handlers<"run" | "delegate" | "capture" | "recover" | "then" | "promise" | "skip"> = {
+  run(use, { context, later, polls }) {
+    const { m, member } = use;
+    const { guard } = m;
+    if (!later) use.carries.origin = runParts(use, context, polls).origin;
+    else
+      m.trace.cleanups.push(() => (guard ? under(m, guard, () => runParts(use, undefined)) : runParts(use, undefined)));
+    return member.meaning?.gives ? undefined : unknown(use.carries.origin);
+  },
+  delegate({ m }) {
+    m.trace.delegates = true;
+  },
+  capture(use, { catches }) {
+    const { m, args } = use;
+    const closures = closuresAmong(args);
+    if (closures.length === 0) {
+      const swallows = catches !== undefined && args.some((arg) => catchesFailure(m, arg.node));
+      use.carries.manages = swallows ? { loses: "its failure is suppressed" } : {};
+      return unknown(OUTSIDE | originOfAll(args));
+    }
+    const capture: Capture = { parent: m.capture };
+    const calls = m.trace.calls.length;
+    capturing(m, capture, () => handOver(m, closures, OUTSIDE, { place: use, kind: "inline" }));
+    use.carries.capture = capture;
+    const outcome = unknown(OUTSIDE | (m.trace.calls.length > calls ? PRODUCTION : 0));
+    outcome.outcome = true;
+    return outcome;
+  },
+  recover({ m }) {
+    const deferring = m.frame.parent ?? m.frame;
+    deferring.recovered = true;
+    const panic = unknown(PRODUCTION | OUTSIDE);
+    panic.label = "panic";
+    return panic;
+  },
+  // biome-ignore lint/suspicious/noThenProperty: the effect is named after the method, and this table is never awaited
+  then(use, { handler }) {
+    const { m, args, member } = use;
+    const promise = member.receiver ?? { ...use, value: unknown() };
+    const before = m.trace.observations.length;
+    const attempt = promise.value.attempt ?? newGuard(m, "attempt", originOf(promise.value));
+    const onRejection = argument(args, handler);
+    const settled = read(promise.value, "", originOf(promise.value) | OUTSIDE);
+    for (const arg of args.filter((arg) => arg !== onRejection)) {
+      const recipient = { place: use, kind: "inline", first: promise.value } as const;
+      const returned = under(m, attempt, () => handOver(m, [arg.value], settled.origin, recipient));
+      for (const value of returned) settled.origin |= originOf(value);
+    }
+    const guard = handlerGuard(m, attempt, use, promise);
+    const error = (guard.condition as Sourced).value;
+    for (const closure of closuresAmong(onRejection ? [onRejection] : [])) {
+      under(m, guard, () => runCallback(m, closure, 0, { place: use, kind: "inline", first: error }));
+    }
+    if (onRejection && onRejection.value.kind !== "closure")
+      handOver(m, [onRejection.value], settled.origin, { place: use });
+    settled.attempt = attempt;
+    const pending = [...(promise.value.pending ?? []), ...m.trace.observations.slice(before)];
+    if (pending.length > 0) use.carries.pending = pending;
+    return settled;
+  },
+  promise: promiseExecutor,
+  skip(use, { when, unless, reason }) {
+    const { m, args } = use;
+    const given = argument(args, when);
+    const value = given && textOf(given.value) === undefined ? given.value : undefined;
+    const stated = argument(args, reason) ?? args.find((arg) => textOf(arg.value));
+    noteSkip(use, value && { value, holds: !unless }, stated && stated.value !== value ? stated : undefined);
+    if (!value) for (const guard of outwards(m.guard)) guard.closed = true;
+  },
+};
+
+export function noteSkip(
+  use: Use,
+  condition: { value: Value; holds: boolean } | undefined,
+  reason: Sourced | undefined,
+): void {
+  const { m } = use;
+  const text = reason && constantOf(reason.value) !== null ? (textOf(reason.value) ?? "(computed)") : undefined;
+  const late =
+    m.phase === "teardown" ||
+    m.trace.observations.some(
+      (seen) =>
+        seen.phase === "body" && !seen.helper && !seen.incidental && !seen.byFailure && seen.claim !== "succeeds",
+    );
+  if (!m.lost) m.trace.skips.push({ ...siteOf(m, use), guard: m.guard, condition, reason: text, late });
+}

@@ -1,0 +1,145 @@
+import { change } from "../assign.js";
+import { handOver, runCallback } from "../callbacks.js";
+import { loopGuard } from "../control.js";
+import { argument } from "../libraries.js";
+import { outwards, under } from "../machine.js";
+import { elementOf } from "../members.js";
+import { operate } from "../operators.js";
+import { contentsOf, operation, originOf, originOfAll, taint, unaliased } from "../origin.js";
+import { siteOf } from "../record.js";
+import {
+  constant,
+  constantOf,
+  OUTSIDE,
+  PRODUCTION,
+  result,
+  type Sourced,
+  textOf,
+  unknown,
+  type Value,
+} from "../values.js";
+import type { Handlers, Use } from "./apply.js";
+import { closuresAmong } from "./running.js";
+
+/** Effects that compute a value, or touch the world outside the test. */
+
+/** Runs the callbacks of `map`, `any` and the like on an element, and puts what they return in their place. */
+function withCallbacksRun(use: Use, operands: Sourced[]): Sourced[] {
+  const { m } = use;
+  if (!operands.some((operand) => operand.value.kind === "closure")) return operands;
+  const over = operands.find((operand) => operand.value.kind !== "closure")?.value ?? unknown();
+  return operands.map((operand) => {
+    const { value } = operand;
+    if (value.kind !== "closure" || m.phase === "inspect") return operand;
+    const recipient = { place: use, kind: "inline", first: elementOf(over), source: over } as const;
+    const guard = loopGuard(m, "loop", over);
+    return { ...operand, value: under(m, guard, () => runCallback(m, value, originOf(over), recipient)) };
+  });
+}
+
+/** The method of a production object is production code, whichever library's method has the same name. */
+function noteProductionMethod(use: Use, value: Value): void {
+  const { m, member, args, node, file } = use;
+  const receiver = member.receiver && unaliased(member.receiver.value);
+  if (!receiver || !(originOf(receiver) & PRODUCTION) || (receiver.kind === "structure" && !receiver.type)) return;
+  if (receiver.kind === "structure" && value.kind === "operation" && value.op !== "same") taint(receiver, PRODUCTION);
+  for (const arg of args) taint(arg.value, PRODUCTION);
+  if (receiver.kind !== "result" && receiver.kind !== "reference" && receiver.kind !== "structure") return;
+  const callee: Value = { kind: "read", origin: PRODUCTION, object: receiver, key: member.name };
+  m.trace.methods.push({ node, file, value: result(callee, args, PRODUCTION) });
+}
+
+function addressOf(value: Value): string | undefined {
+  const inner = unaliased(value);
+  const parts = inner.kind === "structure" ? contentsOf(inner) : [inner];
+  const known = parts.map((part) => constantOf(unaliased(part)));
+  return known.length > 0 && !known.includes(undefined) ? known.join(":") : undefined;
+}
+
+export const VALUE_EFFECTS: Handlers<
+  "operator" | "store" | "constant" | "environment" | "option" | "sleep" | "fake-timers" | "network" | "spawn"
+> = {
+  operator(use, { op, negated, swapped }) {
+    const { m, member, args, node, scope, file } = use;
+    const operands = withCallbacksRun(use, member.receiver ? [member.receiver, ...args] : args);
+    const holder = operands[0]?.value.capture;
+    // `Vec::new()` and `dict()` make something that can be filled.
+    if (operands.length === 0)
+      return operation("same", [{ node, file, value: { kind: "structure", origin: 0, items: [], spreads: [] } }]);
+    const value = operate(m, op, swapped ? operands.toReversed() : operands, node, scope);
+    noteProductionMethod(use, value);
+    if (op === "same" || op === "compute") use.carries.capture = holder;
+    if (op === "compute" && value.kind === "operation") value.by = member.name;
+    return negated ? operation("not", [{ value, node, file }]) : value;
+  },
+  store(use) {
+    const { m, member, args } = use;
+    const [receiver, ...stored] = member.receiver ? [member.receiver, ...args] : args;
+    if (!receiver) return undefined;
+    const owner = unaliased(receiver.value);
+    const values = stored.map((arg) => arg.value);
+    if (owner.kind === "structure" && !(originOf(owner) & PRODUCTION && owner.type)) owner.items.push(...values);
+    else handOver(m, values, originOf(owner) | OUTSIDE, { place: use });
+    const value = unknown(originOf(receiver.value) | originOfAll(stored));
+    noteProductionMethod(use, value);
+    change(m, receiver.value, originOfAll(stored), true);
+    for (const given of values) if (m.phase === "body") m.trace.touched.add(given);
+    return value;
+  },
+  constant: (_, { value }) => constant(value),
+  environment({ args }, effect) {
+    if (effect.name === undefined) return { kind: "setting", origin: OUTSIDE, of: "environment" };
+    const name = textOf(unaliased(argument(args, effect.name)?.value ?? unknown()));
+    return name ? { kind: "setting", origin: OUTSIDE, of: "environment", name, fallback: args[1]?.value } : unknown();
+  },
+  option({ args }, { option = textOf(args[0]?.value) }) {
+    return option ? { kind: "setting", origin: OUTSIDE, of: "option", name: option } : unknown();
+  },
+  sleep(use) {
+    const { m, args } = use;
+    const closures = closuresAmong(args);
+    for (const closure of closures) runCallback(m, closure, OUTSIDE, { place: use });
+    const instant = args.every((arg) => arg.value.kind === "native" || constantOf(arg.value) === 0);
+    const direct = outwards(m.guard).every(
+      (guard) => guard.kind !== "callback" && (guard.kind !== "loop" || guard.table),
+    );
+    const acted = m.trace.calls.some((call) => call.phase === "body");
+    if (closures.length === 0 && !instant && direct && acted && m.phase === "body") {
+      m.trace.sleeps.push({ ...siteOf(m, use), observations: m.trace.observations.length });
+    }
+  },
+  "fake-timers"({ m }) {
+    m.trace.fakeTimers = true;
+  },
+  network(use, effect) {
+    const { m, args, member } = use;
+    const given = argument(args, effect.address);
+    const address = given && addressOf(given.value);
+    if (address && m.phase === "body") m.trace.network ??= { ...siteOf(m, use), address };
+    const origin = OUTSIDE | member.origin | originOfAll(args) | (m.trace.calls.length > 0 ? PRODUCTION : 0);
+    const value = unknown(origin);
+    if (member.origin & PRODUCTION) m.trace.calls.push({ node: use.node, file: use.file, value, phase: m.phase });
+    handOver(
+      m,
+      args.map((arg) => arg.value),
+      origin,
+      { place: use },
+    );
+    use.carries.origin = origin;
+    return member.meaning?.gives ? undefined : value;
+  },
+  spawn(use) {
+    const { m, args, member, node, file } = use;
+    const value = result(member, args, PRODUCTION | OUTSIDE);
+    m.trace.calls.push({ node, file, value, phase: m.phase });
+    m.trace.spawns = true;
+    handOver(
+      m,
+      args.map((arg) => arg.value),
+      value.origin,
+      { place: use },
+    );
+    use.carries.origin = value.origin;
+    return member.meaning?.gives ? undefined : value;
+  },
+};

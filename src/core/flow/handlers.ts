@@ -1,0 +1,129 @@
+import type * as Tree from "../model/tree.js";
+import { bind } from "./assign.js";
+import { callValue, evaluateCall } from "./calls.js";
+import { innerScope, runStatements } from "./control.js";
+import { discard } from "./discard.js";
+import { evaluate } from "./evaluate.js";
+import {
+  type Capture,
+  capturing,
+  type Guard,
+  type Machine,
+  newGuard,
+  type Place,
+  type Scope,
+  under,
+} from "./machine.js";
+import { readMember } from "./members.js";
+import { taint } from "./origin.js";
+import { constant, OUTSIDE, PRODUCTION, type Sourced, unknown, type Value } from "./values.js";
+
+/** `try` and `with`: what stops a failure, and what happens to it then. */
+
+export function catchesFailure(m: Machine, type: Tree.Node): boolean {
+  if (type.kind === "collection") return type.entries.some((entry) => catchesFailure(m, entry.value));
+  const name = type.kind === "member" ? type.key : type.kind === "name" && type.name;
+  return m.project.language.dialect.catchesFailure.includes(name as string);
+}
+
+/** The guard of a handler, whose other arm is the attempt running to its end. */
+export function handlerGuard(m: Machine, attempt: Guard, place: Place, attempted: Sourced | undefined): Guard {
+  const guard = newGuard(m, "handler", PRODUCTION | OUTSIDE);
+  const error = unknown(guard.origin);
+  error.caught = true;
+  guard.condition = { ...place, value: error };
+  guard.other = attempt;
+  guard.attempted = attempted;
+  return guard;
+}
+
+export function runTry(m: Machine, node: Tree.Try, scope: Scope): Value {
+  const { trace } = m;
+  const capture: Capture = { parent: m.capture };
+  const attempt = newGuard(m, "attempt", node.handlers.length > 0 ? OUTSIDE : 0);
+  const calls = trace.calls.length;
+  const run = (body: Tree.Node[]): Value => runStatements(m, body, innerScope(m, scope), false);
+  if (node.handlers.length === 0) run(node.body);
+  else capturing(m, capture, () => under(m, attempt, () => run(node.body)));
+  const attempted = trace.calls.length > calls ? trace.calls.at(-1) : undefined;
+  const retries = m.exit !== undefined && m.guard?.kind === "loop";
+  if (!m.exit) under(m, attempt, () => run(node.otherwise));
+  let exit = m.exit;
+  let decided = false;
+  for (const handler of node.handlers) {
+    const guard = handlerGuard(m, attempt, { node, file: scope.module.file }, attempted);
+    guard.catchesFailure = handler.catches.length === 0 || handler.catches.some((type) => catchesFailure(m, type));
+    const carriesOn = runHandler(m, handler, guard, scope);
+    if (guard.catchesFailure && !decided && carriesOn && !retries) {
+      capture.loses = "a handler swallows its failure";
+      trace.swallows ||= attempted !== undefined;
+    }
+    decided ||= guard.catchesFailure;
+    // An attempt that returns, beside a handler that does not: what follows runs only after an error.
+    if (exit === "return" && !m.exit) m.guard = { ...guard, implied: true };
+    exit = m.exit && exit;
+  }
+  m.exit = undefined;
+  run(node.finalizer);
+  m.exit ??= exit;
+  return constant(null);
+}
+
+/** Returns whether the test goes on as if nothing had happened. */
+function runHandler(m: Machine, handler: Tree.Handler, guard: Guard, scope: Scope): boolean {
+  const { trace, frame } = m;
+  const [writes, returns, unread] = [trace.writes, frame.returned.length, trace.unknown.length];
+  const error = (guard.condition as Sourced).value;
+  m.exit = undefined;
+  under(m, guard, () => {
+    const inner = innerScope(m, scope);
+    if (handler.target) bind(m, handler.target, error, inner, true);
+    runStatements(m, handler.body, inner, false);
+  });
+  const reported = frame.depth > 0 && frame.returned.length > returns;
+  const noted = trace.writes > writes || trace.touched.has(error) || trace.unknown.length > unread;
+  return !(guard.fails || guard.checks || reported || noted);
+}
+
+/** Python's `with`. */
+export function runManaged(m: Machine, node: Tree.Block, manager: Tree.Node, scope: Scope): Value {
+  const { frame } = m;
+  let entered = false;
+  let exit: Machine["exit"];
+  const runBody = (value: Value): void => {
+    const inside = m.frame;
+    entered = true;
+    m.frame = frame;
+    if (node.target) bind(m, node.target, value, scope, true);
+    runStatements(m, node.body, scope, false);
+    exit = m.exit;
+    m.exit = undefined;
+    m.frame = inside;
+  };
+  const value =
+    manager.kind === "call" ? evaluateCall(m, manager, scope, { onYield: runBody }) : evaluate(m, manager, scope);
+  if (!entered) manage(m, { value, node: manager, file: scope.module.file }, runBody, scope);
+  m.exit = exit === "throw" ? undefined : exit;
+  return constant(null);
+}
+
+function manage(m: Machine, manager: Sourced, runBody: (value: Value) => void, scope: Scope): void {
+  const { value, node } = manager;
+  const calls = m.trace.calls.length;
+  if (value.manages) {
+    capturing(m, { ...value.manages, parent: m.capture }, () => runBody(value));
+    m.trace.swallows ||= value.manages.loses !== undefined;
+  } else if (value.kind === "structure") {
+    const run = (name: string, args: Sourced[]): Value =>
+      callValue(m, { ...manager, value: readMember(m, value, name, node, scope) }, args, node, scope);
+    runBody(run("__enter__", []));
+    taint(value, PRODUCTION);
+    run("__exit__", Array(3).fill({ ...manager, value: unknown(PRODUCTION) }));
+  } else {
+    runBody(value);
+  }
+  // What the block does is there for the manager to see: captured output, recorded warnings.
+  if (m.trace.calls.length > calls) taint(value, PRODUCTION);
+  value.endPatch?.();
+  if (value.foreign !== undefined) discard(m, manager);
+}

@@ -1,0 +1,149 @@
+import { MAX_HELPER_DEPTH } from "../limits.js";
+import type * as Tree from "../model/tree.js";
+import { bind, typed } from "./assign.js";
+import { runStatements } from "./control.js";
+import { evaluate } from "./evaluate.js";
+import { positional } from "./libraries.js";
+import { type Capture, childScope, type Frame, type Machine, type Place, type Scope } from "./machine.js";
+import { elementOf } from "./members.js";
+import { choice, originOfAll } from "./origin.js";
+import { noteUnknown } from "./record.js";
+import {
+  type Closure,
+  constant,
+  library,
+  OUTSIDE,
+  PRODUCTION,
+  type Sourced,
+  setMember,
+  structure,
+  unknown,
+  type Value,
+} from "./values.js";
+
+/** Entering a function of the test code, with its arguments bound. */
+
+/** A helper's own helpers are entered only this often in one test, which keeps fan-out linear. */
+const MAX_NESTED_ENTRIES = 6;
+
+export interface Entry {
+  /** Gives each parameter that no argument fills its value. */
+  supply?: (parameter: Tree.Parameter, index: number) => Value | undefined;
+  /** It is run by someone else, so it does not count as a helper. */
+  callback?: boolean;
+  onYield?: Frame["onYield"];
+  onReturn?: Frame["onReturn"];
+}
+
+export function invoke(
+  m: Machine,
+  closure: Closure,
+  args: Sourced[],
+  call: Place | undefined,
+  entry: Entry = {},
+): Value {
+  const { node } = closure;
+  const { frame: caller, guard, capture, exit, trace } = m;
+  const depth = caller.depth + (entry.callback ? 0 : 1);
+  const entries = trace.entered.get(node) ?? 0;
+  const unfollowed = OUTSIDE | originOfAll(args);
+  if (isRunning(caller, node) || (depth > 2 && entries >= MAX_NESTED_ENTRIES && trace.test)) return unknown(unfollowed);
+  if (depth > MAX_HELPER_DEPTH) {
+    noteUnknown(m, call as Place, `its helpers are nested more than ${MAX_HELPER_DEPTH} deep`);
+    return unknown(unfollowed);
+  }
+  trace.entered.set(node, entries + 1);
+  const scope = childScope(m, closure.scope);
+  const frame: Frame = {
+    closure,
+    parent: caller,
+    call,
+    args,
+    depth,
+    guard,
+    returned: [],
+    deferred: [],
+    onYield: entry.onYield,
+    onReturn: entry.onReturn,
+  };
+  const recovery: Capture = { parent: capture };
+  m.frame = frame;
+  m.capture = recovery;
+  m.exit = undefined;
+  if (node.receiver) scope.variables.set(node.receiver, closure.self ?? unknown(OUTSIDE, node.receiver));
+  bindParameters(m, node.params, args, scope, entry);
+  runStatements(m, node.body, scope, false);
+  const alwaysThrows = m.exit === "throw" && frame.returned.length === 0;
+  m.capture = capture;
+  runDeferred(m, frame, recovery);
+  m.frame = caller;
+  m.guard = guard;
+  m.exit = alwaysThrows && !entry.callback && guard?.kind === "branch" ? "throw" : exit;
+  return frame.yielded ?? choice(frame.returned);
+}
+
+function isRunning(innermost: Frame, node: Tree.FunctionNode): boolean {
+  for (let frame: Frame | undefined = innermost; frame; frame = frame.parent)
+    if (frame.closure?.node === node) return true;
+  return false;
+}
+
+function runDeferred(m: Machine, frame: Frame, recovery: Capture): void {
+  const before = m.trace.observations.length;
+  for (let run = frame.deferred.pop(); run; run = frame.deferred.pop()) {
+    m.exit = undefined;
+    run();
+  }
+  if (frame.recovered && m.trace.observations.length === before) {
+    recovery.loses = "`recover` swallows its panic";
+    m.trace.swallows = true;
+  }
+}
+
+function bindParameters(m: Machine, params: Tree.Parameter[], args: Sourced[], scope: Scope, entry: Entry): void {
+  if (params.length === 0) return;
+  const ordered = positional(args).map((arg) => arg.value);
+  const spread = ordered.find((value) => value.kind === "operation" && value.op === "spread");
+  if (spread) ordered.length = ordered.indexOf(spread);
+  for (const [index, parameter] of params.entries()) {
+    const name = parameter.target.kind === "name" ? parameter.target.name : undefined;
+    let value: Value | undefined;
+    if (parameter.rest && !spread && !entry.supply) value = restOf(parameter.rest, ordered.slice(index), args);
+    else if (!parameter.rest)
+      value = args.find((arg) => name !== undefined && arg.name === name)?.value ?? ordered[index];
+    value ??= entry.supply?.(parameter, index) ?? (spread && elementOf(spread));
+    value ??= parameter.fallback ? evaluate(m, parameter.fallback, scope) : constant(null);
+    bind(
+      m,
+      parameter.target,
+      value.kind === "unknown" || value.kind === "read" ? byType(m, parameter, value, scope) : value,
+      scope,
+      true,
+    );
+  }
+}
+
+function restOf(kind: "positional" | "named", ordered: Value[], args: Sourced[]): Value {
+  if (kind === "positional") return structure(ordered);
+  const named = structure();
+  for (const arg of args) if (arg.name) setMember(named, arg.name, arg.value);
+  return named;
+}
+
+/** A value that we lost track of is still what its parameter declares: a `*testing.T`, or a helper's class. */
+function byType(m: Machine, { type }: Tree.Parameter, value: Value, scope: Scope): Value {
+  if (!type) return value;
+  if (scope.production) return typed(type, scope, PRODUCTION);
+  const named = type.name && evaluate(m, type.name, scope);
+  if (named?.kind === "library" && !named.meaning && named.api !== "plain") return handleOf(named.api, value.origin);
+  if (named?.kind !== "class" || named.scope.production) return value;
+  const instance = structure([], named);
+  instance.origin = value.origin | OUTSIDE;
+  return instance;
+}
+
+export function handleOf(api: string, origin = OUTSIDE): Value {
+  const handle = library(api, "the test", {}, origin);
+  handle.handle = true;
+  return handle;
+}

@@ -1,0 +1,86 @@
+import type { Api, Argument, Meaning } from "../model/library.js";
+import type { Node } from "../model/tree.js";
+import { applyMeaning } from "./effects/apply.js";
+import type { Machine, Scope } from "./machine.js";
+import { type Library, library, OUTSIDE, type Sourced, unknown, type Value } from "./values.js";
+
+/** Looks things up in the language's library tables. */
+
+const PREFIXES = new WeakMap<object, string[]>();
+
+/** The entry for that key: its own, or else that of the longest `prefix*` that fits. */
+function entryOf<Entry>(table: Record<string, Entry>, key: string, catchAll: boolean): Entry | undefined {
+  if (Object.hasOwn(table, key)) return table[key];
+  let prefixes = PREFIXES.get(table);
+  if (!prefixes) {
+    prefixes = Object.keys(table)
+      .filter((name) => name.endsWith("*"))
+      .map((name) => name.slice(0, -1))
+      .sort((a, b) => b.length - a.length);
+    PREFIXES.set(table, prefixes);
+  }
+  for (const prefix of prefixes) if (key.startsWith(prefix) && (catchAll || prefix !== "")) return table[`${prefix}*`];
+  return undefined;
+}
+
+export function meaningOf(m: Machine, api: string, key: string, catchAll = true): Meaning | undefined {
+  const table: Api | undefined = m.project.language.libraries.apis[api];
+  return table && entryOf(table, key, catchAll && key !== "()");
+}
+
+export function externalModule(m: Machine, name: string): Value {
+  const api = entryOf(m.project.language.libraries.modules, name, true);
+  return api === undefined ? unknown(OUTSIDE, name) : library(api, name);
+}
+
+/** Reads a member whose meaning is known: a function to call later, or an effect that happens now. */
+export function memberWith(m: Machine, owner: Library, key: string, meaning: Meaning, node: Node, scope: Scope): Value {
+  const { api, chain, origin, receiver } = owner;
+  const member: Library = { kind: "library", origin, api, name: key, chain, meaning, receiver };
+  return meaning.read ? applyMeaning(m, member, [], node, scope) : member;
+}
+
+/** A member that the API lists by name or prefix, as a wildcard import would bring in. */
+export function listedMember(m: Machine, owner: Library, key: string, node: Node, scope: Scope): Value | undefined {
+  const meaning = meaningOf(m, owner.api, key, false);
+  return meaning && memberWith(m, owner, key, meaning, node, scope);
+}
+
+/** The member of that API which acts on `receiver`, such as a string's method or a double's. */
+export function methodOf(
+  m: Machine,
+  api: string,
+  receiver: Sourced,
+  key: string,
+  node: Node,
+  scope: Scope,
+): Value | undefined {
+  const meaning = meaningOf(m, api, key, api !== "double");
+  if (!meaning) return undefined;
+  const owner = library(api, "", { subject: receiver }, receiver.value.origin);
+  owner.receiver = receiver;
+  return memberWith(m, owner, key, meaning, node, scope);
+}
+
+export function positional(args: readonly Sourced[]): Sourced[] {
+  return args.filter((arg) => arg.name === undefined);
+}
+
+export function argument(args: readonly Sourced[], which: Argument | undefined): Sourced | undefined {
+  if (which === undefined) return undefined;
+  // A table may give a bare index for an argument that people also pass by keyword.
+  if (typeof which === "number") return args.at(which);
+  return (
+    args.find((arg) => arg.name === which.name) ?? (which.at === undefined ? undefined : positional(args)[which.at])
+  );
+}
+
+export function keyword(args: readonly Sourced[], name: string): Value | undefined {
+  return argument(args, { name })?.value;
+}
+
+/** `vitest` for `vitest.expect`. */
+export function libraryName(api: string): string {
+  const dot = api.indexOf(".");
+  return dot < 0 ? api : api.slice(0, dot);
+}

@@ -1,0 +1,82 @@
+import type * as Tree from "../model/tree.js";
+import { callValue } from "./calls.js";
+import { evaluate, sourced, sourcedAll } from "./evaluate.js";
+import { type Machine, newGuard, type Scope, under } from "./machine.js";
+import { operation, originOf, unaliased } from "./origin.js";
+import { observe } from "./record.js";
+import { constant, constantOf, type Sourced, unknown, type Value } from "./values.js";
+
+export function applyOperator(m: Machine, node: Tree.Operator, scope: Scope): Value {
+  const [first, ...rest] = node.operands;
+  if (first && node.op === "defer") return defer(m, first, scope);
+  if (first && (node.op === "and" || node.op === "or")) {
+    const left = sourced(m, first, scope);
+    // The right side may not run, as in `ok || fail()`.
+    const guard = newGuard(m, "branch", originOf(left.value));
+    guard.condition = left;
+    guard.holds = node.op === "and";
+    return operation(node.op, [left, ...under(m, guard, () => sourcedAll(m, rest, scope))]);
+  }
+  return operate(m, node.op, sourcedAll(m, node.operands, scope), node, scope);
+}
+
+function defer(m: Machine, call: Tree.Node, scope: Scope): Value {
+  const { guard } = m;
+  const run =
+    call.kind === "call"
+      ? callValue.bind(null, m, sourced(m, call.callee, scope), sourcedAll(m, call.args, scope), call, scope)
+      : () => evaluate(m, call, scope);
+  m.frame.deferred.push(() => {
+    m.guard = guard;
+    run();
+  });
+  return constant(null);
+}
+
+/** What an operator, or a library function that amounts to one, makes of its operands. */
+export function operate(m: Machine, op: Tree.OperatorName, operands: Sourced[], node: Tree.Node, scope: Scope): Value {
+  const [first] = operands;
+  const place = { node, file: scope.module.file };
+  switch (op) {
+    case "await":
+      m.trace.awaits++;
+      if (first) first.value.pending = undefined;
+      return first?.value ?? constant(null);
+    case "yield":
+      return yieldValue(m, first?.value ?? constant(null));
+    case "type-check":
+      observe(m, { claim: "compiles", subject: first ?? { ...place, value: unknown() }, library: "types" }, place);
+      return first?.value ?? constant(null);
+    case "unwrap":
+      if (first) observe(m, { claim: "succeeds", subject: first, library: "globals", incidental: true }, place);
+      break;
+    case "concat":
+    case "+":
+    case "*":
+      return folded(op, operands) ?? operation(op, operands);
+  }
+  return operation(op, operands);
+}
+
+const MAX_FOLDED_LENGTH = 1000;
+
+/** Titles, paths and ports are often put together from literals. */
+function folded(op: "concat" | "+" | "*", operands: Sourced[]): Value | undefined {
+  const parts = operands.map((operand) => constantOf(unaliased(operand.value)));
+  if (parts.includes(undefined)) return undefined;
+  const origin = operands.reduce((all, operand) => all | operand.value.origin, 0);
+  if (op !== "concat" && parts.every((part) => typeof part === "number")) {
+    return constant(op === "+" ? parts.reduce((a, b) => a + b, 0) : parts.reduce((a, b) => a * b, 1), origin);
+  }
+  const text = parts.join("");
+  return op === "*" || text.length > MAX_FOLDED_LENGTH ? undefined : constant(text, origin);
+}
+
+function yieldValue(m: Machine, value: Value): Value {
+  const { frame } = m;
+  frame.yielded ??= value;
+  const { onYield } = frame;
+  frame.onYield = undefined;
+  onYield?.(value);
+  return unknown(originOf(value) | unknown().origin);
+}

@@ -1,0 +1,122 @@
+import type { OperatorName } from "../model/tree.js";
+import { constant, type Operation, type Sourced, type Value } from "./values.js";
+
+const MAX_DEPTH = 4;
+const MAX_OPTIONS = 2000;
+
+/** Operators that look at a value's outside only, and so run none of its type's code. */
+const STRUCTURAL = new Set<OperatorName>(["variant", "present", "succeeded", "payload", "unwrap", "same", "reference"]);
+
+/** Operators whose result is the very thing that they were given. */
+const ALIASES = new Set<OperatorName>(["same", "reference", "unwrap", "payload", "spread"]);
+
+export function contentsOf(value: Value): Value[] {
+  if (value.kind === "choice") return value.options;
+  if (value.kind !== "structure") return [];
+  if (!value.members && value.spreads.length === 0) return value.items;
+  return [...value.items, ...(value.members?.values() ?? []), ...value.spreads];
+}
+
+/** The origin of a value with all that it holds. Using a struct whole may run its type's code, unless `inert`. */
+export function originOf(value: Value, inert = false, depth = 0): number {
+  let origin = value.origin;
+  if (depth === MAX_DEPTH) return origin;
+  if (value.kind === "operation" && ALIASES.has(value.op)) {
+    for (const operand of value.operands) origin |= originOf(operand.value, inert, depth + 1);
+  }
+  if (value.kind === "structure" && value.type && !inert) origin |= value.type.origin;
+  if (value.kind === "structure" || value.kind === "choice") {
+    for (const part of contentsOf(value)) origin |= originOf(part, inert, depth + 1);
+  }
+  return origin;
+}
+
+export function originOfAll(parts: readonly Sourced[], inert = false): number {
+  let origin = 0;
+  for (const part of parts) origin |= originOf(part.value, inert);
+  return origin;
+}
+
+/** Code of that origin has had the chance to change the value. A bare constant is a copy, and stays as it is. */
+export function taint(value: Value, origin: number, byReference = false, depth = 0): void {
+  if (depth > MAX_DEPTH * 2 || (value.kind === "constant" && !byReference)) return;
+  switch (value.kind) {
+    case "closure":
+    case "class":
+    case "double":
+    case "matcher":
+      return;
+    case "operation":
+      if (ALIASES.has(value.op)) for (const operand of value.operands) taint(operand.value, origin, true, depth + 1);
+      break;
+    case "read":
+      taint(value.object, origin, false, depth + 1);
+      break;
+    default:
+      if ((value.origin & origin) === origin) return;
+      value.origin |= origin;
+      for (const part of contentsOf(value)) taint(part, origin, false, depth + 1);
+  }
+  value.origin |= origin;
+}
+
+export function operation(op: OperatorName, operands: Sourced[]): Operation {
+  const origin = originOfAll(operands, STRUCTURAL.has(op));
+  // An alias finds its origin through its operand, which may yet change.
+  return { kind: "operation", origin: ALIASES.has(op) ? (operands[0]?.value.origin ?? 0) : origin, op, operands };
+}
+
+/** The value behind `&x`, `Some(x)`, `x.clone()` and the like. */
+export function unaliased(value: Value): Value {
+  let inner = value;
+  while (inner.kind === "operation" && ALIASES.has(inner.op) && inner.operands[0]) {
+    const next: Value = inner.operands[0].value;
+    // The payload of something opaque is a value of its own.
+    const opaque = next.kind === "result" || next.kind === "read" || next.kind === "unknown";
+    if (opaque && (inner.op === "unwrap" || inner.op === "payload")) break;
+    inner = next;
+  }
+  return inner;
+}
+
+/** One of these values, chosen by something of that origin. */
+export function choice(values: readonly Value[], origin = 0): Value {
+  const flat = new Set<Value>();
+  let all = origin;
+  for (const value of values) {
+    all |= value.kind === "choice" ? value.origin : 0;
+    if (value.kind !== "choice") flat.add(value);
+    else for (const option of value.options) flat.add(option);
+  }
+  const options = [...flat].slice(-MAX_OPTIONS);
+  const [only = constant(null)] = options;
+  if (options.length <= 1 && (only.origin & all) === all) return only;
+  return { kind: "choice", origin: all, options };
+}
+
+/** Whether the value was computed from one for which `wanted` holds. */
+export function involves(value: Value, wanted: (part: Value) => boolean): boolean {
+  const seen = new Set<Value>([value]);
+  for (const part of seen) {
+    if (wanted(part)) return true;
+    if (seen.size < MAX_OPTIONS) for (const source of sourcesOf(part)) seen.add(source);
+  }
+  return false;
+}
+
+function sourcesOf(value: Value): Value[] {
+  switch (value.kind) {
+    case "read":
+      return [value.object];
+    case "constant":
+      return value.holder ? [value.holder] : [];
+    case "calls":
+      return [value.double];
+    case "result":
+      return [value.callee, ...value.args.map((arg) => arg.value), ...(value.returned ? [value.returned] : [])];
+    case "operation":
+      return value.operands.map((operand) => operand.value);
+    default:
+      return contentsOf(value);
+  }
+}

@@ -1,0 +1,167 @@
+import type * as Tree from "../model/tree.js";
+import { type Guard, type Machine, type Observation, outwards, type Place, type Scope, type Site } from "./machine.js";
+import { involves, originOf, unaliased } from "./origin.js";
+import { constantOf, OUTSIDE, PRODUCTION, type Sourced, textOf, type Value } from "./values.js";
+
+/** Writes what happens into the running test's trace. */
+
+function isInTest(m: Machine, { node, file }: Place): boolean {
+  const { test } = m.trace;
+  if (!test || file !== m.file) return false;
+  const spans = test.body?.kind === "closure" && test.body.scope.module.file === file ? [test, test.body.node] : [test];
+  return spans.some((span) => node.start >= span.start && node.start < span.end);
+}
+
+export function siteOf(m: Machine, place: Place): Site {
+  if (isInTest(m, place)) return { at: place.node.start };
+  for (let frame = m.frame; frame.parent; frame = frame.parent) {
+    if (frame.call && isInTest(m, frame.call)) {
+      return { at: frame.call.node.start, helper: frame.closure?.node.name ?? frame.closure?.label ?? "a helper" };
+    }
+  }
+  return { at: m.trace.test?.at ?? (place.file === m.file ? place.node.start : 0), helper: "a hook" };
+}
+
+export function noteUnknown(m: Machine, place: Place, reason: string): void {
+  if (m.phase !== "setup" && m.phase !== "teardown") m.trace.unknown.push({ ...siteOf(m, place), reason });
+}
+
+type Claimed = Pick<Observation, "claim" | "subject" | "library"> & Partial<Observation>;
+
+function observation(m: Machine, claimed: Claimed, place: Place): Observation {
+  const { subject, expected, args = [] } = claimed;
+  // Reading a field back runs nothing of its type, but comparing two whole values may.
+  const inert = claimed.claim !== "equals" || subject.node.kind === "member";
+  let origin = originOf(subject.value, inert && claimed.claim !== "snapshot" && claimed.claim !== "satisfies");
+  for (const other of expected ? [expected] : args) origin |= originOf(other.value, inert);
+  const { at, helper } = siteOf(m, place);
+  return {
+    at,
+    helper,
+    negated: false,
+    origin,
+    phase: m.phase,
+    guard: m.guard,
+    capture: claimed.effect?.soft ? undefined : m.capture,
+    lost: m.lost,
+    after: m.trace.calls.length,
+    ...claimed,
+  };
+}
+
+export function observe(m: Machine, claimed: Claimed, place: Place): Observation {
+  const seen = observation(m, claimed, place);
+  m.trace.observations.push(seen);
+  const subject = unaliased(seen.subject.value);
+  const given = subject.kind === "unknown" && subject.caught && (seen.claim === "present" || seen.claim === "truthy");
+  const telling = seen.origin !== 0 && !given && !seen.lost && !seen.incidental;
+  for (let guard = m.guard; guard; guard = guard.parent) {
+    guard.closed ||= !seen.lost;
+    guard.checks ||= telling;
+  }
+  if (m.trace.borrowed.length > 0) noteSharedState(m, seen);
+  return seen;
+}
+
+/** The guard that decides whether the code at hand runs: the innermost that looks at a result, if any does. */
+function decidingGuard(m: Machine): Guard | undefined {
+  const guards = outwards(m.guard).filter((guard) => guard.kind !== "inline" || guard.origin & PRODUCTION);
+  const onResult = (guard: Guard): boolean =>
+    guard.condition ? originOf(guard.condition.value, true) !== 0 : guard.origin !== 0;
+  return guards.find(onResult) ?? guards.find((guard) => guard.condition);
+}
+
+/** A failure under a condition is a check that the condition does not hold. */
+export function noteFailure(m: Machine, place: Place, library: string, soft = false): void {
+  const guard = decidingGuard(m);
+  const capture = soft ? undefined : m.capture;
+  for (const outer of outwards(m.guard)) outer.fails = true;
+  if (guard?.kind === "handler") {
+    // A handler that lets a failure through checks nothing new, unless production code may throw as well.
+    const subject = guard.attempted;
+    if (subject) observe(m, { claim: "throws", negated: true, subject, library, capture, guard: guard.parent }, place);
+  } else if (guard?.condition) {
+    const claimed = { claim: "truthy", negated: guard.holds, subject: guard.condition, library, capture } as const;
+    observe(
+      m,
+      { ...claimed, guard: guard.parent, byFailure: true },
+      guard.implied ? place : { ...place, node: guard.condition.node },
+    );
+  } else {
+    // It must not be reached: a callback that must not run, or the line after one that must throw.
+    const subject = m.trace.calls.at(-1) ?? { ...place, value: { kind: "unknown", origin: OUTSIDE } as const };
+    const claim = guard?.kind === "attempt" ? "throws" : "satisfies";
+    observe(m, { claim, subject, library, capture, origin: PRODUCTION }, place);
+  }
+}
+
+const TRAP = /should(n'?t| not| never)|must not|unexpected|unreachable|not be (called|reached)/i;
+
+export function noteThrow(m: Machine, place: Place, thrown: Sourced | undefined): void {
+  if (outwards(m.capture).some((capture) => capture.expected)) return;
+  const guard = decidingGuard(m);
+  const message = thrown?.value.kind === "result" ? textOf(thrown.value.args[0]?.value) : textOf(thrown?.value);
+  const inCallback = outwards(m.guard).some((outer) => outer.kind === "callback");
+  // A callback or an attempt that throws by design is the test's input, not its verdict.
+  const byDesign = inCallback ? guard?.kind !== "branch" && guard?.kind !== "handler" : !guard && m.frame.depth > 0;
+  if (!byDesign || TRAP.test(message ?? "")) noteFailure(m, place, "globals");
+}
+
+/** Whether a check fails whatever happens, as `assert False` does. */
+export function alwaysFails(claim: string, negated: boolean, subject: Sourced, expected: Sourced | undefined): boolean {
+  if (
+    subject.node.kind !== "literal" ||
+    (expected && expected.node.kind !== "literal" && expected.node.kind !== "member" && expected.node.kind !== "call")
+  )
+    return false;
+  const [left, right] = [constantOf(subject.value), constantOf(expected?.value)];
+  if (claim === "truthy") return Boolean(left) === negated;
+  return (claim === "equals" || claim === "identical") && right !== undefined && (left === right) === negated;
+}
+
+export function noteLogged(m: Machine, condition: Sourced): void {
+  const { value } = condition;
+  if (value.kind !== "operation" || !(value.origin & PRODUCTION) || (value.op !== "!=" && value.op !== "not")) return;
+  const claimed = { claim: "truthy", negated: true, subject: condition, library: "globals" } as const;
+  m.trace.logged.push(observation(m, { ...claimed, lost: "a mismatch is only logged" }, condition));
+}
+
+/** A value that outlives the test is changed. */
+export function noteWrite(m: Machine, value: Value): void {
+  const { trace } = m;
+  trace.writes++;
+  if (m.phase !== "body" || !trace.test) {
+    m.writers.delete(value);
+    return;
+  }
+  trace.touched.add(value);
+  m.writers.set(value, trace.test);
+}
+
+export function noteRead(m: Machine, node: Tree.Name, scope: Scope, value: Value): Value {
+  const { trace } = m;
+  if (value.origin === 0 && value.kind !== "closure" && !trace.exposed && m.phase === "body") {
+    // Code that we did not follow may have changed a variable from outside the test.
+    let holder: Scope | undefined = scope;
+    while (holder?.trace === trace && !holder.variables.has(node.name)) holder = holder.parent;
+    trace.exposed = holder?.trace !== trace;
+  }
+  if (m.writers.size === 0) return value;
+  if (m.phase === "setup" || m.phase === "teardown") m.maintained.add(value);
+  const writer = m.writers.get(value);
+  if (writer && writer !== trace.test && m.phase === "body")
+    trace.borrowed.push({ value, name: node.name, at: node.start });
+  return value;
+}
+
+function noteSharedState(m: Machine, seen: Observation): void {
+  const { trace } = m;
+  const operands = [seen.subject, ...(seen.expected ? [seen.expected] : [])];
+  for (const { value, name } of trace.borrowed) {
+    const writer = m.writers.get(value);
+    if (!writer || writer === trace.test || m.maintained.has(value) || seen.phase !== "body") continue;
+    if (operands.some((operand) => involves(operand.value, (part) => part === value))) {
+      trace.sharedState ??= { at: seen.at, name, writer: writer.name };
+    }
+  }
+}

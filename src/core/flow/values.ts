@@ -1,0 +1,298 @@
+import type { Claim, Effect, Meaning } from "../model/library.js";
+import type * as Tree from "../model/tree.js";
+import type { Capture, Guard, Observation, Scope } from "./machine.js";
+
+/** Where a value came from, as bits. A value with none is made of the test's own literals. */
+export const PRODUCTION = 1;
+export const DOUBLE = 2;
+/** Computed by a function that the test file defines. */
+export const LOCAL = 4;
+/** A library, or anything we lost track of. */
+export const OUTSIDE = 8;
+
+interface Base {
+  origin: number;
+  /** The variable or field that it was first known by. */
+  label?: string;
+  /** Members that were assigned, or that must keep their identity. */
+  members?: Map<string, Value>;
+  /** The name of the unlisted or unresolved thing that it derives from. */
+  foreign?: string;
+  /** Checks that are lost if this value is dropped without being awaited. */
+  pending?: Observation[];
+  /** Failures held inside this value. */
+  capture?: Capture;
+  /** As the manager of a `with`: what becomes of a failure in the block, and how its patch ends. */
+  manages?: Omit<Capture, "parent">;
+  endPatch?: () => void;
+  /** For a promise: the path on which nothing has been rejected yet. */
+  attempt?: Guard;
+}
+
+/** A value together with the text that it was written as. */
+export interface Sourced {
+  value: Value;
+  node: Tree.Node;
+  file: string;
+  /** Its keyword, as an argument. */
+  name?: string;
+}
+
+export interface Constant extends Base {
+  kind: "constant";
+  /** The structure that it was read from, which something may have changed. */
+  holder?: Value;
+  /** It was declared to be of a production type. */
+  typed?: boolean;
+  value: Tree.Constant;
+}
+
+/** A literal, or an instance of a class of the test code. Named entries are its `members`. */
+export interface Structure extends Base {
+  kind: "structure";
+  items: Value[];
+  /** Values spread into it, which may hold any other member. */
+  spreads: Value[];
+  type?: Value;
+  /** It has been changed, so it may hold more than we saw. */
+  open?: boolean;
+  written?: { node: Tree.Collection; file: string };
+  /** It is the test's own receiver. */
+  handle?: boolean;
+}
+
+export interface Closure extends Base {
+  kind: "closure";
+  node: Tree.FunctionNode;
+  scope: Scope;
+  self?: Value;
+}
+
+export interface Class extends Base {
+  kind: "class";
+  node: Tree.ClassNode;
+  scope: Scope;
+  bases: Value[];
+}
+
+export interface ModuleValue extends Base {
+  kind: "module";
+  id: string;
+}
+
+/** Something in production code, which is not opened until we must know what it is. */
+export interface Reference extends Base {
+  kind: "reference";
+  /** The modules that may define it: several when it came through wildcards. */
+  modules: string[];
+  path: string[];
+}
+
+export interface MarkUse {
+  effect: Extract<Effect, { is: "mark" }>;
+  /** The member that was read. */
+  name: string;
+  args: Sourced[];
+  node: Tree.Node;
+  file: string;
+  /** It applies only under this condition, as in `(ready ? it : it.skip)`. */
+  condition?: { sourced: Sourced; holds: boolean };
+}
+
+/** What a chain of library calls has gathered so far. */
+export interface Chain {
+  subject?: Sourced;
+  negated?: boolean;
+  rejects?: boolean;
+  pending?: boolean;
+  marks?: MarkUse[];
+  /** Shared along the chain: whether it has reached a check. */
+  progress?: { checked: boolean };
+  expectation?: Observation;
+}
+
+/** A value of a library API or, with a `meaning`, one of its functions. */
+export interface Library extends Base {
+  kind: "library";
+  api: string;
+  name: string;
+  chain: Chain;
+  meaning?: Meaning;
+  /** The value whose method this is. */
+  receiver?: Sourced;
+  /** It is the runner's handle on the test, such as `t`. */
+  handle?: boolean;
+}
+
+export interface Double extends Base {
+  kind: "double";
+  name: string;
+  answer?: Value;
+  implementation?: Value;
+  /** What it calls while it has no answer of its own. */
+  real?: Value;
+  parent?: Double;
+  /** The test gave it to the code under test, as one gives a callback. */
+  handed?: boolean;
+  calledByTest?: boolean;
+  /** As a decorator, it is passed to the test. */
+  injected?: boolean;
+}
+
+/** The record of a double's calls, or a part of it. */
+export interface Calls extends Base {
+  kind: "calls";
+  double: Value;
+  withArguments: boolean;
+}
+
+export interface Matcher extends Base {
+  kind: "matcher";
+  claim: Claim | "anything";
+  negated: boolean;
+  expected?: Sourced;
+  tolerance?: Sourced;
+}
+
+/** A function that the core itself supplies, such as a promise's `resolve`. */
+export interface Native extends Base {
+  kind: "native";
+  call(args: Sourced[], node: Tree.Node): Value;
+  /** What it means to hand it to other code. */
+  handedOver?(node: Tree.Node, event: boolean): void;
+}
+
+export interface Read extends Base {
+  kind: "read";
+  object: Value;
+  key: string;
+  /** Its key was computed, as in `table[name]`. */
+  keyed?: boolean;
+  /** It is what unfollowed code passed to a callback. */
+  argument?: boolean;
+}
+
+export interface Result extends Base {
+  kind: "result";
+  callee: Value;
+  args: Sourced[];
+  /** What the callbacks among its arguments returned. */
+  returned?: Value;
+}
+
+export interface Operation extends Base {
+  kind: "operation";
+  op: Tree.OperatorName;
+  operands: Sourced[];
+  /** The library function that computed it. */
+  by?: string;
+}
+
+/** One of several values: a row of a table, or a variable after a branch. */
+export interface Choice extends Base {
+  kind: "choice";
+  options: Value[];
+  /** For the value of a branch: what chose between them. */
+  condition?: Sourced;
+}
+
+/** How the run was started: an environment variable, or a command-line option. */
+export interface Setting extends Base {
+  kind: "setting";
+  of: "environment" | "option";
+  /** Absent for the environment as a whole. */
+  name?: string;
+  fallback?: Value;
+}
+
+export interface Unknown extends Base {
+  kind: "unknown";
+  note?: { type: Tree.TypeNote; scope: Scope };
+  /** It is the error that a handler caught. */
+  caught?: boolean;
+  /** It says whether some code ran to its end without a panic. */
+  outcome?: boolean;
+}
+
+export type Value =
+  | Constant
+  | Structure
+  | Closure
+  | Class
+  | ModuleValue
+  | Reference
+  | Library
+  | Double
+  | Calls
+  | Matcher
+  | Native
+  | Read
+  | Result
+  | Operation
+  | Choice
+  | Setting
+  | Unknown;
+
+export function constant(value: Tree.Constant, origin = 0): Constant {
+  return { kind: "constant", origin, value };
+}
+
+export function unknown(origin = OUTSIDE, foreign?: string): Unknown {
+  return { kind: "unknown", origin, foreign };
+}
+
+export function structure(items: Value[] = [], type?: Value): Structure {
+  return { kind: "structure", origin: 0, items, spreads: [], type };
+}
+
+export function library(api: string, name: string, chain: Chain = {}, origin = OUTSIDE): Library {
+  return { kind: "library", origin, api, name, chain };
+}
+
+export function double(name: string, parent?: Double): Double {
+  return { kind: "double", origin: DOUBLE, name, parent };
+}
+
+export function read(object: Value, key: string, origin = object.origin): Read {
+  return { kind: "read", origin, object, key, foreign: object.foreign };
+}
+
+export function result(callee: Value, args: Sourced[], origin: number): Result {
+  return { kind: "result", origin, callee, args, foreign: callee.foreign };
+}
+
+export function setMember(owner: Value, key: string, value: Value): Value {
+  owner.members ??= new Map();
+  owner.members.set(key, value);
+  return value;
+}
+
+/** The literal that a value is known to be, or undefined. */
+export function constantOf(value: Value | undefined): Tree.Constant | undefined {
+  return value?.kind === "constant" && (value.origin & ~LOCAL) === 0 ? value.value : undefined;
+}
+
+export function textOf(value: Value | undefined): string | undefined {
+  const known = constantOf(value);
+  return typeof known === "string" ? known : undefined;
+}
+
+/** The last name in the expression that produced a value: `total` for `cart.total` and for `cart.total()`. */
+export function nameOf(value: Value): string {
+  switch (value.kind) {
+    case "read":
+      return value.key;
+    case "result":
+      return nameOf(value.callee);
+    case "reference":
+      return value.path.at(-1) ?? value.label ?? "";
+    case "closure":
+    case "class":
+      return value.node.name ?? value.label ?? "";
+    case "library":
+    case "double":
+      return value.name;
+    default:
+      return value.label ?? value.foreign ?? "";
+  }
+}

@@ -1,0 +1,179 @@
+import { type Guard, type Machine, type Observation, outwards, type Trace } from "../flow/machine.js";
+import { involves, originOf, unaliased } from "../flow/origin.js";
+import { constantOf, PRODUCTION, type Result, type Value } from "../flow/values.js";
+import type { Strength } from "../model/facts.js";
+import { type Atom, clausesOf } from "./claims.js";
+import { type Grade, gradeAtom } from "./strength.js";
+import { callBehind, gradeSuccess, unitOf } from "./success.js";
+
+/** From what was observed in one test to its checks and their worth. */
+
+export interface Graded extends Grade {
+  seen: Observation;
+  atom: Atom;
+}
+
+export type Settled = Graded & { strength: Strength; conditional: boolean };
+
+const WEAKEST_FIRST: Grade["strength"][] = [
+  "inert",
+  "tautology",
+  "mocked",
+  "hollow",
+  "success",
+  "called",
+  "ran",
+  "real",
+];
+
+export function gradeChecks(m: Machine, trace: Trace): Settled[] {
+  markLost(trace);
+  const counted = trace.observations.filter((seen) => counts(trace, seen));
+  const observed = counted.length > 0 ? counted : trace.logged;
+  const grade = (curious: boolean): Graded[] => observed.flatMap((seen) => gradeObservation(m, trace, seen, curious));
+  const quick = grade(false);
+  const plainlyReal = quick.some(({ strength, atom }) => strength === "real" && isPlain(atom));
+  const graded = settleSuccess(m, trace, plainlyReal ? quick : grade(true));
+  return withoutMarkers(trace, graded).map((check) => ({ ...check, conditional: isConditional(trace, check.seen) }));
+}
+
+/** Whether a claim is real whatever production code returns. */
+function isPlain({ claim, negated }: Atom): boolean {
+  return claim !== "truthy" && claim !== "type" && claim !== "at-least" && claim !== "present"
+    ? true
+    : negated && claim === "truthy";
+}
+
+function markLost(trace: Trace): void {
+  // A test that waits for something else may well outlast the promise.
+  const held = trace.planned || trace.waits;
+  for (const { observations, awaits, why } of trace.floating) {
+    if (!held && awaits === trace.awaits) for (const seen of observations) seen.lost ??= why;
+  }
+  for (const seen of trace.observations) {
+    seen.lost ??= outwards(seen.capture).find((capture) => capture.loses)?.loses;
+  }
+}
+
+function counts(trace: Trace, seen: Observation): boolean {
+  if (seen.claim === "verified") return !trace.observations.some((other) => other.expectation);
+  if (seen.unverified || (seen.lost && seen.incidental)) return false;
+  if (seen.phase === "body") return true;
+  if (seen.lost || seen.incidental) return false;
+  // A hook counts for a test only where it looks at what that test worked on.
+  const armed = seen.expectation || outwards(seen.guard).some((guard) => guard.kind === "callback");
+  const worked = (part: Value): boolean => trace.touched.has(part);
+  if (seen.phase === "setup") return armed && seen.claim !== "succeeds";
+  return involves(seen.subject.value, worked);
+}
+
+function gradeObservation(m: Machine, trace: Trace, seen: Observation, curious: boolean): Graded[] {
+  const grading = { m, trace, seen, curious };
+  return clausesOf(seen).map((alternatives) => {
+    const graded = alternatives.map((atom) => ({
+      ...gradeAtom(grading, seen.phase === "teardown" ? { ...atom, origin: atom.origin | PRODUCTION } : atom),
+      seen,
+      atom,
+    }));
+    return graded.length === 1 ? (graded[0] as Graded) : eitherOf(graded);
+  });
+}
+
+/** `a or b` is as weak as its weakest side, except that a side about the test's own data only picks the case. */
+function eitherOf(sides: Graded[]): Graded {
+  const always = sides.find(
+    ({ atom }) =>
+      atom.subject.node.kind === "literal" &&
+      atom.claim === "truthy" &&
+      Boolean(constantOf(atom.subject.value)) !== atom.negated,
+  );
+  if (always)
+    return {
+      ...always,
+      strength: always.seen.lost ? "inert" : "tautology",
+      why: always.seen.lost ?? "makes the whole condition true",
+    };
+  const opposed = sides.find(({ atom }, index) =>
+    sides
+      .slice(0, index)
+      .some(
+        ({ atom: other }) =>
+          other.claim === atom.claim &&
+          other.subject.value === atom.subject.value &&
+          !other.expected &&
+          other.negated !== atom.negated,
+      ),
+  );
+  if (opposed && !opposed.seen.lost) return { ...opposed, strength: "tautology", why: "is allowed to go either way" };
+  const about = sides.filter(({ atom }) => atom.origin & PRODUCTION);
+  const [weakest] = (about.length > 0 ? about : sides).toSorted(
+    (a, b) => WEAKEST_FIRST.indexOf(a.strength) - WEAKEST_FIRST.indexOf(b.strength),
+  );
+  const real = sides.find(({ strength }) => strength === "real");
+  // `x is None or x > 0` and `err != nil && !wanted` still pin something.
+  return real && (weakest as Graded).strength !== "tautology" ? real : (weakest as Graded);
+}
+
+function settleSuccess(m: Machine, trace: Trace, graded: Graded[]): (Graded & { strength: Strength })[] {
+  const real = graded.some(({ strength }) => strength === "real");
+  const calls = new Map<Graded, Result | undefined>();
+  for (const check of graded) if (check.strength === "success") calls.set(check, callBehind(check.atom.subject.value));
+  const explicit = [...calls].flatMap(([{ seen }, call]) => (call && !seen.incidental && !seen.helper ? [call] : []));
+  const checked = [...calls.values()].filter((call) => call !== undefined);
+  const natural = real || calls.size === 0 ? undefined : unitOf(trace);
+  const unit =
+    natural && (checked.includes(natural) ? natural : unitOf(trace, explicit.length > 0 ? explicit : checked));
+  return graded.flatMap((check) => {
+    if (check.strength !== "success") return [check as Graded & { strength: Strength }];
+    const call = calls.get(check);
+    check.seen.call = trace.calls.find((other) => other.value === call);
+    const stated = !check.seen.incidental && !check.seen.helper;
+    const ran: Grade = { strength: "ran", why: "is only checked to succeed" };
+    let grade: Grade | undefined;
+    if (call && call === unit) grade = call === natural || stated ? gradeSuccess(m, trace, call) : ran;
+    else if (!call && !real && !unit && check.atom.origin & PRODUCTION) grade = ran;
+    else if (!call && !real && !unit && stated) grade = ran;
+    return grade ? [{ ...check, ...grade } as Graded & { strength: Strength }] : [];
+  });
+}
+
+/** A constant check may only mark that a place was reached, and a helper's check on its own arguments is no verdict. */
+function withoutMarkers<Check extends Graded>(trace: Trace, checks: Check[]): Check[] {
+  const idle = (check: Check): boolean => check.strength === "tautology" || check.strength === "mocked";
+  const live = checks.some((check) => !idle(check) && check.strength !== "inert");
+  return checks.flatMap((check) => {
+    const { seen } = check;
+    if (
+      seen.reached &&
+      checks.some((other) => !other.seen.reached && !idle(other) && (trace.planned || other.strength === "real"))
+    )
+      return [];
+    if (!idle(check) && !(check.strength === "inert" && live && seen.helper)) return [check];
+    const guards = outwards(seen.guard);
+    const called = guards.some((guard) => guard.kind === "callback" && guard.origin & PRODUCTION);
+    const chosen = guards.some((guard) => guard.origin & PRODUCTION && guard.condition);
+    if (trace.planned && (called || chosen)) return [{ ...check, strength: "real", why: undefined }];
+    if (live && (seen.helper || seen.byFailure || guards.length > 0 || check.strength === "mocked" || trace.planned))
+      return [];
+    return [check];
+  });
+}
+
+/** Whether a guard lets a wrong result choose a path on which nothing is checked. */
+function isOpen(trace: Trace, guard: Guard, seen: Observation): boolean {
+  const condition = guard.condition && unaliased(guard.condition.value);
+  if (!condition || !guard.other || guard.other.closed || !(originOf(condition, true) & PRODUCTION)) return false;
+  if (guard.kind === "handler") return true;
+  // A condition on something else than what is checked, such as the driver or the platform, only picks the case.
+  const calls = new Set<Value>();
+  involves(seen.subject.value, (part) => part.kind === "result" && !calls.add(part));
+  const inBody = (part: Value): boolean => trace.calls.some((call) => call.value === part && call.phase === "body");
+  const inLoop = outwards(guard).some(
+    (outer) => (outer.kind === "loop" && outer.origin & PRODUCTION) || outer.kind === "callback",
+  );
+  return !inLoop && involves(condition, (part) => calls.has(part) && inBody(part));
+}
+
+function isConditional(trace: Trace, seen: Observation): boolean {
+  return !trace.planned && !trace.waits && outwards(seen.guard).some((guard) => isOpen(trace, guard, seen));
+}

@@ -1,0 +1,92 @@
+import { originOf, unaliased } from "../flow/origin.js";
+import { constantOf, PRODUCTION, type Sourced, type Value } from "../flow/values.js";
+import type { Node } from "../model/tree.js";
+import type { Atom } from "./claims.js";
+import { shapeOf } from "./returns.js";
+import type { Grade, Grading } from "./strength.js";
+import { wordsOf } from "./wording.js";
+
+/** Checks that are true by construction. */
+
+function tautology(why: string): Grade {
+  return { strength: "tautology", why };
+}
+
+const ABOUT_EQUALITY =
+  /\b(eq|equal\w*|same|ident\w*|hash\w*|reflexiv\w*|compar\w*|cmp|ord|order\w*|determin\w*|nan|itself|self|cache\w*|singleton|stable|memo\w*|partial ?eq)\b/;
+
+export function byConstruction(grading: Grading, atom: Atom): Grade | undefined {
+  const { claim, negated, subject, expected, origin } = atom;
+  const value = unaliased(subject.value);
+  if (claim === "throws" || claim === "exists") return undefined;
+  if (origin === 0) return ofLiterals(grading, atom);
+  if ((claim === "equals" || claim === "identical") && !negated && expected)
+    return ofSameness(grading, subject, expected);
+  if (claim === "at-least" && constantOf(expected?.value) === 0) {
+    const unsigned =
+      value.kind === "operation"
+        ? value.op === "length"
+        : grading.curious && shapeOf(grading.m, value)?.shape === "unsigned";
+    return unsigned ? tautology("can never be below zero") : undefined;
+  }
+  if (negated || (claim !== "present" && claim !== "truthy")) return undefined;
+  if (claim === "truthy" && subject.node.kind === "collection" && subject.node.entries.length > 0)
+    return tautology("is a tuple or list, which is always true");
+  if (value.kind === "double" && !value.parent && subject.node.kind === "name")
+    return tautology("is a double that the test has just made");
+  return value.kind === "unknown" && value.caught
+    ? tautology("is the error just caught, which is always there")
+    : undefined;
+}
+
+function isConstant(node: Node): boolean {
+  if (node.kind === "operator") return node.operands.every(isConstant);
+  if (node.kind === "collection") return !node.type && node.entries.every((entry) => isConstant(entry.value));
+  return node.kind === "literal";
+}
+
+function ofLiterals({ trace, seen }: Grading, { claim, negated, subject, expected }: Atom): Grade {
+  if (isConstant(subject.node) && (!expected || isConstant(expected.node))) return tautology("is a constant");
+  // If by our reading the check would fail, then something changes the value that we did not see.
+  const [left, right] = [constantOf(unaliased(subject.value)), expected && constantOf(unaliased(expected.value))];
+  const equality = (claim === "equals" || claim === "identical") && left !== undefined && right !== undefined;
+  const holds = equality ? left === right : claim === "truthy" ? Boolean(left ?? left !== null) : left !== null;
+  const misread = (equality || claim === "truthy" || claim === "present") && left !== undefined && holds === negated;
+  const unseen = seen.after > 0 && (trace.exposed || trace.defined.some((closure) => !trace.entered.has(closure.node)));
+  return misread || unseen
+    ? { strength: "real" }
+    : tautology("is made of the test's own literals, with no production code between");
+}
+
+function sameText({ m }: Grading, left: Sourced, right: Sourced): boolean {
+  const text = ({ node, file }: Sourced): string | undefined =>
+    m.project.snapshot.read(file)?.slice(node.start, node.end);
+  const plain = (node: Node): boolean => node.kind === "name" || (node.kind === "member" && plain(node.object));
+  const length = left.node.end - left.node.start;
+  return (
+    length === right.node.end - right.node.start &&
+    plain(left.node) &&
+    left.node !== right.node &&
+    left.node.start !== right.node.start &&
+    text(left) === text(right)
+  );
+}
+
+function isLiteralBuilt(value: Value): boolean {
+  return value.kind === "structure" && value.written !== undefined && originOf(value, true) === 0;
+}
+
+function ofSameness(grading: Grading, subject: Sourced, expected: Sourced): Grade | undefined {
+  const { m, trace, curious } = grading;
+  const [left, right] = [unaliased(subject.value), unaliased(expected.value)];
+  const readBack = trace.readBack.has(subject.node) !== trace.readBack.has(expected.node);
+  const stored = trace.readBack.has(subject.node) ? left : right;
+  if (readBack && (left === right || (isLiteralBuilt(left) && isLiteralBuilt(right))) && stored.kind !== "choice") {
+    return tautology("is read back from a literal that the test has just built");
+  }
+  if (!sameText(grading, subject, expected) || ABOUT_EQUALITY.test(wordsOf(trace.test?.name ?? ""))) return undefined;
+  // An object's equality may be the repository's own code.
+  const shape = curious && left.origin & PRODUCTION ? shapeOf(m, left)?.shape : undefined;
+  const own = originOf(left) & PRODUCTION && (shape === undefined || shape === "named" || shape === "abstract");
+  return own && m.project.language.dialect.customEquality ? undefined : tautology("is compared with itself");
+}

@@ -1,0 +1,187 @@
+import { pinsNothing } from "../flow/effects/doubles.js";
+import type { Machine, Observation, Trace } from "../flow/machine.js";
+import { involves, originOf, unaliased } from "../flow/origin.js";
+import {
+  constantOf,
+  DOUBLE,
+  LOCAL,
+  nameOf,
+  OUTSIDE,
+  PRODUCTION,
+  type Sourced,
+  textOf,
+  type Value,
+} from "../flow/values.js";
+import type { Strength } from "../model/facts.js";
+import type { Atom } from "./claims.js";
+import { byConstruction } from "./construction.js";
+import { shapeOf } from "./returns.js";
+import { isBuilderName, isErrorName, isLookupName, isStatusName, wordsOf } from "./wording.js";
+
+export interface Grade {
+  /** `success` is settled later, by whether it is about the unit under test or about setup. */
+  strength: Strength | "success";
+  why?: string;
+}
+
+export interface Grading {
+  m: Machine;
+  trace: Trace;
+  seen: Observation;
+  /** Whether production files may be opened. A test that is real anyway is not worth it. */
+  curious: boolean;
+}
+
+const REAL: Grade = { strength: "real" };
+
+export function gradeAtom(grading: Grading, atom: Atom): Grade {
+  if (grading.seen.lost) return { strength: "inert", why: grading.seen.lost };
+  const subject = unaliased(atom.subject.value);
+  if (atom.claim === "compiles" || atom.claim === "snapshot") return REAL;
+  if (atom.claim === "called" || atom.claim === "called-with" || isCallRecord(subject)) return gradeCall(grading, atom);
+  return byConstruction(grading, atom) ?? ofDouble(grading, atom) ?? byClaim(grading, atom, subject);
+}
+
+/** A double's record of its calls, or the flag or counter that a hand-written one keeps. */
+function isCallRecord(value: Value): boolean {
+  if (value.kind === "calls") return !value.withArguments;
+  if (value.kind !== "constant" && value.kind !== "read" && value.kind !== "choice") return false;
+  const holder = value.kind === "read" ? value.object : value.kind === "constant" ? value.holder : undefined;
+  const type = holder?.kind === "structure" ? holder.type : undefined;
+  return type?.kind === "class" && /mock|spy/i.test(type.node.name) && /\bcalled$/.test(wordsOf(nameOf(value)));
+}
+
+function gradeCall({ trace, seen }: Grading, atom: Atom): Grade {
+  const subject = unaliased(atom.subject.value);
+  const target = subject.kind === "calls" ? subject.double : subject;
+  if (target.kind === "double" && target.calledByTest && trace.calls.length === 0 && !trace.exposed) {
+    return { strength: "mocked", why: "is a double that only the test itself calls" };
+  }
+  const count = atom.expected && constantOf(atom.expected.value);
+  const never =
+    atom.negated !== (atom.claim === "empty") ||
+    (seen.negated && seen.expectation) ||
+    (atom.claim !== "greater" && (count === 0 || count === false));
+  const pinned =
+    atom.claim === "called-with" &&
+    (seen.args?.some((arg) => !pinsNothing(arg.value)) || (seen.args?.length === 0 && !seen.expectation));
+  const callback =
+    target.kind === "double" && target.handed && !target.parent && !trace.doubles.some((use) => use.double === target);
+  const exact = typeof count === "number" && count > 1;
+  return never || pinned || callback || exact
+    ? REAL
+    : { strength: "called", why: "is only checked to have been called" };
+}
+
+function ofDouble({ trace, seen }: Grading, { subject, origin }: Atom): Grade | undefined {
+  if (origin & (PRODUCTION | OUTSIDE) || !(origin & (DOUBLE | LOCAL))) return undefined;
+  // Production code can set a double's members, and change whatever a helper's result shares with it.
+  const value = unaliased(subject.value);
+  const direct = involves(value, (part) => part.kind === "result" && part.callee.kind === "double");
+  if (seen.after > 0 && !direct && (origin & DOUBLE || trace.exposed || trace.defined.length > 0)) return REAL;
+  if (!(originOf(value) & (DOUBLE | LOCAL))) return REAL;
+  const why = origin & DOUBLE ? "comes from a double" : "comes from code written in the test file";
+  return { strength: "mocked", why };
+}
+
+function byClaim(grading: Grading, atom: Atom, subject: Value): Grade {
+  const { claim, negated, expected } = atom;
+  const wanted = expected && constantOf(unaliased(expected.value));
+  const ran = (why: string): Grade => ({ strength: "ran", why });
+  switch (claim) {
+    case "succeeds":
+      return negated ? REAL : { strength: "success" };
+    case "throws":
+      return negated ? ran("is only checked not to throw") : REAL;
+    case "exists":
+      return negated ? REAL : ran("is only checked to exist");
+    case "empty":
+      return negated && !isErrorName(nameOf(subject)) ? ran("is only checked not to be empty") : REAL;
+    case "status":
+      return !negated && (!expected || isSuccessCode(wanted)) ? ran("is only checked to be a success") : REAL;
+    case "equals":
+    case "identical": {
+      const status = !negated && isSuccessCode(wanted) && isStatusName(nameOf(subject));
+      const exit = wanted !== 0 || !/^(status|code)$/.test(nameOf(subject)) || grading.trace.spawns;
+      return status && exit ? ran("is only checked to be a success") : REAL;
+    }
+    case "present":
+    case "truthy":
+      return gradePresence(grading, atom, subject);
+    case "type":
+      return negated ? REAL : gradeType(grading, atom, subject);
+    default:
+      return REAL;
+  }
+}
+
+function isSuccessCode(value: unknown): boolean {
+  return value === 0 || value === 200;
+}
+
+/** `err`, `result.error`: of an error, presence is the claim and absence is success. */
+function isError({ m, curious }: Grading, { node, value }: Sourced): boolean {
+  const inner = unaliased(value);
+  if ((node.kind === "name" && isErrorName(node.name)) || isErrorName(nameOf(inner)) || isErrorName(inner.label ?? ""))
+    return true;
+  if (!m.project.language.dialect.errorValues || !curious) return inner.kind === "unknown" && inner.caught === true;
+  const shape = shapeOf(m, inner);
+  return shape?.shape === "nothing" && shape.fallible === true;
+}
+
+function gradePresence(grading: Grading, atom: Atom, subject: Value): Grade {
+  const { m, curious } = grading;
+  if (isError(grading, atom.subject)) {
+    const returned = m.project.language.dialect.errorValues || (subject.kind === "read" && subject.argument);
+    if (atom.negated && subject.kind === "unknown") return { strength: "ran", why: "is only checked not to throw" };
+    return atom.negated && returned ? { strength: "success" } : REAL;
+  }
+  if (atom.negated || isLookup(subject) || subject.kind === "choice" || subject.kind === "constant") return REAL;
+  if (atom.claim === "present") return { strength: "hollow", why: "is only checked to be there" };
+  const shape = curious ? shapeOf(m, subject) : undefined;
+  if (!shape || shape.shape === "boolean" || shape.shape === "nothing" || shape.shape === "abstract") return REAL;
+  // A production class may define its own truth.
+  const type = shape.type?.();
+  if (type?.kind === "class" && type.node.members.some(({ key }) => key === "__bool__" || key === "__len__"))
+    return REAL;
+  if (type && type.kind !== "class") return REAL;
+  return { strength: "hollow", why: "is only checked to be truthy" };
+}
+
+/** Whether the value was looked up by a key, so that its being there is the claim. */
+function isLookup(value: Value): boolean {
+  if (value.kind === "operation")
+    return value.op === "lookup" || value.operands.some((operand) => operand.node.kind === "function");
+  if (value.kind === "library") return isLookupName(value.name);
+  if (value.kind === "read")
+    return value.keyed === true || value.argument === true || (value.key === "0" && isLookup(value.object));
+  if (value.kind !== "result" || value.args.length === 0) return false;
+  const name = nameOf(value);
+  const byKey =
+    value.callee.kind === "read" && value.args.length === 1 && !isBuilderName(name) && isKey(value.args[0] as Sourced);
+  return byKey || isLookupName(name);
+}
+
+function isKey({ value }: Sourced): boolean {
+  return involves(value, (part) => textOf(part) !== undefined) && !(originOf(value) & PRODUCTION);
+}
+
+function gradeType({ m, curious }: Grading, { expected }: Atom, subject: Value): Grade {
+  const hollow: Grade = { strength: "hollow", why: "is only checked for its type" };
+  const type = expected && unaliased(expected.value);
+  const name = type ? (textOf(type) ?? nameOf(type)) : "";
+  if (/error|exception|warning/i.test(name) || isErrorName(nameOf(subject)) || isLookup(subject)) return REAL;
+  const shape = curious ? shapeOf(m, subject) : undefined;
+  if (shape?.shape === "abstract") return REAL;
+  if (!type || BASIC_TYPE.test(name) || type.kind === "structure") return hollow;
+  // For any other type, choosing it may be the behaviour, unless the function can give nothing else.
+  return shape?.type && subject.kind === "result" && shape.type().kind === "class" && isConstructorCall(subject, type)
+    ? hollow
+    : REAL;
+}
+
+const BASIC_TYPE = /^(str|string|int|float|number|bool|boolean|list|array|dict|object|tuple|set|function|bytes)$/i;
+
+function isConstructorCall(value: Value & { kind: "result" }, type: Value): boolean {
+  return value.callee === type;
+}

@@ -1,0 +1,72 @@
+/** What names and comments say. These only ever soften a verdict, or tell one weak kind from another. */
+
+/** `TestParsesHTTPDates` and `test_parses_http_dates` both give `test parses http dates`. */
+export function wordsOf(name: string): string {
+  return name
+    .replace(/(\p{Ll}|\d)(\p{Lu})/gu, "$1 $2")
+    .replace(/(\p{Lu})(\p{Lu}\p{Ll})/gu, "$1 $2")
+    .replace(/['’]/g, "")
+    .replace(/[^\p{L}\p{N}]+/gu, " ")
+    .trim()
+    .toLowerCase();
+}
+
+const NEGATION = "(not|no|non|without|never|doesnt|dont|shouldnt|wont|didnt|cannot|cant|avoids?|prevents?|nothing)";
+const MISHAP =
+  "(crash|panic|rais|throw|error|exception|fail|hang|block|deadlock|race|racing|leak|overflow|segfault|blow|explod|warn|break|die|loop|recurs|complain|reject|freez)";
+const SURVIVAL = new RegExp(
+  `\\b${NEGATION}( \\w+){0,3} ${MISHAP}|\\b(no ?op|nopanic|smoke|compiles?|compilation|compile time|type ?checks?|type inference|typings?|race|races|deadlocks?|segfault|crash(es|ed|ing)?|panics?|panicked|stack overflow|infinite (loop|recursion)|thread safe(ty)?|concurren(t|tly|cy)|stress|fuzz\\w*|bench(mark)?|importable|can (be )?import(ed)?|send (and )?sync|is (send|sync)|object safe|gracefully|survives?|tolerates?|would (raise|throw|fail|panic|crash)|used to (raise|throw|fail|panic|crash)|idempotent)\\b`,
+);
+
+/** Whether a name or comment says that not crashing, not racing or compiling is the claim. */
+export function claimsSurvival(text: string): boolean {
+  return SURVIVAL.test(wordsOf(text));
+}
+
+const ACCEPTANCE =
+  /\b(accept\w*|allow\w*|permit\w*|valid|validates?|ok|okay|succeeds?|success\w*|passes|parses|parseable|can|supports?|supported|loads|builds|compiles?|works)\b/;
+
+export function claimsAcceptance(name: string): boolean {
+  return ACCEPTANCE.test(wordsOf(name));
+}
+
+/** Whether a function's whole job is to accept or reject. */
+export function isValidator(name: string): boolean {
+  return /\b(validat\w*|valid|check\w*|verif\w*|ensure|assert|require|authori[sz]e|authenticate|ping)\b/.test(
+    wordsOf(name),
+  );
+}
+
+export function isCleanup(name: string): boolean {
+  return /^(must )?(close|stop|shutdown|cleanup|clean up|teardown|tear down|drop|dispose|destroy|rollback|unlock|release|remove all|kill|wait)\b/.test(
+    wordsOf(name),
+  );
+}
+
+export function isErrorName(name: string): boolean {
+  return /^(e|ex|exc|panic)$|\b(err|errs|errors?|exception|failure|rejection)( ?\d+)?$|^err\b/.test(wordsOf(name));
+}
+
+export function isStatusName(name: string): boolean {
+  return /^(status|status code|code|return ?code|exit ?(code|status)|rc|ret)$/.test(wordsOf(name));
+}
+
+/** Whether a function finds something by a key, so that finding anything at all is the claim. */
+export function isLookupName(name: string): boolean {
+  return /^(get|find|search|match|fullmatch|exec|lookup|look up|locate|index of|position|first|closest)$|^(query|search|lookup|match)\b|^(get|find)( all)? (by|element|attribute|header)\b|^find\b/.test(
+    wordsOf(name),
+  );
+}
+
+export function isBuilderName(name: string): boolean {
+  return /^(must )?(new|create|make|build|parse|load|open|from|render|generate|compile|init|read|decode|with|to|format|process|extract|calculate|compute|run|execute)\b/.test(
+    wordsOf(name),
+  );
+}
+
+/** Names of things at the edge of a system, whose doubles stand in for the outside world. */
+export function isBoundaryName(name: string): boolean {
+  return /\b(clock|time|timer|now|date|sleep|random|uuid|env|environment|config|configuration|settings|constants|log|logger|logging|telemetry|metrics|analytics|sentry|tracer|tracing|http|https|fetch|request|requests|client|sdk|api|conn|connection|socket|transport|server|gateway|provider|llm|openai|anthropic|stripe|aws|s3|supabase|firebase|mail|email|mailer|smtp|sms|fs|writer|reader|exec|subprocess)\b/.test(
+    wordsOf(name),
+  );
+}
