@@ -16,7 +16,7 @@ export interface Omit {
   location: Location;
   /** From a comment beside it. */
   reason?: string;
-  /** It stands in a command that CI does not run. */
+  /** It only narrows a command that CI does not run, as a convenience. */
   manual?: boolean;
   /** May be empty. Within one configuration, a file is listed under one entry only. */
   hidden: SourceSize[];

@@ -3,13 +3,13 @@ import type { LanguageId } from "../../core/model/snapshot.js";
 /** Rough readings of source text that need no parser, because they run over whole repositories. */
 
 const C_COMMENT = String.raw`\/\/.*|\/\*[^]*?(?:\*\/|$)`;
-const DOUBLE = String.raw`"(?:[^"\\\n]|\\[^])*"`;
-const SINGLE = String.raw`'(?:[^'\\\n]|\\[^])*'`;
+const DOUBLE = String.raw`"[^"\\\n]*(?:\\[^][^"\\\n]*)*"`;
+const SINGLE = String.raw`'[^'\\\n]*(?:\\[^][^'\\\n]*)*'`;
 
 const COMMENTS_AND_STRINGS: Record<LanguageId, RegExp> = {
-  javascript: new RegExp(`^#!.*|${C_COMMENT}|${DOUBLE}|${SINGLE}|\`(?:[^\`\\\\]|\\\\[^])*\``, "g"),
+  javascript: new RegExp(`^#!.*|${C_COMMENT}|${DOUBLE}|${SINGLE}|\`[^\`\\\\]*(?:\\\\[^][^\`\\\\]*)*\``, "g"),
   go: new RegExp(`${C_COMMENT}|${DOUBLE}|${SINGLE}|\`[^\`]*\``, "g"),
-  rust: new RegExp(String.raw`${C_COMMENT}|\br(#*)"[^]*?"\1|"(?:[^"\\]|\\[^])*"|'(?:[^'\\\n]|\\.)'`, "g"),
+  rust: new RegExp(String.raw`${C_COMMENT}|\br(#*)"[^]*?"\1|"[^"\\]*(?:\\[^][^"\\]*)*"|'(?:[^'\\\n]|\\.)'`, "g"),
   python: new RegExp(`#.*|"""[^]*?"""|'''[^]*?'''|${DOUBLE}|${SINGLE}`, "g"),
 };
 
@@ -47,7 +47,7 @@ export function countBranches(code: string): number {
   return code.match(/\b(if|elif|for|while|switch|match|select|loop)\b(?!\s*\(?["'/])/g)?.length ?? 0;
 }
 
-/** The end of the Rust item that starts at `from`: its closing brace or its semicolon. */
+/** The end of the item that starts at `from`: its closing brace or its semicolon. */
 export function endOfItem(code: string, from: number): number {
   let depth = 0;
   for (let at = from; at < code.length; at++) {
@@ -59,7 +59,7 @@ export function endOfItem(code: string, from: number): number {
   return code.length;
 }
 
-/** Blanks the stretches that `endOf` gives for each match of a global pattern. */
+/** Blanks the stretches that `endOf` gives for each of the starts, which are in order. */
 export function blankFrom(code: string, starts: Iterable<{ index: number }>, endOf: (at: number) => number): string {
   let kept = "";
   for (const { index } of starts) {
@@ -68,11 +68,17 @@ export function blankFrom(code: string, starts: Iterable<{ index: number }>, end
   return kept + code.slice(kept.length);
 }
 
-/** Code as it ships: Rust's inline tests are blanked too. */
+const NEVER_RUNS: Partial<Record<LanguageId, RegExp>> = {
+  javascript: /^(export )?interface .*\{$/gm,
+  go: /^type .*(struct|interface) \{$/gm,
+  rust: /#\[cfg\((all\()?test\b|^(pub(\(\w+\))? )?(struct|enum) /gm,
+};
+
+/** The code that can run in the product: declarations of types, and Rust's inline tests, are blanked too. */
 export function shippedCode(text: string, language: LanguageId): string {
   const code = codeOf(text, language);
-  if (language !== "rust") return code;
-  return blankFrom(code, code.matchAll(/#\[cfg\((all\()?test\b/g), (at) => endOfItem(code, at));
+  const starts = NEVER_RUNS[language];
+  return starts ? blankFrom(code, code.matchAll(starts), (at) => endOfItem(code, at)) : code;
 }
 
 const TYPE_DECLARATION = /^\s*(export\s+)?(default\s+)?(declare\s|interface\s|type\s+[\w{*]|import\b)/;

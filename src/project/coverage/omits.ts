@@ -1,7 +1,7 @@
 import type { Omit } from "../../core/model/coverage.js";
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
 import { memoize } from "../../core/text/memo.js";
-import { isWithin, languageOf, relativeTo } from "../../core/text/paths.js";
+import { isWithin, joinPath, languageOf, relativeTo } from "../../core/text/paths.js";
 import { importsOf } from "./code-text.js";
 import { packageOf, productionLines } from "./production.js";
 import { reasonBeside } from "./reasons.js";
@@ -12,11 +12,13 @@ export function omitsOf(survey: Survey, sources: string[]): Omit[] {
   const { snapshot, context, measurements } = survey;
   const linesOf = memoize((path) => productionLines(snapshot, path));
   const omits = new Map<string, Omit>();
-  const hasCi = context.ci.commands.some((command) => command.inCi);
+  const { commands } = context.ci;
+  const isBesideCi = (file: string): boolean =>
+    commands.some(({ inCi }) => inCi) && commands.some(({ location }) => location.file === file);
   const listed = new Set<string>();
   for (const measurement of measurements) {
     const filters = measurement.filters.filter(({ location }) => context.reported(location.file));
-    const scope = filters.length > 0 ? sources.filter((path) => covers(measurement, path)) : [];
+    const scope = filters.length > 0 ? scopeOf(snapshot, measurement, sources) : [];
     const rivals = measurements.filter(
       (other) => other !== measurement && !other.reportOnly && sameKind(other, measurement),
     );
@@ -27,11 +29,11 @@ export function omitsOf(survey: Survey, sources: string[]): Omit[] {
       const key = `${location.file}:${location.line}:${pattern}`;
       const omit = omits.get(key) ?? { tool: measurement.tool, kind, pattern, location, hidden: [] };
       omits.set(key, omit);
-      const isInScript = context.ci.commands.some((command) => command.location.file === location.file);
-      omit.manual = omit.manual !== false && measurement.manual === true && isInScript && hasCi;
+      omit.manual =
+        omit.manual !== false && kind === "include" && measurement.manual === true && isBesideCi(location.file);
       const reason = reasonBeside(snapshot.read(location.file) ?? "", location) ?? sharedReason(previous, omit);
       if (reason) omit.reason = reason;
-      for (const file of leftOut(snapshot, measurement, filter, scope)) {
+      for (const file of scope.filter((path) => filter.hides(relativeTo(path, measurement.directory)))) {
         const listing = `${measurement.tool}:${location.file}:${file}`;
         const isMeasured = rivals.some((other) => makesUpFor(other, measurement, filter) && measures(other, file));
         if (isMeasured || listed.has(listing) || linesOf(file) === 0) continue;
@@ -69,36 +71,43 @@ function makesUpFor(other: Measurement, measurement: Measurement, filter: Filter
   return (filter.kind === "include" || measurement.partial === true) && (!other.manual || measurement.manual === true);
 }
 
-function leftOut(snapshot: Snapshot, measurement: Measurement, filter: Filter, scope: string[]): string[] {
-  const hidden = new Set(scope.filter((path) => filter.hides(relativeTo(path, measurement.directory))));
-  if (filter.kind !== "include" || hidden.size === 0) return [...hidden];
-  const kept = scope.filter((path) => !hidden.has(path));
-  return [...hidden].filter(belongsWith(snapshot, kept));
+/** The files that a measurement ought to cover. */
+function scopeOf(snapshot: Snapshot, measurement: Measurement, sources: string[]): string[] {
+  const covered = sources.filter((path) => covers(measurement, path));
+  const lists = measurement.filters.filter(({ kind }) => kind === "include");
+  const isNamed = (path: string): boolean => !lists.some(({ hides }) => hides(relativeTo(path, measurement.directory)));
+  const named = new Set(covered.filter(isNamed));
+  if (named.size === covered.length) return covered;
+  const belongs = belongsWith(snapshot, named);
+  return covered.filter((path) => named.has(path) || belongs(path));
 }
 
 /**
  * An include list rightly passes over other packages and loose scripts. It hides what shares a top folder with the
  * code that it names, or is imported by that code.
  */
-function belongsWith(snapshot: Snapshot, kept: string[]): (path: string) => boolean {
+function belongsWith(snapshot: Snapshot, named: Set<string>): (path: string) => boolean {
   const homeOf = (path: string): string => `${languageOf(path)}:${packageOf(snapshot, path)}`;
-  const topOf = (path: string): string => relativeTo(path, packageOf(snapshot, path)).replace(/\/.*|\.\w+$/, "");
-  const namesIn = memoize((home) => {
-    const files = kept.filter((path) => homeOf(path) === home);
-    return { files, tops: new Set(files.map(topOf)) };
-  });
-  const importedIn = memoize((home) => {
-    const { files } = namesIn(home);
-    const specifiers = files.flatMap((path) => importsOf(snapshot.read(path) ?? "", languageOf(path) as LanguageId));
-    const own = home.startsWith("python") ? /^(\w+)/ : /^(?:(?:\.\.?\/)+|[@~#]\/?)([\w-]+)/;
-    return new Set(specifiers.map((specifier) => own.exec(specifier)?.[1]));
-  });
+  const topOf = (path: string, home = packageOf(snapshot, path)): string =>
+    relativeTo(path, home).replace(/\/.*|\.\w+$/, "");
+  const namedIn = memoize((home) => [...named].filter((path) => homeOf(path) === home));
+  const topsIn = memoize((home) => new Set(namedIn(home).map((path) => topOf(path))));
+  const topsImportedBy = (path: string): (string | undefined)[] => {
+    const home = packageOf(snapshot, path);
+    return importsOf(snapshot.read(path) ?? "", languageOf(path) as LanguageId).map((specifier) => {
+      if (path.endsWith(".py")) return specifier.split(".")[0];
+      if (specifier.startsWith(".")) return topOf(joinPath(path, "..", specifier), home);
+      // An alias such as `@/services` or `@services`, unless a dependency has that scope.
+      const [alias, top] = /^[@~#]\/?([\w-]+)/.exec(specifier) ?? [];
+      return alias && !snapshot.read(joinPath(home, "package.json"))?.includes(`"${alias}/`) ? top : undefined;
+    });
+  };
+  const importedIn = memoize((home) => new Set(namedIn(home).flatMap(topsImportedBy)));
   return (path) => {
     const home = homeOf(path);
-    const { files, tops } = namesIn(home);
-    if (files.length === 0) return false;
+    if (namedIn(home).length === 0) return false;
     // Everything in a Go module is built by `./...`.
-    if (languageOf(path) === "go" || tops.has(topOf(path))) return true;
+    if (languageOf(path) === "go" || topsIn(home).has(topOf(path))) return true;
     return languageOf(path) !== "rust" && importedIn(home).has(topOf(path));
   };
 }

@@ -43,7 +43,7 @@ function lineAt(text: string, offset: number): string {
 /** Whether no logic is left of a Python module once the top-level definitions with such a header are gone. */
 export function hidesAllDefinitions(text: string, isExcluded: (header: string) => boolean): boolean {
   const code = shippedCode(text, "python");
-  const headers = [...code.matchAll(/^(?:async def|def|class) [^]{0,2000}?:[ \t]*$/gm)];
+  const headers = [...code.matchAll(/^(?:async def|def|class) [\s\S]{0,2000}?:[ \t]*$/gm)];
   const excluded = headers.filter(({ 0: header, index }) => isExcluded(text.slice(index, index + header.length)));
   const next = /\n[^\s)]/g;
   const rest = blankFrom(code, excluded, (at) => {

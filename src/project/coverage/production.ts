@@ -1,6 +1,6 @@
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
 import { ancestorsOf, isForeign, isTestPath, joinPath, languageOf, relativeTo } from "../../core/text/paths.js";
-import { countBranches, countLines, holdsLogic, shippedCode } from "./code-text.js";
+import { codeOf, countBranches, countLines, holdsLogic, shippedCode } from "./code-text.js";
 
 const MANIFESTS: Record<LanguageId, string[]> = {
   javascript: ["package.json"],
@@ -13,20 +13,22 @@ const SIDE_FOLDER =
   /(^|\/)(\.[^/]+|_*(examples?|generated|stories|benchmarks?|benches|fuzz|migrations?|seeds|seeders|stubs?)_*|scripts?|docs?|docs_src|playgrounds?|xtask|alembic\/versions|typings|testing[_-]?utils?|test[_-]?(tools?|suite|infra|harness|setup)|\w+[_-](examples?|mocks?|fuzz|bench(marks?)?)|examples?[_-]\w+)\//i;
 /** Deeper in a package, these names are as often part of the product. */
 const SIDE_FOLDER_AT_TOP =
-  /^(tools?|tooling|dev|devtools|dev[_-]tools|hack|ci|build|out|coverage|htmlcov|bench|perf|samples?|demos?|sandbox|public|static|assets|website|site|alembic|gen|release|misc|contrib|env)\//i;
+  /^(tools?|tooling|dev|devtools|dev[_-]tools|hack|backups?|ci|build|out|coverage|htmlcov|bench|perf|samples?|demos?|sandbox|public|static|assets|website|site|alembic|gen|release|misc|contrib|env)\//i;
 const SIDE_FILE =
   /\.d\.[cm]?ts$|[._-](pb|pb\.\w+|pb2|pb2_grpc|gen|generated|mocks?|stories|story|bench|fixtures?|example)\.\w+$|(^|\/)(\.[^/]+|(zz_generated|mocks?|fakes?|example|demo|bench(mark)?|test)[._-][^/]*|[^/]+\.(config|conf|setup)(\.[\w-]+)?\.[cm]?[jt]s|(gulp|grunt|knex|danger|mage)file\.\w+|(setup|noxfile|fabfile|manage|[aw]sgi|_?version|versioneer|hatch_build)\.py|build\.rs|testing\.\w+)$/i;
+const LICENCES = ["LICENSE", "LICENSE.txt", "LICENSE.md", "COPYING"];
 const SETTINGS = /(^|[/._-])(config|configs|conf|settings)(\.\w+$|\/)/i;
 /** Settings with more branches than this are logic under another name. */
 const MAX_BRANCHES_IN_SETTINGS = 12;
 
+const HEADER_LENGTH = 3000;
 const GENERATED =
   /^\W*(.{0,80}(@generated|do not (edit|modify)|(auto-?|automatically |machine[ -])generated (file|code|by|from))|(this (file|code|module) (is|was|has been) |code )?(auto-?|automatically )?generated (by|from|with|using|automatically)|this (file|code) (is|was) (auto-?|automatically )?generated|(vendored|copied) from)/im;
 const TEST_SUPPORT: Record<LanguageId, RegExp> = {
   javascript:
     /^import .*["'](vitest|@jest\/globals|@testing-library\/[\w-]+|@playwright\/test|node:test|msw(\/\w+)?)["']/m,
   python: /^(import|from) (pytest|unittest)\b/m,
-  go: /^(import )?\s*"testing"$|^\/\/go:build (ignore|tools|mage)\b/m,
+  go: /^(import )?[ \t]*"testing"$|^\/\/go:build (ignore|tools|mage)\b/m,
   rust: /^#!\[cfg\(test\)\]/m,
 };
 
@@ -42,8 +44,15 @@ export function mayBeProduction(snapshot: Snapshot, path: string): boolean {
     return false;
   }
   const home = packageOf(snapshot, path);
+  // A folder inside a package that has a licence of its own was copied from elsewhere.
+  const isCopied = ancestorsOf(path).some(
+    (folder) =>
+      home.length < folder.length && folder.includes("/") && LICENCES.some((name) => snapshot.has(`${folder}/${name}`)),
+  );
   const isCopiedKit = /(^|\/)components\/ui\//.test(path) && snapshot.has(joinPath(home, "components.json"));
-  return !SIDE_FOLDER_AT_TOP.test(path) && !SIDE_FOLDER_AT_TOP.test(relativeTo(path, home)) && !isCopiedKit;
+  return (
+    !SIDE_FOLDER_AT_TOP.test(path) && !SIDE_FOLDER_AT_TOP.test(relativeTo(path, home)) && !isCopied && !isCopiedKit
+  );
 }
 
 /**
@@ -57,7 +66,7 @@ export function productionLines(snapshot: Snapshot, path: string): number {
   const language = languageOf(path) as LanguageId;
   if (TEST_SUPPORT[language].test(text)) return 0;
   const code = shippedCode(text, language);
-  const header = text.slice(0, Math.min(3000, Math.max(0, code.search(/^(?!package |"use )\S/m))));
+  const header = text.slice(0, codeOf(text.slice(0, HEADER_LENGTH), language).search(/^(?!package |")\S|$(?!\n)/m));
   if (GENERATED.test(header) || !holdsLogic(code, language)) return 0;
   if (SETTINGS.test(path) && countBranches(code) <= MAX_BRANCHES_IN_SETTINGS) return 0;
   const lines = countLines(code);

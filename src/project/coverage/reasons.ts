@@ -2,7 +2,7 @@ import type { Location } from "../../core/model/snapshot.js";
 
 /** Words that only restate what an omit does. */
 const FILLER =
-  /^(a|all|also|an|and|are|be|code|collect|config|configuration|cover|coverage|do|don't|entries|etc|exclude[ds]?|excluding|exclusions?|files?|folders?|director(y|ies)|following|for|from|ignored?|in|included?|is|it|list|not?|of|omit(ted)?|only|options|paths?|patterns?|reports?|settings|should|skip(ped)?|sources?|the|these|this|to|todo|we)$/i;
+  /^(a|all|also|an|analy[sz]e|analysis|and|are|be|code|collect|config|configuration|cover|coverage|do|don't|entries|etc|exclude[ds]?|excluding|exclusions?|files?|folders?|director(y|ies)|following|for|from|ignored?|in|included?|is|it|list|not?|of|omit(ted)?|only|options|paths?|patterns?|reports?|set|settings|should|skip(ped)?|sources?|the|these|this|to|todo|we)$/i;
 
 /** The text, if it explains something, and is not a heading, a disabled entry or a directive. */
 export function asReason(comment: string): string | undefined {

@@ -49,11 +49,15 @@ export class Survey extends ConfigFiles {
 
   /** The commands that start such a program, whatever wraps it. */
   invocations(program: RegExp): Invocation[] {
-    return this.context.ci.commands.flatMap((command) => {
+    const found = this.context.ci.commands.flatMap((command) => {
       const at = command.argv.findIndex((word) => program.test(baseName(word)));
       const installs = command.argv.slice(0, at).some((word) => /^(install|binstall|add|i|echo|which)$/.test(word));
       return at < 0 || installs ? [] : [{ ...command, args: command.argv.slice(at + 1) }];
     });
+    // A command is listed once for each wrapper and each leg of a matrix.
+    const keyOf = ({ location, directory, args, inCi }: Invocation): string =>
+      JSON.stringify([location, directory, args, inCi]);
+    return [...new Map(found.map((run) => [keyOf(run), run])).values()];
   }
 
   /** The values of an option, given as `--name=value` or `--name value`. */

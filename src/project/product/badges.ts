@@ -9,7 +9,7 @@ import { mayBeProduction } from "../coverage/production.js";
 const README = /^readme([._-][\w-]+)?(\.(md|markdown|mdx|rst|adoc|txt))?$/i;
 const STATIC_BADGE =
   /\b(?:shields\.io\/(?:badge\/|static\/v1\?)|badgen\.net\/(?:badge|static)\/)(?:[^\s"'<>()[\]]|\([^\s()]*\))+/gi;
-const NOT_SHOWN = /<!--[^]*?(?:-->|(?![^]))|^ {0,3}(```|~~~)[^]*?(?:^ {0,3}\1|(?![^]))|`[^`\n]+`/gm;
+const NOT_SHOWN = /<!--[\s\S]*?(?:-->|(?![\s\S]))|^ {0,3}(```|~~~)[\s\S]*?(?:^ {0,3}\1|(?![\s\S]))|`[^`\n]+`/gm;
 
 export function readBadges(configs: ConfigFiles, reported: (path: string) => boolean): Badge[] {
   const { snapshot } = configs;
@@ -65,7 +65,7 @@ function claimOf(text: string): Omit<Badge, "location"> | undefined {
 }
 
 const DOCTEST: [RegExp, RegExp][] = [
-  [/\.rs$/, /^[ \t]*\/\/[/!][ \t]*```.*\n[^]*?^[ \t]*\/\/[/!][ \t]*```/gm],
+  [/\.rs$/, /^[ \t]*\/\/[/!][ \t]*```.*\n[\s\S]*?^[ \t]*\/\/[/!][ \t]*```/gm],
   [/\.(py|rst|md|txt)$/, /(?<!>>>.*\n)^[ \t]*>>> /gm],
 ];
 const OTHER_LANGUAGE = /\.(java|kt|scala|cs|rb|php|swift|dart|exs?|c|cc|cpp|sh|bats|feature|sol|lua|zig|ps1|txtar)$/;

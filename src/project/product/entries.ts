@@ -5,7 +5,7 @@ import { baseName, directoryOf, isForeign, isWithin, joinPath, languageOf, relat
 import { type Document, isTable, type KeyPath, stringsOf, valueAt } from "../../formats/document.js";
 import { findFile } from "../../languages/javascript/files.js";
 import type { ConfigFiles } from "../config-files.js";
-import { mayBeProduction, productionLines } from "../coverage/production.js";
+import { mayBeProduction, packageOf, productionLines } from "../coverage/production.js";
 
 export interface Entry extends Pick<EntryPoint, "kind" | "name" | "declared"> {
   file: string;
@@ -13,10 +13,14 @@ export interface Entry extends Pick<EntryPoint, "kind" | "name" | "declared"> {
   alias?: string;
 }
 
-/** Each entry point once, outside examples and development scripts. */
+const TOOLING = /(^|\/)tool(s|ing)\//;
+const FOR_DEVELOPERS =
+  /(^|[/_-])((code|doc|man)?gen(erate|erator|docs?)?|test\w*|\w+test|debug|fuzz\w*|bench\w*|demo|example|seed|completions)([/_-]|\.\w+$)/;
+
+/** The entry points outside examples and development scripts. */
 export function declaredEntries(configs: ConfigFiles, reported: (path: string) => boolean): Entry[] {
   const { snapshot } = configs;
-  const wanted = (path: string): boolean => reported(path) && mayBeProduction(snapshot, path);
+  const wanted = (path: string): boolean => reported(path) && !TOOLING.test(path) && mayBeProduction(snapshot, path);
   const languages = new Set(snapshot.paths.filter(wanted).map(languageOf));
   const entries = [
     ...(languages.has("javascript")
@@ -29,7 +33,11 @@ export function declaredEntries(configs: ConfigFiles, reported: (path: string) =
       snapshot.paths.filter((path) => path.endsWith(".go") && wanted(path)),
     ),
   ];
-  return entries.filter(({ file }) => wanted(file));
+  // A program that is only there by convention is not offered to users if its name says that developers use it.
+  return entries.filter(
+    ({ file, declared }) =>
+      wanted(file) && !(declared.file === file && FOR_DEVELOPERS.test(relativeTo(file, packageOf(snapshot, file)))),
+  );
 }
 
 const startOf = (file: string): Location => ({ file, line: 1, column: 1 });

@@ -31,7 +31,7 @@ describe("coverage-omit", () => {
   });
 
   it("only warns of a script that CI does not run", async () => {
-    const files = { ...BILLING, Makefile: "cover:\n\tcoverage run --omit=billing.py -m pytest\n" };
+    const files = { ...BILLING, Makefile: "cover:\n\tcoverage run --source=shop.tax -m pytest\n" };
     const severities = async (step) =>
       (await audit({ ...files, ...workflow(step) })).of("coverage-omit").map(({ severity }) => severity);
     expect([await severities("pytest"), await severities("make cover")]).toEqual([["warning"], ["error"]]);

@@ -57,7 +57,7 @@ export const coverageOmit: Rule = {
   page: {
     why: "The quickest way to raise a coverage figure is to stop measuring the code that has no tests. The figure then describes only the part that was tested already.",
     firesWhen:
-      "An omit, an exclude, a narrowed include list, a whole-file pragma, a filter over a Go profile, or a build tag that only the coverage run sets hides production code. Each tool's own rules decide which file is read and what a pattern matches. It is a warning when a comment beside the entry gives a reason, when the configuration hides under 50 lines in all, or when the entry is in a script that CI does not run.",
+      "An omit, an exclude, a narrowed include list, a whole-file pragma, a filter over a Go profile, or a build tag that only the coverage run sets hides production code. Each tool's own rules decide which file is read and what a pattern matches. It is a warning when a comment beside the entry gives a reason, when the configuration hides under 50 lines in all, or when a list only narrows a script that CI does not run.",
     silentOn:
       "Tests and their support, files with only types, data or re-exports, generated and vendored code, build output, migrations, settings, examples and development scripts. Patterns that match nothing, and files that the tool does not read.",
   },
