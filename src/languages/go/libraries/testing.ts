@@ -35,7 +35,11 @@ export const TESTING: Libraries = {
     "testing.fstest": { TestFS: check("satisfies", { subject: 0 }), "*": HARMLESS },
     "testing.iotest": { TestReader: check("equals", { subject: 0, expected: 1 }), "*": HARMLESS },
     "testing.slogtest": { TestHandler: check("satisfies", { subject: 0 }), Run: check("satisfies", { subject: 1 }) },
-    "testing.synctest": { ...each("Test Run", { does: { is: "fake-timers" } }), Wait: HARMLESS },
+    "testing.synctest": {
+      ...each("Test Run", { ...type("testing.bubble"), does: { is: "fake-timers" } }),
+      Wait: HARMLESS,
+    },
+    "testing.bubble": { "()": { does: { is: "run", context: "testing.T" } } },
     "testing.analysistest": { "Run*": check("satisfies", { subject: 2 }), "*": HARMLESS },
   },
 };
