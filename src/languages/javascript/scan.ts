@@ -1,5 +1,8 @@
 /** What can be told from a file's text without parsing it. */
 
+/** Outside test folders, only files with such names, and those that a runner finds, are searched for tests. */
+export const SUITE_NAME = /(test|spec|shared|suite|behavio|conform|contract|common|check|cases)[^/]*$/i;
+
 const SPECIFIER = /(?:\bfrom|\bimport|\b(?:import|require)\s*\()\s*["'`]([^"'`\n]+)["'`]/g;
 
 const RUNNERS: Record<string, string | undefined> = {

@@ -7,12 +7,10 @@ import { ancestorsOf, isForeign, isSampleInput, isTestPath, isWithin, languageOf
 import { Collection } from "./collection/index.js";
 import { lowerModule } from "./lower/module.js";
 import { Resolver } from "./resolution/index.js";
-import { declaresTests, importedRunner, importsTestLibrary, LOOSE_TEST_CALL } from "./scan.js";
+import { declaresTests, importedRunner, importsTestLibrary, LOOSE_TEST_CALL, SUITE_NAME } from "./scan.js";
 import type { Parser } from "./syntax/parsed.js";
 
 const TEST_NAME = /[.-](test|spec|cy|test-d|spec-d)\.[cm]?[jt]sx?$/;
-/** Outside test folders, only files with such names, and those that a runner finds, are searched for tests. */
-const SUITE_NAME = /(test|spec|shared|suite|behavio|conform|contract|common|check|cases)[^/]*$/i;
 const MAX_METHOD_MODULES = 4;
 
 function isSource(path: string): boolean {

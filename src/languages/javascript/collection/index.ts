@@ -5,7 +5,7 @@ import { lazy, memoize } from "../../../core/text/memo.js";
 import { directoryOf, isTestPath, isWithin, joinPath, languageOf } from "../../../core/text/paths.js";
 import { findFile } from "../files.js";
 import { packagesOf } from "../packages.js";
-import { declaresTests, importedRunner, LOADS_UNNAMED_FILES, specifiersIn } from "../scan.js";
+import { declaresTests, importedRunner, LOADS_UNNAMED_FILES, SUITE_NAME, specifiersIn } from "../scan.js";
 import type { Collector } from "./collector.js";
 import type { Command } from "./commands.js";
 import { collectorsOf } from "./runners.js";
@@ -13,7 +13,7 @@ import { runnerOf, runnersOf } from "./setups.js";
 
 /** Programs that a test script may run, and that run no test of their own. */
 const BYSTANDER =
-  /^(npm|pnpm|yarn|bun|cd|echo|exit|true|rm|rimraf|mkdir|cp|cat|tee|sleep|git|export|set|tsc|vue-tsc|tsd|tstyche|eslint|prettier|biome|oxlint|standard|xo|turbo|lerna|run-[sp]|npm-run-all|vite|next|prisma|playwright|docker(-compose)?|wait-on|faucet|tap-\w+|codecov|coveralls|open|k6|cargo|go|pytest|python3?)$/;
+  /^(npm|pnpm|yarn|bun|cd|echo|exit|true|rm|rimraf|mkdir|cp|cat|tee|sleep|git|export|set|tsc|vue-tsc|tsd|tstyche|eslint|prettier|biome|oxlint|standard|xo|turbo|lerna|run-[sp]|npm-run-all|vite|next|prisma|playwright|detox|maestro|stryker|docker(-compose)?|wait-on|faucet|tap-\w+|codecov|coveralls|open|k6|cargo|go|pytest|python3?)$/;
 const SCRIPT_HOST = /^(node|tsx|ts-node|babel-node|bun|deno)$/;
 /** Tests here are for whoever copies them, or for a type checker. */
 const NOT_MEANT_TO_RUN =
@@ -46,8 +46,8 @@ export class Collection {
     const importers = new Map<string, string[]>();
     const loaders: string[] = [];
     for (const file of packagesOf(this.snapshot).own) {
-      const text = languageOf(file) ? (this.snapshot.read(file) ?? "") : "";
-      if (!isTestPath(file) && !declaresTests(text)) continue;
+      if (!languageOf(file) || !(isTestPath(file) || SUITE_NAME.test(file))) continue;
+      const text = this.snapshot.read(file) ?? "";
       if (LOADS_UNNAMED_FILES.test(text)) loaders.push(file);
       for (const specifier of specifiersIn(text)) {
         const imported = this.resolve(specifier, file);
