@@ -84,6 +84,8 @@ export function shippedCode(text: string, language: LanguageId): string {
 const TYPE_DECLARATION = /^\s*(export\s+)?(default\s+)?(declare\s|interface\s|type\s+[\w{*]|import\b)/;
 const STATEMENT_START = /^(?=[\w@(]|[ \t]+(?:export|const|let|function|class|interface)\s|[ \t]+type\s+\w)/m;
 const SCRIPT_LOGIC = /=>|\bfunction\b|\b(if|for|while|switch)\s*\(|\)\s*(:[^{;=\n]{1,200})?\{/;
+const CALL_STATEMENT = /^[ \t]*(await )?[\w$.]+\(.*\);?[ \t]*$/gm;
+const INDENTED_CALL = /^[ \t]+([\w.]+ = )?[\w.]+\(/m;
 const PYTHON_LOGIC =
   /^[ \t]*(return\b|yield\b|await |(async )?(for|with|while) .*:\s*$|raise (?!NotImplemented)|(el)?if (?!.*(TYPE_CHECKING|__name__|version_info)).*:\s*$|self\.\w+.*=)|^[ \t]*(async )?def .*: *return\b/m;
 
@@ -91,14 +93,13 @@ const PYTHON_LOGIC =
 export function holdsLogic(code: string, language: LanguageId): boolean {
   if (language === "go") return /^func\b/m.test(code);
   if (language === "rust") return /\bfn\b[^;{]{1,2000}\{/.test(code);
-  // One call alone is a launcher, such as `main()`.
-  const calls = (text: string): boolean => (text.match(/^[ \t]*(await )?[\w$.]+\(.*\);?[ \t]*$/gm)?.length ?? 0) > 1;
-  if (language === "python") return PYTHON_LOGIC.test(code) || (/\bdef /.test(code) && calls(code));
+  if (language === "python") return PYTHON_LOGIC.test(code) || (/\bdef /.test(code) && INDENTED_CALL.test(code));
   const values = code
     .split(STATEMENT_START)
     .filter((statement) => !TYPE_DECLARATION.test(statement))
     .join("");
-  return SCRIPT_LOGIC.test(values) || calls(values);
+  // One call alone is a launcher, such as `main()`.
+  return SCRIPT_LOGIC.test(values) || (values.match(CALL_STATEMENT)?.length ?? 0) > 1;
 }
 
 const SCRIPT_IMPORT =

@@ -4,6 +4,7 @@ import { locator } from "../../core/text/lines.js";
 import { baseName, directoryOf, isForeign, isWithin, joinPath, languageOf, relativeTo } from "../../core/text/paths.js";
 import { type Document, isTable, type KeyPath, stringsOf, valueAt } from "../../formats/document.js";
 import { findFile } from "../../languages/javascript/files.js";
+import { readCargo } from "../../languages/rust/manifest.js";
 import type { ConfigFiles } from "../config-files.js";
 import { mayBeProduction, packageOf, productionLines } from "../coverage/production.js";
 
@@ -27,7 +28,7 @@ export function declaredEntries(configs: ConfigFiles, reported: (path: string) =
       ? configs.named(/^package\.json$/).flatMap((file) => scriptEntries(configs, file))
       : []),
     ...(languages.has("python") ? pythonEntries(configs) : []),
-    ...(languages.has("rust") ? configs.named(/^Cargo\.toml$/).flatMap((file) => cargoEntries(configs, file)) : []),
+    ...(languages.has("rust") ? cargoEntries(configs) : []),
     ...goEntries(
       snapshot,
       snapshot.paths.filter((path) => path.endsWith(".go") && wanted(path)),
@@ -156,27 +157,19 @@ function goEntries(snapshot: Snapshot, files: string[]): Entry[] {
   });
 }
 
-function cargoEntries(configs: ConfigFiles, manifest: string): Entry[] {
-  const { snapshot } = configs;
-  const directory = directoryOf(manifest);
-  const found = snapshot.paths.filter(
-    (path) => isWithin(path, directory) && /^src\/(main|bin\/[^/]+(\/main)?)\.rs$/.test(relativeTo(path, directory)),
-  );
-  if (found.length === 0 && !configs.mentions(manifest, /\[\[\s*bin\s*\]\]/)) return [];
-  const document = configs.open(manifest);
-  const packageName = valueAt(document.data, "package", "name");
-  if (typeof packageName !== "string") return [];
-  const nameOf = (file: string): string => /src\/bin\/([^/]+?)(\/main)?\.rs$/.exec(file)?.[1] ?? packageName;
-  const listed = [valueAt(document.data, "bin") ?? []].flat().flatMap((bin, index): Entry[] => {
-    const name = String(valueAt(bin, "name"));
-    const [path] = stringsOf(valueAt(bin, "path"));
-    const file = path ? joinPath(directory, path) : found.find((candidate) => nameOf(candidate) === name);
-    return file && snapshot.has(file) ? [{ kind: "bin", name, file, declared: document.locate(["bin", index]) }] : [];
-  });
-  const implied = valueAt(document.data, "package", "autobins") === false ? [] : found;
-  const unlisted = implied.filter((file) => !listed.some((entry) => entry.file === file));
-  return [
-    ...listed,
-    ...unlisted.map((file): Entry => ({ kind: "bin", name: nameOf(file), file, declared: startOf(file) })),
-  ];
+function cargoEntries(configs: ConfigFiles): Entry[] {
+  return readCargo(configs.snapshot)
+    .packages()
+    .flatMap(({ manifest, targets }) => {
+      const bins = targets.filter(({ kind, path }) => kind === "bin" && configs.snapshot.has(path));
+      if (bins.length > 0) configs.open(manifest.file, () => manifest);
+      return bins.map(
+        ({ name, path, key }): Entry => ({
+          kind: "bin",
+          name,
+          file: path,
+          declared: key ? manifest.locate(key) : startOf(path),
+        }),
+      );
+    });
 }

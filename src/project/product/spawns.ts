@@ -7,7 +7,7 @@ import { packageOf } from "../coverage/production.js";
 import type { Entry } from "./entries.js";
 
 const STARTS_PROCESS =
-  /child_process|execa|(?<!\.)\b(exec|fork)\(|\b(spawn(Sync)?|exec(File)?Sync|execFile)\(|\b(zx|shelljs|jake|webServer)\b|subprocess|pexpect|runpy|os\.system|script_runner|pytester|exec\.Command|testscript|gexec|icmd\.|\bCommand::|cargo_bin|CARGO_BIN_EXE|trycmd|snapbox|escargot/;
+  /child_process|execa|(?<!\.)\b(exec|fork)\(|\b(spawn(Sync)?|exec(File)?Sync|execFile)\(|\b(zx|shelljs|jake|webServer)\b|subprocess|pexpect|runpy|spec_from_file_location|os\.system|script_runner|pytester|exec\.Command|testscript|gexec|icmd\.|\bCommand::|cargo_bin|CARGO_BIN_EXE|trycmd|snapbox|escargot/;
 const IMPORT = /(\bfrom|\bimport|\brequire\(|\bmock\()\s*["'][^"'\n]*["']|^import \([^)]*\)/gm;
 const DECLARES_TESTS = /^[ \t]*(it|test|describe)[.(]/m;
 

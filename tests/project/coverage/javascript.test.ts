@@ -123,3 +123,17 @@ it("gives the thresholds of jest, vitest and nyc", async () => {
   ]);
   expect(await thresholds({ ".nycrc": `{\n"functions": 60 }` })).toEqual([".nycrc:2 functions=60"]);
 });
+
+it("does not take a dependency's scope for an import of a folder of that name", async () => {
+  const files = {
+    ...sources("supabase/hook.js", "services/mail.js"),
+    ...manifest({ dependencies: { "@supabase/js": "2" }, jest: { collectCoverageFrom: ["app/**"] } }),
+    "app/a.js": `import "@supabase/js";\nimport "@services/mail";\n`,
+  };
+  expect(await hidden(files)).toEqual(["services/mail.js"]);
+});
+
+it("does not blame an exclusion for a loose script that the include list passes over anyway", async () => {
+  const config = jest({ collectCoverageFrom: ["src/**", "!old/**"] });
+  expect(await hidden({ ...SHOP, ...sources("old/tidy.js"), ...config })).toEqual([]);
+});

@@ -54,3 +54,13 @@ it("counts neither blank lines, comments nor docstrings", () => {
 it("does not take code that writes a generated header for generated code", () => {
   expect(linesOf("a.ts", `export function header() {\n  return "// DO NOT EDIT";\n}\n`)).toBe(3);
 });
+
+it("takes a folder with a licence of its own, inside a package, for vendored code", () => {
+  const files = { "src/parser/a.py": code("a.py"), LICENSE: "" };
+  expect(productionLines(memorySnapshot(files), "src/parser/a.py")).toBe(3);
+  expect(productionLines(memorySnapshot({ ...files, "src/parser/LICENSE": "" }), "src/parser/a.py")).toBe(0);
+});
+
+it("does not count the fields of a type as code", () => {
+  expect(linesOf("a.go", `${code("a.go")}\ntype A struct {\n\tB int\n}\n`)).toBe(4);
+});

@@ -91,6 +91,6 @@ it.each([
 
 it("refuses a floor that matches no file", async () => {
   await expect(figures(sources("a.py"), [lcov("r", { "a.py": [1] })], { "scr/**": 90 })).rejects.toThrow(
-    '"scr/**" in crucible.json matches no source file',
+    '"scr/**" in crucible.json matches no file',
   );
 });

@@ -33,6 +33,13 @@ describe("a package's entry", () => {
     ["an import of its types", { "test/a.ts": `import type { A } from "../src/cli.js";` }, "none"],
     ["a spawn of its build output", { "test/run.js": `${SPAWN}spawnSync("node", ["dist/cli.js"]);` }, "spawned"],
     ["a spawn by its name", { "test/run.js": `${SPAWN}spawnSync("shop");` }, "spawned"],
+    ["a commented-out import", { "test/a.js": `// import "../src/cli.js";` }, "none"],
+    ["a test that only reads its source", { "test/a.js": `it("a", () => readFileSync("src/cli.ts"));` }, "none"],
+    [
+      "a path kept in one helper for another",
+      { "test/a.js": `export const A = "dist/cli.js";`, "test/b.js": SPAWN },
+      "spawned",
+    ],
     ["a shell test", { "test/run.bats": "run shop --help\n" }, "spawned"],
     ["a spawn of something else", { "test/run.js": `${SPAWN}// not cli.js\nspawnSync("git");` }, "none"],
     ["a shim over tested code", { [CLI]: `import { total } from "./cart.js";\ntotal(process.argv);` }, "shim"],
@@ -86,7 +93,15 @@ describe("a compiled program", () => {
     [{ "cmd/till/main_test.go": "package main\n" }, "imported"],
     [{ "e2e/run_test.go": `package e2e\n\nvar c = exec.Command("go", "run", "../cmd/till")\n` }, "spawned"],
   ])("in Go is judged with %j", async (files, expected) => {
-    expect(await reach({ ...SHOPS.go, [MAIN]: program, "examples/a/main.go": program, ...files })).toEqual({
+    expect(
+      await reach({
+        ...SHOPS.go,
+        [MAIN]: program,
+        "examples/a/main.go": program,
+        "cmd/gen_docs/main.go": program,
+        ...files,
+      }),
+    ).toEqual({
       [MAIN]: expected,
     });
   });

@@ -1,11 +1,10 @@
 import { figuresOf } from "../../../core/coverage/figures.js";
 import { UsageError } from "../../../core/errors.js";
 import type { CoverageFacts, Floor, SourceSize } from "../../../core/model/coverage.js";
-import type { LanguageId, Snapshot } from "../../../core/model/snapshot.js";
+import type { Snapshot } from "../../../core/model/snapshot.js";
 import { memoize } from "../../../core/text/memo.js";
 import { isTestPath, isWithin, joinPath, languageOf } from "../../../core/text/paths.js";
 import { readJson } from "../../../formats/json.js";
-import { countLines, shippedCode } from "../code-text.js";
 import type { CoverageOptions } from "../index.js";
 import { globMatcher } from "../patterns.js";
 import { packageOf, productionLines } from "../production.js";
@@ -21,23 +20,24 @@ export async function measureReports(
   sources: string[],
   omitted: Set<string>,
 ): Promise<Pick<CoverageFacts, "figures" | "floors">> {
+  if (options.reports.length === 0) return { floors: [] };
   const floors = Object.entries(options.floors).map(([pattern, percent]) => {
     const isGlobbed = globMatcher(pattern);
     const matches = (path: string): boolean => isGlobbed(path) || isWithin(path, joinPath(pattern));
-    if (snapshot.paths.some((path) => languageOf(path) && matches(path))) return { pattern, percent, matches };
+    if (snapshot.paths.some(matches)) return { pattern, percent, matches };
     throw new UsageError(
-      `The coverage floor "${pattern}" in ${CONFIG} matches no source file. Correct the path, or remove it.`,
+      `The coverage floor "${pattern}" in ${CONFIG} matches no file. Correct the path, or remove it.`,
     );
   });
-  if (options.reports.length === 0) return { floors: [] };
-
   const merged = await mergeReports(snapshot, options);
   const linesOf = memoize((path) => productionLines(snapshot, path));
   const measured = [...merged].map(([file, { units }]) => {
     const sum = (hitOnly: boolean): number =>
       [...units.values()].reduce((total, unit) => total + (unit.hit || !hitOnly ? unit.weight : 0), 0);
-    const lines = countLines(shippedCode(snapshot.read(file) ?? "", languageOf(file) as LanguageId));
-    return { file, covered: sum(true), total: sum(false), lines, production: linesOf(file) > 0 };
+    // A report may also measure files that we do not read, such as Vue components.
+    const production = languageOf(file) ? linesOf(file) > 0 : !isTestPath(file);
+    const lines = languageOf(file) ? linesOf(file) : sum(false);
+    return { file, covered: sum(true), total: sum(false), lines, production };
   });
   const lacking = (wanted: (path: string) => boolean): SourceSize[] =>
     sources
@@ -46,7 +46,7 @@ export async function measureReports(
       .sort((a, b) => b.lines - a.lines);
   // A report speaks for the packages that it measures, not for the rest of a monorepo.
   const homeOf = (path: string): string => `${languageOf(path)}:${packageOf(snapshot, path)}`;
-  const homes = new Set([...merged.keys()].map(homeOf));
+  const homes = new Set([...merged.keys()].filter(languageOf).map(homeOf));
   const languages = new Set([...merged.keys()].map(languageOf));
   const missing = lacking((path) => homes.has(homeOf(path)) || (omitted.has(path) && languages.has(languageOf(path))));
   const config = readJson(CONFIG, snapshot.read(CONFIG) ?? "");

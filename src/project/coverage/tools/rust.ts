@@ -1,7 +1,7 @@
-import { directoryOf, isWithin, joinPath } from "../../../core/text/paths.js";
+import { directoryOf, joinPath } from "../../../core/text/paths.js";
 import { isTable, valueAt } from "../../../formats/document.js";
+import { readCargo } from "../../../languages/rust/manifest.js";
 import { regexMatcher, SOMEWHERE, translateGlob, withoutDot } from "../patterns.js";
-import { packageOf } from "../production.js";
 import type { Entry, Invocation, Matcher, Survey } from "../survey.js";
 
 export function readRustTools(survey: Survey): void {
@@ -87,9 +87,6 @@ function readLlvmCov(survey: Survey, run: Invocation): void {
 /** The files of the workspace's packages with such a name, which may be a glob. */
 function packageMatcher(survey: Survey, directory: string, name: string): Matcher {
   const isNamed = tarpaulinMatcher(name);
-  const folders = survey
-    .named(/^Cargo\.toml$/)
-    .filter((file) => isWithin(file, directory) && isNamed(String(valueAt(survey.open(file).data, "package", "name"))))
-    .map(directoryOf);
-  return (path) => folders.includes(packageOf(survey.snapshot, joinPath(directory, path)));
+  const cargo = readCargo(survey.snapshot);
+  return (path) => isNamed(cargo.packageOf(joinPath(directory, path))?.name ?? "");
 }
