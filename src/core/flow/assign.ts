@@ -86,7 +86,10 @@ export function change(m: Machine, owner: Value, origin: number, byReference = f
 function writeMember(m: Machine, target: Tree.Member, value: Value, scope: Scope): void {
   const owner = unaliased(evaluate(m, target.object, scope));
   const key = keyOf(m, target, scope);
-  if (key === "*") return change(m, owner, originOf(value) | OUTSIDE, true);
+  if (key === "*") {
+    change(m, owner, originOf(value) | OUTSIDE, true);
+    return;
+  }
   if (typeof key !== "string") {
     if (owner.kind === "structure") owner.items.push(value);
     else handOver(m, [value], owner.origin | OUTSIDE);

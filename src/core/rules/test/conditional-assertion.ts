@@ -1,0 +1,36 @@
+import type { Rule } from "../../model/detector.js";
+import { onVerdict } from "./each-test.js";
+import { go, js, py, rs, samples } from "./samples.js";
+
+export const conditionalAssertion: Rule = {
+  id: "conditional-assertion",
+  severity: "warning",
+  summary: "a test whose every check can be stepped round",
+  examines: "tests",
+  detect: onVerdict("conditional-assertion", (_, check) => ({
+    message: `The check on \`${check.subject}\` runs on one path only, so a result that takes the other path passes unchecked.`,
+    fix: "Make the other path fail, or check the condition itself first.",
+  })),
+  page: {
+    why: "When the code returns nothing, or stops throwing, the branch that holds the checks is not taken and the test passes.",
+    firesWhen:
+      "Every check sits under a condition on the result, with a path that passes unchecked: `if (r) expect(…)`, checks only in `catch`, `if let Ok(v)` with no `else`.",
+    silentOn:
+      "Loops over a literal table. Go's `if got != want`. A condition on the platform or the table's row. `expect.assertions(n)`, `t.plan(n)`, and a `done` that only one path reaches.",
+  },
+  samples: samples({
+    javascript: [
+      js("const cents = fare(5);\nif (cents) expect(cents).toBe(450);"),
+      js("expect.assertions(1);\nconst cents = fare(5);\nif (cents) expect(cents).toBe(450);"),
+    ],
+    python: [py("cents = fare(5)\nif cents:\n    assert cents == 450"), py("cents = fare(5)\nassert cents == 450")],
+    go: [
+      go('if got, err := Parse("5"); err == nil {\n\tif got != 450 {\n\t\tt.Error(got)\n\t}\n}'),
+      go('if got, err := Parse("5"); err != nil {\n\tt.Fatal(err)\n} else if got != 450 {\n\tt.Error(got)\n}'),
+    ],
+    rust: [
+      rs('if let Ok(cents) = parse("5") {\n    assert_eq!(cents, 450);\n}'),
+      rs('let cents = parse("5").unwrap();\nassert_eq!(cents, 450);'),
+    ],
+  }),
+};

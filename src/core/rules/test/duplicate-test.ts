@@ -1,0 +1,63 @@
+import type { Detection, Rule } from "../../model/detector.js";
+import type { Test } from "../../model/facts.js";
+import { verdictOf } from "../verdict.js";
+import { go, js, PINNED, py, rs, samples } from "./samples.js";
+
+function copiesAmong(tests: Test[]): Detection[] {
+  const originals = new Map<string, Test>();
+  return tests.flatMap((test) => {
+    if (verdictOf(test) !== "real") return [];
+    const key = `${test.bodyDigest} ${test.setupDigest}`;
+    const original = originals.get(key) ?? test;
+    originals.set(key, original);
+    // Tests that one macro call generates stand at one place.
+    if (original.startLine === test.startLine) return [];
+    return {
+      location: test.location,
+      test,
+      message: `The test has the same body and inputs as "${original.name}", so the case in its own name goes untested.`,
+      fix: "Give it the inputs that its name promises, or delete it.",
+      evidence: [{ location: original.location, note: "the first copy" }],
+    };
+  });
+}
+
+function six(check: string): string {
+  return check.replace("(5)", "(6)").replace("450", "490");
+}
+
+export const duplicateTest: Rule = {
+  id: "duplicate-test",
+  severity: "warning",
+  summary: "a test with the same body and inputs as another",
+  examines: "tests",
+  detect: ({ files, tests }) => ({
+    examined: tests.length,
+    detections: files.flatMap((file) => copiesAmong(file.tests)),
+  }),
+  page: {
+    why: "A copy that was meant to be edited leaves the case in its name untested.",
+    firesWhen:
+      "A test has the same body, suite, parameters and decorators as an earlier one in its file. Layout and comments do not count.",
+    silentOn:
+      "The same body under a different fixture, table or enclosing setup. A body with no real check, which has a finding of its own.",
+  },
+  samples: samples({
+    javascript: [
+      `${js(PINNED.javascript)}\n${js(PINNED.javascript, "prices six kilometres")}`,
+      `${js(PINNED.javascript)}\n${js(six(PINNED.javascript), "prices six kilometres")}`,
+    ],
+    python: [
+      `${py(PINNED.python)}\n\n${py(PINNED.python, "test_six_kilometres")}`,
+      `${py(PINNED.python)}\n\n${py(six(PINNED.python), "test_six_kilometres")}`,
+    ],
+    go: [
+      `${go(PINNED.go)}\n\n${go(PINNED.go, "TestSixKilometres")}`,
+      `${go(PINNED.go)}\n\n${go(six(PINNED.go), "TestSixKilometres")}`,
+    ],
+    rust: [
+      `${rs(PINNED.rust)}\n\n${rs(PINNED.rust, "six_kilometres")}`,
+      `${rs(PINNED.rust)}\n\n${rs(six(PINNED.rust), "six_kilometres")}`,
+    ],
+  }),
+};

@@ -1,0 +1,40 @@
+import type { Detection, Facts, Outcome } from "../../model/detector.js";
+import type { Check, Test } from "../../model/facts.js";
+import { judge } from "../verdict.js";
+
+type Wording = Pick<Detection, "message" | "fix"> & Partial<Detection>;
+
+/** A detector that looks at one test at a time. */
+export function eachTest(look: (test: Test) => Wording | undefined): (facts: Facts) => Outcome {
+  return ({ tests }) => ({
+    examined: tests.length,
+    detections: tests.flatMap((test) => {
+      const found = look(test);
+      return found ? [{ location: test.location, test, ...found }] : [];
+    }),
+  });
+}
+
+/**
+ * A detector for the tests whose verdict is this rule. With `beside`, a check of that strength is also worth a warning
+ * in a test that holds a real one.
+ */
+export function onVerdict(
+  id: string,
+  word: (test: Test, check: Check) => Wording,
+  beside?: Check["strength"],
+): (facts: Facts) => Outcome {
+  return eachTest((test) => {
+    const judgement = judge(test);
+    const stray = judgement.verdict === "real" ? test.checks.find((check) => check.strength === beside) : undefined;
+    if (judgement.verdict !== id && !stray) return undefined;
+    const check = stray ?? judgement.check;
+    const mild = stray !== undefined || judgement.mild;
+    return { location: check?.location ?? test.location, mild, ...word(test, check as Check) };
+  });
+}
+
+/** Whether the test runs at all. One that does not has a worse fault than any of style. */
+export function runs(test: Test): boolean {
+  return !test.skip && !test.uncollected;
+}

@@ -1,0 +1,39 @@
+import type { Rule } from "../../model/detector.js";
+import type { Location } from "../../model/snapshot.js";
+import { js, PINNED, samples } from "./samples.js";
+
+function spec(opener: string): string {
+  return `var _ = ${opener}("prices five kilometres", func() {\n\tExpect(Fare(5)).To(Equal(450))\n})`;
+}
+
+export const focusedTest: Rule = {
+  id: "focused-test",
+  severity: "error",
+  summary: "a focus that silences the other tests",
+  examines: "tests",
+  detect: ({ tests }) => {
+    // A focused suite is one fault, however many tests it holds.
+    const byFocus = new Map(
+      tests
+        .toReversed()
+        .filter((test) => test.focus)
+        .map((test) => [`${test.focus?.file}:${test.focus?.line}`, test]),
+    );
+    const detections = [...byFocus.values()].reverse().map((test) => ({
+      location: test.focus as Location,
+      test,
+      message: "This focus stops the other tests from running, so they can all break unnoticed.",
+      fix: "Remove the focus: `.only`, or the leading `f` or `F`.",
+    }));
+    return { examined: tests.length, detections };
+  },
+  page: {
+    why: "A focus left over from debugging switches the rest of the file, or of the suite, off, and the run stays green.",
+    firesWhen: "A test or suite is marked with `.only`, `fit`, `fdescribe`, or ginkgo's `FIt` and `FDescribe`.",
+    silentOn: "An unrelated function or method named `fit` or `only`.",
+  },
+  samples: samples({
+    javascript: [js(PINNED.javascript, undefined, "test.only"), js(PINNED.javascript)],
+    go: [spec("FIt"), spec("It")],
+  }),
+};

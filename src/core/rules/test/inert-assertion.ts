@@ -1,0 +1,42 @@
+import type { Rule } from "../../model/detector.js";
+import { onVerdict, runs } from "./each-test.js";
+import { go, js, PINNED, py, rs, samples } from "./samples.js";
+import { equalityFor } from "./spelling.js";
+
+const FIXES: [cause: RegExp, fix: string][] = [
+  [/promise/, "`await` it, or return it."],
+  [/swallows|suppressed|caught/, "Let the failure through: remove the handler, or throw again from it."],
+  [/never/, "Move it to where it runs."],
+];
+
+export const inertAssertion: Rule = {
+  id: "inert-assertion",
+  severity: "error",
+  summary: "a check that is written but cannot fail the test",
+  examines: "tests",
+  detect: onVerdict(
+    "inert-assertion",
+    (test, check) => ({
+      message: `The check on \`${check.subject}\` cannot fail the test: ${check.why}.`,
+      fix:
+        FIXES.find(([cause]) => cause.test(check.why as string))?.[1] ??
+        `Make it a check that fails the test: ${equalityFor(test, check, "result")}.`,
+    }),
+    "inert",
+  ),
+  page: {
+    why: "The test reads as if it checked something, so nobody adds the check that is missing.",
+    firesWhen:
+      "A check has no matcher, names a matcher without calling it, is a misspelt mock assertion, is a comparison that is dropped or returned, is in a promise that nobody awaits, is unreachable, is swallowed by `catch`, `except` or `recover`, or only logs the mismatch. The runner is the judge: vitest 4 awaits a forgotten `resolves`, and jest does not. It is a warning when the test also holds a real check.",
+    silentOn: "A promise that is returned or awaited later. A handler that rethrows, fails or looks at the error.",
+  },
+  samples: samples({
+    javascript: [js("expect(fare(5) === 450);"), js("expect(fare(5) === 450).toBe(true);")],
+    python: [
+      py(`try:\n    ${PINNED.python}\nexcept Exception as error:\n    print(error)`),
+      py(`try:\n    ${PINNED.python}\nexcept Exception as error:\n    print(error)\n    raise`),
+    ],
+    go: [go(PINNED.go.replace("Errorf", "Logf")), go(PINNED.go)],
+    rust: [rs('matches!(parse("5"), Ok(450));'), rs('assert!(matches!(parse("5"), Ok(450)));')],
+  }),
+};

@@ -1,0 +1,30 @@
+import type { Rule } from "../../model/detector.js";
+import { onVerdict } from "./each-test.js";
+import { go, js, py, rs, samples } from "./samples.js";
+import { equalityFor, whatWeSaw } from "./spelling.js";
+
+export const unverifiedOutput: Rule = {
+  id: "unverified-output",
+  severity: "warning",
+  summary: "a test that only shows that something ran",
+  examines: "tests",
+  detect: onVerdict("unverified-output", (test, check) => ({
+    message: `${whatWeSaw(check)}, so wrong output passes.`,
+    fix: `Check what it produced as well: ${equalityFor(test, check, "output")}.`,
+  })),
+  page: {
+    why: "A 200 with the wrong body, a file with the wrong content and a list of the wrong things all look like success.",
+    firesWhen:
+      "Every check only shows that something ran: a success status or exit code, a file that exists, a length above zero, no throw, or success of a call whose effect goes unread.",
+    silentOn: "An error status such as 404 as the claim. Any check on the content. A validator that accepts its input.",
+  },
+  samples: samples({
+    javascript: [js("expect(receipt(5).length).toBeGreaterThan(0);"), js('expect(receipt(5)).toContain("450");')],
+    python: [py("assert len(receipt(5)) > 0"), py('assert "450" in receipt(5)')],
+    go: [
+      go('if len(Receipt(5)) == 0 {\n\tt.Fatal("no receipt")\n}'),
+      go('if Receipt(5) != "Total: 450" {\n\tt.Fatal("wrong receipt")\n}'),
+    ],
+    rust: [rs("assert!(!receipt(5).is_empty());"), rs('assert!(receipt(5).ends_with("450"));')],
+  }),
+};

@@ -1,0 +1,50 @@
+import { wordsOf } from "../../grade/wording.js";
+import type { Rule } from "../../model/detector.js";
+import { eachTest, runs } from "./each-test.js";
+import { go, js, PINNED, py, rs, samples } from "./samples.js";
+
+const FILLER =
+  /^(tests?|unit|it|should|works?|working|case|foo|bar|baz|stuff|things?|something|my|dummy|asdf|xxx|\d{1,2})$/;
+
+function meaningfulWords(name: string): string[] {
+  const words = wordsOf(name.replace(/(?<=test)(?=\d)/i, " ")).split(" ");
+  // A title of symbols alone, such as an operator, names its subject.
+  return words.filter((word) => !FILLER.test(word));
+}
+
+/** `works` is completed by any suite that names a unit; `test_1` needs one that states a behaviour. */
+function isPlaceholder(name: string): boolean {
+  return /^test[\W_]*\d+$/i.test(name);
+}
+
+export const vagueName: Rule = {
+  id: "vague-name",
+  severity: "warning",
+  summary: "a test whose name states nothing",
+  examines: "tests",
+  detect: eachTest((test) => {
+    const suite = test.suite.flatMap(meaningfulWords);
+    const vague =
+      runs(test) &&
+      test.name !== "" &&
+      meaningfulWords(test.name).length === 0 &&
+      suite.length < (isPlaceholder(test.name) ? 3 : 1);
+    if (!vague) return undefined;
+    return {
+      message: `The name \`${test.name}\` states nothing, so a failure does not say what broke.`,
+      fix: "Name the behaviour that it protects.",
+    };
+  }),
+  page: {
+    why: "When a test called `test_1` fails, nobody knows whether the code or the test is wrong, and the test gets changed to pass.",
+    firesWhen:
+      "The name is made only of words such as `test`, `works`, `case` and `foo`, and numbers of up to two digits.",
+    silentOn: "Names that their suite makes specific. A test named after its unit, or after a bug's number.",
+  },
+  samples: samples({
+    javascript: [js(PINNED.javascript, "works"), js(PINNED.javascript)],
+    python: [py(PINNED.python, "test_1"), py(PINNED.python)],
+    go: [go(PINNED.go, "Test1"), go(PINNED.go, "TestFare")],
+    rust: [rs(PINNED.rust, "it_works"), rs(PINNED.rust)],
+  }),
+};
