@@ -1,5 +1,18 @@
 import type { Language } from "../../core/model/workspace.js";
+import { LIBRARIES } from "./libraries/index.js";
+import { openWorkspace } from "./workspace.js";
 
 export async function createLanguage(): Promise<Language> {
-  throw new Error("the rust front end is not built yet");
+  return {
+    id: "rust",
+    dialect: {
+      blockScoped: true,
+      errorValues: false,
+      catchesFailure: [],
+      commentedTest:
+        /^[ \t]*#\[(?:\w+::)*(?:test|rstest)\b.*\]\s*(?:#\[.*\]\s*)*(?:pub\s+)?(?:async\s+)?fn\s+(?<name>\w+)\s*\(/gm,
+    },
+    libraries: LIBRARIES,
+    open: openWorkspace,
+  };
 }

@@ -1,0 +1,123 @@
+import { lazy, memoize } from "../../core/text/memo.js";
+import type { Crates } from "./crates.js";
+import { attributesBefore, MENTIONS_TEST } from "./text/attributes.js";
+import { type MacroRules, readRules } from "./text/macro-rules.js";
+import { inside, mask, slice } from "./text/mask.js";
+import { fileOf, idOf, moduleAt } from "./text/outline.js";
+
+export interface Macro {
+  name: string;
+  module: string;
+  at: number;
+  /** It is test code, whose checks belong to the test that uses it. */
+  support: boolean;
+  declaresTests: boolean;
+  rules: () => MacroRules;
+}
+
+const MACRO = /\bmacro_rules!\s*(?:r#)?(\w+)\s*[({[]/g;
+/** A function or constant that does not start its line, as those of an `impl` do not. */
+const MEMBER =
+  /^(?:[ \t]+|(?:pub )?(?:impl|trait)\b.*?)(?:pub(?:\([^)]*\))? +)?(?:(?:const|async|unsafe) +)*(?:fn|const) +(?:r#)?(\w+)/gm;
+const MAX_CANDIDATES = 6;
+
+function sharedLength(left: string, right: string): number {
+  let length = 0;
+  while (length < left.length && left[length] === right[length]) length++;
+  return length;
+}
+
+export type Definitions = ReturnType<typeof findDefinitions>;
+
+/** Where macros and methods are defined, found from text alone. */
+export function findDefinitions(crates: Crates) {
+  const moduleOf = (file: string, offset: number): string => idOf(file, moduleAt(crates.outlineOf(file), offset));
+
+  function indexOf(pattern: RegExp): Map<string, { file: string; at: number }[]> {
+    const index = new Map<string, { file: string; at: number }[]>();
+    for (const file of crates.sources()) {
+      for (const found of crates.textOf(file).matchAll(pattern)) {
+        const place = { file, at: found.index + found[0].length };
+        if (!index.get(found[1] as string)?.push(place)) index.set(found[1] as string, [place]);
+      }
+    }
+    return index;
+  }
+  const macroIndex = lazy(() => indexOf(MACRO));
+  const memberIndex = lazy(() => indexOf(MEMBER));
+
+  const macrosIn = memoize((file): Macro[] => {
+    const source = mask(crates.textOf(file));
+    return [...source.code.matchAll(MACRO)].map((found) => {
+      const name = found[1] as string;
+      const body = inside(source.code, found.index + found[0].length - 1);
+      const module = moduleOf(file, found.index);
+      const code = slice(source.code, body);
+      const declaresTests = MENTIONS_TEST.test(code);
+      const support =
+        declaresTests ||
+        crates.role(module) === "support" ||
+        attributesBefore(source, found.index).some(({ testOnly }) => testOnly) ||
+        (/assert|check|test|expect|verify/.test(name) && /\b(assert\w*|panic)!/.test(code));
+      return { name, module, at: found.index, support, declaresTests, rules: lazy(() => readRules(source, body)) };
+    });
+  });
+
+  /** The files of the same package and of its path dependencies, nearest first. */
+  function visible(files: string[], from: string): string[] {
+    const owners = new Set([crates.ownerOf(from)]);
+    for (const crate of crates.cratesOf(from).values()) if ("module" in crate) owners.add(crates.ownerOf(crate.module));
+    const nearness = (file: string): number => sharedLength(file, from);
+    return [...new Set(files)]
+      .filter((file) => owners.has(crates.ownerOf(file)))
+      .sort((a, b) => nearness(b) - nearness(a));
+  }
+
+  const macroElsewhere = memoize((key): Macro | undefined => {
+    const [name = "", from = ""] = key.split("\0");
+    const roots = new Set(crates.linksOf(from).map(({ target }) => target));
+    const candidates = visible(
+      (macroIndex().get(name) ?? []).map(({ file }) => file),
+      from,
+    ).filter((file) =>
+      crates.linksOf(file).some(({ target }) => target.kind === "lib" || roots.size === 0 || roots.has(target)),
+    );
+    return candidates.flatMap(macrosIn).find((macro) => macro.name === name);
+  });
+
+  /** The repository's own macro of that name. In one file, a later definition hides an earlier one. */
+  function macro(name: string, from: string, offset = Number.POSITIVE_INFINITY): Macro | undefined {
+    const places = macroIndex().get(name);
+    if (!places) return undefined;
+    const own = places.some(({ file }) => file === from) ? macrosIn(from).filter((one) => one.name === name) : [];
+    return own.findLast(({ at }) => at < offset) ?? own[0] ?? macroElsewhere(`${name}\0${from}`);
+  }
+
+  /** Matches a use of a macro that declares tests. */
+  const testMacroUse = lazy(() => {
+    const files = new Set([...macroIndex().values()].flat().map(({ file }) => file));
+    const macros = [...files].filter((file) => MENTIONS_TEST.test(crates.textOf(file))).flatMap(macrosIn);
+    const names = macros.filter(({ declaresTests }) => declaresTests).map(({ name }) => name);
+    return names.length > 0 ? new RegExp(`\\b(${names.join("|")})!`) : undefined;
+  });
+
+  const methodsFrom = memoize((key): string[] => {
+    const [name = "", from = ""] = key.split("\0");
+    const places = memberIndex().get(name) ?? [];
+    const files = visible(
+      places.map(({ file }) => file),
+      from,
+    ).slice(0, MAX_CANDIDATES);
+    return [
+      ...new Set(
+        files.flatMap((file) => places.flatMap((place) => (place.file === file ? moduleOf(file, place.at) : []))),
+      ),
+    ];
+  });
+
+  return {
+    macro,
+    testMacroUse,
+    findMethod: (name: string, from: string): string[] => methodsFrom(`${name}\0${fileOf(from)}`),
+  };
+}

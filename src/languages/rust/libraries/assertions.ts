@@ -1,0 +1,58 @@
+import type { Api, Claim, Meaning } from "../../../core/model/library.js";
+import { assertions, check, compares, does, each, examines, namespace } from "./meanings.js";
+
+const CLOSE = check("close", { subject: 0, expected: 1, tolerance: 2 });
+
+function matcher(claim: Claim | "anything", negated?: boolean): Meaning {
+  return does({ is: "matcher", claim, expected: 0, negated });
+}
+
+export const ASSERTIONS: Record<string, Api> = {
+  pretty_assertions: { ...assertions(), "assert_str_eq!": compares("equals") },
+  "similar-asserts": { ...assertions(), "assert_serde_eq!": compares("equals") },
+  assert2: { ...assertions(), ...each("check! let_assert! debug_assert!", examines("satisfies")) },
+  approx: {
+    ...each("assert_relative_eq! assert_abs_diff_eq! assert_ulps_eq! assert_approx_eq! assert_float_eq!", CLOSE),
+    ...each("assert_relative_ne! assert_abs_diff_ne! assert_ulps_ne!", compares("close", true)),
+    ...each("relative_eq! abs_diff_eq! ulps_eq! relative_ne! abs_diff_ne! ulps_ne!", {}),
+  },
+  "float-cmp": { "assert_approx_eq!": check("close", { subject: 1, expected: 2, tolerance: 3 }), "approx_eq!": {} },
+  claims: {
+    "assert_ok!": examines("succeeds"),
+    "assert_err!": examines("succeeds", true),
+    "assert_some!": examines("present"),
+    "assert_none!": examines("present", true),
+    ...each("assert_ok_eq! assert_err_eq! assert_some_eq! assert_ready_eq!", compares("equals")),
+    "assert_gt!": compares("greater"),
+    "assert_ge!": compares("at-least"),
+    "assert_lt!": compares("less"),
+    "assert_le!": compares("at-most"),
+    ...each("assert_ready* assert_pending! assert_elapsed!", examines("satisfies")),
+    ...each("task io", namespace("plain")),
+    block_on: {},
+  },
+  "assert-json-diff": { "assert_json_*": compares("equals") },
+  serde_test: { "assert_*": compares("equals"), Token: namespace("plain") },
+  static_assertions: { "assert_*": check("compiles"), "const_assert*": check("compiles") },
+  googletest: {
+    ...each("prelude matchers", namespace("googletest")),
+    ...each("assert_that! expect_that! verify_that!", compares("matches")),
+    ...each("expect_eq! verify_eq!", compares("equals")),
+    ...each("expect_ne! verify_ne!", compares("equals", true)),
+    ...each("expect_true! verify_true! assert_pred! expect_pred! verify_pred!", examines("truthy")),
+    ...each("expect_false! verify_false!", examines("truthy", true)),
+    ...each(
+      "expect_lt! expect_le! expect_gt! expect_ge! expect_near! verify_lt! verify_le! verify_gt! verify_ge! verify_near!",
+      compares("satisfies"),
+    ),
+    ...each("fail! add_failure!", does({ is: "fail", soft: true, continues: true })),
+    eq: matcher("equals"),
+    ...each("contains contains_substring starts_with ends_with", matcher("contains")),
+    gt: matcher("greater"),
+    ge: matcher("at-least"),
+    lt: matcher("less"),
+    le: matcher("at-most"),
+    anything: matcher("anything"),
+    not: matcher("matches", true),
+  },
+};

@@ -1,0 +1,52 @@
+import type { Api } from "../../../core/model/library.js";
+import { COMMAND } from "./assert-cmd.js";
+import { builder, does, each, namespace, operates } from "./meanings.js";
+import { PRELUDE_MACROS } from "./prelude.js";
+
+/** The standard library, and the async runtimes that mirror it. */
+
+const PLAIN = namespace("plain");
+const CAPTURE = does({ is: "capture" });
+const SLEEP = does({ is: "sleep" });
+const NETWORK = does({ is: "network", address: 0 });
+const TASKS: Api = { ...each("spawn spawn_blocking spawn_local", CAPTURE), sleep: SLEEP };
+
+const MODULES: Api = {
+  "*": PLAIN,
+  ...each("thread task", namespace("std.thread")),
+  net: namespace("std.net"),
+  process: namespace("std.process"),
+};
+
+export const STANDARD: Record<string, Api> = {
+  std: {
+    ...MODULES,
+    ...PRELUDE_MACROS,
+    env: namespace("std.env"),
+    panic: namespace("std.panic"),
+    hint: namespace("std.hint"),
+    ...each("collections sync rc cell boxed vec string path borrow", namespace("std.types")),
+  },
+  "std.types": {
+    "*": PLAIN,
+    ...each("Vec VecDeque String HashMap HashSet BTreeMap BTreeSet PathBuf", namespace("std.container")),
+    ...each("Box Arc Rc Cell RefCell Mutex RwLock", namespace("std.pointer")),
+  },
+  "std.container": each("new from", operates("same")),
+  "std.pointer": each("new pin clone", operates("same")),
+  "std.hint": { black_box: operates("same") },
+  "std.env": each("var var_os", does({ is: "environment", name: 0 })),
+  "std.panic": {
+    catch_unwind: CAPTURE,
+    ...each("resume_unwind panic_any", does({ is: "fail" })),
+  },
+  "std.thread": { ...TASKS, scope: does({ is: "run" }) },
+  "std.net": each("TcpListener TcpStream UdpSocket", namespace("std.socket")),
+  "std.socket": each("bind connect", NETWORK),
+  "std.process": { Command: namespace("std.command-type"), ...each("exit abort", does({ is: "fail", soft: true })) },
+  "std.command-type": each("new cargo_bin", does({ is: "spawn" }, "std.command")),
+  "std.command": builder("std.command", COMMAND),
+  tokio: { ...MODULES, ...TASKS, time: namespace("tokio.time"), sync: namespace("std.types") },
+  "tokio.time": { sleep: SLEEP, ...each("pause advance", does({ is: "fake-timers" })) },
+  reqwest: { "*": PLAIN, get: NETWORK, blocking: namespace("reqwest") },
+};

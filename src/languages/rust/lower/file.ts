@@ -1,0 +1,97 @@
+import { emptyModule, importOf } from "../../../core/model/build.js";
+import type { Span } from "../../../core/model/tree.js";
+import { TooDeep } from "../../tree-sitter/syntax.js";
+import type { Crates } from "../crates.js";
+import type { Definitions } from "../definitions.js";
+import { blanked, parse } from "../parse.js";
+import { closing, mask, search } from "../text/mask.js";
+import { idOf, moduleAt } from "../text/outline.js";
+import { lowerItems, moduleOf } from "./items.js";
+import type { Scope, Unit } from "./scope.js";
+
+const MAX_EXPANSIONS = 20_000;
+const FUNCTION = /\bfn\s+[\w#]+/g;
+const SIGNATURE_PART = /[([{;]/g;
+
+/** What lies inside the braces of production functions. The audit needs only their signatures. */
+function productionBodies(crates: Crates, file: string, code: string): Span[] {
+  if (crates.role(file) === "support") return [];
+  const outline = crates.outlineOf(file);
+  const bodies: Span[] = [];
+  for (let found = search(FUNCTION, code, 0); found; ) {
+    const item = moduleAt(outline, found.index);
+    if (item && crates.role(idOf(file, item)) === "support") {
+      found = search(FUNCTION, code, item.body.end);
+      continue;
+    }
+    let part = search(SIGNATURE_PART, code, found.index);
+    while (part?.[0] === "(" || part?.[0] === "[") part = search(SIGNATURE_PART, code, closing(code, part.index));
+    if (!part) break;
+    const end = part[0] === "{" ? closing(code, part.index) : part.index;
+    if (end === code.length) break;
+    if (end > part.index) bodies.push({ start: part.index + 1, end });
+    found = search(FUNCTION, code, end);
+  }
+  return bodies;
+}
+
+/** Parses and lowers a file into its modules and tests. */
+export function lowerFile(
+  crates: Crates,
+  definitions: Definitions,
+  file: string,
+  text: string | { unreadable: string },
+): Unit {
+  const unit: Unit = {
+    file,
+    crates,
+    definitions,
+    modules: new Map(),
+    tests: [],
+    deferred: new Set(),
+    expansionsLeft: MAX_EXPANSIONS,
+  };
+  const unreadable = (why: string): Unit => ({
+    ...unit,
+    modules: new Map([[file, emptyModule(file, file, why)]]),
+    tests: [],
+  });
+  if (typeof text !== "string") return unreadable(text.unreadable);
+  try {
+    const { code, comments } = mask(text);
+    const bodies = productionBodies(crates, file, code);
+    for (const { start } of bodies) unit.deferred.add(start - 1);
+    const { root, damaged } = parse(blanked(code, bodies));
+    const module = moduleOf(unit, file);
+    const includer = crates.includerOf(file);
+    if (includer) module.wildcards.push(importOf({ start: 0, end: 0 }, `@${includer}`));
+    const scope: Scope = {
+      text,
+      code,
+      unit,
+      module,
+      paths: new Map(),
+      aliases: new Map(),
+      globbed: includer !== undefined,
+      conditions: [],
+      outcome: "value",
+      local: false,
+    };
+    module.body = lowerItems(scope, root.children);
+    if (
+      damaged.length > 0 &&
+      unit.tests.length === 0 &&
+      crates.role(file) === "support" &&
+      /#\[(\w+::)?test\b/.test(code)
+    ) {
+      return unreadable("it has a syntax error");
+    }
+    for (const each of unit.modules.values()) Object.assign(each, { comments, damaged });
+    unit.tests.sort((a, b) => a.nameAt.start - b.nameAt.start);
+    return unit;
+  } catch (error) {
+    // Macro arguments are read by recursion that the parser's limit does not bound.
+    if (error instanceof TooDeep || error instanceof RangeError) return unreadable(new TooDeep().message);
+    throw error;
+  }
+}
