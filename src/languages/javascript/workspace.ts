@@ -10,7 +10,7 @@ import { Resolver } from "./resolution/index.js";
 import { declaresTests, importedRunner, importsTestLibrary, LOOSE_TEST_CALL, SUITE_NAME } from "./scan.js";
 import type { Parser } from "./syntax/parsed.js";
 
-const TEST_NAME = /[.-](test|spec|cy|test-d|spec-d)\.[cm]?[jt]sx?$/;
+const TEST_NAME = /[.-](test|spec|cy)\.[cm]?[jt]sx?$/;
 const MAX_METHOD_MODULES = 4;
 
 function isSource(path: string): boolean {

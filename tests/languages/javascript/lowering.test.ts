@@ -65,7 +65,7 @@ describe.each(["oxc", "typescript-estree"])("lowering with %s", (parser) => {
 
   it("reads JSX in a .js file", async () => {
     const { body } = await load("<A b='c' d><i>{e}</i></A>", "a.js", parser);
-    expect(body.map(show)).toEqual(['A([b: "c", d: true, children: <compute>([children: e])])']);
+    expect(body.map(show)).toEqual(['A([b: "c", d: true, children: $element([children: e])])']);
   });
 
   it("counts offsets in UTF-16 units", async () => {

@@ -14,6 +14,7 @@ export const BUILTIN_GLOBALS: Api = {
   Array: leadsTo("js.Array"),
   Math: leadsTo("js.Math"),
   ...all("JSON String Number BigInt", leadsTo("js.pure")),
+  $element: HARMLESS,
   Boolean: pure("same"),
   structuredClone: pure("same"),
   ...all(
@@ -74,7 +75,7 @@ export const BUILTINS: Libraries = {
     },
     "js.process": { env: ENVIRONMENT, exit: does({ is: "fail" }), "*": leadsTo("plain") },
     "js.meta": { env: ENVIRONMENT, vitest: leadsTo("vitest"), "*": leadsTo("plain") },
-    "js.Promise": { "()": does({ is: "run" }), ...all("resolve all race any", pure("same")), "*": HARMLESS },
+    "js.Promise": { "()": does({ is: "promise" }), ...all("resolve all race any", pure("same")), "*": HARMLESS },
     "js.Object": {
       is: pure("is"),
       hasOwn: pure("has-member"),

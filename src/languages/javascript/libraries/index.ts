@@ -19,7 +19,8 @@ const PLAIN = `react react/* react-dom react-dom/* react-native react-router* re
   ioredis redis @prisma/* @supabase/* graphql ethers hardhat @nomicfoundation/* viem* msw* jsdom happy-dom cheerio
   @faker-js/* faker chance glob fast-glob globby rimraf mkdirp tmp tmp-promise tempy memfs mock-fs pathe chalk picocolors
   strip-ansi dedent debug pino winston split2 form-data node-mocks-http jest-fetch-mock fetch-mock mockdate
-  @sinonjs/fake-timers reflect-metadata typescript esbuild @babel/*`;
+  @sinonjs/fake-timers reflect-metadata typescript esbuild @babel/* @sentry/* @opentelemetry/* @aws-sdk/* firebase* stripe
+  socket.io* after async ajv* joi yup zod playwright puppeteer* immer cookie-parser multer http-errors`;
 
 const TABLES = [BUILTINS, JEST, VITEST, CHAI, NODE_TEST, TAP, TESTING_LIBRARY, BROWSERS, HTTP];
 

@@ -2,10 +2,15 @@ import type { Api, Libraries } from "../../../core/model/library.js";
 import { MOCKING } from "./doubles.js";
 import { ASYMMETRIC_MATCHERS, expectApis } from "./expect.js";
 import { all, check, declarer, does, HARMLESS, hooks, leadsTo, NOT, prefixed } from "./meanings.js";
+import { TAP_CONTEXT } from "./tap.js";
 import { VITEST_CONTEXT } from "./vitest.js";
 
 /** What a test's first parameter and `this` offer under jest, mocha, jasmine or vitest with `globals`. */
 const CONTEXT: Api = {
+  // A `test` that comes through a wrapper which we cannot follow may be tape's or node:test's.
+  ...TAP_CONTEXT,
+  assert: leadsTo("node:assert"),
+  test: leadsTo("node:test"),
   ...VITEST_CONTEXT,
   "()": does({ is: "done" }),
   fail: does({ is: "fail" }),
@@ -45,6 +50,7 @@ export const JEST: Libraries = {
     "bun:test": "bun",
     expect: "jest.package",
     "jest-mock": "jest.mocking",
+    ...Object.fromEntries(["proxyquire", "rewire", "esmock"].map((name) => [name, "proxyquire"])),
     ...Object.fromEntries(
       ["jest-mock-extended", "vitest-mock-extended", "@golevelup/ts-jest"].map((name) => [name, "jest.deep"]),
     ),
@@ -58,6 +64,7 @@ export const JEST: Libraries = {
     "jest.describe": declarer("jest.describe", "suite", "jest.context"),
     "jest.context": CONTEXT,
     "jest.mocking": MOCKING,
+    proxyquire: { ...all("() load strict", does({ is: "import-actual" })), "*": { gives: "proxyquire" } },
     "jest.deep": { ...all("mock mockDeep mockFn createMock", does({ is: "double" })), "*": HARMLESS },
     "jest.package": {
       "()": does({ is: "subject", at: 0, needsMatcher: true }, "jest.matchers"),

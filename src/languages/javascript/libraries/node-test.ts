@@ -45,6 +45,8 @@ export const NODE_TEST: Libraries = {
     },
     "node:test.describe": declarer("node:test.describe", "suite", undefined, "node:test"),
     "node:test.context": {
+      // The second parameter.
+      "()": does({ is: "done" }),
       assert: leadsTo("node:assert"),
       test: leadsTo("node:test"),
       plan: does({ is: "plan" }),

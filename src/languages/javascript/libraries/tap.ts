@@ -24,7 +24,7 @@ const SHARED: Api = {
 };
 
 /** A failure is recorded on the test, so no handler swallows it. */
-const CONTEXT: Api = {
+export const TAP_CONTEXT: Api = {
   ...withDetails(SHARED, { soft: true }),
   fail: does({ is: "fail", soft: true, continues: true }),
   plan: does({ is: "plan" }),
@@ -53,15 +53,15 @@ export const TAP: Libraries = {
     },
     "ava.before": { "()": does({ is: "declare", what: "before", context: "ava.context" }) },
     "ava.after": all("() always", does({ is: "declare", what: "after", context: "ava.context" })),
-    "ava.context": { ...CONTEXT, try: does({ is: "run", context: "ava.context" }) },
+    "ava.context": { ...TAP_CONTEXT, try: does({ is: "run", context: "ava.context" }) },
     tape: {
       ...declarer("tape", "test", "tape.context", "tape"),
       test: leadsTo("tape"),
       ...all("onFinish onFailure", HARMLESS),
     },
-    "tape.context": { ...CONTEXT, test: leadsTo("tape"), skip: HARMLESS },
+    "tape.context": { ...TAP_CONTEXT, test: leadsTo("tape"), skip: HARMLESS },
     tap: {
-      ...CONTEXT,
+      ...TAP_CONTEXT,
       test: leadsTo("tap.test"),
       ...all("t tap", leadsTo("tap")),
       ...hooks("before beforeEach", "after afterEach", "tap"),
@@ -80,7 +80,7 @@ export const TAP: Libraries = {
     "qunit.module": declarer("qunit.module", "suite", undefined, "qunit"),
 
     "qunit.assert": {
-      ...CONTEXT,
+      ...TAP_CONTEXT,
       expect: does({ is: "plan" }),
       ...all("async step", { gives: "plain" }),
       "*": compares("satisfies", { soft: true }),

@@ -1,19 +1,18 @@
 import type { Api, Libraries } from "../../../core/model/library.js";
-import { all, check, does, HARMLESS, leadsTo, pure } from "./meanings.js";
+import { all, check, does, HARMLESS, leadsTo } from "./meanings.js";
 
 const THROWING_QUERY = check("satisfies", { expected: 0 });
 
 const QUERIES: Api = {
   ...all("getBy* getAllBy* findBy* findAllBy* UNSAFE_getBy* UNSAFE_getAllBy*", THROWING_QUERY),
-  ...all("queryBy* queryAllBy* UNSAFE_queryBy*", pure("lookup")),
+  ...all("queryBy* queryAllBy* UNSAFE_queryBy*", HARMLESS),
 };
 
 /** For the result of a `render` that we cannot follow. `findById` and the like are left to production code. */
 export const QUERY_METHODS: Api = Object.fromEntries(
-  ["Text", "Role", "LabelText", "PlaceholderText", "AltText", "DisplayValue", "TestId"].flatMap((by) => [
-    ...["get", "getAll", "find", "findAll"].map((verb) => [`${verb}By${by}`, THROWING_QUERY]),
-    [`queryBy${by}`, pure("lookup")],
-  ]),
+  ["Text", "Role", "LabelText", "PlaceholderText", "AltText", "DisplayValue", "TestId"].flatMap((by) =>
+    ["get", "getAll", "find", "findAll"].map((verb) => [`${verb}By${by}`, THROWING_QUERY]),
+  ),
 );
 
 export const TESTING_LIBRARY: Libraries = {
@@ -34,6 +33,11 @@ export const TESTING_LIBRARY: Libraries = {
       "()": HARMLESS,
       "*": leadsTo("plain"),
     },
-    "testing-library.queries": { ...QUERIES, debug: does({ is: "log" }), "*": leadsTo("plain") },
+    "testing-library.queries": {
+      ...QUERIES,
+      debug: does({ is: "log" }),
+      ...all("toJSON asFragment", { gives: "plain" }),
+      "*": leadsTo("plain"),
+    },
   },
 };

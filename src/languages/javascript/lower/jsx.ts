@@ -37,5 +37,6 @@ export function lowerJsx(context: Context, node: Es.JSXElement | Es.JSXFragment)
   const tag = opening?.name;
   const isComponent =
     tag?.type === "JSXMemberExpression" || (tag?.type === "JSXIdentifier" && !/^[a-z]/.test(tag.name));
-  return isComponent ? call(node, lowerTag(tag), [props]) : operator(node, "compute", [props]);
+  // What an element comes to is up to the JSX runtime, which may be the code under test.
+  return isComponent ? call(node, lowerTag(tag), [props]) : call(node, name(node, "$element"), [props]);
 }

@@ -42,7 +42,7 @@ function assertsTypes(node: Es.Expression): boolean {
   const { callee } = node;
   const called = callee.type === "MemberExpression" ? callee.property : callee;
   const isAssertion = called.type === "Identifier" && TYPE_ASSERTION.test(called.name);
-  return isAssertion && node.arguments.every((argument) => argument.type === "Literal");
+  return isAssertion && (called.name === "expectTypeOf" || node.arguments.every(({ type }) => type === "Literal"));
 }
 
 function lowerEnum(context: Context, node: Es.TSEnumDeclaration): Node {
