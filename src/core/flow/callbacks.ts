@@ -1,4 +1,5 @@
 import { methodNames, ownMember } from "./classes.js";
+import { handOverFunction } from "./effects/checks.js";
 import { invoke } from "./invoke.js";
 import { type Guard, type Machine, newGuard, type Place, under } from "./machine.js";
 import { bound } from "./members.js";
@@ -41,7 +42,7 @@ function reach(m: Machine, given: Value, origin: number, recipient: Recipient, r
   } else if (value.kind === "native") {
     if (recipient.place) value.handedOver?.(recipient.place.node, recipient.event ?? false);
   } else if (value.kind === "library") {
-    if (value.handle || value.meaning) m.trace.handed.push({ value, ...recipient, origin });
+    if (recipient.place) handOverFunction(m, value, origin, recipient.place, recipient.event ?? false);
   } else if (depth < MAX_DEPTH) {
     const type = value.kind === "structure" ? value.type : value;
     if (type?.kind === "class" && origin & PRODUCTION) runMethods(m, type, value, origin, recipient);

@@ -181,7 +181,7 @@ export function callUnfollowed(m: Machine, from: Sourced, args: Sourced[], node:
   const origin = own | originOfAll(args) | (own & PRODUCTION ? 0 : OUTSIDE);
   const value = result(callee, args, origin & ~LOCAL);
   const receiver = callee.kind === "read" ? callee.object : undefined;
-  const handed = m.trace.handed.length;
+  const { handed } = m.trace;
   if (origin & PRODUCTION) m.trace.calls.push({ ...place, value, phase: m.phase });
   const event = textOf(args[0]?.value) !== undefined;
   const values = args.map((arg) => arg.value);
@@ -197,7 +197,7 @@ export function callUnfollowed(m: Machine, from: Sourced, args: Sourced[], node:
   }
   value.capture = callee.capture;
   const name = nameOf(callee);
-  const givenHandle = m.trace.handed.slice(handed).some((given) => given.value.handle);
+  const givenHandle = m.trace.handed > handed;
   const unresolved = receiver?.kind === "structure" && receiver.handle;
   if (callee.foreign !== undefined && (givenHandle || unresolved || SOUNDS_LIKE_CHECK.test(callee.foreign))) {
     noteUnknown(m, place, `${givenHandle ? "the test" : "its result"} is handed to ${writtenName(from.node) || name}`);

@@ -2,7 +2,7 @@ import type { CheckEffect, Claim } from "../model/library.js";
 import type { Snapshot } from "../model/snapshot.js";
 import type * as Tree from "../model/tree.js";
 import type { Declaration, Language, Resolution, Workspace } from "../model/workspace.js";
-import type { Closure, Double, Library, MarkUse, Result, Sourced, Structure, Value } from "./values.js";
+import type { Closure, Double, MarkUse, Result, Sourced, Structure, Value } from "./values.js";
 
 /** The state of running one test file in the abstract: every arm of a branch once, every loop body once. */
 
@@ -173,8 +173,8 @@ export interface Trace {
   suspects: (Sourced & Site & { value: Result; phase: Phase })[];
   /** Values that the body wrote, or gave to production code. */
   touched: Set<Value>;
-  /** The test's handle, or a function of the test framework, given to other code. */
-  handed: { value: Library; place?: Place; event?: boolean; origin: number }[];
+  /** How often the test's handle has been given to other code. */
+  handed: number;
   /** Functions that the body defines, and how often each function was entered. */
   defined: Closure[];
   entered: Map<Tree.FunctionNode, number>;
@@ -293,7 +293,7 @@ export function newTrace(test?: Declared): Trace {
     unknown: [],
     calls: [],
     touched: new Set(),
-    handed: [],
+    handed: 0,
     suspects: [],
     methods: [],
     defined: [],

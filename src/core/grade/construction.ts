@@ -13,7 +13,7 @@ function tautology(why: string): Grade {
 }
 
 const ABOUT_EQUALITY =
-  /\b(eq|equal\w*|same|ident\w*|hash\w*|reflexiv\w*|compar\w*|cmp|ord|order\w*|determin\w*|nan|itself|self|cache\w*|singleton|stable|memo\w*|partial ?eq)\b/;
+  /\b(eq|equal\w*|same|ident\w*|hash\w*|reflexiv\w*|comparison|cmp|ord|ordering|determin\w*|nan|cache\w*|singleton|stable|memo\w*|partial ?eq)\b/;
 
 export function byConstruction(grading: Grading, atom: Atom): Grade | undefined {
   const { claim, negated, subject, expected, origin } = atom;
@@ -77,16 +77,17 @@ function isLiteralBuilt(value: Value): boolean {
 }
 
 function ofSameness(grading: Grading, subject: Sourced, expected: Sourced): Grade | undefined {
-  const { m, trace, curious } = grading;
+  const { m, trace } = grading;
   const [left, right] = [unaliased(subject.value), unaliased(expected.value)];
   const readBack = trace.readBack.has(subject.node) !== trace.readBack.has(expected.node);
   const stored = trace.readBack.has(subject.node) ? left : right;
   if (readBack && (left === right || (isLiteralBuilt(left) && isLiteralBuilt(right))) && stored.kind !== "choice") {
     return tautology("is read back from a literal that the test has just built");
   }
-  if (!sameText(grading, subject, expected) || ABOUT_EQUALITY.test(wordsOf(trace.test?.name ?? ""))) return undefined;
+  if (!sameText(grading, subject, expected)) return undefined;
   // An object's equality may be the repository's own code.
-  const shape = curious && left.origin & PRODUCTION ? shapeOf(m, left)?.shape : undefined;
+  const shape = left.origin & PRODUCTION ? shapeOf(m, left)?.shape : undefined;
   const own = originOf(left) & PRODUCTION && (shape === undefined || shape === "named" || shape === "abstract");
-  return own && m.project.language.dialect.customEquality ? undefined : tautology("is compared with itself");
+  const meant = ABOUT_EQUALITY.test(wordsOf(trace.test?.name ?? ""));
+  return meant || (own && m.project.language.dialect.customEquality) ? undefined : tautology("is compared with itself");
 }

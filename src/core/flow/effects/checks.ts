@@ -1,11 +1,20 @@
 import type { CheckEffect, Pending } from "../../model/library.js";
 import { handOver, runCallback } from "../callbacks.js";
 import { callValue } from "../calls.js";
-import { argument, libraryName, positional } from "../libraries.js";
-import { capturing, outwards } from "../machine.js";
+import { argument, libraryName, meaningOf, positional } from "../libraries.js";
+import { capturing, type Machine, outwards, type Place } from "../machine.js";
 import { originOf, originOfAll, unaliased } from "../origin.js";
 import { alwaysFails, noteFailure, observe } from "../record.js";
-import { constant, constantOf, OUTSIDE, PRODUCTION, type Sourced, unknown, type Value } from "../values.js";
+import {
+  constant,
+  constantOf,
+  type Library,
+  OUTSIDE,
+  PRODUCTION,
+  type Sourced,
+  unknown,
+  type Value,
+} from "../values.js";
 import type { Handlers, Use } from "./apply.js";
 
 function mustBeAwaited({ m }: Use, pending: Pending | undefined): boolean {
@@ -104,6 +113,21 @@ export function reachDone(use: Pick<Use, "m" | "node" | "file">): void {
   const callback = guards.find((guard) => guard.kind === "callback" && guard.origin & PRODUCTION);
   const chosen = guards.some((guard) => guard.condition && guard.origin & PRODUCTION && !guard.implied);
   if (callback || chosen) noteDone(use, chosen || (callback?.event ?? false));
+}
+
+/** The test's handle, `done`, or an assertion, given to other code to call. */
+export function handOverFunction(m: Machine, given: Library, origin: number, place: Place, event: boolean): void {
+  const effect = (given.meaning ?? meaningOf(m, given.api, "()"))?.does;
+  if (effect?.is === "done") {
+    m.trace.waits = true;
+    if (origin & PRODUCTION) noteDone({ m, ...place }, event);
+  } else if (effect?.is === "check" || effect?.is === "fail") {
+    const subject = { ...place, value: unknown(origin) };
+    const claim = effect.is === "check" && effect.claim === "succeeds" ? "succeeds" : "satisfies";
+    observe(m, { claim, subject, library: libraryName(given.api) }, place);
+  } else if (given.handle) {
+    m.trace.handed++;
+  }
 }
 
 export function failWith(use: Pick<Use, "m" | "node" | "file">, error: Sourced): void {

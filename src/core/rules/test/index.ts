@@ -6,6 +6,8 @@ import { hollowAssertion } from "./hollow-assertion.js";
 import { inertAssertion } from "./inert-assertion.js";
 import { misclassifiedUnit } from "./misclassified-unit.js";
 import { mockOnlyAssertion } from "./mock-only-assertion.js";
+import { mockProliferation } from "./mock-proliferation.js";
+import { mockedIntegration } from "./mocked-integration.js";
 import { noAssertion } from "./no-assertion.js";
 import { selfMock } from "./self-mock.js";
 import { sharedState } from "./shared-state.js";
@@ -35,4 +37,6 @@ export const TEST_RULES: Rule[] = [
   sharedState,
   duplicateTest,
   misclassifiedUnit,
+  mockedIntegration,
+  mockProliferation,
 ];

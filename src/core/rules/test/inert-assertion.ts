@@ -1,5 +1,5 @@
 import type { Rule } from "../../model/detector.js";
-import { onVerdict, runs } from "./each-test.js";
+import { onVerdict } from "./each-test.js";
 import { go, js, PINNED, py, rs, samples } from "./samples.js";
 import { equalityFor } from "./spelling.js";
 

@@ -1,0 +1,57 @@
+import type { Detection, Rule } from "../../model/detector.js";
+import type { Test } from "../../model/facts.js";
+import { runs } from "./each-test.js";
+import { js, PINNED, py, samples } from "./samples.js";
+
+const MAX_SHARE = 0.3;
+/** Below this, a share says little. */
+const MIN_TESTS = 10;
+
+function isMocked(test: Test): boolean {
+  return runs(test) && test.doubles.some((double) => double.replaces !== undefined);
+}
+
+/** A suite of the least size, in which `mocked` tests open with that line. */
+function suite(write: (body: string, index: number) => string, check: string, patch: string, mocked: number): string {
+  return Array.from({ length: MIN_TESTS }, (_, index) => write(index < mocked ? patch + check : check, index)).join(
+    "\n\n",
+  );
+}
+
+const jsSuite = (mocked: number): string =>
+  `import * as meter from "#fare";\n\n${suite((body, index) => js(body, `prices ride ${index}`), PINNED.javascript, 'vi.spyOn(meter, "charge").mockReturnValue(0);\n', mocked)}`;
+const pySuite = (mocked: number): string =>
+  suite(
+    (body, index) => py(body, `test_ride_${index}`),
+    PINNED.python,
+    'with mock.patch("fares.charge"):\n    ',
+    mocked,
+  );
+
+export const mockProliferation: Rule = {
+  id: "mock-proliferation",
+  severity: "warning",
+  summary: "a suite in which more than 30% of the tests replace the repository's own modules",
+  examines: "tests",
+  detect: ({ files, tests, whole }) => {
+    const running = whole ? tests.filter(runs).length : 0;
+    const perFile = files.map((file) => ({ file: file.path, mocked: file.tests.filter(isMocked) }));
+    const mocked = perFile.reduce((sum, entry) => sum + entry.mocked.length, 0);
+    if (running < MIN_TESTS || mocked <= running * MAX_SHARE) return { examined: running, detections: [] };
+    const worst = perFile.reduce((most, entry) => (entry.mocked.length > most.mocked.length ? entry : most));
+    const detection: Detection = {
+      location: { file: worst.file, line: 1, column: 1 },
+      message: `${mocked} of ${running} tests (${Math.round((100 * mocked) / running)}%) replace the repository's own modules, ${worst.mocked.length} of them in this file, so modules can stop fitting together while the suite stays green.`,
+      fix: "Use the real modules, and keep doubles for the network, the clock and outside services.",
+    };
+    return { examined: running, detections: [detection] };
+  },
+  page: {
+    why: "Each double of your own code is a second, unchecked statement of how that code behaves. When most tests lean on them, the suite tests those statements.",
+    firesWhen:
+      "More than 30% of a suite of at least ten tests replace a function, class or module of the repository's own. It points at the file with the most such tests.",
+    silentOn:
+      "Doubles at external boundaries. A run that is narrowed to some paths, which sees only part of the suite.",
+  },
+  samples: samples({ javascript: [jsSuite(4), jsSuite(3)], python: [pySuite(4), pySuite(3)] }),
+};

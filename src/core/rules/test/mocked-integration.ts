@@ -1,0 +1,82 @@
+import type { Rule } from "../../model/detector.js";
+import type { Test } from "../../model/facts.js";
+import { runs } from "./each-test.js";
+import { js, py, samples } from "./samples.js";
+
+function isFiledAsIntegration(test: Test): boolean {
+  return test.tier === "integration" || test.tier === "e2e";
+}
+
+const JS_CHECK = 'expect(receipt(5)).toBe("Total: 450");';
+const PY_CHECK = '    assert receipt(5) == "Total: 450"';
+
+function goSample(doubled: string): Record<string, string> {
+  const test = `package integration
+
+import (
+\t"testing"
+
+\t"example.com/fare"
+)
+
+${doubled ? "type fakeTariff struct{}\n\nfunc (fakeTariff) Price(int) int { return 450 }\n\n" : ""}func TestTollIsAdded(t *testing.T) {
+\tif got := fare.WithToll(${doubled || "fare.DayTariff{}"}, 5); got != 525 {
+\t\tt.Errorf("got %d", got)
+\t}
+}
+`;
+  return { "integration/toll_test.go": test };
+}
+
+export const mockedIntegration: Rule = {
+  id: "mocked-integration",
+  severity: "error",
+  summary: "an integration test that replaces the repository's own modules",
+  examines: "integration and e2e tests",
+  detect: ({ tests }) => {
+    const filed = tests.filter((test) => isFiledAsIntegration(test) && runs(test));
+    const detections = filed.flatMap((test) => {
+      const own = test.doubles.filter((double) => double.replaces !== undefined);
+      const [first] = own;
+      if (!first) return [];
+      const others = own.length > 1 ? ` and ${own.length - 1} more of its parts` : "";
+      return {
+        location: first.location,
+        test,
+        message: `This ${test.tier} test replaces the repository's own \`${first.name}\`${others} with a double, so it stays green when the parts do not fit together.`,
+        fix: "Use the real module, and replace only outside services; or file it as a unit test.",
+        evidence: own.map(({ location, replaces }) => ({ location, note: `replaces ${replaces}` })),
+      };
+    });
+    return { examined: filed.length, detections };
+  },
+  page: {
+    why: "An integration test exists to catch parts that do not fit together. With those parts replaced it cannot, while its name says that somebody has checked.",
+    firesWhen:
+      "A test filed as integration, e2e or smoke, by its folder, file name, marker or build tag, replaces a function, class or module of the repository's own with a double.",
+    silentOn:
+      "Doubles of third-party services, the clock and the environment, and of the repository's thin clients for those. Changed constants and settings. Spies that call through. An interface that callers are meant to implement. Cargo's `tests/` folder alone does not file a test as integration.",
+  },
+  samples: [
+    ...samples(
+      {
+        javascript: [`vi.mock("#fare");\n\n${js(JS_CHECK)}`, `vi.mock("stripe");\n\n${js(JS_CHECK)}`],
+        python: [
+          py(`with mock.patch("fares.fare", return_value=450):\n${PY_CHECK}`),
+          py(`with mock.patch("time.time", return_value=0):\n${PY_CHECK}`),
+        ],
+      },
+      "integration/",
+    ),
+    {
+      language: "go",
+      shared: {
+        "go.mod": "module example.com/fare\n\ngo 1.22\n",
+        "toll.go":
+          "package fare\n\ntype DayTariff struct{}\n\nfunc (DayTariff) Price(km int) int { return 250 + km*40 }\n\nfunc WithToll(tariff interface{ Price(int) int }, km int) int { return tariff.Price(km) + 75 }\n",
+      },
+      bad: goSample("fakeTariff{}"),
+      good: goSample(""),
+    },
+  ],
+};
