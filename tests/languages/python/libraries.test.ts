@@ -96,6 +96,11 @@ describe("a test function", () => {
     ["benchmark(total, [1])", "real"],
     ["pytester.runpytest().assert_outcomes(passed=1)", "real"],
     ["pytest.importorskip('numpy')\nassert total([1]) == 1", "real"],
+    ["numpy = pytest.importorskip('numpy')\nnumpy.testing.assert_equal(total([1]), 1)", "real"],
+    ["import importlib\nassert importlib.import_module('shop') is not None", "hollow-assertion"],
+    ["from sqlalchemy.testing import eq_\neq_(total([1]), 1)", "real"],
+    ["from sqlalchemy.testing.assertions import is_true\nis_true(receipt([1]))", "hollow-assertion"],
+    ["from sqlalchemy import select\nselect(total([1]))", "no-assertion"],
     ["raise unittest.SkipTest('later')\nassert total([1]) == 1", "skipped-test"],
     [`${MAILED}mailer.send.assert_called_once_with('paid')`, "real"],
     [`${MAILED}mailer.send.assert_not_called()`, "real"],
@@ -148,6 +153,14 @@ describe("a test function", () => {
     ["if sys.platform == 'win32':\n    pytestmark = pytest.mark.skip", "real"],
   ])("under %j is %s", async (decorator, verdict) => {
     expect(await verdictOf(ofFunction("assert total([1]) == 1", decorator))).toBe(verdict);
+  });
+
+  it.each([
+    "@mock.patch.dict(os.environ, {})",
+    "@django.test.override_settings(DEBUG=True)",
+    "@given(strategies.none())",
+  ])("is not cleared by the decorator %s", async (decorator) => {
+    expect(await verdictOf(ofFunction("total([1])", decorator))).toBe("no-assertion");
   });
 
   it("is still run by an xfail that the configuration makes strict", async () => {

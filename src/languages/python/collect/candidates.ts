@@ -49,7 +49,8 @@ export function candidatesIn(sources: Sources, suites: Suites, reach: Reach, fil
   /** In a file that the runner does not open, a test runs only if another file takes it in. */
   function fateInFile(name: string, span: Span): Fate {
     if (!reach.missed) return "runs";
-    if (isUsedElsewhere(name)) return checks(span) || /^test_|Test/.test(name) ? "runs" : "not-a-test";
+    if (isUsedElsewhere(name))
+      return (isTestPath(file) && checks(span)) || /^test_|Test/.test(name) ? "runs" : "not-a-test";
     if (!isTestPath(file) || NOT_OUR_SUITE.test(file) || baseName(file) === "conftest.py") return "not-a-test";
     return CHECKS.test(text) ? lost(reach.missed, name) : "not-a-test";
   }

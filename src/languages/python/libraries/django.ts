@@ -1,5 +1,5 @@
 import type { Api, Meaning } from "../../../core/model/library.js";
-import { check, compares, each, named, namespace, PLAIN } from "./meanings.js";
+import { check, compares, each, HARMLESS, named, namespace, PLAIN } from "./meanings.js";
 import { statusCodes } from "./standard.js";
 import { TEST_CASE } from "./unittest.js";
 
@@ -26,7 +26,11 @@ export const DJANGO_APIS: Record<string, Api> = {
       APITestCase APITransactionTestCase APILiveServerTestCase URLPatternsTestCase`,
       TEST_CLASS,
     ),
-    testcases: namespace("django.test"),
+    ...each("testcases utils", namespace("django.test")),
+    ...each(
+      "override_settings modify_settings tag skipUnlessDBFeature skipIfDBFeature isolate_apps ignore_warnings",
+      HARMLESS,
+    ),
     "*": PLAIN,
   },
   "django.TestCase": assertions,

@@ -7,6 +7,7 @@ import { NUMERIC_APIS } from "./numeric.js";
 import { PLUGIN_APIS } from "./plugins.js";
 import { PYTEST_APIS } from "./pytest.js";
 import { STANDARD_APIS, STANDARD_MODULES } from "./standard.js";
+import { TOOLKIT_APIS } from "./toolkits.js";
 import { UNITTEST_APIS } from "./unittest.js";
 
 export { FIXTURE_APIS } from "./pytest.js";
@@ -34,6 +35,11 @@ const PACKAGES: Record<string, string> = {
   ...Object.fromEntries(words("mock unittest.mock").map((name) => [name, "unittest.mock"])),
   ...Object.fromEntries(
     words("django.test django.contrib.staticfiles.testing rest_framework.test").map((name) => [name, "django.test"]),
+  ),
+  ...Object.fromEntries(
+    words(`sqlalchemy.testing nose.tools sympy.testing matplotlib.testing scipy._lib._testutils jax.test_util
+      sklearn.utils._testing sklearn.utils.estimator_checks testtools absl.testing twisted.trial tornado.testing
+      aiohttp.test_utils asynctest flask_testing pyfakefs`).map((name) => [name, "toolkit"]),
   ),
   "_pytest.monkeypatch": "pytest",
   "_pytest.outcomes": "pytest",
@@ -72,6 +78,7 @@ export const LIBRARIES: Libraries = {
     ...DJANGO_APIS,
     ...NUMERIC_APIS,
     ...PLUGIN_APIS,
+    ...TOOLKIT_APIS,
   },
 };
 

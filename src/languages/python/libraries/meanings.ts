@@ -5,6 +5,8 @@ import type { OperatorName } from "../../../core/model/tree.js";
 
 /** Checks nothing, and neither does whatever comes of it. */
 export const PLAIN: Meaning = { read: true, gives: "plain" };
+/** The same, for a function whose result may decorate a test. */
+export const HARMLESS: Meaning = { gives: "plain" };
 export const LOG: Meaning = { does: { is: "log" } };
 
 export function namespace(api: string): Meaning {

@@ -1,5 +1,5 @@
 import type { Api, Meaning } from "../../../core/model/library.js";
-import { check, each, named, namespace, PLAIN } from "./meanings.js";
+import { check, each, HARMLESS, named, namespace, PLAIN } from "./meanings.js";
 
 const ANSWER = named("return_value");
 const MAKES_DOUBLE: Meaning = {
@@ -57,7 +57,7 @@ export const MOCK_APIS: Record<string, Api> = {
       },
     },
     context_manager: namespace("unittest.patch"),
-    "*": PLAIN,
+    "*": HARMLESS,
   },
   "pytest.mocker": {
     ...mock,

@@ -1,5 +1,5 @@
 import type { Api, Meaning } from "../../../core/model/library.js";
-import { check, each, named, namespace, PLAIN } from "./meanings.js";
+import { check, each, HARMLESS, named, namespace, PLAIN } from "./meanings.js";
 
 const SNAPSHOT: Meaning = { does: { is: "matcher", claim: "snapshot", expected: 0 } };
 const FREEZES: Meaning = { does: { is: "fake-timers" }, gives: "plain" };
@@ -11,7 +11,7 @@ function matcher(claim: "anything" | "type" | "equals" | "present" | "satisfies"
 
 /** Smaller test libraries. */
 export const PLUGIN_APIS: Record<string, Api> = {
-  hypothesis: { "*": PLAIN },
+  hypothesis: { ...each("given example settings seed reproduce_failure", HARMLESS), "*": PLAIN },
   inline_snapshot: { ...each("snapshot external_file", SNAPSHOT), "*": PLAIN },
   "snapshot.fixture": {
     "assert*": check("snapshot", { subject: 0 }),
@@ -52,7 +52,7 @@ export const PLUGIN_APIS: Record<string, Api> = {
   // responses, respx, requests-mock and pytest-httpx: stubs of the network, whose requests can be asked about.
   "http.stub": {
     "assert*": check("called-with"),
-    ...each("() get post put patch delete head route add mock Mocker RequestsMock", { gives: "http.stub" }),
+    ...each("() activate get post put patch delete head route add mock Mocker RequestsMock", { gives: "http.stub" }),
     "*": PLAIN,
   },
   "http.client": { ...each("get post put patch delete head", REQUESTS), "*": PLAIN },

@@ -3,6 +3,7 @@ import {
   branch,
   call,
   collection,
+  importOf,
   literal,
   member,
   name,
@@ -11,7 +12,7 @@ import {
 } from "../../../core/model/build.js";
 import type { Call, Entry, Node, OperatorName, Span } from "../../../core/model/tree.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
-import { isConstant, keyword, lastName } from "../nodes.js";
+import { isConstant, keyword, lastName, stringOf } from "../nodes.js";
 import { type Context, textOf } from "./context.js";
 import { lowerLambda } from "./definitions.js";
 import { lowerString } from "./strings.js";
@@ -159,13 +160,18 @@ function lowerCall(context: Context, node: Syntax): Node {
   return withBuiltinSense(call(node, callee, args, names));
 }
 
-/** Calls that amount to syntax: `getattr(a, b)` reads a member, and a checked process fails unless it succeeds. */
+/**
+ * Calls that amount to syntax: `getattr(a, b)` reads a member, `importorskip("m")` imports, and a checked process
+ * fails unless it succeeds.
+ */
 function withBuiltinSense(node: Call): Node {
   const called = lastName(node.callee);
   if (called === "getattr" && node.args.length === 2) {
     const [object, key] = node.args as [Node, Node];
     return member(node, object, keyOf(key) ?? key);
   }
+  const specifier = called === "importorskip" || called === "import_module" ? stringOf(node.args[0]) : undefined;
+  if (specifier && !specifier.startsWith(".")) return importOf(node, specifier);
   const ofSubprocess = node.callee.kind === "member" && lastName(node.callee.object) === "subprocess";
   const isChecked = called.startsWith("check_") || isConstant(keyword(node, "check"), true);
   return ofSubprocess && isChecked ? operator(node, "unwrap", [node]) : node;
