@@ -1,7 +1,7 @@
 import type { Snapshot } from "../../core/model/snapshot.js";
-import { memoize } from "../../core/text/memo.js";
-import { baseName, directoryOf } from "../../core/text/paths.js";
-import { isBuiltByDefault, readBuildConstraint } from "./constraints.js";
+import { lazy, memoize } from "../../core/text/memo.js";
+import { baseName, directoryOf, isForeign, isSampleInput } from "../../core/text/paths.js";
+import { isBuiltByDefault, isPlatformFile, readBuildConstraint } from "./constraints.js";
 import { type Outline, outlineOf } from "./outline.js";
 
 export function isTestFile(path: string): boolean {
@@ -13,8 +13,21 @@ export function isHidden(path: string): boolean {
   return /^[_.]/.test(baseName(path));
 }
 
+/** Lower leads. A stub whose functions skip at once says nothing of the build in which the tests do run. */
+function rankAmongTwins(file: string, text: string): number {
+  const conditional = isPlatformFile(file) || readBuildConstraint(text);
+  if (conditional && /^func .*\{\s*(?:\w+\.Helper\(\)\s*)?\w+\.Skip/m.test(text)) return 2;
+  return isBuiltByDefault(file, text) ? 0 : 1;
+}
+
 /** A method is also listed as `.method`. */
 type NameIndex = Map<string, string[]>;
+
+function add(index: NameIndex, name: string, file: string): void {
+  const holders = index.get(name);
+  if (!holders) index.set(name, [file]);
+  else if (holders.at(-1) !== file) holders.push(file);
+}
 
 /** What the folders hold and declare, found without parsing. */
 export class Packages {
@@ -60,6 +73,16 @@ export class Packages {
     return production.concat(this.#testNames(folder).get(name)?.filter(inPackage) ?? []);
   }
 
+  /** Method name to the files, anywhere but among tests and dependencies, that define one. */
+  readonly methodHolders = lazy((): NameIndex => {
+    const index: NameIndex = new Map();
+    for (const file of this.allFiles()) {
+      if (isTestFile(file) || isForeign(file) || isSampleInput(file)) continue;
+      for (const [, name = ""] of this.text(file).matchAll(/^func \([^()\n]*\) (\w+)\(/gm)) add(index, name, file);
+    }
+    return index;
+  });
+
   /** The file's text with its comments taken out. */
   readonly code = memoize((file): string => {
     const text = this.text(file);
@@ -74,14 +97,11 @@ export class Packages {
 
   #index(files: string[]): NameIndex {
     const index: NameIndex = new Map();
-    const others = new Set(files.filter((file) => !isBuiltByDefault(file, this.text(file))));
-    for (const file of [...files.filter((each) => !others.has(each)), ...others]) {
+    const ranks = new Map(files.map((file) => [file, rankAmongTwins(file, this.text(file))]));
+    for (const file of files.toSorted((a, b) => (ranks.get(a) as number) - (ranks.get(b) as number))) {
       for (const name of this.outline(file).names) {
-        for (const key of name.includes(".") ? [name, name.slice(name.indexOf("."))] : [name]) {
-          const holders = index.get(key);
-          if (!holders) index.set(key, [file]);
-          else if (holders.at(-1) !== file) holders.push(file);
-        }
+        add(index, name, file);
+        if (name.includes(".")) add(index, name.slice(name.indexOf(".")), file);
       }
     }
     return index;

@@ -137,7 +137,11 @@ export class GoWorkspace implements Workspace {
     const imported = this.#importedPackages(from).flatMap((id) =>
       this.#declaring(id, `.${name}`).filter((file) => !isTestFile(file) || directoryOf(file) === directoryOf(from)),
     );
-    return [...new Set([...own.filter((file) => file === from), ...own, ...imported])].slice(0, MAX_METHOD_HOLDERS);
+    const near = [...own.filter((file) => file === from), ...own, ...imported];
+    const isProduction = (file: string): boolean => this.role(file) === "production";
+    const far = near.some(isProduction) ? [] : (this.#packages.methodHolders().get(name) ?? []).filter(isProduction);
+    // A name that several distant types share says nothing about which of them is meant.
+    return [...new Set(far.length === 1 ? [...near, ...far] : near)].slice(0, MAX_METHOD_HOLDERS);
   }
 
   declarations(file: string): Declaration[] {

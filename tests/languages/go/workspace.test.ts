@@ -83,6 +83,23 @@ describe("names in a Go package", () => {
     expect(workspace.load("b_unix.go").body[0].value.kind).toBe("opaque");
   });
 
+  it("prefers the twin that does the work to the stub that skips", () => {
+    const twins = open({
+      "a_test.go": "package a",
+      "stub_test.go": "//go:build !db\n\npackage a\nfunc start(t *testing.T) {\n\tt.Skip()\n}",
+      "with_db_test.go": "//go:build db\n\npackage a\nfunc start(t *testing.T) {}",
+    });
+    expect(twins.locate("a_test.go", "start").module).toBe("with_db_test.go");
+  });
+
+  it("finds a method in a package that is not imported only when one file alone defines it", () => {
+    const files = { "a_test.go": "package a", "b/b.go": "package b\nfunc (b B) Price() {}" };
+    expect(open(files).findMethod("Price", "a_test.go")).toEqual(["b/b.go"]);
+    expect(open({ ...files, "c/c.go": "package c\nfunc (c C) Price() {}" }).findMethod("Price", "a_test.go")).toEqual(
+      [],
+    );
+  });
+
   it("finds the files that define a method", () => {
     expect(workspace.findMethod("Total", "inner_test.go")).toEqual(["fare.go"]);
   });

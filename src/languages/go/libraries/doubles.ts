@@ -1,11 +1,14 @@
-import type { Api, Libraries } from "../../../core/model/library.js";
+import type { Api, Libraries, Meaning } from "../../../core/model/library.js";
 import { check, checker, each, HARMLESS, matcher, type } from "./table.js";
+
+const CANNED_ANSWER: Meaning = { does: { is: "double" } };
 
 const DOUBLE: Api = {
   On: { does: { is: "expectation", pins: 1 }, gives: "testify.call" },
-  EXPECT: { gives: "gomock.recorder" },
+  ...each("Called MethodCalled", CANNED_ANSWER),
+  EXPECT: { does: { is: "subject", at: 0 }, gives: "gomock.recorder" },
   AssertExpectations: check("verified"),
-  AssertCalled: check("called-with"),
+  AssertCalled: { does: { is: "expectation", pins: 2, strict: true } },
   AssertNotCalled: check("called", { negated: true }),
   AssertNumberOfCalls: check("called", { expected: 2 }),
   Calls: { read: true, does: { is: "calls", withArguments: true } },
@@ -39,7 +42,7 @@ export const DOUBLES: Libraries = {
       ...each("Not All AnyOf Cond Regex", matcher("satisfies", { expected: 0 })),
       "*": HARMLESS,
     },
-    "gomock.double": { "*": HARMLESS },
+    "gomock.double": { Call: CANNED_ANSWER, "*": HARMLESS },
     double: DOUBLE,
     "gomock.recorder": { "*": { does: { is: "expectation", pins: 0, strict: true }, gives: "testify.call" } },
     "testify.call": {

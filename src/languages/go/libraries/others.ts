@@ -27,12 +27,14 @@ export const OTHERS: Libraries = {
   modules: {
     ...each(PLAIN, "plain"),
     "go.uber.org/goleak": "goleak",
+    "github.com/fortytw2/leaktest": "leaktest",
     "pgregory.net/rapid": "rapid",
     "github.com/go-playground/assert/v2": "playground",
     "github.com/alecthomas/assert/v2": "alecthomas",
   },
   apis: {
     goleak: { VerifyNone: check("satisfies"), "*": HARMLESS },
+    leaktest: { "Check*": check("satisfies") },
     rapid: { Check: { does: { is: "run", context: "rapid.T" } }, T: { read: true, gives: "rapid.T" }, "*": HARMLESS },
     "rapid.T": { ...TESTING_T, ...each("Skip Skipf SkipNow", HARMLESS) },
     playground: takingT({

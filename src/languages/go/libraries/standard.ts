@@ -43,7 +43,8 @@ const PACKAGES: Record<string, Api> = {
   bytes: TEXT,
   strings: TEXT,
   errors: { Is: operator("=="), As: operator("lookup") },
-  fmt: { ...each("Print Printf Println Errorf", LOG), ...each("Sprint Sprintf Sprintln", COMPUTE) },
+  // `Sprint` is left out: it is mostly there to run a production type's `String` method.
+  fmt: { ...each("Print Printf Println Errorf", LOG), Sprintf: COMPUTE },
   log: { "Print*": LOG, "Fatal*": FATAL, "Panic*": { does: { is: "fail" } } },
   "log/slog": each("Debug Info Warn Error", LOG),
   maps: { Equal: operator("=="), Clone: operator("same") },
@@ -52,7 +53,6 @@ const PACKAGES: Record<string, Api> = {
   "net/http": { ...statusConstants(), ...each("Get Head Post PostForm ListenAndServe ListenAndServeTLS", network(0)) },
   os: {
     ...each("Getenv LookupEnv", { does: { is: "environment", name: 0 } }),
-    ...each("Stat Lstat", operator("exists")),
     StartProcess: { does: { is: "spawn" } },
   },
   "os/exec": each("Command CommandContext", { does: { is: "spawn" } }),
