@@ -12,7 +12,7 @@ import { mask, slice } from "./text/mask.js";
 const HARMLESS = new RegExp(
   `^(${`cfg cfg_attr allow deny warn expect forbid doc ignore should_panic inline cold track_caller must_use deprecated no_mangle
   coverage no_coverage skip serial parallel file_serial file_parallel traced_test instrument timeout awt trace case values
-  test_log retry flaky_test named test_context mutants apply template`
+  test_log retry flaky_test named test_context mutants apply template main`
     .split(/\s+/)
     .join("|")})$`,
 );

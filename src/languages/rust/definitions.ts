@@ -1,6 +1,6 @@
 import { lazy, memoize } from "../../core/text/memo.js";
-import type { Crates } from "./crates.js";
-import { attributesBefore, MENTIONS_TEST } from "./text/attributes.js";
+import { type Crates, stepsOf } from "./crates.js";
+import { attributesBefore, MENTIONS_TEST, named } from "./text/attributes.js";
 import { type MacroRules, readRules } from "./text/macro-rules.js";
 import { inside, mask, slice } from "./text/mask.js";
 import { fileOf, idOf, moduleAt } from "./text/outline.js";
@@ -12,6 +12,10 @@ export interface Macro {
   /** It is test code, whose checks belong to the test that uses it. */
   support: boolean;
   declaresTests: boolean;
+  /** Where its module ends. */
+  until: number;
+  /** It can be used outside its module. */
+  exported: boolean;
   rules: () => MacroRules;
 }
 
@@ -51,15 +55,25 @@ export function findDefinitions(crates: Crates) {
     return [...source.code.matchAll(MACRO)].map((found) => {
       const name = found[1] as string;
       const body = inside(source.code, found.index + found[0].length - 1);
-      const module = moduleOf(file, found.index);
+      const outline = crates.outlineOf(file);
+      const item = moduleAt(outline, found.index);
+      const module = idOf(file, item);
+      const attributes = attributesBefore(source, found.index);
+      const around = item ? [item] : [outline, ...crates.linksOf(file).flatMap(({ via }) => via?.item ?? [])];
+      const exported =
+        named(attributes, "macro_export") !== undefined ||
+        around.some((one) => named(one.attributes, "macro_use") || ("form" in one && one.form === "include")) ||
+        new RegExp(`\\buse\\s[^;]*\\b${name}\\b`).test(source.code);
       const code = slice(source.code, body);
       const declaresTests = MENTIONS_TEST.test(code);
       const support =
         declaresTests ||
         crates.role(module) === "support" ||
-        attributesBefore(source, found.index).some(({ testOnly }) => testOnly) ||
+        attributes.some(({ testOnly }) => testOnly) ||
         (/assert|check|test|expect|verify/.test(name) && /\b(assert\w*|panic)!/.test(code));
-      return { name, module, at: found.index, support, declaresTests, rules: lazy(() => readRules(source, body)) };
+      const until = item?.body.end ?? source.code.length;
+      const rules = lazy(() => readRules(source, body));
+      return { name, module, at: found.index, until, exported, support, declaresTests, rules };
     });
   });
 
@@ -82,15 +96,22 @@ export function findDefinitions(crates: Crates) {
     ).filter((file) =>
       crates.linksOf(file).some(({ target }) => target.kind === "lib" || roots.size === 0 || roots.has(target)),
     );
-    return candidates.flatMap(macrosIn).find((macro) => macro.name === name);
+    const above = new Set(
+      crates
+        .linksOf(from)
+        .flatMap(stepsOf)
+        .map(({ file }) => file),
+    );
+    const inSight = ({ exported, module }: Macro): boolean => exported || roots.size === 0 || above.has(module);
+    return candidates.flatMap(macrosIn).find((macro) => macro.name === name && inSight(macro));
   });
 
   /** The repository's own macro of that name. In one file, a later definition hides an earlier one. */
-  function macro(name: string, from: string, offset = Number.POSITIVE_INFINITY): Macro | undefined {
+  function macro(name: string, from: string, offset = crates.textOf(from).length): Macro | undefined {
     const places = macroIndex().get(name);
     if (!places) return undefined;
     const own = places.some(({ file }) => file === from) ? macrosIn(from).filter((one) => one.name === name) : [];
-    return own.findLast(({ at }) => at < offset) ?? own[0] ?? macroElsewhere(`${name}\0${from}`);
+    return own.findLast(({ at, until }) => at < offset && offset <= until) ?? macroElsewhere(`${name}\0${from}`);
   }
 
   /** Matches a use of a macro that declares tests. */

@@ -8,6 +8,7 @@ export async function createLanguage(): Promise<Language> {
     dialect: {
       blockScoped: true,
       errorValues: false,
+      customEquality: true,
       catchesFailure: [],
       commentedTest:
         /^[ \t]*#\[(?:\w+::)*(?:test|rstest)\b.*\]\s*(?:#\[.*\]\s*)*(?:pub\s+)?(?:async\s+)?fn\s+(?<name>\w+)\s*\(/gm,

@@ -17,10 +17,13 @@ const read = lazy(() => syntaxReader({ language: Rust, comments: [], leaves: LEA
 const CALL_LIKE =
   /\b((?:debug_|prop_)?assert(?:_eq|_ne)?|e?print(?:ln)?|format|write(?:ln)?|panic|unreachable)!(?=\()|(?<![:\w])vec!(?=\[)/g;
 
+/** Sound code that the grammar rejects: a borrowed variable named `raw`, keywords of later editions, async closures. */
+const MISREAD = /(?<=&)raw\b(?!\s+(?:const|mut)\b)|\b(?:try|gen)(?=[!(])|\basync(?=\s+(?:move\s*)?\|)/g;
+
 export function parse(code: string): Parsed {
   const quick = read()(code.replace(CALL_LIKE, (_, name) => (name ? `${name} ` : "    ")));
   if (quick.damaged.length === 0) return quick;
-  return read()(code);
+  return read()(code.replace(MISREAD, (written) => (written === "async" ? "     " : written.toUpperCase())));
 }
 
 function shift(node: Syntax, by: number): void {

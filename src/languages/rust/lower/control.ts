@@ -46,7 +46,7 @@ export function lowerBody(scope: Scope, node: Syntax | undefined, tail: boolean)
   const value = lowerExpression(scope, node);
   if (node.type === "unit_expression") return [];
   if (!tail || value.kind === "exit" || value.kind === "assign" || diverges(value)) return [value];
-  return scope.outcome !== "value" && isSuccess(value) ? [] : [lowerResult(scope, node, value)];
+  return scope.outcome === "verdict" && isSuccess(value) ? [] : [lowerResult(scope, node, value)];
 }
 
 function diverges(value: Node): boolean {
@@ -69,14 +69,9 @@ export function lowerResult(scope: Scope, span: Span, value: Node | undefined): 
   if (!value || outcome === "value") return exit(span, "return", value);
   if (outcome === "compared")
     return exit(span, "return", call(span, name(span, "assert_eq!"), [value, name(span, "$expected")]));
-  if (outcome === "property") {
-    const passes = value.kind === "literal" && value.value === true;
-    return exit(span, "return", passes ? undefined : call(span, name(span, "assert!"), [value]));
-  }
   if (value.kind === "collection" && value.type?.kind === "name" && value.type.name === "Err")
     return exit(span, "throw", value);
-  if (outcome === "helper") return exit(span, "return", value);
-  return exit(span, "return", isSuccess(value) ? undefined : operator(span, "unwrap", [value]));
+  return exit(span, "return", value);
 }
 
 function lowerLet(scope: Scope, node: Syntax): Node[] {

@@ -65,15 +65,11 @@ export function lowerRows(scope: Scope, attributes: Attribute[]): Node[] | undef
 }
 
 function outcomeOf(scope: Scope, attributes: Attribute[], returns: FunctionNode["returns"], support: boolean): Outcome {
-  if (!attributes.some(isTestAttribute)) return support && returns?.fallible ? "helper" : "value";
+  if (!attributes.some(isTestAttribute)) return support && returns?.fallible ? "verdict" : "value";
   const tables = attributes.filter(({ name }) => /^test_(case|matrix)$/.test(lastSegment(name)));
   const expects = (row: Attribute): boolean =>
     /^=>(?!\s*(panics|ignore|inconclusive)\b)/.test(scope.code.slice(arrowOf(scope, row), row.args.end));
-  if (tables.some(expects)) return "compared";
-  if (returns?.shape === "boolean" && !returns.fallible) return "property";
-  return returns?.fallible || /Result$/.test(returns?.name?.kind === "name" ? returns.name.name : "")
-    ? "test"
-    : "value";
+  return tables.some(expects) ? "compared" : "verdict";
 }
 
 /** What rstest gives a parameter that no row or list of values fills: the result of the fixture of its name. */

@@ -40,8 +40,9 @@ function rank({ type }: Syntax): number {
 /** Lowers the chosen ones of a list of items. Each sees the others, whatever their order. */
 export function lowerItems(scope: Scope, nodes: Syntax[], chosen: (node: Syntax) => boolean = () => true): Node[] {
   const items = withAttributes(scope, nodes).filter(([node]) => chosen(node));
+  for (const [node] of items) noteNames(scope, node);
   for (const [node, attributes] of items) {
-    noteNames(scope, node);
+    for (const attribute of attributes) attribute.name = scope.paths.get(attribute.name)?.at(-1) ?? attribute.name;
     const { start } = node;
     if (scope.implied && !scope.local)
       attributes.push({ start, end: start, name: scope.implied, args: { start, end: start } });

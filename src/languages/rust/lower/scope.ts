@@ -33,12 +33,8 @@ export interface Unit {
 /** What a function's result means to whoever runs it. */
 export type Outcome =
   | "value"
-  /** An `Err` fails the test that calls it. */
-  | "helper"
-  /** An `Err` fails it. */
-  | "test"
-  /** `false` fails it. */
-  | "property"
+  /** An `Err` fails the test. */
+  | "verdict"
   /** It is compared with the expectation of a table's row. */
   | "compared";
 
