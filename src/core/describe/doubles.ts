@@ -1,22 +1,14 @@
 import { methodNames } from "../flow/classes.js";
 import { define } from "../flow/link.js";
 import type { DoubleUse, Machine, Trace } from "../flow/machine.js";
-import { PRODUCTION, type Reference, type Value } from "../flow/values.js";
+import { rootOf } from "../flow/origin.js";
+import { PRODUCTION, type Value } from "../flow/values.js";
 import { isBoundaryName } from "../grade/wording.js";
 import type { Double, Target } from "../model/facts.js";
 import { baseName } from "../text/paths.js";
 import type { FileView } from "./file-view.js";
 
 /** Which production code a test uses, and which it replaces. */
-
-/** The reference that a value is reached from: `Cart` for `new Cart().total`. */
-function rootOf(value: Value): Reference | undefined {
-  if (value.kind === "read") return rootOf(value.object);
-  if (value.kind === "result") return rootOf(value.callee);
-  if (value.kind === "structure") return value.type && rootOf(value.type);
-  if (value.kind === "operation") return value.operands[0] && rootOf(value.operands[0].value);
-  return value.kind === "reference" ? value : undefined;
-}
 
 /** The module of the repository's own that the value stands for. A library that one of them imports is not its own. */
 function ownModule(m: Machine, target: Value): string | undefined {

@@ -2,7 +2,15 @@ import { outwards } from "../flow/machine.js";
 import type { Run } from "../flow/run-test.js";
 import { constantOf, nameOf } from "../flow/values.js";
 import type { Settled } from "../grade/checks.js";
-import { claimsAcceptance, claimsSurvival } from "../grade/wording.js";
+import { functionOf } from "../grade/returns.js";
+import {
+  claimsAcceptance,
+  claimsCompiling,
+  claimsExistence,
+  claimsSurvival,
+  claimsTolerance,
+  isValidator,
+} from "../grade/wording.js";
 import type { Check, Condition, Test } from "../model/facts.js";
 import type { Span } from "../model/tree.js";
 import { disablingOf } from "./disabling.js";
@@ -70,8 +78,14 @@ function survivalIsTheClaim(view: FileView, { test, trace }: Run, checks: Settle
   const comments = [...commentsAbove(view, test.start), ...commentsWithin(view, test)].map((span) =>
     commentText(view, span),
   );
-  const accepts = checks.some(({ atom }) => atom.claim === "succeeds" || atom.negated) && claimsAcceptance(test.name);
-  return accepts || trace.typed === true || [test.name, ...suite.slice(-1), ...comments].some(claimsSurvival);
+  const said = [test.name, ...suite.slice(-1), ...comments];
+  const calls = trace.calls.filter((call) => call.phase === "body");
+  if (trace.typed || said.some(checks.length === 0 ? claimsExistence : claimsCompiling)) return true;
+  const succeeds = checks.some(({ why }) => why?.includes("succeed"));
+  const unchecked = checks.every(({ strength }) => strength === "tautology");
+  const validates = unchecked && calls.some((call) => isValidator(nameOf(call.value)));
+  const accepts = succeeds ? claimsAcceptance(test.name) : unchecked && claimsTolerance(test.name);
+  return calls.length > 0 && (validates || accepts || said.some(claimsSurvival));
 }
 
 export function describeTest(view: FileView, run: Run, checks: Settled[]): Test {
@@ -87,9 +101,12 @@ export function describeTest(view: FileView, run: Run, checks: Settled[]): Test 
   const labels = [...new Set(marks.filter((mark) => mark.effect.mark === "label").map((mark) => mark.name))];
   const disabling = disablingOf(view, run, checks.length > 0);
   const body = bodySpan(view, run);
-  const suspects = real ? [] : trace.suspects.filter(({ phase }) => phase === "body");
+  const sounding = real ? [] : trace.suspects.filter(({ phase }) => phase === "body");
+  // Production code's own guards are not checks, however they are named.
+  const suspects = sounding.filter(({ value }) => !functionOf(m, value.callee));
   const unread = [
     ...trace.unknown,
+    ...(checks.length === 0 ? trace.doubts : []),
     ...suspects.map(({ at, value }) => ({ at, reason: `it calls ${nameOf(value)}, which may be a check` })),
   ];
   const sleep =
@@ -119,7 +136,7 @@ export function describeTest(view: FileView, run: Run, checks: Settled[]): Test 
     uncollected: declaration?.uncollected ?? collection.uncollected,
     empty: body === undefined,
     delegates: trace.delegates === true,
-    claimsOnlySurvival: !real && survivalIsTheClaim(view, run, checks, suite),
+    claimsOnlySurvival: !real && body !== undefined && survivalIsTheClaim(view, run, checks, suite),
     swallowsFailure: trace.swallows === true,
     sleep: sleep && locate(sleep.at),
     resource: network && { location: locate(network.at), address: network.address },

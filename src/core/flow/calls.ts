@@ -30,7 +30,7 @@ import {
 
 /** Names that promise a check. They never make one; they only make code that we cannot read unknown. */
 export const SOUNDS_LIKE_CHECK =
-  /^(_*assert|expect|verify|should|must|ensure)(?![a-z])|^(check|test|require)[A-Z_]|[a-z_]assert|snapshot|golden|matcher|helper$/i;
+  /^_*([aA]ssert|[eE]xpect|[vV]erify|[sS]hould)(?![a-z])|^([cC]heck|test)[A-Z_]|_assert|Assert|assertion|[sS]napshot|[gG]olden|matcher|helper$/;
 
 const MAX_CHOICES = 24;
 

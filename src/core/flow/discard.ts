@@ -1,7 +1,7 @@
 import type { OperatorName } from "../model/tree.js";
 import { libraryName } from "./libraries.js";
 import { type Machine, outwards } from "./machine.js";
-import { noteUnknown, observe } from "./record.js";
+import { noteUnknown, observe, siteOf } from "./record.js";
 import { nameOf, PRODUCTION, type Sourced, type Value } from "./values.js";
 
 const VERDICTS = new Set<OperatorName>([
@@ -48,9 +48,11 @@ export function discard(m: Machine, dropped: Sourced): void {
     if (uncalled) inert(chain.subject ?? dropped, libraryName(api), `\`${name}\` is named but not called`);
     else if (chain.progress?.checked === false) inert(chain.subject as Sourced, libraryName(api), "it has no matcher");
   } else if (value.foreign !== undefined) {
-    if (value.kind === "result" && value.origin & PRODUCTION) {
-      noteUnknown(m, dropped, `its result is handed to ${[...new Set([value.foreign, nameOf(value)])].join(".")}`);
-    }
+    if (value.kind !== "result") return;
+    const name = [...new Set([value.foreign, nameOf(value)])].join(".");
+    if (value.origin & PRODUCTION) noteUnknown(m, dropped, `its result is handed to ${name}`);
+    else if (m.phase === "body")
+      m.trace.doubts.push({ ...siteOf(m, dropped), reason: `it calls ${name}, which may be a check` });
   } else if (isVerdict(value) && !outwards(m.capture).some((capture) => capture.expected)) {
     // In an attempt, the comparison may be there to throw.
     if (m.guard?.kind !== "attempt") inert(dropped, "globals", "its answer is computed and then dropped");

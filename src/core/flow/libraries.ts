@@ -30,7 +30,9 @@ export function meaningOf(m: Machine, api: string, key: string, catchAll = true)
 
 export function externalModule(m: Machine, name: string): Value {
   const api = entryOf(m.project.language.libraries.modules, name, true);
-  return api === undefined ? unknown(OUTSIDE, name) : library(api, name);
+  // A harmless library's own testing package is not harmless.
+  const unlisted = api === undefined || (api === "plain" && /[./](testing|tests?|assert\w*)([./]|$)/.test(name));
+  return unlisted ? unknown(OUTSIDE, name) : library(api, name);
 }
 
 /** Reads a member whose meaning is known: a function to call later, or an effect that happens now. */

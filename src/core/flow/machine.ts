@@ -165,6 +165,8 @@ export interface Trace {
   doubles: DoubleUse[];
   patches: Map<Value, Map<string, Value>>;
   unknown: (Site & { reason: string })[];
+  /** Unreadable code that is given no result. It matters only to a test with no check of its own. */
+  doubts: (Site & { reason: string })[];
   /** Calls of production code, in order. */
   calls: (Sourced & { phase: Phase })[];
   /** Calls on production objects of methods that share a name with a built-in one. */
@@ -291,6 +293,7 @@ export function newTrace(test?: Declared): Trace {
     doubles: [],
     patches: new Map(),
     unknown: [],
+    doubts: [],
     calls: [],
     touched: new Set(),
     handed: 0,

@@ -1,5 +1,5 @@
 import type { OperatorName } from "../model/tree.js";
-import { constant, type Operation, type Sourced, type Value } from "./values.js";
+import { constant, type Operation, type Reference, type Sourced, type Value } from "./values.js";
 
 const MAX_DEPTH = 4;
 const MAX_OPTIONS = 2000;
@@ -61,7 +61,12 @@ export function taint(value: Value, origin: number, byReference = false, depth =
 }
 
 export function operation(op: OperatorName, operands: Sourced[]): Operation {
-  const origin = originOfAll(operands, STRUCTURAL.has(op));
+  const counted = (op === "length" || op === "empty") && operands[0] && unaliased(operands[0].value);
+  // Counting a plain list runs nothing of what is in it.
+  const origin = originOfAll(
+    operands,
+    STRUCTURAL.has(op) || (counted && counted.kind === "structure" && !counted.type) || false,
+  );
   // An alias finds its origin through its operand, which may yet change.
   return { kind: "operation", origin: ALIASES.has(op) ? (operands[0]?.value.origin ?? 0) : origin, op, operands };
 }
@@ -119,4 +124,13 @@ function sourcesOf(value: Value): Value[] {
     default:
       return contentsOf(value);
   }
+}
+
+/** The reference that a value is reached from: `Cart` for `new Cart().total`. */
+export function rootOf(value: Value): Reference | undefined {
+  if (value.kind === "read") return rootOf(value.object);
+  if (value.kind === "result") return rootOf(value.callee);
+  if (value.kind === "structure") return value.type && rootOf(value.type);
+  if (value.kind === "operation") return value.operands[0] && rootOf(value.operands[0].value);
+  return value.kind === "reference" ? value : undefined;
 }

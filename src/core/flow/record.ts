@@ -33,7 +33,8 @@ function observation(m: Machine, claimed: Claimed, place: Place): Observation {
   // Reading a field back runs nothing of its type, but comparing two whole values may.
   const inert = claimed.claim !== "equals" || subject.node.kind === "member";
   let origin = originOf(subject.value, inert && claimed.claim !== "snapshot" && claimed.claim !== "satisfies");
-  for (const other of expected ? [expected] : args) origin |= originOf(other.value, inert);
+  for (const other of expected ? [expected] : args)
+    if (claimed.claim !== "type") origin |= originOf(other.value, inert);
   const { at, helper } = siteOf(m, place);
   return {
     at,

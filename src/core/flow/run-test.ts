@@ -222,7 +222,7 @@ function applyDecorators(declaring: Declaring, run: Run, nodes: Tree.Node[], sco
     else if (value.kind === "double") injected.push(...(value.injected ? [given] : []));
     else if (value.kind === "closure" && !value.scope.production) runWrapper(m, given, scope);
     else if (value.kind !== "unknown" || value.foreign)
-      m.trace.unknown.push({
+      m.trace.doubts.push({
         at: run.test.at,
         reason: `it is decorated with ${nameOf(value) || "something we cannot read"}`,
       });

@@ -134,7 +134,8 @@ export interface Double extends Base {
   parent?: Double;
   /** The test gave it to the code under test, as one gives a callback. */
   handed?: boolean;
-  calledByTest?: boolean;
+  /** The test itself called it, after this many calls of production code. */
+  calledByTest?: number;
   /** As a decorator, it is passed to the test. */
   injected?: boolean;
 }

@@ -61,9 +61,9 @@ function counts(trace: Trace, seen: Observation): boolean {
   if (seen.phase === "body") return true;
   if (seen.lost || seen.incidental) return false;
   // A hook counts for a test only where it looks at what that test worked on.
-  const armed = seen.expectation || outwards(seen.guard).some((guard) => guard.kind === "callback");
+
   const worked = (part: Value): boolean => trace.touched.has(part);
-  if (seen.phase === "setup") return armed && seen.claim !== "succeeds";
+  if (seen.phase === "setup") return seen.expectation === true;
   return involves(seen.subject.value, worked);
 }
 
@@ -152,7 +152,12 @@ function withoutMarkers<Check extends Graded>(trace: Trace, checks: Check[]): Ch
     const guards = outwards(seen.guard);
     const called = guards.some((guard) => guard.kind === "callback" && guard.origin & PRODUCTION);
     const chosen = guards.some((guard) => guard.origin & PRODUCTION && guard.condition);
+    const alone =
+      !chosen && !guards.some((guard) => guard.event) && checks.filter((other) => !other.seen.reached).length === 1;
+    if (trace.planned && called && alone) return [{ ...check, strength: "ran", why: "only marks that a callback ran" }];
     if (trace.planned && (called || chosen)) return [{ ...check, strength: "real", why: undefined }];
+    // Beside a real check, a literal read back is a look at the setup.
+    if (live && /literal|just made/.test(check.why ?? "")) return [];
     if (live && (seen.helper || seen.byFailure || guards.length > 0 || check.strength === "mocked" || trace.planned))
       return [];
     return [check];
@@ -171,7 +176,15 @@ function isOpen(trace: Trace, guard: Guard, seen: Observation): boolean {
   const inLoop = outwards(guard).some(
     (outer) => (outer.kind === "loop" && outer.origin & PRODUCTION) || outer.kind === "callback",
   );
-  return !inLoop && involves(condition, (part) => calls.has(part) && inBody(part));
+  const decides = (part: Value): boolean => calls.has(part) && inBody(part);
+  const earlier = trace.observations.slice(0, trace.observations.indexOf(seen));
+  const ruledOut = (other: Observation): boolean =>
+    !other.incidental &&
+    other.claim !== "succeeds" &&
+    other.guard === guard.parent &&
+    !other.byFailure &&
+    involves(other.subject.value, decides);
+  return !inLoop && involves(condition, decides) && !earlier.some(ruledOut);
 }
 
 function isConditional(trace: Trace, seen: Observation): boolean {

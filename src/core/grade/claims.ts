@@ -102,7 +102,13 @@ function compared(atom: Atom): Clauses | undefined {
     return wanted === "undefined" ? as("present", true, operand) : [[{ ...atom, claim: "type", subject: operand }]];
   }
   if (claim === "length" && wanted === 0) return as("empty", false);
-  if (claim === "present" && inner?.op === "lookup") return [[{ ...atom, claim: "contains" }]];
+  if (
+    claim === "present" &&
+    inner?.op === "lookup" &&
+    inner.operands.at(-1)?.name === undefined &&
+    inner.operands.length > 1
+  )
+    return [[{ ...atom, claim: "contains" }]];
   if (inner?.op !== "length" || !operand) return undefined;
   if (equality) return normalised({ ...atom, claim: "length", subject: operand });
   const filled = (claim === "greater" && wanted === 0) || (claim === "at-least" && wanted === 1);
@@ -141,7 +147,7 @@ function truth(atom: Atom): Clauses {
   }
   const claim = op === "!=" ? "equals" : OF_OPERATOR[op];
   if (!claim) return [[atom]];
-  const origin = op === "variant" ? originOf(left.value, true) : atom.origin;
+  const origin = op === "variant" || op === "instance-of" ? originOf(left.value, true) : atom.origin;
   const expected = op === "has-member" ? undefined : right;
   return normalised({ claim, negated: negated !== (op === "!="), subject: left, expected, origin });
 }

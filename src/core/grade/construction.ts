@@ -45,8 +45,13 @@ function isConstant(node: Node): boolean {
   return node.kind === "literal";
 }
 
+/** Whether it is spelt out in the check itself, as `len("abc")` is. */
+function isSpeltOut({ node, value }: Sourced): boolean {
+  return isConstant(node) || (node.kind === "call" && value.kind === "operation" && value.operands.every(isSpeltOut));
+}
+
 function ofLiterals({ trace, seen }: Grading, { claim, negated, subject, expected }: Atom): Grade {
-  if (isConstant(subject.node) && (!expected || isConstant(expected.node))) return tautology("is a constant");
+  if (isSpeltOut(subject) && (!expected || isSpeltOut(expected))) return tautology("is a constant");
   // If by our reading the check would fail, then something changes the value that we did not see.
   const [left, right] = [constantOf(unaliased(subject.value)), expected && constantOf(unaliased(expected.value))];
   const equality = (claim === "equals" || claim === "identical") && left !== undefined && right !== undefined;

@@ -4,6 +4,7 @@ import { evaluate } from "../flow/evaluate.js";
 import { invoke } from "../flow/invoke.js";
 import { define, definitionsOf, moduleScope, topLevelName, wholeOf } from "../flow/link.js";
 import { apart, type Machine, newTrace, type Scope } from "../flow/machine.js";
+import { rootOf } from "../flow/origin.js";
 import {
   type Class,
   type Closure,
@@ -156,12 +157,12 @@ function definitionOf(m: Machine, callee: Value, depth: number): Value | undefin
   if (depth > MAX_DEPTH) return undefined;
   const type = classOf(m, callee.object, depth);
   const method = type && memberOfClass(m, type, callee.key);
-  return method ? define(m, method) : methodByName(m, callee, type);
+  return method ? define(m, method) : rootOf(callee) && methodByName(m, callee, type);
 }
 
 /** With no class to look in, a method is known by its name, provided that only one in the repository has it. */
-function methodByName(m: Machine, { key, origin }: Read, type: Class | undefined): Value | undefined {
-  if (!(origin & PRODUCTION) || key === "") return undefined;
+function methodByName(m: Machine, { key }: Read, type: Class | undefined): Value | undefined {
+  if (key === "") return undefined;
   const found: Value[] = [];
   for (const id of m.project.workspace.findMethod(key, m.file)) {
     const scope = moduleScope(m, id);

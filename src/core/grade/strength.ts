@@ -1,4 +1,5 @@
 import { pinsNothing } from "../flow/effects/doubles.js";
+import { define } from "../flow/link.js";
 import type { Machine, Observation, Trace } from "../flow/machine.js";
 import { involves, originOf, unaliased } from "../flow/origin.js";
 import {
@@ -54,7 +55,7 @@ function isCallRecord(value: Value): boolean {
 function gradeCall({ trace, seen }: Grading, atom: Atom): Grade {
   const subject = unaliased(atom.subject.value);
   const target = subject.kind === "calls" ? subject.double : subject;
-  if (target.kind === "double" && target.calledByTest && trace.calls.length === 0 && !trace.exposed) {
+  if (target.kind === "double" && target.calledByTest === trace.calls.length && !target.handed) {
     return { strength: "mocked", why: "is a double that only the test itself calls" };
   }
   const count = atom.expected && constantOf(atom.expected.value);
@@ -138,7 +139,7 @@ function gradePresence(grading: Grading, atom: Atom, subject: Value): Grade {
   }
   if (atom.negated || isLookup(subject) || subject.kind === "choice" || subject.kind === "constant") return REAL;
   if (atom.claim === "present") return { strength: "hollow", why: "is only checked to be there" };
-  const shape = curious ? shapeOf(m, subject) : undefined;
+  const shape = curious && !m.project.language.dialect.booleanConditions ? shapeOf(m, subject) : undefined;
   if (!shape || shape.shape === "boolean" || shape.shape === "nothing" || shape.shape === "abstract") return REAL;
   // A production class may define its own truth.
   const type = shape.type?.();
@@ -151,15 +152,21 @@ function gradePresence(grading: Grading, atom: Atom, subject: Value): Grade {
 /** Whether the value was looked up by a key, so that its being there is the claim. */
 function isLookup(value: Value): boolean {
   if (value.kind === "operation")
-    return value.op === "lookup" || value.operands.some((operand) => operand.node.kind === "function");
+    return (
+      (value.op === "lookup" && value.operands.length > 1 && !value.operands.at(-1)?.name) ||
+      value.operands.some((operand) => operand.node.kind === "function")
+    );
   if (value.kind === "library") return isLookupName(value.name);
   if (value.kind === "read")
     return value.keyed === true || value.argument === true || (value.key === "0" && isLookup(value.object));
   if (value.kind !== "result" || value.args.length === 0) return false;
   const name = nameOf(value);
-  const byKey =
-    value.callee.kind === "read" && value.args.length === 1 && !isBuilderName(name) && isKey(value.args[0] as Sourced);
-  return byKey || isLookupName(name);
+  const [key] = value.args as [Sourced];
+  const method = value.callee.kind === "read" && (value.callee.origin & PRODUCTION) !== 0 && value.args.length === 1;
+  // A key that came from elsewhere in the result must lead somewhere.
+  const followed =
+    /^get/i.test(name) && (originOf(key.value) & PRODUCTION) !== 0 && unaliased(key.value).kind !== "result";
+  return (method && !isBuilderName(name) && (isKey(key) || followed)) || isLookupName(name);
 }
 
 function isKey({ value }: Sourced): boolean {
@@ -175,13 +182,10 @@ function gradeType({ m, curious }: Grading, { expected }: Atom, subject: Value):
   if (shape?.shape === "abstract") return REAL;
   if (!type || BASIC_TYPE.test(name) || type.kind === "structure") return hollow;
   // For any other type, choosing it may be the behaviour, unless the function can give nothing else.
-  return shape?.type && subject.kind === "result" && shape.type().kind === "class" && isConstructorCall(subject, type)
+  const constructed = subject.kind === "result" && subject.callee === type;
+  return constructed || (!shape?.optional && shape?.type?.().kind === "class" && shape.type() === define(m, type))
     ? hollow
     : REAL;
 }
 
 const BASIC_TYPE = /^(str|string|int|float|number|bool|boolean|list|array|dict|object|tuple|set|function|bytes)$/i;
-
-function isConstructorCall(value: Value & { kind: "result" }, type: Value): boolean {
-  return value.callee === type;
-}

@@ -3,7 +3,7 @@ import { involves, unaliased } from "../flow/origin.js";
 import { nameOf, PRODUCTION, type Result, type Value } from "../flow/values.js";
 import { shapeOf } from "./returns.js";
 import type { Grade } from "./strength.js";
-import { claimsAcceptance, isCleanup, isValidator, wordsOf } from "./wording.js";
+import { claimsAcceptance, isAboutEdgeInput, isCleanup, isValidator, wordsOf } from "./wording.js";
 
 /** A check that a call succeeded: a guard when the call is setup, and otherwise worth what the call returns. */
 
@@ -31,6 +31,7 @@ export function unitOf(trace: Trace, among?: Result[]): Result | undefined {
 
 export function gradeSuccess(m: Machine, trace: Trace, call: Result): Grade {
   const name = nameOf(call);
+  const title = trace.test?.name ?? "";
   const shape = shapeOf(m, call);
   const later = trace.calls.slice(trace.calls.findIndex((other) => other.value === call) + 1);
   const used = later.some(
@@ -50,6 +51,6 @@ export function gradeSuccess(m: Machine, trace: Trace, call: Result): Grade {
       call.returned,
       (part) => part.kind === "choice" && (part.origin & PRODUCTION) !== 0 && part.options.length > 1,
     );
-  const whole = !payload && (isValidator(name) || claimsAcceptance(trace.test?.name ?? ""));
+  const whole = !payload && (isValidator(name) || claimsAcceptance(title) || isAboutEdgeInput(title));
   return whole || judges ? { strength: "real" } : { strength: "ran", why: "is only checked to succeed" };
 }

@@ -15,12 +15,38 @@ const NEGATION = "(not|no|non|without|never|doesnt|dont|shouldnt|wont|didnt|cann
 const MISHAP =
   "(crash|panic|rais|throw|error|exception|fail|hang|block|deadlock|race|racing|leak|overflow|segfault|blow|explod|warn|break|die|loop|recurs|complain|reject|freez)";
 const SURVIVAL = new RegExp(
-  `\\b${NEGATION}( \\w+){0,3} ${MISHAP}|\\b(no ?op|nopanic|smoke|compiles?|compilation|compile time|type ?checks?|type inference|typings?|race|races|deadlocks?|segfault|crash(es|ed|ing)?|panics?|panicked|stack overflow|infinite (loop|recursion)|thread safe(ty)?|concurren(t|tly|cy)|stress|fuzz\\w*|bench(mark)?|importable|can (be )?import(ed)?|send (and )?sync|is (send|sync)|object safe|gracefully|survives?|tolerates?|would (raise|throw|fail|panic|crash)|used to (raise|throw|fail|panic|crash)|idempotent)\\b`,
+  `\\b${NEGATION}( \\w+){0,3} ${MISHAP}|\\b(no ?op|nopanic|smoke|race|races|deadlocks?|segfault|crash(es|ed|ing)?|panics?|panicked|stack overflow|infinite (loop|recursion)|thread safe(ty)?|concurren(t|tly|cy)|stress|fuzz\\w*|bench(mark)?|gracefully|survives?|tolerates?|would (raise|throw|fail|panic|crash)|used to (raise|throw|fail|panic|crash)|idempotent)\\b`,
 );
 
 /** Whether a name or comment says that not crashing, not racing or compiling is the claim. */
 export function claimsSurvival(text: string): boolean {
   return SURVIVAL.test(wordsOf(text));
+}
+
+const COMPILING =
+  /\b(compiles?|compilation|compile time|type ?checks?|type (inference|level|safe\w*)|typings?|infer\w*|send (and )?sync|is (send|sync)|object safe|implements?|satisfies)\b/;
+
+export function claimsCompiling(text: string): boolean {
+  return COMPILING.test(wordsOf(text));
+}
+
+/** Whether it says that the claim is only that something is there to be imported or named. */
+export function claimsExistence(text: string): boolean {
+  return claimsCompiling(text) || /\b(importable|import(s|ed)?|exists?|types?)\b/.test(wordsOf(text));
+}
+
+/** Whether a name says in so many words that the code puts up with something. */
+export function claimsTolerance(name: string): boolean {
+  return /\b(accept\w*|allow\w*|permit\w*|successfully|succeeds|passes|parses|can|supports?|ok|valid)\b/.test(
+    wordsOf(name),
+  );
+}
+
+/** Whether a name is about odd input, which it is enough to get through. */
+export function isAboutEdgeInput(name: string): boolean {
+  return /\b(nil|null|none|empty|zero|missing|absent|ignored?|ignores|twice|no|without|unknown|nonexistent|circular|disabled)\b/.test(
+    wordsOf(name),
+  );
 }
 
 const ACCEPTANCE =

@@ -17,6 +17,8 @@ export interface Dialect {
   blockScoped: boolean;
   /** Whether errors are returned as values, so that `err != nil` is a check on success. */
   errorValues: boolean;
+  /** Whether a condition is always a boolean, so that nothing is merely truthy. */
+  booleanConditions?: boolean;
   /** Whether a type can define its own equality, so that `x == x` may run production code. */
   customEquality?: boolean;
   /** Last names of the exception types that catch a failed check. */

@@ -6,7 +6,7 @@ import { callValue } from "../calls.js";
 import { invoke } from "../invoke.js";
 import { argument, keyword, libraryName } from "../libraries.js";
 import { importModule, keyOfResolution } from "../link.js";
-import { apart, type Machine, type Scope } from "../machine.js";
+import { apart, type Machine, outwards, type Scope } from "../machine.js";
 import { readMember } from "../members.js";
 import { contentsOf, originOf, unaliased } from "../origin.js";
 import { observe } from "../record.js";
@@ -32,7 +32,8 @@ export function callDouble(m: Machine, callee: Double, args: Sourced[], node: No
   const { answer, implementation, real } = callee;
   const via = (value: Value): Value => callValue(m, { value, node, file: scope.module.file }, args, node, scope);
   if (real && !answer && !implementation) return via(real);
-  callee.calledByTest = true;
+  if (m.phase === "body" && !outwards(m.guard).some((guard) => guard.kind === "callback"))
+    callee.calledByTest = m.trace.calls.length;
   const computed =
     implementation && (implementation.kind === "closure" || implementation.origin & PRODUCTION)
       ? via(implementation)

@@ -175,5 +175,15 @@ export function noteSkip(
       (seen) =>
         seen.phase === "body" && !seen.helper && !seen.incidental && !seen.byFailure && seen.claim !== "succeeds",
     );
-  if (!m.lost) m.trace.skips.push({ ...siteOf(m, use), guard: m.guard, condition, reason: text, late });
+  // A helper in another file may be one of several that the build chooses between.
+  const distant = !condition && use.file !== m.file ? { value: unknown(), holds: true } : undefined;
+  const always = distant && !outwards(m.guard).some((guard) => guard.condition);
+  if (!m.lost)
+    m.trace.skips.push({
+      ...siteOf(m, use),
+      guard: m.guard,
+      condition: always ? distant : condition,
+      reason: text,
+      late,
+    });
 }
