@@ -1,11 +1,13 @@
 import { emptyModule } from "../../core/model/build.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
 import type { Module } from "../../core/model/tree.js";
+import type { Role } from "../../core/model/workspace.js";
 import { lazy, memoize } from "../../core/text/memo.js";
 import { ancestorsOf, baseName, directoryOf, isForeign, joinPath } from "../../core/text/paths.js";
 import { type Imports, isNamespace, openImports } from "./imports.js";
 import { lowerModule } from "./lower/module.js";
 import { type PytestConfig, pytestConfigFor } from "./pytest-config.js";
+import { roleOf } from "./role.js";
 
 /** The Python files of one snapshot, read and parsed on demand. */
 export interface Sources extends Imports {
@@ -13,6 +15,7 @@ export interface Sources extends Imports {
   files(): string[];
   /** Empty when the file cannot be read. */
   text(file: string): string;
+  role(id: string): Role;
   load(id: string): Module;
   release(file: string): void;
   config(file: string): PytestConfig;
@@ -24,12 +27,14 @@ export function openSources(snapshot: Snapshot): Sources {
   const configOf = memoize((directory) => pytestConfigFor(snapshot, directory));
   const imports = openImports(snapshot, configOf);
   const modules = new Map<string, Module>();
+  const textOf = (file: string): string => (snapshot.has(file) ? snapshot.read(file) : undefined) ?? "";
+  const role = memoize((id) => roleOf(id, textOf(id), configOf(directoryOf(id))));
 
   function lower(id: string): Module {
     if (isNamespace(id)) return emptyModule(id, id);
     const text = snapshot.read(id);
     if (text === undefined) return emptyModule(id, id, snapshot.whyUnreadable(id));
-    return lowerModule(id, text, (specifier, name) => {
+    return lowerModule(id, text, role(id), (specifier, name) => {
       if (baseName(id) !== "__init__.py" || imports.submodule(id, name) === undefined) return false;
       const source = imports.resolve(specifier, id);
       return source !== undefined && "module" in source && source.module === id;
@@ -40,7 +45,8 @@ export function openSources(snapshot: Snapshot): Sources {
     ...imports,
     snapshot,
     files: lazy(() => snapshot.paths.filter((path) => path.endsWith(".py") && !isForeign(path))),
-    text: (file) => (snapshot.has(file) ? snapshot.read(file) : undefined) ?? "",
+    text: textOf,
+    role,
     load(id) {
       const module = modules.get(id) ?? lower(id);
       modules.set(id, module);

@@ -1,36 +1,20 @@
 import type { Snapshot } from "../../core/model/snapshot.js";
-import type { FileCollection, Role, Workspace } from "../../core/model/workspace.js";
-import { lazy, memoize } from "../../core/text/memo.js";
+import type { FileCollection, Workspace } from "../../core/model/workspace.js";
+import { lazy } from "../../core/text/memo.js";
 import { ancestorsOf, isSampleInput, isTestPath, isWithin, joinPath } from "../../core/text/paths.js";
 import { openDeclarations } from "./collect/declarations.js";
-import { matchesName, matchesPath } from "./collect/patterns.js";
-import { openReach } from "./collect/reach.js";
+import { matchesPath } from "./collect/patterns.js";
+import { MANIFESTS, openReach } from "./collect/reach.js";
 import { FIXTURE_APIS } from "./libraries/index.js";
+import { definesTests } from "./role.js";
 import { openSources } from "./sources.js";
 
-const USES_TEST_LIBRARY =
-  /^(import|from) +(_?pytest|unittest|mock|hypothesis|(django|rest_framework)\.test|(numpy|pandas|torch)\._?testing|assertpy|hamcrest|testtools|nose)\b/m;
-const DEFINITION = /\bdef[ \t]+([^\s([]+)/g;
-const MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg", "manage.py"];
 const MOST_METHOD_HOMES = 4;
 
 export function openWorkspace(snapshot: Snapshot): Workspace {
   const sources = openSources(snapshot);
   const reachOf = openReach(sources);
   const declarations = openDeclarations(sources, reachOf);
-  const isNamedAsTest = (file: string): boolean => matchesPath(file, sources.config(file).pythonFiles);
-
-  function definesTests(file: string): boolean {
-    const patterns = ["test", "runTest", ...sources.config(file).pythonFunctions];
-    for (const [, name] of sources.text(file).matchAll(DEFINITION))
-      if (matchesName(name as string, patterns)) return true;
-    return false;
-  }
-
-  const role = memoize((id): Role => {
-    if (isTestPath(id) || isTestPath(`${id}/`) || USES_TEST_LIBRARY.test(sources.text(id))) return "support";
-    return isNamedAsTest(id) && definesTests(id) ? "support" : "production";
-  });
 
   const methodHomes = lazy(() => {
     const homes = new Map<string, string[]>();
@@ -60,11 +44,13 @@ export function openWorkspace(snapshot: Snapshot): Workspace {
     testFiles: (within) =>
       (within ?? sources.files()).filter((file) => {
         if (!file.endsWith(".py") || isSampleInput(file)) return false;
-        return (isTestPath(file) && isNamedAsTest(file)) || (role(file) === "support" && definesTests(file));
+        const config = sources.config(file);
+        if (isTestPath(file) && matchesPath(file, config.pythonFiles)) return true;
+        return sources.role(file) === "support" && definesTests(sources.text(file), config);
       }),
     load: sources.load,
     resolve: sources.resolve,
-    role,
+    role: sources.role,
     fileOf: (id) => id,
     locate(id, name) {
       const module = sources.submodule(id, name);

@@ -101,6 +101,8 @@ describe("a test function", () => {
     ["from sqlalchemy.testing import eq_\neq_(total([1]), 1)", "real"],
     ["from sqlalchemy.testing.assertions import is_true\nis_true(receipt([1]))", "hollow-assertion"],
     ["from sqlalchemy import select\nselect(total([1]))", "no-assertion"],
+    ["export('\\nassert total([1]) == 1')", "unknown"],
+    ["export('assert that this is prose')", "no-assertion"],
     ["raise unittest.SkipTest('later')\nassert total([1]) == 1", "skipped-test"],
     [`${MAILED}mailer.send.assert_called_once_with('paid')`, "real"],
     [`${MAILED}mailer.send.assert_not_called()`, "real"],

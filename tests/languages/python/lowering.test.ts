@@ -119,6 +119,30 @@ describe("lowering Python", () => {
     expect(load(`def f() -> ${annotation}: ...\n`).body[0].value.returns).toMatchObject(expected);
   });
 
+  it("gives production code, whose bodies are parsed late, the tree that it gives test code", () => {
+    const text = source`
+      import os
+      class Cart:
+          async def total(
+              self, rate=")",
+          ):
+              # a comment (
+              note = """
+      def not_a_function(): it's text
+      """
+              def inner(): return [1,
+      2]
+              return note + \
+      inner()
+          def short(self): return 1
+      def last(items):
+          return {item: "a long enough line to be hidden from the parser" for item in items}
+    `;
+    const workspace = open({ "shop.py": text, "tests/shop.py": text });
+    expect(JSON.stringify(workspace.load("shop.py").body)).toBe(JSON.stringify(workspace.load("tests/shop.py").body));
+    expect(workspace.load("shop.py").comments).toEqual([]);
+  });
+
   it("lists comments and docstrings in order", () => {
     const text = "'''a'''\nx = 1 + \\\n  2  # b\n";
     expect(load(text).comments.map(({ start, end }) => text.slice(start, end))).toEqual(["'''a'''", "# b"]);

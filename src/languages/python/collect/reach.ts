@@ -21,7 +21,7 @@ export interface Reach {
 
 const CUSTOM_COLLECTION = /pytest_(pycollect_make(item|module)|collect_file)\b|\bload_tests\b|pytestplugin/;
 const OWN_RUNNER = /\b(unittest|pytest|absltest)\.main\(|TextTestRunner/;
-const MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg", "manage.py"];
+export const MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg", "manage.py"];
 
 export function openReach(sources: Sources): (file: string) => Reach {
   const { snapshot } = sources;

@@ -1,4 +1,5 @@
 import type { Node, Span } from "../../../core/model/tree.js";
+import type { Syntax } from "../../tree-sitter/syntax.js";
 
 /** The state of lowering one file. */
 export interface Context {
@@ -9,6 +10,8 @@ export interface Context {
   outer?: Set<string>;
   /** In a class body: what its earlier statements bound, which decorators and later fields can name. */
   classScope?: Map<string, Node>;
+  /** The function bodies that were hidden from the parser, and how to parse one. */
+  hidden?: { starts: Set<number>; parse(body: Span): Syntax | undefined };
   /** Whether `from specifier import name` is a package importing its own submodule. */
   isOwnSubmodule(specifier: string, name: string): boolean;
 }

@@ -1,5 +1,6 @@
-import { exit, name } from "../../../core/model/build.js";
+import { exit, name, opaque } from "../../../core/model/build.js";
 import type { ClassNode, FunctionNode, Node, Parameter, TypeNote } from "../../../core/model/tree.js";
+import { lazy } from "../../../core/text/memo.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { bindingsIn, lastName } from "../nodes.js";
 import { typeNote } from "./annotations.js";
@@ -22,19 +23,29 @@ export function lowerFunction(context: Context, node: Syntax, decorators: Node[]
   const isDecorated = (pattern: RegExp): boolean => decorators?.some((each) => pattern.test(lastName(each))) ?? false;
   const isMethod = context.classScope !== undefined && !isDecorated(/^staticmethod$/) && !params[0]?.rest;
   const receiver = isMethod ? params.shift()?.target : undefined;
-  return {
+  const block = field(node, "body");
+  const placeholder = block?.children[0];
+  const { hidden } = context;
+  const isHidden = hidden && placeholder && hidden.starts.has(placeholder.start);
+  const lowered: FunctionNode = {
     kind: "function",
     start: node.start,
     end: node.end,
     name: textOf(context, field(node, "name") ?? node),
     params,
     receiver: receiver?.kind === "name" ? receiver.name : undefined,
-    body: lowerBody(functionContext(context), field(node, "body")),
+    body: isHidden ? [] : lowerBody(functionContext(context), block),
     returns: annotationOf(context, node, "return_type"),
     decorators,
     async: context.text.startsWith("async", node.start),
     getter: isMethod && isDecorated(/property$/),
   };
+  if (!isHidden) return lowered;
+  const get = lazy(() => {
+    const body = hidden.parse(placeholder);
+    return body ? lowerBody(functionContext(context), body) : [exit(node, "return", opaque(node))];
+  });
+  return Object.defineProperty(lowered, "body", { get });
 }
 
 export function lowerLambda(context: Context, node: Syntax): FunctionNode {

@@ -152,12 +152,20 @@ function lowerCall(context: Context, node: Syntax): Node {
   if (list?.type !== "argument_list") return call(node, callee, list ? [lowerExpression(context, list)] : []);
   let names: (string | undefined)[] | undefined;
   const args = list.children.map((argument, index) => {
-    if (argument.type !== "keyword_argument") return lowerExpression(context, argument);
+    if (argument.type !== "keyword_argument") return lowerArgument(context, argument);
     names ??= list.children.map(() => undefined);
     names[index] = textOf(context, field(argument, "name") ?? argument);
     return lowerField(context, argument, "value");
   });
   return withBuiltinSense(call(node, callee, args, names));
+}
+
+/** A test may write a script and have it run, so an assertion in the lines of a string may be its check. */
+function lowerArgument(context: Context, node: Syntax): Node {
+  const value = lowerExpression(context, node);
+  const text = value.kind === "operator" ? value.operands[0] : value;
+  const isScript = /\n[ \t]*assert /.test(stringOf(text) ?? "");
+  return isScript ? opaque(node, [value], "it hands on a script that holds an assertion") : value;
 }
 
 /**

@@ -1,12 +1,14 @@
 import Python from "tree-sitter-python";
 import { emptyModule } from "../../../core/model/build.js";
-import type { Module } from "../../../core/model/tree.js";
-import { type Prune, type Syntax, syntaxReader, TooDeep } from "../../tree-sitter/syntax.js";
+import type { Module, Span } from "../../../core/model/tree.js";
+import type { Role } from "../../../core/model/workspace.js";
+import { field, type Parsed, type Syntax, syntaxReader, TooDeep } from "../../tree-sitter/syntax.js";
 import type { Context } from "./context.js";
+import { outlineOf } from "./outline.js";
 import { lowerBody } from "./statements.js";
 import { isInterpolated } from "./strings.js";
 
-const parse = syntaxReader({
+const read = syntaxReader({
   language: Python,
   comments: ["comment", "line_continuation"],
   leaves: [
@@ -34,11 +36,40 @@ function isReadFromText(text: string, { type, start, end }: Syntax): boolean {
   }
 }
 
-export function lowerModule(file: string, text: string, isOwnSubmodule: Context["isOwnSubmodule"]): Module {
-  const prune: Prune = (node) => isReadFromText(text, node);
+function parse(text: string): Parsed {
+  return read(text, (node) => isReadFromText(text, node));
+}
+
+/** An indented body parses on its own under any header. */
+function parseBody(text: string, body: Span): Syntax | undefined {
+  const header = "if 1:";
+  const from = text.lastIndexOf("\n", body.start);
+  const shift = (node: Syntax): void => {
+    node.start += from - header.length;
+    node.end += from - header.length;
+    node.children.forEach(shift);
+  };
   try {
-    const { root, comments, damaged } = parse(text, prune);
-    const context: Context = { text, comments, wildcards: [], isOwnSubmodule };
+    const { root } = parse(header + text.slice(from, body.end));
+    shift(root);
+    return field(root.children[0] ?? root, "consequence");
+  } catch (error) {
+    if (error instanceof TooDeep) return undefined;
+    throw error;
+  }
+}
+
+export function lowerModule(file: string, text: string, role: Role, isOwnSubmodule: Context["isOwnSubmodule"]): Module {
+  const outline = role === "production" ? outlineOf(text) : undefined;
+  try {
+    const { root, comments, damaged } = parse(outline?.text ?? text);
+    const context: Context = {
+      text,
+      comments,
+      wildcards: [],
+      isOwnSubmodule,
+      hidden: outline && { starts: outline.hidden, parse: (body) => parseBody(text, body) },
+    };
     const body = lowerBody(context, root);
     if (damaged.length > 0 && !body.some((node) => node.kind === "assign")) {
       return emptyModule(file, file, "it is not valid Python");

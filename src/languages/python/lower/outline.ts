@@ -1,0 +1,54 @@
+import type { Span } from "../../../core/model/tree.js";
+
+/** Few functions of production code are ever looked into, so their bodies are hidden from the parser until they are. */
+
+export interface Outline {
+  /** As long as the source, with a pair of parentheses in place of each hidden body. */
+  text: string;
+  /** Where the hidden bodies start. */
+  hidden: Set<number>;
+}
+
+/** Comments, strings and joined lines, which are passed over; brackets; and the start of each line of code. */
+const TOKEN =
+  /#.*|("""|''')[\s\S]*?(?<![^\\]\\)\1|"(?:[^"\\\n]|\\[\s\S])*"|'(?:[^'\\\n]|\\[\s\S])*'|\\\n|[([{]|[)\]}]|\n[ \t]*(?=[^\s#])/g;
+const DEFINITION = /(?:async[ \t]+)?def[ \t]/y;
+const SHORTEST_HIDDEN = 60;
+
+export function outlineOf(source: string): Outline {
+  const hidden = new Set<number>();
+  let text = "";
+  for (const { start, end } of functionBodies(source)) {
+    if (end - start < SHORTEST_HIDDEN) continue;
+    text += `${source.slice(text.length, start)}(${" ".repeat(end - start - 2)})`;
+    hidden.add(start);
+  }
+  return { text: text + source.slice(text.length), hidden };
+}
+
+/** The indented bodies of the outermost functions; none if the brackets do not add up. */
+function functionBodies(source: string): Span[] {
+  const bodies: Span[] = [];
+  let open: { indent: number; start?: number } | undefined;
+  let depth = 0;
+  const close = (at: number): void => {
+    const start = open?.start;
+    if (start !== undefined) bodies.push({ start, end: start + source.slice(start, at).trimEnd().length });
+  };
+  for (const { 0: token, index } of source.matchAll(TOKEN)) {
+    if ("([{".includes(token)) depth++;
+    else if (")]}".includes(token)) depth--;
+    if (depth !== 0 || token[0] !== "\n") continue;
+    const indent = token.length - 1;
+    const start = index + token.length;
+    if (open && indent > open.indent) {
+      open.start ??= start;
+      continue;
+    }
+    close(index);
+    DEFINITION.lastIndex = start;
+    open = DEFINITION.test(source) ? { indent } : undefined;
+  }
+  close(source.length);
+  return depth === 0 ? bodies : [];
+}
