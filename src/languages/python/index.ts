@@ -8,6 +8,7 @@ export async function createLanguage(): Promise<Language> {
     dialect: {
       blockScoped: false,
       errorValues: false,
+      customEquality: true,
       catchesFailure: ["AssertionError", "Exception", "BaseException", "failureException"],
       commentedTest: /^[ \t]*(?:async[ \t]+)?def[ \t]+(?<name>test\w*)[ \t]*\([^()]*\)[^:\n]*:[ \t]*\n\s*[^\s.]/gm,
     },

@@ -126,7 +126,7 @@ describe("lowering Python", () => {
           async def total(
               self, rate=")",
           ):
-              # a comment (
+              rate = 1  # a comment (
               note = """
       def not_a_function(): it's text
       """

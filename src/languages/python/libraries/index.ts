@@ -21,25 +21,28 @@ const PLAIN_PACKAGES =
   pytest_asyncio pytest_mock pytz redis rich ruamel scipy setuptools six sqlalchemy sqlmodel streamlit structlog sympy
   toml tomli tqdm trio typer urllib3 uvicorn vine werkzeug yaml`);
 
+function sharing(api: string, modules: string): Record<string, string> {
+  return Object.fromEntries(words(modules).map((name) => [name, api]));
+}
+
 /** Packages, with all their submodules, whose API has another name or is shared. */
 const PACKAGES: Record<string, string> = {
   ...Object.fromEntries([...STANDARD_MODULES, ...PLAIN_PACKAGES].map((name) => [name, "plain"])),
-  ...Object.fromEntries(words("responses respx requests_mock").map((name) => [name, "http.stub"])),
-  ...Object.fromEntries(words("django rest_framework fastapi starlette").map((name) => [name, "django"])),
+  ...sharing("http.stub", "responses respx requests_mock"),
+  ...sharing("django", "django rest_framework fastapi starlette"),
   ...Object.fromEntries(Object.keys(NUMERIC_APIS).map((name) => [name, name])),
   ...Object.fromEntries(
     words(
       "approvaltests assertpy dirty_equals freezegun hamcrest hypothesis inline_snapshot jsonschema parameterized playwright pytest unittest",
     ).map((name) => [name, name]),
   ),
-  ...Object.fromEntries(words("mock unittest.mock").map((name) => [name, "unittest.mock"])),
-  ...Object.fromEntries(
-    words("django.test django.contrib.staticfiles.testing rest_framework.test").map((name) => [name, "django.test"]),
-  ),
-  ...Object.fromEntries(
-    words(`sqlalchemy.testing nose.tools sympy.testing matplotlib.testing scipy._lib._testutils jax.test_util
+  ...sharing("unittest.mock", "mock unittest.mock"),
+  ...sharing("django.test", "django.test django.contrib.staticfiles.testing rest_framework.test"),
+  ...sharing(
+    "toolkit",
+    `sqlalchemy.testing nose.tools sympy.testing matplotlib.testing scipy._lib._testutils jax.test_util
       sklearn.utils._testing sklearn.utils.estimator_checks testtools absl.testing twisted.trial tornado.testing
-      aiohttp.test_utils asynctest flask_testing pyfakefs`).map((name) => [name, "toolkit"]),
+      aiohttp.test_utils asynctest flask_testing pyfakefs`,
   ),
   "_pytest.monkeypatch": "pytest",
   "_pytest.outcomes": "pytest",
@@ -52,9 +55,8 @@ const PACKAGES: Record<string, string> = {
 /** Modules whose submodules mean something else. */
 const SINGLE_MODULES: Record<string, string> = {
   ...Object.fromEntries(Object.keys(STANDARD_APIS).map((name) => [name, name])),
-  ...Object.fromEntries(
-    words("rest_framework.status starlette.status fastapi.status").map((name) => [name, "django.status"]),
-  ),
+  ...sharing("django.status", "rest_framework.status starlette.status fastapi.status"),
+  ...sharing("toolkit.package", "sqlalchemy sympy matplotlib"),
   typing_extensions: "typing",
   requests: "http.client",
   httpx: "http.client",

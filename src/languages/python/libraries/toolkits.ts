@@ -1,9 +1,10 @@
 import type { Api } from "../../../core/model/library.js";
-import { check, compares, each, HARMLESS, namespace } from "./meanings.js";
+import { check, compares, each, HARMLESS, namespace, PLAIN } from "./meanings.js";
 import { TEST_CASE } from "./unittest.js";
 
 /** The testing packages that large libraries ship. They descend from nose and unittest, and share their spellings. */
 export const TOOLKIT_APIS: Record<string, Api> = {
+  "toolkit.package": { testing: namespace("toolkit"), "*": PLAIN },
   toolkit: {
     ...each("eq_ eq_ignore_whitespace assert_equal assert_equals", compares("equals")),
     ne_: compares("equals", { negated: true }),
