@@ -38,7 +38,10 @@ export function isInput(crates: Crates, file: string): boolean {
 
 function unreached(crates: Crates, file: string, owner: CargoPackage): Uncollected | undefined {
   const path = relativeTo(file, owner.directory);
-  const generates = /read_dir|glob|walkdir/i.test(crates.textOf(joinPath(owner.directory, "build.rs")));
+  const script = crates.textOf(joinPath(owner.directory, "build.rs"));
+  const generates = [/read_dir|glob|walkdir/i, /\b(src|tests)\b/, /"[^"\n]*\b(mod |include!)/].every((sign) =>
+    sign.test(script),
+  );
   if (owner.manifest.problem || owner.targets.length === 0 || crates.isUncertain(owner) || generates) return undefined;
   if (/^tests\/[^/]+(\/main)?\.rs$/.test(path)) {
     const off = valueAt(owner.manifest.data, "package", "autotests") === false;
@@ -54,6 +57,17 @@ function unreached(crates: Crates, file: string, owner: CargoPackage): Uncollect
     fix: path.startsWith("src/")
       ? `Declare it in its parent module with \`mod ${name};\`.`
       : `Declare it with \`mod ${name};\` in a test target, or move it to the top of tests/.`,
+  };
+}
+
+/** A `tests` folder beside a manifest that has only a `[workspace]` belongs to no package. */
+function ownerless({ cargo, isUncertain }: Crates, file: string): Uncollected | undefined {
+  const workspace = cargo.workspaceOf(directoryOf(file));
+  if (!workspace || !isWithin(file, joinPath(workspace.directory, "tests")) || workspace.members.some(isUncertain))
+    return undefined;
+  return {
+    why: "the Cargo.toml beside its `tests` folder declares a workspace but no package",
+    fix: "Move it to the tests/ folder of a member, or name it in a member's `[[test]]`.",
   };
 }
 
@@ -92,7 +106,11 @@ export function collectionOf(crates: Crates, file: string): FileCollection {
   const configs = owner ? [owner.manifest.file] : [];
   const live = links.filter((link) => !silenced(crates, link, file));
   if (live.length === 0) {
-    const uncollected = links[0] ? silenced(crates, links[0], file) : owner && unreached(crates, file, owner);
+    const uncollected = links[0]
+      ? silenced(crates, links[0], file)
+      : owner
+        ? unreached(crates, file, owner)
+        : ownerless(crates, file);
     return { runner: "cargo", placements: [], uncollected, configs };
   }
   const placements = [...new Map(live.map((link) => [link.target, link])).values()].map(({ owner, target }) => ({

@@ -203,6 +203,7 @@ export function readCrates(snapshot: Snapshot) {
 
   const isUncertain = (owner: CargoPackage): boolean => tree().uncertain.has(owner);
   return {
+    cargo,
     textOf,
     sources,
     outlineOf,

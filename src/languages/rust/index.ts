@@ -9,6 +9,7 @@ export async function createLanguage(): Promise<Language> {
       blockScoped: true,
       errorValues: false,
       customEquality: true,
+      booleanConditions: true,
       catchesFailure: [],
       commentedTest:
         /^[ \t]*#\[(?:\w+::)*(?:test|rstest)\b.*\]\s*(?:#\[.*\]\s*)*(?:pub\s+)?(?:async\s+)?fn\s+(?<name>\w+)\s*\(/gm,

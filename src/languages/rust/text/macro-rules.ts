@@ -92,7 +92,7 @@ function fragmentEnd(kind: string, input: Token[], from: number): number {
     while (at < input.length && word(at) !== ";" && word(at) !== "{") at++;
     return at < input.length ? at + (word(at) === "{" && word(at + 1) === ";" ? 2 : 1) : -1;
   }
-  if (word(at) === "move") at++;
+  while (/^(async|move)$/.test(word(at))) at++;
   if (word(at) === "|")
     do at++;
     while (at < input.length && word(at) !== "|");
