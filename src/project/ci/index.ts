@@ -1,6 +1,49 @@
-import type { CiFacts } from "../../core/model/ci.js";
+import type { CiFacts, TestRun } from "../../core/model/ci.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
+import type { ProjectContext } from "../context.js";
+import { addBareRuns, readManualScripts } from "./manual.js";
+import { findOwnVariables } from "./own-variables.js";
+import { readCircleCi } from "./providers/circleci.js";
+import { readGitHub } from "./providers/github.js";
+import { readGitLab } from "./providers/gitlab.js";
+import { Survey } from "./survey.js";
+import { findTestMains } from "./test-main.js";
 
-export async function readCi(_snapshot: Snapshot): Promise<CiFacts> {
-  return { configs: [], commands: [], unknown: [] };
+const OTHER_CI =
+  /(^|\/)(Jenkinsfile[^/]*|\.?azure-pipelines[^/]*\.ya?ml)$|^(\.(travis|drone|cirrus|woodpecker|appveyor|build|zuul|evergreen|taskcluster)\.(ya?ml|star|jsonnet)|(appveyor|bitbucket-pipelines|cloudbuild|buildspec|codemagic|zuul)\.ya?ml)$|^\.(buildkite|azure-pipelines|azure|woodpecker|semaphore|teamcity|builds|evergreen|kokoro|tekton|pipelines|prow)\/|^OWNERS$/;
+
+/** Follows CI, and the repository's other scripts, down to the test runners. `tests` are those that were judged. */
+export async function readCi(snapshot: Snapshot, tests?: Pick<ProjectContext, "files" | "workspace">): Promise<CiFacts> {
+  const survey = new Survey(snapshot);
+  for (const read of [readOtherCi, readGitHub, readGitLab, readCircleCi, readManualScripts, addBareRuns]) {
+    try {
+      read(survey);
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+      survey.note({ file: [...survey.configs].at(-1) ?? "", line: 1, reason: "its scripts are too deeply nested to follow" });
+      survey.blindSpots.push({ asksForIgnored: false });
+    }
+  }
+  return {
+    configs: [...survey.configs].sort(),
+    commands: [...survey.commands.values()],
+    unknown: [...survey.unknown.values()],
+    runs: distinct(survey.runs),
+    blindSpots: survey.blindSpots,
+    testMains: tests ? await findTestMains({ snapshot, ...tests }) : [],
+    ownVariables: findOwnVariables(survey, tests?.files ?? []),
+  };
+}
+
+function readOtherCi(survey: Survey): void {
+  const files = survey.snapshot.paths.filter((path) => OTHER_CI.test(path));
+  if (files[0] === undefined) return;
+  survey.note({ file: files[0], line: 1, reason: "CI may run tests through a CI system that is not read" });
+  survey.blindSpots.push({ asksForIgnored: files.some((file) => /-ignored\b/.test(survey.text(file) ?? "")) });
+}
+
+/** Matrix legs often start the very same run. */
+function distinct(runs: TestRun[]): TestRun[] {
+  const keyOf = ({ trail, ...run }: TestRun): string => JSON.stringify([run, trail[0]?.location]);
+  return [...new Map(runs.map((run) => [keyOf(run), run])).values()];
 }

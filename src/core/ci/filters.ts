@@ -1,0 +1,55 @@
+import type { Filter, Truth } from "../model/ci.js";
+import type { Placement, Test } from "../model/facts.js";
+import { all, any, not } from "./truth.js";
+import { compiled } from "./words.js";
+
+/** The label of a test that carries `#[ignore]` and that CI runs all the same. */
+export const REVIVED = "#[ignore]";
+
+/** What a filter is asked about. Without a test, it is asked about any test of the file. */
+export interface Subject {
+  path: string;
+  placement?: Placement;
+  test?: Test;
+}
+
+export function keeps(filter: Filter, subject: Subject): Truth {
+  const { path, placement, test } = subject;
+  switch (filter.is) {
+    case "all":
+    case "any":
+      return (filter.is === "all" ? all : any)(filter.of, (each) => keeps(each, subject));
+    case "not":
+      return not(keeps(filter.of, subject));
+    case "unknown":
+      return undefined;
+    case "path":
+      return compiled(filter.pattern).test(path);
+    case "runner":
+      return placement ? placement.runner === filter.name : test?.runner === filter.name || undefined;
+    case "project":
+      return placement?.project === undefined ? undefined : compiled(filter.pattern).test(placement.project);
+    case "config":
+      return placement && compiled(filter.pattern).test(placement.config ?? "");
+    case "target":
+      return placement?.target && compiled(filter.pattern).test(`${placement.target.kind}:${placement.target.name}`);
+    default:
+      return test && keepsTest(filter, test);
+  }
+}
+
+function keepsTest(filter: Filter & { pattern?: string; name?: string; ignoreCase?: boolean }, test: Test): Truth {
+  if (filter.is === "ignored") return test.skip?.form === "ignored" || test.labels.includes(REVIVED);
+  if (filter.is === "name") return compiled(filter.pattern).test(test.name);
+  const title = [...test.suite, test.name].join(" ");
+  const pattern = String(filter.pattern);
+  const matches =
+    filter.is === "label"
+      ? test.labels.includes(filter.name)
+      : filter.ignoreCase
+        ? compiled(pattern.toLowerCase()).test(title.toLowerCase())
+        : compiled(pattern).test(title);
+  // A row of its table may have a name or a marker of its own; Go selects by the function alone.
+  const hasRows = test.language !== "go" && (test.rows.length > 0 || test.uncountedRows || /\$\{/.test(title));
+  return matches || (hasRows ? undefined : false);
+}

@@ -1,0 +1,65 @@
+import type { BlindSpot, CiFacts, TestRun, Truth } from "../model/ci.js";
+import type { Placement, Test, TestFile } from "../model/facts.js";
+import type { LanguageId } from "../model/snapshot.js";
+import { keeps } from "./filters.js";
+import { obstacles, opens } from "./gates.js";
+import { all, any } from "./truth.js";
+
+export function blindSpotsFor(ci: CiFacts, language: LanguageId): BlindSpot[] {
+  return ci.blindSpots.filter(({ languages }) => languages?.includes(language) ?? true);
+}
+
+/** Tests that no other rule has already found dead. */
+export function liveTests({ tests }: TestFile): Test[] {
+  return tests.filter(({ skip, uncollected }) => !uncollected && (!skip || skip.form === "xfail"));
+}
+
+/** What the runs make of one file's tests. */
+export class Reach {
+  /** The runs that are started in the file's project. */
+  readonly runs: TestRun[];
+  private readonly placements: (Placement | undefined)[];
+  private readonly selecting: Set<TestRun>;
+
+  constructor(
+    private readonly ci: CiFacts,
+    private readonly file: TestFile,
+  ) {
+    this.placements = file.placements.length > 0 ? file.placements : [undefined];
+    this.runs = ci.runs.filter((run) => run.language === file.language && this.inScope(run) !== false);
+    this.selecting = new Set(this.runs.filter((run) => this.kept(run) !== false));
+  }
+
+  inScope(run: TestRun, test?: Test): Truth {
+    return any(this.placements, (placement) => keeps(run.scope, { path: this.file.path, placement, test }));
+  }
+
+  private kept({ scope, selections }: TestRun, test?: Test): Truth {
+    const filters = [scope, ...selections.map((selection) => selection.keeps)];
+    return any(this.placements, (placement) => all(filters, (filter) => keeps(filter, { path: this.file.path, placement, test })));
+  }
+
+  /** Whether the run asks for the test, whatever its gates. */
+  selects(run: TestRun, test: Test): Truth {
+    return this.selecting.has(run) && this.kept(run, test);
+  }
+
+  /** Whether the test runs in that run. */
+  executes(run: TestRun, test: Test): Truth {
+    const selected = this.selects(run, test);
+    if (selected === false) return false;
+    const setting = { run, crate: this.placements[0]?.directory, ownVariables: this.ci.ownVariables };
+    const open = all(test.gates, ({ runsIf }) => opens(runsIf, setting));
+    return open && selected;
+  }
+
+  /** Why the test does not run in that run, as a clause about the run. */
+  whyNot(run: TestRun, test: Test): string {
+    const { path } = this.file;
+    const rejects = ({ keeps: filter }: TestRun["selections"][number]): boolean =>
+      any(this.placements, (placement) => keeps(filter, { path, placement, test })) === false;
+    const setting = { run, crate: this.placements[0]?.directory, ownVariables: this.ci.ownVariables };
+    const closed = [...new Set(test.gates.flatMap(({ runsIf }) => obstacles(runsIf, setting)))].join(" and ");
+    return run.selections.find(rejects)?.otherwise ?? (closed || "does not select it");
+  }
+}

@@ -1,0 +1,88 @@
+import { blindSpotsFor, liveTests, Reach } from "../../ci/reach.js";
+import type { Leniency, TestRun } from "../../model/ci.js";
+import type { Detection, Facts, Rule } from "../../model/detector.js";
+import type { LanguageId } from "../../model/snapshot.js";
+import { project, workflow } from "./sample-projects.js";
+
+type LenientRun = TestRun & { leniency: Leniency };
+
+function isLenient(run: TestRun): run is LenientRun {
+  return run.origin === "ci" && run.leniency !== undefined;
+}
+
+function isStrict(run: TestRun): boolean {
+  return run.origin === "ci" && !run.leniency;
+}
+
+/** For each lenient run, how many tests it runs that no strict run may be running too. */
+function countUnguarded({ files, ci }: Facts, suspects: LenientRun[]): Map<TestRun, number> {
+  const counts = new Map<TestRun, number>();
+  for (const file of files.filter(({ language }) => suspects.some((run) => run.language === language))) {
+    const reach = new Reach(ci, file);
+    const strict = reach.runs.filter(isStrict);
+    for (const test of liveTests(file)) {
+      if (strict.some((run) => reach.executes(run, test) !== false)) continue;
+      // Beside a strict run, a lenient one whose choice of tests is not known may well be running the same ones.
+      const chooses = (run: TestRun): boolean => reach.selects(run, test) ?? (strict.length === 0 && reach.inScope(run, test) === true);
+      for (const run of suspects.filter((each) => chooses(each) && reach.executes(each, test) !== false)) {
+        counts.set(run, (counts.get(run) ?? 0) + 1);
+      }
+    }
+  }
+  return counts;
+}
+
+function accuse({ command, job, trail, leniency }: LenientRun, count: number | undefined): Detection {
+  const tests = count === undefined ? "its tests" : count === 1 ? "1 of its tests" : `${count} of its tests`;
+  return {
+    location: leniency.location,
+    message: `\`${command}\` cannot fail job \`${job}\`: ${leniency.how}. No other CI run guards ${tests}, so CI stays green on a failure.`,
+    fix: leniency.fix,
+    key: `${job} ${leniency.kind}`,
+    evidence: [...trail, { location: leniency.location, note: leniency.how }],
+  };
+}
+
+function detect(facts: Facts): ReturnType<Rule["detect"]> {
+  const { ci, whole } = facts;
+  const isSeen = (language: LanguageId): boolean => blindSpotsFor(ci, language).every(({ leniency }) => leniency);
+  const suspects = ci.runs.filter(isLenient).filter(({ language }) => isSeen(language));
+  const counts = countUnguarded(facts, suspects);
+  // When only some files were judged, a run's tests may not be among them.
+  const standsAlone = (run: TestRun): boolean => !whole && !ci.runs.some((other) => isStrict(other) && other.language === run.language);
+  const byPlace = new Map<string, Detection>();
+  for (const run of suspects.filter((each) => counts.has(each) || standsAlone(each)).toReversed()) {
+    byPlace.set(`${run.leniency.location.file}:${run.leniency.location.line}`, accuse(run, whole ? counts.get(run) : undefined));
+  }
+  const mains = ci.testMains.flatMap(({ leniency }) =>
+    leniency ? { location: leniency.location, message: `${leniency.how}, so \`go test\` prints ok over every failing test of the package.`, fix: leniency.fix, key: "TestMain" } : [],
+  );
+  const steps = new Set([...ci.runs.filter(isStrict), ...suspects].map(({ job, location }) => `${job} ${location.file}:${location.line}`));
+  return { examined: steps.size + ci.testMains.length, detections: [...[...byPlace.values()].toReversed(), ...mains] };
+}
+
+export const ignoredTestFailure: Rule = {
+  id: "ignored-test-failure",
+  severity: "error",
+  summary: "a CI test step that cannot fail",
+  examines: "CI test steps",
+  detect,
+  page: {
+    why: "The tests run and go red, and the job goes green. Everyone who trusts the tick merges the bug.",
+    firesWhen:
+      "The status of a test run is lost on its way to the job, and no strict run covers the same tests: `|| true`, `continue-on-error`, `allow_failure`, a pipe without `pipefail`, a later command in a shell without `-e`, a `-` prefix in Make, just or tox. Also a Go `TestMain` that never calls `m.Run()`, or that exits with something other than its result.",
+    silentOn:
+      "A lenient leg or job beside a strict one that runs the same tests; a status, outcome or report that a later command checks; lenient commands that run no tests. Where CI also runs something that cannot be followed and may run the same tests strictly, nothing is reported.",
+  },
+  samples: [
+    { language: "javascript", shared: project("javascript"), bad: workflow("run: npm test || true"), good: workflow("run: npm test") },
+    { language: "python", shared: project("python"), bad: workflow("run: pytest | tee pytest.log"), good: workflow("run: pytest | tee pytest.log\nshell: bash") },
+    {
+      language: "go",
+      shared: { ...project("go"), ...workflow("run: make test") },
+      bad: { Makefile: "test:\n\t-go test ./...\n" },
+      good: { Makefile: "test:\n\tgo test ./...\n" },
+    },
+    { language: "rust", shared: project("rust"), bad: workflow("run: cargo test\ncontinue-on-error: true"), good: workflow("run: cargo test") },
+  ],
+};

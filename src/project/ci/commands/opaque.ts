@@ -1,0 +1,130 @@
+import { isResolved } from "../../../core/ci/words.js";
+import type { LanguageId } from "../../../core/model/snapshot.js";
+import { baseName, isTestPath, isWithin, languageOf } from "../../../core/text/paths.js";
+import { runTestFile } from "../runners/run.js";
+import { runDjangoTests } from "../runners/unittest.js";
+import { mentions, recover, type Status } from "../status.js";
+import { ANY_VARIABLE, blind, type Call, type Survey, shown } from "../survey.js";
+
+/** Programs that run no test of ours and pass no verdict on one, whatever their arguments. */
+const INERT = new Set(
+  `cat cp mv rm rmdir mkdir ls ln touch chmod chown tee head tail sed awk grep egrep rg sort uniq wc tr cut diff cmp
+  jq yq tar zip unzip gzip curl wget sleep date which whoami pwd dirname basename realpath readlink mktemp uname df du
+  free ps kill pkill killall printenv ulimit umask sysctl nproc seq bc tree stat file tput find true : echo printf
+  break continue shopt test [ git gh apt apt-get brew choco apk yum dnf pip pip3 pipx uv poetry pipenv virtualenv venv
+  twine build maturin conda rustup rustc rustfmt gofmt goimports golangci-lint staticcheck govulncheck gosec ruff
+  black isort flake8 pylint mypy pyright pyrefly ty bandit pyflakes pycodestyle codespell typos sphinx-build mkdocs
+  coverage codecov coveralls goveralls genhtml lcov grcov gocov gocover-cobertura go-junit-report tsc tsgo tsd attw
+  publint eslint oxlint biome prettier standard xo knip rimraf shx del tsup tsdown esbuild rollup webpack vite next
+  babel swc prisma flutter dart dotnet mvn mvnw gradle gradlew swift xcodebuild forge psql mysql createdb pg_isready
+  redis-cli systemctl service shellcheck markdownlint wait-on alembic compileall py_compile`.split(/\s+/),
+);
+const STARTS_ANOTHER = /^(uv|poetry|pipenv|conda) .*\brun\b|^git .*\b(run|foreach)\b|^find .* -exec(dir)? (?!(rm|cp|mv|chmod|grep|sed|ls|cat|wc) )/;
+
+/** Task runners whose tasks we do not read, and runners whose choice of tests we do not. */
+const TASK_RUNNERS: [RegExp, LanguageId[]?][] = [
+  [/^(nox|hatch|poe|invoke|inv|doit|fab|spin|cibuildwheel|nose2|nosetests|stestr|trial|green|ward|pixi|riot)$/, ["python"]],
+  [/^(grunt|gulp|jake|hereby|wireit|nps|rush|lage|moon|aegir|kcd-scripts|vp|nub|nr|ut|wsrun|ultra)$/, ["javascript"]],
+  [/^(mage|ginkgo|go-acc|overalls|courtney)$/, ["go"]],
+  [/^(wasm-pack|cargo-\S+)$/, ["rust"]],
+  [/^(task|mise|bazel|bazelisk|buck2?|pants|rake|earthly|dagger|nix|nix-shell|nix-build|devbox|ctest|meson|parallel)$/],
+];
+
+const STARTS_TESTS: [LanguageId, RegExp][] = [
+  ["python", /\b(pytest|unittest|nox|tox)\b|manage\.py.{1,6}test/],
+  ["go", /\bgo["', ]+test\b|\bgotestsum\b|\bginkgo\b|Command\w*\(.*"test"/],
+  ["rust", /\bcargo\b.*\b(test|llvm-cov|tarpaulin)\b|\bnextest\b/],
+  ["javascript", /\b(vitest|jest|mocha|playwright|cypress|jasmine|ava|karma|borp)\b|node:test|\bnode\b.*--test\b|\b(npm|pnpm|yarn|bun|deno|turbo)\b.*\btest/],
+];
+const STARTS_ANYTHING = /\b(make|just)\b["', ]+[\w-]*(test|check|ci\b)|test[\w-]*\.sh\b/;
+const SPAWNS = /subprocess|os\.(system|exec|spawn)|child_process|execa|\bzx\b|\$`|tinyexec|Bun\.spawn|Deno\.Command|os\/exec|process::|xshell/;
+const DRIVES_RUNNER = /pytest\.main|unittest\.|node:test|startVitest|runCLI|new Mocha/;
+const LOADS_OTHERS = /\b(discover|readdir\w*|glob\w*|run)\(|^\s*(require\(|import )["']\./m;
+export const SPEAKS_OF_TESTS = /test(?<!latest|attest)|\be2e\b|\bspecs?\b/i;
+
+/** Whose tests that text seems to start: nobody's if the list is empty, and anyone's if there is none. */
+export function testsStartedBy(text: string): LanguageId[] | undefined {
+  const code = text.replace(/^[ \t]*(#|\/\/).*$|\binstall\b[^&;\n]*/gm, "");
+  if (STARTS_ANYTHING.test(code)) return undefined;
+  return STARTS_TESTS.filter(([, pattern]) => pattern.test(code)).map(([language]) => language);
+}
+
+/** A program that we cannot read may be the one that judges a failure, if it handles one or is given its report. */
+function verdictsOf({ job }: Call, text: string): Status {
+  return recover(job, (loss) => loss.state === "handling" || mentions(text, loss));
+}
+
+/** A command that we have no model of. */
+export function runOpaque(call: Call, argv: string[], name: string): Status {
+  const line = argv.join(" ");
+  const what = `\`${shown(argv)}\``;
+  if (/^(docker|docker-compose|podman|podman-compose)$/.test(name)) return runContainer(call, argv, what);
+  if (INERT.has(name) && !STARTS_ANOTHER.test(line)) return [];
+  const verdicts = verdictsOf(call, line);
+  const runner = TASK_RUNNERS.find(([pattern]) => pattern.test(name));
+  if (runner) return /^\S+ (install|build|publish|version|--version)\b/.test(line) ? verdicts : [...verdicts, ...blind(call, what, runner[1])];
+  const started = testsStartedBy(line);
+  if (started?.length !== 0) return [...verdicts, ...blind(call, what, started)];
+  const isLostScript = !isResolved(call.directory) && /^\.+\/|\.sh$/.test(argv[0] as string);
+  const isInlineCode = /^(py|node)\S* (.* )?-[cep] /.test(line);
+  const mayTest = (SPEAKS_OF_TESTS.test(line) && !isInlineCode) || isLostScript || call.survey.remember(taskNames).has(name);
+  if (!mayTest) return verdicts;
+  return [...verdicts, ...blind(call, what, baseName(call.location.file) === "package.json" ? ["javascript"] : undefined)];
+}
+
+/** The scripts of pdm, rye and pipenv, which `pdm run NAME` starts as if they were programs. */
+function taskNames(survey: Survey): Set<string> {
+  const tables = survey.named(/^(pyproject\.toml|Pipfile)$/).flatMap((file) => (survey.text(file) ?? "").split(/^(?=\[)/m));
+  const scripts = tables.filter((table) => /^\[(tool\.(pdm|rye)\.)?scripts\b/.test(table));
+  return new Set(scripts.flatMap((table) => table.match(/^[\w-]+|(?<=scripts\.)[\w-]+/gm) ?? []));
+}
+
+function containerFiles(survey: Survey): string {
+  return survey.named(/[dD]ockerfile|Containerfile|compose.*\.ya?ml$|^docker-bake|entrypoint/).map((file) => survey.text(file)).join("\n");
+}
+
+/** What the repository's images and compose files may run, when they are built or started. */
+export function runImages(call: Call, what: string): Status {
+  const text = call.survey.remember(containerFiles);
+  const started = testsStartedBy(text);
+  return started?.length === 0 ? [] : blind(call, what, started, text);
+}
+
+function runContainer(call: Call, argv: string[], what: string): Status {
+  const at = argv.findIndex((word) => /^(run|exec|up|build|bake|start)$/.test(word));
+  if (at < 0) return [];
+  const command = argv.slice(at + 1).filter((word) => !word.includes("=") || word.includes(" ")).join(" ");
+  const service = /(^| )(-[it]*d[it]*|--detach) |\b(pg_isready|psql|mysql\w*|redis-cli|mongosh)\b/.test(command);
+  if (/^(run|exec)$/.test(argv[at] as string) && !service) {
+    const started = testsStartedBy(command);
+    if (started?.length !== 0) return blind(call, what, started);
+    if (SPEAKS_OF_TESTS.test(command) || /\b(make|(ba)?sh|npm|yarn)\b|\uE000$/.test(command)) return blind(call, what);
+  }
+  return runImages(call, what);
+}
+
+/** A file of the repository in a programming language, run as a program. */
+export function runProgramFile(call: Call, file: string, args: string[], text = call.survey.text(file) ?? ""): Status {
+  const language = languageOf(file);
+  if (baseName(file) === "manage.py") return args[0] === "test" ? runDjangoTests(call, args.slice(1)) : [];
+  if (/GITHUB_ENV|exportVariable/.test(text)) call.job.exported.unsure.push(ANY_VARIABLE);
+  const verdicts = verdictsOf(call, `${args.join(" ")}\n${text}`);
+  const spawns = !language || SPAWNS.test(text);
+  if (language && !spawns && !LOADS_OTHERS.test(text) && /^test_|[._-](test|spec)\.\w+$/.test(baseName(file))) {
+    return [...verdicts, ...runTestFile(call, language, file)];
+  }
+  const named = SPEAKS_OF_TESTS.test([baseName(file), ...args].join(" ")) || isTestPath(file) || (spawns && /["' ]test["' ]/.test(text));
+  const started = named || spawns || DRIVES_RUNNER.test(text) ? testsStartedBy(text) : [];
+  if (started?.length === 0 && !named) return verdicts;
+  const languages = started && named ? language && [...started, language] : started;
+  return [...verdicts, ...blind(call, `\`${file}\`, which is not a shell script`, languages, text)];
+}
+
+/** A Go or Rust program of the repository, which is a folder of source. */
+export function runProgramFolder(call: Call, folder: string, language: LanguageId, args: string[]): Status {
+  const { survey } = call;
+  const inside = (path: string): boolean => (folder === "" ? !path.includes("/") : isWithin(path, folder));
+  const sources = survey.snapshot.paths.filter((path) => inside(path) && languageOf(path) === language && !path.endsWith("_test.go"));
+  const main = sources.find((path) => /(^|\/)main\.\w+$/.test(path)) ?? sources[0];
+  return main ? runProgramFile(call, main, args, sources.map((path) => survey.text(path)).join("\n")) : [];
+}

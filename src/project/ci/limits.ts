@@ -1,0 +1,7 @@
+/** Past these, the rest is unknown. */
+export const MAX_COMMANDS = 200_000;
+export const MAX_DEPTH = 40;
+export const MAX_WORD_LENGTH = 100_000;
+export const MAX_LOOP_TURNS = 64;
+/** GitHub's own limit. */
+export const MAX_MATRIX_LEGS = 256;

@@ -1,0 +1,103 @@
+import { UNRESOLVED } from "../../../core/model/ci.js";
+import { baseName } from "../../../core/text/paths.js";
+import { type Document, isTable, valueAt } from "../../../formats/document.js";
+import { JOB_ENVIRONMENT_FILE } from "../shell/simple.js";
+import { forgiven, lose, type Status } from "../status.js";
+import { blind, type Job, ROOT, type Survey, startJob, through } from "../survey.js";
+import { openConfig } from "./config.js";
+import { type Contexts, conditionOf, interpolate, resolve, truthOf } from "./expressions.js";
+import { runSteps, withEnv } from "./github-steps.js";
+import { type Leg, legsOf, listOf, tableOf } from "./matrix.js";
+
+const PROVIDED = {
+  values: { CI: "true", GITHUB_ACTIONS: "true", GITHUB_WORKSPACE: ROOT, GITHUB_ENV: JOB_ENVIRONMENT_FILE },
+  unsure: ["^(GITHUB_(?!TOKEN)|RUNNER_|ACTIONS_|Image)"],
+};
+
+/** Shared workflows whose name says that they do something other than test. */
+const NOT_TESTING =
+  /lint|label|stale|lock|release|publish|deploy|codeql|scorecard|zizmor|leaks|secur|scan|depend|merge|triage|changelog|docs|spell|licen[cs]e|\bcla\b|slsa|sbom|notify|drift|title|format|osv|claude/i;
+
+interface Caller {
+  inputs: unknown;
+  trail: ReturnType<typeof startJob>["trail"];
+  origin: Job["origin"];
+}
+
+export function readGitHub(survey: Survey): void {
+  const files = survey.snapshot.paths.filter((path) => /^\.(github|gitea|forgejo)\/workflows\/[^/]+\.ya?ml$/.test(path));
+  const workflows = files.flatMap((file) => openConfig(survey, file) ?? []);
+  const isOnlyCalled = ({ data }: Document): boolean => triggersOf(data).join() === "workflow_call";
+  for (const workflow of workflows.filter((each) => !isOnlyCalled(each))) {
+    runWorkflow(survey, workflow, { inputs: valueAt(workflow.data, "on", "workflow_dispatch", "inputs") ? UNRESOLVED : {}, trail: [], origin: "ci" });
+  }
+  for (const workflow of workflows.filter((each) => isOnlyCalled(each) && !survey.reached.has(each.file))) {
+    runWorkflow(survey, workflow, { inputs: UNRESOLVED, trail: [], origin: "manual" });
+  }
+}
+
+function triggersOf(data: unknown): unknown[] {
+  const on = valueAt(data, "on");
+  return isTable(on) ? Object.keys(on) : listOf(on);
+}
+
+function runWorkflow(survey: Survey, workflow: Document, caller: Caller): void {
+  survey.reached.add(workflow.file);
+  const github = { workspace: ROOT, [UNRESOLVED]: true };
+  for (const [id, job] of Object.entries(tableOf(valueAt(workflow.data, "jobs")))) {
+    const contexts = { github, inputs: caller.inputs };
+    if (!isTable(job) || conditionOf(job.if, contexts) === false) continue;
+    for (const matrix of distinctLegs(job, contexts)) runJob(survey, workflow, id, { ...contexts, matrix }, caller);
+  }
+}
+
+/** Legs that differ only in what no step acts on, such as a version to install, are followed once. */
+function distinctLegs(job: Record<string, unknown>, contexts: Contexts): Leg[] {
+  const legs = legsOf(resolve(typeof job.strategy === "string" ? job.strategy : valueAt(job, "strategy", "matrix"), contexts));
+  const steps = listOf(job.steps).map(tableOf).filter(({ uses }) => !/setup|cache|artifact|toolchain|codecov|coveralls/i.test(String(uses ?? "").replace(/^\..*/, "")));
+  const used = JSON.stringify([{ ...job, name: 0, strategy: 0, "runs-on": 0, steps: 0 }, steps.map((step) => ({ ...step, name: 0 }))]);
+  const keyOf = (matrix: Leg): string =>
+    JSON.stringify([isWindows(job, { ...contexts, matrix }), Object.entries(matrix).filter(([key]) => used.toLowerCase().includes(key.toLowerCase()))]);
+  return [...new Map(legs.map((leg) => [keyOf(leg), leg])).values()];
+}
+
+function isWindows(job: Record<string, unknown>, contexts: Contexts): boolean {
+  return /windows/i.test(JSON.stringify(resolve(job["runs-on"] ?? "", contexts)));
+}
+
+function runJob(survey: Survey, workflow: Document, id: string, contexts: Contexts, caller: Caller): void {
+  const path = ["jobs", id];
+  const job = tableOf(valueAt(workflow.data, ...path));
+  const start = { ...startJob(survey, id, caller.origin, PROVIDED), trail: caller.trail };
+  const call = through(start, workflow.locate(path), `job \`${id}\``);
+  if (job.uses !== undefined) {
+    const uses = interpolate(job.uses, contexts);
+    const file = /^[.$]\/(.*)/.exec(uses)?.[1];
+    const called = file !== undefined && call.trail.length < 10 && survey.spend() ? openConfig(survey, file) : undefined;
+    const declared = Object.entries(tableOf(valueAt(called?.data, "on", "workflow_call", "inputs")));
+    const defaults = Object.fromEntries(declared.map(([name, input]) => [name, valueAt(input, "default") ?? (valueAt(input, "type") === "boolean" ? false : "")]));
+    const inputs = resolve({ ...defaults, ...tableOf(job.with) }, contexts);
+    const name = baseName(uses.replace(/@.*/, ""));
+    if (called) runWorkflow(survey, called, { ...caller, inputs, trail: call.trail });
+    else if (/test|\bci\b/.test(name) || !NOT_TESTING.test(name)) blind({ ...call, location: workflow.locate([...path, "uses"]) }, `the workflow \`${name}\`, which is not in the repository`);
+    return;
+  }
+  const setting = (key: string): unknown => valueAt(job, "defaults", "run", key) ?? valueAt(workflow.data, "defaults", "run", key);
+  const context = [valueAt(workflow.data, "env"), valueAt(job, "container", "env"), job.env].reduce<typeof call>((outer, env) => withEnv(outer, env, contexts), call);
+  const status: Status = runSteps(context, {
+    document: workflow,
+    path: [...path, "steps"],
+    contexts,
+    shell: setting("shell") ?? (isWindows(job, contexts) ? "pwsh" : undefined),
+    workingDirectory: setting("working-directory"),
+    checkout: { at: "" },
+  });
+  // Another job may act on what this one hands over.
+  const handed = JSON.stringify(job.outputs ?? "");
+  for (const loss of call.job.losses) {
+    if (loss.traces.some((trace) => handed.includes(trace))) for (const run of loss.runs) run.leniency = undefined;
+  }
+  if (truthOf(resolve(job["continue-on-error"], contexts)) && !JSON.stringify(workflow.data).includes(`needs.${id}.outputs`)) {
+    lose(call.job, status, forgiven(workflow.locate([...path, "continue-on-error"]), "`continue-on-error`", "job"));
+  }
+}

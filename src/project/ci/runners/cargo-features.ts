@@ -1,0 +1,51 @@
+import { isResolved } from "../../../core/ci/words.js";
+import type { TestRun } from "../../../core/model/ci.js";
+import { isTable, stringsOf, valueAt } from "../../../formats/document.js";
+import { type Cargo, type CargoPackage, crateName, enabledFeatures, readCargo } from "../../../languages/rust/manifest.js";
+import type { Arguments } from "../commands/arguments.js";
+import type { Survey } from "../survey.js";
+
+export function cargoOf({ snapshot }: Survey): Cargo {
+  return readCargo(snapshot);
+}
+
+/** For each crate name, the features that some manifest asks of it. Cargo unifies those with what a run asks for. */
+function requestedByDependents(survey: Survey): Map<string, string[]> {
+  const requested = new Map<string, string[]>();
+  const add = (name: string, features: string[]): void => {
+    requested.set(crateName(name), [...(requested.get(crateName(name)) ?? []), ...features]);
+  };
+  const visit = (table: unknown): void => {
+    for (const [key, value] of isTable(table) ? Object.entries(table) : []) {
+      if (key === "target" || key === "workspace" || key.startsWith("cfg")) visit(value);
+      if (!/dependencies$/.test(key) || !isTable(value)) continue;
+      for (const [name, entry] of Object.entries(value)) {
+        const defaults = valueAt(entry, "default-features") === false ? [] : ["default"];
+        add(stringsOf(valueAt(entry, "package"))[0] ?? name, [...defaults, ...stringsOf(valueAt(entry, "features"))]);
+      }
+    }
+  };
+  for (const file of survey.named(/^Cargo\.toml$/)) {
+    const data = survey.document(file)?.data;
+    visit(data);
+    for (const implied of Object.values(valueAt(data, "features") ?? {}).flatMap(stringsOf)) {
+      const [name = "", feature] = implied.split(/\??\//);
+      if (feature) add(name, [feature]);
+    }
+  }
+  return requested;
+}
+
+/** With `varies`, the run tries other sets of features too, as `cargo hack` does. */
+export function featuresOf(survey: Survey, packages: CargoPackage[], args: Arguments, varies = false): TestRun["features"] {
+  const asked = args.all("--features -F").flatMap((list) => list.split(/[\s,]+/));
+  const entries = packages.filter(({ manifest }) => !manifest.problem).map((owner) => {
+    const declared = [...owner.features.keys()];
+    if (varies || args.wild || !asked.every(isResolved)) return [owner.directory, { on: [], maybe: declared }];
+    const own = asked.map((name) => name.replace(`${owner.name}/`, ""));
+    const on = enabledFeatures(owner, args.has("--all-features") ? declared : [...own, ...(args.has("--no-default-features") ? [] : ["default"])]);
+    const maybe = enabledFeatures(owner, survey.remember(requestedByDependents).get(crateName(owner.name)) ?? []);
+    return [owner.directory, { on: [...on], maybe: [...maybe] }];
+  });
+  return Object.fromEntries(entries);
+}

@@ -1,0 +1,33 @@
+import type { Filter } from "../../../core/model/ci.js";
+import { Arguments } from "../commands/arguments.js";
+import type { Status } from "../status.js";
+import { brief, type Call, resolvePath } from "../survey.js";
+import { anyOf, optionsOf, recordRun, selectAny, UNKNOWN, under } from "./run.js";
+
+/** A module or package may load any tests, so a name only says which tests surely run. */
+function namedFilter({ directory }: Call, name: string): Filter {
+  const stem = resolvePath(directory, /\.py$|\//.test(name) ? name : name.replaceAll(".", "/"));
+  return anyOf([under(stem), under(`${stem}.py`), UNKNOWN]);
+}
+
+export function runUnittest(call: Call, words: string[]): Status {
+  const args = new Arguments(words, { valued: "-s --start-directory -p --pattern -t --top-level-directory -k" });
+  const [first, second] = args.operands;
+  const discovers = first === undefined || first === "discover";
+  const start = resolvePath(call.directory, args.last("-s --start-directory") ?? second ?? ".");
+  const chosen = discovers ? [call.survey.isFolder(start) ? under(start) : UNKNOWN] : args.operands.map((name) => namedFilter(call, name));
+  return recordRun(call, "python", {
+    scope: anyOf([under(call.directory), ...chosen]),
+    selections: [...selectAny(chosen, `only discovers tests in \`${brief(start)}\``), ...selectAny(args.has("-k") ? [UNKNOWN] : [], "")],
+    options: optionsOf(args),
+  });
+}
+
+export function runDjangoTests(call: Call, words: string[]): Status {
+  const args = new Arguments(words, { valued: "-v --verbosity --settings --parallel --tag --exclude-tag -k -p --pattern" });
+  return recordRun(call, "python", {
+    scope: under(call.directory),
+    selections: selectAny(args.operands.map((name) => namedFilter(call, name)), ""),
+    options: optionsOf(args),
+  });
+}
