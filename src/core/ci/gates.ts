@@ -48,7 +48,9 @@ export function obstacles(condition: Condition, setting: Setting, wanted = true)
   const verb = (plain: string, third: string): string => (wanted ? `does not ${plain}` : third);
   switch (condition.is) {
     case "environment":
-      return [`${verb("set", "sets")} \`${condition.name}${condition.equals === undefined ? "" : `=${condition.equals}`}\``];
+      return [
+        `${verb("set", "sets")} \`${condition.name}${condition.equals === undefined ? "" : `=${condition.equals}`}\``,
+      ];
     case "tag":
       return [`${verb("pass", "passes")} the build tag \`${condition.name}\``];
     case "option":

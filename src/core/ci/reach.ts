@@ -36,7 +36,9 @@ export class Reach {
 
   private kept({ scope, selections }: TestRun, test?: Test): Truth {
     const filters = [scope, ...selections.map((selection) => selection.keeps)];
-    return any(this.placements, (placement) => all(filters, (filter) => keeps(filter, { path: this.file.path, placement, test })));
+    return any(this.placements, (placement) =>
+      all(filters, (filter) => keeps(filter, { path: this.file.path, placement, test })),
+    );
   }
 
   /** Whether the run asks for the test, whatever its gates. */

@@ -10,8 +10,11 @@ export function reviveIgnored(files: TestFile[], ci: CiFacts): TestFile[] {
     if (!file.tests.some(isIgnored)) return file;
     const reach = new Reach(ci, file);
     const unseen = blindSpotsFor(ci, file.language).some(({ asksForIgnored }) => asksForIgnored);
-    const isRun = (test: Test): boolean => unseen || reach.runs.some((run) => run.origin === "ci" && reach.executes(run, test) !== false);
-    const tests = file.tests.map((test) => (isIgnored(test) && isRun(test) ? { ...test, skip: undefined, labels: [...test.labels, REVIVED] } : test));
+    const isRun = (test: Test): boolean =>
+      unseen || reach.runs.some((run) => run.origin === "ci" && reach.executes(run, test) !== false);
+    const tests = file.tests.map((test) =>
+      isIgnored(test) && isRun(test) ? { ...test, skip: undefined, labels: [...test.labels, REVIVED] } : test,
+    );
     return { ...file, tests };
   });
 }

@@ -13,14 +13,21 @@ const OTHER_CI =
   /(^|\/)(Jenkinsfile[^/]*|\.?azure-pipelines[^/]*\.ya?ml)$|^(\.(travis|drone|cirrus|woodpecker|appveyor|build|zuul|evergreen|taskcluster)\.(ya?ml|star|jsonnet)|(appveyor|bitbucket-pipelines|cloudbuild|buildspec|codemagic|zuul)\.ya?ml)$|^\.(buildkite|azure-pipelines|azure|woodpecker|semaphore|teamcity|builds|evergreen|kokoro|tekton|pipelines|prow)\/|^OWNERS$/;
 
 /** Follows CI, and the repository's other scripts, down to the test runners. `tests` are those that were judged. */
-export async function readCi(snapshot: Snapshot, tests?: Pick<ProjectContext, "files" | "workspace">): Promise<CiFacts> {
+export async function readCi(
+  snapshot: Snapshot,
+  tests?: Pick<ProjectContext, "files" | "workspace">,
+): Promise<CiFacts> {
   const survey = new Survey(snapshot);
   for (const read of [readOtherCi, readGitHub, readGitLab, readCircleCi, readManualScripts, addBareRuns]) {
     try {
       read(survey);
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
-      survey.note({ file: [...survey.configs].at(-1) ?? "", line: 1, reason: "its scripts are too deeply nested to follow" });
+      survey.note({
+        file: [...survey.configs].at(-1) ?? "",
+        line: 1,
+        reason: "its scripts are too deeply nested to follow",
+      });
       survey.blindSpots.push({ asksForIgnored: false });
     }
   }

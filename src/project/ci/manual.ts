@@ -8,8 +8,8 @@ import { type Call, type Job, type Survey, startJob } from "./survey.js";
 import { recipeNames, runJust } from "./tasks/just.js";
 import { runUnreachedTargets } from "./tasks/make.js";
 import { readPackage, runPackageScript } from "./tasks/packages.js";
-import { readToxConfig } from "./tasks/tox-config.js";
 import { environmentsOf, runTox } from "./tasks/tox.js";
+import { readToxConfig } from "./tasks/tox-config.js";
 
 /** Only scripts that may have to do with tests or coverage are worth following. */
 const RELEVANT = /test|cov|\b(c8|nyc|jest|mocha|ava|tap|borp|tox|tarpaulin|cypress)\b/i;
@@ -21,8 +21,10 @@ function start(survey: Survey, file: string, name: string, origin: Job["origin"]
 /** Follows each script, target and recipe that CI has not reached, as a person would run it. */
 export function readManualScripts(survey: Survey): void {
   const { reached } = survey;
-  const relevant = (pattern: RegExp): string[] => survey.named(pattern).filter((file) => RELEVANT.test(survey.text(file) ?? ""));
-  for (const file of relevant(/^(GNUmakefile|[mM]akefile)$/)) runUnreachedTargets((name) => start(survey, file, name), file);
+  const relevant = (pattern: RegExp): string[] =>
+    survey.named(pattern).filter((file) => RELEVANT.test(survey.text(file) ?? ""));
+  for (const file of relevant(/^(GNUmakefile|[mM]akefile)$/))
+    runUnreachedTargets((name) => start(survey, file, name), file);
   for (const file of relevant(/^(\.?justfile|Justfile|JUSTFILE)$/)) {
     for (const name of recipeNames(survey, file)) {
       if (!reached.has(`${directoryOf(file)}:just:${name}`)) runJust(start(survey, file, `just ${name}`), [name]);
@@ -35,14 +37,24 @@ export function readManualScripts(survey: Survey): void {
       runPackageScript(start(survey, file, `npm run ${name}`), owner, name);
     }
   }
-  for (const config of relevant(/^(tox\.(ini|toml)|pyproject\.toml|setup\.cfg)$/).flatMap((file) => survey.remember(readToxConfig, file) ?? [])) {
+  for (const config of relevant(/^(tox\.(ini|toml)|pyproject\.toml|setup\.cfg)$/).flatMap(
+    (file) => survey.remember(readToxConfig, file) ?? [],
+  )) {
     for (const name of environmentsOf(config).all) {
-      if (!reached.has(`${config.file}:${name}`)) runTox(start(survey, config.file, `tox -e ${name}`), ["-c", baseName(config.file), "-e", name]);
+      if (!reached.has(`${config.file}:${name}`))
+        runTox(start(survey, config.file, `tox -e ${name}`), ["-c", baseName(config.file), "-e", name]);
     }
   }
   for (const file of relevant(/\.(ba)?sh$/)) {
     if (reached.has(file)) continue;
-    const project = survey.findUp(directoryOf(file), "package.json", "pyproject.toml", "setup.py", "go.mod", "Cargo.toml");
+    const project = survey.findUp(
+      directoryOf(file),
+      "package.json",
+      "pyproject.toml",
+      "setup.py",
+      "go.mod",
+      "Cargo.toml",
+    );
     runFile({ ...start(survey, file, file), directory: directoryOf(project ?? "") }, file, []);
   }
 }
@@ -54,5 +66,8 @@ export function addBareRuns(survey: Survey): void {
   recordRun(call, "go", { scope: EVERYTHING });
   recordRun(call, "javascript", { scope: EVERYTHING });
   recordRun(call, "python", { scope: EVERYTHING, selections: defaultDeselections(survey) });
-  recordRun(call, "rust", { scope: EVERYTHING, features: hasCargo ? featuresOf(survey, survey.remember(cargoOf).packages(), new Arguments([])) : {} });
+  recordRun(call, "rust", {
+    scope: EVERYTHING,
+    features: hasCargo ? featuresOf(survey, survey.remember(cargoOf).packages(), new Arguments([])) : {},
+  });
 }

@@ -4,7 +4,8 @@ import { baseName, isForeign, isTestPath, languageOf } from "../../core/text/pat
 import { literally } from "./patterns.js";
 import type { Survey } from "./survey.js";
 
-const SETTINGS = /^(\.env(\..+)?|.+\.env|\.?pytest\.(ini|toml)|pyproject\.toml|setup\.cfg|config\.toml|nextest\.toml|\.mocharc.*|cypress.*\.json)$/;
+const SETTINGS =
+  /^(\.env(\..+)?|.+\.env|\.?pytest\.(ini|toml)|pyproject\.toml|setup\.cfg|config\.toml|nextest\.toml|\.mocharc.*|cypress.*\.json)$/;
 const SETUP_CODE = /setup|config|conftest|bootstrap|settings|^build\.rs$|^__init__\.py$|env/i;
 const TEMPLATE = /\.(example|sample|template|dist)$/;
 
@@ -21,7 +22,9 @@ function setsInCode(name: string): RegExp {
 
 /** The variables that gate a test, and that the repository's tests, setup code or runner settings set. */
 export function findOwnVariables(survey: Survey, files: readonly TestFile[]): string[] {
-  const names = new Set(files.flatMap(({ tests }) => tests.flatMap(({ gates }) => gates.flatMap(({ runsIf }) => variablesOf(runsIf)))));
+  const names = new Set(
+    files.flatMap(({ tests }) => tests.flatMap(({ gates }) => gates.flatMap(({ runsIf }) => variablesOf(runsIf)))),
+  );
   if (names.size === 0) return [];
   const judged = new Set(files.map(({ path }) => path));
   const languages = new Set(files.map(({ language }) => language));
@@ -31,13 +34,22 @@ export function findOwnVariables(survey: Survey, files: readonly TestFile[]): st
     const language = languageOf(path);
     const name = baseName(path);
     const isSettings = SETTINGS.test(name) && !language && (!TEMPLATE.test(name) || copied.includes(name));
-    const isCode = language && languages.has(language) && (judged.has(path) || isTestPath(path) || SETUP_CODE.test(name));
+    const isCode =
+      language && languages.has(language) && (judged.has(path) || isTestPath(path) || SETUP_CODE.test(name));
     const text = (isSettings || isCode) && !isForeign(path) ? (survey.snapshot.read(path) ?? "") : "";
     for (const variable of [...names].filter((each) => text.includes(each))) {
       const code = text.replace(/^[ \t]*(#|\/\/|\* ).*$/gm, "");
       const constant = new RegExp(`(\\w+)(?:: *&?\\w+)? *:?= *["']${literally(variable)}["']`).exec(code)?.[1];
-      const throughConstant = constant && new RegExp(`([sS]et_?(env|var)|\\.env)\\(\\s*${constant}\\b|${constant} *\\+ *"=|%s=.*${constant}|\\[${constant}\\] *=[^=]`).test(code);
-      const inSettings = isSettings && new RegExp(`(^|[\\s"':{])${literally(variable)}["']?\\s*[=:]`, "m").test(code.replace(/^.*\bset \w+=.*$/gim, ""));
+      const throughConstant =
+        constant &&
+        new RegExp(
+          `([sS]et_?(env|var)|\\.env)\\(\\s*${constant}\\b|${constant} *\\+ *"=|%s=.*${constant}|\\[${constant}\\] *=[^=]`,
+        ).test(code);
+      const inSettings =
+        isSettings &&
+        new RegExp(`(^|[\\s"':{])${literally(variable)}["']?\\s*[=:]`, "m").test(
+          code.replace(/^.*\bset \w+=.*$/gim, ""),
+        );
       if (inSettings || (isCode && (throughConstant || setsInCode(literally(variable)).test(code)))) own.add(variable);
     }
   }

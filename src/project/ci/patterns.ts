@@ -12,7 +12,9 @@ export function exactly(...texts: string[]): string {
 
 /** `*` and `?` match any characters, `/` included. */
 export function wildcard(pattern: string): string {
-  return `^${literally(pattern).replace(/(\\\*)+/g, ".*").replaceAll("\\?", ".")}$`;
+  return `^${literally(pattern)
+    .replace(/(\\\*)+/g, ".*")
+    .replaceAll("\\?", ".")}$`;
 }
 
 /** The path, or anything below it. It may be a glob. */
@@ -20,7 +22,10 @@ export function below(path: string): string {
   if (path === "") return "";
   const plain = `^${literally(path)}(?:/|$)`;
   if (!/[*?{[(]/.test(path)) return plain;
-  return [plain, ...[path, `${path}/**`].map((glob) => picomatch.makeRe(glob, { dot: true, windows: false }).source)].join("|");
+  return [
+    plain,
+    ...[path, `${path}/**`].map((glob) => picomatch.makeRe(glob, { dot: true, windows: false }).source),
+  ].join("|");
 }
 
 /** Someone else's regular expression, if JavaScript can read it. */

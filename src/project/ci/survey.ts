@@ -85,7 +85,13 @@ export class Survey {
   private readonly parsed = memoize((file): Document | undefined => {
     const text = this.text(file);
     if (text === undefined) return undefined;
-    const read = /\.ya?ml$/.test(file) ? readYaml : /\.jsonc?$/.test(file) ? readJson : /\.(ini|cfg)$/.test(file) ? readIni : readToml;
+    const read = /\.ya?ml$/.test(file)
+      ? readYaml
+      : /\.jsonc?$/.test(file)
+        ? readJson
+        : /\.(ini|cfg)$/.test(file)
+          ? readIni
+          : readToml;
     return read(file, text);
   });
 
@@ -191,7 +197,11 @@ export function shown(argv: string[]): string {
 }
 
 export function brief(text: string): string {
-  const line = text.replace(/\uE000(#\d+)?/g, "…").replaceAll("`", "'").replace(/\\\n|\s+/g, " ").trim();
+  const line = text
+    .replace(/\uE000(#\d+)?/g, "…")
+    .replaceAll("`", "'")
+    .replace(/\\\n|\s+/g, " ")
+    .trim();
   return line.length > 100 ? `${line.slice(0, 99)}…` : line;
 }
 
@@ -200,11 +210,13 @@ export function blind(call: Call, what: string, languages?: LanguageId[], seen =
   const { survey, location } = call;
   if (call.job.origin !== "ci") return [];
   survey.note({ file: location.file, line: location.line, reason: `CI may run tests through ${what}` });
-  const spot = { languages, asksForIgnored: speaksOfIgnored(call, seen) };
+  const spot: BlindSpot = { languages, asksForIgnored: speaksOfIgnored(call, seen) };
   survey.blindSpots.push(spot);
   return [spot];
 }
 
 export function speaksOfIgnored({ survey, trail }: Context, seen = ""): boolean {
-  return [seen, ...trail.map(({ location }) => survey.text(location.file) ?? "")].some((text) => /-ignored\b/.test(text));
+  return [seen, ...trail.map(({ location }) => survey.text(location.file) ?? "")].some((text) =>
+    /-ignored\b/.test(text),
+  );
 }

@@ -5,19 +5,31 @@ import { directoryOf } from "../../core/text/paths.js";
 import type { ProjectContext } from "../context.js";
 
 /** Reads the `TestMain` of each Go package that has a judged test. */
-export async function findTestMains({ snapshot, files, workspace }: Omit<ProjectContext, "ci" | "reported">): Promise<TestMain[]> {
-  const folders = new Set(files.filter(({ language, tests }) => language === "go" && tests.length > 0).map(({ path }) => directoryOf(path)));
+export async function findTestMains({
+  snapshot,
+  files,
+  workspace,
+}: Omit<ProjectContext, "ci" | "reported">): Promise<TestMain[]> {
+  const folders = new Set(
+    files.filter(({ language, tests }) => language === "go" && tests.length > 0).map(({ path }) => directoryOf(path)),
+  );
   const found: TestMain[] = [];
   for (const file of snapshot.paths.filter((path) => path.endsWith("_test.go") && folders.has(directoryOf(path)))) {
     const text = snapshot.read(file) ?? "";
     if (!/^func TestMain\(/m.test(text)) continue;
     const { body, damaged } = (await workspace("go")).load(file);
-    const main = body.map((node) => (node.kind === "assign" ? node.value : node)).find((node) => node.kind === "function" && node.name === "TestMain");
-    if (main?.kind !== "function" || !/testing\.M\b/.test(text.slice(main.start, main.body[0]?.start ?? main.end))) continue;
+    const main = body
+      .map((node) => (node.kind === "assign" ? node.value : node))
+      .find((node) => node.kind === "function" && node.name === "TestMain");
+    if (main?.kind !== "function" || !/testing\.M\b/.test(text.slice(main.start, main.body[0]?.start ?? main.end)))
+      continue;
     const at = locator(file, text);
     // Under a build constraint, it may be the stand-in for platforms on which the tests cannot run.
     const fault = damaged.length > 0 ? undefined : faultOf(main, text, /^\/\/(go:| \+)build /m.test(text));
-    found.push({ location: at(main.start), leniency: fault && { kind: "handler", location: at(fault.at), how: fault.how, fix: FIX } });
+    found.push({
+      location: at(main.start),
+      leniency: fault && { kind: "handler", location: at(fault.at), how: fault.how, fix: FIX },
+    });
   }
   return found;
 }
@@ -25,7 +37,8 @@ export async function findTestMains({ snapshot, files, workspace }: Omit<Project
 const FIX: Leniency["fix"] = "End it with `os.Exit(m.Run())`, or call `m.Run()` and return.";
 
 function faultOf(main: FunctionNode, text: string, constrained: boolean): { at: number; how: string } | undefined {
-  const codeOf = ({ start, end }: Node): string => text.slice(start, end).replace(/"(\\.|[^"\\\n])*"|`[^`]*`|\/\/.*|\/\*[\s\S]*?\*\//g, '""');
+  const codeOf = ({ start, end }: Node): string =>
+    text.slice(start, end).replace(/"(\\.|[^"\\\n])*"|`[^`]*`|\/\/.*|\/\*[\s\S]*?\*\//g, '""');
   const target = main.params[0]?.target;
   const name = target?.kind === "name" && target.name !== "_" ? target.name : "$none";
   const statements = main.body.map((node) => ({ at: node.start, code: codeOf(node).trim() }));
@@ -45,7 +58,11 @@ function faultOf(main: FunctionNode, text: string, constrained: boolean): { at: 
       return { at, how: `\`TestMain\` drops the result of \`m.Run()\` and exits with \`${status}\`` };
     }
     const unlogged = code.replace(/\b(fmt|log)\.F?[pP]rint\w*\(.*/g, "").replace(/^(if .*\{|_ = \w+)$/m, "");
-    if (kept && (new RegExp(`\\b${run[1]}\\b`).test(unlogged) || /os\.Exit\((?!0\))|Fatal|[pP]anic|return/.test(unlogged))) return undefined;
+    if (
+      kept &&
+      (new RegExp(`\\b${run[1]}\\b`).test(unlogged) || /os\.Exit\((?!0\))|Fatal|[pP]anic|return/.test(unlogged))
+    )
+      return undefined;
   }
   return undefined;
 }

@@ -23,7 +23,8 @@ function countUnguarded({ files, ci }: Facts, suspects: LenientRun[]): Map<TestR
     for (const test of liveTests(file)) {
       if (strict.some((run) => reach.executes(run, test) !== false)) continue;
       // Beside a strict run, a lenient one whose choice of tests is not known may well be running the same ones.
-      const chooses = (run: TestRun): boolean => reach.selects(run, test) ?? (strict.length === 0 && reach.inScope(run, test) === true);
+      const chooses = (run: TestRun): boolean =>
+        reach.selects(run, test) ?? (strict.length === 0 && reach.inScope(run, test) === true);
       for (const run of suspects.filter((each) => chooses(each) && reach.executes(each, test) !== false)) {
         counts.set(run, (counts.get(run) ?? 0) + 1);
       }
@@ -49,15 +50,28 @@ function detect(facts: Facts): ReturnType<Rule["detect"]> {
   const suspects = ci.runs.filter(isLenient).filter(({ language }) => isSeen(language));
   const counts = countUnguarded(facts, suspects);
   // When only some files were judged, a run's tests may not be among them.
-  const standsAlone = (run: TestRun): boolean => !whole && !ci.runs.some((other) => isStrict(other) && other.language === run.language);
+  const standsAlone = (run: TestRun): boolean =>
+    !whole && !ci.runs.some((other) => isStrict(other) && other.language === run.language);
   const byPlace = new Map<string, Detection>();
   for (const run of suspects.filter((each) => counts.has(each) || standsAlone(each)).toReversed()) {
-    byPlace.set(`${run.leniency.location.file}:${run.leniency.location.line}`, accuse(run, whole ? counts.get(run) : undefined));
+    byPlace.set(
+      `${run.leniency.location.file}:${run.leniency.location.line}`,
+      accuse(run, whole ? counts.get(run) : undefined),
+    );
   }
   const mains = ci.testMains.flatMap(({ leniency }) =>
-    leniency ? { location: leniency.location, message: `${leniency.how}, so \`go test\` prints ok over every failing test of the package.`, fix: leniency.fix, key: "TestMain" } : [],
+    leniency
+      ? {
+          location: leniency.location,
+          message: `${leniency.how}, so \`go test\` prints ok over every failing test of the package.`,
+          fix: leniency.fix,
+          key: "TestMain",
+        }
+      : [],
   );
-  const steps = new Set([...ci.runs.filter(isStrict), ...suspects].map(({ job, location }) => `${job} ${location.file}:${location.line}`));
+  const steps = new Set(
+    [...ci.runs.filter(isStrict), ...suspects].map(({ job, location }) => `${job} ${location.file}:${location.line}`),
+  );
   return { examined: steps.size + ci.testMains.length, detections: [...[...byPlace.values()].toReversed(), ...mains] };
 }
 
@@ -75,14 +89,29 @@ export const ignoredTestFailure: Rule = {
       "A lenient leg or job beside a strict one that runs the same tests; a status, outcome or report that a later command checks; lenient commands that run no tests. Where CI also runs something that cannot be followed and may run the same tests strictly, nothing is reported.",
   },
   samples: [
-    { language: "javascript", shared: project("javascript"), bad: workflow("run: npm test || true"), good: workflow("run: npm test") },
-    { language: "python", shared: project("python"), bad: workflow("run: pytest | tee pytest.log"), good: workflow("run: pytest | tee pytest.log\nshell: bash") },
+    {
+      language: "javascript",
+      shared: project("javascript"),
+      bad: workflow("run: npm test || true"),
+      good: workflow("run: npm test"),
+    },
+    {
+      language: "python",
+      shared: project("python"),
+      bad: workflow("run: pytest | tee pytest.log"),
+      good: workflow("run: pytest | tee pytest.log\nshell: bash"),
+    },
     {
       language: "go",
       shared: { ...project("go"), ...workflow("run: make test") },
       bad: { Makefile: "test:\n\t-go test ./...\n" },
       good: { Makefile: "test:\n\tgo test ./...\n" },
     },
-    { language: "rust", shared: project("rust"), bad: workflow("run: cargo test\ncontinue-on-error: true"), good: workflow("run: cargo test") },
+    {
+      language: "rust",
+      shared: project("rust"),
+      bad: workflow("run: cargo test\ncontinue-on-error: true"),
+      good: workflow("run: cargo test"),
+    },
   ],
 };

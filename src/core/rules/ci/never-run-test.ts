@@ -7,7 +7,8 @@ import { project, workflow } from "./sample-projects.js";
 
 const MAX_RUNS_SHOWN = 5;
 /** Places whose tests are there to be read or run by hand. */
-const ASIDE = /(^|[/_-])(examples?|samples?|demos?|docs?|documentation|bench(es|marks?)?|perf|scripts?|tools?|playground|templates?|manual|experiment(s|al)|contrib)[/_.-]/i;
+const ASIDE =
+  /(^|[/_-])(examples?|samples?|demos?|docs?|documentation|bench(es|marks?)?|perf|scripts?|tools?|playground|templates?|manual|experiment(s|al)|contrib)[/_.-]/i;
 /** Gates that keep a test out of CI on purpose, or that make it a tool. */
 const DELIBERATE = /^(CI|GITHUB_ACTIONS|GITLAB_CI|CIRCLECI)$|UPDATE|GENERATE|REGEN|DEBUG|MANUAL|BENCH|PROFIL/;
 
@@ -18,7 +19,11 @@ function judge(reach: Reach, test: Test, ciRuns: TestRun[]): Detection | undefin
   const script = from("manual").find((run) => reach.executes(run, test) !== false);
   const bare = from("bare").find((run) => reach.executes(run, test) === false);
   const isAside = ASIDE.test(test.location.file);
-  const isLeftOut = !isAside && (script ? ciRuns.length > 0 : ciRuns.some(({ language }) => language === test.language && /go|rust/.test(language)));
+  const isLeftOut =
+    !isAside &&
+    (script
+      ? ciRuns.length > 0
+      : ciRuns.some(({ language }) => language === test.language && /go|rust/.test(language)));
   if (tried.length === 0 && !bare && !isLeftOut) return undefined;
 
   // The run that comes closest: one that asks for the test, and finds its gate shut.
@@ -30,8 +35,13 @@ function judge(reach: Reach, test: Test, ciRuns: TestRun[]): Detection | undefin
       ? `No CI job was found that runs this test, and a plain run ${reach.whyNot(bare, test)}`
       : "No CI job runs the tests of this package";
   const evidence: Evidence[] = [
-    ...test.gates.filter(({ runsIf }) => runsIf.is !== "unknown").map(({ location }) => ({ location, note: "the gate" })),
-    ...tried.slice(0, MAX_RUNS_SHOWN).map((run) => ({ location: run.location, note: `job \`${run.job}\` runs \`${run.command}\`, which ${reach.whyNot(run, test)}` })),
+    ...test.gates
+      .filter(({ runsIf }) => runsIf.is !== "unknown")
+      .map(({ location }) => ({ location, note: "the gate" })),
+    ...tried.slice(0, MAX_RUNS_SHOWN).map((run) => ({
+      location: run.location,
+      note: `job \`${run.job}\` runs \`${run.command}\`, which ${reach.whyNot(run, test)}`,
+    })),
     ...(script ? [{ location: script.location, note: `\`${script.job}\` runs it, but no CI job calls that` }] : []),
   ];
   const isDeliberate = test.gates.some(({ runsIf }) => variablesOf(runsIf).some((name) => DELIBERATE.test(name)));
@@ -39,7 +49,9 @@ function judge(reach: Reach, test: Test, ciRuns: TestRun[]): Detection | undefin
     location: test.location,
     test,
     message: `${cause}. A bug that only it catches would get through.`,
-    fix: script ? `Call \`${script.job}\` from a CI job, even a scheduled one.` : "Add a CI job that runs it, even a scheduled one, or delete the test.",
+    fix: script
+      ? `Call \`${script.job}\` from a CI job, even a scheduled one.`
+      : "Add a CI job that runs it, even a scheduled one, or delete the test.",
     mild: !closest || script !== undefined || isAside || isDeliberate,
     evidence,
   };
@@ -69,9 +81,29 @@ export const neverRunTest: Rule = {
       "A gate that any job opens, scheduled and manually started jobs included; a variable that comes from a secret, or that the repository's own setup code sets; platform and version conditions. Where CI runs something that cannot be followed and may run tests (another CI system, a remote workflow, nox, a container), no test of that language is judged.",
   },
   samples: [
-    { language: "javascript", shared: project("javascript", ".runIf(process.env.RUN_SLOW)"), bad: workflow("run: npm test"), good: workflow("run: RUN_SLOW=1 npm test") },
-    { language: "python", shared: project("python", "@pytest.mark.slow"), bad: workflow('run: pytest -m "not slow"'), good: workflow("run: pytest") },
-    { language: "go", shared: project("go", "//go:build slow"), bad: workflow("run: go test ./..."), good: workflow("run: go test -tags slow ./...") },
-    { language: "rust", shared: project("rust", '#[cfg(feature = "slow")]'), bad: workflow("run: cargo test"), good: workflow("run: cargo test --features slow") },
+    {
+      language: "javascript",
+      shared: project("javascript", ".runIf(process.env.RUN_SLOW)"),
+      bad: workflow("run: npm test"),
+      good: workflow("run: RUN_SLOW=1 npm test"),
+    },
+    {
+      language: "python",
+      shared: project("python", "@pytest.mark.slow"),
+      bad: workflow('run: pytest -m "not slow"'),
+      good: workflow("run: pytest"),
+    },
+    {
+      language: "go",
+      shared: project("go", "//go:build slow"),
+      bad: workflow("run: go test ./..."),
+      good: workflow("run: go test -tags slow ./..."),
+    },
+    {
+      language: "rust",
+      shared: project("rust", '#[cfg(feature = "slow")]'),
+      bad: workflow("run: cargo test"),
+      good: workflow("run: cargo test --features slow"),
+    },
   ],
 };

@@ -62,7 +62,9 @@ export class Arguments {
   }
 
   all(names: string): string[] {
-    return this.options.flatMap(({ name, value }) => (value !== undefined && names.split(" ").includes(name) ? value : []));
+    return this.options.flatMap(({ name, value }) =>
+      value !== undefined && names.split(" ").includes(name) ? value : [],
+    );
   }
 
   last(names: string): string | undefined {

@@ -107,11 +107,15 @@ function runShell(call: Call, args: string[], name: string): Status {
   const file = resolvePath(call.directory, first);
   if (call.survey.snapshot.has(file)) return runShellFile(call, file, options, rest);
   if (isResolved(first)) return runOpaque(call, [first, ...rest], name);
-  return /<\( *(curl|wget)/.test(call.survey.lineAt(call.location)) ? [] : blind(call, "a script that is only known when it runs");
+  return /<\( *(curl|wget)/.test(call.survey.lineAt(call.location))
+    ? []
+    : blind(call, "a script that is only known when it runs");
 }
 
 function runPython(call: Call, args: string[], name: string): Status {
-  const at = args.findIndex((arg, index) => /^-\w*[mc]$/.test(arg) || !(arg.startsWith("-") || /^-[WX]$/.test(args[index - 1] ?? "")));
+  const at = args.findIndex(
+    (arg, index) => /^-\w*[mc]$/.test(arg) || !(arg.startsWith("-") || /^-[WX]$/.test(args[index - 1] ?? "")),
+  );
   const [first, ...rest] = at < 0 ? [] : args.slice(at);
   if (first === undefined || /^-\w*c$/.test(first)) return runOpaque(call, [name, ...args], name);
   if (!first.startsWith("-")) return runSource(call, first, rest);
@@ -139,7 +143,9 @@ function runNode(outer: Call, words: string[], name: string): Status {
 
 function runSource(call: Call, path: string, args: string[]): Status {
   const stem = resolvePath(call.directory, path);
-  const file = ["", ".js", ".ts", "/index.js", "/index.ts"].map((end) => stem + end).find((name) => call.survey.snapshot.has(name));
+  const file = ["", ".js", ".ts", "/index.js", "/index.ts"]
+    .map((end) => stem + end)
+    .find((name) => call.survey.snapshot.has(name));
   if (file) return runProgramFile(call, file, args);
   const language = languageOf(path);
   if (isResolved(stem) && !/test/i.test(path)) return runOpaque(call, [path, ...args], baseName(path));
@@ -150,5 +156,8 @@ function runXargs(call: Call, words: string[]): Status {
   const args = new Arguments(words, { valued: "-I -n -P -L -d -a -s", untilOperand: true });
   if (args.operands.length === 0) return [];
   const marker = args.last("-I");
-  return runCommand(call, marker ? args.operands.map((word) => word.replaceAll(marker, UNRESOLVED)) : [...args.operands, UNRESOLVED]);
+  return runCommand(
+    call,
+    marker ? args.operands.map((word) => word.replaceAll(marker, UNRESOLVED)) : [...args.operands, UNRESOLVED],
+  );
 }

@@ -19,11 +19,15 @@ const INERT = new Set(
   babel swc prisma flutter dart dotnet mvn mvnw gradle gradlew swift xcodebuild forge psql mysql createdb pg_isready
   redis-cli systemctl service shellcheck markdownlint wait-on alembic compileall py_compile`.split(/\s+/),
 );
-const STARTS_ANOTHER = /^(uv|poetry|pipenv|conda) .*\brun\b|^git .*\b(run|foreach)\b|^find .* -exec(dir)? (?!(rm|cp|mv|chmod|grep|sed|ls|cat|wc) )/;
+const STARTS_ANOTHER =
+  /^(uv|poetry|pipenv|conda) .*\brun\b|^git .*\b(run|foreach)\b|^find .* -exec(dir)? (?!(rm|cp|mv|chmod|grep|sed|ls|cat|wc) )/;
 
 /** Task runners whose tasks we do not read, and runners whose choice of tests we do not. */
 const TASK_RUNNERS: [RegExp, LanguageId[]?][] = [
-  [/^(nox|hatch|poe|invoke|inv|doit|fab|spin|cibuildwheel|nose2|nosetests|stestr|trial|green|ward|pixi|riot)$/, ["python"]],
+  [
+    /^(nox|hatch|poe|invoke|inv|doit|fab|spin|cibuildwheel|nose2|nosetests|stestr|trial|green|ward|pixi|riot)$/,
+    ["python"],
+  ],
   [/^(grunt|gulp|jake|hereby|wireit|nps|rush|lage|moon|aegir|kcd-scripts|vp|nub|nr|ut|wsrun|ultra)$/, ["javascript"]],
   [/^(mage|ginkgo|go-acc|overalls|courtney)$/, ["go"]],
   [/^(wasm-pack|cargo-\S+)$/, ["rust"]],
@@ -34,10 +38,14 @@ const STARTS_TESTS: [LanguageId, RegExp][] = [
   ["python", /\b(pytest|unittest|nox|tox)\b|manage\.py.{1,6}test/],
   ["go", /\bgo["', ]+test\b|\bgotestsum\b|\bginkgo\b|Command\w*\(.*"test"/],
   ["rust", /\bcargo\b.*\b(test|llvm-cov|tarpaulin)\b|\bnextest\b/],
-  ["javascript", /\b(vitest|jest|mocha|playwright|cypress|jasmine|ava|karma|borp)\b|node:test|\bnode\b.*--test\b|\b(npm|pnpm|yarn|bun|deno|turbo)\b.*\btest/],
+  [
+    "javascript",
+    /\b(vitest|jest|mocha|playwright|cypress|jasmine|ava|karma|borp)\b|node:test|\bnode\b.*--test\b|\b(npm|pnpm|yarn|bun|deno|turbo)\b.*\btest/,
+  ],
 ];
 const STARTS_ANYTHING = /\b(make|just)\b["', ]+[\w-]*(test|check|ci\b)|test[\w-]*\.sh\b/;
-const SPAWNS = /subprocess|os\.(system|exec|spawn)|child_process|execa|\bzx\b|\$`|tinyexec|Bun\.spawn|Deno\.Command|os\/exec|process::|xshell/;
+const SPAWNS =
+  /subprocess|os\.(system|exec|spawn)|child_process|execa|\bzx\b|\$`|tinyexec|Bun\.spawn|Deno\.Command|os\/exec|process::|xshell/;
 const DRIVES_RUNNER = /pytest\.main|unittest\.|node:test|startVitest|runCLI|new Mocha/;
 const LOADS_OTHERS = /\b(discover|readdir\w*|glob\w*|run)\(|^\s*(require\(|import )["']\./m;
 export const SPEAKS_OF_TESTS = /test(?<!latest|attest)|\be2e\b|\bspecs?\b/i;
@@ -62,25 +70,37 @@ export function runOpaque(call: Call, argv: string[], name: string): Status {
   if (INERT.has(name) && !STARTS_ANOTHER.test(line)) return [];
   const verdicts = verdictsOf(call, line);
   const runner = TASK_RUNNERS.find(([pattern]) => pattern.test(name));
-  if (runner) return /^\S+ (install|build|publish|version|--version)\b/.test(line) ? verdicts : [...verdicts, ...blind(call, what, runner[1])];
+  if (runner)
+    return /^\S+ (install|build|publish|version|--version)\b/.test(line)
+      ? verdicts
+      : [...verdicts, ...blind(call, what, runner[1])];
   const started = testsStartedBy(line);
   if (started?.length !== 0) return [...verdicts, ...blind(call, what, started)];
   const isLostScript = !isResolved(call.directory) && /^\.+\/|\.sh$/.test(argv[0] as string);
   const isInlineCode = /^(py|node)\S* (.* )?-[cep] /.test(line);
-  const mayTest = (SPEAKS_OF_TESTS.test(line) && !isInlineCode) || isLostScript || call.survey.remember(taskNames).has(name);
+  const mayTest =
+    (SPEAKS_OF_TESTS.test(line) && !isInlineCode) || isLostScript || call.survey.remember(taskNames).has(name);
   if (!mayTest) return verdicts;
-  return [...verdicts, ...blind(call, what, baseName(call.location.file) === "package.json" ? ["javascript"] : undefined)];
+  return [
+    ...verdicts,
+    ...blind(call, what, baseName(call.location.file) === "package.json" ? ["javascript"] : undefined),
+  ];
 }
 
 /** The scripts of pdm, rye and pipenv, which `pdm run NAME` starts as if they were programs. */
 function taskNames(survey: Survey): Set<string> {
-  const tables = survey.named(/^(pyproject\.toml|Pipfile)$/).flatMap((file) => (survey.text(file) ?? "").split(/^(?=\[)/m));
+  const tables = survey
+    .named(/^(pyproject\.toml|Pipfile)$/)
+    .flatMap((file) => (survey.text(file) ?? "").split(/^(?=\[)/m));
   const scripts = tables.filter((table) => /^\[(tool\.(pdm|rye)\.)?scripts\b/.test(table));
   return new Set(scripts.flatMap((table) => table.match(/^[\w-]+|(?<=scripts\.)[\w-]+/gm) ?? []));
 }
 
 function containerFiles(survey: Survey): string {
-  return survey.named(/[dD]ockerfile|Containerfile|compose.*\.ya?ml$|^docker-bake|entrypoint/).map((file) => survey.text(file)).join("\n");
+  return survey
+    .named(/[dD]ockerfile|Containerfile|compose.*\.ya?ml$|^docker-bake|entrypoint/)
+    .map((file) => survey.text(file))
+    .join("\n");
 }
 
 /** What the repository's images and compose files may run, when they are built or started. */
@@ -93,7 +113,10 @@ export function runImages(call: Call, what: string): Status {
 function runContainer(call: Call, argv: string[], what: string): Status {
   const at = argv.findIndex((word) => /^(run|exec|up|build|bake|start)$/.test(word));
   if (at < 0) return [];
-  const command = argv.slice(at + 1).filter((word) => !word.includes("=") || word.includes(" ")).join(" ");
+  const command = argv
+    .slice(at + 1)
+    .filter((word) => !word.includes("=") || word.includes(" "))
+    .join(" ");
   const service = /(^| )(-[it]*d[it]*|--detach) |\b(pg_isready|psql|mysql\w*|redis-cli|mongosh)\b/.test(command);
   if (/^(run|exec)$/.test(argv[at] as string) && !service) {
     const started = testsStartedBy(command);
@@ -113,7 +136,10 @@ export function runProgramFile(call: Call, file: string, args: string[], text = 
   if (language && !spawns && !LOADS_OTHERS.test(text) && /^test_|[._-](test|spec)\.\w+$/.test(baseName(file))) {
     return [...verdicts, ...runTestFile(call, language, file)];
   }
-  const named = SPEAKS_OF_TESTS.test([baseName(file), ...args].join(" ")) || isTestPath(file) || (spawns && /["' ]test["' ]/.test(text));
+  const named =
+    SPEAKS_OF_TESTS.test([baseName(file), ...args].join(" ")) ||
+    isTestPath(file) ||
+    (spawns && /["' ]test["' ]/.test(text));
   const started = named || spawns || DRIVES_RUNNER.test(text) ? testsStartedBy(text) : [];
   if (started?.length === 0 && !named) return verdicts;
   const languages = started && named ? language && [...started, language] : started;
@@ -124,7 +150,9 @@ export function runProgramFile(call: Call, file: string, args: string[], text = 
 export function runProgramFolder(call: Call, folder: string, language: LanguageId, args: string[]): Status {
   const { survey } = call;
   const inside = (path: string): boolean => (folder === "" ? !path.includes("/") : isWithin(path, folder));
-  const sources = survey.snapshot.paths.filter((path) => inside(path) && languageOf(path) === language && !path.endsWith("_test.go"));
+  const sources = survey.snapshot.paths.filter(
+    (path) => inside(path) && languageOf(path) === language && !path.endsWith("_test.go"),
+  );
   const main = sources.find((path) => /(^|\/)main\.\w+$/.test(path)) ?? sources[0];
   return main ? runProgramFile(call, main, args, sources.map((path) => survey.text(path)).join("\n")) : [];
 }

@@ -70,23 +70,34 @@ const WRAPPERS: Record<string, Wrapper> = {
   "rye run": {},
   "conda run": { valued: "-n --name -p --prefix" },
   "micromamba run": { valued: "-n --name -p --prefix" },
-  "coverage run": { valued: "--source --source-pkgs --omit --include --rcfile --data-file --concurrency --context --debug" },
+  "coverage run": {
+    valued: "--source --source-pkgs --omit --include --rcfile --data-file --concurrency --context --debug",
+  },
   "rustup run": { skips: 1 },
 };
 
 /** Follows the command behind a wrapper. Gives nothing if this is no wrapper. */
 export function runWrapped(call: Call, argv: string[]): Status | undefined {
-  const length = [3, 2, 1].find((count) => argv.length >= count && Object.hasOwn(WRAPPERS, argv.slice(0, count).join(" ")));
+  const length = [3, 2, 1].find(
+    (count) => argv.length >= count && Object.hasOwn(WRAPPERS, argv.slice(0, count).join(" ")),
+  );
   if (!length) return undefined;
   const name = argv.slice(0, length).join(" ");
   const { valued, skips = 0, folder = "", loads = "" } = WRAPPERS[name] as Wrapper;
   const args = new Arguments(argv.slice(length), { valued, untilOperand: true });
   const command = args.operands.slice(skips);
   if (command[0] === "--" || (name === "dotenv" && command[0] === "run")) command.shift();
-  let inner = withVariables(enter(call, args.last(folder)), {}, loads === true || args.has(loads) ? [ANY_VARIABLE] : []);
+  let inner = withVariables(
+    enter(call, args.last(folder)),
+    {},
+    loads === true || args.has(loads) ? [ANY_VARIABLE] : [],
+  );
   while (/^\w+=/.test(command[0] ?? "") || (name === "env" && command.length > 1 && command[0] === UNRESOLVED)) {
     const [variable = "", ...value] = (command.shift() as string).split("=");
-    inner = variable === UNRESOLVED ? withVariables(inner, {}, [ANY_VARIABLE]) : withVariables(inner, { [variable]: value.join("=") });
+    inner =
+      variable === UNRESOLVED
+        ? withVariables(inner, {}, [ANY_VARIABLE])
+        : withVariables(inner, { [variable]: value.join("=") });
   }
   if (name === "coverage run") return runCommand(inner, ["python", ...(args.has("-m") ? ["-m"] : []), ...command]);
   if (/^(nyc|c8)$/.test(name) && /^(report|check-coverage|merge|instrument)$/.test(command[0] ?? "")) return [];

@@ -10,15 +10,29 @@ import { yamlScript } from "../shell/scripts.js";
 import { JOB_ENVIRONMENT_FILE } from "../shell/simple.js";
 import type { ShellOptions } from "../shell/state.js";
 import { forgiven, lose, notice } from "../status.js";
-import { blind, type Call, type Context, enter, ROOT, type Survey, startJob, through, withVariables } from "../survey.js";
+import {
+  blind,
+  type Call,
+  type Context,
+  enter,
+  ROOT,
+  type Survey,
+  startJob,
+  through,
+  withVariables,
+} from "../survey.js";
 import { openConfig, SET_IN_SETTINGS } from "./config.js";
 import { textOf } from "./expressions.js";
 import { combinations, fits, listOf, tableOf } from "./matrix.js";
 
-const PROVIDED = { values: { CI: "true", CIRCLECI: "true", BASH_ENV: JOB_ENVIRONMENT_FILE }, unsure: ["^CIRCLE_", SET_IN_SETTINGS] };
+const PROVIDED = {
+  values: { CI: "true", CIRCLECI: "true", BASH_ENV: JOB_ENVIRONMENT_FILE },
+  unsure: ["^CIRCLE_", SET_IN_SETTINGS],
+};
 const PLACEHOLDER = /<<\s*([\w.-]+)\s*>>/g;
 /** The jobs and commands of orbs whose name says that they do something other than test. */
-const NOT_TESTING = /install|setup|cache|load|save|upload|publish|push|deploy|notify|login|lint|download|^(codecov|slack|aws|gcp|browser-tools)/;
+const NOT_TESTING =
+  /install|setup|cache|load|save|upload|publish|push|deploy|notify|login|lint|download|^(codecov|slack|aws|gcp|browser-tools)/;
 
 interface Scope {
   document: Document;
@@ -38,19 +52,27 @@ function entryOf(entry: unknown): [string, unknown] {
 function fill(value: unknown, scope: Scope): unknown {
   if (isTable(value)) return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, fill(item, scope)]));
   if (typeof value !== "string") return value;
-  const named = (name: string): unknown => valueAt(scope.parameters, name.replace(/^(parameters|matrix)\./, "")) ?? UNRESOLVED;
+  const named = (name: string): unknown =>
+    valueAt(scope.parameters, name.replace(/^(parameters|matrix)\./, "")) ?? UNRESOLVED;
   const [whole] = value.matchAll(PLACEHOLDER);
   if (whole?.[0] === value) return named(whole[1] as string);
-  return value.replace(/<<\s*[#^].*?>>.*?<<\s*\/.*?>>/gs, UNRESOLVED).replace(PLACEHOLDER, (_, name) => textOf(named(name)));
+  return value
+    .replace(/<<\s*[#^].*?>>.*?<<\s*\/.*?>>/gs, UNRESOLVED)
+    .replace(PLACEHOLDER, (_, name) => textOf(named(name)));
 }
 
 function parametersOf(definition: unknown, given: unknown): Record<string, unknown> {
-  const defaults = Object.entries(tableOf(valueAt(definition, "parameters"))).map(([name, each]) => [name, valueAt(each, "default")]);
+  const defaults = Object.entries(tableOf(valueAt(definition, "parameters"))).map(([name, each]) => [
+    name,
+    valueAt(each, "default"),
+  ]);
   return { ...Object.fromEntries(defaults), ...tableOf(given) };
 }
 
 function withEnvironment<Holder extends Context>(context: Holder, environment: unknown, scope: Scope): Holder {
-  const entries = listOf(environment).flatMap((item) => (isTable(item) ? Object.entries(item) : [String(item).split("=")]));
+  const entries = listOf(environment).flatMap((item): unknown[][] =>
+    isTable(item) ? Object.entries(item) : [String(item).split("=")],
+  );
   return withVariables(context, Object.fromEntries(entries.map(([name, value]) => [name, textOf(fill(value, scope))])));
 }
 
@@ -59,7 +81,9 @@ export function readCircleCi(survey: Survey): void {
   if (!document) return;
   const { data } = document;
   const workflows = Object.entries(tableOf(valueAt(data, "workflows"))).filter(([, workflow]) => isTable(workflow));
-  const entries = workflows.flatMap(([name, workflow]) => listOf(valueAt(workflow, "jobs")).map((entry, index) => ({ entry, path: ["workflows", name, "jobs", index] })));
+  const entries = workflows.flatMap(([name, workflow]) =>
+    listOf(valueAt(workflow, "jobs")).map((entry, index) => ({ entry, path: ["workflows", name, "jobs", index] })),
+  );
   for (const { entry, path } of workflows.length > 0 ? entries : [{ entry: "build", path: ["jobs", "build"] }]) {
     const [name, settings] = entryOf(entry);
     const start = (): Call => through(startJob(survey, name, "ci", PROVIDED), document.locate(path), `job \`${name}\``);
@@ -70,7 +94,11 @@ export function readCircleCi(survey: Survey): void {
     for (const leg of job ? combinations(tableOf(valueAt(settings, "matrix", "parameters"))) : []) {
       if (excluded.some((pattern) => fits(leg, pattern))) continue;
       const outer: Scope = { document, parameters: leg, home: "" };
-      const scope = { ...outer, parameters: parametersOf(job, { ...tableOf(fill(settings, outer)), ...leg }), given: { path: [...path, name], scope: outer } };
+      const scope = {
+        ...outer,
+        parameters: parametersOf(job, { ...tableOf(fill(settings, outer)), ...leg }),
+        given: { path: [...path, name], scope: outer },
+      };
       runJob(start(), name, scope, [...path, name]);
     }
   }
@@ -83,15 +111,29 @@ function runJob(call: Call, name: string, outer: Scope, entry: KeyPath): void {
   const executor = valueAt(data, "executors", textOf(valueAt(chosen, "name") ?? chosen));
   const inExecutor = { ...outer, parameters: parametersOf(executor, chosen) };
   let context = call;
-  for (const [holder, scope] of [[executor, inExecutor], [job, outer]] as const) {
-    context = withEnvironment(withEnvironment(context, valueAt(holder, "docker", 0, "environment"), scope), valueAt(holder, "environment"), scope);
+  for (const [holder, scope] of [
+    [executor, inExecutor],
+    [job, outer],
+  ] as const) {
+    context = withEnvironment(
+      withEnvironment(context, valueAt(holder, "docker", 0, "environment"), scope),
+      valueAt(holder, "environment"),
+      scope,
+    );
   }
   const setting = (key: string): unknown => fill(valueAt(job, key) ?? valueAt(executor, key), outer);
   const workingDirectory = textOf(setting("working_directory") ?? "~/project");
-  const checkout = listOf(valueAt(job, "steps")).map((step) => valueAt(step, "checkout", "path")).find(Boolean);
+  const checkout = listOf(valueAt(job, "steps"))
+    .map((step) => valueAt(step, "checkout", "path"))
+    .find(Boolean);
   const scope = { ...outer, shell: setting("shell"), home: textOf(checkout ?? workingDirectory) };
   const inner = enter(context, workingDirectory.replace(scope.home, ROOT));
-  for (const path of [[...entry, "pre-steps"], ["jobs", name, "steps"], [...entry, "post-steps"]]) runSteps(inner, path, scope);
+  for (const path of [
+    [...entry, "pre-steps"],
+    ["jobs", name, "steps"],
+    [...entry, "post-steps"],
+  ])
+    runSteps(inner, path, scope);
 }
 
 function runOrb(call: Call, name: string): void {
@@ -103,7 +145,8 @@ function holds(condition: unknown, scope: Scope): Truth {
   const value = fill(condition, scope);
   if (!isTable(condition)) return isResolved(textOf(value)) ? Boolean(value) : undefined;
   if (operator === "not") return not(holds(operands, scope));
-  if (operator === "and" || operator === "or") return (operator === "and" ? all : any)(listOf(operands), (each) => holds(each, scope));
+  if (operator === "and" || operator === "or")
+    return (operator === "and" ? all : any)(listOf(operands), (each) => holds(each, scope));
   const sides = listOf(operands).map((side) => textOf(fill(side, scope)));
   return operator === "equal" && sides.every(isResolved) ? new Set(sides).size === 1 : undefined;
 }
@@ -123,9 +166,18 @@ function runSteps(outer: Context, path: KeyPath, scope: Scope): void {
       if (holds(valueAt(body, "condition"), scope) !== (name === "unless")) runSteps(outer, [...here, "steps"], scope);
     } else if (name === "steps") {
       const parameter = /parameters\.([\w-]+)/.exec(String(body))?.[1] ?? "";
-      if (scope.given) runSteps(call, [...scope.given.path, parameter], { ...scope.given.scope, shell: scope.shell, home: scope.home });
+      if (scope.given)
+        runSteps(call, [...scope.given.path, parameter], {
+          ...scope.given.scope,
+          shell: scope.shell,
+          home: scope.home,
+        });
     } else if (command) {
-      runSteps(call, ["commands", name, "steps"], { ...scope, parameters: parametersOf(command, fill(body, scope)), given: { path: here, scope } });
+      runSteps(call, ["commands", name, "steps"], {
+        ...scope,
+        parameters: parametersOf(command, fill(body, scope)),
+        given: { path: here, scope },
+      });
     } else if (name.includes("/")) {
       runOrb(call, name);
       runSteps(call, [...here, "steps"], scope);
@@ -137,13 +189,22 @@ function runCommandStep(outer: Context, path: KeyPath, step: Record<string, unkn
   const { job, survey } = outer;
   const { document } = scope;
   const text = textOf(fill(valueAt(document.data, ...path), scope));
-  const context = withVariables(withEnvironment(outer, step.environment, scope), job.exported.values, job.exported.unsure);
+  const context = withVariables(
+    withEnvironment(outer, step.environment, scope),
+    job.exported.values,
+    job.exported.unsure,
+  );
   const shell = step.shell ?? scope.shell;
-  const options: ShellOptions = shell === undefined ? { errexit: true, pipefail: true } : { windows: /powershell|pwsh|cmd/.test(textOf(shell)) };
-  applyFlags(options, splitWords(textOf(fill(shell, scope))).filter((word) => /^-|^(pipefail|errexit)$/.test(word)));
+  const options: ShellOptions =
+    shell === undefined ? { errexit: true, pipefail: true } : { windows: /powershell|pwsh|cmd/.test(textOf(shell)) };
+  applyFlags(
+    options,
+    splitWords(textOf(fill(shell, scope))).filter((word) => /^-|^(pipefail|errexit)$/.test(word)),
+  );
   const folder = textOf(fill(step.working_directory ?? ".", scope)).replace(scope.home, ROOT);
   for (const loss of job.losses) loss.state = "unseen";
   notice(job, text);
   const status = runScript(enter(context, folder), yamlScript(survey, text, document.locate(path)), options);
-  if (step.background === true) lose(job, status, forgiven(document.locate([...path.slice(0, -1), "background"]), "`background: true`", "step"));
+  if (step.background === true)
+    lose(job, status, forgiven(document.locate([...path.slice(0, -1), "background"]), "`background: true`", "step"));
 }

@@ -13,4 +13,5 @@ export function openConfig(survey: Survey, file: string): Document | undefined {
 }
 
 /** GitLab and CircleCI hand every job the credentials and addresses that are kept in the project's settings. */
-export const SET_IN_SETTINGS = "TOKEN|KEY|SECRET|PASS|CREDENTIAL|ACCOUNT|USER|_ID$|URL|URI|DSN|HOST|ENDPOINT|BUCKET|REGION";
+export const SET_IN_SETTINGS =
+  "TOKEN|KEY|SECRET|PASS|CREDENTIAL|ACCOUNT|USER|_ID$|URL|URI|DSN|HOST|ENDPOINT|BUCKET|REGION";

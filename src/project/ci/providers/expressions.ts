@@ -29,7 +29,8 @@ export function interpolate(value: unknown, contexts: Contexts): string {
 /** A value of the workflow. One that is a single expression keeps that expression's type. */
 export function resolve(value: unknown, contexts: Contexts): unknown {
   if (Array.isArray(value)) return value.map((item) => resolve(item, contexts));
-  if (isTable(value)) return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, resolve(item, contexts)]));
+  if (isTable(value))
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, resolve(item, contexts)]));
   if (typeof value !== "string") return value;
   const [whole] = value.matchAll(EMBEDDED);
   return whole?.[0] === value.trim() ? evaluate(whole[1] as string, contexts) : interpolate(value, contexts);
@@ -69,7 +70,10 @@ function apply(name: string, args: unknown[]): unknown {
     case "endswith":
       return haystack.endsWith(needle);
     case "join":
-      return [first].flat().map(textOf).join(textOf(second ?? ","));
+      return [first]
+        .flat()
+        .map(textOf)
+        .join(textOf(second ?? ","));
     case "fromjson":
       try {
         return JSON.parse(textOf(first));
@@ -108,7 +112,9 @@ function evaluate(expression: string, contexts: Contexts): unknown {
     if (!/^([=!]=|[<>]=?)$/.test(tokens[next] ?? "")) return left;
     const operator = tokens[next++] as string;
     const right = operand();
-    return isKnown(left) && isKnown(right) && /^[=!]/.test(operator) ? equal(left, right) === (operator === "==") : UNRESOLVED;
+    return isKnown(left) && isKnown(right) && /^[=!]/.test(operator)
+      ? equal(left, right) === (operator === "==")
+      : UNRESOLVED;
   }
 
   function operand(): unknown {

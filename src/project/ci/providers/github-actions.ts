@@ -10,19 +10,30 @@ type Inputs = Record<string, string | undefined>;
 /** Actions that amount to one command. */
 const COMMANDS: [RegExp, (inputs: Inputs) => string][] = [
   [/^(actions-rs(-plus)?|clechasseur)\/(rs-)?cargo$/, ({ command, args = "" }) => `cargo ${command} ${args}`],
-  [/^houseabsolute\/actions-rust-cross$/, ({ command = "build", args = "" }) => `cargo ${command.replace("both", "test")} ${args}`],
+  [
+    /^houseabsolute\/actions-rust-cross$/,
+    ({ command = "build", args = "" }) => `cargo ${command.replace("both", "test")} ${args}`,
+  ],
   [/^actions-rs\/tarpaulin$/, ({ args = "" }) => `cargo tarpaulin ${args}`],
   [/^borales\/actions-yarn$/, ({ cmd = "" }) => `yarn ${cmd}`],
-  [/^cypress-io\/github-action$/, ({ command, runTests }) => (runTests === "false" ? "true" : (command ?? "cypress run"))],
+  [
+    /^cypress-io\/github-action$/,
+    ({ command, runTests }) => (runTests === "false" ? "true" : (command ?? "cypress run")),
+  ],
   [/^artiomtr\/jest-coverage-report-action$/, (inputs) => inputs["test-script"] ?? "npx jest"],
-  [/^robherley\/go-test-action$/, ({ testArguments = "./...", moduleDirectory = "." }) => `go test -C ${moduleDirectory} ${testArguments}`],
+  [
+    /^robherley\/go-test-action$/,
+    ({ testArguments = "./...", moduleDirectory = "." }) => `go test -C ${moduleDirectory} ${testArguments}`,
+  ],
 ];
 
 /** The inputs in which actions such as retry, xvfb, CodSpeed and the virtual machines take a script. */
 const SCRIPT_INPUT = /^(run|command|cmd|script|coverageCommand|test-?command|test-?script)$/i;
-const TAKES_SCRIPT = /retry|xvfb|headless|codspeed|codeclimate|vmactions|cross-platform-actions|run-on-arch|emulator-runner|alpine/;
+const TAKES_SCRIPT =
+  /retry|xvfb|headless|codspeed|codeclimate|vmactions|cross-platform-actions|run-on-arch|emulator-runner|alpine/;
 const REPORTS_TESTS = /test-reporter|junit|test-results?|test-summary|ctrf/;
-const NEVER_TESTS = /^(actions|github|docker|codecov|coverallsapp|sonarsource)\/|setup|install|cache|toolchain|lint|artifact|comment|report|coverage|badge|release|publish|deploy|upload|pull-request|filter|changed|label|notify|slack|claude/;
+const NEVER_TESTS =
+  /^(actions|github|docker|codecov|coverallsapp|sonarsource)\/|setup|install|cache|toolchain|lint|artifact|comment|report|coverage|badge|release|publish|deploy|upload|pull-request|filter|changed|label|notify|slack|claude/;
 const SETS_VARIABLES = /env|secret|vault|credential|auth|doppler|variable|1password|infisical|direnv|mise|nix/;
 
 export function runRemoteAction(call: Call, uses: string, inputs: Inputs, locate: (input: string) => Location): Status {
@@ -36,7 +47,9 @@ export function runRemoteAction(call: Call, uses: string, inputs: Inputs, locate
   if (TAKES_SCRIPT.test(name) && inputs.action === undefined) {
     const scripts = Object.keys(inputs).filter((input) => SCRIPT_INPUT.test(input));
     const inner = withVariables(call, {}, inputs.env || inputs.envs ? [ANY_VARIABLE] : []);
-    const status = scripts.flatMap((input) => runScript(inner, yamlScript(survey, inputs[input] as string, locate(input)), { errexit: true, pipefail: true }));
+    const status = scripts.flatMap((input) =>
+      runScript(inner, yamlScript(survey, inputs[input] as string, locate(input)), { errexit: true, pipefail: true }),
+    );
     if (inputs.continue_on_error !== "true") return status;
     lose(job, status, forgiven(locate("continue_on_error"), "`continue_on_error`", "step"), "", [".outputs.exit_"]);
     return [];
@@ -44,12 +57,18 @@ export function runRemoteAction(call: Call, uses: string, inputs: Inputs, locate
   if (REPORTS_TESTS.test(name)) return failsOnReport(name, inputs) ? recover(job, () => true) : [];
   if (name === "actions/github-script") return /setFailed|throw |process\.exit/.test(text) ? recover(job) : [];
   if (/^docker\/(build-push|bake)-action$/.test(name)) return runImages(call, what);
-  if (NEVER_TESTS.test(name) && !/go-test|pytest-action|jest|vitest-action/.test(name.replace(/.*comment.*/, ""))) return [];
+  if (NEVER_TESTS.test(name) && !/go-test|pytest-action|jest|vitest-action/.test(name.replace(/.*comment.*/, "")))
+    return [];
   const verdicts = /fail|check|assert|green/.test(name) ? recover(job) : [];
   const started = testsStartedBy(text);
   if (started?.length !== 0) return [...verdicts, ...blind(call, what, started, text)];
-  const scripted = Object.keys(inputs).some((input) => SCRIPT_INPUT.test(input) && SPEAKS_OF_TESTS.test(inputs[input] as string));
-  return scripted || /test(?<!latest|attest)|\b[tn]ox\b|cibuildwheel|playwright|devcontainers\/ci|dagger|earthly|\bci$/.test(name) ? [...verdicts, ...blind(call, what, undefined, text)] : verdicts;
+  const scripted = Object.keys(inputs).some(
+    (input) => SCRIPT_INPUT.test(input) && SPEAKS_OF_TESTS.test(inputs[input] as string),
+  );
+  return scripted ||
+    /test(?<!latest|attest)|\b[tn]ox\b|cibuildwheel|playwright|devcontainers\/ci|dagger|earthly|\bci$/.test(name)
+    ? [...verdicts, ...blind(call, what, undefined, text)]
+    : verdicts;
 }
 
 /** Whether an action that reads test reports fails the build, or a check of it, on a failing test. */
@@ -61,7 +80,15 @@ function failsOnReport(name: string, inputs: Inputs): boolean {
 
 /** An action may export variables. Those of a tool or service are taken to be named after it. */
 function noteVariables({ job }: Call, name: string, text: string): void {
-  if (SETS_VARIABLES.test(name.replace(/.*?\//, "")) || /exportVariable/.test(text)) job.exported.unsure.push(ANY_VARIABLE);
-  const words = name.toUpperCase().split(/[^A-Z]+/).slice(1).filter((word) => word.length > 2 && !/^(SETUP|ACTIONS?|GITHUB|INSTALL|RUN|TESTS?|CACHE|CHECKOUT|NODE|PYTHON|RUST)$/.test(word));
+  if (SETS_VARIABLES.test(name.replace(/.*?\//, "")) || /exportVariable/.test(text))
+    job.exported.unsure.push(ANY_VARIABLE);
+  const words = name
+    .toUpperCase()
+    .split(/[^A-Z]+/)
+    .slice(1)
+    .filter(
+      (word) =>
+        word.length > 2 && !/^(SETUP|ACTIONS?|GITHUB|INSTALL|RUN|TESTS?|CACHE|CHECKOUT|NODE|PYTHON|RUST)$/.test(word),
+    );
   job.exported.unsure.push(...words.map((word) => `^${word.slice(0, 5)}`));
 }

@@ -9,7 +9,17 @@ import { runScript } from "../shell/interpreter.js";
 import { yamlScript } from "../shell/scripts.js";
 import type { ShellOptions } from "../shell/state.js";
 import { forgiven, lose, notice, recover, type Status } from "../status.js";
-import { ANY_VARIABLE, absolute, blind, type Call, type Context, enter, ROOT, through, withVariables } from "../survey.js";
+import {
+  ANY_VARIABLE,
+  absolute,
+  blind,
+  type Call,
+  type Context,
+  enter,
+  ROOT,
+  through,
+  withVariables,
+} from "../survey.js";
 import { openConfig } from "./config.js";
 import { type Contexts, conditionOf, interpolate, resolve, truthOf } from "./expressions.js";
 import { runRemoteAction } from "./github-actions.js";
@@ -36,7 +46,10 @@ export function withEnv<Holder extends Context>(context: Holder, env: unknown, o
   const contexts = withEnvContext(context, outer);
   const table = isTable(env) ? env : resolve(env, contexts);
   if (!isTable(table)) return withVariables(context, {}, [ANY_VARIABLE]);
-  return withVariables(context, Object.fromEntries(Object.entries(table).map(([name, value]) => [name, interpolate(value, contexts)])));
+  return withVariables(
+    context,
+    Object.fromEntries(Object.entries(table).map(([name, value]) => [name, interpolate(value, contexts)])),
+  );
 }
 
 export function runSteps(outer: Context, steps: Steps): Status {
@@ -58,12 +71,26 @@ export function runSteps(outer: Context, steps: Steps): Status {
     for (const [name, value] of Object.entries(job.exported.values)) {
       if (holds === undefined && before[name] !== value) job.exported.values[name] = UNRESOLVED;
     }
-    const handed = /GITHUB_(ENV|OUTPUT)|set-output/.test(text) ? (text.replaceAll("\\n", " ").match(/[\w-]{2,}(?==|::)/g) ?? []) : [];
+    const handed = /GITHUB_(ENV|OUTPUT)|set-output/.test(text)
+      ? (text.replaceAll("\\n", " ").match(/[\w-]{2,}(?==|::)/g) ?? [])
+      : [];
     for (const loss of job.losses) if (loss.state === "seen") loss.traces.push(...handed);
     if (!truthOf(resolve(step["continue-on-error"], contexts))) return status;
-    const traces = [`steps.${step.id}.outcome`, `steps['${step.id}'].outcome`, `steps.${step.id}.outputs`, "steps.*.outcome", "(steps)"];
+    const traces = [
+      `steps.${step.id}.outcome`,
+      `steps['${step.id}'].outcome`,
+      `steps.${step.id}.outputs`,
+      "steps.*.outcome",
+      "(steps)",
+    ];
     const written = /GITHUB_ENV/.test(text) ? handed : [];
-    lose(job, status, forgiven(document.locate([...path, "continue-on-error"]), "`continue-on-error`", "step"), String(step.run), [...traces, ...written]);
+    lose(
+      job,
+      status,
+      forgiven(document.locate([...path, "continue-on-error"]), "`continue-on-error`", "step"),
+      String(step.run),
+      [...traces, ...written],
+    );
     return [];
   });
 }
@@ -97,18 +124,29 @@ function runShellStep(context: Context, steps: Steps, step: Record<string, unkno
   if (options) return runScript(inner, yamlScript(context.survey, text, location), options);
   if (/GITHUB_ENV/.test(text)) context.job.exported.unsure.push(ANY_VARIABLE);
   const started = testsStartedBy(text);
-  return [...recover(context.job), ...(started?.length === 0 ? [] : blind({ ...inner, location }, "a step that is not shell", started))];
+  return [
+    ...recover(context.job),
+    ...(started?.length === 0 ? [] : blind({ ...inner, location }, "a step that is not shell", started)),
+  ];
 }
 
 function runAction(context: Context, steps: Steps, step: Record<string, unknown>): Status {
   const { survey } = context;
   const { document, path, contexts } = steps;
   const uses = interpolate(step.uses, contexts);
-  const inputs = Object.fromEntries(Object.entries(tableOf(step.with)).map(([name, value]) => [name, interpolate(value, contexts)]));
-  const call: Call = through(context, document.locate([...path, "uses"]), `uses \`${uses.replace(/@.*/, "").replaceAll(UNRESOLVED, "…")}\``);
+  const inputs = Object.fromEntries(
+    Object.entries(tableOf(step.with)).map(([name, value]) => [name, interpolate(value, contexts)]),
+  );
+  const call: Call = through(
+    context,
+    document.locate([...path, "uses"]),
+    `uses \`${uses.replace(/@.*/, "").replaceAll(UNRESOLVED, "…")}\``,
+  );
   if (uses.startsWith("actions/checkout")) {
     const place = joinPath(inputs.path ?? "");
-    const isOther = inputs.repository !== undefined && !/github\.(repository|event)/.test(String(valueAt(step, "with", "repository")));
+    const isOther =
+      inputs.repository !== undefined &&
+      !/github\.(repository|event)/.test(String(valueAt(step, "with", "repository")));
     if (isOther && place === "") steps.checkout.at = UNRESOLVED;
     else if (!isOther && !steps.checkout.done) Object.assign(steps.checkout, { at: place, done: true });
     return [];
@@ -118,17 +156,33 @@ function runAction(context: Context, steps: Steps, step: Record<string, unknown>
     const inner = enter(call, inRepository(steps, inputs["working-directory"] ?? inputs.working_directory ?? "."));
     return runRemoteAction(inner, uses, inputs, (input) => document.locate([...path, "with", input]));
   }
-  const file = ["action.yml", "action.yaml"].map((name) => joinPath(local, name)).find((name) => survey.snapshot.has(name));
+  const file = ["action.yml", "action.yaml"]
+    .map((name) => joinPath(local, name))
+    .find((name) => survey.snapshot.has(name));
   const action = file === undefined ? undefined : openConfig(survey, file);
-  if (!action || valueAt(action.data, "runs", "using") !== "composite" || call.trail.length > MAX_DEPTH || !survey.spend()) {
-    return /test/i.test(uses + JSON.stringify(inputs)) || !action ? blind(call, "an action that is not made of steps") : [];
+  if (
+    !action ||
+    valueAt(action.data, "runs", "using") !== "composite" ||
+    call.trail.length > MAX_DEPTH ||
+    !survey.spend()
+  ) {
+    return /test/i.test(uses + JSON.stringify(inputs)) || !action
+      ? blind(call, "an action that is not made of steps")
+      : [];
   }
-  const defaults = Object.entries(tableOf(valueAt(action.data, "inputs"))).map(([name, input]) => [name, interpolate(valueAt(input, "default"), contexts)]);
+  const defaults = Object.entries(tableOf(valueAt(action.data, "inputs"))).map(([name, input]) => [
+    name,
+    interpolate(valueAt(input, "default"), contexts),
+  ]);
   const actionPath = absolute(directoryOf(action.file));
   return runSteps(withVariables(call, { GITHUB_ACTION_PATH: actionPath }), {
     document: action,
     path: ["runs", "steps"],
-    contexts: { ...contexts, inputs: { ...Object.fromEntries(defaults), ...inputs }, github: { ...tableOf(contexts.github), action_path: actionPath } },
+    contexts: {
+      ...contexts,
+      inputs: { ...Object.fromEntries(defaults), ...inputs },
+      github: { ...tableOf(contexts.github), action_path: actionPath },
+    },
     checkout: steps.checkout,
   });
 }

@@ -25,11 +25,17 @@ interface Caller {
 }
 
 export function readGitHub(survey: Survey): void {
-  const files = survey.snapshot.paths.filter((path) => /^\.(github|gitea|forgejo)\/workflows\/[^/]+\.ya?ml$/.test(path));
+  const files = survey.snapshot.paths.filter((path) =>
+    /^\.(github|gitea|forgejo)\/workflows\/[^/]+\.ya?ml$/.test(path),
+  );
   const workflows = files.flatMap((file) => openConfig(survey, file) ?? []);
   const isOnlyCalled = ({ data }: Document): boolean => triggersOf(data).join() === "workflow_call";
   for (const workflow of workflows.filter((each) => !isOnlyCalled(each))) {
-    runWorkflow(survey, workflow, { inputs: valueAt(workflow.data, "on", "workflow_dispatch", "inputs") ? UNRESOLVED : {}, trail: [], origin: "ci" });
+    runWorkflow(survey, workflow, {
+      inputs: valueAt(workflow.data, "on", "workflow_dispatch", "inputs") ? UNRESOLVED : {},
+      trail: [],
+      origin: "ci",
+    });
   }
   for (const workflow of workflows.filter((each) => isOnlyCalled(each) && !survey.reached.has(each.file))) {
     runWorkflow(survey, workflow, { inputs: UNRESOLVED, trail: [], origin: "manual" });
@@ -53,11 +59,23 @@ function runWorkflow(survey: Survey, workflow: Document, caller: Caller): void {
 
 /** Legs that differ only in what no step acts on, such as a version to install, are followed once. */
 function distinctLegs(job: Record<string, unknown>, contexts: Contexts): Leg[] {
-  const legs = legsOf(resolve(typeof job.strategy === "string" ? job.strategy : valueAt(job, "strategy", "matrix"), contexts));
-  const steps = listOf(job.steps).map(tableOf).filter(({ uses }) => !/setup|cache|artifact|toolchain|codecov|coveralls/i.test(String(uses ?? "").replace(/^\..*/, "")));
-  const used = JSON.stringify([{ ...job, name: 0, strategy: 0, "runs-on": 0, steps: 0 }, steps.map((step) => ({ ...step, name: 0 }))]);
+  const legs = legsOf(
+    resolve(typeof job.strategy === "string" ? job.strategy : valueAt(job, "strategy", "matrix"), contexts),
+  );
+  const steps = listOf(job.steps)
+    .map(tableOf)
+    .filter(
+      ({ uses }) => !/setup|cache|artifact|toolchain|codecov|coveralls/i.test(String(uses ?? "").replace(/^\..*/, "")),
+    );
+  const used = JSON.stringify([
+    { ...job, name: 0, strategy: 0, "runs-on": 0, steps: 0 },
+    steps.map((step) => ({ ...step, name: 0 })),
+  ]);
   const keyOf = (matrix: Leg): string =>
-    JSON.stringify([isWindows(job, { ...contexts, matrix }), Object.entries(matrix).filter(([key]) => used.toLowerCase().includes(key.toLowerCase()))]);
+    JSON.stringify([
+      isWindows(job, { ...contexts, matrix }),
+      Object.entries(matrix).filter(([key]) => used.toLowerCase().includes(key.toLowerCase())),
+    ]);
   return [...new Map(legs.map((leg) => [keyOf(leg), leg])).values()];
 }
 
@@ -73,17 +91,31 @@ function runJob(survey: Survey, workflow: Document, id: string, contexts: Contex
   if (job.uses !== undefined) {
     const uses = interpolate(job.uses, contexts);
     const file = /^[.$]\/(.*)/.exec(uses)?.[1];
-    const called = file !== undefined && call.trail.length < 10 && survey.spend() ? openConfig(survey, file) : undefined;
+    const called =
+      file !== undefined && call.trail.length < 10 && survey.spend() ? openConfig(survey, file) : undefined;
     const declared = Object.entries(tableOf(valueAt(called?.data, "on", "workflow_call", "inputs")));
-    const defaults = Object.fromEntries(declared.map(([name, input]) => [name, valueAt(input, "default") ?? (valueAt(input, "type") === "boolean" ? false : "")]));
+    const defaults = Object.fromEntries(
+      declared.map(([name, input]) => [
+        name,
+        valueAt(input, "default") ?? (valueAt(input, "type") === "boolean" ? false : ""),
+      ]),
+    );
     const inputs = resolve({ ...defaults, ...tableOf(job.with) }, contexts);
     const name = baseName(uses.replace(/@.*/, ""));
     if (called) runWorkflow(survey, called, { ...caller, inputs, trail: call.trail });
-    else if (/test|\bci\b/.test(name) || !NOT_TESTING.test(name)) blind({ ...call, location: workflow.locate([...path, "uses"]) }, `the workflow \`${name}\`, which is not in the repository`);
+    else if (/test|\bci\b/.test(name) || !NOT_TESTING.test(name))
+      blind(
+        { ...call, location: workflow.locate([...path, "uses"]) },
+        `the workflow \`${name}\`, which is not in the repository`,
+      );
     return;
   }
-  const setting = (key: string): unknown => valueAt(job, "defaults", "run", key) ?? valueAt(workflow.data, "defaults", "run", key);
-  const context = [valueAt(workflow.data, "env"), valueAt(job, "container", "env"), job.env].reduce<typeof call>((outer, env) => withEnv(outer, env, contexts), call);
+  const setting = (key: string): unknown =>
+    valueAt(job, "defaults", "run", key) ?? valueAt(workflow.data, "defaults", "run", key);
+  const context = [valueAt(workflow.data, "env"), valueAt(job, "container", "env"), job.env].reduce<typeof call>(
+    (outer, env) => withEnv(outer, env, contexts),
+    call,
+  );
   const status: Status = runSteps(context, {
     document: workflow,
     path: [...path, "steps"],
@@ -97,7 +129,10 @@ function runJob(survey: Survey, workflow: Document, id: string, contexts: Contex
   for (const loss of call.job.losses) {
     if (loss.traces.some((trace) => handed.includes(trace))) for (const run of loss.runs) run.leniency = undefined;
   }
-  if (truthOf(resolve(job["continue-on-error"], contexts)) && !JSON.stringify(workflow.data).includes(`needs.${id}.outputs`)) {
+  if (
+    truthOf(resolve(job["continue-on-error"], contexts)) &&
+    !JSON.stringify(workflow.data).includes(`needs.${id}.outputs`)
+  ) {
     lose(call.job, status, forgiven(workflow.locate([...path, "continue-on-error"]), "`continue-on-error`", "job"));
   }
 }

@@ -33,7 +33,10 @@ export function legsOf(matrix: unknown): Leg[] {
   if (matrix === undefined) return [{}];
   if (!isTable(matrix)) return [{ [UNRESOLVED]: true }];
   const { include, exclude, ...axes } = matrix;
-  const originals = Object.keys(axes).length > 0 ? combinations(axes).filter((leg) => !listOf(exclude).some((entry) => fits(leg, entry))) : [];
+  const originals =
+    Object.keys(axes).length > 0
+      ? combinations(axes).filter((leg) => !listOf(exclude).some((entry) => fits(leg, entry)))
+      : [];
   const added: Leg[] = [];
   for (const entry of listOf(include)) {
     const shared = Object.fromEntries(Object.entries(tableOf(entry)).filter(([key]) => Object.hasOwn(axes, key)));

@@ -1,7 +1,13 @@
 import { isResolved } from "../../../core/ci/words.js";
 import type { TestRun } from "../../../core/model/ci.js";
 import { isTable, stringsOf, valueAt } from "../../../formats/document.js";
-import { type Cargo, type CargoPackage, crateName, enabledFeatures, readCargo } from "../../../languages/rust/manifest.js";
+import {
+  type Cargo,
+  type CargoPackage,
+  crateName,
+  enabledFeatures,
+  readCargo,
+} from "../../../languages/rust/manifest.js";
 import type { Arguments } from "../commands/arguments.js";
 import type { Survey } from "../survey.js";
 
@@ -37,15 +43,25 @@ function requestedByDependents(survey: Survey): Map<string, string[]> {
 }
 
 /** With `varies`, the run tries other sets of features too, as `cargo hack` does. */
-export function featuresOf(survey: Survey, packages: CargoPackage[], args: Arguments, varies = false): TestRun["features"] {
+export function featuresOf(
+  survey: Survey,
+  packages: CargoPackage[],
+  args: Arguments,
+  varies = false,
+): TestRun["features"] {
   const asked = args.all("--features -F").flatMap((list) => list.split(/[\s,]+/));
-  const entries = packages.filter(({ manifest }) => !manifest.problem).map((owner) => {
-    const declared = [...owner.features.keys()];
-    if (varies || args.wild || !asked.every(isResolved)) return [owner.directory, { on: [], maybe: declared }];
-    const own = asked.map((name) => name.replace(`${owner.name}/`, ""));
-    const on = enabledFeatures(owner, args.has("--all-features") ? declared : [...own, ...(args.has("--no-default-features") ? [] : ["default"])]);
-    const maybe = enabledFeatures(owner, survey.remember(requestedByDependents).get(crateName(owner.name)) ?? []);
-    return [owner.directory, { on: [...on], maybe: [...maybe] }];
-  });
+  const entries = packages
+    .filter(({ manifest }) => !manifest.problem)
+    .map((owner) => {
+      const declared = [...owner.features.keys()];
+      if (varies || args.wild || !asked.every(isResolved)) return [owner.directory, { on: [], maybe: declared }];
+      const own = asked.map((name) => name.replace(`${owner.name}/`, ""));
+      const on = enabledFeatures(
+        owner,
+        args.has("--all-features") ? declared : [...own, ...(args.has("--no-default-features") ? [] : ["default"])],
+      );
+      const maybe = enabledFeatures(owner, survey.remember(requestedByDependents).get(crateName(owner.name)) ?? []);
+      return [owner.directory, { on: [...on], maybe: [...maybe] }];
+    });
   return Object.fromEntries(entries);
 }

@@ -31,13 +31,19 @@ export function runCargo(call: Call, words: string[], _name?: string, aliases = 
   const driver = DRIVERS.test(verbs[0] ?? "") ? verbs.shift() : undefined;
   const verb = verbs.shift() ?? "";
   if (args.has("--no-run --help -h --version -V") || args.rest.includes("--list")) return [];
-  if (/^(t|test|tarpaulin|test-all-features)$/.test(verb)) return runTests(call, args, verbs, { varies: /hack|all-features/.test(driver + verb) });
+  if (/^(t|test|tarpaulin|test-all-features)$/.test(verb))
+    return runTests(call, args, verbs, { varies: /hack|all-features/.test(driver + verb) });
   if (verb === "llvm-cov" && /^(report|clean|show-env|run|nextest-archive)$/.test(verbs[0] ?? "")) return [];
   if (verb === "llvm-cov" || verb === "nextest") {
     const nextest = verb === "nextest" || verbs[0] === "nextest";
     if (verb === "nextest" && !/^(r|run)$/.test(verbs[0] ?? "")) return [];
     if (args.has("--archive-file")) return blind(call, "an archive of tests", ["rust"]);
-    return runTests(call, args, verbs.filter((word, index) => index > 0 || !/^(r|run|test|nextest)$/.test(word)), { nextest, varies: driver === "hack" });
+    return runTests(
+      call,
+      args,
+      verbs.filter((word, index) => index > 0 || !/^(r|run|test|nextest)$/.test(word)),
+      { nextest, varies: driver === "hack" },
+    );
   }
   if (verb === "run" || verb === "r") return runBinary(call, args);
   if (verb === "" && args.wild) return blind(call, "a cargo command that is only known when it runs", ["rust"]);
@@ -45,8 +51,11 @@ export function runCargo(call: Call, words: string[], _name?: string, aliases = 
   const config = call.survey.findUp(call.directory, ".cargo/config.toml", ".cargo/config");
   const alias = valueAt(config === undefined ? {} : call.survey.document(config)?.data, "alias", verb);
   const expansion = typeof alias === "string" ? splitWords(alias) : stringsOf(alias);
-  if (expansion.length > 0 && aliases < 4) return runCargo(call, [...expansion, ...plain.slice(plain.indexOf(verb) + 1)], "", aliases + 1);
-  return /^(make|x|xtask|xfeatures|matrix|fc)$/.test(verb) ? blind(call, `\`cargo ${verb}\``, ["rust"]) : runOpaque(call, ["cargo", ...plain], "cargo");
+  if (expansion.length > 0 && aliases < 4)
+    return runCargo(call, [...expansion, ...plain.slice(plain.indexOf(verb) + 1)], "", aliases + 1);
+  return /^(make|x|xtask|xfeatures|matrix|fc)$/.test(verb)
+    ? blind(call, `\`cargo ${verb}\``, ["rust"])
+    : runOpaque(call, ["cargo", ...plain], "cargo");
 }
 
 function selected(call: Call, args: Arguments): { workspace: CargoWorkspace; packages: CargoPackage[] } | undefined {
@@ -56,9 +65,18 @@ function selected(call: Call, args: Arguments): { workspace: CargoWorkspace; pac
   const workspace = isResolved(manifest) ? cargo.workspaceOf(folder) : undefined;
   if (!workspace) return undefined;
   const named = (options: string): CargoPackage[] =>
-    workspace.members.filter(({ name }) => args.all(options).some((spec) => !isResolved(spec) || compiled(wildcard(spec.replace(/@.*/, ""))).test(name)));
+    workspace.members.filter(({ name }) =>
+      args.all(options).some((spec) => !isResolved(spec) || compiled(wildcard(spec.replace(/@.*/, ""))).test(name)),
+    );
   const own = folder === workspace.directory ? undefined : cargo.packageOf(folder);
-  const chosen = args.has("--workspace --all") || args.wild ? workspace.members : args.has("-p --package --packages") ? named("-p --package --packages") : own ? [own] : workspace.defaultMembers;
+  const chosen =
+    args.has("--workspace --all") || args.wild
+      ? workspace.members
+      : args.has("-p --package --packages")
+        ? named("-p --package --packages")
+        : own
+          ? [own]
+          : workspace.defaultMembers;
   const excluded = args.all("--exclude").every(isResolved) ? named("--exclude --exclude-from-test") : [];
   return { workspace, packages: chosen.filter((member) => !excluded.includes(member)) };
 }
@@ -71,7 +89,9 @@ function runBinary(call: Call, args: Arguments): Status {
   const rest = [...args.operands.slice(1), ...args.rest];
   if (!target) return [];
   // Only a task runner's own folder is read whole: the product itself may mention anything.
-  return /task|(^|\/)(ci|tools?|x)\//.test(target.path) ? runProgramFolder(call, directoryOf(target.path), "rust", rest) : runProgramFile(call, target.path, rest);
+  return /task|(^|\/)(ci|tools?|x)\//.test(target.path)
+    ? runProgramFolder(call, directoryOf(target.path), "rust", rest)
+    : runProgramFile(call, target.path, rest);
 }
 
 function runTests(call: Call, args: Arguments, names: string[], { nextest = false, varies = false }): Status {
@@ -81,19 +101,43 @@ function runTests(call: Call, args: Arguments, names: string[], { nextest = fals
   if (!chosen || (isTarpaulin && call.survey.findUp(call.directory, "tarpaulin.toml", ".tarpaulin.toml"))) {
     return blind(call, "a Cargo run whose settings cannot be read", ["rust"]);
   }
-  const project = (packages: CargoPackage[]): Filter => ({ is: "project", pattern: exactly(...packages.map(({ name }) => name)) });
+  const project = (packages: CargoPackage[]): Filter => ({
+    is: "project",
+    pattern: exactly(...packages.map(({ name }) => name)),
+  });
   const filters = [...names.filter((name) => !args.doubtful.has(name) || !isTarpaulin), ...harness.operands];
   const wild = args.wild || harness.wild;
-  const ignored = args.last("--run-ignored") ?? (harness.has("--ignored") ? "only" : harness.has("--include-ignored") || (isTarpaulin && args.has("-i --ignored")) ? "all" : "default");
+  const ignored =
+    args.last("--run-ignored") ??
+    (harness.has("--ignored")
+      ? "only"
+      : harness.has("--include-ignored") || (isTarpaulin && args.has("-i --ignored"))
+        ? "all"
+        : "default");
   const mayIgnored = !isResolved(ignored) || (wild && speaksOfIgnored(call));
   const selections: Selection[] = [
-    { keeps: args.all("-p --package").every(isResolved) ? project(chosen.packages) : UNKNOWN, otherwise: "does not select its package" },
+    {
+      keeps: args.all("-p --package").every(isResolved) ? project(chosen.packages) : UNKNOWN,
+      otherwise: "does not select its package",
+    },
     { keeps: targetsOf(args), otherwise: "does not select its target" },
-    ...selectAny(filters.map((name) => (/^-[^-]|^--(?!(lib|all|release|locked|workspace|verbose|no-))/.test(args.doubtful.get(name) ?? "") ? UNKNOWN : containing(name))), `only runs tests named like \`${brief(filters.join(" "))}\``),
+    ...selectAny(
+      filters.map((name) =>
+        /^-[^-]|^--(?!(lib|all|release|locked|workspace|verbose|no-))/.test(args.doubtful.get(name) ?? "")
+          ? UNKNOWN
+          : containing(name),
+      ),
+      `only runs tests named like \`${brief(filters.join(" "))}\``,
+    ),
     ...rejectAny(harness.all("--skip").map(containing), "leaves it out with `--skip`"),
     ...(nextest ? nextestSelections(call, args, chosen.workspace) : []),
   ];
-  const asksFor: Filter = /only/.test(ignored) && !wild ? { is: "ignored" } : ignored === "default" && !mayIgnored ? { is: "not", of: { is: "ignored" } } : EVERYTHING;
+  const asksFor: Filter =
+    /only/.test(ignored) && !wild
+      ? { is: "ignored" }
+      : ignored === "default" && !mayIgnored
+        ? { is: "not", of: { is: "ignored" } }
+        : EVERYTHING;
   return recordRun(call, "rust", {
     scope: { is: "all", of: [project(chosen.workspace.members), asksFor] },
     selections,
@@ -109,7 +153,9 @@ function targetsOf(args: Arguments): Filter {
   const ordinary = target("^(lib|bin|test):");
   const filters = ["bin", "test", "example", "bench"].flatMap((kind) => [
     ...args.all(`--${kind}`).map((name) => (isResolved(name) ? target(wildcard(`${kind}:${name}`)) : UNKNOWN)),
-    ...(args.has(kind === "bench" ? "--benches" : `--${kind}s`) ? [kind === "test" ? ordinary : target(`^${kind}:`)] : []),
+    ...(args.has(kind === "bench" ? "--benches" : `--${kind}s`)
+      ? [kind === "test" ? ordinary : target(`^${kind}:`)]
+      : []),
   ]);
   if (args.has("--lib")) filters.push(target("^lib:"));
   return filters.length > 0 || args.has("--doc") ? anyOf(filters) : ordinary;
@@ -119,14 +165,19 @@ function targetsOf(args: Arguments): Filter {
 function containing(name: string): Filter {
   if (!isResolved(name)) return UNKNOWN;
   const pieces = name.split("::").filter(Boolean).map(literally);
-  const inFile = (piece: string): Filter => ({ is: "all", of: [{ is: "path", pattern: `(^|/)(src|tests)/.*${piece}` }, UNKNOWN] });
+  const inFile = (piece: string): Filter => ({
+    is: "all",
+    of: [{ is: "path", pattern: `(^|/)(src|tests)/.*${piece}` }, UNKNOWN],
+  });
   return { is: "all", of: pieces.map((pattern) => anyOf([{ is: "title", pattern }, inFile(pattern)])) };
 }
 
 function nextestSelections({ survey, environment }: Call, args: Arguments, workspace: CargoWorkspace): Selection[] {
   const config = survey.document(joinPath(workspace.directory, ".config/nextest.toml"))?.data;
   const profile = args.last("-P --profile") ?? environment.values.NEXTEST_PROFILE ?? "default";
-  const defaults = [profile, "default"].flatMap((name) => stringsOf(valueAt(config, "profile", name, "default-filter")));
+  const defaults = [profile, "default"].flatMap((name) =>
+    stringsOf(valueAt(config, "profile", name, "default-filter")),
+  );
   const lifted = args.has("--ignore-default-filter --config-file") || !isResolved(profile);
   const read = (text: string): Filter => readExpression(text, filtersetTerm);
   return [
@@ -138,7 +189,8 @@ function nextestSelections({ survey, environment }: Call, args: Arguments, works
 function filtersetTerm(term: string): Filter {
   const [, kind, how = "", text = ""] = /^(\w+)\(\s*([=~#/]?)(.*?)\/?\s*\)$/.exec(term) ?? [];
   if (kind === "all" || kind === "none") return { is: kind === "all" ? "all" : "any", of: [] };
-  if (kind === "test" && how === "/") return /^[\w|]+$/.test(text) ? anyOf(text.split("|").map(containing)) : anyOf([matching("name", text), UNKNOWN]);
+  if (kind === "test" && how === "/")
+    return /^[\w|]+$/.test(text) ? anyOf(text.split("|").map(containing)) : anyOf([matching("name", text), UNKNOWN]);
   if (how === "/" || how === "#") return UNKNOWN;
   if (kind === "test") return containing(text);
   const name = how === "~" ? `*${text}*` : text;

@@ -26,7 +26,8 @@ export function runGo(outer: Call, words: string[]): Status {
   const [verb = "", ...rest] = front.operands;
   if (verb === "test") return runGoTest(call, rest);
   if (!isResolved(verb)) return blind(call, "a go command that is only known when it runs", ["go"]);
-  if (verb === "env" && rest.includes("-w") && rest.some((word) => word.startsWith("GOFLAGS="))) call.job.exported.values.GOFLAGS = UNRESOLVED;
+  if (verb === "env" && rest.includes("-w") && rest.some((word) => word.startsWith("GOFLAGS=")))
+    call.job.exported.values.GOFLAGS = UNRESOLVED;
   if (verb !== "run" && verb !== "tool") return [];
   const [target = "", ...args] = new Arguments(rest, { valued: VALUED, untilOperand: true, singleDash: true }).operands;
   const path = resolvePath(call.directory, target);
@@ -42,14 +43,22 @@ export function runGotestsum(call: Call, words: string[]): Status {
   if (args.operands[0] === "tool" || args.has("--version")) return [];
   if (args.has("--raw-command")) return runCommand(call, args.rest);
   const packages = args.all("--packages").flatMap(splitWords);
-  const given = [...packages, ...args.operands.filter((word) => word.startsWith(".")), ...(args.wild ? [UNRESOLVED] : []), ...args.rest];
+  const given = [
+    ...packages,
+    ...args.operands.filter((word) => word.startsWith(".")),
+    ...(args.wild ? [UNRESOLVED] : []),
+    ...args.rest,
+  ];
   return runGoTest(call, given.length > 0 ? given : ["./..."]);
 }
 
 export function runGoTest(outer: Call, words: string[]): Status {
   const end = words.indexOf("-args");
   const inherited = splitWords(variableIn(outer.environment, "GOFLAGS") ?? "");
-  const args = new Arguments([...inherited, ...(end < 0 ? words : words.slice(0, end))], { valued: VALUED, singleDash: true });
+  const args = new Arguments([...inherited, ...(end < 0 ? words : words.slice(0, end))], {
+    valued: VALUED,
+    singleDash: true,
+  });
   const passed = new Arguments(end < 0 ? [] : words.slice(end + 1), { singleDash: true });
   const call = enter(outer, args.last("-C"));
   if (args.has("-list -h -help -n")) return [];
@@ -64,9 +73,15 @@ export function runGoTest(outer: Call, words: string[]): Status {
   return recordRun(call, "go", {
     scope: args.wild ? UNKNOWN : anyOf([...home, ...packages]),
     selections: [
-      ...selectAny(packages, patterns.length > 0 ? "does not name its package" : "names no package, so it tests only the current one"),
+      ...selectAny(
+        packages,
+        patterns.length > 0 ? "does not name its package" : "names no package, so it tests only the current one",
+      ),
       ...selectAny(run === undefined ? [] : [topLevel(run)], `leaves it out with \`-run ${brief(run ?? "")}\``),
-      ...rejectAny(!skip || skip.includes("/") ? [] : [topLevel(skip)], `leaves it out with \`-skip ${brief(skip ?? "")}\``),
+      ...rejectAny(
+        !skip || skip.includes("/") ? [] : [topLevel(skip)],
+        `leaves it out with \`-skip ${brief(skip ?? "")}\``,
+      ),
     ],
     options: optionsOf(args, passed),
     tags: [...(args.last("-tags") ?? "").split(/[\s,'"]+/), ...(args.wild ? [UNRESOLVED] : [])],
@@ -78,12 +93,17 @@ function topLevel(pattern: string): Filter {
   const first = /[(|].*\/|\/.*\|/.test(pattern) ? UNKNOWN : matching("name", pattern.split("/")[0] as string);
   if (/^(\^\$|\$\^|\^?(x{3,}|none|nothing)\$?)$/i.test(pattern)) return first;
   const nested: Filter = { is: "title", pattern: "\\s|^(?!Test|Example|Fuzz)" };
-  return anyOf([{ is: "all", of: [{ is: "not", of: nested }, first] }, { is: "all", of: [nested, UNKNOWN] }]);
+  return anyOf([
+    { is: "all", of: [{ is: "not", of: nested }, first] },
+    { is: "all", of: [nested, UNKNOWN] },
+  ]);
 }
 
 /** A folder without the modules nested in it. */
 function moduleFilter(survey: Survey, folder: string): Filter {
-  const nested = survey.remember(modulesOf).all.filter(({ directory }) => directory !== folder && isWithin(directory, folder));
+  const nested = survey
+    .remember(modulesOf)
+    .all.filter(({ directory }) => directory !== folder && isWithin(directory, folder));
   return { is: "all", of: [under(folder), noneOf(nested.map(({ directory }) => under(directory)))] };
 }
 

@@ -30,13 +30,15 @@ const JEST: Runner = {
 };
 const MOCHA: Runner = {
   placed: "mocha",
-  valued: "-r --require -R --reporter -t --timeout -g --grep -f --fgrep -u --ui --config --file --ignore --exclude --extension -s --slow --retries -n --loader --import -O -j -p",
+  valued:
+    "-r --require -R --reporter -t --timeout -g --grep -f --fgrep -u --ui --config --file --ignore --exclude --extension -s --slow --retries -n --loader --import -O -j -p",
   operands: "path",
   titles: ["-g --grep"],
 };
 const NODE: Runner = {
   placed: "node:test",
-  valued: "-r --require --import --loader --env-file --test-reporter --test-reporter-destination --test-name-pattern --test-skip-pattern --test-concurrency --test-timeout --test-coverage-exclude --test-coverage-include",
+  valued:
+    "-r --require --import --loader --env-file --test-reporter --test-reporter-destination --test-name-pattern --test-skip-pattern --test-concurrency --test-timeout --test-coverage-exclude --test-coverage-include",
   operands: "path",
   titles: ["--test-name-pattern", "--test-skip-pattern"],
 };
@@ -44,7 +46,8 @@ const BEHIND_TEST: Runner = { verb: /^test$/ };
 
 const RUNNERS: Record<string, Runner> = {
   vitest: {
-    valued: "-c --config -r --root --dir --project -t --testNamePattern --exclude --reporter --outputFile --shard --pool --environment --mode --retry --bail --maxWorkers --testTimeout --workspace",
+    valued:
+      "-c --config -r --root --dir --project -t --testNamePattern --exclude --reporter --outputFile --shard --pool --environment --mode --retry --bail --maxWorkers --testTimeout --workspace",
     operands: "substring",
     titles: ["-t --testNamePattern"],
   },
@@ -58,7 +61,8 @@ const RUNNERS: Record<string, Runner> = {
   borp: { placed: NODE.placed },
   playwright: {
     verb: /^test$/,
-    valued: "-c --config --project -g --grep --grep-invert --reporter --shard -j --workers --retries --timeout --trace --output",
+    valued:
+      "-c --config --project -g --grep --grep-invert --reporter --shard -j --workers --retries --timeout --trace --output",
     operands: "regex",
     titles: ["-g --grep", "--grep-invert"],
   },
@@ -76,7 +80,8 @@ const RUNNERS: Record<string, Runner> = {
 };
 
 /** Options that change which files are tests, so that the configuration no longer says. */
-const REDEFINING = "--testMatch --testRegex --roots --projects --rootDir --workspace --mode --dir --spec --file --browser";
+const REDEFINING =
+  "--testMatch --testRegex --roots --projects --rootDir --workspace --mode --dir --spec --file --browser";
 
 /** Gives nothing if the program is no test runner. */
 export function runJavaScriptRunner(outer: Call, words: string[], name: string): Status | undefined {
@@ -85,7 +90,8 @@ export function runJavaScriptRunner(outer: Call, words: string[], name: string):
   const args = new Arguments(words, { valued: runner.valued });
   const operands = [...args.operands];
   if (runner.verb && !runner.verb.test(operands.shift() ?? "")) return name === "deno" || args.wild ? undefined : [];
-  if (args.has("--version --help --listTests --list --showConfig --clearCache --merge-reports --mergeReports")) return [];
+  if (args.has("--version --help --listTests --list --showConfig --clearCache --merge-reports --mergeReports"))
+    return [];
   if (name === "vitest" && /^(bench|list|init)$/.test(operands[0] ?? "")) return [];
   if (name === "vitest" && /^(run|watch|dev)$/.test(operands[0] ?? "")) operands.shift();
   const call = name === "vitest" ? enter(outer, args.last("-r --root")) : outer;
@@ -94,15 +100,29 @@ export function runJavaScriptRunner(outer: Call, words: string[], name: string):
   const config = args.last("-c --config");
   const configured: Filter[] = config ? [{ is: "config", pattern: exactly(resolvePath(call.directory, config)) }] : [];
   const paths = runner.operands === "path" ? operands.map((path) => under(resolvePath(call.directory, path))) : [];
-  const near = anyOf([under(owner === undefined ? call.directory : directoryOf(owner)), ...configured, ...paths, ...startedHere(call)]);
-  const isItsTest = runner.operands ? { is: "runner" as const, name: placed } : anyOf([{ is: "runner", name: placed }, UNKNOWN]);
+  const near = anyOf([
+    under(owner === undefined ? call.directory : directoryOf(owner)),
+    ...configured,
+    ...paths,
+    ...startedHere(call),
+  ]);
+  const isItsTest = runner.operands
+    ? { is: "runner" as const, name: placed }
+    : anyOf([{ is: "runner", name: placed }, UNKNOWN]);
   const redefined = args.has(REDEFINING) || operands[0] === "related" || args.rest.length > 0;
-  const lenient = args.last("--testFailureExitCode") === "0" ? "--testFailureExitCode=0" : args.options.find((option) => option.name === "--pass-on-failing-test-suite")?.name;
+  const lenient =
+    args.last("--testFailureExitCode") === "0"
+      ? "--testFailureExitCode=0"
+      : args.options.find((option) => option.name === "--pass-on-failing-test-suite")?.name;
   return recordRun(call, "javascript", {
     scope: { is: "all", of: [near, isItsTest] },
     selections: redefined
       ? selectAny([UNKNOWN], "")
-      : [...configSelections(call, args, placed), ...fileSelections(call, args, runner, operands), ...titleSelections(args, runner)],
+      : [
+          ...configSelections(call, args, placed),
+          ...fileSelections(call, args, runner, operands),
+          ...titleSelections(args, runner),
+        ],
     options: optionsOf(args),
     lenientOption: lenient,
   });
@@ -118,30 +138,47 @@ function configSelections({ survey, directory }: Call, args: Arguments, runner: 
   const file = given && resolvePath(directory, given);
   const usual = "(^|/)((vitest|vite|jest|playwright)\\.(config|workspace|projects)\\.\\w+|package\\.json)$";
   const isRead = file && survey.snapshot.has(file) && /^(vitest|jest|playwright)\b.*\bconfig\b/.test(baseName(file));
-  const config: Filter = file ? anyOf([{ is: "config", pattern: exactly(file) }, ...(isRead ? [] : [UNKNOWN])]) : { is: "config", pattern: `${usual}|^$` };
+  const config: Filter = file
+    ? anyOf([{ is: "config", pattern: exactly(file) }, ...(isRead ? [] : [UNKNOWN])])
+    : { is: "config", pattern: `${usual}|^$` };
   const listed = runner === "vitest" ? [] : args.operands.filter((word) => !/[/.]|^test$/.test(word));
-  const project = (pattern: string): Filter => (isResolved(pattern) ? { is: "project", pattern: wildcard(pattern).replace(/\$$/, "( \\(.*\\))?$") } : UNKNOWN);
+  const project = (pattern: string): Filter =>
+    isResolved(pattern) ? { is: "project", pattern: wildcard(pattern).replace(/\$$/, "( \\(.*\\))?$") } : UNKNOWN;
   const asked = args.all("--project --selectProjects");
   const wanted = asked.filter((name) => !name.startsWith("!"));
-  const unwanted = [...args.all("--ignoreProjects"), ...asked.filter((name) => name.startsWith("!")).map((name) => name.slice(1))];
+  const unwanted = [
+    ...args.all("--ignoreProjects"),
+    ...asked.filter((name) => name.startsWith("!")).map((name) => name.slice(1)),
+  ];
   // Playwright also runs the projects that the chosen ones depend on.
   const needed = runner === "playwright" ? [matching("path", "setup|teardown")] : [];
   return [
     { keeps: config, otherwise: "uses a configuration that does not collect it" },
-    ...selectAny(wanted.length > 0 ? [...[...wanted, ...listed].map(project), ...needed] : [], `only runs the project \`${brief(wanted.join(", "))}\``),
+    ...selectAny(
+      wanted.length > 0 ? [...[...wanted, ...listed].map(project), ...needed] : [],
+      `only runs the project \`${brief(wanted.join(", "))}\``,
+    ),
     ...rejectAny(unwanted.map(project), "leaves its project out"),
   ];
 }
 
 function fileSelections(call: Call, args: Arguments, runner: Runner, operands: string[]): Selection[] {
   const { directory } = call;
-  const continuesList = args.has("--selectProjects --testPathIgnorePatterns --reporters --coverageReporters") || (runner.placed !== "jest" && runner.operands === "regex" && args.has("--project"));
+  const continuesList =
+    args.has("--selectProjects --testPathIgnorePatterns --reporters --coverageReporters") ||
+    (runner.placed !== "jest" && runner.operands === "regex" && args.has("--project"));
   const filterOf = (word: string): Filter => {
     const path = resolvePath(directory, word.replace(/:\d+$/, ""));
     const option = args.doubtful.get(word);
-    const unsure = continuesList || (option !== undefined && !/^--(no-|run|coverage$|ci$|test$|recursive|exit|verbose|silent|passWith|force|detect|bail|experimental|enable)|^-\w$/.test(option));
+    const unsure =
+      continuesList ||
+      (option !== undefined &&
+        !/^--(no-|run|coverage$|ci$|test$|recursive|exit|verbose|silent|passWith|force|detect|bail|experimental|enable)|^-\w$/.test(
+          option,
+        ));
     if (!runner.operands || !isResolved(word)) return UNKNOWN;
-    if (runner.operands === "path") return anyOf([under(path), under(`${path}.js`), ...(unsure || loadsOthers(call, path, runner) ? [UNKNOWN] : [])]);
+    if (runner.operands === "path")
+      return anyOf([under(path), under(`${path}.js`), ...(unsure || loadsOthers(call, path, runner) ? [UNKNOWN] : [])]);
     const text = word.replace(/^\.\/|:\d+$/g, "");
     const own = matching("path", runner.operands === "regex" ? text.replace(/^\^/, "") : literally(text));
     return anyOf([under(path), own, ...(unsure ? [UNKNOWN] : [])]);
@@ -152,7 +189,10 @@ function fileSelections(call: Call, args: Arguments, runner: Runner, operands: s
     ...args.all("--testPathIgnorePatterns").map((pattern) => matching("path", pattern.replace(/^\//, "(^|/)"))),
   ];
   return [
-    ...selectAny([...operands.map(filterOf), ...patterns.map((pattern) => matching("path", pattern.replace(/^\.?\//, "")))], `only runs \`${brief([...operands, ...patterns].join(" "))}\``),
+    ...selectAny(
+      [...operands.map(filterOf), ...patterns.map((pattern) => matching("path", pattern.replace(/^\.?\//, "")))],
+      `only runs \`${brief([...operands, ...patterns].join(" "))}\``,
+    ),
     ...(dropped.length > 0 ? [{ keeps: noneOf(dropped), otherwise: "excludes its file" }] : []),
   ];
 }
@@ -160,7 +200,12 @@ function fileSelections(call: Call, args: Arguments, runner: Runner, operands: s
 /** An entry file may load other suites, and mocha adds the files of its own settings to those that it is given. */
 function loadsOthers({ survey, directory }: Call, path: string, runner: Runner): boolean {
   const entries = [path, `${path}.js`, joinPath(path, "index.js")].map((file) => survey.text(file) ?? "");
-  if (entries.some((text) => /(require\(|import\(|import |from )["']\.|readdir|glob/.test(text) && !/\.(test|spec)\./.test(path))) return true;
+  if (
+    entries.some(
+      (text) => /(require\(|import\(|import |from )["']\.|readdir|glob/.test(text) && !/\.(test|spec)\./.test(path),
+    )
+  )
+    return true;
   const settings = [...survey.named(/^\.mocharc/), joinPath(directory, "package.json")];
   return runner === MOCHA && settings.some((file) => /\bspec["']?\s*:/.test(survey.text(file) ?? ""));
 }
@@ -168,7 +213,11 @@ function loadsOthers({ survey, directory }: Call, path: string, runner: Runner):
 function titleSelections(args: Arguments, { titles: [keep, drop = ""] = [""] }: Runner): Selection[] {
   // A tag may be given as an option of the test, where we do not see it.
   const filters = (options: string): Filter[] =>
-    args.all(options).map((text) => anyOf([matching("title", text.replace(/^\/(.*)\/\w*$/, "$1")), ...(/@|\/i$|\^/.test(text) ? [UNKNOWN] : [])]));
+    args
+      .all(options)
+      .map((text) =>
+        anyOf([matching("title", text.replace(/^\/(.*)\/\w*$/, "$1")), ...(/@|\/i$|\^/.test(text) ? [UNKNOWN] : [])]),
+      );
   const inverted = args.has("--invert") || (keep.includes("--grep") && args.has("-i"));
   const otherwise = "leaves it out by its title";
   return [...(inverted ? rejectAny : selectAny)(filters(keep), otherwise), ...rejectAny(filters(drop), otherwise)];

@@ -14,7 +14,8 @@ const VALUED =
   "--confcutdir --basetemp --cov --cov-report --cov-config --cov-fail-under --junitxml --junit-xml --html --tb " +
   "--maxfail --durations --timeout --dist --color --capture --log-level --log-cli-level --import-mode --reruns " +
   "--splits --group --ds --benchmark-json --alluredir";
-const FLAG = /^-\w$|^--(no-|verbose|quiet|strict|cov-(branch|append)|disable-|doctest-modules|exitfirst|showlocals|cache-clear|run-?[a-z])/;
+const FLAG =
+  /^-\w$|^--(no-|verbose|quiet|strict|cov-(branch|append)|disable-|doctest-modules|exitfirst|showlocals|cache-clear|run-?[a-z])/;
 
 function configFor({ snapshot }: Survey, directory: string): PytestConfig {
   return pytestConfigFor(snapshot, directory);
@@ -23,19 +24,30 @@ function configFor({ snapshot }: Survey, directory: string): PytestConfig {
 /** The code that may put markers on tests after they are collected. */
 function markingCode(survey: Survey): string {
   const texts = survey.named(/^conftest\.py$|plugin.*\.py$/).map((file) => survey.text(file) ?? "");
-  return texts.filter((text) => /add_marker\((?!\s*(pytest\.mark\.)?(skip|xfail|filterwarnings|timeout))|applymarker/.test(text)).join("\n");
+  return texts
+    .filter((text) => /add_marker\((?!\s*(pytest\.mark\.)?(skip|xfail|filterwarnings|timeout))|applymarker/.test(text))
+    .join("\n");
 }
 
 function markerFilter(survey: Survey, name: string): Filter {
   if (!/^\w+$/.test(name)) return UNKNOWN;
   const code = survey.remember(markingCode);
-  const added = code.includes(name) || /getattr\(pytest\.mark|add_marker\(\w+\)/.test(code) || /^(asyncio|anyio|django_db|benchmark)$/.test(name);
+  const added =
+    code.includes(name) ||
+    /getattr\(pytest\.mark|add_marker\(\w+\)/.test(code) ||
+    /^(asyncio|anyio|django_db|benchmark)$/.test(name);
   return anyOf([{ is: "label", name }, ...(added ? [UNKNOWN] : [])]);
 }
 
 function keywordFilter(word: string): Filter {
   const pattern = literally(word);
-  return /[[\]]/.test(word) ? UNKNOWN : anyOf([{ is: "title", pattern, ignoreCase: true }, { is: "path", pattern }, { is: "label", name: word }]);
+  return /[[\]]/.test(word)
+    ? UNKNOWN
+    : anyOf([
+        { is: "title", pattern, ignoreCase: true },
+        { is: "path", pattern },
+        { is: "label", name: word },
+      ]);
 }
 
 /** The last `-m` wins, and the last `-k`. */
@@ -43,18 +55,27 @@ function deselections(survey: Survey, args: Arguments): Selection[] {
   const terms = { "-m": (name: string) => markerFilter(survey, name), "-k": keywordFilter };
   return Object.entries(terms).flatMap(([option, termOf]) => {
     const text = args.last(option);
-    return text === undefined ? [] : { keeps: readExpression(text, termOf), otherwise: `deselects it with \`${option} "${brief(text)}"\`` };
+    return text === undefined
+      ? []
+      : { keeps: readExpression(text, termOf), otherwise: `deselects it with \`${option} "${brief(text)}"\`` };
   });
 }
 
 /** What a bare `pytest` leaves out through `addopts`, in each folder that has settings. */
 export function defaultDeselections(survey: Survey): Selection[] {
-  const folders = new Set(survey.named(/^(\.?pytest\.(ini|toml)|pyproject\.toml|tox\.ini|setup\.cfg)$/).map(directoryOf));
-  const configs = [...folders].map((folder) => survey.remember(configFor, folder)).filter(({ directory }) => folders.delete(directory));
+  const folders = new Set(
+    survey.named(/^(\.?pytest\.(ini|toml)|pyproject\.toml|tox\.ini|setup\.cfg)$/).map(directoryOf),
+  );
+  const configs = [...folders]
+    .map((folder) => survey.remember(configFor, folder))
+    .filter(({ directory }) => folders.delete(directory));
   return configs.flatMap(({ directory, addopts }) => {
     const inner = configs.filter((other) => other.directory !== directory && isWithin(other.directory, directory));
     const elsewhere: Filter[] = [{ is: "not", of: under(directory) }, ...inner.map((other) => under(other.directory))];
-    return deselections(survey, new Arguments(addopts, { valued: VALUED })).map((each) => ({ ...each, keeps: anyOf([...elsewhere, each.keeps]) }));
+    return deselections(survey, new Arguments(addopts, { valued: VALUED })).map((each) => ({
+      ...each,
+      keeps: anyOf([...elsewhere, each.keeps]),
+    }));
   });
 }
 
@@ -63,7 +84,9 @@ function nodeFilter({ survey, directory }: Call, id: string): Filter {
   const [written = "", ...names] = id.split("::");
   const path = resolvePath(directory, written);
   if (!survey.snapshot.has(path) && !survey.isFolder(path) && !/[*?{]/.test(path)) return UNKNOWN;
-  const parts = names.map((name): Filter => (/\[|\uE000/.test(name) ? UNKNOWN : { is: "title", pattern: `(^| )${literally(name)}( |$)` }));
+  const parts = names.map(
+    (name): Filter => (/\[|\uE000/.test(name) ? UNKNOWN : { is: "title", pattern: `(^| )${literally(name)}( |$)` }),
+  );
   return { is: "all", of: [under(path), ...parts] };
 }
 
@@ -72,28 +95,46 @@ export function runPytest(call: Call, words: string[]): Status {
   const own = new Arguments(words, { valued: VALUED });
   if (own.has("--collect-only --co --version --help -h --fixtures --markers --setup-plan")) return [];
   const exists = (id: string): boolean => nodeFilter(call, id).is !== "unknown";
-  const given = [...own.operands, ...own.rest].filter((id) => !own.doubtful.has(id) || exists(id) || /\/|\.py/.test(id));
+  const given = [...own.operands, ...own.rest].filter(
+    (id) => !own.doubtful.has(id) || exists(id) || /\/|\.py/.test(id),
+  );
   const paths = given.map((id) => resolvePath(directory, id.split("::")[0] as string));
-  const common = ancestorsOf(joinPath(paths[0] ?? directory, "_")).find((folder) => paths.every((path) => isWithin(path, folder))) as string;
+  const common = ancestorsOf(joinPath(paths[0] ?? directory, "_")).find((folder) =>
+    paths.every((path) => isWithin(path, folder)),
+  ) as string;
   const named = own.last("-c --config-file");
   const config = survey.remember(configFor, named ? directoryOf(resolvePath(directory, named)) : common);
   const unread = config.malformed || (named !== undefined && config.file !== resolvePath(directory, named));
   const override = own.all("-o --override-ini").findLast((setting) => setting.startsWith("addopts="));
   const addopts = override ? splitWords(override.slice("addopts=".length)) : unread ? [] : config.addopts;
-  const args = new Arguments([...addopts, ...splitWords(variableIn(call.environment, "PYTEST_ADDOPTS") ?? ""), ...words], { valued: VALUED });
+  const args = new Arguments(
+    [...addopts, ...splitWords(variableIn(call.environment, "PYTEST_ADDOPTS") ?? ""), ...words],
+    { valued: VALUED },
+  );
   const sure = given.some((id) => FLAG.test(own.doubtful.get(id) ?? "-v")) && !args.has("--pyargs");
   const chosen = [...given.map((id) => nodeFilter(call, id)), ...(given.length > 0 && !sure ? [UNKNOWN] : [])];
-  const testpaths = given.length === 0 && directory === config.directory && !unread ? config.testpaths.map((path) => nodeFilter(call, path)) : [];
+  const testpaths =
+    given.length === 0 && directory === config.directory && !unread
+      ? config.testpaths.map((path) => nodeFilter(call, path))
+      : [];
   // A path on the command line beats `--ignore`.
-  const ignored = args.all("--ignore").map((path) => resolvePath(directory, path)).filter((path) => !paths.some((each) => isWithin(each, path)));
-  const globs = args.all("--ignore-glob").map((glob): Filter => ({ is: "path", pattern: wildcard(joinPath(directory, glob)) }));
+  const ignored = args
+    .all("--ignore")
+    .map((path) => resolvePath(directory, path))
+    .filter((path) => !paths.some((each) => isWithin(each, path)));
+  const globs = args
+    .all("--ignore-glob")
+    .map((glob): Filter => ({ is: "path", pattern: wildcard(joinPath(directory, glob)) }));
   return recordRun(call, "python", {
     scope: anyOf([under(directory), ...chosen]),
     selections: [
       ...selectAny(chosen, `only runs \`${brief(given.join(" "))}\``),
       ...selectAny(testpaths, "only runs the `testpaths`"),
       ...rejectAny([...ignored.map(under), ...globs], "leaves it out with `--ignore`"),
-      ...rejectAny(args.all("--deselect").map((id) => nodeFilter(call, id)), "leaves it out with `--deselect`"),
+      ...rejectAny(
+        args.all("--deselect").map((id) => nodeFilter(call, id)),
+        "leaves it out with `--deselect`",
+      ),
       ...deselections(survey, args),
       ...selectAny(args.has("--lf --last-failed --benchmark-only --codspeed") ? [UNKNOWN] : [], ""),
     ],

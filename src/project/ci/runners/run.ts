@@ -40,7 +40,9 @@ export function optionsOf(...lists: Arguments[]): string[] {
   return [...given.map(({ name }) => optionName(name)), ...(lists.some(({ wild }) => wild) ? [UNRESOLVED] : [])];
 }
 
-interface Details extends Pick<TestRun, "scope">, Partial<Pick<TestRun, "selections" | "options" | "tags" | "features">> {
+interface Details
+  extends Pick<TestRun, "scope">,
+    Partial<Pick<TestRun, "selections" | "options" | "tags" | "features">> {
   /** An option with which the runner exits 0 over failing tests. */
   lenientOption?: string;
 }
@@ -50,7 +52,17 @@ export function recordRun(call: Call, language: LanguageId, { lenientOption, ...
   const { job, location, trail, environment } = call;
   const command = /`(.*)`/.exec(trail.at(-1)?.note ?? "")?.[1] ?? "";
   const defaults = { selections: [], options: [], tags: [], features: {} };
-  const run: TestRun = { language, command, origin: job.origin, job: job.name, location, trail, environment, ...defaults, ...details };
+  const run: TestRun = {
+    language,
+    command,
+    origin: job.origin,
+    job: job.name,
+    location,
+    trail,
+    environment,
+    ...defaults,
+    ...details,
+  };
   // An unknown word may undo any selection.
   if (run.options.includes(UNRESOLVED)) run.selections = [{ keeps: UNKNOWN, otherwise: "" }];
   call.survey.runs.push(run);

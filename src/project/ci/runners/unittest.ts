@@ -15,19 +15,29 @@ export function runUnittest(call: Call, words: string[]): Status {
   const [first, second] = args.operands;
   const discovers = first === undefined || first === "discover";
   const start = resolvePath(call.directory, args.last("-s --start-directory") ?? second ?? ".");
-  const chosen = discovers ? [call.survey.isFolder(start) ? under(start) : UNKNOWN] : args.operands.map((name) => namedFilter(call, name));
+  const chosen = discovers
+    ? [call.survey.isFolder(start) ? under(start) : UNKNOWN]
+    : args.operands.map((name) => namedFilter(call, name));
   return recordRun(call, "python", {
     scope: anyOf([under(call.directory), ...chosen]),
-    selections: [...selectAny(chosen, `only discovers tests in \`${brief(start)}\``), ...selectAny(args.has("-k") ? [UNKNOWN] : [], "")],
+    selections: [
+      ...selectAny(chosen, `only discovers tests in \`${brief(start)}\``),
+      ...selectAny(args.has("-k") ? [UNKNOWN] : [], ""),
+    ],
     options: optionsOf(args),
   });
 }
 
 export function runDjangoTests(call: Call, words: string[]): Status {
-  const args = new Arguments(words, { valued: "-v --verbosity --settings --parallel --tag --exclude-tag -k -p --pattern" });
+  const args = new Arguments(words, {
+    valued: "-v --verbosity --settings --parallel --tag --exclude-tag -k -p --pattern",
+  });
   return recordRun(call, "python", {
     scope: under(call.directory),
-    selections: selectAny(args.operands.map((name) => namedFilter(call, name)), ""),
+    selections: selectAny(
+      args.operands.map((name) => namedFilter(call, name)),
+      "",
+    ),
     options: optionsOf(args),
   });
 }

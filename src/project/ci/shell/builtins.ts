@@ -78,7 +78,10 @@ export function runBuiltin(shell: Shell, [name, ...args]: string[], call: Call):
       return [];
     case "unset": {
       const values = Object.entries(shell.context.environment.values).filter(([key]) => !operands.includes(key));
-      shell.context = { ...shell.context, environment: { ...shell.context.environment, values: Object.fromEntries(values) } };
+      shell.context = {
+        ...shell.context,
+        environment: { ...shell.context.environment, values: Object.fromEntries(values) },
+      };
       for (const operand of operands) shell.variables.delete(operand);
       return [];
     }
@@ -96,7 +99,9 @@ export function runBuiltin(shell: Shell, [name, ...args]: string[], call: Call):
     case "eval": {
       const text = args.join(" ");
       if (text.startsWith(UNRESOLVED)) shell.context = withVariables(shell.context, {}, [ANY_VARIABLE]);
-      return text === UNRESOLVED && /\$\(/.test(call.survey.lineAt(call.location)) ? [] : nested(shell, call, () => runInShell(shell, inlineScript(text, call.location)));
+      return text === UNRESOLVED && /\$\(/.test(call.survey.lineAt(call.location))
+        ? []
+        : nested(shell, call, () => runInShell(shell, inlineScript(text, call.location)));
     }
     default:
       return undefined;

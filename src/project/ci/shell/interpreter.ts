@@ -20,7 +20,16 @@ import { ANY_VARIABLE, blind, type Context, type Survey, through, withVariables 
 import { matchesPattern, testExpression } from "./conditions.js";
 import { drop, handling, textOf } from "./leniency.js";
 import { check, redirected, runSimple, SOME_PACKAGES } from "./simple.js";
-import { branch, inSubshell, newShell, type Script, type Shell, type ShellOptions, setVariable, when } from "./state.js";
+import {
+  branch,
+  inSubshell,
+  newShell,
+  type Script,
+  type Shell,
+  type ShellOptions,
+  setVariable,
+  when,
+} from "./state.js";
 import { expandText, expandWord } from "./words.js";
 
 /** Readers of a pipe that succeed whatever they are fed. Any other may be judging the tests' output. */
@@ -49,7 +58,10 @@ export function runInShell(shell: Shell, script: Script): Status {
     if (/GITHUB_ENV/.test(script.text)) job.exported.unsure.push(ANY_VARIABLE);
     shell.context = withVariables(shell.context, {}, [ANY_VARIABLE]);
     if (!/test|\b(make|just|[tn]ox|npm|pnpm|yarn|jest|mocha)\b|\.sh\b/i.test(script.text)) return [];
-    return blind(through(shell.context, script.at(error?.pos ?? 0), "runs a script"), "a script that is not plain shell");
+    return blind(
+      through(shell.context, script.at(error?.pos ?? 0), "runs a script"),
+      "a script that is not plain shell",
+    );
   }
   return within(shell, script, () => runList(shell, tree));
 }
@@ -126,7 +138,10 @@ export function runNode(shell: Shell, node: PipelineNode | AndOr | CompoundList)
     case "Redirected":
       return redirected(shell, node.redirects, () => runNode(shell, node.command));
     case "Subshell":
-      return settle(shell, inSubshell(shell, {}, (subshell) => runList(subshell, node.body)));
+      return settle(
+        shell,
+        inSubshell(shell, {}, (subshell) => runList(subshell, node.body)),
+      );
     case "BraceGroup":
       return runList(shell, node.body);
     case "CompoundList":
@@ -216,7 +231,12 @@ function runIf(shell: Shell, node: If, [arm, ...others]: Pick<If, "clause" | "th
   const status = guarded(shell, () => runList(shell, arm.clause));
   const loss = drop(shell, status, "condition", arm.clause, node);
   return handling(loss, textOf(shell, { pos: arm.clause.end, end: node.end }), () =>
-    when(shell, shell.truth, () => runList(shell, arm.then), () => runIf(shell, node, others)),
+    when(
+      shell,
+      shell.truth,
+      () => runList(shell, arm.then),
+      () => runIf(shell, node, others),
+    ),
   );
 }
 

@@ -50,7 +50,11 @@ export function runSimple(shell: Shell, node: Command): Status {
   const values = Object.fromEntries(assignments.map((item) => [item.name, assignedValue(shell, item).join(" ")]));
   if (shell.substituted.length > 0) drop(shell, shell.substituted, "substitution", node).state = "seen";
   shell.argv = argv;
-  const call = through(assignments.length > 0 ? withVariables(shell.context, values) : shell.context, location, `runs \`${shown(argv)}\``);
+  const call = through(
+    assignments.length > 0 ? withVariables(shell.context, values) : shell.context,
+    location,
+    `runs \`${shown(argv)}\``,
+  );
   return redirected(shell, node.redirects, () => {
     const defined = shell.functions.get(argv[0] as string);
     if (defined) {
@@ -114,7 +118,8 @@ function outputOf(shell: Shell, [name = "", ...args]: string[]): string {
   const last = args.at(-1) ?? "";
   const line = [baseName(name), ...args].join(" ");
   if (name === "echo") return `${args.filter((arg) => !/^-[neE]+$/.test(arg)).join(" ")}\n`;
-  if (name === "printf") return `${(args.shift() ?? "").replace(/%\w/g, () => args.shift() ?? "").replaceAll("\\n", "\n")}`;
+  if (name === "printf")
+    return `${(args.shift() ?? "").replace(/%\w/g, () => args.shift() ?? "").replaceAll("\\n", "\n")}`;
   if (/^(cd|pushd|popd|set|export|true|:)$/.test(name)) return "";
   if (name === "pwd") return absolute(shell.context.directory);
   if (name === "dirname" && isResolved(last)) return last.includes("/") ? last.replace(/\/[^/]*$/, "") : ".";

@@ -56,7 +56,14 @@ export function newShell(context: Context, script: Script, options: ShellOptions
 
 /** Runs `body` in a subshell, and gives the subshell's status. */
 export function inSubshell(shell: Shell, changes: Partial<Shell>, body: (subshell: Shell) => Status): Status {
-  const subshell = { ...shell, variables: new Map(shell.variables), fatal: [], returned: [], substituted: [], ...changes };
+  const subshell = {
+    ...shell,
+    variables: new Map(shell.variables),
+    fatal: [],
+    returned: [],
+    substituted: [],
+    ...changes,
+  };
   const status = body(subshell);
   shell.argv = subshell.argv;
   shell.truth = undefined;
@@ -104,7 +111,8 @@ export function branch(shell: Shell, alternatives: (() => Status)[]): Status {
 
 function merge(shell: Shell, other: Pick<Shell, "context" | "variables" | "args">): void {
   for (const name of new Set([...shell.variables.keys(), ...other.variables.keys()])) {
-    if (shell.variables.get(name)?.join() !== other.variables.get(name)?.join()) shell.variables.set(name, [UNRESOLVED]);
+    if (shell.variables.get(name)?.join() !== other.variables.get(name)?.join())
+      shell.variables.set(name, [UNRESOLVED]);
   }
   if (shell.args !== other.args) shell.args = [UNRESOLVED];
   if (shell.context === other.context) return;

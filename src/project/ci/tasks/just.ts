@@ -50,7 +50,8 @@ function readJustfile(survey: Survey, file: string, justfile = new Justfile()): 
       continue;
     }
     open = undefined;
-    const [, keyword, name = "", value = "true"] = /^(?:(set|alias|export)\s+)?([\w-]+)\s*(?::=\s*(.*?))?\s*(?:#[^"']*)?$/.exec(text) ?? [];
+    const [, keyword, name = "", value = "true"] =
+      /^(?:(set|alias|export)\s+)?([\w-]+)\s*(?::=\s*(.*?))?\s*(?:#[^"']*)?$/.exec(text) ?? [];
     const imported = /^import\??\s+["'](.*)["']/.exec(text)?.[1];
     const header = HEADER.exec(text);
     if (text.startsWith("[")) attributes += text;
@@ -61,7 +62,13 @@ function readJustfile(survey: Survey, file: string, justfile = new Justfile()): 
     else if (header) {
       const needs = (header[3]?.match(TOKEN) ?? []).filter((token) => token !== "&&");
       const dependencies = needs.map((token) => [...(token.replace(/^\((.*)\)$/, "$1").match(TOKEN) ?? [])]);
-      open = { name: header[1] as string, parameters: header[2]?.match(TOKEN) ?? [], dependencies, attributes, body: [] };
+      open = {
+        name: header[1] as string,
+        parameters: header[2]?.match(TOKEN) ?? [],
+        dependencies,
+        attributes,
+        body: [],
+      };
       justfile.recipes.push(open);
       attributes = "";
     }
@@ -100,10 +107,15 @@ export function runJust(outer: Call, words: string[]): Status {
   const args = new Arguments(words, { valued: "-f --justfile -d --working-directory", untilOperand: true });
   if (args.has("-l --list -n --dry-run --version --fmt --summary --evaluate")) return [];
   const given = args.last("-f --justfile");
-  const file = given ? resolvePath(outer.directory, given) : survey.findUp(outer.directory, "justfile", "Justfile", "JUSTFILE", ".justfile");
-  if (file === undefined || !survey.snapshot.has(file) || args.has("--set")) return blind(outer, "a justfile that cannot be followed");
+  const file = given
+    ? resolvePath(outer.directory, given)
+    : survey.findUp(outer.directory, "justfile", "Justfile", "JUSTFILE", ".justfile");
+  if (file === undefined || !survey.snapshot.has(file) || args.has("--set"))
+    return blind(outer, "a justfile that cannot be followed");
   const justfile = survey.remember(readJustfile, file);
-  const call = args.has("-d --working-directory") ? enter(outer, args.last("-d --working-directory")) : { ...outer, directory: directoryOf(file) };
+  const call = args.has("-d --working-directory")
+    ? enter(outer, args.last("-d --working-directory"))
+    : { ...outer, directory: directoryOf(file) };
   const scope: Scope = { call, justfile, values: new Map() };
   const operands = [...args.operands];
   while (/^[\w-]+=/.test(operands[0] ?? "")) {
@@ -129,7 +141,8 @@ function recipesNamed({ recipes, aliases }: Justfile, name: string): Recipe[] {
 function runRecipe(outer: Scope, name: string, args: string[], done: Set<string>): Status {
   const { settings, variables } = outer.justfile;
   const recipes = recipesNamed(outer.justfile, name);
-  if (recipes.length === 0 || done.size > MAX_LOOP_TURNS) return blind(outer.call, "a just recipe that cannot be followed");
+  if (recipes.length === 0 || done.size > MAX_LOOP_TURNS)
+    return blind(outer.call, "a just recipe that cannot be followed");
   if (done.has(`${name} ${args}`)) return [];
   done.add(`${name} ${args}`);
   outer.call.survey.reached.add(`${outer.call.directory}:just:${name}`);
@@ -144,9 +157,19 @@ function runRecipe(outer: Scope, name: string, args: string[], done: Set<string>
       scope.values.set(key, given.length > 0 ? given.join(" ") : absent);
       if (exportsAll || sigils.includes("$")) exported.push(key);
     }
-    const needed = recipe.dependencies.flatMap(([needs = "", ...rest]) => runRecipe(outer, needs, rest.map((item) => evaluate(scope, item)), done));
-    const folder = /working-directory[(:]\s*["'](.*?)["']/.exec(recipe.attributes)?.[1] ?? settings.get("working-directory")?.slice(1, -1);
-    const loads = [...settings.keys()].some((key) => key.startsWith("dotenv")) && outer.call.survey.named(/^\.env/).length > 0;
+    const needed = recipe.dependencies.flatMap(([needs = "", ...rest]) =>
+      runRecipe(
+        outer,
+        needs,
+        rest.map((item) => evaluate(scope, item)),
+        done,
+      ),
+    );
+    const folder =
+      /working-directory[(:]\s*["'](.*?)["']/.exec(recipe.attributes)?.[1] ??
+      settings.get("working-directory")?.slice(1, -1);
+    const loads =
+      [...settings.keys()].some((key) => key.startsWith("dotenv")) && outer.call.survey.named(/^\.env/).length > 0;
     const values = Object.fromEntries(exported.map((key) => [key, variable(scope, key)]));
     scope.call = withVariables(enter(outer.call, folder), values, loads ? [ANY_VARIABLE] : []);
     return [...needed, ...runBody(scope, recipe, args)];
@@ -157,9 +180,15 @@ function runBody(scope: Scope, { body, attributes }: Recipe, args: string[]): St
   const { call, justfile } = scope;
   const [first] = body;
   if (!first) return [];
-  const text = body.map((line) => line.text.replace(/\{\{(.*?)\}\}/g, (_, expression) => evaluate(scope, expression))).join("\n");
+  const text = body
+    .map((line) => line.text.replace(/\{\{(.*?)\}\}/g, (_, expression) => evaluate(scope, expression)))
+    .join("\n");
   const whole = first.text.startsWith("#!") || /\bscript\b/.test(attributes);
-  const interpreter = first.text.startsWith("#!") ? first.text : whole ? "sh -eu" : (justfile.settings.get("shell") ?? "sh");
+  const interpreter = first.text.startsWith("#!")
+    ? first.text
+    : whole
+      ? "sh -eu"
+      : (justfile.settings.get("shell") ?? "sh");
   if (!/\b(ba|z|da)?sh\b/.test(interpreter)) {
     const started = testsStartedBy(text);
     return started?.length === 0 ? [] : blind(call, "a just recipe that is not shell", started);

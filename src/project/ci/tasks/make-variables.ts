@@ -51,9 +51,11 @@ export function expand(scope: MakeScope, text: string): string {
   for (let at = text.indexOf("$"); at >= 0; at = text.indexOf("$", from)) {
     const next = text[at + 1] ?? "$";
     const end = "({".includes(next) ? indexOutside(text, ")}", at + 2) : at + 1;
-    if (end < 0 || scope.depth > MAX_DEPTH || result.length > MAX_WORD_LENGTH || !scope.context.survey.spend()) return UNRESOLVED;
+    if (end < 0 || scope.depth > MAX_DEPTH || result.length > MAX_WORD_LENGTH || !scope.context.survey.spend())
+      return UNRESOLVED;
     const inner = { ...scope, depth: scope.depth + 1 };
-    result += text.slice(from, at) + (next === "$" ? "$" : reference(inner, end === at + 1 ? next : text.slice(at + 2, end)));
+    result +=
+      text.slice(from, at) + (next === "$" ? "$" : reference(inner, end === at + 1 ? next : text.slice(at + 2, end)));
     from = end + 1;
   }
   return result + text.slice(from);
@@ -62,7 +64,8 @@ export function expand(scope: MakeScope, text: string): string {
 export function variableValue(scope: MakeScope, name: string): string | undefined {
   if (Object.hasOwn(scope.locals, name)) return scope.locals[name];
   const variable = scope.variables.get(name);
-  if (variable) return variable.simple ? variable.text : expand({ ...scope, location: variable.location }, variable.text);
+  if (variable)
+    return variable.simple ? variable.text : expand({ ...scope, location: variable.location }, variable.text);
   if (name === "CURDIR" || name === "PWD") return absolute(scope.context.directory);
   return isResolved(name) ? variableIn(scope.context.environment, name) : UNRESOLVED;
 }
@@ -94,7 +97,8 @@ function replaceWords(pattern: string, replacement: string, text: string): strin
 
 function apply(scope: MakeScope, name: string, rest: string): string {
   const raw = splitArguments(rest);
-  const argument = (index: number, locals = {}): string => expand({ ...scope, locals: { ...scope.locals, ...locals } }, raw[index] ?? "");
+  const argument = (index: number, locals = {}): string =>
+    expand({ ...scope, locals: { ...scope.locals, ...locals } }, raw[index] ?? "");
   switch (name) {
     case "shell":
       return outputOfScript(scope.context, inlineScript(expand(scope, rest), scope.location)).replaceAll("\n", " ");
@@ -107,13 +111,19 @@ function apply(scope: MakeScope, name: string, rest: string): string {
       return condition === UNRESOLVED ? UNRESOLVED : argument(condition === "" ? 2 : 1);
     }
     case "foreach":
-      return wordsOf(argument(1)).map((word) => argument(2, { [argument(0).trim()]: word })).join(" ");
+      return wordsOf(argument(1))
+        .map((word) => argument(2, { [argument(0).trim()]: word }))
+        .join(" ");
     case "call": {
       const locals = Object.fromEntries(Array.from({ length: 10 }, (_, index) => [index, argument(index)]));
       return variableValue({ ...scope, locals: { ...scope.locals, ...locals } }, argument(0).trim()) ?? "";
     }
     default:
-      return applyToText(scope, name, raw.map((_, index) => argument(index)));
+      return applyToText(
+        scope,
+        name,
+        raw.map((_, index) => argument(index)),
+      );
   }
 }
 
@@ -132,7 +142,10 @@ function applyToText({ context }: MakeScope, name: string, args: string[]): stri
     patsubst: () => replaceWords(first.trim(), second.trim(), third),
     findstring: () => (second.includes(first) ? first : ""),
     filter: () => wordsOf(second).filter(fits).join(" "),
-    "filter-out": () => wordsOf(second).filter((word) => !fits(word)).join(" "),
+    "filter-out": () =>
+      wordsOf(second)
+        .filter((word) => !fits(word))
+        .join(" "),
     firstword: () => wordsOf(first)[0] ?? "",
     lastword: () => wordsOf(first).at(-1) ?? "",
     dir: () => each(first, (word) => word.replace(/[^/]*$/, "") || "./"),

@@ -1,6 +1,6 @@
-import { splitWords } from "../../../languages/python/pytest-config.js";
 import { isResolved } from "../../../core/ci/words.js";
 import { UNRESOLVED } from "../../../core/model/ci.js";
+import { splitWords } from "../../../languages/python/pytest-config.js";
 import { Arguments, quoted } from "../commands/arguments.js";
 import { MAX_DEPTH } from "../limits.js";
 import { applyFlags } from "../shell/builtins.js";
@@ -17,18 +17,29 @@ const OVERRIDES = "MAKEOVERRIDES";
 const UNKNOWN_TARGETS = "make targets that are only known when it runs";
 
 export function runMake(outer: Call, words: string[]): Status {
-  const plain = words.filter((word, index) => !/^(-j|--jobs)/.test(word) && !(words[index - 1] === "-j" && !/^[a-z-]/i.test(word)));
+  const plain = words.filter(
+    (word, index) => !/^(-j|--jobs)/.test(word) && !(words[index - 1] === "-j" && !/^[a-z-]/i.test(word)),
+  );
   const args = new Arguments(plain, { valued: "-C --directory -f --file --makefile -I -o -W" });
   if (args.has("-n --dry-run --just-print -v --version -q -p")) return [];
   const call = args.all("-C --directory").reduce<Call>(enter, outer);
-  const names = args.has("-f --file --makefile") ? args.all("-f --file --makefile") : ["GNUmakefile", "makefile", "Makefile"];
+  const names = args.has("-f --file --makefile")
+    ? args.all("-f --file --makefile")
+    : ["GNUmakefile", "makefile", "Makefile"];
   const file = names.map((name) => resolvePath(call.directory, name)).find((path) => call.survey.snapshot.has(path));
   if (file === undefined) return blind(call, "a Makefile that is not in the repository");
   const goals = args.operands.filter((word) => !word.includes("="));
-  const make = openMakefile(call, file, args.operands.filter((word) => word.includes("=")), goals);
+  const make = openMakefile(
+    call,
+    file,
+    args.operands.filter((word) => word.includes("=")),
+    goals,
+  );
   const first = variableValue(make, ".DEFAULT_GOAL") ?? targetsOf(make)[0];
   const done = new Set<string>();
-  const status = (goals.length > 0 || args.wild ? goals : wordsOf(first ?? "")).flatMap((goal) => build(make, call, goal, done));
+  const status = (goals.length > 0 || args.wild ? goals : wordsOf(first ?? "")).flatMap((goal) =>
+    build(make, call, goal, done),
+  );
   if (args.wild) status.push(...blind(call, UNKNOWN_TARGETS));
   if (!args.has("-i --ignore-errors")) return status;
   lose(call.job, status, forgiven(call.location, "`make -i`", "recipe"));
@@ -46,22 +57,43 @@ export function runUnreachedTargets(start: (name: string) => Call, file: string)
 }
 
 function targetsOf(make: Makefile): string[] {
-  return make.rules.filter(({ target, assignments }) => !/^\.|%/.test(target) && assignments.length === 0).map(({ target }) => target);
+  return make.rules
+    .filter(({ target, assignments }) => !/^\.|%/.test(target) && assignments.length === 0)
+    .map(({ target }) => target);
 }
 
 function openMakefile(call: Call, file: string, given: string[], goals: string[]): Makefile {
   const overrides = [...splitWords(call.environment.values[OVERRIDES] ?? ""), ...given];
   const context = withVariables(call, { [OVERRIDES]: quoted(overrides) });
   const { location } = call;
-  const make: Makefile = { context, location, variables: new Map(), locals: {}, depth: 0, files: [], rules: [], exported: new Set() };
-  const builtIn = ["MAKE = make", "RM = rm -f", "SHELL = /bin/sh", "CC ?= cc", "CXX ?= g++", `MAKECMDGOALS = ${goals.join(" ")}`];
-  for (const text of [...builtIn, ...overrides.map((word) => `override export ${word}`)]) assign(make, { text, location });
+  const make: Makefile = {
+    context,
+    location,
+    variables: new Map(),
+    locals: {},
+    depth: 0,
+    files: [],
+    rules: [],
+    exported: new Set(),
+  };
+  const builtIn = [
+    "MAKE = make",
+    "RM = rm -f",
+    "SHELL = /bin/sh",
+    "CC ?= cc",
+    "CXX ?= g++",
+    `MAKECMDGOALS = ${goals.join(" ")}`,
+  ];
+  for (const text of [...builtIn, ...overrides.map((word) => `override export ${word}`)])
+    assign(make, { text, location });
   readMakefile(make, file);
   return make;
 }
 
 function special(make: Makefile, name: string, target: string): boolean {
-  return make.rules.some((rule) => rule.target === name && (rule.prerequisites.length === 0 || rule.prerequisites.includes(target)));
+  return make.rules.some(
+    (rule) => rule.target === name && (rule.prerequisites.length === 0 || rule.prerequisites.includes(target)),
+  );
 }
 
 /** The rules for a target: its own, and if they hold no recipe, the most specific pattern rule whose needs have rules. */
@@ -74,7 +106,9 @@ function rulesFor(make: Makefile, target: string): { rule: MakeRule; stem: strin
   if (own.some(({ rule }) => rule.recipe.length > 0)) return own;
   const hasRule = (name: string): boolean => make.rules.some((rule) => rule.target === name);
   const patterns = fitting.filter(
-    ({ rule, stem }) => rule.recipe.length > 0 && (rule.target !== "%" || rule.prerequisites.every((name) => hasRule(name.replace("%", () => stem)))),
+    ({ rule, stem }) =>
+      rule.recipe.length > 0 &&
+      (rule.target !== "%" || rule.prerequisites.every((name) => hasRule(name.replace("%", () => stem)))),
   );
   return [...own, ...patterns.sort((a, b) => a.stem.length - b.stem.length).slice(0, 1)];
 }
@@ -95,7 +129,11 @@ function build(outer: Makefile, call: Call, target: string, done: Set<string>, d
   const needs = rules.flatMap(({ rule, stem }) => rule.prerequisites.map((name) => name.replace("%", () => stem)));
   const status = needs.flatMap((name) => build(make, call, name, done, depth + 1));
   const onlyNeeds = rules.every(({ rule }) => rule.recipe.length === 0);
-  if (onlyNeeds && /test|check|ci|all/.test(target) && (!needs.every(isResolved) || (make.incomplete && status.length === 0))) {
+  if (
+    onlyNeeds &&
+    /test|check|ci|all/.test(target) &&
+    (!needs.every(isResolved) || (make.incomplete && status.length === 0))
+  ) {
     status.push(...blind(call, UNKNOWN_TARGETS));
   }
   for (const { rule, stem } of rules) {
@@ -107,7 +145,9 @@ function build(outer: Makefile, call: Call, target: string, done: Set<string>, d
 
 function recipeContext(make: Makefile): Context {
   const inherited = make.context.environment.values;
-  const names = [...make.variables.keys()].filter((name) => make.exportsAll || make.exported.has(name) || Object.hasOwn(inherited, name));
+  const names = [...make.variables.keys()].filter(
+    (name) => make.exportsAll || make.exported.has(name) || Object.hasOwn(inherited, name),
+  );
   return withVariables(make.context, Object.fromEntries(names.map((name) => [name, variableValue(make, name) ?? ""])));
 }
 
@@ -117,15 +157,26 @@ function runRecipe(make: Makefile, target: string, recipe: Line[]): Status {
   const shell = splitWords(expand(make, "$(SHELL) $(.SHELLFLAGS)"));
   const unread = shell.includes(UNRESOLVED);
   const options: ShellOptions = { errexit: unread || special(make, ".POSIX", target), pipefail: unread };
-  applyFlags(options, shell.filter((word) => /^[-+]|^(pipefail|errexit|nounset)$/.test(word)));
+  applyFlags(
+    options,
+    shell.filter((word) => /^[-+]|^(pipefail|errexit|nounset)$/.test(word)),
+  );
   const lines = recipe.flatMap(({ text, location }) =>
-    expand({ ...make, location }, text).split(/(?<!\\)\n/).map((line) => {
-      const [prefix = ""] = /^[\s@+-]*/.exec(line) ?? [];
-      return { location, ignored: prefix.includes("-"), script: blockScript(context.survey, line.slice(prefix.length), location) };
-    }),
+    expand({ ...make, location }, text)
+      .split(/(?<!\\)\n/)
+      .map((line) => {
+        const [prefix = ""] = /^[\s@+-]*/.exec(line) ?? [];
+        return {
+          location,
+          ignored: prefix.includes("-"),
+          script: blockScript(context.survey, line.slice(prefix.length), location),
+        };
+      }),
   );
   const whole = joinScripts(lines.map(({ script }) => script) as [Script]);
-  const steps = special(make, ".ONESHELL", target) ? lines.slice(0, 1).map((line) => ({ ...line, script: whole })) : lines;
+  const steps = special(make, ".ONESHELL", target)
+    ? lines.slice(0, 1).map((line) => ({ ...line, script: whole }))
+    : lines;
   return steps.flatMap(({ script, ignored, location }) => {
     const status = runScript(context, script, options);
     if (!ignored && !special(make, ".IGNORE", target)) return status;

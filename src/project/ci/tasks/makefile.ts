@@ -43,7 +43,11 @@ export function assign(make: Makefile, { text, location }: Line, certain = true)
   const fixed = modifiers.includes("override");
   if ((old?.fixed && !fixed) || (operator === "?=" && (old || inherited !== undefined))) return true;
   const simple = operator === "+=" ? old?.simple : /^[:!]/.test(operator);
-  const own = !certain ? UNRESOLVED : simple ? expand({ ...make, location }, operator === "!=" ? `$(shell ${value})` : value) : value;
+  const own = !certain
+    ? UNRESOLVED
+    : simple
+      ? expand({ ...make, location }, operator === "!=" ? `$(shell ${value})` : value)
+      : value;
   const before = operator === "+=" ? (old?.text ?? inherited) : undefined;
   make.variables.set(name, { text: before ? `${before} ${own}` : own, simple, fixed, location });
   return true;
@@ -61,8 +65,12 @@ function logicalLines(file: string, text: string): Line[] {
 }
 
 function holds(make: Makefile, directive: string, rest: string): Truth {
-  const written = rest.startsWith("(") ? splitArguments(rest.slice(1, -1)) : (rest.match(/"[^"]*"|'[^']*'/g) ?? []).map((side) => side.slice(1, -1));
-  const sides = directive.endsWith("def") ? [variableValue(make, expand(make, rest).trim()) ?? "", ""] : written.map((side) => expand(make, side).trim());
+  const written = rest.startsWith("(")
+    ? splitArguments(rest.slice(1, -1))
+    : (rest.match(/"[^"]*"|'[^']*'/g) ?? []).map((side) => side.slice(1, -1));
+  const sides = directive.endsWith("def")
+    ? [variableValue(make, expand(make, rest).trim()) ?? "", ""]
+    : written.map((side) => expand(make, side).trim());
   const equal = sides.every(isResolved) ? sides[0] === sides[1] : undefined;
   return directive === "ifeq" || directive === "ifndef" ? equal : not(equal);
 }
@@ -71,7 +79,11 @@ export function readMakefile(make: Makefile, file: string): void {
   const { survey } = make.context;
   survey.configs.add(file);
   make.files.push(file);
-  make.variables.set("MAKEFILE_LIST", { text: make.files.map(absolute).join(" "), simple: true, location: make.location });
+  make.variables.set("MAKEFILE_LIST", {
+    text: make.files.map(absolute).join(" "),
+    simple: true,
+    location: make.location,
+  });
   const lines = logicalLines(file, survey.text(file) ?? "");
   /** For each open conditional: whether its present arm holds, and whether a later one can. */
   const conditions: { arm: Truth; rest: Truth }[] = [];
@@ -83,7 +95,10 @@ export function readMakefile(make: Makefile, file: string): void {
       if (active !== false) for (const rule of open) rule.recipe.push(line);
       continue;
     }
-    const text = line.text.replace(/\\\n\s*/g, " ").replace(/(?<!\\)#.*/s, "").trim();
+    const text = line.text
+      .replace(/\\\n\s*/g, " ")
+      .replace(/(?<!\\)#.*/s, "")
+      .trim();
     make.location = line.location;
     const [, otherwise, directive, rest = ""] = /^(else\b\s*)?(?:(ifn?eq|ifn?def)\b\s*(.*))?$/.exec(text) ?? [];
     const defined = /^(?:(?:export|override)\s+)*define\s+([^\s=:]+)/.exec(text)?.[1];
@@ -95,7 +110,8 @@ export function readMakefile(make: Makefile, file: string): void {
       conditions.pop();
     } else if (defined) {
       const body: string[] = [];
-      while (++index < lines.length && !/^\s*endef\b/.test(lines[index]?.text ?? "")) body.push(lines[index]?.text ?? "");
+      while (++index < lines.length && !/^\s*endef\b/.test(lines[index]?.text ?? ""))
+        body.push(lines[index]?.text ?? "");
       if (active !== false) assign(make, { ...line, text: `${defined} = ${body.join("\n")}` });
     } else if (text !== "" && active !== false) {
       const [, optional, included] = /^(-|s)?include\s+(.*)/.exec(text) ?? [];
@@ -123,7 +139,10 @@ function readRule(make: Makefile, { text, location }: Line): MakeRule[] {
   }
   if (text.includes("$(eval")) make.incomplete = true;
   if (colon < 0) return [];
-  const rest = text.slice(colon + 1).replace(/^:/, "").trim();
+  const rest = text
+    .slice(colon + 1)
+    .replace(/^:/, "")
+    .trim();
   const assignments = ASSIGNMENT.test(rest) ? [{ text: rest, location }] : [];
   const semicolon = assignments.length > 0 ? -1 : indexOutside(rest, ";");
   const needs = assignments.length > 0 ? "" : expand(make, semicolon < 0 ? rest : rest.slice(0, semicolon));

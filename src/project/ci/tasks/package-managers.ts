@@ -29,7 +29,10 @@ function readRequest(words: string[], manager: string): Request | undefined {
   const valued = manager === "npm" ? `${VALUED} -w` : VALUED;
   const own = new Arguments([]);
   const strip = (list: string[]): string[] => {
-    const args = new Arguments(list.map((word) => (word === "-ws" ? "--workspaces" : word)), { valued, untilOperand: true });
+    const args = new Arguments(
+      list.map((word) => (word === "-ws" ? "--workspaces" : word)),
+      { valued, untilOperand: true },
+    );
     own.options.push(...args.options);
     return args.operands;
   };
@@ -48,7 +51,10 @@ function readRequest(words: string[], manager: string): Request | undefined {
   let args = after[0] === "--" ? after.slice(1) : after;
   if (manager === "npm" && !program) {
     // npm keeps the options before `--` for itself.
-    const kept = new Arguments(after.map((word) => (word === "-ws" ? "--workspaces" : word)), { valued });
+    const kept = new Arguments(
+      after.map((word) => (word === "-ws" ? "--workspaces" : word)),
+      { valued },
+    );
     own.options.push(...kept.options);
     args = [...kept.operands, ...kept.rest, ...(kept.wild ? [UNRESOLVED] : [])];
   }
@@ -62,25 +68,37 @@ export function runPackageManager(outer: Call, words: string[], manager: string)
   if (!request) return [];
   const { name, args, program, own, selectors } = request;
   const call = enter(outer, own.last(FOLDER));
-  if (manager === "bun" && name === "test" && !words.includes("run") && !selectors) return runJavaScriptRunner(call, [name, ...args], "bun") ?? [];
+  if (manager === "bun" && name === "test" && !words.includes("run") && !selectors)
+    return runJavaScriptRunner(call, [name, ...args], "bun") ?? [];
   const here = packageAt(call);
-  const withRoot = !selectors || own.has("--include-workspace-root -A --all") || selectors.some((selector) => selector === "." || selector === here?.name);
+  const withRoot =
+    !selectors ||
+    own.has("--include-workspace-root -A --all") ||
+    selectors.some((selector) => selector === "." || selector === here?.name);
   const members = [...(here && withRoot ? [here] : []), ...(selectors ? chooseMembers(call, selectors) : [])];
   if (!program) {
     if (members.length === 0 || !isResolved(name)) {
-      return /^(build|lint|format|type-?check|docs)/.test(name) ? [] : blind(call, "a package script that cannot be found", ["javascript"]);
+      return /^(build|lint|format|type-?check|docs)/.test(name)
+        ? []
+        : blind(call, "a package script that cannot be found", ["javascript"]);
     }
     const scripts = scriptsNamed(members, name);
-    if (scripts.length > 0 || manager === "npm" || name === "test") return scripts.flatMap((script) => runInEach(call, members, script, args));
+    if (scripts.length > 0 || manager === "npm" || name === "test")
+      return scripts.flatMap((script) => runInEach(call, members, script, args));
     if (manager === "yarn" && name.includes(":")) return runInEach(call, chooseMembers(call), name, args);
   }
   const command = /\.[cm]?[jt]sx?$/.test(name) ? ["node", name, ...args] : [name, ...args];
-  return selectors ? members.flatMap(({ directory }) => runCommand({ ...call, directory }, command)) : runCommand(call, command);
+  return selectors
+    ? members.flatMap(({ directory }) => runCommand({ ...call, directory }, command))
+    : runCommand(call, command);
 }
 
 /** pnpm takes `/pattern/` for every script that matches. */
 function scriptsNamed(members: Package[], name: string): string[] {
   const pattern = /^\/(.+)\/$/.exec(name)?.[1];
-  if (pattern === undefined || !readable(pattern)) return members.some((member) => hasScript(member, name)) ? [name] : [];
-  return [...new Set(members.flatMap(({ scripts }) => Object.keys(scripts)))].filter((script) => compiled(pattern).test(script));
+  if (pattern === undefined || !readable(pattern))
+    return members.some((member) => hasScript(member, name)) ? [name] : [];
+  return [...new Set(members.flatMap(({ scripts }) => Object.keys(scripts)))].filter((script) =>
+    compiled(pattern).test(script),
+  );
 }

@@ -34,20 +34,28 @@ export function hasScript(owner: Package, name: string): boolean {
 
 /** The members of the workspace that the folder belongs to, without its root. */
 function workspaceMembers(survey: Survey, directory: string): Package[] {
-  const listed = (file: string, ...path: string[]): string[] => stringsOf(valueAt(survey.document(joinPath(directory, file))?.data, ...path));
+  const listed = (file: string, ...path: string[]): string[] =>
+    stringsOf(valueAt(survey.document(joinPath(directory, file))?.data, ...path));
   const globs = [
     ...listed("pnpm-workspace.yaml", "packages"),
     ...listed("package.json", "workspaces"),
     ...listed("package.json", "workspaces", "packages"),
     ...listed("lerna.json", "packages"),
   ];
-  if (globs.length === 0 && directory !== "" && isResolved(directory)) return survey.remember(workspaceMembers, directoryOf(directory));
-  const matches = (file: string, glob: string): boolean => compiled(below(joinPath(directory, glob, "package.json"))).test(file);
+  if (globs.length === 0 && directory !== "" && isResolved(directory))
+    return survey.remember(workspaceMembers, directoryOf(directory));
+  const matches = (file: string, glob: string): boolean =>
+    compiled(below(joinPath(directory, glob, "package.json"))).test(file);
   const wanted = globs.length > 0 ? globs.filter((glob) => !glob.startsWith("!")) : ["**"];
   const unwanted = globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1));
   return survey
     .named(/^package\.json$/)
-    .filter((file) => directoryOf(file) !== directory && wanted.some((glob) => matches(file, glob)) && !unwanted.some((glob) => matches(file, glob)))
+    .filter(
+      (file) =>
+        directoryOf(file) !== directory &&
+        wanted.some((glob) => matches(file, glob)) &&
+        !unwanted.some((glob) => matches(file, glob)),
+    )
     .flatMap((file) => survey.remember(readPackage, file) ?? []);
 }
 
@@ -61,7 +69,9 @@ export function chooseMembers({ survey, directory }: Context, selectors: string[
   const unwanted = selectors.filter((selector) => selector.startsWith("!")).map((selector) => selector.slice(1));
   const chosen = wanted.map((selector) => members.filter((member) => chooses(selector, member)));
   const readable = wanted.length > 0 && chosen.every((some) => some.length > 0);
-  return (readable ? [...new Set(chosen.flat())] : members).filter((member) => !unwanted.some((selector) => chooses(selector, member)));
+  return (readable ? [...new Set(chosen.flat())] : members).filter(
+    (member) => !unwanted.some((selector) => chooses(selector, member)),
+  );
 }
 
 /** Runs a script with its `pre` and `post` scripts. They get neither `-e` nor pipefail. */
@@ -73,7 +83,8 @@ export function runPackageScript(context: Context, owner: Package, name: string,
     if (!hasScript(owner, step)) return [];
     const location = manifest.locate(["scripts", step]);
     const { file, line, column } = location;
-    if (context.trail.some(({ location: at }) => at.file === file && at.line === line && at.column === column)) return [];
+    if (context.trail.some(({ location: at }) => at.file === file && at.line === line && at.column === column))
+      return [];
     context.survey.configs.add(file);
     context.survey.reached.add(`${file}:${step}`);
     return runScript(inner, inlineScript(`${scripts[step]} ${quoted(step === name ? args : [])}`, location));
@@ -81,6 +92,7 @@ export function runPackageScript(context: Context, owner: Package, name: string,
 }
 
 export function runInEach(call: Call, members: Package[], name: string, args: string[] = []): Status {
-  if (!isResolved(name + call.directory)) return blind(call, "a package script that is only known when it runs", ["javascript"]);
+  if (!isResolved(name + call.directory))
+    return blind(call, "a package script that is only known when it runs", ["javascript"]);
   return members.flatMap((member) => runPackageScript(call, member, name, args));
 }

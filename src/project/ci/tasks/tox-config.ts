@@ -73,7 +73,9 @@ function fromIni({ file, data, locate }: Document): ToxConfig {
     return result;
   };
   const declared = [...headers.keys()].flatMap((name) => /^testenv:(.*)/.exec(name)?.[1] ?? []);
-  const mapped = Object.keys(sections).filter((name) => /^(gh|travis)/.test(name)).flatMap((name) => Object.values(sections[name] ?? {}));
+  const mapped = Object.keys(sections)
+    .filter((name) => /^(gh|travis)/.test(name))
+    .flatMap((name) => Object.values(sections[name] ?? {}));
   return { file, declared, lines, mapped };
 }
 
@@ -85,7 +87,14 @@ function tomlWord(value: unknown): string {
 
 function fromToml({ file, data, locate }: Document, root: KeyPath): ToxConfig {
   const lines = (section: string, key: string): Line[] | undefined => {
-    const table = [...root, ...(section === "tox" ? [] : section === "testenv" ? ["env_run_base"] : ["env", section.slice("testenv:".length)])];
+    const table = [
+      ...root,
+      ...(section === "tox"
+        ? []
+        : section === "testenv"
+          ? ["env_run_base"]
+          : ["env", section.slice("testenv:".length)]),
+    ];
     const spelt = spellingIn(valueAt(data, ...table), key);
     if (spelt === undefined) return undefined;
     const value = valueAt(data, ...table, spelt);
@@ -93,7 +102,11 @@ function fromToml({ file, data, locate }: Document, root: KeyPath): ToxConfig {
     const texts =
       isTable(value) && !value.replace
         ? Object.entries(value).map(([name, item]) => `${name}=${isTable(item) ? UNRESOLVED : item}`)
-        : [value].flat().map((item) => (Array.isArray(item) ? item.map(tomlWord).join(" ") : isTable(item) ? UNRESOLVED : String(item)));
+        : [value]
+            .flat()
+            .map((item) =>
+              Array.isArray(item) ? item.map(tomlWord).join(" ") : isTable(item) ? UNRESOLVED : String(item),
+            );
     return texts.map((text) => ({ text, location }));
   };
   const mapped = Object.values(valueAt(data, ...root, "gh", "python") ?? {}).flatMap(stringsOf);

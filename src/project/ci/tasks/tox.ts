@@ -1,12 +1,22 @@
-import { splitWords } from "../../../languages/python/pytest-config.js";
 import { compiled, isResolved, variableIn } from "../../../core/ci/words.js";
 import { UNRESOLVED } from "../../../core/model/ci.js";
 import { directoryOf } from "../../../core/text/paths.js";
+import { splitWords } from "../../../languages/python/pytest-config.js";
 import { Arguments, quoted } from "../commands/arguments.js";
 import { runCommand } from "../commands/dispatch.js";
 import { wildcard } from "../patterns.js";
 import { forgiven, lose, type Status } from "../status.js";
-import { ANY_VARIABLE, absolute, blind, type Call, enter, resolvePath, shown, through, withVariables } from "../survey.js";
+import {
+  ANY_VARIABLE,
+  absolute,
+  blind,
+  type Call,
+  enter,
+  resolvePath,
+  shown,
+  through,
+  withVariables,
+} from "../survey.js";
 import type { Line } from "./makefile.js";
 import { expandNames, findToxConfig, readToxConfig, type ToxConfig } from "./tox-config.js";
 
@@ -21,7 +31,11 @@ export function environmentsOf(config: ToxConfig): { listed: string[]; all: stri
 export function runTox(outer: Call, words: string[]): Status {
   const { survey, environment } = outer;
   const args = new Arguments(words, { valued: VALUED });
-  if (args.has("--notest -n --version -l -a --listenvs --showconfig --help") || /^(l|list|c|config|d|devenv|depends)$/.test(args.operands[0] ?? "")) return [];
+  if (
+    args.has("--notest -n --version -l -a --listenvs --showconfig --help") ||
+    /^(l|list|c|config|d|devenv|depends)$/.test(args.operands[0] ?? "")
+  )
+    return [];
   const place = resolvePath(outer.directory, args.last("-c --conf") ?? ".");
   const config = survey.isFolder(place) ? findToxConfig(survey, place) : survey.remember(readToxConfig, place);
   if (!config) return blind(outer, "tox, whose settings cannot be read", ["python"]);
@@ -29,7 +43,8 @@ export function runTox(outer: Call, words: string[]): Status {
   const { listed, all } = environmentsOf(config);
   const asked = args.all("-e").join(",") || variableIn(environment, "TOXENV");
   const mapped = all.filter((name) => config.mapped.some((value) => value.includes(name)));
-  const names = asked === "ALL" || args.has("-m -f") ? all : asked ? expandNames(asked) : [...new Set([...listed, ...mapped])];
+  const names =
+    asked === "ALL" || args.has("-m -f") ? all : asked ? expandNames(asked) : [...new Set([...listed, ...mapped])];
   if (args.wild || !names.every(isResolved) || args.has("-x --override")) {
     return blind(outer, "tox environments that are only known when it runs", ["python"]);
   }
@@ -70,7 +85,8 @@ class ToxEnvironment {
   private context(): Call {
     const { values, unsure } = this.call.environment;
     const passed = this.setting("pass_env").flatMap(({ text }) => text.toUpperCase().split(/[\s,]+/));
-    const passes = (name: string): boolean => passed.some((pattern) => !isResolved(pattern) || compiled(wildcard(pattern)).test(name.toUpperCase()));
+    const passes = (name: string): boolean =>
+      passed.some((pattern) => !isResolved(pattern) || compiled(wildcard(pattern)).test(name.toUpperCase()));
     const kept = Object.fromEntries(Object.entries(values).filter(([name]) => passes(name)));
     let loadsFile = false;
     // The second pass sees the variables that refer to each other.
@@ -81,18 +97,27 @@ class ToxEnvironment {
         else loadsFile = true;
       }
     }
-    return withVariables({ ...this.call, environment: { values: kept, unsure } }, this.own, loadsFile ? [ANY_VARIABLE] : []);
+    return withVariables(
+      { ...this.call, environment: { values: kept, unsure } },
+      this.own,
+      loadsFile ? [ANY_VARIABLE] : [],
+    );
   }
 
   private setting(key: string, section = `testenv:${this.name}`, depth = 0): Line[] {
     const { config } = this;
     const [base] = config.lines(section, "base") ?? [];
-    const inherited = section.startsWith("testenv:") ? ((base && config.lines(base.text, key)) ?? config.lines("testenv", key)) : [];
+    const inherited = section.startsWith("testenv:")
+      ? ((base && config.lines(base.text, key)) ?? config.lines("testenv", key))
+      : [];
     return (config.lines(section, key) ?? inherited ?? []).flatMap((line) => {
-      const [, factors, text = ""] = /^(?:([\w.!{},-]+(?: +[\w.!{},-]+(?<=, +\S+))*) *:\s+)?(.*)$/.exec(line.text) ?? [];
+      const [, factors, text = ""] =
+        /^(?:([\w.!{},-]+(?: +[\w.!{},-]+(?<=, +\S+))*) *:\s+)?(.*)$/.exec(line.text) ?? [];
       if (factors && !this.matches(factors)) return [];
       const [, other, otherKey = ""] = /^\{\[(.*?)\]([\w-]+)\}$/.exec(text) ?? [];
-      return other && depth < MAX_REFERENCES ? this.setting(otherKey, other, depth + 1) : { ...line, text: this.substitute(text, depth) };
+      return other && depth < MAX_REFERENCES
+        ? this.setting(otherKey, other, depth + 1)
+        : { ...line, text: this.substitute(text, depth) };
     });
   }
 
@@ -105,20 +130,33 @@ class ToxEnvironment {
   /** Innermost braces first. */
   private substitute(text: string, depth: number): string {
     let result = text.replace(/(?<=\s)\[\]/, "{posargs}");
-    for (let round = 0; round < MAX_REFERENCES; round++) result = result.replace(/(?<!\\)\{([^{}]*)\}/g, (_, body) => this.replacement(body, depth));
+    for (let round = 0; round < MAX_REFERENCES; round++)
+      result = result.replace(/(?<!\\)\{([^{}]*)\}/g, (_, body) => this.replacement(body, depth));
     return result;
   }
 
   private replacement(body: string, depth: number): string {
     const [, other, key = ""] = /^\[(.*?)\]([\w-]+)$/.exec(body) ?? [];
     if (!this.call.survey.spend()) return UNRESOLVED;
-    if (other) return depth < MAX_REFERENCES ? this.setting(key, other, depth + 1).map(({ text }) => text).join(" ") : UNRESOLVED;
+    if (other)
+      return depth < MAX_REFERENCES
+        ? this.setting(key, other, depth + 1)
+            .map(({ text }) => text)
+            .join(" ")
+        : UNRESOLVED;
     const [kind = "", ...rest] = body.split(":");
     if (kind === "posargs") return this.posargs.length > 0 ? quoted(this.posargs) : rest.join(":");
-    if (kind === "env") return this.own[rest[0] ?? ""] ?? variableIn(this.call.environment, rest[0] ?? "") ?? rest.slice(1).join(":");
+    if (kind === "env")
+      return this.own[rest[0] ?? ""] ?? variableIn(this.call.environment, rest[0] ?? "") ?? rest.slice(1).join(":");
     if (kind === "tty" || body === ":") return "";
     const root = absolute(this.call.directory);
-    const known: Record<string, string> = { toxinidir: root, toxroot: root, envname: this.name, envpython: "python", "/": "/" };
+    const known: Record<string, string> = {
+      toxinidir: root,
+      toxroot: root,
+      envname: this.name,
+      envpython: "python",
+      "/": "/",
+    };
     const name = kind.replaceAll("_", "");
     return Object.hasOwn(known, name) ? (known[name] as string) : name.endsWith("dir") ? `/tox/${name}` : UNRESOLVED;
   }
