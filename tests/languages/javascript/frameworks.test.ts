@@ -40,6 +40,8 @@ const FRAMEWORKS = {
       ["context.skip(); expect(fare(5)).toBe(450)", SKIPPED],
       ["assert.isDefined(quote(5))", HOLLOW],
       ["expectTypeOf(fare).returns.toBeNumber()", REAL],
+      ["const rides = [9, 1]; rides.sort(fare); expect(rides).toEqual([1, 9])", REAL],
+      ["expect(String(<p>450</p>)).toBe('<p>450</p>')", REAL],
       ["console.log(fare(5))", NONE],
       ["console.assert(fare(5) === 450)", INERT],
       ["[1, 2].forEach((km) => expect(fare(km)).toBeGreaterThan(280))", REAL],
@@ -85,6 +87,7 @@ const FRAMEWORKS = {
     "it('prices a ride', () => { const debit = sinon.stub(); BODY });",
     [
       ["charge({ debit }, 5); sinon.assert.calledOnceWithExactly(debit, 450)", REAL],
+      ["charge({ debit }, 5); debit.should.have.been.calledWith(450)", REAL],
       ["charge({ debit }, 5); debit.calledWith(450)", INERT],
       ["debit.returns(450); expect(debit()).to.equal(450)", MOCKED],
       [
@@ -200,6 +203,7 @@ const FRAMEWORKS = {
     "it('prices a ride', () => { cy.visit('/'); BODY });",
     [
       ["cy.get('output').should('have.text', '450')", REAL],
+      ["cy.pickRide(5)", REAL],
       ["cy.reload()", NONE],
     ],
   ],
@@ -212,6 +216,35 @@ const FRAMEWORKS = {
       ["await request(serve).get('/none').expect(404)", REAL],
       ["const response = await request(serve).get('/'); expect(response.text).toBe('450')", REAL],
       ["await request(serve).get('/')", NONE],
+    ],
+  ],
+  Angular: [
+    "import { fakeAsync, tick } from '@angular/core/testing';",
+    "it('prices a ride', fakeAsync(() => { tick(); BODY }));",
+    [["expect(fare(5)).toBe(450)", REAL]],
+  ],
+  tspl: [
+    "import test from 'node:test'; import tspl from '@matteo.collina/tspl';",
+    "test('prices a ride', async (t) => { const plan = tspl(t, { plan: 1 }); BODY; await plan.completed; });",
+    [
+      ["plan.equal(fare(5), 450)", REAL],
+      ["plan.ok(quote(5))", HOLLOW],
+    ],
+  ],
+  "a wrapped runner": [
+    "const test = require('harness')();",
+    "test('prices a ride', (t) => { BODY });",
+    [
+      ["t.equal(fare(5), 450)", REAL],
+      ["t.assert.ok(quote(5))", HOLLOW],
+    ],
+  ],
+  proxyquire: [
+    "const { quote: loaded } = require('proxyquire').noCallThru()('../src/fare', {});",
+    "it('prices a ride', () => { BODY });",
+    [
+      ["expect(loaded(5).cents).toBe(450)", REAL],
+      ["expect(loaded(5)).toBeTruthy()", HOLLOW],
     ],
   ],
   nock: [

@@ -67,3 +67,17 @@ describe("the role of a module", () => {
     expect((await workspaceOf({ [file]: text })).role(file)).toBe(role);
   });
 });
+
+it("finds a method in the classes that a test's imports lead to, and in no others", async () => {
+  const cart = "export class Cart {\n  async total(): Promise<number> {\n    return 1;\n  }\n}";
+  const workspace = await workspaceOf({
+    "a.test.ts": "import { Cart } from './src';",
+    "src/index.ts": "export * from './cart';",
+    "src/cart.ts": cart,
+    "src/unused.ts": cart,
+  });
+  expect([workspace.findMethod("total", "a.test.ts"), workspace.findMethod("clear", "a.test.ts")]).toEqual([
+    ["src/cart.ts"],
+    [],
+  ]);
+});

@@ -78,7 +78,7 @@ export const BROWSERS: Libraries = {
     ...expectApis("playwright", {}, { ...WEB_MATCHERS, toBeOK: check("status") }),
     // Queries fail when they find nothing, and a custom command may check anything.
     cypress: {
-      ...all("should and contains get find findBy* findAllBy*", {
+      ...all("should and contains get find *", {
         ...check("satisfies", { expected: 0 }),
         gives: "cypress",
       }),

@@ -46,7 +46,7 @@ export const BUILTIN_METHODS: Api = {
   ...PROMISE_METHODS,
   ...all(
     `forEach map flatMap filter reduce reduceRight some every findIndex findLastIndex indexOf lastIndexOf join concat slice flat
-     sort reverse toSorted toReversed at keys values entries split trim trimStart trimEnd toLowerCase toUpperCase
+     toSorted toReversed at keys values entries split trim trimStart trimEnd toLowerCase toUpperCase
      replace replaceAll substring substr charAt charCodeAt padStart padEnd repeat toFixed toString localeCompare`,
     COMPUTE,
   ),

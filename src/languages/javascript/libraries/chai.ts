@@ -52,6 +52,9 @@ export const CHAI_CHAIN: Api = chained(
   "chai.chain",
 );
 
+/** `value.should`, which chai puts on every object. */
+export const SHOULD = leadsTo("chai.chain", { is: "subject", at: 0, needsMatcher: true });
+
 export const CHAI_ASSERT: Api = {
   ...all("() ok isOk", inspects("truthy")),
   ...all("notOk isNotOk", inspects("truthy", NOT)),

@@ -1,4 +1,5 @@
 import type { Api } from "../../../core/model/library.js";
+import { SHOULD } from "./chai.js";
 import { all, check, does, HARMLESS, leadsTo, pure } from "./meanings.js";
 
 const CALLS = { read: true, does: { is: "calls" } } as const;
@@ -20,6 +21,7 @@ export const DOUBLE: Api = {
   ...all("yields* callsArg* returnsArg withArgs", pure("same")),
   and: { read: true, does: { is: "operator", op: "same" } },
   mock: ARGUMENTS,
+  should: SHOULD,
   ...all("called notCalled calledOnce calledTwice calledThrice callCount", CALLS),
   ...all("args firstCall secondCall thirdCall lastCall calls", ARGUMENTS),
   ...all(

@@ -1,7 +1,7 @@
 import type { Libraries } from "../../../core/model/library.js";
 import { BROWSER_GLOBALS, BROWSERS } from "./browsers.js";
 import { BUILTIN_GLOBALS, BUILTIN_METHODS, BUILTINS } from "./builtins.js";
-import { CHAI } from "./chai.js";
+import { CHAI, SHOULD } from "./chai.js";
 import { DOUBLE, SINON_APIS } from "./doubles.js";
 import { HTTP } from "./http.js";
 import { JASMINE_GLOBALS, JEST, RUNNER_GLOBALS } from "./jest.js";
@@ -46,7 +46,7 @@ export const LIBRARIES: Libraries = {
     methods: {
       ...BUILTIN_METHODS,
       ...QUERY_METHODS,
-      should: leadsTo("chai.chain", { is: "subject", at: 0, needsMatcher: true }),
+      should: SHOULD,
     },
     double: DOUBLE,
   }),

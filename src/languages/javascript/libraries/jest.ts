@@ -50,6 +50,7 @@ export const JEST: Libraries = {
     "bun:test": "bun",
     expect: "jest.package",
     "jest-mock": "jest.mocking",
+
     ...Object.fromEntries(["proxyquire", "rewire", "esmock"].map((name) => [name, "proxyquire"])),
     ...Object.fromEntries(
       ["jest-mock-extended", "vitest-mock-extended", "@golevelup/ts-jest"].map((name) => [name, "jest.deep"]),
@@ -87,6 +88,7 @@ export const JEST: Libraries = {
       clock: does({ is: "fake-timers" }, "plain"),
       "*": HARMLESS,
     },
+
     "jasmine.async": {
       not: leadsTo("jasmine.async", { is: "negate" }),
       already: leadsTo("jasmine.async"),

@@ -29,12 +29,15 @@ export const NODE_TEST: Libraries = {
     assert: "node:assert",
     "assert/strict": "node:assert",
     "power-assert": "node:assert",
+    "@matteo.collina/tspl": "tspl",
     "@std/assert": "deno.assert",
     "@std/assert/*": "deno.assert",
     "https://deno.land/std*": "deno.assert",
   },
   apis: {
     "node:assert": ASSERT,
+    tspl: all("() tspl", does({ is: "plan" }, "tspl.assert")),
+    "tspl.assert": { ...ASSERT, completed: leadsTo("plain"), end: HARMLESS },
     "node:test": {
       ...declarer("node:test", "test", "node:test.context", "node:test"),
       ...all("test it", leadsTo("node:test")),

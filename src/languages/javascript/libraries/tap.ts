@@ -49,7 +49,7 @@ export const TAP: Libraries = {
       ...declarer("ava", "test", "ava.context", "ava"),
       ...all("before beforeEach", leadsTo("ava.before")),
       ...all("after afterEach", leadsTo("ava.after")),
-      macro: does({ is: "operator", op: "same" }),
+      macro: HARMLESS,
     },
     "ava.before": { "()": does({ is: "declare", what: "before", context: "ava.context" }) },
     "ava.after": all("() always", does({ is: "declare", what: "after", context: "ava.context" })),
