@@ -78,12 +78,18 @@ function survivalIsTheClaim(view: FileView, { test, trace }: Run, checks: Settle
   const comments = [...commentsAbove(view, test.start), ...commentsWithin(view, test)].map((span) =>
     commentText(view, span),
   );
+  const { m } = view;
   const said = [test.name, ...suite.slice(-1), ...comments];
   const calls = trace.calls.filter((call) => call.phase === "body");
   if (trace.typed || said.some(checks.length === 0 ? claimsExistence : claimsCompiling)) return true;
   const succeeds = checks.some(({ why }) => why?.includes("succeed"));
   const unchecked = checks.every(({ strength }) => strength === "tautology");
-  const validates = unchecked && calls.some((call) => isValidator(nameOf(call.value)));
+  const validates =
+    unchecked &&
+    calls.some(
+      ({ value }) =>
+        isValidator(nameOf(value)) || (/^parse/.test(nameOf(value)) && !m.project.language.dialect.booleanConditions),
+    );
   const accepts = succeeds ? claimsAcceptance(test.name) : unchecked && claimsTolerance(test.name);
   return calls.length > 0 && (validates || accepts || said.some(claimsSurvival));
 }

@@ -26,7 +26,7 @@ export function handOver(m: Machine, values: Value[], origin: number, recipient:
   for (const value of values) {
     if (value.kind === "constant") continue;
     taint(value, origin);
-    if (m.phase === "body") m.trace.touched.add(unaliased(value));
+    if (m.phase === "body" && !value.fixed) m.trace.touched.add(unaliased(value));
     if (m.phase !== "inspect") reach(m, value, origin, recipient, returned, 0);
   }
   return returned;

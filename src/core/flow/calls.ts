@@ -3,11 +3,12 @@ import { handOver } from "./callbacks.js";
 import { classMember, instantiate } from "./classes.js";
 import { applyMeaning } from "./effects/apply.js";
 import { callDouble } from "./effects/doubles.js";
+import { closuresAmong } from "./effects/running.js";
 import { evaluate, sourcedAll } from "./evaluate.js";
 import { type Entry, invoke } from "./invoke.js";
 import { listedMember, meaningOf } from "./libraries.js";
 import { define, wholeOf } from "./link.js";
-import { type Machine, outwards, type Scope } from "./machine.js";
+import { type Machine, newGuard, outwards, type Scope, under } from "./machine.js";
 import { evaluateMember } from "./members.js";
 import { choice, originOf, originOfAll, taint, unaliased } from "./origin.js";
 import { noteUnknown, observe, siteOf } from "./record.js";
@@ -144,6 +145,17 @@ export function callValue(
     case "structure": {
       const method = callee.type?.kind === "class" && classMember(m, callee.type, "__call__", from, node, scope);
       if (method) return instead(method);
+      break;
+    }
+    case "result": {
+      // A helper that other code has wrapped, as by `promisify` or `curry`, is still that helper.
+      const [wrapped] = closuresAmong(callee.args).filter((closure) => !closure.scope.production);
+      if (wrapped && m.phase !== "inspect") {
+        const value = callUnfollowed(m, { ...from, value: callee }, args, node, scope);
+        const supply = (): Value => unknown(value.origin);
+        under(m, newGuard(m, "callback", value.origin), () => invoke(m, wrapped, [], place, { supply }));
+        return value;
+      }
       break;
     }
     case "read":

@@ -132,13 +132,19 @@ export function loopGuard(m: Machine, kind: "loop" | "inline", over: Value): Gua
 export function runLoop(m: Machine, node: Tree.Loop, scope: Scope, used: boolean): Value {
   const over = node.over ? evaluate(m, node.over, scope) : constant(null, OUTSIDE);
   const guard = loopGuard(m, "loop", over);
+  const returns = m.frame.returned.length;
+  let rest: Guard | undefined;
   const value = under(m, guard, () => {
     const inner = innerScope(m, scope);
     if (node.index) bind(m, node.index, read(over, "", originOf(over)), inner, true);
     if (node.target) bind(m, node.target, elementOf(over), inner, true);
     if (node.condition) guard.origin |= originOf(evaluate(m, node.condition, inner));
-    return runStatements(m, node.body, inner, used);
+    const last = runStatements(m, node.body, inner, used);
+    rest = m.guard;
+    return last;
   });
+  // After a loop that returns once something holds, what follows runs because it never did.
+  if (rest?.implied && m.frame.returned.length > returns) m.guard = rest;
   // The body may not run at all, so what follows is reached however it ends.
   m.exit = undefined;
   const collected = structure([value]);

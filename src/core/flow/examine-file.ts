@@ -2,17 +2,18 @@ import { commentedOutTests } from "../describe/commented-out.js";
 import type { FileView } from "../describe/file-view.js";
 import { commentText } from "../describe/source-text.js";
 import { describeTest } from "../describe/test.js";
-import { gradeChecks } from "../grade/checks.js";
+import { gradeChecks, type Settled } from "../grade/checks.js";
 import type { Test, TestFile } from "../model/facts.js";
 import type { Module } from "../model/tree.js";
 import { locator } from "../text/lines.js";
+import { runCallback } from "./callbacks.js";
 import { closureOf } from "./classes.js";
 import { runStatement } from "./control.js";
 import { invoke } from "./invoke.js";
 import { moduleScope } from "./link.js";
 import { apart, type Declared, type Machine, newMachine, type Project } from "./machine.js";
 import { type Run, runTest } from "./run-test.js";
-import { type Closure, unknown } from "./values.js";
+import { type Closure, PRODUCTION, unknown } from "./values.js";
 
 export type { Project } from "./machine.js";
 
@@ -105,18 +106,22 @@ function collect(m: Machine, module: Module, text: string): void {
   }
 }
 
+function isReal(checks: Settled[]): boolean {
+  return checks.some((check) => check.strength === "real");
+}
+
 function examineTest(view: FileView, module: Module, test: Declared): Test {
   const { m } = view;
   let run = runTest(m, test);
   let checks = gradeChecks(m, run.trace);
-  if (!checks.some((check) => check.strength === "real") && run.trace.calls.length > 0) {
+  if (!isReal(checks) && run.trace.calls.length > 0) {
     // Before a test is accused, the production code that it calls is opened: some of that may be a helper.
     m.thorough = true;
     run = runTest(m, test);
     m.thorough = false;
     checks = gradeChecks(m, run.trace);
   }
-  if (checks.length === 0 && enterIdleFunctions(m, run)) checks = gradeChecks(m, run.trace);
+  if (!isReal(checks) && enterIdleFunctions(m, run)) checks = gradeChecks(m, run.trace);
   if (module.damaged.some((span) => span.start <= test.end && span.end >= test.start)) {
     run.trace.unknown.unshift({ at: test.at, reason: "it has a syntax error" });
     checks = [];
@@ -124,22 +129,18 @@ function examineTest(view: FileView, module: Module, test: Declared): Test {
   return describeTest(view, run, checks);
 }
 
-/** Looks for checks in the functions that a test defines and never uses. */
+/** Looks for checks in the functions that a test defines and that we did not see called. Most are called all the same. */
 function enterIdleFunctions(m: Machine, { test, trace }: Run): boolean {
   const idle = trace.defined.filter(
-    ({ node }) => node.name && !trace.entered.has(node) && node.start > test.start && node.end <= test.end,
+    ({ node }) => !trace.entered.has(node) && node.start > test.start && node.end <= test.end,
   );
   const text = (m.project.snapshot.read(m.file) as string).slice(test.start, test.end);
   for (const closure of idle) {
-    if (
-      closure.node.decorators?.length ||
-      closure.node.receiver === "self" ||
-      text.split(closure.node.name as string).length > 2
-    )
-      continue;
+    const { name, decorators } = closure.node;
+    const unused = name !== undefined && closure.label === name && !decorators?.length && text.split(name).length === 2;
     apart(m, trace, "body", () => {
-      m.lost = `it is in \`${closure.node.name}\`, which is never called`;
-      invoke(m, closure, [], undefined, { callback: true, supply: () => unknown() });
+      if (unused) m.lost = `it is in \`${name}\`, which is never called`;
+      runCallback(m, closure, PRODUCTION, {});
     });
   }
   return idle.length > 0;

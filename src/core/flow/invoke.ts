@@ -70,7 +70,11 @@ export function invoke(
   m.frame = frame;
   m.capture = recovery;
   m.exit = undefined;
-  if (node.receiver) scope.variables.set(node.receiver, closure.self ?? unknown(OUTSIDE, node.receiver));
+  if (node.receiver)
+    scope.variables.set(
+      node.receiver,
+      closure.self ?? (entry.callback ? unknown(OUTSIDE | (guard?.origin ?? 0)) : unknown(OUTSIDE, node.receiver)),
+    );
   bindParameters(m, node.params, args, scope, entry);
   runStatements(m, node.body, scope, false);
   const alwaysThrows = m.exit === "throw" && frame.returned.length === 0;
@@ -144,6 +148,6 @@ function byType(m: Machine, { type }: Tree.Parameter, value: Value, scope: Scope
 
 export function handleOf(api: string, origin = OUTSIDE): Value {
   const handle = library(api, "the test", {}, origin);
-  handle.handle = true;
+  handle.handle = handle.fixed = true;
   return handle;
 }

@@ -179,7 +179,7 @@ export function reference(m: Machine, modules: string[], path: string[]): Value 
   const key = `${modules.join("\n")}\n\n${path.join("\n")}`;
   let value = m.moduleValues.get(key);
   if (!value) {
-    value = { kind: "reference", origin: PRODUCTION, modules, path };
+    value = { kind: "reference", origin: PRODUCTION, modules, path, fixed: true };
     m.moduleValues.set(key, value);
   }
   return value;
@@ -197,7 +197,7 @@ export function moduleValue(m: Machine, id: string): Value {
   if (m.project.workspace.role(id) === "production") return reference(m, [id], []);
   let value = m.moduleValues.get(id);
   if (!value) {
-    value = { kind: "module", origin: OUTSIDE, id };
+    value = { kind: "module", origin: OUTSIDE, id, fixed: true };
     m.moduleValues.set(id, value);
   }
   return value;
@@ -218,6 +218,7 @@ export function importModule(m: Machine, specifier: string, scope: Scope, actual
   let value = m.moduleValues.get(key);
   if (!value) {
     value = externalModule(m, resolution.external);
+    value.fixed = true;
     m.moduleValues.set(key, value);
   }
   return value;

@@ -9,6 +9,7 @@ import { choice, contentsOf, operation, originOf, unaliased } from "./origin.js"
 import {
   constant,
   constantOf,
+  DOUBLE,
   type Double,
   double,
   type Library,
@@ -174,8 +175,11 @@ function doubleMember(m: Machine, owner: Double, key: string, node: Tree.Node, s
   if (stored) return inheriting(stored, owner, key);
   const method = methodOf(m, "double", { ...from, value: owner }, key, node, scope);
   if (method) return method;
-  if (owner.real && !owner.answer) return readMember(m, owner.real, key, node, scope);
-  return key === "default" ? owner : setMember(owner, key, double(key, owner));
+  if (key === "default") return owner;
+  if (owner.endPatch && key === "start") return { kind: "native", origin: DOUBLE, call: () => owner };
+  const child = double(key, owner);
+  child.real = owner.real && read(owner.real, key, originOf(owner.real) | OUTSIDE);
+  return setMember(owner, key, child);
 }
 
 function callsMember(

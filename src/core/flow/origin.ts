@@ -39,7 +39,7 @@ export function originOfAll(parts: readonly Sourced[], inert = false): number {
 
 /** Code of that origin has had the chance to change the value. A bare constant is a copy, and stays as it is. */
 export function taint(value: Value, origin: number, byReference = false, depth = 0): void {
-  if (depth > MAX_DEPTH * 2 || (value.kind === "constant" && !byReference)) return;
+  if (value.fixed || depth > MAX_DEPTH * 2 || (value.kind === "constant" && !byReference)) return;
   switch (value.kind) {
     case "closure":
     case "class":
@@ -53,7 +53,7 @@ export function taint(value: Value, origin: number, byReference = false, depth =
       taint(value.object, origin, false, depth + 1);
       break;
     default:
-      if ((value.origin & origin) === origin) return;
+      if (depth > 0 && (value.origin & origin) === origin) return;
       value.origin |= origin;
       for (const part of contentsOf(value)) taint(part, origin, false, depth + 1);
   }

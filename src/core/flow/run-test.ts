@@ -8,7 +8,7 @@ import { contextOf } from "./effects/declare.js";
 import { closuresAmong } from "./effects/running.js";
 import { evaluate, sourced } from "./evaluate.js";
 import { handleOf, invoke } from "./invoke.js";
-import { argument } from "./libraries.js";
+import { argument, meaningOf } from "./libraries.js";
 import { definitionsOf, moduleScope, topLevelName } from "./link.js";
 import {
   apart,
@@ -83,7 +83,11 @@ function inPhases(m: Machine, before: () => void, body: () => void, after: () =>
 function returnJudge(m: Machine, body: Tree.FunctionNode): (returned: Sourced) => void {
   return (returned) => {
     const { returns } = body;
-    if (returns?.shape === "boolean") observe(m, { claim: "truthy", subject: returned, library: "globals" }, returned);
+    if (
+      returns?.shape === "boolean" ||
+      (body.params.length > 0 && !m.trace.test?.declaration && isVerdict(returned.value))
+    )
+      observe(m, { claim: "truthy", subject: returned, library: "globals" }, returned);
     else if (returns?.fallible)
       observe(m, { claim: "succeeds", subject: returned, library: "globals", incidental: true }, returned);
     else if (isVerdict(returned.value) || returned.value.foreign !== undefined || returned.value.kind === "library") {
@@ -218,10 +222,12 @@ function applyDecorators(declaring: Declaring, run: Run, nodes: Tree.Node[], sco
     if (value.kind === "library" && value.meaning?.does?.is === "mark")
       value = callValue(m, given, [], given.node, scope);
     if (value.kind === "structure") for (const item of contentsOf(value)) apply({ ...given, value: item });
-    else if (value.kind === "library") run.marks.push(...(value.chain.marks ?? []));
-    else if (value.kind === "double") injected.push(...(value.injected ? [given] : []));
+    else if (value.kind === "library") {
+      run.marks.push(...(value.chain.marks ?? []));
+      m.trace.delegates ||= (value.meaning ?? meaningOf(m, value.api, "()"))?.does?.is === "delegate";
+    } else if (value.kind === "double") injected.push(...(value.injected ? [given] : []));
     else if (value.kind === "closure" && !value.scope.production) runWrapper(m, given, scope);
-    else if (value.kind !== "unknown" || value.foreign)
+    else if (value.foreign !== undefined || value.origin & PRODUCTION)
       m.trace.doubts.push({
         at: run.test.at,
         reason: `it is decorated with ${nameOf(value) || "something we cannot read"}`,
@@ -279,7 +285,9 @@ function runDeclared(m: Machine, run: Run, declaration: Declaration): void {
   const place = { node: body, file: m.file };
   const before = (): void => {
     args.push(...applyDecorators(declaring, run, [...(declaration.marks ?? []), ...(body.decorators ?? [])], scope));
+    // What runs for every test unasked is hygiene, and clears none of them.
     for (const name of declaration.fixtures ?? []) provide(declaring, name);
+    m.trace.observations.length = m.trace.cleanups.length = 0;
     runHooks(declaring, declaration.before, scope);
     for (const parameter of body.params.slice(args.length)) supplied(declaring, parameter);
   };

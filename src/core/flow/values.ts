@@ -14,6 +14,8 @@ interface Base {
   origin: number;
   /** The variable or field that it was first known by. */
   label?: string;
+  /** A library module, or the test's handle: nothing that it is used with changes where it came from. */
+  fixed?: boolean;
   /** Members that were assigned, or that must keep their identity. */
   members?: Map<string, Value>;
   /** The name of the unlisted or unresolved thing that it derives from. */

@@ -52,6 +52,8 @@ function markLost(trace: Trace): void {
   }
   for (const seen of trace.observations) {
     seen.lost ??= outwards(seen.capture).find((capture) => capture.loses)?.loses;
+    // The compiler checks it whether or not it runs.
+    if (seen.claim === "compiles") seen.lost = undefined;
   }
 }
 

@@ -32,6 +32,8 @@ export function byConstruction(grading: Grading, atom: Atom): Grade | undefined 
   if (negated || (claim !== "present" && claim !== "truthy")) return undefined;
   if (claim === "truthy" && subject.node.kind === "collection" && subject.node.entries.length > 0)
     return tautology("is a tuple or list, which is always true");
+  if (value.kind === "operation" && value.op === "concat" && subject.node.kind === "operator")
+    return tautology("is a text, which is always true");
   if (value.kind === "double" && !value.parent && subject.node.kind === "name")
     return tautology("is a double that the test has just made");
   return value.kind === "unknown" && value.caught

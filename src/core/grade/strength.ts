@@ -139,6 +139,12 @@ function gradePresence(grading: Grading, atom: Atom, subject: Value): Grade {
   }
   if (atom.negated || isLookup(subject) || subject.kind === "choice" || subject.kind === "constant") return REAL;
   if (atom.claim === "present") return { strength: "hollow", why: "is only checked to be there" };
+  // What a test library renders or mounts is an object.
+  const mounted =
+    subject.kind === "library" ||
+    /^(container|baseElement|componentInstance|nativeElement|toJSON)$/.test(nameOf(subject));
+  if (mounted && !m.project.language.dialect.booleanConditions)
+    return { strength: "hollow", why: "is only checked to be truthy" };
   const shape = curious && !m.project.language.dialect.booleanConditions ? shapeOf(m, subject) : undefined;
   if (!shape || shape.shape === "boolean" || shape.shape === "nothing" || shape.shape === "abstract") return REAL;
   // A production class may define its own truth.

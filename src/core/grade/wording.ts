@@ -13,7 +13,7 @@ export function wordsOf(name: string): string {
 
 const NEGATION = "(not|no|non|without|never|doesnt|dont|shouldnt|wont|didnt|cannot|cant|avoids?|prevents?|nothing)";
 const MISHAP =
-  "(crash|panic|rais|throw|error|exception|fail|hang|block|deadlock|race|racing|leak|overflow|segfault|blow|explod|warn|break|die|loop|recurs|complain|reject|freez)";
+  "(crash|panic|rais|throw|error|exception|fail|hang|block|deadlock|race|racing|leak|overflow|segfault|blow|explod|warn|break|die|loop|recurs|complain|reject|freez|degrad|time ?out|timing out|stall)";
 const SURVIVAL = new RegExp(
   `\\b${NEGATION}( \\w+){0,3} ${MISHAP}|\\b(no ?op|nopanic|smoke|race|races|deadlocks?|segfault|crash(es|ed|ing)?|panics?|panicked|stack overflow|infinite (loop|recursion)|thread safe(ty)?|concurren(t|tly|cy)|stress|fuzz\\w*|bench(mark)?|gracefully|survives?|tolerates?|would (raise|throw|fail|panic|crash)|used to (raise|throw|fail|panic|crash)|idempotent)\\b`,
 );

@@ -38,6 +38,7 @@ export function applyMeaning(m: Machine, member: Library, args: Sourced[], node:
   else if (!read) given = harmless(use, gives);
   const origin = member.origin | OUTSIDE | (use.carries.origin ?? 0) | (given ? 0 : originOfAll(args));
   const value = given ?? library(gives ?? "plain", member.name, gives ? use.chain : {}, origin);
+  if (read && !does && !member.receiver && !member.chain.subject) value.fixed = true;
   const { pending = member.pending, capture, manages } = use.carries;
   if (pending) value.pending = pending;
   if (capture) value.capture = capture;

@@ -37,7 +37,13 @@ function exercised(use: Use, given: Sourced, throws: boolean): Sourced {
 function check(use: Use, effect: CheckEffect): undefined {
   const { m, member, args, chain } = use;
   const library = libraryName(member.api);
-  const claim = chain.rejects && effect.claim !== "matches" && !chain.negated ? "throws" : effect.claim;
+  // `expect(200, body)` pins more than the status.
+  const more =
+    effect.claim === "status" &&
+    effect.subject === undefined &&
+    args.slice(1).some(({ value }) => value.kind !== "closure" && value.kind !== "library");
+  const stated = more ? "satisfies" : effect.claim;
+  const claim = chain.rejects && stated !== "matches" && !chain.negated ? "throws" : stated;
   const negated = (chain.negated ?? false) !== (effect.negated ?? false) && !(chain.rejects && effect.negated);
   const written = argument(args, effect.subject) ?? (effect.subject === undefined ? chain.subject : undefined);
   const fixed =
@@ -61,6 +67,12 @@ function check(use: Use, effect: CheckEffect): undefined {
   if (throws && !written) use.carries.manages = { expected: true };
   if (throws && written && written.value.kind !== "closure" && claim === effect.claim) callGiven(use, written);
   const others = args.filter((arg) => arg !== written && arg.value.kind === "closure").map((arg) => arg.value);
+  handOver(
+    m,
+    args.filter(isHandle).map((arg) => arg.value),
+    OUTSIDE,
+    { place: use },
+  );
   const verdicts = handOver(m, others, originOf(subject.value), { place: use, kind: "inline" });
   if (claim === "verified") for (const seen of m.trace.observations) seen.unverified = false;
   const tolerance = argument(args, effect.tolerance);

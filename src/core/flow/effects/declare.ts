@@ -1,7 +1,7 @@
 import type { Effect, Mark } from "../../model/library.js";
 import type { Span } from "../../model/tree.js";
 import { handleOf, invoke } from "../invoke.js";
-import { type Machine, newSuite, outwards, type Suite } from "../machine.js";
+import { type Frame, type Machine, newSuite, outwards, type Suite } from "../machine.js";
 import { unaliased } from "../origin.js";
 import { constantOf, type MarkUse, type Sourced, textOf, unknown, type Value } from "../values.js";
 import type { Handlers, Use } from "./apply.js";
@@ -68,7 +68,11 @@ function declaringCall(
     const gives = args.some((arg) => arg.value === body && arg.node.kind === "function");
     if (titled || gives) return { start: call.node.start, end: call.node.end, title: titled };
   }
-  return use.file === m.file ? use.node : undefined;
+  if (use.file === m.file) return use.node;
+  const looksLikeTest = ({ call, args = [] }: Frame): boolean =>
+    call?.file === m.file && args[0]?.node.kind === "literal" && args.some((arg) => arg.node.kind === "function");
+  const wrapper = written ? undefined : outwards(m.frame).find(looksLikeTest);
+  return wrapper?.call && { start: wrapper.call.node.start, end: wrapper.call.node.end, title: wrapper.args?.[0] };
 }
 
 export function contextOf(suite: Suite, api: string | undefined): Value {
@@ -159,7 +163,7 @@ function declareTest(
   const { context, runner } = effect;
   if (!known)
     m.declared.set(start, {
-      name,
+      name: call.title ? titleOf(m, call.title) : name,
       at: start,
       start,
       end,

@@ -30,7 +30,7 @@ function withCallbacksRun(use: Use, operands: Sourced[]): Sourced[] {
   const over = operands.find((operand) => operand.value.kind !== "closure")?.value ?? unknown();
   return operands.map((operand) => {
     const { value } = operand;
-    if (value.kind !== "closure" || m.phase === "inspect") return operand;
+    if (value.kind !== "closure" || value.origin !== 0 || m.phase === "inspect") return operand;
     const recipient = { place: use, kind: "inline", first: elementOf(over), source: over } as const;
     const guard = loopGuard(m, "loop", over);
     return { ...operand, value: under(m, guard, () => runCallback(m, value, originOf(over), recipient)) };
