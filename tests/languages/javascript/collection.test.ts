@@ -62,6 +62,21 @@ describe("a runner's search", () => {
       "a/x.test.js",
       "b/x.test.js",
     ],
+    [
+      "an inline project's rootDir, from where jest is run",
+      {
+        ...manifest("jest -c config/jest.js"),
+        "config/jest.js": "module.exports = { projects: [{ rootDir: 'src' }] }",
+      },
+      "src/a.test.js",
+      "config/src/a.test.js",
+    ],
+    [
+      "jest, beside a shell script that starts no runner",
+      { ...manifest("jest && ./smoke.sh"), "smoke.sh": "curl --version" },
+      "a.test.js",
+      "test/a.js",
+    ],
     ["mocha's default", { ...manifest("mocha"), "test/b.js": TEST }, "test/a.js", "test/deep/a.js"],
     [
       "mocha's arguments",
@@ -77,7 +92,9 @@ describe("a runner's search", () => {
     ],
   ])("follows %s", async (_, project, found, missed) => {
     expect((await collectionOf(project, found)).placements).toHaveLength(1);
-    expect((await collectionOf(project, missed)).uncollected.why).toMatch(/does not look for this file/);
+    expect((await collectionOf({ ...project, [found]: TEST }, missed)).uncollected.why).toMatch(
+      /does not look for this file/,
+    );
   });
 
   it.each([
@@ -99,15 +116,25 @@ describe("a runner's search", () => {
       "a collected file loads its whole folder",
       { ...jest("{}"), "test/all.test.js": "for (const f of readdirSync('.')) require(f)" },
     ],
+    [
+      "a shell script runs files one by one",
+      { ...manifest("jest && sh all.sh"), "all.sh": "for file in test/*; do node $file; done" },
+    ],
+    ["the runner seems to find nothing at all", jest("{ testRegex: 'nowhere' }")],
     ["mocha runs compiled tests", manifest("mocha dist/test")],
     ["it is in a package of its own", { ...jest("{}"), "test/package.json": "{}" }],
   ])("accuses nobody when %s", async (_, project) => {
-    expect((await collectionOf(project, "test/checks.js")).uncollected).toBeUndefined();
+    expect((await collectionOf({ "b.test.js": TEST, ...project }, "test/checks.js")).uncollected).toBeUndefined();
+  });
+
+  it("accuses a runner that finds nothing and is told to pass anyway", async () => {
+    const { uncollected } = await collectionOf(manifest("jest --passWithNoTests"), "test/checks.js");
+    expect(uncollected.fix).toMatch(/^Rename or move the file so that jest finds it/);
   });
 
   it("is not satisfied by an importer that is itself uncollected", async () => {
     const { uncollected } = await collectionOf(
-      { ...jest("{}"), "test/all.js": "require('./checks')" },
+      { ...jest("{}"), "b.test.js": TEST, "test/all.js": "require('./checks')" },
       "test/checks.js",
     );
     expect(uncollected.why).toBe("jest does not look for this file (jest.config.js), and no collected file imports it");

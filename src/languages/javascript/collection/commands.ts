@@ -8,6 +8,8 @@ import { packagesOf } from "../packages.js";
 export interface Command {
   /** The runner that it starts, or else its first word that is not a wrapper. */
   program: string;
+  /** That program as it is written, path included. */
+  word: string;
   args: string[];
   directory: string;
   /** The name of the package script. */
@@ -38,21 +40,24 @@ function programName(word: string): string {
   return Object.hasOwn(RUNNER_ALIASES, name) ? (RUNNER_ALIASES[name] as string) : name;
 }
 
-function classify(argv: string[]): Pick<Command, "program" | "args"> {
+function classify(argv: string[]): Pick<Command, "program" | "word" | "args"> {
   const names = argv.map(programName);
   const runner = names.findIndex(
     (name, at) => RUNNER.test(name) && (!argv[at]?.includes("/") || /bin\//.test(argv[at])),
   );
   if (runner >= 0 && !argv.slice(0, runner + 2).some((word) => NOT_A_RUN.test(word))) {
-    return { program: (names[runner] as string).replace(/^_/, ""), args: argv.slice(runner + 1) };
+    return {
+      program: (names[runner] as string).replace(/^_/, ""),
+      word: argv[runner] as string,
+      args: argv.slice(runner + 1),
+    };
   }
   const at = Math.max(
     0,
     argv.findIndex((word) => !WRAPPER.test(word)),
   );
   const args = argv.slice(at + 1);
-  if (argv.includes("--test")) return { program: "node:test", args };
-  return { program: names[at] as string, args };
+  return { program: argv.includes("--test") ? "node:test" : (names[at] as string), word: argv[at] as string, args };
 }
 
 function commandsIn(text: string, start: string, scripts: Record<string, unknown>, script?: string): Command[] {

@@ -14,12 +14,18 @@ import { runnerOf, runnersOf } from "./setups.js";
 /** Programs that a test script may run, and that run no test of their own. */
 const BYSTANDER =
   /^(npm|pnpm|yarn|bun|cd|echo|exit|true|rm|rimraf|mkdir|cp|cat|tee|sleep|git|export|set|tsc|vue-tsc|tsd|tstyche|eslint|prettier|biome|oxlint|standard|xo|turbo|lerna|run-[sp]|npm-run-all|vite|next|prisma|playwright|detox|maestro|stryker|docker(-compose)?|wait-on|faucet|tap-\w+|codecov|coveralls|open|k6|cargo|go|pytest|python3?)$/;
-const SCRIPT_HOST = /^(node|tsx|ts-node|babel-node|bun|deno)$/;
+const SCRIPT_HOST = /^(node|tsx|ts-node|babel-node|bun|deno|bash|sh)$/;
 /** Tests here are for whoever copies them, or for a type checker. */
 const NOT_MEANT_TO_RUN =
   /(^|\/)(examples?|templates?|samples?|docs?|demos?|playground|generators|starters?)\/|[.-](test|spec)-d\.|\.tst\./;
 /** Runners whose `describe` and `it` a file gets without importing them. */
 const HAS_GLOBALS = /^(jest|vitest|mocha|jasmine|cypress|bun)$/;
+
+/** A shell script's own runner lines are read as commands; a program that searches or spawns may run anything. */
+function mayStartTests(file: string, text: string): boolean {
+  if (file.endsWith(".sh")) return /\b(node|tsx|ts-node|npx)\b.*\s"?\$\{?(f|file|t|test|spec)\w*\b/i.test(text);
+  return !declaresTests(text) && /\b(spawn|exec|fork|readdir|glob|mocha|jest|vitest|jasmine|run\()/i.test(text);
+}
 
 function distinct<Item>(items: Item[]): Item[] {
   return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
@@ -61,6 +67,19 @@ export class Collection {
     return { importers, loaders };
   });
 
+  /** A runner that finds nothing fails loudly, unless told not to, so it is likelier that we misread its settings. */
+  private readonly findsAnything = memoize((key) => {
+    const packages = packagesOf(this.snapshot);
+    return this.collectors().some(({ placement: { runner, config, directory }, collects }) => {
+      if (JSON.stringify([runner, config]) !== key) return false;
+      const settings = [config ?? "", joinPath(directory, "package.json")].map((file) => this.snapshot.read(file));
+      return (
+        settings.some((text) => text?.includes("passWithNoTests")) ||
+        packages.own.some((file) => languageOf(file) && collects(file))
+      );
+    });
+  });
+
   constructor(
     private readonly snapshot: Snapshot,
     private readonly resolve: (specifier: string, from: string) => string | undefined,
@@ -70,10 +89,11 @@ export class Collection {
   private otherCollectors(command: Command): Collector[] {
     const { program, args, directory, script = "" } = command;
     if (runnerOf(command) !== undefined) return [];
-    const hosted = SCRIPT_HOST.test(program) ? args.filter((arg) => !arg.startsWith("-")) : [];
+    const hosted = SCRIPT_HOST.test(program) ? args.filter((arg) => !arg.startsWith("-")) : [command.word];
     const files = hosted.flatMap((arg) => findFile(this.snapshot, joinPath(directory, arg)) ?? []);
-    const runsOnlyTests = files.length > 0 && files.every((file) => declaresTests(this.snapshot.read(file) ?? ""));
-    const isMystery = /^(test|e2e|spec|unit)/.test(script) && !BYSTANDER.test(program) && !runsOnlyTests;
+    const isSelfContained =
+      files.length > 0 && files.every((file) => !mayStartTests(file, this.snapshot.read(file) ?? ""));
+    const isMystery = /^(test|e2e|spec|unit)/.test(script) && !BYSTANDER.test(program) && !isSelfContained;
     if (!isMystery && files.length === 0) return [];
     const collects: Collector["collects"] = (file) =>
       files.includes(file) || (isMystery && isWithin(file, directory) ? undefined : false);
@@ -111,6 +131,7 @@ export class Collection {
     // A package of its own, with no runner that we know, may be tested in any way.
     if (!by || !isWithin(by.placement.directory, home) || NOT_MEANT_TO_RUN.test(file)) return undefined;
     const { runner, config } = by.placement;
+    if (!this.findsAnything(JSON.stringify([runner, config]))) return undefined;
     return {
       by,
       uncollected: {

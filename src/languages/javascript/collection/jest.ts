@@ -37,14 +37,22 @@ function underRoot(path: string, rootDir: string): string {
   return repositoryPath(path.replace(/^<rootDir>\/?/, ""), rootDir);
 }
 
-function projectAt(document: Document | undefined, at: KeyPath, directory: string, args: string[] = []): JestProject {
+/** An inline project's relative `rootDir` starts from where jest is run, `from`, and not from the file's folder. */
+function projectAt(
+  document: Document | undefined,
+  at: KeyPath,
+  directory: string,
+  args: string[] = [],
+  from = directory,
+): JestProject {
   const rootDir = optionValues(args, "--rootDir")[0] ?? settingOf({ document, at }, "rootDir");
   const display = settingOf({ document, at }, "displayName");
   const name = isTable(display) ? display.name : display;
   return {
     document,
     at,
-    rootDir: typeof rootDir === "string" ? underRoot(rootDir, directory) : directory,
+    rootDir:
+      typeof rootDir === "string" ? underRoot(rootDir, rootDir.startsWith("<rootDir>") ? directory : from) : directory,
     name: typeof name === "string" ? name : undefined,
     unknown: document?.problem !== undefined || rootDir === UNKNOWN,
   };
@@ -74,11 +82,12 @@ function projectsMatching(snapshot: Snapshot, pattern: string, rootDir: string):
 /** The projects that a run of jest searches; without `projects`, the configuration itself. */
 export function jestProjects(snapshot: Snapshot, setup: Setup): JestProject[] {
   const { document, at, args } = setup;
-  const root = projectAt(document, at, document ? directoryOf(document.file) : setup.directory, args);
+  const home = document ? directoryOf(document.file) : setup.directory;
+  const root = projectAt(document, at, home, args);
   const entries = listOf(settingOf(setup, "projects"));
   if (entries.length === 0) return [root];
   return entries.flatMap((entry, index) => {
-    if (isTable(entry)) return [projectAt(document, [...at, "projects", index], root.rootDir)];
+    if (isTable(entry)) return [projectAt(document, [...at, "projects", index], home, [], setup.directory)];
     const found = typeof entry === "string" ? projectsMatching(snapshot, entry, root.rootDir) : [];
     return found.length > 0 ? found : [{ ...root, unknown: true }];
   });
