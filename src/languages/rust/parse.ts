@@ -1,7 +1,5 @@
-import Rust from "tree-sitter-rust";
 import type { Span } from "../../core/model/tree.js";
-import { lazy } from "../../core/text/memo.js";
-import { type Parsed, type Syntax, syntaxReader } from "../tree-sitter/syntax.js";
+import { type Parsed, type Syntax, loadGrammar, syntaxReader } from "../tree-sitter/syntax.js";
 
 /** Paths, types, attributes and macro arguments are read from their text, which is cheaper than visiting them. */
 const LEAVES = `identifier field_identifier type_identifier primitive_type integer_literal float_literal string_literal
@@ -11,7 +9,7 @@ const LEAVES = `identifier field_identifier type_identifier primitive_type integ
   attribute_item inner_attribute_item token_tree macro_rule use_declaration self_parameter enum_variant_list label
   foreign_mod_item unit_expression`.split(/\s+/);
 
-const read = lazy(() => syntaxReader({ language: Rust, comments: [], leaves: LEAVES, tokens: ["_"] }));
+const read = syntaxReader({ language: await loadGrammar("rust"), comments: [], leaves: LEAVES, tokens: ["_"] });
 
 /** Macros whose arguments are expressions. With the `!` blanked, the one parse of the file reads them as calls. */
 const CALL_LIKE =
@@ -21,9 +19,9 @@ const CALL_LIKE =
 const MISREAD = /(?<=&)raw\b(?!\s+(?:const|mut)\b)|\b(?:try|gen)(?=[!(])|\basync(?=\s+(?:move\s*)?\|)/g;
 
 export function parse(code: string): Parsed {
-  const quick = read()(code.replace(CALL_LIKE, (_, name) => (name ? `${name} ` : "    ")));
+  const quick = read(code.replace(CALL_LIKE, (_, name) => (name ? `${name} ` : "    ")));
   if (quick.damaged.length === 0) return quick;
-  return read()(code.replace(MISREAD, (written) => (written === "async" ? "     " : written.toUpperCase())));
+  return read(code.replace(MISREAD, (written) => (written === "async" ? "     " : written.toUpperCase())));
 }
 
 function shift(node: Syntax, by: number): void {

@@ -1,4 +1,6 @@
-import Parser from "tree-sitter";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { Language, Parser, type Tree, type TreeCursor } from "web-tree-sitter";
 import { MAX_NESTING } from "../../core/limits.js";
 import type { Span } from "../../core/model/tree.js";
 
@@ -16,7 +18,7 @@ export interface Parsed {
 }
 
 export interface Grammar {
-  language: unknown;
+  language: Language;
   comments: string[];
   /** Types that are never entered: names, numbers, and whatever no rule needs. */
   leaves: string[];
@@ -42,15 +44,23 @@ export type Prune = (node: Syntax, parent: Syntax) => boolean;
 
 const NO_CHILDREN: Syntax[] = [];
 
+// The WebAssembly build: the native one needs a compiler wherever its prebuilt binary does not load, as on Debian 12.
+await Parser.init();
+
+export function loadGrammar(name: "go" | "python" | "rust"): Promise<Language> {
+  const file = createRequire(import.meta.url).resolve(`tree-sitter-${name}/tree-sitter-${name}.wasm`);
+  return Language.load(readFileSync(file));
+}
+
 /** Returns a function that parses text in one cursor pass, and throws `TooDeep` past the nesting limit. */
 export function syntaxReader(grammar: Grammar): (text: string, prune?: Prune) => Parsed {
   const parser = new Parser();
-  parser.setLanguage(grammar.language as Parser.Language);
-  // Every cursor access is a native call, so names are fetched once for each id.
+  parser.setLanguage(grammar.language);
+  // Every cursor access is a call into WebAssembly, so names are fetched once for each id.
   const kinds = new Map<number, Kind>();
   const fields: string[] = [];
 
-  function kindAt(cursor: Parser.TreeCursor): Kind {
+  function kindAt(cursor: TreeCursor): Kind {
     const id = cursor.nodeTypeId;
     let kind = kinds.get(id);
     if (!kind) {
@@ -68,7 +78,7 @@ export function syntaxReader(grammar: Grammar): (text: string, prune?: Prune) =>
   }
 
   return (text, prune) => {
-    const tree = parser.parse(text, null, { bufferSize: Math.min(text.length + 2, 1 << 20) });
+    const tree = parser.parse(text) as Tree;
     const cursor = tree.walk();
     const broken = tree.rootNode.hasError;
     const comments: Span[] = [];
@@ -89,7 +99,7 @@ export function syntaxReader(grammar: Grammar): (text: string, prune?: Prune) =>
         }
         const fieldId = cursor.currentFieldId;
         if (!kind.kept && !fieldId) continue;
-        if (fieldId) fields[fieldId] ??= cursor.currentFieldName;
+        if (fieldId) fields[fieldId] ??= cursor.currentFieldName as string;
         const node: Syntax = {
           type: kind.type,
           field: fields[fieldId],
@@ -105,7 +115,12 @@ export function syntaxReader(grammar: Grammar): (text: string, prune?: Prune) =>
 
     const root: Syntax = { type: cursor.nodeType, field: undefined, start: 0, end: text.length, children: NO_CHILDREN };
     if (root.type === "ERROR") damaged.push({ start: 0, end: text.length });
-    readChildren(root, 0);
+    try {
+      readChildren(root, 0);
+    } finally {
+      cursor.delete();
+      tree.delete();
+    }
     return { root, comments, damaged };
   };
 }

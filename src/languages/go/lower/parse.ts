@@ -1,9 +1,8 @@
-import Go from "tree-sitter-go";
-import { type Parsed, syntaxReader } from "../../tree-sitter/syntax.js";
+import { type Parsed, loadGrammar, syntaxReader } from "../../tree-sitter/syntax.js";
 import { Shortcut } from "./shortcut.js";
 
 const read = syntaxReader({
-  language: Go,
+  language: await loadGrammar("go"),
   comments: ["comment"],
   leaves: [
     ...["identifier", "field_identifier", "type_identifier", "package_identifier", "label_name"],
