@@ -27,7 +27,8 @@ const PROSE_OR_ASSET =
 
 /** Whether the change could alter a finding. When in doubt, it could. */
 export function isRelevant({ snapshot }: Session, { base, paths }: Change): boolean {
-  const badgesOf = (side: DiskSnapshot, path: string): string => String(side.read(path)?.match(/^.*badge.*$/gim));
+  const badgesOf = (side: DiskSnapshot, path: string): string =>
+    (side.read(path)?.split("\n") ?? []).filter((line) => /badge/i.test(line)).join();
   const bears = (path: string): boolean =>
     !PROSE_OR_ASSET.test(path) || (README.test(path) && badgesOf(base, path) !== badgesOf(snapshot, path));
   const hasCode = snapshot.paths.some((path) => languageOf(path) && !isForeign(path));

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { type Browser, chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { treemap } from "../../src/report/html/treemap.js";
 import { CART, hollow, real, testFile } from "../support/cart.js";
@@ -30,7 +30,7 @@ it("the picture of folders accounts for every test, in a bounded number of tiles
 });
 
 describe.runIf(hasTool(CHROMIUM, "--version"))("the HTML report in Chromium", () => {
-  let browser;
+  let browser: Browser;
   beforeAll(async () => {
     browser = await chromium.launch({ executablePath: CHROMIUM });
   });
