@@ -32,7 +32,8 @@ async function auditChange(session: Session, flags: AuditFlags): Promise<Report>
   const changed = new Set(change.paths);
   const baseline = settleBaseline(session, assessment, flags, (file) => changed.has(file));
   const preexisting = await findingsOfBase(session, change, assessment);
-  return buildReport(assessment, { failOn, baseline, preexisting, scope });
+  const report = buildReport(assessment, { failOn, baseline, preexisting, scope });
+  return { ...report, unknown: report.unknown.filter(({ file }) => changed.has(file)) };
 }
 
 export async function runAudit(paths: string[], flags: AuditFlags): Promise<void> {

@@ -18,12 +18,17 @@ function printable(text: string): string {
   return visible(text.replaceAll("\t", "  "));
 }
 
-function numbersFor({ line, test }: Finding): number[] {
-  const first = test && test.line < line ? test.line : line;
-  if (line - first > NEAR) return [first, line - 1, line];
-  // A finding on the heading is about the body, so that follows.
-  const last = test && test.line >= line && test.line - line < NEAR ? test.line + 2 : line;
+function range(first: number, last: number): number[] {
   return Array.from({ length: last - first + 1 }, (_, index) => first + index);
+}
+
+function numbersFor({ line, test }: Finding, lines: string[]): number[] {
+  const first = test && test.line < line ? test.line : line;
+  // A finding on a heading is about the body, and one on an unfinished statement about its rest, so that follows.
+  const isHeading = test && test.line >= line && test.line - line < NEAR;
+  const isUnfinished = /[([{]$/.test(lines[line - 1]?.trimEnd() ?? "");
+  const last = isHeading ? test.line + 2 : line + (isUnfinished ? 2 : 0);
+  return line - first > NEAR ? [first, ...range(line - 1, last)] : range(first, last);
 }
 
 /** Makes code frames no wider than `width`. Findings come sorted by file, so only one file's lines are kept. */
@@ -32,7 +37,7 @@ export function framer(view: View, width: number): (finding: Finding) => FrameLi
   return (finding) => {
     const { file, line, column } = finding;
     if (held.file !== file) held = { file, lines: view.read(file)?.split("\n") ?? [] };
-    const rows = numbersFor(finding).map((number) => ({ number, raw: held.lines[number - 1] ?? "" }));
+    const rows = numbersFor(finding, held.lines).map((number) => ({ number, raw: held.lines[number - 1] ?? "" }));
     const shown = rows.filter(({ raw }) => /\S/.test(raw));
     const indent = Math.min(...shown.map(({ raw }) => raw.search(/\S/)));
     return shown.map(({ number, raw }) => {

@@ -12,6 +12,8 @@ type Colors = ReturnType<typeof picocolors.createColors>;
 const WIDEST = 120;
 const NARROWEST = 50;
 const FOLDED_NAMES = 3;
+/** A place this close to the start of its line, such as the name after `def`, needs no pointer. */
+const NEAR_START = 10;
 
 function wrap(text: string, width: number | undefined): string[] {
   if (width === undefined) return [text];
@@ -39,7 +41,7 @@ function drawFrame(frame: FrameLine[], mark: (text: string) => string, colors: C
   return frame.flatMap(({ number, text, caret }, index) => {
     const gap = index > 0 && number > (frame[index - 1] as FrameLine).number + 2 ? [`  ${gutter("", "┆")}`] : [];
     if (caret === undefined) return [...gap, `  ${gutter(number)} ${colors.dim(text)}`];
-    const pointer = caret > text.search(/\S/) ? [`  ${gutter("")} ${" ".repeat(caret)}${mark("^")}`] : [];
+    const pointer = caret > text.search(/\S/) + NEAR_START ? [`  ${gutter("")} ${" ".repeat(caret)}${mark("^")}`] : [];
     return [...gap, `${mark(">")} ${gutter(number)} ${text}`, ...pointer];
   });
 }

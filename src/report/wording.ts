@@ -82,8 +82,11 @@ export function patternResult({ status, found, shown }: PatternScore): string {
 }
 
 export function patternExamined({ examined }: PatternScore): string {
-  // Only the first noun of "tests with doubles" or "CI test steps" is a plural.
-  const singular = (what: string): string => what.replace(/ies\b/, "y").replace(/(?<!s)s\b/, "");
+  const singular = (what: string): string =>
+    what
+      .split(" and ")
+      .map((part) => part.replace(/ies\b/, "y").replace(/(?<!s)s\b/, ""))
+      .join(" or ");
   return examined.map(({ count: value, what }) => count(value, singular(what), what)).join(", ");
 }
 
@@ -93,7 +96,7 @@ export function realNumbers({ tests, coverage }: Scorecard): string[] {
   const mix = Object.entries(tiers).map(([tier, value]) => `${figure(value)} ${tier}`);
   const lines = [
     `${count(declared, "test")} declared, ${figure(run)} run, ${figure(canFail)} can fail on a wrong value (${share})${unknown > 0 ? `, ${figure(unknown)} unknown` : ""}`,
-    `Filed as: ${mix.join(", ")}`,
+    tiers.unfiled === declared ? "None is filed as unit, integration or e2e" : `Filed as: ${mix.join(", ")}`,
   ];
   if (!coverage) return lines;
   const lacking = count(coverage.missing.length, "unmeasured production file");
