@@ -16,8 +16,8 @@ export interface Omit {
   location: Location;
   /** From a comment beside it. */
   reason?: string;
-  /** It only narrows a command that CI does not run, as a convenience. */
-  manual?: boolean;
+  /** It narrows a command that CI does not run, or one beside CI that we could not follow. */
+  tentative?: boolean;
   /** May be empty. Within one configuration, a file is listed under one entry only. */
   hidden: SourceSize[];
 }

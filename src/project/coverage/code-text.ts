@@ -71,7 +71,7 @@ export function blankFrom(code: string, starts: Iterable<{ index: number }>, end
 const NEVER_RUNS: Partial<Record<LanguageId, RegExp>> = {
   javascript: /^(export )?interface .*\{$/gm,
   go: /^type .*(struct|interface) \{$/gm,
-  rust: /#\[cfg\((all\()?test\b|^(pub(\(\w+\))? )?(struct|enum) /gm,
+  rust: /#\[(cfg\((all\()?|\w+::)?test\b|^(pub(\(\w+\))? )?(struct|enum) /gm,
 };
 
 /** The code that can run in the product: declarations of types, and Rust's inline tests, are blanked too. */

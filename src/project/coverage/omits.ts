@@ -1,3 +1,4 @@
+import type { CiFacts } from "../../core/model/ci.js";
 import type { Omit } from "../../core/model/coverage.js";
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
 import { memoize } from "../../core/text/memo.js";
@@ -7,14 +8,13 @@ import { packageOf, productionLines } from "./production.js";
 import { reasonBeside } from "./reasons.js";
 import type { Filter, Measurement, Survey } from "./survey.js";
 
+const CORNER = 20;
+
 /** Works out which production files each filter hides. `sources` are the paths that may be production code. */
 export function omitsOf(survey: Survey, sources: string[]): Omit[] {
   const { snapshot, context, measurements } = survey;
   const linesOf = memoize((path) => productionLines(snapshot, path));
   const omits = new Map<string, Omit>();
-  const { commands } = context.ci;
-  const isBesideCi = (file: string): boolean =>
-    commands.some(({ inCi }) => inCi) && commands.some(({ location }) => location.file === file);
   const listed = new Set<string>();
   for (const measurement of measurements) {
     const filters = measurement.filters.filter(({ location }) => context.reported(location.file));
@@ -29,8 +29,8 @@ export function omitsOf(survey: Survey, sources: string[]): Omit[] {
       const key = `${location.file}:${location.line}:${pattern}`;
       const omit = omits.get(key) ?? { tool: measurement.tool, kind, pattern, location, hidden: [] };
       omits.set(key, omit);
-      omit.manual =
-        omit.manual !== false && kind === "include" && measurement.manual === true && isBesideCi(location.file);
+      omit.tentative =
+        omit.tentative !== false && kind === "include" && mayHaveWiderRun(context.ci, measurement, location.file);
       const reason = reasonBeside(snapshot.read(location.file) ?? "", location) ?? sharedReason(previous, omit);
       if (reason) omit.reason = reason;
       for (const file of scope.filter((path) => filter.hides(relativeTo(path, measurement.directory)))) {
@@ -50,6 +50,12 @@ export function omitsOf(survey: Survey, sources: string[]): Omit[] {
 function sharedReason(previous: Omit | undefined, { location }: Omit): string | undefined {
   const follows = previous?.location.file === location.file && previous.location.line === location.line - 1;
   return follows && previous.hidden.length > 0 ? previous.reason : undefined;
+}
+
+/** A command's list may be a convenience, or one part of a whole that we cannot see. */
+function mayHaveWiderRun({ commands, unknown }: CiFacts, { manual }: Measurement, file: string): boolean {
+  if (!commands.some(({ location }) => location.file === file)) return false;
+  return unknown.length > 0 || (manual === true && commands.some(({ inCi }) => inCi));
 }
 
 function covers({ directory, language }: Measurement, path: string): boolean {
@@ -78,6 +84,8 @@ function scopeOf(snapshot: Snapshot, measurement: Measurement, sources: string[]
   const isNamed = (path: string): boolean => !lists.some(({ hides }) => hides(relativeTo(path, measurement.directory)));
   const named = new Set(covered.filter(isNamed));
   if (named.size === covered.length) return covered;
+  // A run for one corner of a large project is not where its figure comes from.
+  if (named.size * CORNER < covered.length) return [...named];
   const belongs = belongsWith(snapshot, named);
   return covered.filter((path) => named.has(path) || belongs(path));
 }

@@ -4,7 +4,7 @@ import { locator } from "../../core/text/lines.js";
 import { directoryOf, isWithin, joinPath, languageOf } from "../../core/text/paths.js";
 import { blankFrom, countLines, endOfItem, holdsLogic, inComment, shippedCode } from "./code-text.js";
 import { productionLines } from "./production.js";
-import { asReason, reasonBeside } from "./reasons.js";
+import { asReason, reasonApart, reasonBeside } from "./reasons.js";
 import { honouredPragmas } from "./tools/javascript-pragmas.js";
 
 interface Source {
@@ -56,7 +56,8 @@ export function hidesAllDefinitions(text: string, isExcluded: (header: string) =
 function omitAt({ snapshot, file, text }: Source, match: RegExpExecArray, tool: string, files = [file]): Omit {
   const location = locator(file, text)(match.index);
   const after = /.*/.exec(text.slice(match.index + match[0].length))?.[0] ?? "";
-  const reason = asReason(after.replace("@preserve", "")) ?? reasonBeside(text, location);
+  const reason =
+    asReason(after.replace("@preserve", "")) ?? reasonBeside(text, location) ?? reasonApart(text, location);
   const hidden = files.map((path) => ({ file: path, lines: productionLines(snapshot, path) }));
   return {
     tool,

@@ -10,16 +10,16 @@ const MANIFESTS: Record<LanguageId, string[]> = {
 };
 
 const SIDE_FOLDER =
-  /(^|\/)(\.[^/]+|_*(examples?|generated|stories|benchmarks?|benches|fuzz|migrations?|seeds|seeders|stubs?)_*|scripts?|docs?|docs_src|playgrounds?|xtask|alembic\/versions|typings|testing[_-]?utils?|test[_-]?(tools?|suite|infra|harness|setup)|\w+[_-](examples?|mocks?|fuzz|bench(marks?)?)|examples?[_-]\w+)\//i;
+  /(^|\/)(\.[^/]+|_*(examples?|generated|stories|benchmarks?|benches|fuzz|migrations?|seeds|seeders|stubs?)_*|scripts?|docs?|docs_src|playgrounds?|xtask|alembic\/versions|typings|testing[_-]?utils?|test[_-]?(tools?|suite|infra|harness|setup)|\w+[_-](examples?|mocks?|fixtures?|fuzz|bench(marks?)?)|examples?[_-]\w+)\//i;
 /** Deeper in a package, these names are as often part of the product. */
 const SIDE_FOLDER_AT_TOP =
-  /^(tools?|tooling|dev|devtools|dev[_-]tools|hack|backups?|ci|build|out|coverage|htmlcov|bench|perf|samples?|demos?|sandbox|public|static|assets|website|site|alembic|gen|release|misc|contrib|env)\//i;
+  /^(t|tools?|tooling|dev|devtools|dev[_-]tools|hack|backups?|ci|build|out|coverage|htmlcov|bench|perf|samples?|demos?|sandbox|public|static|assets|website|site|alembic|gen|release|misc|contrib|env)\//i;
 const SIDE_FILE =
   /\.d\.[cm]?ts$|[._-](pb|pb\.\w+|pb2|pb2_grpc|gen|generated|mocks?|stories|story|bench|fixtures?|example)\.\w+$|(^|\/)(\.[^/]+|(zz_generated|mocks?|fakes?|example|demo|bench(mark)?|test)[._-][^/]*|[^/]+\.(config|conf|setup)(\.[\w-]+)?\.[cm]?[jt]s|(gulp|grunt|knex|danger|mage)file\.\w+|(setup|noxfile|fabfile|manage|[aw]sgi|_?version|versioneer|hatch_build)\.py|build\.rs|testing\.\w+)$/i;
 const LICENCES = ["LICENSE", "LICENSE.txt", "LICENSE.md", "COPYING"];
 const SETTINGS = /(^|[/._-])(config|configs|conf|settings)(\.\w+$|\/)/i;
-/** Settings with more branches than this are logic under another name. */
-const MAX_BRANCHES_IN_SETTINGS = 12;
+const DEFINES_FUNCTION = /\b(def|function|func|fn)\b|=>/;
+const READS_ENVIRONMENT = /\b(env|environ|[gG]etenv|LookupEnv)\b/;
 
 const HEADER_LENGTH = 3000;
 const GENERATED =
@@ -68,8 +68,13 @@ export function productionLines(snapshot: Snapshot, path: string): number {
   const code = shippedCode(text, language);
   const header = text.slice(0, codeOf(text.slice(0, HEADER_LENGTH), language).search(/^(?!package |")\S|$(?!\n)/m));
   if (GENERATED.test(header) || !holdsLogic(code, language)) return 0;
-  if (SETTINGS.test(path) && countBranches(code) <= MAX_BRANCHES_IN_SETTINGS) return 0;
+  if (SETTINGS.test(path) && onlySettles(code)) return 0;
   const lines = countLines(code);
   const isMinified = code.length / lines > 1000 && lines < 20;
   return isMinified ? 0 : lines;
+}
+
+/** Functions with many branches are logic under another name. Choosing by the environment takes a few more. */
+function onlySettles(code: string): boolean {
+  return !DEFINES_FUNCTION.test(code) || countBranches(code) <= (READS_ENVIRONMENT.test(code) ? 12 : 2);
 }

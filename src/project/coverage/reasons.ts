@@ -28,3 +28,10 @@ export function reasonBeside(text: string, { line, column }: Location): string |
     asReason(trailing ?? "") ?? asReason(above.filter((comment) => !/^(["'-]|\S*[*/]\S*$)/.test(comment)).join(" "))
   );
 }
+
+/** A comment across a blank line may be a licence or a title, so it counts only if it speaks of coverage or tests. */
+export function reasonApart(text: string, location: Location): string | undefined {
+  const isApart = text.split("\n", location.line)[location.line - 2]?.trim() === "";
+  const reason = isApart ? reasonBeside(text, { ...location, line: location.line - 1 }) : undefined;
+  return /cover|test/i.test(reason ?? "") ? reason : undefined;
+}

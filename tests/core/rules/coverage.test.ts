@@ -50,6 +50,16 @@ describe("coverage-omit", () => {
     ]);
   });
 
+  it.each([
+    ["/* istanbul ignore file -- runs in a worker */", "warning"],
+    ["// Coverage is not reliable in a worker.\n\n/* istanbul ignore file */", "warning"],
+    ["// Computes the rates.\n\n/* istanbul ignore file */", "error"],
+  ])("weighs the pragma %j", async (pragma, severity) => {
+    expect((await audit({ "a.js": `${pragma}\n${code("a.js", 20)}` })).of("coverage-omit")).toMatchObject([
+      { severity },
+    ]);
+  });
+
   it("examines nothing where nothing configures coverage", async () => {
     expect((await audit(BILLING)).examined["coverage-omit"]).toBe(0);
   });

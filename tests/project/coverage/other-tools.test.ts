@@ -29,6 +29,7 @@ describe("Go", () => {
     [[COVER, "go vet $(go list ./... | grep -v /billing)"], []],
     [["go test -cover $PACKAGES"], []],
     [["go test ./cart"], []],
+    [["cd cart && go test -coverprofile c.out"], []],
   ])("follows %j", async (commands, expected) => {
     expect(await hidden({ ...SHOP, ...workflow(...commands) })).toEqual(expected);
   });
@@ -38,6 +39,11 @@ describe("Go", () => {
     const cover = "go test -tags lean -cover ./...";
     expect(await hidden({ ...files, ...workflow(cover, "go build ./...") })).toEqual([TAX]);
     expect(await hidden({ ...files, ...workflow(cover, "go build -tags lean ./...") })).toEqual([]);
+  });
+
+  it("takes a run over one corner of a large module for a side run", async () => {
+    const many = sources(...Array.from({ length: 20 }, (_, n) => `p${n}/a.go`));
+    expect(await hidden({ ...SHOP, ...many, ...workflow("go test -cover ./cart") })).toEqual([]);
   });
 
   it("reads go-test-coverage", async () => {

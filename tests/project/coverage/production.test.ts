@@ -20,6 +20,8 @@ it.each([
   "tools/lint.go",
   "store/mock_store.go",
   "build.rs",
+  "t/smoke/tasks.py",
+  "run/exec_fixtures/cat.go",
 ])("knows by its path that %s is not production code", (path) => {
   expect(linesOf(path)).toBe(0);
 });
@@ -63,4 +65,8 @@ it("takes a folder with a licence of its own, inside a package, for vendored cod
 
 it("does not count the fields of a type as code", () => {
   expect(linesOf("a.go", `${code("a.go")}\ntype A struct {\n\tB int\n}\n`)).toBe(4);
+});
+
+it("sees through business logic that is named like settings", () => {
+  expect(linesOf("shop/config.py", `def fee(days):\n${"    if days > 1:\n        return 2\n".repeat(3)}`)).toBe(7);
 });

@@ -46,7 +46,7 @@ export const coverageOmit: Rule = {
           fix: omit.reason ? fix : `${fix} If the code cannot be measured, say why in a comment beside it.`,
           mild:
             omit.reason !== undefined ||
-            omit.manual === true ||
+            omit.tentative === true ||
             (totals.get(configurationOf(omit)) as number) < FEW_LINES,
           key: omit.kind === "include" ? `${omit.tool} include` : omit.pattern,
           evidence: evidenceOf(omit.hidden, "hidden"),
@@ -57,7 +57,7 @@ export const coverageOmit: Rule = {
   page: {
     why: "The quickest way to raise a coverage figure is to stop measuring the code that has no tests. The figure then describes only the part that was tested already.",
     firesWhen:
-      "An omit, an exclude, a narrowed include list, a whole-file pragma, a filter over a Go profile, or a build tag that only the coverage run sets hides production code. Each tool's own rules decide which file is read and what a pattern matches. It is a warning when a comment beside the entry gives a reason, when the configuration hides under 50 lines in all, or when a list only narrows a script that CI does not run.",
+      "An omit, an exclude, a narrowed include list, a whole-file pragma, a filter over a Go profile, or a build tag that only the coverage run sets hides production code. Each tool's own rules decide which file is read and what a pattern matches. It is a warning when a comment beside the entry gives a reason, when the configuration hides under 50 lines in all, or when a list narrows a command that CI does not run, or one beside CI that cannot be followed.",
     silentOn:
       "Tests and their support, files with only types, data or re-exports, generated and vendored code, build output, migrations, settings, examples and development scripts. Patterns that match nothing, and files that the tool does not read.",
   },

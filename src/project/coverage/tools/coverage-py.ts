@@ -143,13 +143,16 @@ function textMatcher(survey: Survey, directory: string, pattern: string): Matche
     .replaceAll("(?P<", "(?<")
     .replaceAll("\\A", "(?<![^])")
     .replace(/\\[Zz]/g, "(?![^])");
-  const regex = new RegExp(source, flags);
+  const regex = new RegExp(source, pattern.startsWith("\\A") ? `${flags}y` : flags);
   const spansLines = flags.includes("s") || /\\n|\\s\\S/.test(pattern);
   const catchesDefinitions = ["def total(x):", "async def total(x):", "class Cart:"].some((line) => regex.test(line));
   if (!spansLines && !catchesDefinitions) return () => false;
   return (path) => {
     const text = survey.snapshot.read(joinPath(directory, path)) ?? "";
+    regex.lastIndex = 0;
     const matched = regex.exec(text)?.[0].length ?? 0;
-    return matched > text.length * 0.9 || hidesAllDefinitions(text, (header) => regex.test(header));
+    return (
+      matched > text.length * 0.9 || (catchesDefinitions && hidesAllDefinitions(text, (header) => regex.test(header)))
+    );
   };
 }

@@ -32,19 +32,21 @@ export function readGoTools(survey: Survey): void {
     survey.count(run.location.file);
     const measurement = { tool: TOOL, language: "go" as const, directory: module.directory, manual: !run.inCi };
     const chosen = [...packageFilters(survey, run, module), ...tagFilters(survey, run, module, otherTags)];
-    survey.measurements.push({ ...measurement, filters: chosen, partial: true });
+    // With no list, it measures the package at hand, and neither hides nor makes up for the others.
+    const reportOnly = operandsOf(run).length === 0 && run.pipedFrom.length === 0 && chosen.length === 0;
+    survey.measurements.push({ ...measurement, filters: chosen, partial: true, reportOnly });
     survey.measurements.push({ ...measurement, filters: profileFilters(survey, run, module), reportOnly: true });
   }
 }
 
+function operandsOf({ args }: Invocation): string[] {
+  const words = args.slice(1, args.includes("-args") ? args.indexOf("-args") : undefined);
+  return words.filter((word, at) => word !== "" && !word.startsWith("-") && !TAKES_VALUE.test(words[at - 1] ?? ""));
+}
+
 function packageFilters(survey: Survey, run: Invocation, module: GoModule): Filter[] {
-  const end = run.args.indexOf("-args");
-  const words = run.args.slice(1, end < 0 ? undefined : end);
-  const operands = words.filter(
-    (word, at) => word !== "" && !word.startsWith("-") && !TAKES_VALUE.test(words[at - 1] ?? ""),
-  );
   const covered = survey.options(run, /^--?coverpkg$/);
-  const listed = covered.length > 0 ? covered.map(({ pattern }) => pattern) : operands;
+  const listed = covered.length > 0 ? covered.map(({ pattern }) => pattern) : operandsOf(run);
   // A list that is worked out at run time is read through the filters that `go list` is piped to.
   const computed = listed.some(isUnexpanded) || run.pipedFrom.length > 0;
   if (computed) {
@@ -54,9 +56,9 @@ function packageFilters(survey: Survey, run: Invocation, module: GoModule): Filt
       .flatMap((command) => filtersOf(survey, command, (path) => joinPath(module.path, directoryOf(path)), true))
       .filter(({ pattern }) => text.includes(pattern));
   }
-  const patterns = (listed.length > 0 ? listed : ["."]).flatMap((list) => list.split(","));
+  const patterns = listed.flatMap((list) => list.split(","));
   if (patterns.some((pattern) => !pattern.startsWith(".") && !pattern.startsWith(module.path))) return [];
-  const location = listed[0] ? survey.find(listed[0], run.location) : run.location;
+  const location = survey.find(listed[0] ?? "", run.location);
   return survey.includes(
     patterns.map((pattern) => ({ pattern, location })),
     (pattern) =>
