@@ -1,6 +1,6 @@
 import { outwards } from "../flow/machine.js";
 import type { Run } from "../flow/run-test.js";
-import { constantOf, nameOf } from "../flow/values.js";
+import { constantOf, nameOf, textOf, type Value } from "../flow/values.js";
 import type { Settled } from "../grade/checks.js";
 import { functionOf } from "../grade/returns.js";
 import {
@@ -74,6 +74,13 @@ function tagsOf(condition: Condition): string[] {
   return condition.is === "tag" ? [condition.name] : [];
 }
 
+/** Whether a call is given a sample whose name says that it is sound, such as `config.good.yml`. */
+function isGoodInput(call: Value): boolean {
+  return (
+    call.kind === "result" && call.args.some(({ value }) => /[._/-](good|valid|ok)[._/-]/.test(textOf(value) ?? ""))
+  );
+}
+
 function survivalIsTheClaim(view: FileView, { test, trace }: Run, checks: Settled[], suite: string[]): boolean {
   const comments = [...commentsAbove(view, test.start), ...commentsWithin(view, test)].map((span) =>
     commentText(view, span),
@@ -81,7 +88,8 @@ function survivalIsTheClaim(view: FileView, { test, trace }: Run, checks: Settle
   const { m } = view;
   const said = [test.name, ...suite.slice(-1), ...comments];
   const calls = trace.calls.filter((call) => call.phase === "body");
-  if (trace.typed || said.some(checks.length === 0 ? claimsExistence : claimsCompiling)) return true;
+  if (/^Fuzz/.test(test.name) || trace.typed || said.some(checks.length === 0 ? claimsExistence : claimsCompiling))
+    return true;
   const succeeds = checks.some(({ why }) => why?.includes("succeed"));
   const unchecked = checks.every(({ strength }) => strength === "tautology");
   const validates =
@@ -90,7 +98,9 @@ function survivalIsTheClaim(view: FileView, { test, trace }: Run, checks: Settle
       ({ value }) =>
         isValidator(nameOf(value)) || (/^parse/.test(nameOf(value)) && !m.project.language.dialect.booleanConditions),
     );
-  const accepts = succeeds ? claimsAcceptance(test.name) : unchecked && claimsTolerance(test.name);
+  const accepts = succeeds
+    ? claimsAcceptance(test.name) || comments.some(claimsTolerance) || calls.some(({ value }) => isGoodInput(value))
+    : unchecked && claimsTolerance(test.name);
   return calls.length > 0 && (validates || accepts || said.some(claimsSurvival));
 }
 

@@ -100,7 +100,8 @@ function writeMember(m: Machine, target: Tree.Member, value: Value, scope: Scope
     // An instance of a production class may have a setter, or call what it is given.
     if (owner.origin & PRODUCTION) handOver(m, [value], PRODUCTION);
     const before = owner.members?.get(key) ?? (m.guard ? constant(null) : undefined);
-    setMember(owner, key, merged(before, value, m.guard?.origin ? undefined : m.guard, m.guard));
+    const stored = setMember(owner, key, merged(before, value, m.guard?.origin ? undefined : m.guard, m.guard));
+    if (stored.kind === "choice") stored.label = key;
     noteWrite(m, owner);
   } else if (owner.kind === "double") {
     const effect = meaningOf(m, "double", key, false)?.does;
@@ -127,6 +128,8 @@ function replaceMember(m: Machine, owner: Value, key: string, value: Value, node
 }
 
 export function patchMember(m: Machine, owner: Value, key: string, value: Value): void {
+  // The way to the owner must lead to this very value next time.
+  if (owner.kind === "read") patchMember(m, owner.object, owner.key, owner);
   const patches = m.trace.patches.get(owner) ?? new Map<string, Value>();
   m.trace.patches.set(owner, patches.set(key, value));
 }

@@ -2,11 +2,11 @@ import type * as Tree from "../model/tree.js";
 import { handOver } from "./callbacks.js";
 import { evaluate } from "./evaluate.js";
 import { invoke } from "./invoke.js";
-import { methodOf } from "./libraries.js";
+import { meaningOf, methodOf } from "./libraries.js";
 import { definitionsOf, lookUp, topLevelName } from "./link.js";
 import type { Machine, Place, Scope } from "./machine.js";
 import { bound, readMember } from "./members.js";
-import { originOfAll, taint } from "./origin.js";
+
 import {
   type Class,
   type Closure,
@@ -37,6 +37,8 @@ export function defineFunction(m: Machine, node: Tree.FunctionNode, scope: Scope
 function decorated(m: Machine, value: Closure | Class, decorators: Tree.Node[], scope: Scope): Value {
   for (const node of decorators) {
     const decorator = evaluate(m, node, scope);
+    if (decorator.kind === "library" && meaningOf(m, decorator.api, "()")?.does?.is === "delegate")
+      m.trace.delegates = true;
     if (decorator.kind === "library" || decorator.kind === "double") continue;
     value.origin |= (decorator.origin & PRODUCTION) | OUTSIDE;
     if (m.phase === "body") handOver(m, [value], value.origin);
@@ -151,7 +153,11 @@ export function instantiate(m: Machine, type: Class, args: Sourced[], place: Pla
   if (type.origin & PRODUCTION) {
     m.trace.calls.push({ ...self, phase: m.phase });
     handOver(m, [instance], PRODUCTION);
-    taint(instance, originOfAll(args));
+    handOver(
+      m,
+      args.map((arg) => arg.value),
+      PRODUCTION,
+    );
   }
   return instance;
 }

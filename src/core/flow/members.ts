@@ -165,6 +165,8 @@ function libraryMember(m: Machine, owner: Library, key: string, node: Tree.Node,
   if (meaning)
     return memberWith(m, api === owner.api ? owner : { ...owner, api: api as string }, key, meaning, node, scope);
   if (key === "default") return owner;
+  // A fixture that the test's context was extended with.
+  if (owner.handle && owner.api !== "plain" && node.kind === "collection") return unknown(OUTSIDE, key);
   if (!owner.chain.progress || owner.chain.progress.checked) return undefined;
   return unknown(owner.origin, `the matcher ${key}`);
 }

@@ -96,7 +96,7 @@ export function noteFailure(m: Machine, place: Place, library: string, soft = fa
   }
 }
 
-const TRAP = /should(n'?t| not| never)|must not|unexpected|unreachable|not be (called|reached)/i;
+const TRAP = /should(n'?t| not| never)|must not|unexpected|unreachable|not be (called|reached)|\bno \w+ should/i;
 
 export function noteThrow(m: Machine, place: Place, thrown: Sourced | undefined): void {
   if (outwards(m.capture).some((capture) => capture.expected)) return;

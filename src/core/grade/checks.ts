@@ -169,6 +169,16 @@ function withoutMarkers<Check extends Graded>(trace: Trace, checks: Check[]): Ch
 /** Whether a guard lets a wrong result choose a path on which nothing is checked. */
 function isOpen(trace: Trace, guard: Guard, seen: Observation): boolean {
   const condition = guard.condition && unaliased(guard.condition.value);
+  // A helper's branches pick the kind of comparison; a mismatch that is tested for and then asserted on is one check.
+  if (
+    seen.helper ||
+    (guard.holds &&
+      guard.condition?.value.kind === "operation" &&
+      guard.condition.value.op === "!=" &&
+      seen.claim === "equals" &&
+      guard.condition.value.operands.some(({ value }) => value === seen.expected?.value))
+  )
+    return false;
   if (!condition || !guard.other || guard.other.closed || !(originOf(condition, true) & PRODUCTION)) return false;
   if (guard.kind === "handler") return true;
   // A condition on something else than what is checked, such as the driver or the platform, only picks the case.

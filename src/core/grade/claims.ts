@@ -136,8 +136,8 @@ function truth(atom: Atom): Clauses {
   if (op === "not") return of(left, true);
   if (op === "and" || op === "or") {
     const sides = operands.map((operand) => of(operand));
-    // A conjunction inside an alternative is judged by its last part, which is usually its point.
-    return (op === "and") !== negated ? sides.flat() : [sides.flatMap((side) => side.at(-1) as Atom[])];
+    // A conjunction inside an alternative is taken as one more set of alternatives, which errs towards real.
+    return (op === "and") !== negated ? sides.flat() : [sides.flat(2)];
   }
   if (op === "length") return normalised({ ...atom, claim: "empty", negated: !negated, subject: left });
   if (op === "compute" && (value.by === "all" || value.by === "every") && operands.length <= 2) {

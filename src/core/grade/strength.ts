@@ -1,6 +1,6 @@
 import { pinsNothing } from "../flow/effects/doubles.js";
 import { define } from "../flow/link.js";
-import type { Machine, Observation, Trace } from "../flow/machine.js";
+import type { DoubleUse, Machine, Observation, Trace } from "../flow/machine.js";
 import { involves, originOf, unaliased } from "../flow/origin.js";
 import {
   constantOf,
@@ -14,6 +14,7 @@ import {
   type Value,
 } from "../flow/values.js";
 import type { Strength } from "../model/facts.js";
+import type { Node } from "../model/tree.js";
 import type { Atom } from "./claims.js";
 import { byConstruction } from "./construction.js";
 import { shapeOf } from "./returns.js";
@@ -39,17 +40,24 @@ export function gradeAtom(grading: Grading, atom: Atom): Grade {
   if (grading.seen.lost) return { strength: "inert", why: grading.seen.lost };
   const subject = unaliased(atom.subject.value);
   if (atom.claim === "compiles" || atom.claim === "snapshot") return REAL;
-  if (atom.claim === "called" || atom.claim === "called-with" || isCallRecord(subject)) return gradeCall(grading, atom);
+  if (
+    atom.claim === "called" ||
+    atom.claim === "called-with" ||
+    isCallRecord(grading.trace, subject, atom.subject.node)
+  )
+    return gradeCall(grading, atom);
   return byConstruction(grading, atom) ?? ofDouble(grading, atom) ?? byClaim(grading, atom, subject);
 }
 
 /** A double's record of its calls, or the flag or counter that a hand-written one keeps. */
-function isCallRecord(value: Value): boolean {
+function isCallRecord(trace: Trace, value: Value, node: Node): boolean {
   if (value.kind === "calls") return !value.withArguments;
-  if (value.kind !== "constant" && value.kind !== "read" && value.kind !== "choice") return false;
-  const holder = value.kind === "read" ? value.object : value.kind === "constant" ? value.holder : undefined;
-  const type = holder?.kind === "structure" ? holder.type : undefined;
-  return type?.kind === "class" && /mock|spy/i.test(type.node.name) && /\bcalled$/.test(wordsOf(nameOf(value)));
+  const isMock = ({ name }: DoubleUse): boolean => /mock|spy/i.test(name);
+  return (
+    node.kind === "member" &&
+    /\bcalled$/.test(wordsOf(String(node.key))) &&
+    trace.doubles.some((use) => isMock(use) && !use.double)
+  );
 }
 
 function gradeCall({ trace, seen }: Grading, atom: Atom): Grade {
@@ -58,6 +66,8 @@ function gradeCall({ trace, seen }: Grading, atom: Atom): Grade {
   if (target.kind === "double" && target.calledByTest === trace.calls.length && !target.handed) {
     return { strength: "mocked", why: "is a double that only the test itself calls" };
   }
+  if (seen.expectation && trace.calls.length === 0)
+    return { strength: "mocked", why: "is a double that only the test itself calls" };
   const count = atom.expected && constantOf(atom.expected.value);
   const never =
     atom.negated !== (atom.claim === "empty") ||
@@ -97,7 +107,9 @@ function byClaim(grading: Grading, atom: Atom, subject: Value): Grade {
     case "exists":
       return negated ? REAL : ran("is only checked to exist");
     case "empty":
-      return negated && !isErrorName(nameOf(subject)) ? ran("is only checked not to be empty") : REAL;
+      return negated && !isErrorName(nameOf(subject)) && !isErrorName(subject.label ?? "")
+        ? ran("is only checked not to be empty")
+        : REAL;
     case "status":
       return !negated && (!expected || isSuccessCode(wanted)) ? ran("is only checked to be a success") : REAL;
     case "equals":
