@@ -21,7 +21,7 @@ export const TEST_ANNEX = "$test";
 const BRINGS_FILES = /\bmod\s+\S+\s*;|\binclude!|automod::/;
 const SUPPORT_NAME = /(^|_)(tests?|testing|mocks?|fakes?|fixtures?)(_|$)|^test/;
 const SUPPORT_PATH = /util|helper|support|mock|fake|fixture|common|harness/i;
-const TEST_CRATE = /(^|[-_])test(s|ing)?[-_]?(utils?|helpers?|support|kit|lib|common|harness)|[-_]test(s|ing)$/;
+export const TEST_CRATE = /(^|[-_])test(s|ing)?[-_]?(utils?|helpers?|support|kit|lib|common|harness)|[-_]test(s|ing)$/;
 const MAX_LINKS = 64;
 
 export type Crates = ReturnType<typeof readCrates>;

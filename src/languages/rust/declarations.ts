@@ -3,7 +3,7 @@ import type { Span } from "../../core/model/tree.js";
 import type { Declaration } from "../../core/model/workspace.js";
 import { type Locator, locator } from "../../core/text/lines.js";
 import { lazy } from "../../core/text/memo.js";
-import { TEST_ANNEX } from "./crates.js";
+import { TEST_ANNEX, TEST_CRATE } from "./crates.js";
 import type { TestItem, Unit } from "./lower/scope.js";
 import { ALWAYS, type Attribute, isTestAttribute, lastSegment, named, negate } from "./text/attributes.js";
 import { mask, slice } from "./text/mask.js";
@@ -38,6 +38,13 @@ export function declarationsOf(unit: Unit): Declaration[] {
   const text = crates.textOf(file);
   const locate = lazy(() => locator(file, text));
   const code = lazy(() => mask(text).code);
+
+  const owner = crates.ownerOf(file);
+  const isLibrary = owner?.targets.some(
+    ({ kind, path }) => kind === "lib" && /^\s*(pub |#\[macro_)/m.test(crates.textOf(path)),
+  );
+  const testsHelpers = owner && isLibrary && TEST_CRATE.test(owner.name) && !/[-_]tests$/.test(owner.name);
+  const ofHelpers = testsHelpers ? "it tests a crate of test helpers" : undefined;
 
   function isMentioned({ name }: TestItem): boolean {
     const word = new RegExp(`\\b${name}\\b`, "g");
@@ -109,7 +116,7 @@ export function declarationsOf(unit: Unit): Declaration[] {
       skip,
       gates,
       uncollected: flaw && FLAWS[flaw],
-      unknown: foreign && `the attribute #[${foreign.name}] may add checks`,
+      unknown: foreign ? `the attribute #[${foreign.name}] may add checks` : ofHelpers,
     };
   }
 

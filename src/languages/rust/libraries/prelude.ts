@@ -30,7 +30,7 @@ export const GLOBALS: Api = {
  * their receiver (`sort`, `pop`) are left out, so that their results are never taken for literals.
  */
 export const METHODS: Api = {
-  ...each("is_ok success", operates("succeeded")),
+  is_ok: operates("succeeded"),
   is_err: operates("succeeded", true),
   is_some: operates("present"),
   is_none: operates("present", true),

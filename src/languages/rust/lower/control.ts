@@ -81,6 +81,10 @@ function lowerLet(scope: Scope, node: Syntax): Node[] {
   const alternative = field(node, "alternative");
   if (!pattern) return [value];
   const type = typeNote(scope, field(node, "type"));
+  // `let _: &dyn Trait = &value;` is there for the compiler alone.
+  if (type && pattern.type === "_" && given && value.kind !== "call" && !/[)?]$|await$/.test(textOf(scope, given))) {
+    return [operator(node, "type-check", [value])];
+  }
   if (!alternative) return [assign(node, lowerTarget(scope, pattern), converted(value, type?.name), true, type)];
   const setup: Node[] = [];
   const { condition = literal(node, true), bindings } = lowerPattern(scope, pattern, once(value, setup));

@@ -30,6 +30,7 @@ const ON_ERROR: Record<string, string> = {
   unwrap: "unwrap_err",
   expect: "expect_err",
 };
+const EXIT_STATUS = /(status|exit\w*|\.(status|wait)\(\)(\s*\.await)?\s*(\?|\.unwrap\(\)|\.expect\(" *"\)))$/;
 const NOWHERE: Span = { start: 0, end: 0 };
 
 export function lowerAll(scope: Scope, nodes: Syntax[]): Node[] {
@@ -162,7 +163,7 @@ function lowerCall(scope: Scope, node: Syntax): Node {
   if (scope.text[head.end] === "!") return lowerMacroCall(scope, node, segmentsOf(textOf(scope, head)), given);
   const callee = lowerExpression(scope, head);
   const args = lowerAll(scope, given);
-  if (callee.kind === "member") return lowerMethod(node, callee, args);
+  if (callee.kind === "member") return lowerMethod(scope, node, callee, args);
   if (callee.kind !== "collection" || !callee.type) return call(node, callee, args);
   return WRAPPER.test(textOf(scope, head)) ? operator(node, "same", args) : listOf(node, args, callee.type);
 }
@@ -171,10 +172,13 @@ function methodCalled(node: Node, key: string): Member | undefined {
   return node.kind === "call" && node.callee.kind === "member" && node.callee.key === key ? node.callee : undefined;
 }
 
-function lowerMethod(span: Span, callee: Member, args: Node[]): Node {
+function lowerMethod(scope: Scope, span: Span, callee: Member, args: Node[]): Node {
   const { object, key } = callee;
   if (key === "to_string" && object.kind === "literal" && typeof object.value === "string")
     return literal(span, object.value);
+  // Only a process's status has this `success`; a logger or a builder has one of its own.
+  if (key === "success" && args.length === 0 && EXIT_STATUS.test(textOf(scope, object)))
+    return operator(span, "succeeded", [object]);
   const result = methodCalled(object, "err")?.object;
   const onError = result && typeof key === "string" && Object.hasOwn(ON_ERROR, key) ? ON_ERROR[key] : undefined;
   return call(span, result && onError ? member(callee, result, onError) : callee, args);
