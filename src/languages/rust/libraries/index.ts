@@ -24,7 +24,7 @@ export const LIBRARIES: Libraries = {
   modules: {
     ...each(PLAIN, "plain"),
     ...Object.fromEntries(OWN_TABLE.split(/\s+/).map((name) => [name, name])),
-    ...each("core alloc loom" "std"),
+    ...each("core alloc loom", "std"),
     ...each("claim tokio_test more_asserts", "claims"),
     ...each("assert_approx_eq float_eq", "approx"),
     async_std: "tokio",
