@@ -9,12 +9,13 @@ export const REVIVED = "#[ignore]";
 /** What a filter is asked about. Without a test, it is asked about any test of the file. */
 export interface Subject {
   path: string;
+  runner?: string;
   placement?: Placement;
   test?: Test;
 }
 
 export function keeps(filter: Filter, subject: Subject): Truth {
-  const { path, placement, test } = subject;
+  const { path, runner, placement, test } = subject;
   switch (filter.is) {
     case "all":
     case "any":
@@ -26,7 +27,7 @@ export function keeps(filter: Filter, subject: Subject): Truth {
     case "path":
       return compiled(filter.pattern).test(path);
     case "runner":
-      return placement ? placement.runner === filter.name : test?.runner === filter.name || undefined;
+      return [placement?.runner, runner].includes(filter.name) || (placement ? false : undefined);
     case "project":
       return placement?.project === undefined ? undefined : compiled(filter.pattern).test(placement.project);
     case "config":

@@ -1,12 +1,14 @@
 import type { BlindSpot, CiFacts, TestRun, Truth } from "../model/ci.js";
 import type { Placement, Test, TestFile } from "../model/facts.js";
-import type { LanguageId } from "../model/snapshot.js";
-import { keeps } from "./filters.js";
+import { isWithin } from "../text/paths.js";
+import { keeps, type Subject } from "./filters.js";
 import { obstacles, opens } from "./gates.js";
 import { all, any } from "./truth.js";
 
-export function blindSpotsFor(ci: CiFacts, language: LanguageId): BlindSpot[] {
-  return ci.blindSpots.filter(({ languages }) => languages?.includes(language) ?? true);
+export function blindSpotsFor(ci: CiFacts, { path, language }: Pick<TestFile, "path" | "language">): BlindSpot[] {
+  return ci.blindSpots.filter(
+    ({ languages, within }) => (languages?.includes(language) ?? true) && isWithin(path, within),
+  );
 }
 
 /** Tests that no other rule has already found dead. */
@@ -19,25 +21,27 @@ export class Reach {
   /** The runs that are started in the file's project. */
   readonly runs: TestRun[];
   private readonly placements: (Placement | undefined)[];
+  private readonly subject: Subject;
   private readonly selecting: Set<TestRun>;
 
   constructor(
     private readonly ci: CiFacts,
-    private readonly file: TestFile,
+    file: TestFile,
   ) {
     this.placements = file.placements.length > 0 ? file.placements : [undefined];
+    this.subject = { path: file.path, runner: file.tests[0]?.runner };
     this.runs = ci.runs.filter((run) => run.language === file.language && this.inScope(run) !== false);
     this.selecting = new Set(this.runs.filter((run) => this.kept(run) !== false));
   }
 
   inScope(run: TestRun, test?: Test): Truth {
-    return any(this.placements, (placement) => keeps(run.scope, { path: this.file.path, placement, test }));
+    return any(this.placements, (placement) => keeps(run.scope, { ...this.subject, placement, test }));
   }
 
   private kept({ scope, selections }: TestRun, test?: Test): Truth {
     const filters = [scope, ...selections.map((selection) => selection.keeps)];
     return any(this.placements, (placement) =>
-      all(filters, (filter) => keeps(filter, { path: this.file.path, placement, test })),
+      all(filters, (filter) => keeps(filter, { ...this.subject, placement, test })),
     );
   }
 
@@ -57,9 +61,8 @@ export class Reach {
 
   /** Why the test does not run in that run, as a clause about the run. */
   whyNot(run: TestRun, test: Test): string {
-    const { path } = this.file;
     const rejects = ({ keeps: filter }: TestRun["selections"][number]): boolean =>
-      any(this.placements, (placement) => keeps(filter, { path, placement, test })) === false;
+      any(this.placements, (placement) => keeps(filter, { ...this.subject, placement, test })) === false;
     const setting = { run, crate: this.placements[0]?.directory, ownVariables: this.ci.ownVariables };
     const closed = [...new Set(test.gates.flatMap(({ runsIf }) => obstacles(runsIf, setting)))].join(" and ");
     return run.selections.find(rejects)?.otherwise ?? (closed || "does not select it");

@@ -9,7 +9,7 @@ export function reviveIgnored(files: TestFile[], ci: CiFacts): TestFile[] {
   return files.map((file) => {
     if (!file.tests.some(isIgnored)) return file;
     const reach = new Reach(ci, file);
-    const unseen = blindSpotsFor(ci, file.language).some(({ asksForIgnored }) => asksForIgnored);
+    const unseen = blindSpotsFor(ci, file).some(({ asksForIgnored }) => asksForIgnored);
     const isRun = (test: Test): boolean =>
       unseen || reach.runs.some((run) => run.origin === "ci" && reach.executes(run, test) !== false);
     const tests = file.tests.map((test) =>

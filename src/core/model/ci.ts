@@ -92,6 +92,8 @@ export interface TestRun {
 export interface BlindSpot {
   /** Whose tests; if absent, anyone's. */
   languages?: LanguageId[];
+  /** The folder that holds those tests; "" is the root. */
+  within: string;
   /** What can be seen of it speaks of running ignored tests. */
   asksForIgnored: boolean;
   leniency?: Leniency;

@@ -28,7 +28,7 @@ export async function readCi(
         line: 1,
         reason: "its scripts are too deeply nested to follow",
       });
-      survey.blindSpots.push({ asksForIgnored: false });
+      survey.blindSpots.push({ within: "", asksForIgnored: false });
     }
   }
   return {
@@ -46,7 +46,10 @@ function readOtherCi(survey: Survey): void {
   const files = survey.snapshot.paths.filter((path) => OTHER_CI.test(path));
   if (files[0] === undefined) return;
   survey.note({ file: files[0], line: 1, reason: "CI may run tests through a CI system that is not read" });
-  survey.blindSpots.push({ asksForIgnored: files.some((file) => /-ignored\b/.test(survey.text(file) ?? "")) });
+  survey.blindSpots.push({
+    within: "",
+    asksForIgnored: files.some((file) => /-ignored\b/.test(survey.text(file) ?? "")),
+  });
 }
 
 /** Matrix legs often start the very same run. */

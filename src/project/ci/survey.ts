@@ -9,7 +9,7 @@ import {
 } from "../../core/model/ci.js";
 import type { LanguageId, Location, Snapshot, Unknown } from "../../core/model/snapshot.js";
 import { lazy, memoize } from "../../core/text/memo.js";
-import { ancestorsOf, baseName, isForeign, isSampleInput, joinPath } from "../../core/text/paths.js";
+import { ancestorsOf, baseName, directoryOf, isForeign, isSampleInput, joinPath } from "../../core/text/paths.js";
 import type { Document } from "../../formats/document.js";
 import { readIni } from "../../formats/ini.js";
 import { readJson } from "../../formats/json.js";
@@ -210,7 +210,12 @@ export function blind(call: Call, what: string, languages?: LanguageId[], seen =
   const { survey, location } = call;
   if (call.job.origin !== "ci") return [];
   survey.note({ file: location.file, line: location.line, reason: `CI may run tests through ${what}` });
-  const spot: BlindSpot = { languages, asksForIgnored: speaksOfIgnored(call, seen) };
+  // What a package's own script starts tests that package.
+  const within =
+    baseName(location.file) === "package.json" && languages && !/\.\.\//.test(survey.lineAt(location))
+      ? directoryOf(location.file)
+      : "";
+  const spot: BlindSpot = { languages, within, asksForIgnored: speaksOfIgnored(call, seen) };
   survey.blindSpots.push(spot);
   return [spot];
 }

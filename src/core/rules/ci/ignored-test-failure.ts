@@ -1,7 +1,7 @@
 import { blindSpotsFor, liveTests, Reach } from "../../ci/reach.js";
 import type { Leniency, TestRun } from "../../model/ci.js";
 import type { Detection, Facts, Rule } from "../../model/detector.js";
-import type { LanguageId } from "../../model/snapshot.js";
+
 import { project, workflow } from "./sample-projects.js";
 
 type LenientRun = TestRun & { leniency: Leniency };
@@ -18,6 +18,7 @@ function isStrict(run: TestRun): boolean {
 function countUnguarded({ files, ci }: Facts, suspects: LenientRun[]): Map<TestRun, number> {
   const counts = new Map<TestRun, number>();
   for (const file of files.filter(({ language }) => suspects.some((run) => run.language === language))) {
+    if (blindSpotsFor(ci, file).some(({ leniency }) => !leniency)) continue;
     const reach = new Reach(ci, file);
     const strict = reach.runs.filter(isStrict);
     for (const test of liveTests(file)) {
@@ -46,12 +47,14 @@ function accuse({ command, job, trail, leniency }: LenientRun, count: number | u
 
 function detect(facts: Facts): ReturnType<Rule["detect"]> {
   const { ci, whole } = facts;
-  const isSeen = (language: LanguageId): boolean => blindSpotsFor(ci, language).every(({ leniency }) => leniency);
-  const suspects = ci.runs.filter(isLenient).filter(({ language }) => isSeen(language));
+
+  const suspects = ci.runs.filter(isLenient);
   const counts = countUnguarded(facts, suspects);
   // When only some files were judged, a run's tests may not be among them.
   const standsAlone = (run: TestRun): boolean =>
-    !whole && !ci.runs.some((other) => isStrict(other) && other.language === run.language);
+    !whole &&
+    ci.blindSpots.length === 0 &&
+    !ci.runs.some((other) => isStrict(other) && other.language === run.language);
   const byPlace = new Map<string, Detection>();
   for (const run of suspects.filter((each) => counts.has(each) || standsAlone(each)).toReversed()) {
     byPlace.set(

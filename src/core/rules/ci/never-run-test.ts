@@ -59,7 +59,7 @@ function judge(reach: Reach, test: Test, ciRuns: TestRun[]): Detection | undefin
 
 function detect({ files, ci }: Facts): ReturnType<Rule["detect"]> {
   const ciRuns = ci.runs.filter(({ origin }) => origin === "ci");
-  const judged = files.filter(({ language }) => blindSpotsFor(ci, language).length === 0);
+  const judged = files.filter((file) => blindSpotsFor(ci, file).length === 0);
   const detections = judged.flatMap((file) => {
     const reach = new Reach(ci, file);
     return liveTests(file).flatMap((test) => judge(reach, test, ciRuns) ?? []);

@@ -20,7 +20,7 @@ import { runConcurrently, runLerna, runNx, runScriptLists, runTurbo } from "../t
 import { runPackageManager } from "../tasks/package-managers.js";
 import { runTox } from "../tasks/tox.js";
 import { Arguments } from "./arguments.js";
-import { runOpaque, runProgramFile } from "./opaque.js";
+import { runOpaque, runProgramFile, runUnnamed } from "./opaque.js";
 import { runWrapped } from "./wrappers.js";
 
 type Program = (call: Call, args: string[], name: string) => Status;
@@ -61,7 +61,7 @@ export function runCommand(call: Call, argv: string[], pipedFrom: string[][] = [
     return blind(call, "scripts that are too long or too deeply nested to follow");
   }
   const name = baseName(path).replace(/(?<=.)@.*$|\.(exe|cmd)$/, "");
-  if (!isResolved(name)) return blind(call, "a command that is only known when it runs");
+  if (!isResolved(name)) return runUnnamed(call, args);
   const file = resolvePath(call.directory, path);
   if (/\/|\.sh$/.test(path) && call.survey.snapshot.has(file)) return runFile(call, file, args);
   return (

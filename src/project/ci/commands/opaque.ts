@@ -8,7 +8,7 @@ import { ANY_VARIABLE, blind, type Call, type Survey, shown } from "../survey.js
 
 /** Programs that run no test of ours and pass no verdict on one, whatever their arguments. */
 const INERT = new Set(
-  `cat cp mv rm rmdir mkdir ls ln touch chmod chown tee head tail sed awk grep egrep rg sort uniq wc tr cut diff cmp
+  `cc gcc clang cat cp mv rm rmdir mkdir ls ln touch chmod chown tee head tail sed awk grep egrep rg sort uniq wc tr cut diff cmp
   jq yq tar zip unzip gzip curl wget sleep date which whoami pwd dirname basename realpath readlink mktemp uname df du
   free ps kill pkill killall printenv ulimit umask sysctl nproc seq bc tree stat file tput find true : echo printf
   break continue shopt test [ git gh apt apt-get brew choco apk yum dnf pip pip3 pipx uv poetry pipenv virtualenv venv
@@ -48,6 +48,7 @@ const SPAWNS =
   /subprocess|os\.(system|exec|spawn)|child_process|execa|\bzx\b|\$`|tinyexec|Bun\.spawn|Deno\.Command|os\/exec|process::|xshell/;
 const DRIVES_RUNNER = /pytest\.main|unittest\.|node:test|startVitest|runCLI|new Mocha/;
 const LOADS_OTHERS = /\b(discover|readdir\w*|glob\w*|run)\(|^\s*(require\(|import )["']\./m;
+const OTHER_TOOL = /^\s*(-?\s*run:)?[\s@"-]*\$\W*[\w.-]*(lint|fmt|format|install|build|strip|sign|release|publish)/i;
 export const SPEAKS_OF_TESTS = /test(?<!latest|attest)|\be2e\b|\bspecs?\b/i;
 
 /** Whose tests that text seems to start: nobody's if the list is empty, and anyone's if there is none. */
@@ -85,6 +86,16 @@ export function runOpaque(call: Call, argv: string[], name: string): Status {
     ...verdicts,
     ...blind(call, what, baseName(call.location.file) === "package.json" ? ["javascript"] : undefined),
   ];
+}
+
+/** A command whose program is only known when it runs. Its arguments, or its variable's name, may show what it is. */
+export function runUnnamed(call: Call, args: string[]): Status {
+  const written = call.survey.lineAt(call.location);
+  const isOther =
+    /^(-c|-m (pip|venv|build)|install|build|publish|--version|version)\b/.test(args.join(" ")) ||
+    OTHER_TOOL.test(written);
+  const mayTest = !isOther || SPEAKS_OF_TESTS.test(args.join(" ")) || /\$\W*[\w.-]*test/i.test(written);
+  return [...verdictsOf(call, written), ...(mayTest ? blind(call, "a command that is only known when it runs") : [])];
 }
 
 /** The scripts of pdm, rye and pipenv, which `pdm run NAME` starts as if they were programs. */

@@ -8,7 +8,7 @@ export function openConfig(survey: Survey, file: string): Document | undefined {
   survey.configs.add(file);
   if (document && !document.problem) return document;
   if (!document) survey.note({ file, line: 1, reason: survey.snapshot.whyUnreadable(file) });
-  survey.blindSpots.push({ asksForIgnored: /-ignored\b/.test(survey.text(file) ?? "") });
+  survey.blindSpots.push({ within: "", asksForIgnored: /-ignored\b/.test(survey.text(file) ?? "") });
   return undefined;
 }
 

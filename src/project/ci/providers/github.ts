@@ -73,14 +73,21 @@ function distinctLegs(job: Record<string, unknown>, contexts: Contexts): Leg[] {
   ]);
   const keyOf = (matrix: Leg): string =>
     JSON.stringify([
-      isWindows(job, { ...contexts, matrix }),
+      systemOf(job, { ...contexts, matrix }),
       Object.entries(matrix).filter(([key]) => used.toLowerCase().includes(key.toLowerCase())),
     ]);
   return [...new Map(legs.map((leg) => [keyOf(leg), leg])).values()];
 }
 
-function isWindows(job: Record<string, unknown>, contexts: Contexts): boolean {
-  return /windows/i.test(JSON.stringify(resolve(job["runs-on"] ?? "", contexts)));
+function systemOf(job: Record<string, unknown>, contexts: Contexts): string {
+  const machine = JSON.stringify(resolve(job["runs-on"] ?? "", contexts));
+  return /windows/i.test(machine)
+    ? "Windows"
+    : /macos/i.test(machine)
+      ? "macOS"
+      : /ubuntu|linux/i.test(machine)
+        ? "Linux"
+        : UNRESOLVED;
 }
 
 function runJob(survey: Survey, workflow: Document, id: string, contexts: Contexts, caller: Caller): void {
@@ -116,11 +123,12 @@ function runJob(survey: Survey, workflow: Document, id: string, contexts: Contex
     (outer, env) => withEnv(outer, env, contexts),
     call,
   );
+  const os = systemOf(job, contexts);
   const status: Status = runSteps(context, {
     document: workflow,
     path: [...path, "steps"],
-    contexts,
-    shell: setting("shell") ?? (isWindows(job, contexts) ? "pwsh" : undefined),
+    contexts: { ...contexts, runner: { os, [UNRESOLVED]: true } },
+    shell: setting("shell") ?? (os === "Windows" ? "pwsh" : undefined),
     workingDirectory: setting("working-directory"),
     checkout: { at: "" },
   });

@@ -53,6 +53,8 @@ const RUNNERS: Record<string, Runner> = {
   },
   jest: JEST,
   "react-scripts": { ...JEST, verb: /^test$/ },
+  "react-app-rewired": { ...JEST, verb: /^test$/ },
+  hardhat: { ...BEHIND_TEST, placed: "mocha" },
   craco: { ...JEST, verb: /^test$/ },
   mocha: MOCHA,
   _mocha: MOCHA,
@@ -106,9 +108,10 @@ export function runJavaScriptRunner(outer: Call, words: string[], name: string):
     ...paths,
     ...startedHere(call),
   ]);
-  const isItsTest = runner.operands
-    ? { is: "runner" as const, name: placed }
-    : anyOf([{ is: "runner", name: placed }, UNKNOWN]);
+  const isItsTest =
+    runner.operands || runner.placed
+      ? { is: "runner" as const, name: placed }
+      : anyOf([{ is: "runner", name: placed }, UNKNOWN]);
   const redefined = args.has(REDEFINING) || operands[0] === "related" || args.rest.length > 0;
   const lenient =
     args.last("--testFailureExitCode") === "0"

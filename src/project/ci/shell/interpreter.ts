@@ -14,6 +14,7 @@ import {
 import { any, not } from "../../../core/ci/truth.js";
 import { isResolved } from "../../../core/ci/words.js";
 import { UNRESOLVED } from "../../../core/model/ci.js";
+import { testsStartedBy } from "../commands/opaque.js";
 import { MAX_LOOP_TURNS } from "../limits.js";
 import { notice, type Status } from "../status.js";
 import { ANY_VARIABLE, blind, type Context, type Survey, through, withVariables } from "../survey.js";
@@ -36,6 +37,7 @@ import { expandText, expandWord } from "./words.js";
 const PASSIVE_READER =
   /^(\S*\/)?(tee|cat|head|tail|sed|sort|uniq|tr|cut|ts|wc|less|column|coveralls|codecov|e?grep +-\w*v\w*|go-junit-report(?!.*set-exit-code)|jq(?!.* -\w*e\b)|awk(?!.*exit))( |$)/s;
 const NATIVE_PROGRAM = /^(go|cargo|npm|npx|pnpm|yarn|node|python3?|pytest|pip|uv|poetry|tox|make|git|coverage)\s/;
+const CALLS_SCRIPTS = /\b(make|just|npm run|pnpm|yarn)\s|\.(sh|ps1|bat|cmd)\b/;
 const POWERSHELL_ONLY = /\$env:|\$LASTEXITCODE|\$PSNative|errorlevel|`\n|\^\n|%\w+%|^\s*set \S+=/im;
 
 function parsed(_: Survey, text: string): ParsedScript {
@@ -57,10 +59,12 @@ export function runInShell(shell: Shell, script: Script): Status {
     const { job } = shell.context;
     if (/GITHUB_ENV/.test(script.text)) job.exported.unsure.push(ANY_VARIABLE);
     shell.context = withVariables(shell.context, {}, [ANY_VARIABLE]);
-    if (!/test|\b(make|just|[tn]ox|npm|pnpm|yarn|jest|mocha)\b|\.sh\b/i.test(script.text)) return [];
+    const started = CALLS_SCRIPTS.test(script.text) ? undefined : testsStartedBy(script.text);
+    if (started?.length === 0) return [];
     return blind(
       through(shell.context, script.at(error?.pos ?? 0), "runs a script"),
       "a script that is not plain shell",
+      started,
     );
   }
   return within(shell, script, () => runList(shell, tree));

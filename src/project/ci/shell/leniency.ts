@@ -57,7 +57,7 @@ export function drop(shell: Shell, status: Status, way: keyof typeof WAYS, whole
   const code = textOf(shell, culprit);
   const location = shell.script.at(way === "or" || way === "pipe" ? culprit.pos : whole.pos);
   const names = /GITHUB_(ENV|OUTPUT)|BASH_ENV/.test(code) ? (code.match(/[\w-]+(?==)/g) ?? []) : [];
-  const leniency = { ...WAYS[way](brief(code.split("\n")[0] ?? "")), location } as Leniency;
+  const leniency = { ...WAYS[way](brief(code.replace(/\\\n/g, "").replace(/\n.*/s, " …"))), location } as Leniency;
   return lose(shell.context.job, status, leniency, `${textOf(shell, whole)}\n${code}`, names);
 }
 

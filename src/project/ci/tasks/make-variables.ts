@@ -102,6 +102,11 @@ function apply(scope: MakeScope, name: string, rest: string): string {
   switch (name) {
     case "shell":
       return outputOfScript(scope.context, inlineScript(expand(scope, rest), scope.location)).replaceAll("\n", " ");
+    case "eval": {
+      const [, variable, text = ""] = /^\s*(\w+)\s*:?=\s*(.*)$/s.exec(expand(scope, rest)) ?? [];
+      if (variable) scope.variables.set(variable, { text, simple: true, location: scope.location });
+      return "";
+    }
     case "info":
     case "warning":
     case "error":

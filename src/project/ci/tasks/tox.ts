@@ -42,9 +42,18 @@ export function runTox(outer: Call, words: string[]): Status {
   survey.configs.add(config.file);
   const { listed, all } = environmentsOf(config);
   const asked = args.all("-e").join(",") || variableIn(environment, "TOXENV");
-  const mapped = all.filter((name) => config.mapped.some((value) => value.includes(name)));
+  // With tox-gh-actions or tox-gh, each interpreter runs the environments that have the factors mapped to it.
+  const factors = config.mapped.flatMap((value) => expandNames(value.replace(/^[^:=\n]*[:=]/gm, "")));
+  const mapped = all.filter((name) =>
+    factors.some((each) => each.split("-").every((one) => name.split("-").includes(one))),
+  );
+  const isMapped = mapped.length > 0 && /tox-gh/.test(survey.text(outer.trail[0]?.location.file ?? "") ?? "");
   const names =
-    asked === "ALL" || args.has("-m -f") ? all : asked ? expandNames(asked) : [...new Set([...listed, ...mapped])];
+    asked === "ALL" || args.has("-m -f")
+      ? all
+      : asked
+        ? expandNames(asked)
+        : [...new Set([...(isMapped ? [] : listed), ...mapped])];
   if (args.wild || !names.every(isResolved) || args.has("-x --override")) {
     return blind(outer, "tox environments that are only known when it runs", ["python"]);
   }
