@@ -1,4 +1,4 @@
-import { importOf, member } from "../../core/model/build.js";
+import { importOf, member, opaque } from "../../core/model/build.js";
 import type { ClassNode, FunctionNode, Module, Node } from "../../core/model/tree.js";
 import type { Provider } from "../../core/model/workspace.js";
 import { lazy, memoize } from "../../core/text/memo.js";
@@ -37,7 +37,15 @@ function fixtureOf(name: string, module: string, body: Node, decorator?: Node): 
   const found = decorator ?? fixtureDecorator(body);
   if (!found) return [];
   const autouse = isConstant(keyword(found, "autouse"), true);
-  return [{ name: stringOf(keyword(found, "name")) ?? name, module, body, autouse }];
+  return [
+    {
+      name: stringOf(keyword(found, "name")) ?? name,
+      module,
+      body,
+      owner: body.receiver ? opaque(body) : undefined,
+      autouse,
+    },
+  ];
 }
 
 export function openFixtures(sources: Sources): Fixtures {

@@ -67,3 +67,10 @@ export function stringsIn(nodes: Node[]): string[] {
 export function isCallOf(node: Node, pattern: RegExp): node is Call {
   return node.kind === "call" && pattern.test(lastName(node));
 }
+
+/** The member key that a literal index stands for. */
+export function keyOf(node: Node): string | undefined {
+  if (node.kind !== "literal") return undefined;
+  const { value } = node;
+  return typeof value === "string" || (typeof value === "number" && value >= 0) ? String(value) : undefined;
+}

@@ -103,6 +103,9 @@ describe("a test function", () => {
     ["from sqlalchemy import select\nselect(total([1]))", "no-assertion"],
     ["export('\\nassert total([1]) == 1')", "unknown"],
     ["export('assert that this is prose')", "no-assertion"],
+    ["@benchmark\ndef run():\n    total([1])", "real"],
+    ["from functools import partial\ndef pin(wanted, got): assert got == wanted\npartial(pin, 1)(total([1]))", "real"],
+    ["from functools import partial\npartial(print, 1)(total([1]))", "no-assertion"],
     ["raise unittest.SkipTest('later')\nassert total([1]) == 1", "skipped-test"],
     [`${MAILED}mailer.send.assert_called_once_with('paid')`, "real"],
     [`${MAILED}mailer.send.assert_not_called()`, "real"],
@@ -165,6 +168,10 @@ describe("a test function", () => {
     expect(await verdictOf(ofFunction("total([1])", decorator))).toBe("no-assertion");
   });
 
+  it("is checked by a marker that compares its figure", async () => {
+    expect(await verdictOf(ofFunction("return receipt([1])", "@pytest.mark.mpl_image_compare"))).toBe("real");
+  });
+
   it("is still run by an xfail that the configuration makes strict", async () => {
     expect(await verdictOf(ofFunction("assert total([1]) == 1", "@pytest.mark.xfail"), "xfail_strict = true")).toBe(
       "real",
@@ -199,6 +206,22 @@ describe("a TestCase method", () => {
     ["with self.assertNumQueries(1):\n    total([1])", "real"],
   ])("of Django that says %j is %s", async (body, verdict) => {
     expect(await verdictOf(ofMethod(body, "django.test.TestCase"))).toBe(verdict);
+  });
+
+  it("has what a fixture puts on request.instance", async () => {
+    const fixture = "@pytest.fixture(autouse=True)\ndef wire(request):\n    request.instance.shop = shop\n";
+    expect(await verdictOf(fixture + ofMethod("self.shop.total([1])"))).toBe("no-assertion");
+  });
+
+  it("of a collected base runs with the method that its heir supplies", async () => {
+    const text = source`
+      class Checks(unittest.TestCase):
+          def price(self): raise NotImplementedError
+          def test_prices(self): self.assertEqual(self.price(), 1)
+      class Prices(Checks):
+          def price(self): return total([1])
+    `;
+    expect(await verdictOf(text)).toBe("real");
   });
 
   it("in a mixin has the assertions of the TestCase that inherits it", async () => {

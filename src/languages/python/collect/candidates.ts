@@ -65,7 +65,11 @@ export function candidatesIn(sources: Sources, suites: Suites, reach: Reach, fil
         lineage.classes.some(({ node }) => /test/i.test(node.name)) ||
         matchesName(name, config.pythonClasses) ||
         checks(suite.node);
-      return { fate: isTest ? "runs" : "not-a-test", runners: [suite, ...suites.heirs(suite, false)] };
+      // A base that is collected itself is still best judged as one of the classes that complete it.
+      const isBase =
+        FOR_INHERITING.test(name) || text.slice(suite.node.start, suite.node.end).includes("raise NotImplementedError");
+      const heirs = suites.heirs(suite, isBase);
+      return { fate: isTest ? "runs" : "not-a-test", runners: isBase ? [...heirs, suite] : [suite, ...heirs] };
     }
     const heirs = suites.heirs(suite, true);
     if (heirs.length > 0) return { fate: "runs", runners: heirs };

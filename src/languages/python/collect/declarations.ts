@@ -19,6 +19,9 @@ const HOOKS = {
   afterMethod: ["asyncTearDown", "tearDown", "teardown", "teardown_method"],
 };
 
+/** These compare the figure that the test draws with a stored one. */
+const COMPARES_FIGURE = /^(mpl_image_compare|array_compare|image_comparison|check_figures_equal)$/;
+
 /** What the tests of one class, or the functions of one module, have in common. */
 interface Setting extends Pick<Declaration, "owner" | "suite" | "before" | "after"> {
   marks: Node[];
@@ -94,6 +97,7 @@ export function openDeclarations(sources: Sources, reachOf: (file: string) => Re
       const name = body.name as string;
       const at = text.indexOf(name, text.indexOf("def", body.start) + 3);
       const allMarks = [...marks, ...(body.decorators ?? [])];
+      const markers = markerNames(module, allMarks);
       return {
         owner,
         before,
@@ -107,7 +111,8 @@ export function openDeclarations(sources: Sources, reachOf: (file: string) => Re
         body,
         marks: strictXfail ? marks.map(strictly) : marks,
         fixtures: [...fixtures.autouse(standing), ...usedFixtures(allMarks)],
-        gates: gatesFor(file, markerNames(module, allMarks), () => locate()(at)),
+        gates: gatesFor(file, markers, () => locate()(at)),
+        expects: markers.some((marker) => COMPARES_FIGURE.test(marker)) ? { claim: "snapshot", at } : undefined,
         uncollected,
       };
     }

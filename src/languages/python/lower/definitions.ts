@@ -4,7 +4,7 @@ import { lazy } from "../../../core/text/memo.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { bindingsIn, lastName } from "../nodes.js";
 import { typeNote } from "./annotations.js";
-import { type Context, textOf } from "./context.js";
+import { type Context, TEST_INSTANCE, textOf } from "./context.js";
 import { lowerExpression, lowerField } from "./expressions.js";
 import { lowerBody, lowerStatement } from "./statements.js";
 
@@ -23,6 +23,7 @@ export function lowerFunction(context: Context, node: Syntax, decorators: Node[]
   const isDecorated = (pattern: RegExp): boolean => decorators?.some((each) => pattern.test(lastName(each))) ?? false;
   const isMethod = context.classScope !== undefined && !isDecorated(/^staticmethod$/) && !params[0]?.rest;
   const receiver = isMethod ? params.shift()?.target : undefined;
+  const inFixture = !isMethod && isDecorated(/^fixture$/);
   const block = field(node, "body");
   const placeholder = block?.children[0];
   const { hidden } = context;
@@ -33,8 +34,8 @@ export function lowerFunction(context: Context, node: Syntax, decorators: Node[]
     end: node.end,
     name: textOf(context, field(node, "name") ?? node),
     params,
-    receiver: receiver?.kind === "name" ? receiver.name : undefined,
-    body: isHidden ? [] : lowerBody(functionContext(context), block),
+    receiver: receiver?.kind === "name" ? receiver.name : inFixture ? TEST_INSTANCE : undefined,
+    body: isHidden ? [] : lowerBody(functionContext(context, inFixture), block),
     returns: annotationOf(context, node, "return_type"),
     decorators,
     async: context.text.startsWith("async", node.start),
@@ -54,8 +55,8 @@ export function lowerLambda(context: Context, node: Syntax): FunctionNode {
   return { kind: "function", start, end, params: lowerParameters(context, node), body: [exit(value, "return", value)] };
 }
 
-function functionContext(context: Context): Context {
-  return { ...context, outer: undefined, classScope: undefined };
+function functionContext(context: Context, inFixture = false): Context {
+  return { ...context, inFixture, outer: undefined, classScope: undefined };
 }
 
 function lowerParameters(context: Context, node: Syntax): Parameter[] {

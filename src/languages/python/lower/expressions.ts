@@ -3,18 +3,18 @@ import {
   branch,
   call,
   collection,
-  importOf,
   literal,
   member,
   name,
   opaque,
   operator,
 } from "../../../core/model/build.js";
-import type { Call, Entry, Node, OperatorName, Span } from "../../../core/model/tree.js";
+import type { Entry, Node, OperatorName, Span } from "../../../core/model/tree.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
-import { isConstant, keyword, lastName, stringOf } from "../nodes.js";
-import { type Context, textOf } from "./context.js";
+import { keyOf, stringOf } from "../nodes.js";
+import { type Context, TEST_INSTANCE, textOf } from "./context.js";
 import { lowerLambda } from "./definitions.js";
+import { asSyntax } from "./idioms.js";
 import { lowerString } from "./strings.js";
 
 export function lowerExpression(context: Context, node: Syntax): Node {
@@ -103,7 +103,10 @@ export function lowerDottedName(context: Context, span: Span): Node {
   let end = start - 1;
   for (const part of textOf(context, span).split(".")) {
     end += part.length + 1;
-    node = node ? member({ start, end }, node, part) : lowerName(context, { start, end }, part);
+    const isInstance =
+      context.inFixture && node?.kind === "name" && node.name === "request" && /^(instance|cls)$/.test(part);
+    if (isInstance) node = name({ start, end }, TEST_INSTANCE);
+    else node = node ? member({ start, end }, node, part) : lowerName(context, { start, end }, part);
   }
   return node as Node;
 }
@@ -157,7 +160,7 @@ function lowerCall(context: Context, node: Syntax): Node {
     names[index] = textOf(context, field(argument, "name") ?? argument);
     return lowerField(context, argument, "value");
   });
-  return withBuiltinSense(call(node, callee, args, names));
+  return asSyntax(call(node, callee, args, names));
 }
 
 /** A test may write a script and have it run, so an assertion in the lines of a string may be its check. */
@@ -168,35 +171,12 @@ function lowerArgument(context: Context, node: Syntax): Node {
   return isScript ? opaque(node, [value], "it hands on a script that holds an assertion") : value;
 }
 
-/**
- * Calls that amount to syntax: `getattr(a, b)` reads a member, `importorskip("m")` imports, and a checked process
- * fails unless it succeeds.
- */
-function withBuiltinSense(node: Call): Node {
-  const called = lastName(node.callee);
-  if (called === "getattr" && node.args.length === 2) {
-    const [object, key] = node.args as [Node, Node];
-    return member(node, object, keyOf(key) ?? key);
-  }
-  const specifier = called === "importorskip" || called === "import_module" ? stringOf(node.args[0]) : undefined;
-  if (specifier && !specifier.startsWith(".")) return importOf(node, specifier);
-  const ofSubprocess = node.callee.kind === "member" && lastName(node.callee.object) === "subprocess";
-  const isChecked = called.startsWith("check_") || isConstant(keyword(node, "check"), true);
-  return ofSubprocess && isChecked ? operator(node, "unwrap", [node]) : node;
-}
-
 function lowerSubscript(context: Context, node: Syntax): Node {
   const [object = opaque(node), ...keys] = lowerAll(context, node.children);
   const [key] = keys;
   if (!key || keys.length > 1 || node.children[1]?.type === "slice")
     return operator(node, "compute", [object, ...keys]);
   return member(node, object, keyOf(key) ?? key);
-}
-
-function keyOf(node: Node): string | undefined {
-  if (node.kind !== "literal") return undefined;
-  const { value } = node;
-  return typeof value === "string" || (typeof value === "number" && value >= 0) ? String(value) : undefined;
 }
 
 function lowerEntry(context: Context, entry: Syntax): Entry[] {

@@ -112,7 +112,15 @@ function lowerDefinition(context: Context, node: Syntax): Node {
       : node.children.flatMap((child) => (child.type === "decorator" ? lowerAll(context, child.children) : []));
   const lower = definition.type === "class_definition" ? lowerClass : lowerFunction;
   const identifier = field(definition, "name") ?? definition;
-  return bind(context, node, name(identifier, textOf(context, identifier)), lower(context, definition, decorators));
+  const value = lower(context, definition, decorators);
+  // As a decorator, pytest-benchmark's fixture runs the function on the spot.
+  const benchmark = decorators?.find((each) => each.kind === "name" && each.name === "benchmark");
+  return bind(
+    context,
+    node,
+    name(identifier, textOf(context, identifier)),
+    benchmark ? call(node, benchmark, [value]) : value,
+  );
 }
 
 function lowerWith(context: Context, node: Syntax): Node {
