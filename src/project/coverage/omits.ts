@@ -84,8 +84,8 @@ function scopeOf(snapshot: Snapshot, measurement: Measurement, sources: string[]
   const isNamed = (path: string): boolean => !lists.some(({ hides }) => hides(relativeTo(path, measurement.directory)));
   const named = new Set(covered.filter(isNamed));
   if (named.size === covered.length) return covered;
-  // A run for one corner of a large project is not where its figure comes from.
-  if (named.size * CORNER < covered.length) return [...named];
+  // A run for one corner of a large Go module is not where its figure comes from.
+  if (measurement.language === "go" && named.size * CORNER < covered.length) return [...named];
   const belongs = belongsWith(snapshot, named);
   return covered.filter((path) => named.has(path) || belongs(path));
 }

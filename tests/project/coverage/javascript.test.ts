@@ -137,3 +137,8 @@ it("does not blame an exclusion for a loose script that the include list passes 
   const config = jest({ collectCoverageFrom: ["src/**", "!old/**"] });
   expect(await hidden({ ...SHOP, ...sources("old/tidy.js"), ...config })).toEqual([]);
 });
+
+it("reports a configuration that measures one file of many", async () => {
+  const many = sources(...Array.from({ length: 30 }, (_, n) => `src/m${n}.js`));
+  expect(await hidden({ ...many, ...jest({ collectCoverageFrom: ["src/m0.js"] }) })).toHaveLength(29);
+});
