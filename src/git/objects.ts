@@ -10,8 +10,6 @@ export interface Index {
   entries: Map<string, TreeEntry>;
   /** The paths whose file on disk is not, or may not be, what the index holds. */
   differing: Set<string>;
-  /** Those that a sparse checkout leaves off the disk. */
-  sparse: Set<string>;
 }
 
 /** Comparing a file with the index would start the repository's clean filters. */
@@ -22,7 +20,7 @@ function withoutFilters(root: string): [string, string][] {
 
 /** Inside a commit hook, git points GIT_INDEX_FILE at the index that is being committed, and this reads that. */
 export function readIndex(root: string): Index {
-  const index: Index = { entries: new Map(), differing: new Set(), sparse: new Set() };
+  const index: Index = { entries: new Map(), differing: new Set() };
   const args = ["ls-files", "-z", "-v", "--stage", "--cached", "--modified"];
   for (const record of records(git(root, args, { settings: withoutFilters(root) }))) {
     const tab = record.indexOf("\t");
@@ -31,7 +29,6 @@ export function readIndex(root: string): Index {
     // Of a conflict's three stages, 2 is our side.
     if (stage === "0" || stage === "2") index.entries.set(path, { mode, id });
     if (tag !== "H") index.differing.add(path);
-    if (tag.toUpperCase() === "S") index.sparse.add(path);
   }
   return index;
 }

@@ -2,9 +2,9 @@ import { UsageError } from "../core/errors.js";
 import { MAX_FILE_BYTES } from "../core/limits.js";
 import { directoryOf, joinPath } from "../core/text/paths.js";
 import { type Index, readBlobs, readIndex, readTree, type TreeEntry } from "../git/objects.js";
-import { type Content, decode, TOO_LARGE } from "./content.js";
+import { type Content, decode, isFileInside, TOO_LARGE } from "./content.js";
 import type { DiskSnapshot, SnapshotDescription } from "./open.js";
-import { isInstalled } from "./work-tree.js";
+import { withoutInstalled } from "./work-tree.js";
 
 const LINK_MODE = "120000";
 const MAX_LINK_HOPS = 8;
@@ -22,8 +22,8 @@ function filesOf(root: string, entries: Map<string, TreeEntry>): Map<string, str
     return follow(joinPath(directoryOf(path), target), hops + 1);
   }
   const files = new Map<string, string>();
-  for (const path of entries.keys()) {
-    const id = isInstalled(path) ? undefined : follow(path, 0);
+  for (const path of withoutInstalled([...entries.keys()])) {
+    const id = follow(path, 0);
     if (id) files.set(path, id);
   }
   return files;
@@ -42,7 +42,8 @@ function describe(root: string, entries: Map<string, TreeEntry>, index: Index): 
   for (const [path, id] of elsewhere) {
     const blob = blobs.get(id);
     if (blob !== undefined) overlay.set(path, blob ? decode(blob) : TOO_LARGE);
-    else if (index.sparse.has(path)) files.delete(path);
+    // What a sparse, partial clone never fetched is in no snapshot.
+    else if (index.entries.get(path)?.id === id && !isFileInside(root, path)) files.delete(path);
     else
       throw new UsageError(
         `git lacks the content of ${path}. In a partial clone, \`git diff --stat BASE\` fetches it.`,

@@ -1,4 +1,4 @@
-import { baseName, directoryOf } from "../core/text/paths.js";
+import { baseName, directoryOf, isWithin } from "../core/text/paths.js";
 import { records, tryGit } from "../git/run.js";
 import { isFileInside, readContent } from "./content.js";
 import type { SnapshotDescription } from "./open.js";
@@ -17,8 +17,10 @@ const INSTALLED = [
 ];
 const INSTALLED_PATH = new RegExp(`(^|/)(${INSTALLED.join("|").replaceAll(".", "\\.")})(/|$)`);
 
-export function isInstalled(path: string): boolean {
-  return INSTALLED_PATH.test(path);
+/** A Python environment may have any name, and is known by its pyvenv.cfg. */
+export function withoutInstalled(paths: string[]): string[] {
+  const environments = paths.filter((path) => path.endsWith("/pyvenv.cfg")).map(directoryOf);
+  return paths.filter((path) => !INSTALLED_PATH.test(path) && !environments.some((folder) => isWithin(path, folder)));
 }
 
 /** Undefined where git has nothing to say: outside a work tree, or in a folder that it ignores. */
@@ -73,5 +75,5 @@ function rebase(line: string, directory: string): string {
 /** The files as they are on disk. `root` is a real, absolute path. */
 export async function describeWorkTree(root: string): Promise<SnapshotDescription> {
   const paths = listWithGit(root) ?? (await listWithoutGit(root));
-  return { root, paths: paths.filter((path) => !isInstalled(path)).sort(), overlay: new Map() };
+  return { root, paths: withoutInstalled(paths).sort(), overlay: new Map() };
 }

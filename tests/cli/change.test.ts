@@ -112,6 +112,20 @@ describe("--since", () => {
     expect(audit(root, "--since", "origin/main")).toEqual(FOUND);
   });
 
+  it("tells a partial clone how to fetch the base's files, and that command works", () => {
+    const origin = repository({ ...OLD, ...MENDED });
+    commit(origin, NEW);
+    git(origin, "config", "uploadpack.allowFilter", "true");
+    const root = folder();
+    git(root, "clone", "--filter=blob:none", pathToFileURL(origin).href, ".");
+    expect(crucible(root, ["audit", "--since", "HEAD~"])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("git diff --stat"),
+    });
+    git(root, "diff", "--stat", "HEAD~");
+    expect(audit(root, "--since", "HEAD~")).toEqual(FOUND);
+  });
+
   it.each(["mian", "--all", ""])("refuses %j as a revision", (ref) => {
     const { status, stderr } = crucible(repository(OLD), ["audit", `--since=${ref}`]);
     expect([status, stderr]).toEqual([2, expect.stringContaining(`git knows no revision "${ref}"`)]);

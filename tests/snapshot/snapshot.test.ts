@@ -34,6 +34,8 @@ describe.each([
       "tmp/x.ts",
       "[id]/out.ts",
       "node_modules/m/i.js",
+      "py311/pyvenv.cfg",
+      "py311/bin/test_tool.py",
     ];
     const root = make({
       ...Object.fromEntries(names.map((name) => [name, ""])),

@@ -63,7 +63,7 @@ function suppressionsOf({ snapshot, facts, reported }: Subject, runs: RuleRun[])
   const entries = facts.product.entryPoints.map(({ location }) => location.file);
   return [...new Set([...parsed.keys(), ...configsOf(facts), ...entries, ...accused])]
     .filter((file) => reported(file) && parsed.get(file)?.length !== 0)
-    .flatMap((file) => findSuppressions(file, snapshot.read(file) ?? "", parsed.get(file)));
+    .flatMap((file) => findSuppressions(file, snapshot.read(file), parsed.get(file)));
 }
 
 function judge(run: RuleRun, detection: Detection, level: Severity): Judged {

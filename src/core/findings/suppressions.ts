@@ -33,8 +33,12 @@ function readSuppression(file: string, line: number, text: string, target: numbe
 }
 
 /** `comments` are those that a parser found. Without them, a line is taken for a comment by its look. */
-export function findSuppressions(file: string, text: string, comments?: TestFile["directives"]): Suppression[] {
-  if (!text.includes(MARKER)) return [];
+export function findSuppressions(
+  file: string,
+  text: string | undefined,
+  comments?: TestFile["directives"],
+): Suppression[] {
+  if (!text?.includes(MARKER)) return [];
   const lines = text.split("\n");
   const language = languageOf(file);
   const isComment = language && language !== "python" ? SLASH_COMMENT : OTHER_COMMENT;

@@ -99,7 +99,7 @@ export function render(report: Report, view: View): string {
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${scriptHash}'">
 <title>crucible: ${verdict}</title><style>${STYLE}</style></head><body>
-<span class="soft">crucible ${markup(view.version)}</span><h1 class="${report.unchanged ? "pass" : report.verdict}">${verdict}</h1>
+<span class="soft">crucible ${markup(view.version)}${report.findings.length === 0 ? "" : ' · <a href="#findings">go to the findings</a>'}</span><h1 class="${report.unchanged ? "pass" : report.verdict}">${verdict}</h1>
 ${sections
   .filter(({ prominent }) => prominent)
   .map(drawSection)

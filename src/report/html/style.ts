@@ -12,7 +12,7 @@ h1 { margin: 2px 0 20px; font-size: 24px; line-height: 1.3; }
 h2 { margin: 32px 0 10px; font-size: 17px; }
 code, pre, .place { font: 13px/1.55 ui-monospace, Menlo, Consolas, monospace; }
 code { padding: 1px 4px; border-radius: 4px; background: var(--code); }
-button, input, select { font: inherit; color: inherit; }
+a, button, input, select { font: inherit; color: inherit; }
 small, th, .soft, .not-applicable { color: var(--soft); }
 .fail, .nothing-examined, .found, .error { color: var(--red); }
 .pass, .clean, .fix b { color: var(--green); }
@@ -36,6 +36,7 @@ table { border-spacing: 0; padding: 6px 0; }
 th, td { padding: 3px 14px; text-align: left; font-weight: normal; font-variant-numeric: tabular-nums; }
 th { white-space: nowrap; }
 .columns { display: flex; flex-wrap: wrap; gap: 0 28px; }
+li { white-space: pre-wrap; }
 ul { margin: 8px 0; padding-left: 20px; }
 #filters { position: sticky; top: 0; display: flex; flex-wrap: wrap; align-items: center; gap: 8px; padding: 10px 0; background: var(--page); }
 input, select, #more, #clear { padding: 6px 10px; }

@@ -70,6 +70,17 @@ describe("a suppression outside the tests", () => {
     expect(await rulesOf(project("      # crucible-ignore ignored-test-failure: advisory job\n"))).toEqual([]);
   });
 
+  it("is reported in an entry point's source once it has nothing to suppress", async () => {
+    const withBin = (imports) => ({
+      ...withTests(imports, real("prices items")),
+      "package.json": '{ "bin": "src/main.js", "devDependencies": { "vitest": "4" } }',
+      "src/main.js":
+        "// crucible-ignore untested-entry-point: tried by hand\nfor (const word of process.argv) console.log(word);\n",
+    });
+    expect(await rulesOf(withBin(""))).toEqual([]);
+    expect(await rulesOf(withBin('import "../src/main.js";\n'))).toEqual(["unused-suppression"]);
+  });
+
   it("works in a README as an HTML comment, and a code sample there is none", async () => {
     const readme = (above) => ({
       ...withTests(real("prices items")),
