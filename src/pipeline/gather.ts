@@ -35,7 +35,7 @@ export async function gatherFacts(snapshot: Snapshot, options: GatherOptions = {
       project.workspace.release(path);
     }
   }
-  const ci = await readCi(snapshot);
+  const ci = await readCi(snapshot, { files: examined, workspace: async (id) => (await projectOf(id)).workspace });
   const files = reviveIgnored(examined, ci);
   const context: ProjectContext = {
     snapshot,

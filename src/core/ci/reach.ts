@@ -2,7 +2,7 @@ import type { BlindSpot, CiFacts, TestRun, Truth } from "../model/ci.js";
 import type { Placement, Test, TestFile } from "../model/facts.js";
 import { isWithin } from "../text/paths.js";
 import { keeps, type Subject } from "./filters.js";
-import { obstacles, opens } from "./gates.js";
+import { obstacles, opens, type Setting } from "./gates.js";
 import { all, any } from "./truth.js";
 
 export function blindSpotsFor(ci: CiFacts, { path, language }: Pick<TestFile, "path" | "language">): BlindSpot[] {
@@ -54,17 +54,23 @@ export class Reach {
   executes(run: TestRun, test: Test): Truth {
     const selected = this.selects(run, test);
     if (selected === false) return false;
-    const setting = { run, crate: this.placements[0]?.directory, ownVariables: this.ci.ownVariables };
-    const open = all(test.gates, ({ runsIf }) => opens(runsIf, setting));
+    const open = all(test.gates, ({ runsIf }) => opens(runsIf, this.settingOf(run)));
     return open && selected;
   }
 
   /** Why the test does not run in that run, as a clause about the run. */
   whyNot(run: TestRun, test: Test): string {
-    const rejects = ({ keeps: filter }: TestRun["selections"][number]): boolean =>
-      any(this.placements, (placement) => keeps(filter, { ...this.subject, placement, test })) === false;
-    const setting = { run, crate: this.placements[0]?.directory, ownVariables: this.ci.ownVariables };
-    const closed = [...new Set(test.gates.flatMap(({ runsIf }) => obstacles(runsIf, setting)))].join(" and ");
-    return run.selections.find(rejects)?.otherwise ?? (closed || "does not select it");
+    const rejections = this.placements.flatMap((placement) =>
+      run.selections.filter((selection) => keeps(selection.keeps, { ...this.subject, placement, test }) === false),
+    );
+    const reasons =
+      this.selects(run, test) === false
+        ? rejections.slice(0, 1).map(({ otherwise }) => otherwise)
+        : test.gates.flatMap(({ runsIf }) => obstacles(runsIf, this.settingOf(run)));
+    return [...new Set(reasons)].join(" and ");
+  }
+
+  private settingOf(run: TestRun): Setting {
+    return { run, crate: this.placements[0]?.directory, ownVariables: this.ci.ownVariables };
   }
 }

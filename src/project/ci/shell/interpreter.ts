@@ -16,7 +16,7 @@ import { isResolved } from "../../../core/ci/words.js";
 import { UNRESOLVED } from "../../../core/model/ci.js";
 import { testsStartedBy } from "../commands/opaque.js";
 import { MAX_LOOP_TURNS } from "../limits.js";
-import { notice, type Status } from "../status.js";
+import { notice, recover, type Status } from "../status.js";
 import { ANY_VARIABLE, blind, type Context, type Survey, through, withVariables } from "../survey.js";
 import { matchesPattern, testExpression } from "./conditions.js";
 import { drop, handling, textOf } from "./leniency.js";
@@ -67,7 +67,10 @@ export function runInShell(shell: Shell, script: Script): Status {
       started,
     );
   }
-  return within(shell, script, () => runList(shell, tree));
+  const status = within(shell, script, () => runList(shell, tree));
+  const last = tree.commands.at(-1);
+  const endsOnCheck = last && /^(\[|test )(?!.*\|\|).*&&/s.test(script.text.slice(last.pos, last.end));
+  return endsOnCheck ? [...status, ...recover(shell.context.job)] : status;
 }
 
 export function within(shell: Shell, script: Script, body: () => Status): Status {
