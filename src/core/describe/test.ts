@@ -9,6 +9,7 @@ import {
   claimsExistence,
   claimsSurvival,
   claimsTolerance,
+  isAboutEdgeInput,
   isValidator,
 } from "../grade/wording.js";
 import type { Check, Condition, Test } from "../model/facts.js";
@@ -99,9 +100,12 @@ function survivalIsTheClaim(view: FileView, { test, trace }: Run, checks: Settle
         isValidator(nameOf(value)) || (/^parse/.test(nameOf(value)) && !m.project.language.dialect.booleanConditions),
     );
   const accepts = succeeds
-    ? claimsAcceptance(test.name) || comments.some(claimsTolerance) || calls.some(({ value }) => isGoodInput(value))
+    ? claimsAcceptance(test.name) ||
+      isAboutEdgeInput(test.name) ||
+      comments.some(claimsTolerance) ||
+      calls.some(({ value }) => isGoodInput(value))
     : unchecked && claimsTolerance(test.name);
-  return calls.length > 0 && (validates || accepts || said.some(claimsSurvival));
+  return (calls.length > 0 || checks.length === 0) && (validates || accepts || said.some(claimsSurvival));
 }
 
 export function describeTest(view: FileView, run: Run, checks: Settled[]): Test {

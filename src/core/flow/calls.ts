@@ -8,7 +8,7 @@ import { evaluate, sourcedAll } from "./evaluate.js";
 import { type Entry, invoke } from "./invoke.js";
 import { listedMember, meaningOf } from "./libraries.js";
 import { define, wholeOf } from "./link.js";
-import { type Machine, newGuard, outwards, type Scope, under } from "./machine.js";
+import { type Machine, newGuard, outwards, type Place, type Scope, under } from "./machine.js";
 import { evaluateMember } from "./members.js";
 import { choice, originOf, originOfAll, taint, unaliased } from "./origin.js";
 import { noteUnknown, observe, siteOf } from "./record.js";
@@ -122,6 +122,7 @@ export function callValue(
   switch (callee.kind) {
     case "closure":
       if (callee.scope.production) break;
+      if (callee.node.body.length === 0) noteEmptyHelper(m, callee, place);
       return returnedBy(m, callee, args, invoke(m, callee, args, place, entry));
     case "class":
       if (callee.scope.production) break;
@@ -173,6 +174,16 @@ export function callValue(
   return callUnfollowed(m, { ...from, value: callee }, args, node, scope);
 }
 
+/** An empty generic function is there for its bounds, and an empty method may be there to be overridden. */
+function noteEmptyHelper(m: Machine, { node, scope, self }: Closure, place: Place): void {
+  const text = m.project.snapshot.read(scope.module.file) as string;
+  if (/^[^(]*</.test(text.slice(node.start, node.end))) {
+    observe(m, { claim: "compiles", subject: { ...place, value: unknown() }, library: "types" }, place);
+  } else if (self?.kind === "structure" && self.handle && text.split(` ${node.name}(`).length > 2) {
+    noteUnknown(m, place, `it calls ${node.name}, which subclasses fill in`);
+  }
+}
+
 /** What a helper makes of literals alone is not the test's own literal any more. */
 function returnedBy(m: Machine, helper: Closure, args: Sourced[], value: Value): Value {
   if (helper.origin & PRODUCTION)
@@ -214,6 +225,7 @@ export function callUnfollowed(m: Machine, from: Sourced, args: Sourced[], node:
   if (callee.foreign !== undefined && (givenHandle || unresolved || SOUNDS_LIKE_CHECK.test(callee.foreign))) {
     noteUnknown(m, place, `${givenHandle ? "the test" : "its result"} is handed to ${writtenName(from.node) || name}`);
   } else if (
+    from.node !== node &&
     SOUNDS_LIKE_CHECK.test(name) &&
     (callee.foreign !== undefined || callee.kind === "read" || own & PRODUCTION)
   ) {

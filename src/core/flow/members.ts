@@ -111,6 +111,7 @@ function opaqueMember(owner: Value, key: string, called: boolean): Value {
   }
   // A method that no table lists may be an extension from anywhere.
   const member = read(owner, key, originOf(owner) | (called || owner.kind === "structure" ? OUTSIDE : 0));
+  member.keyed = /[^\w$]/.test(key);
   if (owner.kind === "constant" && owner.typed) member.origin |= PRODUCTION;
   if (owner.kind === "structure" && owner.handle && !(member.origin & PRODUCTION)) member.foreign = key;
   // A caught failure is still in there, unless this looks at it.

@@ -60,6 +60,7 @@ export function runTest(m: Machine, test: Declared): Run {
     trace.unknown.unshift({ at: test.at, reason: `it cannot be followed: ${(error as Error).message}` });
   }
   m.mockedModules = mocked;
+  if (trace.planned) trace.doubts.push({ at: test.at, reason: "it plans checks that we cannot find" });
   return run;
 }
 

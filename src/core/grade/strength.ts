@@ -1,6 +1,6 @@
 import { pinsNothing } from "../flow/effects/doubles.js";
 import { define } from "../flow/link.js";
-import type { DoubleUse, Machine, Observation, Trace } from "../flow/machine.js";
+import { type DoubleUse, type Machine, type Observation, outwards, type Trace } from "../flow/machine.js";
 import { involves, originOf, unaliased } from "../flow/origin.js";
 import {
   constantOf,
@@ -46,7 +46,12 @@ export function gradeAtom(grading: Grading, atom: Atom): Grade {
     isCallRecord(grading.trace, subject, atom.subject.node)
   )
     return gradeCall(grading, atom);
-  return byConstruction(grading, atom) ?? ofDouble(grading, atom) ?? byClaim(grading, atom, subject);
+  const grade = byConstruction(grading, atom) ?? ofDouble(grading, atom) ?? byClaim(grading, atom, subject);
+  // In a callback that must run, it shows at least that production code got that far.
+  const awaited = grade.strength === "hollow" && (grading.trace.planned || grading.trace.waits);
+  return awaited && outwards(grading.seen.guard).some((guard) => guard.kind === "callback")
+    ? { ...grade, strength: "ran" }
+    : grade;
 }
 
 /** A double's record of its calls, or the flag or counter that a hand-written one keeps. */

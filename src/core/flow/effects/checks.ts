@@ -1,3 +1,4 @@
+import { literal } from "../../model/build.js";
 import type { CheckEffect, Pending } from "../../model/library.js";
 import { handOver, runCallback } from "../callbacks.js";
 import { callValue } from "../calls.js";
@@ -45,9 +46,14 @@ function check(use: Use, effect: CheckEffect): undefined {
   const stated = more ? "satisfies" : effect.claim;
   const claim = chain.rejects && stated !== "matches" && !chain.negated ? "throws" : stated;
   const negated = (chain.negated ?? false) !== (effect.negated ?? false) && !(chain.rejects && effect.negated);
-  const written = argument(args, effect.subject) ?? (effect.subject === undefined ? chain.subject : undefined);
+  const passes = claim === "truthy" && effect.value === true;
+  const always = passes ? { file: use.file, node: literal(use.node, true), value: constant(true) } : undefined;
+  const written =
+    always ?? argument(args, effect.subject) ?? (effect.subject === undefined ? chain.subject : undefined);
   const fixed =
-    effect.value === undefined ? undefined : { node: use.node, file: use.file, value: constant(effect.value) };
+    effect.value === undefined || passes
+      ? undefined
+      : { node: use.node, file: use.file, value: constant(effect.value) };
   const expected = fixed ?? completed(argument(args, effect.expected), args);
   if (chain.progress) chain.progress.checked = true;
   if (written && alwaysFails(claim, negated, written, expected)) {

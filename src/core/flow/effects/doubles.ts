@@ -32,7 +32,11 @@ export function callDouble(m: Machine, callee: Double, args: Sourced[], node: No
   const { answer, implementation, real } = callee;
   const via = (value: Value): Value => callValue(m, { value, node, file: scope.module.file }, args, node, scope);
   if (real && !answer && !implementation) return via(real);
-  if (m.phase === "body" && !outwards(m.guard).some((guard) => guard.kind === "callback"))
+  if (
+    m.phase === "body" &&
+    scope.module.file === m.file &&
+    !outwards(m.guard).some((guard) => guard.kind === "callback")
+  )
     callee.calledByTest = m.trace.calls.length;
   const computed =
     implementation && (implementation.kind === "closure" || implementation.origin & PRODUCTION)
