@@ -5,6 +5,7 @@ import type { Role, Workspace } from "../../core/model/workspace.js";
 import { memoize } from "../../core/text/memo.js";
 import { isForeign, isSampleInput, isTestPath, languageOf } from "../../core/text/paths.js";
 import { Collection } from "./collection/index.js";
+import { IN_SOURCE, PRODUCT, productOf, testsOf } from "./in-source.js";
 import { lowerModule } from "./lower/module.js";
 import { methodFinder } from "./methods.js";
 import { Resolver } from "./resolution/index.js";
@@ -15,6 +16,10 @@ const TEST_NAME = /[.-](test|spec|cy)\.[cm]?[jt]sx?$/;
 
 function isSource(path: string): boolean {
   return languageOf(path) === "javascript" && !/\.d\.[cm]?ts$/.test(path) && !isForeign(path);
+}
+
+function fileOf(id: string): string {
+  return id.endsWith(PRODUCT) ? id.slice(0, -PRODUCT.length) : id;
 }
 
 export function openWorkspace(snapshot: Snapshot, parser: Parser): Workspace {
@@ -31,7 +36,7 @@ export function openWorkspace(snapshot: Snapshot, parser: Parser): Workspace {
     if (isTestPath(id)) return "support";
     const text = snapshot.read(id) ?? "";
     // Tests written beside the code leave it production code.
-    if (text.includes("import.meta.vitest")) return "production";
+    if (text.includes(IN_SOURCE)) return "production";
     return importsTestLibrary(text) || declaresTests(text) ? "support" : "production";
   });
 
@@ -47,9 +52,13 @@ export function openWorkspace(snapshot: Snapshot, parser: Parser): Workspace {
   };
 
   const read = (id: string): Module => {
-    if (!languageOf(id)) return emptyModule(id, id);
-    const text = snapshot.read(id);
-    return text === undefined ? emptyModule(id, id, snapshot.whyUnreadable(id)) : lowerModule(parser, id, text);
+    const file = fileOf(id);
+    if (!languageOf(file)) return emptyModule(id, file);
+    const text = snapshot.read(file);
+    if (text === undefined) return emptyModule(id, file, snapshot.whyUnreadable(file));
+    const module = lowerModule(parser, file, text);
+    if (id !== file) return productOf(module);
+    return text.includes(IN_SOURCE) ? testsOf(module) : module;
   };
 
   return {
@@ -59,9 +68,10 @@ export function openWorkspace(snapshot: Snapshot, parser: Parser): Workspace {
       modules.set(id, module);
       return module;
     },
-    resolve: (specifier, from) => resolver.resolve(specifier, from),
+    resolve: (specifier, from) =>
+      specifier === PRODUCT ? { module: from + PRODUCT } : resolver.resolve(specifier, from),
     role,
-    fileOf: (id) => id,
+    fileOf,
     findMethod: methodFinder(snapshot, fileFor),
     declarations: () => [],
     collection: (file) => collection.of(file),

@@ -117,6 +117,7 @@ const FRAMEWORKS = {
       ["t.is(fare(5), 450)", REAL],
       ["t.truthy(quote(5))", HOLLOW],
       ["fare(5); t.pass()", NONE],
+      ["t.plan(1); later(() => t.pass())", RAN],
     ],
   ],
   tape: [
@@ -124,6 +125,8 @@ const FRAMEWORKS = {
     "test('prices a ride', (t) => { BODY; t.end(); });",
     [
       ["t.equal(fare(5), 450)", REAL],
+      ["fare(5); t.pass('priced')", "tautology"],
+      ["t.plan(1); later(() => t.pass('called back'))", RAN],
       ["t.ok(quote(5))", HOLLOW],
     ],
   ],
@@ -181,6 +184,7 @@ const FRAMEWORKS = {
     "it('prices a ride', async () => { const view = render(<Receipt />); BODY });",
     [
       ["screen.debug()", NONE],
+      ["expect(view.container).toBeTruthy()", HOLLOW],
       ["screen.getByText('450')", REAL],
       ["expect(view.queryByText('450')).toBeTruthy()", REAL],
       ["expect(screen.queryByText('450')).not.toBeNull()", REAL],
@@ -212,6 +216,7 @@ const FRAMEWORKS = {
     "it('prices a ride', async () => { BODY });",
     [
       ["await request(serve).get('/').expect(200)", RAN],
+      ["await request(serve).get('/').expect(200, '450')", REAL],
       ["await request(serve).get('/').expect('450')", REAL],
       ["await request(serve).get('/none').expect(404)", REAL],
       ["const response = await request(serve).get('/'); expect(response.text).toBe('450')", REAL],
@@ -246,6 +251,11 @@ const FRAMEWORKS = {
       ["expect(loaded(5).cents).toBe(450)", REAL],
       ["expect(loaded(5)).toBeTruthy()", HOLLOW],
     ],
+  ],
+  RuleTester: [
+    "const tester = new (require('eslint').RuleTester)();",
+    "tester.run('prices a ride', fare, { BODY });",
+    [["valid: ['a'], invalid: [{ code: 'b', errors: 1 }]", REAL]],
   ],
   nock: [
     "import nock from 'nock';",

@@ -127,6 +127,11 @@ describe("bad input", () => {
     expect(body[0].args[0].value).toHaveLength(9000);
   });
 
+  it("reads a string of several megabytes", async () => {
+    const { body } = await load(`f("${'a\\"'.repeat(2_000_000)}")`);
+    expect(body[0].args[0].value).toHaveLength(4_000_000);
+  });
+
   it("gives up only on the part of a long chain that lies past the limit", async () => {
     const { body } = await load(`a${" + a".repeat(500)}; f()`);
     expect(body.map(show)).toEqual([expect.stringContaining("?(code nested more than 400 levels deep)"), "f()"]);

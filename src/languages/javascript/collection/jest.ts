@@ -20,7 +20,7 @@ import {
 import { optionValues } from "./commands.js";
 import { type Setup, settingOf } from "./setups.js";
 
-export interface JestProject {
+interface JestProject {
   document?: Document;
   at: KeyPath;
   rootDir: string;

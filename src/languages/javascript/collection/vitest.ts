@@ -5,6 +5,7 @@ import { VITEST_INCLUDE } from "../config/builtins.js";
 import { settingAt, UNKNOWN } from "../config/index.js";
 import { merge } from "../config/values.js";
 import { findFile } from "../files.js";
+import { IN_SOURCE } from "../in-source.js";
 import { packagesOf } from "../packages.js";
 import {
   allOf,
@@ -21,7 +22,7 @@ import {
 import { optionValues } from "./commands.js";
 import type { Setup } from "./setups.js";
 
-export interface VitestProject {
+interface VitestProject {
   /** The whole Vite configuration, or UNKNOWN. */
   config: unknown;
   directory: string;
@@ -98,9 +99,7 @@ function search(snapshot: Snapshot, { config, directory }: VitestProject, setup:
   const root = folderOf(setting("root") ?? settingAt(config, "root"), directory);
   const base = root === undefined ? undefined : folderOf(optionValues(setup.args, "--dir")[0] ?? setting("dir"), root);
   if (base === undefined) return allOf(within(directory), cannotTell);
-  const inSource = allOf(globs(setting("includeSource"), base), (file) =>
-    snapshot.read(file)?.includes("import.meta.vitest"),
-  );
+  const inSource = allOf(globs(setting("includeSource"), base), (file) => snapshot.read(file)?.includes(IN_SOURCE));
   const typeTests = setting("typecheck")
     ? globs(setting("typecheck", "include") ?? "**/*.{test,spec}-d.?(c|m)[jt]s?(x)", base)
     : () => false;

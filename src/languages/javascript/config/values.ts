@@ -11,7 +11,7 @@ export const ROOT = "/<root>";
 
 export type Table = Record<string, unknown>;
 
-export interface Origin {
+interface Origin {
   file: string;
   at: number;
 }

@@ -55,7 +55,7 @@ export const CHAI_CHAIN: Api = chained(
 /** `value.should`, which chai puts on every object. */
 export const SHOULD = leadsTo("chai.chain", { is: "subject", at: 0, needsMatcher: true });
 
-export const CHAI_ASSERT: Api = {
+const CHAI_ASSERT: Api = {
   ...all("() ok isOk", inspects("truthy")),
   ...all("notOk isNotOk", inspects("truthy", NOT)),
   ...all("equal strictEqual deepEqual deepStrictEqual sameMembers sameDeepMembers", compares("equals")),

@@ -5,7 +5,7 @@ import { all, check, does, HARMLESS, leadsTo, NOT } from "./meanings.js";
 const EXPECTED = { expected: 0 };
 
 /** Jest's matchers, which vitest, bun, jasmine and Playwright share, with jest-dom's and jest-extended's. */
-export const MATCHERS: Api = {
+const MATCHERS: Api = {
   ...all("toBe toEqual toStrictEqual", check("equals", EXPECTED)),
   toBeCloseTo: check("close", { expected: 0, tolerance: 1, digits: true }),
   ...all("toContain toContainEqual toMatch toMatchObject toHaveProperty toInclude", check("contains", EXPECTED)),

@@ -5,7 +5,7 @@ import { CHAI, SHOULD } from "./chai.js";
 import { DOUBLE, SINON_APIS } from "./doubles.js";
 import { HTTP } from "./http.js";
 import { JASMINE_GLOBALS, JEST, RUNNER_GLOBALS } from "./jest.js";
-import { leadsTo } from "./meanings.js";
+import { check, leadsTo } from "./meanings.js";
 import { NODE_TEST } from "./node-test.js";
 import { TAP } from "./tap.js";
 import { QUERY_METHODS, TESTING_LIBRARY } from "./testing-library.js";
@@ -37,6 +37,8 @@ export const LIBRARIES: Libraries = {
       ...JASMINE_GLOBALS,
       ...VITEST_GLOBALS,
       ...BROWSER_GLOBALS,
+      $ruleTest: leadsTo("jest.test"),
+      $checkRule: check("satisfies"),
       chai: leadsTo("chai"),
       should: leadsTo("chai.should"),
       sinon: leadsTo("sinon"),

@@ -31,7 +31,9 @@ export const TAP_CONTEXT: Api = {
   end: does({ is: "done" }),
   teardown: does({ is: "run", later: true }),
   ...all("log comment", does({ is: "log" })),
-  ...all("pass timeout timeoutAfter setTimeout title testdir", HARMLESS),
+  // `t.pass("why")` is `t.ok("why")`: a constant, unless a plan makes reaching it the claim.
+  pass: inspects("truthy", { soft: true }),
+  ...all("timeout timeoutAfter setTimeout title testdir", HARMLESS),
 };
 
 export const TAP: Libraries = {
@@ -53,7 +55,7 @@ export const TAP: Libraries = {
     },
     "ava.before": { "()": does({ is: "declare", what: "before", context: "ava.context" }) },
     "ava.after": all("() always", does({ is: "declare", what: "after", context: "ava.context" })),
-    "ava.context": { ...TAP_CONTEXT, try: does({ is: "run", context: "ava.context" }) },
+    "ava.context": { ...TAP_CONTEXT, pass: does({ is: "done" }), try: does({ is: "run", context: "ava.context" }) },
     tape: {
       ...declarer("tape", "test", "tape.context", "tape"),
       test: leadsTo("tape"),

@@ -1,5 +1,5 @@
 import type * as Es from "oxc-parser";
-import { call, collection, importOf, literal, opaque, operator } from "../../../core/model/build.js";
+import { call, collection, importOf, literal, name, opaque, operator } from "../../../core/model/build.js";
 import type { Entry, Node } from "../../../core/model/tree.js";
 import { type Context, isNamed, textOf } from "./context.js";
 import { lowerExpression } from "./expressions.js";
@@ -21,6 +21,16 @@ function addExpectedErrors({ expectedErrors }: Context, args: Node[]): void {
   }
 }
 
+/** ESLint's `tester.run(name, rule, { valid, invalid })` declares tests and checks them: here, as one test. */
+function ruleTest(node: Es.Span, args: Node[]): Node | undefined {
+  const [title, , cases] = args;
+  const keys = cases?.kind === "collection" ? cases.entries.map(({ key }) => key) : [];
+  if (!title || !keys.includes("valid") || !keys.includes("invalid")) return undefined;
+  const { start, end } = node;
+  const body = [call(node, name(node, "$checkRule"), args.slice(1))];
+  return call(node, name(node, "$ruleTest"), [title, { kind: "function", start, end, params: [], body }]);
+}
+
 export function lowerCall(context: Context, node: Es.CallExpression | Es.NewExpression): Node {
   const first = node.arguments[0];
   if (first && isNamed(node.callee, "require")) return lowerImport(context, node, first);
@@ -33,7 +43,8 @@ export function lowerCall(context: Context, node: Es.CallExpression | Es.NewExpr
     args[0] = literal(module, module.specifier);
   }
   if (context.expectedErrors.length > 0) addExpectedErrors(context, args);
-  return call(node, callee, args);
+  const runsRule = args.length === 3 && callee.kind === "member" && callee.key === "run";
+  return (runsRule && ruleTest(node, args)) || call(node, callee, args);
 }
 
 /** The table of `each`, written as a template: a line of headings, then the cells. */

@@ -6,6 +6,7 @@ import { isTypeScript, type Parser } from "../syntax/parsed.js";
 import { type Context, commonExportOf, commonExportVariable, identifier, keyOf, MODULE_EXPORTS } from "./context.js";
 import { lowerExpression } from "./expressions.js";
 import { declareVars, lowerClass, lowerFunction } from "./functions.js";
+import { withPrototypesAsClasses } from "./prototypes.js";
 import { declaredNames, hoistFunctions, lowerStatement } from "./statements.js";
 
 const RUNNER_MODULE = /^(vitest|@jest\/globals|bun:test|@rstest\/core)$/;
@@ -143,7 +144,7 @@ export function lowerModule(parser: Parser, file: string, text: string): Module 
       lowerStatement(context, node, isHoistedCall(node) ? mocks : rest);
     }
   }
-  const body = declareVars(context, []).concat(first, mocks, imports, rest);
+  const body = withPrototypesAsClasses(declareVars(context, []).concat(first, mocks, imports, rest));
   const module: Module = { id: file, file, body, exports, whole: undefined, wildcards, comments, damaged };
   addCommonExports(context, module, exports);
   return module;

@@ -3,7 +3,7 @@ import type { Parsed, Parser } from "./parsed.js";
 
 /** Operators, arrows and `else if` nest without brackets. This many tokens in a row still fit the native stack. */
 const MAX_RUN = 6000;
-const PROSE = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|`[^`]*`?|\\./g;
+const PROSE = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|"[^"\n]*"?|'[^'\n]*'?|`[^`]*`?/g;
 
 const OPENS = 1;
 const CLOSES = 2;
@@ -41,6 +41,7 @@ function nestsTooDeeply(text: string): boolean {
     exceedsLimits(text) &&
     exceedsLimits(
       text
+        .replace(/\\./g, "e")
         .replace(PROSE, "s")
         .replace(/[\w$]+/g, "w")
         .replace(/\s+/g, ""),
