@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { cpSync, rmSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
@@ -18,3 +18,19 @@ await build({
   packages: "external",
   logLevel: "warning",
 });
+
+// Agents run in other processes, most of them inside the user's test runner, so each is one file that imports nothing.
+await build({
+  absWorkingDir: fileURLToPath(root),
+  entryPoints: ["janitor", "jest", "mocha", "node-test", "vitest", "vitest-reporter"].map(
+    (name) => `src/runners/agents/${name}.ts`,
+  ),
+  outdir: "dist/agents",
+  outExtension: { ".js": ".cjs" },
+  footer: { js: "module.exports = module.exports.default ?? module.exports;" },
+  bundle: true,
+  platform: "node",
+  target: "node20.19",
+  logLevel: "warning",
+});
+cpSync(new URL("src/runners/agents/python", root), new URL("dist/agents/python", root), { recursive: true });

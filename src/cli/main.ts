@@ -4,9 +4,10 @@ import { visible } from "../report/escape.js";
 import { define as audit } from "./commands/audit.js";
 import { define as init } from "./commands/init.js";
 import { define as list } from "./commands/list.js";
+import { define as prove } from "./commands/prove.js";
 import { MANIFEST } from "./manifest.js";
 
-const COMMANDS = [audit, list, init];
+const COMMANDS = [audit, list, prove, init];
 
 function explainFailure(error: unknown): string {
   if (error instanceof UsageError) return error.message;

@@ -10,7 +10,7 @@ const GATE_RULE_IDS = [
   "untested-change",
   "passes-on-old-code",
 ];
-const PROVE_RULE_IDS: string[] = [];
+const PROVE_RULE_IDS = ["survived", "unreached"];
 
 /** What configuration and suppressions may name. */
 export const RULE_IDS: string[] = [

@@ -1,0 +1,45 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { Shard } from "../../core/prove/select.js";
+import { addReportOptions } from "../options.js";
+
+const MILLISECONDS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+/** The longest that a timer can wait. */
+const MAX_DURATION = 2 ** 31 - 1;
+
+function duration(text: string): number {
+  const [, amount, unit = "s"] = /^(\d+(?:\.\d+)?)(ms|s|m|h)?$/i.exec(text) ?? [];
+  const milliseconds = Math.ceil(Number(amount) * (MILLISECONDS[unit.toLowerCase()] as number));
+  if (!(milliseconds > 0)) throw new InvalidArgumentError("Give a duration such as 60s, 5m or 1h.");
+  return Math.min(milliseconds, MAX_DURATION);
+}
+
+function shard(text: string): Shard {
+  const [index = 0, count = 0] = /^\d+\/\d+$/.test(text) ? text.split("/").map(Number) : [];
+  if (index < 1 || index > count) throw new InvalidArgumentError("Give i/n, with i from 1 to n, such as 2/4.");
+  return { index, count };
+}
+
+function workers(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number above zero.");
+  return Number(text);
+}
+
+export function define(program: Command): void {
+  const command = program
+    .command("prove")
+    .description("break the code in a copy, run the tests, and name those that stay green")
+    .argument("[paths...]", "prove only the tests in these files and folders (default: the current folder)");
+  const merge = new Option("--merge", "run nothing, and join the JSON reports that the paths name");
+  addReportOptions(command)
+    .option("--since <ref>", "only the tests that changed, or run code that changed, since the merge base with this")
+    .option("--budget <time>", "stop after this long, such as 60s; the suspect tests go first", duration)
+    .option("--shard <i/n>", "prove the i-th of n equal parts of the tests", shard)
+    .option(
+      "--workers <n>",
+      "how many test processes run at once (default: as the runner does, up to one a core)",
+      workers,
+    )
+    .option("--timeout <time>", "how long one test may take on unbroken code (default: 2m)", duration)
+    .addOption(merge.conflicts(["since", "budget", "shard", "workers", "timeout", "updateBaseline"]))
+    .action(async (paths, flags) => (await import("../../prove/command.js")).runProve(paths, flags));
+}

@@ -1,0 +1,81 @@
+import type { Test } from "../model/facts.js";
+import { type Candidate, candidatesOf, isSuspect } from "./candidates.js";
+import type { TestResult } from "./match.js";
+import type { Mutant, Observed, Trial } from "./model.js";
+
+/** What is known so far about one case. */
+export interface CaseRecord {
+  item: Observed;
+  entry: Entry;
+  candidates: Candidate[];
+  /** By `keyOf` the mutant. */
+  trials: Map<string, Trial>;
+  /** Dropped effects that it missed in a process where no earlier run had left those effects behind. */
+  confirmed: Set<string>;
+  /** It passes when it is run again in the same process. */
+  repeatable: boolean;
+  /** Fresh runs with no mutant that must pass before it is trusted. */
+  controlsOwed: number;
+  /** Rounds that gave nothing for it. */
+  stumbles: number;
+  /** How many of its trials took a process of their own. */
+  restarts: number;
+  /** Why nothing more can be tried, as a clause. */
+  stuck?: string;
+}
+
+/** What is known so far about one test. */
+export interface Entry {
+  test: Test;
+  group: number;
+  green: TestResult<Observed>;
+  /** Empty unless the green run passed. */
+  records: CaseRecord[];
+  proof?: { trial: Trial; candidate: Candidate };
+}
+
+export function keyOf(mutant: Mutant): string {
+  return `${mutant.operator} ${mutant.function}`;
+}
+
+/** What runs once for a whole file is not this test's doing, if it uses nothing of the product. */
+function ownPart(test: Test, item: Observed): Observed {
+  const idle =
+    isSuspect(test) && test.targets.length === 0 && test.checks.every((check) => check.strength !== "hollow");
+  return idle ? { ...item, reaches: item.reaches.filter((reach) => reach.caller !== "shared") } : item;
+}
+
+export function openEntry(test: Test, group: number, green: TestResult<Observed>): Entry {
+  const entry: Entry = { test, group, green, records: [] };
+  if (green.status !== "passed") return entry;
+  entry.records = green.cases
+    .filter((item) => item.status === "passed")
+    .map((item) => ownPart(test, item))
+    .map((item) => ({
+      item,
+      entry,
+      candidates: candidatesOf(test, item),
+      trials: new Map(),
+      confirmed: new Set(),
+      repeatable: true,
+      controlsOwed: 0,
+      stumbles: 0,
+      restarts: 0,
+    }));
+  return entry;
+}
+
+export function untried(record: CaseRecord): Candidate[] {
+  return record.candidates.filter(({ mutant }) => !record.trials.has(keyOf(mutant)));
+}
+
+export function withResult(record: CaseRecord, result: Trial["result"]): Candidate[] {
+  return record.candidates.filter(({ mutant }) => record.trials.get(keyOf(mutant))?.result === result);
+}
+
+/** An effect that an earlier run left behind hides that it was dropped, so such a miss is tried again. */
+export function unconfirmed(record: CaseRecord): Candidate[] {
+  return withResult(record, "passed").filter(
+    ({ mutant, sharp }) => sharp && mutant.effect && !record.confirmed.has(keyOf(mutant)),
+  );
+}

@@ -1,0 +1,131 @@
+import { UsageError } from "../errors.js";
+import { comparePlaces, compareText, groupBy } from "../findings/order.js";
+import type { Report, Section } from "../findings/report.js";
+import type { Location } from "../model/snapshot.js";
+import type { FunctionVerdict, Outcome, Verdict } from "./model.js";
+import type { Shard } from "./select.js";
+import { mergeFunctions } from "./sweep.js";
+
+export interface ProvenTest extends Location {
+  name: string;
+  suite: string[];
+  outcome: Outcome;
+  reason?: string;
+  /** The change that it noticed, or the ones that it missed. */
+  changes: { function: string; file: string; line: number; change: string }[];
+  /** How many times it ran against broken code. */
+  trials: number;
+}
+
+export interface ProveReport extends Report {
+  shard?: Shard;
+  outcomes: Record<Outcome, number>;
+  tests: ProvenTest[];
+  functions: FunctionVerdict[];
+}
+
+const OUTCOMES: Outcome[] = ["proven", "survived", "unreached", "inconclusive"];
+const MAX_LINES = 20;
+
+export function describeVerdict({ test, outcome, reason, changes, trials }: Verdict): ProvenTest {
+  return {
+    ...test.location,
+    name: test.name,
+    suite: test.suite,
+    outcome,
+    reason,
+    changes: changes.map(({ function: { name, file, line }, change }) => ({ function: name, file, line, change })),
+    trials,
+  };
+}
+
+function listing(title: string, lines: string[]): Section[] {
+  const more = lines.length > MAX_LINES ? [`… and ${lines.length - MAX_LINES} more, which --format json lists`] : [];
+  return lines.length > 0 ? [{ title, lines: [...lines.slice(0, MAX_LINES), ...more] }] : [];
+}
+
+function sectionsOf({ tests, functions, outcomes }: Pick<ProveReport, "tests" | "functions" | "outcomes">): Section[] {
+  const undecided = tests.filter(({ outcome }) => outcome === "inconclusive");
+  const reasons = [...groupBy(undecided, ({ reason }) => String(reason))].map(([reason, group]) => {
+    const { file, line, name } = group[0] as ProvenTest;
+    return `${file}:${line}  ${name}${group.length > 1 ? ` (and ${group.length - 1} more)` : ""}: ${reason}`;
+  });
+  const unnoticed = functions
+    .filter(({ status }) => status === "unnoticed")
+    .map(({ file, line, name, tests: count }) => `${file}:${line}  ${name} (run by ${count})`);
+  return [
+    ...listing("Inconclusive", reasons),
+    ...listing("Functions that these tests run, but none notices being broken", unnoticed),
+    { title: "Outcomes", table: { columns: OUTCOMES, rows: [OUTCOMES.map((outcome) => String(outcomes[outcome]))] } },
+  ];
+}
+
+/** Adds what only `prove` has to a report of findings. */
+export function proveReport(
+  report: Report,
+  tests: ProvenTest[],
+  functions: FunctionVerdict[],
+  shard?: Shard,
+): ProveReport {
+  const tally = OUTCOMES.map((outcome) => [outcome, tests.filter((test) => test.outcome === outcome).length]);
+  const own = { outcomes: Object.fromEntries(tally), tests: tests.toSorted(comparePlaces), functions };
+  const decided = tests.some(({ outcome }) => outcome !== "inconclusive");
+  return {
+    ...report,
+    verdict: decided ? report.verdict : "nothing-examined",
+    // What the audit cannot read is settled by running it.
+    unknown: [],
+    scorecard: undefined,
+    sections: tests.length > 0 ? sectionsOf(own) : [],
+    shard,
+    ...own,
+  };
+}
+
+/** Adds up the numbers of like records, and keeps the rest of the first. */
+function sum<Counts extends object>(parts: Counts[]): Counts {
+  const total = (key: string): number => parts.reduce((all, part) => all + (part[key as keyof Counts] as number), 0);
+  const entries = Object.entries(parts[0] as Counts);
+  return Object.fromEntries(
+    entries.map(([key, value]) => [key, typeof value === "number" ? total(key) : value]),
+  ) as Counts;
+}
+
+/** A missing shard would pass for a clean one. */
+function requireAllShards(reports: ProveReport[]): void {
+  const given = reports.map(({ shard }) => (shard ? `${shard.index}/${shard.count}` : "whole")).sort();
+  const needed = reports.map((_, at) => `${at + 1}/${reports.length}`).sort();
+  if (reports.some(({ shard }) => shard) && String(given) !== String(needed)) {
+    throw new UsageError(`--merge needs the report of each shard once, but was given ${given.join(", ")}`);
+  }
+}
+
+export function mergeReports(reports: ProveReport[]): ProveReport {
+  requireAllShards(reports);
+  const all = <Item>(of: (report: ProveReport) => Item[]): Item[] => reports.flatMap(of);
+  const tests = all((report) => report.tests);
+  const filesAmong = (some: ProvenTest[]): number => new Set(some.map(({ file }) => file)).size;
+  const examined = sum(reports.map((report) => report.examined));
+  const merged: Report = {
+    ...(reports[0] as Report),
+    verdict: reports.some(({ verdict }) => verdict === "fail") ? "fail" : "pass",
+    unchanged: reports.every(({ unchanged }) => unchanged) || undefined,
+    examined: {
+      ...examined,
+      files: filesAmong(tests),
+      configs: Math.max(...reports.map((part) => part.examined.configs)),
+    },
+    // A file may be split between shards, so its language's figures do not add up.
+    languages: [],
+    counts: sum(reports.map((report) => report.counts)),
+    rules: [
+      ...groupBy(
+        all((report) => report.rules),
+        ({ id }) => id,
+      ).values(),
+    ].map(sum),
+    findings: all((report) => report.findings).sort((a, b) => comparePlaces(a, b) || compareText(a.rule, b.rule)),
+    fixed: all((report) => report.fixed),
+  };
+  return proveReport(merged, tests, mergeFunctions(all((report) => report.functions)));
+}

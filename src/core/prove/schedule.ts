@@ -1,0 +1,159 @@
+import { groupBy } from "../findings/order.js";
+import type { Test } from "../model/facts.js";
+import type { Candidate } from "./candidates.js";
+import { type CaseRecord, type Entry, keyOf, openEntry, unconfirmed, untried } from "./ledger.js";
+import type { TestResult } from "./match.js";
+import type { Attempt, FunctionVerdict, Mode, Mutant, Observed, Plan, Round, Verdict } from "./model.js";
+import { Sweep } from "./sweep.js";
+import { judge, obstacleTo } from "./verdict.js";
+
+/** A plan holds no more than this, so that it stays small where the first mutant will do. */
+const MUTANTS_PER_PLAN = 200;
+const CASES_PER_TEST = 100;
+/** How many times a runner is started for the sake of one case. */
+const MAX_RESTARTS = 24;
+/** Two, so that a test which passes every other time shows itself. */
+const FRESH_CONTROLS = 2;
+const MAX_STUMBLES = 2;
+
+function isShared({ reach }: Candidate): boolean {
+  return reach.caller === "shared";
+}
+
+function planOf(record: CaseRecord, mutants: Mutant[], extras: Mutant[] = []): Plan {
+  return { case: record.item, group: record.entry.group, mutants, extras, dependent: !record.repeatable };
+}
+
+/** Decides which mutants each test of one suite meets, round by round, and keeps the score. */
+export class Schedule {
+  private readonly entries = new Map<Test, Entry>();
+  private readonly records = new Map<string, CaseRecord>();
+  private readonly sweep = new Sweep();
+
+  /** `isolated`: the engine gives every trial a process of its own, so none can leave anything behind for the next. */
+  constructor(private readonly isolated: boolean) {}
+
+  /** Takes a test's green run. */
+  add(test: Test, green: TestResult<Observed>): void {
+    const entry = openEntry(test, this.entries.size, green);
+    this.entries.set(test, entry);
+    for (const record of entry.records) {
+      this.records.set(record.item.id, record);
+      this.sweep.add(record);
+    }
+  }
+
+  /** The next round for the tests' verdicts, if any is needed. */
+  next(): Round | undefined {
+    const open = [...this.entries.values()]
+      .filter((entry) => !entry.proof)
+      .map((entry) => entry.records.filter((record) => !record.stuck));
+    return this.warm(open) ?? this.fresh(open) ?? this.early(open);
+  }
+
+  /** The next round for the list of functions that nothing notices. */
+  nextSweep(): Round | undefined {
+    const plans = [...this.sweep.extras(true)].map(([record, extras]) => planOf(record, [], extras));
+    return this.round("warm", plans);
+  }
+
+  private round(mode: Mode, plans: Plan[]): Round | undefined {
+    return plans.length > 0 ? { mode, plans } : undefined;
+  }
+
+  private warm(open: CaseRecord[][]): Round | undefined {
+    const work = open.flatMap((records) =>
+      records
+        .filter((record) => record.repeatable)
+        .map((record) => ({ record, candidates: untried(record).filter((candidate) => !isShared(candidate)) }))
+        .filter(({ candidates }) => candidates.length > 0)
+        .slice(0, CASES_PER_TEST),
+    );
+    const extras = this.sweep.extras(false);
+    const plans = work.map(({ record, candidates }) => {
+      const mutants = candidates.slice(0, MUTANTS_PER_PLAN).map(({ mutant }) => mutant);
+      return planOf(record, mutants, extras.get(record));
+    });
+    return this.round("warm", plans);
+  }
+
+  private fresh(open: CaseRecord[][]): Round | undefined {
+    // A control shows nothing beside a mutant that may disturb it, so controls have rounds of their own.
+    const controls = open.flat().filter((record) => record.controlsOwed > 0);
+    if (controls.length > 0) return { mode: "fresh", plans: controls.map((record) => planOf(record, [])) };
+    const plans = open.flatMap((records) => {
+      const accused = records.some((record) => !obstacleTo(record.entry) && untried(record).length === 0);
+      return records.flatMap((record) => {
+        const own = untried(record).filter((candidate) => !isShared(candidate));
+        const [first] = [...own, ...(accused ? unconfirmed(record) : [])];
+        return first ? [planOf(record, [first.mutant])] : [];
+      });
+    });
+    return this.round("fresh", plans);
+  }
+
+  private early(open: CaseRecord[][]): Round | undefined {
+    const waiting = open.flat().filter((record) => untried(record).length > 0);
+    const plans = [...groupBy(waiting, (record) => record.item.file).values()].flatMap((records) => {
+      const { mutant } = untried(records[0] as CaseRecord)[0] as Candidate;
+      const wants = (record: CaseRecord): boolean =>
+        untried(record).some((found) => keyOf(found.mutant) === keyOf(mutant));
+      return records.filter(wants).map((record) => planOf(record, [mutant]));
+    });
+    return this.round("early", plans);
+  }
+
+  /** Takes what came of a round. `complete` is false when it was cut short from outside. */
+  record(round: Round, attempts: Attempt[], complete: boolean): void {
+    const polluted = attempts.some((attempt) => attempt.red === "after");
+    const advanced = new Set<string>();
+    for (const attempt of attempts) {
+      const record = this.records.get(attempt.case) as CaseRecord;
+      const before = record.trials.size + record.confirmed.size - record.controlsOwed;
+      if (attempt.red) this.noteRed(record, round.mode, attempt.red === "before" && polluted);
+      else this.noteTrials(record, round.mode, attempt);
+      if (attempt.red || record.trials.size + record.confirmed.size - record.controlsOwed > before) {
+        advanced.add(record.item.file);
+      }
+    }
+    for (const plan of round.plans.filter((plan) => complete && !advanced.has(plan.case.file))) {
+      const record = this.records.get(plan.case.id) as CaseRecord;
+      if (++record.stumbles >= MAX_STUMBLES) record.stuck = "did not run: its runner would not run it a second time";
+    }
+  }
+
+  private noteRed(record: CaseRecord, mode: Mode, byAnother: boolean): void {
+    if (mode !== "warm") record.stuck = "flaky before any change: it passed, then failed on the same code";
+    else if (!byAnother || ++record.stumbles >= MAX_STUMBLES) {
+      record.repeatable = false;
+      record.controlsOwed = FRESH_CONTROLS;
+    }
+  }
+
+  private noteTrials(record: CaseRecord, mode: Mode, { trials }: Attempt): void {
+    if (mode === "fresh" && trials.length === 0) record.controlsOwed--;
+    for (const trial of trials) {
+      const key = keyOf(trial.mutant);
+      const candidate = record.candidates.find(({ mutant }) => keyOf(mutant) === key);
+      if (mode !== "warm" || this.isolated) record.confirmed.add(key);
+      if (trial.result !== "unapplied" || !record.trials.has(key)) record.trials.set(key, trial);
+      if (candidate && trial.result === "failed") record.entry.proof ??= { trial, candidate };
+      this.sweep.note(trial);
+      if (mode !== "warm" && !this.isolated && ++record.restarts >= MAX_RESTARTS) {
+        record.stuck = `timed out: it needs a new process for each mutant, and ${MAX_RESTARTS} did not settle it`;
+      }
+    }
+  }
+
+  testOf(attempt: Attempt): Test {
+    return (this.records.get(attempt.case) as CaseRecord).entry.test;
+  }
+
+  verdicts(): Verdict[] {
+    return [...this.entries.values()].map(judge);
+  }
+
+  functions(): FunctionVerdict[] {
+    return this.sweep.verdicts();
+  }
+}

@@ -1,0 +1,93 @@
+import { comparePlaces, groupBy } from "../findings/order.js";
+import { type CaseRecord, keyOf } from "./ledger.js";
+import type { FunctionVerdict, Mutant, ProductionFunction, Reach, Trial } from "./model.js";
+
+/** A function is first offered to a few cases, since one of them nearly always notices. */
+const FIRST_CASES = 2;
+/** Past this much test time for one function, it is left unsettled. */
+const MILLISECONDS_PER_FUNCTION = 5000;
+
+interface Runner {
+  record: CaseRecord;
+  reach: Reach;
+}
+
+interface Subject {
+  function: ProductionFunction;
+  runners: Runner[];
+}
+
+function pending({ record, reach }: Runner): Mutant[] {
+  return reach.mutants.filter((mutant) => !record.trials.has(keyOf(mutant)));
+}
+
+function resultsOf({ record, reach }: Runner): (Trial["result"] | undefined)[] {
+  return reach.mutants.map((mutant) => record.trials.get(keyOf(mutant))?.result);
+}
+
+/** Finds the functions that tests run, but that none notices being broken. */
+export class Sweep {
+  private readonly subjects = new Map<string, Subject>();
+  private readonly noticed = new Set<string>();
+
+  add(record: CaseRecord): void {
+    for (const reach of record.item.reaches.filter((found) => found.function.name !== "")) {
+      const subject = this.subjects.get(reach.function.id) ?? { function: reach.function, runners: [] };
+      this.subjects.set(reach.function.id, subject);
+      subject.runners.push({ record, reach });
+    }
+  }
+
+  /** A crash counts here: the suite would go red. */
+  note({ mutant, result }: Trial): void {
+    if (result !== "passed" && result !== "unapplied") this.noticed.add(mutant.function);
+  }
+
+  /** What each case should try next. */
+  extras(exhaustive: boolean): Map<CaseRecord, Mutant[]> {
+    const extras = new Map<CaseRecord, Mutant[]>();
+    for (const [id, { runners }] of this.subjects) {
+      if (this.noticed.has(id)) continue;
+      const usable = runners.filter(
+        ({ record, reach }) => record.repeatable && !record.stuck && reach.caller !== "shared",
+      );
+      const depth = ({ record, reach }: Runner): number => record.item.reaches.indexOf(reach);
+      let spent = 0;
+      const affordable = usable
+        .sort((a, b) => depth(a) - depth(b))
+        .filter(({ record, reach }) => {
+          const within = spent <= MILLISECONDS_PER_FUNCTION;
+          spent += (record.item.milliseconds + 1) * reach.mutants.length;
+          return within;
+        });
+      for (const runner of exhaustive ? affordable : affordable.slice(0, FIRST_CASES)) {
+        const mutants = pending(runner);
+        if (mutants.length > 0) extras.set(runner.record, [...(extras.get(runner.record) ?? []), ...mutants]);
+      }
+    }
+    return extras;
+  }
+
+  verdicts(): FunctionVerdict[] {
+    return [...this.subjects].map(([id, { function: found, runners }]) => {
+      const results = runners.flatMap(resultsOf);
+      const seen = runners.every(({ record, reach }) => !record.item.blind && !reach.opaque);
+      const missed = seen && results.includes("passed") && !results.includes(undefined);
+      const { file, line, column, name } = found;
+      const status = this.noticed.has(id) ? "noticed" : missed ? "unnoticed" : "unsettled";
+      return { file, line, column, name, status, tests: new Set(runners.map(({ record }) => record.entry)).size };
+    });
+  }
+}
+
+/** Joins what several suites or shards found. One that noticed is enough; all must have missed. */
+export function mergeFunctions(functions: FunctionVerdict[]): FunctionVerdict[] {
+  const groups = groupBy(functions, ({ file, line, column }) => `${line}:${column}:${file}`);
+  return [...groups.values()]
+    .map((group): FunctionVerdict => {
+      const has = (status: string): boolean => group.some((found) => found.status === status);
+      const status = has("noticed") ? "noticed" : has("unsettled") ? "unsettled" : "unnoticed";
+      return { ...(group[0] as FunctionVerdict), status, tests: group.reduce((sum, { tests }) => sum + tests, 0) };
+    })
+    .sort(comparePlaces);
+}

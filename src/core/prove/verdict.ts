@@ -1,0 +1,100 @@
+import type { Check, Test } from "../model/facts.js";
+import { type Candidate, isSuspect, subjectsOf } from "./candidates.js";
+import { type CaseRecord, type Entry, keyOf, unconfirmed, untried, withResult } from "./ledger.js";
+import type { Change, Trial, Verdict } from "./model.js";
+
+export const OUT_OF_TIME = "not reached in time";
+const NO_FIT = "no fitting mutation";
+const MISSES_SHOWN = 3;
+
+const NOT_GREEN = { failed: "red before any change", broken: "did not build or load", absent: "did not run" };
+/** Negated, these hold for nearly every wrong value, although one particular bug would fail them. */
+const ABSENCE_CLAIMS = ["contains", "called", "called-with", "throws", "exists", "satisfies", "matches"];
+
+export function inconclusive(test: Test, reason: string, trials = 0): Verdict {
+  return { test, outcome: "inconclusive", reason, changes: [], trials };
+}
+
+function changeOf({ reach }: Candidate, trial: Trial): Change {
+  return { function: reach.function, change: trial.change ?? "was broken" };
+}
+
+function readsConstant({ subject }: Check, test: Test): boolean {
+  return !subject.includes("(") && test.targets.some(({ name }) => subject.split(/[.[]/).includes(name));
+}
+
+/** Why a test that may pin a value could miss every mutant and still be sound. */
+function benefitOfDoubt({ test, records }: Entry): string | undefined {
+  const real = test.checks.filter((check) => check.strength === "real");
+  if (real.some((check) => check.claim === "compiles")) return "the compiler makes its check";
+  if (real.some((check) => check.negated && ABSENCE_CLAIMS.includes(check.claim))) {
+    return "it checks that something does not happen";
+  }
+  if (real.some((check) => readsConstant(check, test))) return "it checks a constant";
+  for (const record of records) {
+    for (const reach of subjectsOf(record.item)) {
+      const ofIt = (result: Trial["result"]): boolean =>
+        withResult(record, result).some((found) => found.reach === reach && found.sharp && !found.mutant.effect);
+      if (reach.opaque) return `there is no wrong value for what \`${reach.function.name}\` gives`;
+      if (ofIt("crashed") && !ofIt("passed"))
+        return `every wrong result of \`${reach.function.name}\` crashed other code`;
+    }
+  }
+  const missedValue = (record: CaseRecord): boolean =>
+    withResult(record, "passed").some(({ sharp, mutant }) => sharp && !mutant.effect);
+  return real.length > 0 && !records.some(missedValue) ? "it may check that nothing changes" : undefined;
+}
+
+/** Why the test cannot be accused, whatever else is tried. */
+export function obstacleTo(entry: Entry): string | undefined {
+  const { test, records } = entry;
+  const stuck = records.find((record) => record.stuck)?.stuck;
+  if (stuck) return stuck;
+  const blind = records.find(({ item }) => item.blind)?.item.blind;
+  if (blind) return `${blind}, which we cannot follow`;
+  if (records.some((record) => withResult(record, "timed-out").length > 0)) return "timed out on broken code";
+  if (records.every(({ item }) => item.reaches.length === 0)) {
+    const usesProduct = !isSuspect(test) && test.targets.length > 0;
+    return usesProduct ? `${NO_FIT}: it uses production code, but calls no function that can be broken` : undefined;
+  }
+  if (missesOf(entry).length === 0) return NO_FIT;
+  const doubt = isSuspect(test) ? undefined : benefitOfDoubt(entry);
+  return doubt && `${NO_FIT}: ${doubt}`;
+}
+
+/** One miss for each function: a wrong value before a dropped effect, and what a check looks at before the rest. */
+function missesOf({ test, records }: Entry): Change[] {
+  const checked = (name: string): boolean =>
+    test.checks.some(({ subject }) => subject.includes(name.replace(/.*[.:]/, "")));
+  const weight = ({ mutant, reach }: Candidate): number =>
+    (mutant.effect ? 2 : 0) + (checked(reach.function.name) ? 0 : 1);
+  const misses = records
+    .flatMap((record) => withResult(record, "passed").map((candidate) => ({ candidate, record })))
+    .filter(({ candidate }) => candidate.sharp)
+    .sort((a, b) => weight(a.candidate) - weight(b.candidate));
+  const firsts = new Map<string, Change>();
+  for (const { candidate, record } of misses) {
+    const { mutant } = candidate;
+    if (!firsts.has(mutant.function)) {
+      firsts.set(mutant.function, changeOf(candidate, record.trials.get(keyOf(mutant)) as Trial));
+    }
+  }
+  return [...firsts.values()].slice(0, MISSES_SHOWN);
+}
+
+export function judge(entry: Entry): Verdict {
+  const { test, green, records, proof } = entry;
+  const trials = records.reduce((sum, record) => sum + record.trials.size, 0);
+  if (green.status !== "passed") {
+    return inconclusive(test, [NOT_GREEN[green.status], green.detail].filter(Boolean).join(": "));
+  }
+  if (proof) return { test, outcome: "proven", changes: [changeOf(proof.candidate, proof.trial)], trials };
+  if (records.some((record) => !record.stuck && untried(record).length > 0)) {
+    return inconclusive(test, OUT_OF_TIME, trials);
+  }
+  const obstacle = obstacleTo(entry);
+  if (obstacle) return inconclusive(test, obstacle, trials);
+  if (records.some((record) => unconfirmed(record).length > 0)) return inconclusive(test, OUT_OF_TIME, trials);
+  const changes = missesOf(entry);
+  return { test, outcome: changes.length > 0 ? "survived" : "unreached", changes, trials };
+}

@@ -1,0 +1,81 @@
+import { FileRun, type Slot } from "./conductor.js";
+import { noteBroken, pathOf, sitesOf } from "./journal.js";
+import type { Failure } from "./mutation.js";
+import { installProbe } from "./probe.js";
+
+/** A describe block or a test of jest-circus. */
+interface Entry {
+  name: string;
+  children?: Entry[];
+  mode?: string;
+  concurrent?: boolean;
+  seenDone?: boolean;
+  asyncError: Error;
+  /** Each is an error, or a pair of what was thrown and where the test was declared. */
+  errors: unknown[];
+}
+
+type Handler = (event: { name: string; test: Entry }, state: { rootDescribeBlock: Entry }) => unknown;
+
+interface Environment {
+  global: object;
+  handleTestEvent?: Handler;
+}
+
+function failureOf(error: unknown): Failure {
+  const thrown = Array.isArray(error) ? (error[0] ?? error[1]) : error;
+  return typeof thrown === "object" && thrown !== null ? thrown : { message: String(thrown) };
+}
+
+/** A test is repeated by standing many times in its block, and skipping the turns that it does not need. */
+function conduct(file: FileRun, global: object): Handler {
+  const slots = new Map<Entry, Slot>();
+  let running: Slot | undefined;
+  let inBody = false;
+
+  function repeated(entry: Entry): Entry[] {
+    if (entry.children) {
+      entry.children = entry.children.flatMap(repeated);
+      return [entry];
+    }
+    const slot = file.declare(entry.name, () => sitesOf(entry.asyncError.stack));
+    slot.inBody = () => inBody;
+    slots.set(entry, slot);
+    entry.concurrent = false;
+    return Array(slot.maxRuns).fill(entry);
+  }
+
+  return ({ name, test }, state) => {
+    if (name === "run_start") repeated(state.rootDescribeBlock);
+    if (name.startsWith("test_fn_")) inBody = name === "test_fn_start";
+    if (name === "test_start") {
+      running = slots.get(test)?.start() ? slots.get(test) : undefined;
+      if (!running) test.mode = "skip";
+    }
+    if (!running || !["test_done", "test_skip", "test_todo"].includes(name)) return;
+    running.finish(name === "test_done" ? test.errors.splice(0).map(failureOf) : "skipped");
+    test.seenDone = false;
+    if (running.pending) Reflect.get(global, Symbol.for("$$jest-matchers-object"))?.state.snapshotState?.clear(test);
+    running = undefined;
+  };
+}
+
+/** Jest's `testRunner`: it runs outside the sandbox, where no test can mock it, and hands on to jest-circus. */
+export default async (...args: [unknown, { displayName?: { name: string } }, Environment, unknown, string]) => {
+  const [, config, environment, , path] = args;
+  installProbe(environment.global);
+  const file = new FileRun(pathOf(path), config.displayName ? `${config.displayName.name}:` : "");
+  const ours = conduct(file, environment.global);
+  const theirs = environment.handleTestEvent?.bind(environment);
+  environment.handleTestEvent = (event, state) => {
+    ours(event, state);
+    return theirs?.(event, state);
+  };
+  const circus = require(process.env.CRUCIBLE_CIRCUS as string);
+  try {
+    return await (circus.default ?? circus)(...args);
+  } catch (error) {
+    noteBroken(path, error);
+    throw error;
+  }
+};

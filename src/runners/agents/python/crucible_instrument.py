@@ -1,0 +1,111 @@
+"""Instruments production modules as they are imported. Lines and stack depth stay as they were."""
+
+import ast
+import os
+from importlib.machinery import SourceFileLoader
+
+import crucible_probe as probe
+
+TEMPLATE = """
+_crucible_call = __crucible__({id!r})
+if _crucible_call.watching:
+    [{names}] = _crucible_call.begin([{names}])
+    if _crucible_call.skips:
+        {skip}
+try:
+    {leave}
+except Exception as _crucible_error:
+    if not _crucible_call.threw(_crucible_error):
+        raise
+finally:
+    _crucible_call.exit()
+"""
+CONSTRUCTORS = ("__init__", "__post_init__", "__attrs_post_init__")
+# The interpreter calls these when it pleases.
+UNTOUCHED = ("__del__", "__getattribute__", "__hash__", "__new__", "__init_subclass__", "__class_getitem__")
+SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
+
+
+def own_nodes(function):
+    pending = list(function.body)
+    while pending:
+        node = pending.pop()
+        yield node
+        if not isinstance(node, SCOPES):
+            pending.extend(ast.iter_child_nodes(node))
+
+
+def placed(tree, at):
+    for node in ast.walk(tree):
+        ast.copy_location(node, at)
+        if hasattr(node, "end_lineno"):
+            node.end_lineno, node.end_col_offset = node.lineno, node.col_offset
+    return tree
+
+
+def pass_through(method, node):
+    call = placed(ast.parse(f"_crucible_call.{method}(None)", mode="eval").body, node)
+    call.args = [node.value] if node.value else call.args
+    node.value = call
+
+
+def instrument_function(function, name, file):
+    nodes = list(own_nodes(function))
+    if function.name in UNTOUCHED or any(isinstance(node, ast.Name) and node.id == "locals" for node in nodes):
+        return
+    parameters = function.args
+    names = [arg.arg for arg in (*parameters.posonlyargs, *parameters.args, *parameters.kwonlyargs)]
+    generates = any(isinstance(node, (ast.Yield, ast.YieldFrom)) for node in nodes)
+    returns = [node for node in nodes if isinstance(node, ast.Return)]
+    valued = generates or any(node.value and getattr(node.value, "value", True) is not None for node in returns)
+    traits = "c" * (function.name in CONSTRUCTORS) + "g" * generates + "r" * valued
+    for node in nodes:
+        if isinstance(node, ast.Yield):
+            pass_through("yielded", node)
+        elif isinstance(node, ast.Return) and not generates:
+            pass_through("leave", node)
+    source = TEMPLATE.format(
+        id=f"{traits}|{function.lineno}|{function.col_offset + 1}|{name}|{file}",
+        names=", ".join(names),
+        skip="return" if generates else "return _crucible_call.value",
+        leave="pass" if generates else "return _crucible_call.leave(None)",
+    )
+    wrapper = placed(ast.parse(source), function).body
+    start = 0 if ast.get_docstring(function, clean=False) is None else 1
+    wrapper[-1].body[:0] = function.body[start:]
+    function.body[start:] = wrapper
+
+
+def instrument(node, file, owner=""):
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, (ast.FunctionDef, ast.AsyncFunctionDef)):
+            instrument(child, file)
+            instrument_function(child, owner + child.name, file)
+        elif not isinstance(child, ast.expr):
+            instrument(child, file, child.name + "." if isinstance(child, ast.ClassDef) else owner)
+
+
+def install(root, production):
+    files = {os.path.join(root, *file.split("/")): file for file in production}
+    get_code, exec_module = SourceFileLoader.get_code, SourceFileLoader.exec_module
+
+    def get_instrumented_code(self, name):
+        file = files.get(os.path.realpath(self.path))
+        if file is not None:
+            try:
+                tree = ast.parse(self.get_data(self.path), self.path)
+                instrument(tree, file)
+                return compile(tree, self.path, "exec", dont_inherit=True)
+            except (SyntaxError, ValueError, RecursionError):
+                # Blocks nested to the compiler's limit. A real syntax error is raised again below.
+                pass
+        return get_code(self, name)
+
+    def exec_quietly(self, module):
+        if os.path.realpath(self.path) not in files:
+            return exec_module(self, module)
+        with probe.paused:
+            return exec_module(self, module)
+
+    SourceFileLoader.get_code = get_instrumented_code
+    SourceFileLoader.exec_module = exec_quietly

@@ -1,0 +1,86 @@
+import {
+  constants,
+  copyFileSync,
+  type Dirent,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readlinkSync,
+  realpathSync,
+  symlinkSync,
+} from "node:fs";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+
+const LEFT_OUT = /^(\.git|\.hg|__pycache__|\.tox|\.nox|\.stryker-tmp|crucible-scratch-.*)$/;
+
+/** `path` as seen from `folder`, with `/`, or undefined if it lies outside. */
+export function pathWithin(folder: string, path: string): string | undefined {
+  const way = relative(folder, path);
+  return way === ".." || way.startsWith(`..${sep}`) || isAbsolute(way) ? undefined : way.split(sep).join("/");
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    // What we may not read, the tests may not either.
+    return [];
+  }
+}
+
+/** Copies a project, and returns the regular files that it copied, relative to the root. */
+export function copyTree(origin: string, root: string): string[] {
+  const copied: string[] = [];
+
+  /** A link that leads into the project leads into the copy, so that a workspace package is the copy's own. */
+  function link(from: string, to: string): void {
+    const target = existsSync(from) ? realpathSync(from) : resolve(dirname(from), readlinkSync(from));
+    const inside = pathWithin(origin, target);
+    const own = inside !== undefined && !inside.split("/").includes("node_modules");
+    symlinkSync(own ? join(root, inside) : target, to, "junction");
+  }
+
+  /** A real folder of links to packages: tools put their caches beside those, not in the user's. */
+  function linkPackages(from: string, to: string): void {
+    mkdirSync(to, { recursive: true });
+    const present = new Set(readdirSync(to));
+    for (const { name } of entriesOf(from)) {
+      if (name.startsWith("@") || name === ".bin") linkPackages(join(from, name), join(to, name));
+      else if (present.has(name) || /^\.(vite|cache|tmp)/.test(name)) continue;
+      else link(join(from, name), join(to, name));
+    }
+  }
+
+  function copyFolder(path: string): void {
+    mkdirSync(join(root, path), { recursive: true });
+    for (const entry of entriesOf(join(origin, path))) {
+      const child = path === "" ? entry.name : `${path}/${entry.name}`;
+      const [from, to] = [join(origin, child), join(root, child)];
+      if (LEFT_OUT.test(entry.name)) continue;
+      if (entry.name === "node_modules") linkPackages(from, to);
+      else if (entry.isSymbolicLink()) link(from, to);
+      else if (entry.isFile()) copyFile(child);
+      else if (!entry.isDirectory()) continue;
+      else if (existsSync(join(from, "pyvenv.cfg"))) symlinkSync(from, to, "junction");
+      // Cargo's target and the caches of pytest, mypy and ruff carry this tag.
+      else if (!existsSync(join(from, "CACHEDIR.TAG"))) copyFolder(child);
+    }
+  }
+
+  function copyFile(path: string): void {
+    try {
+      copyFileSync(join(origin, path), join(root, path), constants.COPYFILE_FICLONE);
+      copied.push(path);
+    } catch (error) {
+      if (!["EACCES", "ENOENT"].includes((error as NodeJS.ErrnoException).code as string)) throw error;
+    }
+  }
+
+  copyFolder("");
+  // Node also looks for packages above the root.
+  for (let folder = origin; folder !== dirname(folder); folder = dirname(folder)) {
+    const packages = join(dirname(folder), "node_modules");
+    if (existsSync(packages)) linkPackages(packages, join(dirname(root), "node_modules"));
+  }
+  return copied;
+}
