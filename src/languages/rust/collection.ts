@@ -23,7 +23,8 @@ export function isInput(crates: Crates, file: string): boolean {
   if (!owner) return false;
   const folder = directoryOf(path);
   const names = [`${baseName(file)}"`, ...(/^tests\/./.test(folder) ? [`"${folder}`, `/${folder}`] : [])];
-  const reads = (line: string): boolean => !/^\s*(\/\/|#\[)/.test(line) && names.some((name) => line.includes(name));
+  const reads = (line: string): boolean =>
+    !/^\s*(\/\/|#\[path)/.test(line) && names.some((name) => line.includes(name));
   const mentions = (text: string): boolean =>
     (path.startsWith("tests/")
       ? /trybuild|compiletest|ui_test|macrotest|include_str!|read_dir|glob/

@@ -121,7 +121,11 @@ export function declarationsOf(unit: Unit): Declaration[] {
   }
 
   const isTemplate = ({ attributes }: TestItem): boolean => named(attributes, "template") !== undefined;
+  // A macro that could not be written out is listed once, however often it called itself.
+  const repeats = ({ name, start }: TestItem, index: number): boolean =>
+    name.endsWith("!") && unit.tests[index - 1]?.name === name && unit.tests[index - 1]?.start === start;
   return unit.tests
+    .filter((test, index) => !repeats(test, index))
     .filter((test) => !isTemplate(test) && !(test.flaw === "unmarked" && isMentioned(test)))
     .map(declare);
 }

@@ -23,6 +23,9 @@ const MACRO = /\bmacro_rules!\s*(?:r#)?(\w+)\s*[({[]/g;
 /** A function or constant that does not start its line, as those of an `impl` do not. */
 const MEMBER =
   /^(?:[ \t]+|(?:pub )?(?:impl|trait)\b.*?)(?:pub(?:\([^)]*\))? +)?(?:(?:const|async|unsafe) +)*(?:fn|const) +(?:r#)?(\w+)/gm;
+/** What mockall writes a `Mock…` type for. */
+const MOCKED =
+  /(?:\bautomock\b[^{;]{0,400}?\b(?:trait|impl(?:<[^>]*>)?(?:[^{;]{0,100}\bfor)?)|\bmock!\s*[({]\s*(?:(?:#\[|\/\/).*\s+)*(?:pub(?:\([^)]*\))?)?)\s*(\w+)/g;
 const MAX_CANDIDATES = 6;
 
 function sharedLength(left: string, right: string): number {
@@ -49,6 +52,16 @@ export function findDefinitions(crates: Crates) {
   }
   const macroIndex = lazy(() => indexOf(MACRO));
   const memberIndex = lazy(() => indexOf(MEMBER));
+
+  const mockIndex = lazy(() => indexOf(MOCKED));
+
+  function isMockall(type: string, from: string): boolean {
+    const files =
+      mockIndex()
+        .get(type.slice("Mock".length))
+        ?.map(({ file }) => file) ?? [];
+    return visible(files, from).length > 0 && !new RegExp(`\\bstruct\\s+${type}\\b`).test(crates.textOf(from));
+  }
 
   const macrosIn = memoize((file): Macro[] => {
     const source = mask(crates.textOf(file));
@@ -138,6 +151,7 @@ export function findDefinitions(crates: Crates) {
 
   return {
     macro,
+    isMockall,
     testMacroUse,
     findMethod: (name: string, from: string): string[] => methodsFrom(`${name}\0${fileOf(from)}`),
   };

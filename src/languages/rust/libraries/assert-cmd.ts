@@ -1,5 +1,5 @@
 import type { Api } from "../../../core/model/library.js";
-import { builder, check, does, each, examines, namespace, operates } from "./meanings.js";
+import { builder, check, does, each, examines, namespace, operates, step } from "./meanings.js";
 
 /** Libraries that run a program or compile a file, and check what comes of it. */
 
@@ -9,9 +9,9 @@ const OUTPUT = check("satisfies", { expected: 0 }, "assert_cmd.assert");
 /** The methods that end the building of a command. */
 export const COMMAND: Api = {
   ...each("output status spawn ok", {}),
-  ...each("unwrap expect", { gives: "assert_cmd.command" }),
+  ...each("unwrap expect", step("assert_cmd.command")),
   unwrap_err: check("status", { negated: true }),
-  assert: { gives: "assert_cmd.assert" },
+  assert: step("assert_cmd.assert"),
 };
 
 const GOLDEN = check("snapshot", {}, "trybuild.cases");

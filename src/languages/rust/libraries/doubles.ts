@@ -1,5 +1,5 @@
 import type { Api, Meaning } from "../../../core/model/library.js";
-import { builder, check, does, each, namespace } from "./meanings.js";
+import { builder, check, does, each, namespace, step } from "./meanings.js";
 
 const EXPECTATION = "mockall.expectation";
 /** What an HTTP mock verifies is that a request with its method, path and body came. */
@@ -8,12 +8,10 @@ function requested(api: string): Meaning {
 }
 
 export const DOUBLES: Record<string, Api> = {
-  mockall: { $mock: namespace("mockall.type"), ...each("predicate Sequence", namespace("plain")) },
-  "mockall.type": { "*": does({ is: "double" }) },
+  mockall: { $mock: does({ is: "double" }), ...each("predicate Sequence", namespace("plain")) },
   double: {
     // mockall verifies an expectation only if it is given a count; one with pinned arguments fails on any others.
-    "expect_*": { gives: EXPECTATION },
-    expect: { gives: EXPECTATION },
+    ...each("expect expect_*", step(EXPECTATION)),
     checkpoint: {},
   },
   [EXPECTATION]: builder(EXPECTATION, {

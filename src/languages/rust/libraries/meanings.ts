@@ -17,6 +17,11 @@ export function does(effect: Effect, gives?: string): Meaning {
   return { does: effect, gives };
 }
 
+/** A step of a chain that checks nothing, although its name suggests so. */
+export function step(gives: string): Meaning {
+  return does({ is: "run" }, gives);
+}
+
 export function namespace(api: string): Meaning {
   return { read: true, gives: api };
 }

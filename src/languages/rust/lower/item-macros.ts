@@ -5,7 +5,7 @@ import { parsePart } from "../parse.js";
 import { MENTIONS_TEST } from "../text/attributes.js";
 import { findOutside, firstString, inside, split } from "../text/mask.js";
 import { lowerExpansion, macroNamed } from "./expansion.js";
-import { lowerItems, mockOf } from "./items.js";
+import { lowerItems } from "./items.js";
 import { readMacroUse } from "./macros.js";
 import { place, type Scope, textOf } from "./scope.js";
 
@@ -43,7 +43,6 @@ export function lowerItemMacro(scope: Scope, node: Syntax): Node[] {
     if (file) place(scope, scope.module.wildcards, importOf(use, `@${file}`));
     return [];
   }
-  if (word === "mock") return [mockOf(use, /(\w+)\s*(<[^{]*)?\{/.exec(code)?.[1] ?? "")];
   if (word === "cfg_if") return bracedGroups(scope, args).flatMap((group) => lowerAsItems(scope, group) ?? []);
   if (word === "proptest")
     return lowerAsItems(scope, args, withoutStrategies(scope, args)) ?? unreadTests(scope, use, word);

@@ -21,13 +21,8 @@ export function moduleOf(unit: Unit, id: string): Module {
   return module;
 }
 
-export function declare(span: Span, word: string, value: Node): Node {
+function declare(span: Span, word: string, value: Node): Node {
   return assign(span, name(span, word), value, true);
-}
-
-/** The type that mockall writes for a trait or struct. */
-export function mockOf(span: Span, word: string): Node {
-  return declare(span, `Mock${word}`, member(span, importOf(span, "mockall"), "$mock"));
 }
 
 /** Imports come first, then types and functions, then the values that are worked out from them. */
@@ -95,9 +90,6 @@ function lowerItem(scope: Scope, node: Syntax, attributes: Attribute[]): Node[] 
   const forTests = !scope.local && attributes.some((one) => one.testOnly || isTestAttribute(one));
   if (forTests && /^(function|impl|struct)_item$/.test(node.type) && !isSupport(scope))
     return lowerInAnnex(scope, node, attributes);
-  const mocks = named(attributes, "automock")
-    ? [mockOf(node, node.type === "impl_item" ? typeNameOf(scope, node) : word)]
-    : [];
   switch (node.type) {
     case "use_declaration":
       return readUse(scope, node).flatMap((use) => lowerUse(scope, use));
@@ -120,13 +112,10 @@ function lowerItem(scope: Scope, node: Syntax, attributes: Attribute[]): Node[] 
     case "union_item":
     case "enum_item":
     case "trait_item":
-      return [declare(node, word, lowerClass(scope, node)), ...mocks];
+      return [declare(node, word, lowerClass(scope, node))];
     case "impl_item": {
       const type = typeNameOf(scope, node);
-      return [
-        ...lowerMembers(scope, node, type).map(({ key, value }) => declare(value, `${type}.${key}`, value)),
-        ...mocks,
-      ];
+      return lowerMembers(scope, node, type).map(({ key, value }) => declare(value, `${type}.${key}`, value));
     }
     case "type_item":
       return [declare(node, word, typeNote(scope, field(node, "type"))?.name ?? opaque(node))];

@@ -1,4 +1,4 @@
-import { assign, collection, importOf, literal, member, name } from "../../../core/model/build.js";
+import { assign, call, collection, importOf, literal, member, name } from "../../../core/model/build.js";
 import type { Node, Span } from "../../../core/model/tree.js";
 import { LIBRARIES } from "../libraries/index.js";
 import { PRELUDE_MACROS } from "../libraries/prelude.js";
@@ -70,6 +70,10 @@ export function lowerPath(scope: Scope, span: Span): Node {
   const segments = segmentsOf(textOf(scope, span));
   const last = segments.at(-1) as string;
   if (last === "None" && (segments.length === 1 || segments.at(-2) === "Option")) return literal(span, null);
+  const owner = segments.at(-2);
+  if (owner?.startsWith("Mock") && scope.unit.definitions.isMockall(owner, scope.unit.file)) {
+    return member(span, call(span, member(span, importOf(span, "mockall"), "$mock"), []), last);
+  }
   const path = pathNode(scope, span, segments);
   return isTypeName(last) ? collection(span, [], path) : path;
 }
