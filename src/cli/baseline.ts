@@ -2,7 +2,7 @@ import { BASELINE_FILE, writeBaseline } from "../config/baseline-file.js";
 import type { Assessment } from "../core/findings/assess.js";
 import { updateBaseline } from "../core/findings/baseline.js";
 import type { Identity } from "../core/findings/report.js";
-import { count } from "../report/wording.js";
+import { count, figure } from "../report/wording.js";
 import type { Session } from "./session.js";
 
 /** The baseline to judge by: the one on file or, with `--update-baseline`, a new one that is then on file. */
@@ -17,7 +17,7 @@ export function settleBaseline(
   const { entries, added, pruned } = updateBaseline(assessment, baseline, within);
   writeBaseline(root, entries);
   process.stderr.write(
-    `${BASELINE_FILE} holds ${count(entries.length, "finding")}: ${added} added, ${pruned} pruned.\n`,
+    `${BASELINE_FILE} holds ${count(entries.length, "finding")}: ${figure(added)} added, ${figure(pruned)} pruned.\n`,
   );
   return entries;
 }

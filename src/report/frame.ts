@@ -1,3 +1,4 @@
+import { linesBetween } from "../core/findings/order.js";
 import type { Finding } from "../core/findings/report.js";
 import { visible } from "./escape.js";
 import type { View } from "./formats.js";
@@ -18,17 +19,13 @@ function printable(text: string): string {
   return visible(text.replaceAll("\t", "  "));
 }
 
-function range(first: number, last: number): number[] {
-  return Array.from({ length: last - first + 1 }, (_, index) => first + index);
-}
-
 function numbersFor({ line, test }: Finding, lines: string[]): number[] {
   const first = test && test.line < line ? test.line : line;
   // A finding on a heading is about the body, and one on an unfinished statement about its rest, so that follows.
   const isHeading = test && test.line >= line && test.line - line < NEAR;
   const isUnfinished = /[([{]$/.test(lines[line - 1]?.trimEnd() ?? "");
   const last = isHeading ? test.line + 2 : line + (isUnfinished ? 2 : 0);
-  return line - first > NEAR ? [first, ...range(line - 1, last)] : range(first, last);
+  return line - first > NEAR ? [first, ...linesBetween(line - 1, last)] : linesBetween(first, last);
 }
 
 /** Makes code frames no wider than `width`. Findings come sorted by file, so only one file's lines are kept. */

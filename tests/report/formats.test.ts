@@ -77,9 +77,19 @@ describe("text", () => {
     };
     const text = await show("text", files);
     expect(text.match(/error {2}skipped-test/g)).toHaveLength(1);
-    expect(text).toContain("12 tests, one cause");
+    expect(text).toContain("12 tests alike");
     expect(text).toMatch(/By rule\n.*\n +12 +0 {2}skipped-test\n +1 +0 {2}hollow-assertion\n/);
     expect(text).toMatch(/Worst files\n.*\n +12 +0 {2}tests\/b.test.ts\n/);
+  });
+
+  it("folds the tests of a file that its runner never finds", async () => {
+    const files = {
+      ...CART,
+      "vitest.config.ts": 'export default { test: { include: ["tests/*.test.ts"] } };\n',
+      "tests/a.test.ts": testFile(real("prices one item", 1)),
+      "spec/b.test.ts": testFile(real("prices two items"), real("prices three items", 3)),
+    };
+    expect(await show("text", files)).toMatch(/uncollected-test\n +2 tests alike\n/);
   });
 
   it("keeps a finding within a narrow terminal, even on a very long line", async () => {

@@ -49,7 +49,7 @@ describe.runIf(hasTool(CHROMIUM, "--version"))("the HTML report in Chromium", ()
   it("loads nothing else, and shows names, folders and source as text", async () => {
     const { page, events, titles } = await open(await reportOn(FILES));
     expect(await titles()).toEqual(["prices a crate", MARKUP, "refunds an item"]);
-    expect(await page.locator("#map b").allTextContents()).toEqual(["tests", '"><b>']);
+    expect(await page.locator("#map b").allTextContents()).toEqual(['"><b>', "tests"]);
     expect(await page.locator(".marked").first().textContent()).toBe("4  expect(total(9)).toBeDefined();");
     expect(events).toEqual(["document"]);
   });

@@ -113,8 +113,11 @@ export function assess(subject: Subject, ruleRuns: RuleRun[]): Assessment {
   };
   const claims = suppressions
     .filter((suppression) => !objection(suppression))
-    .flatMap(({ rules, location, target }) => rules.map((rule) => ({ rule, location, target, used: false })));
-  const claimsAt = groupBy(claims, ({ rule, location, target }) => `${rule} ${target} ${location.file}`);
+    .flatMap(({ rules, location, reach }) => rules.map((rule) => ({ rule, location, reach, used: false })));
+  const claimsAt = groupBy(
+    claims.flatMap((claim) => claim.reach.map((line) => ({ claim, line }))),
+    ({ claim, line }) => `${claim.rule} ${line} ${claim.location.file}`,
+  );
 
   const open: Judged[] = [];
   const suppressed: Judged[] = [];
@@ -122,7 +125,7 @@ export function assess(subject: Subject, ruleRuns: RuleRun[]): Assessment {
     for (const detection of run.detections) {
       const { file } = detection.location;
       const reaching = suppressibleLines(detection).flatMap((line) => claimsAt.get(`${run.id} ${line} ${file}`) ?? []);
-      for (const claim of reaching) claim.used = true;
+      for (const { claim } of reaching) claim.used = true;
       const level = policy.levelOf(run.id, file) ?? run.severity;
       if (level !== "off" && reported(file))
         (reaching.length > 0 ? suppressed : open).push(judge(run, detection, level));

@@ -2,14 +2,15 @@ import type { Detection } from "../model/detector.js";
 import type { TestFile } from "../model/facts.js";
 import type { Location } from "../model/snapshot.js";
 import { languageOf } from "../text/paths.js";
+import { linesBetween } from "./order.js";
 
 /** A `crucible-ignore RULE: reason` comment. */
 export interface Suppression {
   location: Location;
   rules: string[];
   reason: string;
-  /** Its own line when it follows code; otherwise the next line of code. */
-  target: number;
+  /** The lines that it reaches. */
+  reach: number[];
 }
 
 const MARKER = "crucible-ignore";
@@ -17,10 +18,10 @@ const MARKER = "crucible-ignore";
 const IN_CODE = /(?:^\s*[*;]|#|\/\/|\/\*|<!--|"\/\/"\s*:\s*")[\s*/!]*crucible-ignore(?![\w-])/;
 const IN_MARKDOWN = /<!--\s*crucible-ignore(?![\w-])/;
 const IN_BLOCK = /^\s*crucible-ignore(?![\w-])/;
-const SLASH_COMMENT = /^\s*(\{?\/\*|\/\/|\*|$)/;
+const SLASH_COMMENT = /^\s*(\{?\/\*|\/\/|\*|#!\/|$)/;
 const OTHER_COMMENT = /^\s*([#;]|\/\/|\/\*|<!--|"\/\/"|$)/;
 
-function readSuppression(file: string, line: number, text: string, target: number): Suppression {
+function readSuppression(file: string, line: number, text: string, reach: number[]): Suppression {
   const at = text.indexOf(MARKER);
   const rest = text.slice(at + MARKER.length).replace(/(\*\/|-->|",?\s*$).*/, "");
   const [rules = "", ...reason] = rest.split(":");
@@ -28,7 +29,7 @@ function readSuppression(file: string, line: number, text: string, target: numbe
     location: { file, line, column: at + 1 },
     rules: rules.split(/[\s,]+/).filter(Boolean),
     reason: reason.join(":").trim(),
-    target,
+    reach,
   };
 }
 
@@ -45,16 +46,18 @@ export function findSuppressions(
   const opening = /\.(md|markdown)$/i.test(file) ? IN_MARKDOWN : IN_CODE;
   // For each line, the first line of code after it.
   const nextCode: number[] = [];
-  for (let line = lines.length, next = line + 1; line >= 1; line--) {
+  for (let line = lines.length, next = line + 1; line >= 0; line--) {
     nextCode[line] = next;
-    if (!isComment.test(lines[line - 1] as string)) next = line;
+    if (!isComment.test(lines[line - 1] ?? "")) next = line;
   }
   const spans = comments ?? lines.map((_, index) => ({ line: index + 1, endLine: index + 1 }));
   return spans.flatMap(({ line, endLine }) =>
     lines.slice(line - 1, endLine).flatMap((content, index) => {
       if (!opening.test(content) && !(index > 0 && IN_BLOCK.test(content))) return [];
-      const target = isComment.test(lines[line - 1] as string) ? (nextCode[endLine] as number) : line;
-      return [readSuppression(file, line + index, content, target)];
+      if (!isComment.test(lines[line - 1] as string)) return [readSuppression(file, line + index, content, [line])];
+      // Pragmas and commented-out tests are comments too, and a finding about a whole file stands on its first line.
+      const reach = linesBetween(line < (nextCode[0] as number) ? 1 : line, nextCode[endLine] as number);
+      return [readSuppression(file, line + index, content, reach)];
     }),
   );
 }
@@ -62,6 +65,5 @@ export function findSuppressions(
 /** The lines at which a suppression reaches the detection: its own, and its test's heading. */
 export function suppressibleLines({ location, test }: Detection): number[] {
   if (test?.location.file !== location.file) return [location.line];
-  const heading = Array.from({ length: test.location.line - test.startLine + 1 }, (_, index) => test.startLine + index);
-  return [location.line, ...heading];
+  return [location.line, ...linesBetween(test.startLine, test.location.line)];
 }

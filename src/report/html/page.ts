@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { PatternScore, Report, Scorecard, Section } from "../../core/findings/report.js";
-import { baseName, directoryOf } from "../../core/text/paths.js";
+import { directoryOf } from "../../core/text/paths.js";
 import { markup, visible } from "../escape.js";
 import type { View } from "../formats.js";
 import { framer } from "../frame.js";
@@ -32,12 +32,11 @@ function drawPattern(pattern: PatternScore): string {
 
 function drawTile({ path, tests, weak, deep, x, y, width, height }: Tile): string {
   const label = markup(`${path || "."}${deep ? "/**" : ""}`);
-  const name = width > 20 ? label : markup(`${baseName(path) || "."}${deep ? "/**" : ""}`);
   const share = `${words.figure(weak)} of ${words.figure(tests)} weak`;
   // The root makes a small share visible: one weak test in ten is already worth a look.
   const sizes = { left: x, top: y, width, height, "--heat": 100 * Math.sqrt(weak / tests) };
   const style = Object.entries(sizes).map(([key, value]) => `${key}:${value.toFixed(2)}%`);
-  return `<button data-label="${label}" data-path="${markup(path)}" data-deep="${deep}" title="${label}: ${share}" style="${style.join(";")}"><b>${name}</b><span>${share}</span></button>`;
+  return `<button data-label="${label}" data-path="${markup(path)}" data-deep="${deep}" title="${label}: ${share}" style="${style.join(";")}"><span>${share}</span><b>${label.replaceAll("/", "/<wbr>")}</b></button>`;
 }
 
 function drawScorecard(scorecard: Scorecard): string {

@@ -29,9 +29,10 @@ button:enabled:hover, [aria-pressed="true"] { outline: 2px solid var(--ink); out
   border: 1px solid var(--page); border-radius: 4px; font-size: 12px; line-height: 1.3; text-align: left;
   background: color-mix(in oklab, var(--hot) var(--heat), var(--cool)); }
 #map button > * { max-width: 100%; padding: 0 6px; overflow: hidden; white-space: nowrap; text-overflow: ellipsis; flex: none; }
-#map b { margin-top: 4px; }
-@container (max-width: 56px) or (max-height: 20px) { #map button > * { display: none; } }
-@container (max-height: 37px) { #map span { display: none; } }
+#map span { margin-top: 3px; }
+#map button > b { white-space: normal; }
+@container (max-width: 110px) { #map button > * { padding: 0 3px; font-size: 10px; } }
+@container (max-width: 44px) or (max-height: 28px) { #map button > * { display: none; } }
 table { border-spacing: 0; padding: 6px 0; }
 th, td { padding: 3px 14px; text-align: left; font-weight: normal; font-variant-numeric: tabular-nums; }
 th { white-space: nowrap; }

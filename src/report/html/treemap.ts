@@ -1,4 +1,4 @@
-import { groupBy } from "../../core/findings/order.js";
+import { compareText, groupBy } from "../../core/findings/order.js";
 import type { FolderScore } from "../../core/findings/report.js";
 
 /** In percent of the whole picture. */
@@ -67,10 +67,10 @@ function place(folders: Cluster[], box: Box): Tile[] {
   ];
 }
 
-/** A tile's area is its number of tests. */
+/** A tile's area is its number of tests, and folders that are neighbours stay so. */
 export function treemap(folders: FolderScore[]): Tile[] {
   return place(
-    cluster(folders).sort((a, b) => b.tests - a.tests),
+    cluster(folders).sort((a, b) => compareText(a.path, b.path)),
     { x: 0, y: 0, width: 100, height: 100 },
   );
 }

@@ -27,6 +27,13 @@ describe("a suppression", () => {
     expect(await rulesOf(withTests(text))).toEqual([]);
   });
 
+  it("works above a finding that is itself a comment", async () => {
+    const dead = real("refunds an item").replace(/^(?=.)/gm, "// ");
+    const rules = (above) => rulesOf(withTests(above, "\n", dead, real("prices items", 3)));
+    expect(await rules("")).toEqual(["skipped-test"]);
+    expect(await rules("// crucible-ignore skipped-test: waits for refunds\n")).toEqual([]);
+  });
+
   it("reaches only the next test, and only the rule that it names", async () => {
     const report = await reportOn(withTests(`// ${IGNORE}\n`, hollow("works"), hollow("prices three items", 3)));
     expect(brief(report)).toEqual([
@@ -75,7 +82,7 @@ describe("a suppression outside the tests", () => {
       ...withTests(imports, real("prices items")),
       "package.json": '{ "bin": "src/main.js", "devDependencies": { "vitest": "4" } }',
       "src/main.js":
-        "// crucible-ignore untested-entry-point: tried by hand\nfor (const word of process.argv) console.log(word);\n",
+        "#!/usr/bin/env node\n// crucible-ignore untested-entry-point: tried by hand\nfor (const word of process.argv) console.log(word);\n",
     });
     expect(await rulesOf(withBin(""))).toEqual([]);
     expect(await rulesOf(withBin('import "../src/main.js";\n'))).toEqual(["unused-suppression"]);
