@@ -106,6 +106,8 @@ describe("a test function", () => {
     ["@benchmark\ndef run():\n    total([1])", "real"],
     ["from functools import partial\ndef pin(wanted, got): assert got == wanted\npartial(pin, 1)(total([1]))", "real"],
     ["from functools import partial\npartial(print, 1)(total([1]))", "no-assertion"],
+    ["receipt([1]).mailer.send.assert_called_once_with('paid')", "real"],
+    ["receipt([1]).mailer.send.assert_called_once()", "mock-only-assertion"],
     ["raise unittest.SkipTest('later')\nassert total([1]) == 1", "skipped-test"],
     [`${MAILED}mailer.send.assert_called_once_with('paid')`, "real"],
     [`${MAILED}mailer.send.assert_not_called()`, "real"],

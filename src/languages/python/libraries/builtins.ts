@@ -1,5 +1,6 @@
 import type { Api } from "../../../core/model/library.js";
 import { check, each, LOG, operates, PLAIN } from "./meanings.js";
+import { MOCK_ASSERTIONS } from "./mock.js";
 
 const EXCEPTIONS = `BaseException BaseExceptionGroup Exception ExceptionGroup ArithmeticError AssertionError AttributeError
   BlockingIOError BrokenPipeError BufferError ChildProcessError ConnectionAbortedError ConnectionError
@@ -36,6 +37,7 @@ const globals: Api = {
 };
 
 const methods: Api = {
+  ...MOCK_ASSERTIONS,
   ...each("startswith endswith __contains__ issuperset", operates("contains")),
   ...each("get find rfind index __getitem__", operates("lookup")),
   ...each("append appendleft extend insert add update put put_nowait setdefault", { does: { is: "store" } }),

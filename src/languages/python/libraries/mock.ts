@@ -17,11 +17,21 @@ const mock: Api = {
   "*": PLAIN,
 };
 
-const double: Api = {
+/** Only a mock has these, so they are known even on a value that we did not see being made. */
+export const MOCK_ASSERTIONS: Api = {
   ...each("assert_called assert_awaited", check("called")),
   ...each("assert_called_once assert_awaited_once", check("called", { value: 1 })),
   ...each("assert_not_called assert_not_awaited", check("called", { negated: true })),
-  // Any other name that starts so is either a real assertion or raises AttributeError.
+  ...each(
+    `assert_called_with assert_called_once_with assert_any_call assert_has_calls
+    assert_awaited_with assert_awaited_once_with assert_any_await assert_has_awaits`,
+    check("called-with"),
+  ),
+};
+
+const double: Api = {
+  ...MOCK_ASSERTIONS,
+  // Any other name that starts so raises AttributeError, so it cannot pass unnoticed.
   ...each("assert* assret* asert* aseert* assrt*", check("called-with")),
   ...each("called_once called_with called_once_with not_called any_call has_calls", {
     does: { is: "inert", why: "lacks its `assert_` prefix: before Python 3.12 it only returns another mock" },
