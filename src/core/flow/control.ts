@@ -80,6 +80,7 @@ export function runBranch(m: Machine, node: Tree.Branch, scope: Scope, used: boo
     m.exit = undefined;
     const value = under(m, arms[index] as Guard, () => runStatements(m, body, innerScope(m, scope), used));
     if (!m.exit) values.push(value);
+    (arms[index] as Guard).alwaysFails = m.exit === "throw";
     return m.exit as Machine["exit"];
   });
   m.exit = exits[0] && exits[1] && (exits[0] === "throw" ? exits[1] : exits[0]);

@@ -42,6 +42,7 @@ export function runTry(m: Machine, node: Tree.Try, scope: Scope): Value {
   const capture: Capture = { parent: m.capture };
   const attempt = newGuard(m, "attempt", node.handlers.length > 0 ? OUTSIDE : 0);
   const calls = trace.calls.length;
+  attempt.callsBefore = calls;
   const run = (body: Tree.Node[]): Value => runStatements(m, body, innerScope(m, scope), false);
   if (node.handlers.length === 0) run(node.body);
   else capturing(m, capture, () => under(m, attempt, () => run(node.body)));
@@ -52,13 +53,13 @@ export function runTry(m: Machine, node: Tree.Try, scope: Scope): Value {
   let decided = false;
   for (const handler of node.handlers) {
     const guard = handlerGuard(m, attempt, { node, file: scope.module.file }, attempted);
-    guard.catchesFailure = handler.catches.length === 0 || handler.catches.some((type) => catchesFailure(m, type));
+    const catches = handler.catches.length === 0 || handler.catches.some((type) => catchesFailure(m, type));
     const carriesOn = runHandler(m, handler, guard, scope);
-    if (guard.catchesFailure && !decided && carriesOn && !retries) {
+    if (catches && !decided && carriesOn && !retries) {
       capture.loses = "a handler swallows its failure";
       trace.swallows ||= attempted !== undefined;
     }
-    decided ||= guard.catchesFailure;
+    decided ||= catches;
     // An attempt that returns, beside a handler that does not: what follows runs only after an error.
     if (exit === "return" && !m.exit) m.guard = { ...guard, implied: true };
     exit = m.exit && exit;
@@ -77,6 +78,7 @@ function runHandler(m: Machine, handler: Tree.Handler, guard: Guard, scope: Scop
   m.exit = undefined;
   under(m, guard, () => {
     const inner = innerScope(m, scope);
+    if (handler.target?.kind === "name") inner.variables.delete(handler.target.name);
     if (handler.target) bind(m, handler.target, error, inner, true);
     runStatements(m, handler.body, inner, false);
   });

@@ -56,7 +56,10 @@ export interface Guard extends Arm {
   event?: boolean;
   /** For a handler: the last call of production code that it covers. */
   attempted?: Sourced;
-  catchesFailure?: boolean;
+  /** For an attempt: how many calls of production code came before it. */
+  callsBefore?: number;
+  /** Every path through it fails, so it is its own condition that is checked. */
+  alwaysFails?: boolean;
 }
 
 /** Something around the code at hand that stops a thrown failure. */

@@ -105,7 +105,8 @@ export function noteThrow(m: Machine, place: Place, thrown: Sourced | undefined)
   const inCallback = outwards(m.guard).some((outer) => outer.kind === "callback");
   // A callback or an attempt that throws by design is the test's input, not its verdict.
   const byDesign = inCallback ? guard?.kind !== "branch" && guard?.kind !== "handler" : !guard && m.frame.depth > 0;
-  if (!byDesign || TRAP.test(message ?? "")) noteFailure(m, place, "globals");
+  const staged = guard?.kind === "attempt" && guard.callsBefore === m.trace.calls.length;
+  if (!(byDesign || staged) || TRAP.test(message ?? "")) noteFailure(m, place, "globals");
 }
 
 /** Whether a check fails whatever happens, as `assert False` does. */

@@ -150,7 +150,7 @@ function withoutMarkers<Check extends Graded>(trace: Trace, checks: Check[]): Ch
       checks.some((other) => !other.seen.reached && !idle(other) && (trace.planned || other.strength === "real"))
     )
       return [];
-    if (!idle(check) && !(check.strength === "inert" && live && seen.helper)) return [check];
+    if (!idle(check) && !(check.strength === "inert" && live && (seen.helper || trace.planned))) return [check];
     const guards = outwards(seen.guard);
     const called = guards.some((guard) => guard.kind === "callback" && guard.origin & PRODUCTION);
     const chosen = guards.some((guard) => guard.origin & PRODUCTION && guard.condition);
@@ -169,16 +169,14 @@ function withoutMarkers<Check extends Graded>(trace: Trace, checks: Check[]): Ch
 /** Whether a guard lets a wrong result choose a path on which nothing is checked. */
 function isOpen(trace: Trace, guard: Guard, seen: Observation): boolean {
   const condition = guard.condition && unaliased(guard.condition.value);
-  // A helper's branches pick the kind of comparison; a mismatch that is tested for and then asserted on is one check.
-  if (
-    seen.helper ||
-    (guard.holds &&
-      guard.condition?.value.kind === "operation" &&
-      guard.condition.value.op === "!=" &&
-      seen.claim === "equals" &&
-      guard.condition.value.operands.some(({ value }) => value === seen.expected?.value))
-  )
-    return false;
+  // A helper's branches pick the kind of comparison, and a mismatch that is looked for and then asserted on is one check.
+  const restated =
+    guard.holds &&
+    condition?.kind === "operation" &&
+    condition.op === "!=" &&
+    seen.claim === "equals" &&
+    constantOf(condition.operands[1]?.value) !== null;
+  if (seen.helper || guard.alwaysFails || restated) return false;
   if (!condition || !guard.other || guard.other.closed || !(originOf(condition, true) & PRODUCTION)) return false;
   if (guard.kind === "handler") return true;
   // A condition on something else than what is checked, such as the driver or the platform, only picks the case.
@@ -192,11 +190,16 @@ function isOpen(trace: Trace, guard: Guard, seen: Observation): boolean {
   const earlier = trace.observations.slice(0, trace.observations.indexOf(seen));
   const ruledOut = (other: Observation): boolean =>
     !other.incidental &&
-    other.claim !== "succeeds" &&
     other.guard === guard.parent &&
-    !other.byFailure &&
+    !isSuccessGuard(other) &&
     involves(other.subject.value, decides);
   return !inLoop && involves(condition, decides) && !earlier.some(ruledOut);
+}
+
+function isSuccessGuard(seen: Observation): boolean {
+  return clausesOf(seen)
+    .flat()
+    .every(({ claim, negated }) => (claim === "succeeds" && !negated) || (claim === "present" && negated));
 }
 
 function isConditional(trace: Trace, seen: Observation): boolean {

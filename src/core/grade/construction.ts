@@ -1,3 +1,4 @@
+import { outwards } from "../flow/machine.js";
 import { originOf, unaliased } from "../flow/origin.js";
 import { constantOf, PRODUCTION, type Sourced, type Value } from "../flow/values.js";
 import type { Node } from "../model/tree.js";
@@ -36,7 +37,8 @@ export function byConstruction(grading: Grading, atom: Atom): Grade | undefined 
     return tautology("is a text, which is always true");
   if (value.kind === "double" && !value.parent && subject.node.kind === "name")
     return tautology("is a double that the test has just made");
-  return value.kind === "unknown" && value.caught
+  const inHandler = outwards(grading.seen.guard).some((guard) => guard.condition?.value === value);
+  return inHandler && value.kind === "unknown" && value.caught
     ? tautology("is the error just caught, which is always there")
     : undefined;
 }
@@ -91,7 +93,12 @@ function ofSameness(grading: Grading, subject: Sourced, expected: Sourced): Grad
   if (readBack && (left === right || (isLiteralBuilt(left) && isLiteralBuilt(right))) && stored.kind !== "choice") {
     return tautology("is read back from a literal that the test has just built");
   }
-  if (!sameText(grading, subject, expected)) return undefined;
+  // A production object may compute a member anew each time.
+  if (
+    !sameText(grading, subject, expected) ||
+    (subject.node.kind === "member" && left.origin & PRODUCTION && left.kind !== "constant")
+  )
+    return undefined;
   // An object's equality may be the repository's own code.
   const shape = left.origin & PRODUCTION ? shapeOf(m, left)?.shape : undefined;
   const own = originOf(left) & PRODUCTION && (shape === undefined || shape === "named" || shape === "abstract");

@@ -38,7 +38,7 @@ const REAL: Grade = { strength: "real" };
 
 export function gradeAtom(grading: Grading, atom: Atom): Grade {
   if (grading.seen.lost) return { strength: "inert", why: grading.seen.lost };
-  const subject = unaliased(atom.subject.value);
+  const subject = likeliest(atom.subject.value);
   if (atom.claim === "compiles" || atom.claim === "snapshot") return REAL;
   if (
     atom.claim === "called" ||
@@ -52,6 +52,16 @@ export function gradeAtom(grading: Grading, atom: Atom): Grade {
   return awaited && outwards(grading.seen.guard).some((guard) => guard.kind === "callback")
     ? { ...grade, strength: "ran" }
     : grade;
+}
+
+/** A variable that is assigned on several paths is taken at its last value, unless a path leaves a constant in it. */
+function likeliest(value: Value): Value {
+  const inner = unaliased(value);
+  const plain =
+    inner.kind === "choice" &&
+    !inner.condition &&
+    inner.options.every(({ kind }) => kind === "result" || kind === "reference");
+  return plain ? (inner.options.at(-1) as Value) : inner;
 }
 
 /** A double's record of its calls, or the flag or counter that a hand-written one keeps. */

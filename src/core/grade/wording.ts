@@ -79,7 +79,7 @@ export function isStatusName(name: string): boolean {
 
 /** Whether a function finds something by a key, so that finding anything at all is the claim. */
 export function isLookupName(name: string): boolean {
-  return /^(get|find|search|match|fullmatch|exec|lookup|look up|locate|index of|position|first|closest)$|^(query|search|lookup|match|detect|recogni[sz]e)\b|^(get|find)( all)? (by|element|attribute|header)\b|^find\b/.test(
+  return /^(get|find|search|match|fullmatch|exec|lookup|look up|locate|index of|position|first|closest)$|^query( all)? by\b|^query selector|^(lookup|match|detect|recogni[sz]e)\b|^(get|find)( all)? (by|element|attribute|header)\b|^find\b/.test(
     wordsOf(name),
   );
 }
