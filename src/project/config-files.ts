@@ -21,9 +21,11 @@ export class ConfigFiles {
 
   constructor(readonly snapshot: Snapshot) {}
 
-  /** The repository's own files of such a name. */
+  /** The repository's own files of such a name, outside project templates. */
   named(name: RegExp): string[] {
-    return this.snapshot.paths.filter((path) => name.test(baseName(path)) && !isForeign(path) && !isSampleInput(path));
+    return this.snapshot.paths.filter(
+      (path) => name.test(baseName(path)) && !isForeign(path) && !isSampleInput(path) && !path.includes("{{"),
+    );
   }
 
   /** A cheap look before parsing. A file that cannot be read may hold anything. */

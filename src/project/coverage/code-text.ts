@@ -104,7 +104,8 @@ export function holdsLogic(code: string, language: LanguageId): boolean {
 
 const SCRIPT_IMPORT =
   /(?:\bfrom|\bimport|\b(?:require|import|importActual|requireActual)\s*\()\s*["'`]([^"'`\n]+)["'`]/g;
-const PYTHON_IMPORT = /^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]*\)|.*)/gm;
+// It opens with the keyword, and looks behind, because a pattern that opens with `^` is tried at every offset.
+const PYTHON_IMPORT = /import[ \t](?<=^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t])[ \t]*(\([^)]*\)|.*)/gm;
 
 /** What a script or Python module imports. `from a import b` gives both `a` and `a.b`. */
 export function importsOf(text: string, language: LanguageId): string[] {

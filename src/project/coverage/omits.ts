@@ -12,7 +12,9 @@ const CORNER = 20;
 
 /** Works out which production files each filter hides. `sources` are the paths that may be production code. */
 export function omitsOf(survey: Survey, sources: string[]): Omit[] {
-  const { snapshot, context, measurements } = survey;
+  const { snapshot, context } = survey;
+  // Many commands come to the same measurement.
+  const measurements = [...new Map(survey.measurements.map((one) => [JSON.stringify(one), one])).values()];
   const linesOf = memoize((path) => productionLines(snapshot, path));
   const omits = new Map<string, Omit>();
   const listed = new Set<string>();

@@ -10,12 +10,13 @@ const MANIFESTS: Record<LanguageId, string[]> = {
 };
 
 const SIDE_FOLDER =
-  /(^|\/)(\.[^/]+|_*(examples?|generated|stories|benchmarks?|benches|fuzz|migrations?|seeds|seeders|stubs?)_*|scripts?|docs?|docs_src|playgrounds?|xtask|alembic\/versions|typings|testing[_-]?utils?|test[_-]?(tools?|suite|infra|harness|setup)|\w+[_-](examples?|mocks?|fixtures?|fuzz|bench(marks?)?)|examples?[_-]\w+)\//i;
+  /(^|\/)(\.[^/]+|_*(examples?|generated|stories|benchmarks?|benches|fuzz|migrations?|seeds|seeders|stubs?)_*|scripts?|docs?|docs_src|playgrounds?|xtask|alembic\/versions|[^/]*\{\{[^/]*|typings|testing[_-]?utils?|test[_-]?(tools?|suite|infra|harness|setup)|\w+[_-](examples?|mocks?|fixtures?|fuzz|bench(marks?)?)|examples?[_-]\w+)\//i;
 /** Deeper in a package, these names are as often part of the product. */
 const SIDE_FOLDER_AT_TOP =
   /^(t|tools?|tooling|dev|devtools|dev[_-]tools|hack|backups?|ci|build|out|coverage|htmlcov|bench|perf|samples?|demos?|sandbox|public|static|assets|website|site|alembic|gen|release|misc|contrib|env)\//i;
 const SIDE_FILE =
-  /\.d\.[cm]?ts$|[._-](pb|pb\.\w+|pb2|pb2_grpc|gen|generated|mocks?|stories|story|bench|fixtures?|example)\.\w+$|(^|\/)(\.[^/]+|(zz_generated|mocks?|fakes?|example|demo|bench(mark)?|test)[._-][^/]*|[^/]+\.(config|conf|setup)(\.[\w-]+)?\.[cm]?[jt]s|(gulp|grunt|knex|danger|mage)file\.\w+|(setup|noxfile|fabfile|manage|[aw]sgi|_?version|versioneer|hatch_build)\.py|build\.rs|testing\.\w+)$/i;
+  /\.d\.[cm]?ts$|[._-](pb|pb\.\w+|pb2|pb2_grpc|gen|generated|mocks?|stories|story|bench|fixtures?|example)\.\w+$|(^|\/)(\.[^/]+|(zz_generated|mocks?|fakes?|example|demo|bench(mark)?|test)[._-][^/]*|[^/]+\.(config|conf|setup)(\.[\w-]+)?\.[cm]?[jt]s|(gulp|grunt|knex|danger|mage)file\.\w+|(setup|noxfile|fabfile|manage|[aw]sgi|_?version|versioneer|hatch_build)\.py|alembic\/env\.py|build\.rs|testing\.\w+)$/i;
+const GO_TEST_PACKAGE = /(^|\/)(?!(la|con|at|pro|back|speed|load|pen|fas)test\/)\w+test\//;
 const LICENCES = ["LICENSE", "LICENSE.txt", "LICENSE.md", "COPYING"];
 const SETTINGS = /(^|[/._-])(config|configs|conf|settings)(\.\w+$|\/)/i;
 const DEFINES_FUNCTION = /\b(def|function|func|fn)\b|=>/;
@@ -64,7 +65,7 @@ export function productionLines(snapshot: Snapshot, path: string): number {
   const text = mayBeProduction(snapshot, path) ? snapshot.read(path) : undefined;
   if (text === undefined) return 0;
   const language = languageOf(path) as LanguageId;
-  if (TEST_SUPPORT[language].test(text)) return 0;
+  if (TEST_SUPPORT[language].test(text) || isHarness(snapshot, path)) return 0;
   const code = shippedCode(text, language);
   const header = text.slice(0, codeOf(text.slice(0, HEADER_LENGTH), language).search(/^(?!package |")\S|$(?!\n)/m));
   if (GENERATED.test(header) || !holdsLogic(code, language)) return 0;
@@ -77,4 +78,24 @@ export function productionLines(snapshot: Snapshot, path: string): number {
 /** Functions with many branches are logic under another name. Choosing by the environment takes a few more. */
 function onlySettles(code: string): boolean {
   return !DEFINES_FUNCTION.test(code) || countBranches(code) <= (READS_ENVIRONMENT.test(code) ? 12 : 2);
+}
+
+/** Test rigs that import no framework themselves. */
+export function isHarness(snapshot: Snapshot, path: string): boolean {
+  if (path.endsWith(".go")) {
+    const folder = /^(.*\/)?integration\//.exec(path)?.[0];
+    const usesTesting = (file: string): boolean =>
+      file.startsWith(folder as string) &&
+      !file.endsWith("_test.go") &&
+      TEST_SUPPORT.go.test(snapshot.read(file) ?? "");
+    return GO_TEST_PACKAGE.test(path) || (folder !== undefined && snapshot.paths.some(usesTesting));
+  }
+  // In the workspace of a published library, a program that is not published is there for its developers.
+  const home = packageOf(snapshot, path);
+  const isProgram = path.endsWith(".rs") && home !== "" && !snapshot.has(`${home}/src/lib.rs`);
+  return (
+    isProgram &&
+    /^publish\s*=\s*false/m.test(snapshot.read(`${home}/Cargo.toml`) ?? "") &&
+    /docs\.rs\//.test(snapshot.read("README.md") ?? "")
+  );
 }

@@ -6,7 +6,7 @@ import { type Document, isTable, type KeyPath, stringsOf, valueAt } from "../../
 import { findFile } from "../../languages/javascript/files.js";
 import { readCargo } from "../../languages/rust/manifest.js";
 import type { ConfigFiles } from "../config-files.js";
-import { mayBeProduction, packageOf, productionLines } from "../coverage/production.js";
+import { isHarness, mayBeProduction, packageOf, productionLines } from "../coverage/production.js";
 
 export interface Entry extends Pick<EntryPoint, "kind" | "name" | "declared"> {
   file: string;
@@ -161,7 +161,9 @@ function cargoEntries(configs: ConfigFiles): Entry[] {
   return readCargo(configs.snapshot)
     .packages()
     .flatMap(({ manifest, targets }) => {
-      const bins = targets.filter(({ kind, path }) => kind === "bin" && configs.snapshot.has(path));
+      const bins = targets.filter(
+        ({ kind, path }) => kind === "bin" && configs.snapshot.has(path) && !isHarness(configs.snapshot, path),
+      );
       if (bins.length > 0) configs.open(manifest.file, () => manifest);
       return bins.map(
         ({ name, path, key }): Entry => ({

@@ -12,7 +12,7 @@ export interface ImportGraph {
 }
 
 /** Modules that Python tests name in strings, as `patch` and `import_module` take them. */
-const NAMED_MODULE = /(?:patch|import_module|importorskip|__import__|setattr)\(\s*["']([\w.]+)["']/g;
+const NAMED_MODULE = /\((?<=(?:patch|import_module|importorskip|__import__|setattr)\()\s*["']([\w.]+)["']/g;
 const LOADS_NOTHING = /^(?:import|export) type [^;"']*["'].*|^[ \t]*(?:\/\/|\*).*/gm;
 
 /** Reads imports from the text, and walks out from the tests only as far as a question needs. */
@@ -39,7 +39,7 @@ export function importGraph(
     const text = snapshot.read(file) ?? "";
     const specifiers = importsOf(language === "python" ? text : text.replace(LOADS_NOTHING, ""), language);
     const named = language === "python" ? [...text.matchAll(NAMED_MODULE)].map((match) => match[1] as string) : [];
-    const modules = named.flatMap((name) => [name, name.replace(/\.\w+$/, "")]);
+    const modules = [...new Set(named)].flatMap((name) => [name, name.replace(/\.\w+$/, "")]);
     return [...new Set([...specifiers, ...modules])].flatMap((specifier) => resolve(specifier, file));
   });
   const reached = new Set(tests);

@@ -20,6 +20,9 @@ it.each([
   "tools/lint.go",
   "store/mock_store.go",
   "build.rs",
+  "shop/alembic/env.py",
+  "store/storetest/fill.go",
+  "templates/{{name}}/app.py",
   "t/smoke/tasks.py",
   "run/exec_fixtures/cat.go",
 ])("knows by its path that %s is not production code", (path) => {
@@ -69,4 +72,12 @@ it("does not count the fields of a type as code", () => {
 
 it("sees through business logic that is named like settings", () => {
   expect(linesOf("shop/config.py", `def fee(days):\n${"    if days > 1:\n        return 2\n".repeat(3)}`)).toBe(7);
+});
+
+it.each([
+  ["store/integration/dates.go", { "store/integration/suite.go": `package a\n\nimport "testing"\n` }],
+  ["rig/src/main.rs", { "rig/Cargo.toml": "[package]\npublish = false\n", "README.md": "https://docs.rs/shop" }],
+])("tells from its neighbours that %s is a test rig", (path, neighbours) => {
+  expect(linesOf(path)).toBeGreaterThan(0);
+  expect(productionLines(memorySnapshot({ ...neighbours, [path]: code(path) }), path)).toBe(0);
 });
