@@ -8,6 +8,11 @@ export function visible(text: string): string {
   );
 }
 
+/** Text that ends up in a GitHub Actions log, where `::name` at the start of a line and `##[name]` are commands. */
+export function withoutCommands(text: string): string {
+  return text.replace(/^([ \t]*):(?=:)/gm, "$1\\u003a").replaceAll("##[", "#\\u0023[");
+}
+
 /** For HTML and XML, in content or in a quoted attribute. */
 export function markup(text: string): string {
   return visible(text).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);

@@ -92,6 +92,11 @@ describe("text", () => {
     expect(await show("text", files)).toMatch(/uncollected-test\n +2 tests alike\n/);
   });
 
+  it("does not let a test's name become a command in a CI log", async () => {
+    const text = await show("text", { ...CART, "tests/a.test.ts": testFile(hollow("::error::a ##[error]b")) });
+    expect(text.split("\n")[3]).toBe("    \\u003a:error::a #\\u0023[error]b");
+  });
+
   it("keeps a finding within a narrow terminal, even on a very long line", async () => {
     const line = `it("prices items", () => { ${"total(1); ".repeat(50)}expect(total(2)).toBeDefined(); });\n`;
     const [finding] = (await show("text", { ...CART, "tests/a.test.ts": testFile(line) }, { width: 70 })).split(

@@ -5,6 +5,7 @@ import type { Identity } from "./report.js";
 
 /** Which of the open findings are among `earlier`, and which of `earlier` this run shows to be gone. */
 export function recognise({ snapshot, facts, open, decides }: Assessment, earlier: Identity[]): Pairing {
+  if (earlier.length === 0) return { known: new Map(), gone: [] };
   const examined = new Set(facts.files.map(({ path }) => path));
   const placeOf = (file: string, suite: string, test: string): string => JSON.stringify([file, suite, test]);
   const places = new Set(

@@ -46,6 +46,7 @@ export function pair(current: Identity[], earlier: Identity[], hasLeft: (identit
   const known = new Map<Identity, Identity>();
   const free = new Set(earlier);
   function pairBy(fields: (keyof Identity)[], candidates: Identity[]): void {
+    if (candidates.length === 0) return;
     // One that was mild does not excuse one that no longer is.
     const groups = groupBy(candidates, (identity) => keyOf(identity, fields) + Boolean(identity.mild));
     for (const identity of current.filter((identity) => !known.has(identity))) {

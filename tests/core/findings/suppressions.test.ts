@@ -82,7 +82,8 @@ describe("a suppression outside the tests", () => {
       ...withTests(imports, real("prices items")),
       "package.json": '{ "bin": "src/main.js", "devDependencies": { "vitest": "4" } }',
       "src/main.js":
-        "#!/usr/bin/env node\n// crucible-ignore untested-entry-point: tried by hand\nfor (const word of process.argv) console.log(word);\n",
+        "#!/usr/bin/env node\n// crucible-ignore untested-entry-point: tried by hand\nimport { pay } from './pay.js';\npay(process.argv[2]);\n",
+      "src/pay.js": "export function pay(amount) {\n  return amount * 2;\n}\n",
     });
     expect(await rulesOf(withBin(""))).toEqual([]);
     expect(await rulesOf(withBin('import "../src/main.js";\n'))).toEqual(["unused-suppression"]);
