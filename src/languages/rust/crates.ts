@@ -68,7 +68,9 @@ export function readCrates(snapshot: Snapshot) {
     for (const [file, link] of pending) {
       const known = links.get(file) ?? [];
       if (known.length >= MAX_LINKS || stepsOf(link).some((step) => step.file === file)) continue;
-      links.set(file, [...known, link]);
+      // The first link is the file's home. A file in tests/ that another brings in is written for that other.
+      const standsAlone = known[0]?.target.kind === "test" && !known[0].via;
+      links.set(file, standsAlone && link.via ? [link, ...known] : [...known, link]);
       const text = snapshot.read(file);
       if (text !== undefined && !BRINGS_FILES.test(text)) continue;
       if (text === undefined || outlineOf(file).computed) uncertain.add(link.owner);

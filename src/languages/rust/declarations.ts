@@ -16,7 +16,7 @@ const HARMLESS = new RegExp(
     .split(/\s+/)
     .join("|")})$`,
 );
-const TOOL = /^(rustfmt|clippy|case|mutants|diagnostic)::/;
+const TOOL = /^(rustfmt|rustversion|clippy|case|mutants|diagnostic)::/;
 /** Test attributes that are known to run the body and judge nothing else. */
 const RUNNER =
   /^(test|rstest|test_case|test_matrix|quickcheck|proptest|property_test|parameterized|gtest|(wasm_bindgen|async|tokio|actix|pg|sealed)_test)$/;

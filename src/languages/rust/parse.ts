@@ -1,5 +1,5 @@
 import type { Span } from "../../core/model/tree.js";
-import { type Parsed, type Syntax, loadGrammar, syntaxReader } from "../tree-sitter/syntax.js";
+import { loadGrammar, type Parsed, type Syntax, syntaxReader } from "../tree-sitter/syntax.js";
 
 /** Paths, types, attributes and macro arguments are read from their text, which is cheaper than visiting them. */
 const LEAVES = `identifier field_identifier type_identifier primitive_type integer_literal float_literal string_literal
@@ -15,8 +15,8 @@ const read = syntaxReader({ language: await loadGrammar("rust"), comments: [], l
 const CALL_LIKE =
   /\b((?:debug_|prop_)?assert(?:_eq|_ne)?|e?print(?:ln)?|format|write(?:ln)?|panic|unreachable)!(?=\()|(?<![:\w])vec!(?=\[)/g;
 
-/** Sound code that the grammar rejects: a borrowed variable named `raw`, keywords of later editions, async closures. */
-const MISREAD = /(?<=&)raw\b(?!\s+(?:const|mut)\b)|\b(?:try|gen)(?=[!(])|\basync(?=\s+(?:move\s*)?\|)/g;
+/** Sound code that the grammar rejects: a borrowed variable named `raw`, keywords of later editions, `str!`, async closures. */
+const MISREAD = /(?<=&)raw\b(?!\s+(?:const|mut)\b)|\b(?:try|gen)(?=[!(])|\bstr(?=!)|\basync(?=\s+(?:move\s*)?\|)/g;
 
 export function parse(code: string): Parsed {
   const quick = read(code.replace(CALL_LIKE, (_, name) => (name ? `${name} ` : "    ")));

@@ -67,7 +67,9 @@ describe("the language", () => {
     ],
     ["real", "let mut all = Vec::new(); all.push(fare(1)); assert_eq!(all, vec![290]);"],
     ["real", "fn is_send<T: Send>() {} is_send::<Ride>();"],
-    ["no-assertion", "fn touch<T>(_: T) {} touch(fare(1));"],
+    ["no-assertion", "fn touch(_: u32) {} touch(fare(1));"],
+    ["real", "#[cfg(a)] fn go() { assert_eq!(fare(5), 450); } #[cfg(not(a))] fn go() {} go();"],
+    ["real", 'snapbox::assert_data_eq!(receipt(5), str![["450"]]); let _ = str!["a"];'],
     ["real", "let _: fn(u32) -> u32 = fare;"],
     ["real", "let raw = fare(5); assert_eq!(&raw, &450);"],
     ["real", "runtime().block_on(async { assert_eq!(fare(5), 450) });"],
@@ -127,6 +129,12 @@ describe("helpers", () => {
   ])("gives %s when a function among production code that asserts is marked %j", async (verdict, attribute) => {
     const text = `${LIBRARY}\n${attribute} fn costs(cents: u32) { assert_eq!(cents, 450); }\n#[test] fn priced() { costs(fare(5)); }`;
     expect(await verdictOfFile("", { "src/lib.rs": text })).toBe(verdict);
+  });
+
+  it("lets an included file see the helpers of the file that includes it", async () => {
+    const files = { "tests/part.rs": "#[test] fn priced() { costs(fare(5)); }" };
+    const text = 'fn costs(cents: u32) { assert_eq!(cents, 450); }\ninclude!("part.rs");';
+    expect(await verdictOfFile(text, files)).toBe("real");
   });
 
   it("follows a builder that a helper module of the crate defines", async () => {

@@ -1,4 +1,4 @@
-import { assign, call, name, opaque, operator } from "../../../core/model/build.js";
+import { assign, call, name, opaque } from "../../../core/model/build.js";
 import type { FunctionNode, Node, Parameter, Span } from "../../../core/model/tree.js";
 import { lazy } from "../../../core/text/memo.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
@@ -123,12 +123,6 @@ export function lowerFunction(outer: Scope, node: Syntax, attributes: Attribute[
     async: node.children.some((child) => child.type === "function_modifiers" && textOf(scope, child).includes("async")),
   };
   if (!source) return { ...head, body: [opaque(node)] };
-  // `fn assert_send<T: Send>() {}` exists for its bounds, which the compiler checks at each call.
-  const bounded = (): boolean =>
-    /\bfn\s+\w+\s*<[^(]*:|\b(where|impl|dyn)\b/.test(textOf(scope, { start, end: source.start }));
-  if (support && !receiver && source.children.length === 0 && bounded()) {
-    return { ...head, body: [operator(node, "type-check", [opaque(node)])] };
-  }
   if (scope.expansion || !scope.unit.deferred.has(source.start))
     return { ...head, body: [...prologue, ...lowerBlock(scope, source, tail)] };
   const span = { start: source.start, end: source.end };

@@ -42,8 +42,14 @@ export function lowerItems(scope: Scope, nodes: Syntax[], chosen: (node: Syntax)
     if (scope.implied && !scope.local)
       attributes.push({ start, end: start, name: scope.implied, args: { start, end: start } });
   }
+  // Of functions that `cfg` chooses between, the last one counts, and a stub must not hide the one that checks.
+  const names = items.flatMap(([node]) => (node.type === "function_item" ? nameOf(scope, node) : []));
+  const size =
+    new Set(names).size < names.length
+      ? (node: Syntax): number => (rank(node) === 2 ? node.end - node.start : 0)
+      : (): number => 0;
   const body = items
-    .sort(([a], [b]) => rank(a) - rank(b))
+    .sort(([a], [b]) => rank(a) - rank(b) || size(a) - size(b))
     .flatMap(([node, attributes]) => lowerItem(scope, node, attributes));
   const classes = new Map(
     body.flatMap((node) =>
