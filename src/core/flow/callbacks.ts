@@ -43,7 +43,7 @@ function reach(m: Machine, given: Value, origin: number, recipient: Recipient, r
     if (recipient.place) value.handedOver?.(recipient.place.node, recipient.event ?? false);
   } else if (value.kind === "library") {
     if (recipient.place) handOverFunction(m, value, origin, recipient.place, recipient.event ?? false);
-  } else if (depth < MAX_DEPTH) {
+  } else if (depth < MAX_DEPTH && !(value.kind === "structure" && value.handle)) {
     const type = value.kind === "structure" ? value.type : value;
     if (type?.kind === "class" && origin & PRODUCTION) runMethods(m, type, value, origin, recipient);
     for (const part of contentsOf(value))
@@ -53,8 +53,7 @@ function reach(m: Machine, given: Value, origin: number, recipient: Recipient, r
 
 /** Production code may call any method of an object that the test defines. Those of a distant helper class can wait. */
 function runMethods(m: Machine, type: Class, self: Value, origin: number, recipient: Recipient): void {
-  const handle = self.kind === "structure" && self.handle;
-  if (type.scope.production || handle || !(m.thorough || type.scope.trace === m.trace)) return;
+  if (type.scope.production || !(m.thorough || type.scope.trace === m.trace)) return;
   for (const name of methodNames(type)) {
     const method = ownMember(m, type, name);
     if (method?.kind !== "closure" || m.trace.entered.has(method.node)) continue;

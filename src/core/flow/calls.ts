@@ -6,7 +6,7 @@ import { callDouble } from "./effects/doubles.js";
 import { closuresAmong } from "./effects/running.js";
 import { evaluate, sourcedAll } from "./evaluate.js";
 import { type Entry, invoke } from "./invoke.js";
-import { listedMember, meaningOf } from "./libraries.js";
+import { listedMember, meaningOf, methodOf } from "./libraries.js";
 import { define, wholeOf } from "./link.js";
 import { type Machine, newGuard, outwards, type Place, type Scope, under } from "./machine.js";
 import { evaluateMember } from "./members.js";
@@ -164,6 +164,10 @@ export function callValue(
         return callValue(m, { ...from, value: { ...callee.object, self: args[0]?.value } }, args.slice(1), node, scope);
       }
       if (callee.object.kind === "closure" && callee.key === "bind") return callee.object;
+      // A query that was taken out of its object before it was called.
+      if (from.node.kind === "name" && meaningOf(m, "methods", callee.key)?.does?.is === "check") {
+        return instead(methodOf(m, "methods", { ...from, value: callee.object }, callee.key, node, scope) as Value);
+      }
       break;
     case "reference": {
       const defined = m.thorough ? define(m, callee) : callee;

@@ -27,8 +27,8 @@ export function closureOf(node: Tree.FunctionNode, scope: Scope): Closure {
 }
 
 export function defineFunction(m: Machine, node: Tree.FunctionNode, scope: Scope): Value {
-  const closure = closureOf(node, node.support ? { ...scope, production: false } : scope);
-  if (closure.scope.production) return closure;
+  const closure = closureOf(node, scope);
+  if (scope.production) return closure;
   if (scope.module.file === m.file) m.trace.defined.push(closure);
   return node.decorators?.length ? decorated(m, closure, node.decorators, scope) : closure;
 }

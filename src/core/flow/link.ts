@@ -108,15 +108,20 @@ function throughWildcards(
   inScope: boolean,
 ): Value | undefined {
   const unopened: string[] = [];
-  let foreign: Value | undefined;
+  let guess: Value | undefined;
   for (const node of wildcards) {
     const source = atTopLevel(m, scope, () => evaluate(m, node, scope));
     const id = moduleIdOf(m, source);
     let found: Value | undefined;
     if (source.kind === "library") found = listedMember(m, source, name, node, scope);
-    else if (id === undefined) foreign = source;
+    else if (id === undefined) guess = readMember(m, source, name, node, scope);
     else if (source.kind === "module") found = exportOf(m, id, name);
     else unopened.push(id);
+    if (found?.foreign !== undefined) {
+      // An unreadable module may hold any name, so it comes last.
+      guess = found;
+      continue;
+    }
     if (found && found.kind !== "reference") return found;
     if (found) unopened.push(...(found.path[0] === name ? found.modules : []));
     if (found && found.path[0] !== name) return found;
@@ -124,7 +129,7 @@ function throughWildcards(
   const global = inScope && listedMember(m, library("globals", ""), name, ORIGIN_NODE, scope);
   if (global) return global;
   if (unopened.length > 0) return reference(m, [...new Set(unopened)], [name]);
-  return foreign && readMember(m, foreign, name, ORIGIN_NODE, scope);
+  return guess;
 }
 
 const ORIGIN_NODE: Tree.Node = { kind: "opaque", start: 0, end: 0, children: [] };

@@ -38,7 +38,14 @@ export function evaluateMember(m: Machine, node: Tree.Member, scope: Scope, call
   const key = keyOf(m, node, scope);
   if (typeof key !== "string") return computedMember(m, object.value, key, node, scope);
   const owner = unaliased(object.value);
-  const known = patchedMember(m, owner, key) ?? knownMember(m, owner, key, node, scope, object);
+  let known = patchedMember(m, owner, key) ?? knownMember(m, owner, key, node, scope, object);
+  if (called && known && owner.kind === "structure" && owner.type && m.project.language.dialect.methodsApart) {
+    // A field and a method may share a name, as in a builder.
+    known =
+      owner.type.kind === "class"
+        ? (classMember(m, owner.type, key, { ...object, value: owner }, node, scope) ?? known)
+        : undefined;
+  }
   if (known) return known;
   if (!called && SIZE.has(key) && !(owner.kind === "structure" && owner.type)) return operation("length", [object]);
   const meaning = meaningOf(m, "methods", key);

@@ -1,7 +1,7 @@
 import type * as Tree from "../model/tree.js";
 import { type Guard, type Machine, type Observation, outwards, type Place, type Scope, type Site } from "./machine.js";
 import { involves, originOf, unaliased } from "./origin.js";
-import { constantOf, OUTSIDE, PRODUCTION, type Sourced, textOf, type Value } from "./values.js";
+import { constantOf, nameOf, OUTSIDE, PRODUCTION, type Sourced, textOf, type Value } from "./values.js";
 
 /** Writes what happens into the running test's trace. */
 
@@ -99,13 +99,17 @@ export function noteFailure(m: Machine, place: Place, library: string, soft = fa
 const TRAP = /should(n'?t| not| never)|must not|unexpected|unreachable|not be (called|reached)|\bno \w+ should/i;
 
 export function noteThrow(m: Machine, place: Place, thrown: Sourced | undefined): void {
-  if (outwards(m.capture).some((capture) => capture.expected)) return;
+  if (outwards(m.capture).some((capture) => capture.expected) || /skip/i.test(thrown ? nameOf(thrown.value) : ""))
+    return;
   const guard = decidingGuard(m);
   const message = thrown?.value.kind === "result" ? textOf(thrown.value.args[0]?.value) : textOf(thrown?.value);
   const inCallback = outwards(m.guard).some((outer) => outer.kind === "callback");
   // A callback or an attempt that throws by design is the test's input, not its verdict.
   const byDesign = inCallback ? guard?.kind !== "branch" && guard?.kind !== "handler" : !guard && m.frame.depth > 0;
-  const staged = guard?.kind === "attempt" && guard.callsBefore === m.trace.calls.length;
+  const staged =
+    guard?.kind === "attempt"
+      ? guard.callsBefore === m.trace.calls.length
+      : guard?.kind === "loop" && guard.parent?.kind === "attempt";
   if (!(byDesign || staged) || TRAP.test(message ?? "")) noteFailure(m, place, "globals");
 }
 

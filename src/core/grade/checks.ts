@@ -59,7 +59,11 @@ function markLost(trace: Trace): void {
 
 function counts(trace: Trace, seen: Observation): boolean {
   if (seen.claim === "verified") return !trace.observations.some((other) => other.expectation);
-  if (seen.unverified || (seen.lost && seen.incidental)) return false;
+  if (
+    seen.unverified ||
+    (seen.lost && (seen.incidental || (seen.claim === "succeeds" && trace.observations.some((other) => !other.lost))))
+  )
+    return false;
   if (seen.phase === "body") return true;
   if (seen.lost || seen.incidental) return false;
   // A hook counts for a test only where it looks at what that test worked on.
@@ -191,8 +195,11 @@ function isOpen(trace: Trace, guard: Guard, seen: Observation): boolean {
   const ruledOut = (other: Observation): boolean =>
     !other.incidental &&
     other.guard === guard.parent &&
-    !isSuccessGuard(other) &&
-    involves(other.subject.value, decides);
+    (isSuccessGuard(other)
+      ? clausesOf(other)
+          .flat()
+          .some((atom) => involves(condition, (part) => part === unaliased(atom.subject.value)))
+      : involves(other.subject.value, decides));
   return !inLoop && involves(condition, decides) && !earlier.some(ruledOut);
 }
 

@@ -55,7 +55,7 @@ function isSpeltOut({ node, value }: Sourced): boolean {
 }
 
 function ofLiterals({ trace, seen }: Grading, { claim, negated, subject, expected }: Atom): Grade {
-  if (isSpeltOut(subject) && (!expected || isSpeltOut(expected))) return tautology("is a constant");
+  if (isSpeltOut(subject) && (!expected || claim === "type" || isSpeltOut(expected))) return tautology("is a constant");
   // If by our reading the check would fail, then something changes the value that we did not see.
   const [left, right] = [constantOf(unaliased(subject.value)), expected && constantOf(unaliased(expected.value))];
   const equality = (claim === "equals" || claim === "identical") && left !== undefined && right !== undefined;

@@ -1,7 +1,7 @@
 import { pinsNothing } from "../flow/effects/doubles.js";
 import { define } from "../flow/link.js";
 import { type DoubleUse, type Machine, type Observation, outwards, type Trace } from "../flow/machine.js";
-import { involves, originOf, unaliased } from "../flow/origin.js";
+import { involves, originOf, rootOf, unaliased } from "../flow/origin.js";
 import {
   constantOf,
   DOUBLE,
@@ -93,8 +93,15 @@ function gradeCall({ trace, seen }: Grading, atom: Atom): Grade {
     (seen.args?.some((arg) => !pinsNothing(arg.value)) || (seen.args?.length === 0 && !seen.expectation));
   const callback =
     target.kind === "double" && target.handed && !target.parent && !trace.doubles.some((use) => use.double === target);
+  // One that we lost track of went through production code, as a callback does.
+  const lost =
+    target.kind === "read" &&
+    subject.kind !== "calls" &&
+    atom.claim === "called" &&
+    target.object.kind !== "structure" &&
+    !rootOf(target);
   const exact = typeof count === "number" && count > 1;
-  return never || pinned || callback || exact
+  return never || pinned || callback || lost || exact
     ? REAL
     : { strength: "called", why: "is only checked to have been called" };
 }

@@ -169,8 +169,6 @@ export interface FunctionNode extends Span {
   async?: boolean;
   /** A getter or `@property`: reading it calls it. */
   getter?: boolean;
-  /** Test support in a production module: `#[cfg(test)] fn`. */
-  support?: boolean;
 }
 
 /** A class, struct, enum, interface or trait. Go's embedded fields are bases. */

@@ -19,6 +19,8 @@ export interface Dialect {
   errorValues: boolean;
   /** Whether a condition is always a boolean, so that nothing is merely truthy. */
   booleanConditions?: boolean;
+  /** Whether methods have names of their own, so that `x.a()` never calls the field `a`. */
+  methodsApart?: boolean;
   /** Whether a type can define its own equality, so that `x == x` may run production code. */
   customEquality?: boolean;
   /** Last names of the exception types that catch a failed check. */

@@ -9,6 +9,7 @@ export async function createLanguage(): Promise<Language> {
       blockScoped: true,
       errorValues: false,
       customEquality: true,
+      methodsApart: true,
       booleanConditions: true,
       catchesFailure: [],
       commentedTest:
