@@ -6,7 +6,7 @@ import { findOwnVariables } from "./own-variables.js";
 import { readCircleCi } from "./providers/circleci.js";
 import { readGitHub } from "./providers/github.js";
 import { readGitLab } from "./providers/gitlab.js";
-import { Survey } from "./survey.js";
+import { asksForIgnored, Survey } from "./survey.js";
 import { findTestMains } from "./test-main.js";
 
 const OTHER_CI =
@@ -36,7 +36,7 @@ export async function readCi(
     commands: [...survey.commands.values()],
     unknown: [...survey.unknown.values()],
     runs: distinct(survey.runs),
-    blindSpots: survey.blindSpots,
+    blindSpots: [...new Map(survey.blindSpots.map((spot) => [JSON.stringify(spot), spot])).values()],
     testMains: tests ? await findTestMains({ snapshot, ...tests }) : [],
     ownVariables: findOwnVariables(survey, tests?.files ?? []),
   };
@@ -48,7 +48,7 @@ function readOtherCi(survey: Survey): void {
   survey.note({ file: files[0], line: 1, reason: "CI may run tests through a CI system that is not read" });
   survey.blindSpots.push({
     within: "",
-    asksForIgnored: files.some((file) => /-ignored\b/.test(survey.text(file) ?? "")),
+    asksForIgnored: files.some((file) => asksForIgnored(survey, file)),
   });
 }
 

@@ -1,6 +1,7 @@
 import { baseName, directoryOf } from "../../core/text/paths.js";
 import { Arguments } from "./commands/arguments.js";
 import { runFile } from "./commands/dispatch.js";
+import { testsStartedBy } from "./commands/opaque.js";
 import { cargoOf, featuresOf } from "./runners/cargo-features.js";
 import { defaultDeselections } from "./runners/pytest.js";
 import { EVERYTHING, recordRun } from "./runners/run.js";
@@ -24,7 +25,7 @@ export function readManualScripts(survey: Survey): void {
   const relevant = (pattern: RegExp): string[] =>
     survey.named(pattern).filter((file) => RELEVANT.test(survey.text(file) ?? ""));
   for (const file of relevant(/^(GNUmakefile|[mM]akefile)$/))
-    runUnreachedTargets((name) => start(survey, file, name), file);
+    runUnreachedTargets((name) => start(survey, file, name), file, RELEVANT);
   for (const file of relevant(/^(\.?justfile|Justfile|JUSTFILE)$/)) {
     for (const name of recipeNames(survey, file)) {
       if (!reached.has(`${directoryOf(file)}:just:${name}`)) runJust(start(survey, file, `just ${name}`), [name]);
@@ -46,7 +47,8 @@ export function readManualScripts(survey: Survey): void {
     }
   }
   for (const file of relevant(/\.(ba)?sh$/)) {
-    if (reached.has(file)) continue;
+    const text = survey.text(file) ?? "";
+    if (reached.has(file) || (testsStartedBy(text)?.length === 0 && !/cover|\btest .*\.\.\./.test(text))) continue;
     const project = survey.findUp(
       directoryOf(file),
       "package.json",

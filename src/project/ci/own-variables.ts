@@ -1,4 +1,4 @@
-import { variablesOf } from "../../core/ci/gates.js";
+import { switchesOf } from "../../core/ci/gates.js";
 import type { TestFile } from "../../core/model/facts.js";
 import { baseName, isForeign, isTestPath, languageOf } from "../../core/text/paths.js";
 import { literally } from "./patterns.js";
@@ -23,7 +23,9 @@ function setsInCode(name: string): RegExp {
 /** The variables that gate a test, and that the repository's tests, setup code or runner settings set. */
 export function findOwnVariables(survey: Survey, files: readonly TestFile[]): string[] {
   const names = new Set(
-    files.flatMap(({ tests }) => tests.flatMap(({ gates }) => gates.flatMap(({ runsIf }) => variablesOf(runsIf)))),
+    files
+      .flatMap(({ tests }) => tests.flatMap(switchesOf))
+      .flatMap(({ is, name }) => (is === "environment" ? name : [])),
   );
   if (names.size === 0) return [];
   const judged = new Set(files.map(({ path }) => path));

@@ -1,6 +1,7 @@
 import picomatch from "picomatch";
+import type { Survey } from "./survey.js";
 
-/** Each of these gives the source of a regular expression. */
+/** A pattern here is the source of a regular expression. */
 
 export function literally(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
@@ -26,6 +27,12 @@ export function below(path: string): string {
     plain,
     ...[path, `${path}/**`].map((glob) => picomatch.makeRe(glob, { dot: true, windows: false }).source),
   ].join("|");
+}
+
+/** The files that a path or glob names. */
+export function filesAt({ snapshot }: Survey, path: string): string[] {
+  const pattern = new RegExp(below(path));
+  return path === "" ? [] : snapshot.paths.filter((file) => pattern.test(file));
 }
 
 /** Someone else's regular expression, if JavaScript can read it. */

@@ -15,7 +15,7 @@ import { readIni } from "../../formats/ini.js";
 import { readJson } from "../../formats/json.js";
 import { readToml } from "../../formats/toml.js";
 import { readYaml } from "../../formats/yaml.js";
-import { MAX_COMMANDS } from "./limits.js";
+import { MAX_COMMANDS, MAX_COMMANDS_PER_JOB } from "./limits.js";
 import type { Loss, Status } from "./status.js";
 
 /** Where the checkout is taken to be, for scripts that use absolute paths. */
@@ -64,6 +64,8 @@ export class Survey {
   readonly packageLists = new Map<string, string>();
   private readonly remembered = new Map<unknown, (key: string) => unknown>();
   private budget = MAX_COMMANDS;
+  /** What is left for the job at hand, so that one vast script does not use up the whole. */
+  jobBudget = MAX_COMMANDS;
 
   constructor(readonly snapshot: Snapshot) {}
 
@@ -135,7 +137,7 @@ export class Survey {
 
   /** False once so much was followed that the rest must be given up. */
   spend(): boolean {
-    return this.budget-- > 0;
+    return this.jobBudget-- > 0 && this.budget-- > 0;
   }
 }
 
@@ -145,6 +147,7 @@ function filesNamed({ snapshot }: Survey, source: string): string[] {
 }
 
 export function startJob(survey: Survey, name: string, origin: Job["origin"], given?: Environment): Context {
+  survey.jobBudget = MAX_COMMANDS_PER_JOB[origin];
   const job = { name, origin, losses: [], exported: { values: {}, unsure: [] } };
   const environment = { values: given?.values ?? {}, unsure: [AMBIENT, ...(given?.unsure ?? [])] };
   return { survey, job, directory: "", environment, trail: [] };
@@ -220,8 +223,12 @@ export function blind(call: Call, what: string, languages?: LanguageId[], seen =
   return [spot];
 }
 
+const ASKS_FOR_IGNORED = /-ignored\b/;
+
+export function asksForIgnored(survey: Survey, file: string): boolean {
+  return ASKS_FOR_IGNORED.test(survey.text(file) ?? "");
+}
+
 export function speaksOfIgnored({ survey, trail }: Context, seen = ""): boolean {
-  return [seen, ...trail.map(({ location }) => survey.text(location.file) ?? "")].some((text) =>
-    /-ignored\b/.test(text),
-  );
+  return ASKS_FOR_IGNORED.test(seen) || trail.some(({ location }) => survey.remember(asksForIgnored, location.file));
 }

@@ -52,6 +52,7 @@ const SCRIPTS = [
   ["f() { pytest; echo x; }\nf || exit 1", "sequence"],
   ["f() { pytest || return 1; echo x; }\nf", "strict"],
   ["(cd . && pytest)\necho x", "strict"],
+  ["set +e\nif [ -d / ]; then set -e; else set +e; fi\npytest\necho x", "strict"],
   ["eval 'pytest || true'", "handler"],
 ];
 
@@ -93,6 +94,7 @@ describe("words and variables", () => {
     ["case unit in lint) pytest -m a;; u*) pytest -m b;; *) pytest -m c;; esac", ["pytest -m b"]],
     ['if [ -n "$UNSET" ]; then pytest -m a; else pytest -m b; fi', ["pytest -m b"]],
     ["if [ -f x ]; then M=a; else M=b; fi\npytest -m $M", ["pytest -m …"]],
+    ["if [ -d venv ]; then P=venv/bin/; fi\n${P}pytest", ["…pytest"]],
     ["exit 0\npytest", []],
     ["# pytest\necho pytest", []],
   ])("%j runs %j", async (text, commands) => {
@@ -128,6 +130,13 @@ describe("script files", () => {
       "scripts/env.sh": "export A=1\n",
     });
     expect([commands, values("A")]).toEqual([["pytest -m slow"], ["1"]]);
+  });
+
+  it("still follows the other manual scripts after one that is too vast", async () => {
+    const { ci } = await follow({ "a.sh": "f() { f; f; f; }\nf\npytest\n", "b.sh": "pytest -m slow\n" });
+    expect(ci.runs.filter(({ origin }) => origin === "manual").map(({ command }) => command)).toEqual([
+      "pytest -m slow",
+    ]);
   });
 
   it("ends on a script that calls itself", async () => {

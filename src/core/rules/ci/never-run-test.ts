@@ -1,4 +1,4 @@
-import { variablesOf } from "../../ci/gates.js";
+import { switchesOf } from "../../ci/gates.js";
 import { blindSpotsFor, liveTests, Reach } from "../../ci/reach.js";
 import type { Evidence, TestRun } from "../../model/ci.js";
 import type { Detection, Facts, Rule } from "../../model/detector.js";
@@ -10,7 +10,7 @@ const MAX_RUNS_SHOWN = 5;
 const ASIDE =
   /(^|[/_-])(examples?|samples?|demos?|docs?|documentation|bench(es|marks?)?|perf|scripts?|tools?|playground|templates?|manual|experiment(s|al)|contrib)[/_.-]/i;
 /** Gates that keep a test out of CI on purpose, or that make it a tool. */
-const DELIBERATE = /^(CI|GITHUB_ACTIONS|GITLAB_CI|CIRCLECI)$|UPDATE|GENERATE|REGEN|DEBUG|MANUAL|BENCH|PROFIL/;
+const DELIBERATE = /^(CI|GITHUB_ACTIONS|GITLAB_CI|CIRCLECI)$|UPDATE|GENERATE|REGEN|DEBUG|MANUAL|BENCH|PROFIL|FUZZ/i;
 
 function judge(reach: Reach, test: Test, ciRuns: TestRun[]): Detection | undefined {
   const from = (origin: TestRun["origin"]): TestRun[] => reach.runs.filter((run) => run.origin === origin);
@@ -44,7 +44,7 @@ function judge(reach: Reach, test: Test, ciRuns: TestRun[]): Detection | undefin
     })),
     ...(script ? [{ location: script.location, note: `\`${script.job}\` runs it, but no CI job calls that` }] : []),
   ];
-  const isDeliberate = test.gates.some(({ runsIf }) => variablesOf(runsIf).some((name) => DELIBERATE.test(name)));
+  const isDeliberate = switchesOf(test).some(({ name }) => DELIBERATE.test(name));
   return {
     location: test.location,
     test,

@@ -60,7 +60,10 @@ export function runCommand(call: Call, argv: string[], pipedFrom: string[][] = [
   if (call.trail.length > MAX_DEPTH || !call.survey.spend()) {
     return blind(call, "scripts that are too long or too deeply nested to follow");
   }
-  const name = baseName(path).replace(/(?<=.)@.*$|\.(exe|cmd)$/, "");
+  // `${PREFIX}pytest` is pytest, wherever the prefix puts it.
+  const name = baseName(path)
+    .replace(/^\uE000(?=[a-z]{2})/, "")
+    .replace(/(?<=.)@.*$|\.(exe|cmd)$/, "");
   if (!isResolved(name)) return runUnnamed(call, args);
   const file = resolvePath(call.directory, path);
   if (/\/|\.sh$/.test(path) && call.survey.snapshot.has(file)) return runFile(call, file, args);
@@ -106,7 +109,7 @@ function runShell(call: Call, args: string[], name: string): Status {
   }
   const file = resolvePath(call.directory, first);
   if (call.survey.snapshot.has(file)) return runShellFile(call, file, options, rest);
-  if (isResolved(first)) return runOpaque(call, [first, ...rest], name);
+  if (isResolved(baseName(first))) return runOpaque(call, [first, ...rest], name);
   return /<\( *(curl|wget)/.test(call.survey.lineAt(call.location))
     ? []
     : blind(call, "a script that is only known when it runs");
@@ -148,7 +151,9 @@ function runSource(call: Call, path: string, args: string[]): Status {
     .find((name) => call.survey.snapshot.has(name));
   if (file) return runProgramFile(call, file, args);
   const language = languageOf(path);
-  if (isResolved(stem) && !/test/i.test(path)) return runOpaque(call, [path, ...args], baseName(path));
+  // A missing file cannot run tests, unless a build writes it.
+  if (isResolved(stem) && !/(^|\/)(dist|build|out|lib|target|tmp)\//.test(stem)) return [];
+  if (isResolved(baseName(path)) && !/test/i.test(path)) return runOpaque(call, [path, ...args], baseName(path));
   return blind(call, `\`${shown([path])}\`, which is not in the repository`, language && [language]);
 }
 

@@ -5,10 +5,11 @@ import { runTestFile } from "../runners/run.js";
 import { runDjangoTests } from "../runners/unittest.js";
 import { mentions, recover, type Status } from "../status.js";
 import { ANY_VARIABLE, blind, type Call, type Survey, shown } from "../survey.js";
+import { runCommand } from "./dispatch.js";
 
 /** Programs that run no test of ours and pass no verdict on one, whatever their arguments. */
 const INERT = new Set(
-  `cc gcc clang cat cp mv rm rmdir mkdir ls ln touch chmod chown tee head tail sed awk grep egrep rg sort uniq wc tr cut diff cmp
+  `kubectl helm cc gcc clang cat cp mv rm rmdir mkdir ls ln touch chmod chown tee head tail sed awk grep egrep rg sort uniq wc tr cut diff cmp
   jq yq tar zip unzip gzip curl wget sleep date which whoami pwd dirname basename realpath readlink mktemp uname df du
   free ps kill pkill killall printenv ulimit umask sysctl nproc seq bc tree stat file tput find true : echo printf
   break continue shopt test [ git gh apt apt-get brew choco apk yum dnf pip pip3 pipx uv poetry pipenv virtualenv venv
@@ -20,7 +21,7 @@ const INERT = new Set(
   redis-cli systemctl service shellcheck markdownlint wait-on alembic compileall py_compile`.split(/\s+/),
 );
 const STARTS_ANOTHER =
-  /^(uv|poetry|pipenv|conda) .*\brun\b|^git .*\b(run|foreach)\b|^find .* -exec(dir)? (?!(rm|cp|mv|chmod|grep|sed|ls|cat|wc) )/;
+  /^(uv|poetry|pipenv|conda) .*\brun\b|^(git|kubectl) .*\b(run|foreach|exec)\b|^find .* -exec(dir)? (?!(rm|cp|mv|chmod|grep|sed|ls|cat|wc) )/;
 
 /** Task runners whose tasks we do not read, and runners whose choice of tests we do not. */
 const TASK_RUNNERS: [RegExp, LanguageId[]?][] = [
@@ -30,7 +31,7 @@ const TASK_RUNNERS: [RegExp, LanguageId[]?][] = [
   ],
   [/^(grunt|gulp|jake|hereby|wireit|nps|rush|lage|moon|aegir|kcd-scripts|vp|nub|nr|ut|wsrun|ultra)$/, ["javascript"]],
   [/^(mage|ginkgo|go-acc|overalls|courtney)$/, ["go"]],
-  [/^(wasm-pack|cargo-\S+)$/, ["rust"]],
+  [/^(wasm-pack|cargo-(?!deb|dist|audit|deny|binstall|zigbuild|fuzz)\S+)$/, ["rust"]],
   [/^(task|mise|bazel|bazelisk|buck2?|pants|rake|earthly|dagger|nix|nix-shell|nix-build|devbox|ctest|meson|parallel)$/],
 ];
 
@@ -48,8 +49,8 @@ const SPAWNS =
   /subprocess|os\.(system|exec|spawn)|child_process|execa|\bzx\b|\$`|tinyexec|Bun\.spawn|Deno\.Command|os\/exec|process::|xshell/;
 const DRIVES_RUNNER = /pytest\.main|unittest\.|node:test|startVitest|runCLI|new Mocha/;
 const LOADS_OTHERS = /\b(discover|readdir\w*|glob\w*|run)\(|^\s*(require\(|import )["']\./m;
-const OTHER_TOOL = /^\s*(-?\s*run:)?[\s@"-]*\$\W*[\w.-]*(lint|fmt|format|install|build|strip|sign|release|publish)/i;
-export const SPEAKS_OF_TESTS = /test(?<!latest|attest)|\be2e\b|\bspecs?\b/i;
+const OTHER_TOOL = /lint|fmt|format|install|build|strip|sign|release|publish/i;
+export const SPEAKS_OF_TESTS = /test(?<!latest|attest|@\S*)(?!bed|net|pypi|ing)|\be2e\b/i;
 
 /** Whose tests that text seems to start: nobody's if the list is empty, and anyone's if there is none. */
 export function testsStartedBy(text: string): LanguageId[] | undefined {
@@ -72,15 +73,18 @@ export function runOpaque(call: Call, argv: string[], name: string): Status {
   const verdicts = verdictsOf(call, line);
   const runner = TASK_RUNNERS.find(([pattern]) => pattern.test(name));
   if (runner)
-    return /^\S+ (install|build|publish|version|--version)\b/.test(line)
+    return /^\S+ (install|build|publish|version|--version|--print)\b/.test(line)
       ? verdicts
       : [...verdicts, ...blind(call, what, runner[1])];
   const started = testsStartedBy(line);
   if (started?.length !== 0) return [...verdicts, ...blind(call, what, started)];
-  const isLostScript = !isResolved(call.directory) && /^\.+\/|\.sh$/.test(argv[0] as string);
+  const isLostScript = !isResolved(call.directory) && /^\.+\/[\w./-]*$|^[\w./-]*\.sh$/.test(argv[0] as string);
+  const isBuilt = /^(\.\/)?target\//.test(line) && !/\/deps\//.test(line);
   const isInlineCode = /^(py|node)\S* (.* )?-[cep] /.test(line);
   const mayTest =
-    (SPEAKS_OF_TESTS.test(line) && !isInlineCode) || isLostScript || call.survey.remember(taskNames).has(name);
+    (SPEAKS_OF_TESTS.test(line) && !isInlineCode && !isBuilt) ||
+    isLostScript ||
+    call.survey.remember(taskNames).has(name);
   if (!mayTest) return verdicts;
   return [
     ...verdicts,
@@ -91,10 +95,18 @@ export function runOpaque(call: Call, argv: string[], name: string): Status {
 /** A command whose program is only known when it runs. Its arguments, or its variable's name, may show what it is. */
 export function runUnnamed(call: Call, args: string[]): Status {
   const written = call.survey.lineAt(call.location);
-  const isOther =
-    /^(-c|-m (pip|venv|build)|install|build|publish|--version|version)\b/.test(args.join(" ")) ||
-    OTHER_TOOL.test(written);
-  const mayTest = !isOther || SPEAKS_OF_TESTS.test(args.join(" ")) || /\$\W*[\w.-]*test/i.test(written);
+  const variable = /^[\s@"-]*(?:run:)?[\s"]*\$\W*([\w.-]+)/.exec(written)?.[1] ?? "";
+  const known = /(?:^|[._])(python|go|cargo|npm|make)3?(?:_?(?:bin|cmd|exe))?$/i.exec(variable)?.[1];
+  if (known) return runCommand(call, [known.toLowerCase(), ...args]);
+  const line = args.join(" ");
+  const hasOtherVerb =
+    /^(?!run|exec|make|just|check|ci|all|verify|cover|(ba)?sh|npm|yarn|pnpm)[a-z][a-z-]*( |$)|^--(version|help)$/.test(
+      line,
+    );
+  const mayTest =
+    !(hasOtherVerb || OTHER_TOOL.test(variable)) ||
+    SPEAKS_OF_TESTS.test(`${variable} ${line}`) ||
+    testsStartedBy(line)?.length !== 0;
   return [...verdictsOf(call, written), ...(mayTest ? blind(call, "a command that is only known when it runs") : [])];
 }
 
@@ -128,11 +140,14 @@ function runContainer(call: Call, argv: string[], what: string): Status {
     .slice(at + 1)
     .filter((word) => !word.includes("=") || word.includes(" "))
     .join(" ");
-  const service = /(^| )(-[it]*d[it]*|--detach) |\b(pg_isready|psql|mysql\w*|redis-cli|mongosh)\b/.test(command);
+  const service = /(^| )(-[it]*d[it]*|--detach) |\b(pg_isready|psql|mysql\w*|mariadb|sqlcmd|redis-cli|mongosh)\b/.test(
+    command,
+  );
   if (/^(run|exec)$/.test(argv[at] as string) && !service) {
     const started = testsStartedBy(command);
     if (started?.length !== 0) return blind(call, what, started);
-    if (SPEAKS_OF_TESTS.test(command) || /\b(make|(ba)?sh|npm|yarn)\b|\uE000$/.test(command)) return blind(call, what);
+    if (SPEAKS_OF_TESTS.test(command.replace(/[\w-]+:test\b/, "")) || /\b(ba)?sh |\bmake$|\.sh\b|\uE000$/.test(command))
+      return blind(call, what);
   }
   return runImages(call, what);
 }
@@ -152,7 +167,7 @@ export function runProgramFile(call: Call, file: string, args: string[], text = 
     isTestPath(file) ||
     (spawns && /["' ]test["' ]/.test(text));
   const started = named || spawns || DRIVES_RUNNER.test(text) ? testsStartedBy(text) : [];
-  if (started?.length === 0 && !named) return verdicts;
+  if (started?.length === 0 && (!named || /bench/i.test(file))) return verdicts;
   const languages = started && named ? language && [...started, language] : started;
   return [...verdicts, ...blind(call, `\`${file}\`, which is not a shell script`, languages, text)];
 }

@@ -1,5 +1,5 @@
 import type { Document } from "../../../formats/document.js";
-import type { Survey } from "../survey.js";
+import { asksForIgnored, type Survey } from "../survey.js";
 
 /** Reads a CI file. One that cannot be read may run anything. */
 export function openConfig(survey: Survey, file: string): Document | undefined {
@@ -8,7 +8,7 @@ export function openConfig(survey: Survey, file: string): Document | undefined {
   survey.configs.add(file);
   if (document && !document.problem) return document;
   if (!document) survey.note({ file, line: 1, reason: survey.snapshot.whyUnreadable(file) });
-  survey.blindSpots.push({ within: "", asksForIgnored: /-ignored\b/.test(survey.text(file) ?? "") });
+  survey.blindSpots.push({ within: "", asksForIgnored: asksForIgnored(survey, file) });
   return undefined;
 }
 

@@ -1,3 +1,4 @@
+import { isResolved } from "../../../core/ci/words.js";
 import { UNRESOLVED } from "../../../core/model/ci.js";
 import { directoryOf, isWithin, joinPath, relativeTo } from "../../../core/text/paths.js";
 import { type Document, isTable, type KeyPath, valueAt } from "../../../formats/document.js";
@@ -144,9 +145,10 @@ function runAction(context: Context, steps: Steps, step: Record<string, unknown>
   );
   if (uses.startsWith("actions/checkout")) {
     const place = joinPath(inputs.path ?? "");
-    const isOther =
-      inputs.repository !== undefined &&
-      !/github\.(repository|event)/.test(String(valueAt(step, "with", "repository")));
+    // A repository that is only known when it runs is this one, or a fork of it, unless it is put beside this one.
+    const { repository = "" } = inputs;
+    const isOwn = /github\.(repository|event)/.test(String(valueAt(step, "with", "repository")));
+    const isOther = repository !== "" && !isOwn && (isResolved(repository) || place !== "");
     if (isOther && place === "") steps.checkout.at = UNRESOLVED;
     else if (!isOther && !steps.checkout.done) Object.assign(steps.checkout, { at: place, done: true });
     return [];

@@ -1,11 +1,11 @@
-import { compiled, variableIn } from "../../../core/ci/words.js";
+import { variableIn } from "../../../core/ci/words.js";
 import { type Environment, UNRESOLVED } from "../../../core/model/ci.js";
 import type { Location } from "../../../core/model/snapshot.js";
 import { joinPath } from "../../../core/text/paths.js";
 import { type Document, isTable, type KeyPath, stringsOf, valueAt } from "../../../formats/document.js";
 import { REFERENCE } from "../../../formats/yaml.js";
-import { MAX_DEPTH } from "../limits.js";
-import { below } from "../patterns.js";
+import { MAX_COMMANDS_PER_JOB, MAX_DEPTH } from "../limits.js";
+import { filesAt } from "../patterns.js";
 import { runScript } from "../shell/interpreter.js";
 import { joinScripts, yamlScript } from "../shell/scripts.js";
 import type { Script } from "../shell/state.js";
@@ -66,8 +66,7 @@ class Pipeline {
   private localFiles(entry: unknown): string[] {
     const [local] = stringsOf(isTable(entry) ? entry.local : entry);
     if (local === undefined) return [];
-    const pattern = compiled(below(joinPath(local.replace(/\*\*(?=[^/])/, "**/*"))));
-    return this.survey.snapshot.paths.filter((path) => pattern.test(path));
+    return this.survey.remember(filesAt, joinPath(local.replace(/\*\*(?=[^/])/, "**/*")));
   }
 
   /** Every definition of a job's key, those that win first: the job's own, then its later parents'. */
@@ -96,6 +95,7 @@ class Pipeline {
 
   runJob(name: string): void {
     const { survey } = this;
+    survey.jobBudget = MAX_COMMANDS_PER_JOB.ci;
     const setting = (key: string): Found | undefined => this.definitions(name, key)[0];
     const inherited = (key: string): Found | undefined =>
       setting(key) ?? this.global("default", key)[0] ?? this.global(key)[0];

@@ -55,7 +55,7 @@ export function runCargo(call: Call, words: string[], _name?: string, aliases = 
     return runCargo(call, [...expansion, ...plain.slice(plain.indexOf(verb) + 1)], "", aliases + 1);
   return /^(make|x|xtask|xfeatures|matrix|fc)$/.test(verb)
     ? blind(call, `\`cargo ${verb}\``, ["rust"])
-    : runOpaque(call, ["cargo", ...plain], "cargo");
+    : runOpaque(call, ["cargo", ...(/^(check|build|doc)/.test(verb) ? [verb] : plain)], "cargo");
 }
 
 function selected(call: Call, args: Arguments): { workspace: CargoWorkspace; packages: CargoPackage[] } | undefined {

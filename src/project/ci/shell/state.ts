@@ -93,18 +93,33 @@ export function setVariable(shell: Shell, name: string, value: string[], exporte
   }
 }
 
-/** Runs each of the alternatives from the same state. What they leave different is unresolved afterwards. */
+/** Runs each of the alternatives from the same state. What they leave different is unresolved afterwards, and the stricter options hold. */
 export function branch(shell: Shell, alternatives: (() => Status)[]): Status {
-  const { context, variables, args, uncertain } = shell;
+  const { context, variables, args, uncertain, errexit, pipefail } = shell;
+  const strictest = { errexit: false, pipefail: false };
   const ends: Pick<Shell, "context" | "variables" | "args">[] = [];
   const status = alternatives.flatMap((alternative) => {
-    Object.assign(shell, { context, variables: new Map(variables), args, uncertain: true, stopped: undefined });
+    Object.assign(shell, {
+      context,
+      variables: new Map(variables),
+      args,
+      errexit,
+      pipefail,
+      uncertain: true,
+      stopped: undefined,
+    });
     const result = alternative();
+    strictest.errexit ||= Boolean(shell.errexit);
+    strictest.pipefail ||= Boolean(shell.pipefail);
     if (!shell.stopped) ends.push({ context: shell.context, variables: shell.variables, args: shell.args });
     return result;
   });
   const [first = { context, variables, args }, ...others] = ends;
-  Object.assign(shell, first, { uncertain, truth: undefined, stopped: ends.length > 0 ? undefined : shell.stopped });
+  Object.assign(shell, first, strictest, {
+    uncertain,
+    truth: undefined,
+    stopped: ends.length > 0 ? undefined : shell.stopped,
+  });
   for (const other of others) merge(shell, other);
   return status;
 }

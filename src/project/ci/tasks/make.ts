@@ -10,7 +10,7 @@ import type { Script, ShellOptions } from "../shell/state.js";
 import { forgiven, lose, type Status } from "../status.js";
 import { blind, type Call, type Context, enter, resolvePath, withVariables } from "../survey.js";
 import { expand, stemOf, variableValue, wordsOf } from "./make-variables.js";
-import { assign, type Line, type Makefile, type MakeRule, readMakefile } from "./makefile.js";
+import { assign, type Line, type Makefile, type MakeRule, PATTERN_RULES, readMakefile } from "./makefile.js";
 
 /** Carries the variables of a command line down to the makes that it starts. */
 const OVERRIDES = "MAKEOVERRIDES";
@@ -28,11 +28,12 @@ export function runMake(outer: Call, words: string[]): Status {
     : ["GNUmakefile", "makefile", "Makefile"];
   const file = names.map((name) => resolvePath(call.directory, name)).find((path) => call.survey.snapshot.has(path));
   if (file === undefined) return blind(call, "a Makefile that is not in the repository");
-  const goals = args.operands.filter((word) => !word.includes("="));
+  const operands = [...args.operands, ...args.rest];
+  const goals = operands.filter((word) => !word.includes("="));
   const make = openMakefile(
     call,
     file,
-    args.operands.filter((word) => word.includes("=")),
+    operands.filter((word) => word.includes("=")),
     goals,
   );
   const first = variableValue(make, ".DEFAULT_GOAL") ?? targetsOf(make)[0];
@@ -47,24 +48,43 @@ export function runMake(outer: Call, words: string[]): Status {
 }
 
 /** Follows each target that nothing has reached yet, as a person would run it. */
-export function runUnreachedTargets(start: (name: string) => Call, file: string): void {
+export function runUnreachedTargets(start: (name: string) => Call, file: string, relevant: RegExp): void {
   const make = openMakefile(start("make"), file, [], []);
-  for (const target of new Set(targetsOf(make))) {
+  for (const target of targetsOf(make)) {
+    const written = rulesOf(make, target).flatMap(({ prerequisites, recipe }) => [
+      ...prerequisites,
+      ...recipe.map(({ text }) => text),
+    ]);
+    if (!relevant.test([target, ...written].join(" "))) continue;
     if (make.context.survey.reached.has(`${make.context.directory}:make:${target}`)) continue;
     const call = start(`make ${target}`);
-    build({ ...make, context: call }, call, target, new Set());
+    build({ ...make, context: withVariables(call, { [OVERRIDES]: "" }) }, call, target, new Set());
   }
 }
 
 function targetsOf(make: Makefile): string[] {
-  return make.rules
-    .filter(({ target, assignments }) => !/^\.|%/.test(target) && assignments.length === 0)
-    .map(({ target }) => target);
+  return [...make.rules.keys()].filter(
+    (target) => !/^\.|%/.test(target) && rulesOf(make, target).some(({ assignments }) => assignments.length === 0),
+  );
+}
+
+function rulesOf(make: Makefile, target: string): MakeRule[] {
+  return make.rules.get(target) ?? [];
+}
+
+/** A large Makefile may start itself hundreds of times. */
+function openedMakefiles(): Map<string, Makefile> {
+  return new Map();
 }
 
 function openMakefile(call: Call, file: string, given: string[], goals: string[]): Makefile {
   const overrides = [...splitWords(call.environment.values[OVERRIDES] ?? ""), ...given];
   const context = withVariables(call, { [OVERRIDES]: quoted(overrides) });
+  const opened = call.survey.remember(openedMakefiles);
+  const key = JSON.stringify([file, call.directory, call.job.origin, context.environment]);
+  const known = opened.get(key) ?? opened.get(key + goals);
+
+  if (known) return { ...known, context };
   const { location } = call;
   const make: Makefile = {
     context,
@@ -73,7 +93,7 @@ function openMakefile(call: Call, file: string, given: string[], goals: string[]
     locals: {},
     depth: 0,
     files: [],
-    rules: [],
+    rules: new Map(),
     exported: new Set(),
   };
   const builtIn = [
@@ -87,28 +107,28 @@ function openMakefile(call: Call, file: string, given: string[], goals: string[]
   for (const text of [...builtIn, ...overrides.map((word) => `override export ${word}`)])
     assign(make, { text, location });
   readMakefile(make, file);
+  const readsGoals = make.files.some((name) => call.survey.text(name)?.includes("MAKECMDGOALS"));
+  opened.set(readsGoals ? key + goals : key, make);
   return make;
 }
 
 function special(make: Makefile, name: string, target: string): boolean {
-  return make.rules.some(
-    (rule) => rule.target === name && (rule.prerequisites.length === 0 || rule.prerequisites.includes(target)),
-  );
+  return rulesOf(make, name).some(({ prerequisites }) => prerequisites.length === 0 || prerequisites.includes(target));
 }
 
 /** The rules for a target: its own, and if they hold no recipe, the most specific pattern rule whose needs have rules. */
 function rulesFor(make: Makefile, target: string): { rule: MakeRule; stem: string }[] {
-  const fitting = make.rules.flatMap((rule) => {
+  const fitting = [...rulesOf(make, target), ...rulesOf(make, PATTERN_RULES)].flatMap((rule) => {
     const stem = stemOf(rule.target, target);
     return stem === undefined ? [] : [{ rule, stem: rule.pattern ? (stemOf(rule.pattern, target) ?? "") : stem }];
   });
   const own = fitting.filter(({ rule }) => rule.target === target || rule.assignments.length > 0);
   if (own.some(({ rule }) => rule.recipe.length > 0)) return own;
-  const hasRule = (name: string): boolean => make.rules.some((rule) => rule.target === name);
+
   const patterns = fitting.filter(
     ({ rule, stem }) =>
       rule.recipe.length > 0 &&
-      (rule.target !== "%" || rule.prerequisites.every((name) => hasRule(name.replace("%", () => stem)))),
+      (rule.target !== "%" || rule.prerequisites.every((name) => make.rules.has(name.replace("%", () => stem)))),
   );
   return [...own, ...patterns.sort((a, b) => a.stem.length - b.stem.length).slice(0, 1)];
 }
@@ -124,7 +144,10 @@ function build(outer: Makefile, call: Call, target: string, done: Set<string>, d
     const unseen = depth === 0 || (/test/.test(target) && outer.incomplete && !/[./]/.test(target));
     return unseen ? blind(call, "a make target whose rule cannot be found") : [];
   }
-  const make = { ...outer, variables: new Map(outer.variables), exported: new Set(outer.exported) };
+  const changes = rules.some(
+    ({ rule }) => rule.assignments.length > 0 || rule.recipe.some(({ text }) => text.includes("$(eval")),
+  );
+  const make = changes ? { ...outer, variables: new Map(outer.variables), exported: new Set(outer.exported) } : outer;
   for (const line of rules.flatMap(({ rule }) => rule.assignments)) assign(make, line);
   const needs = rules.flatMap(({ rule, stem }) => rule.prerequisites.map((name) => name.replace("%", () => stem)));
   const status = needs.flatMap((name) => build(make, call, name, done, depth + 1));
@@ -143,12 +166,17 @@ function build(outer: Makefile, call: Call, target: string, done: Set<string>, d
   return status;
 }
 
+const exportedValues = new WeakMap<Makefile["variables"], Record<string, string>>();
+
 function recipeContext(make: Makefile): Context {
-  const inherited = make.context.environment.values;
-  const names = [...make.variables.keys()].filter(
-    (name) => make.exportsAll || make.exported.has(name) || Object.hasOwn(inherited, name),
-  );
-  return withVariables(make.context, Object.fromEntries(names.map((name) => [name, variableValue(make, name) ?? ""])));
+  const { context, variables } = make;
+  const isExported = (name: string): boolean =>
+    make.exportsAll || make.exported.has(name) || Object.hasOwn(context.environment.values, name);
+  const values =
+    exportedValues.get(variables) ??
+    Object.fromEntries([...variables.keys()].filter(isExported).map((name) => [name, variableValue(make, name) ?? ""]));
+  exportedValues.set(variables, values);
+  return withVariables(context, values);
 }
 
 function runRecipe(make: Makefile, target: string, recipe: Line[]): Status {

@@ -1,8 +1,8 @@
 import { all, not } from "../../../core/ci/truth.js";
-import { compiled, isResolved } from "../../../core/ci/words.js";
+import { isResolved } from "../../../core/ci/words.js";
 import { type Truth, UNRESOLVED } from "../../../core/model/ci.js";
 import type { Location } from "../../../core/model/snapshot.js";
-import { below } from "../patterns.js";
+import { filesAt } from "../patterns.js";
 import { absolute, resolvePath } from "../survey.js";
 import { expand, indexOutside, type MakeScope, splitArguments, variableValue, wordsOf } from "./make-variables.js";
 
@@ -23,12 +23,15 @@ export interface MakeRule {
 
 export interface Makefile extends MakeScope {
   files: string[];
-  rules: MakeRule[];
+  /** By target, or under `PATTERN_RULES`. */
+  rules: Map<string, MakeRule[]>;
   exported: Set<string>;
   exportsAll?: boolean;
   /** It includes or generates rules that we could not read. */
   incomplete?: boolean;
 }
+
+export const PATTERN_RULES = "%";
 
 const ASSIGNMENT = /^((?:(?:export|override|private)\s+)*)([^\s:=#]+?)\s*(:{0,3}=|[?+!]=)\s*(.*)$/s;
 
@@ -123,8 +126,7 @@ export function readMakefile(make: Makefile, file: string): void {
 
 function include(make: Makefile, path: string, optional: boolean): void {
   const { survey, directory } = make.context;
-  const pattern = compiled(below(resolvePath(directory, path)));
-  const found = survey.snapshot.paths.filter((name) => pattern.test(name));
+  const found = survey.remember(filesAt, resolvePath(directory, path));
   if (found.length === 0 && !optional && !/env/.test(path)) make.incomplete = true;
   for (const name of found) if (!make.files.includes(name)) readMakefile(make, name);
 }
@@ -154,6 +156,9 @@ function readRule(make: Makefile, { text, location }: Line): MakeRule[] {
     recipe: semicolon < 0 ? [] : [{ text: rest.slice(semicolon + 1), location }],
     assignments,
   }));
-  make.rules.push(...rules);
+  for (const rule of rules) {
+    const key = rule.target.includes("%") ? PATTERN_RULES : rule.target;
+    if (!make.rules.get(key)?.push(rule)) make.rules.set(key, [rule]);
+  }
   return rules;
 }
