@@ -27,7 +27,6 @@ await build({
   ),
   outdir: "dist/agents",
   outExtension: { ".js": ".cjs" },
-  footer: { js: "module.exports = module.exports.default ?? module.exports;" },
   bundle: true,
   platform: "node",
   target: "node20.19",

@@ -60,7 +60,7 @@ export function openAgentSession(context: EngineContext, suite: Suite, language:
       limitOf: (id) => timeLimit(byId.get(id)?.case.milliseconds ?? 0),
       patience: timeLimit(greenMilliseconds) * 2,
       onEntry(entry) {
-        if (entry.is === "broken") return;
+        if (entry.is === "broken" || !byId.has(entry.id)) return;
         const trials = unfinished.get(entry.id) ?? [];
         started.add(entry.id);
         unfinished.set(entry.id, trials);
@@ -71,7 +71,7 @@ export function openAgentSession(context: EngineContext, suite: Suite, language:
       },
     };
     const { lost, hung, exit } = await launch(scratch, launcher as Launcher, job, context);
-    for (const { id, mutant } of lost) {
+    for (const { id, mutant } of lost.filter((start) => byId.has(start.id))) {
       const trials = unfinished.get(id) as Trial[];
       unfinished.delete(id);
       report(

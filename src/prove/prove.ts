@@ -43,9 +43,12 @@ interface Work {
   schedule: Schedule;
 }
 
-/** A test that never runs needs no runner to say so. */
+/** Some tests need no runner to be found inconclusive. */
 function whyNotRun(test: Test): string | undefined {
   if (test.skip && test.skip.form !== "xfail") return "did not run: it is skipped";
+  if (test.checks.length > 0 && test.checks.every(({ claim }) => claim === "compiles")) {
+    return "no fitting mutation: the compiler makes its checks";
+  }
   return test.uncollected && `did not run: ${test.uncollected.why}`;
 }
 

@@ -1,4 +1,4 @@
-import type { Test } from "../model/facts.js";
+import type { Check, Test } from "../model/facts.js";
 import { verdictOf } from "../rules/verdict.js";
 import type { Mutant, Observed, Reach } from "./model.js";
 
@@ -17,6 +17,20 @@ export function subjectsOf({ reaches }: Observed): Reach[] {
   });
   // The last call is the likeliest to be the one that is checked.
   return (tiers.find((tier) => tier.length > 0) ?? []).toReversed();
+}
+
+const BRACKETS = /\([^()]*\)|\[[^[\]]*\]/;
+
+/**
+ * Whether the check only asks that a result, or a field of it, be truthy. The audit cannot tell if that is a boolean,
+ * and lets it pass. If it is one, flipping it fails the test.
+ */
+function asksForTruth({ claim, negated, subject }: Check, { reaches }: Observed): boolean {
+  let path = subject.replace(/^await /, "");
+  while (BRACKETS.test(path)) path = path.replace(BRACKETS, (brackets) => (brackets.startsWith("(") ? "@" : ".item"));
+  const called = /([\w$]+)@$/.exec(path)?.[1];
+  const ours = called === undefined || reaches.some((reach) => reach.function.name.split(/[.:]/).at(-1) === called);
+  return claim === "truthy" && !negated && /^[\w$.?@]+$/.test(path) && ours;
 }
 
 export interface Candidate {
@@ -39,5 +53,9 @@ export function candidatesOf(test: Test, item: Observed): Candidate[] {
   const breadthFirst = (reaches: Reach[]): Candidate[] => reaches.flatMap(of).sort((a, b) => rank(a) - rank(b));
   const own = breadthFirst(subjects);
   const sharp = own.filter((candidate) => candidate.sharp);
-  return isSuspect(test) ? sharp : [...sharp, ...own.filter((candidate) => !candidate.sharp), ...breadthFirst(others)];
+  const real = test.checks.filter((check) => check.strength === "real");
+  const shallow = real.length > 0 && test.unknown.length === 0 && real.every((check) => asksForTruth(check, item));
+  return isSuspect(test) || shallow
+    ? sharp
+    : [...sharp, ...own.filter((candidate) => !candidate.sharp), ...breadthFirst(others)];
 }

@@ -1,11 +1,11 @@
 import { groupBy } from "../findings/order.js";
 import type { Test } from "../model/facts.js";
 import type { Candidate } from "./candidates.js";
-import { type CaseRecord, type Entry, keyOf, openEntry, unconfirmed, untried } from "./ledger.js";
+import { type CaseRecord, type Entry, keyOf, openEntry, unconfirmed, untried, withResult } from "./ledger.js";
 import type { TestResult } from "./match.js";
 import type { Attempt, FunctionVerdict, Mode, Mutant, Observed, Plan, Round, Verdict } from "./model.js";
 import { Sweep } from "./sweep.js";
-import { judge, obstacleTo } from "./verdict.js";
+import { judge, TIMED_OUT } from "./verdict.js";
 
 /** A plan holds no more than this, so that it stays small where the first mutant will do. */
 const MUTANTS_PER_PLAN = 200;
@@ -15,6 +15,7 @@ const MAX_RESTARTS = 24;
 /** Two, so that a test which passes every other time shows itself. */
 const FRESH_CONTROLS = 2;
 const MAX_STUMBLES = 2;
+const MAX_TIME_OUTS = 3;
 
 function isShared({ reach }: Candidate): boolean {
   return reach.caller === "shared";
@@ -64,7 +65,7 @@ export class Schedule {
   private warm(open: CaseRecord[][]): Round | undefined {
     const work = open.flatMap((records) =>
       records
-        .filter((record) => record.repeatable)
+        .filter((record) => record.repeatable && record.controlsOwed === 0)
         .map((record) => ({ record, candidates: untried(record).filter((candidate) => !isShared(candidate)) }))
         .filter(({ candidates }) => candidates.length > 0)
         .slice(0, CASES_PER_TEST),
@@ -82,10 +83,10 @@ export class Schedule {
     const controls = open.flat().filter((record) => record.controlsOwed > 0);
     if (controls.length > 0) return { mode: "fresh", plans: controls.map((record) => planOf(record, [])) };
     const plans = open.flatMap((records) => {
-      const accused = records.some((record) => !obstacleTo(record.entry) && untried(record).length === 0);
+      const exhausted = records.every((record) => untried(record).length === 0);
       return records.flatMap((record) => {
         const own = untried(record).filter((candidate) => !isShared(candidate));
-        const [first] = [...own, ...(accused ? unconfirmed(record) : [])];
+        const [first] = [...own, ...(exhausted ? unconfirmed(record) : [])];
         return first ? [planOf(record, [first.mutant])] : [];
       });
     });
@@ -124,10 +125,8 @@ export class Schedule {
 
   private noteRed(record: CaseRecord, mode: Mode, byAnother: boolean): void {
     if (mode !== "warm") record.stuck = "flaky before any change: it passed, then failed on the same code";
-    else if (!byAnother || ++record.stumbles >= MAX_STUMBLES) {
-      record.repeatable = false;
-      record.controlsOwed = FRESH_CONTROLS;
-    }
+    record.repeatable = byAnother && ++record.stumbles < MAX_STUMBLES;
+    record.controlsOwed = FRESH_CONTROLS;
   }
 
   private noteTrials(record: CaseRecord, mode: Mode, { trials }: Attempt): void {
@@ -143,6 +142,7 @@ export class Schedule {
         record.stuck = `timed out: it needs a new process for each mutant, and ${MAX_RESTARTS} did not settle it`;
       }
     }
+    if (withResult(record, "timed-out").length >= MAX_TIME_OUTS) record.stuck = TIMED_OUT;
   }
 
   testOf(attempt: Attempt): Test {

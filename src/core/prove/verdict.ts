@@ -4,6 +4,7 @@ import { type CaseRecord, type Entry, keyOf, unconfirmed, untried, withResult } 
 import type { Change, Trial, Verdict } from "./model.js";
 
 export const OUT_OF_TIME = "not reached in time";
+export const TIMED_OUT = "timed out on broken code";
 const NO_FIT = "no fitting mutation";
 const MISSES_SHOWN = 3;
 
@@ -45,14 +46,14 @@ function benefitOfDoubt({ test, records }: Entry): string | undefined {
   return real.length > 0 && !records.some(missedValue) ? "it may check that nothing changes" : undefined;
 }
 
-/** Why the test cannot be accused, whatever else is tried. */
-export function obstacleTo(entry: Entry): string | undefined {
+/** Why a test that has noticed nothing cannot be accused. */
+function obstacleTo(entry: Entry): string | undefined {
   const { test, records } = entry;
   const stuck = records.find((record) => record.stuck)?.stuck;
   if (stuck) return stuck;
   const blind = records.find(({ item }) => item.blind)?.item.blind;
   if (blind) return `${blind}, which we cannot follow`;
-  if (records.some((record) => withResult(record, "timed-out").length > 0)) return "timed out on broken code";
+  if (records.some((record) => withResult(record, "timed-out").length > 0)) return TIMED_OUT;
   if (records.every(({ item }) => item.reaches.length === 0)) {
     const usesProduct = !isSuspect(test) && test.targets.length > 0;
     return usesProduct ? `${NO_FIT}: it uses production code, but calls no function that can be broken` : undefined;

@@ -35,6 +35,7 @@ export class Slot {
   inBody: () => boolean = () => true;
   private readonly script: Script;
   private next?: IteratorResult<Scope, void>;
+  private identity?: Omit<Case, "status" | "milliseconds">;
   private readonly order: Order | undefined;
 
   constructor(
@@ -59,12 +60,21 @@ export class Slot {
   }
 
   start(): boolean {
-    if (this.pending) switchTo(this.next?.value as Scope);
-    return this.pending;
+    if (!this.pending) return false;
+    const scope = this.next?.value as Scope;
+    note({
+      is: "start",
+      id: this.id,
+      case: this.identity,
+      mutant: this.order && scope instanceof Mutation ? scope.mutant : undefined,
+    });
+    switchTo(scope);
+    return true;
   }
 
   finish(ending: Ending): void {
     this.file.rest();
+    note({ is: "stop", id: this.id });
     this.next = this.script.next(ending);
   }
 
@@ -90,11 +100,11 @@ export class Slot {
     const chosen = own.some(({ line }) => ranges?.some(([first, last]) => first <= line && line <= last));
     if (ranges && own.length > 0 && !chosen) return;
     const identity = { id, name, sites, file: file.path };
+    this.identity = identity;
     const observation =
       orders.mode === "observe" ? new Observation(() => (this.inBody() ? "test" : "setup")) : undefined;
     const seen = { spawns: file.spawns };
     spawned = seen;
-    note({ is: "start", id, case: identity });
     const started = nanoseconds();
     const ending = yield observation ?? IDLE;
     const milliseconds = Number(nanoseconds() - started) / 1e6;
@@ -112,7 +122,6 @@ export class Slot {
     const control = new Watch(
       new Set(all.filter(({ operator }) => standInOf(operator)).map((mutant) => mutant.function)),
     );
-    note({ is: "start", id });
     if (!isGreen(yield control)) return note({ is: "end", id, red: "before" });
     const tried = new Set<string>();
     const red = new Set<string>();
@@ -126,7 +135,6 @@ export class Slot {
       if (result !== "passed" && result !== "unapplied") red.add(mutant.function);
       failed ||= result === "failed" && index < mutants.length;
     }
-    note({ is: "start", id });
     if (!isGreen(yield IDLE)) return note({ is: "end", id, red: "after" });
     for (const name of red) noticed.add(name);
     if (failed) proven.add(order.group);
@@ -143,7 +151,6 @@ export class Slot {
       file.disturbed = !file.early && result !== "passed" && result !== "unapplied";
       return note({ is: "end", id });
     }
-    note({ is: "start", id });
     const green = isGreen(yield IDLE);
     note({ is: "end", id, red: green ? undefined : "before" });
   }
@@ -151,7 +158,6 @@ export class Slot {
   private *runMutant(mutation: Mutation): Generator<Scope, string, Ending> {
     const { id } = this;
     const { mutant } = mutation;
-    note({ is: "start", id, mutant });
     const ending = yield mutation;
     if (mutation !== this.file.early) mutation.repair();
     const result = ending === "skipped" ? "crashed" : mutation.judge(ending);

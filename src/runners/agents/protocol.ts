@@ -47,6 +47,8 @@ export interface SeenCase extends Case {
 export type Entry =
   /** A run of a case begins. In a plain or observing run, `case` comes whole. */
   | { is: "start"; id: string; case?: Omit<Case, "status" | "milliseconds">; mutant?: Mutant }
+  /** A run has ended, with nothing to tell. */
+  | { is: "stop"; id: string }
   | { is: "case"; id: string; case: SeenCase }
   | { is: "trial"; id: string; trial: Trial }
   | { is: "end"; id: string; red?: Attempt["red"] }

@@ -27,6 +27,8 @@ interface Vitest {
   beforeEach(hook: () => void): void;
 }
 
+const AGAIN: Failure = { message: "crucible runs it again" };
+
 /** Errors that no test awaited. They make a run of vitest red, so they count against the test that was running. */
 let strays: Failure[] = [];
 for (const event of ["uncaughtException", "unhandledRejection"])
@@ -45,7 +47,10 @@ export function install(vitest: Vitest, global: typeof globalThis): void {
     for (const child of task.tasks ?? []) prepare(child, off);
     if (task.tasks) return;
     const slot = file.declare(task.name, () => (task.location ? [{ file: file.path, line: task.location.line }] : []));
-    if (off) return slot.skip();
+    if (off) {
+      slot.skip();
+      return;
+    }
     slots.set(task, { slot, fails: task.fails });
     slot.inBody = () => task.result.hooks?.beforeEach !== "run" && task.result.hooks?.afterEach !== "run";
     Object.assign(task, { fails: false, repeats: 0, retry: slot.maxRuns });
@@ -53,10 +58,14 @@ export function install(vitest: Vitest, global: typeof globalThis): void {
 
   function finish(task: Task, slot: Slot, fails?: boolean): void {
     const { state, errors = [] } = task.result;
-    const failures = [...(state === "fail" ? errors : []), ...strays];
+    const failures = [...(state === "fail" ? errors.filter((error) => error !== AGAIN) : []), ...strays];
     const flipped = failures.length > 0 ? [] : [{ name: "AssertionError", message: "It was expected to fail" }];
     slot.finish(state === "skip" ? "skipped" : fails ? flipped : failures);
-    if (state !== "skip") Object.assign(task.result, { state: slot.pending ? "fail" : "pass", errors: undefined });
+    if (state === "skip") return;
+    Object.assign(
+      task.result,
+      slot.pending ? { state: "fail", errors: [AGAIN] } : { state: "pass", errors: undefined },
+    );
   }
 
   // The hooks declare no parameter, because vitest reads a parameter as a request for fixtures.

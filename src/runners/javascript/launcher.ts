@@ -40,15 +40,23 @@ function configOption({ scratch, suite }: Place, named: RegExp): string[] {
   return suite.config && named.test(basename(suite.config)) ? ["--config", join(scratch.root, suite.config)] : [];
 }
 
+/** An expression that loads an agent as it is, where an import would have vite transform it. */
+function pastVite(agent: string): string {
+  const path = JSON.stringify(agentPath(agent));
+  return `process.getBuiltinModule("module").createRequire(${path})(${path})`;
+}
+
 function vitest(place: Place, folder: string): Launcher {
   const { scratch, suite, cwd } = place;
   const { env, words } = invocationOf(cwd, /^vitest$/);
   const setup = joinPath(suite.directory, ".crucible-setup.mjs");
-  const agent = JSON.stringify(agentPath("vitest.cjs"));
-  // In the project, so that `vitest` is the project's own. The agent is required past vite, which would transform it.
-  const source = `import { beforeAll, beforeEach } from "vitest";
-process.getBuiltinModule("module").createRequire(${agent})(${agent}).install({ beforeAll, beforeEach }, globalThis);`;
-  scratch.overlay([[setup, source]]);
+  const reporter = joinPath(suite.directory, ".crucible-reporter.mjs");
+  // In the project, so that `vitest` is the project's own.
+  const hooks = `import { beforeAll, beforeEach } from "vitest";`;
+  scratch.overlay([
+    [setup, `${hooks} ${pastVite("vitest.cjs")}.install({ beforeAll, beforeEach }, globalThis);`],
+    [reporter, `export default ${pastVite("vitest-reporter.cjs")}.default;`],
+  ]);
   const args = [
     binOf(folder, "vitest"),
     "run",
@@ -58,7 +66,7 @@ process.getBuiltinModule("module").createRequire(${agent})(${agent}).install({ b
       /^--(globals|dom|no-file-parallelism)$/,
     ),
     ...configOption(place, /^(?!package\.json|vitest\.(workspace|projects))/),
-    `--reporter=${agentPath("vitest-reporter.cjs")}`,
+    `--reporter=${join(scratch.root, reporter)}`,
     "--coverage.enabled=false",
     "--typecheck.enabled=false",
     "--allowOnly",
