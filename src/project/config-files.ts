@@ -1,5 +1,6 @@
 import type { Location, Snapshot, Unknown } from "../core/model/snapshot.js";
 import { locator } from "../core/text/lines.js";
+import { memoize } from "../core/text/memo.js";
 import { baseName, isForeign, isSampleInput } from "../core/text/paths.js";
 import { type Document, malformed } from "../formats/document.js";
 import { readIni } from "../formats/ini.js";
@@ -18,6 +19,13 @@ export class ConfigFiles {
   private readonly documents = new Map<string, Document>();
   private readonly doubts = new Map<string, Unknown>();
   private readonly used = new Set<string>();
+
+  /** A file's text with its comment lines blanked, and where each line starts. */
+  private readonly searchable = memoize((file) => {
+    const content = (this.snapshot.read(file) ?? "").replace(/^[ \t]*(#|\/\/).*/gm, (line) => " ".repeat(line.length));
+    const starts = [0, ...[...content.matchAll(/\n/g)].map(({ index }) => index + 1)];
+    return { content, starts, at: locator(file, content) };
+  });
 
   constructor(readonly snapshot: Snapshot) {}
 
@@ -39,6 +47,9 @@ export class ConfigFiles {
     if (!document) {
       const text = this.snapshot.read(file);
       document = text === undefined ? malformed(file, 1, this.snapshot.whyUnreadable(file)) : read(file, text);
+      const { locate } = document;
+      const located = memoize((path) => locate(JSON.parse(path)));
+      document = { ...document, locate: (path) => located(JSON.stringify(path)) };
       this.documents.set(file, document);
       this.count(file);
       if (document.problem) this.doubt(document.problem, document.problem.reason);
@@ -56,12 +67,11 @@ export class ConfigFiles {
 
   /** Where `text` stands, at or after `near`; else anywhere in that file, as a variable's value does; else `near`. */
   find(text: string, near: Location): Location {
-    const lines = (this.snapshot.read(near.file) ?? "").split("\n");
-    const content = lines.map((line) => (/^\s*(#|\/\/)/.test(line) ? " ".repeat(line.length) : line)).join("\n");
-    const from = lines.slice(0, near.line - 1).reduce((sum, line) => sum + line.length + 1, 0);
+    const { content, starts, at } = this.searchable(near.file);
+    const from = starts[near.line - 1] ?? 0;
     const after = content.indexOf(text, from);
     const offset = after >= 0 ? after : content.lastIndexOf(text);
-    return offset < 0 ? near : locator(near.file, content)(offset);
+    return offset < 0 ? near : at(offset);
   }
 
   account(): { configs: string[]; unknown: Unknown[] } {

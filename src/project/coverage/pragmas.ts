@@ -103,7 +103,7 @@ function rustPragmas(source: Source, matches: RegExpExecArray[], sources: string
   const inner = live.find(({ 0: text, index }) => text.startsWith("#!") && lineAt(code, index) === "");
   if (inner) return [omit(inner, [...new Set([source.file, ...below(children)])])];
   const modules = live.flatMap((match) => {
-    const name = /\bmod\s+(\w+)\s*;$/.exec(code.slice(match.index, endOfItem(code, match.index)))?.[1];
+    const name = /^[^{;]*\bmod\s+(\w+)\s*;/.exec(code.slice(match.index, match.index + 400))?.[1];
     return name ? [omit(match, below(joinPath(children, name)))] : [];
   });
   const rest = blankFrom(code, live, (at) => endOfItem(code, at));

@@ -24,7 +24,7 @@ const READS_ENVIRONMENT = /\b(env|environ|[gG]etenv|LookupEnv)\b/;
 
 const HEADER_LENGTH = 3000;
 const GENERATED =
-  /^\W*(.{0,80}(@generated|do not (edit|modify)|(auto-?|automatically |machine[ -])generated (file|code|by|from))|(this (file|code|module) (is|was|has been) |code )?(auto-?|automatically )?generated (by|from|with|using|automatically)|this (file|code) (is|was) (auto-?|automatically )?generated|(vendored|copied) from)/im;
+  /^[^\w\n]{0,20}(.{0,80}(@generated|do not (edit|modify)|(auto-?|automatically |machine[ -])generated (file|code|by|from))|(this (file|code|module) (is|was|has been) |code )?(auto-?|automatically )?generated (by|from|with|using|automatically)|this (file|code) (is|was) (auto-?|automatically )?generated|(vendored|copied) from)/im;
 const TEST_SUPPORT: Record<LanguageId, RegExp> = {
   javascript:
     /^import .*["'](vitest|@jest\/globals|@testing-library\/[\w-]+|@playwright\/test|node:test|msw(\/\w+)?)["']/m,
