@@ -5,15 +5,12 @@ import { testsStartedBy } from "./commands/opaque.js";
 import { cargoOf, featuresOf } from "./runners/cargo-features.js";
 import { defaultDeselections } from "./runners/pytest.js";
 import { EVERYTHING, recordRun } from "./runners/run.js";
-import { type Call, type Job, type Survey, startJob } from "./survey.js";
+import { type Call, type Job, RELEVANT, type Survey, startJob } from "./survey.js";
 import { recipeNames, runJust } from "./tasks/just.js";
 import { runUnreachedTargets } from "./tasks/make.js";
 import { readPackage, runPackageScript } from "./tasks/packages.js";
 import { environmentsOf, runTox } from "./tasks/tox.js";
 import { readToxConfig } from "./tasks/tox-config.js";
-
-/** Only scripts that may have to do with tests or coverage are worth following. */
-const RELEVANT = /test|cov|\b(c8|nyc|jest|mocha|ava|tap|borp|tox|tarpaulin|cypress)\b/i;
 
 function start(survey: Survey, file: string, name: string, origin: Job["origin"] = "manual"): Call {
   return { ...startJob(survey, name, origin), directory: directoryOf(file), location: { file, line: 1, column: 1 } };
@@ -25,7 +22,7 @@ export function readManualScripts(survey: Survey): void {
   const relevant = (pattern: RegExp): string[] =>
     survey.named(pattern).filter((file) => RELEVANT.test(survey.text(file) ?? ""));
   for (const file of relevant(/^(GNUmakefile|[mM]akefile)$/))
-    runUnreachedTargets((name) => start(survey, file, name), file, RELEVANT);
+    runUnreachedTargets((name) => start(survey, file, name), file);
   for (const file of relevant(/^(\.?justfile|Justfile|JUSTFILE)$/)) {
     for (const name of recipeNames(survey, file)) {
       if (!reached.has(`${directoryOf(file)}:just:${name}`)) runJust(start(survey, file, `just ${name}`), [name]);

@@ -28,6 +28,9 @@ const AMBIENT =
   "INIT_CWD|VIRTUAL_ENV|OUT_DIR|MAKEFLAGS|MAKELEVEL|\\w+_HOME|VITEST\\w*|CONDA\\w*|CHROME\\w*|" +
   "(BASH|XDG|npm|JEST|TOX|COV_CORE|COVERAGE|NEXTEST|CARGO|RUSTUP|ANDROID|NODE_TEST)_\\w+|PYTEST_(CURRENT|XDIST|VERSION)\\w*|CARGO|UV)$";
 
+/** Outside CI, only scripts that may have to do with tests or coverage are worth following. */
+export const RELEVANT = /test|cov|e2e|integ|\b(c8|nyc|jest|mocha|ava|tap|borp|tox|tarpaulin|cypress|check|unit)\b/i;
+
 export interface Job {
   name: string;
   origin: TestRun["origin"];

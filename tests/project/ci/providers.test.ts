@@ -75,6 +75,16 @@ describe("GitHub Actions", () => {
     expect((await follow(steps("id: t\nrun: pytest\ncontinue-on-error: true", later))).statuses).toEqual([status]);
   });
 
+  it("reads continue-on-error given as the text false as off", async () => {
+    expect((await follow(workflow("run: pytest\ncontinue-on-error: ${{ 'false' }}"))).statuses).toEqual(["strict"]);
+  });
+
+  it("lets a job that publishes the reports judge them", async () => {
+    const text =
+      "jobs:\n  a: { steps: [run: pytest || true] }\n  b: { needs: a, steps: [uses: dorny/test-reporter@v1] }\n";
+    expect((await follow({ [WORKFLOW]: text })).statuses).toEqual(["strict"]);
+  });
+
   it("follows a status that is handed to a later step", async () => {
     const first = 'id: t\nrun: pytest || echo "failed=1" >> $GITHUB_OUTPUT';
     expect((await follow(steps(first, "if: steps.t.outputs.failed\nrun: exit 1"))).statuses).toEqual(["strict"]);

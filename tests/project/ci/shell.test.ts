@@ -75,6 +75,8 @@ describe("whether a failure ends the step", () => {
     ["pytest | tee out.log\nif grep -q FAILED out.log; then exit 1; fi", "strict"],
     ["pytest | tee out.log\ntail out.log", "pipe"],
     ["pytest --junitxml=result.xml || true\njudge result.xml", "strict"],
+    ["go test -json ./... | tee out.log | gotestfmt", "strict"],
+    ["go test -json ./... > out.json || true\ncat out.json | tparse", "strict"],
     ["go test -json ./... | gotestfmt", "strict"],
     ["go test -v ./... | go-junit-report -set-exit-code", "strict"],
     ["go test -v ./... | go-junit-report", "pipe"],

@@ -101,6 +101,12 @@ describe("make", () => {
     expect((await run(`${head}\ntest:\n\tpytest -m $(M)`, command)).commands).toEqual([`pytest -m ${value}`]);
   });
 
+  it("takes a loop over Go's packages to have several turns", async () => {
+    expect((await run("P := $(shell go list ./...)\ntest:\n\tfor p in $(P); do go test $$p; done")).statuses).toEqual([
+      "sequence",
+    ]);
+  });
+
   it("puts only exported variables in the environment", async () => {
     const { values } = await run("A = 1\nexport B = 2\ntest:\n\tpytest");
     expect([values("A"), values("B")]).toEqual([[undefined], ["2"]]);

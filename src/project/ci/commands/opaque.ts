@@ -9,7 +9,7 @@ import { runCommand } from "./dispatch.js";
 
 /** Programs that run no test of ours and pass no verdict on one, whatever their arguments. */
 const INERT = new Set(
-  `kubectl helm cc gcc clang cat cp mv rm rmdir mkdir ls ln touch chmod chown tee head tail sed awk grep egrep rg sort uniq wc tr cut diff cmp
+  `install kubectl helm cc gcc clang cat cp mv rm rmdir mkdir ls ln touch chmod chown tee head tail sed awk grep egrep rg sort uniq wc tr cut diff cmp
   jq yq tar zip unzip gzip curl wget sleep date which whoami pwd dirname basename realpath readlink mktemp uname df du
   free ps kill pkill killall printenv ulimit umask sysctl nproc seq bc tree stat file tput find true : echo printf
   break continue shopt test [ git gh apt apt-get brew choco apk yum dnf pip pip3 pipx uv poetry pipenv virtualenv venv
@@ -76,13 +76,13 @@ export function runOpaque(call: Call, argv: string[], name: string): Status {
     return /^\S+ (install|build|publish|version|--version|--print)\b/.test(line)
       ? verdicts
       : [...verdicts, ...blind(call, what, runner[1])];
+  if (/^(py|node)\S* (.* )?-[cep] /s.test(line) && !SPAWNS.test(line) && !DRIVES_RUNNER.test(line)) return verdicts;
   const started = testsStartedBy(line);
   if (started?.length !== 0) return [...verdicts, ...blind(call, what, started)];
   const isLostScript = !isResolved(call.directory) && /^\.+\/[\w./-]*$|^[\w./-]*\.sh$/.test(argv[0] as string);
   const isBuilt = /^(\.\/)?target\//.test(line) && !/\/deps\//.test(line);
-  const isInlineCode = /^(py|node)\S* (.* )?-[cep] /.test(line);
   const mayTest =
-    (SPEAKS_OF_TESTS.test(line) && !isInlineCode && !isBuilt) ||
+    (argv.some((word) => !word.includes(" ") && SPEAKS_OF_TESTS.test(word)) && !isBuilt) ||
     isLostScript ||
     call.survey.remember(taskNames).has(name);
   if (!mayTest) return verdicts;
@@ -119,17 +119,15 @@ function taskNames(survey: Survey): Set<string> {
   return new Set(scripts.flatMap((table) => table.match(/^[\w-]+|(?<=scripts\.)[\w-]+/gm) ?? []));
 }
 
-function containerFiles(survey: Survey): string {
-  return survey
-    .named(/[dD]ockerfile|Containerfile|compose.*\.ya?ml$|^docker-bake|entrypoint/)
-    .map((file) => survey.text(file))
-    .join("\n");
+function containerFiles(survey: Survey): { text: string; started?: LanguageId[] } {
+  const files = survey.named(/[dD]ockerfile|Containerfile|compose.*\.ya?ml$|^docker-bake|entrypoint/);
+  const text = files.map((file) => survey.text(file)).join("\n");
+  return { text, started: testsStartedBy(text) };
 }
 
 /** What the repository's images and compose files may run, when they are built or started. */
 export function runImages(call: Call, what: string): Status {
-  const text = call.survey.remember(containerFiles);
-  const started = testsStartedBy(text);
+  const { text, started } = call.survey.remember(containerFiles);
   return started?.length === 0 ? [] : blind(call, what, started, text);
 }
 

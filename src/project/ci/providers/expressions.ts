@@ -14,7 +14,7 @@ function isKnown(value: unknown): boolean {
   return typeof value !== "string" || isResolved(value);
 }
 
-export function truthOf(value: unknown): Truth {
+function truthOf(value: unknown): Truth {
   return value === UNRESOLVED ? undefined : Boolean(value);
 }
 

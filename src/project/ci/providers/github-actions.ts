@@ -71,11 +71,12 @@ export function runRemoteAction(call: Call, uses: string, inputs: Inputs, locate
     : verdicts;
 }
 
-/** Whether an action that reads test reports fails the build, or a check of it, on a failing test. */
-function failsOnReport(name: string, inputs: Inputs): boolean {
-  if (name.startsWith("dorny/")) return inputs["fail-on-error"] !== "false";
+/** Whether this is an action that reads test reports and fails the build, or a check of it, on a failing test. */
+export function failsOnReport(name: string, inputs: Record<string, unknown>): boolean {
+  if (!REPORTS_TESTS.test(name)) return false;
+  if (name.startsWith("dorny/")) return String(inputs["fail-on-error"]) !== "false";
   if (name.startsWith("enricomi/")) return inputs.fail_on !== "nothing";
-  return Object.entries(inputs).some(([input, value]) => /fail/i.test(input) && value !== "false");
+  return Object.entries(inputs).some(([input, value]) => /^fail[_-]on/i.test(input) && String(value) !== "false");
 }
 
 /** An action may export variables. Those of a tool or service are taken to be named after it. */

@@ -22,7 +22,7 @@ import {
   withVariables,
 } from "../survey.js";
 import { openConfig } from "./config.js";
-import { type Contexts, conditionOf, interpolate, resolve, truthOf } from "./expressions.js";
+import { type Contexts, conditionOf, interpolate, resolve } from "./expressions.js";
 import { runRemoteAction } from "./github-actions.js";
 import { listOf, tableOf } from "./matrix.js";
 
@@ -76,7 +76,7 @@ export function runSteps(outer: Context, steps: Steps): Status {
       ? (text.replaceAll("\\n", " ").match(/[\w-]{2,}(?==|::)/g) ?? [])
       : [];
     for (const loss of job.losses) if (loss.state === "seen") loss.traces.push(...handed);
-    if (!truthOf(resolve(step["continue-on-error"], contexts))) return status;
+    if (interpolate(step["continue-on-error"], contexts) !== "true") return status;
     const traces = [
       `steps.${step.id}.outcome`,
       `steps['${step.id}'].outcome`,

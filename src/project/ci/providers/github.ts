@@ -5,7 +5,8 @@ import { JOB_ENVIRONMENT_FILE } from "../shell/simple.js";
 import { forgiven, lose, type Status } from "../status.js";
 import { blind, type Job, ROOT, type Survey, startJob, through } from "../survey.js";
 import { openConfig } from "./config.js";
-import { type Contexts, conditionOf, interpolate, resolve, truthOf } from "./expressions.js";
+import { type Contexts, conditionOf, interpolate, resolve } from "./expressions.js";
+import { failsOnReport } from "./github-actions.js";
 import { runSteps, withEnv } from "./github-steps.js";
 import { type Leg, legsOf, listOf, tableOf } from "./matrix.js";
 
@@ -133,12 +134,20 @@ function runJob(survey: Survey, workflow: Document, id: string, contexts: Contex
     checkout: { at: "" },
   });
   // Another job may act on what this one hands over.
+  const dependents = Object.values(tableOf(valueAt(workflow.data, "jobs"))).filter((other) =>
+    listOf(valueAt(other, "needs")).includes(id),
+  );
+  const isReported = dependents
+    .flatMap((other) => listOf(valueAt(other, "steps")))
+    .map(tableOf)
+    .some((step) => failsOnReport(String(step.uses).toLowerCase(), tableOf(step.with)));
   const handed = JSON.stringify(job.outputs ?? "");
   for (const loss of call.job.losses) {
-    if (loss.traces.some((trace) => handed.includes(trace))) for (const run of loss.runs) run.leniency = undefined;
+    if (isReported || loss.traces.some((trace) => handed.includes(trace)))
+      for (const run of loss.runs) run.leniency = undefined;
   }
   if (
-    truthOf(resolve(job["continue-on-error"], contexts)) &&
+    interpolate(job["continue-on-error"], contexts) === "true" &&
     !JSON.stringify(workflow.data).includes(`needs.${id}.outputs`)
   ) {
     lose(call.job, status, forgiven(workflow.locate([...path, "continue-on-error"]), "`continue-on-error`", "job"));

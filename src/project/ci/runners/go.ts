@@ -71,7 +71,7 @@ export function runGoTest(outer: Call, words: string[]): Status {
   const packages = (patterns.length > 0 ? patterns : ["."]).map((pattern) => packagesOf(call, pattern));
   const home = module === undefined ? [] : [moduleFilter(survey, directoryOf(module))];
   return recordRun(call, "go", {
-    scope: args.wild ? UNKNOWN : anyOf([...home, ...packages]),
+    scope: anyOf([...home, ...packages, ...(args.wild ? [UNKNOWN] : [])]),
     selections: [
       ...selectAny(
         packages,

@@ -16,7 +16,7 @@ import { isResolved } from "../../../core/ci/words.js";
 import { UNRESOLVED } from "../../../core/model/ci.js";
 import { testsStartedBy } from "../commands/opaque.js";
 import { MAX_LOOP_TURNS } from "../limits.js";
-import { notice, recover, type Status } from "../status.js";
+import { mentions, notice, recover, type Status } from "../status.js";
 import { ANY_VARIABLE, blind, type Context, type Survey, through, withVariables } from "../survey.js";
 import { matchesPattern, testExpression } from "./conditions.js";
 import { drop, handling, textOf } from "./leniency.js";
@@ -218,19 +218,25 @@ function runPipeline(shell: Shell, node: Pipeline): Status {
   let status: Status = [];
   let piped: string[][] = [];
   let input: string | undefined;
+  /** What was fed to the passive readers at the end of the pipe so far, with the first of those. */
+  let fed: { status: Status; reader: PipelineNode } | undefined;
   for (const command of node.commands) {
     const output = command === node.commands.at(-1) ? shell.output : [];
     const own = inSubshell(shell, { piped, input, output }, (subshell) => runNode(subshell, command));
     const passive = command.type === "Command" && PASSIVE_READER.test(shell.argv.join(" "));
-    if (passive && !shell.pipefail && !shell.windows) {
-      drop(shell, status, "pipe", node, command).traces.push("PIPESTATUS", "pipestatus");
-      status = [];
-    }
+    fed = passive ? (fed ?? { status, reader: command }) : undefined;
     status = [...status, ...own];
     piped = [...piped, shell.argv];
     input = output?.join("");
   }
-  return status;
+  const text = textOf(shell, node);
+  if (!fed)
+    return shell.guarded || shell.output
+      ? status
+      : [...status, ...recover(shell.context.job, (loss) => mentions(text, loss))];
+  if (shell.pipefail || shell.windows) return status;
+  drop(shell, fed.status, "pipe", node, fed.reader).traces.push("PIPESTATUS", "pipestatus");
+  return status.slice(fed.status.length);
 }
 
 function runIf(shell: Shell, node: If, [arm, ...others]: Pick<If, "clause" | "then">[]): Status {

@@ -127,7 +127,6 @@ function outputOf(shell: Shell, [name = "", ...args]: string[]): string {
   if (/^(which|command -v) \S+$/.test(line)) return last;
   if (line === "git rev-parse --show-toplevel") return ROOT;
   if (name === "tee" || line === "cat") return shell.input ?? UNRESOLVED;
-  if (/^go list \.\S*$/.test(line)) return last;
   if (line.startsWith("go list") || (shell.input?.startsWith("./") && /^(e?grep|sort|tr|xargs)$/.test(name))) {
     return SOME_PACKAGES;
   }

@@ -8,7 +8,7 @@ import { runScript } from "../shell/interpreter.js";
 import { blockScript, joinScripts } from "../shell/scripts.js";
 import type { Script, ShellOptions } from "../shell/state.js";
 import { forgiven, lose, type Status } from "../status.js";
-import { blind, type Call, type Context, enter, resolvePath, withVariables } from "../survey.js";
+import { blind, type Call, type Context, enter, RELEVANT, resolvePath, withVariables } from "../survey.js";
 import { expand, stemOf, variableValue, wordsOf } from "./make-variables.js";
 import { assign, type Line, type Makefile, type MakeRule, PATTERN_RULES, readMakefile } from "./makefile.js";
 
@@ -30,6 +30,7 @@ export function runMake(outer: Call, words: string[]): Status {
   if (file === undefined) return blind(call, "a Makefile that is not in the repository");
   const operands = [...args.operands, ...args.rest];
   const goals = operands.filter((word) => !word.includes("="));
+  if (call.job.origin === "manual" && goals.length > 0 && !RELEVANT.test(goals.join(" "))) return [];
   const make = openMakefile(
     call,
     file,
@@ -48,14 +49,14 @@ export function runMake(outer: Call, words: string[]): Status {
 }
 
 /** Follows each target that nothing has reached yet, as a person would run it. */
-export function runUnreachedTargets(start: (name: string) => Call, file: string, relevant: RegExp): void {
+export function runUnreachedTargets(start: (name: string) => Call, file: string): void {
   const make = openMakefile(start("make"), file, [], []);
   for (const target of targetsOf(make)) {
     const written = rulesOf(make, target).flatMap(({ prerequisites, recipe }) => [
       ...prerequisites,
       ...recipe.map(({ text }) => text),
     ]);
-    if (!relevant.test([target, ...written].join(" "))) continue;
+    if (!RELEVANT.test([target, ...written].join(" "))) continue;
     if (make.context.survey.reached.has(`${make.context.directory}:make:${target}`)) continue;
     const call = start(`make ${target}`);
     build({ ...make, context: withVariables(call, { [OVERRIDES]: "" }) }, call, target, new Set());

@@ -3,7 +3,7 @@ import { isResolved } from "../../../core/ci/words.js";
 import { type Truth, UNRESOLVED } from "../../../core/model/ci.js";
 import type { Location } from "../../../core/model/snapshot.js";
 import { filesAt } from "../patterns.js";
-import { absolute, resolvePath } from "../survey.js";
+import { absolute, resolvePath, type Survey } from "../survey.js";
 import { expand, indexOutside, type MakeScope, splitArguments, variableValue, wordsOf } from "./make-variables.js";
 
 export interface Line {
@@ -56,15 +56,21 @@ export function assign(make: Makefile, { text, location }: Line, certain = true)
   return true;
 }
 
-function logicalLines(file: string, text: string): Line[] {
-  const lines: Line[] = [];
-  let open: Line | undefined;
-  for (const [index, raw] of text.split("\n").entries()) {
-    if (open) open.text += `\n${raw}`;
-    else lines.push({ text: raw, location: { file, line: index + 1, column: Math.max(0, raw.search(/\S/)) + 1 } });
-    open = raw.endsWith("\\") ? lines.at(-1) : undefined;
-  }
-  return lines;
+/** Continued lines are joined. `code` is the line as make reads it outside a recipe; a comment has none. */
+function logicalLines(survey: Survey, file: string): (Line & { code: string })[] {
+  let line = 1;
+  return (survey.text(file) ?? "").split(/(?<!\\)\n/).map((text) => {
+    const location = { file, line, column: Math.max(0, text.search(/\S/)) + 1 };
+    line += text.split("\n").length;
+    return {
+      text,
+      location,
+      code: text
+        .replace(/\\\n\s*/g, " ")
+        .replace(/(?<!\\)#.*/s, "")
+        .trim(),
+    };
+  });
 }
 
 function holds(make: Makefile, directive: string, rest: string): Truth {
@@ -87,21 +93,19 @@ export function readMakefile(make: Makefile, file: string): void {
     simple: true,
     location: make.location,
   });
-  const lines = logicalLines(file, survey.text(file) ?? "");
+  const lines = survey.remember(logicalLines, file);
   /** For each open conditional: whether its present arm holds, and whether a later one can. */
   const conditions: { arm: Truth; rest: Truth }[] = [];
   let open: MakeRule[] = [];
   for (let index = 0; index < lines.length; index++) {
-    const line = lines[index] as Line;
+    const line = lines[index] as (typeof lines)[number];
+    if (line.code === "" && !line.text.startsWith("\t")) continue;
     const active = all(conditions, ({ arm }) => arm);
     if (line.text.startsWith("\t") && open.length > 0) {
       if (active !== false) for (const rule of open) rule.recipe.push(line);
       continue;
     }
-    const text = line.text
-      .replace(/\\\n\s*/g, " ")
-      .replace(/(?<!\\)#.*/s, "")
-      .trim();
+    const text = line.code;
     make.location = line.location;
     const [, otherwise, directive, rest = ""] = /^(else\b\s*)?(?:(ifn?eq|ifn?def)\b\s*(.*))?$/.exec(text) ?? [];
     const defined = /^(?:(?:export|override)\s+)*define\s+([^\s=:]+)/.exec(text)?.[1];
