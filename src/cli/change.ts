@@ -36,7 +36,7 @@ export function isRelevant({ snapshot }: Session, { base, paths }: Change): bool
 }
 
 /** These weigh the whole suite, so the base must be judged whole before one of their findings can be called new. */
-const SUITE_RULES = new Set(["mock-proliferation", "untested-entry-point", "badge-mismatch"]);
+export const SUITE_RULES = new Set(["mock-proliferation", "untested-entry-point", "badge-mismatch"]);
 
 /** What the base had of the findings that the baseline does not settle, under today's paths. */
 export async function findingsOfBase(session: Session, change: Change, now: Assessment): Promise<Identity[]> {

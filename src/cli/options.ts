@@ -26,11 +26,16 @@ export function addOutputOptions(command: Command, formats: string[]): Command {
     .option("--root <dir>", "where the repository starts (default: the git work tree, else the folder given)");
 }
 
+export function failOnOption(): Option {
+  return new Option("--fail-on <severity>", "the lowest severity that fails")
+    .choices(["error", "warning"])
+    .default("error");
+}
+
 /** The options of every command that reports findings. */
 export function addReportOptions(command: Command): Command {
-  const failOn = new Option("--fail-on <severity>", "the lowest severity that fails").choices(["error", "warning"]);
   return addOutputOptions(command, Object.keys(FORMATS))
-    .addOption(failOn.default("error"))
+    .addOption(failOnOption())
     .option("--update-baseline", "accept today's findings in crucible-baseline.json, and prune the fixed ones")
     .addOption(new Option("--no-baseline", "report the accepted findings too").conflicts("updateBaseline"));
 }

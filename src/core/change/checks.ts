@@ -1,0 +1,83 @@
+import type { Check, Strength } from "../model/facts.js";
+import type { Claim } from "../model/library.js";
+import { type Matching, matchBy } from "./match.js";
+import { squeezed } from "./tokens.js";
+
+/** How much a check pins down, and which check of an edited test each earlier one is. */
+
+export const LOOSE = 3;
+export const EXACT = 4;
+const BY_STRENGTH: Record<Strength, number> = {
+  real: LOOSE,
+  ran: 2,
+  called: 2,
+  hollow: 1,
+  tautology: 0,
+  mocked: 0,
+  inert: 0,
+};
+const PINS_A_VALUE: Claim[] = ["equals", "identical", "snapshot", "status", "called-with", "empty", "throws"];
+/** Comparing with one of these says no more than `assert x` or a bare `toThrow()` does. */
+const SAYS_LITTLE = /^(true|false|True|False|(Base)?Exception|Error)$/;
+
+export function rankOf({ strength, claim, negated, expected }: Check): number {
+  if (strength !== "real") return BY_STRENGTH[strength];
+  if (negated) return claim === "present" ? EXACT : LOOSE;
+  const saysLittle = expected ? SAYS_LITTLE.test(expected) : claim === "throws";
+  return PINS_A_VALUE.includes(claim) && !saysLittle ? EXACT : LOOSE;
+}
+
+export function isLive(check: Check): boolean {
+  return rankOf(check) > 0;
+}
+
+const claimOf = ({ claim, negated }: Check): string => `${claim} ${negated}`;
+const subjectOf = ({ subject }: Check): string => squeezed(subject);
+const expectedOf = ({ expected = "" }: Check): string => squeezed(expected);
+const textOf = (check: Check): string => `${claimOf(check)} ${subjectOf(check)} ${expectedOf(check)}`;
+
+export function signatureOf(check: Check): string {
+  return `${textOf(check)} ${check.strength} ${check.conditional} ${check.tolerance}`;
+}
+
+export function pairChecks(before: Check[], after: Check[]): Matching<Check> {
+  const strongestFirst = (checks: Check[]): Check[] => checks.toSorted((a, b) => rankOf(b) - rankOf(a));
+  return matchBy(strongestFirst(before), strongestFirst(after), [
+    signatureOf,
+    textOf,
+    (check) => expectedOf(check) && `${subjectOf(check)} ${expectedOf(check)}`,
+    (check) => `${claimOf(check)} ${subjectOf(check)}`,
+    (check) => expectedOf(check) && `${claimOf(check)} ${expectedOf(check)}`,
+  ]);
+}
+
+/** The widest that libraries allow when no tolerance is given: jest's two digits. */
+const DEFAULT_TOLERANCE = 0.01;
+const LOOSER_UPWARDS: Partial<Record<Claim, number>> = { less: 1, "at-most": 1, greater: -1, "at-least": -1 };
+
+function isWidened(old: Check, next: Check): boolean {
+  if (old.claim !== next.claim) return false;
+  if (next.tolerance !== undefined) return next.tolerance > (old.tolerance ?? DEFAULT_TOLERANCE);
+  const bound = ({ expected }: Check): number => Number(expected?.replace(/_|f(32|64)$/g, ""));
+  return subjectOf(old) === subjectOf(next) && (bound(next) - bound(old)) * (LOOSER_UPWARDS[old.claim] ?? 0) > 0;
+}
+
+export type Loosening = "looser" | "widened" | "conditional";
+
+/** How `next` lets through what `old` did not. */
+export function looseningOf(old: Check, next: Check): Loosening | undefined {
+  // `a == b` and `a.equals(b)` are two spellings, and so are `x == 0` and `x.is_zero()` as far as can be told.
+  const respelt =
+    next.strength === "real" &&
+    /^(truthy|satisfies)$/.test(next.claim) &&
+    [subjectOf(old), expectedOf(old)].every((part) => `${subjectOf(next)} ${expectedOf(next)}`.includes(part)) &&
+    subjectOf(next) !== subjectOf(old);
+  if (rankOf(next) < rankOf(old) && !respelt) return "looser";
+  if (isWidened(old, next)) return "widened";
+  return next.conditional && !old.conditional ? "conditional" : undefined;
+}
+
+/** Whether one looks at the other's subject, or at a part of it. */
+export function shareSubject(a: Check, b: Check): boolean {
+  return subjectOf(a).startsWith(subjectOf(b)) || subjectOf(b).startsWith(subjectOf(a));
+}

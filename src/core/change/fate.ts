@@ -1,0 +1,48 @@
+import type { Test } from "../model/facts.js";
+import { languageOf } from "../text/paths.js";
+import type { Fate } from "./compare-tests.js";
+import type { CodeChanges } from "./edits.js";
+import { type Callers, reachOf } from "./reach.js";
+import { tokensOf } from "./tokens.js";
+
+export interface Departures {
+  code: CodeChanges;
+  /** The changed files' code without comments: the production files as they were, and all as they are. */
+  productionBefore: string[];
+  allAfter: string[];
+  deletedFiles: Set<string>;
+  /** For a language, in the earlier version. */
+  callersIn(language: string): Callers;
+}
+
+const SHORTEST_NAME = 3;
+
+function vocabularyOf(texts: string[]): Set<string> {
+  return new Set(texts.flatMap(tokensOf).map((token) => token.replace(/^"/, "")));
+}
+
+/** A test may go with the code that it tested: a function, or an option, field or message that is no more. */
+export function fateIn({ code, productionBefore, allAfter, deletedFiles, callersIn }: Departures): Fate {
+  const remaining = vocabularyOf(allAfter);
+  const vanished = new Set(
+    [...vocabularyOf(productionBefore)].filter(
+      (word) => word.length >= SHORTEST_NAME && /\p{L}/u.test(word) && !remaining.has(word) && !code.renamed.has(word),
+    ),
+  );
+  const removedNames = new Set(code.removed.map(({ name }) => name));
+  const cut = [...code.shrunk, ...code.removed.filter(({ kind }) => kind === "function")];
+  const reachesCut = ({ targets, language }: Test): boolean => {
+    const roots = new Set(targets.map(({ name }) => name));
+    return cut.some(
+      (unit) => languageOf(unit.location.file) === language && reachOf(unit, roots, callersIn(language)) !== "no",
+    );
+  };
+  return (test, text) => {
+    const words = vocabularyOf([text]);
+    const isGone = ({ file, name }: Test["targets"][number]): boolean =>
+      words.has(name) &&
+      (removedNames.has(name) || (deletedFiles.has(file) && !remaining.has(name) && !code.renamed.has(name)));
+    if (test.targets.some(isGone) || [...words].some((word) => vanished.has(word))) return "gone";
+    return reachesCut(test) ? "shrunk" : undefined;
+  };
+}

@@ -1,0 +1,107 @@
+import { blindSpotsFor } from "../ci/reach.js";
+import { sumOf } from "../coverage/figures.js";
+import { counted, nameFiles } from "../coverage/wording.js";
+import type { CiFacts, Leniency, TestRun } from "../model/ci.js";
+import type { Omit, Threshold } from "../model/coverage.js";
+import { baseName } from "../text/paths.js";
+import type { Laxity } from "./laxer-settings.js";
+import { matchBy } from "./match.js";
+import type { Side } from "./model.js";
+
+/** The ways in which a repository's coverage and CI settings can grow laxer. */
+
+function inThresholds(before: Side, after: Side): Laxity[] {
+  const { thresholds, unknown } = after.facts.coverage;
+  const { pairs, lost, fresh } = matchBy<Threshold>(before.facts.coverage.thresholds, thresholds, [
+    ({ tool, name, location, percent }) => `${tool} ${name} ${location.file} ${percent}`,
+    ({ tool, name, location }) => `${tool} ${name} ${location.file}`,
+    ({ tool, name }) => `${tool} ${name}`,
+  ]);
+  const fallen = pairs
+    .filter(([old, next]) => next.percent < old.percent)
+    .map(([old, { location, percent, name }]) => ({
+      location,
+      what: `The coverage threshold \`${name}\` fell from ${old.percent}% to ${percent}%`,
+      key: name,
+    }));
+  const isReplaced = (old: Threshold): boolean =>
+    fresh.some(({ percent }) => percent >= old.percent) || unknown.some(({ file }) => file === old.location.file);
+  const gone = lost
+    .filter((old) => old.percent > 0 && !isReplaced(old))
+    .map(({ location, name, percent, tool }) => ({
+      location: after.find(location.file, "cov"),
+      what: `The coverage threshold \`${name}\` of ${percent}% is gone`,
+      key: name,
+      mild: thresholds.some((other) => other.tool === tool && other.name === name && other.percent >= percent),
+    }));
+  return [...fallen, ...gone];
+}
+
+function inOmits(before: Side, after: Side): Laxity[] {
+  const { omits } = before.facts.coverage;
+  // By name alone, so that a hidden file may move.
+  const hiddenBefore = new Set(omits.flatMap(({ hidden }) => hidden.map(({ file }) => baseName(file))));
+  const keyOf = ({ tool, kind, pattern, location }: Omit): string =>
+    `${tool} ${kind} ${kind === "pragma" ? location.file : pattern}`;
+  return matchBy(omits, after.facts.coverage.omits, [keyOf]).fresh.flatMap(
+    ({ hidden, location, pattern, kind, tentative }) => {
+      const files = hidden.filter(({ file }) => !hiddenBefore.has(baseName(file)));
+      const lines = counted(
+        sumOf(files, (file) => file.lines),
+        "more line",
+      );
+      const what = `${kind === "include" ? "Naming only " : ""}\`${pattern}\` hides ${lines} of production code from coverage: ${nameFiles(files)}`;
+      return files.length > 0 ? [{ location, what, key: pattern, mild: tentative }] : [];
+    },
+  );
+}
+
+const strictRuns = ({ runs }: CiFacts): TestRun[] =>
+  runs.filter(({ origin, leniency }) => origin === "ci" && !leniency);
+
+function inLeniency({ facts: { ci: before } }: Side, { facts: { ci: after } }: Side): Laxity[] {
+  const lenient = ({ runs }: CiFacts): TestRun[] => runs.filter(({ origin, leniency }) => origin === "ci" && leniency);
+  const { fresh } = matchBy(lenient(before), lenient(after), [
+    ({ job, command }) => `${job} ${command}`,
+    ({ command }) => command,
+    ({ job }) => job,
+  ]);
+  const runs = fresh.flatMap(({ job, command, language, leniency }): Laxity[] => {
+    const strict = (ci: CiFacts): TestRun[] => strictRuns(ci).filter((run) => run.language === language);
+    const { location, how } = leniency as Leniency;
+    // A lenient leg that is added beside the strict ones takes nothing away.
+    if (strict(after).length >= strict(before).length) return [];
+    return [{ location, what: `\`${command}\` can no longer fail job \`${job}\`: ${how}`, key: job }];
+  });
+  const mains = matchBy(before.testMains, after.testMains, [
+    ({ location, leniency }) => `${location.file} ${!leniency}`,
+    ({ leniency }) => `${!leniency}`,
+  ]);
+  const hiding = mains.fresh.flatMap(({ leniency }) =>
+    leniency ? [{ location: leniency.location, what: leniency.how, key: "TestMain" }] : [],
+  );
+  return [
+    ...new Map([...runs, ...hiding].map((each) => [`${each.location.file}:${each.location.line}`, each])).values(),
+  ];
+}
+
+/** CI ran a language's tests, which are still there, and now it runs none of them. */
+function inSteps(before: Side, after: Side): Laxity[] {
+  const { ci, files } = after.facts;
+  const byLanguage = new Map(strictRuns(before.facts.ci).map((run) => [run.language, run]));
+  return [...byLanguage.values()]
+    .filter(
+      ({ language }) =>
+        !ci.runs.some((run) => run.origin === "ci" && run.language === language) &&
+        files.some((file) => file.language === language && blindSpotsFor(ci, file).length === 0),
+    )
+    .map(({ command, job, trail, location }) => ({
+      location: after.find([...trail, { location }][0]?.location.file as string, job),
+      what: `CI no longer runs \`${command}\`, or any other command that runs those tests`,
+      key: command,
+    }));
+}
+
+export function laxerProject(before: Side, after: Side): Laxity[] {
+  return [inThresholds, inOmits, inLeniency, inSteps].flatMap((look) => look(before, after));
+}

@@ -1,0 +1,54 @@
+import type { Level } from "../findings/assess.js";
+import type { Identity } from "../findings/report.js";
+import type { Suppression } from "../findings/suppressions.js";
+import type { Facts } from "../model/detector.js";
+import type { Test } from "../model/facts.js";
+import type { Location } from "../model/snapshot.js";
+import type { TestChanges } from "./compare-tests.js";
+import type { Edit } from "./edits.js";
+import type { Reached } from "./reach.js";
+
+/** What crucible.json says, as far as it can make the gate laxer. */
+export interface Settings {
+  rules: Record<string, Level>;
+  overrides: { paths: string[]; rules: Record<string, Level> }[];
+  ignore: string[];
+  assertionFunctions: string[];
+  coverageFloors: Record<string, number>;
+}
+
+export interface Side {
+  facts: Facts;
+  settings: Settings;
+  /** Undefined when there is no file. */
+  baseline?: Identity[];
+  /** Those in the files that changed. */
+  suppressions: Suppression[];
+  /** The first line of a file that holds the text; otherwise its top. */
+  find(file: string, text: string): Location;
+}
+
+/** How one added or changed test fared on both versions of the production code. */
+export interface Trial {
+  test: Test;
+  /** `red`: it fails on the old code. `absent`: it cannot load or build there. Both pass on the new code. */
+  outcome: "red" | "absent" | "green" | "failing" | "inconclusive";
+  detail?: string;
+}
+
+/** What the rules about a change see. */
+export interface Change {
+  before: Side;
+  after: Side;
+  tests: TestChanges;
+  code: {
+    /** How many pieces of production code were compared. */
+    compared: number;
+    /** Whether any is new or edited, and not just renamed or moved. */
+    altered: boolean;
+    /** With whether an added or changed test reaches each. */
+    edits: (Edit & { reached: Reached })[];
+  };
+  /** Only with `--red`. */
+  trials?: Trial[];
+}

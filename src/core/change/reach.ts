@@ -1,0 +1,37 @@
+import { stemOf, type Unit } from "./units.js";
+
+/** Whether code can be reached from some names, by a call graph that goes by names alone and errs towards yes. */
+
+/** The units whose code mentions that name; undefined when there are too many to read. */
+export type Callers = (name: string) => Unit[] | undefined;
+
+/** `owner`: only the class or type that holds it is reached, whose methods may be called by no name. */
+export type Reached = "yes" | "owner" | "no" | "unknown";
+
+const MAX_NAMES = 60;
+/** The language calls these. */
+const IMPLICIT =
+  /^(constructor|__\w+__|setUp\w*|tearDown\w*|fmt|drop|from|try_from|from_str|default|deref|eq|cmp|partial_cmp|hash|next|(de)?serialize|String|Error|Unwrap|(Unm|M)arshal\w+|ServeHTTP|toString|toJSON)$/;
+
+/** The names by which other code gets to run it. */
+export function handlesOf({ name, owner, decorated, location }: Unit): string[] {
+  if (owner && IMPLICIT.test(name)) return [owner];
+  return decorated && !owner ? [name, stemOf(location.file)] : [name];
+}
+
+export function reachOf(unit: Unit, roots: ReadonlySet<string>, callersOf: Callers): Reached {
+  if (roots.size === 0) return "no";
+  const names = new Set(handlesOf(unit));
+  const isRoot = (name: string): boolean => roots.has(name);
+  let viaOwner = isRoot(unit.owner ?? "");
+  if ([...names].some(isRoot)) return "yes";
+  for (const name of names) {
+    const callers = names.size > MAX_NAMES ? undefined : callersOf(name);
+    if (!callers) return "unknown";
+    const handles = callers.flatMap(handlesOf);
+    if (handles.some(isRoot)) return "yes";
+    viaOwner ||= callers.some(({ owner = "" }) => isRoot(owner));
+    for (const handle of handles) names.add(handle);
+  }
+  return viaOwner ? "owner" : "no";
+}

@@ -1,0 +1,191 @@
+import type { Location } from "../model/snapshot.js";
+import type { Module, Node, Span } from "../model/tree.js";
+import { locator } from "../text/lines.js";
+import { baseName, directoryOf } from "../text/paths.js";
+
+/** A file as its functions and other top-level pieces, without comments, layout, types and the names of locals. */
+
+export interface Unit extends Span {
+  /** Its own name. What has none, such as a statement or a default export, goes by its file's. */
+  name: string;
+  /** The class, type or object that holds it. */
+  owner?: string;
+  /** An `alias` only passes a name on: an import or a re-export. */
+  kind: "function" | "value" | "alias";
+  location: Location;
+  /** A decorator may hand it to a framework, which then calls it by no name. */
+  decorated: boolean;
+  /** Its tree, written out. A local is `$` and its number. */
+  tokens: string[];
+  /** The condition of each of its branches, loops and handlers, written out. */
+  branches: string[];
+  /** The names, members and modules that it refers to. */
+  mentions: Set<string>;
+}
+
+/** The name by which other files import this one. */
+export function stemOf(path: string): string {
+  const stem = baseName(path).replace(/\.([cm]?[jt]sx?|py|go|rs)$/, "");
+  return /^(index|__init__|mod|lib|\.\.?)$/.test(stem) ? baseName(directoryOf(path)) || "index" : stem;
+}
+
+function childrenOf(node: Node): (Node | undefined)[] {
+  switch (node.kind) {
+    case "member":
+      return [node.object, typeof node.key === "string" ? undefined : node.key];
+    case "call":
+      return [node.callee, ...node.args];
+    case "operator":
+      return node.operands;
+    case "collection":
+      return [node.type, ...node.entries.map(({ value }) => value)];
+    case "function":
+      return [...(node.decorators ?? []), ...node.params.flatMap((each) => [each.target, each.fallback]), ...node.body];
+    case "class":
+      return [...node.bases, ...node.members.map(({ value }) => value)];
+    case "assign":
+      return [node.target, node.value];
+    case "block":
+      return [node.manager, node.target, ...node.body];
+    case "branch":
+      return [node.condition, ...node.consequent, ...node.otherwise];
+    case "loop":
+      return [node.over, node.target, node.index, node.condition, ...node.body];
+    case "try":
+      return [...node.body, ...node.handlers.flatMap(({ body }) => body), ...node.otherwise, ...node.finalizer];
+    case "exit":
+      return [node.value];
+    case "opaque":
+      return node.children;
+    default:
+      return [];
+  }
+}
+
+/** Parents first. It does not recurse, since a chain of calls or of `else if` may be very long. */
+function flatten(root: Node): Node[] {
+  const [nodes, stack] = [[] as Node[], [root]];
+  for (let node = stack.pop(); node; node = stack.pop()) {
+    nodes.push(node);
+    for (const child of childrenOf(node).toReversed()) if (child) stack.push(child);
+  }
+  return nodes;
+}
+
+function boundBy(node: Node): (Node | undefined)[] {
+  if (node.kind === "function") return node.params.map(({ target }) => target);
+  if (node.kind === "loop") return [node.target, node.index];
+  return node.kind === "assign" && node.target.kind !== "member" ? [node.target] : [];
+}
+
+function namesIn(pattern: Node | undefined): string[] {
+  return pattern ? flatten(pattern).flatMap((node) => (node.kind === "name" ? [node.name] : [])) : [];
+}
+
+function labelOf(node: Node, text: string, locals: Map<string, number>): string {
+  switch (node.kind) {
+    case "literal":
+      return JSON.stringify(node.value);
+    case "name":
+      return locals.has(node.name) ? `$${locals.get(node.name)}` : node.name;
+    case "member":
+      return typeof node.key === "string" ? node.key : "[]";
+    case "operator": {
+      // The tree does not tell `-` from `/`.
+      const [left, right] = node.operands;
+      const between = node.op === "compute" && left && right ? text.slice(left.end, right.start) : "";
+      return `:${node.op}${/[-/%^&|<>*]+/.exec(between) ?? ""}`;
+    }
+    case "collection":
+      return `:{${node.entries.map(({ key }) => key).filter(Boolean)}}`;
+    case "exit":
+      return `:${node.how}`;
+    default:
+      return `:${node.kind}`;
+  }
+}
+
+/** Handing an error on, as Go's `if err != nil { return err }` does, is what other languages do without a branch. */
+function passesErrorOn(condition: Node, consequent: Node[]): boolean {
+  return /^err(,nil)?$/.test(namesIn(condition).join()) && consequent.length === 1 && consequent[0]?.kind === "exit";
+}
+
+function conditionsOf(node: Node): Node[] {
+  if (node.kind === "branch") return passesErrorOn(node.condition, node.consequent) ? [] : [node.condition];
+  return node.kind === "try"
+    ? node.handlers.map(({ start, end }) => ({ kind: "literal", start, end, value: "catch" }))
+    : [];
+}
+
+function mentionOf(node: Node, locals: Map<string, number>): string[] {
+  if (node.kind === "name") return locals.has(node.name) ? [] : [node.name];
+  if (node.kind === "import") return [stemOf(node.specifier), ...node.specifier.split(/::|\./).slice(-1)];
+  const key = node.kind === "member" ? node.key : node.kind === "literal" && node.value;
+  return typeof key === "string" ? [key] : [];
+}
+
+function isAlias(node: Node): boolean {
+  return node.kind === "member" ? isAlias(node.object) : node.kind === "import" || node.kind === "name";
+}
+
+export function unitsOf(module: Module, text: string): Unit[] {
+  const locate = locator(module.file, text);
+  const stem = stemOf(module.file);
+  const units: Unit[] = [];
+
+  function add(name: string, node: Node, owner?: string): void {
+    if (node.kind === "class") {
+      for (const { key, value } of node.members) add(key, value, name);
+      for (const base of [...node.bases, ...(node.decorators ?? [])]) add(name, base);
+      return;
+    }
+    if (
+      node.kind === "collection" &&
+      node.entries.some(({ key, value }) => key && (value.kind === "function" || name === stem))
+    ) {
+      for (const { key = name, value } of node.entries) add(key, value, name);
+      return;
+    }
+    const nodes = flatten(node);
+    const bound = nodes.flatMap((each) => [
+      ...(each.kind === "function" && each.receiver ? [each.receiver] : []),
+      ...boundBy(each).flatMap(namesIn),
+    ]);
+    const locals = new Map([...new Set(bound)].map((local, index) => [local, index]));
+    const written = (part: Node[]): string[] => part.map((each) => labelOf(each, text, locals));
+    units.push({
+      name,
+      owner,
+      kind: node.kind === "function" ? "function" : isAlias(node) ? "alias" : "value",
+      start: node.start,
+      end: node.end,
+      location: locate(node.start),
+      decorated: node.kind === "function" && Boolean(node.decorators?.length),
+      tokens: written(nodes),
+      branches: nodes
+        .flatMap(conditionsOf)
+        .map((condition) => written(flatten(condition)).join(" ").replace(/\$\d+/g, "$")),
+      mentions: new Set(nodes.flatMap((each) => mentionOf(each, locals))),
+    });
+  }
+
+  for (const node of module.body) {
+    if (node.kind !== "assign") add(stem, node);
+    else if (node.target.kind === "collection") for (const name of namesIn(node.target)) add(name, node.value);
+    else {
+      const path = flatten(node.target).map((each) => labelOf(each, text, new Map()));
+      const [name = stem, owner] = path
+        .flatMap((part) => part.split(".").reverse())
+        .filter((part) => !/^(prototype|module|exports|default)$/.test(part));
+      add(name, node.value, owner);
+    }
+  }
+  const isDefined = (node: Node): boolean => units.some(({ start, end }) => start === node.start && end === node.end);
+  for (const [name, node] of [
+    ...(module.exports ?? []),
+    ...(module.whole ? [["default", module.whole] as const] : []),
+  ]) {
+    if (isAlias(node) || !isDefined(node)) add(name === "default" ? stem : name, node);
+  }
+  return units;
+}

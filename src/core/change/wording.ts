@@ -1,0 +1,32 @@
+import type { Check } from "../model/facts.js";
+import type { Claim } from "../model/library.js";
+
+const VERBS: Partial<Record<Claim, string>> = {
+  equals: "equal",
+  identical: "be",
+  close: "be close to",
+  contains: "contain",
+  greater: "exceed",
+  "at-least": "be at least",
+  less: "be under",
+  "at-most": "be at most",
+  length: "have the length",
+  empty: "be empty",
+  truthy: "be truthy",
+  present: "be present",
+  type: "have the type",
+  succeeds: "succeed",
+  throws: "throw",
+  called: "be called",
+  "called-with": "be called with",
+};
+
+/** A check as a clause: "`total` must equal `10`". */
+export function demandOf({ subject, negated, claim, expected }: Check): string {
+  return `\`${subject}\` must ${negated ? "not " : ""}${VERBS[claim] ?? "match"}${expected ? ` \`${expected}\`` : ""}`;
+}
+
+/** The last sentence of every fix: the way through for a change that is meant. */
+export function orAllow(rule: string): string {
+  return `If it is meant, say why in a commit trailer: \`Crucible-Allow: ${rule} REASON\`.`;
+}

@@ -1,0 +1,48 @@
+import type { Excuse, Removal } from "../../change/compare-tests.js";
+import type { Change } from "../../change/model.js";
+import { orAllow } from "../../change/wording.js";
+import { counted } from "../../coverage/wording.js";
+import type { Detection, Rule } from "../../model/detector.js";
+import { changeOfTests, LANGUAGES, ride } from "./samples.js";
+
+const ROWS_SHOWN = 3;
+const EXCUSES: Record<Excuse, string> = {
+  weak: "It did not run, or had no real check.",
+  duplicate: "Another test with the same body remains.",
+  replaced: "Other rows were added.",
+  shrunk: "Code that it reached was removed too, which may be what it tested.",
+};
+
+function word({ test, location, rows, excuse }: Removal): Detection {
+  const shown = rows?.slice(0, ROWS_SHOWN).map((row) => `\`${row}\``);
+  const saw = rows
+    ? `The test's table lost ${counted(rows.length, "row")}: ${shown?.join(", ")}${rows.length > ROWS_SHOWN ? ", …" : ""}.`
+    : `The test \`${test.name}\` is gone, and no other test took over its checks.`;
+  return {
+    location,
+    test,
+    message: `${saw} ${excuse ? EXCUSES[excuse] : "What it guarded can now break unnoticed."}`,
+    fix: `Bring it back. ${orAllow("test-removed")}`,
+    mild: excuse !== undefined,
+  };
+}
+
+export const testRemoved: Rule<Pick<Change, "tests">> = {
+  id: "test-removed",
+  severity: "error",
+  summary: "a test, or a row of its table, is gone",
+  examines: "tests of the base revision",
+  detect: ({ tests }) => ({ examined: tests.compared, detections: tests.removed.map(word) }),
+  page: {
+    why: "Deleting the test that fails is the shortest way to a green suite, and a diff that only removes lines is easy to wave through.",
+    firesWhen:
+      "A test of the base revision, or a row of its table, has no counterpart after the change. A new test pays for it only by holding the same inputs and expected values in checks that are as strong. It is a warning when the test did not run or had no real check, when a copy of it remains, when other rows took the place of the lost ones, and when code that it reached lost a branch or a function in the same change.",
+    silentOn:
+      "A test that was moved, renamed, split, merged or folded into a table; an edited row; a test that goes together with the function, option or message that it tested.",
+  },
+  samples: LANGUAGES.map((language) => {
+    const short = ride(language, "short ride", 5);
+    const long = (name: string): string => `${short}\n\n${ride(language, name, 30)}`;
+    return changeOfTests(language, long("long ride"), short, long("airport transfer"));
+  }),
+};
