@@ -2,7 +2,6 @@ import type { Test } from "../model/facts.js";
 import type { Span } from "../model/tree.js";
 import type { FileView } from "./file-view.js";
 import { commentText } from "./source-text.js";
-import { tierOf } from "./tier.js";
 
 /** Tests that have been commented out. Documentation is passed over, since it may show a test as an example. */
 
@@ -51,7 +50,7 @@ export function commentedOutTests(view: FileView, live: Test[]): Test[] {
         uncountedRows: false,
       };
       const extent = { location, startLine: location.line, endLine: location.line };
-      const filed = { language: id, runner: view.collection.runner, tier: tierOf(m.file, []) };
+      const filed = { language: id, runner: view.collection.runner, tier: view.tier([]) };
       return [{ name, ...extent, ...filed, ...lists, ...flags, skip, bodyDigest: "", setupDigest: "", cases: 0 }];
     });
   });

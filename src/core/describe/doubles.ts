@@ -47,10 +47,12 @@ export function doublesOf(view: FileView, uses: DoubleUse[], fallback: number): 
 
 export function targetsOf({ m }: FileView, trace: Trace): Target[] {
   const targets = new Map<string, Target>();
+  const seen = new Set<Value>();
   const add = (value: Value): void => {
     const used = value.kind === "result" ? value.callee : value;
-    const root = rootOf(used);
+    const root = seen.has(used) ? undefined : rootOf(used);
     if (!root) return;
+    seen.add(used);
     const file = m.project.workspace.fileOf(root.modules[0] as string);
     const name = used.kind === "read" ? used.key : (root.path.at(-1) ?? "default");
     targets.set(`${file}\n${name}`, { file, name });

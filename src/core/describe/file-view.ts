@@ -1,4 +1,5 @@
 import type { Machine, Place } from "../flow/machine.js";
+import type { Tier } from "../model/facts.js";
 import type { FileCollection } from "../model/workspace.js";
 import type { Locator } from "../text/lines.js";
 import { excerpt, type SourceText } from "./source-text.js";
@@ -7,6 +8,7 @@ import { excerpt, type SourceText } from "./source-text.js";
 export interface FileView extends SourceText {
   m: Machine;
   locate: Locator;
+  tier(labels: string[]): Tier;
   collection: FileCollection;
 }
 

@@ -68,25 +68,31 @@ function isCloser(code: number): boolean {
 /** A digest of a stretch of code that layout, comments, trailing commas and the kind of quotes do not change. */
 export function digestOf(source: SourceText, span: Span): string {
   const { text } = source;
-  let [low, high, quote, comma] = [0x811c9dc5, 0x9747b28c, 0, false];
-  const add = (code: number): void => {
-    low = Math.imul(low ^ code, 0x01000193);
-    high = Math.imul(high ^ code, 0x5bd1e995) ^ (high >>> 15);
-  };
+  let low = 0x811c9dc5 | 0;
+  let high = 0x1747b28c;
+  let quote = 0;
+  let comma = false;
+
   let at = span.start;
   for (const { start, end } of [...commentsWithin(source, span), { start: span.end, end: span.end }]) {
     for (; at < start; at++) {
-      const code = text.charCodeAt(at);
-      if (quote !== 0) {
-        if (code === BACKSLASH) add(text.charCodeAt(++at) + 0x10000);
-        else if (code === quote || (code === NEWLINE && quote === SINGLE)) quote = 0;
-        else add(code);
-      } else if (code !== SPACE && code !== NEWLINE && code !== TAB && code !== SEMICOLON) {
-        if (comma && !isCloser(code)) add(COMMA);
+      let code = text.charCodeAt(at);
+      if (quote === 0) {
+        if (code === SPACE || code === NEWLINE || code === TAB || code === SEMICOLON) continue;
+        // A comma counts as part of what follows it, so that a trailing one counts for nothing.
+        const separated = comma && !isCloser(code);
         comma = code === COMMA;
+        if (comma) continue;
         if (code === SINGLE || code === DOUBLE || code === BACKTICK) quote = code;
-        if (!comma) add(quote === 0 ? code : DOUBLE);
+        code = (quote === 0 ? code : DOUBLE) + (separated ? 0x20000 : 0);
+      } else if (code === BACKSLASH) {
+        code = text.charCodeAt(++at) + 0x10000;
+      } else if (code === quote || (code === NEWLINE && quote === SINGLE)) {
+        quote = 0;
+        code = DOUBLE;
       }
+      low = Math.imul(low ^ code, 0x01000193);
+      high = Math.imul(high ^ code, 0x5bd1e995) ^ (high >>> 15);
     }
     at = end;
   }

@@ -19,7 +19,6 @@ import { doublesOf, targetsOf } from "./doubles.js";
 import { type FileView, quote } from "./file-view.js";
 import { commentsAbove, commentsWithin, commentText, digestOf } from "./source-text.js";
 import { tablesOf } from "./tables.js";
-import { tierOf } from "./tier.js";
 
 /** Writes the facts of one test, as plain data. */
 
@@ -137,6 +136,7 @@ export function describeTest(view: FileView, run: Run, checks: Settled[]): Test 
         );
   const serial = marks.some((mark) => mark.effect.mark === "serial");
   const { network, sharedState } = trace;
+  const { rows, uncountedRows, cases } = tablesOf(view, run);
   const filed = [...labels, ...disabling.gates.flatMap((gate) => tagsOf(gate.runsIf)), ...(declaration ? suite : [])];
   return {
     name: test.name,
@@ -146,13 +146,15 @@ export function describeTest(view: FileView, run: Run, checks: Settled[]): Test 
     endLine: locate(Math.max(test.start, test.end - 1)).line,
     language: m.project.language.id,
     runner: collection.runner ?? test.runner,
-    tier: tierOf(m.file, filed),
+    tier: view.tier(filed),
     labels,
     checks: checks.map((check) => checkOf(view, check)),
     doubles: doublesOf(view, [...m.fileTrace.doubles, ...trace.doubles], test.at),
     targets: targetsOf(view, trace),
     unknown: real ? [] : unread.slice(0, 1).map(({ at, reason }) => ({ file: m.file, line: locate(at).line, reason })),
-    ...disabling,
+    skip: disabling.skip,
+    gates: disabling.gates,
+    focus: disabling.focus,
     uncollected: declaration?.uncollected ?? collection.uncollected,
     empty: body === undefined,
     delegates: trace.delegates === true,
@@ -166,6 +168,8 @@ export function describeTest(view: FileView, run: Run, checks: Settled[]): Test 
         : undefined,
     bodyDigest: body ? digestOf(view, body) : "",
     setupDigest: setupDigest(view, run, body),
-    ...tablesOf(view, run),
+    rows,
+    uncountedRows,
+    cases,
   };
 }

@@ -1,6 +1,8 @@
 import { wordsOf } from "../grade/wording.js";
 import type { Tier } from "../model/facts.js";
 
+import { memoize } from "../text/memo.js";
+
 const TIERS: [Tier, string][] = [
   ["unit", "unit"],
   ["e2e", "e2e|end[-_]to[-_]end|smoke"],
@@ -14,13 +16,13 @@ const PATTERNS = TIERS.map(([tier, word]) => ({
   label: new RegExp(`^(${word})( tests?)?$`),
 }));
 
+const tierOfLabel = memoize((name) => PATTERNS.find(({ label }) => label.test(wordsOf(name)))?.tier);
+
 /** How a test is filed. Its markers and suites speak before its file's name, and that before its folders. */
-export function tierOf(path: string, labels: string[]): Tier {
-  const words = labels.map(wordsOf);
+export function tiersOf(path: string): (labels: string[]) => Tier {
   const found =
-    PATTERNS.find(({ label }) => words.some((one) => label.test(one))) ??
     PATTERNS.find(({ folder, tier }) => tier === "unit" && folder.test(path)) ??
     PATTERNS.find(({ file }) => file.test(path)) ??
     PATTERNS.find(({ folder }) => folder.test(path));
-  return found?.tier ?? "unfiled";
+  return (labels) => labels.map(tierOfLabel).find(Boolean) ?? found?.tier ?? "unfiled";
 }

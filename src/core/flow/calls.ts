@@ -1,9 +1,10 @@
 import type * as Tree from "../model/tree.js";
+import { memoize } from "../text/memo.js";
 import { handOver } from "./callbacks.js";
 import { classMember, instantiate } from "./classes.js";
 import { applyMeaning } from "./effects/apply.js";
 import { callDouble } from "./effects/doubles.js";
-import { closuresAmong } from "./effects/running.js";
+
 import { evaluate, sourcedAll } from "./evaluate.js";
 import { type Entry, invoke } from "./invoke.js";
 import { listedMember, meaningOf, methodOf } from "./libraries.js";
@@ -23,6 +24,7 @@ import {
   PRODUCTION,
   result,
   type Sourced,
+  standingAt,
   structure,
   textOf,
   unknown,
@@ -30,20 +32,22 @@ import {
 } from "./values.js";
 
 /** Names that promise a check. They never make one; they only make code that we cannot read unknown. */
-export const SOUNDS_LIKE_CHECK =
+const SOUNDS_LIKE_CHECK =
   /^_*([aA]ssert|[eE]xpect|[vV]erify|[sS]hould)(?![a-z])|^([cC]heck|test)[A-Z_]|_assert|Assert|assertion|[sS]napshot|[gG]olden|matcher|helper$/;
+
+const soundsLikeCheck = memoize((name) => SOUNDS_LIKE_CHECK.test(name));
 
 const MAX_CHOICES = 24;
 
 export function evaluateCall(m: Machine, node: Tree.Call, scope: Scope, entry?: Entry): Value {
   const value = calleeOf(m, node, scope);
   const args = sourcedAll(m, node.args, scope, node.names);
-  const callee = { value, node: node.callee, file: scope.module.file };
+  const callee: Sourced = { value, node: node.callee, file: scope.module.file, name: undefined };
   const configured = m.project.assertionFunctions.length > 0 && isConfigured(m, node.callee);
   if (!configured) return callValue(m, callee, args, node, scope, entry);
   const subject = { ...callee, node, value: unknown(OUTSIDE | originOfAll(args)) };
   observe(m, { claim: "satisfies", subject, library: "configured" }, subject);
-  return callUnfollowed(m, { ...callee, value: library("plain", "") }, args, node, scope);
+  return callUnfollowed(m, standingAt(callee, library("plain", "")), args, node, scope);
 }
 
 /** The dotted name that an expression is written as, calls left out. */
@@ -118,7 +122,7 @@ export function callValue(
 ): Value {
   const callee = unaliased(from.value);
   const place = { node, file: scope.module.file };
-  const instead = (value: Value): Value => callValue(m, { ...from, value }, args, node, scope, entry);
+  const instead = (value: Value): Value => callValue(m, standingAt(from, value), args, node, scope, entry);
   switch (callee.kind) {
     case "closure":
       if (callee.scope.production) break;
@@ -131,7 +135,16 @@ export function callValue(
       return instead(wholeOf(m, callee.id));
     case "library": {
       const meaning = callee.meaning ?? meaningOf(m, callee.api, "()");
-      if (meaning) return applyMeaning(m, callee.meaning ? callee : { ...callee, meaning }, args, node, scope);
+      if (meaning)
+        return applyMeaning(
+          m,
+          callee.meaning
+            ? callee
+            : library(callee.api, callee.name, callee.chain, callee.origin, meaning, callee.receiver),
+          args,
+          node,
+          scope,
+        );
       break;
     }
     case "double":
@@ -150,9 +163,9 @@ export function callValue(
     }
     case "result": {
       // A helper that other code has wrapped, as by `promisify` or `curry`, is still that helper.
-      const [wrapped] = closuresAmong(callee.args).filter((closure) => !closure.scope.production);
-      if (wrapped && m.phase !== "inspect") {
-        const value = callUnfollowed(m, { ...from, value: callee }, args, node, scope);
+      const wrapped = callee.args.find(({ value }) => value.kind === "closure")?.value;
+      if (wrapped?.kind === "closure" && !wrapped.scope.production && m.phase !== "inspect") {
+        const value = callUnfollowed(m, standingAt(from, callee), args, node, scope);
         const supply = (): Value => unknown(value.origin);
         under(m, newGuard(m, "callback", value.origin), () => invoke(m, wrapped, [], place, { supply }));
         return value;
@@ -166,7 +179,7 @@ export function callValue(
       if (callee.object.kind === "closure" && callee.key === "bind") return callee.object;
       // A query that was taken out of its object before it was called.
       if (from.node.kind === "name" && meaningOf(m, "methods", callee.key)?.does?.is === "check") {
-        return instead(methodOf(m, "methods", { ...from, value: callee.object }, callee.key, node, scope) as Value);
+        return instead(methodOf(m, "methods", standingAt(from, callee.object), callee.key, node, scope) as Value);
       }
       break;
     case "reference": {
@@ -175,14 +188,14 @@ export function callValue(
       if (helper || (defined.kind === "library" && defined.meaning?.does)) return instead(defined);
     }
   }
-  return callUnfollowed(m, { ...from, value: callee }, args, node, scope);
+  return callUnfollowed(m, standingAt(from, callee), args, node, scope);
 }
 
 /** An empty generic function is there for its bounds, and an empty method may be there to be overridden. */
 function noteEmptyHelper(m: Machine, { node, scope, self }: Closure, place: Place): void {
   const text = m.project.snapshot.read(scope.module.file) as string;
   if (/^[^(]*</.test(text.slice(node.start, node.end))) {
-    observe(m, { claim: "compiles", subject: { ...place, value: unknown() }, library: "types" }, place);
+    observe(m, { claim: "compiles", subject: standingAt(place, unknown()), library: "types" }, place);
   } else if (self?.kind === "structure" && self.handle && text.split(` ${node.name}(`).length > 2) {
     noteUnknown(m, place, `it calls ${node.name}, which subclasses fill in`);
   }
@@ -209,28 +222,25 @@ export function callUnfollowed(m: Machine, from: Sourced, args: Sourced[], node:
   const value = result(callee, args, origin & ~LOCAL);
   const receiver = callee.kind === "read" ? callee.object : undefined;
   const { handed } = m.trace;
-  if (origin & PRODUCTION) m.trace.calls.push({ ...place, value, phase: m.phase });
+  if (origin & PRODUCTION) m.trace.calls.push({ value, node, file: place.file, phase: m.phase });
   const event = textOf(args[0]?.value) !== undefined;
   const values = args.map((arg) => arg.value);
-  const returned = handOver(m, receiver ? [...values, receiver] : values, value.origin, {
-    place,
-    source: value,
-    event,
-  });
+  if (receiver) values.push(receiver);
+  const returned = handOver(m, values, value.origin, { place, source: value, event });
   if (returned.length > 0) {
     value.returned = structure(returned);
     value.origin |= originOf(value.returned);
     taint(callee, value.origin);
   }
-  value.capture = callee.capture;
+
   const name = nameOf(callee);
   const givenHandle = m.trace.handed > handed;
   const unresolved = receiver?.kind === "structure" && receiver.handle;
-  if (callee.foreign !== undefined && (givenHandle || unresolved || SOUNDS_LIKE_CHECK.test(callee.foreign))) {
+  if (callee.foreign !== undefined && (givenHandle || unresolved || soundsLikeCheck(callee.foreign))) {
     noteUnknown(m, place, `${givenHandle ? "the test" : "its result"} is handed to ${writtenName(from.node) || name}`);
   } else if (
     from.node !== node &&
-    SOUNDS_LIKE_CHECK.test(name) &&
+    soundsLikeCheck(name) &&
     (callee.foreign !== undefined || callee.kind === "read" || own & PRODUCTION)
   ) {
     m.trace.suspects.push({ ...place, ...siteOf(m, place), value, phase: m.phase });

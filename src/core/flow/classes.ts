@@ -16,14 +16,15 @@ import {
   type Sourced,
   type Structure,
   setMember,
+  standingAt,
   structure,
   type Value,
 } from "./values.js";
 
 /** Functions and classes that the code defines, and instances of those classes. */
 
-export function closureOf(node: Tree.FunctionNode, scope: Scope): Closure {
-  return { kind: "closure", origin: scope.production ? PRODUCTION : 0, node, scope };
+export function closureOf(node: Tree.FunctionNode, scope: Scope, self?: Value): Closure {
+  return { kind: "closure", origin: scope.production ? PRODUCTION : 0, label: undefined, node, scope, self };
 }
 
 export function defineFunction(m: Machine, node: Tree.FunctionNode, scope: Scope): Value {
@@ -140,7 +141,7 @@ export function instantiate(m: Machine, type: Class, args: Sourced[], place: Pla
   const instance = structure([], type);
   instance.origin = type.origin;
   noteInstance(m, instance, place);
-  const self = { ...place, value: instance };
+  const self = standingAt(place, instance);
   const initialiser = classMember(m, type, "constructor", self, place.node, type.scope);
   if (initialiser?.kind === "closure") {
     invoke(m, initialiser, args, place);

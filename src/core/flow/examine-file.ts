@@ -2,6 +2,7 @@ import { commentedOutTests } from "../describe/commented-out.js";
 import type { FileView } from "../describe/file-view.js";
 import { commentText } from "../describe/source-text.js";
 import { describeTest } from "../describe/test.js";
+import { tiersOf } from "../describe/tier.js";
 import { gradeChecks, type Settled } from "../grade/checks.js";
 import type { Test, TestFile } from "../model/facts.js";
 import type { Module } from "../model/tree.js";
@@ -41,6 +42,7 @@ export function examineFile(project: Project, path: string): TestFile {
     text,
     comments: module.comments.toSorted((a, b) => a.start - b.start),
     locate: locator(path, text),
+    tier: tiersOf(path),
     collection,
   };
   try {

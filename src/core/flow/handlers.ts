@@ -16,7 +16,7 @@ import {
 } from "./machine.js";
 import { readMember } from "./members.js";
 import { taint } from "./origin.js";
-import { constant, OUTSIDE, PRODUCTION, type Sourced, unknown, type Value } from "./values.js";
+import { constant, OUTSIDE, PRODUCTION, type Sourced, standingAt, unknown, type Value } from "./values.js";
 
 /** `try` and `with`: what stops a failure, and what happens to it then. */
 
@@ -31,7 +31,7 @@ export function handlerGuard(m: Machine, attempt: Guard, place: Place, attempted
   const guard = newGuard(m, "handler", PRODUCTION | OUTSIDE);
   const error = unknown(guard.origin);
   error.caught = true;
-  guard.condition = { ...place, value: error };
+  guard.condition = standingAt(place, error);
   guard.other = attempt;
   guard.attempted = attempted;
   return guard;
@@ -117,10 +117,10 @@ function manage(m: Machine, manager: Sourced, runBody: (value: Value) => void, s
     m.trace.swallows ||= value.manages.loses !== undefined;
   } else if (value.kind === "structure") {
     const run = (name: string, args: Sourced[]): Value =>
-      callValue(m, { ...manager, value: readMember(m, value, name, node, scope) }, args, node, scope);
+      callValue(m, standingAt(manager, readMember(m, value, name, node, scope)), args, node, scope);
     runBody(run("__enter__", []));
     taint(value, PRODUCTION);
-    run("__exit__", Array(3).fill({ ...manager, value: unknown(PRODUCTION) }));
+    run("__exit__", Array(3).fill(standingAt(manager, unknown(PRODUCTION))));
   } else {
     runBody(value);
   }

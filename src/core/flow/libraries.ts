@@ -1,35 +1,40 @@
 import type { Api, Argument, Meaning } from "../model/library.js";
 import type { Node } from "../model/tree.js";
+import { memoize } from "../text/memo.js";
 import { applyMeaning } from "./effects/apply.js";
 import type { Machine, Scope } from "./machine.js";
 import { type Library, library, OUTSIDE, type Sourced, unknown, type Value } from "./values.js";
 
 /** Looks things up in the language's library tables. */
 
-const PREFIXES = new WeakMap<object, string[]>();
+const LOOKUPS = new WeakMap<object, (key: string) => unknown>();
 
 /** The entry for that key: its own, or else that of the longest `prefix*` that fits. */
-function entryOf<Entry>(table: Record<string, Entry>, key: string, catchAll: boolean): Entry | undefined {
-  if (Object.hasOwn(table, key)) return table[key];
-  let prefixes = PREFIXES.get(table);
-  if (!prefixes) {
-    prefixes = Object.keys(table)
-      .filter((name) => name.endsWith("*"))
-      .map((name) => name.slice(0, -1))
+function entryOf<Entry>(table: Record<string, Entry>, key: string): Entry | undefined {
+  let lookUp = LOOKUPS.get(table);
+  if (!lookUp) {
+    const patterns = Object.keys(table)
+      .filter((name) => name.length > 1 && name.endsWith("*"))
       .sort((a, b) => b.length - a.length);
-    PREFIXES.set(table, prefixes);
+    lookUp = memoize((name) => {
+      const found = Object.hasOwn(table, name)
+        ? name
+        : patterns.find((pattern) => name.startsWith(pattern.slice(0, -1)));
+      return found === undefined ? undefined : table[found];
+    });
+    LOOKUPS.set(table, lookUp);
   }
-  for (const prefix of prefixes) if (key.startsWith(prefix) && (catchAll || prefix !== "")) return table[`${prefix}*`];
-  return undefined;
+  return lookUp(key) as Entry | undefined;
 }
 
 export function meaningOf(m: Machine, api: string, key: string, catchAll = true): Meaning | undefined {
   const table: Api | undefined = m.project.language.libraries.apis[api];
-  return table && entryOf(table, key, catchAll && key !== "()");
+  return table && (entryOf(table, key) ?? (catchAll && key !== "()" ? table["*"] : undefined));
 }
 
 export function externalModule(m: Machine, name: string): Value {
-  const api = entryOf(m.project.language.libraries.modules, name, true);
+  const { modules } = m.project.language.libraries;
+  const api = entryOf(modules, name) ?? modules["*"];
   // A harmless library's own testing package is not harmless.
   const unlisted = api === undefined || (api === "plain" && /[./](testing|tests?|assert\w*)([./]|$)/.test(name));
   return unlisted ? unknown(OUTSIDE, name) : library(api, name);
@@ -38,7 +43,7 @@ export function externalModule(m: Machine, name: string): Value {
 /** Reads a member whose meaning is known: a function to call later, or an effect that happens now. */
 export function memberWith(m: Machine, owner: Library, key: string, meaning: Meaning, node: Node, scope: Scope): Value {
   const { api, chain, origin, receiver } = owner;
-  const member: Library = { kind: "library", origin, api, name: key, chain, meaning, receiver };
+  const member = library(api, key, chain, origin, meaning, receiver);
   return meaning.read ? applyMeaning(m, member, [], node, scope) : member;
 }
 
@@ -59,8 +64,7 @@ export function methodOf(
 ): Value | undefined {
   const meaning = meaningOf(m, api, key, api !== "double");
   if (!meaning) return undefined;
-  const owner = library(api, "", { subject: receiver }, receiver.value.origin);
-  owner.receiver = receiver;
+  const owner = library(api, "", { subject: receiver }, receiver.value.origin, undefined, receiver);
   return memberWith(m, owner, key, meaning, node, scope);
 }
 

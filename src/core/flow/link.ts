@@ -5,7 +5,7 @@ import { evaluate } from "./evaluate.js";
 import { externalModule, listedMember } from "./libraries.js";
 import { apart, type Machine, newTrace, type Scope } from "./machine.js";
 import { readMember } from "./members.js";
-import { library, OUTSIDE, PRODUCTION, type Reference, unknown, type Value } from "./values.js";
+import { library, OUTSIDE, PRODUCTION, type Reference, setMember, unknown, type Value } from "./values.js";
 
 /** Names and modules. A top-level definition is evaluated when it is first needed. */
 
@@ -184,13 +184,17 @@ export function reference(m: Machine, modules: string[], path: string[]): Value 
   const key = `${modules.join("\n")}\n\n${path.join("\n")}`;
   let value = m.moduleValues.get(key);
   if (!value) {
-    value = { kind: "reference", origin: PRODUCTION, modules, path, fixed: true };
+    value = { kind: "reference", origin: PRODUCTION, label: undefined, members: undefined, fixed: true, modules, path };
     m.moduleValues.set(key, value);
   }
   return value;
 }
 
 export function memberOfReference(m: Machine, owner: Reference, key: string): Value {
+  return owner.members?.get(key) ?? setMember(owner, key, locatedMember(m, owner, key));
+}
+
+function locatedMember(m: Machine, owner: Reference, key: string): Value {
   const [id] = owner.modules as [string];
   const located = owner.path.length === 0 ? m.project.workspace.locate?.(id, key) : undefined;
   if (located && !located.name) return moduleValue(m, located.module);

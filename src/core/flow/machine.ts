@@ -377,7 +377,22 @@ export function childScope(m: Machine, parent: Scope): Scope {
 
 export function newGuard(m: Machine, kind: Guard["kind"], origin: number): Guard {
   const parent = m.guard;
-  return { kind, parent, origin: origin | (parent?.origin ?? 0), closed: false, fails: false, logs: false };
+  const [none, no] = [undefined, false];
+  return {
+    kind,
+    parent,
+    origin: origin | (parent?.origin ?? 0),
+    closed: no,
+    fails: no,
+    logs: no,
+    checks: no,
+    alwaysFails: no,
+    event: no,
+    holds: none,
+    condition: none,
+    other: none,
+    table: none,
+  };
 }
 
 export function under<Answer>(m: Machine, guard: Guard, action: () => Answer): Answer {

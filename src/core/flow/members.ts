@@ -1,5 +1,5 @@
 import type * as Tree from "../model/tree.js";
-import { classMember } from "./classes.js";
+import { classMember, closureOf } from "./classes.js";
 import { evaluate, sourced } from "./evaluate.js";
 import { invoke } from "./invoke.js";
 import { meaningOf, memberWith, methodOf } from "./libraries.js";
@@ -19,6 +19,7 @@ import {
   type Sourced,
   type Structure,
   setMember,
+  standingAt,
   unknown,
   type Value,
 } from "./values.js";
@@ -43,7 +44,7 @@ export function evaluateMember(m: Machine, node: Tree.Member, scope: Scope, call
     // A field and a method may share a name, as in a builder.
     known =
       owner.type.kind === "class"
-        ? (classMember(m, owner.type, key, { ...object, value: owner }, node, scope) ?? known)
+        ? (classMember(m, owner.type, key, standingAt(object, owner), node, scope) ?? known)
         : undefined;
   }
   if (known) return known;
@@ -118,7 +119,7 @@ function opaqueMember(owner: Value, key: string, called: boolean): Value {
   }
   // A method that no table lists may be an extension from anywhere.
   const member = read(owner, key, originOf(owner) | (called || owner.kind === "structure" ? OUTSIDE : 0));
-  member.keyed = /[^\w$]/.test(key);
+
   if (owner.kind === "constant" && owner.typed) member.origin |= PRODUCTION;
   if (owner.kind === "structure" && owner.handle && !(member.origin & PRODUCTION)) member.foreign = key;
   // A caught failure is still in there, unless this looks at it.
@@ -140,7 +141,7 @@ function structureMember(
   if (entry && owner.origin === 0 && owner.written) m.trace.readBack.add(node);
   if (entry) return entry.kind === "closure" ? bound(m, entry, owner, node) : inheriting(entry, owner, key);
   const inherited =
-    type?.kind === "class" ? classMember(m, type, key, { ...from, value: owner }, node, scope) : undefined;
+    type?.kind === "class" ? classMember(m, type, key, standingAt(from, owner), node, scope) : undefined;
   if (inherited) return inheriting(inherited, owner, key);
   const spread = owner.spreads.findLast((value) => value.kind !== "structure" || value.members?.has(key));
   if (spread && !meaningOf(m, "methods", key)) return readMember(m, spread, key, node, scope);
@@ -159,7 +160,8 @@ function inheriting(entry: Value, owner: Value, key: string): Value {
 /** A function as the method of `self`. A getter is called on the spot. */
 export function bound(m: Machine, method: Value, self: Value, node: Tree.Node): Value {
   if (method.kind !== "closure" || method.node.receiver === undefined || method.self) return method;
-  const closure = { ...method, self };
+  const closure = closureOf(method.node, method.scope, self);
+  closure.origin = method.origin;
   const run = method.node.getter && !method.scope.production;
   return run ? invoke(m, closure, [], { node, file: m.frame.closure?.scope.module.file ?? m.file }) : closure;
 }
@@ -183,7 +185,7 @@ function doubleMember(m: Machine, owner: Double, key: string, node: Tree.Node, s
   const stored = owner.members?.get(key);
   if (stored?.kind === "constant" && m.trace.calls.length > 0) return constant(stored.value, PRODUCTION);
   if (stored) return inheriting(stored, owner, key);
-  const method = methodOf(m, "double", { ...from, value: owner }, key, node, scope);
+  const method = methodOf(m, "double", standingAt(from, owner), key, node, scope);
   if (method) return method;
   if (key === "default") return owner;
   if (owner.endPatch && key === "start") return { kind: "native", origin: DOUBLE, call: () => owner };
@@ -201,7 +203,7 @@ function callsMember(
   from: Sourced,
 ): Value | undefined {
   if (SIZE.has(key)) return { ...owner, withArguments: false };
-  return methodOf(m, "double", { ...from, value: owner.double }, key, node, scope);
+  return methodOf(m, "double", standingAt(from, owner.double), key, node, scope);
 }
 
 function choiceMember(

@@ -4,7 +4,7 @@ import { evaluate, sourced, sourcedAll } from "./evaluate.js";
 import { type Machine, newGuard, type Scope, under } from "./machine.js";
 import { operation, originOf, unaliased } from "./origin.js";
 import { observe } from "./record.js";
-import { constant, constantOf, type Sourced, unknown, type Value } from "./values.js";
+import { constant, constantOf, type Sourced, standingAt, unknown, type Value } from "./values.js";
 
 export function applyOperator(m: Machine, node: Tree.Operator, scope: Scope): Value {
   const [first, ...rest] = node.operands;
@@ -45,7 +45,7 @@ export function operate(m: Machine, op: Tree.OperatorName, operands: Sourced[], 
     case "yield":
       return yieldValue(m, first?.value ?? constant(null));
     case "type-check":
-      observe(m, { claim: "compiles", subject: first ?? { ...place, value: unknown() }, library: "types" }, place);
+      observe(m, { claim: "compiles", subject: first ?? standingAt(place, unknown()), library: "types" }, place);
       return first?.value ?? constant(null);
     case "unwrap":
       if (first) observe(m, { claim: "succeeds", subject: first, library: "globals", incidental: true }, place);

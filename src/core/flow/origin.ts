@@ -1,8 +1,10 @@
 import type { OperatorName } from "../model/tree.js";
-import { constant, type Operation, type Reference, type Sourced, type Value } from "./values.js";
+import { constant, type Operation, OUTSIDE, PRODUCTION, type Reference, type Sourced, type Value } from "./values.js";
 
 const MAX_DEPTH = 4;
 const MAX_OPTIONS = 2000;
+const BEYOND = PRODUCTION | OUTSIDE;
+const NOTHING: Value[] = [];
 
 /** Operators that look at a value's outside only, and so run none of its type's code. */
 const STRUCTURAL = new Set<OperatorName>(["variant", "present", "succeeded", "payload", "unwrap", "same", "reference"]);
@@ -12,21 +14,25 @@ const ALIASES = new Set<OperatorName>(["same", "reference", "unwrap", "payload",
 
 export function contentsOf(value: Value): Value[] {
   if (value.kind === "choice") return value.options;
-  if (value.kind !== "structure") return [];
+  if (value.kind !== "structure") return NOTHING;
   if (!value.members && value.spreads.length === 0) return value.items;
-  return [...value.items, ...(value.members?.values() ?? []), ...value.spreads];
+  const contents = value.items.concat(value.spreads);
+  if (value.members) for (const member of value.members.values()) contents.push(member);
+  return contents;
 }
 
 /** The origin of a value with all that it holds. Using a struct whole may run its type's code, unless `inert`. */
 export function originOf(value: Value, inert = false, depth = 0): number {
-  let origin = value.origin;
-  if (depth === MAX_DEPTH) return origin;
+  let { kind, origin } = value;
+  if (depth === MAX_DEPTH || (kind !== "operation" && kind !== "structure" && kind !== "choice")) return origin;
   if (value.kind === "operation" && ALIASES.has(value.op)) {
     for (const operand of value.operands) origin |= originOf(operand.value, inert, depth + 1);
   }
   if (value.kind === "structure" && value.type && !inert) origin |= value.type.origin;
-  if (value.kind === "structure" || value.kind === "choice") {
-    for (const part of contentsOf(value)) origin |= originOf(part, inert, depth + 1);
+  for (const part of contentsOf(value)) {
+    // Production code and libraries outweigh whatever else may be in there.
+    if ((origin & BEYOND) === BEYOND) break;
+    origin |= originOf(part, inert, depth + 1);
   }
   return origin;
 }
@@ -68,7 +74,14 @@ export function operation(op: OperatorName, operands: Sourced[]): Operation {
     STRUCTURAL.has(op) || (counted && counted.kind === "structure" && !counted.type) || false,
   );
   // An alias finds its origin through its operand, which may yet change.
-  return { kind: "operation", origin: ALIASES.has(op) ? (operands[0]?.value.origin ?? 0) : origin, op, operands };
+  return {
+    kind: "operation",
+    origin: ALIASES.has(op) ? (operands[0]?.value.origin ?? 0) : origin,
+    label: undefined,
+    op,
+    operands,
+    by: undefined,
+  };
 }
 
 /** The value behind `&x`, `Some(x)`, `x.clone()` and the like. */
@@ -86,6 +99,8 @@ export function unaliased(value: Value): Value {
 
 /** One of these values, chosen by something of that origin. */
 export function choice(values: readonly Value[], origin = 0): Value {
+  const [first] = values;
+  if (first && values.length === 1 && origin === 0) return first;
   const flat = new Set<Value>();
   let all = origin;
   for (const value of values) {
@@ -93,7 +108,7 @@ export function choice(values: readonly Value[], origin = 0): Value {
     if (value.kind !== "choice") flat.add(value);
     else for (const option of value.options) flat.add(option);
   }
-  const options = [...flat].slice(-MAX_OPTIONS);
+  const options = flat.size > MAX_OPTIONS ? [...flat].slice(-MAX_OPTIONS) : [...flat];
   const [only = constant(null)] = options;
   if (options.length <= 1 && (only.origin & all) === all) return only;
   return { kind: "choice", origin: all, options };

@@ -8,8 +8,9 @@ import { constantOf, nameOf, OUTSIDE, PRODUCTION, type Sourced, textOf, type Val
 function isInTest(m: Machine, { node, file }: Place): boolean {
   const { test } = m.trace;
   if (!test || file !== m.file) return false;
-  const spans = test.body?.kind === "closure" && test.body.scope.module.file === file ? [test, test.body.node] : [test];
-  return spans.some((span) => node.start >= span.start && node.start < span.end);
+  if (node.start >= test.start && node.start < test.end) return true;
+  const body = test.body?.kind === "closure" && test.body.scope.module.file === file ? test.body.node : test;
+  return node.start >= body.start && node.start < body.end;
 }
 
 export function siteOf(m: Machine, place: Place): Site {
@@ -36,18 +37,25 @@ function observation(m: Machine, claimed: Claimed, place: Place): Observation {
   for (const other of expected ? [expected] : args)
     if (claimed.claim !== "type") origin |= originOf(other.value, inert);
   const { at, helper } = siteOf(m, place);
-  return {
+  const seen: Observation = {
     at,
     helper,
+    claim: claimed.claim,
     negated: false,
+    subject,
+    expected,
+    args: undefined,
+    effect: undefined,
+    tolerance: undefined,
+    library: claimed.library,
     origin,
     phase: m.phase,
     guard: m.guard,
     capture: claimed.effect?.soft ? undefined : m.capture,
     lost: m.lost,
     after: m.trace.calls.length,
-    ...claimed,
   };
+  return Object.assign(seen, claimed);
 }
 
 export function observe(m: Machine, claimed: Claimed, place: Place): Observation {
@@ -82,11 +90,11 @@ export function noteFailure(m: Machine, place: Place, library: string, soft = fa
     const subject = guard.attempted;
     if (subject) observe(m, { claim: "throws", negated: true, subject, library, capture, guard: guard.parent }, place);
   } else if (guard?.condition) {
-    const claimed = { claim: "truthy", negated: guard.holds, subject: guard.condition, library, capture } as const;
+    const { holds, condition, parent, implied } = guard;
     observe(
       m,
-      { ...claimed, guard: guard.parent, byFailure: true },
-      guard.implied ? place : { ...place, node: guard.condition.node },
+      { claim: "truthy", negated: holds, subject: condition, library, capture, guard: parent, byFailure: true },
+      implied ? place : condition,
     );
   } else {
     // It must not be reached: a callback that must not run, or the line after one that must throw.
@@ -152,7 +160,7 @@ export function noteRead(m: Machine, node: Tree.Name, scope: Scope, value: Value
     while (holder?.trace === trace && !holder.variables.has(node.name)) holder = holder.parent;
     trace.exposed = holder?.trace !== trace;
   }
-  if (m.writers.size === 0) return value;
+  if (m.writers.size === 0 || value.fixed) return value;
   if (m.phase === "setup" || m.phase === "teardown") m.maintained.add(value);
   const writer = m.writers.get(value);
   if (writer && writer !== trace.test && m.phase === "body")

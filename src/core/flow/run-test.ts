@@ -32,6 +32,7 @@ import {
   OUTSIDE,
   PRODUCTION,
   type Sourced,
+  standingAt,
   structure,
   textOf,
   unknown,
@@ -51,7 +52,7 @@ export function runTest(m: Machine, test: Declared): Run {
   const trace = newTrace(test);
   for (const [owner, patches] of m.fileTrace.patches) trace.patches.set(owner, new Map(patches));
   const run = { test, trace, marks: [...test.marks, ...outwards(test.suite).flatMap((suite) => suite.marks)] };
-  const mocked = new Map(m.mockedModules);
+  const mocked = m.mockedModules;
   try {
     apart(m, trace, "setup", () => (test.declaration ? runDeclared(m, run, test.declaration) : runRegistered(m, run)));
   } catch (error) {
@@ -109,7 +110,7 @@ function runRegistered(m: Machine, { test, marks }: Run): void {
       row ? columnOf(row, index) : context ? handleOf(context) : unknown();
     for (const closure of closuresAmong([{ value: body } as Sourced])) {
       const onReturn = main ? returnJudge(m, closure.node) : undefined;
-      invoke(m, { ...closure, self }, [], undefined, { callback: true, supply, onReturn });
+      invoke(m, closureOf(closure.node, closure.scope, self), [], undefined, { callback: true, supply, onReturn });
     }
   };
   const runBody = (): void => {
@@ -120,7 +121,7 @@ function runRegistered(m: Machine, { test, marks }: Run): void {
       file: m.file,
     } satisfies Place;
     // A body that a library wraps is still the body.
-    const wrapped = body.kind === "result" ? closuresAmong(body.args) : closuresAmong([{ ...place, value: body }]);
+    const wrapped = body.kind === "result" ? closuresAmong(body.args) : closuresAmong([standingAt(place, body)]);
     for (const closure of wrapped) run({ body: closure, context: test.context }, rows && elementOf(rows), true);
     if (body.kind !== "closure")
       noteUnknown(m, place, `its body comes from ${nameOf(body) || "code that we cannot follow"}`);
@@ -139,7 +140,7 @@ function runRegistered(m: Machine, { test, marks }: Run): void {
 }
 
 function mustFail(m: Machine, place: Place, library = "globals"): void {
-  observe(m, { claim: "throws", subject: { ...place, value: unknown(PRODUCTION) }, library }, place);
+  observe(m, { claim: "throws", subject: standingAt(place, unknown(PRODUCTION)), library }, place);
 }
 
 /** The argument at that index, for rows that are either lists or single values. */
@@ -182,7 +183,7 @@ function provide(declaring: Declaring, name: string, asker?: Tree.FunctionNode):
 
 function runFixture(declaring: Declaring, { module, body, owner }: Provider): Value {
   const { m, running } = declaring;
-  const closure: Closure = { ...closureOf(body, moduleScope(m, module)), self: owner && declaring.self };
+  const closure: Closure = closureOf(body, moduleScope(m, module), owner && declaring.self);
   const yielded = { observations: -1 };
   running.add(body);
   const onYield = (): void => {
@@ -222,7 +223,7 @@ function applyDecorators(declaring: Declaring, run: Run, nodes: Tree.Node[], sco
     let value = unaliased(given.value);
     if (value.kind === "library" && value.meaning?.does?.is === "mark")
       value = callValue(m, given, [], given.node, scope);
-    if (value.kind === "structure") for (const item of contentsOf(value)) apply({ ...given, value: item });
+    if (value.kind === "structure") for (const item of contentsOf(value)) apply(standingAt(given, item));
     else if (value.kind === "library") {
       run.marks.push(...(value.chain.marks ?? []));
       m.trace.delegates ||= (value.meaning ?? meaningOf(m, value.api, "()"))?.does?.is === "delegate";
@@ -269,7 +270,7 @@ function runHooks(declaring: Declaring, names: string[] | undefined, scope: Scop
     const type = self?.kind === "structure" ? self.type : undefined;
     const method =
       type?.kind === "class"
-        ? classMember(m, type, name, { ...place, value: self as Value }, place.node, scope)
+        ? classMember(m, type, name, standingAt(place, self as Value), place.node, scope)
         : undefined;
     const hook = method ?? (definitionsOf(scope.module).has(name) ? topLevelName(m, scope, name) : undefined);
     if (hook?.kind === "closure") invoke(m, hook, [], undefined, { supply: () => unknown() });
@@ -295,7 +296,7 @@ function runDeclared(m: Machine, run: Run, declaration: Declaration): void {
   const runBody = (): void => {
     const supply = (parameter: Tree.Parameter): Value | undefined => supplied(declaring, parameter);
     const action = (): Value =>
-      invoke(m, { ...closureOf(body, scope), self }, args, undefined, {
+      invoke(m, closureOf(body, scope, self), args, undefined, {
         callback: true,
         supply,
         onReturn: returnJudge(m, body),

@@ -1,6 +1,6 @@
 import type { Claim, Effect, Meaning } from "../model/library.js";
 import type * as Tree from "../model/tree.js";
-import type { Capture, Guard, Observation, Scope } from "./machine.js";
+import type { Capture, Guard, Observation, Place, Scope } from "./machine.js";
 
 /** Where a value came from, as bits. A value with none is made of the test's own literals. */
 export const PRODUCTION = 1;
@@ -237,19 +237,37 @@ export type Value =
   | Unknown;
 
 export function constant(value: Tree.Constant, origin = 0): Constant {
-  return { kind: "constant", origin, value };
+  return { kind: "constant", origin, label: undefined, value };
 }
 
 export function unknown(origin = OUTSIDE, foreign?: string): Unknown {
-  return { kind: "unknown", origin, foreign };
+  return { kind: "unknown", origin, label: undefined, foreign };
 }
 
 export function structure(items: Value[] = [], type?: Value): Structure {
-  return { kind: "structure", origin: 0, items, spreads: [], type };
+  return {
+    kind: "structure",
+    origin: 0,
+    label: undefined,
+    members: undefined,
+    items,
+    spreads: [],
+    type,
+    written: undefined,
+  };
 }
 
-export function library(api: string, name: string, chain: Chain = {}, origin = OUTSIDE): Library {
-  return { kind: "library", origin, api, name, chain };
+export const NO_CHAIN: Chain = {};
+
+export function library(
+  api: string,
+  name: string,
+  chain = NO_CHAIN,
+  origin = OUTSIDE,
+  meaning?: Meaning,
+  receiver?: Sourced,
+): Library {
+  return { kind: "library", origin, label: undefined, fixed: false, api, name, chain, meaning, receiver };
 }
 
 export function double(name: string, parent?: Double): Double {
@@ -257,11 +275,35 @@ export function double(name: string, parent?: Double): Double {
 }
 
 export function read(object: Value, key: string, origin = object.origin): Read {
-  return { kind: "read", origin, object, key, foreign: object.foreign };
+  return {
+    kind: "read",
+    origin,
+    label: undefined,
+    foreign: object.foreign,
+    capture: undefined,
+    object,
+    key,
+    keyed: false,
+    argument: false,
+  };
 }
 
 export function result(callee: Value, args: Sourced[], origin: number): Result {
-  return { kind: "result", origin, callee, args, foreign: callee.foreign };
+  return {
+    kind: "result",
+    origin,
+    label: undefined,
+    foreign: callee.foreign,
+    capture: callee.capture,
+    callee,
+    args,
+    returned: undefined,
+  };
+}
+
+/** A value in the place of some expression. Spreading would do, but is several times slower. */
+export function standingAt({ node, file }: Place, value: Value): Sourced {
+  return { value, node, file, name: undefined };
 }
 
 export function setMember(owner: Value, key: string, value: Value): Value {

@@ -11,9 +11,10 @@ import { callBehind, gradeSuccess, unitOf } from "./success.js";
 export interface Graded extends Grade {
   seen: Observation;
   atom: Atom;
+  conditional: boolean;
 }
 
-export type Settled = Graded & { strength: Strength; conditional: boolean };
+export type Settled = Graded & { strength: Strength };
 
 const WEAKEST_FIRST: Grade["strength"][] = [
   "inert",
@@ -34,7 +35,9 @@ export function gradeChecks(m: Machine, trace: Trace): Settled[] {
   const quick = grade(false);
   const plainlyReal = quick.some(({ strength, atom }) => strength === "real" && isPlain(atom));
   const graded = settleSuccess(m, trace, plainlyReal ? quick : grade(true));
-  return withoutMarkers(trace, graded).map((check) => ({ ...check, conditional: isConditional(trace, check.seen) }));
+  const checks = withoutMarkers(trace, graded);
+  for (const check of checks) check.conditional = isConditional(trace, check.seen);
+  return checks;
 }
 
 /** Whether a claim is real whatever production code returns. */
@@ -76,11 +79,11 @@ function counts(trace: Trace, seen: Observation): boolean {
 function gradeObservation(m: Machine, trace: Trace, seen: Observation, curious: boolean): Graded[] {
   const grading = { m, trace, seen, curious };
   return clausesOf(seen).map((alternatives) => {
-    const graded = alternatives.map((atom) => ({
-      ...gradeAtom(grading, seen.phase === "teardown" ? { ...atom, origin: atom.origin | PRODUCTION } : atom),
-      seen,
-      atom,
-    }));
+    const graded = alternatives.map((atom): Graded => {
+      if (seen.phase === "teardown") atom.origin |= PRODUCTION;
+      const { strength, why } = gradeAtom(grading, atom);
+      return { strength, why, seen, atom, conditional: false };
+    });
     return graded.length === 1 ? (graded[0] as Graded) : eitherOf(graded);
   });
 }
@@ -120,32 +123,33 @@ function eitherOf(sides: Graded[]): Graded {
   return real && (weakest as Graded).strength !== "tautology" ? real : (weakest as Graded);
 }
 
-function settleSuccess(m: Machine, trace: Trace, graded: Graded[]): (Graded & { strength: Strength })[] {
+function settleSuccess(m: Machine, trace: Trace, graded: Graded[]): Settled[] {
   const real = graded.some(({ strength }) => strength === "real");
+  if (real) return graded.filter((check): check is Settled => check.strength !== "success");
   const calls = new Map<Graded, Result | undefined>();
   for (const check of graded) if (check.strength === "success") calls.set(check, callBehind(check.atom.subject.value));
   const explicit = [...calls].flatMap(([{ seen }, call]) => (call && !seen.incidental && !seen.helper ? [call] : []));
   const checked = [...calls.values()].filter((call) => call !== undefined);
-  const natural = real || calls.size === 0 ? undefined : unitOf(trace);
+  const natural = calls.size === 0 ? undefined : unitOf(trace);
   const unit =
     natural && (checked.includes(natural) ? natural : unitOf(trace, explicit.length > 0 ? explicit : checked));
   return graded.flatMap((check) => {
-    if (check.strength !== "success") return [check as Graded & { strength: Strength }];
+    if (check.strength !== "success") return [check as Settled];
     const call = calls.get(check);
     check.seen.call = trace.calls.find((other) => other.value === call);
     const stated = !check.seen.incidental && !check.seen.helper;
     const ran: Grade = { strength: "ran", why: "is only checked to succeed" };
     let grade: Grade | undefined;
     if (call && call === unit) grade = call === natural || stated ? gradeSuccess(m, trace, call) : ran;
-    else if (!call && !real && !unit && check.atom.origin & PRODUCTION) grade = ran;
-    else if (!call && !real && !unit && stated) grade = ran;
-    return grade ? [{ ...check, ...grade } as Graded & { strength: Strength }] : [];
+    else if (!call && !unit && (stated || check.atom.origin & PRODUCTION)) grade = ran;
+    return grade ? [{ ...check, ...grade } as Settled] : [];
   });
 }
 
 /** A constant check may only mark that a place was reached, and a helper's check on its own arguments is no verdict. */
 function withoutMarkers<Check extends Graded>(trace: Trace, checks: Check[]): Check[] {
   const idle = (check: Check): boolean => check.strength === "tautology" || check.strength === "mocked";
+  if (checks.every(({ strength, seen }) => strength === "real" && !seen.reached)) return checks;
   const live = checks.some((check) => !idle(check) && check.strength !== "inert");
   return checks.flatMap((check) => {
     const { seen } = check;

@@ -198,7 +198,12 @@ function isLookup(value: Value): boolean {
     );
   if (value.kind === "library") return isLookupName(value.name);
   if (value.kind === "read")
-    return value.keyed === true || value.argument === true || (value.key === "0" && isLookup(value.object));
+    return (
+      value.keyed === true ||
+      /[^\w$]/.test(value.key) ||
+      value.argument === true ||
+      (value.key === "0" && isLookup(value.object))
+    );
   if (value.kind !== "result" || value.args.length === 0) return false;
   const name = nameOf(value);
   const [key] = value.args as [Sourced];

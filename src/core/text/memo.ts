@@ -2,8 +2,12 @@
 export function memoize<Result>(compute: (key: string) => Result): (key: string) => Result {
   const results = new Map<string, Result>();
   return (key) => {
-    if (!results.has(key)) results.set(key, compute(key));
-    return results.get(key) as Result;
+    let result = results.get(key);
+    if (result === undefined && !results.has(key)) {
+      result = compute(key);
+      results.set(key, result);
+    }
+    return result as Result;
   };
 }
 

@@ -9,6 +9,7 @@ export async function createLanguage(): Promise<Language> {
     dialect: {
       blockScoped: true,
       errorValues: true,
+      booleanConditions: true,
       catchesFailure: [],
       declaresByCall: new RegExp(`${IMPORTS_GINKGO.source}|\\b[FPX]?(?:It|Specify|Describe|DescribeTable)\\(\\s*["\`]`),
       commentedTest:

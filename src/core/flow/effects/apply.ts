@@ -3,7 +3,16 @@ import type { Node } from "../../model/tree.js";
 import { callUnfollowed } from "../calls.js";
 import type { Machine, Place, Scope } from "../machine.js";
 import { originOfAll } from "../origin.js";
-import { type Chain, type Library, library, OUTSIDE, type Sourced, type Value } from "../values.js";
+import {
+  type Chain,
+  type Library,
+  library,
+  NO_CHAIN,
+  OUTSIDE,
+  read as readOf,
+  type Sourced,
+  type Value,
+} from "../values.js";
 import { CHECK_EFFECTS } from "./checks.js";
 import { DECLARING_EFFECTS } from "./declare.js";
 import { DOUBLE_EFFECTS } from "./doubles.js";
@@ -37,7 +46,7 @@ export function applyMeaning(m: Machine, member: Library, args: Sourced[], node:
   if (does) given = (handlers[does.is] as (use: Use, effect: Effect) => Value | undefined)(use, does);
   else if (!read) given = harmless(use, gives);
   const origin = member.origin | OUTSIDE | (use.carries.origin ?? 0) | (given ? 0 : originOfAll(args));
-  const value = given ?? library(gives ?? "plain", member.name, gives ? use.chain : {}, origin);
+  const value = given ?? library(gives ?? "plain", member.name, gives ? use.chain : NO_CHAIN, origin);
   if (read && !does && !member.receiver && !member.chain.subject) value.fixed = true;
   const { pending = member.pending, capture, manages } = use.carries;
   if (pending) value.pending = pending;
@@ -49,9 +58,10 @@ export function applyMeaning(m: Machine, member: Library, args: Sourced[], node:
 function harmless(use: Use, gives: string | undefined): Value | undefined {
   const { m, member, args, node, scope, file } = use;
   const callee: Value = member.receiver
-    ? { kind: "read", origin: member.origin, object: member.receiver.value, key: member.name }
-    : library("plain", member.name, {}, member.origin);
-  const value = callUnfollowed(m, { value: callee, node, file }, args, node, scope);
+    ? readOf(member.receiver.value, member.name, member.origin)
+    : library("plain", member.name, NO_CHAIN, member.origin);
+  callee.foreign = undefined;
+  const value = callUnfollowed(m, { value: callee, node, file, name: undefined }, args, node, scope);
   use.carries.origin = value.origin;
   return gives ? undefined : value;
 }

@@ -13,6 +13,7 @@ import {
   OUTSIDE,
   PRODUCTION,
   type Sourced,
+  standingAt,
   unknown,
   type Value,
 } from "../values.js";
@@ -31,7 +32,7 @@ function exercised(use: Use, given: Sourced, throws: boolean): Sourced {
   const run = (): Value => runCallback(m, value, 0, { place: use, kind: "inline" });
   const returned = throws ? capturing(m, { parent: m.capture, expected: true }, run) : run();
   const called = m.trace.calls.length > calls ? m.trace.calls.at(-1) : undefined;
-  if (!throws) return { ...given, value: returned };
+  if (!throws) return standingAt(given, returned);
   return called ?? { value: unknown(OUTSIDE), node: given.node, file: scope.module.file };
 }
 
@@ -140,7 +141,7 @@ export function handOverFunction(m: Machine, given: Library, origin: number, pla
     m.trace.waits = true;
     if (origin & PRODUCTION) noteDone({ m, ...place }, event);
   } else if (effect?.is === "check" || effect?.is === "fail") {
-    const subject = { ...place, value: unknown(origin) };
+    const subject = standingAt(place, unknown(origin));
     const claim = effect.is === "check" && effect.claim === "succeeds" ? "succeeds" : "satisfies";
     observe(m, { claim, subject, library: libraryName(given.api) }, place);
   } else if (given.handle) {
@@ -160,7 +161,7 @@ export const CHECK_EFFECTS: Handlers<
 > = {
   check,
   subject(use, { at, needsMatcher, pending }) {
-    const subject = argument(use.args, at) ?? use.member.receiver ?? { ...use, value: unknown() };
+    const subject = argument(use.args, at) ?? use.member.receiver ?? standingAt(use, unknown());
     const polls = pending === undefined ? undefined : mustBeAwaited(use, pending);
     use.chain = { subject, pending: polls, progress: needsMatcher ? { checked: false } : undefined };
   },
@@ -197,7 +198,7 @@ export const CHECK_EFFECTS: Handlers<
     if (!continues && use.m.guard?.condition) use.m.exit = "throw";
   },
   inert(use, { why }) {
-    const subject = use.chain.subject ?? { ...use, value: unknown() };
+    const subject = use.chain.subject ?? standingAt(use, unknown());
     observe(use.m, { claim: "satisfies", subject, library: libraryName(use.member.api), lost: why }, use);
   },
   log({ m, args }) {

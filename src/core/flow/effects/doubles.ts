@@ -22,6 +22,7 @@ import {
   result,
   type Sourced,
   setMember,
+  standingAt,
   textOf,
   unknown,
   type Value,
@@ -157,6 +158,8 @@ export const DOUBLE_EFFECTS: Handlers<
     const key = resolution ? keyOfResolution(resolution) : specifier;
     const actual = importModule(m, specifier, scope, true);
     const spies = constantOf(args[1]?.value.members?.get("spy")) === true;
+    // A copy, so that a mock made inside a test ends with that test.
+    m.mockedModules = new Map(m.mockedModules);
     m.mockedModules.delete(key);
     // Replacing a test framework's own module leaves its checks as they are.
     if (undo || spies || (actual.kind === "library" && actual.api !== "plain" && args.length > 1)) return undefined;
@@ -192,7 +195,7 @@ export const DOUBLE_EFFECTS: Handlers<
   },
   expectation(use, { pins, strict }) {
     const { m, chain, member, args } = use;
-    const subject = chain.subject ?? { ...use, value: unknown() };
+    const subject = chain.subject ?? standingAt(use, unknown());
     const seen =
       chain.expectation ??
       observe(

@@ -15,6 +15,7 @@ import {
   PRODUCTION,
   read,
   type Sourced,
+  standingAt,
   textOf,
   unknown,
   type Value,
@@ -129,7 +130,7 @@ export const RUNNING_EFFECTS: Handlers<"run" | "delegate" | "capture" | "recover
   // biome-ignore lint/suspicious/noThenProperty: the effect is named after the method, and this table is never awaited
   then(use, { handler }) {
     const { m, args, member } = use;
-    const promise = member.receiver ?? { ...use, value: unknown() };
+    const promise = member.receiver ?? standingAt(use, unknown());
     const before = m.trace.observations.length;
     const attempt = promise.value.attempt ?? newGuard(m, "attempt", originOf(promise.value));
     const onRejection = argument(args, handler);
