@@ -210,6 +210,7 @@ describe("what cannot be followed", () => {
     [workflow("run: docker compose run app pytest"), ["python"]],
     [{ ...workflow("run: docker build ."), Dockerfile: "RUN go test ./..." }, ["go"]],
     [{ ...workflow("run: python ci.py"), "ci.py": "import subprocess\nsubprocess.run(['pytest'])" }, ["python"]],
+    [workflow(script("ssh builder bash <<EOF\ngo test ./...\nEOF")), ["go"]],
     [workflow("run: cargo xtask ci"), ["rust"]],
   ])("%j is unknown", async (files, languages) => {
     const { ci } = await follow(files);

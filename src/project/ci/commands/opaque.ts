@@ -31,7 +31,7 @@ const TASK_RUNNERS: [RegExp, LanguageId[]?][] = [
   ],
   [/^(grunt|gulp|jake|hereby|wireit|nps|rush|lage|moon|aegir|kcd-scripts|vp|nub|nr|ut|wsrun|ultra)$/, ["javascript"]],
   [/^(mage|ginkgo|go-acc|overalls|courtney)$/, ["go"]],
-  [/^(wasm-pack|cargo-(?!deb|dist|audit|deny|binstall|zigbuild|fuzz)\S+)$/, ["rust"]],
+  [/^(wasm-pack|cargo-(?!deb|dist|sort|audit|deny|binstall|zigbuild|fuzz)\S+)$/, ["rust"]],
   [/^(task|mise|bazel|bazelisk|buck2?|pants|rake|earthly|dagger|nix|nix-shell|nix-build|devbox|ctest|meson|parallel)$/],
 ];
 

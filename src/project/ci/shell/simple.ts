@@ -3,9 +3,10 @@ import { isResolved } from "../../../core/ci/words.js";
 import { UNRESOLVED } from "../../../core/model/ci.js";
 import { baseName } from "../../../core/text/paths.js";
 import { runCommand } from "../commands/dispatch.js";
+import { testsStartedBy } from "../commands/opaque.js";
 import { MAX_DEPTH } from "../limits.js";
 import { notice, recover, type Status } from "../status.js";
-import { ANY_VARIABLE, absolute, blind, ROOT, shown, through, withVariables } from "../survey.js";
+import { ANY_VARIABLE, absolute, blind, type Call, ROOT, shown, through, withVariables } from "../survey.js";
 import { runBuiltin } from "./builtins.js";
 import { runNode, within } from "./interpreter.js";
 import { drop, textOf } from "./leniency.js";
@@ -70,10 +71,19 @@ export function runSimple(shell: Shell, node: Command): Status {
     if (argv[0] === "tee" && argv.includes(JOB_ENVIRONMENT_FILE)) exportToJob(shell, shell.input ?? UNRESOLVED);
     const own = runBuiltin(shell, argv, call);
     if (own) return own;
-    const status = runCommand(call, argv, shell.piped);
+    const status = [...runCommand(call, argv, shell.piped), ...runInput(call, argv, shell.input)];
     shell.truth = undefined;
     return /^(e?grep|rg|diff|cmp|jq|awk)$/.test(argv[0] as string) ? check(shell) : status;
   });
+}
+
+/** A script that is fed to a shell or an interpreter on standard input, here or on another machine. */
+function runInput(call: Call, argv: string[], input = ""): Status {
+  if (!argv.some((word) => /^(ssh|(ba|z)?sh|python3?|node)$/.test(word))) return [];
+  const started = testsStartedBy(input);
+  return started?.length === 0
+    ? []
+    : blind(call, `a script that is fed to \`${shown(argv.slice(0, 1))}\``, started, input);
 }
 
 function assignedValue(shell: Shell, { name, value, append, index }: Assignment): string[] {
