@@ -1,2 +1,3 @@
 #!/usr/bin/env node
-import "../dist/main.js";
+// CommonJS, as bin/package.json says, since Node's loader of ES modules would add a tenth to a short run.
+require("../dist/launch.cjs");

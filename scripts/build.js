@@ -1,23 +1,24 @@
-import { cpSync, rmSync } from "node:fs";
+import { cpSync, rmSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { bundleProgram, precompile } from "./bundle.js";
 
 const root = new URL("..", import.meta.url);
 
 rmSync(new URL("dist", root), { recursive: true, force: true });
 await build({
   absWorkingDir: fileURLToPath(root),
-  entryPoints: { main: "src/cli/main.ts" },
-  outdir: "dist",
-  bundle: true,
-  // Each dynamic import becomes a file of its own, so a run loads only the commands and parsers that it uses.
-  splitting: true,
-  format: "esm",
+  entryPoints: ["src/launch.ts"],
+  outfile: "dist/launch.cjs",
+  format: "cjs",
   platform: "node",
   target: "node20.19",
-  packages: "external",
   logLevel: "warning",
 });
+const { script, notices } = await bundleProgram(fileURLToPath(root));
+writeFileSync(new URL("dist/program.js", root), script);
+writeFileSync(new URL("dist/program.v8", root), precompile(script));
+writeFileSync(new URL("dist/NOTICES.md", root), notices);
 
 // Agents run in other processes, most of them inside the user's test runner, so each is one file that imports nothing.
 await build({

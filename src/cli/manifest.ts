@@ -1,6 +1,3 @@
-import { createRequire } from "node:module";
+import manifest from "../../package.json" with { type: "json" };
 
-/** Our own package.json, found from `dist`, where every built file lies. */
-export const MANIFEST: { name: string; version: string; description: string } = createRequire(import.meta.url)(
-  "../package.json",
-);
+export const MANIFEST: { name: string; version: string; description: string } = manifest;

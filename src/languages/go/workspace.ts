@@ -37,7 +37,6 @@ export class GoWorkspace implements Workspace {
   readonly #packages: Packages;
   readonly #modules: GoModules;
   readonly #references: References;
-  readonly #loaded = new Map<string, Module>();
   /** Test files that parsed cleanly and were judged. From then on only their helpers are wanted. */
   readonly #released = new Set<string>();
 
@@ -54,14 +53,9 @@ export class GoWorkspace implements Workspace {
     return within.filter((path) => holdsTests(path) && !isForeign(path) && !isSampleInput(path));
   }
 
-  load(id: string): Module {
-    let module = this.#loaded.get(id);
-    if (!module) {
-      module = this.#snapshot.has(id) ? this.#read(id) : build.emptyModule(id, this.fileOf(id));
-      this.#loaded.set(id, module);
-    }
-    return module;
-  }
+  readonly load = memoize(
+    (id): Module => (this.#snapshot.has(id) ? this.#read(id) : build.emptyModule(id, this.fileOf(id))),
+  );
 
   #read(file: string): Module {
     const text = this.#snapshot.read(file);
@@ -153,8 +147,8 @@ export class GoWorkspace implements Workspace {
   }
 
   release(file: string): void {
-    const module = this.#loaded.get(file);
-    if (module && !module.unreadable && module.damaged.length === 0) this.#released.add(file);
-    this.#loaded.delete(file);
+    const module = this.load(file);
+    if (!module.unreadable && module.damaged.length === 0) this.#released.add(file);
+    this.load.forget(file);
   }
 }

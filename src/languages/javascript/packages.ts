@@ -1,5 +1,5 @@
 import type { Snapshot } from "../../core/model/snapshot.js";
-import { memoize } from "../../core/text/memo.js";
+import { memoize, perObject } from "../../core/text/memo.js";
 import { ancestorsOf, baseName, directoryOf, isForeign, isSampleInput, joinPath } from "../../core/text/paths.js";
 import { type Document, valueAt } from "../../formats/document.js";
 import { readScriptConfig } from "./config/index.js";
@@ -21,7 +21,7 @@ export interface Packages {
   dependency(name: string, directory: string): string | undefined;
 }
 
-const cache = new WeakMap<Snapshot, Packages>();
+const cache = perObject<Snapshot, Packages>();
 const RELEVANT = /\.([cm]?[jt]sx?|jsonc?|ya?ml|sh)$|(^|\/)(Makefile|justfile|\.taprc)$/;
 
 function open(snapshot: Snapshot): Packages {
@@ -52,7 +52,5 @@ function open(snapshot: Snapshot): Packages {
 }
 
 export function packagesOf(snapshot: Snapshot): Packages {
-  const packages = cache.get(snapshot) ?? open(snapshot);
-  cache.set(snapshot, packages);
-  return packages;
+  return cache(snapshot, open);
 }

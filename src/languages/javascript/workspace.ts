@@ -23,7 +23,6 @@ function fileOf(id: string): string {
 }
 
 export function openWorkspace(snapshot: Snapshot, parser: Parser): Workspace {
-  const modules = new Map<string, Module>();
   const resolver = new Resolver(snapshot);
   const fileFor = (specifier: string, from: string): string | undefined => {
     const resolution = resolver.resolve(specifier, from);
@@ -51,7 +50,7 @@ export function openWorkspace(snapshot: Snapshot, parser: Parser): Workspace {
     return LOOSE_TEST_CALL.test(text) || (importedRunner(text) !== undefined && collection.isFound(path));
   };
 
-  const read = (id: string): Module => {
+  const load = memoize((id): Module => {
     const file = fileOf(id);
     if (!languageOf(file)) return emptyModule(id, file);
     const text = snapshot.read(file);
@@ -59,15 +58,11 @@ export function openWorkspace(snapshot: Snapshot, parser: Parser): Workspace {
     const module = lowerModule(parser, file, text);
     if (id !== file) return productOf(module);
     return text.includes(IN_SOURCE) ? testsOf(module) : module;
-  };
+  });
 
   return {
     testFiles: (within = snapshot.paths) => within.filter(mayDeclareTests),
-    load(id) {
-      const module = modules.get(id) ?? read(id);
-      modules.set(id, module);
-      return module;
-    },
+    load,
     resolve: (specifier, from) =>
       specifier === PRODUCT ? { module: from + PRODUCT } : resolver.resolve(specifier, from),
     role,
@@ -75,6 +70,6 @@ export function openWorkspace(snapshot: Snapshot, parser: Parser): Workspace {
     findMethod: methodFinder(snapshot, fileFor),
     declarations: () => [],
     collection: (file) => collection.of(file),
-    release: (file) => void modules.delete(file),
+    release: load.forget,
   };
 }

@@ -1,11 +1,11 @@
 import { importOf, member, opaque } from "../../core/model/build.js";
 import type { ClassNode, FunctionNode, Module, Node } from "../../core/model/tree.js";
 import type { Provider } from "../../core/model/workspace.js";
-import { lazy, memoize } from "../../core/text/memo.js";
+import { lazy, memoize, perObject } from "../../core/text/memo.js";
 import { baseName } from "../../core/text/paths.js";
 import { specifierFor } from "./imports.js";
 import { isCallOf, isConstant, itemsOf, keyword, lastName, stringOf, stringsIn } from "./nodes.js";
-import { perNode, type Sources } from "./sources.js";
+import type { Sources } from "./sources.js";
 import { type Definition, namesOf, starImports, trace } from "./symbols.js";
 
 interface Fixture extends Provider {
@@ -49,8 +49,8 @@ function fixtureOf(name: string, module: string, body: Node, decorator?: Node): 
 }
 
 export function openFixtures(sources: Sources): Fixtures {
-  const moduleCache = perNode<Module, Fixture[]>();
-  const standingCache = perNode<Standing, Fixture[]>();
+  const moduleCache = perObject<Module, Fixture[]>();
+  const standingCache = perObject<Standing, Fixture[]>();
   const mayHoldFixtures = memoize((id) => /fixture|import \*/.test(sources.text(id)));
 
   function ownModule(specifier: string, from: string): string[] {
@@ -121,7 +121,7 @@ export function openFixtures(sources: Sources): Fixtures {
     ]);
   }
 
-  const autouseCache = perNode<Standing, string[]>();
+  const autouseCache = perObject<Standing, string[]>();
   return {
     find(name, standing, asker) {
       const named = visible(standing).filter((fixture) => fixture.name === name);

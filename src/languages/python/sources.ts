@@ -26,7 +26,7 @@ export interface Sources extends Imports {
 export function openSources(snapshot: Snapshot): Sources {
   const configOf = memoize((directory) => pytestConfigFor(snapshot, directory));
   const imports = openImports(snapshot, configOf);
-  const modules = new Map<string, Module>();
+  const load = memoize(lower);
   const textOf = (file: string): string => (snapshot.has(file) ? snapshot.read(file) : undefined) ?? "";
   const role = memoize((id) => roleOf(id, textOf(id), configOf(directoryOf(id))));
 
@@ -47,26 +47,13 @@ export function openSources(snapshot: Snapshot): Sources {
     files: lazy(() => snapshot.paths.filter((path) => path.endsWith(".py") && !isForeign(path))),
     text: textOf,
     role,
-    load(id) {
-      const module = modules.get(id) ?? lower(id);
-      modules.set(id, module);
-      return module;
-    },
-    release: (file) => void modules.delete(file),
+    load,
+    release: load.forget,
     config: (file) => configOf(directoryOf(file)),
     conftests: memoize((file) =>
       ancestorsOf(file)
         .map((folder) => joinPath(folder, "conftest.py"))
         .filter((path) => snapshot.has(path)),
     ),
-  };
-}
-
-/** Remembers an answer for as long as the tree that it is about is kept. */
-export function perNode<Key extends object, Result>(): (key: Key, compute: () => Result) => Result {
-  const results = new WeakMap<Key, Result>();
-  return (key, compute) => {
-    if (!results.has(key)) results.set(key, compute());
-    return results.get(key) as Result;
   };
 }

@@ -1,7 +1,8 @@
 import type { ClassNode, Module, Node } from "../../core/model/tree.js";
+import { perObject } from "../../core/text/memo.js";
 import { isStandardLibrary } from "./libraries/index.js";
 import { type Binding, bindingsIn } from "./nodes.js";
-import { perNode, type Sources } from "./sources.js";
+import type { Sources } from "./sources.js";
 
 /** Follows names through aliases and imports without evaluating anything, as collection needs. */
 
@@ -22,9 +23,9 @@ export interface Lineage {
 }
 
 const LONGEST_CHAIN = 40;
-const bindingCache = perNode<Module, Binding[]>();
-const nameCache = perNode<Module, Map<string, Node>>();
-const lineageCache = perNode<ClassNode, Lineage>();
+const bindingCache = perObject<Module, Binding[]>();
+const nameCache = perObject<Module, Map<string, Node>>();
+const lineageCache = perObject<ClassNode, Lineage>();
 
 export function bindingsOf(module: Module): Binding[] {
   return bindingCache(module, () => bindingsIn(module.body));

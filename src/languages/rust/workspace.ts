@@ -2,6 +2,7 @@ import { emptyModule } from "../../core/model/build.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
 import type { Module } from "../../core/model/tree.js";
 import type { Workspace } from "../../core/model/workspace.js";
+import { memoize } from "../../core/text/memo.js";
 import { isSampleInput, isTestPath } from "../../core/text/paths.js";
 import { collectionOf, isInput } from "./collection.js";
 import { readCrates } from "./crates.js";
@@ -17,15 +18,10 @@ const DOC_COMMENT = /^[ \t]*\/\/[/!].*/gm;
 export function openWorkspace(snapshot: Snapshot): Workspace {
   const crates = readCrates(snapshot);
   const definitions = findDefinitions(crates);
-  const units = new Map<string, Unit>();
-
-  function unitOf(file: string): Unit {
-    const unit =
-      units.get(file) ??
-      lowerFile(crates, definitions, file, snapshot.read(file) ?? { unreadable: snapshot.whyUnreadable(file) });
-    units.set(file, unit);
-    return unit;
-  }
+  const unitOf = memoize(
+    (file): Unit =>
+      lowerFile(crates, definitions, file, snapshot.read(file) ?? { unreadable: snapshot.whyUnreadable(file) }),
+  );
 
   /** The module with an `impl` that defines `Type.method`, for a type that module `id` declares. */
   function implOf(id: string, name: string): { module: string; name: string } | undefined {
@@ -86,6 +82,6 @@ export function openWorkspace(snapshot: Snapshot): Workspace {
     findMethod: definitions.findMethod,
     declarations: (file) => declarationsOf(unitOf(file)),
     collection: (file) => collectionOf(crates, file),
-    release: (file) => void units.delete(file),
+    release: unitOf.forget,
   };
 }

@@ -1,4 +1,5 @@
 import type { Snapshot } from "../../../core/model/snapshot.js";
+import { perObject } from "../../../core/text/memo.js";
 import { baseName, directoryOf, joinPath } from "../../../core/text/paths.js";
 import { type Document, type KeyPath, valueAt } from "../../../formats/document.js";
 import { readYaml } from "../../../formats/yaml.js";
@@ -128,7 +129,7 @@ class Finder {
   }
 }
 
-const cache = new WeakMap<Snapshot, { setups: Setup[]; commands: Command[] }>();
+const cache = perObject<Snapshot, { setups: Setup[]; commands: Command[] }>();
 
 function find(snapshot: Snapshot): { setups: Setup[]; commands: Command[] } {
   const finder = new Finder(snapshot);
@@ -145,9 +146,7 @@ function find(snapshot: Snapshot): { setups: Setup[]; commands: Command[] } {
 }
 
 export function runnersOf(snapshot: Snapshot): { setups: Setup[]; commands: Command[] } {
-  const runners = cache.get(snapshot) ?? find(snapshot);
-  cache.set(snapshot, runners);
-  return runners;
+  return cache(snapshot, find);
 }
 
 export function runnerSetups(snapshot: Snapshot): Setup[] {

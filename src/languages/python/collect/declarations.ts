@@ -1,9 +1,9 @@
 import type { FunctionNode, Module, Node } from "../../../core/model/tree.js";
 import type { Declaration, Provider } from "../../../core/model/workspace.js";
 import { locator } from "../../../core/text/lines.js";
-import { lazy } from "../../../core/text/memo.js";
+import { lazy, perObject } from "../../../core/text/memo.js";
 import { openFixtures, type Standing } from "../fixtures.js";
-import { perNode, type Sources } from "../sources.js";
+import type { Sources } from "../sources.js";
 import { inherited, lineageOf, namesOf } from "../symbols.js";
 import { type Candidate, candidatesIn } from "./candidates.js";
 import { classMarks, markerNames, moduleMarks, strictly, usedFixtures } from "./marks.js";
@@ -80,7 +80,7 @@ export function openDeclarations(sources: Sources, reachOf: (file: string) => Re
     const module = sources.load(file);
     const text = sources.text(file);
     const locate = lazy(() => locator(file, text));
-    const settings = perNode<object, Setting>();
+    const settings = perObject<object, Setting>();
     const { strictXfail } = sources.config(file);
 
     function declare({ body, suite, runners, uncollected }: Candidate): Declaration {

@@ -1,10 +1,10 @@
 import { importOf, member, opaque } from "../../../core/model/build.js";
 import type { Uncollected } from "../../../core/model/facts.js";
 import type { ClassNode, Module, Node } from "../../../core/model/tree.js";
-import { memoize } from "../../../core/text/memo.js";
+import { memoize, perObject } from "../../../core/text/memo.js";
 import { specifierFor } from "../imports.js";
 import { type Binding, isConstant, lastName } from "../nodes.js";
-import { perNode, type Sources } from "../sources.js";
+import type { Sources } from "../sources.js";
 import { bindingsOf, type Definition, inherited, isSameClass, lineageOf, memberOf, namesOf } from "../symbols.js";
 import { matchesName, mentions } from "./patterns.js";
 import type { Reach } from "./reach.js";
@@ -39,7 +39,7 @@ export function shadowedIn(bindings: Binding[]): Set<Binding> {
 }
 
 export function openSuites(sources: Sources, reachOf: (file: string) => Reach): Suites {
-  const cache = perNode<Module, Suite[]>();
+  const cache = perObject<Module, Suite[]>();
   const mentioning = memoize((name) => sources.files().filter((file) => mentions(sources.text(file), name) > 0));
 
   function of(file: string): Suite[] {

@@ -1,0 +1,3 @@
+await import("./cli/main.js");
+
+export {};
