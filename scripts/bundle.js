@@ -1,30 +1,15 @@
 // Makes the program one script, in which each module is set up only when it is first imported.
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
-import { isBuiltin } from "node:module";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { build } from "esbuild";
 import { parseSync } from "oxc-parser";
 
-/** These bring files of their own, and are loaded from where they are installed. */
-const INSTALLED = ["web-tree-sitter"];
-const OPTIONAL = ["@typescript-eslint/typescript-estree"];
+/** One brings files of its own, and the other is optional. */
+const INSTALLED = ["web-tree-sitter", "@typescript-eslint/typescript-estree"];
 const OWN_REQUIRE = "createRequire(import.meta.url)";
-
-/** An import statement cannot stand in a script, so what stays outside is required, and only when it is needed. */
-const requireOutside = {
-  name: "require-outside",
-  setup(plugin) {
-    plugin.onResolve({ filter: /^[^.]/ }, ({ path }) =>
-      isBuiltin(path) || INSTALLED.includes(path) ? { path, namespace: "outside" } : undefined,
-    );
-    plugin.onLoad({ filter: /./, namespace: "outside" }, ({ path }) => ({
-      contents: `module.exports = requireInstalled(${JSON.stringify(path)});`,
-    }));
-  },
-};
 
 /** Shows esbuild the lazy `require`s, which it cannot see through `createRequire`. */
 const revealRequires = {
@@ -41,7 +26,7 @@ const revealRequires = {
       if (/(_range|[\\/](lazy|walk|visitor))\.js$/.test(path)) return { contents: "module.exports = {};" };
       return {
         contents: path.endsWith("bindings.js")
-          ? text.replace(OWN_REQUIRE, 'createRequire(requireInstalled.resolve("oxc-parser"))')
+          ? text.replace(OWN_REQUIRE, 'createRequire(createRequire(import.meta.url).resolve("oxc-parser"))')
           : text.replace(`const require = ${OWN_REQUIRE};`, ""),
       };
     });
@@ -84,13 +69,12 @@ export async function bundleProgram(root) {
     absWorkingDir: root,
     entryPoints: ["src/program.ts"],
     bundle: true,
-    // The one format that allows a top-level await. With no import or export left, it is a function's body too.
-    format: "esm",
+    format: "cjs",
     platform: "node",
     mainFields: ["module", "main"],
     target: "node20.19",
-    external: OPTIONAL,
-    plugins: [requireOutside, revealRequires],
+    external: INSTALLED,
+    plugins: [revealRequires],
     define: { "import.meta.url": "launcherUrl" },
     minifyWhitespace: true,
     lineLimit: 200,
@@ -101,9 +85,9 @@ export async function bundleProgram(root) {
   });
   const code = asAscii(withHandedImport(outputFiles[0].text));
   const head = [
-    '(async function (requireInstalled, LAUNCHER, importInstalled) { "use strict";',
+    '(function (require, LAUNCHER, importInstalled) { "use strict";',
     `const BUILD_ID = "${createHash("sha256").update(code).digest("hex")}";`,
-    'const launcherUrl = requireInstalled("node:url").pathToFileURL(LAUNCHER).href;',
+    'const launcherUrl = require("node:url").pathToFileURL(LAUNCHER).href;',
   ];
   return { script: `${head.join("\n")}\n${code}})`, notices: noticesOf(root, Object.keys(metafile.inputs)) };
 }

@@ -1,3 +1,1 @@
-await import("./cli/main.js");
-
-export {};
+import "./cli/main.js";

@@ -34,9 +34,7 @@ const program = new Command("crucible")
   .exitOverride();
 for (const define of COMMANDS) define(program);
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch((error) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
   else fail(error);
-}
+});

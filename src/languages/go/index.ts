@@ -1,9 +1,11 @@
 import type { Language } from "../../core/model/workspace.js";
+import { loadGrammar } from "../tree-sitter/syntax.js";
 import { IMPORTS_GINKGO } from "./collection.js";
 import { LIBRARIES } from "./libraries/index.js";
 import { GoWorkspace } from "./workspace.js";
 
 export async function createLanguage(): Promise<Language> {
+  await loadGrammar("go");
   return {
     id: "go",
     dialect: {

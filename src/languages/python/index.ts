@@ -1,8 +1,10 @@
 import type { Language } from "../../core/model/workspace.js";
+import { loadGrammar } from "../tree-sitter/syntax.js";
 import { LIBRARIES } from "./libraries/index.js";
 import { openWorkspace } from "./workspace.js";
 
 export async function createLanguage(): Promise<Language> {
+  await loadGrammar("python");
   return {
     id: "python",
     dialect: {

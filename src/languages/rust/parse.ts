@@ -1,5 +1,5 @@
 import type { Span } from "../../core/model/tree.js";
-import { loadGrammar, type Parsed, type Syntax, syntaxReader } from "../tree-sitter/syntax.js";
+import { type Parsed, type Syntax, syntaxReader } from "../tree-sitter/syntax.js";
 
 /** Paths, types, attributes and macro arguments are read from their text, which is cheaper than visiting them. */
 const LEAVES = `identifier field_identifier type_identifier primitive_type integer_literal float_literal string_literal
@@ -9,7 +9,7 @@ const LEAVES = `identifier field_identifier type_identifier primitive_type integ
   attribute_item inner_attribute_item token_tree macro_rule use_declaration self_parameter enum_variant_list label
   foreign_mod_item unit_expression`.split(/\s+/);
 
-const read = syntaxReader({ language: await loadGrammar("rust"), comments: [], leaves: LEAVES, tokens: ["_"] });
+const read = syntaxReader({ language: "rust", comments: [], leaves: LEAVES, tokens: ["_"] });
 
 /** Macros whose arguments are expressions. With the `!` blanked, the one parse of the file reads them as calls. */
 const CALL_LIKE =

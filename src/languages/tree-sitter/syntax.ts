@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { Language, Parser, type Tree, type TreeCursor } from "web-tree-sitter";
 import { MAX_NESTING } from "../../core/limits.js";
 import type { Span } from "../../core/model/tree.js";
+import { lazy, memoize } from "../../core/text/memo.js";
 
 /** A tree-sitter node as plain data. Keywords and punctuation are left out unless they fill a field. */
 export interface Syntax extends Span {
@@ -18,7 +19,7 @@ export interface Parsed {
 }
 
 export interface Grammar {
-  language: Language;
+  language: "go" | "python" | "rust";
   comments: string[];
   /** Types that are never entered: names, numbers, and whatever no rule needs. */
   leaves: string[];
@@ -45,17 +46,18 @@ export type Prune = (node: Syntax, parent: Syntax) => boolean;
 const NO_CHILDREN: Syntax[] = [];
 
 // The WebAssembly build: the native one needs a compiler wherever its prebuilt binary does not load, as on Debian 12.
-await Parser.init();
+const initialise = lazy(() => Parser.init());
+const parsers = new Map<string, Parser>();
 
-export function loadGrammar(name: "go" | "python" | "rust"): Promise<Language> {
+/** Must have ended before the language's reader is used. */
+export const loadGrammar = memoize(async (name): Promise<void> => {
+  await initialise();
   const file = createRequire(import.meta.url).resolve(`tree-sitter-${name}/tree-sitter-${name}.wasm`);
-  return Language.load(readFileSync(file));
-}
+  parsers.set(name, new Parser().setLanguage(await Language.load(readFileSync(file))));
+});
 
 /** Returns a function that parses text in one cursor pass, and throws `TooDeep` past the nesting limit. */
 export function syntaxReader(grammar: Grammar): (text: string, prune?: Prune) => Parsed {
-  const parser = new Parser();
-  parser.setLanguage(grammar.language);
   // Every cursor access is a call into WebAssembly, so names are fetched once for each id.
   const kinds = new Map<number, Kind>();
   const fields: string[] = [];
@@ -78,7 +80,7 @@ export function syntaxReader(grammar: Grammar): (text: string, prune?: Prune) =>
   }
 
   return (text, prune) => {
-    const tree = parser.parse(text) as Tree;
+    const tree = parsers.get(grammar.language)?.parse(text) as Tree;
     const cursor = tree.walk();
     const broken = tree.rootNode.hasError;
     const comments: Span[] = [];

@@ -2,6 +2,9 @@ import { describe, expect, it } from "vitest";
 import { source } from "../../../src/core/text/source.js";
 import { lowerModule } from "../../../src/languages/go/lower/module.js";
 import { outlineOf } from "../../../src/languages/go/outline.js";
+import { loadGrammar } from "../../../src/languages/tree-sitter/syntax.js";
+
+await loadGrammar("go");
 
 const list = (nodes, separator = ", ") => nodes.map(show).join(separator);
 const body = (nodes) => `{${list(nodes, "; ")}}`;

@@ -1,8 +1,11 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { GoWorkspace } from "../../../src/languages/go/workspace.js";
+import { loadGrammar } from "../../../src/languages/tree-sitter/syntax.js";
 import { memorySnapshot } from "../../../src/snapshot/memory.js";
 import { PROJECT_ROOT } from "../../support/repository.js";
+
+await loadGrammar("go");
 
 export const GO_MOD = { "go.mod": "module example.com/fare\n\ngo 1.22\n" };
 

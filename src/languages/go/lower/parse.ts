@@ -1,8 +1,8 @@
-import { type Parsed, loadGrammar, syntaxReader } from "../../tree-sitter/syntax.js";
+import { type Parsed, syntaxReader } from "../../tree-sitter/syntax.js";
 import { Shortcut } from "./shortcut.js";
 
 const read = syntaxReader({
-  language: await loadGrammar("go"),
+  language: "go",
   comments: ["comment"],
   leaves: [
     ...["identifier", "field_identifier", "type_identifier", "package_identifier", "label_name"],

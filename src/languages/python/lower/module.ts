@@ -1,14 +1,14 @@
 import { emptyModule } from "../../../core/model/build.js";
 import type { Module, Span } from "../../../core/model/tree.js";
 import type { Role } from "../../../core/model/workspace.js";
-import { field, type Parsed, type Syntax, loadGrammar, syntaxReader, TooDeep } from "../../tree-sitter/syntax.js";
+import { field, type Parsed, type Syntax, syntaxReader, TooDeep } from "../../tree-sitter/syntax.js";
 import type { Context } from "./context.js";
 import { outlineOf } from "./outline.js";
 import { lowerBody } from "./statements.js";
 import { isInterpolated } from "./strings.js";
 
 const read = syntaxReader({
-  language: await loadGrammar("python"),
+  language: "python",
   comments: ["comment", "line_continuation"],
   leaves: [
     ...["identifier", "integer", "float", "true", "false", "none", "ellipsis", "dotted_name", "relative_import"],
