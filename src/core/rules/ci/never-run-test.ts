@@ -42,7 +42,7 @@ function judge(reach: Reach, test: Test, ciRuns: TestRun[]): Detection | undefin
       location: run.location,
       note: `job \`${run.job}\` runs \`${run.command}\`, which ${reach.whyNot(run, test)}`,
     })),
-    ...(script ? [{ location: script.location, note: `\`${script.job}\` runs it, but no CI job calls that` }] : []),
+    ...(script ? [{ location: script.location, note: `\`${script.job}\` may run it, but no CI job calls that` }] : []),
   ];
   const isDeliberate = switchesOf(test).some(({ name }) => DELIBERATE.test(name));
   return {

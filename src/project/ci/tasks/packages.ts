@@ -12,7 +12,7 @@ export interface Package {
   directory: string;
   name: string;
   manifest: Document;
-  scripts: Record<string, unknown>;
+  scripts: Record<string, string>;
 }
 
 export function readPackage(survey: Survey, file: string): Package | undefined {
@@ -20,7 +20,10 @@ export function readPackage(survey: Survey, file: string): Package | undefined {
   if (!manifest || manifest.problem) return undefined;
   const scripts = valueAt(manifest.data, "scripts");
   const [name = ""] = stringsOf(valueAt(manifest.data, "name"));
-  return { directory: directoryOf(file), name, manifest, scripts: isTable(scripts) ? scripts : {} };
+  const texts = Object.entries(isTable(scripts) ? scripts : {}).flatMap(([key, text]) =>
+    typeof text === "string" ? [[key, text]] : [],
+  );
+  return { directory: directoryOf(file), name, manifest, scripts: Object.fromEntries(texts) };
 }
 
 export function packageAt({ survey, directory }: Context): Package | undefined {
@@ -29,7 +32,7 @@ export function packageAt({ survey, directory }: Context): Package | undefined {
 }
 
 export function hasScript(owner: Package, name: string): boolean {
-  return Object.hasOwn(owner.scripts, name) && typeof owner.scripts[name] === "string";
+  return Object.hasOwn(owner.scripts, name);
 }
 
 /** The members of the workspace that the folder belongs to, without its root. */
