@@ -8,6 +8,8 @@ import type { Scratch } from "./scratch.js";
 const RUNNERS: Partial<Record<LanguageId, () => Promise<{ runner: Runner }>>> = {
   javascript: () => import("./javascript/index.js"),
   python: () => import("./python/index.js"),
+  go: () => import("./go/index.js"),
+  rust: () => import("./rust/index.js"),
 };
 
 function placeOf(file: TestFile): Omit<Suite, "files"> {
