@@ -1,5 +1,6 @@
 import type * as Tree from "../model/tree.js";
 import { handOver } from "./callbacks.js";
+import { entrust } from "./effects/doubles.js";
 import { evaluate } from "./evaluate.js";
 import { meaningOf } from "./libraries.js";
 import { topLevelName } from "./link.js";
@@ -107,7 +108,7 @@ function writeMember(m: Machine, target: Tree.Member, value: Value, scope: Scope
     const effect = meaningOf(m, "double", key, false)?.does;
     if (effect?.is !== "answer") setMember(owner, key, value);
     else owner[effect.implementation ? "implementation" : "answer"] = value;
-    handOver(m, [value], PRODUCTION);
+    entrust(m, value);
   } else {
     replaceMember(m, owner, key, value, target, scope);
   }

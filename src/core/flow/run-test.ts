@@ -288,8 +288,10 @@ function runDeclared(m: Machine, run: Run, declaration: Declaration): void {
   const before = (): void => {
     args.push(...applyDecorators(declaring, run, [...(declaration.marks ?? []), ...(body.decorators ?? [])], scope));
     // What runs for every test unasked is hygiene, and clears none of them.
+    const observed = m.trace.observations.length;
     for (const name of declaration.fixtures ?? []) provide(declaring, name);
-    m.trace.observations.length = m.trace.cleanups.length = 0;
+    m.trace.observations.length = observed;
+    m.trace.cleanups.length = 0;
     runHooks(declaring, declaration.before, scope);
     for (const parameter of body.params.slice(args.length)) supplied(declaring, parameter);
   };

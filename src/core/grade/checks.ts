@@ -64,7 +64,9 @@ function counts(trace: Trace, seen: Observation): boolean {
   if (seen.claim === "verified") return !trace.observations.some((other) => other.expectation);
   if (
     seen.unverified ||
-    (seen.lost && (seen.incidental || (seen.claim === "succeeds" && trace.observations.some((other) => !other.lost))))
+    (seen.lost &&
+      (seen.incidental ||
+        (isSuccessGuard(seen) && seen.claim !== "present" && trace.observations.some((other) => !other.lost))))
   )
     return false;
   if (seen.phase === "body") return true;

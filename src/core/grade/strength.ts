@@ -75,6 +75,14 @@ function isCallRecord(trace: Trace, value: Value, node: Node): boolean {
   );
 }
 
+/** `bank.debit` is a collaborator's method, where `options.onDone` is a callback. */
+function isMethodOfCollaborator(node: Node): boolean {
+  return (
+    node.kind === "member" &&
+    !/^(on[A-Z_]|mock$|call)|callback|handler|listener|hook|^(cb|fn|next)$/i.test(String(node.key))
+  );
+}
+
 function gradeCall({ trace, seen }: Grading, atom: Atom): Grade {
   const subject = unaliased(atom.subject.value);
   const target = subject.kind === "calls" ? subject.double : subject;
@@ -92,7 +100,11 @@ function gradeCall({ trace, seen }: Grading, atom: Atom): Grade {
     atom.claim === "called-with" &&
     (seen.args?.some((arg) => !pinsNothing(arg.value)) || (seen.args?.length === 0 && !seen.expectation));
   const callback =
-    target.kind === "double" && target.handed && !target.parent && !trace.doubles.some((use) => use.double === target);
+    target.kind === "double" &&
+    target.handed &&
+    !target.parent &&
+    !isMethodOfCollaborator(atom.subject.node) &&
+    !trace.doubles.some((use) => use.double === target);
   // One that we lost track of went through production code, as a callback does.
   const lost =
     target.kind === "read" &&
@@ -198,12 +210,7 @@ function isLookup(value: Value): boolean {
     );
   if (value.kind === "library") return isLookupName(value.name);
   if (value.kind === "read")
-    return (
-      value.keyed === true ||
-      /[^\w$]/.test(value.key) ||
-      value.argument === true ||
-      (value.key === "0" && isLookup(value.object))
-    );
+    return value.keyed === true || /[^\w$]/.test(value.key) || (value.key === "0" && isLookup(value.object));
   if (value.kind !== "result" || value.args.length === 0) return false;
   const name = nameOf(value);
   const [key] = value.args as [Sourced];

@@ -20,12 +20,14 @@ export function judge(test: Test): Judgement {
       mild: skip.reason !== undefined || skip.form === "todo" || skip.form === "xfail",
     };
   const first = (strength: Strength): Check | undefined => checks.find((check) => check.strength === strength);
-  const [real, ran, called, hollow] = [first("real"), first("ran"), first("called"), first("hollow")];
+  const real = first("real");
+  if (real && !real.conditional) return { verdict: "real", check: real };
   const live = checks.filter((check) => ["real", "ran", "called", "hollow"].includes(check.strength));
   const conditional = live.length > 0 && live.every((check) => check.conditional);
   if (real) return { verdict: conditional ? "conditional-assertion" : "real", check: real };
   if (test.delegates) return { verdict: "real" };
   if (test.unknown.length > 0) return { verdict: "unknown" };
+  const [ran, called, hollow] = [first("ran"), first("called"), first("hollow")];
   const weak = ran ?? called;
   const excused = test.claimsOnlySurvival && !test.swallowsFailure;
   const [mocked, inert, tautology] = [first("mocked"), first("inert"), first("tautology")];

@@ -1,4 +1,3 @@
-import { literal } from "../../model/build.js";
 import type { CheckEffect, Pending } from "../../model/library.js";
 import { handOver, runCallback } from "../callbacks.js";
 import { callValue } from "../calls.js";
@@ -47,14 +46,10 @@ function check(use: Use, effect: CheckEffect): undefined {
   const stated = more ? "satisfies" : effect.claim;
   const claim = chain.rejects && stated !== "matches" && !chain.negated ? "throws" : stated;
   const negated = (chain.negated ?? false) !== (effect.negated ?? false) && !(chain.rejects && effect.negated);
-  const passes = claim === "truthy" && effect.value === true;
-  const always = passes ? { file: use.file, node: literal(use.node, true), value: constant(true) } : undefined;
-  const written =
-    always ?? argument(args, effect.subject) ?? (effect.subject === undefined ? chain.subject : undefined);
+
+  const written = argument(args, effect.subject) ?? (effect.subject === undefined ? chain.subject : undefined);
   const fixed =
-    effect.value === undefined || passes
-      ? undefined
-      : { node: use.node, file: use.file, value: constant(effect.value) };
+    effect.value === undefined ? undefined : { node: use.node, file: use.file, value: constant(effect.value) };
   const expected = fixed ?? completed(argument(args, effect.expected), args);
   if (chain.progress) chain.progress.checked = true;
   if (written && alwaysFails(claim, negated, written, expected)) {
@@ -86,7 +81,7 @@ function check(use: Use, effect: CheckEffect): undefined {
   const pinned = claim === "called-with" ? args.filter((arg) => arg !== written && !isHandle(arg)) : undefined;
   const seen = observe(m, { claim, negated, subject, expected, args: pinned, effect, tolerance, library }, use);
   for (const verdict of verdicts) seen.origin |= originOf(verdict) | OUTSIDE;
-  if (claim === "satisfies") seen.origin |= originOfAll(args) | member.origin;
+  if (claim === "satisfies") seen.origin |= originOfAll(args) | (written ? 0 : member.origin);
   if (chain.pending || mustBeAwaited(use, effect.pending)) use.carries.pending = [...(member.pending ?? []), seen];
   use.carries.origin = seen.origin;
 }

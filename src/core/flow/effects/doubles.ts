@@ -61,14 +61,19 @@ function answerOf(parent: Double): Value {
   return parent.members?.get("()") ?? setMember(parent, "()", double(parent.name, parent));
 }
 
-/** Production code may run a double's implementation, with any checks in it. */
+/** Production code may get at whatever a double holds: run a function, with any checks in it, or change a list. */
+export function entrust(m: Machine, value: Value | undefined): void {
+  if (value) handOver(m, [value], value.kind === "closure" ? PRODUCTION : DOUBLE);
+}
+
 function implement(use: Use, target: Double, implementation: Value | undefined): void {
   target.implementation = implementation;
-  if (implementation?.kind === "closure") handOver(use.m, [implementation], PRODUCTION, { place: use });
+  entrust(use.m, implementation);
 }
 
 function configured(use: Use, made: Double, answer: Sourced | undefined): Double {
   made.answer = answer?.value;
+  entrust(use.m, made.answer);
   made.real ??= keyword(use.args, "wraps");
   implement(use, made, keyword(use.args, "side_effect"));
   return made;
@@ -187,6 +192,7 @@ export const DOUBLE_EFFECTS: Handlers<
     if (real) target.real ??= unknown(PRODUCTION);
     else if (implementation) implement(use, target, given ?? unknown(DOUBLE));
     else target.answer = given ?? unknown(DOUBLE);
+    if (!implementation) entrust(use.m, given);
     return use.member.meaning?.gives && use.member.meaning.gives !== "double" ? undefined : target;
   },
   calls({ chain, args }, { withArguments = false }) {

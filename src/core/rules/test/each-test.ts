@@ -5,14 +5,19 @@ import { judge } from "../verdict.js";
 type Wording = Pick<Detection, "message" | "fix"> & Partial<Detection>;
 
 /** A detector that looks at one test at a time. */
-export function eachTest(look: (test: Test) => Wording | undefined): (facts: Facts) => Outcome {
-  return ({ tests }) => ({
-    examined: tests.length,
-    detections: tests.flatMap((test) => {
+export function eachTest(
+  look: (test: Test) => Wording | undefined,
+  applies?: (test: Test) => boolean,
+): (facts: Facts) => Outcome {
+  return (facts) => {
+    const tests = applies ? facts.tests.filter(applies) : facts.tests;
+    const detections: Detection[] = [];
+    for (const test of tests) {
       const found = look(test);
-      return found ? [{ location: test.location, test, ...found }] : [];
-    }),
-  });
+      if (found) detections.push({ location: test.location, test, ...found });
+    }
+    return { examined: tests.length, detections };
+  };
 }
 
 /**

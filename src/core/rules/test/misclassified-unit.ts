@@ -14,19 +14,22 @@ export const misclassifiedUnit: Rule = {
   id: "misclassified-unit",
   severity: "warning",
   summary: "a unit test that uses a fixed port or a real network",
-  examines: "tests",
-  detect: eachTest((test) => {
-    if (test.tier !== "unit" || !test.resource || !runs(test)) return undefined;
-    const { location, address } = test.resource;
-    // With doubles about, a named host may never be reached.
-    if (HARMLESS.test(address) || !(FIXED_PORT.test(address) || (REMOTE.test(address) && test.doubles.length === 0)))
-      return undefined;
-    return {
-      location,
-      message: `A unit test uses \`${address}\`, so it fails when that is taken or out of reach, whatever the code does.`,
-      fix: "Use port 0 or a double, or file it as an integration test.",
-    };
-  }),
+  examines: "unit tests",
+  detect: eachTest(
+    (test) => {
+      if (!test.resource) return undefined;
+      const { location, address } = test.resource;
+      // With doubles about, a named host may never be reached.
+      if (HARMLESS.test(address) || !(FIXED_PORT.test(address) || (REMOTE.test(address) && test.doubles.length === 0)))
+        return undefined;
+      return {
+        location,
+        message: `A unit test uses \`${address}\`, so it fails when that is taken or out of reach, whatever the code does.`,
+        fix: "Use port 0 or a double, or file it as an integration test.",
+      };
+    },
+    (test) => test.tier === "unit" && runs(test),
+  ),
   page: {
     why: "Unit tests are run everywhere, at once and offline. One that needs a port or a server fails for reasons of its own, and teaches people to ignore red.",
     firesWhen:

@@ -26,6 +26,7 @@ export const uncollectedTest: Rule = {
   samples: [
     ...samples({ javascript: [js(PINNED.javascript), js(PINNED.javascript)] }).map((sample) => ({
       ...sample,
+      shared: { ...sample.shared, "test/receipt.spec.js": `${Object.values(sample.good)[0]}` },
       bad: { ...sample.bad, ...including("test/**/*.spec.js") },
       good: { ...sample.good, ...including("test/**/*.{spec,test}.js") },
     })),
