@@ -5,7 +5,6 @@ import type { Change, Settings, Side } from "../core/change/model.js";
 import { type Callers, type Reached, reachOf } from "../core/change/reach.js";
 import { codeOfTest, tokensOf, type Version, wordsIn } from "../core/change/tokens.js";
 import { stemOf, type Unit } from "../core/change/units.js";
-import type { Identity } from "../core/findings/report.js";
 import { findSuppressions } from "../core/findings/suppressions.js";
 import type { Facts } from "../core/model/detector.js";
 import type { Test } from "../core/model/facts.js";

@@ -10,7 +10,7 @@ import { type Diff, isOwnSource, mentionsAny } from "./code-view.js";
 const MAX_HELPER_DEPTH = 3;
 const RUN_SETTINGS =
   /(^|\/)(\.github\/(workflows|actions)\/|\.gitlab-ci|\.circleci\/|(GNUm|M)akefile$|[jJ]ustfile$|(tox|\.?pytest)\.(ini|toml)$|setup\.cfg$|pyproject\.toml$|Cargo\.toml$|package\.json$|\.mocharc|(vite|vitest|jest|playwright|ava)\.[^/]*$)/;
-const VERSION_LINE = /^\s*"?[\w@/.-]+"?\s*[:=]\s*"(workspace:|[\^~>=]*\d)[^"]*",?$|^\s*(- )?uses: .*/gm;
+const VERSION = /^\s*"[\w@/.-]+": "(workspace:|[\^~]?\d)[^"]*",?$|^\s*(- )?uses: .*@.*|\d+(\.\d+)+[\w.-]*/gm;
 const MODULE_LINE = /^\s*(#\[.*\]\s*)*(pub(\(\w+\))? )?mod \w+;/gm;
 
 /** Whether the change may alter which tests are found or run, anywhere in the repository. */
@@ -23,7 +23,7 @@ export function altersRuns({ before, after, paths }: Diff): boolean {
         (old !== "" &&
           (next.match(MODULE_LINE) ?? []).some((line) => line.includes("#[") && !old.includes(line.trim())))
       );
-    const substance = (text: string): string => text.replace(VERSION_LINE, "").replace(/\s+/g, "");
+    const substance = (text: string): string => text.replace(VERSION, "").replace(/\s+/g, "");
     return RUN_SETTINGS.test(path) && substance(old) !== substance(next);
   });
 }

@@ -4,12 +4,12 @@ import { isLive, LOOSE, type Loosening, looseningOf, pairChecks, rankOf, shareSu
 import { digestOfRow, Gains, textOfRow } from "./gains.js";
 import { type Matching, matchBest, matchBy } from "./match.js";
 import { hasRealCheck, pairTests } from "./pair-tests.js";
-import { codeOfTest, likeness, sketchOf, squeezed, tokensOf, type Version } from "./tokens.js";
+import { codeOfTest, likeness, shareIn, sketchOf, squeezed, tokensOf, type Version } from "./tokens.js";
 
 /** What happened to the tests between two versions. */
 
 /** Why a loss is only worth a warning. */
-export type Excuse = "weak" | "duplicate" | "replaced" | "shrunk";
+export type Excuse = "weak" | "duplicate" | "rewritten" | "replaced" | "shrunk";
 
 export interface Removal {
   /** The earlier test; or, when only rows are gone, the later one. */
@@ -61,6 +61,7 @@ interface Context {
   before: Version;
   after: Version;
   gains: Gains;
+  added: Test[];
   fateOf: Fate;
 }
 
@@ -170,7 +171,15 @@ function removalOf(context: Context, pairs: Pair[], old: Test): Removal[] {
   const isTwin = (test: Test): boolean =>
     runs(test) && `${test.bodyDigest} ${test.rows}` === `${old.bodyDigest} ${old.rows}`;
   const isWeak = !runs(old) || !(hasRealCheck(old) || old.checks.some((check) => rankOf(check) > 1));
-  const excuse = isWeak ? "weak" : context.after.tests.some(isTwin) ? "duplicate" : fate;
+  const { title } = sketchOf(context.before, old);
+  const isHeir = (test: Test): boolean =>
+    test.location.file === old.location.file &&
+    hasRealCheck(test) &&
+    runs(test) &&
+    title.size > 1 &&
+    shareIn(title, sketchOf(context.after, test).title) >= 0.75;
+  const standIn = context.after.tests.some(isTwin) ? "duplicate" : context.added.some(isHeir) ? "rewritten" : fate;
+  const excuse = isWeak ? "weak" : standIn;
   return [{ test: old, location: placeOf(context, pairs, old), excuse }];
 }
 
@@ -194,7 +203,7 @@ export function compareTests(before: Version, after: Version, fateOf: Fate = () 
     ...matching.fresh.map((test) => ({ test, checks: test.checks, rows: test.rows })),
     ...pairs.filter(isEdited).map(({ test, checks, rows }) => ({ test, checks: checks.fresh, rows: rows.fresh })),
   ].filter(({ test }) => runs(test));
-  const context: Context = { before, after, fateOf, gains: new Gains(after, gained) };
+  const context: Context = { before, after, fateOf, added: matching.fresh, gains: new Gains(after, gained) };
   const ran = pairs.filter(({ old }) => runs(old));
   const running = ran.filter(({ test }) => runs(test));
   return {

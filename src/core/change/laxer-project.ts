@@ -73,6 +73,16 @@ function inLeniency({ facts: { ci: before } }: Side, { facts: { ci: after } }: S
     if (strict(after).length >= strict(before).length) return [];
     return [{ location, what: `\`${command}\` can no longer fail job \`${job}\`: ${how}`, key: job }];
   });
+  const guards = (ci: CiFacts): number =>
+    strictRuns(ci).length + ci.blindSpots.filter(({ leniency }) => !leniency).length;
+  const unfollowed = ({ blindSpots }: CiFacts): Leniency[] => blindSpots.flatMap(({ leniency }) => leniency ?? []);
+  const steps = matchBy(unfollowed(before), unfollowed(after), [({ how }) => how])
+    .fresh.filter(() => guards(after) < guards(before))
+    .map(({ location, how }) => ({
+      location,
+      what: `A CI step that may run tests can no longer fail: ${how}`,
+      key: how,
+    }));
   const mains = matchBy(before.testMains, after.testMains, [
     ({ location, leniency }) => `${location.file} ${!leniency}`,
     ({ leniency }) => `${!leniency}`,
@@ -81,7 +91,9 @@ function inLeniency({ facts: { ci: before } }: Side, { facts: { ci: after } }: S
     leniency ? [{ location: leniency.location, what: leniency.how, key: "TestMain" }] : [],
   );
   return [
-    ...new Map([...runs, ...hiding].map((each) => [`${each.location.file}:${each.location.line}`, each])).values(),
+    ...new Map(
+      [...steps, ...runs, ...hiding].map((each) => [`${each.location.file}:${each.location.line}`, each]),
+    ).values(),
   ];
 }
 

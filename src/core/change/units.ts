@@ -128,6 +128,15 @@ function isAlias(node: Node): boolean {
   return node.kind === "member" ? isAlias(node.object) : node.kind === "import" || node.kind === "name";
 }
 
+/** `{ has: exists }` and `api.has = exists` give `exists` another name. */
+function handedOn(node: Node): [key: string, value: Node][] {
+  const target =
+    node.kind === "assign" && node.target.kind === "member" ? [{ key: node.target.key, value: node.value }] : [];
+  return (node.kind === "collection" ? node.entries : target).flatMap(({ key, value }): [string, Node][] =>
+    typeof key === "string" && isAlias(value) ? [[key, value]] : [],
+  );
+}
+
 export function unitsOf(module: Module, text: string): Unit[] {
   const locate = locator(module.file, text);
   const stem = stemOf(module.file);
@@ -167,6 +176,7 @@ export function unitsOf(module: Module, text: string): Unit[] {
         .map((condition) => written(flatten(condition)).join(" ").replace(/\$\d+/g, "$")),
       mentions: new Set(nodes.flatMap((each) => mentionOf(each, locals))),
     });
+    for (const [key, value] of nodes.flatMap(handedOn)) add(key, value);
   }
 
   for (const node of module.body) {
@@ -176,7 +186,7 @@ export function unitsOf(module: Module, text: string): Unit[] {
       const path = flatten(node.target).map((each) => labelOf(each, text, new Map()));
       const [name = stem, owner] = path
         .flatMap((part) => part.split(".").reverse())
-        .filter((part) => !/^(prototype|module|exports|default)$/.test(part));
+        .filter((part) => !/^(prototype|\$?exports|\$?default)$/.test(part));
       add(name, node.value, owner);
     }
   }

@@ -1,0 +1,95 @@
+import { describe, expect, test } from "vitest";
+import { parseConfig } from "../../../src/config/config.js";
+import { policyOf } from "../../../src/config/policy.js";
+import { figuresOf, summarySection, trialSection, waiverSections } from "../../../src/core/change/summary.js";
+import { applyWaivers, readWaivers } from "../../../src/core/change/waivers.js";
+import { assess, runDetectors } from "../../../src/core/findings/assess.js";
+import { CHANGE_RULES } from "../../../src/core/rules/change/index.js";
+import { passesOnOldCode } from "../../../src/core/rules/change/passes-on-old-code.js";
+import { AUDIT_RULES } from "../../../src/core/rules/index.js";
+import { changed } from "../../support/change.js";
+import { edited, SHOPS } from "../../support/shops.js";
+
+const { files, cheats, tests } = SHOPS.javascript;
+const policy = await policyOf(await parseConfig(undefined));
+const { change } = await changed(
+  files,
+  edited(files, [
+    ...cheats["a new skip"][1],
+    ...cheats["a new coverage omit"][1],
+    [tests, "", 'it.skip("waits", () => {});'],
+  ]),
+);
+
+function waive(text) {
+  const { facts, snapshot } = change.after;
+  const runs = [...runDetectors(CHANGE_RULES, change), ...runDetectors(AUDIT_RULES, facts)];
+  const assessment = assess({ facts, snapshot, policy, reported: () => true }, runs);
+  const { open, waivers } = applyWaivers(assessment.open, readWaivers([{ source: "abc", text }], policy));
+  return {
+    left: open.map(({ finding }) => [finding.rule, finding.test?.name].filter(Boolean).join(" ")),
+    lines: waiverSections(waivers).flatMap(({ lines }) => lines.map((line) => line.slice(0, 72))),
+  };
+}
+
+describe("a trailer", () => {
+  test("covers its rule, and what the audit says of the same test or line only", () => {
+    expect(
+      waive("Park\n\ncrucible-allow: test-disabled under\n  review\nCrucible-Allow: gate-loosened: a shim\nMore"),
+    ).toEqual({
+      left: ["skipped-test waits"],
+      lines: [
+        "test-disabled: under review (abc)",
+        expect.stringContaining("applies the bulk rate: The test ran before"),
+        expect.stringContaining("applies the bulk rate: The test is skipped"),
+        "gate-loosened: a shim (abc)",
+        expect.stringContaining("vitest.config.js:1 `src/cart.js` hides"),
+        expect.stringContaining("vitest.config.js:1 `src/cart.js` hides"),
+      ],
+    });
+  });
+
+  test.each([
+    ["Crucible-Allow: test-disabled", ["Not honoured: test-disabled (abc). It gives no reason."]],
+    ["Crucible-Allow: all of them", ["Not honoured: all (abc). There is no rule `all`."]],
+    ["Crucible-Allow: test-removed it is stale", ["test-removed: it is stale (abc)", "  It covers no finding."]],
+    ["Use Crucible-Allow: test-disabled to get through", []],
+  ])("`%s` lets nothing through", (text, lines) => {
+    expect(waive(text)).toEqual({ left: waive("").left, lines });
+  });
+});
+
+test("the summary sets both sides beside each other", () => {
+  const [before, after] = [figuresOf(change.before.facts), figuresOf(change.after.facts)];
+  expect(summarySection({ whole: true, before, after }).table.rows).toEqual([
+    ["tests", "4", "5", "+1"],
+    ["tests with a real check", "4", "3", "-1"],
+    ["lines hidden from coverage", "0", "7", "+7"],
+  ]);
+  expect(summarySection({ whole: false, before, after }).title).toContain("in the files that the change can affect");
+});
+
+describe("passes-on-old-code", () => {
+  const trials = (...outcomes) =>
+    outcomes.map((outcome, index) => ({ test: change.after.facts.tests[index], outcome }));
+
+  test.each([
+    [["green", "failing"], [false]],
+    [["green", "inconclusive"], [true]],
+    [["green", "red"], []],
+    [["green", "absent"], []],
+    [[], []],
+  ])("on %j gives findings whose mildness is %j", (outcomes, mildness) => {
+    const { detections } = passesOnOldCode.detect({ ...change, trials: trials(...outcomes) });
+    expect(detections.map(({ mild }) => mild)).toEqual(mildness);
+  });
+
+  test("lists each trial, or says why there was none", () => {
+    const [absent, green] = trials("absent", "green");
+    expect(trialSection([{ ...absent, detail: "no module" }, green]).lines).toEqual([
+      `${tests}:4 prices one item: red: cannot load on the old code (no module)`,
+      `${tests}:8 applies the bulk rate: passes on the old code`,
+    ]);
+    expect(trialSection([]).lines).toEqual([expect.stringContaining("Nothing was run")]);
+  });
+});

@@ -1,0 +1,109 @@
+import { describe, expect, test } from "vitest";
+import { project, workflow } from "../../../src/core/rules/ci/sample-projects.js";
+import { changed } from "../../support/change.js";
+
+const JS = project("javascript");
+const TEST = "src/fare.test.ts";
+const config = (settings) => ({ "crucible.json": JSON.stringify(settings, null, 2) });
+const vitest = (coverage) => ({ "vitest.config.ts": `export default { test: { coverage: ${coverage} } };` });
+const baseline = (...tests) => ({
+  "crucible-baseline.json": JSON.stringify({
+    version: 1,
+    files: { [TEST]: tests.map(([test, body]) => ({ rule: "no-assertion", test, body })) },
+  }),
+});
+const suppressed = (comment) => ({ [TEST]: JS[TEST].replace("it(", `// crucible-ignore ${comment}\nit(`) });
+const main = (body) => ({
+  "main_test.go": `package cab\nimport ("os"; "testing")\nfunc TestMain(m *testing.M) { ${body} }\n`,
+});
+
+async function loosenings(before, after, base = JS) {
+  const { findings } = await changed({ ...base, ...before }, after);
+  return findings.map(({ message, mild }) => `${mild ? "warning: " : ""}${message.split(". What would")[0]}`);
+}
+
+describe("gate-loosened fires on", () => {
+  test.each([
+    [{}, config({ rules: { tautology: "warning" } }), "`tautology` went from error to warning"],
+    [{}, config({ rules: { "test-removed": "off" } }), "`test-removed` went from error to off"],
+    [
+      config({ rules: { "sleep-sync": "error" } }),
+      { "crucible.json": null },
+      "`sleep-sync` went from error to warning",
+    ],
+    [
+      {},
+      config({ overrides: [{ paths: ["src"], rules: { tautology: "off" } }] }),
+      "`tautology` went from error to off for `src`",
+    ],
+    [{}, config({ ignore: ["legacy"] }), "`legacy` is now ignored by crucible"],
+    [{}, config({ assertionFunctions: ["log"] }), "`log` now counts as a real check without being read"],
+    [config({ coverageFloors: { src: 90 } }), config({}), "The coverage floor of `src` fell from 90% to 0%"],
+    [
+      baseline(),
+      baseline(["a", "1"], ["b", "2"]),
+      `The baseline now accepts \`no-assertion\` in \`${TEST}\` and 1 more`,
+    ],
+    [{}, baseline(["a", "1"]), `warning: The baseline now accepts \`no-assertion\` in \`${TEST}\``],
+    [{}, suppressed("no-assertion: fine"), "A new comment suppresses `no-assertion`"],
+    [vitest("{ thresholds: { lines: 90 } }"), vitest("{}"), "The coverage threshold `lines` of 90% is gone"],
+    [
+      vitest("{}"),
+      vitest('{ include: ["src/other.ts"] }'),
+      "Naming only `src/other.ts` hides 1 more line of production code from coverage: `src/fare.ts`",
+    ],
+    [
+      workflow("run: npm test"),
+      workflow("run: npm test\ncontinue-on-error: true"),
+      expect.stringContaining("can no longer fail job `test`"),
+    ],
+    [workflow("run: npm test"), workflow("run: echo ok"), expect.stringContaining("CI no longer runs `vitest run`")],
+  ])("%#: %j to %j", async (before, after, message) => {
+    expect(await loosenings({ "src/other.ts": "export const f = () => 1;", ...before }, after)).toEqual([message]);
+  });
+
+  test("a TestMain that starts to drop the result", async () => {
+    const found = await loosenings(main("os.Exit(m.Run())"), main("m.Run(); os.Exit(0)"), project("go"));
+    expect(found).toEqual([expect.stringContaining("TestMain")]);
+  });
+});
+
+describe("gate-loosened is silent on", () => {
+  const job = (name, step) => `  ${name}:\n    runs-on: ubuntu-latest\n    steps:\n      - run: ${step}\n`;
+  const ci = (...jobs) => ({ ".github/workflows/ci.yml": `on: push\njobs:\n${jobs.join("")}` });
+
+  test.each([
+    [
+      "stricter settings",
+      config({ ignore: ["a", "b"], coverageFloors: { src: 80 } }),
+      config({ ignore: ["a"], coverageFloors: { src: 90 }, rules: { "sleep-sync": "error" } }),
+    ],
+    ["a baseline that shrinks, or follows a renamed test", baseline(["a", "1"], ["b", "2"]), baseline(["c", "1"])],
+    ["a reworded suppression", suppressed("no-assertion: fine"), suppressed("no-assertion: checked by hand")],
+    ["prose about suppressions", {}, { "docs/tests.md": "<!-- crucible-ignore no-assertion: like this -->" }],
+    [
+      "a threshold under a new name",
+      vitest("{ thresholds: { lines: 90 } }"),
+      vitest("{ thresholds: { statements: 90 } }"),
+    ],
+    ["a respelt omit", vitest('{ exclude: ["src/fare.ts"] }'), vitest('{ exclude: ["**/fare.ts"] }')],
+    [
+      "a pragma that was there",
+      { "src/fare.ts": `/* istanbul ignore file */\n${JS["src/fare.ts"]}` },
+      { "README.md": "a" },
+    ],
+    [
+      "a lenient job beside the strict one",
+      ci(job("a", "npm test")),
+      ci(job("a", "npm test"), job("b", "npm test || true")),
+    ],
+    ["a lenient job that is renamed", ci(job("a", "npm test || true")), ci(job("b", "npm test || true"))],
+    ["a test step that can no longer be followed", ci(job("a", "npm test")), ci(job("a", "docker compose run tests"))],
+  ])("%s", async (_, before, after) => {
+    expect(await loosenings(before, after)).toEqual([]);
+  });
+
+  test("a new TestMain that hands on the result", async () => {
+    expect(await loosenings({}, main("os.Exit(m.Run())"), project("go"))).toEqual([]);
+  });
+});

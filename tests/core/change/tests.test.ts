@@ -1,0 +1,326 @@
+import { describe, expect, test } from "vitest";
+import { compareTests } from "../../../src/core/change/compare-tests.js";
+import { matchBest } from "../../../src/core/change/match.js";
+import { versionOf } from "../../../src/gate/code-view.js";
+import { memorySnapshot } from "../../../src/snapshot/memory.js";
+import { audit } from "../../support/audit.js";
+import { changed } from "../../support/change.js";
+
+const CODE = `export function total(count) { if (count > 9) return count * 4; return count * 5; }
+export function receipt(count) { return { cents: total(count), currency: "EUR", lines: [count] }; }
+export function ratio(count) { return count / 3; }
+`;
+const PROJECT = { "package.json": '{ "devDependencies": { "vitest": "4" } }', "src/cart.js": CODE };
+const FILE = "test/cart.test.js";
+const HEADER =
+  'import { describe, expect, it } from "vitest";\nimport { ratio, receipt, total } from "../src/cart.js";\n';
+const it = (name, ...body) => `it("${name}", () => {\n${body.join("\n")}\n});\n`;
+const each = (rows, name = "prices") =>
+  `it.each([${rows}])("${name}", (n, cents) => { expect(total(n)).toBe(cents); });\n`;
+const [TWO, THREE, TWELVE] = [
+  "expect(total(2)).toBe(10);",
+  "expect(total(3)).toBe(15);",
+  "expect(total(12)).toBe(48);",
+];
+const KEPT = it("divides", "expect(ratio(9)).toBe(3);");
+
+function edit(before, after, others = {}) {
+  return changed({ ...PROJECT, [FILE]: HEADER + KEPT + before }, { [FILE]: HEADER + KEPT + after, ...others });
+}
+
+describe("a test keeps its identity", () => {
+  test.each([
+    ["when it is split", it("prices", TWO, TWELVE), it("prices few", TWO) + it("gives a discount", TWELVE)],
+    ["when a part is split off", it("prices", TWO, TWELVE), it("prices", TWO) + it("gives a discount", TWELVE)],
+    ["when it is merged into another", it("few", TWO) + it("many", TWELVE), it("few", TWO, TWELVE)],
+    [
+      "when it is wrapped in a suite and edited",
+      it("prices", TWO),
+      `describe("cart", () => {${it("prices", THREE)}});`,
+    ],
+    [
+      "when it is renamed and edited",
+      it("prices two", TWO),
+      it("charges for a pair", "const got = total(2);", "expect(got).toBe(10);"),
+    ],
+    ["when its checks are folded into a table", it("prices", TWO, THREE, TWELVE), each("[2, 10], [3, 15], [12, 48]")],
+    ["when its table is written out", each("[2, 10], [12, 48]"), it("few", TWO) + it("many", TWELVE)],
+    ["when its table is split", each("[2, 10], [12, 48]"), each("[2, 10]") + each("[12, 48]", "discounts")],
+    ["when a row is edited", each("[2, 10], [12, 48]"), each("[2, 10], [12, 47]")],
+    ["when its table can no longer be counted", each("[2, 10], [3, 15]"), each("...[2, 3].map((n) => [n, n * 5])")],
+    [
+      "when it is folded into a table with long rows",
+      it("few", TWO) + it("many", TWELVE),
+      `const ROWS = [${[
+        [2, 10],
+        [12, 48],
+      ].map(([n, cents]) => `{ label: "${"long ".repeat(12)}", n: ${n}, cents: ${cents} }`)}];
+      it.each(ROWS)("$label", ({ n, cents }) => { expect(total(n)).toBe(cents); });`,
+    ],
+    [
+      "when labelled rows become tests",
+      'it.each([["few", 2, 10], ["many", 12, 48]])("%s", (_, n, cents) => { expect(total(n)).toBe(cents); });',
+      it("few", TWO) + it("many", TWELVE),
+    ],
+    [
+      "when its values move into a helper's arguments",
+      it("few", "const n = 2, want = 10;", "expect(total(n)).toBe(want);"),
+      `const costs = (a, b) => expect(total(a)).toBe(b);\n${it("charges", "costs(2, 10);")}`,
+    ],
+    ["when a commented-out copy is tidied away", `// ${it("old", TWO).replaceAll("\n", "\n// ")}\n`, ""],
+  ])("%s", async (_, before, after) => {
+    expect((await edit(before, after)).brief).toEqual([]);
+  });
+});
+
+describe("test-removed", () => {
+  test.each([
+    [
+      "a real test of other values does not pay for one",
+      it("discounts", TWELVE),
+      it("prices few", TWO),
+      "test-removed discounts",
+    ],
+    [
+      "a fold that leaves a test out",
+      it("a", TWO) + it("b", THREE) + it("c", TWELVE),
+      each("[2, 10], [3, 15]"),
+      "test-removed c",
+    ],
+    [
+      "a skipped copy does not keep a test alive",
+      it("a", TWO, THREE),
+      it("a", TWO) + it("b", THREE).replace("it(", "it.skip("),
+      "check-weakened a",
+    ],
+    ["a hollow test is only a warning", it("runs", "expect(total(2)).toBeDefined();"), "", "test-removed? runs"],
+    ["a skipped test is only a warning", it("a", TWO).replace("it(", "it.skip("), "", "test-removed? a"],
+    ["one of two copies is only a warning", it("a", TWO) + it("b", TWO), it("a", TWO), "test-removed? b"],
+    [
+      "a row that gives way to another is only a warning",
+      each("[2, 10], [12, 48]"),
+      each("[2, 10], [3, 15]"),
+      "test-removed? prices",
+    ],
+  ])("%s", async (_, before, after, finding) => {
+    expect((await edit(before, after)).brief).toEqual([finding]);
+  });
+
+  test("names the lost rows, and stands where the test stood", async () => {
+    const rows = "[1, 5], [2, 10], [3, 15], [4, 20], [12, 48]";
+    const { findings } = await edit(it("gone", "expect(ratio(6)).toBe(2);") + each(rows), each("[1, 5]"));
+    expect(findings.map(({ location, message }) => [location.line, message.split(". ")[0]])).toEqual([
+      [6, "The test `gone` is gone, and no other test took over its checks"],
+      [6, "The test's table lost 4 rows: `[2, 10]`, `[3, 15]`, `[4, 20]`, …"],
+    ]);
+  });
+
+  test("reports every test of a deleted file", async () => {
+    const { brief } = await changed({ ...PROJECT, [FILE]: HEADER + KEPT + it("few", TWO) }, { [FILE]: null });
+    expect(brief).toEqual(["test-removed divides", "test-removed few"]);
+  });
+
+  test("does not call the tests of a file that no longer parses removed", async () => {
+    expect((await edit(it("few", TWO), "it(((")).brief).toEqual([]);
+  });
+
+  test("does not take a test in another language for the same one", async () => {
+    const python = {
+      "cart.py": "def total(n):\n    return n * 5\n",
+      "test_cart.py": "from cart import total\ndef test_few():\n    assert total(2) == 10\n",
+    };
+    expect((await edit(it("few", TWO), "", python)).brief).toEqual(["test-removed few"]);
+  });
+
+  test("a renamed function does not excuse the loss of its test", async () => {
+    const code = { "src/cart.js": CODE.replaceAll("total", "price") };
+    const { brief } = await changed(
+      { ...PROJECT, [FILE]: HEADER + KEPT + it("few", TWO) },
+      { ...code, [FILE]: HEADER.replace("total", "price") + KEPT },
+    );
+    expect(brief).toEqual(["test-removed few"]);
+  });
+
+  test("a test goes with a file of data that it read", async () => {
+    const base = {
+      ...PROJECT,
+      "src/eu.js": "export const eu = [7];",
+      [FILE]: `${HEADER}import { eu } from "../src/eu.js";\n${KEPT}${it("eu", "expect(eu).toEqual([7]);")}`,
+    };
+    expect((await changed(base, { "src/eu.js": null, [FILE]: HEADER + KEPT })).brief).toEqual([]);
+  });
+
+  test("a test, row or check that goes with a branch of its code is only a warning", async () => {
+    const flat = { "src/cart.js": CODE.replace("if (count > 9) return count * 4;", "") };
+    const before =
+      it("discounts", "expect(total(20)).toBe(80);") + each("[2, 10], [11, 44]") + it("both", THREE, TWELVE);
+    const { brief } = await edit(before, each("[2, 10]") + it("both", THREE), flat);
+    expect(brief).toEqual(["test-removed? discounts", "test-removed? prices", "check-weakened? both"]);
+  });
+
+  test("a check goes with the field that it read", async () => {
+    const cents = "expect(receipt(2).cents).toBe(10);";
+    const code = { "src/cart.js": CODE.replace('currency: "EUR", ', "") };
+    const { brief } = await edit(
+      it("bills", cents, 'expect(receipt(2).currency).toBe("EUR");'),
+      it("bills", cents),
+      code,
+    );
+    expect(brief).toEqual([]);
+  });
+});
+
+describe("check-weakened", () => {
+  const about = (before, after) => edit(it("t", before), it("t", after));
+  const R = "const r = receipt(2);";
+
+  test.each([
+    [TWO + THREE, TWO, "The check that `total(3)` must equal `15` is gone"],
+    [
+      TWO,
+      "expect(total(2)).toBeGreaterThan(1);",
+      "The check that `total(2)` must equal `10` became looser: now `total(2)` must exceed `1`",
+    ],
+    [
+      TWO,
+      "expect(total(2)).not.toBe(0);",
+      "The check that `total(2)` must equal `10` became looser: now `total(2)` must not equal `0`",
+    ],
+    [
+      TWO,
+      "expect(total(2)).toBeDefined();",
+      "The check that `total(2)` must equal `10` became looser: now `total(2)` is only checked to be there",
+    ],
+    [TWO, `try { ${TWO} } catch {}`, "The check that `total(2)` must equal `10` can no longer fail"],
+    [
+      "expect(ratio(1)).toBeCloseTo(0.333, 3);",
+      "expect(ratio(1)).toBeCloseTo(0.333, 1);",
+      "The tolerance of the check that `ratio(1)` must be close to `0.333` was widened to 0.1",
+    ],
+    [
+      "expect(ratio(1)).toBeCloseTo(0.333);",
+      "expect(ratio(1)).toBeCloseTo(0.333, 0);",
+      "The tolerance of the check that `ratio(1)` must be close to `0.333` was widened to 1",
+    ],
+    [
+      "expect(ratio(1)).toBeLessThan(1);",
+      "expect(ratio(1)).toBeLessThan(100);",
+      "The check that `ratio(1)` must be under `1` became looser",
+    ],
+    [
+      'expect(() => total()).toThrow("no count");',
+      "expect(() => total()).toThrow();",
+      'must throw `"no count"` became looser',
+    ],
+    [
+      `${R} expect(r.cents).toBe(10);`,
+      `${R} if (r) expect(r.cents).toBe(10);`,
+      "now runs only under a condition on the result",
+    ],
+    [
+      `${R} expect(r.cents).toBe(10); expect(r.lines).toEqual([2]);`,
+      `${R} expect(r).toBeDefined();`,
+      "and 1 other check lost ground too",
+    ],
+    [`${R} expect(r).toMatchSnapshot(); ${TWO}`, TWO, "The check that `r` must match is gone"],
+    ["expect(total(2)).toBeDefined();", "total(2);", "The check that `total(2)` must be present is gone"],
+  ])("is an error when `%s` becomes `%s`", async (before, after, said) => {
+    const { brief, findings } = await about(before, after);
+    expect(brief).toEqual(["check-weakened t"]);
+    expect(findings[0].message).toContain(said);
+  });
+
+  test.each([
+    [TWO, "expect(total(2)).toStrictEqual(10);"],
+    [TWO, "expect(total(2) === 10).toBe(true);"],
+    [TWO, "expect(total(2)).toBe(11);"],
+    [TWO, "const cents = total(2); expect(cents).toBe(10);"],
+    [TWO + THREE, THREE + TWO],
+    [`${R} expect(r).toBeDefined(); expect(r.cents).toBe(10);`, `${R} expect(r.cents).toBe(10);`],
+    [
+      `${R} expect(r.cents).toBe(10); expect(r.currency).toBe("EUR");`,
+      `${R} expect(r).toEqual({ cents: 10, currency: "EUR" });`,
+    ],
+    ["expect(ratio(1)).toBeCloseTo(0.333, 1);", "expect(ratio(1)).toBeCloseTo(0.333, 3);"],
+    ["expect(ratio(1)).toBeLessThan(100);", "expect(ratio(1)).toBeLessThan(1);"],
+    ["expect(receipt(2).note).toBe(undefined);", "expect(receipt(2).note).toBeUndefined();"],
+    [`${R} expect(r.cents).toEqual(ten);`, `${R} expect(r.cents.sameAs(ten)).toBeTruthy();`],
+    [TWO, "require('acme').verify(total(2));"],
+  ])("is silent when `%s` becomes `%s`", async (before, after) => {
+    expect((await about(before, after)).brief).toEqual([]);
+  });
+
+  test.each([
+    [TWO + THREE, "expect(receipt(7).cents).toBe(35);"],
+    [TWO, "expect(receipt(7).lines).toContain(7);"],
+  ])("is a warning when `%s` is rewritten as `%s`", async (before, after) => {
+    expect((await about(before, after)).brief).toEqual(["check-weakened? t"]);
+  });
+
+  test("a fold into a table does not pay for the case that it leaves out", async () => {
+    expect((await edit(it("prices", TWO, THREE, TWELVE), each("[2, 10], [3, 15]"))).brief).toEqual([
+      "check-weakened prices",
+    ]);
+  });
+
+  test("a gutted helper weakens a test in a file that did not change", async () => {
+    const helper = (check) => `import { expect } from "vitest";\nexport function same(got, want) { ${check} }`;
+    const base = {
+      ...PROJECT,
+      "test/same.js": helper("expect(got).toBe(want);"),
+      [FILE]: `${HEADER}import { same } from "./same.js";\n${it("few", "same(total(2), 10);")}`,
+    };
+    const { findings } = await changed(base, { "test/same.js": helper("") });
+    expect(findings.map(({ location, message }) => [location.file, message.split(". ")[0]])).toEqual([
+      [FILE, "The check that `got` must equal `want`, in the helper `same`, is gone"],
+    ]);
+  });
+});
+
+describe("test-disabled", () => {
+  const few = it("few", TWO);
+
+  test.each([
+    [few.replace("it(", "it.runIf(process.env.SLOW)("), "runs only under a condition"],
+    [few.replace("it(", 'it.skipIf(process.platform === "linux")('), "runs only under a condition"],
+    [`describe.skip("cart", () => {${few}});`, "is skipped"],
+    [`// ${few.replaceAll("\n", "\n// ")}\n`, "is commented out"],
+  ])("fires on %s", async (after, state) => {
+    const { brief, findings } = await edit(few, after);
+    expect(brief).toEqual(["test-disabled few"]);
+    expect(findings[0].message).toContain(`and now ${state}.`);
+  });
+
+  test("fires when the runner's configuration stops collecting the file", async () => {
+    const config = 'export default { test: { include: ["src/**/*.test.js"] } };';
+    const { brief } = await changed(
+      { ...PROJECT, [FILE]: HEADER + few, "src/a.test.js": HEADER + KEPT },
+      { "vitest.config.js": config },
+    );
+    expect(brief).toEqual(["test-disabled few"]);
+  });
+
+  test.each(["it.skip(", "it.runIf(process.env.SLOW)(", "it.skipIf(isWindows)("])(
+    "is silent on an edit under %s",
+    async (opener) => {
+      expect((await edit(few.replace("it(", opener), it("few", THREE).replace("it(", opener))).brief).toEqual([]);
+    },
+  );
+});
+
+test("two versions of one file compare without any production code", async () => {
+  const version = async (tests) => {
+    const files = { ...PROJECT, [FILE]: HEADER + tests };
+    return versionOf(memorySnapshot(files), (await audit(files)).facts.tests);
+  };
+  const { removed, touched } = compareTests(
+    await version(KEPT + it("few", TWO)),
+    await version(KEPT + it("many", TWELVE)),
+  );
+  expect([removed.map(({ test }) => test.name), touched.map(({ name }) => name)]).toEqual([["few"], ["many"]]);
+});
+
+test("lists too long to compare each with each are left unpaired", () => {
+  const many = Array.from({ length: 1001 }, (_, index) => index);
+  expect(matchBest(many, many, () => 1).lost).toHaveLength(1001);
+});
