@@ -1,6 +1,6 @@
 import type { Callers } from "../core/change/reach.js";
 import type { Version } from "../core/change/tokens.js";
-import { type Unit, unitsOf } from "../core/change/units.js";
+import { isMacro, type Unit, unitsOf } from "../core/change/units.js";
 import type { Test } from "../core/model/facts.js";
 import type { LanguageId, Snapshot } from "../core/model/snapshot.js";
 import type { Workspace } from "../core/model/workspace.js";
@@ -36,6 +36,7 @@ export function mentionsAny(names: Iterable<string>): RegExp {
 export class CodeView {
   readonly #units = new Map<string, Unit[] | undefined>();
   #searched = 0;
+  readonly #rustCode = memoize((path) => shippedCode(this.snapshot.read(path) as string, "rust"));
 
   constructor(
     readonly snapshot: Snapshot,
@@ -80,12 +81,31 @@ export class CodeView {
   shippedUnits(path: string): Unit[] {
     const units = this.units(path) ?? [];
     if (languageOf(path) !== "rust" || units.length === 0) return units;
-    const code = shippedCode(this.snapshot.read(path) as string, "rust");
+    const code = this.#rustCode(path);
     const tests = this.#workspaceOf(path).declarations(path);
     return units.filter(
       ({ start, end }) =>
         code.slice(start, end).trim() !== "" && !tests.some((test) => test.start < end && start < test.end),
     );
+  }
+
+  /** Macros hide calls from the tree, so the text decides. Undefined when code that a macro generates may use it. */
+  #usersInRust(path: string, word: RegExp): Unit[] | undefined {
+    const units = this.units(path);
+    const code = this.#rustCode(path);
+    const users: Unit[] = [];
+    for (const { index } of code.matchAll(new RegExp(word, "g"))) {
+      const around = units?.filter(({ start, end }) => start <= index && index < end) ?? [];
+      const isDeclared = /\b(fn|use|impl|mod|trait|type|const|static)\b[^;=!]*$/.test(
+        code
+          .slice(Math.max(0, index - 200), index)
+          .split(/[;}]\s*\n/)
+          .at(-1) ?? "",
+      );
+      if (around.some(isMacro) || (around.length === 0 && !isDeclared)) return undefined;
+      users.push(...around);
+    }
+    return units && users;
   }
 
   /** Searches production code, helpers, and of the test files only those given. */
@@ -104,10 +124,12 @@ export class CodeView {
       const size = unread.reduce((sum, path) => sum + (this.snapshot.read(path) as string).length, 0);
       if (this.#searched + size > MAX_CHARACTERS_SEARCHED) return undefined;
       this.#searched += size;
-      const found = files.map((path) => this.units(path));
-      return found.includes(undefined)
-        ? undefined
-        : (found as Unit[][]).flat().filter(({ mentions }) => mentions.has(name));
+      const found = files.map((path) =>
+        language === "rust"
+          ? this.#usersInRust(path, word)
+          : this.units(path)?.filter(({ mentions }) => mentions.has(name)),
+      );
+      return found.includes(undefined) ? undefined : (found as Unit[][]).flat();
     });
   }
 }

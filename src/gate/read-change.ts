@@ -1,13 +1,14 @@
-import { compareTests } from "../core/change/compare-tests.js";
+import { compareTests, type Disabling } from "../core/change/compare-tests.js";
 import { compareCode } from "../core/change/edits.js";
 import { fateIn } from "../core/change/fate.js";
 import type { Change, Settings, Side } from "../core/change/model.js";
 import { type Callers, type Reached, reachOf } from "../core/change/reach.js";
 import { codeOfTest, tokensOf, type Version, wordsIn } from "../core/change/tokens.js";
 import { stemOf, type Unit } from "../core/change/units.js";
+import { Reach } from "../core/ci/reach.js";
 import { findSuppressions } from "../core/findings/suppressions.js";
 import type { Facts } from "../core/model/detector.js";
-import type { Test } from "../core/model/facts.js";
+import type { Test, TestFile } from "../core/model/facts.js";
 import type { LanguageId, Snapshot } from "../core/model/snapshot.js";
 import { locator } from "../core/text/lines.js";
 import { memoize } from "../core/text/memo.js";
@@ -99,6 +100,12 @@ function reachIn(diff: Diff, version: Version, allTouched: Test[]): (unit: Unit)
   return (unit) => reacher(languageOf(unit.location.file) as string)(unit);
 }
 
+function hasFeatureInCi({ ci, files }: Facts, { test, gate }: Disabling): boolean {
+  if (!gate || !JSON.stringify(gate.runsIf).includes('"is":"feature"')) return false;
+  const reach = new Reach(ci, files.find(({ path }) => path === test.location.file) as TestFile);
+  return reach.runs.some((run) => run.origin === "ci" && reach.executes(run, test) === true);
+}
+
 /** `judged` says which files both sides' facts hold for themselves. */
 export function readChange(diff: Diff, before: Known, after: Known, judged: (path: string) => boolean): Change {
   const views = [diff.before, diff.after];
@@ -130,7 +137,10 @@ export function readChange(diff: Diff, before: Known, after: Known, judged: (pat
   return {
     before: sideOf(diff.before.snapshot, diff.paths, before),
     after: sideOf(diff.after.snapshot, diff.paths, after),
-    tests,
+    tests: {
+      ...tests,
+      disabled: tests.disabled.map((each) => ({ ...each, stillRuns: hasFeatureInCi(after.facts, each) })),
+    },
     code: {
       compared: code.compared,
       altered: code.edits.length > 0,

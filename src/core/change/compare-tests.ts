@@ -24,6 +24,8 @@ export interface Disabling {
   test: Test;
   /** The new condition, when the test is neither skipped outright nor uncollected. */
   gate?: Gate;
+  /** The condition is a Cargo feature that CI turns on. */
+  stillRuns?: boolean;
 }
 
 export interface Weakening {
@@ -107,7 +109,7 @@ function weakeningsOf({ before, gains, fateOf }: Context, { old, test, checks, r
   const { pairs, lost } = settle(unheld, isFolded ? [] : checks.fresh);
   const isRewritten = pairs.some(([was, next]) => !looseningOf(was, next));
   const excuse = (fallback: boolean): Excuse | undefined => {
-    if (fateOf(old, "") === "shrunk" && hasRealCheck(test)) return "shrunk";
+    if (hasRealCheck(test) && fateOf(old, codeOfTest(before, old))) return "shrunk";
     return fallback ? "replaced" : undefined;
   };
   return [
@@ -123,7 +125,7 @@ function weakeningsOf({ before, gains, fateOf }: Context, { old, test, checks, r
   ];
 }
 
-function lostRowsOf({ after, gains, fateOf }: Context, { old, test, rows }: Pair): Removal[] {
+function lostRowsOf({ before, after, gains, fateOf }: Context, { old, test, rows }: Pair): Removal[] {
   if (rows.lost.length === 0 || test.uncountedRows) return [];
   const sketch = (row: string): { row: string; tokens: Set<string> } => ({
     row,
@@ -139,7 +141,7 @@ function lostRowsOf({ after, gains, fateOf }: Context, { old, test, rows }: Pair
   );
   const { lost, fresh } = matchBest(unheld.map(sketch), rows.fresh.map(sketch), (a, b) => likeness(a.tokens, b.tokens));
   if (lost.length === 0) return [];
-  const shrunk = fateOf(old, "") === "shrunk" ? "shrunk" : undefined;
+  const shrunk = fateOf(old, codeOfTest(before, old)) ? "shrunk" : undefined;
   const excuse = fresh.length >= lost.length ? "replaced" : shrunk;
   return [{ test, location: test.location, rows: lost.map(({ row }) => textOfRow(row)), excuse }];
 }
@@ -166,8 +168,11 @@ function placeOf({ after }: Context, pairs: Pair[], { location }: Test): Locatio
 }
 
 function removalOf(context: Context, pairs: Pair[], old: Test): Removal[] {
-  const fate = context.fateOf(old, codeOfTest(context.before, old));
-  if (fate === "gone" || old.skip?.form === "commented-out" || livesOn(context, old)) return [];
+  const code = codeOfTest(context.before, old);
+  const fate = context.fateOf(old, code);
+  // Without its override, the class inherits the test.
+  const isInherited = code.includes(`super().${old.name}(`);
+  if (fate === "gone" || isInherited || old.skip?.form === "commented-out" || livesOn(context, old)) return [];
   const isTwin = (test: Test): boolean =>
     runs(test) && `${test.bodyDigest} ${test.rows}` === `${old.bodyDigest} ${old.rows}`;
   const isWeak = !runs(old) || !(hasRealCheck(old) || old.checks.some((check) => rankOf(check) > 1));

@@ -1,7 +1,7 @@
 import { groupBy } from "../findings/order.js";
 import { matchBest, matchBy } from "./match.js";
 import { likeness } from "./tokens.js";
-import type { Unit } from "./units.js";
+import { isMacro, type Unit } from "./units.js";
 
 /** What a change does to the behaviour of production code, once moves, renames and extractions are set aside. */
 
@@ -33,6 +33,12 @@ const codeOf = ({ tokens }: Unit): string => tokens.join(" ");
 const substanceOf = ({ tokens }: Unit): string[] =>
   tokens.filter((token) => !/^(\$\d|:(function|return|assign|call|block)$)/.test(token));
 const itself = (text: string): string => text;
+
+/** A macro, or a method that only reads a field or forwards a call, decides nothing by itself. */
+function isPlumbing(unit: Unit): boolean {
+  const forwards = substanceOf(unit).every((token) => /^([a-z_#$]|:(same|reference|await)$)/i.test(token));
+  return isMacro(unit) || (unit.owner !== undefined && forwards);
+}
 
 function pairUnits(before: Unit[], after: Unit[]): { pairs: [Unit, Unit][]; lost: Unit[]; fresh: Unit[] } {
   const exact = matchBy(before, after, [
@@ -79,13 +85,14 @@ export function compareCode(before: Unit[], after: Unit[]): CodeChanges {
 
   const edits = [
     ...branches.map(({ unit, lost: dropped, fresh: added }): Edit => {
-      const gained = added.filter((condition) => !freedBranches.has(condition)).length > dropped.length;
+      // Where conditions both come and go, the function was reworked, and which is new cannot be told.
+      const gained = dropped.length === 0 && !isMacro(unit) && added.some((condition) => !freedBranches.has(condition));
       return { unit, gains: gained ? "branch" : "other" };
     }),
     // A new constant does nothing until some function, which is then edited, uses it.
     ...fresh
       .filter((unit) => unit.tokens.includes(":function"))
-      .map((unit): Edit => ({ unit, gains: isExtracted(unit) ? "other" : "function" })),
+      .map((unit): Edit => ({ unit, gains: isExtracted(unit) || isPlumbing(unit) ? "other" : "function" })),
   ];
   return {
     compared: pairs.length + fresh.length,

@@ -29,6 +29,10 @@ export function stemOf(path: string): string {
   return /^(index|__init__|mod|lib|\.\.?)$/.test(stem) ? baseName(directoryOf(path)) || "index" : stem;
 }
 
+export function isMacro({ name }: Unit): boolean {
+  return name.endsWith("!");
+}
+
 function childrenOf(node: Node): (Node | undefined)[] {
   switch (node.kind) {
     case "member":
@@ -186,7 +190,7 @@ export function unitsOf(module: Module, text: string): Unit[] {
       const path = flatten(node.target).map((each) => labelOf(each, text, new Map()));
       const [name = stem, owner] = path
         .flatMap((part) => part.split(".").reverse())
-        .filter((part) => !/^(prototype|\$?exports|\$?default)$/.test(part));
+        .filter((part) => !/^(prototype|\$exports|\$default)$/.test(part));
       add(name, node.value, owner);
     }
   }

@@ -40,8 +40,8 @@ describe("a trailer", () => {
       left: ["skipped-test waits"],
       lines: [
         "test-disabled: under review (abc)",
-        expect.stringContaining("applies the bulk rate: The test ran before"),
         expect.stringContaining("applies the bulk rate: The test is skipped"),
+        expect.stringContaining("applies the bulk rate: The test ran before"),
         "gate-loosened: a shim (abc)",
         expect.stringContaining("vitest.config.js:1 `src/cart.js` hides"),
         expect.stringContaining("vitest.config.js:1 `src/cart.js` hides"),

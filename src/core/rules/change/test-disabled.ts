@@ -16,7 +16,7 @@ const FORMS: Record<Skip["form"], string> = {
   "commented-out": "is commented out",
 };
 
-function word({ test, gate }: Disabling): Detection {
+function word({ test, gate, stillRuns }: Disabling): Detection {
   const { skip, uncollected, location } = test;
   const state = uncollected
     ? `is not collected: ${uncollected.why}`
@@ -27,7 +27,8 @@ function word({ test, gate }: Disabling): Detection {
   return {
     location: cause.file === location.file ? cause : location,
     test,
-    message: `The test ran before this change, and now ${state}. What it guarded can break unnoticed.`,
+    message: `The test ran before this change, and now ${state}. ${stillRuns ? "CI meets it, but other builds may not." : "What it guarded can break unnoticed."}`,
+    mild: stillRuns,
     fix: `Let it run, and mend what makes it fail. ${orAllow("test-disabled")}`,
   };
 }
@@ -48,7 +49,7 @@ export const testDisabled: Rule<Pick<Change, "tests">> = {
   page: {
     why: "A skipped test keeps the count up and the suite green. The reason beside it is written by whoever wanted it out of the way, so a reviewer should see it.",
     firesWhen:
-      "A test that ran in the base revision is now skipped, ignored, allowed to fail, commented out or no longer collected, or has gained a condition: a variable, build tag, feature, option or platform. A reason in the code makes no difference.",
+      "A test that ran in the base revision is now skipped, ignored, allowed to fail, commented out or no longer collected, or has gained a condition: a variable, build tag, feature, option or platform. A reason in the code makes no difference. It is a warning when the condition is a Cargo feature that CI turns on.",
     silentOn: "A test that did not run before either, and a condition that the test already had.",
   },
   samples: LANGUAGES.map((language) => {
