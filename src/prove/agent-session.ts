@@ -1,7 +1,7 @@
 import { groupBy } from "../core/findings/order.js";
 import type { Attempt, Mutant, Observed, Plan, ProductionFunction, Reach, Round, Trial } from "../core/prove/model.js";
 import { memoize } from "../core/text/memo.js";
-import { type SeenCase, type Sighting, traitsOf } from "../runners/agents/protocol.js";
+import { type Order, type SeenCase, type Sighting, traitsOf } from "../runners/agents/protocol.js";
 import { type FindLauncher, ordersFor, runGreen } from "../runners/green-run.js";
 import { batchesOf, type Job, type Launcher, launch } from "../runners/harness.js";
 import { inParallel, timeLimit } from "../runners/process.js";
@@ -16,6 +16,8 @@ export interface AgentLanguage {
   blindness?(file: string): string | undefined;
 }
 
+const HASTY_FLOOR = 300;
+
 const functionOf = memoize((id): ProductionFunction => {
   const [, line, column, name = "", ...file] = id.split("|");
   return { id, name, file: file.join("|"), line: Number(line), column: Number(column) };
@@ -29,6 +31,12 @@ function reachOf({ id, caller, mutants, opaque }: Sighting): Reach {
     opaque,
     constructs: traitsOf(id).includes("c"),
   };
+}
+
+/** Sooner than the watchdog, which costs a new process. Waiting on a callback that never comes is common. */
+function orderOf({ case: { milliseconds }, group, mutants, extras, dependent, suspect }: Plan): Order {
+  const timeout = suspect ? 0.9 * timeLimit(milliseconds) : Math.max(HASTY_FLOOR, 4.5 * milliseconds);
+  return { group, mutants, extras, dependent, timeout: Math.ceil(timeout) };
 }
 
 /** A session with a runner that has our agent inside it, and can repeat a test without starting again. */
@@ -49,7 +57,7 @@ export function openAgentSession(context: EngineContext, suite: Suite, language:
     const unfinished = new Map<string, Trial[]>();
     const started = new Set<string>();
     const files = [...groupBy(plans, (plan) => plan.case.file)].map(([file, own]) => {
-      const orders = own.map(({ case: item, ...order }) => [item.id, order]);
+      const orders = own.map((plan) => [plan.case.id, orderOf(plan)]);
       return [file, { plans: Object.fromEntries(orders) }];
     });
     const job: Job = {

@@ -10,7 +10,7 @@ import { inconclusive, OUT_OF_TIME } from "../core/prove/verdict.js";
 import { memoize } from "../core/text/memo.js";
 import { suitesOf, testsOf } from "../runners/index.js";
 import type { RunOptions, Suite } from "../runners/runner.js";
-import { withScratch } from "../runners/scratch.js";
+import { type Scratch, withScratch } from "../runners/scratch.js";
 import type { CreateEngine, EngineContext, Session } from "./engine.js";
 import { ENGINES } from "./engines.js";
 
@@ -37,6 +37,9 @@ export interface Proof {
   functions: FunctionVerdict[];
 }
 
+/** The search for unnoticed functions may take as long as the verdicts did, or this many milliseconds. */
+const SWEEP_FLOOR = 30_000;
+
 interface Work {
   suite: Suite;
   session: Session;
@@ -53,11 +56,15 @@ function whyNotRun(test: Test): string | undefined {
 }
 
 async function proveIn(
-  context: EngineContext,
+  scratch: Scratch,
   options: ProveOptions,
   runnable: Test[],
 ): Promise<Proof & { dropped: Set<Test> }> {
-  const { signal, onProgress } = options;
+  const { onProgress } = options;
+  const began = performance.now();
+  const sweepLimit = new AbortController();
+  const signal = AbortSignal.any([sweepLimit.signal, ...(options.signal ? [options.signal] : [])]);
+  const context: EngineContext = { ...options, scratch, signal };
   const engineOf = memoize(async (language) => {
     const load = ENGINES[language as LanguageId] as () => Promise<{ createEngine: CreateEngine }>;
     return (await load()).createEngine(context);
@@ -86,14 +93,14 @@ async function proveIn(
     }
     for (const test of tests) {
       const green = results.get(test) as TestResult<Observed>;
-      if (signal?.aborted) continue;
+      if (signal.aborted) continue;
       if (options.keeps(test, green.cases)) schedule.add(test, green);
       else dropped.add(test);
     }
   }
 
   async function runRounds({ session, schedule }: Work, doing: string, next: () => Round | undefined): Promise<void> {
-    for (let round = next(); round && !signal?.aborted; round = next()) {
+    for (let round = next(); round && !signal.aborted; round = next()) {
       const attempts: Attempt[] = [];
       show(doing);
       await session.attempt(round, (attempt) => {
@@ -102,7 +109,7 @@ async function proveIn(
           settled.add(schedule.testOf(attempt));
         show(doing);
       });
-      schedule.record(round, attempts, !signal?.aborted);
+      schedule.record(round, attempts, !signal.aborted);
     }
   }
 
@@ -113,13 +120,14 @@ async function proveIn(
   });
   const urgency = ({ tests }: { tests: Test[] }): number => Number(tests.every(isSuspect));
   for (const { suite, tests } of waves.sort((a, b) => urgency(b) - urgency(a))) {
-    if (signal?.aborted) break;
+    if (signal.aborted) break;
     show(`running ${suite.runner || "the tests"} on unbroken code`);
     const work = await open(suite);
     await observe(work, tests);
     await runRounds(work, "breaking the code", () => work.schedule.next());
     for (const test of tests) if (!dropped.has(test)) settled.add(test);
   }
+  setTimeout(() => sweepLimit.abort(), Math.max(SWEEP_FLOOR, performance.now() - began)).unref();
   for (const work of works.values()) {
     await runRounds(work, "looking for functions that nothing notices", () => work.schedule.nextSweep());
   }
@@ -138,7 +146,7 @@ export async function prove(options: ProveOptions): Promise<Proof> {
   const runnable = options.tests.filter((test) => !reasonFor(test));
   const { verdicts, functions, dropped } =
     runnable.length > 0
-      ? await withScratch(options.root, (scratch) => proveIn({ ...options, scratch }, options, runnable))
+      ? await withScratch(options.root, (scratch) => proveIn(scratch, options, runnable))
       : { verdicts: [], functions: [], dropped: new Set() };
   const byTest = new Map(verdicts.map((verdict) => [verdict.test, verdict]));
   const kept = options.tests.filter((test) => !dropped.has(test) && (!reasonFor(test) || options.keeps(test, [])));

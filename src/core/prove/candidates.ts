@@ -8,9 +8,19 @@ export function isSuspect(test: Test): boolean {
   return !pins && test.unknown.length === 0 && !["real", "unknown"].includes(verdictOf(test));
 }
 
+export function shortName(reach: Reach): string {
+  return reach.function.name.replace(/.*[.: ]/, "");
+}
+
+/** What runs once for a whole file may be for other tests. It is this one's if it names it, or checks only presence. */
+export function isOwn(test: Test, reach: Reach): boolean {
+  const hollow = isSuspect(test) && test.checks.some(({ strength }) => strength === "hollow");
+  return reach.caller !== "shared" || hollow || test.targets.some(({ name }) => name === shortName(reach));
+}
+
 /** The functions that a case is about: those it calls itself or, failing that, those its setup calls. */
-export function subjectsOf({ reaches }: Observed): Reach[] {
-  const named = reaches.filter((reach) => reach.function.name !== "");
+export function subjectsOf(test: Test, { reaches }: Observed): Reach[] {
+  const named = reaches.filter((reach) => reach.function.name !== "" && isOwn(test, reach));
   const tiers = (["test", "setup", "shared"] as const).flatMap((caller) => {
     const called = named.filter((reach) => reach.caller === caller);
     return [called.filter((reach) => !reach.constructs), called];
@@ -29,7 +39,7 @@ function asksForTruth({ claim, negated, subject }: Check, { reaches }: Observed)
   let path = subject.replace(/^await /, "");
   while (BRACKETS.test(path)) path = path.replace(BRACKETS, (brackets) => (brackets.startsWith("(") ? "@" : ".item"));
   const called = /([\w$]+)@$/.exec(path)?.[1];
-  const ours = called === undefined || reaches.some((reach) => reach.function.name.split(/[.:]/).at(-1) === called);
+  const ours = called === undefined || reaches.some((reach) => shortName(reach) === called);
   return claim === "truthy" && !negated && /^[\w$.?@]+$/.test(path) && ours;
 }
 
@@ -45,7 +55,7 @@ export interface Candidate {
  * take a value away altogether, which even `toBeDefined()` notices. So those can only clear a test that is no suspect.
  */
 export function candidatesOf(test: Test, item: Observed): Candidate[] {
-  const subjects = subjectsOf(item);
+  const subjects = subjectsOf(test, item);
   const others = item.reaches.filter((reach) => !subjects.includes(reach));
   const of = (reach: Reach): Candidate[] =>
     reach.mutants.map((mutant) => ({ mutant, reach, sharp: !mutant.blunt && subjects.includes(reach) }));

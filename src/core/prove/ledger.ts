@@ -1,5 +1,5 @@
 import type { Test } from "../model/facts.js";
-import { type Candidate, candidatesOf, isSuspect } from "./candidates.js";
+import { type Candidate, candidatesOf } from "./candidates.js";
 import type { TestResult } from "./match.js";
 import type { Mutant, Observed, Trial } from "./model.js";
 
@@ -38,19 +38,11 @@ export function keyOf(mutant: Mutant): string {
   return `${mutant.operator} ${mutant.function}`;
 }
 
-/** What runs once for a whole file is not this test's doing, if it uses nothing of the product. */
-function ownPart(test: Test, item: Observed): Observed {
-  const idle =
-    isSuspect(test) && test.targets.length === 0 && test.checks.every((check) => check.strength !== "hollow");
-  return idle ? { ...item, reaches: item.reaches.filter((reach) => reach.caller !== "shared") } : item;
-}
-
 export function openEntry(test: Test, group: number, green: TestResult<Observed>): Entry {
   const entry: Entry = { test, group, green, records: [] };
   if (green.status !== "passed") return entry;
   entry.records = green.cases
     .filter((item) => item.status === "passed")
-    .map((item) => ownPart(test, item))
     .map((item) => ({
       item,
       entry,

@@ -107,6 +107,8 @@ export interface Plan {
   extras: Mutant[];
   /** The tests before it in its file must run too. */
   dependent: boolean;
+  /** It is likely to be accused, so a slow run must not be mistaken for a hang. */
+  suspect: boolean;
 }
 
 export interface Round {

@@ -1,5 +1,5 @@
 import { UsageError } from "../errors.js";
-import { comparePlaces, compareText, groupBy } from "../findings/order.js";
+import { comparePlaces, groupBy } from "../findings/order.js";
 import type { Report, Section } from "../findings/report.js";
 import type { Location } from "../model/snapshot.js";
 import type { FunctionVerdict, Outcome, Verdict } from "./model.js";
@@ -124,7 +124,7 @@ export function mergeReports(reports: ProveReport[]): ProveReport {
         ({ id }) => id,
       ).values(),
     ].map(sum),
-    findings: all((report) => report.findings).sort((a, b) => comparePlaces(a, b) || compareText(a.rule, b.rule)),
+    findings: all((report) => report.findings).sort(comparePlaces),
     fixed: all((report) => report.fixed),
   };
   return proveReport(merged, tests, mergeFunctions(all((report) => report.functions)));

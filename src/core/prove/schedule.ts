@@ -1,6 +1,6 @@
 import { groupBy } from "../findings/order.js";
 import type { Test } from "../model/facts.js";
-import type { Candidate } from "./candidates.js";
+import { type Candidate, isSuspect } from "./candidates.js";
 import { type CaseRecord, type Entry, keyOf, openEntry, unconfirmed, untried, withResult } from "./ledger.js";
 import type { TestResult } from "./match.js";
 import type { Attempt, FunctionVerdict, Mode, Mutant, Observed, Plan, Round, Verdict } from "./model.js";
@@ -21,8 +21,19 @@ function isShared({ reach }: Candidate): boolean {
   return reach.caller === "shared";
 }
 
+function progressOf({ trials, confirmed, controlsOwed }: CaseRecord): number {
+  return trials.size + confirmed.size - controlsOwed;
+}
+
 function planOf(record: CaseRecord, mutants: Mutant[], extras: Mutant[] = []): Plan {
-  return { case: record.item, group: record.entry.group, mutants, extras, dependent: !record.repeatable };
+  return {
+    case: record.item,
+    group: record.entry.group,
+    mutants,
+    extras,
+    dependent: !record.repeatable,
+    suspect: isSuspect(record.entry.test),
+  };
 }
 
 /** Decides which mutants each test of one suite meets, round by round, and keeps the score. */
@@ -107,17 +118,15 @@ export class Schedule {
   /** Takes what came of a round. `complete` is false when it was cut short from outside. */
   record(round: Round, attempts: Attempt[], complete: boolean): void {
     const polluted = attempts.some((attempt) => attempt.red === "after");
-    const advanced = new Set<string>();
+    let advanced = false;
     for (const attempt of attempts) {
       const record = this.records.get(attempt.case) as CaseRecord;
-      const before = record.trials.size + record.confirmed.size - record.controlsOwed;
+      const before = progressOf(record);
       if (attempt.red) this.noteRed(record, round.mode, attempt.red === "before" && polluted);
       else this.noteTrials(record, round.mode, attempt);
-      if (attempt.red || record.trials.size + record.confirmed.size - record.controlsOwed > before) {
-        advanced.add(record.item.file);
-      }
+      advanced ||= attempt.red !== undefined || progressOf(record) > before;
     }
-    for (const plan of round.plans.filter((plan) => complete && !advanced.has(plan.case.file))) {
+    for (const plan of complete && !advanced ? round.plans : []) {
       const record = this.records.get(plan.case.id) as CaseRecord;
       if (++record.stumbles >= MAX_STUMBLES) record.stuck = "did not run: its runner would not run it a second time";
     }

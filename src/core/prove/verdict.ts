@@ -1,7 +1,7 @@
 import type { Check, Test } from "../model/facts.js";
-import { type Candidate, isSuspect, subjectsOf } from "./candidates.js";
+import { type Candidate, isOwn, isSuspect, shortName, subjectsOf } from "./candidates.js";
 import { type CaseRecord, type Entry, keyOf, unconfirmed, untried, withResult } from "./ledger.js";
-import type { Change, Trial, Verdict } from "./model.js";
+import type { Change, Reach, Trial, Verdict } from "./model.js";
 
 export const OUT_OF_TIME = "not reached in time";
 export const TIMED_OUT = "timed out on broken code";
@@ -12,6 +12,8 @@ const NOT_GREEN = { failed: "red before any change", broken: "did not build or l
 /** Negated, these hold for nearly every wrong value, although one particular bug would fail them. */
 const ABSENCE_CLAIMS = ["contains", "called", "called-with", "throws", "exists", "satisfies", "matches"];
 
+const EARLIER_STATE = /^(orig|before|prev|initial|saved|old)|before$/i;
+
 export function inconclusive(test: Test, reason: string, trials = 0): Verdict {
   return { test, outcome: "inconclusive", reason, changes: [], trials };
 }
@@ -20,20 +22,32 @@ function changeOf({ reach }: Candidate, trial: Trial): Change {
   return { function: reach.function, change: trial.change ?? "was broken" };
 }
 
-function readsConstant({ subject }: Check, test: Test): boolean {
-  return !subject.includes("(") && test.targets.some(({ name }) => subject.split(/[.[]/).includes(name));
+/** The audit puts a constant's value in its place, so it is not always among the test's targets. */
+function namesConstant(code = ""): boolean {
+  return /\b([A-Z][A-Z\d_]{2,}|__\w+__)\b/.test(code.replace(/(["'`]).*?\1/g, ""));
+}
+
+/** Whether it looks at something of the product that no mutant touches: a constant, or a re-exported function. */
+function readsConstant({ subject }: Check, { test, records }: Entry): boolean {
+  const [path = ""] = subject.split("(");
+  const reached = new Set(records.flatMap(({ item }) => item.reaches.map(shortName)));
+  const names = path.split(/[.[]/).filter((name) => !reached.has(name));
+  return names.some((name) => namesConstant(name) || test.targets.some((target) => target.name === name));
 }
 
 /** Why a test that may pin a value could miss every mutant and still be sound. */
-function benefitOfDoubt({ test, records }: Entry): string | undefined {
+function benefitOfDoubt(entry: Entry): string | undefined {
+  const { test, records } = entry;
   const real = test.checks.filter((check) => check.strength === "real");
   if (real.some((check) => check.claim === "compiles")) return "the compiler makes its check";
   if (real.some((check) => check.negated && ABSENCE_CLAIMS.includes(check.claim))) {
     return "it checks that something does not happen";
   }
-  if (real.some((check) => readsConstant(check, test))) return "it checks a constant";
+  if (real.some(({ expected }) => EARLIER_STATE.test(String(expected)))) return "it may check that nothing changes";
+  if (real.some((check) => readsConstant(check, entry)))
+    return "it checks something that is not a function of the project";
   for (const record of records) {
-    for (const reach of subjectsOf(record.item)) {
+    for (const reach of subjectsOf(test, record.item)) {
       const ofIt = (result: Trial["result"]): boolean =>
         withResult(record, result).some((found) => found.reach === reach && found.sharp && !found.mutant.effect);
       if (reach.opaque) return `there is no wrong value for what \`${reach.function.name}\` gives`;
@@ -54,8 +68,9 @@ function obstacleTo(entry: Entry): string | undefined {
   const blind = records.find(({ item }) => item.blind)?.item.blind;
   if (blind) return `${blind}, which we cannot follow`;
   if (records.some((record) => withResult(record, "timed-out").length > 0)) return TIMED_OUT;
-  if (records.every(({ item }) => item.reaches.length === 0)) {
-    const usesProduct = !isSuspect(test) && test.targets.length > 0;
+  if (records.every(({ item }) => !item.reaches.some((reach) => isOwn(test, reach)))) {
+    const named = test.checks.some(({ subject, expected }) => namesConstant(subject) || namesConstant(expected));
+    const usesProduct = !isSuspect(test) && (test.targets.length > 0 || named);
     return usesProduct ? `${NO_FIT}: it uses production code, but calls no function that can be broken` : undefined;
   }
   if (missesOf(entry).length === 0) return NO_FIT;
@@ -65,10 +80,8 @@ function obstacleTo(entry: Entry): string | undefined {
 
 /** One miss for each function: a wrong value before a dropped effect, and what a check looks at before the rest. */
 function missesOf({ test, records }: Entry): Change[] {
-  const checked = (name: string): boolean =>
-    test.checks.some(({ subject }) => subject.includes(name.replace(/.*[.:]/, "")));
-  const weight = ({ mutant, reach }: Candidate): number =>
-    (mutant.effect ? 2 : 0) + (checked(reach.function.name) ? 0 : 1);
+  const checked = (reach: Reach): boolean => test.checks.some(({ subject }) => subject.includes(shortName(reach)));
+  const weight = ({ mutant, reach }: Candidate): number => (mutant.effect ? 2 : 0) + (checked(reach) ? 0 : 1);
   const misses = records
     .flatMap((record) => withResult(record, "passed").map((candidate) => ({ candidate, record })))
     .filter(({ candidate }) => candidate.sharp)

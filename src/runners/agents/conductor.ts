@@ -59,6 +59,11 @@ export class Slot {
     return !this.next.done;
   }
 
+  /** For the run that has started: a time limit in place of the test's own. */
+  get timeout(): number | undefined {
+    return this.next?.value instanceof Mutation ? this.order?.timeout : undefined;
+  }
+
   start(): boolean {
     if (!this.pending) return false;
     const scope = this.next?.value as Scope;

@@ -10,6 +10,7 @@ interface Entry {
   mode?: string;
   concurrent?: boolean;
   seenDone?: boolean;
+  timeout?: number;
   asyncError: Error;
   /** Each is an error, or a pair of what was thrown and where the test was declared. */
   errors: unknown[];
@@ -32,6 +33,7 @@ function conduct(file: FileRun, global: object): Handler {
   const slots = new Map<Entry, Slot>();
   let running: Slot | undefined;
   let inBody = false;
+  let ownTimeout: number | undefined;
 
   function repeated(entry: Entry): Entry[] {
     if (entry.children) {
@@ -51,10 +53,12 @@ function conduct(file: FileRun, global: object): Handler {
     if (name === "test_start") {
       running = slots.get(test)?.start() ? slots.get(test) : undefined;
       if (!running) test.mode = "skip";
+      ownTimeout = test.timeout;
+      test.timeout = running?.timeout ?? ownTimeout;
     }
     if (!running || !["test_done", "test_skip", "test_todo"].includes(name)) return;
     running.finish(name === "test_done" ? test.errors.splice(0).map(failureOf) : "skipped");
-    test.seenDone = false;
+    Object.assign(test, { seenDone: false, timeout: ownTimeout });
     if (running.pending) Reflect.get(global, Symbol.for("$$jest-matchers-object"))?.state.snapshotState?.clear(test);
     running = undefined;
   };

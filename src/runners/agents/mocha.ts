@@ -8,7 +8,7 @@ interface Test {
   file?: string;
   state?: string;
   timedOut?: boolean;
-  isPending(): boolean;
+  _timeout: number;
 }
 
 interface Suite {
@@ -18,6 +18,7 @@ interface Suite {
 
 interface Runner {
   currentRunnable?: unknown;
+  _abort: boolean;
 }
 
 // Loaded by `--require`, ahead of the test files.
@@ -71,9 +72,10 @@ Mocha.Runner.prototype.runTests = async function (this: Runner, suite: Suite, do
   for (const test of tests) {
     const slot = slots.get(test);
     if (slot) slot.inBody = () => this.currentRunnable === test;
+    const own = test._timeout;
     while (slot?.start()) {
       failures = [];
-      Object.assign(test, { state: undefined, timedOut: false, _retries: 0 });
+      Object.assign(test, { state: undefined, timedOut: false, _retries: 0, _timeout: slot.timeout ?? own });
       suite.tests = [test];
       await new Promise((resolve) => {
         runTests.call(this, suite, resolve);
@@ -81,6 +83,8 @@ Mocha.Runner.prototype.runTests = async function (this: Runner, suite: Suite, do
       });
       slot.finish(failures.length === 0 && test.state !== "passed" ? "skipped" : failures);
       failures = undefined;
+      // Mocha would give up when an error comes after its test has passed.
+      this._abort = false;
     }
   }
   done();

@@ -8,6 +8,8 @@ import { preview, spoil, vary } from "./wrong-values.js";
 /** A loop that a mutant has made endless is cut off after this many calls, plus this many times those of the control. */
 const SPARE_CALLS = 100_000;
 const CALLS_FACTOR = 50;
+/** How much of an error's message is left when an assertion quotes it. */
+const QUOTED_LENGTH = 20;
 
 /** As much of an error as every runner hands over. */
 export interface Failure {
@@ -183,10 +185,17 @@ export class Mutation extends Watch {
   private isCrash(failure: Failure): boolean {
     const message = messageOf(failure);
     if (!isAssertion(failure)) {
-      return /^(Type|Range|Reference)Error$/.test(failure.name ?? "") || this.thrown.has(message);
+      // A result from an earlier run may be closed or spent.
+      return (
+        this.standIn?.is === "replay" ||
+        /^(Type|Range|Reference)Error$/.test(failure.name ?? "") ||
+        this.thrown.has(message)
+      );
     }
     // As `not.toThrow()` reports a crash.
-    return [...this.thrown].some((thrown) => !this.control?.thrown.has(thrown) && message.includes(thrown));
+    return [...this.thrown].some(
+      (thrown) => !this.control?.thrown.has(thrown) && message.includes(thrown.slice(0, QUOTED_LENGTH)),
+    );
   }
 
   judge(failures: Failure[]): TrialResult {

@@ -70,7 +70,7 @@ async function hold(holder: Context, slot: Slot, name: string, options: object, 
       for (const method of ["skip", "todo"] as const) context[method] = () => Object.assign(run, { skipped: true });
       return insideTest.run(true, () => Reflect.apply(body, self, args));
     });
-    await holder.test(name, options, tracked as never);
+    await holder.test(name, slot.timeout ? { ...options, timeout: slot.timeout } : options, tracked as never);
     slot.finish(run.skipped ? "skipped" : failuresOf(run.context));
   }
   if (--holders === 0) later(() => holders === 0 && process.exit(), LINGER).unref();

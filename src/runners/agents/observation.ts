@@ -48,7 +48,10 @@ class Seen {
       if (hasFields(result)) this.add(FIELDS);
       return;
     }
-    if (!this.traits.includes("g")) this.skip ??= skipOperator(result, input.self, promised);
+    // A generator that does nothing yields nothing.
+    this.skip ??= this.traits.includes("g")
+      ? { ...skipOperator(undefined, undefined, false), blunt: true }
+      : skipOperator(result, input.self, promised);
     if (result === undefined && !this.traits.includes("r")) return;
     this.opaque ||= direct && !fluent && defies(result);
     for (const [operator, { replace, blunt, inside }] of Object.entries(REPLACEMENTS)) {

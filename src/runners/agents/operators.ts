@@ -21,6 +21,11 @@ function sameKind(a: unknown, b: unknown): boolean {
   return typeof a === typeof b && Array.isArray(a) === Array.isArray(b) && (a === null) === (b === null);
 }
 
+/** The folder that a function was to make something in must not be mistaken for what it made. */
+function mayBePath(value: unknown): boolean {
+  return typeof value === "string" && /^([\\/.~]|\w:|$)/.test(value);
+}
+
 /** The operators that replace a result, most telling first. */
 export const REPLACEMENTS: Record<string, { replace: Replace; blunt?: true; inside?: true }> = {
   wrong: { replace: varying("wrong"), inside: true },
@@ -33,7 +38,10 @@ export const REPLACEMENTS: Record<string, { replace: Replace; blunt?: true; insi
   /** Only the first call is wrong, which a test that compares two calls notices. */
   once: { replace: varying("wrong"), blunt: true },
   /** The argument comes back as it went in: not escaped, not filtered, not copied. */
-  echo: { replace: (result, { args }) => args.find((arg) => sameKind(arg, result)) ?? result, blunt: true },
+  echo: {
+    replace: (result, { args }) => args.find((arg) => sameKind(arg, result) && !mayBePath(arg)) ?? result,
+    blunt: true,
+  },
   /** An object of no class, with no field. */
   bare: { replace: (result) => (isObject(result) && !Array.isArray(result) ? {} : result), blunt: true, inside: true },
 };

@@ -8,6 +8,8 @@ export interface Order {
   mutants: Mutant[];
   extras: Mutant[];
   dependent: boolean;
+  /** Under a mutant, after how many milliseconds the runner itself should give the test up, where it can be told. */
+  timeout: number;
 }
 
 export interface FileOrders {

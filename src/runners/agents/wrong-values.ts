@@ -13,13 +13,19 @@ const MAX_PREVIEW = 60;
 type Table = Record<PropertyKey, unknown>;
 type Maker = new (from: unknown) => object;
 
+/** Code may delete the path that it is given. A plain name cannot lead out of the folder that it is joined to. */
+function isHarmless(text: string): boolean {
+  return /^[\p{L}\p{N}]/u.test(text) && !/[\\/]/.test(text);
+}
+
 const STRINGS: Record<Variation, (text: string) => string> = {
   wrong: (text) => (text === WORD ? "mutant" : WORD),
-  longer: (text) => (text.length < MAX_LENGTH ? `~${text.repeat(2)} ${WORD}` : text),
-  shorter: (text) => text.slice(0, 1),
-  reversed: (text) => [...text].reverse().join(""),
+  longer: (text) => (text.length < MAX_LENGTH ? `${WORD}!${text.repeat(2)}!${WORD}` : text),
+  shorter: (text) => /[\p{L}\p{N}]/u.exec(text)?.[0] ?? text,
+  reversed: (text) => [[...text].reverse().join("")].find(isHarmless) ?? text,
   negative: (text) => text,
-  empty: () => "",
+  // Joined to a folder, an empty name is the folder itself.
+  empty: (text) => text,
   foreign: (text) => text,
 };
 

@@ -2,6 +2,8 @@
 
 import builtins
 import json
+import os
+import re
 
 from crucible_values import FUNCTIONS, Stranger, defies, fields_of, is_a, preview, spoil, vary
 
@@ -19,8 +21,13 @@ def varying(variation):
     return lambda result, args: vary(variation, result)
 
 
+def may_be_path(value):
+    """The folder that a function was to make something in must not be mistaken for what it made."""
+    return is_a(value, os.PathLike) or (is_a(value, (str, bytes)) and re.match(r"[\\/.~]|\w:|$", os.fsdecode(value)))
+
+
 def echo(result, args):
-    return next((arg for arg in args if type(arg) is type(result)), result)
+    return next((arg for arg in args if type(arg) is type(result) and not may_be_path(arg)), result)
 
 
 def bare(result, args):
@@ -140,8 +147,7 @@ class Seen:
             if args and fields_of(args[0]):
                 self.operators["fields"] = False
             return
-        if "g" not in self.traits:
-            self.skip = self.skip or skip_operator(result, args)
+        self.skip = self.skip or skip_operator(None if "g" in self.traits else result, args)
         if "r" not in self.traits:
             return
         fluent = bool(args) and result is args[0] and bool(fields_of(result))
@@ -157,7 +163,7 @@ class Seen:
     def sighting(self):
         operators = {**self.operators, **self.late}.items()
         mutants = [{"operator": name, "blunt": blunt} for name, blunt in operators if name != "once" or self.calls > 1]
-        mutants += [{"operator": self.skip, "effect": True}] if self.skip else []
+        mutants += [{"operator": self.skip, "effect": True, "blunt": "g" in self.traits}] if self.skip else []
         return {"id": self.function, "caller": self.caller, "mutants": mutants, "opaque": self.opaque}
 
 

@@ -40,12 +40,13 @@ def shorten(text):
     return text.strip().split("\n")[0].replace(ROOT + os.sep, "")[:MAX_DETAIL]
 
 
-def is_crash(error):
+def is_crash(error, mutation):
     """Whether the error came of a wrong value upsetting other code, and not of a check."""
     ours = [path_of(frame.f_code.co_filename) in PRODUCTION for frame, _ in traceback.walk_tb(error.__traceback__)]
     if isinstance(error, (AssertionError, pytest.fail.Exception)):
         return ours[-1]
-    return isinstance(error, FAULTS) or any(ours)
+    # A result from an earlier run may be closed or spent.
+    return isinstance(error, FAULTS) or any(ours) or mutation.stand_in == {"is": "replay"}
 
 
 class Ending:
@@ -194,7 +195,9 @@ def run_green(item, following):
         shared = [State.shared[key] for key in (case["file"], *getattr(item, "fixturenames", ())) if key in State.shared]
         sightings = {sighting["id"]: sighting for sighting in scope.sightings()}
         for sighting in (sighting for part in shared for sighting in part.sightings()):
-            if sighting["caller"] == "shared" and sightings.get(sighting["id"], {}).get("caller", "inside") == "inside":
+            # pytest itself asks every global of a test module for attributes.
+            is_call = sighting["caller"] == "shared" and "__getattr__|" not in sighting["id"]
+            if is_call and sightings.get(sighting["id"], {}).get("caller", "inside") == "inside":
                 sightings[sighting["id"]] = sighting
         case["sightings"] = list(sightings.values())
         case["spawns"] = any(part.spawns for part in (scope, *shared))
@@ -211,7 +214,7 @@ def run_mutant(item, mutation):
     elif mutation.calls > mutation.max_calls:
         result = "timed-out"
     elif ending.failed:
-        result = "crashed" if ending.errors and all(map(is_crash, ending.errors)) else "failed"
+        result = "crashed" if ending.errors and all(is_crash(error, mutation) for error in ending.errors) else "failed"
     else:
         result = "crashed" if ending.skipped else "passed"
     change = {"change": mutation.change} if mutation.change else {}

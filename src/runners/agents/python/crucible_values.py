@@ -11,6 +11,7 @@ import types
 from collections.abc import Iterator
 
 WORD = "crucible"
+PATH_MARKS = "/\\.~"
 MAX_DEPTH = 24
 MAX_VALUES = 2000
 MAX_LENGTH = 10_000
@@ -59,7 +60,10 @@ def vary_text(variation, text, word):
         return word[::-1] if text == word else word
     if variation == "longer" and len(text) < MAX_LENGTH:
         return word + text + text + word
-    return {"shorter": text[:1], "reversed": text[::-1], "empty": text[:0]}.get(variation, text)
+    # Code may delete the path that it is given, so only a plain name is made, and never an empty one.
+    marks = PATH_MARKS if is_a(text, str) else PATH_MARKS.encode()
+    wrong = {"shorter": text.lstrip(marks)[:1], "reversed": text[::-1]}.get(variation, text)
+    return wrong if wrong[:1].isalnum() and not any(mark in wrong for mark in (marks[:1], marks[1:2])) else text
 
 
 def vary_number(variation, number):

@@ -1,0 +1,117 @@
+import { describe, expect, it } from "vitest";
+import { buildReport, unchangedReport } from "../../../src/core/findings/build-report.js";
+import { assessVerdicts } from "../../../src/core/prove/assess.js";
+import { describeVerdict, mergeReports, proveReport } from "../../../src/core/prove/report.js";
+import { memorySnapshot } from "../../../src/snapshot/memory.js";
+import { audit } from "../../support/audit.js";
+import { FILE, HOLLOW, projectOf, reach } from "./support.js";
+
+const CHANGES = [{ function: reach("total").function, change: "returned `4` instead of `3`" }];
+
+/** One test for each outcome; an undefined one is not selected. */
+async function assessed(outcomes, edit = (text) => text) {
+  const project = projectOf(...outcomes.map(() => HOLLOW));
+  project[FILE] = edit(project[FILE]);
+  const { facts } = await audit(project);
+  const verdicts = facts.tests.flatMap((test, at) => {
+    const [outcome, reason] = outcomes[at]?.split(": ") ?? [];
+    return outcome ? [{ test, outcome, reason, changes: outcome === "survived" ? CHANGES : [], trials: 1 }] : [];
+  });
+  const policy = { levelOf: () => undefined, objectTo: () => undefined };
+  return {
+    verdicts,
+    assessment: assessVerdicts({ snapshot: memorySnapshot(project), facts, policy, reported: () => true }, verdicts),
+  };
+}
+
+async function reportOf(outcomes, { edit, functions = [], shard } = {}) {
+  const { verdicts, assessment } = await assessed(outcomes, edit);
+  return proveReport(
+    buildReport(assessment, { failOn: "error", baseline: [] }),
+    verdicts.map(describeVerdict),
+    functions,
+    shard,
+  );
+}
+
+const rulesOf = (report) => report.findings.map(({ rule }) => rule);
+
+describe("findings", () => {
+  it("fails on a survivor, showing the change that it missed, and on an unreached test", async () => {
+    const report = await reportOf(["proven", "survived", "unreached", "inconclusive: red"]);
+    expect(report.findings.map(({ rule, line, message }) => `${rule} ${line} ${message}`)).toEqual([
+      "survived 3 It stayed green when `total` returned `4` instead of `3`.",
+      "unreached 4 It passed without calling any production function, so no bug in one can fail it.",
+    ]);
+    expect(report.verdict).toBe("fail");
+    expect(report.outcomes).toEqual({ proven: 1, survived: 1, unreached: 1, inconclusive: 1 });
+  });
+
+  it("does not pass when no test got a verdict", async () => {
+    expect((await reportOf(["inconclusive: red"])).verdict).toBe("nothing-examined");
+  });
+
+  it.each([
+    [["survived", "proven"], []],
+    [["proven", "proven"], ["unused-suppression"]],
+    [["inconclusive: red", "proven"], []],
+    [[undefined, "proven"], []],
+  ])("calls a suppression unused only when its test was judged: %j", async (outcomes, rules) => {
+    const edit = (text) => text.replace('it("test 0"', "// crucible-ignore survived: a smoke test\n$&");
+    expect(rulesOf(await reportOf(outcomes, { edit }))).toEqual(rules);
+  });
+
+  it("lets the baseline be pruned only of its own rules, in files judged whole", async () => {
+    const whole = (await assessed(["proven"])).assessment;
+    const partial = (await assessed(["proven", undefined])).assessment;
+    expect([
+      whole.decides("survived", FILE),
+      whole.decides("tautology", FILE),
+      partial.decides("survived", FILE),
+    ]).toEqual([true, false, false]);
+  });
+
+  it("folds inconclusive tests by reason, and cuts a long list of functions short", async () => {
+    const functions = Array.from({ length: 22 }, (_, line) => ({
+      file: "a.js",
+      line,
+      column: 1,
+      name: "f",
+      status: "unnoticed",
+      tests: 2,
+    }));
+    const { sections } = await reportOf(["inconclusive: red", "inconclusive: red", "inconclusive: flaky"], {
+      functions,
+    });
+    expect(sections[0].lines).toEqual(["shop.test.js:2  test 0 (and 1 more): red", "shop.test.js:4  test 2: flaky"]);
+    expect(sections[1].lines.slice(19)).toEqual(["a.js:19  f (run by 2)", "… and 2 more, which --format json lists"]);
+  });
+});
+
+describe("merging shards", () => {
+  const shard = (index) => ({ shard: { index, count: 2 } });
+
+  it("gives the tests, findings and counts of the whole", async () => {
+    const parts = [
+      await reportOf([undefined, "survived"], shard(2)),
+      await reportOf(["unreached", undefined], shard(1)),
+    ];
+    const merged = mergeReports(parts);
+    const whole = await reportOf(["unreached", "survived"]);
+    expect(merged).toEqual({ ...whole, languages: [] });
+  });
+
+  it("refuses to pass for want of a shard", async () => {
+    const parts = [await reportOf(["proven"], shard(1)), await reportOf(["proven"])];
+    expect(() => mergeReports(parts)).toThrow("--merge needs the report of each shard once, but was given 1/2, whole");
+  });
+
+  it("passes when every part does", async () => {
+    expect(mergeReports([await reportOf(["proven"])]).verdict).toBe("pass");
+  });
+
+  it("says that nothing changed when no shard had a test", () => {
+    const empty = proveReport(unchangedReport("error", "since main"), [], []);
+    expect(mergeReports([empty, empty])).toMatchObject({ unchanged: true, sections: [] });
+  });
+});

@@ -1,0 +1,184 @@
+import { describe, expect, it } from "vitest";
+import { mergeFunctions } from "../../../src/core/prove/sweep.js";
+import { caseOf, HOLLOW, lineOf, obeying, PINS, play, reach, scheduleOf, testsOf } from "./support.js";
+
+async function single(body, reaches, isolated = false) {
+  const [test] = await testsOf(body);
+  return scheduleOf([test], [caseOf(test, reaches, { id: "a" })], isolated);
+}
+
+const verdictOf = (schedule) => lineOf(schedule.verdicts()[0]);
+
+describe("rounds", () => {
+  it("gives each test its own mutants in one round, the last call first", async () => {
+    const tests = await testsOf(PINS, HOLLOW);
+    const cases = [
+      caseOf(tests[0], [reach("order"), reach("total", ["wrong", "longer"])]),
+      caseOf(tests[1], [reach("order")]),
+    ];
+    expect(play(scheduleOf(tests, cases), obeying({ "total wrong": "failed" }))).toEqual([
+      "warm: test 0 [total wrong,order wrong,total longer] test 1 [order wrong]",
+    ]);
+  });
+
+  it("proves a parametrised test by any one of its cases, and says which test an attempt was for", async () => {
+    const [test] = await testsOf(PINS);
+    const schedule = scheduleOf(
+      [test],
+      ["a", "b"].map((id) => caseOf(test, [reach("total")], { id })),
+    );
+    play(schedule, (plan, mode) =>
+      plan.case.id === "b" ? obeying({ "total wrong": "failed" })(plan, mode) : undefined,
+    );
+    expect(verdictOf(schedule)).toBe("proven: total wrong");
+    expect(schedule.testOf({ case: "b", trials: [] })).toBe(test);
+  });
+
+  it("tries a missed dropped effect again in a new process, where no earlier run hides it", async () => {
+    const schedule = await single(PINS, [reach("save", ["skip"])]);
+    expect(play(schedule, obeying({ "fresh save skip": "failed" }))).toEqual([
+      "warm: a [save skip]",
+      "fresh: a [save skip]",
+    ]);
+    expect(verdictOf(schedule)).toBe("proven: save skip");
+  });
+
+  it("keeps the miss when the new process cannot apply the mutant", async () => {
+    const schedule = await single(HOLLOW, [reach("save", ["skip"])]);
+    play(schedule, obeying({ "fresh save skip": "unapplied" }));
+    expect(verdictOf(schedule)).toBe("survived: save skip");
+  });
+
+  it("needs no second try when every trial has its own process", async () => {
+    expect(play(await single(HOLLOW, [reach("save", ["skip"])], true), obeying())).toEqual(["warm: a [save skip]"]);
+  });
+
+  it("breaks what a file computes for all its tests from before it loads, one mutant a round", async () => {
+    const tests = await testsOf(PINS, PINS, PINS);
+    const shared = (name) => [reach(name, ["wrong"], { caller: "shared" })];
+    const schedule = scheduleOf(
+      tests,
+      ["total", "order", "total"].map((name, at) => caseOf(tests[at], shared(name))),
+    );
+    expect(play(schedule, obeying())).toEqual([
+      "early: test 0 [total wrong] test 2 [total wrong]",
+      "early: test 1 [order wrong]",
+    ]);
+  });
+
+  it("reports a test as not reached in time until all its trials are in", async () => {
+    const schedule = await single(HOLLOW, [reach("save", ["skip"])]);
+    const round = schedule.next();
+    schedule.record(round, [], false);
+    schedule.record(round, [], false);
+    expect(verdictOf(schedule)).toBe("inconclusive: not reached in time");
+    schedule.record(round, [obeying()(round.plans[0], "warm")], true);
+    expect(verdictOf(schedule)).toBe("inconclusive: not reached in time");
+  });
+});
+
+describe("tests that misbehave", () => {
+  const redWhenWarm = (red, results) => (plan, mode) => ({
+    ...obeying(results)(plan, mode),
+    red: mode === "warm" ? red : undefined,
+  });
+
+  it("gives a test that cannot be repeated a new process for each mutant, and discards its warm failure", async () => {
+    const schedule = await single(HOLLOW, [reach("total", ["wrong", "longer"])]);
+    expect(play(schedule, redWhenWarm("after", { "warm total wrong": "failed" })).slice(1)).toEqual([
+      "fresh: a []",
+      "fresh: a []",
+      "fresh: a [total wrong]",
+      "fresh: a [total longer]",
+    ]);
+    expect(verdictOf(schedule)).toBe("survived: total wrong");
+  });
+
+  it("calls a test flaky when it fails with no mutant in a new process", async () => {
+    const schedule = await single(HOLLOW, [reach("total")]);
+    play(schedule, (plan) => ({ case: plan.case.id, trials: [], red: "before" }));
+    expect(verdictOf(schedule)).toBe("inconclusive: flaky before any change: it passed, then failed on the same code");
+  });
+
+  it("keeps a test warm that only failed after another had left a mess", async () => {
+    const tests = await testsOf(PINS, PINS);
+    const schedule = scheduleOf(
+      tests,
+      tests.map((test) => caseOf(test, [reach("total")])),
+    );
+    const mess = [
+      { case: "test 0", trials: [], red: "after" },
+      { case: "test 1", trials: [], red: "before" },
+    ];
+    schedule.record(schedule.next(), mess, true);
+    expect(play(schedule, obeying()).slice(2)).toEqual(["warm: test 1 [total wrong]", "fresh: test 0 [total wrong]"]);
+  });
+
+  it("gives up on a runner that will not run the test again", async () => {
+    const schedule = await single(HOLLOW, [reach("total")]);
+    expect(play(schedule, (plan) => ({ case: plan.case.id, trials: [] }))).toHaveLength(2);
+    expect(verdictOf(schedule)).toBe("inconclusive: did not run: its runner would not run it a second time");
+  });
+
+  it("stops after three time-outs", async () => {
+    const schedule = await single(HOLLOW, [reach("total", ["a", "b", "c", "d"])]);
+    const hang = (plan) => ({ case: plan.case.id, trials: [{ mutant: plan.mutants[0], result: "timed-out" }] });
+    expect(play(schedule, hang)).toHaveLength(3);
+    expect(verdictOf(schedule)).toBe("inconclusive: timed out on broken code");
+  });
+
+  it("bounds the processes started for one test, and does not accuse it", async () => {
+    const operators = Array.from({ length: 30 }, (_, at) => `wrong ${at}`);
+    const schedule = await single(HOLLOW, [reach("total", operators, { caller: "shared" })]);
+    expect(play(schedule, obeying())).toHaveLength(24);
+    expect(verdictOf(schedule)).toMatch(/^inconclusive: timed out: it needs a new process for each mutant/);
+  });
+});
+
+describe("functions that nothing notices", () => {
+  const inside = (name, more = {}) => reach(name, ["wrong"], { caller: "inside", ...more });
+
+  async function sweep(reachesOfEach, results, more = {}) {
+    const tests = await testsOf(...reachesOfEach.map(() => PINS));
+    const schedule = scheduleOf(
+      tests,
+      tests.map((test, at) => caseOf(test, [reach("total"), ...reachesOfEach[at]], more)),
+    );
+    const answer = (plan, mode) => obeying({ "total wrong": "failed", ...results[plan.case.id] })(plan, mode);
+    play(schedule, answer);
+    play(schedule, answer, () => schedule.nextSweep());
+    return schedule
+      .functions()
+      .map(({ name, status, tests }) => `${name} ${status} ${tests}`)
+      .slice(1);
+  }
+
+  it("lists one only after every test that runs it has missed, and never a nameless callback", async () => {
+    const each = [inside("log"), inside("tax"), inside("")];
+    expect(await sweep([each, each, each], { "test 2": { "tax wrong": "crashed" } })).toEqual([
+      "log unnoticed 3",
+      "tax noticed 3",
+    ]);
+  });
+
+  it("leaves one unsettled when its tests are too slow to try them all", async () => {
+    expect(await sweep([[inside("log")], [inside("log")]], {}, { milliseconds: 6000 })).toEqual(["log unsettled 2"]);
+  });
+
+  it("leaves one unsettled whose result has no wrong counterpart", async () => {
+    expect(await sweep([[inside("log", { opaque: true })]], {})).toEqual(["log unsettled 1"]);
+  });
+
+  it("lets any suite or shard clear a function, and needs all to condemn it", () => {
+    const found = (line, status) => ({ file: "a.js", line, column: 1, name: "f", status, tests: 1 });
+    const parts = ["noticed", "unsettled", "unnoticed"].flatMap((status, line) => [
+      found(line, "unnoticed"),
+      found(line, status),
+    ]);
+    expect(mergeFunctions(parts).map(({ status, tests }) => `${status} ${tests}`)).toEqual([
+      "noticed 2",
+      "unsettled 2",
+      "unnoticed 2",
+    ]);
+  });
+});

@@ -1,0 +1,106 @@
+import { resultsOf } from "../../../src/core/prove/match.js";
+import { Schedule } from "../../../src/core/prove/schedule.js";
+import { audit } from "../../support/audit.js";
+
+export const FILE = "shop.test.js";
+export const PINS = "expect(total([1, 2])).toBe(3)";
+export const HOLLOW = "expect(total([1, 2])).toBeDefined()";
+
+export function projectOf(...bodies) {
+  const tests = bodies.map((body, at) => `it("test ${at}", async () => { ${body}; });`);
+  return {
+    "package.json": '{ "devDependencies": { "vitest": "4" } }',
+    "shop.js":
+      "export const limits = { most: 3 }; export const total = (a) => a[0] + a[1]; export const order = (a) => ({ ...a });",
+    [FILE]: [
+      'import { expect, expectTypeOf, it } from "vitest"; import { limits, order, total } from "./shop.js";',
+      ...tests,
+    ].join("\n"),
+  };
+}
+
+/** The facts of one test for each body, the first on line 2. */
+export async function testsOf(...bodies) {
+  return (await audit(projectOf(...bodies))).facts.tests;
+}
+
+/** A function that a case reaches. The operator `empty` is blunt, and `skip` drops effects. */
+export function reach(name, operators = ["wrong"], more = {}) {
+  return {
+    function: { id: name, name, file: "shop.js", line: name.length, column: 1 },
+    caller: "test",
+    mutants: operators.map((operator) => ({
+      function: name,
+      operator,
+      blunt: operator === "empty",
+      effect: operator === "skip",
+    })),
+    ...more,
+  };
+}
+
+export function caseOf(test, reaches = [], more = {}) {
+  const { name, location } = test;
+  return {
+    id: name,
+    file: location.file,
+    name,
+    sites: [location],
+    status: "passed",
+    milliseconds: 1,
+    reaches,
+    ...more,
+  };
+}
+
+export function scheduleOf(tests, cases, isolated = false) {
+  const schedule = new Schedule(isolated);
+  for (const [test, green] of resultsOf(tests, { cases, broken: [] })) schedule.add(test, green);
+  return schedule;
+}
+
+/** Carries a plan out as an engine does. `results` maps "function operator" to its result, by default `passed`. */
+export function obeying(results = {}) {
+  return (plan, mode) => {
+    const trials = [];
+    for (const mutant of [...plan.mutants, ...plan.extras]) {
+      const key = `${mutant.function} ${mutant.operator}`;
+      const needless = trials.some(
+        (trial) => trial.mutant === mutant || (trial.result === "failed" && plan.mutants.includes(mutant)),
+      );
+      if (!needless)
+        trials.push({ mutant, result: results[`${mode} ${key}`] ?? results[key] ?? "passed", change: mutant.operator });
+    }
+    return { case: plan.case.id, trials };
+  };
+}
+
+/** Runs rounds until none is left, and returns each as "mode: case [mutants]". */
+export function play(schedule, answer, next = () => schedule.next()) {
+  const log = [];
+  for (let round = next(); round; round = next()) {
+    const { mode, plans } = round;
+    const shown = plans.map(
+      (plan) => `${plan.case.id} [${plan.mutants.map((mutant) => `${mutant.function} ${mutant.operator}`)}]`,
+    );
+    log.push(`${mode}: ${shown.join(" ")}`);
+    schedule.record(
+      round,
+      plans.flatMap((plan) => answer(plan, mode) ?? []),
+      true,
+    );
+  }
+  return log;
+}
+
+/** The verdict on one test, in a line. */
+export async function outcomeOf(body, reaches, results = {}, more = {}) {
+  const [test] = await testsOf(body);
+  const schedule = scheduleOf([test], [caseOf(test, reaches, more)]);
+  play(schedule, obeying(results));
+  return lineOf(schedule.verdicts()[0]);
+}
+
+export function lineOf({ outcome, reason, changes }) {
+  return `${outcome}: ${reason ?? changes.map((change) => `${change.function.name} ${change.change}`).join(", ")}`;
+}

@@ -1,0 +1,139 @@
+import { describe, expect, it } from "vitest";
+import { caseOf, HOLLOW, lineOf, obeying, outcomeOf, PINS, play, reach, scheduleOf, testsOf } from "./support.js";
+
+const NO_FIT = "inconclusive: no fitting mutation";
+
+describe("which mutants count", () => {
+  it("proves a test by the first change that fails a check", async () => {
+    expect(await outcomeOf(PINS, [reach("total", ["wrong", "longer"])], { "total longer": "failed" })).toBe(
+      "proven: total longer",
+    );
+  });
+
+  it("does not let a crash elsewhere make a hollow test look strong", async () => {
+    expect(await outcomeOf(HOLLOW, [reach("order"), reach("total")], { "order wrong": "crashed" })).toBe(
+      "survived: total wrong",
+    );
+  });
+
+  it.each([
+    ["an empty result", [reach("total", ["empty", "wrong"])], "total empty"],
+    ["broken internals", [reach("total"), reach("add", ["wrong"], { caller: "inside" })], "add wrong"],
+    ["broken setup", [reach("order", ["wrong"], { caller: "setup" }), reach("total")], "order wrong"],
+    ["a broken constructor", [reach("Cart", ["wrong"], { constructs: true }), reach("total")], "Cart wrong"],
+  ])("lets %s clear a test that pins a value, but not a hollow one", async (_what, reaches, noticed) => {
+    expect(await outcomeOf(PINS, reaches, { [noticed]: "failed" })).toBe(`proven: ${noticed}`);
+    expect(await outcomeOf(HOLLOW, reaches, { [noticed]: "failed" })).toBe("survived: total wrong");
+  });
+
+  it("judges a test that calls nothing itself by what its setup calls", async () => {
+    expect(await outcomeOf(HOLLOW, [reach("total", ["wrong"], { caller: "setup" })])).toBe("survived: total wrong");
+  });
+
+  it.each([
+    ["expect(order({}).lines[0].paid).toBeTruthy()", "survived: order wrong"],
+    ["expect(order({}).isPaid).toBeTruthy(); expect(order({}).hasTax).toBeTruthy()", "survived: order wrong"],
+    ["expect(order({}).lines.includes(1)).toBeTruthy()", "proven: order empty"],
+  ])("takes an emptied result as proof only where more than truth is asked: %s", async (body, outcome) => {
+    expect(await outcomeOf(body, [reach("order", ["wrong", "empty"])], { "order empty": "failed" })).toBe(outcome);
+  });
+
+  it("shows a wrong value of the checked function first, and one miss for each function", async () => {
+    const reaches = [reach("total", ["skip", "wrong"]), reach("log", ["skip"]), reach("order")];
+    expect(await outcomeOf(HOLLOW, reaches)).toBe("survived: total wrong, order wrong, log skip");
+  });
+
+  it("names a change that the engine did not describe", async () => {
+    const [test] = await testsOf(HOLLOW);
+    const schedule = scheduleOf([test], [caseOf(test, [reach("total")])]);
+    play(schedule, (plan) => ({ case: plan.case.id, trials: [{ mutant: plan.mutants[0], result: "passed" }] }));
+    expect(lineOf(schedule.verdicts()[0])).toBe("survived: total was broken");
+  });
+});
+
+describe("what an accusation needs", () => {
+  it("needs a green run", async () => {
+    expect(await outcomeOf(HOLLOW, [reach("total")], {}, { status: "failed", detail: "boom" })).toBe(
+      "inconclusive: red before any change: boom",
+    );
+  });
+
+  it("needs evidence that the test ran", async () => {
+    const schedule = scheduleOf(await testsOf(HOLLOW), []);
+    expect(lineOf(schedule.verdicts()[0])).toBe("inconclusive: did not run: its runner did not run it");
+  });
+
+  it("needs evidence that a mutant was reached", async () => {
+    expect(await outcomeOf(HOLLOW, [reach("total")], { "total wrong": "unapplied" })).toBe(NO_FIT);
+  });
+
+  it("needs every mutant to have ended", async () => {
+    const outcome = await outcomeOf(HOLLOW, [reach("total", ["wrong", "longer"])], { "total longer": "timed-out" });
+    expect(outcome).toBe("inconclusive: timed out on broken code");
+  });
+
+  it("needs to have seen all that the test ran", async () => {
+    expect(await outcomeOf(HOLLOW, [], {}, { blind: "it forks" })).toBe(
+      "inconclusive: it forks, which we cannot follow",
+    );
+  });
+
+  it.each([
+    [`expectTypeOf(total([1])).toEqualTypeOf<number>()`, "the compiler makes its check"],
+    ["expect(total([1])).not.toContain(1)", "it checks that something does not happen"],
+    ["const before = total([2]); total([1]); expect(process.title).toBe(before)", "it may check that nothing changes"],
+    [
+      "total([1]); expect(globalThis.MAX_SIZE).toBe(total.length)",
+      "it checks something that is not a function of the project",
+    ],
+    ["total([1]); expect(limits).toEqual({ most: 3 })", "it checks something that is not a function of the project"],
+  ])("spares `%s`, which no such mutant could fail", async (body, why) => {
+    expect(await outcomeOf(body.replace("<number>()", "(1)"), [reach("total")])).toBe(`${NO_FIT}: ${why}`);
+  });
+
+  it("spares a test that pins part of a value that has no wrong counterpart", async () => {
+    const reaches = [reach("total", ["wrong"], { opaque: true })];
+    expect(await outcomeOf(PINS, reaches)).toBe(`${NO_FIT}: there is no wrong value for what \`total\` gives`);
+    expect(await outcomeOf(HOLLOW, reaches)).toBe("survived: total wrong");
+  });
+
+  it("spares a test with a real check when all of a function's mutants crashed", async () => {
+    const reaches = [reach("order", ["wrong", "longer"]), reach("total")];
+    expect(await outcomeOf(PINS, reaches, { "order wrong": "crashed", "order longer": "crashed" })).toBe(
+      `${NO_FIT}: every wrong result of \`order\` crashed other code`,
+    );
+    expect(await outcomeOf(PINS, reaches, { "order wrong": "crashed" })).toBe("survived: total wrong, order longer");
+  });
+
+  it("spares a test with a real check that missed only a dropped effect", async () => {
+    expect(await outcomeOf(PINS, [reach("total", ["skip"])])).toBe(`${NO_FIT}: it may check that nothing changes`);
+  });
+});
+
+describe("a test that calls no production function", () => {
+  it("is unreached, whatever its file ran for other tests", async () => {
+    expect(await outcomeOf("expect(1).toBe(1)", [reach("total", ["wrong"], { caller: "shared" })])).toBe("unreached: ");
+  });
+
+  it.each(["expect(limits).toEqual({ most: 3 })", "expect(process.env.HOME).toBe(globalThis.DEFAULT_HOME)"])(
+    "is not accused for pinning a constant: %s",
+    async (body) => {
+      expect(await outcomeOf(body, [])).toBe(
+        `${NO_FIT}: it uses production code, but calls no function that can be broken`,
+      );
+    },
+  );
+
+  it("can be cleared, but not accused, by what its file ran under another name", async () => {
+    const [body, reaches] = [
+      "expect(Math.max(Date.now(), 1)).toBe(3)",
+      [reach("total", ["wrong"], { caller: "shared" })],
+    ];
+    expect(await outcomeOf(body, reaches, { "total wrong": "failed" })).toBe("proven: total wrong");
+    expect(await outcomeOf(body, reaches)).toBe("unreached: ");
+  });
+
+  it("is unreached when it has a check with no expected value", async () => {
+    expect(await outcomeOf("expect(Date.now()).toBeDefined()", [])).toBe("unreached: ");
+  });
+});
