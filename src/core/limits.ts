@@ -3,4 +3,6 @@ export const MAX_FILE_BYTES = 8 * 1024 * 1024;
 export const MAX_NESTING = 400;
 export const MAX_HELPER_DEPTH = 12;
 export const MAX_STEPS_PER_TEST = 200_000;
+/** Further checks in one test add nothing to its verdict, and are not kept. */
+export const MAX_CHECKS_PER_TEST = 2000;
 export const MAX_STEPS_PER_FILE = 10_000_000;

@@ -1,13 +1,13 @@
 import type * as Tree from "../model/tree.js";
 import { memoize } from "../text/memo.js";
 import { handOver } from "./callbacks.js";
-import { classMember, instantiate } from "./classes.js";
+import { classMember, closureOf, instantiate } from "./classes.js";
 import { applyMeaning } from "./effects/apply.js";
 import { callDouble } from "./effects/doubles.js";
 
 import { evaluate, sourcedAll } from "./evaluate.js";
 import { type Entry, invoke } from "./invoke.js";
-import { listedMember, meaningOf, methodOf } from "./libraries.js";
+import { canFailTest, listedMember, meaningOf, methodOf } from "./libraries.js";
 import { define, wholeOf } from "./link.js";
 import { type Machine, newGuard, outwards, type Place, type Scope, under } from "./machine.js";
 import { evaluateMember } from "./members.js";
@@ -186,6 +186,10 @@ export function callValue(
       const defined = m.thorough ? define(m, callee) : callee;
       const helper = (defined.kind === "closure" || defined.kind === "class") && !defined.scope.production;
       if (helper || (defined.kind === "library" && defined.meaning?.does)) return instead(defined);
+      // Whatever takes the test's handle is a helper, even if its file names no test library.
+      if (defined.kind === "closure" && args.some(({ value }) => canFailTest(m, value))) {
+        return instead(closureOf(defined.node, { ...defined.scope, production: false }));
+      }
     }
   }
   return callUnfollowed(m, standingAt(from, callee), args, node, scope);
@@ -236,7 +240,10 @@ export function callUnfollowed(m: Machine, from: Sourced, args: Sourced[], node:
   const name = nameOf(callee);
   const givenHandle = m.trace.handed > handed;
   const unresolved = receiver?.kind === "structure" && receiver.handle;
-  if (callee.foreign !== undefined && (givenHandle || unresolved || soundsLikeCheck(callee.foreign))) {
+  if (
+    (givenHandle && own & PRODUCTION) ||
+    (callee.foreign !== undefined && (givenHandle || unresolved || soundsLikeCheck(callee.foreign)))
+  ) {
     noteUnknown(m, place, `${givenHandle ? "the test" : "its result"} is handed to ${writtenName(from.node) || name}`);
   } else if (
     from.node !== node &&

@@ -134,7 +134,7 @@ function examineTest(view: FileView, module: Module, test: Declared): Test {
 /** Looks for checks in the functions that a test defines and that we did not see called. Most are called all the same. */
 function enterIdleFunctions(m: Machine, { test, trace }: Run): boolean {
   const idle = trace.defined.filter(
-    ({ node }) => !trace.entered.has(node) && node.start > test.start && node.end <= test.end,
+    ({ node }) => !trace.entered.has(node) && !m.bodies.has(node) && node.start > test.start && node.end <= test.end,
   );
   const text = (m.project.snapshot.read(m.file) as string).slice(test.start, test.end);
   for (const closure of idle) {

@@ -32,6 +32,13 @@ export function meaningOf(m: Machine, api: string, key: string, catchAll = true)
   return table && (entryOf(table, key) ?? (catchAll && key !== "()" ? table["*"] : undefined));
 }
 
+/** Whether the value is a handle through which the test can be failed, as `t` is and `tmp_path` is not. */
+export function canFailTest(m: Machine, value: Value): boolean {
+  if (value.kind !== "library" || !value.handle) return false;
+  const meanings = Object.values(m.project.language.libraries.apis[value.api] ?? {});
+  return meanings.some(({ does }) => does?.is === "fail" || does?.is === "check" || does?.is === "plan");
+}
+
 export function externalModule(m: Machine, name: string): Value {
   const { modules } = m.project.language.libraries;
   const api = entryOf(modules, name) ?? modules["*"];

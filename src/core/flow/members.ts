@@ -257,11 +257,21 @@ function computedMember(m: Machine, object: Value, key: Value, node: Tree.Node, 
   return member;
 }
 
-/** One element of whatever is iterated. */
+/** One element of whatever is iterated. A list that was grown step by step holds its earlier selves, each seen once. */
 export function elementOf(collection: Value): Value {
-  const owner = unaliased(collection);
-  if (owner.kind === "choice") return choice(owner.options.map(elementOf), owner.origin);
-  const contents = owner.kind === "structure" ? [...owner.items, ...(owner.members?.values() ?? [])] : [];
-  if (owner.kind !== "structure" || contents.length === 0) return read(owner, "", originOf(owner));
-  return choice([...contents, ...owner.spreads.map(elementOf)], owner.origin);
+  const elements: Value[] = [];
+  const sources = new Set([unaliased(collection)]);
+  let origin = 0;
+  for (const source of sources) {
+    if (source.kind !== "choice" && (source.kind !== "structure" || contentsOf(source).length === 0)) {
+      elements.push(read(source, "", originOf(source)));
+      continue;
+    }
+    origin |= source.origin;
+    for (const inner of source.kind === "choice" ? source.options : source.spreads) sources.add(unaliased(inner));
+    if (source.kind === "choice") continue;
+    for (const item of source.items) elements.push(item);
+    for (const member of source.members?.values() ?? []) elements.push(member);
+  }
+  return choice(elements, origin);
 }

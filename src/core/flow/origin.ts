@@ -2,7 +2,7 @@ import type { OperatorName } from "../model/tree.js";
 import { constant, type Operation, OUTSIDE, PRODUCTION, type Reference, type Sourced, type Value } from "./values.js";
 
 const MAX_DEPTH = 4;
-const MAX_OPTIONS = 2000;
+const MAX_OPTIONS = 400;
 const BEYOND = PRODUCTION | OUTSIDE;
 const NOTHING: Value[] = [];
 

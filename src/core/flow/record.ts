@@ -1,3 +1,4 @@
+import { MAX_CHECKS_PER_TEST } from "../limits.js";
 import type * as Tree from "../model/tree.js";
 import { type Guard, type Machine, type Observation, outwards, type Place, type Scope, type Site } from "./machine.js";
 import { involves, originOf, unaliased } from "./origin.js";
@@ -60,7 +61,7 @@ function observation(m: Machine, claimed: Claimed, place: Place): Observation {
 
 export function observe(m: Machine, claimed: Claimed, place: Place): Observation {
   const seen = observation(m, claimed, place);
-  m.trace.observations.push(seen);
+  if (m.trace.observations.length < MAX_CHECKS_PER_TEST) m.trace.observations.push(seen);
   const subject = unaliased(seen.subject.value);
   const given = subject.kind === "unknown" && subject.caught && (seen.claim === "present" || seen.claim === "truthy");
   const telling = seen.origin !== 0 && !given && !seen.lost && !seen.incidental;

@@ -190,6 +190,13 @@ describe("helpers", () => {
       "gomega.Expect(Fare(1)).Wibble(1)",
       using('import "github.com/onsi/gomega"'),
     ],
+    [
+      "one that takes t through an interface of its own",
+      "real",
+      "Pin(t, Fare(1))",
+      using("", { "pin.go": "package fare\nfunc Pin(t interface{ Fail() }, n int) { if n != 290 { t.Fail() } }" }),
+    ],
+    ["production code that holds t", "unknown", "Pay(struct{ t *testing.T }{t})"],
     ["a `Must` constructor", "hollow-assertion", "require.NotNil(t, MustParse())"],
     [
       "a method that an embedded helper promotes",

@@ -350,7 +350,7 @@ describe("doubles", () => {
     [
       "a check in a hand-written double",
       "real",
-      "Pay(&fake{t})",
+      "Pay(&fake{t: t})",
       { top: "type fake struct{ t *testing.T }\nfunc (f *fake) Debit(n int) { require.Equal(f.t, 1, n) }" },
     ],
   ]);

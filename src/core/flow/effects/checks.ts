@@ -1,7 +1,7 @@
 import type { CheckEffect, Pending } from "../../model/library.js";
 import { handOver, runCallback } from "../callbacks.js";
 import { callValue } from "../calls.js";
-import { argument, libraryName, meaningOf, positional } from "../libraries.js";
+import { argument, canFailTest, libraryName, meaningOf, positional } from "../libraries.js";
 import { capturing, type Machine, outwards, type Place } from "../machine.js";
 import { originOf, originOfAll, unaliased } from "../origin.js";
 import { alwaysFails, noteFailure, observe } from "../record.js";
@@ -139,7 +139,7 @@ export function handOverFunction(m: Machine, given: Library, origin: number, pla
     const subject = standingAt(place, unknown(origin));
     const claim = effect.is === "check" && effect.claim === "succeeds" ? "succeeds" : "satisfies";
     observe(m, { claim, subject, library: libraryName(given.api) }, place);
-  } else if (given.handle) {
+  } else if (canFailTest(m, given)) {
     m.trace.handed++;
   }
 }

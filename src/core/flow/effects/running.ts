@@ -46,7 +46,7 @@ export function runParts(use: Use, context: string | undefined, polls = false): 
   const supply = (_: unknown, index: number): Value =>
     index === 0 && context ? handleOf(context) : unknown(OUTSIDE | (originOfAll(args) & PRODUCTION));
   const closures = closuresAmong(args).filter((closure) => !closure.scope.production);
-  if (args.some(({ value }) => constantOf(value.members?.get("skip")))) return unknown();
+
   const last = args.at(-1)?.value;
   if (closures.length === 0 && context && last && last.kind !== "constant" && last.kind !== "structure") {
     noteUnknown(m, use, `it runs ${nameOf(last) || "a function"}, which we cannot follow`);

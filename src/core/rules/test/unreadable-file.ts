@@ -24,7 +24,7 @@ export const unreadableFile: Rule = {
   },
   samples: samples({
     javascript: [js(PINNED.javascript).slice(0, -3), js(PINNED.javascript)],
-    python: [py(PINNED.python).replace("def ", "def ("), py(PINNED.python)],
+    python: [py(PINNED.python).replace("():", "(]]]"), py(PINNED.python)],
     go: [go(PINNED.go).replace("func ", "func ]").replace("(t", "t"), go(PINNED.go)],
     rust: [rs(PINNED.rust).replace("fn ", "]"), rs(PINNED.rust)],
   }),
