@@ -1,43 +1,17 @@
-import { assess, runDetectors } from "../core/findings/assess.js";
-import { buildReport, unchangedReport } from "../core/findings/build-report.js";
 import type { Report } from "../core/findings/report.js";
-import { AUDIT_RULES } from "../core/rules/index.js";
-import { commitOf, mergeBase, requireWorkTree } from "../git/revisions.js";
-import { settleBaseline } from "./baseline.js";
-import { changeSince, findingsOfBase, isRelevant } from "./change.js";
+import type { AuditFlags } from "./audit-work.js";
 import { deliver } from "./deliver.js";
-import type { ReportFlags } from "./options.js";
-import { examine, openSession, type Session } from "./session.js";
+import { openSession, remember, type Session } from "./session.js";
 
-interface AuditFlags extends ReportFlags {
-  since?: string;
-}
-
-async function auditAll(session: Session, flags: AuditFlags): Promise<Report> {
-  const subject = await examine(session);
-  const assessment = assess(subject, runDetectors(AUDIT_RULES, subject.facts));
-  return buildReport(assessment, { failOn: flags.failOn, baseline: settleBaseline(session, assessment, flags) });
-}
-
-/** Every test is judged, not only those that changed: an edit to a helper can hollow out a test in another file. */
-async function auditChange(session: Session, flags: AuditFlags): Promise<Report> {
-  const { root } = session;
-  const { since, failOn } = flags;
-  if (since !== undefined) requireWorkTree(root, "--since");
-  const change = changeSince(session, since === undefined ? commitOf(root, "HEAD") : mergeBase(root, since));
-  const scope = since === undefined ? "in the staged changes" : `since ${since}`;
-  if (!isRelevant(session, change)) return unchangedReport(failOn, scope);
-  const subject = await examine(session);
-  const assessment = assess(subject, runDetectors(AUDIT_RULES, subject.facts));
-  const changed = new Set(change.paths);
-  const baseline = settleBaseline(session, assessment, flags, (file) => changed.has(file));
-  const preexisting = await findingsOfBase(session, change, assessment);
-  const report = buildReport(assessment, { failOn, baseline, preexisting, scope });
-  return { ...report, unknown: report.unknown.filter(({ file }) => changed.has(file)) };
-}
-
+/** A report that the cache has is printed without loading any parser or rule. */
 export async function runAudit(paths: string[], flags: AuditFlags): Promise<void> {
   const session = await openSession(paths, flags);
-  const audit = flags.staged || flags.since !== undefined ? auditChange : auditAll;
-  await deliver(await audit(session, flags), session, flags);
+  const ofChange = flags.staged || flags.since !== undefined;
+  async function audit(audited: Session): Promise<Report> {
+    const { auditAll, auditChange } = await import("./audit-work.js");
+    return (ofChange ? auditChange : auditAll)(audited, flags);
+  }
+  // These depend on more than the snapshot, or do more than report.
+  const isOwnCase = ofChange || flags.updateBaseline || "detectors" in flags;
+  await deliver(await (isOwnCase ? audit(session) : remember(session, ["audit", flags.failOn], audit)), session, flags);
 }

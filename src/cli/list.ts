@@ -3,7 +3,7 @@ import { printableJson } from "../report/escape.js";
 import { renderList } from "../report/list.js";
 import { emit, nothingExamined, viewOf } from "./deliver.js";
 import type { SessionFlags } from "./options.js";
-import { examine, openSession } from "./session.js";
+import { examine, openSession, remember } from "./session.js";
 
 interface ListFlags extends SessionFlags {
   format: "text" | "json";
@@ -12,11 +12,15 @@ interface ListFlags extends SessionFlags {
 
 export async function runList(paths: string[], flags: ListFlags): Promise<void> {
   const session = await openSession(paths, flags);
-  const { facts } = await examine(session);
-  const tests = listTests(facts.tests);
-  const unreadable = facts.files.flatMap(({ path, unreadable }) =>
-    unreadable ? [{ file: path, reason: unreadable }] : [],
-  );
+  const { tests, unreadable } = await remember(session, ["list"], async (listed) => {
+    const { facts } = await examine(listed);
+    return {
+      tests: listTests(facts.tests),
+      unreadable: facts.files.flatMap(({ path, unreadable }) =>
+        unreadable ? [{ file: path, reason: unreadable }] : [],
+      ),
+    };
+  });
   if (flags.format === "json") emit(printableJson({ schemaVersion: 1, tests, unreadable }), flags);
   else if (tests.length + unreadable.length > 0) emit(renderList(tests, unreadable, viewOf(session, flags)), flags);
   if (tests.length === 0) throw nothingExamined(session);

@@ -1,4 +1,7 @@
 import { sep } from "node:path";
+import type { Cache } from "../cache/cache.js";
+import { cachePlace } from "../cache/place.js";
+import type { StorePlace } from "../cache/store.js";
 import { BASELINE_FILE, parseBaseline } from "../config/baseline-file.js";
 import { CONFIG_FILE, type Config, parseConfig } from "../config/config.js";
 import { matcherOf, policyOf } from "../config/policy.js";
@@ -7,7 +10,6 @@ import type { Policy, Subject } from "../core/findings/assess.js";
 import type { Identity } from "../core/findings/report.js";
 import { isWithin } from "../core/text/paths.js";
 import { requireWorkTree } from "../git/revisions.js";
-import { gatherFacts } from "../pipeline/gather.js";
 import type { CoverageOptions } from "../project/coverage/index.js";
 import { ABSENT, readContent, readGivenFile } from "../snapshot/content.js";
 import { type DiskSnapshot, openSnapshot } from "../snapshot/open.js";
@@ -24,6 +26,8 @@ export interface Session extends Target {
   policy: Policy;
   baseline: Identity[];
   coverage: CoverageOptions;
+  /** Absent with `--no-cache`. */
+  cache?: StorePlace;
   /** Within the paths given, and not ignored by the configuration. */
   reported(path: string): boolean;
 }
@@ -55,15 +59,54 @@ export async function openSession(given: string[], flags: SessionFlags): Promise
     policy: await policyOf(config),
     baseline: flags.baseline === false ? [] : parseBaseline(readSettings(snapshot, BASELINE_FILE)),
     coverage: { reports, floors: config.coverageFloors, root: root.split(sep).join("/") },
+    cache: flags.cache === false ? undefined : cachePlace(),
     reported: (file) => isWanted(file) && !isIgnored(file),
   };
 }
 
-export async function examine({ snapshot, paths, config, policy, coverage, reported }: Session): Promise<Subject> {
+const caches = new WeakMap<DiskSnapshot, Cache<DiskSnapshot>>();
+
+async function cacheOf({ cache: place, snapshot }: Session): Promise<Cache<DiskSnapshot> | undefined> {
+  if (!place) return undefined;
+  const cache = caches.get(snapshot) ?? new (await import("../cache/cache.js")).Cache(place, snapshot);
+  caches.set(snapshot, cache).set(cache.snapshot, cache);
+  return cache;
+}
+
+/**
+ * What `work` gave in an earlier run on the same files and settings, or else gives now. Its result must survive JSON,
+ * and depend only on `key` and on the session that it is handed.
+ */
+export async function remember<Result>(
+  session: Session,
+  key: unknown,
+  work: (session: Session) => Promise<Result>,
+): Promise<Result> {
+  const cache = await cacheOf(session);
+  if (!cache) return work(session);
+  const { paths, config, baseline, coverage } = session;
+  // The root bears only on a coverage report, so a checkout in another place is answered too.
+  const settings = [key, paths, config, baseline, coverage.reports.length > 0 && coverage];
+  return cache.remember(settings, () => work({ ...session, snapshot: cache.snapshot }));
+}
+
+function threadsAsked(): number | undefined {
+  const { CRUCIBLE_THREADS: asked } = process.env;
+  if (!asked) return undefined;
+  if (/^[1-9]\d?$/.test(asked)) return Number(asked);
+  throw new UsageError(`CRUCIBLE_THREADS must be a number from 1 to 99, not "${asked}"`);
+}
+
+export async function examine(session: Session): Promise<Subject> {
+  const { paths, config, policy, coverage, reported } = session;
   const { parser, assertionFunctions } = config;
+  const cache = await cacheOf(session);
+  const snapshot = cache?.snapshot ?? session.snapshot;
+  const { gatherFacts } = await import("../pipeline/gather.js");
   const facts = await withProgress(snapshot, (watched) =>
-    gatherFacts(watched, { reported, parser, assertionFunctions, coverage }),
+    gatherFacts(watched, { reported, parser, assertionFunctions, coverage, cache, threads: threadsAsked() }),
   );
+  cache?.saveStamps();
   // What the configuration ignores is no part of the suite, so leaving it out does not make the run a partial one.
   return { snapshot, facts: { ...facts, whole: facts.whole || paths.includes("") }, policy, reported };
 }

@@ -13,3 +13,6 @@ export interface ProjectContext {
   /** Whether a finding in that file would be reported. Work for any other file can be left undone. */
   reported(path: string): boolean;
 }
+
+/** Coverage is read while the tests are still being examined. */
+export type CoverageContext = Omit<ProjectContext, "files">;

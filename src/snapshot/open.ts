@@ -64,3 +64,8 @@ export function openSnapshot(description: SnapshotDescription): DiskSnapshot {
     },
   };
 }
+
+/** Undefined for a snapshot that lives only in this thread's memory. */
+export function descriptionOf(snapshot: Snapshot): SnapshotDescription | undefined {
+  return (snapshot as Partial<DiskSnapshot>).description;
+}

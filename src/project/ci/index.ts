@@ -12,11 +12,16 @@ import { findTestMains } from "./test-main.js";
 const OTHER_CI =
   /(^|\/)(Jenkinsfile[^/]*|\.?azure-pipelines[^/]*\.ya?ml)$|^(\.(travis|drone|cirrus|woodpecker|appveyor|build|zuul|evergreen|taskcluster)\.(ya?ml|star|jsonnet)|(appveyor|bitbucket-pipelines|cloudbuild|buildspec|codemagic|zuul)\.ya?ml)$|^\.(buildkite|azure-pipelines|azure|woodpecker|semaphore|teamcity|builds|evergreen|kokoro|tekton|pipelines|prow)\/|^OWNERS$/;
 
-/** Follows CI, and the repository's other scripts, down to the test runners. `tests` are those that were judged. */
-export async function readCi(
-  snapshot: Snapshot,
-  tests?: Pick<ProjectContext, "files" | "workspace">,
-): Promise<CiFacts> {
+type Judged = Pick<ProjectContext, "files" | "workspace">;
+
+/** What CI and the scripts do, and how to add to that what depends on the tests that were judged. */
+export interface CiReading {
+  alone: CiFacts;
+  withTests(tests: Judged): Promise<CiFacts>;
+}
+
+/** Follows CI, and the repository's other scripts, down to the test runners. */
+export function readCi(snapshot: Snapshot): CiReading {
   const survey = new Survey(snapshot);
   for (const read of [readOtherCi, readGitHub, readGitLab, readCircleCi, readManualScripts, addBareRuns]) {
     try {
@@ -31,15 +36,21 @@ export async function readCi(
       survey.blindSpots.push({ within: "", asksForIgnored: false });
     }
   }
-  return {
+  const alone: CiFacts = {
     configs: [...survey.configs].sort(),
     commands: [...survey.commands.values()],
     unknown: [...survey.unknown.values()],
     runs: distinct(survey.runs),
     blindSpots: [...new Map(survey.blindSpots.map((spot) => [JSON.stringify(spot), spot])).values()],
-    testMains: tests ? await findTestMains({ snapshot, ...tests }) : [],
-    ownVariables: findOwnVariables(survey, tests?.files ?? []),
+    testMains: [],
+    ownVariables: [],
   };
+  const withTests = async (tests: Judged): Promise<CiFacts> => ({
+    ...alone,
+    testMains: await findTestMains({ snapshot, ...tests }),
+    ownVariables: findOwnVariables(survey, tests.files),
+  });
+  return { alone, withTests };
 }
 
 function readOtherCi(survey: Survey): void {

@@ -1,6 +1,6 @@
 import type { CoverageFacts } from "../../core/model/coverage.js";
 import { languageOf } from "../../core/text/paths.js";
-import type { ProjectContext } from "../context.js";
+import type { CoverageContext } from "../context.js";
 import { omitsOf } from "./omits.js";
 import { pragmasIn } from "./pragmas.js";
 import { mayBeProduction } from "./production.js";
@@ -24,7 +24,7 @@ export interface CoverageOptions {
 
 const TOOLS = [readCoveragePy, readJavaScriptTools, readGoTools, readRustTools, readCodecov, readSonar];
 
-export async function readCoverage(context: ProjectContext, options: CoverageOptions): Promise<CoverageFacts> {
+export async function readCoverage(context: CoverageContext, options: CoverageOptions): Promise<CoverageFacts> {
   const { snapshot, reported } = context;
   const survey = new Survey(context);
   const mayConfigure = (path: string): boolean => !languageOf(path) || /config|conf\.|rc\./.test(path);

@@ -4,7 +4,7 @@ import type { LanguageId, Location } from "../../core/model/snapshot.js";
 import { baseName } from "../../core/text/paths.js";
 import { type Document, type KeyPath, valueAt } from "../../formats/document.js";
 import { ConfigFiles } from "../config-files.js";
-import type { ProjectContext } from "../context.js";
+import type { CoverageContext } from "../context.js";
 
 /** One value of a list, as written. */
 export interface Entry {
@@ -43,7 +43,7 @@ export class Survey extends ConfigFiles {
   readonly measurements: Measurement[] = [];
   readonly thresholds: Threshold[] = [];
 
-  constructor(readonly context: ProjectContext) {
+  constructor(readonly context: CoverageContext) {
     super(context.snapshot);
   }
 

@@ -12,7 +12,7 @@ export function script(text, keys = "") {
 }
 
 export async function follow(files) {
-  const ci = await readCi(memorySnapshot(files));
+  const ci = readCi(memorySnapshot(files)).alone;
   const runs = ci.runs.filter(({ origin }) => origin === "ci");
   return {
     ci,

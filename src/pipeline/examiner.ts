@@ -1,0 +1,98 @@
+import type { Cache } from "../cache/cache.js";
+import { examineFile, type Project } from "../core/flow/examine-file.js";
+import type { TestFile } from "../core/model/facts.js";
+import type { LanguageId, Snapshot } from "../core/model/snapshot.js";
+import type { Workspace } from "../core/model/workspace.js";
+import { memoize } from "../core/text/memo.js";
+import { languageOf } from "../core/text/paths.js";
+import { type LanguageOptions, loadLanguage } from "../languages/index.js";
+
+/** All that bears on a file's facts beside the snapshot. */
+export interface Settings extends LanguageOptions {
+  assertionFunctions: string[];
+}
+
+/** Examines the files of one language on this thread. */
+export interface Examiner {
+  workspace: Workspace;
+  holdsTests(path: string): boolean;
+  /** The facts from an earlier run, if they still hold. */
+  recall(path: string): TestFile | undefined;
+  examine(path: string): TestFile;
+}
+
+/** The trees of production code are kept up to this many characters of source, then forgotten together. */
+const KEPT_CHARACTERS = 6_000_000;
+
+export function unreadableFile(path: string, unreadable: string): TestFile {
+  const language = languageOf(path) as LanguageId;
+  return {
+    path,
+    language,
+    tests: [],
+    placements: [],
+    configs: [],
+    unknown: [],
+    directives: [],
+    imports: [],
+    unreadable,
+  };
+}
+
+/** Returns a function to call between two test files, which keeps memory flat however much code the tests open. */
+function boundTrees(workspace: Workspace, snapshot: Snapshot): () => void {
+  const load = workspace.load.bind(workspace);
+  const loaded = new Set<string>();
+  const fresh: string[] = [];
+  let characters = 0;
+  workspace.load = (id) => {
+    if (!loaded.has(id)) fresh.push(id);
+    loaded.add(id);
+    return load(id);
+  };
+  const isProduction = (id: string): boolean => workspace.role(id) === "production";
+  return () => {
+    for (const id of fresh.splice(0).filter(isProduction)) characters += snapshot.read(id)?.length ?? 0;
+    if (characters <= KEPT_CHARACTERS) return;
+    for (const id of [...loaded].filter(isProduction)) workspace.release(id);
+    loaded.clear();
+    characters = 0;
+  };
+}
+
+async function openExaminer(id: LanguageId, snapshot: Snapshot, settings: Settings, cache?: Cache): Promise<Examiner> {
+  const language = await loadLanguage(id, settings);
+  const open = (): Workspace => language.open(snapshot);
+  const kept = cache && new (await import("../cache/file-facts.js")).FileFacts(cache, settings, open);
+  const workspace = kept?.workspace ?? open();
+  const project: Project = { snapshot, language, workspace, assertionFunctions: settings.assertionFunctions };
+  const trim = boundTrees(workspace, snapshot);
+  const holdsTests = (path: string): boolean => workspace.testFiles([path]).length > 0;
+  return {
+    workspace,
+    holdsTests,
+    recall(path) {
+      const file = kept?.recall(path);
+      return file && holdsTests(path) ? file : undefined;
+    },
+    examine(path) {
+      try {
+        const file = kept ? kept.keep(path, () => examineFile(project, path)) : examineFile(project, path);
+        workspace.release(path);
+        trim();
+        return file;
+      } catch (error) {
+        if (process.env.CRUCIBLE_DEBUG) throw error;
+        cache?.spoil();
+        return unreadableFile(path, `examining it failed: ${(error as Error).message}`);
+      }
+    },
+  };
+}
+
+export type Examiners = (language: string) => Promise<Examiner>;
+
+/** A language is loaded when it is first asked for. With a cache, `snapshot` must be the one that it watches. */
+export function openExaminers(snapshot: Snapshot, settings: Settings, cache?: Cache): Examiners {
+  return memoize((id) => openExaminer(id as LanguageId, snapshot, settings, cache));
+}
