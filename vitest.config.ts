@@ -7,5 +7,6 @@ export default defineConfig({
     // Many tests start real git, real runners or a compiler.
     testTimeout: 180_000,
     hookTimeout: 180_000,
+    coverage: { include: ["src/core/**/*.ts"], reporter: ["json-summary", "html"] },
   },
 });
