@@ -29,12 +29,18 @@ function ownModule(m: Machine, target: Value): string | undefined {
   return defined?.kind === "reference" && defined.path.length === 0 ? defined.modules[0] : undefined;
 }
 
+/** A patch that only hands a real object in, or injects a fault, leaves the real code to do the work. */
+function isWiring(double: DoubleUse["double"]): boolean {
+  const { answer, implementation } = double ?? {};
+  return (answer?.kind === "result" && answer.callee.kind === "reference") || implementation?.kind === "result";
+}
+
 export function doublesOf(view: FileView, uses: DoubleUse[], fallback: number): Double[] {
   const { m, locate } = view;
   const described = uses
     .filter(({ double }) => !double?.real || double.answer || double.implementation)
-    .map(({ node, file, name, target }): Double => {
-      const id = target && ownModule(m, target);
+    .map(({ node, file, name, target, double }): Double => {
+      const id = target && !isWiring(double) ? ownModule(m, target) : undefined;
       const replaces = id === undefined ? undefined : m.project.workspace.fileOf(id);
       const own =
         replaces !== undefined &&

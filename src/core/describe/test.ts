@@ -1,23 +1,15 @@
 import { outwards } from "../flow/machine.js";
 import type { Run } from "../flow/run-test.js";
-import { constantOf, nameOf, textOf, type Value } from "../flow/values.js";
+import { constantOf, nameOf } from "../flow/values.js";
 import type { Settled } from "../grade/checks.js";
 import { functionOf } from "../grade/returns.js";
-import {
-  claimsAcceptance,
-  claimsCompiling,
-  claimsExistence,
-  claimsSurvival,
-  claimsTolerance,
-  isAboutEdgeInput,
-  isValidator,
-} from "../grade/wording.js";
 import type { Check, Condition, Test } from "../model/facts.js";
 import type { Span } from "../model/tree.js";
 import { disablingOf } from "./disabling.js";
 import { doublesOf, targetsOf } from "./doubles.js";
 import { type FileView, quote } from "./file-view.js";
-import { commentsAbove, commentsWithin, commentText, digestOf } from "./source-text.js";
+import { digestOf } from "./source-text.js";
+import { claimsOnlySurvival } from "./survival.js";
 import { tablesOf } from "./tables.js";
 
 /** Writes the facts of one test, as plain data. */
@@ -74,39 +66,6 @@ function tagsOf(condition: Condition): string[] {
   return condition.is === "tag" ? [condition.name] : [];
 }
 
-/** Whether a call is given a sample whose name says that it is sound, such as `config.good.yml`. */
-function isGoodInput(call: Value): boolean {
-  return (
-    call.kind === "result" && call.args.some(({ value }) => /[._/-](good|valid|ok)[._/-]/.test(textOf(value) ?? ""))
-  );
-}
-
-function survivalIsTheClaim(view: FileView, { test, trace }: Run, checks: Settled[], suite: string[]): boolean {
-  const comments = [...commentsAbove(view, test.start), ...commentsWithin(view, test)].map((span) =>
-    commentText(view, span),
-  );
-  const { m } = view;
-  const said = [test.name, ...suite.slice(-1), ...comments];
-  const calls = trace.calls.filter((call) => call.phase === "body");
-  if (/^Fuzz/.test(test.name) || trace.typed || said.some(checks.length === 0 ? claimsExistence : claimsCompiling))
-    return true;
-  const succeeds = checks.some(({ why }) => why?.includes("succeed"));
-  const unchecked = checks.every(({ strength }) => strength === "tautology");
-  const validates =
-    unchecked &&
-    calls.some(
-      ({ value }) =>
-        isValidator(nameOf(value)) || (/^parse/.test(nameOf(value)) && !m.project.language.dialect.booleanConditions),
-    );
-  const accepts = succeeds
-    ? claimsAcceptance(test.name) ||
-      isAboutEdgeInput(test.name) ||
-      comments.some(claimsTolerance) ||
-      calls.some(({ value }) => isGoodInput(value))
-    : unchecked && claimsTolerance(test.name);
-  return (calls.length > 0 || checks.length === 0) && (validates || accepts || said.some(claimsSurvival));
-}
-
 export function describeTest(view: FileView, run: Run, checks: Settled[]): Test {
   const { m, locate, collection } = view;
   const { test, trace, marks } = run;
@@ -158,7 +117,7 @@ export function describeTest(view: FileView, run: Run, checks: Settled[]): Test 
     uncollected: declaration?.uncollected ?? collection.uncollected,
     empty: body === undefined,
     delegates: trace.delegates === true,
-    claimsOnlySurvival: !real && body !== undefined && survivalIsTheClaim(view, run, checks, suite),
+    claimsOnlySurvival: !real && body !== undefined && claimsOnlySurvival(view, run, checks, suite),
     swallowsFailure: trace.swallows === true,
     sleep: sleep && locate(sleep.at),
     resource: network && { location: locate(network.at), address: network.address },

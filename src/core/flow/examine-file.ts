@@ -51,11 +51,11 @@ export function examineFile(project: Project, path: string): TestFile {
     file.unknown.push({ file: path, line: 1, reason: `its tests cannot all be found: ${(error as Error).message}` });
   }
   const declared = [...m.declared.values()].sort((a, b) => a.start - b.start);
-  const live = declared.map((test) => examineTest(view, module, test));
+  const live = declared.filter((test) => !isSkipNotice(test)).map((test) => examineTest(view, module, test));
   file.tests = [...live, ...commentedOutTests(view, live)].sort((a, b) => a.location.line - b.location.line);
   const [damage] = module.damaged;
   const line = damage && view.locate(damage.start).line;
-  if (line && live.length === 0) return { ...file, unreadable: `it has a syntax error on line ${line}` };
+  if (line && declared.length === 0) return { ...file, unreadable: `it has a syntax error on line ${line}` };
   if (line) file.unknown.push({ file: path, line, reason: "a syntax error, which may hide tests" });
   for (const comment of text.includes("crucible-ignore") ? view.comments : []) {
     const said = commentText(view, comment).trim();
@@ -106,6 +106,12 @@ function collect(m: Machine, module: Module, text: string): void {
       invoke(m, closure, [], undefined, { callback: true, supply: () => unknown() }),
     );
   }
+}
+
+/** An empty, skipped test under a condition only says why the real ones are missing. */
+function isSkipNotice({ body, marks, guard }: Declared): boolean {
+  const empty = !body || (body.kind === "closure" && body.node.body.length === 0);
+  return empty && guard?.condition !== undefined && marks.some(({ effect }) => effect.mark === "skip");
 }
 
 function isReal(checks: Settled[]): boolean {

@@ -162,7 +162,7 @@ export function bound(m: Machine, method: Value, self: Value, node: Tree.Node): 
   if (method.kind !== "closure" || method.node.receiver === undefined || method.self) return method;
   const closure = closureOf(method.node, method.scope, self);
   closure.origin = method.origin;
-  const run = method.node.getter && !method.scope.production;
+  const run = method.node.getter && !method.scope.production && self.kind !== "class";
   return run ? invoke(m, closure, [], { node, file: m.frame.closure?.scope.module.file ?? m.file }) : closure;
 }
 

@@ -45,7 +45,11 @@ export function operate(m: Machine, op: Tree.OperatorName, operands: Sourced[], 
     case "yield":
       return yieldValue(m, first?.value ?? constant(null));
     case "type-check":
-      observe(m, { claim: "compiles", subject: first ?? standingAt(place, unknown()), library: "types" }, place);
+      observe(
+        m,
+        { claim: "compiles", subject: first ?? standingAt(place, unknown()), library: "types", incidental: true },
+        place,
+      );
       return first?.value ?? constant(null);
     case "unwrap":
       if (first) observe(m, { claim: "succeeds", subject: first, library: "globals", incidental: true }, place);

@@ -150,7 +150,8 @@ export function noteWrite(m: Machine, value: Value): void {
     return;
   }
   trace.touched.add(value);
-  m.writers.set(value, trace.test);
+  // What only a helper changes, such as a counter of ids, is that helper's own business.
+  if (m.frame.depth === 0) m.writers.set(value, trace.test);
 }
 
 export function noteRead(m: Machine, node: Tree.Name, scope: Scope, value: Value): Value {

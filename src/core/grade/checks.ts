@@ -61,6 +61,9 @@ function markLost(trace: Trace): void {
 }
 
 function counts(trace: Trace, seen: Observation): boolean {
+  // `satisfies` and `@ts-expect-error` are mostly about a test's input, and are its claim only if it has no other.
+  if (seen.claim === "compiles" && seen.incidental)
+    return !seen.helper && trace.observations.every(({ claim }) => claim === "compiles");
   if (seen.claim === "verified") return !trace.observations.some((other) => other.expectation);
   if (
     seen.unverified ||
@@ -92,7 +95,8 @@ function gradeObservation(m: Machine, trace: Trace, seen: Observation, curious: 
 
 /** `a or b` is as weak as its weakest side, except that a side about the test's own data only picks the case. */
 function eitherOf(sides: Graded[]): Graded {
-  const always = sides.find(
+  const whole = sides.filter(({ atom }) => !atom.joint);
+  const always = whole.find(
     ({ atom }) =>
       atom.subject.node.kind === "literal" &&
       atom.claim === "truthy" &&
@@ -104,8 +108,8 @@ function eitherOf(sides: Graded[]): Graded {
       strength: always.seen.lost ? "inert" : "tautology",
       why: always.seen.lost ?? "makes the whole condition true",
     };
-  const opposed = sides.find(({ atom }, index) =>
-    sides
+  const opposed = whole.find(({ atom }, index) =>
+    whole
       .slice(0, index)
       .some(
         ({ atom: other }) =>

@@ -1,6 +1,6 @@
 import type { Observation } from "../flow/machine.js";
 import { originOf, unaliased } from "../flow/origin.js";
-import { constantOf, type Operation, type Sourced, type Value } from "../flow/values.js";
+import { constantOf, LOCAL, type Operation, type Sourced, type Value } from "../flow/values.js";
 import type { Claim } from "../model/library.js";
 import type { OperatorName } from "../model/tree.js";
 
@@ -13,6 +13,8 @@ export interface Atom {
   expected?: Sourced;
   tolerance?: Sourced;
   origin: number;
+  /** It is one part of a conjunction that is itself an alternative. */
+  joint?: boolean;
 }
 
 /** All of these must hold. An inner list holds when any one of its members does. */
@@ -59,7 +61,8 @@ export function clausesOf({ claim, negated, subject, expected, tolerance, origin
 
 function operationOf(value: Value): Operation | undefined {
   const inner = unaliased(value);
-  return inner.kind === "operation" ? inner : undefined;
+  // What a function of the test file returns is judged whole.
+  return inner.kind === "operation" && inner.origin !== LOCAL ? inner : undefined;
 }
 
 function normalised(atom: Atom): Clauses {
@@ -130,14 +133,16 @@ function truth(atom: Atom): Clauses {
     const [first, second] = value.options.map(constantOf);
     if (typeof first === "boolean" && second === !first) return of(value.condition, !first);
   }
-  if (value.kind !== "operation" || !value.operands[0]) return [[atom]];
+  if (value.kind !== "operation" || !operationOf(value)?.operands[0]) return [[atom]];
   const { op, operands } = value;
   const [left, right] = operands as [Sourced, Sourced?];
   if (op === "not") return of(left, true);
   if (op === "and" || op === "or") {
     const sides = operands.map((operand) => of(operand));
     // A conjunction inside an alternative is taken as one more set of alternatives, which errs towards real.
-    return (op === "and") !== negated ? sides.flat() : [sides.flat(2)];
+    return (op === "and") !== negated
+      ? sides.flat()
+      : [sides.flatMap((side) => side.flat().map((one) => ({ ...one, joint: one.joint || side.length > 1 })))];
   }
   if (op === "length") return normalised({ ...atom, claim: "empty", negated: !negated, subject: left });
   if (op === "compute" && (value.by === "all" || value.by === "every") && operands.length <= 2) {

@@ -18,7 +18,7 @@ import type { Node } from "../model/tree.js";
 import type { Atom } from "./claims.js";
 import { byConstruction } from "./construction.js";
 import { shapeOf } from "./returns.js";
-import { isBuilderName, isErrorName, isLookupName, isStatusName, wordsOf } from "./wording.js";
+import { isBuilderName, isErrorName, isLookupName, isStatusName, isThingName, wordsOf } from "./wording.js";
 
 export interface Grade {
   /** `success` is settled later, by whether it is about the unit under test or about setup. */
@@ -139,7 +139,11 @@ function byClaim(grading: Grading, atom: Atom, subject: Value): Grade {
     case "throws":
       return negated ? ran("is only checked not to throw") : REAL;
     case "exists":
-      return negated ? REAL : ran("is only checked to exist");
+      // The `exists()` of a production object is its own predicate.
+      return negated ||
+        (subject.kind === "result" && subject.callee.kind === "reference" && /^[A-Z]/.test(nameOf(subject)))
+        ? REAL
+        : ran("is only checked to exist");
     case "empty":
       return negated && !isErrorName(nameOf(subject)) && !isErrorName(subject.label ?? "")
         ? ran("is only checked not to be empty")
@@ -184,7 +188,12 @@ function gradePresence(grading: Grading, atom: Atom, subject: Value): Grade {
     return atom.negated && returned ? { strength: "success" } : REAL;
   }
   if (atom.negated || isLookup(subject) || subject.kind === "choice" || subject.kind === "constant") return REAL;
-  if (atom.claim === "present") return { strength: "hollow", why: "is only checked to be there" };
+  if (atom.claim === "present")
+    return isSubscript(m, atom.subject) ? REAL : { strength: "hollow", why: "is only checked to be there" };
+  // `if (!rig.client) throw` in a helper only guards the setup.
+  const { byFailure, helper } = grading.seen;
+  if (byFailure && helper && subject.kind === "read" && atom.subject.node.kind === "member" && isThingName(subject.key))
+    return { strength: "hollow", why: "is only checked to be there" };
   // What a test library renders or mounts is an object.
   const mounted =
     subject.kind === "library" ||
@@ -199,6 +208,13 @@ function gradePresence(grading: Grading, atom: Atom, subject: Value): Grade {
     return REAL;
   if (type && type.kind !== "class") return REAL;
   return { strength: "hollow", why: "is only checked to be truthy" };
+}
+
+/** `schemas["Address"]`, where the key is the claim. */
+function isSubscript(m: Machine, { node, file }: Sourced): boolean {
+  return (
+    node.kind === "member" && !/^-?\d+$/.test(String(node.key)) && m.project.snapshot.read(file)?.[node.end - 1] === "]"
+  );
 }
 
 /** Whether the value was looked up by a key, so that its being there is the claim. */

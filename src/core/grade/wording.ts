@@ -15,7 +15,7 @@ const NEGATION = "(not|no|non|without|never|doesnt|dont|shouldnt|wont|didnt|cann
 const MISHAP =
   "(crash|panic|rais|throw|error|exception|fail|hang|block|deadlock|race|racing|leak|overflow|segfault|blow|explod|warn|break|die|loop|recurs|complain|reject|freez|degrad|time ?out|timing out|stall)";
 const SURVIVAL = new RegExp(
-  `\\b${NEGATION}( \\w+){0,3} ${MISHAP}|\\b(no ?op|nopanic|smoke|race|races|deadlocks?|segfault|crash(es|ed|ing)?|panics?|panicked|stack overflow|infinite (loop|recursion)|thread safe(ty)?|concurren(t|tly|cy)|stress|fuzz\\w*|bench(mark)?|gracefully|survives?|tolerates?|would (raise|throw|fail|panic|crash)|used to (raise|throw|fail|panic|crash)|idempotent|cleanly|regression|used to|(issue|bug|gh) ?\\d+)\\b`,
+  `\\b${NEGATION}( \\w+){0,3} ${MISHAP}|\\b(no ?op|nopanic|smoke|race|races|deadlocks?|segfault|crash(es|ed|ing)?|panics?|panicked|stack overflow|infinite (loop|recursion)|thread safe(ty)?|concurren(t|tly|cy)|stress|fuzz\\w*|bench(mark)?|gracefully|survives?|tolerates?|would (raise|throw|fail|panic|crash)|used to (raise|throw|fail|panic|crash)|idempotent|cleanly|still works?|regression|used to|(issue|bug|gh) ?\\d+)\\b`,
 );
 
 /** Whether a name or comment says that not crashing, not racing or compiling is the claim. */
@@ -37,7 +37,7 @@ export function claimsExistence(text: string): boolean {
 
 /** Whether a name says in so many words that the code puts up with something. */
 export function claimsTolerance(name: string): boolean {
-  return /\b(accept\w*|allow\w*|permit\w*|successfully|succeeds|passes|parses|can|supports?|ok|valid)\b/.test(
+  return /\b(accept\w*|allow\w*|permit\w*|successfully|succeeds|pass|passes|parses|can|supports?|ok|valid)\b/.test(
     wordsOf(name),
   );
 }
@@ -71,6 +71,13 @@ export function isCleanup(name: string): boolean {
 
 export function isErrorName(name: string): boolean {
   return /^(e|ex|exc|panic)$|\b(err|errs|errors?|exception|failure|rejection)( ?\d+)?$|^err\b/.test(wordsOf(name));
+}
+
+/** Whether a member is named like a part of the rig, as no flag is. */
+export function isThingName(name: string): boolean {
+  return /\b(client|server|connection|db|app|instance|context|session|page|browser|id|token|url|data|content|result)$/.test(
+    wordsOf(name),
+  );
 }
 
 export function isStatusName(name: string): boolean {

@@ -35,6 +35,11 @@ describe("finding tests", () => {
       `Deno.test(function rides() { fare(1); }); Deno.test({ name: "a", fn() {} }); test();`,
       ["rides", "a"],
     ],
+    [
+      "a notice that the tests are skipped",
+      `if (process.arch) it.skip("no meter", () => {}); it("a", ${BODY});`,
+      ["a"],
+    ],
     ["a suite with no body", 'describe("a"); describe("b", LIMIT);', []],
   ])("%s", async (_, text, names) => {
     expect((await testsIn(text)).map((found) => found.name)).toEqual(names);
@@ -336,6 +341,11 @@ describe("hygiene", () => {
     [
       "state that the check does not read",
       `const all = []; it("a", () => { all.push(fare(1)); ${pin} }); it("b", () => { tip(all); expect(isLong(1)).toBe(false); });`,
+      [],
+    ],
+    [
+      "a counter that only a helper bumps",
+      `let n = 0; const id = () => (n = n + 1); it("a", () => expect(fare(id())).toBe(1)); it("b", () => expect(fare(n)).toBe(2));`,
       [],
     ],
     [

@@ -121,6 +121,26 @@ describe("presence and type", () => {
     ["a lookup by a computed key", "real", "expect(quote(1)[process.argv[0]]).toBeDefined();"],
     ["a lookup by path", "real", "expect(quote(1)['static/a.html']).toBeDefined();"],
     ["a lookup by a key from the result", "real", "const q = quote(1); expect(q.getNode(q.root)).toBeDefined();"],
+    ["a lookup by a literal key", "real", "expect(quote(1).schemas['Address']).toBeDefined();"],
+    [
+      "a deep member that the name is about",
+      "hollow-assertion~",
+      "expect(quote(1).auth.cookie).toBeDefined();",
+      { name: "adds the cookie scheme" },
+    ],
+    [
+      "a type that the name is about",
+      "hollow-assertion~",
+      "expect(typeof new Meter().start).toBe('function');",
+      { name: "exposes start" },
+    ],
+    ["a type claim about the input", "hollow-assertion", "expect(quote(1 satisfies number)).toBeDefined();"],
+    [
+      "a helper's guard on its rig",
+      "hollow-assertion",
+      "expect(rig()).toBeDefined();",
+      { top: "function rig() { const r = quote(1); if (!r.client) throw new Error('no'); return r; }" },
+    ],
     ["a builder given text", "hollow-assertion", "expect(new Meter().parse('a')).toBeDefined();"],
     [
       "a detector",
@@ -176,6 +196,12 @@ describe("presence and type", () => {
   ]);
   verdicts("py", [
     ["a `get` with no key", "hollow-assertion", "assert quote(1).get(timeout=1) is not None"],
+    ["a production object's own `exists`", "real", "assert Meter().exists()"],
+    [
+      "a condition that goes both ways with the result",
+      "real",
+      "on = os.name\nr = quote(1)\nassert (on and r.a == 1) or (not on and r.a is None)",
+    ],
     ["a `get` with a key", "real", "assert quote(1).get('cents') is not None"],
     ["a function that must raise", "real", "pytest.raises(KeyError, Meter().start, 1)"],
   ]);

@@ -230,6 +230,12 @@ describe("doubles", () => {
       { top: "function copy(km) { return { cents: 250 + km * 40 }; }" },
     ],
     [
+      "a predicate copied into the test file",
+      "self-mock",
+      "expect(copy(1)).toBe(false);",
+      { top: "const copy = (km) => km > 30;" },
+    ],
+    [
       "a local function as the oracle",
       "real",
       "expect(fare(1)).toBe(copy(1));",

@@ -169,7 +169,10 @@ export const DOUBLE_EFFECTS: Handlers<
     // Replacing a test framework's own module leaves its checks as they are.
     if (undo || spies || (actual.kind === "library" && actual.api !== "plain" && args.length > 1)) return undefined;
     m.mockedModules.set(key, mockedModule(use, specifier, actual));
-    m.trace.doubles.push({ node, file, name: specifier, target: actual });
+    // A factory that takes in the real module keeps most of it real.
+    const factory = args[1] && (m.project.snapshot.read(file) as string).slice(args[1].node.start, args[1].node.end);
+    const partial = /\b(importOriginal|importActual|requireActual|actual|original)\b/.test(factory ?? "");
+    m.trace.doubles.push({ node, file, name: specifier, target: partial ? undefined : actual });
     return undefined;
   },
   "import-actual"(use) {

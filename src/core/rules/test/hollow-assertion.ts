@@ -10,7 +10,10 @@ export const hollowAssertion: Rule = {
   examines: "tests",
   detect: onVerdict("hollow-assertion", (test, check) => ({
     message: `${whatWeSaw(check)}, so any wrong value passes.`,
-    fix: `Compare it with the value you expect: ${equalityFor(test, check, check.why?.includes("succeed") ? "value" : undefined)}.`,
+    fix:
+      /^["']?function/i.test(check.expected ?? "") || test.targets.some(({ name }) => name === check.subject)
+        ? `Use it, and compare the result with the value you expect: ${equalityFor(test, check, "result")}.`
+        : `Compare it with the value you expect: ${equalityFor(test, check, check.why?.includes("succeed") ? "value" : undefined)}.`,
   })),
   page: {
     why: "Code that returns the wrong amount, the wrong user or an empty shell still returns something that is defined, truthy and of the right type.",

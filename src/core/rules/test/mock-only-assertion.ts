@@ -23,7 +23,7 @@ export const mockOnlyAssertion: Rule = {
   summary: "a test that only shows that a double was called",
   examines: "tests",
   detect: onVerdict("mock-only-assertion", (test, check) => ({
-    message: `${whatWeSaw(check)}, so a call with the wrong arguments passes.`,
+    message: `${whatWeSaw(check)}, so the test passes whatever it was given and whatever came of it.`,
     fix: `Pin the arguments, as in ${calledWithFor(test, check)}, or check the result.`,
   })),
   page: {

@@ -35,10 +35,14 @@ export const mockedIntegration: Rule = {
   examines: "integration and e2e tests",
   detect: ({ tests }) => {
     const filed = tests.filter((test) => isFiledAsIntegration(test) && runs(test));
+    // A mock at the top of a file is one fault, however many tests run under it.
+    const reported = new Set<string>();
     const detections = filed.flatMap((test) => {
       const own = test.doubles.filter((double) => double.replaces !== undefined);
       const [first] = own;
-      if (!first) return [];
+      const place = `${first?.location.file}:${first?.location.line}`;
+      if (!first || reported.has(place)) return [];
+      reported.add(place);
       const others = own.length > 1 ? ` and ${own.length - 1} more of its parts` : "";
       return {
         location: first.location,

@@ -47,7 +47,12 @@ export function equalityFor(test: Test, check?: Check, subject = subjectOf(check
 }
 
 export function calledWithFor(test: Test, check: Check): string {
-  return spelled(CALLED_WITH, test, check, subjectOf(check));
+  return spelled(
+    CALLED_WITH,
+    test,
+    check,
+    subjectOf(check).replace(/\.(called|call_?count|calledOnce|mock\.calls.*)$/i, ""),
+  );
 }
 
 /** "`total` is only checked to be there", with the helper that does it. */
