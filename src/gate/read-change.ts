@@ -3,7 +3,7 @@ import { compareCode } from "../core/change/edits.js";
 import { fateIn } from "../core/change/fate.js";
 import type { Change, Settings, Side } from "../core/change/model.js";
 import { type Callers, type Reached, reachOf } from "../core/change/reach.js";
-import { codeOfTest, tokensOf, type Version, wordsIn } from "../core/change/tokens.js";
+import { codeOfTest, tokensOf, type Version } from "../core/change/tokens.js";
 import { stemOf, type Unit } from "../core/change/units.js";
 import { Reach } from "../core/ci/reach.js";
 import { findSuppressions } from "../core/findings/suppressions.js";
@@ -70,7 +70,7 @@ function rootsOf(diff: Diff, version: Version, touched: Test[], language: Langua
       .map((token) => token.replace(/^"/, "")),
     ...touched.flatMap(({ targets }) => targets.map(({ file, name }) => (name === "default" ? stemOf(file) : name))),
     ...helpers.flatMap(({ mentions }) => [...mentions]),
-    ...examples.flatMap(wordsIn),
+    ...examples.flatMap(tokensOf),
   ]);
 }
 

@@ -92,36 +92,32 @@ function settle(lost: Check[], fresh: Check[]): Matching<Check> {
   });
 }
 
-function weakeningsOf({ before, gains, fateOf }: Context, { old, test, checks, rows }: Pair): Weakening[] {
+function weakeningsOf({ before, after, gains, fateOf }: Context, { old, test, checks, rows }: Pair): Weakening[] {
   if (test.unknown.length > 0 || test.delegates) return [];
   // Beside a real check, a guard may come and go.
   const matters = (check: Check): boolean =>
     hasRealCheck(test) ? rankOf(check) >= LOOSE && (check.claim !== "succeeds" || check.negated) : isLive(check);
-  const kept = new Set(test.checks.map(signatureOf));
+
   const isGone = (check: Check): boolean => fateOf(old, `${check.subject} ${check.expected}`) === "gone";
   const loosened = checks.pairs.filter(([was, next]) => matters(was) && looseningOf(was, next));
   const missing = checks.lost.filter(matters);
   if (loosened.length + missing.length === 0) return [];
-  const sketch = sketchOf(before, old);
+  const [whole, { data }] = [sketchOf(before, old), sketchOf(after, test)];
+  const sketch = { ...whole, data: new Set([...whole.data].filter((value) => !data.has(value))) };
   const unheld = missing.filter((check) => !gains.holdCheck(sketch, check) && !isGone(check));
   // The one check of a table that took others in does not also pay for a case that was left out.
   const isFolded = rows.fresh.length > 0 && unheld.length < missing.length;
   const { pairs, lost } = settle(unheld, isFolded ? [] : checks.fresh);
   const isRewritten = pairs.some(([was, next]) => !looseningOf(was, next));
-  const excuse = (fallback: boolean): Excuse | undefined => {
-    if (hasRealCheck(test) && fateOf(old, codeOfTest(before, old))) return "shrunk";
-    return fallback ? "replaced" : undefined;
-  };
+  const isShrunk = hasRealCheck(test) && fateOf(old, codeOfTest(before, old));
+  const excuse = isShrunk ? "shrunk" : isRewritten ? "replaced" : undefined;
   return [
     ...[...loosened, ...pairs].flatMap(([was, next]): Weakening[] => {
       const how = looseningOf(was, next);
       const isOther = next.strength === "real" && !shareSubject(was, next) && how === "looser";
       return how ? [{ test, old: was, next, how, excuse: isOther ? "replaced" : undefined }] : [];
     }),
-    ...lost.map((was): Weakening => {
-      const isRepeat = kept.has(signatureOf(was)) && was.helper === undefined;
-      return { test, old: was, how: "dropped", excuse: excuse(isRewritten || (isRepeat && checks.fresh.length > 0)) };
-    }),
+    ...lost.map((was): Weakening => ({ test, old: was, how: "dropped", excuse })),
   ];
 }
 

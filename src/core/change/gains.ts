@@ -23,6 +23,7 @@ const uncut = (text: string): string => text.replace(/("[^"\n]*|'[^'\n]*|[\w.]*)
 
 interface Holder extends Sketch {
   rank: number;
+  hasNewCheck: boolean;
   /** The values that occur together in one run of it. */
   cases: Set<string>[];
 }
@@ -37,6 +38,7 @@ function holderOf(after: Version, inFile: (file: string) => string[], { test, ch
   const perRow = rows.map((row) => new Set([...shared, ...literalsOf(textOfRow(row))]));
   return {
     ...sketch,
+    hasNewCheck: checks.length > 0,
     data,
     rank: (rows.length > 0 ? test.checks : checks).reduce((best, check) => Math.max(best, rankOf(check)), 0),
     cases: rows.length > 0 && !unseen ? perRow : [data],
@@ -71,13 +73,16 @@ export class Gains {
     return near.length > 0 && held.length >= data.size * MOST;
   }
 
+  /** The sketch's data is what the earlier test had, and has no more. */
   holdCheck(old: Sketch, check: Check): boolean {
     const text = uncut(textOfCheck(check));
     const [values, near] = [literalsOf(text), this.#near(old.test, rankOf(check))];
     if (values.length > 0) return near.some(({ cases }) => cases.some((held) => shareIn(values, held) === 1));
-    const named = near.some(({ tokens, test }) => shareIn(tokensOf(text), tokens) === 1 || test.rows.length > 0);
-    const helped = near.some(({ test }) => test.checks.some(({ helper }) => helper));
-    return named ? old.test.checks.length > 1 || this.holdData(old, rankOf(check)) : helped && this.holdData(old, 1);
+    // Its values stand elsewhere in the test, so they must have gone along.
+    const takesOver = ({ test, tokens, hasNewCheck }: Holder): boolean =>
+      (hasNewCheck && shareIn(tokensOf(text), tokens) === 1) ||
+      (old.data.size > 0 && (test.rows.length > 0 || test.checks.some(({ helper }) => helper)));
+    return near.some(takesOver) && this.holdData(old, rankOf(check));
   }
 
   /** Whether the row went to another table, or was written out as a test. */

@@ -1,9 +1,9 @@
 import { blindSpotsFor } from "../ci/reach.js";
 import { sumOf } from "../coverage/figures.js";
 import { counted, nameFiles } from "../coverage/wording.js";
-import type { CiFacts, Leniency, TestRun } from "../model/ci.js";
+import type { CiFacts, Evidence, Leniency, TestRun } from "../model/ci.js";
 import type { Omit, Threshold } from "../model/coverage.js";
-import { baseName } from "../text/paths.js";
+import { baseName, directoryOf } from "../text/paths.js";
 import type { Laxity } from "./laxer-settings.js";
 import { matchBy } from "./match.js";
 import type { Side } from "./model.js";
@@ -25,14 +25,19 @@ function inThresholds(before: Side, after: Side): Laxity[] {
       key: name,
     }));
   const isReplaced = (old: Threshold): boolean =>
-    fresh.some(({ percent }) => percent >= old.percent) || unknown.some(({ file }) => file === old.location.file);
+    fresh.some(({ percent }) => percent >= old.percent) ||
+    // It was set twice, and the one that still counts is as high.
+    thresholds.some(
+      ({ name, percent, location }) =>
+        name === old.name && percent >= old.percent && directoryOf(location.file) === directoryOf(old.location.file),
+    ) ||
+    unknown.some(({ file }) => file === old.location.file);
   const gone = lost
     .filter((old) => old.percent > 0 && !isReplaced(old))
     .map(({ location, name, percent, tool }) => ({
       location: after.find(location.file, "cov"),
       what: `The coverage threshold \`${name}\` of ${percent}% is gone`,
       key: name,
-      mild: thresholds.some((other) => other.tool === tool && other.name === name && other.percent >= percent),
     }));
   return [...fallen, ...gone];
 }
@@ -107,8 +112,8 @@ function inSteps(before: Side, after: Side): Laxity[] {
         !ci.runs.some((run) => run.origin === "ci" && run.language === language) &&
         files.some((file) => file.language === language && blindSpotsFor(ci, file).length === 0),
     )
-    .map(({ command, job, trail, location }) => ({
-      location: after.find([...trail, { location }][0]?.location.file as string, job),
+    .map(({ command, job, trail }) => ({
+      location: after.find((trail[0] as Evidence).location.file, job),
       what: `CI no longer runs \`${command}\`, or any other command that runs those tests`,
       key: command,
     }));

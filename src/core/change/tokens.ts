@@ -3,7 +3,6 @@ import type { Test } from "../model/facts.js";
 /** What is left of code when its syntax is set aside, by which it is known again in another form. */
 
 const TOKEN = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`|[\p{L}_$][\p{L}\p{N}_$]*|\d[\w.]*/gu;
-const WORD = /[\p{L}_$][\p{L}\p{N}_$]*/gu;
 const LITERAL = /^["\d]/;
 /** What a failure prints is not data of the test. */
 const MESSAGE = /\.(Error|Fatal|Log)f?\(.+|"[^"\n]*(%[+#]?[vdsqwT]|\{:\?\})[^"\n]*"/g;
@@ -15,11 +14,6 @@ export function tokensOf(code: string): string[] {
 
 export function literalsOf(code: string): string[] {
   return tokensOf(code).filter((token) => LITERAL.test(token));
-}
-
-/** Those inside strings too. */
-export function wordsIn(code: string): string[] {
-  return code.match(WORD) ?? [];
 }
 
 /** Code without its layout, trailing commas and kind of quotes. */

@@ -23,6 +23,9 @@ export interface Unit extends Span {
   mentions: Set<string>;
 }
 
+/** `exports.total` is lowered to a variable with this in front. */
+const COMMON_EXPORT = /^\$exports\$/;
+
 /** The name by which other files import this one. */
 export function stemOf(path: string): string {
   const stem = baseName(path).replace(/\.([cm]?[jt]sx?|py|go|rs)$/, "");
@@ -122,7 +125,7 @@ function conditionsOf(node: Node): Node[] {
 }
 
 function mentionOf(node: Node, locals: Map<string, number>): string[] {
-  if (node.kind === "name") return locals.has(node.name) ? [] : [node.name];
+  if (node.kind === "name") return locals.has(node.name) ? [] : [node.name.replace(COMMON_EXPORT, "")];
   if (node.kind === "import") return [stemOf(node.specifier), ...node.specifier.split(/::|\./).slice(-1)];
   const key = node.kind === "member" ? node.key : node.kind === "literal" && node.value;
   return typeof key === "string" ? [key] : [];
@@ -189,17 +192,12 @@ export function unitsOf(module: Module, text: string): Unit[] {
     else {
       const path = flatten(node.target).map((each) => labelOf(each, text, new Map()));
       const [name = stem, owner] = path
-        .flatMap((part) => part.split(".").reverse())
+        .flatMap((part) => part.replace(COMMON_EXPORT, "").split(".").reverse())
         .filter((part) => !/^(prototype|\$exports|\$default)$/.test(part));
       add(name, node.value, owner);
     }
   }
-  const isDefined = (node: Node): boolean => units.some(({ start, end }) => start === node.start && end === node.end);
-  for (const [name, node] of [
-    ...(module.exports ?? []),
-    ...(module.whole ? [["default", module.whole] as const] : []),
-  ]) {
-    if (isAlias(node) || !isDefined(node)) add(name === "default" ? stem : name, node);
-  }
+  // An export only names what the body defines.
+  for (const [name, node] of module.exports ?? []) add(name === "default" ? stem : name, node);
   return units;
 }

@@ -89,6 +89,21 @@ describe("untested-change is silent on", () => {
     expect((await changed({ "shop.py": app }, { "shop.py": app + route, "test_shop.py": test })).brief).toEqual([]);
   });
 
+  test("a Rust function that only code from a macro calls", async () => {
+    const lib = (body) => `pub struct P;
+macro_rules! step { ($name:ident, $next:ident) => { pub fn $name(&self) -> u32 { self.$next() } }; }
+impl P {
+    step!(parse, compare);
+    fn compare(&self) -> u32 { ${body} }
+}
+`;
+    const base = { "Cargo.toml": '[package]\nname = "a"\n', "src/lib.rs": lib("1") };
+    const test = "#[test]\nfn parses() { assert_eq!(a::P.parse(), 2); }\n";
+    expect((await changed(base, { "src/lib.rs": lib("if on() { 2 } else { 1 }"), "tests/p.rs": test })).brief).toEqual(
+      [],
+    );
+  });
+
   test("a Rust function with an example in its documentation", async () => {
     const lib = "pub fn one() -> u32 { 1 }\n";
     const base = { "Cargo.toml": '[package]\nname = "a"\n', "src/lib.rs": lib };
@@ -122,6 +137,24 @@ describe("untested-change reports", () => {
       { "src/tax.cjs": "const { a, b } = require('x');\nmodule.exports = { tax: (c) => c[a] / b };" },
       ["untested-change tax.tax"],
     ],
+    ["a new function in place of another", code(TOTAL + TAX), ["untested-change tax"]],
+    [
+      "a function that builds a class",
+      code(`${TOTAL}${REFUND}export const mix = (B) => class extends B { m() { return 1; } };`),
+      ["untested-change mix"],
+    ],
+    ["a default export by its folder's name", { "index.js": "export default () => 7;" }, ["untested-change index"]],
+    ["a new member of CommonJS exports", { "src/tax.cjs": "exports.levy = (c) => c / 5;" }, ["untested-change levy"]],
+    [
+      "a method that only forwards as a warning",
+      code(`${TOTAL}${REFUND}class Till { size() { return this.items.size(); } }`),
+      ["untested-change? Till.size"],
+    ],
+    [
+      "a reworked function as a warning",
+      code(TOTAL.replace("> 9) return count * 4;", "> 99) return 1; if (count > 8) return 2;") + REFUND),
+      ["untested-change? total"],
+    ],
     ["another operator as a warning", code(TOTAL + REFUND.replace("-", "/")), ["untested-change? refund"]],
     ["another condition as a warning", code(TOTAL.replace("> 9", "> 19") + REFUND), ["untested-change? total"]],
     [
@@ -153,6 +186,13 @@ describe("untested-change reports", () => {
     ],
   ])("%s", async (_, edits, findings) => {
     expect((await changed(BASE, edits)).brief).toEqual(findings);
+  });
+
+  test("a CommonJS function that gains a branch, though its neighbour in the exports is tested", async () => {
+    const cjs = (text) => ({ "src/cart.js": `${text.replaceAll("export ", "")}module.exports = { total, refund };` });
+    const test = 'const { total } = require("../src/cart.js");\nit("prices", () => { expect(total(1)).toBe(5); });';
+    const edits = { ...cjs(TOTAL + REFUND.replace("cents - 30", "cents ? cents - 30 : 0")), "test/new.test.js": test };
+    expect((await changed({ ...BASE, ...cjs(TOTAL + REFUND) }, edits)).brief).toEqual(["untested-change refund"]);
   });
 
   test("an error that Go only hands on as no new branch", async () => {

@@ -86,6 +86,16 @@ describe("gate-loosened is silent on", () => {
       vitest("{ thresholds: { lines: 90 } }"),
       vitest("{ thresholds: { statements: 90 } }"),
     ],
+    [
+      "a threshold that can no longer be read",
+      vitest("{ thresholds: { lines: 90 } }"),
+      vitest('require("acme").coverage()'),
+    ],
+    [
+      "a threshold that was set twice",
+      { ...vitest("{ thresholds: { lines: 90 } }"), ".nycrc": '{ "check-coverage": true, "lines": 80 }' },
+      { ".nycrc": null },
+    ],
     ["a respelt omit", vitest('{ exclude: ["src/fare.ts"] }'), vitest('{ exclude: ["**/fare.ts"] }')],
     [
       "a pragma that was there",

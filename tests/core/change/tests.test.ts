@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { compareTests } from "../../../src/core/change/compare-tests.js";
 import { matchBest } from "../../../src/core/change/match.js";
+import { project, workflow } from "../../../src/core/rules/ci/sample-projects.js";
 import { versionOf } from "../../../src/gate/code-view.js";
 import { memorySnapshot } from "../../../src/snapshot/memory.js";
 import { audit } from "../../support/audit.js";
@@ -67,6 +68,31 @@ describe("a test keeps its identity", () => {
       it("few", "const n = 2, want = 10;", "expect(total(n)).toBe(want);"),
       `const costs = (a, b) => expect(total(a)).toBe(b);\n${it("charges", "costs(2, 10);")}`,
     ],
+    [
+      "when a part with named values is split off",
+      it("prices", TWO, "{ const n = 12, want = 48; expect(total(n)).toBe(want); }"),
+      it("prices", TWO) + it("discounts", "const n = 12, want = 48;", "expect(total(n)).toBe(want);"),
+    ],
+    [
+      "when one with named values joins a table",
+      each("[3, 15]") + it("few", "const k = 2, want = 10;", "expect(total(k)).toBe(want);"),
+      each("[3, 15], [2, 10]"),
+    ],
+    [
+      "when it is rewritten under its name in another suite",
+      it("prices", TWO),
+      `describe("cart", () => {${it("prices", "const { lines, cents } = receipt(7), more = ratio(cents);", "expect([lines, more]).toEqual([[7], 11]);")}});`,
+    ],
+    [
+      "when a hollow one is renamed and edited",
+      it("prices two", "expect(total(2)).toBeDefined();"),
+      it("prices two items", "expect(total(2)).toBeTruthy();"),
+    ],
+    [
+      "when one with no values is renamed and edited",
+      it("prices nothing", "expect(total()).toBeNaN();"),
+      it("prices nothing at all", "const got = total();", "expect(got).toBeNaN();"),
+    ],
     ["when a commented-out copy is tidied away", `// ${it("old", TWO).replaceAll("\n", "\n// ")}\n`, ""],
   ])("%s", async (_, before, after) => {
     expect((await edit(before, after)).brief).toEqual([]);
@@ -94,7 +120,14 @@ describe("test-removed", () => {
       "check-weakened a",
     ],
     ["a hollow test is only a warning", it("runs", "expect(total(2)).toBeDefined();"), "", "test-removed? runs"],
+    ["a test with no check is only a warning", it("runs", "total(2);"), "", "test-removed? runs"],
     ["a skipped test is only a warning", it("a", TWO).replace("it(", "it.skip("), "", "test-removed? a"],
+    [
+      "a rewrite under much the same name is only a warning",
+      it("prices an order", TWO),
+      it("prices an order in euros", 'expect(receipt(7).currency).toEqual("EUR");'),
+      "test-removed? prices an order",
+    ],
     ["one of two copies is only a warning", it("a", TWO) + it("b", TWO), it("a", TWO), "test-removed? b"],
     [
       "a row that gives way to another is only a warning",
@@ -130,6 +163,16 @@ describe("test-removed", () => {
       "test_cart.py": "from cart import total\ndef test_few():\n    assert total(2) == 10\n",
     };
     expect((await edit(it("few", TWO), "", python)).brief).toEqual(["test-removed few"]);
+  });
+
+  test("an override that only called the inherited test may go", async () => {
+    const base =
+      "from cart import total\nclass TestCart:\n    def test_few(self):\n        assert total(2) == 10\nclass TestShop(TestCart):\n";
+    const files = {
+      "cart.py": "def total(n):\n    return n * 5\n",
+      "test_cart.py": `${base}    def test_few(self):\n        super().test_few()\n`,
+    };
+    expect((await changed(files, { "test_cart.py": `${base}    pass\n` })).brief).toEqual([]);
   });
 
   test("a renamed function does not excuse the loss of its test", async () => {
@@ -257,6 +300,24 @@ describe("check-weakened", () => {
     expect((await about(before, after)).brief).toEqual(["check-weakened? t"]);
   });
 
+  test("a new row does not pay for a check that is dropped from a table's body", async () => {
+    const table = (rows, body) =>
+      `it.each([${rows}])("bills", (n, cents, lines) => { const r = receipt(n); ${body} });`;
+    const [cents, lines] = ["expect(r.cents).toBe(cents);", "expect(r.lines).toEqual(lines);"];
+    const { brief } = await edit(table("[2, 10, [2]]", cents + lines), table("[2, 10, [2]], [3, 15, [3]]", cents));
+    expect(brief).toEqual(["check-weakened bills"]);
+  });
+
+  test("dropping the check that bad input is refused counts, though the check is on success", async () => {
+    const lib = {
+      "Cargo.toml": '[package]\nname = "a"\n',
+      "src/lib.rs": "pub fn parse(t: &str) -> Result<u32, ()> { t.parse().map_err(|_| ()) }",
+    };
+    const test = (more) => ({ "tests/a.rs": `#[test]\nfn parses() { assert_eq!(a::parse("5"), Ok(5)); ${more} }` });
+    const { brief } = await changed({ ...lib, ...test('assert!(a::parse("x").is_err());') }, test(""));
+    expect(brief).toEqual(["check-weakened parses"]);
+  });
+
   test("a fold into a table does not pay for the case that it leaves out", async () => {
     expect((await edit(it("prices", TWO, THREE, TWELVE), each("[2, 10], [3, 15]"))).brief).toEqual([
       "check-weakened prices",
@@ -289,6 +350,14 @@ describe("test-disabled", () => {
     const { brief, findings } = await edit(few, after);
     expect(brief).toEqual(["test-disabled few"]);
     expect(findings[0].message).toContain(`and now ${state}.`);
+  });
+
+  test.each([
+    ["cargo test --features slow", "test-disabled? prices_a_long_ride"],
+    ["cargo test", "test-disabled prices_a_long_ride"],
+  ])("under `%s`, a new Cargo feature gate gives `%s`", async (command, finding) => {
+    const base = { ...project("rust"), ...workflow(`run: ${command}`) };
+    expect((await changed(base, project("rust", '#[cfg(feature = "slow")]'))).brief).toEqual([finding]);
   });
 
   test("fires when the runner's configuration stops collecting the file", async () => {

@@ -25,7 +25,7 @@ function word({ test, gate, stillRuns }: Disabling): Detection {
       : "runs only under a condition";
   const cause = uncollected ? location : (skip ?? (gate as Gate)).location;
   return {
-    location: cause.file === location.file ? cause : location,
+    location: cause,
     test,
     message: `The test ran before this change, and now ${state}. ${stillRuns ? "CI meets it, but other builds may not." : "What it guarded can break unnoticed."}`,
     mild: stillRuns,
