@@ -16,7 +16,9 @@ import { tablesOf } from "./tables.js";
 
 function checkOf(view: FileView, { seen, atom, strength, why, conditional }: Settled): Check {
   const given = constantOf(atom.tolerance?.value);
-  const tolerance = typeof given === "number" ? (seen.effect?.digits ? 10 ** -given : given) : undefined;
+  // Facts must survive JSON, which has no infinity.
+  const tolerance =
+    typeof given === "number" ? Math.min(seen.effect?.digits ? 10 ** -given : given, Number.MAX_VALUE) : undefined;
   // `err` says less than the call that it came from.
   const subject = atom.claim === "succeeds" || /succeed/.test(why ?? "") ? (seen.call ?? atom.subject) : atom.subject;
   return {

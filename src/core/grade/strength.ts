@@ -1,6 +1,6 @@
 import { pinsNothing } from "../flow/effects/doubles.js";
 import { define } from "../flow/link.js";
-import { type DoubleUse, type Machine, type Observation, outwards, type Trace } from "../flow/machine.js";
+import { type Machine, type Observation, outwards, type Trace } from "../flow/machine.js";
 import { involves, originOf, rootOf, unaliased } from "../flow/origin.js";
 import {
   constantOf,
@@ -67,11 +67,12 @@ function likeliest(value: Value): Value {
 /** A double's record of its calls, or the flag or counter that a hand-written one keeps. */
 function isCallRecord(trace: Trace, value: Value, node: Node): boolean {
   if (value.kind === "calls") return !value.withArguments;
-  const isMock = ({ name }: DoubleUse): boolean => /mock|spy/i.test(name);
+  const isMock = (name: string): boolean => /mock|spy/i.test(name);
   return (
     node.kind === "member" &&
     /\bcalled$/.test(wordsOf(String(node.key))) &&
-    trace.doubles.some((use) => isMock(use) && !use.double)
+    (trace.doubles.some((use) => isMock(use.name) && !use.double) ||
+      involves(value, (part) => part.kind === "class" && isMock(part.node.name)))
   );
 }
 
