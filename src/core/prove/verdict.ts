@@ -46,12 +46,14 @@ function benefitOfDoubt(entry: Entry): string | undefined {
   if (real.some(({ expected }) => EARLIER_STATE.test(String(expected)))) return "it may check that nothing changes";
   if (real.some((check) => readsConstant(check, entry)))
     return "it checks something that is not a function of the project";
+  const pinsValue =
+    real.length === 0 || real.some(({ claim, negated }) => negated || !["present", "type"].includes(claim));
   for (const record of records) {
     for (const reach of subjectsOf(test, record.item)) {
       const ofIt = (result: Trial["result"]): boolean =>
         withResult(record, result).some((found) => found.reach === reach && found.sharp && !found.mutant.effect);
       if (reach.opaque) return `there is no wrong value for what \`${reach.function.name}\` gives`;
-      if (ofIt("crashed") && !ofIt("passed"))
+      if (pinsValue && ofIt("crashed") && !ofIt("passed"))
         return `every wrong result of \`${reach.function.name}\` crashed other code`;
     }
   }

@@ -25,6 +25,18 @@ if (orders.mode === "observe") {
   });
 }
 
+/** What failed one test is likely to fail its neighbours, and what hung is likely to hang again. */
+const MERIT: Record<string, number> = { failed: 1, passed: -0.25, "timed-out": -4 };
+const merits = new Map<string, number>();
+
+function keyOf(mutant: Mutant): string {
+  return mutant.operator + mutant.function;
+}
+
+function meritOf(mutant: Mutant): number {
+  return merits.get(keyOf(mutant)) ?? 0;
+}
+
 function isGreen(ending: Ending): boolean {
   return ending !== "skipped" && ending.length === 0;
 }
@@ -121,7 +133,7 @@ export class Slot {
 
   private *runWarm(order: Order): Script {
     const { id } = this;
-    const mutants = proven.has(order.group) ? [] : order.mutants;
+    const mutants = proven.has(order.group) ? [] : order.mutants.toSorted((a, b) => meritOf(b) - meritOf(a));
     if (mutants.length === 0 && order.extras.every((mutant) => noticed.has(mutant.function))) return;
     const all = [...mutants, ...order.extras];
     const control = new Watch(
@@ -132,12 +144,13 @@ export class Slot {
     const red = new Set<string>();
     let failed = false;
     for (const [index, mutant] of all.entries()) {
-      const key = mutant.operator + mutant.function;
+      const key = keyOf(mutant);
       const needless = index < mutants.length ? failed : noticed.has(mutant.function) || red.has(mutant.function);
       if (needless || tried.has(key)) continue;
       tried.add(key);
       const result = yield* this.runMutant(new Mutation(mutant, control));
       if (result !== "passed" && result !== "unapplied") red.add(mutant.function);
+      merits.set(key, meritOf(mutant) + (MERIT[result] ?? 0));
       failed ||= result === "failed" && index < mutants.length;
     }
     if (!isGreen(yield IDLE)) return note({ is: "end", id, red: "after" });

@@ -1,5 +1,5 @@
 import { FileRun, type Slot } from "./conductor.js";
-import { noteBroken, pathOf, sitesOf } from "./journal.js";
+import { noteBroken, pathOf, sitesOf, snapshotPolicy } from "./journal.js";
 import type { Failure } from "./mutation.js";
 import { installProbe } from "./probe.js";
 
@@ -65,8 +65,8 @@ function conduct(file: FileRun, global: object): Handler {
 }
 
 /** Jest's `testRunner`: it runs outside the sandbox, where no test can mock it, and hands on to jest-circus. */
-export default async (...args: [unknown, { displayName?: { name: string } }, Environment, unknown, string]) => {
-  const [, config, environment, , path] = args;
+export default async (...args: [object, { displayName?: { name: string } }, Environment, unknown, string]) => {
+  const [options, config, environment, , path] = args;
   installProbe(environment.global);
   const file = new FileRun(pathOf(path), config.displayName ? `${config.displayName.name}:` : "");
   const ours = conduct(file, environment.global);
@@ -77,7 +77,7 @@ export default async (...args: [unknown, { displayName?: { name: string } }, Env
   };
   const circus = require(process.env.CRUCIBLE_CIRCUS as string);
   try {
-    return await (circus.default ?? circus)(...args);
+    return await (circus.default ?? circus)({ ...options, ...snapshotPolicy }, ...args.slice(1));
   } catch (error) {
     noteBroken(path, error);
     throw error;

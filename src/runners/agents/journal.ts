@@ -10,6 +10,8 @@ const MAX_DETAIL = 200;
 const [write, stringify] = [writeSync, JSON.stringify];
 
 export const orders: Orders = JSON.parse(readFileSync(process.env[ORDERS_VARIABLE] as string, "utf8"));
+/** A snapshot that is written anew under a mutant would pass for one that matched. */
+export const snapshotPolicy = ["plain", "observe"].includes(orders.mode) ? {} : { updateSnapshot: "none" };
 const journal = openSync(orders.journal, "a");
 
 /** Written at once, so that it is there even if the process dies next. */

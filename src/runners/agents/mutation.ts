@@ -1,6 +1,6 @@
 import { types } from "node:util";
 import type { Mutant, TrialResult } from "../../core/prove/model.js";
-import { type Input, isCallback, REPLACEMENTS, type StandIn, standInOf } from "./operators.js";
+import { type Input, isCallback, isScalar, REPLACEMENTS, type StandIn, standInOf } from "./operators.js";
 import { type Call, PassiveCall, type Scope } from "./probe.js";
 import { traitsOf } from "./protocol.js";
 import { preview, spoil, vary } from "./wrong-values.js";
@@ -78,6 +78,10 @@ class MutatedCall extends PassiveCall {
       return args;
     }
     mutation.depth++;
+    if (mutant.operator === "misread" && args.some(isScalar)) {
+      mutation.change ??= "worked on wrong arguments";
+      return args.map((arg) => (isScalar(arg) ? vary("wrong", arg) : arg));
+    }
     return mutant.operator === "callback" ? args.map((arg) => (isCallback(arg) ? this.misinform(arg) : arg)) : args;
   }
 

@@ -6,6 +6,8 @@ import {
   hasFields,
   type Input,
   isCallback,
+  isScalar,
+  MISREAD,
   type Operator,
   REPLACEMENTS,
   REWORD,
@@ -52,6 +54,7 @@ class Seen {
     this.skip ??= this.traits.includes("g")
       ? { ...skipOperator(undefined, undefined, false), blunt: true }
       : skipOperator(result, input.self, promised);
+    if ((result === undefined || fluent) && input.args.some(isScalar)) this.add(MISREAD);
     if (result === undefined && !this.traits.includes("r")) return;
     this.opaque ||= direct && !fluent && defies(result);
     for (const [operator, { replace, blunt, inside }] of Object.entries(REPLACEMENTS)) {

@@ -50,10 +50,16 @@ export const SWALLOW: Operator = { operator: "swallow" };
 export const REWORD: Operator = { operator: "reword" };
 export const FIELDS: Operator = { operator: "fields" };
 export const CALLBACK: Operator = { operator: "callback" };
+/** For a function that is all effect: it works on wrong strings, numbers and booleans. */
+export const MISREAD: Operator = { operator: "misread", blunt: true };
 export const TAINT: Operator = { operator: "taint", blunt: true };
 
 export function isCallback(value: unknown): value is (...args: unknown[]) => unknown {
   return typeof value === "function" && !Function.prototype.toString.call(value).startsWith("class");
+}
+
+export function isScalar(value: unknown): boolean {
+  return ["string", "number", "boolean"].includes(typeof value);
 }
 
 export function hasFields(value: unknown): boolean {

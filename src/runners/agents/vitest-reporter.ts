@@ -1,4 +1,4 @@
-import { noteBroken, orders } from "./journal.js";
+import { noteBroken, orders, snapshotPolicy } from "./journal.js";
 
 interface Task {
   filepath: string;
@@ -7,7 +7,7 @@ interface Task {
 }
 
 interface Configured {
-  config: { setupFiles: string[]; maxWorkers?: number; sequence: object };
+  config: { setupFiles: string[]; maxWorkers?: number; snapshotOptions: object };
 }
 
 function suiteErrors(task: Task): unknown[] {
@@ -18,6 +18,7 @@ function suiteErrors(task: Task): unknown[] {
 export default class Reporter {
   onInit(vitest: Configured & { projects: Configured[] }): void {
     for (const config of new Set([vitest, ...vitest.projects].map((part) => part.config))) {
+      Object.assign(config.snapshotOptions, snapshotPolicy);
       Object.assign(config, {
         setupFiles: [process.env.CRUCIBLE_SETUP, ...config.setupFiles],
         includeTaskLocation: true,

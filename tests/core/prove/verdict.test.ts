@@ -105,6 +105,14 @@ describe("what an accusation needs", () => {
     expect(await outcomeOf(PINS, reaches, { "order wrong": "crashed" })).toBe("survived: total wrong, order longer");
   });
 
+  it("does not spare a test for a crash when it asks only for a type", async () => {
+    const [test] = await testsOf(PINS);
+    const typed = { ...test, checks: [{ ...test.checks[0], claim: "type" }] };
+    const schedule = scheduleOf([typed], [caseOf(typed, [reach("order"), reach("total")])]);
+    play(schedule, obeying({ "order wrong": "crashed" }));
+    expect(lineOf(schedule.verdicts()[0])).toBe("survived: total wrong");
+  });
+
   it("spares a test with a real check that missed only a dropped effect", async () => {
     expect(await outcomeOf(PINS, [reach("total", ["skip"])])).toBe(`${NO_FIT}: it may check that nothing changes`);
   });

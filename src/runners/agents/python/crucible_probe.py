@@ -148,6 +148,8 @@ class Seen:
                 self.operators["fields"] = False
             return
         self.skip = self.skip or skip_operator(None if "g" in self.traits else result, args)
+        if result is None and any(map(is_scalar, args)):
+            self.late["misread"] = True
         if "r" not in self.traits:
             return
         fluent = bool(args) and result is args[0] and bool(fields_of(result))
@@ -199,6 +201,10 @@ class ObservedCall(Call):
 
     def exit(self):
         self.observation.depth -= self.step
+
+
+def is_scalar(value):
+    return type(value) in (str, bytes, int, float, bool)
 
 
 def is_mock(value):
@@ -259,6 +265,9 @@ class MutatedCall(Call):
             mutation.note(lambda: "did nothing" if self.value is None else "gave its usual result, but did nothing else")
             return args
         mutation.depth += 1
+        if mutation.operator == "misread" and any(map(is_scalar, args)):
+            mutation.note(lambda: "worked on wrong arguments")
+            return [vary("wrong", arg) if is_scalar(arg) else arg for arg in args]
         if mutation.operator != "callback":
             return args
         return [Misinformed(arg, mutation) if is_a(arg, FUNCTIONS) or is_mock(arg) else arg for arg in args]

@@ -231,8 +231,17 @@ def is_red(result):
     return result not in ("passed", "unapplied")
 
 
+# What failed one test is likely to fail its neighbours, and what hung is likely to hang again.
+MERIT = {"failed": 1, "passed": -0.25, "timed-out": -4}
+merits = Counter()
+
+
+def key_of(mutant):
+    return mutant["operator"], mutant["function"]
+
+
 def run_warm(item, plan, proven, noticed):
-    mutants = [] if plan["group"] in proven else plan["mutants"]
+    mutants = [] if plan["group"] in proven else sorted(plan["mutants"], key=lambda mutant: -merits[key_of(mutant)])
     planned = mutants + plan["extras"]
     control = probe.Scope({mutant["function"] for mutant in planned if mutant["operator"].startswith(probe.SKIP)})
     if not passes(item, control):
@@ -244,6 +253,7 @@ def run_warm(item, plan, proven, noticed):
             continue
         tried.append(mutant)
         result = run_mutant(item, probe.Mutation(mutant, control))
+        merits[key_of(mutant)] += MERIT.get(result, 0)
         red |= {mutant["function"]} if is_red(result) else set()
         failed |= result == "failed" and not is_extra
     if not passes(item, probe.Scope()):
