@@ -47,7 +47,7 @@ function asAscii(code) {
 /** V8's bytecode for every function. The flag is put back, since V8 refuses what was saved under other flags. */
 export function precompile(script) {
   setFlagsFromString("--no-lazy");
-  const compiled = new Script(script);
+  const compiled = new Script(script, { filename: "program.js" });
   setFlagsFromString("--lazy");
   return compiled.createCachedData();
 }

@@ -1,6 +1,7 @@
 import type { TestFile } from "../core/model/facts.js";
 import type { Workspace } from "../core/model/workspace.js";
 import { memoize, noteRead, type Reading, readInto } from "../core/text/memo.js";
+import { overriding } from "../pipeline/override.js";
 import type { Cache, Digests } from "./cache.js";
 import { digestOf } from "./store.js";
 
@@ -8,11 +9,7 @@ import { digestOf } from "./store.js";
  * These search widely and parse little. A verdict is made to depend on their answers, which the next run asks for
  * again, and not on all the files that they searched.
  */
-const ASKED_AGAIN = [
-  ["findMethod", 2],
-  ["collection", 1],
-  ["role", 1],
-] as const;
+type Questions = Pick<Workspace, "findMethod" | "collection" | "role">;
 
 // An input's name is a path, or starts with one of these.
 const QUESTION = "\0?";
@@ -21,36 +18,36 @@ const GROUP = "\0#";
 /** A longer list of inputs, as an index of a whole crate has, is stored once and referred to. */
 const MAX_INLINE_INPUTS = 64;
 
-type Ask = (...args: string[]) => unknown;
-
 /** The facts of one language's test files, each kept with the digests of all that it was worked out from. */
 export class FileFacts {
   readonly workspace: Workspace;
   readonly #cache: Cache;
   readonly #settings: string;
   readonly #opening: Reading = new Set();
-  readonly #asks = new Map<string, Ask>();
+  readonly #opened: Workspace;
   readonly #inputs = new WeakMap<Reading, string[]>();
 
   /** `settings` holds whatever bears on facts beside the files. */
   constructor(cache: Cache, settings: unknown, open: () => Workspace) {
     this.#cache = cache;
     this.#settings = JSON.stringify(settings);
-    this.workspace = readInto(this.#opening, open);
-    for (const [method, arity] of ASKED_AGAIN) {
-      this.#asks.set(method, (this.workspace[method] as Ask).bind(this.workspace));
-      const ask: Ask = (...args) => {
-        const name = QUESTION + JSON.stringify([method, ...args.slice(0, arity)]);
-        noteRead(name);
-        return this.#answer(name);
-      };
-      Object.assign(this.workspace, { [method]: ask });
-    }
+    this.#opened = readInto(this.#opening, open);
+    this.workspace = overriding(this.#opened, {
+      findMethod: (name, from) => this.#ask("findMethod", name, from),
+      collection: (file) => this.#ask("collection", file),
+      role: (id) => this.#ask("role", id),
+    });
+  }
+
+  #ask<Method extends keyof Questions>(method: Method, ...args: string[]): ReturnType<Questions[Method]> {
+    const name = QUESTION + JSON.stringify([method, ...args]);
+    noteRead(name);
+    return this.#answer(name) as ReturnType<Questions[Method]>;
   }
 
   readonly #answer = memoize((name): unknown => {
-    const [method, ...args] = JSON.parse(name.slice(QUESTION.length));
-    return readInto(new Set(), () => this.#asks.get(method)?.(...args));
+    const [method, first, second]: [keyof Questions, string, string] = JSON.parse(name.slice(QUESTION.length));
+    return readInto(new Set(), () => this.#opened[method](first, second));
   });
 
   readonly #digestOf = memoize((name): string => {

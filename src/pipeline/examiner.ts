@@ -6,6 +6,7 @@ import type { Workspace } from "../core/model/workspace.js";
 import { memoize } from "../core/text/memo.js";
 import { languageOf } from "../core/text/paths.js";
 import { type LanguageOptions, loadLanguage } from "../languages/index.js";
+import { overriding } from "./override.js";
 
 /** All that bears on a file's facts beside the snapshot. */
 export interface Settings extends LanguageOptions {
@@ -39,24 +40,25 @@ export function unreadableFile(path: string, unreadable: string): TestFile {
   };
 }
 
-/** Returns a function to call between two test files, which keeps memory flat however much code the tests open. */
-function boundTrees(workspace: Workspace, snapshot: Snapshot): () => void {
-  const load = workspace.load.bind(workspace);
+/** `trim`, called between two test files, keeps memory flat however much code is opened through `load`. */
+function boundTrees(workspace: Workspace, snapshot: Snapshot): { load: Workspace["load"]; trim(): void } {
   const loaded = new Set<string>();
   const fresh: string[] = [];
   let characters = 0;
-  workspace.load = (id) => {
-    if (!loaded.has(id)) fresh.push(id);
-    loaded.add(id);
-    return load(id);
-  };
   const isProduction = (id: string): boolean => workspace.role(id) === "production";
-  return () => {
-    for (const id of fresh.splice(0).filter(isProduction)) characters += snapshot.read(id)?.length ?? 0;
-    if (characters <= KEPT_CHARACTERS) return;
-    for (const id of [...loaded].filter(isProduction)) workspace.release(id);
-    loaded.clear();
-    characters = 0;
+  return {
+    load(id) {
+      if (!loaded.has(id)) fresh.push(id);
+      loaded.add(id);
+      return workspace.load(id);
+    },
+    trim() {
+      for (const id of fresh.splice(0).filter(isProduction)) characters += snapshot.read(id)?.length ?? 0;
+      if (characters <= KEPT_CHARACTERS) return;
+      for (const id of [...loaded].filter(isProduction)) workspace.release(id);
+      loaded.clear();
+      characters = 0;
+    },
   };
 }
 
@@ -65,8 +67,9 @@ async function openExaminer(id: LanguageId, snapshot: Snapshot, settings: Settin
   const open = (): Workspace => language.open(snapshot);
   const kept = cache && new (await import("../cache/file-facts.js")).FileFacts(cache, settings, open);
   const workspace = kept?.workspace ?? open();
-  const project: Project = { snapshot, language, workspace, assertionFunctions: settings.assertionFunctions };
-  const trim = boundTrees(workspace, snapshot);
+  const { load, trim } = boundTrees(workspace, snapshot);
+  const { assertionFunctions } = settings;
+  const project: Project = { snapshot, language, workspace: overriding(workspace, { load }), assertionFunctions };
   const holdsTests = (path: string): boolean => workspace.testFiles([path]).length > 0;
   return {
     workspace,
