@@ -33,4 +33,8 @@ await build({
   target: "node20.19",
   logLevel: "warning",
 });
-cpSync(new URL("src/runners/agents/python", root), new URL("dist/agents/python", root), { recursive: true });
+for (const language of ["python", "go", "rust"]) {
+  cpSync(new URL(`src/runners/agents/${language}`, root), new URL(`dist/agents/${language}`, root), {
+    recursive: true,
+  });
+}

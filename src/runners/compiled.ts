@@ -1,13 +1,16 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import type { Test } from "../core/model/facts.js";
+import type { Snapshot } from "../core/model/snapshot.js";
 import type { Case, Run } from "../core/prove/model.js";
-import { normalise } from "../snapshot/memory.js";
+import { memorySnapshot, normalise } from "../snapshot/memory.js";
 import { pathWithin } from "./copy-tree.js";
 import { DEFAULT_TIMEOUT } from "./green-run.js";
 import { type Command, type Exit, inParallel, runProcess } from "./process.js";
 import type { Runner, RunOptions, Suite } from "./runner.js";
 import type { Scratch } from "./scratch.js";
+
+const VENDORED = /(^|\/)vendor\//;
 
 export type Reading = Pick<Case, "status" | "detail">;
 
@@ -44,6 +47,14 @@ export function textIn(scratch: Scratch, file: string): string {
   return existsSync(path) ? normalise(readFileSync(path, "utf8")) : "";
 }
 
+/** Some files of the copy, as they stand now. */
+export function snapshotOf(scratch: Scratch, wanted: (file: string) => boolean): Snapshot {
+  const files = scratch.files.filter(
+    (file) => wanted(file) && !VENDORED.test(file) && existsSync(join(scratch.root, file)),
+  );
+  return memorySnapshot(Object.fromEntries(files.map((file) => [file, textIn(scratch, file)])));
+}
+
 /** A path that `manifest` gives, rewritten to lead into the copy if it meant the project, and elsewhere if it did not. */
 export function relocated(scratch: Scratch, manifest: string, path: string): string {
   const target = resolve(scratch.origin, dirname(manifest), path);
@@ -55,7 +66,7 @@ export function relocated(scratch: Scratch, manifest: string, path: string): str
 
 /** Rewrites those files of the copy whose name matches, where that changes them. */
 export function rewrite(scratch: Scratch, names: RegExp, change: (text: string, file: string) => string): void {
-  for (const file of scratch.files.filter((path) => names.test(path))) {
+  for (const file of scratch.files.filter((path) => names.test(path) && !VENDORED.test(path))) {
     const text = textIn(scratch, file);
     const changed = change(text, file);
     if (changed !== text) scratch.overlay([[file, changed]]);

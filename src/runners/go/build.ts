@@ -60,7 +60,8 @@ export function goBuilder(scratch: Scratch, _suite: Suite, options: RunOptions, 
     if (exit.status === 0) return existsSync(binary) ? { binary } : {};
     const output = `${exit.stderr}\n${exit.stdout}`;
     if (/build constraints exclude all Go files/.test(output) && !/imports /.test(output)) return {};
-    if (mend?.(faultsIn(scratch, cwd, output))) mended++;
+    // Errors from before another build's mend may be gone already.
+    if (mended === before && mend?.(faultsIn(scratch, cwd, output))) mended++;
     if (mended > before) return compile(folder);
     return { error: gistOf(output.match(COMPILER_ERROR)?.[0] ?? output.replace(/^(#|go: downloading).*/gm, "")) };
   }

@@ -19,7 +19,7 @@ function select(name: string): string[] {
 
 function messageIn({ stdout, stderr }: Exit): string {
   const output = `${stdout}\n${stderr}`;
-  return gistOf(MESSAGE.exec(output)?.slice(1).find(Boolean) ?? output.replace(/^(===|---) .*/gm, ""));
+  return gistOf(MESSAGE.exec(output)?.slice(1).find(Boolean) ?? output.replace(/^(=== .*|--- .*|FAIL)$/gm, ""));
 }
 
 function readTest(name: string, exit: Exit): Reading {

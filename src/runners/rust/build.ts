@@ -1,11 +1,8 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import type { Test } from "../../core/model/facts.js";
 import { type Crates, type Link, readCrates, stepsOf } from "../../languages/rust/crates.js";
 import type { CargoTarget } from "../../languages/rust/manifest.js";
 import { chainOf } from "../../languages/rust/text/outline.js";
-import { memorySnapshot } from "../../snapshot/memory.js";
-import { type Build, type Builder, type Mend, type Reading, relocated, rewrite, textIn } from "../compiled.js";
+import { type Build, type Builder, type Mend, type Reading, relocated, rewrite, snapshotOf } from "../compiled.js";
 import { DEFAULT_TIMEOUT } from "../green-run.js";
 import { type Command, type Exit, gistOf, runProcess } from "../process.js";
 import type { RunOptions, Suite } from "../runner.js";
@@ -20,10 +17,7 @@ interface Binary extends Pick<CargoResult, "error" | "trouble"> {
 
 /** The crates of the copy as it stands. */
 export function cratesIn(scratch: Scratch): Crates {
-  const files = scratch.files.filter(
-    (file) => /\.rs$|(^|\/)Cargo\.toml$/.test(file) && existsSync(join(scratch.root, file)),
-  );
-  return readCrates(memorySnapshot(Object.fromEntries(files.map((file) => [file, textIn(scratch, file)]))));
+  return readCrates(snapshotOf(scratch, (file) => /\.rs$|(^|\/)Cargo\.toml$/.test(file)));
 }
 
 function relocatePackages(scratch: Scratch): void {
