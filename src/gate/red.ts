@@ -11,7 +11,6 @@ import { runTests } from "../runners/index.js";
 import { withScratch } from "../runners/scratch.js";
 import { describeWorkTree } from "../snapshot/work-tree.js";
 import { type Diff, isOwnSource } from "./code-view.js";
-import { withTestsOf } from "./rust-tests.js";
 
 /** Red first: runs the added and changed tests on the new code, then on the old, in a copy. */
 
@@ -38,19 +37,23 @@ async function stagedState({ root, snapshot }: Session): Promise<Overlay> {
   return contentsIn(root, readIndex(root).entries, [...snapshot.description.overlay.keys(), ...untracked]);
 }
 
-function oldProduction({ root }: Session, { commit }: Revisions, { before, after, paths }: Diff): Overlay {
+async function oldProduction(
+  { root }: Session,
+  { commit }: Revisions,
+  { before, after, paths }: Diff,
+): Promise<Overlay> {
   const isForTests = (path: string): boolean =>
     isTestPath(path) ||
     TOOLING.test(path) ||
     (isOwnSource(path) && (after.snapshot.has(path) ? after : before).isSupport(path));
   const reverted = paths.filter((path) => !isForTests(path) && !isForeign(path));
-  return contentsIn(root, commit ? readTree(root, commit) : new Map(), reverted).map(([path, content]) => {
-    const [old, next] = [before.snapshot.read(path), after.snapshot.read(path)];
-    return [
-      path,
-      languageOf(path) === "rust" && old !== undefined && next !== undefined ? withTestsOf(old, next) : content,
-    ];
-  });
+  const overlay = new Map(contentsIn(root, commit ? readTree(root, commit) : new Map(), reverted));
+  // Rust's inline tests share a file with the code that they test.
+  for (const path of reverted.filter((each) => languageOf(each) === "rust" && after.snapshot.has(each))) {
+    const { withCurrentTests } = await import("../runners/rust/inline-tests.js");
+    overlay.set(path, withCurrentTests(before.snapshot.read(path) ?? "", after.snapshot.read(path) ?? ""));
+  }
+  return [...overlay];
 }
 
 function trialOf(test: Test, now: TestResult, old: TestResult | undefined, hadFile: boolean): Trial {
@@ -70,7 +73,7 @@ export async function tryOnOldCode(
   if (touched.length === 0 || !change.code.altered) return [];
   const { files } = change.after.facts;
   const options = { workers: availableParallelism() };
-  const reverted = oldProduction(session, revisions, diff);
+  const reverted = await oldProduction(session, revisions, diff);
   const absent = new Set(reverted.filter(([, content]) => content === undefined).map(([path]) => path));
   const trials = await withScratch(session.root, async (scratch) => {
     scratch.overlay(await stagedState(session));

@@ -2,7 +2,6 @@ import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { passesOnOldCode } from "../../src/core/rules/change/passes-on-old-code.js";
-import { withTestsOf } from "../../src/gate/rust-tests.js";
 import { git, PROJECT_ROOT, repository } from "../support/repository.js";
 import { edited, SHOPS } from "../support/shops.js";
 import { hasTool } from "../support/toolchains.js";
@@ -95,10 +94,11 @@ describe("--red", () => {
   });
 });
 
-test("old Rust code is joined with the new file's tests, wherever they stand", () => {
-  const old = 'fn a() { "}"; }\n#[cfg(test)]\nmod tests { #[test] fn old() {} }\nfn b() {}\n';
-  const next = "#[cfg(test)]\nuse x::{y, z};\nfn c() {}\n#[should_panic]\n#[test]\nfn new() {}\n";
-  expect(withTestsOf(old, next)).toBe(
-    'fn a() { "}"; }\n\nfn b() {}\n\n#[cfg(test)]\nuse x::{y, z};\n#[should_panic]\n#[test]\nfn new() {}\n',
-  );
+test.runIf(AVAILABLE.rust)("--red counts the inline test of a new Rust module as one that cannot load", () => {
+  const tax = "pub fn tax(c: u32) -> u32 { c / 5 }\n#[test]\nfn takes_a_fifth() { assert_eq!(tax(35), 7); }\n";
+  const root = branch(SHOPS.rust.files, [
+    ["src/lib.rs", "pub fn total", "pub mod tax;\npub fn total"],
+    ["src/tax.rs", "", tax],
+  ]);
+  expect(red(root)).toEqual({ ...PROVEN, outcomes: ["absent"] });
 });

@@ -34,7 +34,7 @@ function inThresholds(before: Side, after: Side): Laxity[] {
     unknown.some(({ file }) => file === old.location.file);
   const gone = lost
     .filter((old) => old.percent > 0 && !isReplaced(old))
-    .map(({ location, name, percent, tool }) => ({
+    .map(({ location, name, percent }) => ({
       location: after.find(location.file, "cov"),
       what: `The coverage threshold \`${name}\` of ${percent}% is gone`,
       key: name,
