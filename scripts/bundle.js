@@ -76,8 +76,6 @@ export async function bundleProgram(root) {
     external: INSTALLED,
     plugins: [revealRequires],
     define: { "import.meta.url": "launcherUrl" },
-    minifyWhitespace: true,
-    lineLimit: 200,
     legalComments: "none",
     metafile: true,
     write: false,

@@ -1,16 +1,21 @@
 /** The files that some work read, and the readings of the remembered results that it used. */
 export type Reading = Set<string | Reading>;
 
-let current: Reading | undefined;
+/** Most remembered results read nothing, so a reading is made only for the first read. */
+type Reader = { reading: Reading | undefined };
+
+let current: Reader | undefined;
 
 export function noteRead(source: string | Reading): void {
-  current?.add(source);
+  if (!current) return;
+  current.reading ??= new Set();
+  current.reading.add(source);
 }
 
 /** Runs `work`, and adds to `reading` what it reads, be it by way of a remembered result. Nothing else is told. */
 export function readInto<Result>(reading: Reading, work: () => Result): Result {
   const outer = current;
-  current = reading;
+  current = { reading };
   try {
     return work();
   } finally {
@@ -18,30 +23,24 @@ export function readInto<Result>(reading: Reading, work: () => Result): Result {
   }
 }
 
-type Remembered<Result> = { result: Result; reading: Reading | undefined };
-type Store<Key, Result> = {
-  get(key: Key): Remembered<Result> | undefined;
-  set(key: Key, held: Remembered<Result>): unknown;
-};
+type Remembered<Result> = Reader & { result: Result | undefined };
 
-function recall<Key, Result>(store: Store<Key, Result>, key: Key, compute: (key: Key) => Result): Result {
-  let held = store.get(key);
-  if (!held) {
-    const outer = current;
-    const reading: Reading = new Set();
-    current = reading;
-    try {
-      held = { result: compute(key), reading: reading.size > 0 ? reading : undefined };
-    } catch (error) {
-      outer?.add(reading);
-      throw error;
-    } finally {
-      current = outer;
-    }
-    store.set(key, held);
+function remember<Key, Result>(compute: (key: Key) => Result, key: Key): Remembered<Result> {
+  const outer = current;
+  const held: Remembered<Result> = { reading: undefined, result: undefined };
+  current = held;
+  try {
+    held.result = compute(key);
+    return held;
+  } finally {
+    current = outer;
+    if (held.reading) noteRead(held.reading);
   }
+}
+
+function recall<Result>(held: Remembered<Result>): Result {
   if (held.reading) noteRead(held.reading);
-  return held.result;
+  return held.result as Result;
 }
 
 export type Memoized<Result> = ((key: string) => Result) & { forget(key: string): void };
@@ -52,19 +51,33 @@ export type Memoized<Result> = ((key: string) => Result) & { forget(key: string)
  */
 export function memoize<Result>(compute: (key: string) => Result): Memoized<Result> {
   const store = new Map<string, Remembered<Result>>();
-  return Object.assign((key: string) => recall(store, key, compute), {
-    forget: (key: string) => void store.delete(key),
-  });
+  function get(key: string): Result {
+    let held = store.get(key);
+    if (!held) {
+      held = remember(compute, key);
+      store.set(key, held);
+    }
+    return recall(held);
+  }
+  get.forget = (key: string): void => void store.delete(key);
+  return get;
 }
 
 /** Computes a value on first use. */
 export function lazy<Result>(compute: () => Result): () => Result {
-  const store = new Map<0, Remembered<Result>>();
-  return () => recall(store, 0, compute);
+  let held: Remembered<Result> | undefined;
+  return () => {
+    held ??= remember(compute, undefined);
+    return recall(held);
+  };
 }
 
 /** Remembers an answer for as long as the object that it is about is kept. */
 export function perObject<Key extends object, Result>(): (key: Key, compute: (key: Key) => Result) => Result {
   const store = new WeakMap<Key, Remembered<Result>>();
-  return (key, compute) => recall(store, key, compute);
+  return (key, compute) => {
+    const held = store.get(key) ?? remember(compute, key);
+    store.set(key, held);
+    return recall(held);
+  };
 }
