@@ -1,5 +1,5 @@
 import type { Language } from "../../core/model/workspace.js";
-import { loadGrammar } from "../tree-sitter/syntax.js";
+import { loadGrammar } from "../tree-sitter/parser.js";
 import { IMPORTS_GINKGO } from "./collection.js";
 import { LIBRARIES } from "./libraries/index.js";
 import { GoWorkspace } from "./workspace.js";

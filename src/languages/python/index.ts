@@ -1,5 +1,5 @@
 import type { Language } from "../../core/model/workspace.js";
-import { loadGrammar } from "../tree-sitter/syntax.js";
+import { loadGrammar } from "../tree-sitter/parser.js";
 import { LIBRARIES } from "./libraries/index.js";
 import { openWorkspace } from "./workspace.js";
 

@@ -1,5 +1,6 @@
-import type { Span } from "../../core/model/tree.js";
-import { type Parsed, type Syntax, syntaxReader } from "../tree-sitter/syntax.js";
+import { type ParseOptions, parserFor } from "../tree-sitter/parser.js";
+import type { Parsed, Syntax } from "../tree-sitter/syntax.js";
+import { RustShortcut } from "./shortcut.js";
 
 /** Paths, types, attributes and macro arguments are read from their text, which is cheaper than visiting them. */
 const LEAVES = `identifier field_identifier type_identifier primitive_type integer_literal float_literal string_literal
@@ -9,7 +10,7 @@ const LEAVES = `identifier field_identifier type_identifier primitive_type integ
   attribute_item inner_attribute_item token_tree macro_rule use_declaration self_parameter enum_variant_list label
   foreign_mod_item unit_expression`.split(/\s+/);
 
-const read = syntaxReader({ language: "rust", comments: [], leaves: LEAVES, tokens: ["_"] });
+const read = parserFor("rust", { comments: [], leaves: LEAVES, tokens: ["_"] }, new RustShortcut());
 
 /** Macros whose arguments are expressions. With the `!` blanked, the one parse of the file reads them as calls. */
 const CALL_LIKE =
@@ -18,16 +19,16 @@ const CALL_LIKE =
 /** Sound code that the grammar rejects: a borrowed variable named `raw`, keywords of later editions, `str!`, async closures. */
 const MISREAD = /(?<=&)raw\b(?!\s+(?:const|mut)\b)|\b(?:try|gen)(?=[!(])|\bstr(?=!)|\basync(?=\s+(?:move\s*)?\|)/g;
 
-export function parse(code: string): Parsed {
-  const quick = read(code.replace(CALL_LIKE, (_, name) => (name ? `${name} ` : "    ")));
+export function parse(code: string, options?: ParseOptions): Parsed {
+  const quick = read(
+    code.replace(CALL_LIKE, (_, name) => (name ? `${name} ` : "    ")),
+    options,
+  );
   if (quick.damaged.length === 0) return quick;
-  return read(code.replace(MISREAD, (written) => (written === "async" ? "     " : written.toUpperCase())));
-}
-
-function shift(node: Syntax, by: number): void {
-  node.start += by;
-  node.end += by;
-  for (const child of node.children) shift(child, by);
+  return read(
+    code.replace(MISREAD, (written) => (written === "async" ? "     " : written.toUpperCase())),
+    options,
+  );
 }
 
 /**
@@ -35,10 +36,8 @@ function shift(node: Syntax, by: number): void {
  * those of the text that it was cut from. Undefined if it does not parse.
  */
 export function parsePart(prefix: string, part: string, suffix: string, start: number): Syntax | undefined {
-  const { root, damaged } = parse(prefix + part + suffix);
-  if (damaged.length > 0) return undefined;
-  shift(root, start - prefix.length);
-  return root;
+  const { root, damaged } = parse(prefix + part + suffix, { offset: start - prefix.length });
+  return damaged.length > 0 ? undefined : root;
 }
 
 /** The first node of a type, in source order. */
@@ -49,15 +48,4 @@ export function firstOf(node: Syntax | undefined, type: string): Syntax | undefi
     if (found) return found;
   }
   return undefined;
-}
-
-/** The code with these stretches, which are in order, turned to spaces. */
-export function blanked(code: string, spans: Span[]): string {
-  let done = 0;
-  const parts = spans.map(({ start, end }) => {
-    const part = code.slice(done, start) + " ".repeat(end - start);
-    done = end;
-    return part;
-  });
-  return parts.join("") + code.slice(done);
 }

@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { source } from "../../../src/core/text/source.js";
 import { lowerModule } from "../../../src/languages/go/lower/module.js";
 import { outlineOf } from "../../../src/languages/go/outline.js";
-import { loadGrammar } from "../../../src/languages/tree-sitter/syntax.js";
+import { loadGrammar } from "../../../src/languages/tree-sitter/parser.js";
 
 await loadGrammar("go");
 

@@ -1,5 +1,6 @@
 import * as build from "../../../core/model/build.js";
 import type { ClassNode, FunctionNode, Node, Parameter } from "../../../core/model/tree.js";
+import { functionOf, type Signature } from "../../nodes.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { lowerBinding } from "./assignments.js";
 import { lowerAll, lowerExpression } from "./expressions.js";
@@ -33,20 +34,20 @@ export function lowerFunctionBody(source: Source, node: Syntax, block: Syntax | 
   return setup.concat(lowerBody({ ...source, results, inSwitch: false }, block));
 }
 
-export function lowerFunction(source: Source, node: Syntax): FunctionNode {
+export function signatureOf(source: Source, node: Syntax): Signature {
   const name = field(node, "name");
   const receiver = field(node, "receiver")?.children[0];
   const receiverName = receiver && field(receiver, "name");
   return {
-    kind: "function",
-    start: node.start,
-    end: node.end,
     name: name && textOf(source, name),
     params: lowerParameters(source, field(node, "parameters")),
     receiver: receiverName ? textOf(source, receiverName) : receiver && "_",
-    body: lowerFunctionBody(source, node, field(node, "body")),
     returns: resultNote(source, field(node, "result")),
   };
+}
+
+export function lowerFunction(source: Source, node: Syntax): FunctionNode {
+  return functionOf(node, signatureOf(source, node), lowerFunctionBody(source, node, field(node, "body")));
 }
 
 /** `name`, or `Type.method`. */

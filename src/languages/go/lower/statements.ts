@@ -1,5 +1,6 @@
 import * as build from "../../../core/model/build.js";
 import type { Node } from "../../../core/model/tree.js";
+import { loopOf } from "../../nodes.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { lowerAssignment, lowerDiscarded, lowerStep, lowerTargets, tuple } from "./assignments.js";
 import { lowerConstants, lowerTypes, lowerVariables } from "./declarations.js";
@@ -37,19 +38,18 @@ function lowerIf(source: Source, node: Syntax): Node {
 }
 
 function lowerFor(source: Source, node: Syntax): Node {
-  const { start, end } = node;
   const body = lowerBody(source.inSwitch ? { ...source, inSwitch: false } : source, field(node, "body"));
   const clause = node.children.find((child) => child.field !== "body");
   if (clause?.type === "range_clause") {
     const [index, target] = lowerTargets(source, clause);
-    return { kind: "loop", start, end, over: lowerField(source, clause, "right"), target, index, body };
+    return loopOf(node, { over: lowerField(source, clause, "right"), target, index, body });
   }
   if (clause?.type !== "for_clause") {
-    return { kind: "loop", start, end, condition: clause && lowerExpression(source, clause), body };
+    return loopOf(node, { condition: clause && lowerExpression(source, clause), body });
   }
   const [condition] = lowerAll(source, fieldsOf(clause, "condition"));
   for (const update of fieldsOf(clause, "update")) body.push(...lowerStatement(source, update));
-  return scoped(node, lowerInitializer(source, clause), { kind: "loop", start, end, condition, body });
+  return scoped(node, lowerInitializer(source, clause), loopOf(node, { condition, body }));
 }
 
 function lowerReturn(source: Source, node: Syntax): Node {

@@ -1,6 +1,7 @@
 import { exit, name, opaque } from "../../../core/model/build.js";
 import type { ClassNode, FunctionNode, Node, Parameter, TypeNote } from "../../../core/model/tree.js";
-import { lazy } from "../../../core/text/memo.js";
+import { deferredFunction, functionOf, type Signature } from "../../nodes.js";
+import { unlessRefused } from "../../refusal.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { bindingsIn, lastName } from "../nodes.js";
 import { typeNote } from "./annotations.js";
@@ -27,32 +28,29 @@ export function lowerFunction(context: Context, node: Syntax, decorators: Node[]
   const block = field(node, "body");
   const placeholder = block?.children[0];
   const { hidden } = context;
-  const isHidden = hidden && placeholder && hidden.starts.has(placeholder.start);
-  const lowered: FunctionNode = {
-    kind: "function",
-    start: node.start,
-    end: node.end,
+  const signature: Signature = {
     name: textOf(context, field(node, "name") ?? node),
     params,
     receiver: receiver?.kind === "name" ? receiver.name : inFixture ? TEST_INSTANCE : undefined,
-    body: isHidden ? [] : lowerBody(functionContext(context, inFixture), block),
     returns: annotationOf(context, node, "return_type"),
     decorators,
     async: context.text.startsWith("async", node.start),
     getter: isMethod && isDecorated(/property$/),
   };
-  if (!isHidden) return lowered;
-  const get = lazy(() => {
+  if (!hidden || !placeholder || !hidden.starts.has(placeholder.start)) {
+    return functionOf(node, signature, lowerBody(functionContext(context, inFixture), block));
+  }
+  const unknown = [exit(node, "return", opaque(node))];
+  const read = (): Node[] => {
     const body = hidden.parse(placeholder);
-    return body ? lowerBody(functionContext(context), body) : [exit(node, "return", opaque(node))];
-  });
-  return Object.defineProperty(lowered, "body", { get });
+    return body ? lowerBody(functionContext(context), body) : unknown;
+  };
+  return deferredFunction(node, signature, () => unlessRefused(read, () => unknown));
 }
 
 export function lowerLambda(context: Context, node: Syntax): FunctionNode {
   const value = lowerField(functionContext(context), node, "body");
-  const { start, end } = node;
-  return { kind: "function", start, end, params: lowerParameters(context, node), body: [exit(value, "return", value)] };
+  return functionOf(node, { params: lowerParameters(context, node) }, [exit(value, "return", value)]);
 }
 
 function functionContext(context: Context, inFixture = false): Context {

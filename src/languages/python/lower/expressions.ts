@@ -10,6 +10,7 @@ import {
   operator,
 } from "../../../core/model/build.js";
 import type { Entry, Node, OperatorName, Span } from "../../../core/model/tree.js";
+import { loopOf } from "../../nodes.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { keyOf, stringOf } from "../nodes.js";
 import { type Context, TEST_INSTANCE, textOf } from "./context.js";
@@ -240,14 +241,13 @@ function comparison(span: Span, symbol: string, left: Node, right: Node): Node {
 }
 
 function lowerComprehension(context: Context, node: Syntax): Node {
-  const { start, end } = node;
   return node.children.slice(1).reduceRight(
     (inner: Node, clause): Node => {
       if (clause.type === "if_clause") {
         return branch(node, lowerAll(context, clause.children)[0] ?? opaque(clause), [inner], []);
       }
       const over = lowerField(context, clause, "right");
-      return { kind: "loop", start, end, over, target: lowerField(context, clause, "left"), body: [inner] };
+      return loopOf(node, { over, target: lowerField(context, clause, "left"), body: [inner] });
     },
     lowerField(context, node, "body"),
   );

@@ -1,13 +1,5 @@
 import type { Span } from "../../../core/model/tree.js";
-
-/** Few functions of production code are ever looked into, so their bodies are hidden from the parser until they are. */
-
-export interface Outline {
-  /** As long as the source, with a pair of parentheses in place of each hidden body. */
-  text: string;
-  /** Where the hidden bodies start. */
-  hidden: Set<number>;
-}
+import type { Cut } from "../../tree-sitter/excerpt.js";
 
 /** Comments, strings and joined lines, which are passed over; brackets; and the start of each line of code. */
 const TOKEN =
@@ -15,15 +7,11 @@ const TOKEN =
 const DEFINITION = /(?:async[ \t]+)?def[ \t]/y;
 const SHORTEST_HIDDEN = 60;
 
-export function outlineOf(source: string): Outline {
-  const hidden = new Set<number>();
-  let text = "";
-  for (const { start, end } of functionBodies(source)) {
-    if (end - start < SHORTEST_HIDDEN) continue;
-    text += `${source.slice(text.length, start)}(${" ".repeat(end - start - 2)})`;
-    hidden.add(start);
-  }
-  return { text: text + source.slice(text.length), hidden };
+/** The function bodies that are kept from the parser until they are looked into. */
+export function hiddenBodies(source: string): Cut[] {
+  return functionBodies(source)
+    .filter(({ start, end }) => end - start >= SHORTEST_HIDDEN)
+    .map(({ start, end }) => ({ start, end, standIn: "()" }));
 }
 
 /** The indented bodies of the outermost functions; none if the brackets do not add up. */

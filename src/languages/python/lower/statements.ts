@@ -1,5 +1,6 @@
 import { assign, block, branch, call, exit, name, opaque, operator } from "../../../core/model/build.js";
 import type { Handler, Loop, Node } from "../../../core/model/tree.js";
+import { loopOf } from "../../nodes.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { type Context, textOf } from "./context.js";
 import { annotationOf, lowerClass, lowerFunction } from "./definitions.js";
@@ -159,7 +160,7 @@ function clauseBody(context: Context, clause: Syntax | undefined): Node[] {
 }
 
 function lowerLoop(context: Context, node: Syntax, out: Node[]): Node {
-  const loop: Loop = { kind: "loop", start: node.start, end: node.end, body: lowerBody(context, field(node, "body")) };
+  const loop = loopOf(node, { body: lowerBody(context, field(node, "body")) });
   if (node.type === "while_statement") loop.condition = lowerField(context, node, "condition");
   else {
     loop.over = lowerField(context, node, "right");

@@ -1,5 +1,6 @@
 import { assign, block, branch, call, exit, literal, name, opaque, operator } from "../../../core/model/build.js";
-import type { Loop, Node, Span } from "../../../core/model/tree.js";
+import type { Node, Span } from "../../../core/model/tree.js";
+import { functionOf, loopOf } from "../../nodes.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { converted, lowerExpression } from "./expressions.js";
 import { isItem, lowerItems } from "./items.js";
@@ -99,10 +100,6 @@ function after(setup: Node[], node: Node): Node {
   return setup.length > 0 ? block(node, [...setup, node]) : node;
 }
 
-function loop({ start, end }: Span, parts: Omit<Loop, "kind" | "start" | "end">): Loop {
-  return { kind: "loop", start, end, ...parts };
-}
-
 /** Undefined when the node is no block, branch or loop. */
 export function lowerControl(scope: Scope, node: Syntax, tail: boolean): Node | undefined {
   switch (node.type) {
@@ -132,7 +129,7 @@ export function lowerControl(scope: Scope, node: Syntax, tail: boolean): Node | 
     case "for_expression": {
       const pattern = field(node, "pattern");
       const over = lowerExpression(scope, field(node, "value"));
-      return loop(node, {
+      return loopOf(node, {
         over,
         target: pattern && lowerTarget(scope, pattern),
         body: lowerBlock(scope, field(node, "body"), false),
@@ -146,10 +143,10 @@ export function lowerControl(scope: Scope, node: Syntax, tail: boolean): Node | 
         setup,
       );
       const body = [...bindings, ...lowerBlock(scope, field(node, "body"), false)];
-      return after(setup, loop(node, { condition, body }));
+      return after(setup, loopOf(node, { condition, body }));
     }
     case "loop_expression":
-      return loop(node, { body: lowerBlock(scope, field(node, "body"), false) });
+      return loopOf(node, { body: lowerBlock(scope, field(node, "body"), false) });
     default:
       return undefined;
   }
@@ -158,7 +155,7 @@ export function lowerControl(scope: Scope, node: Syntax, tail: boolean): Node | 
 /** An `async` block that is handed on is a function for its receiver to run; `return` and `?` stop at its edge. */
 function lowerAsync(scope: Scope, node: Syntax): Node {
   const body = lowerBlock({ ...scope, outcome: "value" }, node.children.at(-1), true);
-  const task: Node = { kind: "function", start: node.start, end: node.end, params: [], body };
+  const task = functionOf(node, { params: [] }, body);
   const spawned = /\bspawn\w*\s*\(\s*$/.test(scope.code.slice(Math.max(0, node.start - 60), node.start));
   return spawned ? task : call(node, task, []);
 }

@@ -1,9 +1,9 @@
 import { emptyModule, importOf } from "../../../core/model/build.js";
-import type { Span } from "../../../core/model/tree.js";
-import { TooDeep } from "../../tree-sitter/syntax.js";
+import { unlessRefused } from "../../refusal.js";
+import type { Cut } from "../../tree-sitter/excerpt.js";
 import type { Crates } from "../crates.js";
 import type { Definitions } from "../definitions.js";
-import { blanked, parse } from "../parse.js";
+import { parse } from "../parse.js";
 import { closing, mask, search } from "../text/mask.js";
 import { idOf, moduleAt } from "../text/outline.js";
 import { lowerItems, moduleOf } from "./items.js";
@@ -14,10 +14,10 @@ const FUNCTION = /\bfn\s+[\w#]+/g;
 const SIGNATURE_PART = /[([{;]/g;
 
 /** What lies inside the braces of production functions. The audit needs only their signatures. */
-function productionBodies(crates: Crates, file: string, code: string): Span[] {
+function productionBodies(crates: Crates, file: string, code: string): Cut[] {
   if (crates.role(file) === "support") return [];
   const outline = crates.outlineOf(file);
-  const bodies: Span[] = [];
+  const bodies: Cut[] = [];
   for (let found = search(FUNCTION, code, 0); found; ) {
     const item = moduleAt(outline, found.index);
     if (item && crates.role(idOf(file, item)) === "support") {
@@ -29,7 +29,7 @@ function productionBodies(crates: Crates, file: string, code: string): Span[] {
     if (!part) break;
     const end = part[0] === "{" ? closing(code, part.index) : part.index;
     if (end === code.length) break;
-    if (end > part.index) bodies.push({ start: part.index + 1, end });
+    if (end > part.index) bodies.push({ start: part.index + 1, end, standIn: "" });
     found = search(FUNCTION, code, end);
   }
   return bodies;
@@ -57,11 +57,11 @@ export function lowerFile(
     tests: [],
   });
   if (typeof text !== "string") return unreadable(text.unreadable);
-  try {
+  return unlessRefused(() => {
     const { code, comments } = mask(text);
     const bodies = productionBodies(crates, file, code);
     for (const { start } of bodies) unit.deferred.add(start - 1);
-    const { root, damaged } = parse(blanked(code, bodies));
+    const { root, damaged } = parse(code, { cuts: bodies });
     const module = moduleOf(unit, file);
     const includer = crates.includerOf(file);
     if (includer) module.wildcards.push(importOf({ start: 0, end: 0 }, `@${includer}`));
@@ -74,8 +74,11 @@ export function lowerFile(
       aliases: new Map(),
       globbed: includer !== undefined,
       conditions: [],
+      implied: undefined,
+      selfType: undefined,
       outcome: "value",
       local: false,
+      expansion: undefined,
     };
     module.body = lowerItems(scope, root.children);
     if (
@@ -89,9 +92,5 @@ export function lowerFile(
     for (const each of unit.modules.values()) Object.assign(each, { comments, damaged });
     unit.tests.sort((a, b) => a.nameAt.start - b.nameAt.start);
     return unit;
-  } catch (error) {
-    // Macro arguments are read by recursion that the parser's limit does not bound.
-    if (error instanceof TooDeep || error instanceof RangeError) return unreadable(new TooDeep().message);
-    throw error;
-  }
+  }, unreadable);
 }

@@ -1,6 +1,7 @@
 import { assign, call, name, opaque } from "../../../core/model/build.js";
 import type { FunctionNode, Node, Parameter, Span } from "../../../core/model/tree.js";
-import { lazy } from "../../../core/text/memo.js";
+import { deferredFunction, functionOf, type Signature } from "../../nodes.js";
+import { unlessRefused } from "../../refusal.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { firstOf, parsePart } from "../parse.js";
 import { type Attribute, isTestAttribute, lastSegment, named, readAttribute } from "../text/attributes.js";
@@ -31,14 +32,7 @@ export function lowerClosure(outer: Scope, node: Syntax): FunctionNode {
   const scope: Scope = { ...outer, outcome: "value", local: true };
   const params = (field(node, "parameters")?.children ?? []).map((parameter) => lowerParameter(scope, parameter));
   const body = lowerBody(scope, field(node, "body"), true);
-  return {
-    kind: "function",
-    start: node.start,
-    end: node.end,
-    params,
-    body,
-    returns: typeNote(scope, field(node, "return_type")),
-  };
+  return functionOf(node, { params, returns: typeNote(scope, field(node, "return_type")) }, body);
 }
 
 function lowerParameter(scope: Scope, node: Syntax): Parameter {
@@ -110,33 +104,22 @@ export function lowerFunction(outer: Scope, node: Syntax, attributes: Attribute[
   }
   if (scope.outcome === "compared") params.push({ target: name(node, "$expected") });
 
-  const { start, end } = node;
   const tail = returnType !== undefined;
-  const head = {
-    kind: "function" as const,
-    start,
-    end,
+  const signature: Signature = {
     name: wordOf(scope, field(node, "name") ?? node),
     params,
     receiver,
     returns,
     async: node.children.some((child) => child.type === "function_modifiers" && textOf(scope, child).includes("async")),
   };
-  if (!source) return { ...head, body: [opaque(node)] };
+  if (!source) return functionOf(node, signature, [opaque(node)]);
   if (scope.expansion || !scope.unit.deferred.has(source.start))
-    return { ...head, body: [...prologue, ...lowerBlock(scope, source, tail)] };
-  const span = { start: source.start, end: source.end };
-  const body = lazy(() => {
-    const parsed = firstOf(parsePart("fn f()", textOf(scope, span), "", span.start), "block");
-    return parsed
-      ? [...prologue, ...lowerBlock(scope, parsed, tail)]
-      : [opaque(span, [], "a function with a syntax error")];
-  });
-  if (support || attributes.some(isTestAttribute)) return { ...head, body: body() };
-  return {
-    ...head,
-    get body() {
-      return body();
-    },
+    return functionOf(node, signature, prologue.concat(lowerBlock(scope, source, tail)));
+  const unread = (why: string): Node[] => [opaque(source, [], why)];
+  const read = (): Node[] => {
+    const parsed = firstOf(parsePart("fn f()", textOf(scope, source), "", source.start), "block");
+    return parsed ? prologue.concat(lowerBlock(scope, parsed, tail)) : unread("a function with a syntax error");
   };
+  if (support || attributes.some(isTestAttribute)) return functionOf(node, signature, read());
+  return deferredFunction(node, signature, () => unlessRefused(read, unread));
 }

@@ -1,5 +1,6 @@
 import { importOf, opaque } from "../../../core/model/build.js";
 import type { Node, Span } from "../../../core/model/tree.js";
+import { functionOf } from "../../nodes.js";
 import type { Syntax } from "../../tree-sitter/syntax.js";
 import { parsePart } from "../parse.js";
 import { MENTIONS_TEST } from "../text/attributes.js";
@@ -66,7 +67,7 @@ function unreadTests(scope: Scope, { start, end }: Span, macro: string): Node[] 
     name: `${macro}!`,
     nameAt: { start, end },
     module: scope.module.id,
-    body: { kind: "function", start, end, params: [], body },
+    body: functionOf({ start, end }, { params: [] }, body),
     attributes: [],
   });
   return [];

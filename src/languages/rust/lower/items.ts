@@ -1,5 +1,6 @@
 import { assign, emptyModule, importOf, member, name, opaque } from "../../../core/model/build.js";
 import type { ClassNode, FunctionNode, Module, Node, Span } from "../../../core/model/tree.js";
+import { functionOf } from "../../nodes.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { TEST_ANNEX } from "../crates.js";
 import { type Attribute, attributesWithin, isTestAttribute, named } from "../text/attributes.js";
@@ -213,16 +214,8 @@ function lowerClass(outer: Scope, node: Syntax): ClassNode {
 
 /** What a macro is when it is not written out where it is used: production code, or a helper that we cannot follow. */
 function macroFunction(span: Span, word: string): FunctionNode {
-  const { start, end } = span;
   const body = [opaque(span, [], `the macro ${word}! could not be expanded`)];
-  return {
-    kind: "function",
-    start,
-    end,
-    name: `${word}!`,
-    params: [{ target: name(span, "$tokens"), rest: "positional" }],
-    body,
-  };
+  return functionOf(span, { name: `${word}!`, params: [{ target: name(span, "$tokens"), rest: "positional" }] }, body);
 }
 
 function noteTest(scope: Scope, node: Syntax, own: Attribute[], body: FunctionNode): void {

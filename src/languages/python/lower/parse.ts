@@ -1,0 +1,25 @@
+import { parserFor } from "../../tree-sitter/parser.js";
+import { PythonShortcut } from "./shortcut.js";
+import { isInterpolated } from "./strings.js";
+
+const DOTTED_NAME = /[A-Za-z_][\w.]*/y;
+
+export const parse = parserFor(
+  "python",
+  {
+    comments: ["comment", "line_continuation"],
+    leaves: [
+      ...["identifier", "integer", "float", "true", "false", "none", "ellipsis", "dotted_name", "relative_import"],
+      ...["string_start", "string_content", "string_end", "format_specifier", "type", "type_parameter"],
+      ...["pass_statement", "future_import_statement", "wildcard_import"],
+    ],
+    plain: {
+      string: (text, start) => !isInterpolated(text, start),
+      attribute(text, start, end) {
+        DOTTED_NAME.lastIndex = start;
+        return DOTTED_NAME.test(text) && DOTTED_NAME.lastIndex === end;
+      },
+    },
+  },
+  new PythonShortcut(),
+);
