@@ -11,7 +11,10 @@ function expectOutcomesOfSuites(root, counts) {
   );
   expect(misjudged).toEqual([]);
   expect(report.outcomes).toEqual(counts);
-  expect(report.functions.filter(({ status }) => status === "unnoticed").map(({ name }) => name)).toEqual(["audit"]);
+  expect(report.functions.filter(({ status }) => status === "unnoticed").map(({ name }) => name)).toEqual([
+    "audit",
+    "receipt",
+  ]);
   expect(report.tests.flatMap(({ reason }) => reason?.split(/[:,]/)[0] ?? []).sort()).toEqual([
     "did not run",
     "flaky before any change",

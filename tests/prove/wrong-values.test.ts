@@ -49,8 +49,8 @@ describe("no wrong string names a folder that a test's cleanup could delete", ()
   });
 
   it.runIf(HAS_PYTEST)("in Python", () => {
-    const code = `import json, sys, crucible_probe
-print(json.dumps([how[0](path, ["/home", ".", ""]) for path in sys.argv[1:] for how in crucible_probe.REPLACEMENTS.values()]))`;
+    const code = `import json, sys, crucible_operators
+print(json.dumps([how[0](path, ["/home", ".", ""]) for path in sys.argv[1:] for how in crucible_operators.REPLACEMENTS.values()]))`;
     const output = execFileSync("python3", ["-B", "-c", code, ...PATHS], {
       cwd: agentPath("python"),
       encoding: "utf8",

@@ -65,6 +65,15 @@ describe("a plain run says of each test whether it passed, failed, did not run o
   });
 });
 
+it.runIf(HAS_PYTEST)("takes a conftest.py that does not load for a failure to load every test", async () => {
+  const files = {
+    "tax.py": "RATE = 2\n",
+    "tests/conftest.py": "from tax import RATE\n",
+    "tests/test_a.py": "def test_a():\n    pass\n",
+  };
+  expect(await statuses(files, [["tax.py", ""]])).toEqual(["broken"]);
+});
+
 describe("the copy", () => {
   it("is never written through a link that leaves it", async () => {
     const [root, outside] = [folder(), folder({ "a.js": "theirs" })];

@@ -1,5 +1,6 @@
 import { groupBy } from "../findings/order.js";
 import type { Test } from "../model/facts.js";
+import { isWithin, joinPath } from "../text/paths.js";
 import type { Case, Run, Status } from "./model.js";
 
 export interface TestResult<Item extends Case = Case> {
@@ -27,7 +28,7 @@ function fold<Item extends Case>(test: Test, cases: Item[], run: Run<Item>): Tes
     const found = cases.find((item) => item.status === status);
     if (found) return { status, detail: found.detail, cases };
   }
-  const broken = run.broken.find(({ file }) => file === test.location.file);
+  const broken = run.broken.find(({ file }) => isWithin(test.location.file, joinPath(file)));
   if (broken) return { status: "broken", detail: broken.detail, cases };
   const detail = cases[0] ? (cases[0].detail ?? "it was skipped") : (run.trouble ?? "its runner did not run it");
   return { status: "absent", detail, cases };

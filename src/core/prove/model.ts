@@ -23,7 +23,7 @@ export interface Case {
 /** What one start of a runner showed. */
 export interface Run<Item extends Case = Case> {
   cases: Item[];
-  /** Test files that did not load or build, with the first line of the error. */
+  /** Test files, or folders of them, that did not load or build, with the first line of the error. */
   broken: { file: string; detail: string }[];
   /** Why results may be missing: the runner is not installed, crashed or timed out. */
   trouble?: string;
@@ -70,6 +70,8 @@ export interface Observed extends Case {
   reaches: Reach[];
   /** Why it may run production code that we do not see, as a clause: "it starts a subprocess". */
   blind?: string;
+  /** It loads a production module, or reads a value of one. */
+  touches?: boolean;
 }
 
 export type TrialResult =

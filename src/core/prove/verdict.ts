@@ -72,7 +72,8 @@ function obstacleTo(entry: Entry): string | undefined {
   if (records.some((record) => withResult(record, "timed-out").length > 0)) return TIMED_OUT;
   if (records.every(({ item }) => !item.reaches.some((reach) => isOwn(test, reach)))) {
     const named = test.checks.some(({ subject, expected }) => namesConstant(subject) || namesConstant(expected));
-    const usesProduct = !isSuspect(test) && (test.targets.length > 0 || named);
+    const usesProduct =
+      !isSuspect(test) && (test.targets.length > 0 || named || records.some(({ item }) => item.touches));
     return usesProduct ? `${NO_FIT}: it uses production code, but calls no function that can be broken` : undefined;
   }
   if (missesOf(entry).length === 0) return NO_FIT;

@@ -132,8 +132,8 @@ export function instrument(file: string, text: string): string | undefined {
 
   const root = parsed.program as Node;
   visit(root, root, undefined, "", undefined, "");
-  if (!code.hasChanged()) return undefined;
   const first = root.body.find(({ directive }: Node) => !directive);
+  if (!first) return undefined;
   const decorated = (first.declaration ?? first).decorators?.[0]?.start ?? first.start;
   code.appendLeft(Math.min(first.start, decorated), `;${PROBE}?.loading(1);`).append(`\n;${PROBE}?.loading(-1);\n`);
   const result = code.toString();

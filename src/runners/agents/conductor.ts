@@ -128,7 +128,11 @@ export class Slot {
     const status = ending === "skipped" ? "absent" : isGreen(ending) ? "passed" : "failed";
     const detail = status === "failed" ? detailOf(ending[0]) : undefined;
     const sightings = observation && file.withShared(observation.sightings());
-    note({ is: "case", id, case: { ...identity, status, detail, milliseconds, sightings, ...seen } });
+    note({
+      is: "case",
+      id,
+      case: { ...identity, status, detail, milliseconds, sightings, touches: observation?.touches, ...seen },
+    });
   }
 
   private *runWarm(order: Order): Script {

@@ -120,6 +120,7 @@ class SampledCall extends CountedCall {
 /** Notes which functions run, who calls them, and which mutants fit what they give. */
 export class Observation implements Scope {
   depth = 0;
+  touches = false;
   private readonly seen = new Map<string, Seen>();
 
   constructor(private readonly callerNow: () => Caller) {}

@@ -15,6 +15,8 @@ export interface Call {
 
 /** One stretch of a run: a test with its hooks, or the time between tests. */
 export interface Scope {
+  /** A production module was loaded in it. */
+  touches?: boolean;
   enter(id: string): Call | undefined;
 }
 
@@ -46,6 +48,7 @@ export function switchTo(next: Scope): void {
 export function installProbe(global: object): void {
   const probe = (id: string): Call | undefined => (loading > 0 ? undefined : scope.enter(id));
   probe.loading = (step: number): void => {
+    scope.touches = true;
     loading = Math.max(0, loading + step);
   };
   // Not enumerable, so that a check for leaked globals does not see it.

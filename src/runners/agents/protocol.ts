@@ -44,6 +44,7 @@ export interface Sighting {
 export interface SeenCase extends Case {
   sightings?: Sighting[];
   spawns?: boolean;
+  touches?: boolean;
 }
 
 export type Entry =

@@ -66,7 +66,7 @@ export function isObject(value: unknown): value is object {
 }
 
 /** Its state lies where a copy cannot reach it, and its methods are not ours to break. */
-export function isOpaque(value: unknown): boolean {
+function isOpaque(value: unknown): boolean {
   if (!isObject(value)) return typeof value === "symbol";
   if (types.isProxy(value)) return true;
   if (ArrayBuffer.isView(value) || /^(Array|Map|Set|Date|RegExp|URL|URLSearchParams|Error)$/.test(tagOf(value))) {
@@ -172,7 +172,7 @@ export function defies(value: unknown): boolean {
   vary("foreign", value, () => {
     vast = true;
   });
-  return vast || isOpaque(value);
+  return vast || isOpaque(value) || (typeof value === "function" && Object.keys(value).length > 0);
 }
 
 function wrongFunction(real: object): object {

@@ -141,6 +141,12 @@ describe("a test that calls no production function", () => {
     expect(await outcomeOf(body, reaches)).toBe("unreached: ");
   });
 
+  it("is not accused when it checks what a module does as it loads", async () => {
+    const body = "expect(process.exitCode).toBe(3)";
+    expect(await outcomeOf(body, [], {}, { touches: true })).toMatch(/^inconclusive: no fitting mutation/);
+    expect(await outcomeOf(body, [])).toBe("unreached: ");
+  });
+
   it("is unreached when it has a check with no expected value", async () => {
     expect(await outcomeOf("expect(Date.now()).toBeDefined()", [])).toBe("unreached: ");
   });

@@ -14,7 +14,7 @@ if _crucible_call.watching:
         {skip}
 try:
     {leave}
-except Exception as _crucible_error:
+except (Exception, SystemExit) as _crucible_error:
     if not _crucible_call.threw(_crucible_error):
         raise
 finally:

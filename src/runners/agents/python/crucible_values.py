@@ -140,7 +140,9 @@ class Variation:
         is_table = is_a(value, dict)
         items = list(value.items() if is_table else value)
         # A tuple's length is part of its shape.
-        resizable = not is_a(value, tuple) or not items or (name == "longer" and depth == 0 and not hasattr(value, "_make"))
+        resizable = (
+            not is_a(value, tuple) or not items or (name == "longer" and depth == 0 and not hasattr(value, "_make"))
+        )
         extra = (WORD, WORD) if is_table else WORD
         if name == "empty" and resizable:
             varied = []

@@ -24,7 +24,9 @@ def source_of_installed(name, spec):
     source = os.path.join(os.environ["CRUCIBLE_PROJECT"], "src", name, "__init__.py")
     if "site-packages" not in spec.origin or not os.path.isfile(source):
         return spec.origin
-    compiled = any(file.endswith((".so", ".pyd")) for _, _, files in os.walk(os.path.dirname(spec.origin)) for file in files)
+    compiled = any(
+        file.endswith((".so", ".pyd")) for _, _, files in os.walk(os.path.dirname(spec.origin)) for file in files
+    )
     return spec.origin if compiled else source
 
 

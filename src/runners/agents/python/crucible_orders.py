@@ -1,0 +1,72 @@
+"""The orders, the journal, and the state of the run. `protocol.ts` describes the first two."""
+
+import json
+import os
+import re
+import traceback
+
+import pytest
+
+# Bound now, before a test can patch them.
+_write, _encode = os.write, json.JSONEncoder().encode
+
+with open(os.environ.pop("CRUCIBLE_ORDERS"), encoding="utf-8") as _file:
+    ORDERS = json.load(_file)
+MODE, ROOT = ORDERS["mode"], ORDERS["root"]
+PRODUCTION = set(ORDERS.get("production") or [])
+JOURNAL = os.open(ORDERS["journal"], os.O_WRONLY | os.O_APPEND)
+MAX_DETAIL = 200
+FAULTS = (
+    TypeError,
+    AttributeError,
+    LookupError,
+    NameError,
+    ArithmeticError,
+    RecursionError,
+    UnicodeError,
+    StopIteration,
+)
+# Programs that tests and the standard library start for themselves, and that run none of the project's code.
+UNRELATED = re.compile(r"(.*[\\/])?(git|uname|ldconfig|file)(\.exe)?$")
+
+
+def note(kind, **entry):
+    _write(JOURNAL, (_encode({"is": kind, **{key: value for key, value in entry.items() if value}}) + "\n").encode())
+
+
+def path_of(absolute):
+    absolute = str(absolute)
+    return absolute[len(ROOT) + 1 :].replace(os.sep, "/") if absolute.startswith(ROOT + os.sep) else ""
+
+
+def shorten(text):
+    return text.strip().split("\n")[0].replace(ROOT + os.sep, "")[:MAX_DETAIL]
+
+
+def is_crash(error, mutation):
+    """Whether the error came of a wrong value upsetting other code, and not of a check."""
+    ours = [path_of(frame.f_code.co_filename) in PRODUCTION for frame, _ in traceback.walk_tb(error.__traceback__)]
+    if isinstance(error, (AssertionError, pytest.fail.Exception)):
+        return ours[-1]
+    # A result from an earlier run may be closed or spent.
+    return isinstance(error, FAULTS) or any(ours) or mutation.stand_in == {"is": "replay"}
+
+
+class Ending:
+    """How one run of a case ended."""
+
+    def __init__(self):
+        self.failed = self.skipped = False
+        self.errors = []
+        self.seconds = 0
+
+    @property
+    def green(self):
+        return not self.failed and not self.skipped
+
+
+class State:
+    ending = Ending()
+    # What runs outside any one test, by test file or by fixture name.
+    shared = {}
+    early = None
