@@ -6,7 +6,7 @@ import { directoryOf, joinPath } from "../../core/text/paths.js";
 import { type GoModule, readGoModules } from "../../languages/go/modules.js";
 import { isTestFile, Packages } from "../../languages/go/packages.js";
 import { roleOfFile } from "../../languages/go/role.js";
-import { TooDeep } from "../../languages/tree-sitter/syntax.js";
+import { Refusal } from "../../languages/refusal.js";
 import { agentPath } from "../../runners/agent-path.js";
 import { snapshotOf } from "../../runners/compiled.js";
 import { goBuilder } from "../../runners/go/build.js";
@@ -60,7 +60,7 @@ export const createEngine: CreateEngine = async (context) => {
       if (wanted && text.length <= MAX_FILE_BYTES)
         instrumentation.add(file, text, instrument(text, `${module.path}/${PROBE_FOLDER}`));
     } catch (error) {
-      if (!(error instanceof TooDeep)) throw error;
+      if (!(error instanceof Refusal)) throw error;
     }
     if (instrumentation.has(file)) continue;
     support.push(file);

@@ -1,12 +1,13 @@
 import type MagicString from "magic-string";
-import { field, type Syntax, syntaxReader } from "../../languages/tree-sitter/syntax.js";
+import { parserFor } from "../../languages/tree-sitter/parser.js";
+import { field, type Syntax } from "../../languages/tree-sitter/syntax.js";
 import type { Edit, FileEdits } from "../compiled/instrumentation.js";
 
 const PROBE = "crucible__";
 /** These functions may not grow the stack, or are called by the runtime. */
 const LOW_LEVEL = /^\/\/go:(nosplit|systemstack|nowritebarrier|uintptr|cgo_unsafe_args)/m;
 
-const read = syntaxReader({ language: "go", comments: ["comment"], leaves: ["package_clause"] });
+const read = parserFor("go", { comments: ["comment"], leaves: ["package_clause"] });
 
 function slice(text: string, { start, end }: Syntax): string {
   return text.slice(start, end);

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { MAX_FILE_BYTES } from "../../core/limits.js";
 import { memoize } from "../../core/text/memo.js";
 import { valueAt } from "../../formats/document.js";
+import { Refusal } from "../../languages/refusal.js";
 import type { Link } from "../../languages/rust/crates.js";
 import type { CargoPackage } from "../../languages/rust/manifest.js";
-import { TooDeep } from "../../languages/tree-sitter/syntax.js";
 import { agentPath } from "../../runners/agent-path.js";
 import { type Launch, textIn } from "../../runners/compiled.js";
 import type { Exit } from "../../runners/process.js";
@@ -74,7 +74,7 @@ export const createEngine: CreateEngine = async (context) => {
     try {
       instrumentation.add(file, text, instrument(text, constants));
     } catch (error) {
-      if (!(error instanceof TooDeep)) throw error;
+      if (!(error instanceof Refusal)) throw error;
     }
   }
   installProbe(scratch, crates.cargo.packages());
