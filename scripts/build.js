@@ -2,6 +2,7 @@ import { cpSync, rmSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { bundleProgram, precompile } from "./bundle.js";
+import { buildLibrary } from "./library.js";
 
 const root = new URL("..", import.meta.url);
 
@@ -19,6 +20,7 @@ const { script, notices } = await bundleProgram(fileURLToPath(root));
 writeFileSync(new URL("dist/program.js", root), script);
 writeFileSync(new URL("dist/program.v8", root), precompile(script));
 writeFileSync(new URL("dist/NOTICES.md", root), notices);
+await buildLibrary(fileURLToPath(root));
 
 // Agents run in other processes, most of them inside the user's test runner, so each is one file that imports nothing.
 await build({

@@ -8,7 +8,7 @@ import { build } from "esbuild";
 import { parseSync } from "oxc-parser";
 
 /** One brings files of its own, and the other is optional. */
-const INSTALLED = ["web-tree-sitter", "@typescript-eslint/typescript-estree"];
+const INSTALLED = ["jiti", "web-tree-sitter", "@typescript-eslint/typescript-estree"];
 const OWN_REQUIRE = "createRequire(import.meta.url)";
 
 /** Shows esbuild the lazy `require`s, which it cannot see through `createRequire`. */

@@ -1,7 +1,6 @@
-import { assess, runDetectors } from "../core/findings/assess.js";
 import { buildReport, unchangedReport } from "../core/findings/build-report.js";
 import type { Report } from "../core/findings/report.js";
-import { AUDIT_RULES } from "../core/rules/index.js";
+import { assessAll } from "../detectors/assess.js";
 import { commitOf, mergeBase, requireWorkTree } from "../git/revisions.js";
 import { settleBaseline } from "./baseline.js";
 import { changeSince, findingsOfBase, isRelevant } from "./change.js";
@@ -14,7 +13,7 @@ export interface AuditFlags extends ReportFlags {
 
 export async function auditAll(session: Session, flags: AuditFlags): Promise<Report> {
   const subject = await examine(session);
-  const assessment = assess(subject, runDetectors(AUDIT_RULES, subject.facts));
+  const assessment = await assessAll(session, subject);
   return buildReport(assessment, { failOn: flags.failOn, baseline: settleBaseline(session, assessment, flags) });
 }
 
@@ -27,7 +26,7 @@ export async function auditChange(session: Session, flags: AuditFlags): Promise<
   const scope = since === undefined ? "in the staged changes" : `since ${since}`;
   if (!isRelevant(session, change)) return unchangedReport(failOn, scope);
   const subject = await examine(session);
-  const assessment = assess(subject, runDetectors(AUDIT_RULES, subject.facts));
+  const assessment = await assessAll(session, subject);
   const changed = new Set(change.paths);
   const baseline = settleBaseline(session, assessment, flags, (file) => changed.has(file));
   const preexisting = await findingsOfBase(session, change, assessment);

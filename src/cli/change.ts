@@ -1,8 +1,8 @@
-import { type Assessment, assess, runDetectors } from "../core/findings/assess.js";
+import type { Assessment } from "../core/findings/assess.js";
 import { recognise } from "../core/findings/baseline.js";
 import type { Identity } from "../core/findings/report.js";
-import { AUDIT_RULES } from "../core/rules/index.js";
 import { isForeign, languageOf } from "../core/text/paths.js";
+import { assessAll } from "../detectors/assess.js";
 import { renamesSince } from "../git/revisions.js";
 import { type DiskSnapshot, openSnapshot } from "../snapshot/open.js";
 import { changedPaths, describeRevision } from "../snapshot/revision.js";
@@ -26,7 +26,9 @@ const PROSE_OR_ASSET =
   /\.(md|mdx|markdown|rst|adoc|txt|png|jpe?g|gif|svg|ico|webp|pdf|woff2?|s?css|html?)$|(^|\/)(LICEN[CS]E|NOTICE|AUTHORS|CODEOWNERS|CHANGELOG|README|\.gitignore|\.gitattributes|\.editorconfig)$/i;
 
 /** Whether the change could alter a finding. When in doubt, it could. */
-export function isRelevant({ snapshot }: Session, { base, paths }: Change): boolean {
+export function isRelevant({ snapshot, config, detectors }: Session, { base, paths }: Change): boolean {
+  // A team's own rules may read any kind of file.
+  if (detectors.length > 0 || config.guards.some(({ forbid }) => forbid)) return paths.length > 0;
   const badgesOf = (side: DiskSnapshot, path: string): string =>
     (side.read(path)?.split("\n") ?? []).filter((line) => /badge/i.test(line)).join();
   const bears = (path: string): boolean =>
@@ -55,6 +57,6 @@ export async function findingsOfBase(session: Session, change: Change, now: Asse
   });
   const anyRemoved = change.paths.some((path) => !session.snapshot.has(path));
   const renames = anyRemoved ? renamesSince(session.root, change.commit) : new Map<string, string>();
-  const { open } = assess(subject, runDetectors(AUDIT_RULES, subject.facts));
+  const { open } = await assessAll(session, subject);
   return open.map(({ identity }) => ({ ...identity, file: renames.get(identity.file) ?? identity.file }));
 }

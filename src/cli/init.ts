@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import { BASELINE_FILE, formatBaseline } from "../config/baseline-file.js";
 import { CONFIG_FILE } from "../config/config.js";
-import { assess, runDetectors } from "../core/findings/assess.js";
 import { updateBaseline } from "../core/findings/baseline.js";
 import { buildReport } from "../core/findings/build-report.js";
-import { AUDIT_RULES } from "../core/rules/index.js";
+import { assessAll } from "../detectors/assess.js";
 import { valueAt } from "../formats/document.js";
 import { readJson } from "../formats/json.js";
 import { tryGit } from "../git/run.js";
+import { type Agent, agentsWithSettings, planAgentHook } from "../init/agent-hook.js";
 import { detectHookManager, type HookManager, planGitHook } from "../init/git-hook.js";
 import { createUnlessPresent, perform, type Step } from "../init/step.js";
 import { type CiService, detectCiService, planWorkflow } from "../init/workflow.js";
@@ -24,6 +24,7 @@ interface InitFlags {
   dryRun?: boolean;
   hook?: HookManager | "none";
   ci?: CiService | "none";
+  agent?: (Agent | "none")[];
   source?: string;
   root?: string;
 }
@@ -41,6 +42,9 @@ function planSetUp(session: Session, flags: InitFlags): Step[] {
   const $schema = declared && `./node_modules/${MANIFEST.name}/crucible.schema.json`;
   const config = printableJson({ $schema, rules: {}, ignore: [] });
   const steps = [createUnlessPresent(join(root, CONFIG_FILE), config, "the defaults, ready to edit")];
+  for (const agent of new Set(flags.agent ?? agentsWithSettings(root))) {
+    if (agent !== "none") steps.push(planAgentHook(root, agent));
+  }
   if (tryGit(root, ["rev-parse", "--show-prefix"]) !== "") {
     return [...steps, { does: "skip", note: "git hook and CI workflow: this is not the top of a git work tree" }];
   }
@@ -65,7 +69,7 @@ export async function runInit(flags: InitFlags): Promise<void> {
   const steps = planSetUp(session, flags);
   const subject = await examine(afterSteps(session, steps));
   if (subject.facts.tests.length === 0) throw nothingExamined(session);
-  const assessment = assess(subject, runDetectors(AUDIT_RULES, subject.facts));
+  const assessment = await assessAll(session, subject);
   const { entries } = updateBaseline(assessment, [], () => true);
   const accepts = `accepts today's ${count(entries.length, "finding")}, so that only new ones fail`;
   steps.splice(1, 0, createUnlessPresent(join(root, BASELINE_FILE), formatBaseline(entries), accepts));

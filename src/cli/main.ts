@@ -2,13 +2,16 @@ import { Command, CommanderError } from "commander";
 import { UsageError } from "../core/errors.js";
 import { visible } from "../report/escape.js";
 import { define as audit } from "./commands/audit.js";
+import { define as explain } from "./commands/explain.js";
 import { define as gate } from "./commands/gate.js";
+import { define as hook } from "./commands/hook.js";
 import { define as init } from "./commands/init.js";
 import { define as list } from "./commands/list.js";
 import { define as prove } from "./commands/prove.js";
+import { define as verify } from "./commands/verify.js";
 import { MANIFEST } from "./manifest.js";
 
-const COMMANDS = [audit, list, gate, prove, init];
+const COMMANDS = [audit, list, gate, prove, hook, verify, explain, init];
 
 function explainFailure(error: unknown): string {
   if (error instanceof UsageError) return error.message;

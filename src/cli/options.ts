@@ -10,6 +10,8 @@ export interface SessionFlags {
   baseline?: boolean;
   staged?: boolean;
   coverage?: string[];
+  /** A folder whose code is run. */
+  detectors?: string;
 }
 
 export interface ReportFlags extends SessionFlags {
@@ -30,6 +32,10 @@ export function failOnOption(): Option {
   return new Option("--fail-on <severity>", "the lowest severity that fails")
     .choices(["error", "warning"])
     .default("error");
+}
+
+export function detectorsOption(): Option {
+  return new Option("--detectors <dir>", "also run the custom detectors in this folder, which is running their code");
 }
 
 /** The options of every command that reports findings. */

@@ -8,6 +8,7 @@ import { matcherOf, policyOf } from "../config/policy.js";
 import { UsageError } from "../core/errors.js";
 import type { Policy, Subject } from "../core/findings/assess.js";
 import type { Identity } from "../core/findings/report.js";
+import type { ContextDetector } from "../core/model/detector.js";
 import { isWithin } from "../core/text/paths.js";
 import { requireWorkTree } from "../git/revisions.js";
 import type { CoverageOptions } from "../project/coverage/index.js";
@@ -24,6 +25,8 @@ export interface Session extends Target {
   snapshot: DiskSnapshot;
   config: Config;
   policy: Policy;
+  /** Those of `--detectors`. */
+  detectors: ContextDetector[];
   baseline: Identity[];
   coverage: CoverageOptions;
   /** Absent with `--no-cache`. */
@@ -46,7 +49,10 @@ export async function openSession(given: string[], flags: SessionFlags): Promise
   const { root, paths } = resolveTarget(given, flags.root);
   if (flags.staged) requireWorkTree(root, "--staged");
   const snapshot = openSnapshot(flags.staged ? describeIndex(root) : await describeWorkTree(root));
-  const config = await parseConfig(readSettings(snapshot, CONFIG_FILE));
+  const loaded =
+    flags.detectors === undefined ? undefined : (await import("../detectors/load.js")).loadDetectors(flags.detectors);
+  const ids = loaded?.map(({ id }) => id);
+  const config = await parseConfig(readSettings(snapshot, CONFIG_FILE), ids);
   const isIgnored = await matcherOf(config.ignore);
   const reports = (flags.coverage ?? []).map((name) => ({ name, text: readGivenFile(name, MAX_SETTINGS_BYTES) }));
   // A floor's finding stands in our own file, wherever the code lies.
@@ -56,7 +62,8 @@ export async function openSession(given: string[], flags: SessionFlags): Promise
     paths,
     snapshot,
     config,
-    policy: await policyOf(config),
+    policy: await policyOf(config, ids),
+    detectors: loaded ?? [],
     baseline: flags.baseline === false ? [] : parseBaseline(readSettings(snapshot, BASELINE_FILE)),
     coverage: { reports, floors: config.coverageFloors, root: root.split(sep).join("/") },
     cache: flags.cache === false ? undefined : cachePlace(),

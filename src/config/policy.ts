@@ -2,7 +2,7 @@ import type { Policy } from "../core/findings/assess.js";
 import { memoize } from "../core/text/memo.js";
 import { isWithin, joinPath } from "../core/text/paths.js";
 import type { Config } from "./config.js";
-import { RULE_IDS } from "./rule-ids.js";
+import { mayNameDetector, RULE_IDS } from "./rule-ids.js";
 import { nearest } from "./suggest.js";
 
 /** Globs are relative to the root, and one that matches a folder matches all that it holds. */
@@ -18,7 +18,8 @@ export async function matcherOf(globs: string[]): Promise<(path: string) => bool
   return memoize((path) => matches(path) || patterns.some((pattern) => isWithin(path, pattern)));
 }
 
-export async function policyOf(config: Config, ruleIds: readonly string[] = RULE_IDS): Promise<Policy> {
+export async function policyOf(config: Config, detectorIds?: string[]): Promise<Policy> {
+  const ruleIds = [...RULE_IDS, ...config.guards.map(({ id }) => id), ...(detectorIds ?? [])];
   const overrides = await Promise.all(
     config.overrides.map(async ({ paths, rules }) => ({ matches: await matcherOf(paths), rules })),
   );
@@ -29,7 +30,7 @@ export async function policyOf(config: Config, ruleIds: readonly string[] = RULE
       return (relevant.findLast(({ matches }) => matches(file)) ?? config).rules[rule];
     },
     objectTo(rule) {
-      if (ruleIds.includes(rule)) return undefined;
+      if (ruleIds.includes(rule) || mayNameDetector(rule, detectorIds)) return undefined;
       const meant = nearest(rule, ruleIds);
       return `There is no rule \`${rule}\`${meant ? `; did you mean \`${meant}\`?` : "."}`;
     },

@@ -4,12 +4,12 @@ import { BASELINE_FILE, parseBaseline } from "../config/baseline-file.js";
 import { CONFIG_FILE, parseConfig } from "../config/config.js";
 import { matcherOf, policyOf } from "../config/policy.js";
 import { UsageError } from "../core/errors.js";
-import { type Assessment, assess, runDetectors, type Subject } from "../core/findings/assess.js";
+import type { Assessment, Subject } from "../core/findings/assess.js";
 import { recognise } from "../core/findings/baseline.js";
 import type { Identity } from "../core/findings/report.js";
 import type { Facts } from "../core/model/detector.js";
-import { AUDIT_RULES } from "../core/rules/index.js";
 import { languageOf } from "../core/text/paths.js";
+import { assessAll, ownDetectors } from "../detectors/assess.js";
 import type { DiskSnapshot } from "../snapshot/open.js";
 import { type Diff, isOwnSource } from "./code-view.js";
 import { affectedBy, altersRuns, namesakesOf } from "./scope.js";
@@ -35,7 +35,14 @@ async function orDefault<Value>(parse: (text?: string) => Value | Promise<Value>
 }
 
 export async function underPolicyOf(base: DiskSnapshot, session: Session): Promise<Session> {
-  const config = await orDefault((text) => parseConfig(text), settingsIn(base, CONFIG_FILE));
+  const config = await orDefault(
+    async (text) => {
+      const parsed = await parseConfig(text);
+      await ownDetectors({ snapshot: base, config: parsed, detectors: [] });
+      return parsed;
+    },
+    settingsIn(base, CONFIG_FILE),
+  );
   const isIgnored = await matcherOf(config.ignore);
   return {
     ...session,
@@ -86,7 +93,9 @@ export async function judgeSides(session: Session, { base }: Revisions, diff: Di
   for (const wider of [new Set([...affected, ...namesakesOf(diff)]), undefined]) {
     if (subject.facts.tests.length === 0 && !subject.facts.whole) subject = await examineOnly(session, snapshot, wider);
   }
-  const head = assess(subject, runDetectors(AUDIT_RULES, subject.facts));
+  // The guards are the base revision's, and so must hold there.
+  const own = { ...session, snapshot: base };
+  const head = await assessAll(own, subject);
 
   const { known } = recognise(head, session.baseline);
   const unsettled = head.open.map(({ identity }) => identity).filter((identity) => !known.has(identity));
@@ -101,7 +110,7 @@ export async function judgeSides(session: Session, { base }: Revisions, diff: Di
   const earlier = await examineOnly(session, base, needsWhole ? undefined : files);
   // Whether a CI step guards anything depends on all the tests that the later side was judged with.
   const facts = { ...completed(earlier, head.facts), whole: head.facts.whole };
-  const { open } = assess({ ...earlier, facts }, runDetectors(AUDIT_RULES, facts));
+  const { open } = await assessAll(own, { ...earlier, facts });
   return {
     head,
     base: facts,

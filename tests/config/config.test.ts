@@ -26,7 +26,7 @@ describe("crucible.json", () => {
   });
 
   it("has a schema that names exactly the rules there are", () => {
-    expect(schema.definitions.rules.propertyNames.enum).toEqual(RULE_IDS.toSorted());
+    expect(schema.definitions.rules.propertyNames.anyOf[0].enum).toEqual(RULE_IDS.toSorted());
   });
 
   it.each([

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { addReportOptions } from "../options.js";
+import { addReportOptions, detectorsOption } from "../options.js";
 
 export function define(program: Command): void {
   const command = program
@@ -10,6 +10,7 @@ export function define(program: Command): void {
     .option("--staged", "judge the git index, and report what the next commit would introduce")
     .option("--since <ref>", "report only what was introduced since the merge base with this revision")
     .option("--coverage <file>", "a coverage report; may be repeated", (file, all: string[] = []) => [...all, file])
+    .addOption(detectorsOption())
     .option("--no-cache", "reuse nothing from earlier runs")
     .action(async (paths, flags) => (await import("../audit.js")).runAudit(paths, flags));
 }

@@ -1,3 +1,4 @@
+import type { AgentEvent } from "../events/model.js";
 import type { CiFacts } from "./ci.js";
 import type { CoverageFacts } from "./coverage.js";
 import type { Test, TestFile } from "./facts.js";
@@ -14,6 +15,21 @@ export interface Facts {
   coverage: CoverageFacts;
   product: ProductFacts;
 }
+
+/** The facts, and what else a detector of a team's own may need. Every detector of facts is one of these too. */
+export interface Context extends Facts {
+  sources: {
+    /** The files being judged, of any kind: in an audit those that are reported on, and in a hook the event's one. */
+    paths: readonly string[];
+    /** The text of any file of the repository, with LF line ends; undefined if there is none. */
+    read(path: string): string | undefined;
+  };
+  /** What the agent did. Absent in an audit. */
+  event?: AgentEvent;
+}
+
+/** When a detector is run. */
+export type Occasion = "audit" | AgentEvent["kind"];
 
 export type Severity = "error" | "warning";
 
@@ -47,6 +63,16 @@ export interface Detector<Input = Facts> {
   detect(input: Input): Outcome;
 }
 
+/** A detector that says when it is run. */
+export interface ContextDetector extends Detector<Context> {
+  /** By default `audit`, `write` and `edit`. */
+  on?: Occasion[];
+  /** What `examined` counts, in the plural. */
+  examines?: string;
+  /** How long one call of `detect` may take; 10,000 by default. */
+  timeLimitMs?: number;
+}
+
 /** Path to content: a whole small repository. */
 export type SampleFiles = Record<string, string>;
 
@@ -68,4 +94,10 @@ export interface Rule<Input = Facts> extends Detector<Input> {
   page: { why: string; firesWhen: string; silentOn: string };
   /** At least one for each language that the rule claims. */
   samples: Sample[];
+}
+
+/** A built-in rule about one kind of event. Its examples are that event's text. */
+export interface EventRule extends Omit<Rule<Context>, "samples"> {
+  on: ["command" | "output"];
+  examples: { bad: string; good: string };
 }

@@ -1,0 +1,13 @@
+import type { Command } from "commander";
+import { detectorsOption } from "../options.js";
+
+export function define(program: Command): void {
+  program
+    .command("hook")
+    .description("answer a Claude Code or Codex hook event on standard input")
+    .addOption(detectorsOption())
+    .addHelpText("after", "\nExit status: 0 no objection, 2 an objection for the agent, 1 could not do the job.")
+    // Our usual status for a bad option, 2, would block every tool call of the agent.
+    .exitOverride(({ exitCode }) => process.exit(exitCode))
+    .action(async (flags) => (await import("../../hook/run.js")).runHook(flags));
+}

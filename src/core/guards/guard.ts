@@ -1,0 +1,93 @@
+import type { ContextDetector, Detection, Severity } from "../model/detector.js";
+import { locator } from "../text/lines.js";
+
+/** A sample's text, alone or with the path that it stands for. */
+export type GuardSample = string | { file: string; text: string };
+
+/** A rule of the team's own, as crucible.json gives it. */
+export interface Guard {
+  id: string;
+  severity?: Severity;
+  files: string[];
+  allow?: string[];
+  /** Regular expressions. */
+  forbid?: string[];
+  /** With `code`, comments and the insides of strings are passed over. */
+  in?: "text" | "code";
+  forbidImports?: string[];
+  allowImports?: string[];
+  message: string;
+  fix?: string;
+  mustFire: GuardSample | GuardSample[];
+  mustStaySilent: GuardSample | GuardSample[];
+}
+
+export interface Imported {
+  /** As it is shown, and then any other name that it goes by. */
+  names: [string, ...string[]];
+  at: number;
+}
+
+/** What a guard needs from the languages. */
+export interface GuardReaders {
+  /** Undefined for a file whose imports cannot be read. */
+  importsOf(path: string, text: string): Imported[] | undefined;
+  /** The text with its comments and strings blanked. */
+  codeOf(path: string, text: string): string;
+}
+
+const LONGEST_QUOTE = 80;
+
+/** A name stands for itself and all below it, and `*` for any text. */
+function importMatcher(patterns: string[]): (imported: Imported) => boolean {
+  const expressions = patterns.map((pattern) => {
+    const literal = pattern.replace(/[^\w*]/g, "\\$&").replace(/\*+/g, ".*");
+    return new RegExp(`^${literal}($|[/.]|::)`);
+  });
+  return ({ names }) => names.some((name) => expressions.some((expression) => expression.test(name)));
+}
+
+/** `covers` says whether a path is among the guard's files and not allowed. */
+export function guardDetector(guard: Guard, covers: (path: string) => boolean, readers: GuardReaders): ContextDetector {
+  const { id, severity = "error", message, forbid = [], forbidImports = [], allowImports = [] } = guard;
+  const { fix = `Take it out. The guard \`${id}\` is in crucible.json.` } = guard;
+  const expressions = forbid.map((pattern) => new RegExp(pattern, "gm"));
+  const [isForbidden, isAllowed] = [importMatcher(forbidImports), importMatcher(allowImports)];
+
+  /** Undefined when there is nothing that it can look for in this file. */
+  function scan(path: string, text: string): Detection[] | undefined {
+    const imports = forbidImports.length > 0 ? readers.importsOf(path, text) : undefined;
+    if (!imports && expressions.length === 0) return undefined;
+    const searched = guard.in === "code" ? readers.codeOf(path, text) : text;
+    const breaches = [
+      ...(imports ?? [])
+        .filter((imported) => isForbidden(imported) && !isAllowed(imported))
+        .map(({ names, at }) => ({ at, key: names[0], verb: "imported" })),
+      ...expressions
+        .flatMap((expression) => [...searched.matchAll(expression)])
+        .map(({ 0: found, index }) => ({ at: index, key: found.slice(0, LONGEST_QUOTE), verb: "written" })),
+    ];
+    const locate = locator(path, text);
+    return breaches.map(({ at, key, verb }) => ({
+      location: locate(at),
+      key,
+      message: `\`${key}\` may not be ${verb} here. ${message}`,
+      fix,
+    }));
+  }
+
+  return {
+    id,
+    severity,
+    summary: message,
+    examines: "files",
+    detect({ sources }) {
+      const scanned = sources.paths.filter(covers).flatMap((path) => {
+        const text = sources.read(path);
+        const detections = text === undefined ? undefined : scan(path, text);
+        return detections ? [detections] : [];
+      });
+      return { examined: scanned.length, detections: scanned.flat() };
+    },
+  };
+}

@@ -1,0 +1,33 @@
+import { CONFIG_FILE, type Config } from "../config/config.js";
+import { matcherOf } from "../config/policy.js";
+import { UsageError } from "../core/errors.js";
+import { flawOf } from "../core/guards/flaw.js";
+import { guardDetector } from "../core/guards/guard.js";
+import type { ContextDetector } from "../core/model/detector.js";
+import type { Snapshot } from "../core/model/snapshot.js";
+import { languageOf } from "../core/text/paths.js";
+import { guardReaders } from "./imports.js";
+import { runContained } from "./run.js";
+
+/**
+ * The guards as detectors, each shown first to read a file and to hold on its samples. With `only`, those that cover
+ * none of these paths are left out.
+ */
+export async function openGuards(config: Config, snapshot: Snapshot, only?: string[]): Promise<ContextDetector[]> {
+  const isIgnored = await matcherOf(config.ignore);
+  const detectors: ContextDetector[] = [];
+  for (const guard of config.guards) {
+    const [isListed, isAllowed] = [await matcherOf(guard.files), await matcherOf(guard.allow ?? [])];
+    const covers = (path: string): boolean => isListed(path) && !isAllowed(path) && !isIgnored(path);
+    if (only && !only.some(covers)) continue;
+    const paths = snapshot.paths.filter(covers);
+    const samples = [guard.mustFire, guard.mustStaySilent].flat();
+    const named = samples.flatMap((sample) => (typeof sample === "string" ? [] : sample.file));
+    const needsParser = [...paths, ...named].some((path) => guard.forbidImports && languageOf(path) === "javascript");
+    const detector = guardDetector(guard, covers, await guardReaders(snapshot, needsParser));
+    const flaw = flawOf(guard, (context) => runContained(detector, context), paths, snapshot.read);
+    if (flaw) throw new UsageError(`${CONFIG_FILE}: the guard "${guard.id}" ${flaw}.`);
+    detectors.push(detector);
+  }
+  return detectors;
+}
