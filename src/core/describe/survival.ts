@@ -1,5 +1,6 @@
+import type { Trace } from "../flow/machine.js";
 import type { Run } from "../flow/run-test.js";
-import { nameOf, textOf, type Value } from "../flow/values.js";
+import { nameOf, type Sourced, textOf, type Value } from "../flow/values.js";
 import type { Settled } from "../grade/checks.js";
 import {
   claimsAcceptance,
@@ -11,6 +12,8 @@ import {
   isValidator,
   wordsOf,
 } from "../grade/wording.js";
+import type { Check, Test } from "../model/facts.js";
+import type { Node } from "../model/tree.js";
 import type { FileView } from "./file-view.js";
 import { commentsAbove, commentsWithin, commentText } from "./source-text.js";
 
@@ -27,8 +30,30 @@ function isGivenGoodInput(call: Value): boolean {
 function isNamedAfter(title: string, { atom: { claim, subject } }: Settled): boolean {
   if (claim === "type") return /\b(as functions?|callable|expos\w+|re ?exports?|instance of)\b/.test(title);
   const { value } = subject;
+  if (claim === "present" && /\b(detect\w*|blocked|blocks|recogni[sz]\w+|flagged)\b/.test(title)) return true;
   const deep = claim === "present" && value.kind === "read" && value.object.kind === "read";
   return deep && value.key.length > 3 && ` ${title} `.includes(` ${wordsOf(value.key)} `);
+}
+
+/** What a test that is there to be compiled is made of: nested items, and uses of the crate's own macros. */
+function isDeclarationOrMacro({ text }: FileView, node: Node): boolean {
+  if (node.kind === "assign") return ["function", "class"].includes(node.value.kind);
+  return /^(?!e?print|dbg|assert|todo|matches)[\w:]+!/.test(text.slice(node.start, node.end));
+}
+
+/** An optional field that is there after a method of its owner has run. */
+function isStateChange(trace: Trace, { atom: { claim, subject } }: Settled): boolean {
+  const { value } = subject;
+  const acts = ({ value: call }: Sourced): boolean =>
+    call.kind === "result" &&
+    call.callee.kind === "read" &&
+    value.kind === "read" &&
+    call.callee.object === value.object;
+  return claim === "present" && trace.calls.some(acts);
+}
+
+function handlesNothing(text: string): boolean {
+  return /\bhandles? (a |an )?(nil|null|none)\b/.test(wordsOf(text));
 }
 
 export function claimsOnlySurvival(view: FileView, { test, trace }: Run, checks: Settled[], suite: string[]): boolean {
@@ -39,17 +64,48 @@ export function claimsOnlySurvival(view: FileView, { test, trace }: Run, checks:
   const said = [name, ...suite.slice(-1), ...comments];
   if (name.startsWith("Fuzz") || trace.typed || said.some(checks.length === 0 ? claimsExistence : claimsCompiling))
     return true;
+  const compiled = view.m.project.language.dialect.booleanConditions;
+  if (
+    compiled &&
+    test.body?.kind === "closure" &&
+    test.body.node.body.every((node) => isDeclarationOrMacro(view, node))
+  )
+    return true;
+  if (compiled && checks.some((check) => isStateChange(trace, check))) return true;
   if (checks.some((check) => check.strength === "hollow" && isNamedAfter(wordsOf(name), check))) return true;
   const calls = trace.calls.filter((call) => call.phase === "body").map((call) => call.value);
-  if (calls.length === 0 && checks.length > 0) return false;
+  if (calls.length === 0 && checks.length > 0 && !checks.some(({ atom }) => atom.subject.value.kind === "result"))
+    return false;
   if (said.some(claimsSurvival)) return true;
   if (checks.some(({ why }) => why?.includes("succeed"))) {
+    // When a call must succeed a second time, that is the claim.
+    const again = /\b(again|releas\w+|reopen\w*|re ?acquir\w+)\b/.test(wordsOf(name));
     return (
-      claimsAcceptance(name) || isAboutEdgeInput(name) || comments.some(claimsTolerance) || calls.some(isGivenGoodInput)
+      again ||
+      claimsAcceptance(name) ||
+      isAboutEdgeInput(name) ||
+      comments.some(claimsTolerance) ||
+      calls.some(isGivenGoodInput)
     );
   }
   // Where bad input throws, a parser is a validator too.
-  const throws = !view.m.project.language.dialect.booleanConditions;
+  const throws = !compiled;
   const validates = calls.map(nameOf).some((callee) => isValidator(callee) || (throws && callee.startsWith("parse")));
-  return checks.every(({ strength }) => strength === "tautology") && (validates || claimsTolerance(name));
+  return (
+    checks.every(({ strength }) => strength === "tautology") &&
+    (validates || claimsTolerance(name) || (calls.length > 0 && said.some(handlesNothing)))
+  );
+}
+
+/** Where one test wants nothing from a call and another wants something, being there is that function's verdict. */
+export function excuseVerdicts(tests: Test[]): void {
+  const callee = ({ claim, subject }: Check): string | undefined =>
+    claim === "present" ? /^[^(]+\(/.exec(subject)?.[0] : undefined;
+  const absent = new Set(
+    tests.flatMap((test) => test.checks.filter((check) => check.negated && check.strength === "real").map(callee)),
+  );
+  absent.delete(undefined);
+  for (const test of absent.size > 0 ? tests : []) {
+    test.claimsOnlySurvival ||= test.checks.some((check) => check.strength === "hollow" && absent.has(callee(check)));
+  }
 }

@@ -1,3 +1,4 @@
+import { functionOf } from "../grade/returns.js";
 import type * as Tree from "../model/tree.js";
 import { memoize } from "../text/memo.js";
 import { handOver } from "./callbacks.js";
@@ -245,6 +246,9 @@ export function callUnfollowed(m: Machine, from: Sourced, args: Sourced[], node:
     (callee.foreign !== undefined && (givenHandle || unresolved || soundsLikeCheck(callee.foreign)))
   ) {
     noteUnknown(m, place, `${givenHandle ? "the test" : "its result"} is handed to ${writtenName(from.node) || name}`);
+  } else if (receiver && own & PRODUCTION && m.thorough && /^[aA]ssert[_A-Z]/.test(name) && functionOf(m, callee)) {
+    // A test kit of the repository's own: `handle.assert_finished()`.
+    observe(m, { claim: "satisfies", subject: standingAt(place, value), library: "globals" }, place);
   } else if (
     from.node !== node &&
     soundsLikeCheck(name) &&

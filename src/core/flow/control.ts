@@ -65,6 +65,7 @@ function armOf(m: Machine, condition: Sourced, holds: boolean): Guard {
   const guard = newGuard(m, "branch", originOf(condition.value, true));
   guard.condition = condition;
   guard.holds = holds;
+  guard.callsBefore = m.trace.calls.length;
   return guard;
 }
 

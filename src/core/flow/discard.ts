@@ -48,7 +48,7 @@ export function discard(m: Machine, dropped: Sourced): void {
     if (uncalled) inert(chain.subject ?? dropped, libraryName(api), `\`${name}\` is named but not called`);
     else if (chain.progress?.checked === false) inert(chain.subject as Sourced, libraryName(api), "it has no matcher");
   } else if (value.foreign !== undefined) {
-    if (value.kind !== "result") return;
+    if (value.kind !== "result" || /^close$/i.test(nameOf(value))) return;
     const name = [...new Set([value.foreign, nameOf(value)])].join(".");
     if (value.origin & PRODUCTION) noteUnknown(m, dropped, `its result is handed to ${name}`);
     else if (m.phase === "body")

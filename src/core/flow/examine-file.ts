@@ -1,6 +1,7 @@
 import { commentedOutTests } from "../describe/commented-out.js";
 import type { FileView } from "../describe/file-view.js";
 import { commentText } from "../describe/source-text.js";
+import { excuseVerdicts } from "../describe/survival.js";
 import { describeTest } from "../describe/test.js";
 import { tiersOf } from "../describe/tier.js";
 import { gradeChecks, type Settled } from "../grade/checks.js";
@@ -52,6 +53,7 @@ export function examineFile(project: Project, path: string): TestFile {
   }
   const declared = [...m.declared.values()].sort((a, b) => a.start - b.start);
   const live = declared.filter((test) => !isSkipNotice(test)).map((test) => examineTest(view, module, test));
+  excuseVerdicts(live);
   file.tests = [...live, ...commentedOutTests(view, live)].sort((a, b) => a.location.line - b.location.line);
   const [damage] = module.damaged;
   const line = damage && view.locate(damage.start).line;

@@ -46,11 +46,12 @@ export function invoke(
   const { frame: caller, guard, capture, exit, trace } = m;
   const depth = caller.depth + (entry.callback ? 0 : 1);
   const entries = trace.entered.get(node) ?? 0;
-  const unfollowed = OUTSIDE | originOfAll(args);
-  if (isRunning(caller, node) || (depth > 2 && entries >= MAX_NESTED_ENTRIES && trace.test)) return unknown(unfollowed);
+
+  if (isRunning(caller, node) || (depth > 2 && entries >= MAX_NESTED_ENTRIES && trace.test))
+    return unknown(OUTSIDE | originOfAll(args));
   if (depth > MAX_HELPER_DEPTH) {
     noteUnknown(m, call as Place, `its helpers are nested more than ${MAX_HELPER_DEPTH} deep`);
-    return unknown(unfollowed);
+    return unknown(OUTSIDE | originOfAll(args));
   }
   trace.entered.set(node, entries + 1);
   const scope = childScope(m, closure.scope);
@@ -83,7 +84,8 @@ export function invoke(
   m.frame = caller;
   m.guard = guard;
   m.exit = alwaysThrows && !entry.callback && guard?.kind === "branch" ? "throw" : exit;
-  return frame.yielded ?? choice(frame.returned);
+  // Which of several returns is taken depends on the arguments.
+  return frame.yielded ?? choice(frame.returned, frame.returned.length > 1 ? originOfAll(args) : 0);
 }
 
 function isRunning(innermost: Frame, node: Tree.FunctionNode): boolean {

@@ -56,7 +56,7 @@ export interface Guard extends Arm {
   event?: boolean;
   /** For a handler: the last call of production code that it covers. */
   attempted?: Sourced;
-  /** For an attempt: how many calls of production code came before it. */
+  /** For an attempt or a branch: how many calls of production code came before it. */
   callsBefore?: number;
   /** Every path through it fails, so it is its own condition that is checked. */
   alwaysFails?: boolean;
@@ -392,6 +392,7 @@ export function newGuard(m: Machine, kind: Guard["kind"], origin: number): Guard
     condition: none,
     other: none,
     table: none,
+    callsBefore: 0,
   };
 }
 

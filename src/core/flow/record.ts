@@ -136,6 +136,7 @@ export function alwaysFails(claim: string, negated: boolean, subject: Sourced, e
 
 export function noteLogged(m: Machine, condition: Sourced): void {
   const { value } = condition;
+  if (m.frame.depth > 0 || outwards(m.guard).some(({ kind }) => kind === "callback")) return;
   if (value.kind !== "operation" || !(value.origin & PRODUCTION) || (value.op !== "!=" && value.op !== "not")) return;
   const claimed = { claim: "truthy", negated: true, subject: condition, library: "globals" } as const;
   m.trace.logged.push(observation(m, { ...claimed, lost: "a mismatch is only logged" }, condition));

@@ -77,7 +77,10 @@ function counts(trace: Trace, seen: Observation): boolean {
   // A hook counts for a test only where it looks at what that test worked on.
 
   const worked = (part: Value): boolean => trace.touched.has(part);
-  if (seen.phase === "setup") return seen.expectation === true;
+  // A trap that a hook lays in a callback is the check of a test that has no other.
+  const trap = (): boolean =>
+    seen.guard?.kind === "callback" && trace.observations.every(({ phase }) => phase !== "body");
+  if (seen.phase === "setup") return seen.expectation === true || (seen.claim === "satisfies" && trap());
   return involves(seen.subject.value, worked);
 }
 
@@ -147,7 +150,8 @@ function settleSuccess(m: Machine, trace: Trace, graded: Graded[]): Settled[] {
     const ran: Grade = { strength: "ran", why: "is only checked to succeed" };
     let grade: Grade | undefined;
     if (call && call === unit) grade = call === natural || stated ? gradeSuccess(m, trace, call) : ran;
-    else if (!call && !unit && (stated || check.atom.origin & PRODUCTION)) grade = ran;
+    else if (!call && !unit && (stated || (check.atom.origin & PRODUCTION && calls.size === graded.length)))
+      grade = ran;
     return grade ? [{ ...check, ...grade } as Settled] : [];
   });
 }
@@ -197,6 +201,10 @@ function isOpen(trace: Trace, guard: Guard, seen: Observation): boolean {
   const calls = new Set<Value>();
   involves(seen.subject.value, (part) => part.kind === "result" && !calls.add(part));
   const inBody = (part: Value): boolean => trace.calls.some((call) => call.value === part && call.phase === "body");
+  // A condition on what the unit is then given is about the input.
+  const made = trace.calls
+    .slice(guard.callsBefore)
+    .some(({ value }) => calls.has(value) && value.kind === "result" && value.callee.kind === "reference");
   const inLoop = outwards(guard).some(
     (outer) => (outer.kind === "loop" && outer.origin & PRODUCTION) || outer.kind === "callback",
   );
@@ -210,7 +218,7 @@ function isOpen(trace: Trace, guard: Guard, seen: Observation): boolean {
           .flat()
           .some((atom) => involves(condition, (part) => part === unaliased(atom.subject.value)))
       : involves(other.subject.value, decides));
-  return !inLoop && involves(condition, decides) && !earlier.some(ruledOut);
+  return !inLoop && !made && involves(condition, decides) && !earlier.some(ruledOut);
 }
 
 function isSuccessGuard(seen: Observation): boolean {

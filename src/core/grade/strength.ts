@@ -47,6 +47,9 @@ export function gradeAtom(grading: Grading, atom: Atom): Grade {
   )
     return gradeCall(grading, atom);
   const grade = byConstruction(grading, atom) ?? ofDouble(grading, atom) ?? byClaim(grading, atom, subject);
+  const source = subject.kind === "read" ? subject.object : subject;
+  if (grade.strength === "success" && /^(l?stat|metadata)$/i.test(nameOf(source)))
+    return { strength: "ran", why: "is only checked to exist" };
   // In a callback that must run, it shows at least that production code got that far.
   const awaited = grade.strength === "hollow" && (grading.trace.planned || grading.trace.waits);
   return awaited && outwards(grading.seen.guard).some((guard) => guard.kind === "callback")
@@ -174,7 +177,11 @@ function isSuccessCode(value: unknown): boolean {
 /** `err`, `result.error`: of an error, presence is the claim and absence is success. */
 function isError({ m, curious }: Grading, { node, value }: Sourced): boolean {
   const inner = unaliased(value);
-  if ((node.kind === "name" && isErrorName(node.name)) || isErrorName(nameOf(inner)) || isErrorName(inner.label ?? ""))
+  if (
+    (node.kind === "name" && isErrorName(node.name)) ||
+    (inner.kind !== "result" && isErrorName(nameOf(inner))) ||
+    isErrorName(inner.label ?? "")
+  )
     return true;
   if (!m.project.language.dialect.errorValues || !curious) return inner.kind === "unknown" && inner.caught === true;
   const shape = shapeOf(m, inner);
@@ -228,7 +235,7 @@ function isLookup(value: Value): boolean {
   if (value.kind === "library") return isLookupName(value.name);
   if (value.kind === "read")
     return value.keyed === true || /[^\w$]/.test(value.key) || (value.key === "0" && isLookup(value.object));
-  if (value.kind !== "result" || value.args.length === 0) return false;
+  if (value.kind !== "result" || value.args.length === 0) return nameOf(value).startsWith("downcast");
   const name = nameOf(value);
   const [key] = value.args as [Sourced];
   const method = value.callee.kind === "read" && (value.callee.origin & PRODUCTION) !== 0 && value.args.length === 1;

@@ -42,7 +42,7 @@ export function gradeSuccess(m: Machine, trace: Trace, call: Result): Grade {
   );
   const payload = shape && shape.shape !== "nothing" && (shape.fallible || shape.optional);
   if (payload && !used && !/^(write|exec|copy|send|flush|run|execute)/i.test(name)) {
-    return { strength: "hollow", why: "is only checked to succeed, and what it returns is thrown away" };
+    return { strength: "hollow", why: "is only checked to succeed, and what it returns goes unexamined" };
   }
   // What a callback returns to it is a check of the callback's own.
   const judges =

@@ -15,7 +15,7 @@ const NEGATION = "(not|no|non|without|never|doesnt|dont|shouldnt|wont|didnt|cann
 const MISHAP =
   "(crash|panic|rais|throw|error|exception|fail|hang|block|deadlock|race|racing|leak|overflow|segfault|blow|explod|warn|break|die|loop|recurs|complain|reject|freez|degrad|time ?out|timing out|stall)";
 const SURVIVAL = new RegExp(
-  `\\b${NEGATION}( \\w+){0,3} ${MISHAP}|\\b(no ?op|nopanic|smoke|race|races|deadlocks?|segfault|crash(es|ed|ing)?|panics?|panicked|stack overflow|infinite (loop|recursion)|thread safe(ty)?|concurren(t|tly|cy)|stress|fuzz\\w*|bench(mark)?|gracefully|survives?|tolerates?|would (raise|throw|fail|panic|crash)|used to (raise|throw|fail|panic|crash)|idempotent|cleanly|still works?|regression|used to|(issue|bug|gh) ?\\d+)\\b`,
+  `\\b${NEGATION}( \\w+){0,3} ${MISHAP}|\\b(no ?op|nopanic|smoke|race|races|deadlocks?|segfault|crash(es|ed|ing)?|panics?|panicked|stack overflow|infinite (loop|recursion)|thread safe(ty)?|concurren(t|tly|cy)|stress|fuzz\\w*|bench(mark)?|gracefully|survives?|tolerates?|(would|usually|normally) (raise|throw|fail|panic|crash)|used to (raise|throw|fail|panic|crash)|idempotent|cleanly|(be|is|are) safe|safely|still works?|regression|used to|(issue|bug|gh) ?\\d+)\\b`,
 );
 
 /** Whether a name or comment says that not crashing, not racing or compiling is the claim. */

@@ -17,7 +17,7 @@ export function judge(test: Test): Judgement {
   if (skip)
     return {
       verdict: "skipped-test",
-      mild: skip.reason !== undefined || skip.form === "todo" || skip.form === "xfail",
+      mild: skip.reason !== undefined || test.empty || skip.form === "todo" || skip.form === "xfail",
     };
   const first = (strength: Strength): Check | undefined => checks.find((check) => check.strength === strength);
   const real = first("real");

@@ -53,7 +53,7 @@ const BUILD_OUTPUT =
   /(^|\/)(dist|\.next|\.nuxt|\.svelte-kit|target\/(debug|release))\/|^(build|out|coverage)\/|\.min\.js$/;
 const SAMPLE_INPUT = /(^|\/)(_*fixtures?_*|test[_-]?data|test[_-]fixtures|__snapshots__)\//i;
 const TEST_FOLDER =
-  /(^|\/)(_*tests?_*|specs?|e2e|cypress|testing|_*mocks?_*|fakes?|test[_-]?(utils?|helpers?|support|kit|lib)|[\w.]+[_-]tests?)\//i;
+  /^t\/|(^|\/)(_*tests?_*|specs?|e2e|cypress|testing|_*mocks?_*|fakes?|test[_-]?(utils?|helpers?|support|kit|lib)|[\w.]+[_-]tests?)\//i;
 const TEST_FILE =
   /(^|\/)(tests?|conftest|test[_-][^/]*|test_?(utils?|helpers?)|setupTests|[^/]*[._-](tests?|spec|test-d|cy))\.\w+$/i;
 

@@ -118,6 +118,7 @@ describe("checks that may not run", () => {
       "conditional-assertion",
       "try { fare(-1); return; } catch {} expect(fare(1)).toBe(290);",
     ],
+    ["under a condition on an input", "real", "const km = fare(0); if (km) expect(quote(km).cents).toBe(1);"],
     ["under a condition on the platform", "real", `if (process.platform === "linux") ${PIN}`],
     [
       "under a filter on the items of a result",

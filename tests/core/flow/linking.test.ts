@@ -227,6 +227,15 @@ describe("helpers", () => {
       "real",
       "let q = Quote { cents: 1, zone: Zone::Inner }; assert_eq!(q.cents(), 1);",
     ],
+    [
+      "a test kit in a crate of the repository's own",
+      "real",
+      "Kit::new().assert_finished();",
+      using("", {
+        "src/lib.rs":
+          "pub struct Kit;\nimpl Kit { pub fn new() -> Kit { Kit } pub fn assert_finished(&self) { assert!(true) } }",
+      }),
+    ],
     ["the prelude beside an unreadable wildcard", "real", "assert_eq!(fare(1), 290);", using("use acme::*;")],
     ["variants brought in by a wildcard", "real", "assert_eq!(zone(1), Inner);", using("use cab::Zone::*;")],
     [
@@ -352,6 +361,12 @@ describe("fixtures and hooks", () => {
       "class A(unittest.TestCase):\n    def setUp(self):\n        self.m = Meter()\n    def tearDown(self):\n        self.assertEqual(self.m.rides, [1])\n    def test_a(self):\n        self.m.start(1)";
     expect(await verdictIn(pyFiles(text))).toBe("real");
     expect(await verdictIn(pyFiles(text.replace("self.m.start(1)", "fare(1)")))).toBe("no-assertion");
+  });
+
+  test("a trap that a hook lays is the check of a test with no other", async () => {
+    const text =
+      'let meter; beforeEach(() => { meter = new Meter(() => fail("called")); }); it("a", () => { meter.start(0); });';
+    expect(await verdictIn(jsFiles(text))).toBe("real");
   });
 
   test("a mocha hook shares its `this` with the test", async () => {

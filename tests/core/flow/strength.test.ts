@@ -252,10 +252,42 @@ describe("success", () => {
       "real",
       'q := &Quote{}\nrequire.NoError(t, q.Each(func(n int) error { if n != 1 { return fmt.Errorf("no") }; return nil }))',
     ],
+    [
+      "of a look at a file, beside a nil guard",
+      "unverified-output",
+      'require.NotNil(t, MustParse())\n_, err := os.Stat("a")\nrequire.NoError(t, err)',
+    ],
+    [
+      "of a function that is only named like an error",
+      "real",
+      "if MapError(nil) != nil { t.Fail() }",
+      { files: { "map.go": "package fare\nfunc MapError(error) *Quote { return nil }" } },
+    ],
     ["in a fuzz target", "no-assertion~", "Fare(1)", { name: "FuzzFare" }],
   ]);
   verdicts("rs", [
     ["unwrapped and thrown away", "hollow-assertion", 'parse("5").unwrap();'],
+    [
+      "twice, where the second time is the claim",
+      "hollow-assertion~",
+      'parse("5").unwrap(); parse("5").unwrap();',
+      { name: "parse_releases_its_lock" },
+    ],
+    ["of a downcast", "real", "assert!(zone(1).downcast_ref::<u8>().is_some());"],
+    [
+      "of a detector whose other answer a neighbour pins",
+      "hollow-assertion~",
+      'assert!(secret("a").is_some());',
+      { top: '#[test]\nfn clean() { assert!(secret("b").is_none()); }' },
+    ],
+    ["of a detector, by the name", "hollow-assertion~", 'assert!(secret("a").is_some());', { name: "detects_tokens" }],
+    [
+      "of a field that an action sets",
+      "hollow-assertion~",
+      "let mut app = start(); app.open(); assert!(app.browser.is_some());",
+    ],
+    ["of compiling nested items", "no-assertion~", "fn takes(_: Zone) {}"],
+    ["of compiling the crate's macros", "no-assertion~", "trace!(1);", { top: "use cab::trace;" }],
     ["unwrapped for its effect", "unverified-output", "save(1).unwrap();"],
   ]);
 });
@@ -272,6 +304,7 @@ describe("what the name or a comment claims", () => {
       { name: "accepts concurrent rides" },
     ],
     ["anything, with an empty body", "no-assertion", "// should not throw", { name: "does not crash" }],
+    ["putting up with null", "no-assertion~", "fare(null);", { name: "handles null" }],
     ["a schema that must parse", "no-assertion~", "quote(1).parse(1);"],
     ["a declared type", "no-assertion~", "const n: number = fare(1);"],
     ["nothing", "no-assertion", "fare(1);"],

@@ -354,6 +354,12 @@ describe("doubles", () => {
       { top: generated },
     ],
     [
+      "an accessor over production output",
+      "real",
+      "if _, ok := first(Fare(1)); ok { t.Fail() }",
+      { top: "func first(n int) (int, bool) { switch n { case 1: return 1, true }\nreturn 0, false }" },
+    ],
+    [
       "a check in a hand-written double",
       "real",
       "Pay(&fake{t: t})",

@@ -18,7 +18,7 @@ export const hollowAssertion: Rule = {
   page: {
     why: "Code that returns the wrong amount, the wrong user or an empty shell still returns something that is defined, truthy and of the right type.",
     firesWhen:
-      "Every check only shows that a value with more content is present, truthy, of some type, or `Ok`: `toBeDefined`, `assert x`, `is not None`, `isinstance`, `is_some()`, `is_ok()`, a lone `got == nil` or `err != nil` guard. What the production function returns, declared or evident from its body, decides. It is a warning when the name claims only acceptance, or not crashing.",
+      "Every check only shows that a value with more content is present, truthy, of some type, or `Ok`: `toBeDefined`, `assert x`, `is not None`, `isinstance`, `is_some()`, `is_ok()`, a lone `got == nil` or `err != nil` guard. What the production function returns, declared or evident from its body, decides. It is a warning when the name or a comment claims only acceptance, not crashing, or the very presence or type that is checked, and when another test in the file wants nothing from the same function.",
     silentOn:
       "A boolean predicate or comparison. Exact negatives such as `is None`. A lookup whose key is the claim (`find`, `re.search`, `getByText`). Rejection of bad input. Success of a function whose whole result is success. A type check where choosing the type is the behaviour. Any such check beside a real one.",
   },

@@ -43,11 +43,11 @@ export const mockedIntegration: Rule = {
       const place = `${first?.location.file}:${first?.location.line}`;
       if (!first || reported.has(place)) return [];
       reported.add(place);
-      const others = own.length > 1 ? ` and ${own.length - 1} more of its parts` : "";
+      const others = own.length > 1 ? ` (and ${own.length - 1} more)` : "";
       return {
         location: first.location,
         test,
-        message: `This ${test.tier} test replaces the repository's own \`${first.name}\`${others} with a double, so it stays green when the parts do not fit together.`,
+        message: `This ${test.tier} test puts a double, \`${first.name}\`, in the place of code in ${first.replaces}${others}, so it stays green when the parts do not fit together.`,
         fix: "Use the real module, and replace only outside services; or file it as a unit test.",
         evidence: own.map(({ location, replaces }) => ({ location, note: `replaces ${replaces}` })),
       };
