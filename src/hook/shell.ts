@@ -17,7 +17,7 @@ const SHELL = /^(ba|z|da|k)?sh$/;
 const VARIABLE = /^(\w+)=(.*)$/s;
 const MAX_SHELL_DEPTH = 8;
 
-function valueOf({ value }: Assignment): string {
+function assignedBy({ value }: Assignment): string {
   return value.type === "ArrayValue" ? "" : value.value;
 }
 
@@ -40,8 +40,8 @@ function unwrapped(words: string[], outer: Environment, depth: number): Invocati
 
 /** `env` is the shell's own, which `export` and `unset` change for the commands that follow. */
 function start({ name, prefix, args }: Command, env: Environment, depth: number): Invocation[] {
-  const own = prefix.flatMap((part) => (part.type === "Assignment" ? [[part.name, valueOf(part)]] : []));
-  const words = args.map((arg) => (arg.type === "Assignment" ? `${arg.name}=${valueOf(arg)}` : arg.value));
+  const own = prefix.flatMap((part) => (part.type === "Assignment" ? [[part.name, assignedBy(part)]] : []));
+  const words = args.map((arg) => (arg.type === "Assignment" ? `${arg.name}=${assignedBy(arg)}` : arg.value));
   if (!name) return [];
   for (const word of words) {
     const [, variable, value = ""] = VARIABLE.exec(word) ?? [];
