@@ -3,6 +3,7 @@ import { MessageChannel, receiveMessageOnPort, Worker } from "node:worker_thread
 import type { Cache } from "../cache/cache.js";
 import type { TestFile } from "../core/model/facts.js";
 import { type Deal, DONE, RISKY_BYTES, totalWeight } from "./deal.js";
+import { optimiseFrugally } from "./engine.js";
 import { unreadableFile } from "./examiner.js";
 import type { Delivery, Job } from "./worker.js";
 
@@ -31,9 +32,10 @@ interface Member {
 /** The worker threads of one deal. One that dies costs the file that it was at, and another takes its place. */
 export class Crew {
   readonly #members: Member[] = [];
+  readonly #started = new Int32Array(new SharedArrayBuffer(4));
 
   constructor(
-    private readonly job: Job,
+    private readonly job: Omit<Job, "started">,
     private readonly deliver: (file: TestFile) => void,
     private readonly cache?: Cache,
   ) {
@@ -43,7 +45,7 @@ export class Crew {
   #hire(seat: number): void {
     const { port1: inbox, port2: port } = new MessageChannel();
     const worker = new Worker(LAUNCHER as string, {
-      workerData: { job: this.job, seat, port },
+      workerData: { job: { ...this.job, started: this.#started }, seat, port },
       transferList: [port],
       resourceLimits: LIMITS,
     });
@@ -97,5 +99,6 @@ export class Crew {
 
   dismiss(): void {
     for (const { worker } of this.#members) void worker.terminate();
+    optimiseFrugally(false);
   }
 }

@@ -3,6 +3,7 @@ import type { Digests } from "../cache/cache.js";
 import type { StorePlace } from "../cache/store.js";
 import { openSnapshot, type SnapshotDescription } from "../snapshot/open.js";
 import { type Deal, play, tourOf } from "./deal.js";
+import { optimiseFrugally } from "./engine.js";
 import { openExaminers, type Settings } from "./examiner.js";
 
 export interface Job {
@@ -11,6 +12,8 @@ export interface Job {
   place: StorePlace | undefined;
   deal: Deal;
   seats: number;
+  /** Counts the threads that are running. */
+  started: Int32Array;
 }
 
 /** A file's facts as JSON, which is read twice as fast as a clone; and last, the files that the thread relied on. */
@@ -22,6 +25,7 @@ export async function work(job: Job, seat: number, port: MessagePort): Promise<v
   const source = openSnapshot(description);
   const cache = place && new (await import("../cache/cache.js")).Cache(place, source);
   const examiners = openExaminers(cache?.snapshot ?? source, settings, cache);
+  if (Atomics.add(job.started, 0, 1) === seats - 2) optimiseFrugally(true);
   const send = (delivery: Delivery): void => port.postMessage(delivery);
   await play(deal, { tour: tourOf(deal, seat, seats), seat }, examiners, (file) => send(JSON.stringify(file)));
   send(cache?.digests() ?? []);

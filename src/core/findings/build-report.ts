@@ -2,7 +2,7 @@ import type { Severity } from "../model/detector.js";
 import type { TestFile } from "../model/facts.js";
 import type { LanguageId, Unknown } from "../model/snapshot.js";
 import { verdictOf } from "../rules/verdict.js";
-import { isForeign, isSampleInput, languageOf } from "../text/paths.js";
+import { isOwnSource, languageOf } from "../text/paths.js";
 import { type Assessment, configsOf, type Subject } from "./assess.js";
 import { recognise } from "./baseline.js";
 import { compareText, groupBy } from "./order.js";
@@ -29,9 +29,7 @@ function tally(files: TestFile[], configs: Set<string>): Examined {
 }
 
 function languagesOf({ snapshot, facts, reported }: Subject): LanguageSummary[] {
-  const sources = snapshot.paths.filter(
-    (path) => reported(path) && languageOf(path) && !isForeign(path) && !isSampleInput(path),
-  );
+  const sources = snapshot.paths.filter((path) => reported(path) && isOwnSource(path));
   return [...groupBy(sources, (path) => languageOf(path) as LanguageId)]
     .sort(([a], [b]) => compareText(a, b))
     .map(([language, paths]) => {

@@ -71,3 +71,8 @@ export function isSampleInput(path: string): boolean {
 export function isTestPath(path: string): boolean {
   return TEST_FOLDER.test(path) || TEST_FILE.test(path) || isSampleInput(path);
 }
+
+/** Source in one of our languages that is the repository's own. */
+export function isOwnSource(path: string): boolean {
+  return languageOf(path) !== undefined && !isForeign(path) && !isSampleInput(path);
+}

@@ -1,10 +1,12 @@
+import { liveTests, Reach } from "../../core/ci/reach.js";
 import type { CiFacts, TestRun } from "../../core/model/ci.js";
+import type { TestFile } from "../../core/model/facts.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
 import type { ProjectContext } from "../context.js";
 import { addBareRuns, readManualScripts } from "./manual.js";
 import { findOwnVariables } from "./own-variables.js";
 import { readCircleCi } from "./providers/circleci.js";
-import { readGitHub } from "./providers/github.js";
+import { readGitHub, readGitHubUntil } from "./providers/github.js";
 import { readGitLab } from "./providers/gitlab.js";
 import { asksForIgnored, Survey } from "./survey.js";
 import { findTestMains } from "./test-main.js";
@@ -36,6 +38,31 @@ export function readCi(snapshot: Snapshot): CiReading {
       survey.blindSpots.push({ within: "", asksForIgnored: false });
     }
   }
+  return readingOf(survey);
+}
+
+/**
+ * For a run that reports on test files alone, where all that CI can add is that a test never runs. If the first jobs
+ * that are named for tests run them all, the rest is left unread.
+ */
+export function readCiFor(snapshot: Snapshot, files: TestFile[]): CiReading {
+  const survey = new Survey(snapshot);
+  const isRun = (file: TestFile): boolean => {
+    const reach = new Reach(readingOf(survey).alone, file);
+    return liveTests(file).every((test) => reach.runs.some((run) => reach.executes(run, test) !== false));
+  };
+  // Whether an ignored test is alive is for any job to say.
+  const hasIgnored = files.some(({ tests }) => tests.some(({ skip }) => skip?.form === "ignored"));
+  try {
+    if (!hasIgnored && readGitHubUntil(survey, () => files.every(isRun))) return readingOf(survey);
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+  }
+  return readCi(snapshot);
+}
+
+function readingOf(survey: Survey): CiReading {
+  const { snapshot } = survey;
   const alone: CiFacts = {
     configs: [...survey.configs].sort(),
     commands: [...survey.commands.values()],

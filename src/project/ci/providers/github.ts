@@ -25,19 +25,34 @@ interface Caller {
   origin: Job["origin"];
 }
 
-export function readGitHub(survey: Survey): void {
-  const files = survey.snapshot.paths.filter((path) =>
-    /^\.(github|gitea|forgejo)\/workflows\/[^/]+\.ya?ml$/.test(path),
-  );
-  const workflows = files.flatMap((file) => openConfig(survey, file) ?? []);
-  const isOnlyCalled = ({ data }: Document): boolean => triggersOf(data).join() === "workflow_call";
-  for (const workflow of workflows.filter((each) => !isOnlyCalled(each))) {
-    runWorkflow(survey, workflow, {
-      inputs: valueAt(workflow.data, "on", "workflow_dispatch", "inputs") ? UNRESOLVED : {},
-      trail: [],
-      origin: "ci",
+function workflowFiles({ snapshot }: Survey): string[] {
+  return snapshot.paths.filter((path) => /^\.(github|gitea|forgejo)\/workflows\/[^/]+\.ya?ml$/.test(path));
+}
+
+function isOnlyCalled({ data }: Document): boolean {
+  return triggersOf(data).join() === "workflow_call";
+}
+
+function triggered({ data }: Document): Caller {
+  return { inputs: valueAt(data, "on", "workflow_dispatch", "inputs") ? UNRESOLVED : {}, trail: [], origin: "ci" };
+}
+
+/** Follows only the jobs that are named for tests, and only until `isEnough`. Returns whether that came about. */
+export function readGitHubUntil(survey: Survey, isEnough: () => boolean): boolean {
+  return workflowFiles(survey).some((file) => {
+    const workflow = /^ +[\w-]*test[\w-]*:$/im.test(survey.text(file) ?? "") ? openConfig(survey, file) : undefined;
+    if (!workflow || isOnlyCalled(workflow)) return false;
+    return jobsOf(workflow).some((id) => {
+      if (/test/i.test(id)) runWorkflow(survey, workflow, triggered(workflow), [id]);
+      return isEnough();
     });
-  }
+  });
+}
+
+export function readGitHub(survey: Survey): void {
+  const workflows = workflowFiles(survey).flatMap((file) => openConfig(survey, file) ?? []);
+  for (const workflow of workflows.filter((each) => !isOnlyCalled(each)))
+    runWorkflow(survey, workflow, triggered(workflow));
   for (const workflow of workflows.filter((each) => isOnlyCalled(each) && !survey.reached.has(each.file))) {
     runWorkflow(survey, workflow, { inputs: UNRESOLVED, trail: [], origin: "manual" });
   }
@@ -48,10 +63,15 @@ function triggersOf(data: unknown): unknown[] {
   return isTable(on) ? Object.keys(on) : listOf(on);
 }
 
-function runWorkflow(survey: Survey, workflow: Document, caller: Caller): void {
+function jobsOf({ data }: Document): string[] {
+  return Object.keys(tableOf(valueAt(data, "jobs")));
+}
+
+function runWorkflow(survey: Survey, workflow: Document, caller: Caller, ids = jobsOf(workflow)): void {
   survey.reached.add(workflow.file);
   const github = { workspace: ROOT, [UNRESOLVED]: true };
-  for (const [id, job] of Object.entries(tableOf(valueAt(workflow.data, "jobs")))) {
+  for (const id of ids) {
+    const job = valueAt(workflow.data, "jobs", id);
     const contexts = { github, inputs: caller.inputs };
     if (!isTable(job) || conditionOf(job.if, contexts) === false) continue;
     for (const matrix of distinctLegs(job, contexts)) runJob(survey, workflow, id, { ...contexts, matrix }, caller);
