@@ -51,7 +51,7 @@ describe.runIf(hasTool("cargo", "--version"))("prove on a Cargo workspace", () =
       status: 1,
       stderr: "",
       written: [],
-      count: 20,
+      count: 21,
       misjudged: [],
       unnoticed: [],
       of: {

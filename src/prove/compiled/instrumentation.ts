@@ -2,6 +2,7 @@ import MagicString from "magic-string";
 import type { Span } from "../../core/model/tree.js";
 import type { ProductionFunction } from "../../core/prove/model.js";
 import { locator } from "../../core/text/lines.js";
+import { unlessRefused } from "../../languages/refusal.js";
 import type { Fault } from "../../runners/compiled.js";
 import type { Scratch } from "../../runners/scratch.js";
 
@@ -71,7 +72,11 @@ export class Instrumentation {
 
   constructor(private readonly scratch: Scratch) {}
 
-  add(file: string, text: string, { edits, prepare, tests = [], unbreakable = [] }: FileEdits): void {
+  /** A file that `read` refuses, for its size or depth, stays as it is. */
+  add(file: string, text: string, read: () => FileEdits): void {
+    const found = unlessRefused<FileEdits | undefined>(read, () => undefined);
+    if (!found) return;
+    const { edits, prepare, tests = [], unbreakable = [] } = found;
     const locate = locator(file, text);
     const linesOf = ({ start, end }: Span): Lines => ({ first: locate(start).line, last: locate(end).line });
     const sites = edits.map((edit): Site => {
@@ -83,9 +88,13 @@ export class Instrumentation {
       this.sites.push(site);
       return site;
     });
-    for (const name of unbreakable) this.unbreakable.add(name);
+    this.leaveOut(unbreakable);
     this.files.set(file, { text, sites, prepare, tests: tests.map(linesOf) });
     if (sites.length > 0) this.write(file);
+  }
+
+  leaveOut(names: string[]): void {
+    for (const name of names) this.unbreakable.add(name);
   }
 
   has(file: string): boolean {

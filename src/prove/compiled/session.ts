@@ -101,7 +101,9 @@ export function openCompiledSession(context: EngineContext, toolchain: Toolchain
     const reaches = reachesOf(launch.test, lines);
     // Each line starts with the id of the parent of the process that wrote it.
     const followedChild = lines.some(([parent]) => Number(parent) !== process.pid);
-    return { ...item, reaches, blind: blindnessOf(launch.test, reaches, followedChild) };
+    // A test that the audit could not read may run generated code, which has no probe.
+    const touches = launch.test.unknown.length > 0;
+    return { ...item, reaches, touches, blind: blindnessOf(launch.test, reaches, followedChild) };
   }
 
   function limitOf(item: Observed, mutant: Mutant): number {

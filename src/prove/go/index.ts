@@ -6,7 +6,6 @@ import { directoryOf, joinPath } from "../../core/text/paths.js";
 import { type GoModule, readGoModules } from "../../languages/go/modules.js";
 import { isTestFile, Packages } from "../../languages/go/packages.js";
 import { roleOfFile } from "../../languages/go/role.js";
-import { Refusal } from "../../languages/refusal.js";
 import { agentPath } from "../../runners/agent-path.js";
 import { snapshotOf } from "../../runners/compiled.js";
 import { goBuilder } from "../../runners/go/build.js";
@@ -56,18 +55,12 @@ export const createEngine: CreateEngine = async (context) => {
     const module = modules.moduleOf(file);
     const text = packages.text(file);
     const wanted = module && !isTestFile(file) && isProduction(file) && roleOfFile(packages, file) === "production";
-    try {
-      if (wanted && text.length <= MAX_FILE_BYTES)
-        instrumentation.add(file, text, instrument(text, `${module.path}/${PROBE_FOLDER}`));
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-    }
+    if (wanted && text.length <= MAX_FILE_BYTES)
+      instrumentation.add(file, text, () => instrument(text, `${module.path}/${PROBE_FOLDER}`));
     if (instrumentation.has(file)) continue;
     support.push(file);
     // Code that uses a test library is taken for a helper, but may be the product.
-    if (!isTestFile(file)) {
-      for (const { name } of packages.outline(file).functions) instrumentation.unbreakable.add(name);
-    }
+    if (!isTestFile(file)) instrumentation.leaveOut(packages.outline(file).functions.map(({ name }) => name));
   }
   for (const module of modules.all) installProbe(scratch, module, modules.all);
   const spawnsIn = memoize((folder) =>

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { MAX_FILE_BYTES } from "../../core/limits.js";
 import { memoize } from "../../core/text/memo.js";
 import { valueAt } from "../../formats/document.js";
-import { Refusal } from "../../languages/refusal.js";
 import type { Link } from "../../languages/rust/crates.js";
 import type { CargoPackage } from "../../languages/rust/manifest.js";
 import { agentPath } from "../../runners/agent-path.js";
@@ -17,7 +16,7 @@ import { openCompiledSession } from "../compiled/session.js";
 import { spawnFinder } from "../compiled/spawns.js";
 import type { CreateEngine } from "../engine.js";
 import { calledByCompiler } from "./constants.js";
-import { instrument } from "./instrument.js";
+import { declaredIn, instrument } from "./instrument.js";
 
 const CRATE = "crucible_probe";
 const MANIFEST = `[package]\nname = "${CRATE}"\nversion = "0.0.0"\nedition = "2021"\n\n[lib]\npath = "lib.rs"\n`;
@@ -27,6 +26,8 @@ const USES_PROCESSES = /\bprocess::(Command|\{[^}]*Command)|\bassert_cmd::/;
 const PANIC = /^thread '(.*?)'(?: \(\d+\))? panicked at (.+?):(\d+):\d+:\r?\n(.*)/gm;
 const SLIP =
   /^(index out of bounds|attempt to |range (start|end) index|(start |end )?byte index|slice index|capacity overflow)/;
+/** But for the place that a check in a closure, such as assert_cmd's, is charged to. */
+const STANDARD_LIBRARY = /\blibrary[\\/](alloc|core|std)[\\/](?!.*function\.rs)/;
 /** The probe's frames deepen every recursion. */
 const STACK_BYTES = 64 * 1024 * 1024;
 
@@ -69,13 +70,11 @@ export const createEngine: CreateEngine = async (context) => {
     const links = crates.linksOf(file);
     const text = crates.textOf(file) + (links.some(needsDeclaration) ? `\nextern crate ${CRATE};\n` : "");
     if (links.some(needsDeclaration)) scratch.overlay([[file, text]]);
-    const isShipped = links.some(({ target }) => target.kind === "lib" || target.kind === "bin");
-    if (!isShipped || crates.role(file) !== "production" || text.length > MAX_FILE_BYTES) continue;
-    try {
-      instrumentation.add(file, text, instrument(text, constants));
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-    }
+    const isShipped = links.some(({ target }) => target.kind !== "test" && target.kind !== "bench");
+    const wanted = isShipped && crates.role(file) === "production" && text.length <= MAX_FILE_BYTES;
+    if (wanted) instrumentation.add(file, text, () => instrument(text, constants));
+    // What is taken for a helper may be the product.
+    if (isShipped && !instrumentation.has(file)) instrumentation.leaveOut(declaredIn(text));
   }
   installProbe(scratch, crates.cargo.packages());
 
@@ -87,7 +86,9 @@ export const createEngine: CreateEngine = async (context) => {
       panics.findLast(([, thread = ""]) => command.args.includes(thread)) ?? panics.at(-1) ?? [];
     return (
       path !== undefined &&
-      (SLIP.test(message) || instrumentation.isProduction(path.replaceAll("\\", "/"), Number(line)))
+      (SLIP.test(message) ||
+        STANDARD_LIBRARY.test(path) ||
+        instrumentation.isProduction(path.replaceAll("\\", "/"), Number(line)))
     );
   }
 

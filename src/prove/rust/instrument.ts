@@ -18,6 +18,11 @@ interface Owner {
   trait?: string;
 }
 
+/** The functions and macros that some code declares. */
+export function declaredIn(code: string): string[] {
+  return [...code.matchAll(DECLARED)].map(([, name, macro]) => name ?? `${macro}!`);
+}
+
 function lastName(type: string): string {
   return lastSegment(type.replace(/<.*/s, "")).replace(/.*[\s&]/s, "");
 }
@@ -112,7 +117,7 @@ export function instrument(text: string, constants: Set<string>): FileEdits {
       ? shapeOf(source, item)
       : node.type === "function_item" && functionEdit(source, item, owner, constants);
     if (edit) edits.push(edit);
-    else for (const [, name, macro] of slice(code, node).matchAll(DECLARED)) unbreakable.push(name ?? `${macro}!`);
+    else unbreakable.push(...declaredIn(slice(code, node)));
   }
 
   for (const item of items) visit(item);

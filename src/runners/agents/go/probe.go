@@ -11,6 +11,7 @@ import (
 	"sort"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 const (
@@ -28,9 +29,11 @@ var (
 
 	lock     sync.Mutex
 	sites    = map[place]*site{}
-	calls    = map[int]int{}
 	running  int
 	reported bool
+
+	// By function. Those whose ids are far apart share a counter.
+	calls [1 << 20]int32
 
 	hook = regexp.MustCompile(`\.(Set[uU]p|TearDown|Before|After)(Suite|Test|SubTest)$|\.TestMain$`)
 )
@@ -64,6 +67,8 @@ func init() {
 	observing = orders == "observe"
 	fmt.Sscan(orders, &chosen, &operator)
 }
+
+func counter(id int) *int32 { return &calls[id%len(calls)] }
 
 func write(fields ...string) {
 	journal.WriteString(fmt.Sprintf("%d\t%s\n", os.Getppid(), strings.Join(fields, "\t")))
@@ -104,12 +109,12 @@ func Enter(id int, receiver interface{}) *Call {
 }
 
 func watch(id int, receiver interface{}) *Call {
-	lock.Lock()
-	defer lock.Unlock()
-	calls[id]++
-	if calls[id] > callsWatched {
+	if atomic.LoadInt32(counter(id)) > callsWatched {
 		return nil
 	}
+	atomic.AddInt32(counter(id), 1)
+	lock.Lock()
+	defer lock.Unlock()
 	var caller [1]uintptr
 	runtime.Callers(4, caller[:])
 	at := sites[place{id, caller[0]}]
@@ -159,10 +164,10 @@ func sabotage(id int, receiver interface{}) *Call {
 			}
 		}
 	}
-	calls[id]++
+	count := atomic.AddInt32(counter(id), 1)
 	call := &Call{id: id, receiver: receiver, operator: operator}
 	if operator == "once" || operator == "alternate" {
-		if operator == "once" && calls[id] > 1 || operator == "alternate" && calls[id]%2 == 1 {
+		if operator == "once" && count > 1 || operator == "alternate" && count%2 == 1 {
 			return nil
 		}
 		call.operator = "wrong"
@@ -246,7 +251,7 @@ func (call *Call) survey(results []interface{}, unwinding string) {
 	found := surveyor.traits
 	found["panic"] = unwinding == "runtime.gopanic"
 	found["receiver"] = call.receiver != nil
-	found["again"] = calls[call.id] > 1
+	found["again"] = atomic.LoadInt32(counter(call.id)) > 1
 	// Later calls go unseen, and one of them may fail.
 	found["error"] = found["error"] || found["success"] && call.site.surveysLeft == 0
 	var fresh []string

@@ -93,7 +93,13 @@ func something(kind reflect.Type) (reflect.Value, bool) {
 }
 
 // result varies one result of a function.
-func (v *varier) result(value reflect.Value) (reflect.Value, bool) {
+func (v *varier) result(value reflect.Value) (wrong reflect.Value, changed bool) {
+	defer func() {
+		// Another goroutine changed it meanwhile, or reflection cannot reach it.
+		if recover() != nil {
+			v.traits["opaque"], changed = true, false
+		}
+	}()
 	if value.Type() == errorType {
 		return v.outcome(value)
 	}
@@ -112,7 +118,7 @@ func (v *varier) result(value reflect.Value) (reflect.Value, bool) {
 		v.traits["other"], v.traits["opaque"] = true, true
 		return wrongFunction(copyOf(value)), v.operator == "wrong"
 	}
-	wrong, changed := v.vary(value, 0)
+	wrong, changed = v.vary(value, 0)
 	// A struct with nothing in it is still a result, and can be taken away.
 	if len(v.traits) == 0 {
 		v.traits["opaque"] = true

@@ -193,7 +193,11 @@ pub(crate) use shape;
 shape!([](), |_unit, _varier| ());
 shape!([] fmt::Error, |_unit, _varier| ());
 shape!([T: ?Sized] PhantomData<T>, |_unit, _varier| ());
-shape!([T: ?Sized] &mut T, |value, varier| varier.visit(&mut **value));
+shape!([T: ?Sized] &mut T, |value, varier| {
+    // The caller may only write to the place, and no other place can be given.
+    varier.note("opaque");
+    varier.visit(&mut **value)
+});
 shape!([T: ?Sized] Box<T>, |value, varier| varier.visit(&mut **value), T::boxed()?);
 shape!([T] Cell<T>, |value, varier| varier.visit(value.get_mut()), Cell::new(blank()?));
 shape!([T] RefCell<T>, |value, varier| varier.visit(value.get_mut()), RefCell::new(blank()?));
