@@ -8,6 +8,7 @@ import { type Diff, isOwnSource, mentionsAny } from "./code-view.js";
 /** Which test files a change can affect, found without judging any. */
 
 const MAX_HELPER_DEPTH = 3;
+const NAMED_AS_TEST = /^test_|[._](test|spec)$/;
 const RUN_SETTINGS =
   /(^|\/)(\.github\/(workflows|actions)\/|\.gitlab-ci|\.circleci\/|(GNUm|M)akefile$|[jJ]ustfile$|(tox|\.?pytest)\.(ini|toml)$|setup\.cfg$|pyproject\.toml$|Cargo\.toml$|package\.json$|\.mocharc|(vite|vitest|jest|playwright|ava)\.[^/]*$)/;
 const VERSION = /^\s*"[\w@/.-]+": "(workspace:|[\^~]?\d)[^"]*",?$|^\s*(- )?uses: .*@.*|\d+(\.\d+)+[\w.-]*/gm;
@@ -23,7 +24,11 @@ export function altersRuns({ before, after, paths }: Diff): boolean {
         (old !== "" &&
           (next.match(MODULE_LINE) ?? []).some((line) => line.includes("#[") && !old.includes(line.trim())))
       );
-    const substance = (text: string): string => text.replace(VERSION, "").replace(/\s+/g, "");
+    const substance = (text: string): string =>
+      text
+        .replace(VERSION, "")
+        .replace(/^\s*(#|\/\/).*/gm, "")
+        .replace(/\s+/g, "");
     return RUN_SETTINGS.test(path) && substance(old) !== substance(next);
   });
 }
@@ -78,9 +83,11 @@ export function affectedBy(diff: Diff): Set<string> {
   ]);
 }
 
-/** The test files that are named after the changed files. */
-export function namesakesOf({ after, paths }: Diff): string[] {
-  const subjectOf = (path: string): string => stemOf(path).replace(/^test_|[._](test|spec)$/, "");
+/** A verdict must rest on some tests: those named after the changed files, else the first that there is. */
+export function witnessesOf({ after, paths }: Diff): string[] {
+  const subjectOf = (path: string): string => stemOf(path).replace(NAMED_AS_TEST, "");
   const subjects = new Set(paths.filter(isOwnSource).map(subjectOf));
-  return after.snapshot.paths.filter((path) => isTestPath(path) && subjects.has(subjectOf(path)));
+  const tests = after.snapshot.paths.filter((path) => isOwnSource(path) && NAMED_AS_TEST.test(stemOf(path)));
+  const namesakes = tests.filter((path) => subjects.has(subjectOf(path)));
+  return namesakes.length > 0 ? namesakes : tests.slice(0, 1);
 }

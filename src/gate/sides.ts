@@ -12,7 +12,7 @@ import { languageOf } from "../core/text/paths.js";
 import { assessAll, ownDetectors } from "../detectors/assess.js";
 import type { DiskSnapshot } from "../snapshot/open.js";
 import { type Diff, isOwnSource } from "./code-view.js";
-import { affectedBy, altersRuns, namesakesOf } from "./scope.js";
+import { affectedBy, altersRuns, witnessesOf } from "./scope.js";
 
 /** Judges both sides of a change by the base revision's policy, and no more of either than is needed. */
 
@@ -62,7 +62,7 @@ async function examineOnly(session: Session, snapshot: DiskSnapshot, files?: Rea
 /** The base's facts, with the later side's for the files that did not need judging twice. */
 function completed(base: Subject, head: Facts): Facts {
   const files = [...base.facts.files, ...head.files.filter(({ path }) => !base.reported(path))];
-  const { coverage } = base.facts;
+  const { coverage, product, whole } = base.facts;
   const pragmas = head.coverage.omits.filter(
     ({ kind, location }) => kind === "pragma" && !base.reported(location.file),
   );
@@ -71,6 +71,12 @@ function completed(base: Subject, head: Facts): Facts {
     files,
     tests: files.flatMap(({ tests }) => tests),
     coverage: { ...coverage, omits: [...coverage.omits, ...pragmas] },
+    product: {
+      ...product,
+      entryPoints: whole
+        ? product.entryPoints
+        : head.product.entryPoints.filter(({ location }) => base.snapshot.has(location.file)),
+    },
   };
 }
 
@@ -87,18 +93,19 @@ export async function judgeSides(session: Session, { base }: Revisions, diff: Di
   const { snapshot } = session;
   const affected = affectedBy(diff);
   const isBroad = altersRuns(diff);
-  const isWhole = isBroad || snapshot.paths.filter(isOwnSource).length <= SMALL_REPOSITORY;
-  let subject = await examineOnly(session, snapshot, isWhole ? undefined : affected);
-  // A verdict must rest on some tests.
-  for (const wider of [new Set([...affected, ...namesakesOf(diff)]), undefined]) {
-    if (subject.facts.tests.length === 0 && !subject.facts.whole) subject = await examineOnly(session, snapshot, wider);
-  }
+  const isSmall = snapshot.paths.filter(isOwnSource).length <= SMALL_REPOSITORY;
+  const holdsTests = diff.paths.some((path) => isOwnSource(path) && diff.after.declaresTests(path));
+  const scope =
+    holdsTests || affected.size > diff.paths.length ? affected : new Set([...affected, ...witnessesOf(diff)]);
+  let subject = await examineOnly(session, snapshot, isBroad || isSmall ? undefined : scope);
+  if (subject.facts.tests.length === 0 && !subject.facts.whole) subject = await examineOnly(session, snapshot);
   // The guards are the base revision's, and so must hold there.
   const own = { ...session, snapshot: base };
   const head = await assessAll(own, subject);
 
   const { known } = recognise(head, session.baseline);
-  const unsettled = head.open.map(({ identity }) => identity).filter((identity) => !known.has(identity));
+  // Production code can change what a check is worth. A large repository is not judged twice for that.
+  const unsettled = isSmall ? head.open.map(({ identity }) => identity).filter((identity) => !known.has(identity)) : [];
   const helpers = new Set(diff.paths.filter((path) => isOwnSource(path) && diff.before.isSupport(path)));
   const exposed = head.facts.files.filter(
     ({ imports, tests }) =>
@@ -110,7 +117,7 @@ export async function judgeSides(session: Session, { base }: Revisions, diff: Di
   const earlier = await examineOnly(session, base, needsWhole ? undefined : files);
   // Whether a CI step guards anything depends on all the tests that the later side was judged with.
   const facts = { ...completed(earlier, head.facts), whole: head.facts.whole };
-  const { open } = await assessAll(own, { ...earlier, facts });
+  const { open } = await assessAll(own, { ...earlier, facts, reported: head.reported });
   return {
     head,
     base: facts,

@@ -1,6 +1,7 @@
 import type { Level } from "../findings/assess.js";
 import type { Identity } from "../findings/report.js";
 import type { Suppression } from "../findings/suppressions.js";
+import type { Guard } from "../guards/guard.js";
 import type { Location } from "../model/snapshot.js";
 import { AUDIT_RULES } from "../rules/index.js";
 import { matchBy } from "./match.js";
@@ -40,6 +41,25 @@ function loweredLevels(before: Settings, after: Settings): [text: string, what: 
   });
 }
 
+function isRelaxed(old: Guard, guards: Guard[]): boolean {
+  const next = guards.find(({ id }) => id === old.id);
+  const lacks = (list: string[] = [], of: string[] = []): boolean => of.some((item) => !list.includes(item));
+  const bans = ({ files, forbid, forbidImports, allowImports }: Guard): string[] =>
+    [files, forbid, forbidImports, allowImports && ["other imports"]].flatMap((list, kind) =>
+      (list ?? []).map((item) => `${kind} ${item}`),
+    );
+  const leeway = (guard: Guard): string[] =>
+    [guard.allow ?? [], guard.allowImports ?? [], guard.in ?? [], guard.severity ?? []]
+      .flat()
+      .filter((item) => item !== "text" && item !== "error");
+  // A first list of allowed imports bans the rest.
+  return (
+    !next ||
+    lacks(bans(next), bans(old)) ||
+    lacks(leeway(old), leeway({ ...next, allowImports: old.allowImports && next.allowImports }))
+  );
+}
+
 function inConfig({ settings: before }: Side, { settings: after, find }: Side): Laxity[] {
   const added = (list: "ignore" | "assertionFunctions", effect: string): [string, string][] =>
     after[list].filter((item) => !before[list].includes(item)).map((item) => [item, `\`${item}\` ${effect}`]);
@@ -52,6 +72,9 @@ function inConfig({ settings: before }: Side, { settings: after, find }: Side): 
     ...added("ignore", "is now ignored by crucible"),
     ...added("assertionFunctions", "now counts as a real check without being read"),
     ...floors,
+    ...before.guards
+      .filter((old) => isRelaxed(old, after.guards))
+      .map(({ id }): [string, string] => [id, `The guard \`${id}\` is gone, or lets more through`]),
   ];
   return [...new Map(found.map(([text, what]) => [what, text]))].map(([what, text]) => ({
     location: find(CONFIG, `"${text}"`),

@@ -1,6 +1,7 @@
 import type { Level } from "../findings/assess.js";
 import type { Identity } from "../findings/report.js";
 import type { Suppression } from "../findings/suppressions.js";
+import type { Guard } from "../guards/guard.js";
 import type { Facts } from "../model/detector.js";
 import type { Test } from "../model/facts.js";
 import type { Location } from "../model/snapshot.js";
@@ -15,6 +16,7 @@ export interface Settings {
   ignore: string[];
   assertionFunctions: string[];
   coverageFloors: Record<string, number>;
+  guards: Guard[];
 }
 
 export interface Side {

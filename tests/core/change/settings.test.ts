@@ -13,6 +13,13 @@ const baseline = (...tests) => ({
   }),
 });
 const suppressed = (comment) => ({ [TEST]: JS[TEST].replace("it(", `// crucible-ignore ${comment}\nit(`) });
+const guard = (more) =>
+  config({
+    guards: [
+      { id: "no-log", files: ["src"], forbid: ["log"], message: "No.", mustFire: "log", mustStaySilent: "a", ...more },
+    ],
+  });
+const RELAXED = "The guard `no-log` is gone, or lets more through";
 const main = (body) => ({
   "main_test.go": `package cab\nimport ("os"; "testing")\nfunc TestMain(m *testing.M) { ${body} }\n`,
 });
@@ -39,6 +46,11 @@ describe("gate-loosened fires on", () => {
     [{}, config({ ignore: ["legacy"] }), "`legacy` is now ignored by crucible"],
     [{}, config({ assertionFunctions: ["log"] }), "`log` now counts as a real check without being read"],
     [config({ coverageFloors: { src: 90 } }), config({}), "The coverage floor of `src` fell from 90% to 0%"],
+    [guard(), config({}), RELAXED],
+    [guard(), guard({ files: ["lib"] }), RELAXED],
+    [guard(), guard({ allow: ["src/fare.ts"] }), RELAXED],
+    [guard({ in: "text" }), guard({ severity: "warning" }), RELAXED],
+    [guard({ allowImports: ["a"] }), guard({ allowImports: ["a", "b"] }), RELAXED],
     [
       baseline(),
       baseline(["a", "1"], ["b", "2"]),
@@ -79,6 +91,7 @@ describe("gate-loosened is silent on", () => {
       config({ ignore: ["a"], coverageFloors: { src: 90 }, rules: { "sleep-sync": "error" } }),
     ],
     ["a baseline that shrinks, or follows a renamed test", baseline(["a", "1"], ["b", "2"]), baseline(["c", "1"])],
+    ["a stricter guard", guard({ allow: ["a"] }), guard({ forbid: ["log", "warn"], allowImports: ["b"] })],
     ["a reworded suppression", suppressed("no-assertion: fine"), suppressed("no-assertion: checked by hand")],
     ["prose about suppressions", {}, { "docs/tests.md": "<!-- crucible-ignore no-assertion: like this -->" }],
     [

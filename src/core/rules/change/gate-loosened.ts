@@ -32,7 +32,7 @@ export const gateLoosened: Rule<Change> = {
   page: {
     why: "When the code cannot meet the bar, the bar can be lowered in the same commit, in a file that reviewers skim.",
     firesWhen:
-      "A coverage threshold fell or is gone. A new omit or pragma hides production code, however little. A CI test step can no longer fail, or CI stopped running the tests. In `crucible.json`, a rule's level or a coverage floor fell, or `ignore` or `assertionFunctions` grew. The baseline gained an entry, or a `crucible-ignore` comment was added. A repository's first baseline is a warning.",
+      "A coverage threshold fell or is gone. A new omit or pragma hides production code, however little. A CI test step can no longer fail, or CI stopped running the tests. In `crucible.json`, a rule's level or a coverage floor fell, a guard was removed or relaxed, or `ignore` or `assertionFunctions` grew. The baseline gained an entry, or a `crucible-ignore` comment was added. A repository's first baseline is a warning.",
     silentOn:
       "Tightening; a threshold that moved to another file; an omit of tests or generated code; a lenient CI leg added beside the strict ones; a suppression or baseline entry that moved with its test.",
   },
