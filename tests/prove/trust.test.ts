@@ -81,7 +81,8 @@ describe("a mutant that does harm", () => {
           ${ASSERT} const { isDone, isSafe, limit } = require("../count.js");
           it("spins", () => { const most = limit(); for (let at = 0; at !== most; at += 2); });
           it("spins through the mutant", () => { while (!isDone(3)); });
-          it("exits", () => { if (!isSafe()) process.exit(3); });
+          it("exits", () => { if (!isSafe()) process.kill(process.pid, "SIGKILL"); });
+          it("asks to exit", () => { if (!isSafe()) process.exit(3); });
           it("pins", () => { assert.equal(limit(), 2); });
           it("checks nothing", () => { limit(); });`,
       }),
@@ -91,6 +92,7 @@ describe("a mutant that does harm", () => {
       spins: lost,
       "spins through the mutant": lost,
       exits: lost,
+      "asks to exit": expect.stringContaining("every wrong result of `isSafe` crashed other code"),
       pins: "proven",
       "checks nothing": "survived",
     });

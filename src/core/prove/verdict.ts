@@ -10,7 +10,21 @@ const MISSES_SHOWN = 3;
 
 const NOT_GREEN = { failed: "red before any change", broken: "did not build or load", absent: "did not run" };
 /** Negated, these hold for nearly every wrong value, although one particular bug would fail them. */
-const ABSENCE_CLAIMS = ["contains", "called", "called-with", "throws", "exists", "satisfies", "matches"];
+const ABSENCE_CLAIMS = [
+  "contains",
+  "called",
+  "called-with",
+  "throws",
+  "exists",
+  "satisfies",
+  "matches",
+  "present",
+  "truthy",
+];
+const BOUNDS = ["greater", "at-least", "less", "at-most"];
+const NOTHING = /^(undefined|null|None|nil|0|false|False|\[\]|\{\}|""|'')$/;
+/** No mutant of a constructor changes the class. */
+const CLASS_OF = /^(constructor|prototype|__class__)$/;
 
 const EARLIER_STATE = /^(orig|before|prev|initial|saved|old)|before$/i;
 
@@ -20,6 +34,12 @@ export function inconclusive(test: Test, reason: string, trials = 0): Verdict {
 
 function changeOf({ reach }: Candidate, trial: Trial): Change {
   return { function: reach.function, change: trial.change ?? "was broken" };
+}
+
+function claimsAbsence({ claim, negated, expected }: Check): boolean {
+  return negated
+    ? ABSENCE_CLAIMS.includes(claim)
+    : claim === "empty" || (!BOUNDS.includes(claim) && NOTHING.test(expected ?? "?"));
 }
 
 /** The audit puts a constant's value in its place, so it is not always among the test's targets. */
@@ -32,6 +52,7 @@ function readsConstant({ subject }: Check, { test, records }: Entry): boolean {
   const [path = ""] = subject.split("(");
   const reached = new Set(records.flatMap(({ item }) => item.reaches.map(shortName)));
   const names = path.split(/[.[]/).filter((name) => !reached.has(name));
+  if (subject.split(".").some((name) => CLASS_OF.test(name))) return true;
   return names.some((name) => namesConstant(name) || test.targets.some((target) => target.name === name));
 }
 
@@ -40,7 +61,7 @@ function benefitOfDoubt(entry: Entry): string | undefined {
   const { test, records } = entry;
   const real = test.checks.filter((check) => check.strength === "real");
   if (real.some((check) => check.claim === "compiles")) return "the compiler makes its check";
-  if (real.some((check) => check.negated && ABSENCE_CLAIMS.includes(check.claim))) {
+  if (real.some(claimsAbsence)) {
     return "it checks that something does not happen";
   }
   if (real.some(({ expected }) => EARLIER_STATE.test(String(expected)))) return "it may check that nothing changes";

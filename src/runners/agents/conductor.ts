@@ -19,6 +19,18 @@ const proven = new Set<number>();
 const noticed = new Set<string>();
 let spawned: { spawns: boolean } = { spawns: false };
 
+let mutating: Mutation | undefined;
+
+// Code that is given a wrong value often exits, which would cost a new process.
+process.exit = new Proxy(process.exit, {
+  apply(exit, self, args) {
+    if (!mutating) return Reflect.apply(exit, self, args);
+    const error = new Error("crucible: the mutant made the process exit");
+    mutating.noteError(error);
+    throw error;
+  },
+});
+
 if (orders.mode === "observe") {
   watchSpawns(() => {
     spawned.spawns = true;
@@ -79,17 +91,19 @@ export class Slot {
   start(): boolean {
     if (!this.pending) return false;
     const scope = this.next?.value as Scope;
+    mutating = this.order && scope instanceof Mutation ? scope : undefined;
     note({
       is: "start",
       id: this.id,
       case: this.identity,
-      mutant: this.order && scope instanceof Mutation ? scope.mutant : undefined,
+      mutant: mutating?.mutant,
     });
     switchTo(scope);
     return true;
   }
 
   finish(ending: Ending): void {
+    mutating = undefined;
     this.file.rest();
     note({ is: "stop", id: this.id });
     this.next = this.script.next(ending);

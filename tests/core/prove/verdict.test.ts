@@ -86,6 +86,8 @@ describe("what an accusation needs", () => {
       "total([1]); expect(globalThis.MAX_SIZE).toBe(total.length)",
       "it checks something that is not a function of the project",
     ],
+    ["expect(order({}).coupon).toBe(undefined)", "it checks that something does not happen"],
+    ["expect(order({}).constructor.name).toBe('Order')", "it checks something that is not a function of the project"],
     ["total([1]); expect(limits).toEqual({ most: 3 })", "it checks something that is not a function of the project"],
   ])("spares `%s`, which no such mutant could fail", async (body, why) => {
     expect(await outcomeOf(body.replace("<number>()", "(1)"), [reach("total")])).toBe(`${NO_FIT}: ${why}`);
