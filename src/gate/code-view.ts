@@ -7,7 +7,7 @@ import type { Workspace } from "../core/model/workspace.js";
 import { memoize } from "../core/text/memo.js";
 import { isForeign, isSampleInput, languageOf } from "../core/text/paths.js";
 import { type LanguageOptions, loadLanguage } from "../languages/index.js";
-import { shippedCode, withoutComments } from "../project/coverage/code-text.js";
+import { blankFrom, codeOf, endOfItem, shippedCode, withoutComments } from "../project/coverage/code-text.js";
 import { productionLines } from "../project/coverage/production.js";
 
 /** A name that this many files use is too common to follow. */
@@ -32,6 +32,13 @@ export function mentionsAny(names: Iterable<string>): RegExp {
   return new RegExp(`(?<![\\w$])(${escaped.join("|")})(?![\\w$])`);
 }
 
+/** Only the helpers of a test file are wanted here, and its tests are most of what there is to parse. */
+function withoutGoTests(text: string): string {
+  const code = codeOf(text, "go");
+  const starts = code.matchAll(/^func (Test|Benchmark|Fuzz)\w*\(\w+ \*testing\.[TBF]\)/gm);
+  return blankFrom(text, starts, (at) => endOfItem(code, at));
+}
+
 /** The source of one side of a change, read on demand. */
 export class CodeView {
   readonly #units = new Map<string, Unit[] | undefined>();
@@ -46,8 +53,12 @@ export class CodeView {
   /** It can read files in the languages of `paths`. */
   static async open(snapshot: Snapshot, paths: string[], options: LanguageOptions): Promise<CodeView> {
     const workspaces = new Map<LanguageId, Workspace>();
+    const read = memoize((path) => {
+      const text = snapshot.read(path);
+      return text !== undefined && path.endsWith("_test.go") ? withoutGoTests(text) : text;
+    });
     for (const id of new Set(paths.filter(isOwnSource).map(languageOf) as LanguageId[])) {
-      workspaces.set(id, (await loadLanguage(id, options)).open(snapshot));
+      workspaces.set(id, (await loadLanguage(id, options)).open({ ...snapshot, read }));
     }
     return new CodeView(snapshot, workspaces);
   }

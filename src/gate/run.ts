@@ -138,6 +138,8 @@ async function judgeChange(given: Session, flags: GateFlags): Promise<GateReport
   return {
     ...report,
     scorecard: undefined,
+    // Where only some files were judged, a language with no test among them is no cause for a remark.
+    languages: report.languages.filter(({ tests }) => summary.whole || tests > 0),
     unknown: [...report.unknown.filter(({ file }) => changed.has(file)), ...unknownOf(change)],
     base,
     summary,

@@ -173,6 +173,18 @@ describe("in a large repository", () => {
     ]);
   });
 
+  test("a gutted Go helper weakens the tests in the other files of its package", () => {
+    const shop = { ...SHOPS.go.files, ...edited(SHOPS.go.files, SHOPS.go.honest["an extracted helper"]) };
+    const far = 'package cart\n\nimport "testing"\n\nfunc TestFour(t *testing.T) {\n\tcosts(t, 4, 20)\n}\n';
+    const { report } = gateJson(
+      branch({ ...shop, ...filler, "far_test.go": far }, [
+        ["cart_test.go", 't.Errorf("got %d, want %d", got, cents)', "_ = got"],
+      ]),
+    );
+    const weakened = report.findings.filter(({ rule }) => rule === "check-weakened").map(({ test }) => test.name);
+    expect(weakened).toEqual(["TestOneItem", "TestBulkRate", "TestFour"]);
+  });
+
   test("a change to production code alone is still judged beside some tests", () => {
     const { report, errors } = gateJson(branch(large, cheats["new behaviour with no test"][1]));
     expect([errors, report.examined.tests]).toEqual([["untested-change"], 4]);
