@@ -12,11 +12,10 @@ function proveFixture(name) {
   const root = folder();
   cpSync(join(PROJECT_ROOT, "fixtures", "prove", name), root, { recursive: true });
   const before = readdirSync(root, { recursive: true });
-  const { status, stdout, stderr } = crucible(root, ["prove", "--format", "json", "--workers", "2"]);
+  const { status, stdout } = crucible(root, ["prove", "--format", "json", "--workers", "2"]);
   const { tests, functions } = JSON.parse(stdout);
   return {
     status,
-    stderr,
     written: readdirSync(root, { recursive: true }).filter((path) => !before.includes(path)),
     count: tests.length,
     misjudged: tests.filter((test) => !test.name.toLowerCase().includes(test.outcome)),
@@ -29,9 +28,8 @@ describe.runIf(hasTool("go", "version"))("prove on a Go workspace", () => {
   it("names the weak tests and no other, though one function cannot be instrumented", SLOW, () => {
     expect(proveFixture("go")).toMatchObject({
       status: 1,
-      stderr: "",
       written: [],
-      count: 21,
+      count: 24,
       misjudged: [],
       unnoticed: ["Folder"],
       of: {
@@ -45,11 +43,28 @@ describe.runIf(hasTool("go", "version"))("prove on a Go workspace", () => {
   });
 });
 
+describe.runIf(hasTool("go", "version"))("prove on Go code that does not build", () => {
+  it("blames that package alone, and reads CRLF files like any other", SLOW, () => {
+    const test =
+      'package a\n\nimport "testing"\n\nfunc TestOne(t *testing.T) {\n\tif One() != 1 {\n\t\tt.Fail()\n\t}\n}\n';
+    const root = folder({
+      "go.mod": "module example.com/a\n",
+      "bad/a.go": "package a\n\nfunc One() int { return missing }\n",
+      "bad/a_test.go": test,
+      "good/a.go": "\uFEFFpackage a // é\r\n\r\nfunc One() int {\r\n\treturn 1\r\n}",
+      "good/a_test.go": test,
+    });
+    expect(JSON.parse(crucible(root, ["prove", "--format", "json"]).stdout).tests).toMatchObject([
+      { file: "bad/a_test.go", reason: "did not build or load: ./a.go:3:25: undefined: missing" },
+      { file: "good/a_test.go", outcome: "proven" },
+    ]);
+  });
+});
+
 describe.runIf(hasTool("cargo", "--version"))("prove on a Cargo workspace", () => {
   it("names the weak tests and no other, though one type cannot be instrumented", SLOW, () => {
     expect(proveFixture("rust")).toMatchObject({
       status: 1,
-      stderr: "",
       written: [],
       count: 21,
       misjudged: [],

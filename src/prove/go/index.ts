@@ -62,7 +62,8 @@ export const createEngine: CreateEngine = async (context) => {
     // Code that uses a test library is taken for a helper, but may be the product.
     if (!isTestFile(file)) instrumentation.leaveOut(packages.outline(file).functions.map(({ name }) => name));
   }
-  for (const module of modules.all) installProbe(scratch, module, modules.all);
+  const probed = new Set(instrumentation.sites.map(({ file }) => modules.moduleOf(file) as GoModule));
+  for (const module of probed) installProbe(scratch, module, modules.all);
   const spawnsIn = memoize((folder) =>
     spawnFinder(
       SPAWNS,

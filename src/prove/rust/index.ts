@@ -2,8 +2,9 @@ import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { MAX_FILE_BYTES } from "../../core/limits.js";
 import { memoize } from "../../core/text/memo.js";
+import { isTestPath } from "../../core/text/paths.js";
 import { valueAt } from "../../formats/document.js";
-import type { Link } from "../../languages/rust/crates.js";
+import type { Crates, Link } from "../../languages/rust/crates.js";
 import type { CargoPackage } from "../../languages/rust/manifest.js";
 import { agentPath } from "../../runners/agent-path.js";
 import { type Launch, textIn } from "../../runners/compiled.js";
@@ -14,7 +15,7 @@ import type { Scratch } from "../../runners/scratch.js";
 import { Instrumentation } from "../compiled/instrumentation.js";
 import { openCompiledSession } from "../compiled/session.js";
 import { spawnFinder } from "../compiled/spawns.js";
-import type { CreateEngine } from "../engine.js";
+import type { CreateEngine, EngineContext } from "../engine.js";
 import { calledByCompiler } from "./constants.js";
 import { declaredIn, instrument } from "./instrument.js";
 
@@ -32,7 +33,7 @@ const STANDARD_LIBRARY = /\blibrary[\\/](alloc|core|std)[\\/](?!.*function\.rs)/
 const STACK_BYTES = 64 * 1024 * 1024;
 
 /** Makes the probe a dependency of the packages. It needs no registry. */
-function installProbe(scratch: Scratch, packages: CargoPackage[]): void {
+function installProbe(scratch: Scratch, packages: Set<CargoPackage>): void {
   const folder = scratch.folder("probe");
   cpSync(agentPath("rust"), folder, { recursive: true });
   writeFileSync(join(folder, "Cargo.toml"), MANIFEST);
@@ -61,22 +62,39 @@ function cargoOptions(): CargoJob["extra"] {
   };
 }
 
+function instrumentCrates({ scratch, isProduction }: EngineContext, crates: Crates): Instrumentation {
+  const instrumentation = new Instrumentation(scratch);
+  const constants = calledByCompiler(crates.sources().map(crates.textOf));
+  const isShipped = (file: string): boolean =>
+    crates.linksOf(file).some(({ owner, target }) => {
+      // A package among the tests is their input or their helper.
+      const isOwn = isProduction(file) || !isTestPath(`${owner.directory}/`);
+      return isOwn && target.kind !== "test" && target.kind !== "bench";
+    });
+  const wanted = new Set(
+    crates
+      .sources()
+      .filter(
+        (file) => isShipped(file) && crates.role(file) === "production" && crates.textOf(file).length <= MAX_FILE_BYTES,
+      ),
+  );
+  const packages = new Set([...wanted].flatMap(crates.linksOf).map(({ owner }) => owner));
+  for (const file of crates.sources()) {
+    const declares = crates.linksOf(file).some((link) => packages.has(link.owner) && needsDeclaration(link));
+    const text = crates.textOf(file) + (declares ? `\nextern crate ${CRATE};\n` : "");
+    if (declares) scratch.overlay([[file, text]]);
+    if (wanted.has(file)) instrumentation.add(file, text, () => instrument(text, constants));
+    // What is taken for a helper may be the product.
+    if (isShipped(file) && !instrumentation.has(file)) instrumentation.leaveOut(declaredIn(text));
+  }
+  installProbe(scratch, packages);
+  return instrumentation;
+}
+
 export const createEngine: CreateEngine = async (context) => {
   const { scratch } = context;
   const crates = cratesIn(scratch);
-  const instrumentation = new Instrumentation(scratch);
-  const constants = calledByCompiler(crates.sources().map(crates.textOf));
-  for (const file of crates.sources()) {
-    const links = crates.linksOf(file);
-    const text = crates.textOf(file) + (links.some(needsDeclaration) ? `\nextern crate ${CRATE};\n` : "");
-    if (links.some(needsDeclaration)) scratch.overlay([[file, text]]);
-    const isShipped = links.some(({ target }) => target.kind !== "test" && target.kind !== "bench");
-    const wanted = isShipped && crates.role(file) === "production" && text.length <= MAX_FILE_BYTES;
-    if (wanted) instrumentation.add(file, text, () => instrument(text, constants));
-    // What is taken for a helper may be the product.
-    if (isShipped && !instrumentation.has(file)) instrumentation.leaveOut(declaredIn(text));
-  }
-  installProbe(scratch, crates.cargo.packages());
+  const instrumentation = instrumentCrates(context, crates);
 
   function crashed({ status, stdout, stderr }: Exit, { command }: Launch): boolean {
     if (status === null || !/^test result: FAILED/m.test(stdout)) return true;

@@ -17,13 +17,15 @@ const COMPILER_ERROR = /^(.+?\.go):(\d+)(?::\d+)?: .*/gm;
 type Compiled = { binary?: string; error?: string; trouble?: string };
 
 function relocateModules(scratch: Scratch): void {
-  rewrite(scratch, /(^|\/)go\.(mod|work)$/, (text, file) =>
-    text.replace(LOCAL_PATH, (whole, before, written) => {
+  rewrite(scratch, /(^|\/)go\.(mod|work)$/, (text, file) => {
+    // A vendor folder holds the replacements already, and must agree with the paths as written.
+    if (existsSync(join(scratch.root, directoryOf(file), "vendor", "modules.txt"))) return text;
+    return text.replace(LOCAL_PATH, (whole, before, written) => {
       const path = written.replace(/^"|"$/g, "");
       const moved = relocated(scratch, file, path);
       return moved === path ? whole : before + JSON.stringify(moved);
-    }),
-  );
+    });
+  });
 }
 
 function faultsIn(scratch: Scratch, cwd: string, output: string): Fault[][] {

@@ -121,7 +121,9 @@ export async function compileTests(
       result.error ??= gistOf(found.message.message);
     }
   }
-  if (exit.status === 0) return result;
+  if (exit.status === 0) {
+    return result.binaries.size > 0 ? result : { ...result, trouble: "its Cargo configuration sets a `runner`" };
+  }
   const error = result.error ?? gistOf(exit.stderr);
   return /requires the features/.test(error) ? { ...result, trouble: error } : { ...result, error };
 }
