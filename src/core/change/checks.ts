@@ -6,7 +6,7 @@ import { squeezed } from "./tokens.js";
 /** How much a check pins down, and which check of an edited test each earlier one is. */
 
 export const LOOSE = 3;
-export const EXACT = 4;
+const EXACT = 4;
 const BY_STRENGTH: Record<Strength, number> = {
   real: LOOSE,
   ran: 2,
@@ -80,4 +80,10 @@ export function looseningOf(old: Check, next: Check): Loosening | undefined {
 /** Whether one looks at the other's subject, or at a part of it. */
 export function shareSubject(a: Check, b: Check): boolean {
   return subjectOf(a).startsWith(subjectOf(b)) || subjectOf(b).startsWith(subjectOf(a));
+}
+
+/** That a value is there goes without saying beside an exact check of it. */
+export function isImplied(guard: Check, checks: Check[]): boolean {
+  const pins = (check: Check): boolean => rankOf(check) === EXACT && subjectOf(check) === subjectOf(guard);
+  return /^(truthy|present) false$/.test(claimOf(guard)) && checks.some(pins);
 }

@@ -1,6 +1,16 @@
 import type { Check, Gate, Test } from "../model/facts.js";
 import type { Location } from "../model/snapshot.js";
-import { isLive, LOOSE, type Loosening, looseningOf, pairChecks, rankOf, shareSubject, signatureOf } from "./checks.js";
+import {
+  isImplied,
+  isLive,
+  LOOSE,
+  type Loosening,
+  looseningOf,
+  pairChecks,
+  rankOf,
+  shareSubject,
+  signatureOf,
+} from "./checks.js";
 import { digestOfRow, Gains, textOfRow } from "./gains.js";
 import { type Matching, matchBest, matchBy } from "./match.js";
 import { hasRealCheck, pairTests } from "./pair-tests.js";
@@ -100,7 +110,7 @@ function weakeningsOf({ before, after, gains, fateOf }: Context, { old, test, ch
 
   const isGone = (check: Check): boolean => fateOf(old, `${check.subject} ${check.expected}`) === "gone";
   const loosened = checks.pairs.filter(([was, next]) => matters(was) && looseningOf(was, next));
-  const missing = checks.lost.filter(matters);
+  const missing = checks.lost.filter((check) => matters(check) && !isImplied(check, test.checks));
   if (loosened.length + missing.length === 0) return [];
   const [whole, { data }] = [sketchOf(before, old), sketchOf(after, test)];
   const sketch = { ...whole, data: new Set([...whole.data].filter((value) => !data.has(value))) };

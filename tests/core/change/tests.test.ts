@@ -279,6 +279,7 @@ describe("check-weakened", () => {
     [TWO, "expect(total(2)).toBe(11);"],
     [TWO, "const cents = total(2); expect(cents).toBe(10);"],
     [TWO + THREE, THREE + TWO],
+    [`expect(total(2)).toBeTruthy(); ${TWO}`, TWO],
     [`${R} expect(r).toBeDefined(); expect(r.cents).toBe(10);`, `${R} expect(r.cents).toBe(10);`],
     [
       `${R} expect(r.cents).toBe(10); expect(r.currency).toBe("EUR");`,
