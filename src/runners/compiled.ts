@@ -89,6 +89,10 @@ export async function runAlone(
   return { id, file: location.file, name, sites: [location], ...reading, milliseconds: exit.milliseconds };
 }
 
+export function timedOut({ detail }: Case): boolean {
+  return detail?.startsWith("timed out after ") ?? false;
+}
+
 /** Runs each test in a process of its own. */
 export async function runEach<Item extends Case>(
   { launches, ...rest }: Build,
@@ -100,7 +104,7 @@ export async function runEach<Item extends Case>(
   // Tests that their runner would take in turn may share a file or a port. Two passes tell those from the flaky.
   for (const launch of workers > 1 && launches.length > 1 ? launches : []) {
     const first = results.get(launch);
-    if (first?.status !== "failed" || first.detail?.startsWith("timed out")) continue;
+    if (first?.status !== "failed" || timedOut(first)) continue;
     if ((await run(launch))?.status === "passed") results.set(launch, await run(launch));
   }
   return { ...rest, cases: launches.flatMap((launch) => results.get(launch) ?? []) };

@@ -18,6 +18,7 @@ function proveFixture(name) {
     status,
     written: readdirSync(root, { recursive: true }).filter((path) => !before.includes(path)),
     count: tests.length,
+    proven: tests.filter((test) => test.outcome === "proven").length,
     misjudged: tests.filter((test) => !test.name.toLowerCase().includes(test.outcome)),
     unnoticed: functions.filter((found) => found.status === "unnoticed").map((found) => found.name),
     of: Object.fromEntries(tests.map((test) => [test.name, test.reason ?? test.changes[0]?.change])),
@@ -29,7 +30,8 @@ describe.runIf(hasTool("go", "version"))("prove on a Go workspace", () => {
     expect(proveFixture("go")).toMatchObject({
       status: 1,
       written: [],
-      count: 24,
+      count: 25,
+      proven: 15,
       misjudged: [],
       unnoticed: ["Folder"],
       of: {
@@ -66,7 +68,8 @@ describe.runIf(hasTool("cargo", "--version"))("prove on a Cargo workspace", () =
     expect(proveFixture("rust")).toMatchObject({
       status: 1,
       written: [],
-      count: 21,
+      count: 24,
+      proven: 15,
       misjudged: [],
       unnoticed: [],
       of: {

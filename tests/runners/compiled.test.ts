@@ -65,10 +65,17 @@ describe.runIf(hasTool("go", "version"))("go test", () => {
       TestTotalRows: "failed: wrong row",
       TestSkips: "absent: it skipped itself",
       ExampleTotal: "passed",
-      TestTagged: "absent: go test did not run it",
+      TestTagged: "absent: its runner did not run it",
       TestNeverStarted: "absent: go test did not run it",
     });
     expect(old.TestTotal).toMatch(/^broken: .*undefined: Total/);
+  });
+
+  it("does not credit a test with the result of its namesake for another build", SLOW, async () => {
+    const twin = (tag) => `//go:build ${tag}\n\npackage shop\n\nimport "testing"\n\nfunc TestTwin(t *testing.T) {}\n`;
+    const [last] = await run({ "go.mod": goMod, "a_test.go": twin("!slow"), "b_test.go": twin("slow") });
+    const [first] = await run({ "go.mod": goMod, "a_test.go": twin("slow"), "b_test.go": twin("!slow") });
+    expect([last.TestTwin, first.TestTwin]).toEqual(["absent: its runner did not run it", "passed"]);
   });
 
   it("finds a replaced module that lies outside the project", SLOW, async () => {

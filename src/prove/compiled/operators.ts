@@ -20,6 +20,9 @@ interface Operator {
 
 const VALUES = "number text flag list variant other";
 
+/** What is assumed of a function whose results could not be looked at. */
+export const UNSEEN_TRAITS = `${VALUES} opaque error success path`;
+
 /** Most telling first. Both probes know them by these names. */
 const OPERATORS: Operator[] = [
   { name: "swallow", needs: "error panic", inside: true },

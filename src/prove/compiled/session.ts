@@ -3,15 +3,15 @@ import { join } from "node:path";
 import type { Test } from "../../core/model/facts.js";
 import { isSuspect } from "../../core/prove/candidates.js";
 import { keyOf } from "../../core/prove/ledger.js";
-import type { Caller, Mutant, Observed, ProductionFunction, Reach } from "../../core/prove/model.js";
+import type { Caller, Case, Mutant, Observed, ProductionFunction, Reach } from "../../core/prove/model.js";
 import { memoize } from "../../core/text/memo.js";
-import { type Builder, type Launch, runAlone, runEach, textIn } from "../../runners/compiled.js";
+import { type Builder, type Launch, runAlone, runEach, textIn, timedOut } from "../../runners/compiled.js";
 import { pathWithin } from "../../runners/copy-tree.js";
 import { type Command, type Exit, runProcess, timeLimit } from "../../runners/process.js";
 import type { EngineContext, Session } from "../engine.js";
 import { attemptOneByOne, type RunOnce } from "../one-by-one.js";
 import type { Instrumentation, Site } from "./instrumentation.js";
-import { mutantsOf, type Traits } from "./operators.js";
+import { mutantsOf, type Traits, UNSEEN_TRAITS } from "./operators.js";
 import { namesCalledIn } from "./spawns.js";
 
 /** What differs between the compiled languages, once the copy is instrumented. */
@@ -94,9 +94,20 @@ export function openCompiledSession(context: EngineContext, toolchain: Toolchain
     return unseen && `it calls \`${unseen}\``;
   }
 
+  async function watch(launch: Launch): Promise<[Case | undefined, string[][]]> {
+    const run = (orders: string): ReturnType<typeof watch> =>
+      probed(orders, (env) => runAlone(scratch, launch, context, env));
+    const isRed = ([item]: [Case | undefined, unknown]): boolean => item?.status === "failed" && !timedOut(item);
+    const first = await run("observe");
+    if (!isRed(first) || !isRed(await run("observe"))) return first;
+    // Looking at results can disturb a test, such as one that counts clones.
+    const [item, lines] = await run("trace");
+    return item?.status === "passed" ? [item, lines.map((fields) => fields.toSpliced(3, 1, UNSEEN_TRAITS))] : first;
+  }
+
   async function observe(launch: Launch): Promise<Observed | undefined> {
     launches.set(launch.id, launch);
-    const [item, lines] = await probed("observe", (env) => runAlone(scratch, launch, context, env));
+    const [item, lines] = await watch(launch);
     if (!item) return undefined;
     const reaches = reachesOf(launch.test, lines);
     // Each line starts with the id of the parent of the process that wrote it.

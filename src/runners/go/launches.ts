@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import type { Test } from "../../core/model/facts.js";
 import { lazy, memoize } from "../../core/text/memo.js";
-import { joinPath } from "../../core/text/paths.js";
+import { baseName, joinPath } from "../../core/text/paths.js";
 import { outlineOf } from "../../languages/go/outline.js";
 import { escapeRegExp, type Launch, type Reading, textIn } from "../compiled.js";
 import { DEFAULT_TIMEOUT } from "../green-run.js";
@@ -9,7 +9,7 @@ import { type Command, type Exit, gistOf, runProcess } from "../process.js";
 import type { RunOptions } from "../runner.js";
 import type { Scratch } from "../scratch.js";
 
-const MESSAGE = /^\s+Error:\s+(.+)|^\s+\S+\.go:\d+: (.+)|^(panic: .+)/m;
+const MESSAGE = /^\s+Error:\s+(.+)|^\s+\S+\.go:\d+: (.+)|^((?:panic|fatal error): .+)/m;
 const NOT_RUN: Reading = { status: "absent", detail: "go test did not run it" };
 
 function select(name: string): string[] {
@@ -64,10 +64,18 @@ export function launcherOf(
     return [...stdout.matchAll(/=== RUN +(\S+)/g)].map(([, name]) => name as string);
   });
 
+  const compiledFiles = lazy(async () => {
+    const args = ["list", "-f", '{{join .TestGoFiles "\\n"}}\n{{join .XTestGoFiles "\\n"}}'];
+    const { stdout } = await runProcess(scratch, { ...binary, program: "go", args, timeout, signal });
+    return stdout.split(/\r?\n/);
+  });
+
   return async (test) => {
     const { name, suite, location } = test;
+    // A file for another platform or tag may have a test of the same name as one that was compiled.
+    if (test.gates.length > 0 && !(await compiledFiles()).includes(baseName(location.file))) return [];
     const launch = (id: string, args: string[], read: Launch["read"]): Launch => ({
-      id: `${location.file} ${id}`,
+      id: `${location.file}:${location.line} ${id}`,
       test,
       command: { ...binary, args: [...args, "-test.failfast"] },
       read,
@@ -77,9 +85,7 @@ export function launcherOf(
     if (!declared) {
       const focus = [`-ginkgo.focus-file=${escapeRegExp(`/${location.file}`)}$:${location.line}`, "-ginkgo.no-color"];
       return entriesWith(/\bRunSpecs\(/).map((entry) =>
-        launch(`${entry} ${location.line}`, [...select(entry), ...focus], (exit) =>
-          readHosted(/ [1-9]\d* Passed \|/, exit),
-        ),
+        launch(`${entry} ${name}`, [...select(entry), ...focus], (exit) => readHosted(/ [1-9]\d* Passed \|/, exit)),
       );
     }
     if (!declared.owner) return [plain(name)];
@@ -87,7 +93,7 @@ export function launcherOf(
     if (/\*\s*(\w+\.)?C\b/.test(declared.signature)) {
       const focus = [`-check.f=^${method}$`, "-check.v"];
       return entriesWith(/\bTestingT\(/).map((entry) =>
-        launch(method, [...select(entry), ...focus], (exit) =>
+        launch(`${entry} ${method}`, [...select(entry), ...focus], (exit) =>
           readHosted(new RegExp(`^PASS: .* ${method}\\s`, "m"), exit),
         ),
       );

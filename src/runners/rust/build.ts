@@ -1,3 +1,4 @@
+import { groupBy } from "../../core/findings/order.js";
 import type { Test } from "../../core/model/facts.js";
 import { type Crates, type Link, readCrates, stepsOf } from "../../languages/rust/crates.js";
 import type { CargoTarget } from "../../languages/rust/manifest.js";
@@ -45,6 +46,20 @@ function namesOf(test: Test, link: Link, names: string[]): string[] {
   return namesakes.length === 1 ? namesakes : [];
 }
 
+/**
+ * Tests may share a name if `cfg` lets only one be compiled. It is this one if the others are for another family of
+ * systems, or if this one is for ours.
+ */
+function isCompiledTwin(test: Test, twins: Test[], crates: Crates): boolean {
+  const [ours, theirs] = process.platform === "win32" ? ["windows", "unix"] : ["unix", "windows"];
+  const asksFor = (one: Test, family: string, not: string): boolean =>
+    one.gates.some(({ location }) => {
+      const line = crates.textOf(location.file).split("\n")[location.line - 1] ?? "";
+      return line.includes(`cfg(${family})`) || line.includes(`cfg(not(${not}))`);
+    });
+  return asksFor(test, ours, theirs) || twins.every((twin) => twin === test || asksFor(twin, theirs, ours));
+}
+
 function readTest({ status, stdout, stderr }: Exit): Reading {
   const [, passed, ignored] =
     [...stdout.matchAll(/test result: \w+\. (\d+) passed; \d+ failed; (\d+) ignored/g)].at(-1) ?? [];
@@ -60,13 +75,18 @@ function readTest({ status, stdout, stderr }: Exit): Reading {
 /** Compiles each target's tests once. */
 export function cargoBuilder(
   scratch: Scratch,
-  { directory }: Suite,
+  { directory, files }: Suite,
   { signal }: RunOptions,
   instrumented?: { crates: Crates; mend: Mend; extra: CargoJob["extra"] },
 ): Builder {
   relocatePackages(scratch);
   const { crates = cratesIn(scratch), mend, extra } = instrumented ?? {};
   const binaries = new Map<CargoTarget, Binary>();
+  const pathOf = ({ location, suite, name }: Test): string => [location.file, ...suite, name].join(" ");
+  const namesakes = groupBy(
+    files.flatMap((file) => file.tests),
+    pathOf,
+  );
 
   async function compile(targets: CargoTarget[]): Promise<void> {
     const { errors, error, trouble, ...built } = await compileTests(scratch, { directory, targets, extra, signal });
@@ -112,12 +132,14 @@ export function cargoBuilder(
       const { command, names, error, trouble } = binaries.get(link.target) as Binary;
       build.trouble ??= trouble;
       if (error !== undefined) build.broken.push({ file, detail: error });
+      const twins = namesakes.get(pathOf(test)) ?? [];
+      if (twins.length > 1 && !isCompiledTwin(test, twins, crates)) continue;
       for (const name of namesOf(test, link, names)) {
         const args = ["--exact", name, "--color=never"];
         // Under a mutant, insta must not take the wrong output for the new snapshot.
         const env = { ...command?.env, INSTA_UPDATE: "no", RUST_BACKTRACE: "0" };
         build.launches.push({
-          id: `${link.target.path} ${name}`,
+          id: `${file}:${test.location.line} ${name}`,
           test,
           command: { ...(command as Command), args, env },
           read: readTest,

@@ -15,8 +15,6 @@ import (
 )
 
 const (
-	// How many results from one call site are looked at.
-	surveysPerSite = 300
 	// Past this many calls, a function's callers are no longer looked at.
 	callsWatched = 20000
 )
@@ -26,6 +24,8 @@ var (
 	observing bool
 	chosen    = -1
 	operator  string
+	// How many results from one call site are looked at.
+	surveysPerSite = 300
 
 	lock     sync.Mutex
 	sites    = map[place]*site{}
@@ -64,7 +64,10 @@ func init() {
 		return
 	}
 	journal, _ = os.OpenFile(os.Getenv("CRUCIBLE_JOURNAL"), os.O_APPEND|os.O_WRONLY, 0)
-	observing = orders == "observe"
+	observing = orders == "observe" || orders == "trace"
+	if orders == "trace" {
+		surveysPerSite = 0
+	}
 	fmt.Sscan(orders, &chosen, &operator)
 }
 
@@ -142,7 +145,10 @@ func newSite(callers []runtime.Frame) *site {
 			at.phase = "init"
 		case frame.Function == "testing.AllocsPerRun":
 			// A survey allocates, and only the first call is not counted.
-			at.surveysLeft = 1
+			at.surveysLeft = 0
+			if surveysPerSite > 0 {
+				at.surveysLeft = 1
+			}
 		case frame.Function == "testing.runExample":
 			return at
 		case hook.MatchString(frame.Function):

@@ -15,6 +15,7 @@ const (
 	survey    = "survey"
 	maxDepth  = 24
 	maxValues = 5000
+	maxBytes  = 1 << 20
 	// A survey reads this many items of a list.
 	itemsSurveyed = 8
 	// A mutant in a loop must not grow a value without end.
@@ -68,9 +69,17 @@ func isNil(value reflect.Value) bool {
 	return false
 }
 
+// isVast tells a pointer to a huge array, which stands for raw memory.
+func isVast(kind reflect.Type) bool {
+	return kind.Kind() == reflect.Ptr && kind.Elem().Size() > maxBytes
+}
+
 // something makes a value of the type that is not nil.
 func something(kind reflect.Type) (reflect.Value, bool) {
 	made := reflect.New(kind).Elem()
+	if isVast(kind) {
+		return made, false
+	}
 	if kind.Kind() == reflect.Ptr {
 		made.Set(reflect.New(kind.Elem()))
 		return made, true
@@ -159,7 +168,7 @@ func wrongFunction(real reflect.Value) reflect.Value {
 
 // vary gives a wrong value, which means something only if it also says that it changed.
 func (v *varier) vary(value reflect.Value, depth int) (reflect.Value, bool) {
-	if v.budget--; v.budget < 0 || depth > maxDepth {
+	if v.budget--; v.budget < 0 || depth > maxDepth || isVast(value.Type()) {
 		v.traits["opaque"] = true
 		return value, false
 	}

@@ -36,6 +36,8 @@ struct Orders {
     journal: File,
     /// None while observing.
     mutant: Option<(usize, Operator)>,
+    /// Calls are recorded, but results are not looked at.
+    traces: bool,
 }
 
 static ORDERS: OnceLock<Option<Orders>> = OnceLock::new();
@@ -63,7 +65,7 @@ fn read_orders() -> Option<Orders> {
     let orders = env::var("CRUCIBLE_ORDERS").ok()?;
     let journal = OpenOptions::new().append(true).open(env::var_os("CRUCIBLE_JOURNAL")?).ok()?;
     let mutant = orders.split_once(' ').and_then(|(id, name)| Some((id.parse().ok()?, Operator::named(name))));
-    Some(Orders { journal, mutant })
+    Some(Orders { journal, mutant, traces: orders == "trace" })
 }
 
 fn write(line: &str) {
@@ -180,6 +182,9 @@ impl Call {
     /// Takes no type parameter, so that it is compiled once.
     fn end(&self, result: &mut dyn Outcome) {
         let Some(operator) = self.operator else { return };
+        if matches!(ORDERS.get(), Some(Some(Orders { traces: true, .. }))) {
+            return;
+        }
         let mut varier = Varier::new(operator, REPORTS.load(Relaxed));
         busy(|| {
             let describes = operator != Operator::Survey && is_unreported();
