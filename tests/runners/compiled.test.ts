@@ -1,11 +1,14 @@
 import { readdirSync } from "node:fs";
 import { describe, expect, it } from "vitest";
+import { loadGrammar } from "../../src/languages/tree-sitter/parser.js";
 import { runTests } from "../../src/runners/index.js";
 import { withCurrentTests } from "../../src/runners/rust/inline-tests.js";
 import { withScratch } from "../../src/runners/scratch.js";
 import { audit, source } from "../support/audit.js";
 import { folder } from "../support/repository.js";
 import { hasTool } from "../support/toolchains.js";
+
+await loadGrammar("rust");
 
 const SLOW = { timeout: 300_000 };
 

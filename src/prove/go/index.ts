@@ -6,6 +6,7 @@ import { directoryOf, joinPath } from "../../core/text/paths.js";
 import { type GoModule, readGoModules } from "../../languages/go/modules.js";
 import { isTestFile, Packages } from "../../languages/go/packages.js";
 import { roleOfFile } from "../../languages/go/role.js";
+import { loadGrammar } from "../../languages/tree-sitter/parser.js";
 import { agentPath } from "../../runners/agent-path.js";
 import { snapshotOf } from "../../runners/compiled.js";
 import { goBuilder } from "../../runners/go/build.js";
@@ -45,6 +46,7 @@ function crashed({ stdout, stderr }: Exit): boolean {
 }
 
 export const createEngine: CreateEngine = async (context) => {
+  await loadGrammar("go");
   const { scratch, isProduction } = context;
   const snapshot = snapshotOf(scratch, (file) => /\.go$|(^|\/)go\.(mod|work)$/.test(file));
   const modules = readGoModules(snapshot);

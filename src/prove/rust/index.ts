@@ -6,6 +6,7 @@ import { isTestPath } from "../../core/text/paths.js";
 import { valueAt } from "../../formats/document.js";
 import type { Crates, Link } from "../../languages/rust/crates.js";
 import type { CargoPackage } from "../../languages/rust/manifest.js";
+import { loadGrammar } from "../../languages/tree-sitter/parser.js";
 import { agentPath } from "../../runners/agent-path.js";
 import { type Launch, textIn } from "../../runners/compiled.js";
 import type { Exit } from "../../runners/process.js";
@@ -92,6 +93,7 @@ function instrumentCrates({ scratch, isProduction }: EngineContext, crates: Crat
 }
 
 export const createEngine: CreateEngine = async (context) => {
+  await loadGrammar("rust");
   const { scratch } = context;
   const crates = cratesIn(scratch);
   const instrumentation = instrumentCrates(context, crates);

@@ -20,7 +20,7 @@ function holdsTests({ forTests, members }: Item): boolean {
 
 /**
  * The production code of the `old` text of a Rust file, with the tests of its `current` text in place of its own.
- * For a file that did not exist, `old` is empty.
+ * For a file that did not exist, `old` is empty. The Rust grammar must have been loaded.
  */
 export function withCurrentTests(old: string, current: string): string {
   const [before, after] = [readItems(old), readItems(current)];
