@@ -9,6 +9,8 @@ import { judge, TIMED_OUT } from "./verdict.js";
 
 /** A plan holds no more than this, so that it stays small where the first mutant will do. */
 const MUTANTS_PER_PLAN = 200;
+/** A few ride along, which spares a small project a round. More would hold the verdicts up. */
+const EXTRAS_PER_PLAN = 8;
 const CASES_PER_TEST = 100;
 /** How many times a runner is started for the sake of one case. */
 const MAX_RESTARTS = 24;
@@ -84,7 +86,7 @@ export class Schedule {
     const extras = this.sweep.extras(false);
     const plans = work.map(({ record, candidates }) => {
       const mutants = candidates.slice(0, MUTANTS_PER_PLAN).map(({ mutant }) => mutant);
-      return planOf(record, mutants, extras.get(record));
+      return planOf(record, mutants, extras.get(record)?.slice(0, EXTRAS_PER_PLAN));
     });
     return this.round("warm", plans);
   }
