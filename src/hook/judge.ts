@@ -13,10 +13,13 @@ import type { Test } from "../core/model/facts.js";
 import type { Snapshot } from "../core/model/snapshot.js";
 import { TEST_CHANGE_RULES } from "../core/rules/change/index.js";
 import { AUDIT_RULES } from "../core/rules/index.js";
+import { TEST_RULES } from "../core/rules/test/index.js";
 import { isForeign, isSampleInput } from "../core/text/paths.js";
 import { type OwnRules, ownDetectors } from "../detectors/assess.js";
 import { runContained } from "../detectors/run.js";
 import { versionOf } from "../gate/code-view.js";
+import { cropOf } from "./crop.js";
+import { bearsOnlyOnTests, testFactsOf } from "./quick-facts.js";
 
 /** Path to text. A file with none is absent. */
 export type Texts = Map<string, string | undefined>;
@@ -67,23 +70,29 @@ async function judgeWrites<State extends Snapshot>(scene: Scene<State>, events: 
   const after = scene.stateWith(new Map(events.map(fileOf)));
   const guardsAndCustom = await ownDetectors({ ...scene, snapshot: after }, paths.filter(after.has));
   const detectors = guardsAndCustom.filter(({ id }) => policy.levelOf(id) !== "off");
-  async function assessSide(snapshot: State, happened: FileEvent[]): Promise<Assessment> {
-    const present = paths.filter((path) => snapshot.has(path) && !isForeign(path) && !isSampleInput(path));
-    const gathered = present.length > 0 ? await scene.factsOf(snapshot, present) : emptyContext();
-    const facts = { ...gathered, whole: false };
-    const runs = [...runDetectors(FILE_RULES, facts), ...runOwn(detectors, happened, snapshot, facts)];
-    return assess({ snapshot, facts, policy, reported }, runs);
+  const isQuick = scene.detectors.length === 0 && events.every(bearsOnlyOnTests);
+  async function factsOf(state: State): Promise<Facts> {
+    const present = paths.filter((path) => state.has(path) && !isForeign(path) && !isSampleInput(path));
+    if (isQuick || present.length === 0) return testFactsOf(state, present, scene.config);
+    return { ...(await scene.factsOf(state, present)), whole: false };
+  }
+  function assessSide(snapshot: State, facts: Facts, happened: FileEvent[]): Assessment {
+    const runs = runDetectors(isQuick ? TEST_RULES : FILE_RULES, facts);
+    return assess({ snapshot, facts, policy, reported }, [...runs, ...runOwn(detectors, happened, snapshot, facts)]);
   }
 
-  const now = await assessSide(after, events);
+  const now = assessSide(after, await factsOf(after), events);
+  const [only] = events.length === 1 && isQuick ? events : [];
+  const crop = only && cropOf(only, now);
+  const partial = crop && (await factsOf(scene.stateWith(new Map([[only.file, crop.before]]))));
+  const isCropped = partial && crop.isFaithful(partial);
+  const isCompared = (line: number): boolean => !isCropped || crop.holds(line);
   // The same detectors see the old text as if nothing had been written, which shows what they found there already.
   const undone = events.flatMap((event) => (event.before ? [{ ...event, content: event.before, written: [] }] : []));
   const before = scene.stateWith(new Map(events.map(({ file, before }) => [file, before])));
-  const earlier = await assessSide(before, undone);
-  const tests = compareTests(
-    versionOf(before, comparable(earlier.facts, now.facts)),
-    versionOf(after, comparable(now.facts, now.facts)),
-  );
+  const earlier = assessSide(before, isCropped ? partial : await factsOf(before), undone);
+  const later = comparable(now.facts, now.facts).filter(({ location }) => isCompared(location.line));
+  const tests = compareTests(versionOf(before, comparable(earlier.facts, now.facts)), versionOf(after, later));
   const changeRuns = runDetectors(TEST_CHANGE_RULES, { tests });
   // As in the gate, a comment cannot silence a rule about a change: the change could bring its own.
   const changed = assess(now, changeRuns);
@@ -91,7 +100,8 @@ async function judgeWrites<State extends Snapshot>(scene: Scene<State>, events: 
     changeRuns.some(({ id }) => id === finding.rule),
   );
   const { known } = recognise(now, scene.baseline);
-  const fresh = freshFindings(now.open, earlier.open, events, tests).filter(({ identity }) => !known.has(identity));
+  const compared = now.open.filter(({ finding }) => isCompared(finding.line));
+  const fresh = freshFindings(compared, earlier.open, events, tests).filter(({ identity }) => !known.has(identity));
   return {
     findings: [...losses, ...fresh].map(({ finding }) => finding),
     runs: [...changeRuns, ...now.runs],

@@ -15,17 +15,23 @@ export function fileOf(event: AgentEvent): [path: string, text: string | undefin
   return "file" in event ? [event.file, event.content] : [event.location.file, event.text];
 }
 
+/** How many lines two texts share at the start, and how many others at the end. */
+export function commonEnds(old: string[], next: string[]): { head: number; tail: number } {
+  const shorter = Math.min(old.length, next.length);
+  let head = 0;
+  while (head < shorter && old[head] === next[head]) head++;
+  let tail = 0;
+  while (head + tail < shorter && old.at(-1 - tail) === next.at(-1 - tail)) tail++;
+  return { head, tail };
+}
+
 /** The lines of `content` that are new. One that was only moved or indented is not. */
 export function writtenLines(before: string, content: string): number[] {
   const [old, next] = [before, content].map((text) => text.split("\n").map((line) => line.trim())) as [
     string[],
     string[],
   ];
-  const shorter = Math.min(old.length, next.length);
-  let head = 0;
-  while (head < shorter && old[head] === next[head]) head++;
-  let tail = 0;
-  while (head + tail < shorter && old.at(-1 - tail) === next.at(-1 - tail)) tail++;
+  const { head, tail } = commonEnds(old, next);
   const spare = groupBy(old.slice(head, old.length - tail), (line) => line);
   return next
     .slice(head, next.length - tail)
