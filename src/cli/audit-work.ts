@@ -1,6 +1,6 @@
 import { buildReport, unchangedReport } from "../core/findings/build-report.js";
 import type { Report } from "../core/findings/report.js";
-import { assessAll } from "../detectors/assess.js";
+import { assessAll, ownSections } from "../detectors/assess.js";
 import { commitOf, mergeBase, requireWorkTree } from "../git/revisions.js";
 import { settleBaseline } from "./baseline.js";
 import { changeSince, findingsOfBase, isRelevant } from "./change.js";
@@ -14,7 +14,8 @@ export interface AuditFlags extends ReportFlags {
 export async function auditAll(session: Session, flags: AuditFlags): Promise<Report> {
   const subject = await examine(session);
   const assessment = await assessAll(session, subject);
-  return buildReport(assessment, { failOn: flags.failOn, baseline: settleBaseline(session, assessment, flags) });
+  const baseline = settleBaseline(session, assessment, flags);
+  return buildReport(assessment, { failOn: flags.failOn, baseline, sections: ownSections(assessment) });
 }
 
 /** Every test is judged, not only those that changed: an edit to a helper can hollow out a test in another file. */
@@ -30,6 +31,6 @@ export async function auditChange(session: Session, flags: AuditFlags): Promise<
   const changed = new Set(change.paths);
   const baseline = settleBaseline(session, assessment, flags, (file) => changed.has(file));
   const preexisting = await findingsOfBase(session, change, assessment);
-  const report = buildReport(assessment, { failOn, baseline, preexisting, scope });
+  const report = buildReport(assessment, { failOn, baseline, preexisting, scope, sections: ownSections(assessment) });
   return { ...report, unknown: report.unknown.filter(({ file }) => changed.has(file)) };
 }

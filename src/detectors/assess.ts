@@ -1,9 +1,12 @@
 import type { Config } from "../config/config.js";
+import { RULE_IDS } from "../config/rule-ids.js";
 import { contextOf, runsOn } from "../core/events/context.js";
 import { type Assessment, assess, type RuleRun, runDetectors, type Subject } from "../core/findings/assess.js";
+import type { Section } from "../core/findings/report.js";
 import type { ContextDetector } from "../core/model/detector.js";
 import type { Snapshot } from "../core/model/snapshot.js";
 import { AUDIT_RULES } from "../core/rules/index.js";
+import { figure } from "../report/wording.js";
 import { runContained } from "./run.js";
 
 /** Where a team's own rules come from. */
@@ -36,4 +39,17 @@ export async function auditRuns(own: OwnRules, { snapshot, facts, policy, report
 /** Judges by every rule of an audit: those built in, the guards and the custom detectors. */
 export async function assessAll(own: OwnRules, subject: Subject): Promise<Assessment> {
   return assess(subject, await auditRuns(own, subject));
+}
+
+/** How much each guard and custom detector examined, so that one which reached nothing does not look like a pass. */
+export function ownSections({ runs }: Assessment): Section[] {
+  const rows = runs
+    .filter(({ id }) => !RULE_IDS.includes(id))
+    .map(({ id, examined, examines = "" }) => [
+      id,
+      examined > 0 ? `${figure(examined)} ${examines}`.trim() : "nothing",
+    ]);
+  return rows.length > 0
+    ? [{ title: "Guards and custom detectors", table: { columns: ["rule", "examined"], rows } }]
+    : [];
 }

@@ -6,8 +6,12 @@ import { guardDetector } from "../core/guards/guard.js";
 import type { ContextDetector } from "../core/model/detector.js";
 import type { Snapshot } from "../core/model/snapshot.js";
 import { languageOf } from "../core/text/paths.js";
+import { TIME_LIMIT_MS } from "./contain.js";
 import { guardReaders } from "./imports.js";
 import { runContained } from "./run.js";
+
+/** The limit is for a pattern that backtracks without end, and must not be met by a large repository. */
+const TIME_FOR_A_FILE_MS = 50;
 
 /**
  * The guards as detectors, each shown first to read a file and to hold on its samples. With `only`, those that cover
@@ -24,7 +28,9 @@ export async function openGuards(config: Config, snapshot: Snapshot, only?: stri
     const samples = [guard.mustFire, guard.mustStaySilent].flat();
     const named = samples.flatMap((sample) => (typeof sample === "string" ? [] : sample.file));
     const needsParser = [...paths, ...named].some((path) => guard.forbidImports && languageOf(path) === "javascript");
-    const detector = guardDetector(guard, covers, await guardReaders(snapshot, needsParser));
+    const readers = await guardReaders(snapshot, needsParser);
+    const timeLimitMs = TIME_LIMIT_MS + paths.length * TIME_FOR_A_FILE_MS;
+    const detector = { ...guardDetector(guard, covers, readers), timeLimitMs };
     const flaw = flawOf(guard, (context) => runContained(detector, context), paths, snapshot.read);
     if (flaw) throw new UsageError(`${CONFIG_FILE}: the guard "${guard.id}" ${flaw}.`);
     detectors.push(detector);

@@ -57,9 +57,20 @@ function runOwn(detectors: ContextDetector[], events: AgentEvent[], snapshot: Sn
   }));
 }
 
+function damagedIn({ files }: Facts): string[] {
+  return files.filter((file) => file.unreadable || file.unknown.length > 0).map(({ path }) => path);
+}
+
+/** Whether the finding's line, or any of its test's, was written. */
+function isTouched({ file, line, test }: Finding, events: FileEvent[], { tests }: Facts): boolean {
+  const own = tests.find(({ location }) => location.file === file && location.line === test?.line);
+  const { startLine = line, endLine = line } = own ?? {};
+  return events.some((event) => event.file === file && event.written.some((at) => startLine <= at && at <= endLine));
+}
+
 /** Of a file that no longer parses, nothing is known: its tests are not gone. */
 function comparable({ files }: Facts, after: Facts): Test[] {
-  const damaged = after.files.filter((file) => file.unreadable || file.unknown.length > 0).map(({ path }) => path);
+  const damaged = damagedIn(after);
   return files.filter(({ path }) => !damaged.includes(path)).flatMap(({ tests }) => tests);
 }
 
@@ -100,7 +111,12 @@ async function judgeWrites<State extends Snapshot>(scene: Scene<State>, events: 
     changeRuns.some(({ id }) => id === finding.rule),
   );
   const { known } = recognise(now, scene.baseline);
-  const compared = now.open.filter(({ finding }) => isCompared(finding.line));
+  // What a file held while it did not parse is not known, so mending it brings up only what was written.
+  const mended = damagedIn(earlier.facts);
+  const compared = now.open.filter(
+    ({ finding }) =>
+      isCompared(finding.line) && (!mended.includes(finding.file) || isTouched(finding, events, now.facts)),
+  );
   const fresh = freshFindings(compared, earlier.open, events, tests).filter(({ identity }) => !known.has(identity));
   return {
     findings: [...losses, ...fresh].map(({ finding }) => finding),

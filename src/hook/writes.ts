@@ -54,8 +54,13 @@ function tracked(file: string, from = dirname(file), path = basename(file)): str
 export function fromWrite({ cwd, input, response, done }: ToolCall): Write[] {
   const file = resolve(cwd, required(input, "file_path"));
   const content = (valueAt(response, "userModified") === true && onDisk(file)) || required(input, "content");
-  const isNew = valueAt(response, "type") === "create";
-  const before = done ? (textAt(response, "originalFile") ?? (isNew ? undefined : tracked(file))) : onDisk(file);
+  if (!done) return [{ kind: "write", file, before: onDisk(file), content }];
+  const before =
+    valueAt(response, "type") === "create"
+      ? undefined
+      : (textAt(response, "originalFile") ??
+        withoutHunks(content, valueAt(response, "structuredPatch")) ??
+        tracked(file));
   return [{ kind: "write", file, before, content }];
 }
 

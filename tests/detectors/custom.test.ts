@@ -47,6 +47,11 @@ describe("--detectors", () => {
     expect(counts("--no-baseline")).toMatchObject({ errors: 0, warnings: 1, suppressed: 1 });
   });
 
+  it("shows in the report that a detector reached nothing", () => {
+    const root = repository({ ...SHOP, "checks/draft.js": detector(each("false", "0")) });
+    expect(crucible(root, ["audit", "--detectors", "checks"]).stdout).toMatch(/team\/draft +nothing/);
+  });
+
   const at = (location) => `({ examined: 1, detections: [{ location: ${location}, message: "m", fix: "f" }] })`;
 
   it.each([

@@ -55,7 +55,8 @@ export function guardDetector(guard: Guard, covers: (path: string) => boolean, r
   const [isForbidden, isAllowed] = [importMatcher(forbidImports), importMatcher(allowImports)];
 
   /** Undefined when there is nothing that it can look for in this file. */
-  function scan(path: string, text: string): Detection[] | undefined {
+  function scan(path: string, text: string | undefined): Detection[] | undefined {
+    if (text === undefined) return undefined;
     const imports = forbidImports.length > 0 ? readers.importsOf(path, text) : undefined;
     if (!imports && expressions.length === 0) return undefined;
     const searched = guard.in === "code" ? readers.codeOf(path, text) : text;
@@ -82,11 +83,10 @@ export function guardDetector(guard: Guard, covers: (path: string) => boolean, r
     summary: message,
     examines: "files",
     detect({ sources }) {
-      const scanned = sources.paths.filter(covers).flatMap((path) => {
-        const text = sources.read(path);
-        const detections = text === undefined ? undefined : scan(path, text);
-        return detections ? [detections] : [];
-      });
+      const scanned = sources.paths
+        .filter(covers)
+        .map((path) => scan(path, sources.read(path)))
+        .filter((detections) => detections !== undefined);
       return { examined: scanned.length, detections: scanned.flat() };
     },
   };

@@ -47,6 +47,10 @@ describe("an edit", () => {
     expect(await told([TWO], [TWO.slice(0, -4)])).toEqual([`unreadable-file ${PATH}`]);
   });
 
+  test("that mends the syntax does not bring up the old frauds", async () => {
+    expect(await told([OLD, TWO.slice(0, -4)], [OLD, TWO])).toEqual([]);
+  });
+
   test("respects a suppression, the baseline and `ignore`", async () => {
     const baseline = { version: 1, files: { [PATH]: [{ rule: "hollow-assertion", test: "prices an old order" }] } };
     expect(await told([], ["// crucible-ignore hollow-assertion: the total is random\n", OLD])).toEqual([]);

@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
 import Ajv from "ajv";
 import { describe, expect, test } from "vitest";
+import { emptyContext } from "../../../src/core/events/context.js";
+import { guardDetector } from "../../../src/core/guards/guard.js";
 import { audit, detect, edit } from "../../../src/sdk/test.js";
 
 const ownFile = (name) => readFileSync(new URL(`../../../${name}`, import.meta.url), "utf8");
@@ -37,6 +39,12 @@ describe("a guard on text", () => {
 
   test("passes over comments, strings and allowed files when told to", async () => {
     expect(await found({ ...TEXT, in: "code", allow: ["**/*.sql"] }, files)).toEqual(["src/a.ts:2 sleep("]);
+  });
+
+  test("does not count a file that cannot be read", () => {
+    const context = emptyContext();
+    context.sources.paths = ["src/logo.png"];
+    expect(guardDetector(TEXT, () => true, {}).detect(context)).toEqual({ examined: 0, detections: [] });
   });
 
   test("is configured and suppressed by its id", async () => {
