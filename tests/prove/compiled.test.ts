@@ -68,8 +68,8 @@ describe.runIf(hasTool("cargo", "--version"))("prove on a Cargo workspace", () =
     expect(proveFixture("rust")).toMatchObject({
       status: 1,
       written: [],
-      count: 24,
-      proven: 15,
+      count: 26,
+      proven: 16,
       misjudged: [],
       unnoticed: [],
       of: {

@@ -53,10 +53,12 @@ function namesOf(test: Test, link: Link, names: string[]): string[] {
 function isCompiledTwin(test: Test, twins: Test[], crates: Crates): boolean {
   const [ours, theirs] = process.platform === "win32" ? ["windows", "unix"] : ["unix", "windows"];
   const asksFor = (one: Test, family: string, not: string): boolean =>
-    one.gates.some(({ location }) => {
-      const line = crates.textOf(location.file).split("\n")[location.line - 1] ?? "";
-      return line.includes(`cfg(${family})`) || line.includes(`cfg(not(${not}))`);
-    });
+    // The attribute stands in the test's first lines or, where a macro writes the test, just above the call.
+    crates
+      .textOf(one.location.file)
+      .split("\n")
+      .slice(Math.max(0, one.startLine - 2), one.location.line)
+      .some((line) => line.includes(`cfg(${family})`) || line.includes(`cfg(not(${not}))`));
   return asksFor(test, ours, theirs) || twins.every((twin) => twin === test || asksFor(twin, theirs, ours));
 }
 
