@@ -1,7 +1,8 @@
-import { argument, keyword } from "../flow/libraries.js";
-import { outwards, type SkipUse } from "../flow/machine.js";
+import { argument, keyword, tableOfMark } from "../flow/libraries.js";
+import { outwards } from "../flow/machine.js";
 import { contentsOf, unaliased } from "../flow/origin.js";
 import type { Run } from "../flow/run-test.js";
+import type { SkipUse } from "../flow/trace.js";
 import { constantOf, type MarkUse, textOf } from "../flow/values.js";
 import { allOf, conditionsOf, holding, isAboutTheRun, negate } from "../grade/gates.js";
 import type { Condition, Gate, Skip, Test } from "../model/facts.js";
@@ -18,10 +19,6 @@ interface Stop {
   at: number;
   conditions: Condition[];
   reason?: string;
-}
-
-export function tableOfMark({ effect, args }: MarkUse): ReturnType<typeof argument> {
-  return effect.mark === "each" ? argument(args, effect.table ?? 0) : undefined;
 }
 
 function stopOfMark(mark: MarkUse, at: number): Stop | undefined {

@@ -1,7 +1,8 @@
 import { methodNames } from "../flow/classes.js";
 import { define } from "../flow/link.js";
-import type { DoubleUse, Machine, Trace } from "../flow/machine.js";
+import type { Machine } from "../flow/machine.js";
 import { rootOf } from "../flow/origin.js";
+import type { DoubleUse, Trace } from "../flow/trace.js";
 import { PRODUCTION, type Value } from "../flow/values.js";
 import { isBoundaryName } from "../grade/wording.js";
 import type { Double, Target } from "../model/facts.js";

@@ -1,5 +1,5 @@
-import type { Trace } from "../flow/machine.js";
 import type { Run } from "../flow/run-test.js";
+import type { Trace } from "../flow/trace.js";
 import { nameOf, type Sourced, textOf, type Value } from "../flow/values.js";
 import type { Settled } from "../grade/checks.js";
 import {

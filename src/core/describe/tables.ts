@@ -1,10 +1,10 @@
 import { tableOf } from "../flow/control.js";
+import { tableOfMark } from "../flow/libraries.js";
 import { outwards } from "../flow/machine.js";
 import type { Run } from "../flow/run-test.js";
 import type { Structure } from "../flow/values.js";
 import type { Test } from "../model/facts.js";
 import type { Span } from "../model/tree.js";
-import { tableOfMark } from "./disabling.js";
 import type { FileView } from "./file-view.js";
 import { digestOf, excerpt } from "./source-text.js";
 
@@ -13,7 +13,9 @@ function rowsOf(view: FileView, file: string, rows: Span[]): string[] {
   return rows.map((row) => `${digestOf(source, row)} ${excerpt(source.text, row)}`);
 }
 
-function isCounted(table: Structure | undefined): table is Structure & Required<Pick<Structure, "written">> {
+type Counted = Structure & Required<Pick<Structure, "written">>;
+
+function isCounted(table: Structure | undefined): table is Counted {
   return table?.written !== undefined && !table.open && table.spreads.length === 0;
 }
 
@@ -32,7 +34,7 @@ export function tablesOf(view: FileView, { test, trace, marks }: Run): Pick<Test
   ];
   const inner = [...new Set(trace.tables)].filter(isCounted);
   const own = test.declaration?.rows ?? [];
-  const size = (table: Structure): number => table.written?.node.entries.length ?? 0;
+  const size = (table: Counted): number => table.written.node.entries.length;
   const subtests = trace.subtests * Math.max(1, ...inner.map(size));
   const counted = outer.filter(isCounted);
   return {

@@ -15,7 +15,7 @@ export function assign(m: Machine, node: Tree.Assign, scope: Scope): Value {
   if (node.type && m.phase === "body" && originOf(value) & PRODUCTION) m.trace.typed = true;
   if (node.type && scope.production && value.kind !== "closure") value = typed(node.type, scope, PRODUCTION);
   else if (node.type?.name && value.origin === 0) value = ofDeclaredType(value, evaluate(m, node.type.name, scope));
-  bind(m, node.target, value, scope, node.declares ?? false);
+  bind(m, node.target, value, scope, node.declares === true);
   return value;
 }
 
@@ -46,8 +46,8 @@ export function bind(m: Machine, target: Tree.Node, value: Value, scope: Scope, 
       bind(m, entry.value, part, scope, declares);
     }
   } else if (target.kind === "operator" && target.operands[0]) {
-    // A write through a pointer changes what it points to.
-    if (declares || target.op === "spread") bind(m, target.operands[0], value, scope, declares);
+    // A write to a slice, or through a pointer, changes what it is part of.
+    if (target.op === "spread") bind(m, target.operands[0], value, scope, declares);
     else change(m, evaluate(m, target.operands[0], scope), originOf(value) | OUTSIDE, true);
   }
 }

@@ -85,9 +85,9 @@ function conventionalCallee(m: Machine, node: Tree.Call, value: Value, scope: Sc
   if (!titled || !m.project.language.dialect.conventionalNames?.includes(root)) return undefined;
   // A wrapper in the test's own file is followed like any other function.
   if (value.kind === "closure" && value.scope.module.file === m.file) return undefined;
-  let callee = listedMember(m, library("globals", ""), root, node, scope);
-  for (const modifier of modifiers) {
-    const next = callee?.kind === "library" ? listedMember(m, callee, modifier, node, scope) : undefined;
+  let callee = library("globals", "");
+  for (const name of [root, ...modifiers]) {
+    const next = listedMember(m, callee, name, node, scope);
     // A modifier that takes arguments has been called already, with we know not what.
     if (next?.kind === "library" && next.meaning?.does?.is !== "mark") callee = next;
   }
@@ -136,17 +136,10 @@ export function callValue(
       return instead(wholeOf(m, callee.id));
     case "library": {
       const meaning = callee.meaning ?? meaningOf(m, callee.api, "()");
-      if (meaning)
-        return applyMeaning(
-          m,
-          callee.meaning
-            ? callee
-            : library(callee.api, callee.name, callee.chain, callee.origin, meaning, callee.receiver),
-          args,
-          node,
-          scope,
-        );
-      break;
+      if (!meaning) break;
+      const { api, name, chain, origin, receiver } = callee;
+      const member = callee.meaning ? callee : library(api, name, chain, origin, meaning, receiver);
+      return applyMeaning(m, member, args, node, scope);
     }
     case "double":
       return callDouble(m, callee, args, node, scope);

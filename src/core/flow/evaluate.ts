@@ -13,11 +13,9 @@ import { originOfAll, unaliased } from "./origin.js";
 import { noteRead, noteUnknown } from "./record.js";
 import { constant, OUTSIDE, type Sourced, setMember, structure, unknown, type Value } from "./values.js";
 
-export class TooMuchWork extends Error {}
-
 export function evaluate(m: Machine, node: Tree.Node, scope: Scope): Value {
   if (++m.steps > MAX_STEPS_PER_FILE || (++m.trace.steps > MAX_STEPS_PER_TEST && m.trace !== m.fileTrace)) {
-    throw new TooMuchWork("it takes too many steps to follow");
+    throw new Error("it takes too many steps to follow");
   }
   switch (node.kind) {
     case "literal":

@@ -13,8 +13,9 @@ import { closureOf } from "./classes.js";
 import { runStatement } from "./control.js";
 import { invoke } from "./invoke.js";
 import { moduleScope } from "./link.js";
-import { apart, type Declared, type Machine, newMachine, type Project } from "./machine.js";
+import { apart, type Machine, newMachine, type Project } from "./machine.js";
 import { type Run, runTest } from "./run-test.js";
+import type { Declared } from "./suite.js";
 import { type Closure, PRODUCTION, unknown } from "./values.js";
 
 export type { Project } from "./machine.js";

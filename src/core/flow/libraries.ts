@@ -1,9 +1,9 @@
-import type { Api, Argument, Meaning } from "../model/library.js";
+import type { Api, Argument, Effect, Meaning } from "../model/library.js";
 import type { Node } from "../model/tree.js";
 import { memoize } from "../text/memo.js";
 import { applyMeaning } from "./effects/apply.js";
 import type { Machine, Scope } from "./machine.js";
-import { type Library, library, OUTSIDE, type Sourced, unknown, type Value } from "./values.js";
+import { type Library, library, type MarkUse, OUTSIDE, type Sourced, unknown, type Value } from "./values.js";
 
 /** Looks things up in the language's library tables. */
 
@@ -32,11 +32,13 @@ export function meaningOf(m: Machine, api: string, key: string, catchAll = true)
   return table && (entryOf(table, key) ?? (catchAll && key !== "()" ? table["*"] : undefined));
 }
 
+const FAILING_EFFECTS = new Set<Effect["is"] | undefined>(["fail", "check", "plan"]);
+
 /** Whether the value is a handle through which the test can be failed, as `t` is and `tmp_path` is not. */
 export function canFailTest(m: Machine, value: Value): boolean {
   if (value.kind !== "library" || !value.handle) return false;
   const meanings = Object.values(m.project.language.libraries.apis[value.api] ?? {});
-  return meanings.some(({ does }) => does?.is === "fail" || does?.is === "check" || does?.is === "plan");
+  return meanings.some(({ does }) => FAILING_EFFECTS.has(does?.is));
 }
 
 export function externalModule(m: Machine, name: string): Value {
@@ -90,6 +92,10 @@ export function argument(args: readonly Sourced[], which: Argument | undefined):
 
 export function keyword(args: readonly Sourced[], name: string): Value | undefined {
   return argument(args, { name })?.value;
+}
+
+export function tableOfMark({ effect, args }: MarkUse): Sourced | undefined {
+  return argument(args, effect.table);
 }
 
 /** `vitest` for `vitest.expect`. */

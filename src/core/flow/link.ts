@@ -3,8 +3,9 @@ import type { Resolution } from "../model/workspace.js";
 import { assign } from "./assign.js";
 import { evaluate } from "./evaluate.js";
 import { externalModule, listedMember } from "./libraries.js";
-import { apart, type Machine, newTrace, type Scope } from "./machine.js";
+import { apart, type Machine, type Scope } from "./machine.js";
 import { readMember } from "./members.js";
+import { newTrace } from "./trace.js";
 import { library, OUTSIDE, PRODUCTION, type Reference, setMember, unknown, type Value } from "./values.js";
 
 /** Names and modules. A top-level definition is evaluated when it is first needed. */
@@ -117,14 +118,11 @@ function throughWildcards(
     else if (id === undefined) guess = readMember(m, source, name, node, scope);
     else if (source.kind === "module") found = exportOf(m, id, name);
     else unopened.push(id);
-    if (found?.foreign !== undefined) {
-      // An unreadable module may hold any name, so it comes last.
-      guess = found;
-      continue;
-    }
-    if (found && found.kind !== "reference") return found;
-    if (found) unopened.push(...(found.path[0] === name ? found.modules : []));
-    if (found && found.path[0] !== name) return found;
+    if (!found) continue;
+    // An unreadable module may hold any name, so it comes last.
+    if (found.foreign !== undefined) guess = found;
+    else if (found.kind === "reference" && found.path[0] === name) unopened.push(...found.modules);
+    else return found;
   }
   const global = inScope && listedMember(m, library("globals", ""), name, ORIGIN_NODE, scope);
   if (global) return global;

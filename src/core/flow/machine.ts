@@ -1,8 +1,9 @@
-import type { CheckEffect, Claim } from "../model/library.js";
 import type { Snapshot } from "../model/snapshot.js";
 import type * as Tree from "../model/tree.js";
-import type { Declaration, Language, Resolution, Workspace } from "../model/workspace.js";
-import type { Closure, Double, MarkUse, Result, Sourced, Structure, Value } from "./values.js";
+import type { Language, Resolution, Workspace } from "../model/workspace.js";
+import { type Declared, newSuite, type Suite } from "./suite.js";
+import { newTrace, type Phase, type Trace } from "./trace.js";
+import type { Closure, Sourced, Structure, Value } from "./values.js";
 
 /** The state of running one test file in the abstract: every arm of a branch once, every loop body once. */
 
@@ -96,157 +97,6 @@ export interface Place {
   file: string;
 }
 
-export type Phase = "collect" | "setup" | "body" | "teardown" | "inspect";
-
-/** Where something happened, as seen from the test. */
-export interface Site {
-  /** An offset in the test's file. */
-  at: number;
-  /** The outermost helper through which it happened. */
-  helper?: string;
-}
-
-/** A check as it was met. What it is worth is decided once the whole test has run. */
-export interface Observation extends Site {
-  claim: Claim;
-  negated: boolean;
-  subject: Sourced;
-  expected?: Sourced;
-  /** All arguments, for a claim about a call. */
-  args?: Sourced[];
-  effect?: CheckEffect;
-  /** For a check on success: the call that it is about. */
-  call?: Sourced;
-  tolerance?: Sourced;
-  /** The origin of subject and expectation at that moment. */
-  origin: number;
-  library: string;
-  phase: Phase;
-  guard: Guard | undefined;
-  capture: Capture | undefined;
-  /** Why it cannot fail the test. */
-  lost?: string;
-  /** It only stops a test that cannot go on: `unwrap`, `?`. */
-  incidental?: boolean;
-  /** It is a failure under a condition, not a call of an assertion. */
-  byFailure?: boolean;
-  /** It is the call that ends the test, which must be reached. */
-  reached?: boolean;
-  /** An expectation on a double, which counts once it is verified. */
-  expectation?: boolean;
-  unverified?: boolean;
-  /** How many calls of production code came before it. */
-  after: number;
-}
-
-export interface SkipUse extends Site {
-  guard: Guard | undefined;
-  condition?: { value: Value; holds: boolean };
-  reason?: string;
-  /** It comes after a check, or in teardown, so the test does run. */
-  late: boolean;
-}
-
-export interface DoubleUse extends Place {
-  name: string;
-  /** What is replaced: a module, something in one, or an instance of a hand-written double. */
-  target?: Value;
-  double?: Double;
-}
-
-/** All that happened in one run of one test. */
-export interface Trace {
-  test: Declared | undefined;
-  observations: Observation[];
-  /** Checks in promises that were dropped, with the number of awaits up to then. */
-  floating: { observations: Observation[]; awaits: number; why: string }[];
-  awaits: number;
-  /** How many variables and objects have been changed. */
-  writes: number;
-  skips: SkipUse[];
-  subtestSkips: SkipUse[];
-  doubles: DoubleUse[];
-  patches: Map<Value, Map<string, Value>>;
-  unknown: (Site & { reason: string })[];
-  /** Unreadable code that is given no result. It matters only to a test with no check of its own. */
-  doubts: (Site & { reason: string })[];
-  /** Calls of production code, in order. */
-  calls: (Sourced & { phase: Phase })[];
-  /** Calls on production objects of methods that share a name with a built-in one. */
-  methods: Sourced[];
-  /** Unfollowed calls whose name promises a check. */
-  suspects: (Sourced & Site & { value: Result; phase: Phase })[];
-  /** Values that the body wrote, or gave to production code. */
-  touched: Set<Value>;
-  /** How often the test's handle has been given to other code. */
-  handed: number;
-  /** Functions that the body defines, and how often each function was entered. */
-  defined: Closure[];
-  entered: Map<Tree.FunctionNode, number>;
-  /** Code that we did not follow may have changed the test's variables. */
-  exposed: boolean;
-  /** Expressions that read a member of a literal which nothing had changed. */
-  readBack: Set<Tree.Node>;
-  cleanups: (() => void)[];
-  tables: Structure[];
-  subtests: number;
-  /** Mismatches that were only logged. */
-  logged: Observation[];
-  /** Values that another test wrote, as this one read them. */
-  borrowed: { value: Value; name: string; at: number }[];
-  sharedState?: { at: number; name: string; writer: string };
-  sleeps: (Site & { observations: number })[];
-  network?: Site & { address: string };
-  planned?: boolean;
-  /** One of its fixtures has parameters of its own. */
-  parametrised?: boolean;
-  /** It ends only when it calls `done`. */
-  waits?: boolean;
-  fakeTimers?: boolean;
-  delegates?: boolean;
-  spawns?: boolean;
-  /** It holds a declared type that the compiler checks a production value against. */
-  typed?: boolean;
-  /** Handlers around production code that let every failure go. */
-  swallows?: boolean;
-  steps: number;
-}
-
-export interface Hook {
-  body: Value;
-  context?: string;
-}
-
-export interface Suite {
-  parent: Suite | undefined;
-  name: string | undefined;
-  at: number;
-  marks: MarkUse[];
-  skips: SkipUse[];
-  before: Hook[];
-  after: Hook[];
-  /** The `this` that its hooks and tests share. */
-  context?: Value;
-}
-
-/** A test that has been found and can be run. */
-export interface Declared extends Tree.Span {
-  name: string;
-  at: number;
-  suite: Suite;
-  marks: MarkUse[];
-  body: Value | undefined;
-  guard: Guard | undefined;
-  context?: string;
-  runner?: string;
-  /** How often its declaration was reached. */
-  repeats: number;
-  /** It is declared inside a function, whose arguments may differ from call to call. */
-  nested?: boolean;
-  /** Set for a test that the front end declared. */
-  declaration?: Declaration;
-}
-
 export interface Machine {
   project: Project;
   file: string;
@@ -282,42 +132,6 @@ export interface Machine {
   exit: Tree.Exit["how"] | undefined;
   /** Why no check met now can fail the test. */
   lost: string | undefined;
-}
-
-export function newTrace(test?: Declared): Trace {
-  return {
-    test,
-    observations: [],
-    floating: [],
-    awaits: 0,
-    writes: 0,
-    skips: [],
-    subtestSkips: [],
-    doubles: [],
-    patches: new Map(),
-    unknown: [],
-    doubts: [],
-    calls: [],
-    touched: new Set(),
-    handed: 0,
-    suspects: [],
-    methods: [],
-    defined: [],
-    entered: new Map(),
-    exposed: false,
-    readBack: new Set(),
-    cleanups: [],
-    tables: [],
-    subtests: 0,
-    logged: [],
-    borrowed: [],
-    sleeps: [],
-    steps: 0,
-  };
-}
-
-export function newSuite(parent?: Suite, name?: string, at = 0, marks: MarkUse[] = []): Suite {
-  return { parent, name, at, marks, skips: [], before: [], after: [] };
 }
 
 function rootFrame(): Frame {

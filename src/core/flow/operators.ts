@@ -4,7 +4,7 @@ import { evaluate, sourced, sourcedAll } from "./evaluate.js";
 import { type Machine, newGuard, type Scope, under } from "./machine.js";
 import { operation, originOf, unaliased } from "./origin.js";
 import { observe } from "./record.js";
-import { constant, constantOf, type Sourced, standingAt, unknown, type Value } from "./values.js";
+import { constant, constantOf, OUTSIDE, type Sourced, standingAt, unknown, type Value } from "./values.js";
 
 export function applyOperator(m: Machine, node: Tree.Operator, scope: Scope): Value {
   const [first, ...rest] = node.operands;
@@ -35,24 +35,21 @@ function defer(m: Machine, call: Tree.Node, scope: Scope): Value {
 
 /** What an operator, or a library function that amounts to one, makes of its operands. */
 export function operate(m: Machine, op: Tree.OperatorName, operands: Sourced[], node: Tree.Node, scope: Scope): Value {
-  const [first] = operands;
   const place = { node, file: scope.module.file };
+  // A bare `yield` has no operand, and nor has a claim about types alone.
+  const subject = operands[0] ?? standingAt(place, constant(null));
   switch (op) {
     case "await":
       m.trace.awaits++;
-      if (first) first.value.pending = undefined;
-      return first?.value ?? constant(null);
+      subject.value.pending = undefined;
+      return subject.value;
     case "yield":
-      return yieldValue(m, first?.value ?? constant(null));
+      return yieldValue(m, subject.value);
     case "type-check":
-      observe(
-        m,
-        { claim: "compiles", subject: first ?? standingAt(place, unknown()), library: "types", incidental: true },
-        place,
-      );
-      return first?.value ?? constant(null);
+      observe(m, { claim: "compiles", subject, library: "types", incidental: true }, place);
+      return subject.value;
     case "unwrap":
-      if (first) observe(m, { claim: "succeeds", subject: first, library: "globals", incidental: true }, place);
+      observe(m, { claim: "succeeds", subject, library: "globals", incidental: true }, place);
       break;
     case "concat":
     case "+":
@@ -82,5 +79,5 @@ function yieldValue(m: Machine, value: Value): Value {
   const { onYield } = frame;
   frame.onYield = undefined;
   onYield?.(value);
-  return unknown(originOf(value) | unknown().origin);
+  return unknown(originOf(value) | OUTSIDE);
 }

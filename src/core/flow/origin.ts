@@ -67,21 +67,13 @@ export function taint(value: Value, origin: number, byReference = false, depth =
 }
 
 export function operation(op: OperatorName, operands: Sourced[]): Operation {
-  const counted = (op === "length" || op === "empty") && operands[0] && unaliased(operands[0].value);
+  const first = operands[0]?.value;
+  const counted = first && (op === "length" || op === "empty") ? unaliased(first) : undefined;
   // Counting a plain list runs nothing of what is in it.
-  const origin = originOfAll(
-    operands,
-    STRUCTURAL.has(op) || (counted && counted.kind === "structure" && !counted.type) || false,
-  );
+  const inert = STRUCTURAL.has(op) || (counted?.kind === "structure" && !counted.type);
   // An alias finds its origin through its operand, which may yet change.
-  return {
-    kind: "operation",
-    origin: ALIASES.has(op) ? (operands[0]?.value.origin ?? 0) : origin,
-    label: undefined,
-    op,
-    operands,
-    by: undefined,
-  };
+  const origin = first && ALIASES.has(op) ? first.origin : originOfAll(operands, inert);
+  return { kind: "operation", origin, label: undefined, op, operands, by: undefined };
 }
 
 /** The value behind `&x`, `Some(x)`, `x.clone()` and the like. */

@@ -1,7 +1,8 @@
 import { MAX_CHECKS_PER_TEST } from "../limits.js";
 import type * as Tree from "../model/tree.js";
-import { type Guard, type Machine, type Observation, outwards, type Place, type Scope, type Site } from "./machine.js";
+import { type Guard, type Machine, outwards, type Place, type Scope } from "./machine.js";
 import { involves, originOf, unaliased } from "./origin.js";
+import type { Observation, Site } from "./trace.js";
 import { constantOf, nameOf, OUTSIDE, PRODUCTION, type Sourced, textOf, type Value } from "./values.js";
 
 /** Writes what happens into the running test's trace. */

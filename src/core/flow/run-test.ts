@@ -8,22 +8,14 @@ import { contextOf } from "./effects/declare.js";
 import { closuresAmong } from "./effects/running.js";
 import { evaluate, sourced } from "./evaluate.js";
 import { handleOf, invoke } from "./invoke.js";
-import { argument, meaningOf } from "./libraries.js";
+import { argument, meaningOf, tableOfMark } from "./libraries.js";
 import { definitionsOf, moduleScope, topLevelName } from "./link.js";
-import {
-  apart,
-  type Declared,
-  type Hook,
-  type Machine,
-  newTrace,
-  outwards,
-  type Place,
-  type Scope,
-  type Trace,
-} from "./machine.js";
+import { apart, type Machine, outwards, type Place, type Scope } from "./machine.js";
 import { elementOf, readMember } from "./members.js";
 import { contentsOf, unaliased } from "./origin.js";
 import { noteUnknown, observe } from "./record.js";
+import type { Declared, Hook } from "./suite.js";
+import { newTrace, type Trace } from "./trace.js";
 import {
   type Closure,
   constant,
@@ -103,7 +95,7 @@ function returnJudge(m: Machine, body: Tree.FunctionNode): (returned: Sourced) =
 function runRegistered(m: Machine, { test, marks }: Run): void {
   const suites = outwards(test.suite);
   const table = marks.findLast((mark) => mark.effect.mark === "each" && test.marks.includes(mark));
-  const rows = table && argument(table.args, table.effect.table ?? 0)?.value;
+  const rows = table && tableOfMark(table)?.value;
   const run = ({ body, context }: Hook, row?: Value, main = false): void => {
     const self = contextOf(test.suite, context);
     const supply = (_: unknown, index: number): Value =>
@@ -139,8 +131,8 @@ function runRegistered(m: Machine, { test, marks }: Run): void {
   );
 }
 
-function mustFail(m: Machine, place: Place, library = "globals"): void {
-  observe(m, { claim: "throws", subject: standingAt(place, unknown(PRODUCTION)), library }, place);
+function mustFail(m: Machine, place: Place): void {
+  observe(m, { claim: "throws", subject: standingAt(place, unknown(PRODUCTION)), library: "globals" }, place);
 }
 
 /** The argument at that index, for rows that are either lists or single values. */
@@ -215,14 +207,12 @@ function supplied(
   );
 }
 
-/** Marks go to the run, parameter tables to `provided`, and the doubles that patches pass in are returned. */
+/** Marks go to the run, and the doubles that patches pass in are returned. */
 function applyDecorators(declaring: Declaring, run: Run, nodes: Tree.Node[], scope: Scope): Sourced[] {
   const { m } = declaring;
   const injected: Sourced[] = [];
   const apply = (given: Sourced): void => {
-    let value = unaliased(given.value);
-    if (value.kind === "library" && value.meaning?.does?.is === "mark")
-      value = callValue(m, given, [], given.node, scope);
+    const value = unaliased(given.value);
     if (value.kind === "structure") for (const item of contentsOf(value)) apply(standingAt(given, item));
     else if (value.kind === "library") {
       run.marks.push(...(value.chain.marks ?? []));
@@ -236,7 +226,13 @@ function applyDecorators(declaring: Declaring, run: Run, nodes: Tree.Node[], sco
       });
   };
   for (const node of nodes.toReversed()) apply(sourced(m, node, scope));
-  for (const { effect, args } of run.marks) {
+  return injected;
+}
+
+/** Each column of a parameter table is what the parameter of that name receives. */
+function provideColumns(declaring: Declaring, marks: MarkUse[], scope: Scope): void {
+  const { m, declaration } = declaring;
+  for (const { effect, args } of marks) {
     const names = argument(args, effect.names)?.value;
     const rows = argument(args, effect.table)?.value;
     if (!names || !rows) continue;
@@ -245,12 +241,10 @@ function applyDecorators(declaring: Declaring, run: Run, nodes: Tree.Node[], sco
       .filter(Boolean);
     const row = elementOf(tableOf(rows) ?? rows);
     for (const [index, name] of columns.entries()) {
-      const cell =
-        columns.length === 1 ? row : readMember(m, row, `${index}`, run.test.declaration?.body as Tree.Node, scope);
+      const cell = columns.length === 1 ? row : readMember(m, row, `${index}`, declaration.body, scope);
       if (!args.some((arg) => arg.name === "indirect")) declaring.provided.set(name, cell);
     }
   }
-  return injected;
 }
 
 /** A decorator of the repository's own may check or skip around the test. */
@@ -287,6 +281,7 @@ function runDeclared(m: Machine, run: Run, declaration: Declaration): void {
   const place = { node: body, file: m.file };
   const before = (): void => {
     args.push(...applyDecorators(declaring, run, [...(declaration.marks ?? []), ...(body.decorators ?? [])], scope));
+    provideColumns(declaring, run.marks, scope);
     // What runs for every test unasked is hygiene, and clears none of them.
     const observed = m.trace.observations.length;
     for (const name of declaration.fixtures ?? []) provide(declaring, name);

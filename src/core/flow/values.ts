@@ -1,6 +1,7 @@
 import type { Claim, Effect, Meaning } from "../model/library.js";
 import type * as Tree from "../model/tree.js";
-import type { Capture, Guard, Observation, Place, Scope } from "./machine.js";
+import type { Capture, Guard, Place, Scope } from "./machine.js";
+import type { Observation } from "./trace.js";
 
 /** Where a value came from, as bits. A value with none is made of the test's own literals. */
 export const PRODUCTION = 1;
@@ -331,13 +332,12 @@ export function nameOf(value: Value): string {
       return nameOf(value.callee);
     case "reference":
       return value.path.at(-1) ?? value.label ?? "";
-    case "closure":
-    case "class":
-      return value.node.name ?? value.label ?? "";
     case "library":
     case "double":
       return value.name;
-    default:
-      return value.label ?? value.foreign ?? "";
+    default: {
+      const declared = value.kind === "closure" || value.kind === "class" ? value.node.name : undefined;
+      return declared ?? value.label ?? value.foreign ?? "";
+    }
   }
 }

@@ -1,5 +1,6 @@
-import { type Guard, type Machine, type Observation, outwards, type Trace } from "../flow/machine.js";
+import { type Guard, type Machine, outwards } from "../flow/machine.js";
 import { involves, originOf, unaliased } from "../flow/origin.js";
+import type { Observation, Trace } from "../flow/trace.js";
 import { constantOf, PRODUCTION, type Result, type Value } from "../flow/values.js";
 import type { Strength } from "../model/facts.js";
 import { type Atom, clausesOf } from "./claims.js";
@@ -177,7 +178,7 @@ function withoutMarkers<Check extends Graded>(trace: Trace, checks: Check[]): Ch
     if (trace.planned && called && alone) return [{ ...check, strength: "ran", why: "only marks that a callback ran" }];
     if (trace.planned && (called || chosen)) return [{ ...check, strength: "real", why: undefined }];
     // Beside a real check, a literal read back is a look at the setup.
-    if (live && /literal|just made/.test(check.why ?? "")) return [];
+    if (live && /literal|just made/.test(check.why as string)) return [];
     if (live && (seen.helper || seen.byFailure || guards.length > 0 || check.strength === "mocked" || trace.planned))
       return [];
     return [check];

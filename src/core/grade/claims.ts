@@ -1,5 +1,5 @@
-import type { Observation } from "../flow/machine.js";
 import { originOf, unaliased } from "../flow/origin.js";
+import type { Observation } from "../flow/trace.js";
 import { constantOf, LOCAL, type Operation, type Sourced, type Value } from "../flow/values.js";
 import type { Claim } from "../model/library.js";
 import type { OperatorName } from "../model/tree.js";

@@ -102,6 +102,6 @@ function ofSameness(grading: Grading, subject: Sourced, expected: Sourced): Grad
   // An object's equality may be the repository's own code.
   const shape = left.origin & PRODUCTION ? shapeOf(m, left)?.shape : undefined;
   const own = originOf(left) & PRODUCTION && (shape === undefined || shape === "named" || shape === "abstract");
-  const meant = ABOUT_EQUALITY.test(wordsOf(trace.test?.name ?? ""));
+  const meant = ABOUT_EQUALITY.test(wordsOf(trace.title));
   return meant || (own && m.project.language.dialect.customEquality) ? undefined : tautology("is compared with itself");
 }

@@ -55,8 +55,6 @@ function ofOperation({ op, operands }: Operation): Condition {
     case "and":
     case "or":
       return { is: op === "and" ? "all" : "any", of: operands.map((operand) => conditionOf(operand.value)) };
-    case "present":
-    case "succeeded":
     case "length":
       return conditionOf(left);
     case "==":

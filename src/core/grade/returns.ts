@@ -3,8 +3,9 @@ import { classMember, lineage } from "../flow/classes.js";
 import { evaluate } from "../flow/evaluate.js";
 import { invoke } from "../flow/invoke.js";
 import { define, definitionsOf, moduleScope, topLevelName, wholeOf } from "../flow/link.js";
-import { apart, type Machine, newTrace, type Scope } from "../flow/machine.js";
+import { apart, type Machine, type Scope } from "../flow/machine.js";
 import { rootOf } from "../flow/origin.js";
+import { newTrace } from "../flow/trace.js";
 import {
   type Class,
   type Closure,
@@ -154,7 +155,6 @@ function definitionOf(m: Machine, callee: Value, depth: number): Value | undefin
     return defined.kind === "read" ? definitionOf(m, defined, depth + 1) : defined;
   }
   if (callee.kind !== "read") return callee;
-  if (depth > MAX_DEPTH) return undefined;
   const type = classOf(m, callee.object, depth);
   const method = type && memberOfClass(m, type, callee.key);
   return method ? define(m, method) : rootOf(callee) && methodByName(m, callee, type);

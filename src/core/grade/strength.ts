@@ -1,7 +1,8 @@
 import { pinsNothing } from "../flow/effects/doubles.js";
 import { define } from "../flow/link.js";
-import { type Machine, type Observation, outwards, type Trace } from "../flow/machine.js";
+import { type Machine, outwards } from "../flow/machine.js";
 import { involves, originOf, rootOf, unaliased } from "../flow/origin.js";
+import type { Observation, Trace } from "../flow/trace.js";
 import {
   constantOf,
   DOUBLE,
@@ -97,9 +98,7 @@ function gradeCall({ trace, seen }: Grading, atom: Atom): Grade {
     return { strength: "mocked", why: "is a double that only the test itself calls" };
   const count = atom.expected && constantOf(atom.expected.value);
   const never =
-    atom.negated !== (atom.claim === "empty") ||
-    (seen.negated && seen.expectation) ||
-    (atom.claim !== "greater" && (count === 0 || count === false));
+    atom.negated !== (atom.claim === "empty") || (atom.claim !== "greater" && (count === 0 || count === false));
   const pinned =
     atom.claim === "called-with" &&
     (seen.args?.some((arg) => !pinsNothing(arg.value)) || (seen.args?.length === 0 && !seen.expectation));
@@ -128,7 +127,6 @@ function ofDouble({ trace, seen }: Grading, { subject, origin }: Atom): Grade | 
   const value = unaliased(subject.value);
   const direct = involves(value, (part) => part.kind === "result" && part.callee.kind === "double");
   if (seen.after > 0 && !direct && (origin & DOUBLE || trace.exposed || trace.defined.length > 0)) return REAL;
-  if (!(originOf(value) & (DOUBLE | LOCAL))) return REAL;
   const why = origin & DOUBLE ? "comes from a double" : "comes from code written in the test file";
   return { strength: "mocked", why };
 }

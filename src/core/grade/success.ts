@@ -1,5 +1,6 @@
-import type { Machine, Trace } from "../flow/machine.js";
+import type { Machine } from "../flow/machine.js";
 import { involves, unaliased } from "../flow/origin.js";
+import type { Trace } from "../flow/trace.js";
 import { nameOf, PRODUCTION, type Result, type Value } from "../flow/values.js";
 import { shapeOf } from "./returns.js";
 import type { Grade } from "./strength.js";
@@ -24,14 +25,14 @@ export function callBehind(value: Value): Result | undefined {
 export function unitOf(trace: Trace, among?: Result[]): Result | undefined {
   const inBody = trace.calls.filter((call) => call.phase === "body").flatMap((call) => callBehind(call.value) ?? []);
   const calls = among ?? inBody;
-  const title = ` ${wordsOf(trace.test?.name ?? "")} `;
+  const title = ` ${wordsOf(trace.title)} `;
   const named = (call: Result): boolean => title.includes(` ${wordsOf(nameOf(call))} `) && !/^new$/i.test(nameOf(call));
   return calls.findLast(named) ?? calls.findLast((call) => !isCleanup(nameOf(call))) ?? calls.at(-1);
 }
 
 export function gradeSuccess(m: Machine, trace: Trace, call: Result): Grade {
   const name = nameOf(call);
-  const title = trace.test?.name ?? "";
+  const { title } = trace;
   const shape = shapeOf(m, call);
   const later = trace.calls.slice(trace.calls.findIndex((other) => other.value === call) + 1);
   const used = later.some(

@@ -94,7 +94,10 @@ export type Effect =
   /** `.resolves` and `.rejects`. */
   | { is: "settle"; rejects?: boolean; pending?: Pending }
   | CheckEffect
-  /** Builds a value that stands for a claim: `Equal(1)`, `expect.any(T)`, `approx(1)`. `anything` pins nothing. */
+  /**
+   * Builds a value that stands for a claim: `Equal(1)`, `expect.any(T)`, `approx(1)`. `anything` pins nothing, and
+   * `matches` is the opposite of the matcher that it is given: `Not(BeNil())`.
+   */
   | { is: "matcher"; claim: Claim | "anything"; expected?: Argument; negated?: boolean; tolerance?: Argument }
   /** Fails the test where it stands. A `soft` failure is recorded, not thrown, so no handler swallows it. */
   | { is: "fail"; soft?: boolean; continues?: boolean }

@@ -126,7 +126,7 @@ export function reachDone(use: Pick<Use, "m" | "node" | "file">): void {
   const guards = outwards(use.m.guard);
   const callback = guards.find((guard) => guard.kind === "callback" && guard.origin & PRODUCTION);
   const chosen = guards.some((guard) => guard.condition && guard.origin & PRODUCTION && !guard.implied);
-  if (callback || chosen) noteDone(use, chosen || (callback?.event ?? false));
+  if (callback || chosen) noteDone(use, chosen || callback?.event === true);
 }
 
 /** The test's handle, `done`, or an assertion, given to other code to call. */
@@ -166,12 +166,11 @@ export const CHECK_EFFECTS: Handlers<
   settle(use, { rejects, pending }) {
     use.chain = { ...use.chain, rejects, pending: mustBeAwaited(use, pending) };
   },
-  matcher({ m, args, member }, effect) {
+  matcher({ m, args }, effect) {
     const inner = unaliased(args[0]?.value ?? unknown());
-    const negated = effect.negated ?? false;
     // `Not(BeNil())`
-    if (effect.claim === "matches" && inner.kind === "matcher") return { ...inner, negated: inner.negated !== negated };
-    const origin = originOfAll(args) | (member.receiver ? OUTSIDE : 0);
+    if (effect.claim === "matches" && inner.kind === "matcher") return { ...inner, negated: !inner.negated };
+    const origin = originOfAll(args);
     const returned = handOver(
       m,
       args.map((arg) => arg.value),
@@ -183,7 +182,7 @@ export const CHECK_EFFECTS: Handlers<
       kind: "matcher",
       origin: origin | (returned.length > 0 ? OUTSIDE : 0),
       claim: effect.claim,
-      negated,
+      negated: effect.negated ?? false,
       expected,
       tolerance,
     };

@@ -1,8 +1,9 @@
 import type { Effect, Mark } from "../../model/library.js";
 import type { Span } from "../../model/tree.js";
 import { handleOf, invoke } from "../invoke.js";
-import { type Frame, type Machine, newSuite, outwards, type Suite } from "../machine.js";
+import { type Frame, type Machine, outwards } from "../machine.js";
 import { unaliased } from "../origin.js";
+import { newSuite, type Suite } from "../suite.js";
 import { constantOf, type MarkUse, type Sourced, textOf, unknown, type Value } from "../values.js";
 import type { Handlers, Use } from "./apply.js";
 import { noteSkip, runParts } from "./running.js";
@@ -48,7 +49,7 @@ function isBody({ value, node }: Sourced): boolean {
 
 /** A title as the runner shows it, or as it is written if it is computed. */
 function titleOf(m: Machine, title: Sourced): string {
-  const text = (m.project.snapshot.read(title.file) ?? "").slice(title.node.start, title.node.end);
+  const text = (m.project.snapshot.read(title.file) as string).slice(title.node.start, title.node.end);
   return textOf(title.value) ?? text.replace(/^`|`$/g, "").replace(/\s+/g, " ");
 }
 

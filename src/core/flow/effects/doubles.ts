@@ -94,8 +94,7 @@ function dotted({ m, node, scope }: Use, path: string): [Value, string] {
 }
 
 function specifierOf({ args }: Use): string | undefined {
-  const [first] = args;
-  return first?.node.kind === "import" ? first.node.specifier : textOf(first?.value);
+  return textOf(args[0]?.value);
 }
 
 function mockedModule(use: Use, specifier: string, actual: Value): () => Value {
@@ -135,11 +134,7 @@ export const DOUBLE_EFFECTS: Handlers<
     const named = argument(args, effect.key);
     const [owner, key] = path ? dotted(use, path) : [unaliased(object?.value ?? unknown()), textOf(named?.value)];
     // In `setattr("a.b", value)` the replacement stands where the key would.
-    const replacement = (path && named?.name === undefined && named) || argument(args, effect.replacement);
-    const given =
-      replacement?.name === undefined || replacement.name === "new" || replacement.name === "value"
-        ? replacement
-        : undefined;
+    const given = (path && named?.name === undefined && named) || argument(args, effect.replacement);
     const target = key === undefined ? owner : readMember(m, owner, key, node, scope);
     const made = given?.value.kind === "double" ? given.value : double(key ?? "a member");
     if (effect.spy) made.real = target;

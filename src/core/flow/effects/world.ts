@@ -23,6 +23,11 @@ import { closuresAmong } from "./running.js";
 
 /** Effects that compute a value, or touch the world outside the test. */
 
+/** A method's receiver is its first operand. */
+function operandsOf({ member, args }: Use): Sourced[] {
+  return member.receiver ? [member.receiver, ...args] : args;
+}
+
 /** Runs the callbacks of `map`, `any` and the like on an element, and puts what they return in their place. */
 function withCallbacksRun(use: Use, operands: Sourced[]): Sourced[] {
   const { m } = use;
@@ -60,8 +65,8 @@ export const VALUE_EFFECTS: Handlers<
   "operator" | "store" | "constant" | "environment" | "option" | "sleep" | "fake-timers" | "network" | "spawn"
 > = {
   operator(use, { op, negated, swapped }) {
-    const { m, member, args, node, scope, file } = use;
-    const operands = withCallbacksRun(use, member.receiver ? [member.receiver, ...args] : args);
+    const { m, member, node, scope, file } = use;
+    const operands = withCallbacksRun(use, operandsOf(use));
     const holder = operands[0]?.value.capture;
     // `Vec::new()` and `dict()` make something that can be filled.
     if (operands.length === 0)
@@ -73,9 +78,8 @@ export const VALUE_EFFECTS: Handlers<
     return negated ? operation("not", [{ value, node, file }]) : value;
   },
   store(use) {
-    const { m, member, args } = use;
-    const [receiver, ...stored] = member.receiver ? [member.receiver, ...args] : args;
-    if (!receiver) return undefined;
+    const { m } = use;
+    const [receiver, ...stored] = operandsOf(use) as [Sourced, ...Sourced[]];
     const owner = unaliased(receiver.value);
     const values = stored.map((arg) => arg.value);
     if (owner.kind === "structure" && !(originOf(owner) & PRODUCTION && owner.type)) owner.items.push(...values);
@@ -125,8 +129,7 @@ export const VALUE_EFFECTS: Handlers<
       origin,
       { place: use },
     );
-    use.carries.origin = origin;
-    return member.meaning?.gives ? undefined : value;
+    return value;
   },
   spawn(use) {
     const { m, args, member, node, file } = use;
