@@ -49,6 +49,9 @@ test("every rule of the audit and the gate claims a language", () => {
 });
 
 describe.each(CASES)("%s in the %s", (id, _command, rule, run) => {
+  // The gate compares crucible's own settings even where they are the defaults.
+  const always = id === "gate-loosened" ? 1 : 0;
+
   describe.each(rule.samples)("in $language", ({ shared, bad, good }) => {
     test("fires on its bad sample", async () => {
       const { fired, examined } = await run(shared, bad);
@@ -68,14 +71,13 @@ describe.each(CASES)("%s in the %s", (id, _command, rule, run) => {
       const rest = Object.entries(shared).filter(([path]) => !(path in bad) && !accused(id).includes(path));
       const { fired, examined } = await run(Object.fromEntries(rest), {});
       expect(fired).not.toContain(id);
-      expect(examined[id]).toBeLessThan(before[id]);
+      expect(examined[id]).toBeLessThanOrEqual(Math.max(always, before[id] - 1));
     });
   });
 
   test("says that it examined nothing in an empty repository", async () => {
     const { fired, examined } = await run({}, {});
-    // The gate compares crucible's own settings even where they are the defaults.
-    expect([fired, examined[id]]).toEqual([[], id === "gate-loosened" ? 1 : 0]);
+    expect([fired, examined[id]]).toEqual([[], always]);
   });
 });
 
