@@ -14,7 +14,7 @@ declare const LAUNCHER: string | undefined;
 const BYTES_PER_THREAD = 400_000;
 const MAX_THREADS = 8;
 /** The stack is as large as the main thread's, so that a native parser gets as deep on either. */
-const LIMITS = { maxYoungGenerationSizeMb: 96, stackSizeMb: 8 };
+const LIMITS = { maxYoungGenerationSizeMb: 48, stackSizeMb: 8 };
 
 /** How many threads should share the deal, the main one included. */
 export function seatsFor(deal: Deal, asked: number | undefined): number {

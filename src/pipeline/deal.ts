@@ -43,6 +43,11 @@ export function totalWeight({ weights }: Deal): number {
   return weights.reduce((sum, weight) => sum + weight, 0);
 }
 
+/** With this much to examine, memory matters more than the time that it takes to save it. */
+export function isVast(deal: Deal): boolean {
+  return totalWeight(deal) > 32_000_000;
+}
+
 /**
  * The order in which a thread tries the files: the large ones, then all from a starting point of its own. Neighbours
  * open the same helpers and production code, so each thread parses those for its own stretch only.

@@ -14,3 +14,8 @@ const USUAL = ["--turbo-inlining", "--interrupt-budget=67584"];
 export function optimiseFrugally(frugal: boolean): void {
   if (process.versions.v8.startsWith("11.")) setFlagsFromString((frugal ? FRUGAL : USUAL).join(" "));
 }
+
+/** Left to itself, V8 lets a heap grow to four times what is alive before it collects again. */
+export function collectEarly(): void {
+  setFlagsFromString("--heap-growing-percent=25");
+}

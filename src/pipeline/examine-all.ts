@@ -3,8 +3,9 @@ import type { TestFile } from "../core/model/facts.js";
 import type { LanguageId, Snapshot } from "../core/model/snapshot.js";
 import { languageOf } from "../core/text/paths.js";
 import { descriptionOf } from "../snapshot/open.js";
+import { compacted } from "./compact.js";
 import { Crew, seatsFor } from "./crew.js";
-import { newDeal, play, RISKY_BYTES, tourOf } from "./deal.js";
+import { isVast, newDeal, play, RISKY_BYTES, tourOf } from "./deal.js";
 import type { Examiners, Settings } from "./examiner.js";
 
 export interface Bench {
@@ -38,9 +39,10 @@ export async function examineAll<Other>(
   meanwhile: () => Promise<Other>,
 ): Promise<[TestFile[], Other]> {
   const files = new Map<string, TestFile>();
-  const deliver = (file: TestFile): void => void files.set(file.path, file);
+  const keep = (file: TestFile): void => void files.set(file.path, file);
   const description = descriptionOf(snapshot);
-  const deal = newDeal(cache ? await recall(paths, examiners, deliver) : paths, description);
+  const deal = newDeal(cache ? await recall(paths, examiners, keep) : paths, description);
+  const deliver = isVast(deal) ? (file: TestFile) => keep(compacted(file)) : keep;
   const seats = description ? seatsFor(deal, threads) : 1;
   const crew =
     description && seats > 1

@@ -23,7 +23,7 @@ export interface Examiner {
 }
 
 /** The trees of production code are kept up to this many characters of source, then forgotten together. */
-const KEPT_CHARACTERS = 6_000_000;
+const KEPT_CHARACTERS = 4_000_000;
 
 export function unreadableFile(path: string, unreadable: string): TestFile {
   const language = languageOf(path) as LanguageId;

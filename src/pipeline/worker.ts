@@ -2,8 +2,8 @@ import type { MessagePort } from "node:worker_threads";
 import type { Digests } from "../cache/cache.js";
 import type { StorePlace } from "../cache/store.js";
 import { openSnapshot, type SnapshotDescription } from "../snapshot/open.js";
-import { type Deal, play, tourOf } from "./deal.js";
-import { optimiseFrugally } from "./engine.js";
+import { type Deal, isVast, play, tourOf } from "./deal.js";
+import { collectEarly, optimiseFrugally } from "./engine.js";
 import { openExaminers, type Settings } from "./examiner.js";
 
 export interface Job {
@@ -25,7 +25,10 @@ export async function work(job: Job, seat: number, port: MessagePort): Promise<v
   const source = openSnapshot(description);
   const cache = place && new (await import("../cache/cache.js")).Cache(place, source);
   const examiners = openExaminers(cache?.snapshot ?? source, settings, cache);
-  if (Atomics.add(job.started, 0, 1) === seats - 2) optimiseFrugally(true);
+  if (Atomics.add(job.started, 0, 1) === seats - 2) {
+    optimiseFrugally(true);
+    if (isVast(deal)) collectEarly();
+  }
   const send = (delivery: Delivery): void => port.postMessage(delivery);
   await play(deal, { tour: tourOf(deal, seat, seats), seat }, examiners, (file) => send(JSON.stringify(file)));
   send(cache?.digests() ?? []);
