@@ -7,6 +7,10 @@ export default defineConfig({
     // Many tests start real git, real runners or a compiler.
     testTimeout: 180_000,
     hookTimeout: 180_000,
-    coverage: { include: ["src/core/**/*.ts"], reporter: ["json-summary", "html"] },
+    coverage: {
+      // The rest is driven through the built binary, in other processes, where these counters do not reach.
+      include: ["src/core/**/*.ts"],
+      reporter: ["json-summary", "html"],
+    },
   },
 });
