@@ -1,7 +1,7 @@
 import { argument, keyword, tableOfMark } from "../flow/libraries.js";
 import { outwards } from "../flow/machine.js";
 import { contentsOf, unaliased } from "../flow/origin.js";
-import type { Run } from "../flow/run-test.js";
+import type { Run } from "../flow/phases.js";
 import type { SkipUse } from "../flow/trace.js";
 import { constantOf, type MarkUse, textOf } from "../flow/values.js";
 import { allOf, conditionsOf, holding, isAboutTheRun, negate } from "../grade/gates.js";
@@ -29,7 +29,7 @@ function stopOfMark(mark: MarkUse, at: number): Stop | undefined {
   const conditions = mark.condition ? [holding(mark.condition.sourced, mark.condition.holds)] : [];
   if (effect.mark === "skip" || effect.mark === "todo") return { form: effect.mark, at, conditions, reason };
   if (effect.mark === "xfail") {
-    const bare = !args.some((arg) => arg.name !== "reason") && !effect.strict;
+    const bare = args.every((arg) => arg.name === "reason");
     return bare ? { form: "xfail", at, conditions, reason } : undefined;
   }
   const table = tableOfMark(mark);

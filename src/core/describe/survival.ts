@@ -1,4 +1,4 @@
-import type { Run } from "../flow/run-test.js";
+import type { Run } from "../flow/phases.js";
 import type { Trace } from "../flow/trace.js";
 import { nameOf, type Sourced, textOf, type Value } from "../flow/values.js";
 import type { Settled } from "../grade/checks.js";

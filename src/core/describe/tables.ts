@@ -1,7 +1,7 @@
 import { tableOf } from "../flow/control.js";
 import { tableOfMark } from "../flow/libraries.js";
 import { outwards } from "../flow/machine.js";
-import type { Run } from "../flow/run-test.js";
+import type { Run } from "../flow/phases.js";
 import type { Structure } from "../flow/values.js";
 import type { Test } from "../model/facts.js";
 import type { Span } from "../model/tree.js";

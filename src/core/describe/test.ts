@@ -1,5 +1,5 @@
 import { outwards } from "../flow/machine.js";
-import type { Run } from "../flow/run-test.js";
+import type { Run } from "../flow/phases.js";
 import { constantOf, nameOf } from "../flow/values.js";
 import type { Settled } from "../grade/checks.js";
 import { functionOf } from "../grade/returns.js";

@@ -10,7 +10,7 @@ import { type Class, type Closure, OUTSIDE, PRODUCTION, read, unknown, type Valu
 
 const MAX_DEPTH = 4;
 
-export interface Recipient {
+interface Recipient {
   place?: Place;
   /** What the callbacks' arguments derive from. */
   source?: Value;

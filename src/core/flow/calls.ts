@@ -23,6 +23,7 @@ import {
   nameOf,
   OUTSIDE,
   PRODUCTION,
+  type Result,
   result,
   type Sourced,
   standingAt,
@@ -30,6 +31,7 @@ import {
   textOf,
   unknown,
   type Value,
+  valuesOf,
 } from "./values.js";
 
 /** Names that promise a check. They never make one; they only make code that we cannot read unknown. */
@@ -158,13 +160,11 @@ export function callValue(
     case "result": {
       // A helper that other code has wrapped, as by `promisify` or `curry`, is still that helper.
       const wrapped = callee.args.find(({ value }) => value.kind === "closure")?.value;
-      if (wrapped?.kind === "closure" && !wrapped.scope.production && m.phase !== "inspect") {
-        const value = callUnfollowed(m, standingAt(from, callee), args, node, scope);
-        const supply = (): Value => unknown(value.origin);
-        under(m, newGuard(m, "callback", value.origin), () => invoke(m, wrapped, [], place, { supply }));
-        return value;
-      }
-      break;
+      if (wrapped?.kind !== "closure" || wrapped.scope.production || m.phase === "inspect") break;
+      const value = callUnfollowed(m, standingAt(from, callee), args, node, scope);
+      const supply = (): Value => unknown(value.origin);
+      under(m, newGuard(m, "callback", value.origin), () => invoke(m, wrapped, [], place, { supply }));
+      return value;
     }
     case "read":
       if (callee.object.kind === "closure" && (callee.key === "call" || callee.key === "apply")) {
@@ -218,36 +218,45 @@ export function callUnfollowed(m: Machine, from: Sourced, args: Sourced[], node:
   const own = originOf(callee);
   const origin = own | originOfAll(args) | (own & PRODUCTION ? 0 : OUTSIDE);
   const value = result(callee, args, origin & ~LOCAL);
-  const receiver = callee.kind === "read" ? callee.object : undefined;
   const { handed } = m.trace;
   if (origin & PRODUCTION) m.trace.calls.push({ value, node, file: place.file, phase: m.phase });
   const event = textOf(args[0]?.value) !== undefined;
-  const values = args.map((arg) => arg.value);
-  if (receiver) values.push(receiver);
+  const values = valuesOf(args);
+  if (callee.kind === "read") values.push(callee.object);
   const returned = handOver(m, values, value.origin, { place, source: value, event });
   if (returned.length > 0) {
     value.returned = structure(returned);
     value.origin |= originOf(value.returned);
     taint(callee, value.origin);
   }
+  notePossibleCheck(m, from, value, place, m.trace.handed > handed, own);
+  return value;
+}
 
+/** A call that we do not follow may hold a check, if it is given the test's handle or is named like one. */
+function notePossibleCheck(
+  m: Machine,
+  from: Sourced,
+  value: Result,
+  place: Place,
+  givenHandle: boolean,
+  own: number,
+): void {
+  const callee = from.value;
   const name = nameOf(callee);
-  const givenHandle = m.trace.handed > handed;
-  const unresolved = receiver?.kind === "structure" && receiver.handle;
-  if (
-    (givenHandle && own & PRODUCTION) ||
-    (callee.foreign !== undefined && (givenHandle || unresolved || soundsLikeCheck(callee.foreign)))
-  ) {
+  const receiver = callee.kind === "read" ? callee.object : undefined;
+  const ofTheTest = givenHandle || (receiver?.kind === "structure" && receiver.handle);
+  const unreadable = callee.foreign !== undefined && (ofTheTest || soundsLikeCheck(callee.foreign));
+  if (unreadable || (givenHandle && own & PRODUCTION)) {
     noteUnknown(m, place, `${givenHandle ? "the test" : "its result"} is handed to ${writtenName(from.node) || name}`);
   } else if (receiver && own & PRODUCTION && m.thorough && /^[aA]ssert[_A-Z]/.test(name) && functionOf(m, callee)) {
     // A test kit of the repository's own: `handle.assert_finished()`.
     observe(m, { claim: "satisfies", subject: standingAt(place, value), library: "globals" }, place);
   } else if (
-    from.node !== node &&
+    from.node !== place.node &&
     soundsLikeCheck(name) &&
     (callee.foreign !== undefined || callee.kind === "read" || own & PRODUCTION)
   ) {
     m.trace.suspects.push({ ...place, ...siteOf(m, place), value, phase: m.phase });
   }
-  return value;
 }

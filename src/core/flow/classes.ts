@@ -19,6 +19,7 @@ import {
   standingAt,
   structure,
   type Value,
+  valuesOf,
 } from "./values.js";
 
 /** Functions and classes that the code defines, and instances of those classes. */
@@ -154,11 +155,7 @@ export function instantiate(m: Machine, type: Class, args: Sourced[], place: Pla
   if (type.origin & PRODUCTION) {
     m.trace.calls.push({ ...self, phase: m.phase });
     handOver(m, [instance], PRODUCTION);
-    handOver(
-      m,
-      args.map((arg) => arg.value),
-      PRODUCTION,
-    );
+    handOver(m, valuesOf(args), PRODUCTION);
   }
   return instance;
 }

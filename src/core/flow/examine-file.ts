@@ -14,7 +14,8 @@ import { runStatement } from "./control.js";
 import { invoke } from "./invoke.js";
 import { moduleScope } from "./link.js";
 import { apart, type Machine, newMachine, type Project } from "./machine.js";
-import { type Run, runTest } from "./run-test.js";
+import type { Run } from "./phases.js";
+import { runTest } from "./run-test.js";
 import type { Declared } from "./suite.js";
 import { type Closure, PRODUCTION, unknown } from "./values.js";
 

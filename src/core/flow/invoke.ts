@@ -19,6 +19,7 @@ import {
   structure,
   unknown,
   type Value,
+  valuesOf,
 } from "./values.js";
 
 /** Entering a function of the test code, with its arguments bound. */
@@ -108,7 +109,7 @@ function runDeferred(m: Machine, frame: Frame, recovery: Capture): void {
 
 function bindParameters(m: Machine, params: Tree.Parameter[], args: Sourced[], scope: Scope, entry: Entry): void {
   if (params.length === 0) return;
-  const ordered = positional(args).map((arg) => arg.value);
+  const ordered = valuesOf(positional(args));
   const spread = ordered.find((value) => value.kind === "operation" && value.op === "spread");
   if (spread) ordered.length = ordered.indexOf(spread);
   for (const [index, parameter] of params.entries()) {

@@ -200,7 +200,7 @@ function locatedMember(m: Machine, owner: Reference, key: string): Value {
   return found ?? reference(m, owner.modules, [...owner.path, key]);
 }
 
-export function moduleValue(m: Machine, id: string): Value {
+function moduleValue(m: Machine, id: string): Value {
   if (m.project.workspace.role(id) === "production") return reference(m, [id], []);
   let value = m.moduleValues.get(id);
   if (!value) {

@@ -78,7 +78,7 @@ export interface Class extends Base {
   bases: Value[];
 }
 
-export interface ModuleValue extends Base {
+interface ModuleValue extends Base {
   kind: "module";
   id: string;
 }
@@ -193,7 +193,7 @@ export interface Operation extends Base {
 }
 
 /** One of several values: a row of a table, or a variable after a branch. */
-export interface Choice extends Base {
+interface Choice extends Base {
   kind: "choice";
   options: Value[];
   /** For the value of a branch: what chose between them. */
@@ -305,6 +305,10 @@ export function result(callee: Value, args: Sourced[], origin: number): Result {
 /** A value in the place of some expression. Spreading would do, but is several times slower. */
 export function standingAt({ node, file }: Place, value: Value): Sourced {
   return { value, node, file, name: undefined };
+}
+
+export function valuesOf(parts: readonly Sourced[]): Value[] {
+  return parts.map((part) => part.value);
 }
 
 export function setMember(owner: Value, key: string, value: Value): Value {

@@ -1,15 +1,16 @@
-import { type Guard, type Machine, outwards } from "../flow/machine.js";
-import { involves, originOf, unaliased } from "../flow/origin.js";
+import { type Machine, outwards } from "../flow/machine.js";
+import { involves } from "../flow/origin.js";
 import type { Observation, Trace } from "../flow/trace.js";
 import { constantOf, PRODUCTION, type Result, type Value } from "../flow/values.js";
 import type { Strength } from "../model/facts.js";
-import { type Atom, clausesOf } from "./claims.js";
+import { type Atom, clausesOf, isSuccessGuard } from "./claims.js";
+import { isConditional } from "./conditional.js";
 import { type Grade, gradeAtom } from "./strength.js";
 import { callBehind, gradeSuccess, unitOf } from "./success.js";
 
 /** From what was observed in one test to its checks and their worth. */
 
-export interface Graded extends Grade {
+interface Graded extends Grade {
   seen: Observation;
   atom: Atom;
   conditional: boolean;
@@ -43,9 +44,7 @@ export function gradeChecks(m: Machine, trace: Trace): Settled[] {
 
 /** Whether a claim is real whatever production code returns. */
 function isPlain({ claim, negated }: Atom): boolean {
-  return claim !== "truthy" && claim !== "type" && claim !== "at-least" && claim !== "present"
-    ? true
-    : negated && claim === "truthy";
+  return claim === "truthy" ? negated : claim !== "type" && claim !== "at-least" && claim !== "present";
 }
 
 function markLost(trace: Trace): void {
@@ -61,22 +60,21 @@ function markLost(trace: Trace): void {
   }
 }
 
+/** A guard on setup that cannot fail is no loss. */
+function isMerelyAGuard(trace: Trace, seen: Observation): boolean {
+  if (seen.incidental) return true;
+  return isSuccessGuard(seen) && seen.claim !== "present" && trace.observations.some((other) => !other.lost);
+}
+
 function counts(trace: Trace, seen: Observation): boolean {
   // `satisfies` and `@ts-expect-error` are mostly about a test's input, and are its claim only if it has no other.
   if (seen.claim === "compiles" && seen.incidental)
     return !seen.helper && trace.observations.every(({ claim }) => claim === "compiles");
   if (seen.claim === "verified") return !trace.observations.some((other) => other.expectation);
-  if (
-    seen.unverified ||
-    (seen.lost &&
-      (seen.incidental ||
-        (isSuccessGuard(seen) && seen.claim !== "present" && trace.observations.some((other) => !other.lost))))
-  )
-    return false;
+  if (seen.unverified || (seen.lost && isMerelyAGuard(trace, seen))) return false;
   if (seen.phase === "body") return true;
   if (seen.lost || seen.incidental) return false;
   // A hook counts for a test only where it looks at what that test worked on.
-
   const worked = (part: Value): boolean => trace.touched.has(part);
   // A trap that a hook lays in a callback is the check of a test that has no other.
   const trap = (): boolean =>
@@ -97,32 +95,23 @@ function gradeObservation(m: Machine, trace: Trace, seen: Observation, curious: 
   });
 }
 
+function isTrueLiteral({ subject, claim, negated }: Atom): boolean {
+  return subject.node.kind === "literal" && claim === "truthy" && Boolean(constantOf(subject.value)) !== negated;
+}
+
+function areOpposite(one: Atom, other: Atom): boolean {
+  const alike = one.claim === other.claim && one.subject.value === other.subject.value && !one.expected;
+  return alike && one.negated !== other.negated;
+}
+
 /** `a or b` is as weak as its weakest side, except that a side about the test's own data only picks the case. */
 function eitherOf(sides: Graded[]): Graded {
   const whole = sides.filter(({ atom }) => !atom.joint);
-  const always = whole.find(
-    ({ atom }) =>
-      atom.subject.node.kind === "literal" &&
-      atom.claim === "truthy" &&
-      Boolean(constantOf(atom.subject.value)) !== atom.negated,
-  );
+  const always = whole.find(({ atom }) => isTrueLiteral(atom));
+  // A side that is lost is inert already.
   if (always)
-    return {
-      ...always,
-      strength: always.seen.lost ? "inert" : "tautology",
-      why: always.seen.lost ?? "makes the whole condition true",
-    };
-  const opposed = whole.find(({ atom }, index) =>
-    whole
-      .slice(0, index)
-      .some(
-        ({ atom: other }) =>
-          other.claim === atom.claim &&
-          other.subject.value === atom.subject.value &&
-          !other.expected &&
-          other.negated !== atom.negated,
-      ),
-  );
+    return always.seen.lost ? always : { ...always, strength: "tautology", why: "makes the whole condition true" };
+  const opposed = whole.find(({ atom }, index) => whole.slice(0, index).some((side) => areOpposite(side.atom, atom)));
   if (opposed && !opposed.seen.lost) return { ...opposed, strength: "tautology", why: "is allowed to go either way" };
   const about = sides.filter(({ atom }) => atom.origin & PRODUCTION);
   const [weakest] = (about.length > 0 ? about : sides).toSorted(
@@ -157,77 +146,41 @@ function settleSuccess(m: Machine, trace: Trace, graded: Graded[]): Settled[] {
   });
 }
 
+/** Production code has no part in it. */
+function isIdle({ strength }: Settled): boolean {
+  return strength === "tautology" || strength === "mocked";
+}
+
 /** A constant check may only mark that a place was reached, and a helper's check on its own arguments is no verdict. */
-function withoutMarkers<Check extends Graded>(trace: Trace, checks: Check[]): Check[] {
-  const idle = (check: Check): boolean => check.strength === "tautology" || check.strength === "mocked";
+function withoutMarkers(trace: Trace, checks: Settled[]): Settled[] {
   if (checks.every(({ strength, seen }) => strength === "real" && !seen.reached)) return checks;
-  const live = checks.some((check) => !idle(check) && check.strength !== "inert");
+  const live = checks.some((check) => !isIdle(check) && check.strength !== "inert");
+  const stated = checks.filter(({ seen }) => !seen.reached);
+  const saysMore = stated.some((check) => !isIdle(check) && (trace.planned || check.strength === "real"));
   return checks.flatMap((check) => {
-    const { seen } = check;
-    if (
-      seen.reached &&
-      checks.some((other) => !other.seen.reached && !idle(other) && (trace.planned || other.strength === "real"))
-    )
-      return [];
-    if (!idle(check) && !(check.strength === "inert" && live && (seen.helper || trace.planned))) return [check];
-    const guards = outwards(seen.guard);
-    const called = guards.some((guard) => guard.kind === "callback" && guard.origin & PRODUCTION);
-    const chosen = guards.some((guard) => guard.origin & PRODUCTION && guard.condition);
-    const alone =
-      !chosen && !guards.some((guard) => guard.event) && checks.filter((other) => !other.seen.reached).length === 1;
-    if (trace.planned && called && alone) return [{ ...check, strength: "ran", why: "only marks that a callback ran" }];
-    if (trace.planned && (called || chosen)) return [{ ...check, strength: "real", why: undefined }];
-    // Beside a real check, a literal read back is a look at the setup.
-    if (live && /literal|just made/.test(check.why as string)) return [];
-    if (live && (seen.helper || seen.byFailure || guards.length > 0 || check.strength === "mocked" || trace.planned))
-      return [];
-    return [check];
+    const { seen, strength } = check;
+    if (seen.reached && saysMore) return [];
+    const excusable = strength === "inert" && live && (seen.helper || trace.planned);
+    if (!isIdle(check) && !excusable) return [check];
+    const marker = trace.planned && asPlannedMarker(check, stated.length === 1);
+    if (marker) return [marker];
+    return live && (trace.planned || isBeside(check)) ? [] : [check];
   });
 }
 
-/** Whether a guard lets a wrong result choose a path on which nothing is checked. */
-function isOpen(trace: Trace, guard: Guard, seen: Observation): boolean {
-  const condition = guard.condition && unaliased(guard.condition.value);
-  // A helper's branches pick the kind of comparison, and a mismatch that is looked for and then asserted on is one check.
-  const restated =
-    guard.holds &&
-    condition?.kind === "operation" &&
-    condition.op === "!=" &&
-    seen.claim === "equals" &&
-    constantOf(condition.operands[1]?.value) !== null;
-  if (seen.helper || guard.alwaysFails || restated) return false;
-  if (!condition || !guard.other || guard.other.closed || !(originOf(condition, true) & PRODUCTION)) return false;
-  if (guard.kind === "handler") return true;
-  // A condition on something else than what is checked, such as the driver or the platform, only picks the case.
-  const calls = new Set<Value>();
-  involves(seen.subject.value, (part) => part.kind === "result" && !calls.add(part));
-  const inBody = (part: Value): boolean => trace.calls.some((call) => call.value === part && call.phase === "body");
-  // A condition on what the unit is then given is about the input.
-  const made = trace.calls
-    .slice(guard.callsBefore)
-    .some(({ value }) => calls.has(value) && value.kind === "result" && value.callee.kind === "reference");
-  const inLoop = outwards(guard).some(
-    (outer) => (outer.kind === "loop" && outer.origin & PRODUCTION) || outer.kind === "callback",
-  );
-  const decides = (part: Value): boolean => calls.has(part) && inBody(part);
-  const earlier = trace.observations.slice(0, trace.observations.indexOf(seen));
-  const ruledOut = (other: Observation): boolean =>
-    !other.incidental &&
-    other.guard === guard.parent &&
-    (isSuccessGuard(other)
-      ? clausesOf(other)
-          .flat()
-          .some((atom) => involves(condition, (part) => part === unaliased(atom.subject.value)))
-      : involves(other.subject.value, decides));
-  return !inLoop && !made && involves(condition, decides) && !earlier.some(ruledOut);
+/** Under a plan, any check shows that production code took the test to the place where it stands. */
+function asPlannedMarker(check: Settled, alone: boolean): Settled | undefined {
+  const guards = outwards(check.seen.guard);
+  const called = guards.some((guard) => guard.kind === "callback" && guard.origin & PRODUCTION);
+  const chosen = guards.some((guard) => guard.origin & PRODUCTION && guard.condition);
+  if (!called && !chosen) return undefined;
+  return alone && !chosen && !guards.some((guard) => guard.event)
+    ? { ...check, strength: "ran", why: "only marks that a callback ran" }
+    : { ...check, strength: "real", why: undefined };
 }
 
-function isSuccessGuard(seen: Observation): boolean {
-  return clausesOf(seen)
-    .flat()
-    .every(({ claim, negated }) => (claim === "succeeds" && !negated) || (claim === "present" && negated));
-}
-
-function isConditional(trace: Trace, seen: Observation): boolean {
-  return !trace.planned && !trace.waits && outwards(seen.guard).some((guard) => isOpen(trace, guard, seen));
+/** Whether an idle check, next to a live one, is a look at the setup or a marker, and not a claim gone wrong. */
+function isBeside({ seen, strength, why }: Settled): boolean {
+  const onItsOwn = !seen.helper && !seen.byFailure && !seen.guard;
+  return !onItsOwn || strength === "mocked" || /literal|just made/.test(why as string);
 }

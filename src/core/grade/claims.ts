@@ -18,7 +18,7 @@ export interface Atom {
 }
 
 /** All of these must hold. An inner list holds when any one of its members does. */
-export type Clauses = Atom[][];
+type Clauses = Atom[][];
 
 const OF_OPERATOR: Partial<Record<OperatorName, Claim>> = {
   "==": "equals",
@@ -155,4 +155,11 @@ function truth(atom: Atom): Clauses {
   const origin = op === "variant" || op === "instance-of" ? originOf(left.value, true) : atom.origin;
   const expected = op === "has-member" ? undefined : right;
   return normalised({ claim, negated: negated !== (op === "!="), subject: left, expected, origin });
+}
+
+/** Whether it says only that there was no error. */
+export function isSuccessGuard(seen: Observation): boolean {
+  return clausesOf(seen)
+    .flat()
+    .every(({ claim, negated }) => (claim === "succeeds" && !negated) || (claim === "present" && negated));
 }

@@ -1,25 +1,14 @@
-import { pinsNothing } from "../flow/effects/doubles.js";
 import { define } from "../flow/link.js";
 import { type Machine, outwards } from "../flow/machine.js";
-import { involves, originOf, rootOf, unaliased } from "../flow/origin.js";
+import { involves, originOf, unaliased } from "../flow/origin.js";
 import type { Observation, Trace } from "../flow/trace.js";
-import {
-  constantOf,
-  DOUBLE,
-  LOCAL,
-  nameOf,
-  OUTSIDE,
-  PRODUCTION,
-  type Sourced,
-  textOf,
-  type Value,
-} from "../flow/values.js";
+import { constantOf, nameOf, PRODUCTION, type Sourced, textOf, type Value } from "../flow/values.js";
 import type { Strength } from "../model/facts.js";
-import type { Node } from "../model/tree.js";
 import type { Atom } from "./claims.js";
 import { byConstruction } from "./construction.js";
+import { gradeCall, isCallRecord, ofDouble } from "./doubles.js";
 import { shapeOf } from "./returns.js";
-import { isBuilderName, isErrorName, isLookupName, isStatusName, isThingName, wordsOf } from "./wording.js";
+import { isBuilderName, isErrorName, isLookupName, isStatusName, isThingName } from "./wording.js";
 
 export interface Grade {
   /** `success` is settled later, by whether it is about the unit under test or about setup. */
@@ -66,69 +55,6 @@ function likeliest(value: Value): Value {
     !inner.condition &&
     inner.options.every(({ kind }) => kind === "result" || kind === "reference");
   return plain ? (inner.options.at(-1) as Value) : inner;
-}
-
-/** A double's record of its calls, or the flag or counter that a hand-written one keeps. */
-function isCallRecord(trace: Trace, value: Value, node: Node): boolean {
-  if (value.kind === "calls") return !value.withArguments;
-  const isMock = (name: string): boolean => /mock|spy/i.test(name);
-  return (
-    node.kind === "member" &&
-    /\bcalled$/.test(wordsOf(String(node.key))) &&
-    (trace.doubles.some((use) => isMock(use.name) && !use.double) ||
-      involves(value, (part) => part.kind === "class" && isMock(part.node.name)))
-  );
-}
-
-/** `bank.debit` is a collaborator's method, where `options.onDone` is a callback. */
-function isMethodOfCollaborator(node: Node): boolean {
-  return (
-    node.kind === "member" &&
-    !/^(on[A-Z_]|mock$|call)|callback|handler|listener|hook|^(cb|fn|next)$/i.test(String(node.key))
-  );
-}
-
-function gradeCall({ trace, seen }: Grading, atom: Atom): Grade {
-  const subject = unaliased(atom.subject.value);
-  const target = subject.kind === "calls" ? subject.double : subject;
-  if (target.kind === "double" && target.calledByTest === trace.calls.length && !target.handed) {
-    return { strength: "mocked", why: "is a double that only the test itself calls" };
-  }
-  if (seen.expectation && trace.calls.length === 0)
-    return { strength: "mocked", why: "is a double that only the test itself calls" };
-  const count = atom.expected && constantOf(atom.expected.value);
-  const never =
-    atom.negated !== (atom.claim === "empty") || (atom.claim !== "greater" && (count === 0 || count === false));
-  const pinned =
-    atom.claim === "called-with" &&
-    (seen.args?.some((arg) => !pinsNothing(arg.value)) || (seen.args?.length === 0 && !seen.expectation));
-  const callback =
-    target.kind === "double" &&
-    target.handed &&
-    !target.parent &&
-    !isMethodOfCollaborator(atom.subject.node) &&
-    !trace.doubles.some((use) => use.double === target);
-  // One that we lost track of went through production code, as a callback does.
-  const lost =
-    target.kind === "read" &&
-    subject.kind !== "calls" &&
-    atom.claim === "called" &&
-    target.object.kind !== "structure" &&
-    !rootOf(target);
-  const exact = typeof count === "number" && count > 1;
-  return never || pinned || callback || lost || exact
-    ? REAL
-    : { strength: "called", why: "is only checked to have been called" };
-}
-
-function ofDouble({ trace, seen }: Grading, { subject, origin }: Atom): Grade | undefined {
-  if (origin & (PRODUCTION | OUTSIDE) || !(origin & (DOUBLE | LOCAL))) return undefined;
-  // Production code can set a double's members, and change whatever a helper's result shares with it.
-  const value = unaliased(subject.value);
-  const direct = involves(value, (part) => part.kind === "result" && part.callee.kind === "double");
-  if (seen.after > 0 && !direct && (origin & DOUBLE || trace.exposed || trace.defined.length > 0)) return REAL;
-  const why = origin & DOUBLE ? "comes from a double" : "comes from code written in the test file";
-  return { strength: "mocked", why };
 }
 
 function byClaim(grading: Grading, atom: Atom, subject: Value): Grade {

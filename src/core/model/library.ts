@@ -118,7 +118,7 @@ export type Effect =
    */
   | { is: "declare"; what: "test" | "suite" | "before" | "after"; context?: string; mark?: Mark; runner?: string }
   /** Adds a mark to the chain, for a later `declare` or for use as a decorator. `names` is pytest's argnames. */
-  | { is: "mark"; mark: Mark; reason?: Argument; table?: Argument; names?: Argument; strict?: boolean }
+  | { is: "mark"; mark: Mark; reason?: Argument; table?: Argument; names?: Argument }
   /** Runs the functions it is given as part of the test: `t.Run`, `waitFor`; or `later`, as cleanup. */
   | { is: "run"; context?: string; later?: boolean; polls?: boolean }
   /** Runs tests that are judged on their own: `suite.Run`, `RunSpecs`. The caller lacks no check. */

@@ -119,13 +119,35 @@ describe("success", () => {
   ]);
 });
 
+describe("checks that a wrong result gets round", () => {
+  verdicts("js", [
+    [
+      "a result that a callback helped to make",
+      "conditional-assertion",
+      "const ride = quote((km) => km); if (ride) expect(ride.cents).toBe(290);",
+    ],
+  ]);
+  verdicts("rs", [
+    [
+      "an unwrap whose panic is dropped was never a check",
+      "no-assertion",
+      "let _ = std::panic::catch_unwind(|| { save(1).unwrap(); });",
+    ],
+  ]);
+});
+
 describe("checks that are true by construction", () => {
   verdicts("js", [
+    [
+      "a planned constant that every path reaches",
+      "tautology",
+      "expect.assertions(1); fare(1); expect(true).toBe(true);",
+    ],
     ["a null that is falsy", "tautology", "const ride = null; expect(ride).toBeFalsy();"],
     [
       "a variable that a function we never saw called may set",
       "real",
-      "let cents = 0; const set = () => {}; fare(1); expect(cents).toBe(0);",
+      'let cents = 0; const add = () => { cents += fare(0); }; fare(1); eval("add()"); expect(cents).toBe(0);',
     ],
     [
       "an object that is read back and compared with its twin",

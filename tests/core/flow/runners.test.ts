@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { audit } from "../../support/audit.js";
-import { factsOf, goFiles, jsFiles, lastTestOf, pyFiles, verdictIn, verdicts } from "./support.js";
+import { factsOf, goFiles, jsFiles, lastTestOf, pyFiles, rustFiles, verdictIn, verdicts } from "./support.js";
 
 const PINNED = "expect(fare(1)).toBe(290);";
 const BODY = `() => { ${PINNED} }`;
@@ -33,8 +33,8 @@ describe("declaring", () => {
     ["a hook with no body", `beforeEach(); it("a", ${BODY});`, { a: "real" }],
     ["a library's function as a hook", `beforeEach(jest.useFakeTimers); it("a", ${BODY});`, { a: "real" }],
     [
-      "an option that is set afterwards",
-      `const options = {}; options.skip = true; it("a", options, ${BODY});`,
+      "an option that is set under a condition",
+      `const options = {}; if (process.platform === "win32") options.skip = true; it("a", options, ${BODY});`,
       { a: "real" },
     ],
     ["a skipped test with no body", 'it.skip("a");', { a: "skipped-test" }],
@@ -131,14 +131,12 @@ describe("decorators and hooks", () => {
       { top: "def setup_function():\n    try:\n        assert fare(1) == 290\n    except Exception:\n        pass" },
     ],
   ]);
-  verdicts("rs", [
-    [
-      "a parameter that is a pattern",
-      "real",
-      "assert_eq!(fare(km), cents);",
-      { name: "subject((km, cents): (u32, u32)) { assert_eq!(fare(km), cents); }\nfn unused" },
-    ],
-  ]);
+
+  test("a parameter that is a pattern", async () => {
+    const text =
+      "use rstest::rstest;\n#[rstest]\n#[case((1, 290))]\nfn subject(#[case] (km, cents): (u32, u32)) { assert_eq!(fare(km), cents); }";
+    expect(await verdictIn(rustFiles(text))).toBe("real");
+  });
 });
 
 describe("skipping", () => {

@@ -15,6 +15,7 @@ import {
   standingAt,
   unknown,
   type Value,
+  valuesOf,
 } from "../values.js";
 import type { Handlers, Use } from "./apply.js";
 
@@ -69,12 +70,7 @@ function check(use: Use, effect: CheckEffect): undefined {
   if (throws && !written) use.carries.manages = { expected: true };
   if (throws && written && written.value.kind !== "closure" && claim === effect.claim) callGiven(use, written);
   const others = args.filter((arg) => arg !== written && arg.value.kind === "closure").map((arg) => arg.value);
-  handOver(
-    m,
-    args.filter(isHandle).map((arg) => arg.value),
-    OUTSIDE,
-    { place: use },
-  );
+  handOver(m, valuesOf(args.filter(isHandle)), OUTSIDE, { place: use });
   const verdicts = handOver(m, others, originOf(subject.value), { place: use, kind: "inline" });
   if (claim === "verified") for (const seen of m.trace.observations) seen.unverified = false;
   const tolerance = argument(args, effect.tolerance);
@@ -171,12 +167,7 @@ export const CHECK_EFFECTS: Handlers<
     // `Not(BeNil())`
     if (effect.claim === "matches" && inner.kind === "matcher") return { ...inner, negated: !inner.negated };
     const origin = originOfAll(args);
-    const returned = handOver(
-      m,
-      args.map((arg) => arg.value),
-      OUTSIDE,
-      { kind: "callback" },
-    );
+    const returned = handOver(m, valuesOf(args), OUTSIDE, { kind: "callback" });
     const [expected, tolerance] = [argument(args, effect.expected), argument(args, effect.tolerance)];
     return {
       kind: "matcher",

@@ -102,17 +102,15 @@ function declareSuite(
   m.suite = outer;
 }
 
+function titleAmong([first, ...others]: Sourced[]): Sourced | undefined {
+  if (!first || first.value.kind === "structure") return undefined;
+  const isFunction = others.length > 0 ? first.node.kind === "function" : first.value.kind === "closure";
+  return isFunction ? undefined : first;
+}
+
 function declare(use: Use, effect: Declare): undefined {
   const { m, args } = use;
-  const title =
-    effect.what === "test" || effect.what === "suite"
-      ? args.find(
-          (arg, index) =>
-            index === 0 &&
-            arg.value.kind !== "structure" &&
-            (args.length > 1 ? arg.node.kind !== "function" : arg.value.kind !== "closure"),
-        )
-      : undefined;
+  const title = effect.what === "test" || effect.what === "suite" ? titleAmong(args) : undefined;
   const options = args.map((arg) => unaliased(arg.value)).find((value) => value.kind === "structure");
   const rest = args.filter((arg) => arg !== title);
   const body =

@@ -26,6 +26,7 @@ import {
   textOf,
   unknown,
   type Value,
+  valuesOf,
 } from "../values.js";
 import type { Handlers, Use } from "./apply.js";
 
@@ -47,7 +48,7 @@ export function callDouble(m: Machine, callee: Double, args: Sourced[], node: No
   if (!computed)
     handOver(
       m,
-      args.map((arg) => arg.value).filter((value) => value.kind === "closure"),
+      valuesOf(args).filter((value) => value.kind === "closure"),
       OUTSIDE,
     );
   if (given && (given.kind === "double" || contentsOf(given).some((part) => part.kind === "double"))) return given;
@@ -178,12 +179,7 @@ export const DOUBLE_EFFECTS: Handlers<
     const target = use.chain.subject && unaliased(use.chain.subject.value);
     const given = use.args[0]?.value;
     if (target?.kind !== "double") {
-      handOver(
-        use.m,
-        use.args.map((arg) => arg.value),
-        PRODUCTION,
-        { place: use },
-      );
+      handOver(use.m, valuesOf(use.args), PRODUCTION, { place: use });
       return undefined;
     }
     if (use.member.meaning?.read) return target.answer ?? answerOf(target);
@@ -215,12 +211,7 @@ export const DOUBLE_EFFECTS: Handlers<
         use,
       );
     if (pins !== undefined) seen.args?.push(...args.slice(pins));
-    handOver(
-      m,
-      args.map((arg) => arg.value),
-      PRODUCTION,
-      { place: use },
-    );
+    handOver(m, valuesOf(args), PRODUCTION, { place: use });
     // `.times(0)` and `.never()` say that the call must not happen.
     if (/^never$/i.test(member.name) || (/^times$/i.test(member.name) && constantOf(args[0]?.value) === 0))
       seen.negated = true;

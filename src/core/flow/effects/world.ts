@@ -17,6 +17,7 @@ import {
   textOf,
   unknown,
   type Value,
+  valuesOf,
 } from "../values.js";
 import type { Handlers, Use } from "./apply.js";
 import { closuresAmong } from "./running.js";
@@ -81,7 +82,7 @@ export const VALUE_EFFECTS: Handlers<
     const { m } = use;
     const [receiver, ...stored] = operandsOf(use) as [Sourced, ...Sourced[]];
     const owner = unaliased(receiver.value);
-    const values = stored.map((arg) => arg.value);
+    const values = valuesOf(stored);
     if (owner.kind === "structure" && !(originOf(owner) & PRODUCTION && owner.type)) owner.items.push(...values);
     else handOver(m, values, originOf(owner) | OUTSIDE, { place: use });
     const value = unknown(originOf(receiver.value) | originOfAll(stored));
@@ -123,12 +124,7 @@ export const VALUE_EFFECTS: Handlers<
     const origin = OUTSIDE | member.origin | originOfAll(args) | (m.trace.calls.length > 0 ? PRODUCTION : 0);
     const value = unknown(origin);
     if (member.origin & PRODUCTION) m.trace.calls.push({ node: use.node, file: use.file, value, phase: m.phase });
-    handOver(
-      m,
-      args.map((arg) => arg.value),
-      origin,
-      { place: use },
-    );
+    handOver(m, valuesOf(args), origin, { place: use });
     return value;
   },
   spawn(use) {
@@ -136,12 +132,7 @@ export const VALUE_EFFECTS: Handlers<
     const value = result(member, args, PRODUCTION | OUTSIDE);
     m.trace.calls.push({ node, file, value, phase: m.phase });
     m.trace.spawns = true;
-    handOver(
-      m,
-      args.map((arg) => arg.value),
-      value.origin,
-      { place: use },
-    );
+    handOver(m, valuesOf(args), value.origin, { place: use });
     use.carries.origin = value.origin;
     return member.meaning?.gives ? undefined : value;
   },

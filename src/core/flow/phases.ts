@@ -1,0 +1,56 @@
+import type * as Tree from "../model/tree.js";
+import { discard, isVerdict } from "./discard.js";
+import type { Machine, Place } from "./machine.js";
+import { observe } from "./record.js";
+import type { Declared } from "./suite.js";
+import type { Trace } from "./trace.js";
+import { type MarkUse, PRODUCTION, type Sourced, standingAt, unknown } from "./values.js";
+
+/** What every runner does with a test, however it was declared. */
+
+export interface Run {
+  test: Declared;
+  trace: Trace;
+  /** Its own and those of its suites. */
+  marks: MarkUse[];
+}
+
+function runCleanups(m: Machine): void {
+  for (let cleanup = m.trace.cleanups.pop(); cleanup; cleanup = m.trace.cleanups.pop()) cleanup();
+}
+
+export function inPhases(m: Machine, before: () => void, body: () => void, after: () => void): void {
+  before();
+  const setUp = m.trace.cleanups.splice(0);
+  m.phase = "body";
+  body();
+  runCleanups(m);
+  m.phase = "teardown";
+  m.trace.cleanups = setUp;
+  runCleanups(m);
+  after();
+}
+
+/** A runner ignores what a test returns, unless the test is declared to answer true or false. */
+export function returnJudge(m: Machine, body: Tree.FunctionNode): (returned: Sourced) => void {
+  return (returned) => {
+    const { returns } = body;
+    if (
+      returns?.shape === "boolean" ||
+      (body.params.length > 0 && !m.trace.test?.declaration && isVerdict(returned.value))
+    )
+      observe(m, { claim: "truthy", subject: returned, library: "globals" }, returned);
+    else if (returns?.fallible)
+      observe(m, { claim: "succeeds", subject: returned, library: "globals", incidental: true }, returned);
+    else if (isVerdict(returned.value) || returned.value.foreign !== undefined || returned.value.kind === "library") {
+      returned.value.pending = undefined;
+      discard(m, returned);
+    }
+  };
+}
+
+/** A test that is marked as one that must fail checks that it does. */
+export function noteMustFail(m: Machine, marks: MarkUse[], place: Place): void {
+  if (!marks.some((mark) => mark.effect.mark === "must-fail")) return;
+  observe(m, { claim: "throws", subject: standingAt(place, unknown(PRODUCTION)), library: "globals" }, place);
+}

@@ -1,0 +1,74 @@
+import { pinsNothing } from "../flow/effects/doubles.js";
+import { involves, rootOf, unaliased } from "../flow/origin.js";
+import type { Trace } from "../flow/trace.js";
+import { constantOf, DOUBLE, LOCAL, OUTSIDE, PRODUCTION, type Value } from "../flow/values.js";
+import type { Node } from "../model/tree.js";
+import type { Atom } from "./claims.js";
+import type { Grade, Grading } from "./strength.js";
+import { wordsOf } from "./wording.js";
+
+/** Checks on doubles: on how they were called, and on what they gave. */
+
+const REAL: Grade = { strength: "real" };
+
+/** A double's record of its calls, or the flag or counter that a hand-written one keeps. */
+export function isCallRecord(trace: Trace, value: Value, node: Node): boolean {
+  if (value.kind === "calls") return !value.withArguments;
+  const isMock = (name: string): boolean => /mock|spy/i.test(name);
+  return (
+    node.kind === "member" &&
+    /\bcalled$/.test(wordsOf(String(node.key))) &&
+    (trace.doubles.some((use) => isMock(use.name) && !use.double) ||
+      involves(value, (part) => part.kind === "class" && isMock(part.node.name)))
+  );
+}
+
+/** `bank.debit` is a collaborator's method, where `options.onDone` is a callback. */
+function isMethodOfCollaborator(node: Node): boolean {
+  return (
+    node.kind === "member" &&
+    !/^(on[A-Z_]|mock$|call)|callback|handler|listener|hook|^(cb|fn|next)$/i.test(String(node.key))
+  );
+}
+
+export function gradeCall({ trace, seen }: Grading, atom: Atom): Grade {
+  const subject = unaliased(atom.subject.value);
+  const target = subject.kind === "calls" ? subject.double : subject;
+  const calledByTest = target.kind === "double" && target.calledByTest === trace.calls.length && !target.handed;
+  if (calledByTest || (seen.expectation && trace.calls.length === 0)) {
+    return { strength: "mocked", why: "is a double that only the test itself calls" };
+  }
+  const count = atom.expected && constantOf(atom.expected.value);
+  const never =
+    atom.negated !== (atom.claim === "empty") || (atom.claim !== "greater" && (count === 0 || count === false));
+  const pinned =
+    atom.claim === "called-with" &&
+    (seen.args?.some((arg) => !pinsNothing(arg.value)) || (seen.args?.length === 0 && !seen.expectation));
+  const callback =
+    target.kind === "double" &&
+    target.handed &&
+    !target.parent &&
+    !isMethodOfCollaborator(atom.subject.node) &&
+    !trace.doubles.some((use) => use.double === target);
+  // One that we lost track of went through production code, as a callback does.
+  const lost =
+    target.kind === "read" &&
+    subject.kind !== "calls" &&
+    atom.claim === "called" &&
+    target.object.kind !== "structure" &&
+    !rootOf(target);
+  const exact = typeof count === "number" && count > 1;
+  return never || pinned || callback || lost || exact
+    ? REAL
+    : { strength: "called", why: "is only checked to have been called" };
+}
+
+export function ofDouble({ trace, seen }: Grading, { subject, origin }: Atom): Grade | undefined {
+  if (origin & (PRODUCTION | OUTSIDE) || !(origin & (DOUBLE | LOCAL))) return undefined;
+  // Production code can set a double's members, and change whatever a helper's result shares with it.
+  const value = unaliased(subject.value);
+  const direct = involves(value, (part) => part.kind === "result" && part.callee.kind === "double");
+  if (seen.after > 0 && !direct && (origin & DOUBLE || trace.exposed || trace.defined.length > 0)) return REAL;
+  const why = origin & DOUBLE ? "comes from a double" : "comes from code written in the test file";
+  return { strength: "mocked", why };
+}
