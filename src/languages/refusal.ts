@@ -6,7 +6,7 @@ export class Refusal extends Error {}
 export const TOO_DEEP = `it is nested more than ${MAX_NESTING} levels deep`;
 
 /** Links of a chain, such as `a + b + c`, `a.b().c()` or `else if`, count for this share of a level of nesting. */
-export const CHAIN_LINK = 0.25;
+export const CHAIN_LINK = 0.4;
 
 /** Gives what `read` gives, or what `refused` makes of the reason why the source is past a limit. */
 export function unlessRefused<Result>(read: () => Result, refused: (why: string) => Result): Result {

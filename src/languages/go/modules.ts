@@ -24,7 +24,7 @@ export interface GoModules {
   folderOf(importPath: string, from: string): string | undefined;
 }
 
-const MODULE = /^\s*module\s*\(?\s*"?([^\s")]+)/m;
+const MODULE = /^[ \t]*module\s*\(?\s*"?([^\s")]+)/m;
 const LOCAL_REPLACEMENT = /^[ \t]*(?:replace[ \t]+)?"?([^\s"]+)"?(?:[ \t]+v\S+)?[ \t]*=>[ \t]*"?(\.[^\s"]*)/gm;
 
 /** Reads every go.mod and go.work of a snapshot. */

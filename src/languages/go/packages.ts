@@ -1,6 +1,7 @@
 import type { Snapshot } from "../../core/model/snapshot.js";
 import { lazy, memoize } from "../../core/text/memo.js";
 import { baseName, directoryOf, isForeign, isSampleInput } from "../../core/text/paths.js";
+import { addTo, groupBy } from "../groups.js";
 import { isBuiltByDefault, isPlatformFile, readBuildConstraint } from "./constraints.js";
 import { type Outline, outlineOf } from "./outline.js";
 
@@ -23,15 +24,9 @@ function rankAmongTwins(file: string, text: string): number {
 /** A method is also listed as `.method`. */
 type NameIndex = Map<string, string[]>;
 
-function add(index: NameIndex, name: string, file: string): void {
-  const holders = index.get(name);
-  if (!holders) index.set(name, [file]);
-  else if (holders.at(-1) !== file) holders.push(file);
-}
-
 /** What the folders hold and declare, found without parsing. */
 export class Packages {
-  readonly #folders = new Map<string, string[]>();
+  readonly #folders: Map<string, string[]>;
   readonly text: (file: string) => string;
   readonly outline = memoize((file): Outline => outlineOf(this.text(file)));
   readonly #productionNames = memoize((folder) =>
@@ -41,12 +36,8 @@ export class Packages {
 
   constructor(snapshot: Snapshot) {
     this.text = (file) => snapshot.read(file) ?? "";
-    for (const path of snapshot.paths) {
-      if (!path.endsWith(".go") || isHidden(path)) continue;
-      const files = this.#folders.get(directoryOf(path));
-      if (files) files.push(path);
-      else this.#folders.set(directoryOf(path), [path]);
-    }
+    const files = snapshot.paths.filter((path) => path.endsWith(".go") && !isHidden(path));
+    this.#folders = groupBy(files, directoryOf);
   }
 
   filesIn(folder: string): string[] {
@@ -78,7 +69,7 @@ export class Packages {
     const index: NameIndex = new Map();
     for (const file of this.allFiles()) {
       if (isTestFile(file) || isForeign(file) || isSampleInput(file)) continue;
-      for (const [, name = ""] of this.text(file).matchAll(/^func \([^()\n]*\) (\w+)\(/gm)) add(index, name, file);
+      for (const [, name = ""] of this.text(file).matchAll(/^func \([^()\n]*\) (\w+)\(/gm)) addTo(index, name, file);
     }
     return index;
   });
@@ -100,8 +91,8 @@ export class Packages {
     const ranks = new Map(files.map((file) => [file, rankAmongTwins(file, this.text(file))]));
     for (const file of files.toSorted((a, b) => (ranks.get(a) as number) - (ranks.get(b) as number))) {
       for (const name of this.outline(file).names) {
-        add(index, name, file);
-        if (name.includes(".")) add(index, name.slice(name.indexOf(".")), file);
+        addTo(index, name, file);
+        if (name.includes(".")) addTo(index, name.slice(name.indexOf(".")), file);
       }
     }
     return index;

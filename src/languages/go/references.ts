@@ -18,17 +18,19 @@ export class References {
     this.#packages = packages;
   }
 
-  readonly #inFolder = memoize((folder): Set<string> => {
+  readonly #inFile = memoize((file): Set<string> => {
     const names = new Set<string>();
-    for (const file of this.#packages.filesIn(folder).filter(isTestFile)) {
-      for (const [, name] of this.#packages.code(file).matchAll(MENTION)) if (name) names.add(name);
-    }
+    for (const [, name] of this.#packages.code(file).matchAll(MENTION)) if (name) names.add(name);
     return names;
   });
 
   /** By the test files beside `file`, which are all that can see what a test file declares. */
   isMentionedBeside(file: string, name: string): boolean {
-    return this.#inFolder(directoryOf(file)).has(name);
+    const beside = this.#packages.filesIn(directoryOf(file)).filter(isTestFile);
+    // Most names that are mentioned at all are so in their own file.
+    return (
+      (beside.includes(file) && this.#inFile(file).has(name)) || beside.some((other) => this.#inFile(other).has(name))
+    );
   }
 
   readonly #testNames = lazy((): Set<string> => {

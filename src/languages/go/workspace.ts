@@ -3,7 +3,7 @@ import type { Snapshot } from "../../core/model/snapshot.js";
 import type { Module } from "../../core/model/tree.js";
 import type { Declaration, FileCollection, Resolution, Role, Workspace } from "../../core/model/workspace.js";
 import { memoize } from "../../core/text/memo.js";
-import { baseName, directoryOf, isForeign, isSampleInput } from "../../core/text/paths.js";
+import { baseName, directoryOf, isForeign, isSampleInput, joinPath } from "../../core/text/paths.js";
 import { collectionOf, isMisnamed } from "./collection.js";
 import { isPlatformFile, readBuildConstraint } from "./constraints.js";
 import { declarationsOf } from "./declarations.js";
@@ -72,7 +72,15 @@ export class GoWorkspace implements Workspace {
     return (folder !== undefined && this.#packages.nameOf(folder)) || conventionalName(specifier);
   }
 
+  readonly #foldersFrom = memoize((folder) =>
+    memoize((specifier) => this.#findFolder(specifier, joinPath(folder, "file"))),
+  );
+
   #folderOf(specifier: string, from: string): string | undefined {
+    return this.#foldersFrom(directoryOf(from))(specifier);
+  }
+
+  #findFolder(specifier: string, from: string): string | undefined {
     const folder = this.#modules.folderOf(specifier, from);
     if (folder !== undefined || this.#modules.moduleOf(from)) return folder;
     // With no go.mod, the repository's own import paths are host/owner/name followed by a folder.

@@ -2,6 +2,7 @@ import type { Snapshot } from "../../core/model/snapshot.js";
 import type { Resolution } from "../../core/model/workspace.js";
 import { lazy, memoize } from "../../core/text/memo.js";
 import { ancestorsOf, baseName, directoryOf, isForeign, isSampleInput, joinPath } from "../../core/text/paths.js";
+import { groupBy } from "../groups.js";
 import { isKnownLibrary, isNeverOwn } from "./libraries/index.js";
 import type { PytestConfig } from "./pytest-config.js";
 
@@ -41,15 +42,11 @@ export function openImports(snapshot: Snapshot, configOf: (directory: string) =>
 
   /** Import paths, without extension, by their last name. */
   const pathsByName = lazy(() => {
-    const index = new Map<string, string[]>();
-    for (const file of sources()) {
-      if (isForeign(file) || isSampleInput(file)) continue;
-      const path = file.replace(/(\/__init__)?\.pyi?$/, "");
-      const paths = index.get(baseName(path));
-      if (paths) paths.push(path);
-      else index.set(baseName(path), [path]);
-    }
-    return index;
+    const own = sources().filter((file) => !isForeign(file) && !isSampleInput(file));
+    return groupBy(
+      own.map((file) => file.replace(/(\/__init__)?\.pyi?$/, "")),
+      baseName,
+    );
   });
 
   const editsPath = memoize((file) =>
@@ -70,8 +67,12 @@ export function openImports(snapshot: Snapshot, configOf: (directory: string) =>
     return undefined;
   }
 
+  const onPathOf = memoize((directory) =>
+    memoize((path) => rootsOf(directory).flatMap((root) => moduleAt(joinPath(root, path)) ?? [])),
+  );
+
   function find(path: string, from: string, isLibrary: boolean): string | undefined {
-    const found = rootsOf(directoryOf(from)).flatMap((root) => moduleAt(joinPath(root, path)) ?? []);
+    const found = onPathOf(directoryOf(from))(path);
     const regular = found.find((id) => !isNamespace(id));
     // An installed package wins over a mere folder of its name.
     if (regular !== undefined || isLibrary) return regular;
@@ -98,12 +99,17 @@ export function openImports(snapshot: Snapshot, configOf: (directory: string) =>
     return { external: specifier };
   }
 
+  const packageFolder = memoize((id) => {
+    if (isNamespace(id)) return id;
+    return baseName(id) === "__init__.py" ? directoryOf(id) : undefined;
+  });
+
   const resolversByFile = memoize((from) => memoize((specifier) => resolve(specifier, from)));
   return {
     resolve: (specifier, from) => resolversByFile(from)(specifier),
     submodule(id, name) {
-      if (isNamespace(id)) return moduleAt(joinPath(id, name));
-      return baseName(id) === "__init__.py" ? moduleAt(joinPath(directoryOf(id), name)) : undefined;
+      const folder = packageFolder(id);
+      return folder === undefined ? undefined : moduleAt(folder === "" ? name : `${folder}/${name}`);
     },
   };
 }

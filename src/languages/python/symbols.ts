@@ -1,5 +1,6 @@
 import type { ClassNode, Module, Node } from "../../core/model/tree.js";
 import { perObject } from "../../core/text/memo.js";
+import { groupBy } from "../groups.js";
 import { isStandardLibrary } from "./libraries/index.js";
 import { type Binding, bindingsIn } from "./nodes.js";
 import type { Sources } from "./sources.js";
@@ -24,6 +25,7 @@ export interface Lineage {
 
 const LONGEST_CHAIN = 40;
 const bindingCache = perObject<Module, Binding[]>();
+const rebindingCache = perObject<Module, Map<string, Binding[]>>();
 const nameCache = perObject<Module, Map<string, Node>>();
 const lineageCache = perObject<ClassNode, Lineage>();
 
@@ -89,15 +91,17 @@ export function inherited({ classes }: Lineage, key: string): Node | undefined {
 export function lineageOf(sources: Sources, start: Definition<ClassNode>): Lineage {
   return lineageCache(start.node, () => {
     const lineage: Lineage = { classes: [start], isTestCase: false, isOpen: false };
+    const known = new Set([placeOf(start)]);
     for (const { module, node } of lineage.classes) {
       for (const base of node.bases) {
         const found: Traced = shadowedBase(sources, module, node, base) ?? trace(sources, module, base);
         if (found && "external" in found) {
           if (/TestCase$/.test(found.external)) lineage.isTestCase = true;
           else lineage.isOpen ||= !isStandardLibrary(found.external);
-        } else if (found?.node?.kind === "class") {
+        } else if (found?.node?.kind === "class" && known.size <= LONGEST_CHAIN) {
           const definition = { module: found.module, node: found.node };
-          if (!lineage.classes.some((each) => isSameClass(each, definition))) lineage.classes.push(definition);
+          if (!known.has(placeOf(definition))) lineage.classes.push(definition);
+          known.add(placeOf(definition));
         } else lineage.isOpen = true;
       }
     }
@@ -106,15 +110,15 @@ export function lineageOf(sources: Sources, start: Definition<ClassNode>): Linea
 }
 
 /** Trees are released and parsed again, so a class is known by its place. */
-export function isSameClass(a: Definition<ClassNode>, b: Definition<ClassNode>): boolean {
-  return a.module === b.module && a.node.start === b.node.start;
+export function placeOf({ module, node }: Definition<ClassNode>): string {
+  return `${module} ${node.start}`;
 }
 
 /** In `class A(A)`, and where a base's name is bound again later, the base is the earlier binding. */
 function shadowedBase(sources: Sources, module: string, heir: ClassNode, base: Node): Traced {
   if (base.kind !== "name") return undefined;
-  const earlier = bindingsOf(sources.load(module)).findLast(
-    ({ name, value }) => name === base.name && value.end <= heir.start,
-  );
+  const loaded = sources.load(module);
+  const byName = rebindingCache(loaded, () => groupBy(bindingsOf(loaded), ({ name }) => name));
+  const earlier = byName.get(base.name)?.findLast(({ value }) => value.end <= heir.start);
   return earlier && trace(sources, module, earlier.value);
 }

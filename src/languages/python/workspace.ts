@@ -2,6 +2,7 @@ import type { Snapshot } from "../../core/model/snapshot.js";
 import type { FileCollection, Workspace } from "../../core/model/workspace.js";
 import { lazy } from "../../core/text/memo.js";
 import { ancestorsOf, isSampleInput, isTestPath, isWithin, joinPath } from "../../core/text/paths.js";
+import { addTo } from "../groups.js";
 import { openDeclarations } from "./collect/declarations.js";
 import { matchesPath } from "./collect/patterns.js";
 import { MANIFESTS, openReach } from "./collect/reach.js";
@@ -10,6 +11,7 @@ import { definesTests } from "./role.js";
 import { openSources } from "./sources.js";
 
 const MOST_METHOD_HOMES = 4;
+const METHOD = /^[ \t]+(?:async +)?def +(\w+)/gm;
 
 export function openWorkspace(snapshot: Snapshot): Workspace {
   const sources = openSources(snapshot);
@@ -19,11 +21,7 @@ export function openWorkspace(snapshot: Snapshot): Workspace {
   const methodHomes = lazy(() => {
     const homes = new Map<string, string[]>();
     for (const file of sources.files()) {
-      for (const [, name = ""] of sources.text(file).matchAll(/^[ \t]+(?:async +)?def +(\w+)/gm)) {
-        const files = homes.get(name);
-        if (!files) homes.set(name, [file]);
-        else if (files.at(-1) !== file) files.push(file);
-      }
+      for (const [, name = ""] of sources.text(file).matchAll(METHOD)) addTo(homes, name, file);
     }
     return homes;
   });

@@ -14,6 +14,9 @@ const INPUT_FOLDER =
 /** A harness of the target's own may read `#[test]` itself. */
 const OWN_HARNESS = /\buse\s[^;]*\btest\b[^;]*;|#\[\w+::tests?\b|custom_test_frameworks|#\[macro_use\]/;
 
+const READS_TESTS = "trybuild|compiletest|ui_test|macrotest|include_str!|read_dir|glob";
+const READS_SOURCES = "include_(str|bytes)!";
+
 /** Whether a file that no target compiles is there to be read: by trybuild, by a generator, by a test. */
 export function isInput(crates: Crates, file: string): boolean {
   if (crates.linksOf(file).length > 0) return false;
@@ -26,14 +29,11 @@ export function isInput(crates: Crates, file: string): boolean {
   const reads = (line: string): boolean =>
     !/^\s*(\/\/|#\[path)/.test(line) && names.some((name) => line.includes(name));
   const mentions = (text: string): boolean =>
-    (path.startsWith("tests/")
-      ? /trybuild|compiletest|ui_test|macrotest|include_str!|read_dir|glob/
-      : /include_(str|bytes)!/
-    ).test(text) &&
     names.some((name) => text.includes(name)) &&
     text.split("\n").some((line) => reads(line) && (path.startsWith("tests/") || line.includes("include_")));
+  const readers = path.startsWith("tests/") ? READS_TESTS : READS_SOURCES;
   return crates
-    .sources()
+    .matching(readers)
     .some((other) => other !== file && isWithin(other, owner.directory) && mentions(crates.textOf(other)));
 }
 

@@ -18,7 +18,7 @@ export interface Link {
 /** The name of the module that holds the `#[test]` and `#[cfg(test)]` functions of a production module. */
 export const TEST_ANNEX = "$test";
 
-const BRINGS_FILES = /\bmod\s+\S+\s*;|\binclude!|automod::/;
+const BRINGS_FILES = /\bmod\s+[^\s;{]+\s*;|\binclude!|automod::/;
 const SUPPORT_NAME = /(^|_)(tests?|testing|mocks?|fakes?|fixtures?)(_|$)|^test/;
 const SUPPORT_PATH = /util|helper|support|mock|fake|fixture|common|harness/i;
 export const TEST_CRATE = /(^|[-_])test(s|ing)?[-_]?(utils?|helpers?|support|kit|lib|common|harness)|[-_]test(s|ing)$/;
@@ -31,6 +31,11 @@ export function readCrates(snapshot: Snapshot) {
   const cargo = readCargo(snapshot);
   const textOf = (file: string): string => snapshot.read(file) ?? "";
   const sources = lazy(() => snapshot.paths.filter((path) => path.endsWith(".rs") && !isForeign(path)));
+  /** The sources in which a regular expression is found. */
+  const matching = memoize((pattern) => {
+    const expression = new RegExp(pattern);
+    return sources().filter((file) => expression.test(textOf(file)));
+  });
   const outlineOf = memoize((file): Outline => {
     const text = textOf(file);
     return /\bmod\s|\binclude!|automod::|#!\[/.test(text)
@@ -125,7 +130,10 @@ export function readCrates(snapshot: Snapshot) {
     return candidates.find((path) => path !== id && snapshot.has(path));
   }
 
-  function childOf(id: string, name: string): string | undefined {
+  const childrenOf = memoize((id) => memoize((name) => findChild(id, name)));
+  const childOf = (id: string, name: string): string | undefined => childrenOf(id)(name);
+
+  function findChild(id: string, name: string): string | undefined {
     const key = childId(id, name);
     const file = fileOf(id);
     const child = tree().children.get(key) ?? (inlineModules(file).has(key) ? key : undefined);
@@ -172,6 +180,8 @@ export function readCrates(snapshot: Snapshot) {
     return module ? { module } : undefined;
   }
 
+  const resolversOf = memoize((from) => memoize((specifier) => resolve(specifier, from)));
+
   function isTestModule(file: string, item: ModuleItem): boolean {
     if (item.attributes.some(({ testOnly }) => testOnly)) return true;
     if (!SUPPORT_NAME.test(item.name)) return false;
@@ -208,6 +218,7 @@ export function readCrates(snapshot: Snapshot) {
     cargo,
     textOf,
     sources,
+    matching,
     outlineOf,
     linksOf,
     ownerOf,
@@ -216,7 +227,7 @@ export function readCrates(snapshot: Snapshot) {
     parentOf,
     childOf,
     cratesOf,
-    resolve,
+    resolve: (specifier: string, from: string) => resolversOf(from)(specifier),
     role,
     isUncertain,
   };

@@ -3,10 +3,11 @@ import type { Span } from "../../core/model/tree.js";
 import type { Declaration } from "../../core/model/workspace.js";
 import { type Locator, locator } from "../../core/text/lines.js";
 import { lazy } from "../../core/text/memo.js";
+import { firstFrom } from "../spans.js";
 import { TEST_ANNEX, TEST_CRATE } from "./crates.js";
 import type { TestItem, Unit } from "./lower/scope.js";
 import { ALWAYS, type Attribute, isTestAttribute, lastSegment, named, negate } from "./text/attributes.js";
-import { mask, slice } from "./text/mask.js";
+import { slice } from "./text/mask.js";
 
 /** Attributes that are known to add no check to a test. */
 const HARMLESS = new RegExp(
@@ -34,24 +35,16 @@ export function gatesOf(attributes: Attribute[], locate: () => Locator): Gate[] 
 }
 
 export function declarationsOf(unit: Unit): Declaration[] {
-  const { file, crates } = unit;
+  const { file, crates, definitions } = unit;
   const text = crates.textOf(file);
   const locate = lazy(() => locator(file, text));
-  const code = lazy(() => mask(text).code);
 
   const owner = crates.ownerOf(file);
   const isLibrary = owner?.targets.some(
-    ({ kind, path }) => kind === "lib" && /^\s*(pub |#\[macro_)/m.test(crates.textOf(path)),
+    ({ kind, path }) => kind === "lib" && /^[ \t]*(pub |#\[macro_)/m.test(crates.textOf(path)),
   );
   const testsHelpers = owner && isLibrary && TEST_CRATE.test(owner.name) && !/[-_]tests$/.test(owner.name);
   const ofHelpers = testsHelpers ? "it tests a crate of test helpers" : undefined;
-
-  function isMentioned({ name }: TestItem): boolean {
-    const word = new RegExp(`\\b${name}\\b`, "g");
-    const uses = new RegExp(`(?<!\\bfn\\s+)\\b${name}\\b`);
-    const others = crates.sources().filter((other) => other !== file && crates.textOf(other).includes(name));
-    return (code().match(word)?.length ?? 0) > 1 || others.some((other) => uses.test(mask(crates.textOf(other)).code));
-  }
 
   /** A comment on the attribute's line, or on the line above it or above the test. */
   function commentBeside(attribute: Span, test: Span): string | undefined {
@@ -63,13 +56,17 @@ export function declarationsOf(unit: Unit): Declaration[] {
     // A doc comment describes the test; it gives a reason only if it speaks of leaving it out.
     const explains = (comment: string): boolean =>
       !/^\/(\/[/!]|\*[*!])/.test(comment) || /ignor|skip|requir|need|slow|flak|manual/i.test(comment);
-    const found = unit.modules
-      .get(file)
-      ?.comments.filter(beside)
+    const comments = unit.modules.get(file)?.comments ?? [];
+    const found = comments
+      .slice(
+        Math.max(0, firstFrom(comments, test.start) - 1),
+        firstFrom(comments, text.indexOf("\n", test.end) + 1 || text.length),
+      )
+      .filter(beside)
       .map((span) => slice(text, span))
       .filter(explains);
     return found
-      ?.map((comment) => comment.replace(/^\/[/*!]+|\*\/$/g, "").trim())
+      .map((comment) => comment.replace(/^\/[/*!]+|\*\/$/g, "").trim())
       .find((comment) => /\p{L}/u.test(comment) && !comment.includes("crucible-ignore"));
   }
 
@@ -126,6 +123,6 @@ export function declarationsOf(unit: Unit): Declaration[] {
     name.endsWith("!") && unit.tests[index - 1]?.name === name && unit.tests[index - 1]?.start === start;
   return unit.tests
     .filter((test, index) => !repeats(test, index))
-    .filter((test) => !isTemplate(test) && !(test.flaw === "unmarked" && isMentioned(test)))
+    .filter((test) => !isTemplate(test) && !(test.flaw === "unmarked" && definitions.isMentioned(test.name, file)))
     .map(declare);
 }

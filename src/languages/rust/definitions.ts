@@ -1,4 +1,5 @@
 import { lazy, memoize } from "../../core/text/memo.js";
+import { addTo } from "../groups.js";
 import { type Crates, stepsOf } from "./crates.js";
 import { attributesBefore, MENTIONS_TEST, named } from "./text/attributes.js";
 import { type MacroRules, readRules } from "./text/macro-rules.js";
@@ -26,6 +27,7 @@ const MEMBER =
 /** What mockall writes a `Mock…` type for. */
 const MOCKED =
   /(?:\bautomock\b[^{;]{0,400}?\b(?:trait|impl(?:<[^>]*>)?(?:[^{;]{0,100}\bfor)?)|\bmock!\s*[({]\s*(?:(?:#\[|\/\/).*\s+)*(?:pub(?:\([^)]*\))?)?)\s*(\w+)/g;
+const TEST_NAME = /\b(fn\s+)?(test_\w*)/g;
 const MAX_CANDIDATES = 6;
 
 function sharedLength(left: string, right: string): number {
@@ -40,20 +42,21 @@ export type Definitions = ReturnType<typeof findDefinitions>;
 export function findDefinitions(crates: Crates) {
   const moduleOf = (file: string, offset: number): string => idOf(file, moduleAt(crates.outlineOf(file), offset));
 
-  function indexOf(pattern: RegExp): Map<string, { file: string; at: number }[]> {
+  /** Only files that hold the word are searched. */
+  function indexOf(word: string, pattern: RegExp): Map<string, { file: string; at: number }[]> {
     const index = new Map<string, { file: string; at: number }[]>();
     for (const file of crates.sources()) {
-      for (const found of crates.textOf(file).matchAll(pattern)) {
-        const place = { file, at: found.index + found[0].length };
-        if (!index.get(found[1] as string)?.push(place)) index.set(found[1] as string, [place]);
-      }
+      const text = crates.textOf(file);
+      if (!text.includes(word)) continue;
+      for (const found of text.matchAll(pattern))
+        addTo(index, found[1] as string, { file, at: found.index + found[0].length });
     }
     return index;
   }
-  const macroIndex = lazy(() => indexOf(MACRO));
-  const memberIndex = lazy(() => indexOf(MEMBER));
+  const macroIndex = lazy(() => indexOf("macro_rules!", MACRO));
+  const memberIndex = lazy(() => indexOf(" ", MEMBER));
 
-  const mockIndex = lazy(() => indexOf(MOCKED));
+  const mockIndex = lazy(() => indexOf("mock", MOCKED));
 
   function isMockall(type: string, from: string): boolean {
     const files =
@@ -149,8 +152,25 @@ export function findDefinitions(crates: Crates) {
     ];
   });
 
+  /** The names that start with `test_` and that a file uses, and those that it declares more than once. */
+  const testNamesIn = memoize((file) => {
+    const names = { used: new Set<string>(), declared: new Set<string>(), twice: new Set<string>() };
+    const text = crates.textOf(file);
+    for (const [, declares, name = ""] of text.includes("test_") ? mask(text).code.matchAll(TEST_NAME) : []) {
+      (!declares ? names.used : names.declared.has(name) ? names.twice : names.declared).add(name);
+    }
+    return names;
+  });
+  const usedTestNames = lazy(() => new Set(crates.sources().flatMap((file) => [...testNamesIn(file).used])));
+
+  function isMentioned(name: string, file: string): boolean {
+    const { used, twice } = testNamesIn(file);
+    return used.has(name) || twice.has(name) || usedTestNames().has(name);
+  }
+
   return {
     macro,
+    isMentioned,
     isMockall,
     testMacroUse,
     findMethod: (name: string, from: string): string[] => methodsFrom(`${name}\0${fileOf(from)}`),

@@ -121,7 +121,7 @@ export class RustShortcut extends Shortcut {
     }
     if (first === "|") {
       const parameters = this.list("closure_parameters", "|");
-      const body = parameters && this.expression();
+      const body = parameters && /[\w|]/.test(this.text.charAt(this.at - 2)) ? this.expression() : undefined;
       return parameters && body && pair("closure_expression", "parameters", parameters, "body", body);
     }
     if (first === "&" || first === "!" || first === "-" || first === "*") {

@@ -17,6 +17,8 @@ export interface Vocabulary {
   leaves: string[];
   /** Anonymous tokens to keep although they fill no field. */
   tokens?: string[];
+  /** Types whose children are lowered to a chain, as the arms of a `switch` are. */
+  chains?: string[];
   /** Types that are not entered when their text, from this offset to that in what the parser saw, says it all. */
   plain?: Record<string, (text: string, start: number, end: number) => boolean>;
 }
@@ -26,6 +28,7 @@ interface Kind {
   kept: boolean;
   leaf: boolean;
   comment: boolean;
+  chain: boolean;
   isPlain: ((text: string, start: number, end: number) => boolean) | undefined;
 }
 
@@ -81,7 +84,7 @@ export class TreeReader {
     this.#language = language;
     this.#vocabulary = vocabulary;
     this.#kinds = new Array(language.nodeTypeCount).fill(undefined);
-    this.#error = { type: "ERROR", kept: true, leaf: false, comment: false, isPlain: undefined };
+    this.#error = { type: "ERROR", kept: true, leaf: false, comment: false, chain: false, isPlain: undefined };
   }
 
   /** Takes from `grafts` each one that it finds the place of. */
@@ -104,7 +107,7 @@ export class TreeReader {
 
   #learnKind(symbol: number): Kind {
     if (symbol === ERROR) return this.#error;
-    const { tokens = [], leaves, comments, plain = {} } = this.#vocabulary;
+    const { tokens = [], leaves, comments, chains = [], plain = {} } = this.#vocabulary;
     // As a key the name is interned, which makes every later comparison one of pointers.
     const [type = ""] = Object.keys({ [this.#language.nodeTypeForId(symbol) as string]: true });
     const named = this.#language.nodeTypeIsNamed(symbol);
@@ -113,6 +116,7 @@ export class TreeReader {
       kept: named || tokens.includes(type),
       leaf: !named || leaves.includes(type),
       comment: comments.includes(type),
+      chain: chains.includes(type),
       isPlain: plain[type],
     };
     this.#kinds[symbol] = kind;
@@ -148,6 +152,16 @@ export class TreeReader {
       this.#pending[this.#count++] = node;
     }
     return true;
+  }
+
+  /** Passes through hidden rules that only wrap another, which would each take room on the stack. */
+  #unwrapped(hidden: number): number {
+    const words = this.#words;
+    if (words[hidden + CHILD_COUNT] !== 1 || (words[hidden + PRODUCTION] as number) >>> 16 !== 0) return hidden;
+    const word = words[hidden - 2] as number;
+    const only = word >> 2;
+    const wraps = (word & INLINE) === 0 && ((words[only + FLAGS] as number) & (VISIBLE | EXTRA)) === 0;
+    return wraps && words[only + CHILD_COUNT] !== 0 ? this.#unwrapped(only) : hidden;
   }
 
   /** Adds the visible children of a subtree, whose padding starts at byte `from`, to those of `parent`. */
@@ -190,7 +204,7 @@ export class TreeReader {
         }
       }
       if ((flags & VISIBLE) === 0) {
-        if (branches) this.#gather(child, padded, field, parent, depth);
+        if (branches) this.#gather(this.#unwrapped(child), padded, field, parent, depth);
         continue;
       }
       const kind = symbol === ERROR ? this.#error : (this.#kinds[symbol] ?? this.#learnKind(symbol));
@@ -216,6 +230,7 @@ export class TreeReader {
       if (depth > MAX_NESTING) throw new Refusal(TOO_DEEP);
       const base = this.#count;
       this.#gather(child, padded, undefined, node, depth + (chained ? CHAIN_LINK : 1));
+      if (kind.chain && (this.#count - base) * CHAIN_LINK > MAX_NESTING) throw new Refusal(TOO_DEEP);
       if (this.#count > base) node.children = this.#pending.slice(base, this.#count);
       this.#count = base;
     }

@@ -6,6 +6,7 @@ const read = parserFor(
   "go",
   {
     comments: ["comment"],
+    chains: ["expression_switch_statement", "type_switch_statement", "select_statement"],
     leaves: [
       ...["identifier", "field_identifier", "type_identifier", "package_identifier", "label_name"],
       ...["interpreted_string_literal", "raw_string_literal", "rune_literal", "int_literal", "float_literal"],
@@ -16,7 +17,13 @@ const read = parserFor(
   new GoShortcut(),
 );
 
+/** Since Go 1.26 `new` also takes a value, which the grammar reads only under another name. */
+const NEW_OF_VALUE = /\bnew(?=\((?![[*]|(?:map|chan|func|struct|interface)\b|[\w.]+[[)]))|\bnew(?=\(\d)/g;
+
 export function parse(text: string, options?: ParseOptions): Parsed {
   // The grammar wants a line end after the last declaration.
-  return read(text.endsWith("\n") ? text : `${text}\n`, options);
+  const ended = text.endsWith("\n") ? text : `${text}\n`;
+  const parsed = read(ended, options);
+  const renamed = parsed.damaged.length > 0 ? ended.replace(NEW_OF_VALUE, "NEW") : ended;
+  return renamed === ended ? parsed : read(renamed, options);
 }

@@ -4,7 +4,7 @@ import { type Syntax, syntax } from "../../tree-sitter/syntax.js";
 const KEYWORDS =
   "break|case|chan|const|continue|default|defer|else|fallthrough|for|func|go|goto|if|import|interface|map|package|range|return|select|struct|switch|type|var";
 /** A name with its selectors is one node, of the type `path`. */
-const PATH = new RegExp(`(?!(?:${KEYWORDS})\\b)[A-Za-z_]\\w*(?:\\.[A-Za-z_]\\w*)*`, "y");
+const PATH = new RegExp(`(?!(?:${KEYWORDS})\\b)[A-Za-z_]\\w*(?:\\.[A-Za-z_]\\w*){0,20}`, "y");
 const FIELD = /[A-Za-z_]\w*/y;
 const NUMBER = /(?:0x[\da-fA-F]+|(?:0|[1-9]\d*)(?:\.\d+)?)(?![\w.])/y;
 const STRING = /"[^"\\\n]*(?:\\[\\"a-fnrtvx0-7uU][^"\\\n]*)*"|`[^`]*`/y;

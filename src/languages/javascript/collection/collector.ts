@@ -12,6 +12,8 @@ export type Matcher = (file: string) => Answer;
 export interface Collector {
   placement: Placement;
   collects: Matcher;
+  /** A folder outside which it is certain to find nothing. */
+  base?: string;
   /** The setting that decides what is found, as its user would call it. */
   setting: string;
   /** The files that were read, if more than the placement's. */

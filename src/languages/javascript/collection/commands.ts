@@ -1,5 +1,6 @@
 import { parse, type Command as ShellCommand } from "unbash";
 import type { Snapshot } from "../../../core/model/snapshot.js";
+import { memoize } from "../../../core/text/memo.js";
 import { baseName, directoryOf, joinPath } from "../../../core/text/paths.js";
 import { isTable, valueAt } from "../../../formats/document.js";
 import { packagesOf } from "../packages.js";
@@ -35,6 +36,9 @@ function simpleCommands(node: unknown, found: string[][] = []): string[][] {
   return found;
 }
 
+/** The packages of a monorepo mostly share their scripts. */
+const commandLines = memoize((text) => simpleCommands(parse(text)));
+
 function programName(word: string): string {
   const name = baseName(word).replace(/\.[cm]?js$/, "");
   return Object.hasOwn(RUNNER_ALIASES, name) ? (RUNNER_ALIASES[name] as string) : name;
@@ -62,7 +66,7 @@ function classify(argv: string[]): Pick<Command, "program" | "word" | "args"> {
 
 function commandsIn(text: string, start: string, scripts: Record<string, unknown>, script?: string): Command[] {
   let directory = start;
-  return simpleCommands(parse(text)).flatMap((argv): Command[] => {
+  return commandLines(text).flatMap((argv): Command[] => {
     const [first = "", second = ""] = argv;
     if (first === "cd") directory = joinPath(directory, second);
     const [called = "", ...extra] = argv.slice(second === "run" ? 2 : 1).filter((word) => word !== "--");
@@ -70,7 +74,7 @@ function commandsIn(text: string, start: string, scripts: Record<string, unknown
       PACKAGE_MANAGER.test(first) && !(first === "bun" && second === "test") ? valueAt(scripts, called) : undefined;
     if (typeof body !== "string") return [{ ...classify(argv), directory, script }];
     // The script is listed by itself; only what is passed on to it makes a new command.
-    const last = extra.length > 0 ? simpleCommands(parse(body)).at(-1) : undefined;
+    const last = extra.length > 0 ? commandLines(body).at(-1) : undefined;
     return last ? [{ ...classify([...last, ...extra]), directory, script }] : [];
   });
 }

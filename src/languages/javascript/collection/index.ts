@@ -3,6 +3,7 @@ import type { Snapshot } from "../../../core/model/snapshot.js";
 import type { FileCollection } from "../../../core/model/workspace.js";
 import { lazy, memoize } from "../../../core/text/memo.js";
 import { directoryOf, isTestPath, isWithin, joinPath, languageOf } from "../../../core/text/paths.js";
+import { addTo } from "../../groups.js";
 import { findFile } from "../files.js";
 import { packagesOf } from "../packages.js";
 import { declaresTests, importedRunner, LOADS_UNNAMED_FILES, SUITE_NAME, specifiersIn } from "../scan.js";
@@ -39,12 +40,15 @@ export class Collection {
     return [...configured, ...commands.flatMap((command) => this.otherCollectors(command))];
   });
 
+  /** The collectors that may find something in a folder. */
+  private readonly near = memoize((folder) =>
+    this.collectors().filter(({ base }) => base === undefined || isWithin(folder, base)),
+  );
+
   private readonly direct = memoize((file) => {
-    const answers = this.collectors().map((collector) => collector.collects(file));
-    return {
-      sure: this.collectors().filter((_, at) => answers[at]),
-      maybe: this.collectors().filter((_, at) => answers[at] === undefined),
-    };
+    const near = this.near(directoryOf(file));
+    const answers = near.map((collector) => collector.collects(file));
+    return { sure: near.filter((_, at) => answers[at]), maybe: near.filter((_, at) => answers[at] === undefined) };
   });
 
   /** Who imports each file, among test code. Read only when some file is not collected by name. */
@@ -57,11 +61,7 @@ export class Collection {
       if (LOADS_UNNAMED_FILES.test(text)) loaders.push(file);
       for (const specifier of specifiersIn(text)) {
         const imported = this.resolve(specifier, file);
-        if (imported !== undefined)
-          importers
-            .set(imported, importers.get(imported) ?? [])
-            .get(imported)
-            ?.push(file);
+        if (imported !== undefined) addTo(importers, imported, file);
       }
     }
     return { importers, loaders };
@@ -97,12 +97,13 @@ export class Collection {
     if (!isMystery && files.length === 0) return [];
     const collects: Collector["collects"] = (file) =>
       files.includes(file) || (isMystery && isWithin(file, directory) ? undefined : false);
-    return [{ placement: { runner: "node", directory }, collects, setting: "the test script" }];
+    const base = files.every((file) => isWithin(file, directory)) ? directory : undefined;
+    return [{ placement: { runner: "node", directory }, collects, base, setting: "the test script" }];
   }
 
   /** Whether a runner's own search finds the file. */
   isFound(file: string): boolean {
-    return this.collectors().some((collector) => collector.collects(file));
+    return this.near(directoryOf(file)).some((collector) => collector.collects(file));
   }
 
   /** The file, and all the test code that leads to it by imports. */

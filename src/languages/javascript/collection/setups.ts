@@ -3,6 +3,7 @@ import { perObject } from "../../../core/text/memo.js";
 import { baseName, directoryOf, joinPath } from "../../../core/text/paths.js";
 import { type Document, type KeyPath, valueAt } from "../../../formats/document.js";
 import { readYaml } from "../../../formats/yaml.js";
+import { groupBy } from "../../groups.js";
 import { settingAt } from "../config/index.js";
 import { packagesOf } from "../packages.js";
 import { type Command, commandsOf, optionValues } from "./commands.js";
@@ -69,15 +70,17 @@ export function settingOf({ document, at }: Pick<Setup, "document" | "at">, ...p
 class Finder {
   private readonly packages;
   readonly candidates: string[];
+  private readonly byFolder: Map<string, string[]>;
 
   constructor(private readonly snapshot: Snapshot) {
     this.packages = packagesOf(snapshot);
     this.candidates = this.packages.own.filter((path) => ANY_CONFIG.test(baseName(path)));
+    this.byFolder = groupBy(this.candidates, directoryOf);
   }
 
   /** The file that the runner finds by itself in that folder. */
   fileIn(runner: string, directory: string): string | undefined {
-    const here = this.candidates.filter((path) => directoryOf(path) === directory);
+    const here = this.byFolder.get(directory) ?? [];
     const { found = [], key } = CONFIGS[runner] ?? {};
     const file = found.flatMap((name) => here.filter((path) => name.test(baseName(path))))[0];
     const keyed =
@@ -138,7 +141,7 @@ function find(snapshot: Snapshot): { setups: Setup[]; commands: Command[] } {
   const named = new Set(started.map(({ document, runner }) => `${runner} ${document?.file}`));
   const manifests = [...packagesOf(snapshot).directories].map((directory) => joinPath(directory, "package.json"));
   const byHand = Object.keys(CONFIGS).flatMap((runner) =>
-    [...finder.candidates, ...manifests].flatMap((file) =>
+    [...finder.candidates, ...(CONFIGS[runner]?.key ? manifests : [])].flatMap((file) =>
       named.has(`${runner} ${file}`) ? [] : finder.byHand(runner, file),
     ),
   );

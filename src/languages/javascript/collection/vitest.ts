@@ -1,4 +1,5 @@
 import type { Snapshot } from "../../../core/model/snapshot.js";
+import { lazy } from "../../../core/text/memo.js";
 import { baseName, directoryOf, isWithin, joinPath } from "../../../core/text/paths.js";
 import { type Document, isTable, stringsOf, valueAt } from "../../../formats/document.js";
 import { VITEST_INCLUDE } from "../config/builtins.js";
@@ -94,11 +95,21 @@ export function vitestProjects(snapshot: Snapshot, setup: Setup): VitestProject[
   ];
 }
 
-function search(snapshot: Snapshot, { config, directory }: VitestProject, setup: Setup): Collector["collects"] {
+type Search = Pick<Collector, "collects" | "base">;
+
+function search(snapshot: Snapshot, { config, directory }: VitestProject, setup: Setup): Search {
   const setting = (...path: string[]): unknown => settingAt(config, "test", ...path);
   const root = folderOf(setting("root") ?? settingAt(config, "root"), directory);
   const base = root === undefined ? undefined : folderOf(optionValues(setup.args, "--dir")[0] ?? setting("dir"), root);
-  if (base === undefined) return allOf(within(directory), cannotTell);
+  if (base === undefined) return { collects: allOf(within(directory), cannotTell), base: directory };
+  const found = lazy(() => matcherIn(snapshot, base, config, setup));
+  const reachesOut = stringsOf(setting("include")).some((pattern) => /^(\.\.|\/)/.test(pattern));
+  if (reachesOut) return { collects: found() };
+  return { collects: (file) => isWithin(file, base) && found()(file), base };
+}
+
+function matcherIn(snapshot: Snapshot, base: string, config: unknown, setup: Setup): Collector["collects"] {
+  const setting = (...path: string[]): unknown => settingAt(config, "test", ...path);
   const inSource = allOf(globs(setting("includeSource"), base), (file) => snapshot.read(file)?.includes(IN_SOURCE));
   const typeTests = setting("typecheck")
     ? globs(setting("typecheck", "include") ?? "**/*.{test,spec}-d.?(c|m)[jt]s?(x)", base)
@@ -108,9 +119,7 @@ function search(snapshot: Snapshot, { config, directory }: VitestProject, setup:
     ...optionValues(setup.args, "--exclude"),
   ];
   const included = anyOf(globs(setting("include") ?? VITEST_INCLUDE, base), inSource);
-  const found = anyOf(allOf(included, unless(trees(excluded, base))), typeTests);
-  const reachesOut = stringsOf(setting("include")).some((pattern) => /^(\.\.|\/)/.test(pattern));
-  return reachesOut ? found : (file) => isWithin(file, base) && found(file);
+  return anyOf(allOf(included, unless(trees(excluded, base))), typeTests);
 }
 
 export function vitestCollectors(snapshot: Snapshot, setup: Setup): Collector[] {
@@ -123,11 +132,13 @@ export function vitestCollectors(snapshot: Snapshot, setup: Setup): Collector[] 
     const elsewhere =
       home === project.directory || project.name
         ? []
-        : [allOf(search(snapshot, { ...project, directory: home }, setup), cannotTell)];
+        : [allOf(search(snapshot, { ...project, directory: home }, setup).collects, cannotTell)];
+    const { collects, base } = search(snapshot, project, setup);
     return {
       placement: { runner: "vitest", directory: setup.directory, config: setup.document?.file, project: name },
       configs: project.file === undefined ? undefined : [project.file],
-      collects: anyOf(search(snapshot, project, setup), ...elsewhere),
+      collects: anyOf(collects, ...elsewhere),
+      base: elsewhere.length > 0 ? undefined : base,
       setting: "`test.include` or `test.exclude`",
     };
   });

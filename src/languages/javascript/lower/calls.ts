@@ -1,6 +1,8 @@
 import type * as Es from "oxc-parser";
 import { call, collection, importOf, literal, name, opaque, operator } from "../../../core/model/build.js";
 import type { Entry, Node } from "../../../core/model/tree.js";
+import { functionOf } from "../../nodes.js";
+import { firstFrom } from "../../spans.js";
 import { type Context, isNamed, textOf } from "./context.js";
 import { lowerExpression } from "./expressions.js";
 
@@ -15,8 +17,8 @@ export function lowerImport(context: Context, node: Es.Node, source: Es.Argument
 function addExpectedErrors({ expectedErrors }: Context, args: Node[]): void {
   const titled = args[0]?.kind === "literal" || args[0]?.kind === "operator";
   for (const body of titled ? args.slice(1) : []) {
-    const within = expectedErrors.filter(({ start }) => start > body.start && start < body.end);
-    if (body.kind !== "function" || within.length === 0) continue;
+    if (body.kind !== "function") continue;
+    const within = expectedErrors.slice(firstFrom(expectedErrors, body.start), firstFrom(expectedErrors, body.end));
     body.body = within.map((comment): Node => operator(comment, "type-check", [])).concat(body.body);
   }
 }
@@ -26,9 +28,8 @@ function ruleTest(node: Es.Span, args: Node[]): Node | undefined {
   const [title, , cases] = args;
   const keys = cases?.kind === "collection" ? cases.entries.map(({ key }) => key) : [];
   if (!title || !keys.includes("valid") || !keys.includes("invalid")) return undefined;
-  const { start, end } = node;
   const body = [call(node, name(node, "$checkRule"), args.slice(1))];
-  return call(node, name(node, "$ruleTest"), [title, { kind: "function", start, end, params: [], body }]);
+  return call(node, name(node, "$ruleTest"), [title, functionOf(node, { params: [] }, body)]);
 }
 
 export function lowerCall(context: Context, node: Es.CallExpression | Es.NewExpression): Node {

@@ -4,7 +4,6 @@ import type { Name, Node, Span } from "../../../core/model/tree.js";
 
 /** What one pass over one file keeps track of. */
 export interface Context {
-  depth: number;
   /** How many blocks lie between here and the enclosing function or module. */
   blocks: number;
   /** Each `var` of the enclosing function that is declared inside a block. */

@@ -1,5 +1,4 @@
 import type * as Es from "oxc-parser";
-import { MAX_NESTING } from "../../../core/limits.js";
 import {
   assign,
   block,
@@ -11,7 +10,7 @@ import {
   opaque,
   operator,
 } from "../../../core/model/build.js";
-import type { Entry, Node, OperatorName, Span } from "../../../core/model/tree.js";
+import type { Entry, Node, OperatorName } from "../../../core/model/tree.js";
 import { lowerCall, lowerImport, lowerTaggedTemplate } from "./calls.js";
 import {
   type Context,
@@ -42,10 +41,6 @@ const OPERATORS: Record<string, OperatorName | undefined> = {
   "??": "or",
   instanceof: "instance-of",
 };
-
-export function tooDeep(node: Span): Node {
-  return opaque(node, [], `code nested more than ${MAX_NESTING} levels deep`);
-}
 
 function lowerLiteral(node: Extract<Es.Expression, { type: "Literal" }>): Node {
   const { value } = node;
@@ -122,7 +117,7 @@ function lowerAssignment(context: Context, node: Es.AssignmentExpression): Node 
   return defaults.length > 0 ? block(node, [assignment, ...defaults]) : assignment;
 }
 
-function translate(context: Context, node: Es.Argument): Node {
+export function lowerExpression(context: Context, node: Es.Argument): Node {
   switch (node.type) {
     case "Identifier":
       return node.name === "undefined" ? literal(node, null) : identifier(node);
@@ -208,10 +203,4 @@ function translate(context: Context, node: Es.Argument): Node {
     default:
       return opaque(node);
   }
-}
-
-export function lowerExpression(context: Context, node: Es.Argument): Node {
-  const lowered = ++context.depth > MAX_NESTING ? tooDeep(node) : translate(context, node);
-  context.depth--;
-  return lowered;
 }

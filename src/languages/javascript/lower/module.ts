@@ -1,6 +1,7 @@
 import type * as Es from "oxc-parser";
 import { assign, emptyModule, importOf, member, name, opaque } from "../../../core/model/build.js";
 import type { Module, Node, Span } from "../../../core/model/tree.js";
+import { unlessRefused } from "../../refusal.js";
 import { parseGuarded } from "../syntax/guarded.js";
 import { isTypeScript, type Parser } from "../syntax/parsed.js";
 import { type Context, commonExportOf, commonExportVariable, identifier, keyOf, MODULE_EXPORTS } from "./context.js";
@@ -112,12 +113,11 @@ function addCommonExports(context: Context, module: Module, exports: Map<string,
   module.body.unshift(assign(whole, whole, opaque(whole), true));
 }
 
-export function lowerModule(parser: Parser, file: string, text: string): Module {
+function lowerFile(parser: Parser, file: string, text: string): Module {
   const parsed = parseGuarded(parser, file, text);
   if ("unreadable" in parsed) return emptyModule(file, file, parsed.unreadable);
   const { program, comments, damaged } = parsed;
   const context: Context = {
-    depth: 0,
     blocks: 0,
     vars: [],
     inSwitch: false,
@@ -148,4 +148,11 @@ export function lowerModule(parser: Parser, file: string, text: string): Module 
   const module: Module = { id: file, file, body, exports, whole: undefined, wildcards, comments, damaged };
   addCommonExports(context, module, exports);
   return module;
+}
+
+export function lowerModule(parser: Parser, file: string, text: string): Module {
+  return unlessRefused(
+    () => lowerFile(parser, file, text),
+    (why) => emptyModule(file, file, why),
+  );
 }

@@ -1,10 +1,9 @@
 import type * as Es from "oxc-parser";
-import { MAX_NESTING } from "../../../core/limits.js";
 import { assign, block, branch, collection, exit, importOf, literal, operator } from "../../../core/model/build.js";
 import type { Entry, Node } from "../../../core/model/tree.js";
 import { boundNames, type Context, identifier, keyOf } from "./context.js";
 import { lowerForEach, lowerLoop, lowerSwitch, lowerTry } from "./control.js";
-import { lowerExpression, tooDeep } from "./expressions.js";
+import { lowerExpression } from "./expressions.js";
 import { lowerClass, lowerFunction, lowerNamed } from "./functions.js";
 import { lowerPattern } from "./patterns.js";
 import { lowerTypeName, typeNote } from "./types.js";
@@ -177,8 +176,7 @@ function translate(context: Context, node: Es.Statement, out: Node[]): Node | un
 
 /** Adds what the statement becomes to `out`. Function declarations are left to `hoistFunctions`. */
 export function lowerStatement(context: Context, node: Es.Statement, out: Node[]): void {
-  const lowered = ++context.depth > MAX_NESTING ? tooDeep(node) : translate(context, node, out);
-  context.depth--;
+  const lowered = translate(context, node, out);
   if (lowered) out.push(lowered);
 }
 

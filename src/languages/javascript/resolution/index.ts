@@ -4,6 +4,7 @@ import type { Resolution } from "../../../core/model/workspace.js";
 import { lazy, memoize } from "../../../core/text/memo.js";
 import { ancestorsOf, directoryOf, isForeign, joinPath } from "../../../core/text/paths.js";
 import { stringsOf, valueAt } from "../../../formats/document.js";
+import { addTo } from "../../groups.js";
 import { findFile } from "../files.js";
 import { packagesOf } from "../packages.js";
 import { type Alias, compilerAliases, runnerAliases } from "./aliases.js";
@@ -20,7 +21,7 @@ export class Resolver {
     const byName = new Map<string, string[]>();
     for (const directory of packages.directories) {
       const [name] = stringsOf(valueAt(packages.manifest(directory).data, "name"));
-      if (name !== undefined) byName.set(name, [...(byName.get(name) ?? []), directory]);
+      if (name !== undefined) addTo(byName, name, directory);
     }
     return byName;
   });

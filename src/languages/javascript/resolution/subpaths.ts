@@ -11,11 +11,11 @@ export function mapSubpath(table: unknown, name: string): string[] {
   if (!isTable(table)) return [];
   if (Object.hasOwn(table, name)) return leaves(table[name]);
   return Object.keys(table)
-    .filter((key) => key.includes("*"))
+    .filter((key) => key.includes("*") && name.startsWith(key.slice(0, key.indexOf("*"))))
     .sort((a, b) => b.indexOf("*") - a.indexOf("*"))
     .flatMap((key) => {
       const [prefix = "", suffix = ""] = key.split("*");
-      if (!name.startsWith(prefix) || !name.endsWith(suffix) || name.length < key.length - 1) return [];
+      if (!name.endsWith(suffix) || name.length < key.length - 1) return [];
       const middle = name.slice(prefix.length, name.length - suffix.length);
       return leaves(table[key]).map((target) => target.replaceAll("*", () => middle));
     });

@@ -5,15 +5,19 @@ import { isTypeScript, type Parsed, syntaxError } from "./parsed.js";
 /** Complaints about code that Node's CommonJS wrapper, Babel or esbuild accepts, and whose tree is whole. */
 const HARMLESS = /'return' statement|`await` is only allowed|`for await`|import\.meta|top level|[Dd]ecorators?\b/;
 
-/** Raw transfer takes half the time, but reserves gigabytes of address space, which a `ulimit -v` refuses. */
-let rawTransfer = true;
+/** Raw transfer takes half the time of JSON, but costs as much to set up as it saves on this many characters. */
+const RAW_TRANSFER_PAYS = 300_000;
+let parsedSoFar = 0;
 
 function run(file: string, text: string, lang: ParserOptions["lang"]): ParseResult {
+  parsedSoFar += text.length;
+  const rawTransfer = parsedSoFar > RAW_TRANSFER_PAYS;
   try {
     return parseSync(file, text, { lang, sourceType: "unambiguous", preserveParens: false, rawTransfer });
   } catch (error) {
     if (!rawTransfer || (error instanceof RangeError && /call stack/.test(error.message))) throw error;
-    rawTransfer = false;
+    // It reserves gigabytes of address space, which a `ulimit -v` refuses.
+    parsedSoFar = Number.NEGATIVE_INFINITY;
     return run(file, text, lang);
   }
 }

@@ -23,6 +23,8 @@ export interface Candidate {
 type Fate = "runs" | "not-a-test" | Uncollected;
 
 const CHECKS = /\bassert(?!_type)|\braises\(|\bfail\(|\bexpect\(/;
+/** A name, other than where it is defined. */
+const MENTION = /(?<![\p{L}\p{N}_]|\b(?:def|class) )[\p{L}\p{N}_]+/gu;
 const FOR_INHERITING = /Mixin|Base|Abstract|Contract$|^_/;
 /** Code that is shipped for others to run, or is input for the tests. */
 const NOT_OUR_SUITE =
@@ -33,11 +35,10 @@ export function candidatesIn(sources: Sources, suites: Suites, reach: Reach, fil
   const text = sources.text(file);
   const config = sources.config(file);
   if (isConstant(namesOf(module).get("__test__"), false)) return [];
-  const code = lazy(() => withoutSpans(text, module.comments));
+  const used = lazy(() => new Set(withoutSpans(text, module.comments).match(MENTION)));
   const importers = lazy(() => importersOf(sources, file));
   const checks = (span: Span): boolean => CHECKS.test(text.slice(span.start, span.end));
-  const isUsedHere = (name: string): boolean =>
-    mentions(code(), name) > mentions(code(), `def ${name}`) + mentions(code(), `class ${name}`);
+  const isUsedHere = (name: string): boolean => used().has(name);
   const isUsedElsewhere = (name: string): boolean =>
     importers().some((importer) => importer.takesAll || mentions(importer.text, name) > 0);
 

@@ -1,4 +1,5 @@
 import type { Snapshot } from "../../../core/model/snapshot.js";
+import { lazy } from "../../../core/text/memo.js";
 import { directoryOf, isForeign, isSampleInput, joinPath } from "../../../core/text/paths.js";
 
 /** What the repository's scripts say about how its tests are started. It can only clear a file of suspicion. */
@@ -19,13 +20,22 @@ const CUSTOM =
   /loadTestsFrom|unittest\.main\(.*defaultTest|DiscoverRunner|get_runner\(|\b(nosetests|nose2|stestr|trial|zope-testrunner)\s|pytest\b.*\s(-c\s|--config-file|--pyargs|(-o|--override-ini)\W+(python_|testpaths|addopts|norecursedirs))|(unittest|\stest)\b.*\s(-p|--pattern)\b/;
 const STARTS_PYTHON = /\b(py\.?test|unittest|python[\d.]*|coverage run|manage\.py|cd|working-directory|changedir)\b/i;
 
+function pathsIn(words: string, folder: string): string[] {
+  return [...new Set(words.match(/[\w./-]+/g))].flatMap((word) => {
+    const asModule = word.replaceAll(".", "/");
+    const paths = word === "." ? [""] : [word, asModule, `${asModule}.py`].filter((each) => /\w/.test(each));
+    return paths.flatMap((path) => [joinPath(path), joinPath(folder, path)]);
+  });
+}
+
 export function readCommands(snapshot: Snapshot): Commands {
-  const named = new Set<string>();
+  const mentions: { script: string; words: string }[] = [];
+  const named = lazy(() => new Set(mentions.flatMap(({ script, words }) => pathsIn(words, directoryOf(script)))));
   const commands: Commands = {
     usesPytest: false,
     usesUnittest: false,
     isCustom: false,
-    names: (path) => named.has(path),
+    names: (path) => named().has(path),
   };
   for (const script of snapshot.paths) {
     if (!SCRIPT.test(script) || isForeign(script) || isSampleInput(script)) continue;
@@ -39,12 +49,7 @@ export function readCommands(snapshot: Snapshot): Commands {
     // A variable, or an argument list that goes on below, may hold any path that the script mentions.
     const isOpen = lines.some((line) => PYTEST.test(line) && /\s["']?\$[{(A-Za-z]|["'],$/.test(line));
     const words = (isOpen ? text : lines.join("\n")).replace(/--(ignore|deselect|cov)[\w-]*[= ]\S+/g, "");
-    for (const word of words.match(/[\w./-]+/g) ?? []) {
-      const asModule = word.replaceAll(".", "/");
-      for (const path of word === "." ? [""] : [word, asModule, `${asModule}.py`].filter((each) => /\w/.test(each))) {
-        named.add(joinPath(path)).add(joinPath(directoryOf(script), path));
-      }
-    }
+    mentions.push({ script, words });
   }
   return commands;
 }

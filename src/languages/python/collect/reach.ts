@@ -134,10 +134,10 @@ export function openReach(sources: Sources): (file: string) => Reach {
     const knowsPytest =
       config.file !== undefined ||
       conftests.length > 0 ||
-      /^\s*(import|from) pytest\b/m.test(text) ||
+      /^[ \t]*(import|from) pytest\b/m.test(text) ||
       commands().usesPytest;
     const isUnittestOnly = !knowsPytest && commands().usesUnittest && !requiresPytest();
-    const hasCases = /^\s*class\s+\w+\s*\(\s*[^)\s]/m.test(text);
+    const hasCases = /^[ \t]*class\s+\w+\s*\(\s*[^)\s]/m.test(text);
     let missed = isUnittestOnly ? missedByUnittest(file) : missedByPytest(file, config);
     let runner: Reach["runner"] = isUnittestOnly || (!knowsPytest && /TestCase\b/.test(text)) ? "unittest" : "pytest";
     if (missed && !isUnittestOnly && hasCases && baseName(file).startsWith("test")) {

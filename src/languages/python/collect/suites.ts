@@ -2,10 +2,11 @@ import { importOf, member, opaque } from "../../../core/model/build.js";
 import type { Uncollected } from "../../../core/model/facts.js";
 import type { ClassNode, Module, Node } from "../../../core/model/tree.js";
 import { memoize, perObject } from "../../../core/text/memo.js";
+import { addTo } from "../../groups.js";
 import { specifierFor } from "../imports.js";
 import { type Binding, isConstant, lastName } from "../nodes.js";
 import type { Sources } from "../sources.js";
-import { bindingsOf, type Definition, inherited, isSameClass, lineageOf, memberOf, namesOf } from "../symbols.js";
+import { bindingsOf, type Definition, inherited, lineageOf, memberOf, namesOf, placeOf } from "../symbols.js";
 import { matchesName, mentions } from "./patterns.js";
 import type { Reach } from "./reach.js";
 
@@ -88,6 +89,22 @@ export function openSuites(sources: Sources, reachOf: (file: string) => Reach): 
     };
   }
 
+  const heirCaches = {
+    anywhere: perObject<Module, Map<string, Suite[]>>(),
+    local: perObject<Module, Map<string, Suite[]>>(),
+  };
+
+  /** The classes of a file, by the place of each of their ancestors. */
+  function heirsIn(file: string, anywhere: boolean): Map<string, Suite[]> {
+    return heirCaches[anywhere ? "anywhere" : "local"](sources.load(file), () => {
+      const index = new Map<string, Suite[]>();
+      for (const suite of of(file).filter((each) => mayInherit(each, anywhere))) {
+        for (const ancestor of lineageOf(sources, suite).classes.slice(1)) addTo(index, placeOf(ancestor), suite);
+      }
+      return index;
+    });
+  }
+
   function heirs(base: Suite, anywhere: boolean): Suite[] {
     const family = [base];
     const searched = new Set<string>();
@@ -95,16 +112,7 @@ export function openSuites(sources: Sources, reachOf: (file: string) => Reach): 
       for (const file of anywhere ? mentioning(ancestor.node.name) : [base.module]) {
         if (searched.has(file)) continue;
         searched.add(file);
-        for (const suite of of(file)) {
-          if (
-            mayInherit(suite, anywhere) &&
-            lineageOf(sources, suite)
-              .classes.slice(1)
-              .some((each) => isSameClass(each, base))
-          ) {
-            family.push(suite);
-          }
-        }
+        for (const suite of heirsIn(file, anywhere).get(placeOf(base)) ?? []) family.push(suite);
       }
     }
     return family.slice(1).filter((suite) => !reachOf(suite.module).missed && !refusal(suite));

@@ -4,7 +4,7 @@ import { type Syntax, syntax } from "../../tree-sitter/syntax.js";
 const KEYWORDS =
   "and|as|assert|async|await|break|class|continue|def|del|elif|else|except|finally|for|from|global|if|import|in|is|lambda|nonlocal|not|or|pass|raise|return|try|while|with|yield|True|False|None";
 const NAME = new RegExp(`(?!(?:${KEYWORDS})\\b)[A-Za-z_]\\w*(?![\\w"'])`, "y");
-const MEMBERS = /(?:\.[A-Za-z_]\w*)+/y;
+const MEMBERS = /(?:\.[A-Za-z_]\w*){1,20}/y;
 const MEMBER = /[A-Za-z_]\w*/y;
 const CONSTANT = /(?:True|False|None)\b|\.\.\./y;
 const CONSTANTS: Record<string, string> = { T: "true", F: "false", N: "none", ".": "ellipsis" };

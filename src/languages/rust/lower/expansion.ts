@@ -1,8 +1,9 @@
 import type { Node, Span } from "../../../core/model/tree.js";
+import { firstFrom } from "../../spans.js";
 import type { Macro } from "../definitions.js";
 import { type Expansion, expand } from "../text/macro-rules.js";
 import { fileOf } from "../text/outline.js";
-import type { Scope } from "./scope.js";
+import { affords, type Scope } from "./scope.js";
 
 const MAX_DEPTH = 32;
 
@@ -38,9 +39,9 @@ export function lowerExpansion(
   lower: (scope: Scope) => Node[] | undefined,
 ): Node[] | undefined {
   const depth = (scope.expansion?.depth ?? 0) + 1;
-  if (depth > MAX_DEPTH || scope.unit.expansionsLeft-- <= 0) return undefined;
+  if (depth > MAX_DEPTH || !affords(scope, args.end - args.start)) return undefined;
   const written = expand(macro.rules(), scope, args, crateOf(scope, macro));
-  if (!written) return undefined;
+  if (!written || !affords(scope, written.text.length)) return undefined;
   const expansion = { depth, at: scope.expansion?.at ?? use.start, placed: [] };
   // The conditions around the use are already in the caller's offsets, so inside they stand for the whole use.
   const conditions = scope.conditions.map((one) => ({ ...one, start: 0, end: written.text.length + 1 }));
@@ -51,14 +52,8 @@ export function lowerExpansion(
 }
 
 function copiedAround(copied: Expansion["copied"], { start, end }: Span): Expansion["copied"][number] | undefined {
-  let low = 0;
-  for (let high = copied.length; high - low > 1; ) {
-    const middle = (low + high) >> 1;
-    if ((copied[middle] as Span).start <= start) low = middle;
-    else high = middle;
-  }
-  const piece = copied[low];
-  return piece && piece.start <= start && end <= piece.end ? piece : undefined;
+  const piece = copied[firstFrom(copied, start + 1) - 1];
+  return piece && end <= piece.end ? piece : undefined;
 }
 
 function relocate(value: unknown, copied: Expansion["copied"], use: Span, seen: Set<object>): void {

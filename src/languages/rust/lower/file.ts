@@ -1,15 +1,17 @@
 import { emptyModule, importOf } from "../../../core/model/build.js";
-import { unlessRefused } from "../../refusal.js";
+import { TOO_DEEP, unlessRefused } from "../../refusal.js";
 import type { Cut } from "../../tree-sitter/excerpt.js";
 import type { Crates } from "../crates.js";
 import type { Definitions } from "../definitions.js";
 import { parse } from "../parse.js";
-import { closing, mask, search } from "../text/mask.js";
+import { closing, mask, nestsTooDeeply, search } from "../text/mask.js";
 import { idOf, moduleAt } from "../text/outline.js";
 import { lowerItems, moduleOf } from "./items.js";
 import type { Scope, Unit } from "./scope.js";
 
-const MAX_EXPANSIONS = 20_000;
+/** How much text macros may make us read again or write out: so much in any file, and more for each of its characters. */
+const MACRO_WORK = 1_000_000;
+const MACRO_WORK_PER_CHARACTER = 20;
 const FUNCTION = /\bfn\s+[\w#]+/g;
 const SIGNATURE_PART = /[([{;]/g;
 
@@ -49,7 +51,7 @@ export function lowerFile(
     modules: new Map(),
     tests: [],
     deferred: new Set(),
-    expansionsLeft: MAX_EXPANSIONS,
+    macroWorkLeft: MACRO_WORK + (typeof text === "string" ? text.length * MACRO_WORK_PER_CHARACTER : 0),
   };
   const unreadable = (why: string): Unit => ({
     ...unit,
@@ -59,6 +61,7 @@ export function lowerFile(
   if (typeof text !== "string") return unreadable(text.unreadable);
   return unlessRefused(() => {
     const { code, comments } = mask(text);
+    if (nestsTooDeeply(code)) return unreadable(TOO_DEEP);
     const bodies = productionBodies(crates, file, code);
     for (const { start } of bodies) unit.deferred.add(start - 1);
     const { root, damaged } = parse(code, { cuts: bodies });

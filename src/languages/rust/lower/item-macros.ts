@@ -2,11 +2,11 @@ import { importOf, opaque } from "../../../core/model/build.js";
 import type { Node, Span } from "../../../core/model/tree.js";
 import { functionOf } from "../../nodes.js";
 import type { Syntax } from "../../tree-sitter/syntax.js";
-import { parsePart } from "../parse.js";
 import { MENTIONS_TEST } from "../text/attributes.js";
 import { findOutside, firstString, inside, split } from "../text/mask.js";
 import { lowerExpansion, macroNamed } from "./expansion.js";
 import { lowerItems } from "./items.js";
+import { parseAgain } from "./macro-arguments.js";
 import { readMacroUse } from "./macros.js";
 import { place, type Scope, textOf } from "./scope.js";
 
@@ -22,7 +22,7 @@ export function bracedGroups({ code }: Scope, span: Span): Span[] {
 }
 
 function lowerAsItems(scope: Scope, span: Span, code = textOf(scope, span)): Node[] | undefined {
-  const parsed = parsePart("", code, "", span.start);
+  const parsed = parseAgain(scope, "", code, "", span.start);
   return parsed && lowerItems(scope, parsed.children);
 }
 
@@ -95,7 +95,7 @@ function withoutStrategies(scope: Scope, span: Span): string {
 
 /** Every function in `quickcheck! { … }` is a test. */
 function lowerProperties(scope: Scope, span: Span): Node[] {
-  const items = parsePart("", textOf(scope, span), "", span.start)?.children;
+  const items = parseAgain(scope, "", textOf(scope, span), "", span.start)?.children;
   if (!items) return unreadTests(scope, span, "quickcheck");
   return lowerItems({ ...scope, implied: "quickcheck" }, items);
 }

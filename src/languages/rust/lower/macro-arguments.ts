@@ -1,28 +1,48 @@
 import { block, collection, literal, opaque, operator } from "../../../core/model/build.js";
 import type { Node, Span } from "../../../core/model/tree.js";
+import { unlessRefused } from "../../refusal.js";
 import type { Syntax } from "../../tree-sitter/syntax.js";
 import { firstOf, parsePart } from "../parse.js";
 import { closing, findOutside, inside, slice, split, stringValue, trim } from "../text/mask.js";
 import { lowerBlock } from "./control.js";
 import { listOf, lowerAll, lowerNumber } from "./expressions.js";
 import { lowerPath } from "./paths.js";
-import { type Scope, textOf } from "./scope.js";
+import { affords, type Scope, textOf } from "./scope.js";
 
 /** The parser leaves a macro's arguments as tokens. These read them again as what they are likely to be. */
 
+/** Recovery from a syntax error costs as much as parsing this many characters. */
+const WORK_OF_ERROR = 5000;
+
+export function parseAgain(
+  scope: Scope,
+  prefix: string,
+  part: string,
+  suffix: string,
+  start: number,
+): Syntax | undefined {
+  if (!affords(scope, part.length)) return undefined;
+  const parsed = unlessRefused(
+    () => parsePart(prefix, part, suffix, start),
+    () => undefined,
+  );
+  if (!parsed) affords(scope, WORK_OF_ERROR);
+  return parsed;
+}
+
 export function parseList(scope: Scope, span: Span): Syntax[] | undefined {
-  return firstOf(parsePart("fn f(){f(", textOf(scope, span), ")}", span.start), "arguments")?.children;
+  return firstOf(parseAgain(scope, "fn f(){f(", textOf(scope, span), ")}", span.start), "arguments")?.children;
 }
 
 export function lowerStatements(scope: Scope, span: Span): Node[] | undefined {
-  const parsed = firstOf(parsePart("fn f(){", textOf(scope, span), "}", span.start), "block");
+  const parsed = firstOf(parseAgain(scope, "fn f(){", textOf(scope, span), "}", span.start), "block");
   return parsed && lowerBlock(scope, parsed, false);
 }
 
 /** A pattern with its guard, as a `match_pattern`. */
 export function parsePattern(scope: Scope, span: Span): Syntax | undefined {
   const written = textOf(scope, span).replace(/,\s*$/, "");
-  return firstOf(parsePart("fn f(){match f{", written, "=>0}}", span.start), "match_pattern");
+  return firstOf(parseAgain(scope, "fn f(){match f{", written, "=>0}}", span.start), "match_pattern");
 }
 
 /** One expression. Those of a single token need no parser. */

@@ -99,11 +99,12 @@ export function lowerMacroCall(scope: Scope, span: Span, segments: string[], giv
   const keyword = (node: Syntax): boolean => node.type === "assignment_expression";
   const args = given.map((node) => lowerExpression(scope, keyword(node) ? node.children.at(-1) : node));
   if (!FORMATS.test(word)) return call(span, calleeOf(scope, span, segments), args);
-  const keywords = new Map(
-    given.flatMap((node, index) => (keyword(node) ? [[textOf(scope, node.children[0] as Syntax), index]] : [])),
-  );
+  const keywords = new Map<string, Node | undefined>();
+  for (const [index, node] of given.entries()) {
+    if (keyword(node)) keywords.set(textOf(scope, node.children[0] as Syntax), args[index]);
+  }
   const skipped = word.startsWith("write") ? 1 : 0;
-  const text = formatted(span, args.slice(skipped), (key) => args[keywords.get(key) ?? -1]);
+  const text = formatted(span, args.slice(skipped), (key) => keywords.get(key));
   if (word.startsWith("format")) return text;
   return call(
     span,

@@ -11,6 +11,7 @@ const PRIMITIVE = /^([iuf](\d+|size)|str|char|bool)$/;
 /** `Vec::<u8>::new` is Vec, new; `<T as Trait>::f` is T, f. */
 export function segmentsOf(written: string): string[] {
   if (/^\w+$/.test(written)) return [written];
+  if (/^\w+(?:::\w+)+$/.test(written)) return written.split("::");
   let path = written.replace(/^<\s*&?([\w:]+)(?:.*)>(?=\s*::\s*\w+$)/s, "$1");
   if (path.includes("<")) path = path.replace(/<.*>/s, "");
   const segments = path.replace(/\s|r#/g, "").split("::").filter(Boolean);

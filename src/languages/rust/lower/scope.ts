@@ -26,8 +26,8 @@ export interface Unit {
   tests: TestItem[];
   /** Where the bodies start that were left out of the parse. */
   deferred: Set<number>;
-  /** How many more macro uses may be written out. */
-  expansionsLeft: number;
+  /** How many more characters may be written out or parsed again for its macros. */
+  macroWorkLeft: number;
 }
 
 /** What a function's result means to whoever runs it. */
@@ -73,6 +73,15 @@ export function textOf(scope: Source, { start, end }: Span): string {
 export function wordOf(scope: Source, span: Span): string {
   const word = textOf(scope, span);
   return word.startsWith("r#") ? word.slice(2) : word;
+}
+
+/** Each piece of work costs this much beside its length. */
+const WORK_TO_START = 100;
+
+/** Takes work on a macro out of the file's allowance, and says whether there was enough. */
+export function affords({ unit }: Scope, length: number): boolean {
+  unit.macroWorkLeft -= length + WORK_TO_START;
+  return unit.macroWorkLeft >= 0;
 }
 
 /** Adds to a list that the caller does not hand back. */

@@ -1,5 +1,5 @@
 import type { Span } from "../../../core/model/tree.js";
-import { closing, isOpening, mask, type Source, slice } from "./mask.js";
+import { closing, isOpening, mask, nestsTooDeeply, type Source, slice } from "./mask.js";
 
 /** Matches a use of a `macro_rules!` macro against its rules, and writes out the first that fits. */
 
@@ -22,7 +22,7 @@ export interface Expansion extends Source {
 type Capture = (Span & { kind: string }) | Bindings[];
 type Bindings = Map<string, Capture>;
 
-const MAX_EXPANSION = 1 << 20;
+const MAX_EXPANSION = 1 << 18;
 const TOKEN = /\s*(b?" *"|\d[\w]*(?:\.\d\w*)?|(?:r#|')?[\p{ID_Continue}]+|=>|->|::|[=!]=|\.\.=?|&&|\|\||\S)/uy;
 
 function tokensOf(code: string, { start, end }: Span): Token[] {
@@ -40,7 +40,7 @@ function tokensOf(code: string, { start, end }: Span): Token[] {
 }
 
 export function readRules(source: Source, body: Span): MacroRules {
-  const tokens = tokensOf(source.code, body);
+  const tokens = nestsTooDeeply(slice(source.code, body)) ? [] : tokensOf(source.code, body);
   const rules = tokens.flatMap((token, index) => {
     const [pattern, body] = [tokens[index - 1], tokens[index + 1]];
     return token.word === "=>" && pattern && body ? [{ pattern: pattern.children, body }] : [];

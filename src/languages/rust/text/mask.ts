@@ -1,3 +1,4 @@
+import { MAX_NESTING } from "../../../core/limits.js";
 import type { Span } from "../../../core/model/tree.js";
 
 /** Rust text, and a copy of the same length in which brackets and words can be trusted. */
@@ -71,6 +72,16 @@ export function closing(code: string, open: number): number {
     if (depth === 0) return pair.lastIndex - 1;
   }
   return code.length;
+}
+
+export function nestsTooDeeply(code: string): boolean {
+  let depth = 0;
+  for (let at = 0; at < code.length; at++) {
+    const character = code.charCodeAt(at);
+    if (character === 41 || character === 93 || character === 125) depth = Math.max(0, depth - 1);
+    else if ((character === 40 || character === 91 || character === 123) && ++depth > MAX_NESTING) return true;
+  }
+  return false;
 }
 
 /** What lies between the bracket at `open` and its partner. */
