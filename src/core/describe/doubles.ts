@@ -3,7 +3,7 @@ import { define } from "../flow/link.js";
 import type { Machine } from "../flow/machine.js";
 import { rootOf } from "../flow/origin.js";
 import type { DoubleUse, Trace } from "../flow/trace.js";
-import { PRODUCTION, type Value } from "../flow/values.js";
+import { PRODUCTION, type Sourced, type Value } from "../flow/values.js";
 import { isBoundaryName } from "../grade/wording.js";
 import type { Double, Target } from "../model/facts.js";
 import { baseName } from "../text/paths.js";
@@ -52,7 +52,7 @@ export function doublesOf(view: FileView, uses: DoubleUse[], fallback: number): 
   return [...new Map(described.map((double) => [double.name, double])).values()];
 }
 
-export function targetsOf({ m }: FileView, trace: Trace): Target[] {
+export function targetsOf({ m }: FileView, trace: Trace, subjects: Sourced[]): Target[] {
   const targets = new Map<string, Target>();
   const seen = new Set<Value>();
   const add = (value: Value): void => {
@@ -68,6 +68,6 @@ export function targetsOf({ m }: FileView, trace: Trace): Target[] {
     add(value);
     if (value.kind === "result") for (const arg of value.args) if (arg.value.kind === "reference") add(arg.value);
   }
-  for (const { subject } of trace.observations) if (subject.value.kind === "reference") add(subject.value);
+  for (const subject of subjects) if (subject.value.kind === "reference") add(subject.value);
   return [...targets.values()];
 }

@@ -1,6 +1,6 @@
 import type { Run } from "../flow/phases.js";
 import type { Trace } from "../flow/trace.js";
-import { nameOf, type Sourced, textOf, type Value } from "../flow/values.js";
+import { DOUBLE, nameOf, type Sourced, textOf, type Value } from "../flow/values.js";
 import type { Settled } from "../grade/checks.js";
 import {
   claimsAcceptance,
@@ -26,13 +26,21 @@ function isGivenGoodInput(call: Value): boolean {
   );
 }
 
-/** "is callable" for a check on a type, or the key of a deep member for a check on its presence. */
+/** "is callable" for a check on a type, or the member's own name for a check on its presence. */
 function isNamedAfter(title: string, { atom: { claim, subject } }: Settled): boolean {
-  if (claim === "type") return /\b(as functions?|callable|expos\w+|re ?exports?|instance of)\b/.test(title);
+  if (/\b(imports?|importable)\b/.test(title)) return true;
+  if (claim === "type")
+    return /\b(as functions?|callable|expos\w+|re ?exports?|instance of|(array|string|list|dict) (when|if))\b/.test(
+      title,
+    );
   const { value } = subject;
   if (claim === "present" && /\b(detect\w*|blocked|blocks|recogni[sz]\w+|flagged)\b/.test(title)) return true;
-  const deep = claim === "present" && value.kind === "read" && value.object.kind === "read";
-  return deep && value.key.length > 3 && ` ${title} `.includes(` ${wordsOf(value.key)} `);
+  return (
+    claim === "present" &&
+    value.kind === "read" &&
+    value.key.length > 3 &&
+    ` ${title} `.includes(` ${wordsOf(value.key)} `)
+  );
 }
 
 /** What a test that is there to be compiled is made of: nested items, and uses of the crate's own macros. */
@@ -72,6 +80,8 @@ export function claimsOnlySurvival(view: FileView, { test, trace }: Run, checks:
   )
     return true;
   if (compiled && checks.some((check) => isStateChange(trace, check))) return true;
+  // A strict mock with no expectation fails on any call.
+  if (compiled && checks.length === 0 && trace.calls.some(({ value }) => value.origin & DOUBLE)) return true;
   if (checks.some((check) => check.strength === "hollow" && isNamedAfter(wordsOf(name), check))) return true;
   const calls = trace.calls.filter((call) => call.phase === "body").map((call) => call.value);
   if (calls.length === 0 && checks.length > 0 && !checks.some(({ atom }) => atom.subject.value.kind === "result"))
@@ -100,7 +110,7 @@ export function claimsOnlySurvival(view: FileView, { test, trace }: Run, checks:
 /** Where one test wants nothing from a call and another wants something, being there is that function's verdict. */
 export function excuseVerdicts(tests: Test[]): void {
   const callee = ({ claim, subject }: Check): string | undefined =>
-    claim === "present" ? /^[^(]+\(/.exec(subject)?.[0] : undefined;
+    claim === "present" ? /^[^(]+\(|\.\w+$/.exec(subject)?.[0] : undefined;
   const absent = new Set(
     tests.flatMap((test) => test.checks.filter((check) => check.negated && check.strength === "real").map(callee)),
   );

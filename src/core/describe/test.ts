@@ -111,7 +111,11 @@ export function describeTest(view: FileView, run: Run, checks: Settled[]): Test 
     labels,
     checks: checks.map((check) => checkOf(view, check)),
     doubles: doublesOf(view, [...m.fileTrace.doubles, ...trace.doubles], test.at),
-    targets: targetsOf(view, trace),
+    targets: targetsOf(
+      view,
+      trace,
+      checks.map(({ atom }) => atom.subject),
+    ),
     unknown: real ? [] : unread.slice(0, 1).map(({ at, reason }) => ({ file: m.file, line: locate(at).line, reason })),
     skip: disabling.skip,
     gates: disabling.gates,

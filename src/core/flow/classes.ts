@@ -133,7 +133,7 @@ export function noteInstance(m: Machine, instance: Structure, place: Place): voi
   const type = instance.type as Class;
   if (type.scope.production) return;
   if (isDoubleClass(m, type)) instance.origin |= DOUBLE;
-  if (instance.origin & DOUBLE || DOUBLE_NAME.test(type.node.name)) {
+  if ((instance.origin & DOUBLE || DOUBLE_NAME.test(type.node.name)) && !type.node.name.endsWith("MockRecorder")) {
     m.trace.doubles.push({ ...place, name: type.node.name, target: instance });
   }
 }

@@ -1,5 +1,6 @@
 import { commentedOutTests } from "../describe/commented-out.js";
 import type { FileView } from "../describe/file-view.js";
+import { clearTestsOfHelpers } from "../describe/helpers-under-test.js";
 import { commentText } from "../describe/source-text.js";
 import { excuseVerdicts } from "../describe/survival.js";
 import { describeTest } from "../describe/test.js";
@@ -46,6 +47,7 @@ export function examineFile(project: Project, path: string): TestFile {
     comments: module.comments.toSorted((a, b) => a.start - b.start),
     locate: locator(path, text),
     tier: tiersOf(path),
+    entered: new Map(),
     collection,
   };
   try {
@@ -56,6 +58,7 @@ export function examineFile(project: Project, path: string): TestFile {
   const declared = [...m.declared.values()].sort((a, b) => a.start - b.start);
   const live = declared.filter((test) => !isSkipNotice(test)).map((test) => examineTest(view, module, test));
   excuseVerdicts(live);
+  clearTestsOfHelpers(path, live, view.entered);
   file.tests = [...live, ...commentedOutTests(view, live)].sort((a, b) => a.location.line - b.location.line);
   const [damage] = module.damaged;
   const line = damage && view.locate(damage.start).line;
@@ -138,7 +141,9 @@ function examineTest(view: FileView, module: Module, test: Declared): Test {
     run.trace.unknown.unshift({ at: test.at, reason: "it has a syntax error" });
     checks = [];
   }
-  return describeTest(view, run, checks);
+  const described = describeTest(view, run, checks);
+  view.entered.set(described, [...run.trace.entered.keys()]);
+  return described;
 }
 
 /** Looks for checks in the functions that a test defines and that we did not see called. Most are called all the same. */

@@ -55,7 +55,13 @@ export function runTry(m: Machine, node: Tree.Try, scope: Scope): Value {
     const guard = handlerGuard(m, attempt, { node, file: scope.module.file }, attempted);
     const catches = handler.catches.length === 0 || handler.catches.some((type) => catchesFailure(m, type));
     const carriesOn = runHandler(m, handler, guard, scope);
-    if (catches && !decided && carriesOn && !retries) {
+    if (
+      catches &&
+      !decided &&
+      carriesOn &&
+      !retries &&
+      !m.project.language.dialect.recordingRunners?.includes(m.runner as string)
+    ) {
       capture.loses = "a handler swallows its failure";
       trace.swallows ||= attempted !== undefined;
     }

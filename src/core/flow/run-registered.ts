@@ -34,7 +34,8 @@ export function runRegistered(m: Machine, { test, marks }: Run): void {
     // A body that a library wraps is still the body.
     const wrapped = body.kind === "result" ? closuresAmong(body.args) : closuresAmong([standingAt(place, body)]);
     for (const closure of wrapped) run({ body: closure, context: test.context }, rows && elementOf(rows), true);
-    if (body.kind !== "closure")
+    const harmless = body.kind === "result" && body.callee.kind === "library" && wrapped.length > 0;
+    if (body.kind !== "closure" && !harmless)
       noteUnknown(m, place, `its body comes from ${nameOf(body) || "code that we cannot follow"}`);
     noteMustFail(m, marks, place);
   };

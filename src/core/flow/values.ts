@@ -107,6 +107,7 @@ export interface Chain {
   subject?: Sourced;
   negated?: boolean;
   rejects?: boolean;
+  soft?: boolean;
   pending?: boolean;
   marks?: MarkUse[];
   /** Shared along the chain: whether it has reached a check. */

@@ -1,5 +1,6 @@
 import { type Machine, outwards } from "../flow/machine.js";
 import { involves } from "../flow/origin.js";
+import type { Declared } from "../flow/suite.js";
 import type { Observation, Trace } from "../flow/trace.js";
 import { constantOf, PRODUCTION, type Result, type Value } from "../flow/values.js";
 import type { Strength } from "../model/facts.js";
@@ -79,6 +80,9 @@ function counts(trace: Trace, seen: Observation): boolean {
   // A trap that a hook lays in a callback is the check of a test that has no other.
   const trap = (): boolean =>
     seen.guard?.kind === "callback" && trace.observations.every(({ phase }) => phase !== "body");
+  // An empty spec only names what the hooks around it check.
+  const { body, declaration } = trace.test as Declared;
+  if (!declaration && body?.kind === "closure" && body.node.body.length === 0) return true;
   if (seen.phase === "setup") return seen.expectation === true || (seen.claim === "satisfies" && trap());
   return involves(seen.subject.value, worked);
 }
@@ -117,7 +121,10 @@ function eitherOf(sides: Graded[]): Graded {
   const [weakest] = (about.length > 0 ? about : sides).toSorted(
     (a, b) => WEAKEST_FIRST.indexOf(a.strength) - WEAKEST_FIRST.indexOf(b.strength),
   );
-  const real = sides.find(({ strength }) => strength === "real");
+  const hollow = sides.some(({ strength }) => strength === "hollow");
+  const real = sides.find(
+    ({ strength, atom }) => strength === "real" && !(hollow && atom.claim === "present" && !atom.joint),
+  );
   // `x is None or x > 0` and `err != nil && !wanted` still pin something.
   return real && (weakest as Graded).strength !== "tautology" ? real : (weakest as Graded);
 }
@@ -140,7 +147,13 @@ function settleSuccess(m: Machine, trace: Trace, graded: Graded[]): Settled[] {
     const ran: Grade = { strength: "ran", why: "is only checked to succeed" };
     let grade: Grade | undefined;
     if (call && call === unit) grade = call === natural || stated ? gradeSuccess(m, trace, call) : ran;
-    else if (!call && !unit && (stated || (check.atom.origin & PRODUCTION && calls.size === graded.length)))
+    else if (
+      !call &&
+      !unit &&
+      (stated ||
+        ((check.atom.origin & PRODUCTION || (trace.calls.length === 0 && !check.seen.incidental)) &&
+          calls.size === graded.length))
+    )
       grade = ran;
     return grade ? [{ ...check, ...grade } as Settled] : [];
   });

@@ -1,6 +1,6 @@
 import { originOf, unaliased } from "../flow/origin.js";
 import type { Observation } from "../flow/trace.js";
-import { constantOf, LOCAL, type Operation, type Sourced, type Value } from "../flow/values.js";
+import { constantOf, LOCAL, type Operation, PRODUCTION, type Sourced, type Value } from "../flow/values.js";
 import type { Claim } from "../model/library.js";
 import type { OperatorName } from "../model/tree.js";
 
@@ -150,7 +150,9 @@ function truth(atom: Atom): Clauses {
     const item = each.kind === "structure" && each.open ? each.items[0] : each;
     if (item?.kind === "operation") return of({ ...subject, value: item });
   }
-  const claim = op === "!=" ? "equals" : OF_OPERATOR[op];
+  // A name that production code supplies is a key to look up.
+  const keyed = op === "has-member" && right !== undefined && (right.value.origin & PRODUCTION) !== 0;
+  const claim = op === "!=" ? "equals" : keyed ? "contains" : OF_OPERATOR[op];
   if (!claim) return [[atom]];
   const origin = op === "variant" || op === "instance-of" ? originOf(left.value, true) : atom.origin;
   const expected = op === "has-member" ? undefined : right;

@@ -1,6 +1,6 @@
 import { define } from "../flow/link.js";
 import { type Machine, outwards } from "../flow/machine.js";
-import { involves, originOf, unaliased } from "../flow/origin.js";
+import { involves, originOf, rootOf, unaliased } from "../flow/origin.js";
 import type { Observation, Trace } from "../flow/trace.js";
 import { constantOf, nameOf, PRODUCTION, type Sourced, textOf, type Value } from "../flow/values.js";
 import type { Strength } from "../model/facts.js";
@@ -38,6 +38,15 @@ export function gradeAtom(grading: Grading, atom: Atom): Grade {
     return gradeCall(grading, atom);
   const grade = byConstruction(grading, atom) ?? ofDouble(grading, atom) ?? byClaim(grading, atom, subject);
   const source = subject.kind === "read" ? subject.object : subject;
+  // A helper that compares, and returns an error of its own on a mismatch.
+  const ownError = (option: Value): boolean => option.kind !== "constant" && !rootOf(option);
+  if (
+    grade.strength === "success" &&
+    subject.kind === "choice" &&
+    subject.origin !== 0 &&
+    subject.options.some(ownError)
+  )
+    return REAL;
   if (grade.strength === "success" && /^(l?stat|metadata)$/i.test(nameOf(source)))
     return { strength: "ran", why: "is only checked to exist" };
   // In a callback that must run, it shows at least that production code got that far.
@@ -119,7 +128,13 @@ function gradePresence(grading: Grading, atom: Atom, subject: Value): Grade {
     if (atom.negated && subject.kind === "unknown") return { strength: "ran", why: "is only checked not to throw" };
     return atom.negated && returned ? { strength: "success" } : REAL;
   }
-  if (atom.negated || isLookup(subject) || subject.kind === "choice" || subject.kind === "constant") return REAL;
+  // What always gives a text or a number looks nothing up, whatever it is called.
+  const scalar = (): boolean => {
+    const returned = curious && subject.kind === "result" ? shapeOf(m, subject) : undefined;
+    return (returned?.shape === "text" || returned?.shape === "number") && !returned.optional;
+  };
+  if (atom.negated || (isLookup(subject) && !scalar()) || subject.kind === "choice" || subject.kind === "constant")
+    return REAL;
   if (atom.claim === "present")
     return isSubscript(m, atom.subject) ? REAL : { strength: "hollow", why: "is only checked to be there" };
   // `if (!rig.client) throw` in a helper only guards the setup.
@@ -156,7 +171,7 @@ function isLookup(value: Value): boolean {
       (value.op === "lookup" && value.operands.length > 1 && !value.operands.at(-1)?.name) ||
       value.operands.some((operand) => operand.node.kind === "function")
     );
-  if (value.kind === "library") return isLookupName(value.name);
+
   if (value.kind === "read")
     return value.keyed === true || /[^\w$]/.test(value.key) || (value.key === "0" && isLookup(value.object));
   if (value.kind !== "result" || value.args.length === 0) return nameOf(value).startsWith("downcast");
@@ -175,7 +190,9 @@ function isKey({ value }: Sourced): boolean {
 
 function gradeType({ m, curious }: Grading, { expected }: Atom, subject: Value): Grade {
   const hollow: Grade = { strength: "hollow", why: "is only checked for its type" };
-  const type = expected && unaliased(expected.value);
+  const given = expected && unaliased(expected.value);
+  // Go names a type by a value of it.
+  const type = given?.kind === "structure" ? (given.type ?? given) : given;
   const name = type ? (textOf(type) ?? nameOf(type)) : "";
   if (/error|exception|warning/i.test(name) || isErrorName(nameOf(subject)) || isLookup(subject)) return REAL;
   const shape = curious ? shapeOf(m, subject) : undefined;

@@ -37,7 +37,7 @@ export function claimsExistence(text: string): boolean {
 
 /** Whether a name says in so many words that the code puts up with something. */
 export function claimsTolerance(name: string): boolean {
-  return /\b(accept\w*|allow\w*|permit\w*|successfully|succeeds|pass|passes|parses|can|supports?|ok|valid)\b/.test(
+  return /\b(accept\w*|allow\w*|permit\w*|successfully|succeeds|pass|passes|parses|positive|should (start|load|parse)|can|supports?|ok|valid)\b/.test(
     wordsOf(name),
   );
 }
@@ -50,7 +50,7 @@ export function isAboutEdgeInput(name: string): boolean {
 }
 
 const ACCEPTANCE =
-  /\b(accept\w*|allow\w*|permit\w*|valid|validates?|ok|okay|succeeds?|success\w*|passes|parses|parseable|can|supports?|supported|loads|builds|compiles?|works)\b/;
+  /\b(accept\w*|allow\w*|permit\w*|valid|validates?|ok|okay|succeeds?|success\w*|passes|parses|parseable|positive|should (start|load|parse|open)|can|supports?|supported|loads|starts|builds|compiles?|works)\b/;
 
 export function claimsAcceptance(name: string): boolean {
   return ACCEPTANCE.test(wordsOf(name));

@@ -89,7 +89,7 @@ export type Mark =
 
 export type Effect =
   /** Starts a chain such as `expect(x)`. With `needsMatcher`, a chain that ends in no check is inert. */
-  | { is: "subject"; at: Argument; needsMatcher?: boolean; pending?: Pending }
+  | { is: "subject"; at: Argument; needsMatcher?: boolean; soft?: boolean; pending?: Pending }
   | { is: "negate" }
   /** `.resolves` and `.rejects`. */
   | { is: "settle"; rejects?: boolean; pending?: Pending }

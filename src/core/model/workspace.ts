@@ -23,6 +23,8 @@ export interface Dialect {
   methodsApart?: boolean;
   /** Whether a type can define its own equality, so that `x == x` may run production code. */
   customEquality?: boolean;
+  /** Runners that record a failed check and do not throw it, so that no handler can swallow it. */
+  recordingRunners?: string[];
   /** Last names of the exception types that catch a failed check. */
   catchesFailure: string[];
   /** Matches the text of a module or function that may declare tests by calling the runner, as `it(…)` does. */

@@ -20,7 +20,7 @@ export function judge(test: Test): Judgement {
       mild: skip.reason !== undefined || test.empty || skip.form === "todo" || skip.form === "xfail",
     };
   const first = (strength: Strength): Check | undefined => checks.find((check) => check.strength === strength);
-  const real = first("real");
+  const real = checks.find((check) => check.strength === "real" && !check.helper) ?? first("real");
   if (real && !real.conditional) return { verdict: "real", check: real };
   const live = checks.filter((check) => ["real", "ran", "called", "hollow"].includes(check.strength));
   const conditional = live.length > 0 && live.every((check) => check.conditional);

@@ -11,6 +11,7 @@ const DIALECT: Dialect = {
   errorValues: false,
   catchesFailure: [],
   declaresByCall: LOOSE_TEST_CALL,
+  recordingRunners: ["jasmine", "karma"],
   conventionalNames: ["it", "test", "describe", "suite", "context"],
   commentedTest:
     /^[ \t]*(?:it|test)(?:\.\w+)?\(\s*(["'`])(?<name>.+?)\1\s*,\s*(?:async\s*)?(?:function\b[^(]*)?(?:\([^)]*\)|\w+)\s*(?:=>\s*)?\{/gm,

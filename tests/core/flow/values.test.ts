@@ -330,7 +330,7 @@ describe("doubles", () => {
   verdicts("go", [
     [
       "an expectation that is never verified",
-      "no-assertion",
+      "no-assertion~",
       'b := &mockBank{}\nb.On("Debit", 1)\nPay(b)',
       { top: bank },
     ],

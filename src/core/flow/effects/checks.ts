@@ -77,6 +77,7 @@ function check(use: Use, effect: CheckEffect): undefined {
   const pinned = claim === "called-with" ? args.filter((arg) => arg !== written && !isHandle(arg)) : undefined;
   const seen = observe(m, { claim, negated, subject, expected, args: pinned, effect, tolerance, library }, use);
   for (const verdict of verdicts) seen.origin |= originOf(verdict) | OUTSIDE;
+  if (chain.soft) seen.capture = undefined;
   if (claim === "satisfies") seen.origin |= originOfAll(args) | (written ? 0 : member.origin);
   if (chain.pending || mustBeAwaited(use, effect.pending)) use.carries.pending = [...(member.pending ?? []), seen];
   use.carries.origin = seen.origin;
@@ -151,10 +152,10 @@ export const CHECK_EFFECTS: Handlers<
   "subject" | "negate" | "settle" | "check" | "matcher" | "fail" | "inert" | "log" | "plan" | "done"
 > = {
   check,
-  subject(use, { at, needsMatcher, pending }) {
+  subject(use, { at, needsMatcher, pending, soft }) {
     const subject = argument(use.args, at) ?? use.member.receiver ?? standingAt(use, unknown());
     const polls = pending === undefined ? undefined : mustBeAwaited(use, pending);
-    use.chain = { subject, pending: polls, progress: needsMatcher ? { checked: false } : undefined };
+    use.chain = { subject, soft, pending: polls, progress: needsMatcher ? { checked: false } : undefined };
   },
   negate(use) {
     use.chain = { ...use.chain, negated: !use.chain.negated };

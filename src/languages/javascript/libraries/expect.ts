@@ -57,7 +57,8 @@ export function expectApis(library: string, pending: Pending, extra: Api = {}): 
   const [expect, matchers] = [`${library}.expect`, `${library}.matchers`];
   return {
     [expect]: {
-      ...all("() soft", does({ is: "subject", at: 0, needsMatcher: true }, matchers)),
+      "()": does({ is: "subject", at: 0, needsMatcher: true }, matchers),
+      soft: does({ is: "subject", at: 0, needsMatcher: true, soft: true }, matchers),
       ...all("poll element", does({ is: "subject", at: 0, needsMatcher: true, pending }, matchers)),
       ...all("assertions hasAssertions", does({ is: "plan" })),
       ...all("fail unreachable", does({ is: "fail" })),

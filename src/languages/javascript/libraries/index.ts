@@ -1,4 +1,5 @@
 import type { Libraries } from "../../../core/model/library.js";
+import { ANGULAR, ANGULAR_METHODS } from "./angular.js";
 import { BROWSER_GLOBALS, BROWSERS } from "./browsers.js";
 import { BUILTIN_GLOBALS, BUILTIN_METHODS, BUILTINS } from "./builtins.js";
 import { CHAI, SHOULD } from "./chai.js";
@@ -22,7 +23,7 @@ const PLAIN = `react react/* react-dom react-dom/* react-native react-router* re
   @sinonjs/fake-timers reflect-metadata typescript esbuild @babel/* @sentry/* @opentelemetry/* @aws-sdk/* firebase* stripe
   socket.io* after async ajv* joi yup zod playwright puppeteer* immer cookie-parser multer http-errors`;
 
-const TABLES = [BUILTINS, JEST, VITEST, CHAI, NODE_TEST, TAP, TESTING_LIBRARY, BROWSERS, HTTP];
+const TABLES = [BUILTINS, JEST, VITEST, CHAI, NODE_TEST, TAP, TESTING_LIBRARY, BROWSERS, HTTP, ANGULAR];
 
 export const LIBRARIES: Libraries = {
   modules: Object.assign(
@@ -48,6 +49,7 @@ export const LIBRARIES: Libraries = {
     methods: {
       ...BUILTIN_METHODS,
       ...QUERY_METHODS,
+      ...ANGULAR_METHODS,
       should: SHOULD,
     },
     double: DOUBLE,

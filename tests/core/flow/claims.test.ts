@@ -1,0 +1,106 @@
+import { describe, expect, test } from "vitest";
+import { factsOf, goFiles, jsFiles, verdictIn, verdicts } from "./support.js";
+
+const PLAYWRIGHT = 'import { expect, test } from "@playwright/test";';
+
+describe("a failure that is recorded, not thrown", () => {
+  const swallowed = 'it("a", () => { try { expect(fare(1)).toBe(290); } catch {} });';
+
+  test("cannot be swallowed under jasmine, as it can under jest", async () => {
+    const jasmine = {
+      "package.json": '{ "scripts": { "test": "jasmine test/*.ts" }, "devDependencies": { "jasmine": "5" } }',
+    };
+    expect(await verdictIn(jsFiles(swallowed, jasmine))).toBe("real");
+    expect(await verdictIn(jsFiles(swallowed))).toBe("inert-assertion");
+  });
+
+  test("cannot be swallowed when the check is soft", async () => {
+    expect(
+      await verdictIn(jsFiles(`${PLAYWRIGHT} test("a", () => { try { expect.soft(fare(1)).toBe(290); } catch {} });`)),
+    ).toBe("real");
+  });
+});
+
+describe("frameworks that wrap or locate", () => {
+  test.each([
+    [
+      "Angular's fakeAsync",
+      'import { fakeAsync, TestBed } from "@angular/core/testing"; it("a", fakeAsync(() => { expect(TestBed.inject(Meter)).toBeDefined(); }));',
+      "hollow-assertion",
+    ],
+    [
+      "a Playwright locator, which is always there",
+      `${PLAYWRIGHT} test("a", ({ page }) => { expect(page.getByRole("button")).toBeTruthy(); });`,
+      "hollow-assertion",
+    ],
+  ])("%s", async (_, text, verdict) => {
+    expect(await verdictIn(jsFiles(text))).toBe(verdict);
+  });
+
+  test("an empty spec names what its hook checks", async () => {
+    const dots = 'import . "github.com/onsi/ginkgo/v2"\nimport . "github.com/onsi/gomega"';
+    const spec = (body) =>
+      `${dots}\nfunc TestSuite(t *testing.T) { RunSpecs(t, "a") }\nvar _ = Describe("a", func() { JustBeforeEach(func() { Expect(Fare(1)).To(Equal(290)) }); It("b", func() {${body}}) })`;
+    expect(await verdictIn(goFiles(spec("")))).toBe("real");
+    expect(await verdictIn(goFiles(spec("Fare(2)")))).toBe("no-assertion");
+  });
+});
+
+describe("a test of the test's own helper", () => {
+  const helper = "func even(n int) bool { return n%2 == 0 }";
+  const body = "if !even(2) { t.Fail() }";
+  verdicts("go", [
+    ["that no other test uses", "self-mock", body, { top: helper }],
+    [
+      "that a real test uses too",
+      "real",
+      body,
+      { top: `${helper}\nfunc TestFare(t *testing.T) { require.True(t, even(Fare(1))) }` },
+    ],
+  ]);
+});
+
+describe("presence, type or success as the very claim", () => {
+  verdicts("py", [
+    ["each exported name", "real", "for name in fares.__all__:\n    assert hasattr(fares, name)"],
+    [
+      "a member that the name is about",
+      "hollow-assertion~",
+      "assert Meter().created is not None",
+      { name: "test_populates_created" },
+    ],
+    ["an import that the name is about", "hollow-assertion~", "assert callable(fare)", { name: "test_import_fare" }],
+    ["nothing or anything of a type", "hollow-assertion", "r = quote(1)\nassert r is None or isinstance(r, dict)"],
+    [
+      "a text from a method that is given a text",
+      "hollow-assertion",
+      "assert Signer().sign('a') is not None",
+      { top: "from made import *", files: { "made.py": "class Signer:\n    def sign(self, text) -> str: ...\n" } },
+    ],
+  ]);
+  verdicts("go", [
+    ["the type that a factory chose", "real", "require.IsType(t, &Quote{}, Pick())"],
+    [
+      "a helper that returns its own error on a mismatch",
+      "real",
+      "if err := same(Fare(1)); err != nil { t.Fail() }",
+      { top: 'func same(n int) error { if n != 290 { return fmt.Errorf("no") }\nreturn nil }' },
+    ],
+    [
+      "a strict mock with no expectation",
+      "no-assertion~",
+      "Pay(&MockBank{})",
+      { top: "type MockBank struct{ ctrl *gomock.Controller }" },
+    ],
+    [
+      "success of an outside system, in a helper",
+      "unverified-output",
+      "reach(t)",
+      { top: 'func reach(t *testing.T) { require.NoError(t, os.Chdir("a")) }' },
+    ],
+  ]);
+
+  test("a production constant that is compared is among the test's targets", async () => {
+    expect((await factsOf("py", "assert LIMIT == 30")).targets).toEqual([{ file: "fares.py", name: "LIMIT" }]);
+  });
+});
