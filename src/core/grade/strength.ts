@@ -200,9 +200,7 @@ function gradeType({ m, curious }: Grading, { expected }: Atom, subject: Value):
   if (!type || BASIC_TYPE.test(name) || type.kind === "structure") return hollow;
   // For any other type, choosing it may be the behaviour, unless the function can give nothing else.
   const constructed = subject.kind === "result" && subject.callee === type;
-  return constructed || (!shape?.optional && shape?.type?.().kind === "class" && shape.type() === define(m, type))
-    ? hollow
-    : REAL;
+  return constructed || (shape?.type?.().kind === "class" && shape.type() === define(m, type)) ? hollow : REAL;
 }
 
 const BASIC_TYPE = /^(str|string|int|float|number|bool|boolean|list|array|dict|object|tuple|set|function|bytes)$/i;
