@@ -1,7 +1,8 @@
-import type { FunctionNode, Loop, Node, Span } from "../core/model/tree.js";
+import { block, collection } from "../core/model/build.js";
+import type { FunctionNode, Loop, Node, OperatorName, Span } from "../core/model/tree.js";
 import { lazy } from "../core/text/memo.js";
 
-/** Constructors for the nodes with many optional parts, so that all of a kind have one layout in the engine. */
+/** What the front ends share in lowering. Nodes of one kind are made in one place, so that they have one layout. */
 
 export type Signature = Omit<FunctionNode, "kind" | "start" | "end" | "body">;
 
@@ -36,4 +37,34 @@ export function deferredFunction({ start, end }: Span, signature: Signature, bod
 export function loopOf({ start, end }: Span, parts: Omit<Loop, "kind" | "start" | "end">): Loop {
   const { over, target, index, condition, body } = parts;
   return { kind: "loop", start, end, over, target, index, condition, body };
+}
+
+export function listOf(span: Span, values: Node[], type?: Node): Node {
+  return collection(
+    span,
+    values.map((value) => ({ key: undefined, value })),
+    type,
+  );
+}
+
+/** The node, in one scope with what must run before it. */
+export function after(span: Span, setup: Node[], node: Node): Node {
+  return setup.length > 0 ? block(span, [...setup, node]) : node;
+}
+
+const OPERATORS = new Map<string, OperatorName>([
+  ...(["==", "!=", "<", "<=", ">", ">=", "+", "*", "and", "or"] as const).map((sign) => [sign, sign] as const),
+  ["===", "=="],
+  ["!==", "!="],
+  ["<>", "!="],
+  ["&&", "and"],
+  ["||", "or"],
+  ["??", "or"],
+  ["is", "is"],
+  ["instanceof", "instance-of"],
+]);
+
+/** No two of the languages give one sign different meanings. */
+export function binaryOperator(sign: string): OperatorName {
+  return OPERATORS.get(sign) ?? "compute";
 }

@@ -41,6 +41,7 @@ const FORMS: Record<LanguageId, string[][]> = {
     ["1;", "if (a)\n", "b"],
     ["", "`${", "1", "}`"],
     ["", "[/]/, ", "", "]"],
+    ["0; ", "for (;;) ", "b"],
   ],
   python: [
     ["", "lambda: ", "1"],
@@ -87,6 +88,14 @@ it.each([
 ])("does not take thousands of %s for nesting", async (_, parts) => {
   expect((await load("javascript", form(parts, 3000))).unreadable).toBeUndefined();
 });
+
+it.each(["a: () => void\n", "a: <T extends U>(b: T) => P<T>\n"])(
+  "reads a type with many members %j",
+  async (member) => {
+    expect((await load("javascript", `1 as {${member.repeat(1200)}}`)).unreadable).toBeUndefined();
+    expect((await load("javascript", `${"void\n".repeat(50_000)}a`)).unreadable).toBe(TOO_DEEP);
+  },
+);
 
 it.each(["python", "go", "rust"] as const)("gives up on %s that is all syntax errors", async (id) => {
   expect((await load(id, ")".repeat(50_000))).unreadable).toBe("it has too many syntax errors");

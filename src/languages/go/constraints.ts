@@ -2,7 +2,7 @@ import { MAX_NESTING } from "../../core/limits.js";
 import type { Condition } from "../../core/model/facts.js";
 import { baseName } from "../../core/text/paths.js";
 
-export interface BuildConstraint {
+interface BuildConstraint {
   /** Platforms, versions and whatever else the toolchain sets are `unknown`; the rest are tags. */
   condition: Condition;
   /** Offset of the comment. */

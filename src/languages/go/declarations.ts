@@ -6,7 +6,7 @@ import type { OutlinedFunction } from "./outline.js";
 import { isTestFile, type Packages } from "./packages.js";
 import type { References } from "./references.js";
 
-export interface Surroundings {
+interface Surroundings {
   workspace: Pick<Workspace, "load" | "locate">;
   packages: Packages;
   references: References;

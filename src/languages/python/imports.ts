@@ -114,6 +114,6 @@ export function openImports(snapshot: Snapshot, configOf: (directory: string) =>
   };
 }
 
-export function selfAndAncestors(directory: string): string[] {
+function selfAndAncestors(directory: string): string[] {
   return directory === "" ? [""] : [directory, ...ancestorsOf(directory)];
 }

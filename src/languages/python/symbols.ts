@@ -14,7 +14,7 @@ export interface Definition<Kind extends Node = Node> {
 
 type Traced = { module: string; node?: Node } | { external: string } | undefined;
 
-export interface Lineage {
+interface Lineage {
   /** The class and its bases in the repository, in lookup order. */
   classes: Definition<ClassNode>[];
   /** It derives from `unittest.TestCase`. */

@@ -10,11 +10,7 @@ const LEAVES = `identifier field_identifier type_identifier primitive_type integ
   attribute_item inner_attribute_item token_tree macro_rule use_declaration self_parameter enum_variant_list label
   foreign_mod_item unit_expression`.split(/\s+/);
 
-const read = parserFor(
-  "rust",
-  { comments: [], leaves: LEAVES, tokens: ["_"], chains: ["match_block"] },
-  new RustShortcut(),
-);
+const read = parserFor("rust", { comments: [], leaves: LEAVES, tokens: ["_"] }, new RustShortcut());
 
 /** Macros whose arguments are expressions. With the `!` blanked, the one parse of the file reads them as calls. */
 const CALL_LIKE =

@@ -9,7 +9,7 @@ import { type Syntax, syntax } from "./syntax.js";
  * may be, or if there is any syntax error.
  */
 
-export interface Lexicon {
+interface Lexicon {
   /** Sticky. Matches a comment that may stand inside a statement. */
   comment?: RegExp;
   /** Where a line may end without ending the statement. */

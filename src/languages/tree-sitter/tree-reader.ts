@@ -17,7 +17,7 @@ export interface Vocabulary {
   leaves: string[];
   /** Anonymous tokens to keep although they fill no field. */
   tokens?: string[];
-  /** Types whose children are lowered to a chain, as the arms of a `switch` are. */
+  /** Types whose children are lowered to a chain, as those of `elif` are. */
   chains?: string[];
   /** Types that are not entered when their text, from this offset to that in what the parser saw, says it all. */
   plain?: Record<string, (text: string, start: number, end: number) => boolean>;

@@ -66,4 +66,13 @@ describe("reading a configuration without running it", () => {
     const { data } = read("const c = {}; c.__proto__ = { x: 1 }; c.constructor.prototype.y = 1; export default c");
     expect([Object.keys(data), data.x, {}.y]).toEqual([["__proto__"], undefined, undefined]);
   });
+
+  it.each([
+    ["tables", "let a = { k: 1 }, b = { k: 2 };", "a = { l: a, r: a }; b = { l: b, r: b };", "mergeConfig(a, b)"],
+    ["a choice", "let a = { k: 1 }, b = { k: 2 };", "a = { l: a, r: a }; b = { l: b, r: b };", "process.env.A ? a : b"],
+    ["text", "let a = 'a';", "a = [a, a].join('');", "{ r: { r: a } }"],
+  ])("gives up on %s doubled again and again", (_, start, step, result) => {
+    const text = `import { mergeConfig } from 'vite'; ${start} ${step.repeat(60)} export default { x: ${result} }`;
+    expect(settingAt(read(text).data, "x", "r", "r")).toBe(UNKNOWN);
+  });
 });

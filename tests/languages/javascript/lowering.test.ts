@@ -119,7 +119,7 @@ describe("bad input", () => {
     ["arrows", `${"a =>\n".repeat(50_000)}1`],
     ["else if", `${"if (a) {} else ".repeat(50_000)}{}`],
   ])("refuses %s nested past the limit", async (_, text) => {
-    expect((await load(text)).unreadable).toBe("it nests more than 400 levels deep");
+    expect((await load(text)).unreadable).toBe("it is nested more than 400 levels deep");
   });
 
   it("does not count brackets in strings and comments", async () => {
@@ -132,9 +132,9 @@ describe("bad input", () => {
     expect(body[0].args[0].value).toHaveLength(4_000_000);
   });
 
-  it("gives up only on the part of a long chain that lies past the limit", async () => {
+  it("lowers the whole of a long chain", async () => {
     const { body } = await load(`a${" + a".repeat(500)}; f()`);
-    expect(body.map(show)).toEqual([expect.stringContaining("?(code nested more than 400 levels deep)"), "f()"]);
+    expect(body.map(show)).toEqual([`${"<+>(".repeat(500)}a${", a)".repeat(500)}`, "f()"]);
   });
 
   it("marks an error that the parser recovers from", async () => {

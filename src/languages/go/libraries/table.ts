@@ -1,32 +1,12 @@
 import type { Api, CheckEffect, Claim, Effect, Meaning } from "../../../core/model/library.js";
-import type { OperatorName } from "../../../core/model/tree.js";
+
+export { each, HARMLESS, LOG, namespace as type, operates as operator } from "../../meanings.js";
 
 /** Shorthands for writing tables. */
 
-export const HARMLESS: Meaning = {};
-export const LOG: Meaning = { does: { is: "log" } };
 /** A failure in Go is recorded on the test, so `recover` cannot swallow it. */
 export const FATAL: Meaning = { does: { is: "fail", soft: true } };
 export const ERROR: Meaning = { does: { is: "fail", soft: true, continues: true } };
-
-/** The same value for each of the names, which are parted by white space. */
-export function each<Value>(names: string, value: Value): Record<string, Value> {
-  return Object.fromEntries(
-    names
-      .trim()
-      .split(/\s+/)
-      .map((name) => [name, value]),
-  );
-}
-
-/** A type or namespace, whose values have that API. */
-export function type(gives: string): Meaning {
-  return { read: true, gives };
-}
-
-export function operator(op: OperatorName): Meaning {
-  return { does: { is: "operator", op } };
-}
 
 export function constant(value: string | number): Meaning {
   return { read: true, does: { is: "constant", value } };

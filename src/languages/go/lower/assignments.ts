@@ -1,18 +1,15 @@
 import * as build from "../../../core/model/build.js";
 import type { Node, Span, TypeNote } from "../../../core/model/tree.js";
+import { after, binaryOperator, listOf } from "../../nodes.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
-import { binaryOperator, indexed, lowerAll, lowerExpression, lowerField } from "./expressions.js";
+import { indexed, lowerAll, lowerExpression, lowerField } from "./expressions.js";
 import type { Source } from "./source.js";
 import { typeExpression } from "./types.js";
 
 /** Several values as one. */
 export function tuple(span: Span, values: Node[]): Node {
   const [first] = values;
-  if (first && values.length === 1) return first;
-  return build.collection(
-    span,
-    values.map((value) => ({ value })),
-  );
+  return first && values.length === 1 ? first : listOf(span, values);
 }
 
 /** Lets a value be used twice and computed once. What must run first is added to `setup`. */
@@ -43,7 +40,7 @@ function lowerWithOk(source: Source, node: Syntax): Node {
     asserts ? operand : indexed(node, operand, other),
     build.operator(node, asserts ? "instance-of" : "lookup", [operand, other]),
   ]);
-  return setup.length > 0 ? build.block(node, [...setup, pair]) : pair;
+  return after(node, setup, pair);
 }
 
 export function lowerBinding(

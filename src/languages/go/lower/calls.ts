@@ -1,5 +1,6 @@
 import * as build from "../../../core/model/build.js";
 import type { Node, Span } from "../../../core/model/tree.js";
+import { listOf } from "../../nodes.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { indexed, lowerAll, lowerExpression, lowerField } from "./expressions.js";
 import { plainName, type Source, textOf } from "./source.js";
@@ -53,11 +54,7 @@ export function lowerCall(source: Source, node: Syntax): Node {
   if (first) {
     if (name === "panic") return build.exit(node, "throw", first);
     if (name === "append") {
-      const values = [build.operator(first, "spread", [first]), ...rest];
-      return build.collection(
-        node,
-        values.map((value) => ({ value })),
-      );
+      return listOf(node, [build.operator(first, "spread", [first]), ...rest]);
     }
     if (basicType(name)) return convert(node, name, first);
   }

@@ -59,7 +59,7 @@ export function lowerComposite(source: Source, span: Span, body: Syntax, type: S
   }
   if (computedKeys.length > 0) {
     // An entry has no place for such a key. The spread runs them, and says that the content is not fully known.
-    entries.push({ value: build.operator(body, "spread", [build.opaque(body, computedKeys)]) });
+    entries.push({ key: undefined, value: build.operator(body, "spread", [build.opaque(body, computedKeys)]) });
   }
   if (layout && entries.length < layout.names.length) {
     const given = new Set(entries.map(({ key }) => key));

@@ -1,5 +1,6 @@
 import * as build from "../../../core/model/build.js";
 import type { Node, OperatorName } from "../../../core/model/tree.js";
+import { binaryOperator } from "../../nodes.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { lowerCall, lowerConversion } from "./calls.js";
 import { lowerComposite } from "./composite.js";
@@ -8,23 +9,7 @@ import { lowerNumber, unquote } from "./literals.js";
 import { plainName, type Source, textOf } from "./source.js";
 import { basicType, lowerPath, typeExpression } from "./types.js";
 
-const BINARY: Record<string, OperatorName> = {
-  "==": "==",
-  "!=": "!=",
-  "<": "<",
-  "<=": "<=",
-  ">": ">",
-  ">=": ">=",
-  "&&": "and",
-  "||": "or",
-  "+": "+",
-  "*": "*",
-};
 const UNARY: Record<string, OperatorName> = { "!": "not", "&": "reference", "*": "same", "+": "same" };
-
-export function binaryOperator(token: string): OperatorName {
-  return BINARY[token] ?? "compute";
-}
 
 /** Lowers a field, which a syntax error may have left out. */
 export function lowerField(source: Source, node: Syntax, name: string): Node {

@@ -19,7 +19,7 @@ import { parse } from "./parse.js";
 import { type Source, textOf } from "./source.js";
 
 /** The name that an import path binds when the import gives none. */
-export type PackageNamer = (specifier: string) => string;
+type PackageNamer = (specifier: string) => string;
 
 function lowerImports(source: Source, node: Syntax, module: Module, nameOf: PackageNamer): void {
   for (const spec of node.children) {

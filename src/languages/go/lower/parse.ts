@@ -6,7 +6,6 @@ const read = parserFor(
   "go",
   {
     comments: ["comment"],
-    chains: ["expression_switch_statement", "type_switch_statement", "select_statement"],
     leaves: [
       ...["identifier", "field_identifier", "type_identifier", "package_identifier", "label_name"],
       ...["interpreted_string_literal", "raw_string_literal", "rune_literal", "int_literal", "float_literal"],

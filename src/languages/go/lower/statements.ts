@@ -1,6 +1,6 @@
 import * as build from "../../../core/model/build.js";
 import type { Node } from "../../../core/model/tree.js";
-import { loopOf } from "../../nodes.js";
+import { after, loopOf } from "../../nodes.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { lowerAssignment, lowerDiscarded, lowerStep, lowerTargets, tuple } from "./assignments.js";
 import { lowerConstants, lowerTypes, lowerVariables } from "./declarations.js";
@@ -24,17 +24,13 @@ export function lowerInitializer(source: Source, node: Syntax): Node[] {
   return initializer ? lowerStatement(source, initializer) : [];
 }
 
-function scoped(span: Syntax, setup: Node[], node: Node): Node {
-  return setup.length > 0 ? build.block(span, [...setup, node]) : node;
-}
-
 function lowerIf(source: Source, node: Syntax): Node {
   const setup = lowerInitializer(source, node);
   const condition = lowerField(source, node, "condition");
   const consequent = lowerBody(source, field(node, "consequence"));
   const other = field(node, "alternative");
   const otherwise = other?.type === "if_statement" ? [lowerIf(source, other)] : lowerBody(source, other);
-  return scoped(node, setup, build.branch(node, condition, consequent, otherwise));
+  return after(node, setup, build.branch(node, condition, consequent, otherwise));
 }
 
 function lowerFor(source: Source, node: Syntax): Node {
@@ -49,7 +45,7 @@ function lowerFor(source: Source, node: Syntax): Node {
   }
   const [condition] = lowerAll(source, fieldsOf(clause, "condition"));
   for (const update of fieldsOf(clause, "update")) body.push(...lowerStatement(source, update));
-  return scoped(node, lowerInitializer(source, clause), loopOf(node, { condition, body }));
+  return after(node, lowerInitializer(source, clause), loopOf(node, { condition, body }));
 }
 
 function lowerReturn(source: Source, node: Syntax): Node {

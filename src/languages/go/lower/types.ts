@@ -97,7 +97,7 @@ export function zeroValue(source: Source, type: Syntax, span: Span): Node {
   return build.collection(span, [], isNamed(bareType(type)) ? typeExpression(source, type) : undefined);
 }
 
-export interface StructField {
+interface StructField {
   name: string;
   type: Syntax;
   embedded: boolean;

@@ -33,7 +33,7 @@ function regExp(pattern = "", flags = ""): unknown {
 
 const identity: Callable = (value) => value;
 const shallowMerge: Callable = (...tables) => tables.map(unwrapConfig).reduce<Table>(spreadInto, {});
-const deepMerge: Callable = (...tables) => tables.map(unwrapConfig).reduce(merge, {});
+const deepMerge: Callable = (...tables) => tables.map(unwrapConfig).reduce((merged, table) => merge(merged, table), {});
 
 /** `import.meta.url` is kept as a path. */
 const url = onStrings((path = "", base = "/") => {
@@ -147,6 +147,8 @@ function filter(list: unknown[], test: unknown): unknown[] {
   return kept;
 }
 
+const MAX_JOINED = 500;
+
 function listMethod(list: unknown[], key: string): unknown {
   const mapped = (convert: unknown): unknown[] =>
     list.map((item) => (item === UNKNOWN ? item : invoke(convert, [item])));
@@ -168,6 +170,7 @@ function listMethod(list: unknown[], key: string): unknown {
     case "filter":
       return (test: unknown) => filter(list, test);
     case "join":
+      if (list.length > MAX_JOINED) return UNKNOWN;
       return (separator: unknown = ",") => onStrings((by, ...parts) => parts.join(by))(separator, ...list);
     default:
       return /^\d+$/.test(key) && !list.includes(UNKNOWN) ? list[Number(key)] : UNKNOWN;

@@ -202,7 +202,10 @@ export function evaluate(frame: Frame, node: Es.Node): unknown {
   const { budget } = frame;
   const value = --budget.depth < 0 || --budget.steps < 0 ? UNKNOWN : compute(frame, node);
   budget.depth++;
-  return value;
+  // Making a list or table is as much work as it has items.
+  const isMade = node.type === "ArrayExpression" || node.type === "ObjectExpression" || node.type === "CallExpression";
+  if (isMade && typeof value === "object" && value !== null) budget.steps -= Object.keys(value).length >> 2;
+  return typeof value === "string" && value.length > MAX_TEXT ? UNKNOWN : value;
 }
 
 /** What a function returns. It is not `certain` when a path goes on to the next statement. */

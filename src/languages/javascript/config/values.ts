@@ -45,35 +45,44 @@ export function spreadInto(table: Table, source: unknown): Table {
   return table;
 }
 
+/** How many values one walk may visit. Tables that share their parts can hold billions. */
+function allowance(): { left: number } {
+  return { left: 5000 };
+}
+
 /** Vite's `mergeConfig`: tables merge, and lists are joined. */
-export function merge(base: unknown, override: unknown): unknown {
+export function merge(base: unknown, override: unknown, visits = allowance()): unknown {
+  if (--visits.left < 0) return UNKNOWN;
   if (override === undefined || override === null) return base;
   if (base === undefined) return override;
   if (Array.isArray(base) || Array.isArray(override)) {
     const asList = (value: unknown): unknown[] => (Array.isArray(value) ? value : [value]);
     return append(append([], asList(base)), asList(override));
   }
-  if (base === UNKNOWN && isTable(override)) return merge(openTables(override), override);
-  if (override === UNKNOWN && isTable(base)) return merge(base, openTables(base));
+  if (base === UNKNOWN && isTable(override)) return merge(openTables(override, visits), override, visits);
+  if (override === UNKNOWN && isTable(base)) return merge(base, openTables(base, visits), visits);
   if (!isTable(base) || !isTable(override) || override instanceof RegExp) return override;
   const merged = spreadInto({}, base);
-  for (const key of Object.keys(override)) put(merged, key, merge(merged[key], override[key]), originOf(override, key));
+  for (const key of Object.keys(override))
+    put(merged, key, merge(merged[key], override[key], visits), originOf(override, key));
   return merged;
 }
 
 /** What an unknown configuration may add to this one: a key to any table, an item to any list. */
-function openTables(table: Table): Table {
+function openTables(table: Table, visits: { left: number }): Table {
   const open: Table = { [OPEN]: UNKNOWN };
+  if (--visits.left < 0) return open;
   for (const [key, value] of Object.entries(table)) {
     if (Array.isArray(value)) put(open, key, [UNKNOWN], undefined);
-    else if (isTable(value)) put(open, key, openTables(value), undefined);
+    else if (isTable(value)) put(open, key, openTables(value, visits), undefined);
   }
   return open;
 }
 
 /** What is known of a value that is one or the other: what both agree on. */
-export function either(left: unknown, right: unknown): unknown {
+export function either(left: unknown, right: unknown, visits = allowance()): unknown {
   if (left === right) return left;
+  if (--visits.left < 0) return UNKNOWN;
   if (Array.isArray(left) && Array.isArray(right)) {
     const shared: unknown[] = [];
     for (const [index, item] of left.entries()) {
@@ -85,7 +94,7 @@ export function either(left: unknown, right: unknown): unknown {
   if (!isTable(left) || !isTable(right) || left instanceof RegExp) return UNKNOWN;
   const agreed: Table = {};
   for (const key of Object.keys({ ...left, ...right }))
-    put(agreed, key, either(left[key], right[key]), originOf(left, key));
+    put(agreed, key, either(left[key], right[key], visits), originOf(left, key));
   return agreed;
 }
 

@@ -1,35 +1,13 @@
 import type { Api, CheckEffect, Claim, Effect, Mark, Meaning } from "../../../core/model/library.js";
-import type { OperatorName } from "../../../core/model/tree.js";
+import { each as all, check, does } from "../../meanings.js";
+
+export { check, compares, does, each as all, HARMLESS, operates as pure } from "../../meanings.js";
 
 /** Shorthand for writing tables. */
-
-export const HARMLESS: Meaning = {};
-
-/** Gives several members, named in one string, the same meaning. */
-export function all(names: string, meaning: Meaning): Api {
-  return Object.fromEntries(
-    names
-      .trim()
-      .split(/\s+/)
-      .map((name) => [name, meaning]),
-  );
-}
-
-export function does(effect: Effect, gives?: string): Meaning {
-  return { does: effect, gives };
-}
 
 /** A member that is only read, and leads to another API. */
 export function leadsTo(gives: string, effect?: Effect): Meaning {
   return { read: true, gives, does: effect };
-}
-
-export function check(claim: Claim, details: Partial<CheckEffect> = {}): Meaning {
-  return { does: { is: "check", claim, ...details } };
-}
-
-export function pure(op: OperatorName): Meaning {
-  return { does: { is: "operator", op } };
 }
 
 /** The same members, each of which gives that API unless it names another. */
@@ -81,11 +59,6 @@ export function prefixed(test: string, suite: string): Api {
     fit: leadsTo(test, { is: "mark", mark: "only" }),
     fdescribe: leadsTo(suite, { is: "mark", mark: "only" }),
   };
-}
-
-/** Checks written `name(actual, expected)`. */
-export function compares(claim: Claim, details: Partial<CheckEffect> = {}): Meaning {
-  return check(claim, { subject: 0, expected: 1, ...details });
 }
 
 /** Checks written `name(actual)`. */

@@ -1,6 +1,7 @@
 import type * as Es from "oxc-parser";
 import { assign, block, branch, exit, name, operator } from "../../../core/model/build.js";
-import type { Loop, Node, Span, Try } from "../../../core/model/tree.js";
+import type { Node, Span, Try } from "../../../core/model/tree.js";
+import { loopOf } from "../../nodes.js";
 import type { Context } from "./context.js";
 import { lowerExpression } from "./expressions.js";
 import { lowerPattern } from "./patterns.js";
@@ -8,11 +9,6 @@ import { lowerBody } from "./statements.js";
 
 /** A longer `switch` is cut into chains of this many arms, so that its tree stays shallow. */
 const ARMS_PER_CHAIN = 64;
-
-function loop({ start, end }: Span, body: Node[], parts: Pick<Loop, "over" | "target" | "index" | "condition">): Loop {
-  const { over, target, index, condition } = parts;
-  return { kind: "loop", start, end, over, target, index, condition, body };
-}
 
 function lowerWithin(context: Context, inSwitch: boolean, statements: Es.Statement | Es.Statement[]): Node[] {
   const outer = context.inSwitch;
@@ -28,18 +24,18 @@ export function lowerForEach(context: Context, node: Es.ForInStatement | Es.ForO
   const bound = lowerPattern(context, left, defaults);
   const over = lowerExpression(context, node.right);
   const body = defaults.concat(lowerWithin(context, false, node.body));
-  return loop(node, body, node.type === "ForInStatement" ? { over, index: bound } : { over, target: bound });
+  return loopOf(node, node.type === "ForInStatement" ? { over, index: bound, body } : { over, target: bound, body });
 }
 
 export function lowerLoop(context: Context, node: Es.ForStatement | Es.WhileStatement | Es.DoWhileStatement): Node {
   const condition = node.test ? lowerExpression(context, node.test) : undefined;
   const body = lowerWithin(context, false, node.body);
   if (node.type === "DoWhileStatement") {
-    return loop(node, [...body, branch(node.test, condition as Node, [], [exit(node.test, "break")])], {});
+    return loopOf(node, { body: [...body, branch(node.test, condition as Node, [], [exit(node.test, "break")])] });
   }
-  if (node.type === "WhileStatement") return loop(node, body, { condition });
+  if (node.type === "WhileStatement") return loopOf(node, { body, condition });
   if (node.update) body.push(lowerExpression(context, node.update));
-  const repeated = loop(node, body, { condition });
+  const repeated = loopOf(node, { body, condition });
   if (!node.init) return repeated;
   const { init } = node;
   const setup = init.type === "VariableDeclaration" ? lowerBody(context, init) : [lowerExpression(context, init)];

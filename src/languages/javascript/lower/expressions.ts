@@ -10,7 +10,8 @@ import {
   opaque,
   operator,
 } from "../../../core/model/build.js";
-import type { Entry, Node, OperatorName } from "../../../core/model/tree.js";
+import type { Entry, Node } from "../../../core/model/tree.js";
+import { binaryOperator } from "../../nodes.js";
 import { lowerCall, lowerImport, lowerTaggedTemplate } from "./calls.js";
 import {
   type Context,
@@ -24,23 +25,6 @@ import {
 import { lowerClass, lowerFunction, lowerNamed } from "./functions.js";
 import { lowerJsx } from "./jsx.js";
 import { lowerPattern } from "./patterns.js";
-
-const OPERATORS: Record<string, OperatorName | undefined> = {
-  "==": "==",
-  "===": "==",
-  "!=": "!=",
-  "!==": "!=",
-  "<": "<",
-  "<=": "<=",
-  ">": ">",
-  ">=": ">=",
-  "+": "+",
-  "*": "*",
-  "&&": "and",
-  "||": "or",
-  "??": "or",
-  instanceof: "instance-of",
-};
 
 function lowerLiteral(node: Extract<Es.Expression, { type: "Literal" }>): Node {
   const { value } = node;
@@ -112,7 +96,7 @@ function lowerAssignment(context: Context, node: Es.AssignmentExpression): Node 
     target.kind === "name" ? (commonExportOf(node.left) ?? target.name) : key,
   );
   const value =
-    node.operator === "=" ? right : operator(node, OPERATORS[node.operator.slice(0, -1)] ?? "compute", [target, right]);
+    node.operator === "=" ? right : operator(node, binaryOperator(node.operator.slice(0, -1)), [target, right]);
   const assignment = assign(node, target, value, false);
   return defaults.length > 0 ? block(node, [assignment, ...defaults]) : assignment;
 }
@@ -151,7 +135,7 @@ export function lowerExpression(context: Context, node: Es.Argument): Node {
       const left = node.left.type === "PrivateIdentifier" ? opaque(node.left) : lowerExpression(context, node.left);
       const right = lowerExpression(context, node.right);
       if (node.operator === "in") return operator(node, "has-member", [right, left]);
-      return operator(node, OPERATORS[node.operator] ?? "compute", [left, right]);
+      return operator(node, binaryOperator(node.operator), [left, right]);
     }
     case "TemplateLiteral":
       return lowerTemplate(context, node);

@@ -1,6 +1,7 @@
 import type * as Es from "oxc-parser";
 import { assign, exit, literal, member, name, opaque } from "../../../core/model/build.js";
 import type { ClassNode, FunctionNode, Node, Parameter } from "../../../core/model/tree.js";
+import { functionOf } from "../../nodes.js";
 import { boundNames, type Context, isNamed, keyOf } from "./context.js";
 import { lowerExpression } from "./expressions.js";
 import { lowerPattern } from "./patterns.js";
@@ -50,19 +51,13 @@ export function lowerFunction(
   context.blocks = blocks;
   context.vars = vars;
   context.inSwitch = inSwitch;
-  return {
-    kind: "function",
-    start: node.start,
-    end: node.end,
-    name: node.id?.name ?? title,
-    params,
-    receiver: node.type === "ArrowFunctionExpression" ? undefined : "this",
+  const receiver = node.type === "ArrowFunctionExpression" ? undefined : "this";
+  const returns = typeNote(node.returnType);
+  return functionOf(
+    node,
+    { name: node.id?.name ?? title, params, receiver, returns, async: node.async, getter: false },
     body,
-    returns: typeNote(node.returnType),
-    decorators: undefined,
-    async: node.async,
-    getter: false,
-  };
+  );
 }
 
 /** A function or class takes the name of the variable or key that it is given to. */

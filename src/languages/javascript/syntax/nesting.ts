@@ -9,6 +9,8 @@ import { CHAIN_LINK } from "../../refusal.js";
 /** The members of a union type lie side by side, and generated code has thousands. */
 const UNION_LINK = CHAIN_LINK / 3;
 
+const MAX_MEMBERS = 1500;
+
 /** What the last token was. */
 const OPERATOR = 0;
 const OPERAND = 1;
@@ -53,6 +55,7 @@ interface Level {
   elements: number;
   /** The depth of the latest `if`, to which its `else` goes back. */
   lastIf: number;
+  members: number;
   opener: "bracket" | "header" | "template";
 }
 
@@ -60,7 +63,7 @@ class Scanner {
   readonly #text: string;
   readonly #jsx: boolean;
   readonly #outer: Level[] = [];
-  #level: Level = { base: -1, angles: 0, elements: 0, lastIf: 0, opener: "bracket" };
+  #level: Level = { base: -1, angles: 0, elements: 0, lastIf: 0, members: 0, opener: "bracket" };
   #depth = 0;
   #last = OPERATOR;
 
@@ -84,7 +87,7 @@ class Scanner {
         while (at < length && isInWord(text.charCodeAt(at))) at++;
         const mayBeKeyword = code < 128 && at - start < 16 && (KEYWORD_LENGTHS[code] as number) & (1 << (at - start));
         const isMember = start > 1 && text[start - 1] === "." && text[start - 2] !== ".";
-        if (mayBeKeyword && !isMember) this.#word(text.slice(start, at));
+        if (mayBeKeyword && !isMember) this.#word(text.slice(start, at), at);
         else this.#operand();
       } else at = this.#token(at);
       if (this.#depth > MAX_NESTING) return true;
@@ -99,7 +102,7 @@ class Scanner {
 
   #open(opener: Level["opener"]): void {
     this.#outer.push(this.#level);
-    this.#level = { base: this.#depth++, angles: 0, elements: 0, lastIf: 0, opener };
+    this.#level = { base: this.#depth++, angles: 0, elements: 0, lastIf: 0, members: 0, opener };
     this.#last = OPERATOR;
   }
 
@@ -138,16 +141,23 @@ class Scanner {
     return at + 1;
   }
 
+  /** A `>` or `void` at the end of a line ends the type of a member, unless there are too many to believe that. */
+  #endsMember(at: number): boolean {
+    if (this.#text[at] !== "\n" || ++this.#level.members > MAX_MEMBERS) return false;
+    this.#last = OPERAND;
+    return true;
+  }
+
   /** Two operands in a row belong to two statements. */
   #operand(): void {
     if (this.#last === OPERAND || this.#last === SEMICOLON) this.#restart();
     this.#last = OPERAND;
   }
 
-  #word(word: string): void {
+  #word(word: string, end: number): void {
     const keyword = KEYWORDS.get(word);
     if (keyword !== "infix") this.#operand();
-    if (!keyword) return;
+    if (!keyword || (word === "void" && this.#endsMember(end))) return;
     this.#depth = word === "else" ? this.#level.lastIf : this.#depth + CHAIN_LINK;
     if (word === "if") this.#level.lastIf = this.#depth;
     this.#last = keyword === "header" ? HEADER : OPERATOR;
@@ -194,7 +204,9 @@ class Scanner {
         this.#level.angles++;
         break;
       case ">":
-        if (this.#level.angles > 0 && text[at - 1] !== "=") this.#level.angles--;
+        if (this.#level.angles === 0 || text[at - 1] === "=") break;
+        this.#level.angles--;
+        if (this.#endsMember(at + 1)) return at + 1;
         break;
     }
     this.#operator(character as string, at);

@@ -28,7 +28,7 @@ interface Setting extends Pick<Declaration, "owner" | "suite" | "before" | "afte
   standing: Standing;
 }
 
-export interface Declarations {
+interface Declarations {
   of(file: string): Declaration[];
   fixtureFor(name: string, test: Declaration, asker?: FunctionNode): Provider | undefined;
 }
@@ -50,7 +50,7 @@ export function openDeclarations(sources: Sources, reachOf: (file: string) => Re
     };
   }
 
-  function methodSetting(module: Module, suite: Suite, runners: Suite[]): Setting {
+  function methodSetting(module: Module, ownMarks: Node[], suite: Suite, runners: Suite[]): Setting {
     const [runner = suite, ...others] = runners;
     const lineage = lineageOf(sources, runner);
     const defined = (hooks: string[]): string[] => hooks.filter((hook) => inherited(lineage, hook));
@@ -63,7 +63,7 @@ export function openDeclarations(sources: Sources, reachOf: (file: string) => Re
       before: [...HOOKS.module.filter((hook) => namesOf(module).has(hook)), ...defined(HOOKS.beforeMethod)],
       after: defined(HOOKS.afterMethod),
       marks: [
-        ...(runsOnlyHere ? moduleMarks(module) : []),
+        ...(runsOnlyHere ? ownMarks : []),
         ...marked.flatMap((each) => (each.module === module.id ? classMarks(each.node) : [])),
       ],
       standing: {
@@ -81,6 +81,7 @@ export function openDeclarations(sources: Sources, reachOf: (file: string) => Re
     const text = sources.text(file);
     const locate = lazy(() => locator(file, text));
     const settings = perObject<object, Setting>();
+    const ownMarks = lazy(() => moduleMarks(module));
     const { strictXfail } = sources.config(file);
 
     function declare({ body, suite, runners, uncollected }: Candidate): Declaration {
@@ -91,7 +92,9 @@ export function openDeclarations(sources: Sources, reachOf: (file: string) => Re
         before,
         after,
         suite: path,
-      } = settings(suite ?? module, () => (suite ? methodSetting(module, suite, runners) : functionSetting(module)));
+      } = settings(suite ?? module, () =>
+        suite ? methodSetting(module, ownMarks(), suite, runners) : functionSetting(module),
+      );
       standings.set(body, standing);
       if (strictXfail) body.decorators = body.decorators?.map(strictly);
       const name = body.name as string;

@@ -9,8 +9,8 @@ import {
   opaque,
   operator,
 } from "../../../core/model/build.js";
-import type { Entry, Node, OperatorName, Span } from "../../../core/model/tree.js";
-import { loopOf } from "../../nodes.js";
+import type { Entry, Node, Span } from "../../../core/model/tree.js";
+import { binaryOperator, listOf, loopOf } from "../../nodes.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { keyOf, stringOf } from "../nodes.js";
 import { type Context, TEST_INSTANCE, textOf } from "./context.js";
@@ -54,7 +54,7 @@ export function lowerExpression(context: Context, node: Syntax): Node {
     case "dictionary":
       return collection(
         node,
-        node.children.flatMap((entry) => lowerEntry(context, entry)),
+        node.children.map((entry) => lowerEntry(context, entry)),
       );
     case "parenthesized_expression":
     case "as_pattern_target":
@@ -123,10 +123,7 @@ export function lowerField(context: Context, node: Syntax, key: string): Node {
 }
 
 export function lowerSequence(context: Context, node: Syntax): Node {
-  return collection(
-    node,
-    node.children.map((item) => ({ value: lowerExpression(context, item) })),
-  );
+  return listOf(node, lowerAll(context, node.children));
 }
 
 /** Binding a name makes it local, unless the function said `global` or `nonlocal`. */
@@ -180,19 +177,18 @@ function lowerSubscript(context: Context, node: Syntax): Node {
   return member(node, object, keyOf(key) ?? key);
 }
 
-function lowerEntry(context: Context, entry: Syntax): Entry[] {
-  if (entry.type !== "pair") return [{ value: lowerExpression(context, entry) }];
+function lowerEntry(context: Context, entry: Syntax): Entry {
+  if (entry.type !== "pair") return { key: undefined, value: lowerExpression(context, entry) };
   const keyNode = lowerField(context, entry, "key");
   const value = lowerField(context, entry, "value");
   const key = keyOf(keyNode);
-  if (key !== undefined) return [{ key, value }];
+  if (key !== undefined) return { key, value };
   // A computed key may be any key, as with a spread.
-  return [{ value: operator(entry, "spread", [operator(entry, "compute", [keyNode, value])]) }];
+  return { key: undefined, value: operator(entry, "spread", [operator(entry, "compute", [keyNode, value])]) };
 }
 
 export function arithmetic(span: Span, symbol: string, operands: Node[]): Node {
-  const known = symbol === "+" || symbol === "*" || symbol === "and" || symbol === "or";
-  return operator(span, known ? symbol : "compute", operands);
+  return operator(span, binaryOperator(symbol), operands);
 }
 
 function lowerBinary(context: Context, node: Syntax): Node {
@@ -236,7 +232,7 @@ function comparison(span: Span, symbol: string, left: Node, right: Node): Node {
     case "is not":
       return operator(span, "not", [operator(span, "is", [left, right])]);
     default:
-      return operator(span, symbol === "<>" ? "!=" : (symbol as OperatorName), [left, right]);
+      return operator(span, binaryOperator(symbol), [left, right]);
   }
 }
 

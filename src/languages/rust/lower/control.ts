@@ -1,6 +1,6 @@
 import { assign, block, branch, call, exit, literal, name, opaque, operator } from "../../../core/model/build.js";
 import type { Node, Span } from "../../../core/model/tree.js";
-import { functionOf, loopOf } from "../../nodes.js";
+import { after, functionOf, loopOf } from "../../nodes.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { converted, lowerExpression } from "./expressions.js";
 import { isItem, lowerItems } from "./items.js";
@@ -96,10 +96,6 @@ function lowerLet(scope: Scope, node: Syntax): Node[] {
   ];
 }
 
-function after(setup: Node[], node: Node): Node {
-  return setup.length > 0 ? block(node, [...setup, node]) : node;
-}
-
 /** Undefined when the node is no block, branch or loop. */
 export function lowerControl(scope: Scope, node: Syntax, tail: boolean): Node | undefined {
   switch (node.type) {
@@ -120,6 +116,7 @@ export function lowerControl(scope: Scope, node: Syntax, tail: boolean): Node | 
       );
       const consequent = [...bindings, ...lowerBlock(scope, field(node, "consequence"), tail)];
       return after(
+        node,
         setup,
         branch(node, condition, consequent, lowerBody(scope, field(node, "alternative")?.children[0], tail)),
       );
@@ -143,7 +140,7 @@ export function lowerControl(scope: Scope, node: Syntax, tail: boolean): Node | 
         setup,
       );
       const body = [...bindings, ...lowerBlock(scope, field(node, "body"), false)];
-      return after(setup, loopOf(node, { condition, body }));
+      return after(node, setup, loopOf(node, { condition, body }));
     }
     case "loop_expression":
       return loopOf(node, { body: lowerBlock(scope, field(node, "body"), false) });

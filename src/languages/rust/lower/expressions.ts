@@ -1,5 +1,6 @@
 import { assign, call, collection, exit, literal, member, opaque, operator } from "../../../core/model/build.js";
-import type { Entry, Member, Node, OperatorName, Span } from "../../../core/model/tree.js";
+import type { Entry, Member, Node, Span } from "../../../core/model/tree.js";
+import { binaryOperator, listOf } from "../../nodes.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { slice, stringValue } from "../text/mask.js";
 import { lowerControl, lowerResult } from "./control.js";
@@ -8,20 +9,6 @@ import { lowerMacro, lowerMacroCall } from "./macros.js";
 import { lowerPath, pathNode, segmentsOf } from "./paths.js";
 import { type Scope, textOf, wordOf } from "./scope.js";
 
-const OPERATORS: Record<string, OperatorName> = {
-  "==": "==",
-  "!=": "!=",
-  "<": "<",
-  "<=": "<=",
-  ">": ">",
-  ">=": ">=",
-  "&&": "and",
-  "||": "or",
-  "+": "+",
-  "*": "*",
-  "+=": "+",
-  "*=": "*",
-};
 const WRAPPER = /^([\w:]*(Option|Result)::)?(Some|Ok)\b/;
 /** What `.err()` and then each of these amounts to. */
 const ON_ERROR: Record<string, string> = {
@@ -37,14 +24,6 @@ export function lowerAll(scope: Scope, nodes: Syntax[]): Node[] {
   const lowered: Node[] = [];
   for (const node of nodes) if (node.type !== "attribute_item") lowered.push(lowerExpression(scope, node));
   return lowered;
-}
-
-export function listOf(span: Span, values: Node[], type?: Node): Node {
-  return collection(
-    span,
-    values.map((value) => ({ value })),
-    type,
-  );
 }
 
 export function lowerNumber(span: Span, written: string): Node {
@@ -154,7 +133,8 @@ function lowerBinary(scope: Scope, node: Syntax): Node {
   const sign = field(node, "operator")?.type ?? "";
   const operands = [lowerExpression(scope, field(node, "left")), lowerExpression(scope, field(node, "right"))];
   // The sign is kept, so that `a - b` and `a / b` are not taken for the same value.
-  return operator(node, OPERATORS[sign] ?? "compute", OPERATORS[sign] ? operands : [...operands, literal(node, sign)]);
+  const op = binaryOperator(sign === "+=" || sign === "*=" ? sign.charAt(0) : sign);
+  return operator(node, op, op === "compute" ? [...operands, literal(node, sign)] : operands);
 }
 
 function lowerCall(scope: Scope, node: Syntax): Node {

@@ -1,11 +1,12 @@
 import { block, collection, literal, opaque, operator } from "../../../core/model/build.js";
 import type { Node, Span } from "../../../core/model/tree.js";
+import { listOf } from "../../nodes.js";
 import { unlessRefused } from "../../refusal.js";
 import type { Syntax } from "../../tree-sitter/syntax.js";
 import { firstOf, parsePart } from "../parse.js";
 import { closing, findOutside, inside, slice, split, stringValue, trim } from "../text/mask.js";
 import { lowerBlock } from "./control.js";
-import { listOf, lowerAll, lowerNumber } from "./expressions.js";
+import { lowerAll, lowerNumber } from "./expressions.js";
 import { lowerPath } from "./paths.js";
 import { affords, type Scope, textOf } from "./scope.js";
 

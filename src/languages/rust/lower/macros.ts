@@ -1,10 +1,11 @@
 import { assign, block, branch, call, exit, literal, name, opaque, operator } from "../../../core/model/build.js";
 import type { Node, Span } from "../../../core/model/tree.js";
+import { listOf } from "../../nodes.js";
 import type { Syntax } from "../../tree-sitter/syntax.js";
 import { closing, findOutside, inside, split, trim } from "../text/mask.js";
 import { lowerResult } from "./control.js";
 import { lowerExpansion, macroNamed } from "./expansion.js";
-import { listOf, lowerAll, lowerExpression } from "./expressions.js";
+import { lowerAll, lowerExpression } from "./expressions.js";
 import { bracedGroups } from "./item-macros.js";
 import {
   lowerJson,
