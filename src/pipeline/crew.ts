@@ -3,12 +3,9 @@ import { MessageChannel, receiveMessageOnPort, Worker } from "node:worker_thread
 import type { Cache } from "../cache/cache.js";
 import type { TestFile } from "../core/model/facts.js";
 import { type Deal, DONE, RISKY_BYTES, totalWeight } from "./deal.js";
-import { optimiseFrugally } from "./engine.js";
+import { launcher, tuneForShortRun } from "./engine.js";
 import { unreadableFile } from "./examiner.js";
 import type { Delivery, Job } from "./worker.js";
-
-/** The file that starts a thread of the program, which the build defines. */
-declare const LAUNCHER: string | undefined;
 
 /** A thread compiles the program and parses shared helpers for itself, so it pays only with this much to examine. */
 const BYTES_PER_THREAD = 400_000;
@@ -18,7 +15,7 @@ const LIMITS = { maxYoungGenerationSizeMb: 48, stackSizeMb: 8 };
 
 /** How many threads should share the deal, the main one included. */
 export function seatsFor(deal: Deal, asked: number | undefined): number {
-  if (typeof LAUNCHER === "undefined") return 1;
+  if (!launcher) return 1;
   const paying = Math.min(Math.floor(totalWeight(deal) / BYTES_PER_THREAD), availableParallelism(), MAX_THREADS);
   return asked ?? Math.max(paying, deal.weights.some((weight) => weight > RISKY_BYTES) ? 2 : 1);
 }
@@ -39,12 +36,13 @@ export class Crew {
     private readonly deliver: (file: TestFile) => void,
     private readonly cache?: Cache,
   ) {
+    tuneForShortRun(false);
     for (let seat = 2; seat <= job.seats; seat++) this.#hire(seat);
   }
 
   #hire(seat: number): void {
     const { port1: inbox, port2: port } = new MessageChannel();
-    const worker = new Worker(LAUNCHER as string, {
+    const worker = new Worker(launcher as string, {
       workerData: { job: { ...this.job, started: this.#started }, seat, port },
       transferList: [port],
       resourceLimits: LIMITS,
@@ -99,6 +97,5 @@ export class Crew {
 
   dismiss(): void {
     for (const { worker } of this.#members) void worker.terminate();
-    optimiseFrugally(false);
   }
 }

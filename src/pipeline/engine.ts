@@ -1,18 +1,24 @@
 import { setFlagsFromString } from "node:v8";
 
-/**
- * With every core examining files, the optimising compiler has none to itself, and on Node 20 it takes half of all
- * the time. Later engines have a cheaper middle tier, and other flags.
- */
-const FRUGAL = ["--no-turbo-inlining", "--interrupt-budget=250000"];
-const USUAL = ["--turbo-inlining", "--interrupt-budget=67584"];
+/** The file that starts a thread of the program, which the build defines. */
+declare const LAUNCHER: string | undefined;
+
+/** Undefined when our code runs inside another program, as the test kit does. That process is not ours to tune. */
+export const launcher = typeof LAUNCHER === "undefined" ? undefined : LAUNCHER;
 
 /**
- * Flags hold for the whole process, and V8 refuses compiled code that was saved under others. So they are set once
- * every thread has loaded the program, and put back before another does.
+ * Node 20 is set for programs that run long. Its optimising compiler would take half of all the time of an audit, and
+ * its young generation would grow only when the audit is over. Later engines have a cheaper tier, and other flags.
  */
-export function optimiseFrugally(frugal: boolean): void {
-  if (process.versions.v8.startsWith("11.")) setFlagsFromString((frugal ? FRUGAL : USUAL).join(" "));
+const SHORT_RUN = "--no-turbo-inlining --interrupt-budget=600000 --semi-space-growth-factor=16";
+const USUAL = "--turbo-inlining --interrupt-budget=67584 --semi-space-growth-factor=2";
+
+/**
+ * Flags hold for the whole process, and V8 refuses compiled code that was saved under others. So they are put back
+ * while other threads load the program.
+ */
+export function tuneForShortRun(tuned: boolean): void {
+  if (launcher && process.versions.v8.startsWith("11.")) setFlagsFromString(tuned ? SHORT_RUN : USUAL);
 }
 
 /** Left to itself, V8 lets a heap grow to four times what is alive before it collects again. */

@@ -6,6 +6,7 @@ import { descriptionOf } from "../snapshot/open.js";
 import { compacted } from "./compact.js";
 import { Crew, seatsFor } from "./crew.js";
 import { isVast, newDeal, play, RISKY_BYTES, tourOf } from "./deal.js";
+import { tuneForShortRun } from "./engine.js";
 import type { Examiners, Settings } from "./examiner.js";
 
 export interface Bench {
@@ -38,6 +39,7 @@ export async function examineAll<Other>(
   { snapshot, settings, examiners, cache, threads }: Bench,
   meanwhile: () => Promise<Other>,
 ): Promise<[TestFile[], Other]> {
+  tuneForShortRun(true);
   const files = new Map<string, TestFile>();
   const keep = (file: TestFile): void => void files.set(file.path, file);
   const description = descriptionOf(snapshot);

@@ -3,7 +3,7 @@ import type { Digests } from "../cache/cache.js";
 import type { StorePlace } from "../cache/store.js";
 import { openSnapshot, type SnapshotDescription } from "../snapshot/open.js";
 import { type Deal, isVast, play, tourOf } from "./deal.js";
-import { collectEarly, optimiseFrugally } from "./engine.js";
+import { collectEarly, tuneForShortRun } from "./engine.js";
 import { openExaminers, type Settings } from "./examiner.js";
 
 export interface Job {
@@ -26,7 +26,7 @@ export async function work(job: Job, seat: number, port: MessagePort): Promise<v
   const cache = place && new (await import("../cache/cache.js")).Cache(place, source);
   const examiners = openExaminers(cache?.snapshot ?? source, settings, cache);
   if (Atomics.add(job.started, 0, 1) === seats - 2) {
-    optimiseFrugally(true);
+    tuneForShortRun(true);
     if (isVast(deal)) collectEarly();
   }
   const send = (delivery: Delivery): void => port.postMessage(delivery);

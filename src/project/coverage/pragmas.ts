@@ -26,6 +26,8 @@ export function pragmasIn(snapshot: Snapshot, file: string, sources: string[]): 
   const pragma = PRAGMAS[language];
   if (!pragma) return [];
   const text = snapshot.read(file) ?? "";
+  // Most files have no such words, and a search for them is faster than the pattern.
+  if (language === "javascript" && !text.includes(" ignore ") && !text.includes("node:coverage")) return [];
   const matches = [...text.matchAll(pragma)];
   if (matches.length === 0) return [];
   const source = { snapshot, file, text, language };
