@@ -42,6 +42,9 @@ const GO = source`
   }
 `;
 const RUST = source`
+  use a::{b, c};
+  #[test]
+  fn plain() { f(1); }
   #[test]
   fn größe() {
       let mut a: Vec<u8> = b::c(&mut d, -1.5, "😀")?.e.await[0].f::<T>();

@@ -10,6 +10,10 @@ const FIELD = /[A-Za-z_]\w*/y;
 const NUMBER = /\d[\d_]*(?:\.\d+)?(?:[iuf](?:8|16|32|64|size))?(?!\w|\.[^a-z])/y;
 const STRING = /" *"/y;
 const BOOLEAN = /(?:true|false)\b/y;
+const TEST = /#\[test\]/y;
+const FN = /fn /y;
+const NO_PARAMETERS = /\(\)/y;
+const USE = /use \w+(?:::\w+)*(?:::\*|::\{\s*\w+(?:,\s*\w+)*,?\s*\})?;/y;
 const LET = /let /y;
 const MUT = /mut /y;
 const AWAIT = /await\b/y;
@@ -37,11 +41,45 @@ export class RustShortcut extends Shortcut {
       this.take(WORDS);
       if (text[this.at] !== "!") {
         const start = ++this.at;
-        if (this.goesOn() && this.at === start) this.cut("a;", "expression_statement", () => this.#statement());
+        if (this.goesOn() && this.at === start) this.#cutHere();
       } else if (/\w/.test(text.charAt(this.at - 1)) && this.take(MACRO_OPENING)) this.at = closing(text, this.at - 1);
       else this.at++;
     }
     this.goesOn();
+  }
+
+  #cutHere(): void {
+    // A test is two nodes: its attribute, and then this function.
+    let test: Syntax | undefined;
+    const item = (): Syntax | undefined => {
+      const marked = test;
+      test = undefined;
+      if (marked) return marked;
+      this.first();
+      const attribute = this.token("attribute_item", TEST);
+      test = attribute && this.#plainFunction();
+      return attribute ? test && attribute : this.token("use_declaration", USE);
+    };
+    this.cut("#[a]", "attribute_item", item);
+    this.cut("a;", "expression_statement", () => this.#statement());
+  }
+
+  /** One with no parameters and no result, all of whose statements are plain. */
+  #plainFunction(): Syntax | undefined {
+    this.first();
+    const start = this.at;
+    const name = this.take(FN) ? this.token("identifier", NAME) : undefined;
+    const parameters = name && this.token("parameters", NO_PARAMETERS);
+    if (!name || !parameters || this.first() !== "{") return undefined;
+    const opens = this.at++;
+    const statements: Syntax[] = [];
+    while (this.first() !== "}") {
+      const statement = this.#statement();
+      if (!statement) return undefined;
+      statements.push(statement);
+    }
+    const body = syntax("block", opens, ++this.at, statements, "body");
+    return syntax("function_item", start, this.at, [inField("name", name), inField("parameters", parameters), body]);
   }
 
   #statement(): Syntax | undefined {
