@@ -1,3 +1,4 @@
+import { MAX_NESTING } from "../limits.js";
 import type { Snapshot } from "../model/snapshot.js";
 import type * as Tree from "../model/tree.js";
 import type { Language, Resolution, Workspace } from "../model/workspace.js";
@@ -212,8 +213,11 @@ export function newGuard(m: Machine, kind: Guard["kind"], origin: number): Guard
 
 export function under<Answer>(m: Machine, guard: Guard, action: () => Answer): Answer {
   const outer = m.guard;
+  // Stopping here, and not where the stack ends, gives one answer on every thread.
+  if (++m.trace.nesting > MAX_NESTING) throw new Error(`its branches are nested more than ${MAX_NESTING} deep`);
   m.guard = guard;
   const answer = action();
+  m.trace.nesting--;
   m.guard = outer;
   return answer;
 }

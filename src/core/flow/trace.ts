@@ -122,6 +122,8 @@ export interface Trace {
   /** Handlers around production code that let every failure go. */
   swallows?: boolean;
   steps: number;
+  /** How many guarded stretches are being run, one inside the other. */
+  nesting: number;
 }
 
 export function newTrace(test?: Declared): Trace {
@@ -154,5 +156,6 @@ export function newTrace(test?: Declared): Trace {
     borrowed: [],
     sleeps: [],
     steps: 0,
+    nesting: 0,
   };
 }

@@ -265,6 +265,13 @@ describe("helpers", () => {
     ]);
   });
 
+  test("a switch too wide to follow makes the test unknown", async () => {
+    const cases = Array.from({ length: 500 }, (_, n) => `case ${n}: t.Fail()`).join("\n");
+    expect((await factsOf("go", `switch Fare(1) {\n${cases}\n}`)).unknown).toMatchObject([
+      { reason: "it cannot be followed: its branches are nested more than 400 deep" },
+    ]);
+  });
+
   test("helpers that fan out are followed to the check at the bottom", async () => {
     const levels = Array.from({ length: 10 }, (_, n) => `function h${n}() { ${`h${n + 1}();`.repeat(10)} }`);
     const { checks } = await factsOf("js", "h0();", {
