@@ -6,8 +6,9 @@ import type { SkipUse } from "../flow/trace.js";
 import { constantOf, type MarkUse, textOf } from "../flow/values.js";
 import { allOf, conditionsOf, holding, isAboutTheRun, negate } from "../grade/gates.js";
 import type { Condition, Gate, Skip, Test } from "../model/facts.js";
+import type { Span } from "../model/tree.js";
 import type { FileView } from "./file-view.js";
-import { adjacentComment } from "./source-text.js";
+import { adjacentComment, commentsWithin, commentText } from "./source-text.js";
 
 /** Whether, and under what conditions, a test runs. */
 
@@ -77,7 +78,10 @@ export function disablingOf(view: FileView, run: Run, checked: boolean): Disabli
   const only = marks.find((mark) => mark.effect.mark === "only" && !mark.condition && mark.file === m.file);
   const reason =
     always &&
-    (always.reason || adjacentComment(view, always.at) || adjacentComment(view, test.start) || firstComment(view, run));
+    (always.reason ||
+      adjacentComment(view, always.at) ||
+      adjacentComment(view, test.start) ||
+      distantReason(view, run));
   return {
     skip: test.declaration?.skip ?? (always && { form: always.form, location: locate(always.at), reason }),
     gates,
@@ -85,11 +89,14 @@ export function disablingOf(view: FileView, run: Run, checked: boolean): Disabli
   };
 }
 
-/** People also give the reason on the first line of the body. */
-function firstComment(view: FileView, { test }: Run): string | undefined {
-  const line = view.text.indexOf("\n", test.at) + 1;
-  const comment = adjacentComment(view, line);
-  return line > 0 && line < test.end && /\b(skip|todo|fixme|flaky|broken|disabled|until|because)/i.test(comment ?? "")
-    ? comment
-    : undefined;
+const EXPLAINS_SKIP = /\b(skip|todo|fixme|flaky|broken|disabled|until|because)/i;
+
+/** People also give the reason in the comment that opens the body, or in the one that opens the file. */
+function distantReason(view: FileView, { test }: Run): string | undefined {
+  const said = (spans: Span[]): string[] => spans.map((span) => commentText(view, span).trim());
+  const inBody = said(commentsWithin(view, test).slice(0, 3)).find((comment) => EXPLAINS_SKIP.test(comment));
+  const header = said(view.comments.slice(0, 1).filter(({ start }) => start === 0)).flatMap((comment) =>
+    comment.split(/\n[ *]*/),
+  );
+  return inBody ?? header.find((line) => /\b(skipped|disabled)\b/i.test(line));
 }

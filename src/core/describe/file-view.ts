@@ -1,6 +1,6 @@
 import type { Machine, Place } from "../flow/machine.js";
-import type { Test, Tier } from "../model/facts.js";
-import type { FunctionNode } from "../model/tree.js";
+import type { Tier } from "../model/facts.js";
+
 import type { FileCollection } from "../model/workspace.js";
 import type { Locator } from "../text/lines.js";
 import { excerpt, type SourceText } from "./source-text.js";
@@ -11,8 +11,6 @@ export interface FileView extends SourceText {
   locate: Locator;
   tier(labels: string[]): Tier;
   collection: FileCollection;
-  /** The functions that each test has run. */
-  entered: Map<Test, FunctionNode[]>;
 }
 
 export function quote(view: FileView, { node, file }: Place): string {

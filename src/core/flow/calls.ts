@@ -130,6 +130,7 @@ export function callValue(
     case "closure":
       if (callee.scope.production) break;
       if (callee.node.body.length === 0) noteEmptyHelper(m, callee, place);
+      if (m.thorough) m.trace.generic ||= isGeneric(m, callee);
       return returnedBy(m, callee, args, invoke(m, callee, args, place, entry));
     case "class":
       if (callee.scope.production) break;
@@ -189,10 +190,15 @@ export function callValue(
   return callUnfollowed(m, standingAt(from, callee), args, node, scope);
 }
 
+function isGeneric(m: Machine, { node, scope }: Closure): boolean {
+  return /^[^(]*</.test((m.project.snapshot.read(scope.module.file) as string).slice(node.start, node.end));
+}
+
 /** An empty generic function is there for its bounds, and an empty method may be there to be overridden. */
-function noteEmptyHelper(m: Machine, { node, scope, self }: Closure, place: Place): void {
+function noteEmptyHelper(m: Machine, helper: Closure, place: Place): void {
+  const { node, scope, self } = helper;
   const text = m.project.snapshot.read(scope.module.file) as string;
-  if (/^[^(]*</.test(text.slice(node.start, node.end))) {
+  if (isGeneric(m, helper)) {
     observe(m, { claim: "compiles", subject: standingAt(place, unknown()), library: "types" }, place);
   } else if (self?.kind === "structure" && self.handle && text.split(` ${node.name}(`).length > 2) {
     noteUnknown(m, place, `it calls ${node.name}, which subclasses fill in`);
@@ -205,7 +211,7 @@ function returnedBy(m: Machine, helper: Closure, args: Sourced[], value: Value):
     m.trace.calls.push({ value, node: helper.node, file: helper.scope.module.file, phase: m.phase });
   if (helper.origin !== 0) return result(helper, args, helper.origin | originOf(value));
   const origin = helper.scope.module.file === m.file ? LOCAL : OUTSIDE;
-  if (value.origin !== 0 || value.kind === "closure" || value.kind === "class") return value;
+  if ((value.origin & ~LOCAL) !== 0 || value.kind === "closure" || value.kind === "class") return value;
   if (value.kind === "constant") return constant(value.value, origin);
   value.origin = origin;
   return value;

@@ -151,6 +151,7 @@ export function runLoop(m: Machine, node: Tree.Loop, scope: Scope, used: boolean
   m.exit = undefined;
   const collected = structure([value]);
   collected.open = true;
+  collected.filtered = node.body.some(({ kind }) => kind === "branch");
   collected.origin = guard.origin | originOf(over);
   return collected;
 }

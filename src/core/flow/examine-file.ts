@@ -1,12 +1,12 @@
 import { commentedOutTests } from "../describe/commented-out.js";
 import type { FileView } from "../describe/file-view.js";
-import { clearTestsOfHelpers } from "../describe/helpers-under-test.js";
+import { type Neighbour, neighbourOf, readTogether } from "../describe/neighbours.js";
 import { commentText } from "../describe/source-text.js";
-import { excuseVerdicts } from "../describe/survival.js";
+
 import { describeTest } from "../describe/test.js";
 import { tiersOf } from "../describe/tier.js";
 import { gradeChecks, type Settled } from "../grade/checks.js";
-import type { Test, TestFile } from "../model/facts.js";
+import type { TestFile } from "../model/facts.js";
 import type { Module } from "../model/tree.js";
 import { locator } from "../text/lines.js";
 import { runCallback } from "./callbacks.js";
@@ -47,7 +47,7 @@ export function examineFile(project: Project, path: string): TestFile {
     comments: module.comments.toSorted((a, b) => a.start - b.start),
     locate: locator(path, text),
     tier: tiersOf(path),
-    entered: new Map(),
+
     collection,
   };
   try {
@@ -56,9 +56,9 @@ export function examineFile(project: Project, path: string): TestFile {
     file.unknown.push({ file: path, line: 1, reason: `its tests cannot all be found: ${(error as Error).message}` });
   }
   const declared = [...m.declared.values()].sort((a, b) => a.start - b.start);
-  const live = declared.filter((test) => !isSkipNotice(test)).map((test) => examineTest(view, module, test));
-  excuseVerdicts(live);
-  clearTestsOfHelpers(path, live, view.entered);
+  const examined = declared.filter((test) => !isSkipNotice(test)).map((test) => examineTest(view, module, test));
+  readTogether(path, text, examined);
+  const live = examined.map(({ test }) => test);
   file.tests = [...live, ...commentedOutTests(view, live)].sort((a, b) => a.location.line - b.location.line);
   const [damage] = module.damaged;
   const line = damage && view.locate(damage.start).line;
@@ -125,7 +125,7 @@ function isReal(checks: Settled[]): boolean {
   return checks.some((check) => check.strength === "real");
 }
 
-function examineTest(view: FileView, module: Module, test: Declared): Test {
+function examineTest(view: FileView, module: Module, test: Declared): Neighbour {
   const { m } = view;
   let run = runTest(m, test);
   let checks = gradeChecks(m, run.trace);
@@ -141,9 +141,7 @@ function examineTest(view: FileView, module: Module, test: Declared): Test {
     run.trace.unknown.unshift({ at: test.at, reason: "it has a syntax error" });
     checks = [];
   }
-  const described = describeTest(view, run, checks);
-  view.entered.set(described, [...run.trace.entered.keys()]);
-  return described;
+  return neighbourOf(describeTest(view, run, checks), run.trace, checks);
 }
 
 /** Looks for checks in the functions that a test defines and that we did not see called. Most are called all the same. */

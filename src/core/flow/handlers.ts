@@ -63,7 +63,7 @@ export function runTry(m: Machine, node: Tree.Try, scope: Scope): Value {
       !m.project.language.dialect.recordingRunners?.includes(m.runner as string)
     ) {
       capture.loses = "a handler swallows its failure";
-      trace.swallows ||= attempted !== undefined;
+      trace.swallows ||= attempted?.phase === "body";
     }
     decided ||= catches;
     // An attempt that returns, beside a handler that does not: what follows runs only after an error.

@@ -113,7 +113,7 @@ function knownMember(
 
 /** A member of which we know only where it came from. */
 function opaqueMember(owner: Value, key: string, called: boolean): Value {
-  if (owner.kind === "structure" && owner.type && !called && owner.origin === 0 && owner.written) {
+  if (owner.kind === "structure" && owner.type && !called && owner.written && originOf(owner, true) === 0) {
     // A field that a struct literal leaves out holds its zero value.
     if (owner.spreads.length === 0 && owner.items.length === 0) return read(owner, key, 0);
   }

@@ -88,9 +88,9 @@ export function noteFailure(m: Machine, place: Place, library: string, soft = fa
   const capture = soft ? undefined : m.capture;
   for (const outer of outwards(m.guard)) outer.fails = true;
   if (guard?.kind === "handler") {
-    // A handler that lets a failure through checks nothing new, unless production code may throw as well.
-    const subject = guard.attempted;
-    if (subject) observe(m, { claim: "throws", negated: true, subject, library, capture, guard: guard.parent }, place);
+    // A handler that fails shows that what it covers did not throw, or did not time out.
+    const subject = guard.attempted ?? (guard.condition as Sourced);
+    observe(m, { claim: "throws", negated: true, subject, library, capture, guard: guard.parent }, place);
   } else if (guard?.condition) {
     const { holds, condition, parent, implied } = guard;
     observe(

@@ -175,9 +175,10 @@ export function runDeclared(m: Machine, run: Run, declaration: Declaration): voi
     args.push(...applyDecorators(declaring, run, [...(declaration.marks ?? []), ...(body.decorators ?? [])], scope));
     provideColumns(declaring, run.marks, scope);
     // What runs for every test unasked is hygiene, and clears none of them.
-    const observed = m.trace.observations.length;
+    const [observed, doubled] = [m.trace.observations.length, m.trace.doubles.length];
     for (const name of declaration.fixtures ?? []) provide(declaring, name);
     m.trace.observations.length = observed;
+    m.trace.doubles.length = doubled;
     m.trace.cleanups.length = 0;
     runHooks(declaring, declaration.before, scope);
     for (const parameter of body.params.slice(args.length)) supplied(declaring, parameter);

@@ -119,6 +119,8 @@ export interface Trace {
   spawns?: boolean;
   /** It holds a declared type that the compiler checks a production value against. */
   typed?: boolean;
+  /** It calls a generic helper, whose bounds the compiler checks. */
+  generic?: boolean;
   /** Handlers around production code that let every failure go. */
   swallows?: boolean;
   steps: number;

@@ -59,6 +59,8 @@ export interface Structure extends Base {
   type?: Value;
   /** It has been changed, so it may hold more than we saw. */
   open?: boolean;
+  /** It is a comprehension with a condition. */
+  filtered?: boolean;
   written?: { node: Tree.Collection; file: string };
   /** It is the test's own receiver. */
   handle?: boolean;

@@ -82,7 +82,7 @@ function byClaim(grading: Grading, atom: Atom, subject: Value): Grade {
         ? REAL
         : ran("is only checked to exist");
     case "empty":
-      return negated && !isErrorName(nameOf(subject)) && !isErrorName(subject.label ?? "")
+      return negated && !isFilter(subject) && !isErrorName(nameOf(subject)) && !isErrorName(subject.label ?? "")
         ? ran("is only checked not to be empty")
         : REAL;
     case "status":
@@ -135,6 +135,9 @@ function gradePresence(grading: Grading, atom: Atom, subject: Value): Grade {
   };
   if (atom.negated || (isLookup(subject) && !scalar()) || subject.kind === "choice" || subject.kind === "constant")
     return REAL;
+  // Where an absent value has a type of its own, a getter that takes a key is a lookup.
+  const getter = subject.kind === "result" && subject.args.length > 0 && /^get_/.test(nameOf(subject));
+  if (getter && m.project.language.dialect.booleanConditions) return REAL;
   if (atom.claim === "present")
     return isSubscript(m, atom.subject) ? REAL : { strength: "hollow", why: "is only checked to be there" };
   // `if (!rig.client) throw` in a helper only guards the setup.
@@ -164,13 +167,17 @@ function isSubscript(m: Machine, { node, file }: Sourced): boolean {
   );
 }
 
+/** What a comprehension or a `filter` has picked out, so that the condition is the claim. */
+function isFilter(value: Value): boolean {
+  if (value.kind === "structure") return value.filtered === true;
+  return value.kind === "operation" && value.operands.some((operand) => operand.node.kind === "function");
+}
+
 /** Whether the value was looked up by a key, so that its being there is the claim. */
 function isLookup(value: Value): boolean {
+  if (isFilter(value)) return true;
   if (value.kind === "operation")
-    return (
-      (value.op === "lookup" && value.operands.length > 1 && !value.operands.at(-1)?.name) ||
-      value.operands.some((operand) => operand.node.kind === "function")
-    );
+    return value.op === "lookup" && value.operands.length > 1 && !value.operands.at(-1)?.name;
 
   if (value.kind === "read")
     return value.keyed === true || /[^\w$]/.test(value.key) || (value.key === "0" && isLookup(value.object));

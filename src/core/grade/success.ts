@@ -2,7 +2,7 @@ import type { Machine } from "../flow/machine.js";
 import { involves, unaliased } from "../flow/origin.js";
 import type { Trace } from "../flow/trace.js";
 import { nameOf, PRODUCTION, type Result, type Value } from "../flow/values.js";
-import { shapeOf } from "./returns.js";
+import { type Shape, shapeOf } from "./returns.js";
 import type { Grade } from "./strength.js";
 import { claimsAcceptance, isAboutEdgeInput, isCleanup, isValidator, wordsOf } from "./wording.js";
 
@@ -30,6 +30,14 @@ export function unitOf(trace: Trace, among?: Result[]): Result | undefined {
   return calls.findLast(named) ?? calls.findLast((call) => !isCleanup(nameOf(call))) ?? calls.at(-1);
 }
 
+/** How many bytes or peers an action dealt with is not what the action is for. */
+function isCount({ shape }: Shape, name: string): boolean {
+  return (
+    (shape === "number" || shape === "unsigned") &&
+    /^(join|append|insert|delete|remove|update|add|put|save|publish)/i.test(name)
+  );
+}
+
 export function gradeSuccess(m: Machine, trace: Trace, call: Result): Grade {
   const name = nameOf(call);
   const { title } = trace;
@@ -41,7 +49,7 @@ export function gradeSuccess(m: Machine, trace: Trace, call: Result): Grade {
       other.value.callee.origin & PRODUCTION &&
       involves(other.value, (part) => part === call),
   );
-  const payload = shape && shape.shape !== "nothing" && (shape.fallible || shape.optional);
+  const payload = shape && shape.shape !== "nothing" && !isCount(shape, name) && (shape.fallible || shape.optional);
   if (payload && !used && !/^(write|exec|copy|send|flush|run|execute)/i.test(name)) {
     return { strength: "hollow", why: "is only checked to succeed, and what it returns goes unexamined" };
   }

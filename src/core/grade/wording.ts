@@ -99,7 +99,7 @@ export function isBuilderName(name: string): boolean {
 
 /** Names of things at the edge of a system, whose doubles stand in for the outside world. */
 export function isBoundaryName(name: string): boolean {
-  return /\b(clock|time|timer|now|date|sleep|random|uuid|env|environment|config|configuration|settings|constants|log|logger|logging|telemetry|metrics|analytics|sentry|tracer|tracing|http|https|fetch|request|requests|client|sdk|api|conn|connection|socket|transport|server|gateway|provider|llm|openai|anthropic|stripe|aws|s3|supabase|firebase|mail|email|mailer|smtp|sms|fs|writer|reader|exec|subprocess)\b/.test(
+  return /\b(clock|time|timer|now|date|sleep|random|uuid|env|environment|config|configuration|settings|constants|log|logger|logging|telemetry|metrics|analytics|sentry|tracer|tracing|http|https|fetch|request|requests|client|sdk|api|conn|connection|socket|transport|server|gateway|provider|llm|openai|anthropic|stripe|aws|s3|supabase|firebase|mail|email|mailer|smtp|sms|fs|dir|directory|path|home|root|cwd|adapter|writer|reader|exec|subprocess)\b/.test(
     wordsOf(name),
   );
 }

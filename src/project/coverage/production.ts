@@ -15,7 +15,7 @@ const SIDE_FOLDER =
 const SIDE_FOLDER_AT_TOP =
   /^(t|tools?|tooling|dev|devtools|dev[_-]tools|hack|backups?|ci|build|out|coverage|htmlcov|bench|perf|samples?|demos?|sandbox|public|static|assets|website|site|alembic|gen|release|misc|contrib|env)\//i;
 const SIDE_FILE =
-  /\.d\.[cm]?ts$|[._-](pb|pb\.\w+|pb2|pb2_grpc|gen|generated|mocks?|stories|story|bench|fixtures?|example)\.\w+$|(^|\/)(\.[^/]+|(zz_generated|mocks?|fakes?|example|demo|bench(mark)?|test)[._-][^/]*|[^/]+\.(config|conf|setup)(\.[\w-]+)?\.[cm]?[jt]s|(gulp|grunt|knex|danger|mage)file\.\w+|(setup|noxfile|fabfile|manage|[aw]sgi|_?version|versioneer|hatch_build)\.py|alembic\/env\.py|build\.rs|testing\.\w+)$/i;
+  /\.d\.[cm]?ts$|[._-](pb|pb\.\w+|pb2|pb2_grpc|gen|generated|mocks?|stories|story|bench|fixtures?|example)\.\w+$|(^|\/)(\.[^/]+|(zz_generated|mocks?|fakes?|example|demo|bench(mark)?|test)[._-][^/]*|[^/]+\.(config|conf|setup)(\.[\w-]+)?\.[cm]?[jt]s|(gulp|grunt|knex|danger|mage)file\.\w+|(?<!\/)tasks\.py|(setup|noxfile|fabfile|dodo|manage|[aw]sgi|_?version|versioneer|hatch_build)\.py|alembic\/env\.py|build\.rs|testing\.\w+)$/i;
 const GO_TEST_PACKAGE = /(^|\/)(?!(la|con|at|pro|back|speed|load|pen|fas)test\/)\w+test\//;
 const LICENCES = ["LICENSE", "LICENSE.txt", "LICENSE.md", "COPYING"];
 const SETTINGS = /(^|[/._-])(config|configs|conf|settings)(\.\w+$|\/)/i;

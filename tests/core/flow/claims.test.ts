@@ -104,3 +104,83 @@ describe("presence, type or success as the very claim", () => {
     expect((await factsOf("py", "assert LIMIT == 30")).targets).toEqual([{ file: "fares.py", name: "LIMIT" }]);
   });
 });
+
+describe("what neighbours and fixtures say about a test", () => {
+  const autouse = (body) => `@pytest.fixture(autouse=True)\ndef tidy():\n${body}`;
+  verdicts("js", [
+    [
+      "a neighbour that wants nothing from the same function",
+      "hollow-assertion~",
+      "const held = quote(1); expect(held).not.toBeNull();",
+      { top: 'it("b", () => expect(quote(0)).toBeNull());' },
+    ],
+    [
+      "a neighbour that wants nothing from another function",
+      "hollow-assertion",
+      "const held = quote(1); expect(held).not.toBeNull();",
+      { top: 'it("b", () => expect(fare(0)).toBeNull());' },
+    ],
+  ]);
+  verdicts("py", [
+    [
+      "a handler in a fixture, which swallows nothing of the test's",
+      "no-assertion~",
+      "fare(1)",
+      {
+        name: "test_does_not_raise",
+        top: autouse("    yield\n    try:\n        fare(0)\n    except Exception:\n        pass"),
+      },
+    ],
+    ["what a filtered comprehension finds", "real", "assert [leg for leg in quote(1) if leg.paid]"],
+    ["how much a filtered comprehension finds", "real", "assert len([leg for leg in quote(1) if leg.paid]) > 0"],
+    [
+      "a type that the name states",
+      "hollow-assertion~",
+      "assert isinstance(quote(1), tuple)",
+      { name: "test_quote_is_a_tuple" },
+    ],
+    ["validity that a comment states", "no-assertion~", "# The tariff is valid\nfare(1)"],
+  ]);
+  verdicts("go", [
+    ["the body of a child process", "real", "os.Chdir(os.Args[0])", { top: 'var child = "-test.run=TestSubject"' }],
+    [
+      "a field promoted from what a constructor built",
+      "real",
+      "o := Outer2{Quote: MustParse()}\nif o.Km != 0 { t.Fail() }",
+    ],
+    [
+      "a count that an action returns",
+      "unverified-output",
+      "_, err := Join()\nrequire.NoError(t, err)",
+      { files: { "join.go": "package fare\nfunc Join() (int, error) { return 0, nil }" } },
+    ],
+  ]);
+  verdicts("rs", [
+    [
+      "a list lent mutably to an adaptor",
+      "real",
+      "let mut b = vec![1]; [2].iter().zip(&mut b); assert!(b.contains(&1));",
+    ],
+    [
+      "a bound that the compiler checks",
+      "no-assertion~",
+      "show(zone(1));",
+      { top: "fn show<T: std::fmt::Debug>(t: T) { dbg!(t); }" },
+    ],
+    ["a getter with a key", "real", 'assert!(get_zone("a").is_some());'],
+  ]);
+
+  test("a patch that runs for every test unasked is no test's own double", async () => {
+    const top = autouse('    with mock.patch("fares.fare"):\n        yield');
+    expect((await factsOf("py", "assert is_long(40)", { top })).doubles).toEqual([]);
+  });
+
+  test("the file's header may give the reason for a skip", async () => {
+    const files = {
+      ...jsFiles(""),
+      "test/fare.test.ts":
+        '/**\n * Fares.\n * These tests are skipped until the new tariff.\n */\nconst a = 1;\nit.skip("a", () => a);',
+    };
+    expect(await verdictIn(files)).toBe("skipped-test~");
+  });
+});

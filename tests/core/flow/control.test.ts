@@ -30,8 +30,8 @@ describe("a failure under a condition", () => {
     ],
     ["a handler that only fails", "unverified-output", "try { fare(1); } catch (e) { fail(e); }"],
     [
-      "a handler that fails around no production code",
-      "no-assertion",
+      "a handler that fails around a library call",
+      "unverified-output",
       "try { JSON.parse('1'); } catch (e) { fail(e); }",
     ],
   ]);

@@ -68,6 +68,9 @@ export const VALUE_EFFECTS: Handlers<
   operator(use, { op, negated, swapped }) {
     const { m, member, node, scope, file } = use;
     const operands = withCallbacksRun(use, operandsOf(use));
+    // Whatever is lent out mutably may be written to further down the chain.
+    for (const { value } of use.args)
+      if (value.kind === "operation" && value.op === "reference" && op === "compute") taint(value, OUTSIDE);
     const holder = operands[0]?.value.capture;
     // `Vec::new()` and `dict()` make something that can be filled.
     if (operands.length === 0)
