@@ -79,13 +79,16 @@ describe("the runners' own features", () => {
   };
   const code = source`
     function greet(name) { if (!name) throw new Error("no name"); return "Hello " + name; }
-    function shout(text) { return text.split(" ")[1].toUpperCase(); }`;
+        function shout(text) { return text.split(" ")[1].toUpperCase(); }`;
+  // Where `CI` is set, a snapshot that is not stored fails.
+  const stored = (header) => `// ${header}\n\nexports[\`has a snapshot 1\`] = \`"Hello a"\`;\n`;
 
   it("proves vitest tests of TypeScript modules, with the project's setup file and mocks", () => {
     const root = installed({
       ...forRunner("vitest", {}),
       "vitest.config.mts": 'export default { test: { setupFiles: ["./test/setup.ts"] } };',
       "test/setup.ts": 'globalThis.NAME = "a";',
+      "test/__snapshots__/greet.test.ts.snap": stored("Vitest Snapshot v1, https://vitest.dev/guide/snapshot.html"),
       "src/greet.ts": `${code} export { greet, shout };`,
       "test/greet.test.ts": `import { greet, shout } from "../src/greet";\n${body.replace('greet("a")).toContain', "greet(NAME)).toContain")}`,
       "test/mocked.test.ts": source`
@@ -100,6 +103,7 @@ describe("the runners' own features", () => {
     const root = installed(
       forRunner("jest", {
         "src/greet.js": `${code} module.exports = { greet, shout };`,
+        "test/__snapshots__/greet.test.js.snap": stored("Jest Snapshot v1, https://jestjs.io/docs/snapshot-testing"),
         "test/greet.test.js": `jest.mock("fs"); jest.useFakeTimers(); const { greet, shout } = require("../src/greet");\n${body}`,
       }),
     );

@@ -14,10 +14,21 @@ export interface Neighbour {
   /** The names of the functions and members from which it wants something, whatever it is; and nothing. */
   wantsSome: string[];
   wantsNone: string[];
+  /** The last production function that its body calls, and whether it wants an error. */
+  calls?: string;
+  wantsError: boolean;
 }
 
 export function neighbourOf(test: Test, trace: Trace, checks: Settled[]): Neighbour {
-  const neighbour: Neighbour = { test, entered: [...trace.entered.keys()], wantsSome: [], wantsNone: [] };
+  const last = trace.calls.findLast(({ phase }) => phase === "body");
+  const neighbour: Neighbour = {
+    test,
+    entered: [...trace.entered.keys()],
+    wantsSome: [],
+    wantsNone: [],
+    calls: last && nameOf(last.value),
+    wantsError: checks.some(({ atom }) => atom.claim === "throws" && !atom.negated),
+  };
   for (const { strength, atom } of checks) {
     if (atom.claim !== "present" && atom.claim !== "truthy" && atom.claim !== "empty") continue;
     const subject = unaliased(atom.subject.value);
@@ -32,6 +43,12 @@ export function neighbourOf(test: Test, trace: Trace, checks: Settled[]): Neighb
 function excuseVerdicts(all: Neighbour[]): void {
   const absent = new Set(all.flatMap(({ wantsNone }) => wantsNone).filter((name) => !/^\d*$/.test(name)));
   for (const { test, wantsSome } of all) test.claimsOnlySurvival ||= wantsSome.some((name) => absent.has(name));
+}
+
+/** Where one test wants a function to throw, another that only calls it shows what it accepts. */
+function excuseAcceptance(all: Neighbour[]): void {
+  const rejecting = new Set(all.flatMap(({ calls, wantsError }) => (calls && wantsError ? calls : [])));
+  for (const { test, calls = "" } of all) test.claimsOnlySurvival ||= test.checks.length === 0 && rejecting.has(calls);
 }
 
 const HARNESS = /(^|\/)(common|(test_)?helpers?|support|harness|test_?utils?)(\/|(_test)?\.(go|rs)$)/;
@@ -68,6 +85,7 @@ function clearChildProcesses(text: string, all: Neighbour[]): void {
 
 export function readTogether(path: string, text: string, all: Neighbour[]): void {
   excuseVerdicts(all);
+  excuseAcceptance(all);
   clearTestsOfHelpers(path, all);
   clearChildProcesses(text, all);
 }

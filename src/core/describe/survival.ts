@@ -7,13 +7,14 @@ import {
   claimsExistence,
   claimsSurvival,
   claimsTolerance,
+  deniesMishap,
   isAboutEdgeInput,
   isValidator,
   wordsOf,
 } from "../grade/wording.js";
 import type { Node } from "../model/tree.js";
 import type { FileView } from "./file-view.js";
-import { commentsAbove, commentsWithin, commentText } from "./source-text.js";
+import { commentsAbove, commentsWithin, commentText, sectionHeading } from "./source-text.js";
 
 /** Whether a test with no real check says that what little it shows is all that it means to show. */
 
@@ -36,11 +37,15 @@ function isDeclarationOrMacro({ text }: FileView, node: Node): boolean {
   return /^(?!e?print|dbg|assert|todo|matches)[\w:]+!/.test(text.slice(node.start, node.end));
 }
 
-function isThereToCompile({ view, test, trace, checks, said, compiled }: Plea): boolean {
+function isThereToCompile({ view, test, trace, checks, title, said, compiled }: Plea): boolean {
   if (trace.typed || said.some(checks.length === 0 ? claimsExistence : claimsCompiling)) return true;
   if (!compiled || test.body?.kind !== "closure") return false;
   const usesBounds = checks.length === 0 && trace.generic === true;
-  return usesBounds || test.body.node.body.every((node) => isDeclarationOrMacro(view, node));
+  return (
+    usesBounds ||
+    /\b(compat\w*|impls?|composes?|remains? available)\b/.test(title) ||
+    test.body.node.body.every((node) => isDeclarationOrMacro(view, node))
+  );
 }
 
 /** A strict mock with no expectation fails on any call. */
@@ -103,11 +108,14 @@ function isNamedAfterItsCheck({ title, checks }: Plea): boolean {
   );
 }
 
-function statesSurvival({ test, said, calls, checks }: Plea): boolean {
+function statesSurvival({ view, test, said, calls, checks }: Plea): boolean {
   // A test that runs nothing cannot show that nothing crashes.
   const runs =
     calls.length > 0 || checks.length === 0 || checks.some(({ atom }) => atom.subject.value.kind === "result");
-  return test.name.startsWith("Fuzz") || (runs && said.some(claimsSurvival));
+  return (
+    test.name.startsWith("Fuzz") ||
+    (runs && (said.some(claimsSurvival) || deniesMishap(sectionHeading(view, test.start))))
+  );
 }
 
 /** Whether a call is given a sample whose name says that it is sound, such as `config.good.yml`. */
@@ -119,8 +127,8 @@ function isGivenGoodInput(call: Value): boolean {
 
 function claimsOnlySuccess({ title, checks, comments, calls }: Plea): boolean {
   if (!checks.some(({ why }) => why?.includes("succeed"))) return false;
-  // When a call must succeed a second time, that is the claim.
-  const again = /\b(again|releas\w+|reopen\w*|re ?acquir\w+)\b/.test(title);
+  // When a call must succeed a second time, or after a setback, that is the claim.
+  const again = /\b(again|releas\w+|reopen\w*|re ?acquir\w+|falls? (back|through)|recovers?|retries)\b/.test(title);
   return (
     again ||
     claimsAcceptance(title) ||

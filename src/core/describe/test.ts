@@ -1,8 +1,10 @@
 import { outwards } from "../flow/machine.js";
 import type { Run } from "../flow/phases.js";
+import type { Trace } from "../flow/trace.js";
 import { constantOf, nameOf } from "../flow/values.js";
 import type { Settled } from "../grade/checks.js";
 import { functionOf } from "../grade/returns.js";
+import { isWait } from "../grade/wording.js";
 import type { Check, Condition, Test } from "../model/facts.js";
 import type { Span } from "../model/tree.js";
 import { disablingOf } from "./disabling.js";
@@ -68,6 +70,13 @@ function tagsOf(condition: Condition): string[] {
   return condition.is === "tag" ? [condition.name] : [];
 }
 
+/** A wait that production code offers may time out, and so be the check. */
+function waitsIn({ m }: FileView, { trace }: Run): Trace["doubts"] {
+  return trace.calls
+    .filter(({ phase, file, value }) => phase === "body" && file === m.file && isWait(nameOf(value)))
+    .map(({ node, value }) => ({ at: node.start, reason: `it calls ${nameOf(value)}, which may be a check` }));
+}
+
 export function describeTest(view: FileView, run: Run, checks: Settled[]): Test {
   const { m, locate, collection } = view;
   const { test, trace, marks } = run;
@@ -86,7 +95,7 @@ export function describeTest(view: FileView, run: Run, checks: Settled[]): Test 
   const suspects = sounding.filter(({ value }) => !functionOf(m, value.callee));
   const unread = [
     ...trace.unknown,
-    ...(checks.length === 0 ? trace.doubts : []),
+    ...(checks.length === 0 ? [...trace.doubts, ...waitsIn(view, run)] : []),
     ...suspects.map(({ at, value }) => ({ at, reason: `it calls ${nameOf(value)}, which may be a check` })),
   ];
   const sleep =

@@ -1,6 +1,6 @@
 import { wordsOf } from "../grade/wording.js";
 import type { Tier } from "../model/facts.js";
-
+import type { Snapshot } from "../model/snapshot.js";
 import { memoize } from "../text/memo.js";
 
 const TIERS: [Tier, string][] = [
@@ -18,11 +18,18 @@ const PATTERNS = TIERS.map(([tier, word]) => ({
 
 const tierOfLabel = memoize((name) => PATTERNS.find(({ label }) => label.test(wordsOf(name)))?.tier);
 
+/** A test that sits with the code it tests takes that code's name, which may well be `integration`. */
+function sitsWithItsCode(path: string, snapshot: Snapshot): boolean {
+  const code = path.replace(/[._](test|spec)(?=\.\w+$)/, "");
+  return !/test|spec/i.test(code) && (code === path ? path.endsWith(".rs") : snapshot.has(code));
+}
+
 /** How a test is filed. Its markers and suites speak before its file's name, and that before its folders. */
-export function tiersOf(path: string): (labels: string[]) => Tier {
+export function tiersOf(path: string, snapshot: Snapshot): (labels: string[]) => Tier {
   const found =
     PATTERNS.find(({ folder, tier }) => tier === "unit" && folder.test(path)) ??
     PATTERNS.find(({ file }) => file.test(path)) ??
     PATTERNS.find(({ folder }) => folder.test(path));
-  return (labels) => labels.map(tierOfLabel).find(Boolean) ?? found?.tier ?? "unfiled";
+  const filed = found?.tier === "integration" && sitsWithItsCode(path, snapshot) ? undefined : found?.tier;
+  return (labels) => labels.map(tierOfLabel).find(Boolean) ?? filed ?? "unfiled";
 }

@@ -6,7 +6,6 @@ import { meaningOf, methodOf } from "./libraries.js";
 import { definitionsOf, lookUp, topLevelName } from "./link.js";
 import type { Machine, Place, Scope } from "./machine.js";
 import { bound, readMember } from "./members.js";
-
 import {
   type Class,
   type Closure,
@@ -48,9 +47,16 @@ function decorated(m: Machine, value: Closure | Class, decorators: Tree.Node[], 
   return value;
 }
 
+/** A decorated method may be a descriptor, which decides what reading and writing that member do. */
+function hasProductionDecorator(m: Machine, { members }: Tree.ClassNode, scope: Scope): boolean {
+  const decorators = members.flatMap(({ value }) => (value.kind === "function" && value.decorators) || []);
+  return decorators.some((node) => evaluate(m, node, scope).origin & PRODUCTION);
+}
+
 export function defineClass(m: Machine, node: Tree.ClassNode, scope: Scope): Value {
   const bases = node.bases.map((base) => evaluate(m, base, scope));
-  const origin = bases.reduce((all, base) => all | base.origin, scope.production ? PRODUCTION : 0);
+  const governed = scope.production || (m.phase === "body" && hasProductionDecorator(m, node, scope));
+  const origin = bases.reduce((all, base) => all | base.origin, governed ? PRODUCTION : 0);
   const value: Class = { kind: "class", origin, node, scope, bases };
   if (scope.production) return value;
   if (m.phase === "body") {

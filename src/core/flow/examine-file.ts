@@ -2,7 +2,6 @@ import { commentedOutTests } from "../describe/commented-out.js";
 import type { FileView } from "../describe/file-view.js";
 import { type Neighbour, neighbourOf, readTogether } from "../describe/neighbours.js";
 import { commentText } from "../describe/source-text.js";
-
 import { describeTest } from "../describe/test.js";
 import { tiersOf } from "../describe/tier.js";
 import { gradeChecks, type Settled } from "../grade/checks.js";
@@ -46,7 +45,7 @@ export function examineFile(project: Project, path: string): TestFile {
     text,
     comments: module.comments.toSorted((a, b) => a.start - b.start),
     locate: locator(path, text),
-    tier: tiersOf(path),
+    tier: tiersOf(path, snapshot),
 
     collection,
   };

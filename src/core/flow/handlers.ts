@@ -41,7 +41,7 @@ export function runTry(m: Machine, node: Tree.Try, scope: Scope): Value {
   const { trace } = m;
   const capture: Capture = { parent: m.capture };
   const attempt = newGuard(m, "attempt", node.handlers.length > 0 ? OUTSIDE : 0);
-  const calls = trace.calls.length;
+  const [calls, waits] = [trace.calls.length, trace.waits];
   attempt.callsBefore = calls;
   const run = (body: Tree.Node[]): Value => runStatements(m, body, innerScope(m, scope), false);
   if (node.handlers.length === 0) run(node.body);
@@ -51,13 +51,17 @@ export function runTry(m: Machine, node: Tree.Try, scope: Scope): Value {
   if (!m.exit) under(m, attempt, () => run(node.otherwise));
   let exit = m.exit;
   let decided = false;
+  // A failure skips the attempt's `done()`, so the test times out.
+  const hangs = trace.waits > waits;
   for (const handler of node.handlers) {
     const guard = handlerGuard(m, attempt, { node, file: scope.module.file }, attempted);
     const catches = handler.catches.length === 0 || handler.catches.some((type) => catchesFailure(m, type));
     const carriesOn = runHandler(m, handler, guard, scope);
+
     if (
       catches &&
       !decided &&
+      !hangs &&
       carriesOn &&
       !retries &&
       !m.project.language.dialect.recordingRunners?.includes(m.runner as string)

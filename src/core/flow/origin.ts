@@ -53,7 +53,9 @@ export function taint(value: Value, origin: number, byReference = false, depth =
     case "matcher":
       return;
     case "operation":
-      if (ALIASES.has(value.op)) for (const operand of value.operands) taint(operand.value, origin, true, depth + 1);
+      // A reference to a computed value may be one to a slice.
+      if (ALIASES.has(value.op) || (byReference && value.op === "compute"))
+        for (const operand of value.operands) taint(operand.value, origin, ALIASES.has(value.op), depth + 1);
       break;
     case "read":
       taint(value.object, origin, false, depth + 1);

@@ -112,8 +112,8 @@ export interface Trace {
   planned?: boolean;
   /** One of its fixtures has parameters of its own. */
   parametrised?: boolean;
-  /** It ends only when it calls `done`. */
-  waits?: boolean;
+  /** In how many places it calls `done`, or hands it over. With any, it ends only then. */
+  waits: number;
   fakeTimers?: boolean;
   delegates?: boolean;
   spawns?: boolean;
@@ -135,6 +135,7 @@ export function newTrace(test?: Declared): Trace {
     observations: [],
     floating: [],
     awaits: 0,
+    waits: 0,
     writes: 0,
     skips: [],
     subtestSkips: [],

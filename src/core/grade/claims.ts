@@ -1,4 +1,4 @@
-import { originOf, unaliased } from "../flow/origin.js";
+import { contentsOf, originOf, unaliased } from "../flow/origin.js";
 import type { Observation } from "../flow/trace.js";
 import { constantOf, LOCAL, type Operation, PRODUCTION, type Sourced, type Value } from "../flow/values.js";
 import type { Claim } from "../model/library.js";
@@ -80,7 +80,16 @@ function normalised(atom: Atom): Clauses {
   if (mirrored && expected && isExpectation(subject.value) && !isExpectation(expected.value)) {
     return normalised({ ...atom, claim: mirrored, subject: expected, expected: subject });
   }
+  if (claim === "contains" && expected && holdsBothBooleans(subject.value))
+    return [[{ ...atom, claim: "type", subject: expected, expected: undefined }]];
   return compared(atom) ?? [[atom]];
+}
+
+/** `x in (True, False)` */
+function holdsBothBooleans(value: Value): boolean {
+  const list = unaliased(value);
+  const items = list.kind === "structure" ? contentsOf(list).map((item) => constantOf(unaliased(item))) : [];
+  return list.origin === 0 && items.length < 4 && items.includes(true) && items.includes(false);
 }
 
 function isExpectation(value: Value): boolean {

@@ -8,7 +8,7 @@ import type { Atom } from "./claims.js";
 import { byConstruction } from "./construction.js";
 import { gradeCall, isCallRecord, ofDouble } from "./doubles.js";
 import { shapeOf } from "./returns.js";
-import { isBuilderName, isErrorName, isLookupName, isStatusName, isThingName } from "./wording.js";
+import { isAwareness, isBuilderName, isErrorName, isLookupName, isStatusName, isThingName } from "./wording.js";
 
 export interface Grade {
   /** `success` is settled later, by whether it is about the unit under test or about setup. */
@@ -128,18 +128,15 @@ function gradePresence(grading: Grading, atom: Atom, subject: Value): Grade {
     if (atom.negated && subject.kind === "unknown") return { strength: "ran", why: "is only checked not to throw" };
     return atom.negated && returned ? { strength: "success" } : REAL;
   }
-  // What always gives a text or a number looks nothing up, whatever it is called.
-  const scalar = (): boolean => {
-    const returned = curious && subject.kind === "result" ? shapeOf(m, subject) : undefined;
-    return (returned?.shape === "text" || returned?.shape === "number") && !returned.optional;
-  };
-  if (atom.negated || (isLookup(subject) && !scalar()) || subject.kind === "choice" || subject.kind === "constant")
+  if (atom.negated || mayFindNothing(grading, subject) || subject.kind === "choice" || subject.kind === "constant")
     return REAL;
   // Where an absent value has a type of its own, a getter that takes a key is a lookup.
   const getter = subject.kind === "result" && subject.args.length > 0 && /^get_/.test(nameOf(subject));
   if (getter && m.project.language.dialect.booleanConditions) return REAL;
   if (atom.claim === "present")
-    return isSubscript(m, atom.subject) ? REAL : { strength: "hollow", why: "is only checked to be there" };
+    return spellsItsKey(m, atom.subject) || isAwareness(nameOf(subject))
+      ? REAL
+      : { strength: "hollow", why: "is only checked to be there" };
   // `if (!rig.client) throw` in a helper only guards the setup.
   const { byFailure, helper } = grading.seen;
   if (byFailure && helper && subject.kind === "read" && atom.subject.node.kind === "member" && isThingName(subject.key))
@@ -160,11 +157,11 @@ function gradePresence(grading: Grading, atom: Atom, subject: Value): Grade {
   return { strength: "hollow", why: "is only checked to be truthy" };
 }
 
-/** `schemas["Address"]`, where the key is the claim. */
-function isSubscript(m: Machine, { node, file }: Sourced): boolean {
-  return (
-    node.kind === "member" && !/^-?\d+$/.test(String(node.key)) && m.project.snapshot.read(file)?.[node.end - 1] === "]"
-  );
+/** `schemas["Address"]` and `map.get::<Address>()`, where the key is the claim. */
+function spellsItsKey(m: Machine, { node, file }: Sourced): boolean {
+  const text = (m.project.snapshot.read(file) as string).slice(node.start, node.end);
+  if (node.kind === "member") return !/^-?\d+$/.test(String(node.key)) && text.endsWith("]");
+  return /\.get(_mut)?::<.*>\(\)$/.test(text);
 }
 
 /** What a comprehension or a `filter` has picked out, so that the condition is the claim. */
@@ -191,17 +188,28 @@ function isLookup(value: Value): boolean {
   return (method && !isBuilderName(name) && (isKey(key) || followed)) || isLookupName(name);
 }
 
+/** What always gives a text, a number or a collection looks nothing up, whatever it is called. */
+function mayFindNothing({ m, curious }: Grading, subject: Value): boolean {
+  if (!isLookup(subject)) return false;
+  const returned = curious && subject.kind === "result" ? shapeOf(m, subject) : undefined;
+  if (!returned || returned.optional) return true;
+  const gathers = returned.shape === "collection" && !/^(get|find|search|match|lookup|detect)/i.test(nameOf(subject));
+  return !gathers && returned.shape !== "text" && returned.shape !== "number";
+}
+
 function isKey({ value }: Sourced): boolean {
   return involves(value, (part) => textOf(part) !== undefined) && !(originOf(value) & PRODUCTION);
 }
 
-function gradeType({ m, curious }: Grading, { expected }: Atom, subject: Value): Grade {
+function gradeType(grading: Grading, { expected }: Atom, subject: Value): Grade {
+  const { m, curious } = grading;
   const hollow: Grade = { strength: "hollow", why: "is only checked for its type" };
   const given = expected && unaliased(expected.value);
   // Go names a type by a value of it.
-  const type = given?.kind === "structure" ? (given.type ?? given) : given;
+  const type = (given?.kind === "structure" && given.type) || given;
   const name = type ? (textOf(type) ?? nameOf(type)) : "";
-  if (/error|exception|warning/i.test(name) || isErrorName(nameOf(subject)) || isLookup(subject)) return REAL;
+  if (/error|exception|warning/i.test(name) || isErrorName(nameOf(subject)) || mayFindNothing(grading, subject))
+    return REAL;
   const shape = curious ? shapeOf(m, subject) : undefined;
   if (shape?.shape === "abstract") return REAL;
   if (!type || BASIC_TYPE.test(name) || type.kind === "structure") return hollow;

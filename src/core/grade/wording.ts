@@ -1,26 +1,33 @@
+import { memoize } from "../text/memo.js";
+
 /** What names and comments say. These only ever soften a verdict, or tell one weak kind from another. */
 
 /** `TestParsesHTTPDates` and `test_parses_http_dates` both give `test parses http dates`. */
-export function wordsOf(name: string): string {
-  return name
+export const wordsOf: (name: string) => string = memoize((name) =>
+  name
     .replace(/(\p{Ll}|\d)(\p{Lu})/gu, "$1 $2")
     .replace(/(\p{Lu})(\p{Lu}\p{Ll})/gu, "$1 $2")
     .replace(/['’]/g, "")
     .replace(/[^\p{L}\p{N}]+/gu, " ")
     .trim()
-    .toLowerCase();
-}
+    .toLowerCase(),
+);
 
 const NEGATION = "(not|no|non|without|never|doesnt|dont|shouldnt|wont|didnt|cannot|cant|avoids?|prevents?|nothing)";
 const MISHAP =
   "(crash|panic|rais|throw|error|exception|fail|hang|block|deadlock|race|racing|leak|overflow|segfault|blow|explod|warn|break|die|loop|recurs|complain|reject|freez|degrad|time ?out|timing out|stall)";
+const NO_MISHAP = new RegExp(`\\b${NEGATION}( \\w+){0,3} ${MISHAP}`);
 const SURVIVAL = new RegExp(
-  `\\b${NEGATION}( \\w+){0,3} ${MISHAP}|\\b(no ?op|nopanic|smoke|race|races|deadlocks?|segfault|crash(es|ed|ing)?|panics?|panicked|stack overflow|infinite (loop|recursion)|thread safe(ty)?|concurren(t|tly|cy)|stress|fuzz\\w*|bench(mark)?|gracefully|survives?|tolerates?|(would|usually|normally) (raise|throw|fail|panic|crash)|used to (raise|throw|fail|panic|crash)|idempotent|cleanly|(be|is|are) safe|safely|still works?|regression|used to|(issue|bug|gh) ?\\d+)\\b`,
+  `${NO_MISHAP.source}|\\b(no ?op|nopanic|smoke|race|races|deadlocks?|segfault|crash(es|ed|ing)?|panics?|panicked|stack overflow|infinite (loop|recursion)|thread safe(ty)?|concurren(t|tly|cy)|stress|fuzz\\w*|bench(mark)?|gracefully|survives?|tolerates?|(would|usually|normally) (raise|throw|fail|panic|crash)|used to (raise|throw|fail|panic|crash)|idempotent|cleanly|(be|is|are) safe|safely|still works?|regression|used to|(issue|bug|gh) ?\\d+)\\b`,
 );
 
 /** Whether a name or comment says that not crashing, not racing or compiling is the claim. */
 export function claimsSurvival(text: string): boolean {
-  return SURVIVAL.test(wordsOf(text));
+  return SURVIVAL.test(wordsOf(text)) || /#\d{2,}\b/.test(text);
+}
+
+export function deniesMishap(text: string): boolean {
+  return NO_MISHAP.test(wordsOf(text));
 }
 
 const COMPILING =
@@ -78,6 +85,16 @@ export function isThingName(name: string): boolean {
   return /\b(client|server|connection|db|app|instance|context|session|page|browser|id|token|url|data|content|result)$/.test(
     wordsOf(name),
   );
+}
+
+/** Python's way to ask whether a time knows its zone. */
+export function isAwareness(name: string): boolean {
+  return name === "tzinfo" || name === "utcoffset";
+}
+
+/** Whether a function returns only once something has come about. */
+export function isWait(name: string): boolean {
+  return /^(a?wait (for|until)|when|until|eventually)\b/.test(wordsOf(name));
 }
 
 export function isStatusName(name: string): boolean {

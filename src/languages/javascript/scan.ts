@@ -44,6 +44,11 @@ export function importedRunner(text: string): string | undefined {
   return RUNNERS[RUNNER_IMPORT.exec(text)?.[1] ?? ""];
 }
 
+/** Whether `it` or `test` comes from a module of the repository, which may be a runner of its own. */
+export function importsOwnRunner(text: string): boolean {
+  return /^import \{[^}]*\b(it|test)\b[^}]*\} from ["'][.@~#]\.?\//m.test(text);
+}
+
 export function importsTestLibrary(text: string): boolean {
   return TEST_LIBRARY_IMPORT.test(text);
 }

@@ -10,7 +10,7 @@ const MANIFESTS: Record<LanguageId, string[]> = {
 };
 
 const SIDE_FOLDER =
-  /(^|\/)(\.[^/]+|_*(examples?|generated|stories|benchmarks?|benches|fuzz|migrations?|seeds|seeders|stubs?)_*|scripts?|docs?|docs_src|playgrounds?|xtask|alembic\/versions|[^/]*\{\{[^/]*|typings|testing[_-]?utils?|test[_-]?(tools?|suite|infra|harness|setup)|\w+[_-](examples?|mocks?|fixtures?|fuzz|bench(marks?)?)|examples?[_-]\w+)\//i;
+  /(^|\/)(\.[^/]+|_*(examples?|generated|stories|benchmarks?|benches|fuzz|migrations?|seeds|seeders|stubs?)_*|scripts?|docs?|docs_src|playgrounds?|extern(als)?|xtask|alembic\/versions|[^/]*\{\{[^/]*|typings|testing[_-]?utils?|test[_-]?(tools?|suite|infra|harness|setup)|\w+[_-](examples?|mocks?|fixtures?|fuzz|bench(marks?)?)|examples?[_-]\w+)\//i;
 /** Deeper in a package, these names are as often part of the product. */
 const SIDE_FOLDER_AT_TOP =
   /^(t|tools?|tooling|dev|devtools|dev[_-]tools|hack|backups?|ci|build|out|coverage|htmlcov|bench|perf|samples?|demos?|sandbox|public|static|assets|website|site|alembic|gen|release|misc|contrib|env)\//i;

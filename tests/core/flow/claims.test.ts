@@ -184,3 +184,46 @@ describe("what neighbours and fixtures say about a test", () => {
     expect(await verdictIn(files)).toBe("skipped-test~");
   });
 });
+
+describe("what only looks like a lookup, a literal or an omission", () => {
+  const rides = {
+    "rides.py": "class Log:\n    def of(self, who) -> list: ...\n    def get_all(self, who) -> list: ...\n",
+  };
+  const withLog = { top: "from rides import Log", files: rides };
+  verdicts("py", [
+    ["either boolean", "hollow-assertion", "assert is_long(5) in (True, False)"],
+    ["one boolean or nothing", "real", "assert is_long(5) in (True, None)"],
+    ["the declared type of a keyed call", "hollow-assertion", 'assert isinstance(Log().of("ann"), list)', withLog],
+    ["a getter that must find something", "real", 'assert Log().get_all("ann")', withLog],
+  ]);
+  verdicts("rs", [
+    ["a slice lent mutably", "real", "let mut v = vec![0, 0]; flip(&mut v[1..]); assert_eq!(v, [0, 1]);"],
+    ["a lookup by type", "real", "let q = Quote::new(); assert!(q.get::<i8>().is_some());"],
+    ["a name that says that it fits together", "no-assertion~", "zone(1);", { name: "compat_with_builtins" }],
+    ["success after a setback", "hollow-assertion~", 'assert!(parse("a").is_ok());', { name: "falls_through" }],
+  ]);
+  verdicts("go", [
+    ["a heading that says not to panic", "no-assertion~", "Fare(1)", { top: "// ---\n// must not panic\n// ---\n" }],
+    ["a later heading", "no-assertion", "Fare(1)", { top: "// --- must not panic\n\n// --- fares\n" }],
+  ]);
+});
+
+describe("a check that is not written as one", () => {
+  const raising = "def test_rejects():\n    with pytest.raises(ValueError):\n        fare(-1)";
+  const described = "class A:\n    @each\n    def p(self): return 1\na = A()\na.p = 2\nassert a.p == 2";
+  verdicts("py", [
+    ["a call that a neighbour wants to throw", "no-assertion~", "fare(1)", { top: raising }],
+    ["a call of something else", "no-assertion", "quote(1)", { top: raising }],
+    ["a bug's number", "no-assertion~", "quote(1)  # see #328"],
+    ["a time that knows its zone", "real", "assert quote(1).tzinfo is not None"],
+    ["a member under a production decorator", "real", described],
+    ["a member under the language's own", "tautology", described.replace("each", "staticmethod")],
+  ]);
+  const attempt = (inside, after) => `try { expect(fare(1)).toBe(290); ${inside} } catch {} ${after}`;
+  verdicts("js", [
+    ["a wait that production code offers", "unknown", "await new Meter().waitForIdle(100);"],
+    ["a failure that skips done", "real", attempt("done();", ""), { params: "done" }],
+    ["a done that is reached all the same", "inert-assertion", attempt("", "done();"), { params: "done" }],
+    ["a field under a production decorator", "real", "class A { @each x = 0; }\nexpect(new A().x).toBe(0);"],
+  ]);
+});

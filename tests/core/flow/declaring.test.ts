@@ -262,6 +262,28 @@ describe("a test's facts", () => {
     expect((await lastTestOf({ [path]: `import pytest\n${mark}def test_a(): pass\n` })).tier).toBe(tier);
   });
 
+  test.each([
+    ["integration/a_test.go", "integration/a.go", "unfiled"],
+    ["integration/a_test.go", "integration/b.go", "integration"],
+    ["test/integration/a_test.go", "test/integration/a.go", "integration"],
+  ])("file %s beside %s as %s", async (path, code, tier) => {
+    const files = {
+      "go.mod": "module m\n",
+      [code]: "package a",
+      [path]: 'package a\nimport "testing"\nfunc TestA(t *testing.T) {}',
+    };
+    expect((await lastTestOf(files)).tier).toBe(tier);
+  });
+
+  test("an inline test of a module named integration is not filed by that name", async () => {
+    const files = {
+      "Cargo.toml": '[package]\nname = "a"\n',
+      "src/lib.rs": "mod integration;",
+      "src/integration.rs": "#[test]\nfn a() {}",
+    };
+    expect((await lastTestOf(files)).tier).toBe("unfiled");
+  });
+
   test("a build tag files a Go test", async () => {
     const files = goFiles("", {
       "fare_test.go": '//go:build integration && linux\n\npackage fare\nimport "testing"\nfunc TestA(t *testing.T) {}',

@@ -132,6 +132,15 @@ describe("a runner's search", () => {
     expect(uncollected.fix).toMatch(/^Rename or move the file so that jest finds it/);
   });
 
+  it("leaves alone a file whose `it` is the repository's own", async () => {
+    const project = {
+      ...manifest("jest"),
+      "b.test.js": TEST,
+      "src/a.appspec.js": `import { it } from "./runner";\n${TEST}`,
+    };
+    expect((await collectionOf(project, "src/a.appspec.js")).uncollected).toBeUndefined();
+  });
+
   it("is not satisfied by an importer that is itself uncollected", async () => {
     const { uncollected } = await collectionOf(
       { ...jest("{}"), "b.test.js": TEST, "test/all.js": "require('./checks')" },

@@ -11,6 +11,7 @@ it.each([
   "src/Button.stories.tsx",
   "dist/cart.js",
   "src/vendor/pad.js",
+  "src/externals/pad.js",
   "shop/migrations/0001_orders.py",
   "shop/orders_pb2.py",
   "shop/settings.py",

@@ -130,7 +130,7 @@ export function reachDone(use: Pick<Use, "m" | "node" | "file">): void {
 export function handOverFunction(m: Machine, given: Library, origin: number, place: Place, event: boolean): void {
   const effect = (given.meaning ?? meaningOf(m, given.api, "()"))?.does;
   if (effect?.is === "done") {
-    m.trace.waits = true;
+    m.trace.waits++;
     if (origin & PRODUCTION) noteDone({ m, ...place }, event);
   } else if (effect?.is === "check" || effect?.is === "fail") {
     const subject = standingAt(place, unknown(origin));
@@ -196,7 +196,7 @@ export const CHECK_EFFECTS: Handlers<
   },
   done(use) {
     const [error] = use.args;
-    use.m.trace.waits = true;
+    use.m.trace.waits++;
     if (error && constantOf(error.value) !== null) failWith(use, error);
     else reachDone(use);
   },

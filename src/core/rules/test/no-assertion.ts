@@ -17,9 +17,9 @@ export const noAssertion: Rule = {
   page: {
     why: "A test with no check passes on every wrong answer. It raises coverage and protects nothing.",
     firesWhen:
-      "The test is empty, or no check runs in it or in any helper, fixture, macro or base-class method that it calls. A guard on setup (`unwrap`, `?`, `require.NoError`) is not a check, and neither is production code's own `throw`. It is a warning when the name or a comment says that not crashing, not racing or compiling is the claim, unless a handler swallows the failure.",
+      "The test is empty, or no check runs in it or in any helper, fixture, macro or base-class method that it calls. A guard on setup (`unwrap`, `?`, `require.NoError`) is not a check, and neither is production code's own `throw`. It is a warning when the name or a comment says that not crashing, not racing or compiling is the claim, or another test in the file wants the same function to throw, unless a handler swallows the failure.",
     silentOn:
-      "Checks in helpers, wherever in the repository they are defined. Benchmarks. A cleanup that verifies what the test worked on. A test that hands its result to code that cannot be read is unknown.",
+      "Checks in helpers, wherever in the repository they are defined. Benchmarks. A cleanup that verifies what the test worked on. A test that hands its result to code that cannot be read, or ends in a wait that production code offers, is unknown.",
   },
   samples: samples({
     javascript: [js("console.log(fare(5));"), js(PINNED.javascript)],

@@ -6,7 +6,14 @@ import { directoryOf, isTestPath, isWithin, joinPath, languageOf } from "../../.
 import { addTo } from "../../groups.js";
 import { findFile } from "../files.js";
 import { packagesOf } from "../packages.js";
-import { declaresTests, importedRunner, LOADS_UNNAMED_FILES, SUITE_NAME, specifiersIn } from "../scan.js";
+import {
+  declaresTests,
+  importedRunner,
+  importsOwnRunner,
+  LOADS_UNNAMED_FILES,
+  SUITE_NAME,
+  specifiersIn,
+} from "../scan.js";
 import type { Collector } from "./collector.js";
 import type { Command } from "./commands.js";
 import { collectorsOf } from "./runners.js";
@@ -143,7 +150,8 @@ export class Collection {
   }
 
   of(file: string): FileCollection {
-    const imported = importedRunner(this.snapshot.read(file) ?? "");
+    const text = this.snapshot.read(file) ?? "";
+    const imported = importedRunner(text);
     const sources = this.direct(file).sure.length > 0 ? [file] : this.reachedFrom(file);
     const found = sources.flatMap((source) => this.direct(source).sure);
     const possible = sources.flatMap((source) => this.direct(source).maybe);
@@ -155,7 +163,8 @@ export class Collection {
         ? possible.filter(({ placement }) => found.some((sure) => sure.placement.runner === placement.runner))
         : [];
     const placements: Placement[] = distinct([...collectors, ...others].map(({ placement }) => placement));
-    const accusation = found.length + possible.length === 0 ? this.accusation(file, imported) : undefined;
+    const unfound = found.length + possible.length === 0 && (imported !== undefined || !importsOwnRunner(text));
+    const accusation = unfound ? this.accusation(file, imported) : undefined;
     const consulted = accusation ? [accusation.by] : [...collectors, ...possible];
     return {
       runner: imported ?? consulted.map(({ placement }) => placement.runner).find((runner) => runner !== "node"),

@@ -75,6 +75,8 @@ function lowerDecorators(context: Context, decorators: Es.Decorator[] | undefine
 export function lowerClass(context: Context, node: Es.Class): ClassNode {
   const members: ClassNode["members"] = [];
   const fields: ClassNode["fields"] = [];
+  // A field has no place for decorators of its own, and theirs change the class as much.
+  const decorators = [...(node.decorators ?? [])];
   for (const element of node.body.body) {
     if (element.type === "StaticBlock" || element.type === "TSIndexSignature") continue;
     const key = keyOf(element.key, element.computed);
@@ -86,6 +88,7 @@ export function lowerClass(context: Context, node: Es.Class): ClassNode {
       method.decorators = lowerDecorators(context, element.decorators);
       members.push({ key, value: method });
     } else if (element.type === "PropertyDefinition" || element.type === "AccessorProperty") {
+      decorators.push(...(element.decorators ?? []));
       fields.push({ name: key, type: typeNote(element.typeAnnotation) });
       if (element.value) members.push({ key, value: lowerNamed(context, element.value, key) });
     } else members.push({ key, value: opaque(element) });
@@ -98,6 +101,6 @@ export function lowerClass(context: Context, node: Es.Class): ClassNode {
     bases: node.superClass ? [lowerExpression(context, node.superClass)] : [],
     members,
     fields,
-    decorators: lowerDecorators(context, node.decorators),
+    decorators: lowerDecorators(context, decorators),
   };
 }
