@@ -70,10 +70,11 @@ function tagsOf(condition: Condition): string[] {
   return condition.is === "tag" ? [condition.name] : [];
 }
 
-/** A wait that production code offers may time out, and so be the check. */
-function waitsIn({ m }: FileView, { trace }: Run): Trace["doubts"] {
+/** Production code may offer an `expect` of its own, or a wait that times out. */
+function checksOnOffer({ m }: FileView, { trace }: Run): Trace["doubts"] {
+  const mayCheck = (name: string): boolean => name === "expect" || isWait(name);
   return trace.calls
-    .filter(({ phase, file, value }) => phase === "body" && file === m.file && isWait(nameOf(value)))
+    .filter(({ phase, file, value }) => phase === "body" && file === m.file && mayCheck(nameOf(value)))
     .map(({ node, value }) => ({ at: node.start, reason: `it calls ${nameOf(value)}, which may be a check` }));
 }
 
@@ -95,7 +96,7 @@ export function describeTest(view: FileView, run: Run, checks: Settled[]): Test 
   const suspects = sounding.filter(({ value }) => !functionOf(m, value.callee));
   const unread = [
     ...trace.unknown,
-    ...(checks.length === 0 ? [...trace.doubts, ...waitsIn(view, run)] : []),
+    ...(checks.length === 0 ? [...trace.doubts, ...checksOnOffer(view, run)] : []),
     ...suspects.map(({ at, value }) => ({ at, reason: `it calls ${nameOf(value)}, which may be a check` })),
   ];
   const sleep =

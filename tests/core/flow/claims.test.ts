@@ -222,6 +222,15 @@ describe("a check that is not written as one", () => {
   const attempt = (inside, after) => `try { expect(fare(1)).toBe(290); ${inside} } catch {} ${after}`;
   verdicts("js", [
     ["a wait that production code offers", "unknown", "await new Meter().waitForIdle(100);"],
+    [
+      "an expect that production code offers",
+      "unknown",
+      "expect(fare(1)).toBe(290);",
+      {
+        top: 'import { expect } from "../src/rig";',
+        files: { "src/rig.ts": "export const expect = (value) => new Rig(value);" },
+      },
+    ],
     ["a failure that skips done", "real", attempt("done();", ""), { params: "done" }],
     ["a done that is reached all the same", "inert-assertion", attempt("", "done();"), { params: "done" }],
     ["a field under a production decorator", "real", "class A { @each x = 0; }\nexpect(new A().x).toBe(0);"],
