@@ -89,14 +89,18 @@ export function disablingOf(view: FileView, run: Run, checked: boolean): Disabli
   };
 }
 
-const EXPLAINS_SKIP = /\b(skip|todo|fixme|flaky|broken|disabled|until|because)/i;
+const EXPLAINS_SKIP = /\b(skip|todo|fixme|flaky|broken|disabled|until|because|requires|cannot)/i;
 
-/** People also give the reason in the comment that opens the body, or in the one that opens the file. */
+/** People also give the reason in the title, in the comment that opens the body, or in the one that opens the file. */
 function distantReason(view: FileView, { test }: Run): string | undefined {
   const said = (spans: Span[]): string[] => spans.map((span) => commentText(view, span).trim());
   const inBody = said(commentsWithin(view, test).slice(0, 3)).find((comment) => EXPLAINS_SKIP.test(comment));
   const header = said(view.comments.slice(0, 1).filter(({ start }) => start === 0)).flatMap((comment) =>
     comment.split(/\n[ *]*/),
   );
-  return inBody ?? header.find((line) => /\b(skipped|disabled)\b/i.test(line));
+  return (
+    /\b(?:SKIP(?:PED)?|TODO|FIXME): (.+)/.exec(test.name)?.[1] ??
+    inBody ??
+    header.find((line) => /\b(skipped|disabled)\b/i.test(line))
+  );
 }

@@ -163,7 +163,13 @@ const EXCUSES = [
   claimsOnlyTolerance,
 ];
 
-export function claimsOnlySurvival(view: FileView, run: Run, checks: Settled[], suite: string[]): boolean {
+export function claimsOnlySurvival(
+  view: FileView,
+  run: Run,
+  checks: Settled[],
+  suite: string[],
+  empty: boolean,
+): boolean {
   const { test, trace } = run;
   const comments = [...commentsAbove(view, test.start), ...commentsWithin(view, test)].map((span) =>
     commentText(view, span),
@@ -178,5 +184,5 @@ export function claimsOnlySurvival(view: FileView, run: Run, checks: Settled[], 
     calls: trace.calls.filter((call) => call.phase === "body").map((call) => call.value),
     compiled: view.m.project.language.dialect.booleanConditions === true,
   };
-  return EXCUSES.some((excuses) => excuses(plea));
+  return empty ? plea.compiled && comments.some(claimsCompiling) : EXCUSES.some((excuses) => excuses(plea));
 }

@@ -133,7 +133,7 @@ export function describeTest(view: FileView, run: Run, checks: Settled[]): Test 
     uncollected: declaration?.uncollected ?? collection.uncollected,
     empty: body === undefined,
     delegates: trace.delegates === true,
-    claimsOnlySurvival: !real && body !== undefined && claimsOnlySurvival(view, run, checks, suite),
+    claimsOnlySurvival: !real && claimsOnlySurvival(view, run, checks, suite, body === undefined),
     swallowsFailure: trace.swallows === true,
     sleep: sleep && locate(sleep.at),
     resource: network && { location: locate(network.at), address: network.address },

@@ -52,7 +52,7 @@ export function evaluateMember(m: Machine, node: Tree.Member, scope: Scope, call
   const meaning = meaningOf(m, "methods", key);
   // `x.text` is a field, even if some library has a method of that name.
   const method = meaning && (called || meaning.read) && !definedByType(owner, meaning.does?.is);
-  return (method && methodOf(m, "methods", object, key, node, scope)) || opaqueMember(owner, key, called);
+  return (method && methodOf(m, "methods", object, key, node, scope)) || opaqueMember(m, owner, key, called);
 }
 
 /** A production module's `contains` or a production struct's `get` is the repository's own code. */
@@ -64,7 +64,7 @@ export function readMember(m: Machine, object: Value, key: string, node: Tree.No
   const owner = unaliased(object);
   const from = { value: object, node, file: scope.module.file };
   return (
-    patchedMember(m, owner, key) ?? knownMember(m, owner, key, node, scope, from) ?? opaqueMember(owner, key, false)
+    patchedMember(m, owner, key) ?? knownMember(m, owner, key, node, scope, from) ?? opaqueMember(m, owner, key, false)
   );
 }
 
@@ -112,10 +112,11 @@ function knownMember(
 }
 
 /** A member of which we know only where it came from. */
-function opaqueMember(owner: Value, key: string, called: boolean): Value {
-  if (owner.kind === "structure" && owner.type && !called && owner.written && originOf(owner, true) === 0) {
-    // A field that a struct literal leaves out holds its zero value.
-    if (owner.spreads.length === 0 && owner.items.length === 0) return read(owner, key, 0);
+function opaqueMember(m: Machine, owner: Value, key: string, called: boolean): Value {
+  if (owner.kind === "structure" && !called && owner.written && originOf(owner, true) === 0) {
+    // A field that a literal leaves out holds its zero value, unless production code has run and changed a prototype.
+    const absent = owner.type !== undefined || (m.trace.calls.length === 0 && owner.members !== undefined);
+    if (absent && owner.spreads.length === 0 && owner.items.length === 0) return read(owner, key, 0);
   }
   // A method that no table lists may be an extension from anywhere.
   const member = read(owner, key, originOf(owner) | (called || owner.kind === "structure" ? OUTSIDE : 0));
@@ -228,7 +229,7 @@ function choiceMember(
     const from = { value: holder, node, file: scope.module.file };
     const member = knownMember(m, holder, key, node, scope, from);
     if (member) members.push(member);
-    else if (holder.kind !== "structure") members.push(opaqueMember(holder, key, false));
+    else if (holder.kind !== "structure") members.push(opaqueMember(m, holder, key, false));
   }
   const changed = structures.reduce((all, holder) => all | holder.origin, origin);
   return members.length === 0 ? undefined : choice(members, changed);

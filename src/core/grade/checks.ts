@@ -103,8 +103,16 @@ function isTrueLiteral({ subject, claim, negated }: Atom): boolean {
   return subject.node.kind === "literal" && claim === "truthy" && Boolean(constantOf(subject.value)) !== negated;
 }
 
+/** One value, or one question put twice to one object. */
+function areSame(one: Value, other: Value): boolean {
+  if (one.kind === "result" && other.kind === "result")
+    return one === other || (one.args.length + other.args.length === 0 && areSame(one.callee, other.callee));
+  if (one.kind === "read" && other.kind === "read") return one.key === other.key && areSame(one.object, other.object);
+  return one === other;
+}
+
 function areOpposite(one: Atom, other: Atom): boolean {
-  const alike = one.claim === other.claim && one.subject.value === other.subject.value && !one.expected;
+  const alike = one.claim === other.claim && areSame(one.subject.value, other.subject.value) && !one.expected;
   return alike && one.negated !== other.negated;
 }
 

@@ -167,7 +167,8 @@ function spellsItsKey(m: Machine, { node, file }: Sourced): boolean {
 /** What a comprehension or a `filter` has picked out, so that the condition is the claim. */
 function isFilter(value: Value): boolean {
   if (value.kind === "structure") return value.filtered === true;
-  return value.kind === "operation" && value.operands.some((operand) => operand.node.kind === "function");
+  if (value.kind === "result") return nameOf(value) === "next" && value.args.some((arg) => isFilter(arg.value));
+  return value.kind === "operation" && value.operands.some(({ node }) => node.kind === "function");
 }
 
 /** Whether the value was looked up by a key, so that its being there is the claim. */
@@ -208,8 +209,10 @@ function gradeType(grading: Grading, { expected }: Atom, subject: Value): Grade 
   // Go names a type by a value of it.
   const type = (given?.kind === "structure" && given.type) || given;
   const name = type ? (textOf(type) ?? nameOf(type)) : "";
-  if (/error|exception|warning/i.test(name) || isErrorName(nameOf(subject)) || mayFindNothing(grading, subject))
-    return REAL;
+  if (/error|exception|warning/i.test(name) || isErrorName(nameOf(subject))) return REAL;
+  // A search that finds nothing still gives its list.
+  const listed = /^(list|array)$/i.test(name) && subject.kind === "result" && nameOf(subject) !== "get";
+  if (!listed && mayFindNothing(grading, subject)) return REAL;
   const shape = curious ? shapeOf(m, subject) : undefined;
   if (shape?.shape === "abstract") return REAL;
   if (!type || BASIC_TYPE.test(name) || type.kind === "structure") return hollow;

@@ -236,3 +236,44 @@ describe("a check that is not written as one", () => {
     ["a field under a production decorator", "real", "class A { @each x = 0; }\nexpect(new A().x).toBe(0);"],
   ]);
 });
+
+describe("a search, and the last step of a wait", () => {
+  verdicts("py", [
+    ["the first that a filter picks", "real", "assert next((q for q in quote(1) if q.km == 1), None) is not None"],
+    ["the first of all", "hollow-assertion", "assert next((q for q in quote(1)), None) is not None"],
+    ["the list that a search gives", "hollow-assertion", "assert isinstance(fares.detect_rides(1), list)"],
+    ["a setting that must be a list", "real", 'assert isinstance(fares.get("zones"), list)'],
+  ]);
+  verdicts("js", [
+    [
+      "done handed on by an event",
+      "real",
+      'const m = new Meter(); m.on("error", () => m.close(done));',
+      { params: "done" },
+    ],
+    [
+      "a prototype that production code may have changed",
+      "real",
+      "const r = { km: 1 }; fare(1); expect(r.cents).toBeUndefined();",
+    ],
+    [
+      "the missing member of a literal",
+      "tautology",
+      "const r = { km: 1 }; expect(r).toBeDefined(); expect(r.cents).toBeUndefined();",
+    ],
+  ]);
+
+  verdicts("rs", [
+    ["a question answered either way", "tautology", "let z = zone(1); assert!(!z.far() || z.far());"],
+    ["two questions", "real", "let z = zone(1); assert!(!z.far() || z.dear());"],
+    ["two functions", "real", "assert!(!far() || dear());"],
+    ["an empty test that is there to compile", "no-assertion~", "// Only shows that this compiles."],
+    ["an empty test that is still to be written", "no-assertion", "// Must not panic."],
+  ]);
+
+  test("the title may give the reason for a skip", async () => {
+    expect(await verdictIn(jsFiles('it.skip("rounds - SKIPPED: no tariff yet", () => fare(1));'))).toBe(
+      "skipped-test~",
+    );
+  });
+});

@@ -131,7 +131,7 @@ export function handOverFunction(m: Machine, given: Library, origin: number, pla
   const effect = (given.meaning ?? meaningOf(m, given.api, "()"))?.does;
   if (effect?.is === "done") {
     m.trace.waits++;
-    if (origin & PRODUCTION) noteDone({ m, ...place }, event);
+    if (origin & PRODUCTION) noteDone({ m, ...place }, event || outwards(m.guard).some((guard) => guard.event));
   } else if (effect?.is === "check" || effect?.is === "fail") {
     const subject = standingAt(place, unknown(origin));
     const claim = effect.is === "check" && effect.claim === "succeeds" ? "succeeds" : "satisfies";
