@@ -1,5 +1,6 @@
 import type { TestFile } from "../core/model/facts.js";
 import type { Workspace } from "../core/model/workspace.js";
+import { LOOK_UP } from "../core/text/indexes.js";
 import { memoize, noteRead, type Reading, readInto } from "../core/text/memo.js";
 import { overriding } from "../pipeline/override.js";
 import type { Cache, Digests } from "./cache.js";
@@ -11,7 +12,7 @@ import { digestOf } from "./store.js";
  */
 type Questions = Pick<Workspace, "findMethod" | "collection" | "role">;
 
-// An input's name is a path, or starts with one of these.
+// An input's name is a path or a look-up, or starts with one of these.
 const QUESTION = "\0?";
 const GROUP = "\0#";
 
@@ -52,6 +53,7 @@ export class FileFacts {
 
   readonly #digestOf = memoize((name): string => {
     if (name.startsWith(QUESTION)) return digestOf(JSON.stringify(this.#answer(name)));
+    if (name.startsWith(LOOK_UP)) return digestOf(JSON.stringify([this.#opened.summary?.(name)]));
     // A group's name is already the digest of its content.
     return name.startsWith(GROUP) ? "" : this.#cache.digestOf(name);
   });

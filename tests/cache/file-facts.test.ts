@@ -20,11 +20,11 @@ async function gathered(files, directory, options = {}) {
   return { facts: JSON.parse(JSON.stringify(facts.files)), examined };
 }
 
-it.each(["javascript", "python"])("examines one %s file again when one was edited", async (language) => {
+it.each(["javascript", "python", "rust"])("examines one %s file again when one was edited", async (language) => {
   const [directory, files] = [folder(), generateProject(3)];
   await gathered(files, directory);
   const { path, text } = generate(language, 1);
-  expect((await gathered({ ...files, [path]: `\n${text}` }, directory)).examined).toEqual([path]);
+  expect((await gathered({ ...files, [path]: `${text}\n` }, directory)).examined).toEqual([path]);
 });
 
 it("examines nothing again when nothing that bears on tests was edited", async () => {
@@ -50,6 +50,27 @@ it("sees an edit among more inputs than are listed with a file", async () => {
   expect((await gathered(files, directory)).examined).toEqual([]);
   const { facts } = await gathered({ ...files, "tests/check70.py": "def check70(a):\n    pass\n" }, directory);
   expect(facts[0].tests.filter(({ checks }) => checks.length === 0).map(({ name }) => name)).toEqual(["test_check70"]);
+});
+
+it.each([
+  [
+    "a macro comes to be defined",
+    "src/kit.rs",
+    "#[macro_export]\nmacro_rules! costs { ($a:expr) => { assert_eq!($a, 1) } }\n#[cfg(test)] fn f() {}",
+  ],
+  ["its module is no longer declared", "src/lib.rs", "mod kit;\npub fn fare() -> u32 { 1 }"],
+  ["another file comes to call its helper", "src/kit.rs", "fn f() { test_fare(); }"],
+])("examines a Rust file again when %s", async (_, path, text) => {
+  const files = {
+    "Cargo.toml": '[package]\nname = "cab"\n',
+    "src/lib.rs": "mod kit;\n#[cfg(test)]\nmod tests;\npub fn fare() -> u32 { 1 }",
+    "src/kit.rs": "",
+    "src/tests.rs": "use super::*;\n#[test]\nfn a() { costs!(fare()); }\nfn test_fare() { assert_eq!(fare(), 1); }",
+  };
+  const [directory, edited] = [folder(), { ...files, [path]: text }];
+  const [before, cold] = [await gathered(files, directory), await gathered(edited)];
+  expect(cold.facts).not.toEqual(before.facts);
+  expect((await gathered(edited, directory)).facts).toEqual(cold.facts);
 });
 
 it("notices in every sample repository when any one file is emptied", async () => {

@@ -66,6 +66,8 @@ export interface Workspace {
   collection(file: string): FileCollection;
   /** What a test's or fixture's parameter receives by its name: a fixture, or a value of a library API. */
   provide?(name: string, test: Declaration, asker?: FunctionNode): Provider | { api: string } | undefined;
+  /** See `Indexes.summary`. Needed if the front end keeps any. */
+  summary?(read: string): unknown;
   /** Forgets the trees of a file that has been judged, so that memory stays flat. */
   release(file: string): void;
 }

@@ -1,5 +1,6 @@
 import type { Snapshot } from "../../core/model/snapshot.js";
 import type { Resolution, Role } from "../../core/model/workspace.js";
+import { Indexes } from "../../core/text/indexes.js";
 import { lazy, memoize } from "../../core/text/memo.js";
 import { baseName, directoryOf, isForeign, isTestPath, isWithin, joinPath } from "../../core/text/paths.js";
 import { type CargoPackage, type CargoTarget, crateName, readCargo } from "./manifest.js";
@@ -94,7 +95,20 @@ export function readCrates(snapshot: Snapshot) {
     return { links, children, uncertain };
   });
 
-  const linksOf = (file: string): Link[] => tree().links.get(file) ?? [];
+  const indexes = new Indexes();
+  const linked = indexes.add(
+    "links",
+    (file) => tree().links.get(file) ?? [],
+    (links) => links.map(summaryOf),
+  );
+  const childFile = indexes.add("child", (key) => tree().children.get(key));
+
+  function linksOf(file: string): Link[] {
+    // A link leads to its package, so whoever has one depends on the manifests.
+    cargo.packages();
+    return linked(file);
+  }
+
   const ownerOf = (file: string): CargoPackage | undefined =>
     linksOf(file)[0]?.owner ?? cargo.packageOf(directoryOf(file));
   const libraryOf = (owner: CargoPackage | undefined): CargoTarget | undefined =>
@@ -136,7 +150,7 @@ export function readCrates(snapshot: Snapshot) {
   function findChild(id: string, name: string): string | undefined {
     const key = childId(id, name);
     const file = fileOf(id);
-    const child = tree().children.get(key) ?? (inlineModules(file).has(key) ? key : undefined);
+    const child = childFile(key) ?? (inlineModules(file).has(key) ? key : undefined);
     if (child || linksOf(file).length > 0) return child;
     const item = outlineOf(file).items.find((one) => one.form === "file" && idOf(file, one) === key);
     return item && (filesOf(file, item, true)[0] ?? filesOf(file, item, false)[0]);
@@ -216,6 +230,7 @@ export function readCrates(snapshot: Snapshot) {
   const isUncertain = (owner: CargoPackage): boolean => tree().uncertain.has(owner);
   return {
     cargo,
+    indexes,
     textOf,
     sources,
     matching,
@@ -231,6 +246,10 @@ export function readCrates(snapshot: Snapshot) {
     role,
     isUncertain,
   };
+}
+
+function summaryOf(link: Link): unknown {
+  return [link.owner.directory, link.target, stepsOf(link).map(({ file, item }) => [file, item])];
 }
 
 function pathsOf(attributes: Attribute[]): string[] {

@@ -57,12 +57,16 @@ export function findDefinitions(crates: Crates) {
   const memberIndex = lazy(() => indexOf(" ", MEMBER));
 
   const mockIndex = lazy(() => indexOf("mock", MOCKED));
+  const filesIn =
+    (index: typeof macroIndex) =>
+    (name: string): string[] =>
+      (index().get(name) ?? []).map(({ file }) => file);
+  const macroFiles = crates.indexes.add("macro", filesIn(macroIndex));
+  const mockFiles = crates.indexes.add("mock", filesIn(mockIndex));
 
   function isMockall(type: string, from: string): boolean {
-    const files =
-      mockIndex()
-        .get(type.slice("Mock".length))
-        ?.map(({ file }) => file) ?? [];
+    const files = mockFiles(type.slice("Mock".length));
+
     return visible(files, from).length > 0 && !new RegExp(`\\bstruct\\s+${type}\\b`).test(crates.textOf(from));
   }
 
@@ -106,10 +110,7 @@ export function findDefinitions(crates: Crates) {
   const macroElsewhere = memoize((key): Macro | undefined => {
     const [name = "", from = ""] = key.split("\0");
     const roots = new Set(crates.linksOf(from).map(({ target }) => target));
-    const candidates = visible(
-      (macroIndex().get(name) ?? []).map(({ file }) => file),
-      from,
-    ).filter((file) =>
+    const candidates = visible(macroFiles(name), from).filter((file) =>
       crates.linksOf(file).some(({ target }) => target.kind === "lib" || roots.size === 0 || roots.has(target)),
     );
     const above = new Set(
@@ -124,9 +125,9 @@ export function findDefinitions(crates: Crates) {
 
   /** The repository's own macro of that name. In one file, a later definition hides an earlier one. */
   function macro(name: string, from: string, offset = crates.textOf(from).length): Macro | undefined {
-    const places = macroIndex().get(name);
-    if (!places) return undefined;
-    const own = places.some(({ file }) => file === from) ? macrosIn(from).filter((one) => one.name === name) : [];
+    const files = macroFiles(name);
+    if (files.length === 0) return undefined;
+    const own = files.includes(from) ? macrosIn(from).filter((one) => one.name === name) : [];
     return own.findLast(({ at, until }) => at < offset && offset <= until) ?? macroElsewhere(`${name}\0${from}`);
   }
 
@@ -138,7 +139,7 @@ export function findDefinitions(crates: Crates) {
     return names.length > 0 ? new RegExp(`\\b(${names.join("|")})!`) : undefined;
   });
 
-  const methodsFrom = memoize((key): string[] => {
+  const methodsFrom = crates.indexes.add("method", (key): string[] => {
     const [name = "", from = ""] = key.split("\0");
     const places = memberIndex().get(name) ?? [];
     const files = visible(
@@ -163,9 +164,11 @@ export function findDefinitions(crates: Crates) {
   });
   const usedTestNames = lazy(() => new Set(crates.sources().flatMap((file) => [...testNamesIn(file).used])));
 
+  const isUsed = crates.indexes.add("used", (name) => usedTestNames().has(name));
+
   function isMentioned(name: string, file: string): boolean {
     const { used, twice } = testNamesIn(file);
-    return used.has(name) || twice.has(name) || usedTestNames().has(name);
+    return used.has(name) || twice.has(name) || isUsed(name);
   }
 
   return {

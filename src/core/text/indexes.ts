@@ -1,0 +1,29 @@
+import { memoize, noteRead, readInto } from "./memo.js";
+
+/** The name of a read that is a look-up starts with this. */
+export const LOOK_UP = "\0!";
+
+/** Indexes of many files. Work that looks something up depends on the answer, and not on every file that was searched. */
+export class Indexes {
+  readonly #summaries = new Map<string, (key: string) => unknown>();
+
+  /** `summarise` gives, as plain data, all of an answer that its users may look at. */
+  add<Answer>(
+    name: string,
+    find: (key: string) => Answer,
+    summarise = (answer: Answer): unknown => answer,
+  ): (key: string) => Answer {
+    const answer = memoize((key) => readInto(new Set(), () => find(key)));
+    this.#summaries.set(name, (key) => summarise(answer(key)));
+    return memoize((key) => {
+      noteRead(LOOK_UP + JSON.stringify([name, key]));
+      return answer(key);
+    });
+  }
+
+  /** Today's answer to a look-up that was noted as read. */
+  summary(read: string): unknown {
+    const [name, key]: [string, string] = JSON.parse(read.slice(LOOK_UP.length));
+    return (this.#summaries.get(name) as (key: string) => unknown)(key);
+  }
+}

@@ -1,0 +1,21 @@
+import { expect, it } from "vitest";
+import { Indexes } from "../../../src/core/text/indexes.js";
+import { noteRead, readInto } from "../../../src/core/text/memo.js";
+
+const namesIn = (reading) => [...reading].flatMap((part) => (typeof part === "string" ? part : namesIn(part)));
+
+function search(key) {
+  noteRead("searched.rs");
+  return { length: key.length, at: 7 };
+}
+
+it.each([
+  [undefined, { length: 4, at: 7 }],
+  [({ length }) => length, 4],
+])("notes a look-up, which can be answered again, in place of the files searched", (summarise, summary) => {
+  const [indexes, reading] = [new Indexes(), new Set()];
+  const find = indexes.add("lengths", search, summarise);
+  find("fare");
+  expect(readInto(reading, () => find("fare"))).toEqual({ length: 4, at: 7 });
+  expect(namesIn(reading).map((read) => indexes.summary(read))).toEqual([summary]);
+});
