@@ -1,4 +1,4 @@
-import { memoize, noteRead, readInto } from "./memo.js";
+import { memoize, noteRead, type Reading, readInto } from "./memo.js";
 
 /** The name of a read that is a look-up starts with this. */
 export const LOOK_UP = "\0!";
@@ -13,12 +13,15 @@ export class Indexes {
     find: (key: string) => Answer,
     summarise = (answer: Answer): unknown => answer,
   ): (key: string) => Answer {
-    const answer = memoize((key) => readInto(new Set(), () => find(key)));
-    this.#summaries.set(name, (key) => summarise(answer(key)));
-    return memoize((key) => {
-      noteRead(LOOK_UP + JSON.stringify([name, key]));
-      return answer(key);
+    const lookUp = memoize((key) => {
+      const searched: Reading = new Set();
+      const answer = readInto(searched, () => find(key));
+      // With no cache no read is noted, and nothing need be kept.
+      if (searched.size > 0) noteRead(LOOK_UP + JSON.stringify([name, key]));
+      return answer;
     });
+    this.#summaries.set(name, (key) => summarise(lookUp(key)));
+    return lookUp;
   }
 
   /** Today's answer to a look-up that was noted as read. */

@@ -19,3 +19,9 @@ it.each([
   expect(readInto(reading, () => find("fare"))).toEqual({ length: 4, at: 7 });
   expect(namesIn(reading).map((read) => indexes.summary(read))).toEqual([summary]);
 });
+
+it("notes nothing for an answer that no file went into", () => {
+  const reading = new Set();
+  expect(readInto(reading, () => new Indexes().add("lengths", (key) => key.length)("fare"))).toBe(4);
+  expect(namesIn(reading)).toEqual([]);
+});
