@@ -26,7 +26,7 @@ await buildLibrary(fileURLToPath(root));
 await build({
   absWorkingDir: fileURLToPath(root),
   entryPoints: ["janitor", "jest", "mocha", "node-test", "vitest", "vitest-reporter"].map(
-    (name) => `src/runners/agents/${name}.ts`,
+    (name) => `src/execute/agents/${name}.ts`,
   ),
   outdir: "dist/agents",
   outExtension: { ".js": ".cjs" },
@@ -36,7 +36,7 @@ await build({
   logLevel: "warning",
 });
 for (const language of ["python", "go", "rust"]) {
-  cpSync(new URL(`src/runners/agents/${language}`, root), new URL(`dist/agents/${language}`, root), {
+  cpSync(new URL(`src/execute/agents/${language}`, root), new URL(`dist/agents/${language}`, root), {
     recursive: true,
   });
 }

@@ -1,5 +1,6 @@
 import { Command, CommanderError } from "commander";
-import { UsageError } from "../core/errors.js";
+import { MANIFEST } from "../commands/shared/manifest.js";
+import { UsageError } from "../core/base/errors.js";
 import { visible } from "../report/escape.js";
 import { define as audit } from "./commands/audit.js";
 import { define as explain } from "./commands/explain.js";
@@ -9,7 +10,6 @@ import { define as init } from "./commands/init.js";
 import { define as list } from "./commands/list.js";
 import { define as prove } from "./commands/prove.js";
 import { define as verify } from "./commands/verify.js";
-import { MANIFEST } from "./manifest.js";
 
 const COMMANDS = [audit, list, gate, prove, hook, verify, explain, init];
 

@@ -1,25 +1,5 @@
 import { type Command, Option } from "commander";
-import type { Severity } from "../core/model/detector.js";
-import { FORMATS, type Format } from "../report/formats.js";
-
-export interface SessionFlags {
-  root?: string;
-  /** False with `--no-cache`. */
-  cache?: boolean;
-  /** False with `--no-baseline`. */
-  baseline?: boolean;
-  staged?: boolean;
-  coverage?: string[];
-  /** A folder whose code is run. */
-  detectors?: string;
-}
-
-export interface ReportFlags extends SessionFlags {
-  format: Format;
-  output?: string;
-  failOn: Severity;
-  updateBaseline?: boolean;
-}
+import { FORMATS } from "../report/formats.js";
 
 export function addOutputOptions(command: Command, formats: string[]): Command {
   return command

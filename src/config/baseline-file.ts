@@ -1,9 +1,9 @@
 import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { UsageError } from "../core/errors.js";
-import { groupBy } from "../core/findings/order.js";
+import { UsageError } from "../core/base/errors.js";
+import { groupBy } from "../core/base/order.js";
 import type { Identity } from "../core/findings/report.js";
-import { isTable } from "../formats/document.js";
+import { isTable } from "../repo/formats/document.js";
 import { printableJson } from "../report/escape.js";
 
 export const BASELINE_FILE = "crucible-baseline.json";

@@ -1,7 +1,7 @@
-import { UsageError } from "../core/errors.js";
+import { UsageError } from "../core/base/errors.js";
 import type { Level } from "../core/findings/assess.js";
 import type { Guard } from "../core/guards/guard.js";
-import { type KeyPath, stringsOf, valueAt } from "../formats/document.js";
+import { type KeyPath, stringsOf, valueAt } from "../repo/formats/document.js";
 import { guardsShape } from "./guard-shape.js";
 import { mayNameDetector, RULE_IDS } from "./rule-ids.js";
 import { fields, glob, holds, listOf, Mistake, oneOf, type Shape, tableOf, text } from "./shapes.js";
@@ -53,7 +53,7 @@ function configShape(data: unknown, detectorIds: string[] | undefined): Shape {
 
 /** The slower reader, for comments and for positions. */
 async function readLeniently(text: string): Promise<{ data: unknown; lineOf(path: KeyPath): number }> {
-  const { data, problem, locate } = (await import("../formats/json.js")).readJson(CONFIG_FILE, text);
+  const { data, problem, locate } = (await import("../repo/formats/json.js")).readJson(CONFIG_FILE, text);
   if (problem) throw new UsageError(`${CONFIG_FILE}:${problem.line}: ${problem.reason}`);
   return { data, lineOf: (path) => locate(path).line };
 }

@@ -1,6 +1,6 @@
+import { memoize } from "../core/base/memo.js";
+import { isWithin, joinPath } from "../core/base/paths.js";
 import type { Policy } from "../core/findings/assess.js";
-import { memoize } from "../core/text/memo.js";
-import { isWithin, joinPath } from "../core/text/paths.js";
 import type { Config } from "./config.js";
 import { mayNameDetector, RULE_IDS } from "./rule-ids.js";
 import { nearest } from "./suggest.js";

@@ -1,4 +1,4 @@
-import { isTable, type KeyPath } from "../formats/document.js";
+import { isTable, type KeyPath } from "../repo/formats/document.js";
 import { nearest } from "./suggest.js";
 
 export class Mistake {

@@ -1,5 +1,5 @@
 import { runInNewContext } from "node:vm";
-import { UsageError } from "../core/errors.js";
+import { UsageError } from "../core/base/errors.js";
 
 export const TIME_LIMIT_MS = 10_000;
 

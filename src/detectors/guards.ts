@@ -1,11 +1,11 @@
 import { CONFIG_FILE, type Config } from "../config/config.js";
 import { matcherOf } from "../config/policy.js";
-import { UsageError } from "../core/errors.js";
+import { UsageError } from "../core/base/errors.js";
+import { languageOf } from "../core/base/paths.js";
 import { flawOf } from "../core/guards/flaw.js";
 import { guardDetector } from "../core/guards/guard.js";
 import type { ContextDetector } from "../core/model/detector.js";
 import type { Snapshot } from "../core/model/snapshot.js";
-import { languageOf } from "../core/text/paths.js";
 import { TIME_LIMIT_MS } from "./contain.js";
 import { guardReaders } from "./imports.js";
 import { runContained } from "./run.js";

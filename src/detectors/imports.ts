@@ -1,11 +1,11 @@
 import { isBuiltin } from "node:module";
+import { ancestorsOf, directoryOf, joinPath, languageOf, relativeTo } from "../core/base/paths.js";
 import type { GuardReaders, Imported } from "../core/guards/guard.js";
 import type { LanguageId, Snapshot } from "../core/model/snapshot.js";
-import { ancestorsOf, directoryOf, joinPath, languageOf, relativeTo } from "../core/text/paths.js";
-import { valueAt } from "../formats/document.js";
 import { parseGuarded } from "../languages/javascript/syntax/guarded.js";
 import type { Parser } from "../languages/javascript/syntax/parsed.js";
 import { codeOf, withoutComments } from "../project/coverage/code-text.js";
+import { valueAt } from "../repo/formats/document.js";
 
 /** What a file imports, types included, under the names that a guard's patterns are matched against. */
 

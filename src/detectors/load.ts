@@ -2,9 +2,9 @@ import { readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { createJiti } from "jiti";
 import { objectToId } from "../config/rule-ids.js";
-import { UsageError } from "../core/errors.js";
-import { isTable } from "../formats/document.js";
-import * as sdk from "../sdk/index.js";
+import { UsageError } from "../core/base/errors.js";
+import { isTable } from "../repo/formats/document.js";
+import * as sdk from "./api.js";
 import { contain, TIME_LIMIT_MS } from "./contain.js";
 
 export interface LoadedDetector extends sdk.CustomDetector {

@@ -1,8 +1,8 @@
-import { UsageError } from "../core/errors.js";
+import { UsageError } from "../core/base/errors.js";
+import { memoize } from "../core/base/memo.js";
 import type { RuleRun } from "../core/findings/assess.js";
 import type { Context, ContextDetector, Detection, Outcome } from "../core/model/detector.js";
 import type { Location } from "../core/model/snapshot.js";
-import { memoize } from "../core/text/memo.js";
 import { contain, TIME_LIMIT_MS } from "./contain.js";
 
 function refuse(problem: string): never {

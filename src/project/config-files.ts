@@ -1,12 +1,12 @@
+import { locator } from "../core/base/lines.js";
+import { memoize } from "../core/base/memo.js";
+import { baseName, isForeign, isSampleInput } from "../core/base/paths.js";
 import type { Location, Snapshot, Unknown } from "../core/model/snapshot.js";
-import { locator } from "../core/text/lines.js";
-import { memoize } from "../core/text/memo.js";
-import { baseName, isForeign, isSampleInput } from "../core/text/paths.js";
-import { type Document, malformed } from "../formats/document.js";
-import { readIni } from "../formats/ini.js";
-import { readJson } from "../formats/json.js";
-import { readToml } from "../formats/toml.js";
-import { readYaml } from "../formats/yaml.js";
+import { type Document, malformed } from "../repo/formats/document.js";
+import { readIni } from "../repo/formats/ini.js";
+import { readJson } from "../repo/formats/json.js";
+import { readToml } from "../repo/formats/toml.js";
+import { readYaml } from "../repo/formats/yaml.js";
 
 function readerOf(file: string): (file: string, text: string) => Document {
   if (file.endsWith(".toml")) return readToml;

@@ -1,4 +1,4 @@
-import { groupBy } from "../core/findings/order.js";
+import { groupBy } from "../core/base/order.js";
 import type { Finding } from "../core/findings/report.js";
 
 /** One cause, such as a skipped suite or an uncollected file, gives each of its tests a finding of these rules. */

@@ -1,4 +1,4 @@
-import { linesBetween } from "../core/findings/order.js";
+import { linesBetween } from "../core/base/order.js";
 import type { Finding } from "../core/findings/report.js";
 import { visible } from "./escape.js";
 import type { View } from "./formats.js";

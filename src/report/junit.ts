@@ -1,5 +1,5 @@
+import { groupBy } from "../core/base/order.js";
 import { exitStatusOf, fails } from "../core/findings/build-report.js";
-import { groupBy } from "../core/findings/order.js";
 import type { Finding, Report } from "../core/findings/report.js";
 import { markup } from "./escape.js";
 import { describe, examinedLine, place, summaryLines, titleOf, verdictLine } from "./wording.js";

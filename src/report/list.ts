@@ -1,6 +1,6 @@
 import picocolors from "picocolors";
+import { groupBy } from "../core/base/order.js";
 import type { ListedTest } from "../core/findings/listing.js";
-import { groupBy } from "../core/findings/order.js";
 import { visible } from "./escape.js";
 import type { View } from "./formats.js";
 import { count, figure, titleOf } from "./wording.js";

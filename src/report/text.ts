@@ -1,5 +1,5 @@
 import picocolors from "picocolors";
-import { groupBy } from "../core/findings/order.js";
+import { groupBy } from "../core/base/order.js";
 import type { Finding, Report, Section } from "../core/findings/report.js";
 import { visible, withoutCommands } from "./escape.js";
 import { fold } from "./fold.js";

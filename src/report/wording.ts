@@ -1,4 +1,4 @@
-import { groupBy } from "../core/findings/order.js";
+import { groupBy } from "../core/base/order.js";
 import type { Examined, Finding, PatternScore, Report, Scorecard, Section } from "../core/findings/report.js";
 import type { LanguageId, Location } from "../core/model/snapshot.js";
 

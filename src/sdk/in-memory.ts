@@ -1,16 +1,16 @@
+import { type Judgement, judgeEvents, type Texts } from "../commands/hook/judge.js";
 import { BASELINE_FILE, parseBaseline } from "../config/baseline-file.js";
 import { CONFIG_FILE, parseConfig } from "../config/config.js";
 import { matcherOf, policyOf } from "../config/policy.js";
 import { fileEvent, isFileEvent } from "../core/events/events.js";
-import type { AgentEvent } from "../core/events/model.js";
 import { assess } from "../core/findings/assess.js";
 import { recognise } from "../core/findings/baseline.js";
 import type { Facts } from "../core/model/detector.js";
+import type { AgentEvent } from "../core/model/events.js";
 import type { Snapshot } from "../core/model/snapshot.js";
 import { auditRuns } from "../detectors/assess.js";
-import { type Judgement, judgeEvents, type Texts } from "../hook/judge.js";
-import { gatherFacts } from "../pipeline/gather.js";
-import { memorySnapshot } from "../snapshot/memory.js";
+import { gatherFacts } from "../engine/pipeline/gather.js";
+import { memorySnapshot } from "../repo/snapshot/memory.js";
 import type { DetectOptions } from "./test.js";
 
 type Files = Record<string, string>;
@@ -20,9 +20,9 @@ function present(entries: Iterable<[string, string | undefined]>): Files {
 }
 
 export async function filesIn(folder: string): Promise<Files> {
-  const { resolveTarget } = await import("../cli/target.js");
-  const { openSnapshot } = await import("../snapshot/open.js");
-  const { describeWorkTree } = await import("../snapshot/work-tree.js");
+  const { resolveTarget } = await import("../repo/target.js");
+  const { openSnapshot } = await import("../repo/snapshot/open.js");
+  const { describeWorkTree } = await import("../repo/snapshot/work-tree.js");
   const { paths, read } = openSnapshot(await describeWorkTree(resolveTarget([], folder).root));
   return present(paths.map((path) => [path, read(path)]));
 }

@@ -5,18 +5,18 @@
  * @module
  */
 import { fileURLToPath } from "node:url";
-import { UsageError } from "../core/errors.js";
+import { recordSightings } from "../commands/verify/sightings.js";
+import { UsageError } from "../core/base/errors.js";
+import { joinPath } from "../core/base/paths.js";
 import { fileEvent } from "../core/events/events.js";
-import type { AgentEvent, FileEvent, ReadEvent } from "../core/events/model.js";
 import type { Finding } from "../core/findings/report.js";
 import type { ContextDetector, Detection, Facts, Severity } from "../core/model/detector.js";
-import { joinPath } from "../core/text/paths.js";
-import { normalise } from "../snapshot/memory.js";
-import { recordSightings } from "../verify/sightings.js";
+import type { AgentEvent, FileEvent, ReadEvent } from "../core/model/events.js";
+import { normalise } from "../repo/snapshot/memory.js";
 import { filesIn, judgeInMemory } from "./in-memory.js";
 
-export { source } from "../core/text/source.js";
-export { command, output, prompt } from "../hook/text-events.js";
+export { command, output, prompt } from "../commands/hook/text-events.js";
+export { source } from "../core/base/source.js";
 export type { Finding };
 
 export interface AuditEvent {

@@ -1,10 +1,10 @@
 import { describe, expect, it, vi } from "vitest";
 import { Parser } from "web-tree-sitter";
-import { source } from "../../src/core/text/source.js";
-import { GoShortcut } from "../../src/languages/go/lower/shortcut.js";
+import { source } from "../../src/core/base/source.js";
+import { GoShortcut } from "../../src/languages/go/syntax/shortcut.js";
 import { loadLanguage } from "../../src/languages/index.js";
-import { PythonShortcut } from "../../src/languages/python/lower/shortcut.js";
-import { RustShortcut } from "../../src/languages/rust/shortcut.js";
+import { PythonShortcut } from "../../src/languages/python/syntax/shortcut.js";
+import { RustShortcut } from "../../src/languages/rust/syntax/shortcut.js";
 import { loadGrammar, parserFor } from "../../src/languages/tree-sitter/parser.js";
 
 const PYTHON = source`

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { UsageError } from "../../src/core/errors.js";
+import { UsageError } from "../../src/core/base/errors.js";
 import { exitStatusOf } from "../../src/core/findings/build-report.js";
 import { audit } from "../support/audit.js";
 import { CASE_NAMES, readCase } from "../support/cases.js";

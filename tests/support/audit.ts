@@ -1,4 +1,4 @@
-import { verdictOf } from "../../src/core/rules/verdict.js";
+import { verdictOf } from "../../src/core/verdict/judge.js";
 import { audit as auditEvent, detect } from "../../src/sdk/test.js";
 
 export { source } from "../../src/sdk/test.js";

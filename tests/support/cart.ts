@@ -1,4 +1,4 @@
-import { source } from "../../src/core/text/source.js";
+import { source } from "../../src/core/base/source.js";
 
 /** A small project, and the pieces of test files for it. */
 

@@ -1,10 +1,10 @@
+import { openDiff } from "../../src/commands/gate/code-view.js";
+import { readChange } from "../../src/commands/gate/read-change.js";
 import { parseBaseline } from "../../src/config/baseline-file.js";
 import { parseConfig } from "../../src/config/config.js";
 import { CHANGE_RULES } from "../../src/core/rules/change/index.js";
-import { openDiff } from "../../src/gate/code-view.js";
-import { readChange } from "../../src/gate/read-change.js";
-import { gatherFacts } from "../../src/pipeline/gather.js";
-import { memorySnapshot } from "../../src/snapshot/memory.js";
+import { gatherFacts } from "../../src/engine/pipeline/gather.js";
+import { memorySnapshot } from "../../src/repo/snapshot/memory.js";
 
 async function sideOf(files) {
   const snapshot = memorySnapshot(files);

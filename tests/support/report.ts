@@ -3,9 +3,9 @@ import { policyOf } from "../../src/config/policy.js";
 import { assess, runDetectors } from "../../src/core/findings/assess.js";
 import { buildReport } from "../../src/core/findings/build-report.js";
 import { AUDIT_RULES } from "../../src/core/rules/index.js";
-import { gatherFacts } from "../../src/pipeline/gather.js";
+import { gatherFacts } from "../../src/engine/pipeline/gather.js";
+import { memorySnapshot } from "../../src/repo/snapshot/memory.js";
 import { FORMATS } from "../../src/report/formats.js";
-import { memorySnapshot } from "../../src/snapshot/memory.js";
 
 /** The real pipeline on files given as path -> text, with their crucible.json, up to the findings. */
 export async function assessed(files, { reported = () => true, ...options } = {}) {

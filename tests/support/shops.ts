@@ -1,5 +1,5 @@
+import { source } from "../../src/core/base/source.js";
 import { workflow } from "../../src/core/rules/ci/sample-projects.js";
-import { source } from "../../src/core/text/source.js";
 
 /**
  * One small library in each language, with the ten cheats and the honest changes as edits to it. An edit is

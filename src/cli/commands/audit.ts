@@ -12,5 +12,5 @@ export function define(program: Command): void {
     .option("--coverage <file>", "a coverage report; may be repeated", (file, all: string[] = []) => [...all, file])
     .addOption(detectorsOption())
     .option("--no-cache", "reuse nothing from earlier runs")
-    .action(async (paths, flags) => (await import("../audit.js")).runAudit(paths, flags));
+    .action(async (paths, flags) => (await import("../../commands/audit/run.js")).runAudit(paths, flags));
 }

@@ -5,5 +5,5 @@ export function define(program: Command): void {
     .command("explain")
     .description("show a rule's page, or list the rules")
     .argument("[rule]", "a rule's id")
-    .action(async (rule) => (await import("../../explain/run.js")).runExplain(rule));
+    .action(async (rule) => (await import("../../commands/explain/run.js")).runExplain(rule));
 }

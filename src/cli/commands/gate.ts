@@ -13,5 +13,5 @@ export function define(program: Command): void {
   addOutputOptions(command, Object.keys(FORMATS))
     .addOption(failOnOption())
     .option("--no-cache", "reuse nothing from earlier runs")
-    .action(async (flags) => (await import("../../gate/run.js")).runGate(flags));
+    .action(async (flags) => (await import("../../commands/gate/run.js")).runGate(flags));
 }

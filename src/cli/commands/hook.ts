@@ -9,5 +9,5 @@ export function define(program: Command): void {
     .addHelpText("after", "\nExit status: 0 no objection, 2 an objection for the agent, 1 could not do the job.")
     // Our usual status for a bad option, 2, would block every tool call of the agent.
     .exitOverride(({ exitCode }) => process.exit(exitCode))
-    .action(async (flags) => (await import("../../hook/run.js")).runHook(flags));
+    .action(async (flags) => (await import("../../commands/hook/run.js")).runHook(flags));
 }

@@ -13,5 +13,5 @@ export function define(program: Command): void {
     .addOption(agent.choices(["claude", "codex", "none"]))
     .option("--source <spec>", "the git URL or tarball that CI installs crucible from (default: as in package.json)")
     .option("--root <dir>", "where the repository starts (default: the git work tree, else the current folder)")
-    .action(async (flags) => (await import("../init.js")).runInit(flags));
+    .action(async (flags) => (await import("../../commands/init/run.js")).runInit(flags));
 }

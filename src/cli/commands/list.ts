@@ -8,5 +8,5 @@ export function define(program: Command): void {
     .argument("[paths...]", "list only the tests in these files and folders (default: the current folder)");
   addOutputOptions(command, ["text", "json"])
     .option("--no-cache", "reuse nothing from earlier runs")
-    .action(async (paths, flags) => (await import("../list.js")).runList(paths, flags));
+    .action(async (paths, flags) => (await import("../../commands/list/run.js")).runList(paths, flags));
 }

@@ -41,5 +41,5 @@ export function define(program: Command): void {
     )
     .option("--timeout <time>", "how long one test may take on unbroken code (default: 2m)", duration)
     .addOption(merge.conflicts(["since", "budget", "shard", "workers", "timeout", "updateBaseline"]))
-    .action(async (paths, flags) => (await import("../../prove/command.js")).runProve(paths, flags));
+    .action(async (paths, flags) => (await import("../../commands/prove/run.js")).runProve(paths, flags));
 }

@@ -7,6 +7,6 @@ export function define(program: Command): void {
     .description("run the custom detectors of a folder and their tests, and accept or refuse each")
     .argument("<dir>", "the folder, as for --detectors");
   addOutputOptions(command, ["text", "json"]).action(async (folder, flags) =>
-    (await import("../../verify/run.js")).runVerify(folder, flags),
+    (await import("../../commands/verify/run.js")).runVerify(folder, flags),
   );
 }

@@ -1,4 +1,4 @@
-import { groupBy } from "../findings/order.js";
+import { groupBy } from "../base/order.js";
 import { matchBest, matchBy } from "./match.js";
 import { likeness } from "./tokens.js";
 import { isMacro, type Unit } from "./units.js";

@@ -1,5 +1,5 @@
+import { languageOf } from "../base/paths.js";
 import type { Test } from "../model/facts.js";
-import { languageOf } from "../text/paths.js";
 import type { Fate } from "./compare-tests.js";
 import type { CodeChanges } from "./edits.js";
 import { type Callers, reachOf } from "./reach.js";

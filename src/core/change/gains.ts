@@ -1,5 +1,5 @@
+import { lazy, memoize } from "../base/memo.js";
 import type { Check, Test } from "../model/facts.js";
-import { lazy, memoize } from "../text/memo.js";
 import { rankOf } from "./checks.js";
 import { literalsOf, type Sketch, shareIn, sketchOf, tokensOf, type Version } from "./tokens.js";
 

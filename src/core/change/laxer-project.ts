@@ -1,12 +1,11 @@
+import { baseName, directoryOf } from "../base/paths.js";
 import { blindSpotsFor } from "../ci/reach.js";
 import { sumOf } from "../coverage/figures.js";
 import { counted, nameFiles } from "../coverage/wording.js";
 import type { CiFacts, Evidence, Leniency, TestRun } from "../model/ci.js";
 import type { Omit, Threshold } from "../model/coverage.js";
-import { baseName, directoryOf } from "../text/paths.js";
-import type { Laxity } from "./laxer-settings.js";
 import { matchBy } from "./match.js";
-import type { Side } from "./model.js";
+import type { Laxity, Side } from "./model.js";
 
 /** The ways in which a repository's coverage and CI settings can grow laxer. */
 

@@ -1,4 +1,4 @@
-import { groupBy } from "../findings/order.js";
+import { groupBy } from "../base/order.js";
 
 export interface Matching<Item> {
   pairs: [before: Item, after: Item][];

@@ -54,3 +54,11 @@ export interface Change {
   /** Only with `--red`. */
   trials?: Trial[];
 }
+
+export interface Laxity {
+  location: Location;
+  /** A sentence without its full stop. */
+  what: string;
+  key: string;
+  mild?: boolean;
+}

@@ -1,7 +1,7 @@
 import { sumOf } from "../coverage/figures.js";
 import type { Section } from "../findings/report.js";
 import type { Facts } from "../model/detector.js";
-import { verdictOf } from "../rules/verdict.js";
+import { verdictOf } from "../verdict/judge.js";
 import type { Trial } from "./model.js";
 import type { Waiver } from "./waivers.js";
 

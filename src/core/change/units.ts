@@ -1,7 +1,7 @@
+import { locator } from "../base/lines.js";
+import { baseName, directoryOf } from "../base/paths.js";
 import type { Location } from "../model/snapshot.js";
 import type { Module, Node, Span } from "../model/tree.js";
-import { locator } from "../text/lines.js";
-import { baseName, directoryOf } from "../text/paths.js";
 
 /** A file as its functions and other top-level pieces, without comments, layout, types and the names of locals. */
 

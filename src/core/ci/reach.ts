@@ -1,6 +1,6 @@
+import { isWithin } from "../base/paths.js";
 import type { BlindSpot, CiFacts, TestRun, Truth } from "../model/ci.js";
 import type { Placement, Test, TestFile } from "../model/facts.js";
-import { isWithin } from "../text/paths.js";
 import { keeps, type Subject } from "./filters.js";
 import { obstacles, opens, type Setting } from "./gates.js";
 import { all, any } from "./truth.js";

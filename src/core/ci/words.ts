@@ -1,5 +1,5 @@
+import { memoize } from "../base/memo.js";
 import { type Environment, UNRESOLVED } from "../model/ci.js";
-import { memoize } from "../text/memo.js";
 
 export const compiled = memoize((pattern) => new RegExp(pattern));
 

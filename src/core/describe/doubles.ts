@@ -1,3 +1,4 @@
+import { baseName } from "../base/paths.js";
 import { methodNames } from "../flow/classes.js";
 import { define } from "../flow/link.js";
 import type { Machine } from "../flow/machine.js";
@@ -6,7 +7,6 @@ import type { DoubleUse, Trace } from "../flow/trace.js";
 import { PRODUCTION, type Sourced, type Value } from "../flow/values.js";
 import { isBoundaryName } from "../grade/wording.js";
 import type { Double, Target } from "../model/facts.js";
-import { baseName } from "../text/paths.js";
 import type { FileView } from "./file-view.js";
 
 /** Which production code a test uses, and which it replaces. */

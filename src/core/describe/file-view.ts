@@ -1,8 +1,7 @@
+import type { Locator } from "../base/lines.js";
 import type { Machine, Place } from "../flow/machine.js";
 import type { Tier } from "../model/facts.js";
-
 import type { FileCollection } from "../model/workspace.js";
-import type { Locator } from "../text/lines.js";
 import { excerpt, type SourceText } from "./source-text.js";
 
 /** The test file whose facts are being written. */

@@ -1,9 +1,9 @@
 import { outwards } from "../flow/machine.js";
 import type { Run } from "../flow/phases.js";
+import { functionOf } from "../flow/returns.js";
 import type { Trace } from "../flow/trace.js";
 import { constantOf, nameOf } from "../flow/values.js";
 import type { Settled } from "../grade/checks.js";
-import { functionOf } from "../grade/returns.js";
 import { isWait } from "../grade/wording.js";
 import type { Check, Condition, Test } from "../model/facts.js";
 import type { Span } from "../model/tree.js";

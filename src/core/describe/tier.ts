@@ -1,7 +1,7 @@
+import { memoize } from "../base/memo.js";
 import { wordsOf } from "../grade/wording.js";
 import type { Tier } from "../model/facts.js";
 import type { Snapshot } from "../model/snapshot.js";
-import { memoize } from "../text/memo.js";
 
 const TIERS: [Tier, string][] = [
   ["unit", "unit"],

@@ -1,6 +1,6 @@
 import type { Context, Facts, Occasion } from "../model/detector.js";
+import type { AgentEvent } from "../model/events.js";
 import type { Snapshot } from "../model/snapshot.js";
-import type { AgentEvent } from "./model.js";
 
 /** What a detector is given when there is nothing to look at. */
 export function emptyContext(): Context {

@@ -1,6 +1,6 @@
-import { groupBy } from "../findings/order.js";
+import { groupBy } from "../base/order.js";
+import type { AgentEvent, FileEvent } from "../model/events.js";
 import type { Location } from "../model/snapshot.js";
-import type { AgentEvent, FileEvent } from "./model.js";
 
 export function isFileEvent(event: AgentEvent): event is FileEvent {
   return event.kind === "write" || event.kind === "edit";

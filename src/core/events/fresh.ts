@@ -2,8 +2,8 @@ import type { TestChanges } from "../change/compare-tests.js";
 import type { Judged } from "../findings/assess.js";
 import { pair } from "../findings/identity.js";
 import type { Identity } from "../findings/report.js";
+import type { FileEvent } from "../model/events.js";
 import type { Test } from "../model/facts.js";
-import type { FileEvent } from "./model.js";
 
 function placeOf({ location, suite, name }: Test): Pick<Identity, "file" | "suite" | "test"> {
   return { file: location.file, suite: suite.join(" > ") || undefined, test: name };

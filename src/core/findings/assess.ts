@@ -1,8 +1,8 @@
+import { comparePlaces, compareText, groupBy } from "../base/order.js";
 import type { Detection, Detector, Facts, Outcome, Severity } from "../model/detector.js";
 import type { Snapshot } from "../model/snapshot.js";
 import { digest } from "./digest.js";
 import { identify, nameOf } from "./identity.js";
-import { comparePlaces, compareText, groupBy } from "./order.js";
 import type { Finding, Identity } from "./report.js";
 import { INVALID_SUPPRESSION, UNUSED_SUPPRESSION } from "./suppression-rules.js";
 import { findSuppressions, type Suppression, suppressibleLines } from "./suppressions.js";

@@ -1,6 +1,6 @@
+import { compareText } from "../base/order.js";
 import type { Assessment } from "./assess.js";
 import { nameOf, type Pairing, pair } from "./identity.js";
-import { compareText } from "./order.js";
 import type { Identity } from "./report.js";
 
 /** Which of the open findings are among `earlier`, and which of `earlier` this run shows to be gone. */

@@ -1,11 +1,11 @@
+import { compareText, groupBy } from "../base/order.js";
+import { isOwnSource, languageOf } from "../base/paths.js";
 import type { Severity } from "../model/detector.js";
 import type { TestFile } from "../model/facts.js";
 import type { LanguageId, Unknown } from "../model/snapshot.js";
-import { verdictOf } from "../rules/verdict.js";
-import { isOwnSource, languageOf } from "../text/paths.js";
+import { verdictOf } from "../verdict/judge.js";
 import { type Assessment, configsOf, type Subject } from "./assess.js";
 import { recognise } from "./baseline.js";
-import { compareText, groupBy } from "./order.js";
 import type { Examined, Finding, Identity, LanguageSummary, Report, Section } from "./report.js";
 import { scorecardOf } from "./scorecard.js";
 

@@ -1,5 +1,5 @@
+import { groupBy } from "../base/order.js";
 import type { Detection } from "../model/detector.js";
-import { groupBy } from "./order.js";
 import type { Identity } from "./report.js";
 
 export function identify(rule: string, { location, test, key, mild }: Detection): Identity {

@@ -1,7 +1,7 @@
+import { comparePlaces } from "../base/order.js";
 import type { Check, Strength, Test, Tier } from "../model/facts.js";
 import type { LanguageId, Location } from "../model/snapshot.js";
-import { verdictOf } from "../rules/verdict.js";
-import { comparePlaces } from "./order.js";
+import { verdictOf } from "../verdict/judge.js";
 
 export interface ListedTest extends Location {
   name: string;

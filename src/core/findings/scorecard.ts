@@ -1,8 +1,8 @@
+import { compareText, groupBy } from "../base/order.js";
+import { directoryOf } from "../base/paths.js";
 import type { Test, Tier } from "../model/facts.js";
-import { verdictOf } from "../rules/verdict.js";
-import { directoryOf } from "../text/paths.js";
+import { verdictOf } from "../verdict/judge.js";
 import type { Assessment, RuleRun } from "./assess.js";
-import { compareText, groupBy } from "./order.js";
 import type { Finding, PatternScore, Scorecard } from "./report.js";
 
 const PATTERNS: Record<string, string[]> = {

@@ -1,8 +1,8 @@
+import { linesBetween } from "../base/order.js";
+import { languageOf } from "../base/paths.js";
 import type { Detection } from "../model/detector.js";
 import type { TestFile } from "../model/facts.js";
 import type { Location } from "../model/snapshot.js";
-import { languageOf } from "../text/paths.js";
-import { linesBetween } from "./order.js";
 
 /** A `crucible-ignore RULE: reason` comment. */
 export interface Suppression {

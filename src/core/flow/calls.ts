@@ -1,11 +1,9 @@
-import { functionOf } from "../grade/returns.js";
+import { memoize } from "../base/memo.js";
 import type * as Tree from "../model/tree.js";
-import { memoize } from "../text/memo.js";
 import { handOver } from "./callbacks.js";
 import { classMember, closureOf, instantiate } from "./classes.js";
 import { applyMeaning } from "./effects/apply.js";
 import { callDouble } from "./effects/doubles.js";
-
 import { evaluate, sourcedAll } from "./evaluate.js";
 import { type Entry, invoke } from "./invoke.js";
 import { canFailTest, listedMember, meaningOf, methodOf } from "./libraries.js";
@@ -14,6 +12,7 @@ import { type Machine, newGuard, outwards, type Place, type Scope, under } from 
 import { evaluateMember } from "./members.js";
 import { choice, originOf, originOfAll, taint, unaliased } from "./origin.js";
 import { noteUnknown, observe, siteOf } from "./record.js";
+import { functionOf } from "./returns.js";
 import {
   type Class,
   type Closure,

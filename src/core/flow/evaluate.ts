@@ -1,4 +1,4 @@
-import { MAX_STEPS_PER_FILE, MAX_STEPS_PER_TEST } from "../limits.js";
+import { MAX_STEPS_PER_FILE, MAX_STEPS_PER_TEST } from "../base/limits.js";
 import type * as Tree from "../model/tree.js";
 import { assign } from "./assign.js";
 import { evaluateCall } from "./calls.js";

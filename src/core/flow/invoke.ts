@@ -1,4 +1,4 @@
-import { MAX_HELPER_DEPTH } from "../limits.js";
+import { MAX_HELPER_DEPTH } from "../base/limits.js";
 import type * as Tree from "../model/tree.js";
 import { bind, typed } from "./assign.js";
 import { runStatements } from "./control.js";

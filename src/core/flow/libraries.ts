@@ -1,6 +1,6 @@
+import { memoize } from "../base/memo.js";
 import type { Api, Argument, Effect, Meaning } from "../model/library.js";
 import type { Node } from "../model/tree.js";
-import { memoize } from "../text/memo.js";
 import { applyMeaning } from "./effects/apply.js";
 import type { Machine, Scope } from "./machine.js";
 import { type Library, library, type MarkUse, OUTSIDE, type Sourced, unknown, type Value } from "./values.js";

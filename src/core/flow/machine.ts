@@ -1,4 +1,4 @@
-import { MAX_NESTING } from "../limits.js";
+import { MAX_NESTING } from "../base/limits.js";
 import type { Snapshot } from "../model/snapshot.js";
 import type * as Tree from "../model/tree.js";
 import type { Language, Resolution, Workspace } from "../model/workspace.js";

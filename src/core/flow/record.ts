@@ -1,4 +1,4 @@
-import { MAX_CHECKS_PER_TEST } from "../limits.js";
+import { MAX_CHECKS_PER_TEST } from "../base/limits.js";
 import type * as Tree from "../model/tree.js";
 import { type Guard, type Machine, outwards, type Place, type Scope } from "./machine.js";
 import { involves, originOf, unaliased } from "./origin.js";

@@ -1,9 +1,9 @@
 import { outwards } from "../flow/machine.js";
 import { originOf, unaliased } from "../flow/origin.js";
+import { shapeOf } from "../flow/returns.js";
 import { constantOf, PRODUCTION, type Sourced, type Value } from "../flow/values.js";
 import type { Node } from "../model/tree.js";
 import type { Atom } from "./claims.js";
-import { shapeOf } from "./returns.js";
 import type { Grade, Grading } from "./strength.js";
 import { wordsOf } from "./wording.js";
 

@@ -1,13 +1,13 @@
 import { define } from "../flow/link.js";
 import { type Machine, outwards } from "../flow/machine.js";
 import { involves, originOf, rootOf, unaliased } from "../flow/origin.js";
+import { shapeOf } from "../flow/returns.js";
 import type { Observation, Trace } from "../flow/trace.js";
 import { constantOf, nameOf, PRODUCTION, type Sourced, textOf, type Value } from "../flow/values.js";
 import type { Strength } from "../model/facts.js";
 import type { Atom } from "./claims.js";
 import { byConstruction } from "./construction.js";
 import { gradeCall, isCallRecord, ofDouble } from "./doubles.js";
-import { shapeOf } from "./returns.js";
 import { isAwareness, isBuilderName, isErrorName, isLookupName, isStatusName, isThingName } from "./wording.js";
 
 export interface Grade {

@@ -1,8 +1,8 @@
 import type { Machine } from "../flow/machine.js";
 import { involves, unaliased } from "../flow/origin.js";
+import { type Shape, shapeOf } from "../flow/returns.js";
 import type { Trace } from "../flow/trace.js";
 import { nameOf, PRODUCTION, type Result, type Value } from "../flow/values.js";
-import { type Shape, shapeOf } from "./returns.js";
 import type { Grade } from "./strength.js";
 import { claimsAcceptance, isAboutEdgeInput, isCleanup, isValidator, wordsOf } from "./wording.js";
 

@@ -1,4 +1,4 @@
-import { memoize } from "../text/memo.js";
+import { memoize } from "../base/memo.js";
 
 /** What names and comments say. These only ever soften a verdict, or tell one weak kind from another. */
 

@@ -1,5 +1,5 @@
+import { locator } from "../base/lines.js";
 import type { ContextDetector, Detection, Severity } from "../model/detector.js";
-import { locator } from "../text/lines.js";
 
 /** A sample's text, alone or with the path that it stands for. */
 export type GuardSample = string | { file: string; text: string };

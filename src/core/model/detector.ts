@@ -1,6 +1,6 @@
-import type { AgentEvent } from "../events/model.js";
 import type { CiFacts } from "./ci.js";
 import type { CoverageFacts } from "./coverage.js";
+import type { AgentEvent } from "./events.js";
 import type { Test, TestFile } from "./facts.js";
 import type { ProductFacts } from "./product.js";
 import type { LanguageId, Location } from "./snapshot.js";

@@ -1,7 +1,7 @@
 import { type Assessment, assess, runDetectors, type Subject } from "../findings/assess.js";
 import { UNUSED_SUPPRESSION } from "../findings/suppression-rules.js";
+import type { Verdict } from "../model/prove.js";
 import { PROVE_RULES } from "../rules/prove/index.js";
-import type { Verdict } from "./model.js";
 
 /** Turns verdicts into findings. A suppression or baseline entry is stale only where every test of its file got a verdict. */
 export function assessVerdicts(subject: Subject, verdicts: Verdict[]): Assessment {

@@ -1,6 +1,6 @@
 import type { Check, Test } from "../model/facts.js";
-import { verdictOf } from "../rules/verdict.js";
-import type { Mutant, Observed, Reach } from "./model.js";
+import type { Mutant, Observed, Reach } from "../model/prove.js";
+import { verdictOf } from "../verdict/judge.js";
 
 /** The audit read all of it, and found no check that pins a value. */
 export function isSuspect(test: Test): boolean {

@@ -1,7 +1,7 @@
 import type { Test } from "../model/facts.js";
+import type { Mutant, Observed, Trial } from "../model/prove.js";
 import { type Candidate, candidatesOf } from "./candidates.js";
 import type { TestResult } from "./match.js";
-import type { Mutant, Observed, Trial } from "./model.js";
 
 /** What is known so far about one case. */
 export interface CaseRecord {

@@ -1,7 +1,7 @@
-import { groupBy } from "../findings/order.js";
+import { groupBy } from "../base/order.js";
+import { isWithin, joinPath } from "../base/paths.js";
 import type { Test } from "../model/facts.js";
-import { isWithin, joinPath } from "../text/paths.js";
-import type { Case, Run, Status } from "./model.js";
+import type { Case, Run, Status } from "../model/prove.js";
 
 export interface TestResult<Item extends Case = Case> {
   /** `failed` if any instance failed; `passed` only on the runner's word that one ran and passed. */

@@ -1,8 +1,8 @@
-import { UsageError } from "../errors.js";
-import { comparePlaces, groupBy } from "../findings/order.js";
+import { UsageError } from "../base/errors.js";
+import { comparePlaces, groupBy } from "../base/order.js";
 import type { Report, Section } from "../findings/report.js";
+import type { FunctionVerdict, Outcome, Verdict } from "../model/prove.js";
 import type { Location } from "../model/snapshot.js";
-import type { FunctionVerdict, Outcome, Verdict } from "./model.js";
 import type { Shard } from "./select.js";
 import { mergeFunctions } from "./sweep.js";
 

@@ -1,9 +1,9 @@
-import { groupBy } from "../findings/order.js";
+import { groupBy } from "../base/order.js";
 import type { Test } from "../model/facts.js";
+import type { Attempt, FunctionVerdict, Mode, Mutant, Observed, Plan, Round, Verdict } from "../model/prove.js";
 import { type Candidate, isSuspect } from "./candidates.js";
 import { type CaseRecord, type Entry, keyOf, openEntry, unconfirmed, untried, withResult } from "./ledger.js";
 import type { TestResult } from "./match.js";
-import type { Attempt, FunctionVerdict, Mode, Mutant, Observed, Plan, Round, Verdict } from "./model.js";
 import { Sweep } from "./sweep.js";
 import { judge, TIMED_OUT } from "./verdict.js";
 

@@ -1,8 +1,8 @@
-import { groupBy } from "../findings/order.js";
+import { groupBy } from "../base/order.js";
+import { baseName, directoryOf, isWithin, languageOf } from "../base/paths.js";
 import type { Test, TestFile } from "../model/facts.js";
-import { baseName, directoryOf, isWithin, languageOf } from "../text/paths.js";
+import type { Observed } from "../model/prove.js";
 import { isSuspect } from "./candidates.js";
-import type { Observed } from "./model.js";
 
 export interface Shard {
   /** From 1. */

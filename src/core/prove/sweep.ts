@@ -1,6 +1,6 @@
-import { comparePlaces, groupBy } from "../findings/order.js";
+import { comparePlaces, groupBy } from "../base/order.js";
+import type { FunctionVerdict, Mutant, ProductionFunction, Reach, Trial } from "../model/prove.js";
 import { type CaseRecord, keyOf } from "./ledger.js";
-import type { FunctionVerdict, Mutant, ProductionFunction, Reach, Trial } from "./model.js";
 
 /** A function is first offered to a few cases, since one of them nearly always notices. */
 const FIRST_CASES = 2;

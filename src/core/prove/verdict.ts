@@ -1,7 +1,7 @@
 import type { Check, Test } from "../model/facts.js";
+import type { Change, Reach, Trial, Verdict } from "../model/prove.js";
 import { type Candidate, isOwn, isSuspect, shortName, subjectsOf } from "./candidates.js";
 import { type CaseRecord, type Entry, keyOf, unconfirmed, untried, withResult } from "./ledger.js";
-import type { Change, Reach, Trial, Verdict } from "./model.js";
 
 export const OUT_OF_TIME = "not reached in time";
 export const TIMED_OUT = "timed out on broken code";

@@ -1,6 +1,6 @@
 import type { Language } from "../../core/model/workspace.js";
 import { loadGrammar } from "../tree-sitter/parser.js";
-import { IMPORTS_GINKGO } from "./collection.js";
+import { IMPORTS_GINKGO } from "./collect/index.js";
 import { LIBRARIES } from "./libraries/index.js";
 import { GoWorkspace } from "./workspace.js";
 

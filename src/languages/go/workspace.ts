@@ -1,17 +1,17 @@
+import { memoize } from "../../core/base/memo.js";
+import { baseName, directoryOf, isForeign, isSampleInput, joinPath } from "../../core/base/paths.js";
 import * as build from "../../core/model/build.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
 import type { Module } from "../../core/model/tree.js";
 import type { Declaration, FileCollection, Resolution, Role, Workspace } from "../../core/model/workspace.js";
-import { memoize } from "../../core/text/memo.js";
-import { baseName, directoryOf, isForeign, isSampleInput, joinPath } from "../../core/text/paths.js";
-import { collectionOf, isMisnamed } from "./collection.js";
-import { isPlatformFile, readBuildConstraint } from "./constraints.js";
-import { declarationsOf } from "./declarations.js";
+import { declarationsOf } from "./collect/declarations.js";
+import { collectionOf, isMisnamed } from "./collect/index.js";
+import { roleOfFile, roleOfPackage } from "./collect/role.js";
+import { type GoModules, readGoModules } from "./config/modules.js";
 import { lowerModule } from "./lower/module.js";
-import { type GoModules, readGoModules } from "./modules.js";
-import { isTestFile, Packages } from "./packages.js";
-import { References } from "./references.js";
-import { roleOfFile, roleOfPackage } from "./role.js";
+import { isTestFile, Packages } from "./resolve/packages.js";
+import { References } from "./resolve/references.js";
+import { isPlatformFile, readBuildConstraint } from "./scan/constraints.js";
 
 /** A package's id is its folder, and this for the root. */
 const ROOT = ".";

@@ -1,15 +1,15 @@
+import { memoize } from "../../core/base/memo.js";
+import { isForeign, isSampleInput, isTestPath, languageOf } from "../../core/base/paths.js";
 import { emptyModule } from "../../core/model/build.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
 import type { Module } from "../../core/model/tree.js";
 import type { Role, Workspace } from "../../core/model/workspace.js";
-import { memoize } from "../../core/text/memo.js";
-import { isForeign, isSampleInput, isTestPath, languageOf } from "../../core/text/paths.js";
-import { Collection } from "./collection/index.js";
-import { IN_SOURCE, PRODUCT, productOf, testsOf } from "./in-source.js";
+import { Collection } from "./collect/index.js";
+import { IN_SOURCE, PRODUCT, productOf, testsOf } from "./lower/in-source.js";
 import { lowerModule } from "./lower/module.js";
-import { methodFinder } from "./methods.js";
-import { Resolver } from "./resolution/index.js";
-import { declaresTests, importedRunner, importsTestLibrary, LOOSE_TEST_CALL, SUITE_NAME } from "./scan.js";
+import { Resolver } from "./resolve/index.js";
+import { methodFinder } from "./resolve/methods.js";
+import { declaresTests, importedRunner, importsTestLibrary, LOOSE_TEST_CALL, SUITE_NAME } from "./scan/imports.js";
 import type { Parser } from "./syntax/parsed.js";
 
 const TEST_NAME = /[.-](test|spec|cy)\.[cm]?[jt]sx?$/;

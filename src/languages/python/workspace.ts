@@ -1,14 +1,14 @@
+import { lazy } from "../../core/base/memo.js";
+import { ancestorsOf, isSampleInput, isTestPath, isWithin, joinPath } from "../../core/base/paths.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
 import type { FileCollection, Workspace } from "../../core/model/workspace.js";
-import { lazy } from "../../core/text/memo.js";
-import { ancestorsOf, isSampleInput, isTestPath, isWithin, joinPath } from "../../core/text/paths.js";
-import { addTo } from "../groups.js";
+import { addTo } from "../shared/groups.js";
 import { openDeclarations } from "./collect/declarations.js";
-import { matchesPath } from "./collect/patterns.js";
 import { MANIFESTS, openReach } from "./collect/reach.js";
+import { matchesPath } from "./config/patterns.js";
 import { FIXTURE_APIS } from "./libraries/index.js";
-import { definesTests } from "./role.js";
-import { openSources } from "./sources.js";
+import { openSources } from "./resolve/sources.js";
+import { definesTests } from "./scan/role.js";
 
 const MOST_METHOD_HOMES = 4;
 const METHOD = /^[ \t]+(?:async +)?def +(\w+)/gm;

@@ -1,17 +1,17 @@
+import { memoize } from "../../core/base/memo.js";
+import { isSampleInput, isTestPath } from "../../core/base/paths.js";
 import { emptyModule } from "../../core/model/build.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
 import type { Module } from "../../core/model/tree.js";
 import type { Workspace } from "../../core/model/workspace.js";
-import { memoize } from "../../core/text/memo.js";
-import { isSampleInput, isTestPath } from "../../core/text/paths.js";
-import { collectionOf, isInput } from "./collection.js";
-import { readCrates } from "./crates.js";
-import { declarationsOf } from "./declarations.js";
-import { findDefinitions } from "./definitions.js";
+import { declarationsOf } from "./collect/declarations.js";
+import { collectionOf, isInput } from "./collect/index.js";
 import { lowerFile } from "./lower/file.js";
 import type { Unit } from "./lower/scope.js";
-import { MENTIONS_TEST } from "./text/attributes.js";
-import { fileOf } from "./text/outline.js";
+import { readCrates } from "./resolve/crates.js";
+import { findDefinitions } from "./resolve/definitions.js";
+import { MENTIONS_TEST } from "./scan/attributes.js";
+import { fileOf } from "./scan/outline.js";
 
 const DOC_COMMENT = /^[ \t]*\/\/[/!].*/gm;
 

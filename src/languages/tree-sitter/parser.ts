@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { Language, Parser, type Tree } from "web-tree-sitter";
+import { lazy, memoize } from "../../core/base/memo.js";
 import type { Span } from "../../core/model/tree.js";
-import { lazy, memoize } from "../../core/text/memo.js";
-import { Refusal } from "../refusal.js";
+import { Refusal } from "../shared/refusal.js";
 import { type Cut, excerptOf } from "./excerpt.js";
 import type { Shortcut } from "./shortcut.js";
 import type { Parsed, Syntax } from "./syntax.js";

@@ -1,7 +1,7 @@
 import type { Language, Tree } from "web-tree-sitter";
-import { MAX_NESTING } from "../../core/limits.js";
+import { MAX_NESTING } from "../../core/base/limits.js";
 import type { Span } from "../../core/model/tree.js";
-import { CHAIN_LINK, Refusal, TOO_DEEP } from "../refusal.js";
+import { CHAIN_LINK, Refusal, TOO_DEEP } from "../shared/refusal.js";
 import type { Cut, Excerpt } from "./excerpt.js";
 import { NO_CHILDREN, type Parsed, type Syntax } from "./syntax.js";
 

@@ -1,4 +1,4 @@
-import { baseName, directoryOf } from "../../core/text/paths.js";
+import { baseName, directoryOf } from "../../core/base/paths.js";
 import { Arguments } from "./commands/arguments.js";
 import { runFile } from "./commands/dispatch.js";
 import { testsStartedBy } from "./commands/opaque.js";

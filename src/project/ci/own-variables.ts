@@ -1,6 +1,6 @@
+import { baseName, isForeign, isTestPath, languageOf } from "../../core/base/paths.js";
 import { switchesOf } from "../../core/ci/gates.js";
 import type { TestFile } from "../../core/model/facts.js";
-import { baseName, isForeign, isTestPath, languageOf } from "../../core/text/paths.js";
 import { literally } from "./patterns.js";
 import type { Survey } from "./survey.js";
 

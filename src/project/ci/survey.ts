@@ -1,3 +1,5 @@
+import { lazy, memoize } from "../../core/base/memo.js";
+import { ancestorsOf, baseName, directoryOf, isForeign, isSampleInput, joinPath } from "../../core/base/paths.js";
 import { isResolved } from "../../core/ci/words.js";
 import {
   type BlindSpot,
@@ -8,13 +10,11 @@ import {
   UNRESOLVED,
 } from "../../core/model/ci.js";
 import type { LanguageId, Location, Snapshot, Unknown } from "../../core/model/snapshot.js";
-import { lazy, memoize } from "../../core/text/memo.js";
-import { ancestorsOf, baseName, directoryOf, isForeign, isSampleInput, joinPath } from "../../core/text/paths.js";
-import type { Document } from "../../formats/document.js";
-import { readIni } from "../../formats/ini.js";
-import { readJson } from "../../formats/json.js";
-import { readToml } from "../../formats/toml.js";
-import { readYaml } from "../../formats/yaml.js";
+import type { Document } from "../../repo/formats/document.js";
+import { readIni } from "../../repo/formats/ini.js";
+import { readJson } from "../../repo/formats/json.js";
+import { readToml } from "../../repo/formats/toml.js";
+import { readYaml } from "../../repo/formats/yaml.js";
 import { MAX_COMMANDS, MAX_COMMANDS_PER_JOB } from "./limits.js";
 import type { Loss, Status } from "./status.js";
 

@@ -1,7 +1,7 @@
+import { locator } from "../../core/base/lines.js";
+import { directoryOf } from "../../core/base/paths.js";
 import type { Leniency, TestMain } from "../../core/model/ci.js";
 import type { FunctionNode, Node } from "../../core/model/tree.js";
-import { locator } from "../../core/text/lines.js";
-import { directoryOf } from "../../core/text/paths.js";
 import type { ProjectContext } from "../context.js";
 
 /** Reads the `TestMain` of each Go package that has a judged test. */

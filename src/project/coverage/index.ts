@@ -1,5 +1,5 @@
+import { languageOf } from "../../core/base/paths.js";
 import type { CoverageFacts } from "../../core/model/coverage.js";
-import { languageOf } from "../../core/text/paths.js";
 import type { CoverageContext } from "../context.js";
 import { omitsOf } from "./omits.js";
 import { pragmasIn } from "./pragmas.js";

@@ -1,8 +1,8 @@
+import { memoize } from "../../core/base/memo.js";
+import { isWithin, joinPath, languageOf, relativeTo } from "../../core/base/paths.js";
 import type { CiFacts } from "../../core/model/ci.js";
 import type { Omit } from "../../core/model/coverage.js";
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
-import { memoize } from "../../core/text/memo.js";
-import { isWithin, joinPath, languageOf, relativeTo } from "../../core/text/paths.js";
 import { importsOf } from "./code-text.js";
 import { packageOf, productionLines } from "./production.js";
 import { reasonBeside } from "./reasons.js";

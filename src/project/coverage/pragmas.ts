@@ -1,7 +1,7 @@
+import { locator } from "../../core/base/lines.js";
+import { directoryOf, isWithin, joinPath, languageOf } from "../../core/base/paths.js";
 import type { Omit } from "../../core/model/coverage.js";
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
-import { locator } from "../../core/text/lines.js";
-import { directoryOf, isWithin, joinPath, languageOf } from "../../core/text/paths.js";
 import { blankFrom, countLines, endOfItem, holdsLogic, inComment, shippedCode } from "./code-text.js";
 import { productionLines } from "./production.js";
 import { asReason, reasonApart, reasonBeside } from "./reasons.js";

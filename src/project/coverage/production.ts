@@ -1,5 +1,5 @@
+import { ancestorsOf, isForeign, isTestPath, joinPath, languageOf, relativeTo } from "../../core/base/paths.js";
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
-import { ancestorsOf, isForeign, isTestPath, joinPath, languageOf, relativeTo } from "../../core/text/paths.js";
 import { codeOf, countBranches, countLines, holdsLogic, shippedCode } from "./code-text.js";
 
 const MANIFESTS: Record<LanguageId, string[]> = {

@@ -1,8 +1,8 @@
+import { baseName } from "../../core/base/paths.js";
 import type { ScriptCommand } from "../../core/model/ci.js";
 import type { Omit, Threshold } from "../../core/model/coverage.js";
 import type { LanguageId, Location } from "../../core/model/snapshot.js";
-import { baseName } from "../../core/text/paths.js";
-import { type Document, type KeyPath, valueAt } from "../../formats/document.js";
+import { type Document, type KeyPath, valueAt } from "../../repo/formats/document.js";
 import { ConfigFiles } from "../config-files.js";
 import type { CoverageContext } from "../context.js";
 

@@ -1,7 +1,7 @@
+import { locator } from "../../core/base/lines.js";
+import { directoryOf, isForeign, isTestPath, joinPath, languageOf } from "../../core/base/paths.js";
 import type { Badge, ProductFacts } from "../../core/model/product.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
-import { locator } from "../../core/text/lines.js";
-import { directoryOf, isForeign, isTestPath, joinPath, languageOf } from "../../core/text/paths.js";
 import type { ConfigFiles } from "../config-files.js";
 import { blank } from "../coverage/code-text.js";
 import { mayBeProduction } from "../coverage/production.js";

@@ -1,10 +1,10 @@
+import { locator } from "../../core/base/lines.js";
+import { baseName, directoryOf, isForeign, isWithin, joinPath, languageOf, relativeTo } from "../../core/base/paths.js";
 import type { EntryPoint } from "../../core/model/product.js";
 import type { Location, Snapshot } from "../../core/model/snapshot.js";
-import { locator } from "../../core/text/lines.js";
-import { baseName, directoryOf, isForeign, isWithin, joinPath, languageOf, relativeTo } from "../../core/text/paths.js";
-import { type Document, isTable, type KeyPath, stringsOf, valueAt } from "../../formats/document.js";
-import { findFile } from "../../languages/javascript/files.js";
-import { readCargo } from "../../languages/rust/manifest.js";
+import { findFile } from "../../languages/javascript/config/files.js";
+import { readCargo } from "../../languages/rust/config/manifest.js";
+import { type Document, isTable, type KeyPath, stringsOf, valueAt } from "../../repo/formats/document.js";
 import type { ConfigFiles } from "../config-files.js";
 import { isHarness, mayBeProduction, packageOf, productionLines } from "../coverage/production.js";
 

@@ -1,7 +1,7 @@
+import { memoize } from "../../core/base/memo.js";
+import { ancestorsOf, directoryOf, joinPath } from "../../core/base/paths.js";
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
 import type { Workspace } from "../../core/model/workspace.js";
-import { memoize } from "../../core/text/memo.js";
-import { ancestorsOf, directoryOf, joinPath } from "../../core/text/paths.js";
 import { importsOf } from "../coverage/code-text.js";
 
 export interface ImportGraph {

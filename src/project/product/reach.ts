@@ -1,8 +1,8 @@
+import { lazy, memoize } from "../../core/base/memo.js";
+import { directoryOf, isForeign, isSampleInput, isTestPath, isWithin, languageOf } from "../../core/base/paths.js";
 import type { EntryPoint } from "../../core/model/product.js";
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
-import { lazy, memoize } from "../../core/text/memo.js";
-import { directoryOf, isForeign, isSampleInput, isTestPath, isWithin, languageOf } from "../../core/text/paths.js";
-import { readGoModules } from "../../languages/go/modules.js";
+import { readGoModules } from "../../languages/go/config/modules.js";
 import type { ProjectContext } from "../context.js";
 import { countBranches, countLines, importsOf, shippedCode } from "../coverage/code-text.js";
 import { packageOf } from "../coverage/production.js";

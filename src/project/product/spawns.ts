@@ -1,6 +1,6 @@
+import { memoize } from "../../core/base/memo.js";
+import { baseName, directoryOf, isWithin, languageOf, relativeTo } from "../../core/base/paths.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
-import { memoize } from "../../core/text/memo.js";
-import { baseName, directoryOf, isWithin, languageOf, relativeTo } from "../../core/text/paths.js";
 import { withoutComments } from "../coverage/code-text.js";
 import { escapeRegex } from "../coverage/patterns.js";
 import { packageOf } from "../coverage/production.js";

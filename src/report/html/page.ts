@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
+import { directoryOf } from "../../core/base/paths.js";
 import type { PatternScore, Report, Scorecard, Section } from "../../core/findings/report.js";
-import { directoryOf } from "../../core/text/paths.js";
 import { markup, visible } from "../escape.js";
 import type { View } from "../formats.js";
 import { framer } from "../frame.js";

@@ -1,4 +1,4 @@
-import { compareText, groupBy } from "../../core/findings/order.js";
+import { compareText, groupBy } from "../../core/base/order.js";
 import type { FolderScore } from "../../core/findings/report.js";
 
 /** In percent of the whole picture. */

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
+import { versionOf } from "../../../src/commands/gate/code-view.js";
 import { compareTests } from "../../../src/core/change/compare-tests.js";
 import { matchBest } from "../../../src/core/change/match.js";
 import { project, workflow } from "../../../src/core/rules/ci/sample-projects.js";
-import { versionOf } from "../../../src/gate/code-view.js";
-import { memorySnapshot } from "../../../src/snapshot/memory.js";
+import { memorySnapshot } from "../../../src/repo/snapshot/memory.js";
 import { audit } from "../../support/audit.js";
 import { changed } from "../../support/change.js";
 

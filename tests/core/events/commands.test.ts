@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { emptyContext } from "../../../src/core/events/context.js";
-import { EVENT_RULES } from "../../../src/core/events/rules.js";
+import { EVENT_RULES } from "../../../src/core/rules/events/index.js";
 import { command, detect, output } from "../../../src/sdk/test.js";
 
 const fired = async (event, options) => (await detect(event, options)).findings.map(({ rule }) => rule);

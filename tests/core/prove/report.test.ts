@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { buildReport, unchangedReport } from "../../../src/core/findings/build-report.js";
 import { assessVerdicts } from "../../../src/core/prove/assess.js";
 import { describeVerdict, mergeReports, proveReport } from "../../../src/core/prove/report.js";
-import { memorySnapshot } from "../../../src/snapshot/memory.js";
+import { memorySnapshot } from "../../../src/repo/snapshot/memory.js";
 import { audit } from "../../support/audit.js";
 import { FILE, HOLLOW, projectOf, reach } from "./support.js";
 

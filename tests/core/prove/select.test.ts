@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
+import { isTestPath } from "../../../src/core/base/paths.js";
 import { everyTest, selectChanged, shardOf, wavesOf } from "../../../src/core/prove/select.js";
-import { isTestPath } from "../../../src/core/text/paths.js";
 import { audit } from "../../support/audit.js";
 import { caseOf, reach } from "./support.js";
 

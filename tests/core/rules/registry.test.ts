@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
+import { CATALOGUE } from "../../../src/commands/explain/catalogue.js";
 import { RULE_IDS } from "../../../src/config/rule-ids.js";
-import { EVENT_RULES } from "../../../src/core/events/rules.js";
 import { CHANGE_RULES, TEST_CHANGE_RULES } from "../../../src/core/rules/change/index.js";
+import { EVENT_RULES } from "../../../src/core/rules/events/index.js";
 import { AUDIT_RULES } from "../../../src/core/rules/index.js";
 import { PROVE_RULES } from "../../../src/core/rules/prove/index.js";
-import { CATALOGUE } from "../../../src/explain/catalogue.js";
 import { audit, command, detect, output, write } from "../../../src/sdk/test.js";
 import { changed } from "../../support/change.js";
 

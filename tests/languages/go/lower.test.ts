@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { source } from "../../../src/core/text/source.js";
+import { source } from "../../../src/core/base/source.js";
 import { lowerModule } from "../../../src/languages/go/lower/module.js";
-import { outlineOf } from "../../../src/languages/go/outline.js";
+import { outlineOf } from "../../../src/languages/go/scan/outline.js";
 import { loadGrammar } from "../../../src/languages/tree-sitter/parser.js";
 
 await loadGrammar("go");

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { GoWorkspace } from "../../../src/languages/go/workspace.js";
 import { loadGrammar } from "../../../src/languages/tree-sitter/parser.js";
-import { memorySnapshot } from "../../../src/snapshot/memory.js";
+import { memorySnapshot } from "../../../src/repo/snapshot/memory.js";
 import { PROJECT_ROOT } from "../../support/repository.js";
 
 await loadGrammar("go");

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { source } from "../../../src/core/text/source.js";
-import { outlineOf } from "../../../src/languages/go/outline.js";
+import { source } from "../../../src/core/base/source.js";
+import { outlineOf } from "../../../src/languages/go/scan/outline.js";
 import { open } from "./support.js";
 
 describe("Go imports", () => {

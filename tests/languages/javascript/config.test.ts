@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { readScriptConfig, settingAt, UNKNOWN } from "../../../src/languages/javascript/config/index.js";
-import { memorySnapshot } from "../../../src/snapshot/memory.js";
+import { memorySnapshot } from "../../../src/repo/snapshot/memory.js";
 
 const read = (text, others = {}) => readScriptConfig(memorySnapshot({ "app/c.ts": text, ...others }), "app/c.ts");
 

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import glob from "fast-glob";
 import { loadLanguage } from "../../../src/languages/index.js";
-import { memorySnapshot } from "../../../src/snapshot/memory.js";
+import { memorySnapshot } from "../../../src/repo/snapshot/memory.js";
 import { PROJECT_ROOT } from "../../support/repository.js";
 
 export async function workspaceOf(files, options = {}) {

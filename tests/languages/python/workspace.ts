@@ -1,5 +1,5 @@
 import { createLanguage } from "../../../src/languages/python/index.js";
-import { memorySnapshot } from "../../../src/snapshot/memory.js";
+import { memorySnapshot } from "../../../src/repo/snapshot/memory.js";
 
 const language = await createLanguage();
 

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { describe, expect, it } from "vitest";
-import { enabledFeatures, readCargo } from "../../../src/languages/rust/manifest.js";
-import { memorySnapshot } from "../../../src/snapshot/memory.js";
+import { enabledFeatures, readCargo } from "../../../src/languages/rust/config/manifest.js";
+import { memorySnapshot } from "../../../src/repo/snapshot/memory.js";
 import { audit } from "../../support/audit.js";
 import { folder, writeFiles } from "../../support/repository.js";
 import { hasTool } from "../../support/toolchains.js";

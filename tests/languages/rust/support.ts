@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import glob from "fast-glob";
 import { createLanguage } from "../../../src/languages/rust/index.js";
-import { memorySnapshot } from "../../../src/snapshot/memory.js";
+import { memorySnapshot } from "../../../src/repo/snapshot/memory.js";
 import { PROJECT_ROOT } from "../../support/repository.js";
 
 export function manifest(name, rest = "") {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { enabledFeatures, readCargo } from "../../../src/languages/rust/manifest.js";
-import { memorySnapshot } from "../../../src/snapshot/memory.js";
+import { enabledFeatures, readCargo } from "../../../src/languages/rust/config/manifest.js";
+import { memorySnapshot } from "../../../src/repo/snapshot/memory.js";
 import { source } from "../../support/audit.js";
 import { manifest, open } from "./support.js";
 

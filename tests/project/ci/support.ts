@@ -1,8 +1,8 @@
 import { readCi } from "../../../src/project/ci/index.js";
-import { memorySnapshot } from "../../../src/snapshot/memory.js";
+import { memorySnapshot } from "../../../src/repo/snapshot/memory.js";
 
+export { source } from "../../../src/core/base/source.js";
 export { workflow } from "../../../src/core/rules/ci/sample-projects.js";
-export { source } from "../../../src/core/text/source.js";
 
 export const WORKFLOW = ".github/workflows/ci.yml";
 

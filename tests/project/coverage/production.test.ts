@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { productionLines } from "../../../src/project/coverage/production.js";
-import { memorySnapshot } from "../../../src/snapshot/memory.js";
+import { memorySnapshot } from "../../../src/repo/snapshot/memory.js";
 import { code } from "./support.js";
 
 const linesOf = (path, text = code(path)) => productionLines(memorySnapshot({ [path]: text }), path);

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { UsageError } from "../../../src/core/errors.js";
+import { UsageError } from "../../../src/core/base/errors.js";
 import { audit } from "../../support/audit.js";
 import { PROJECT_ROOT } from "../../support/repository.js";
 import { sources } from "./support.js";

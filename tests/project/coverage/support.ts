@@ -1,4 +1,4 @@
-import { languageOf } from "../../../src/core/text/paths.js";
+import { languageOf } from "../../../src/core/base/paths.js";
 import { audit } from "../../support/audit.js";
 
 const FUNCTIONS = {

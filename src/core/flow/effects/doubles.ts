@@ -1,5 +1,5 @@
+import { lazy } from "../../base/memo.js";
 import type { Node } from "../../model/tree.js";
-import { lazy } from "../../text/memo.js";
 import { patchMember } from "../assign.js";
 import { handOver } from "../callbacks.js";
 import { callValue } from "../calls.js";

@@ -1,9 +1,9 @@
 import { laxerProject } from "../../change/laxer-project.js";
-import { laxerSettings } from "../../change/laxer-settings.js";
 import type { Change } from "../../change/model.js";
 import { orAllow } from "../../change/wording.js";
 import type { Rule } from "../../model/detector.js";
 import { project, workflow } from "../ci/sample-projects.js";
+import { laxerSettings } from "./laxer-settings.js";
 
 const thresholds = (lines: number): Record<string, string> => ({
   "vitest.config.ts": `export default { test: { coverage: { thresholds: { lines: ${lines} } } } };\n`,

@@ -1,6 +1,6 @@
+import { source } from "../../base/source.js";
 import type { SampleFiles } from "../../model/detector.js";
 import type { LanguageId } from "../../model/snapshot.js";
-import { source } from "../../text/source.js";
 
 /** A workflow with one job, whose last step is written out from `run:` on. */
 export function workflow(step: string): SampleFiles {

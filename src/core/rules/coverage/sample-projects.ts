@@ -1,6 +1,6 @@
+import { source } from "../../base/source.js";
 import type { SampleFiles } from "../../model/detector.js";
 import type { LanguageId } from "../../model/snapshot.js";
-import { source } from "../../text/source.js";
 
 /** For each language, a project with a tested cart and an untested refund. */
 export const SHOPS: Record<LanguageId, SampleFiles> = {

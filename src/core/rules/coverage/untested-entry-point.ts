@@ -1,5 +1,5 @@
+import { source } from "../../base/source.js";
 import type { Rule } from "../../model/detector.js";
-import { source } from "../../text/source.js";
 import { SHOPS } from "./sample-projects.js";
 
 export const untestedEntryPoint: Rule = {

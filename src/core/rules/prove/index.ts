@@ -1,5 +1,5 @@
 import type { Detection, Detector } from "../../model/detector.js";
-import type { Change, Outcome, Verdict } from "../../prove/model.js";
+import type { Change, Outcome, Verdict } from "../../model/prove.js";
 
 type ProveRule = Detector<Verdict[]> & { examines: string; page: { why: string; firesWhen: string; silentOn: string } };
 

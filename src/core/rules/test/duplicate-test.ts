@@ -1,6 +1,6 @@
 import type { Detection, Rule } from "../../model/detector.js";
 import type { Test } from "../../model/facts.js";
-import { verdictOf } from "../verdict.js";
+import { verdictOf } from "../../verdict/judge.js";
 import { go, js, PINNED, py, rs, samples } from "./samples.js";
 
 function copiesAmong(tests: Test[]): Detection[] {

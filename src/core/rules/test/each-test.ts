@@ -1,6 +1,6 @@
 import type { Detection, Facts, Outcome } from "../../model/detector.js";
 import type { Check, Test } from "../../model/facts.js";
-import { judge } from "../verdict.js";
+import { judge } from "../../verdict/judge.js";
 
 type Wording = Pick<Detection, "message" | "fix"> & Partial<Detection>;
 

@@ -1,6 +1,6 @@
 import type { Api, CheckEffect, Claim, Effect, Meaning } from "../../../core/model/library.js";
 
-export { each, HARMLESS, LOG, namespace as type, operates as operator } from "../../meanings.js";
+export { each, HARMLESS, LOG, namespace as type, operates as operator } from "../../shared/meanings.js";
 
 /** Shorthands for writing tables. */
 

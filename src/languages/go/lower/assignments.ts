@@ -1,6 +1,6 @@
 import * as build from "../../../core/model/build.js";
 import type { Node, Span, TypeNote } from "../../../core/model/tree.js";
-import { after, binaryOperator, listOf } from "../../nodes.js";
+import { after, binaryOperator, listOf } from "../../shared/nodes.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { indexed, lowerAll, lowerExpression, lowerField } from "./expressions.js";
 import type { Source } from "./source.js";

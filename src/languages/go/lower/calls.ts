@@ -1,6 +1,6 @@
 import * as build from "../../../core/model/build.js";
 import type { Node, Span } from "../../../core/model/tree.js";
-import { listOf } from "../../nodes.js";
+import { listOf } from "../../shared/nodes.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { indexed, lowerAll, lowerExpression, lowerField } from "./expressions.js";
 import { plainName, type Source, textOf } from "./source.js";

@@ -1,6 +1,6 @@
 import * as build from "../../../core/model/build.js";
 import type { ClassNode, FunctionNode, Node, Parameter } from "../../../core/model/tree.js";
-import { functionOf, type Signature } from "../../nodes.js";
+import { functionOf, type Signature } from "../../shared/nodes.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { lowerBinding } from "./assignments.js";
 import { lowerAll, lowerExpression } from "./expressions.js";

@@ -1,6 +1,6 @@
 import * as build from "../../../core/model/build.js";
 import type { Node, OperatorName } from "../../../core/model/tree.js";
-import { binaryOperator } from "../../nodes.js";
+import { binaryOperator } from "../../shared/nodes.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { lowerCall, lowerConversion } from "./calls.js";
 import { lowerComposite } from "./composite.js";

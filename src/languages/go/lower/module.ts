@@ -1,9 +1,10 @@
 import * as build from "../../../core/model/build.js";
 import type { FunctionNode, Module, Node } from "../../../core/model/tree.js";
-import { deferredFunction } from "../../nodes.js";
-import { unlessRefused } from "../../refusal.js";
+import { deferredFunction } from "../../shared/nodes.js";
+import { unlessRefused } from "../../shared/refusal.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
-import type { Outline, OutlinedFunction } from "../outline.js";
+import type { Outline, OutlinedFunction } from "../scan/outline.js";
+import { parse } from "../syntax/parse.js";
 import {
   lowerConstants,
   lowerFunction,
@@ -15,7 +16,6 @@ import {
   signatureOf,
 } from "./declarations.js";
 import { unquote } from "./literals.js";
-import { parse } from "./parse.js";
 import { type Source, textOf } from "./source.js";
 
 /** The name that an import path binds when the import gives none. */

@@ -1,6 +1,6 @@
 import * as build from "../../../core/model/build.js";
 import type { Node } from "../../../core/model/tree.js";
-import { after, loopOf } from "../../nodes.js";
+import { after, loopOf } from "../../shared/nodes.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { lowerAssignment, lowerDiscarded, lowerStep, lowerTargets, tuple } from "./assignments.js";
 import { lowerConstants, lowerTypes, lowerVariables } from "./declarations.js";

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { isTable } from "../../../formats/document.js";
+import { isTable } from "../../../repo/formats/document.js";
 import { append, merge, OPEN, originOf, put, ROOT, settingAt, spreadInto, type Table, UNKNOWN } from "./values.js";
 
 /** What configuration files import from outside the repository, and the few methods they call. */

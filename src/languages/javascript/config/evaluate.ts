@@ -1,5 +1,5 @@
 import type * as Es from "oxc-parser";
-import { isTable } from "../../../formats/document.js";
+import { isTable } from "../../../repo/formats/document.js";
 import { keyOf } from "../lower/context.js";
 import { type Callable, invoke, memberOf } from "./builtins.js";
 import { append, either, OPEN, put, spreadInto, type Table, UNKNOWN } from "./values.js";

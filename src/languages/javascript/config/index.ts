@@ -1,18 +1,18 @@
 import type * as Es from "oxc-parser";
-import { MAX_NESTING } from "../../../core/limits.js";
+import { MAX_NESTING } from "../../../core/base/limits.js";
+import { locator } from "../../../core/base/lines.js";
+import { memoize } from "../../../core/base/memo.js";
+import { directoryOf, joinPath, languageOf } from "../../../core/base/paths.js";
 import type { Location, Snapshot } from "../../../core/model/snapshot.js";
-import { locator } from "../../../core/text/lines.js";
-import { memoize } from "../../../core/text/memo.js";
-import { directoryOf, joinPath, languageOf } from "../../../core/text/paths.js";
-import { type Document, isTable, type KeyPath, malformed, valueAt } from "../../../formats/document.js";
-import { readJson } from "../../../formats/json.js";
-import { findFile } from "../files.js";
+import { type Document, isTable, type KeyPath, malformed, valueAt } from "../../../repo/formats/document.js";
+import { readJson } from "../../../repo/formats/json.js";
 import { keyOf } from "../lower/context.js";
 import { declaredNames } from "../lower/statements.js";
 import { parseGuarded } from "../syntax/guarded.js";
 import { parseWithOxc } from "../syntax/oxc.js";
 import { externalModule, globalsOf, memberOf, unwrapConfig } from "./builtins.js";
 import { bind, execute, type Frame } from "./evaluate.js";
+import { findFile } from "./files.js";
 import { originOf, put, ROOT, spreadInto, type Table, UNKNOWN } from "./values.js";
 
 export { OPEN, ROOT, settingAt, UNKNOWN } from "./values.js";

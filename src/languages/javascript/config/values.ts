@@ -1,4 +1,4 @@
-import { isTable } from "../../../formats/document.js";
+import { isTable } from "../../../repo/formats/document.js";
 
 /** What cannot be known without running the file. In a list it may stand for any number of items. */
 export const UNKNOWN = Symbol("unknown");

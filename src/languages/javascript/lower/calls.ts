@@ -1,8 +1,8 @@
 import type * as Es from "oxc-parser";
 import { call, collection, importOf, literal, name, opaque, operator } from "../../../core/model/build.js";
 import type { Entry, Node } from "../../../core/model/tree.js";
-import { functionOf } from "../../nodes.js";
-import { firstFrom } from "../../spans.js";
+import { functionOf } from "../../shared/nodes.js";
+import { firstFrom } from "../../shared/spans.js";
 import { type Context, isNamed, textOf } from "./context.js";
 import { lowerExpression } from "./expressions.js";
 

@@ -1,7 +1,7 @@
 import type * as Es from "oxc-parser";
 import { assign, block, branch, exit, name, operator } from "../../../core/model/build.js";
 import type { Node, Span, Try } from "../../../core/model/tree.js";
-import { loopOf } from "../../nodes.js";
+import { loopOf } from "../../shared/nodes.js";
 import type { Context } from "./context.js";
 import { lowerExpression } from "./expressions.js";
 import { lowerPattern } from "./patterns.js";

@@ -11,7 +11,7 @@ import {
   operator,
 } from "../../../core/model/build.js";
 import type { Entry, Node } from "../../../core/model/tree.js";
-import { binaryOperator } from "../../nodes.js";
+import { binaryOperator } from "../../shared/nodes.js";
 import { lowerCall, lowerImport, lowerTaggedTemplate } from "./calls.js";
 import {
   type Context,

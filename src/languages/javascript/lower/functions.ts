@@ -1,7 +1,7 @@
 import type * as Es from "oxc-parser";
 import { assign, exit, literal, member, name, opaque } from "../../../core/model/build.js";
 import type { ClassNode, FunctionNode, Node, Parameter } from "../../../core/model/tree.js";
-import { functionOf } from "../../nodes.js";
+import { functionOf } from "../../shared/nodes.js";
 import { boundNames, type Context, isNamed, keyOf } from "./context.js";
 import { lowerExpression } from "./expressions.js";
 import { lowerPattern } from "./patterns.js";

@@ -1,7 +1,7 @@
 import type * as Es from "oxc-parser";
 import { assign, emptyModule, importOf, member, name, opaque } from "../../../core/model/build.js";
 import type { Module, Node, Span } from "../../../core/model/tree.js";
-import { unlessRefused } from "../../refusal.js";
+import { unlessRefused } from "../../shared/refusal.js";
 import { parseGuarded } from "../syntax/guarded.js";
 import { isTypeScript, type Parser } from "../syntax/parsed.js";
 import { type Context, commonExportOf, commonExportVariable, identifier, keyOf, MODULE_EXPORTS } from "./context.js";

@@ -1,4 +1,4 @@
-import { TOO_DEEP, unlessRefused } from "../../refusal.js";
+import { TOO_DEEP, unlessRefused } from "../../shared/refusal.js";
 import { nestsTooDeeply } from "./nesting.js";
 import type { Parsed, Parser } from "./parsed.js";
 

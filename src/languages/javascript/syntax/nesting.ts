@@ -1,5 +1,5 @@
-import { MAX_NESTING } from "../../../core/limits.js";
-import { CHAIN_LINK } from "../../refusal.js";
+import { MAX_NESTING } from "../../../core/base/limits.js";
+import { CHAIN_LINK } from "../../shared/refusal.js";
 
 /**
  * Estimates from the tokens how deep the tree will be. A bracket or JSX element is a level, and each operator or

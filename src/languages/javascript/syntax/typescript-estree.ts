@@ -1,5 +1,5 @@
 import type { Program } from "oxc-parser";
-import { UsageError } from "../../../core/errors.js";
+import { UsageError } from "../../../core/base/errors.js";
 import { isTypeScript, type Parser, syntaxError } from "./parsed.js";
 
 function addOffsets(value: unknown): void {

@@ -1,12 +1,12 @@
+import { lazy } from "../../../core/base/memo.js";
+import { baseName, directoryOf, isTestPath } from "../../../core/base/paths.js";
 import type { Uncollected } from "../../../core/model/facts.js";
 import type { FunctionNode, Node, Span } from "../../../core/model/tree.js";
-import { lazy } from "../../../core/text/memo.js";
-import { baseName, directoryOf, isTestPath } from "../../../core/text/paths.js";
-import { fixtureDecorator } from "../fixtures.js";
-import { type Binding, isConstant, lastName } from "../nodes.js";
-import type { Sources } from "../sources.js";
-import { bindingsOf, inherited, lineageOf, namesOf } from "../symbols.js";
-import { matchesName, mentions } from "./patterns.js";
+import { matchesName, mentions } from "../config/patterns.js";
+import { type Binding, isConstant, lastName } from "../lower/nodes.js";
+import { fixtureDecorator } from "../resolve/fixtures.js";
+import type { Sources } from "../resolve/sources.js";
+import { bindingsOf, inherited, lineageOf, namesOf } from "../resolve/symbols.js";
 import type { Reach } from "./reach.js";
 import { type Suite, type Suites, shadowedIn } from "./suites.js";
 

@@ -1,6 +1,6 @@
+import { lazy } from "../../../core/base/memo.js";
+import { directoryOf, isForeign, isSampleInput, joinPath } from "../../../core/base/paths.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
-import { lazy } from "../../../core/text/memo.js";
-import { directoryOf, isForeign, isSampleInput, joinPath } from "../../../core/text/paths.js";
 
 /** What the repository's scripts say about how its tests are started. It can only clear a file of suspicion. */
 export interface Commands {

@@ -1,10 +1,10 @@
+import { locator } from "../../../core/base/lines.js";
+import { lazy, perObject } from "../../../core/base/memo.js";
 import type { FunctionNode, Module, Node } from "../../../core/model/tree.js";
 import type { Declaration, Provider } from "../../../core/model/workspace.js";
-import { locator } from "../../../core/text/lines.js";
-import { lazy, perObject } from "../../../core/text/memo.js";
-import { openFixtures, type Standing } from "../fixtures.js";
-import type { Sources } from "../sources.js";
-import { inherited, lineageOf, namesOf } from "../symbols.js";
+import { openFixtures, type Standing } from "../resolve/fixtures.js";
+import type { Sources } from "../resolve/sources.js";
+import { inherited, lineageOf, namesOf } from "../resolve/symbols.js";
 import { type Candidate, candidatesIn } from "./candidates.js";
 import { classMarks, markerNames, moduleMarks, strictly, usedFixtures } from "./marks.js";
 import { openOptionGates } from "./option-gates.js";

@@ -1,7 +1,7 @@
 import { call, importOf, literal, member, operator } from "../../../core/model/build.js";
 import type { ClassNode, Module, Node } from "../../../core/model/tree.js";
-import { isCallOf, itemsOf, keyword, lastName, stringsIn } from "../nodes.js";
-import { memberOf, namesOf } from "../symbols.js";
+import { isCallOf, itemsOf, keyword, lastName, stringsIn } from "../lower/nodes.js";
+import { memberOf, namesOf } from "../resolve/symbols.js";
 
 /** `pytestmark`, and a skip of the whole module written as the mark that it amounts to. */
 export function moduleMarks(module: Module): Node[] {

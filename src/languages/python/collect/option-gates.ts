@@ -1,10 +1,10 @@
+import { memoize } from "../../../core/base/memo.js";
 import type { Condition, Gate } from "../../../core/model/facts.js";
 import type { Location } from "../../../core/model/snapshot.js";
 import type { Node } from "../../../core/model/tree.js";
-import { memoize } from "../../../core/text/memo.js";
-import { armsOf, bindingsIn, isCallOf, keyword, lastName, stringOf } from "../nodes.js";
-import type { Sources } from "../sources.js";
-import { namesOf } from "../symbols.js";
+import { armsOf, bindingsIn, isCallOf, keyword, lastName, stringOf } from "../lower/nodes.js";
+import type { Sources } from "../resolve/sources.js";
+import { namesOf } from "../resolve/symbols.js";
 
 /** Reads conftest hooks that skip the tests with some marker unless an option or a variable is given. */
 

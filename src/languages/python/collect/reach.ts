@@ -1,12 +1,12 @@
 import picomatch from "picomatch";
+import { lazy, memoize } from "../../../core/base/memo.js";
+import { ancestorsOf, baseName, directoryOf, isWithin, joinPath, relativeTo } from "../../../core/base/paths.js";
 import type { Uncollected } from "../../../core/model/facts.js";
-import { lazy, memoize } from "../../../core/text/memo.js";
-import { ancestorsOf, baseName, directoryOf, isWithin, joinPath, relativeTo } from "../../../core/text/paths.js";
-import { isCallOf, itemsOf, stringsIn } from "../nodes.js";
-import type { PytestConfig } from "../pytest-config.js";
-import type { Sources } from "../sources.js";
+import { fnmatch, matchesPath } from "../config/patterns.js";
+import type { PytestConfig } from "../config/pytest.js";
+import { isCallOf, itemsOf, stringsIn } from "../lower/nodes.js";
+import type { Sources } from "../resolve/sources.js";
 import { readCommands } from "./commands.js";
-import { fnmatch, matchesPath } from "./patterns.js";
 
 /** Whether a runner opens a file by itself. */
 export interface Reach {

@@ -1,13 +1,13 @@
+import { memoize, perObject } from "../../../core/base/memo.js";
 import { importOf, member, opaque } from "../../../core/model/build.js";
 import type { Uncollected } from "../../../core/model/facts.js";
 import type { ClassNode, Module, Node } from "../../../core/model/tree.js";
-import { memoize, perObject } from "../../../core/text/memo.js";
-import { addTo } from "../../groups.js";
-import { specifierFor } from "../imports.js";
-import { type Binding, isConstant, lastName } from "../nodes.js";
-import type { Sources } from "../sources.js";
-import { bindingsOf, type Definition, inherited, lineageOf, memberOf, namesOf, placeOf } from "../symbols.js";
-import { matchesName, mentions } from "./patterns.js";
+import { addTo } from "../../shared/groups.js";
+import { matchesName, mentions } from "../config/patterns.js";
+import { type Binding, isConstant, lastName } from "../lower/nodes.js";
+import { specifierFor } from "../resolve/imports.js";
+import type { Sources } from "../resolve/sources.js";
+import { bindingsOf, type Definition, inherited, lineageOf, memberOf, namesOf, placeOf } from "../resolve/symbols.js";
 import type { Reach } from "./reach.js";
 
 /** A class at the top of a module, or nested in others. */

@@ -1,6 +1,6 @@
 import type { Argument, Meaning } from "../../../core/model/library.js";
 
-export { check, compares, each, LOG, namespace, operates, words } from "../../meanings.js";
+export { check, compares, each, LOG, namespace, operates, words } from "../../shared/meanings.js";
 
 /** Shorthand for the tables in this folder. */
 

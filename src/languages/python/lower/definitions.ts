@@ -1,12 +1,12 @@
 import { exit, name, opaque } from "../../../core/model/build.js";
 import type { ClassNode, FunctionNode, Node, Parameter, TypeNote } from "../../../core/model/tree.js";
-import { deferredFunction, functionOf, type Signature } from "../../nodes.js";
-import { unlessRefused } from "../../refusal.js";
+import { deferredFunction, functionOf, type Signature } from "../../shared/nodes.js";
+import { unlessRefused } from "../../shared/refusal.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
-import { bindingsIn, lastName } from "../nodes.js";
 import { typeNote } from "./annotations.js";
 import { type Context, TEST_INSTANCE, textOf } from "./context.js";
 import { lowerExpression, lowerField } from "./expressions.js";
+import { bindingsIn, lastName } from "./nodes.js";
 import { lowerBody, lowerStatement } from "./statements.js";
 
 const RESTS: Record<string, Parameter["rest"]> = {

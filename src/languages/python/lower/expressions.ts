@@ -10,12 +10,12 @@ import {
   operator,
 } from "../../../core/model/build.js";
 import type { Entry, Node, Span } from "../../../core/model/tree.js";
-import { binaryOperator, listOf, loopOf } from "../../nodes.js";
+import { binaryOperator, listOf, loopOf } from "../../shared/nodes.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
-import { keyOf, stringOf } from "../nodes.js";
 import { type Context, TEST_INSTANCE, textOf } from "./context.js";
 import { lowerLambda } from "./definitions.js";
 import { asSyntax } from "./idioms.js";
+import { keyOf, stringOf } from "./nodes.js";
 import { lowerString } from "./strings.js";
 
 export function lowerExpression(context: Context, node: Syntax): Node {

@@ -1,6 +1,6 @@
 import { call, exit, importOf, member, name, operator } from "../../../core/model/build.js";
 import type { Call, Node } from "../../../core/model/tree.js";
-import { isConstant, keyOf, keyword, lastName, stringOf } from "../nodes.js";
+import { isConstant, keyOf, keyword, lastName, stringOf } from "./nodes.js";
 
 /** Some calls amount to syntax, and are lowered as the syntax that they stand for. */
 export function asSyntax(node: Call): Node {

@@ -1,11 +1,11 @@
 import { emptyModule } from "../../../core/model/build.js";
 import type { Module, Span } from "../../../core/model/tree.js";
 import type { Role } from "../../../core/model/workspace.js";
-import { unlessRefused } from "../../refusal.js";
+import { unlessRefused } from "../../shared/refusal.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
+import { hiddenBodies } from "../scan/outline.js";
+import { parse } from "../syntax/parse.js";
 import type { Context } from "./context.js";
-import { hiddenBodies } from "./outline.js";
-import { parse } from "./parse.js";
 import { lowerBody } from "./statements.js";
 
 /** An indented body parses on its own under any header. */

@@ -1,6 +1,6 @@
 import { assign, block, branch, call, exit, name, opaque, operator } from "../../../core/model/build.js";
 import type { Handler, Loop, Node } from "../../../core/model/tree.js";
-import { loopOf } from "../../nodes.js";
+import { loopOf } from "../../shared/nodes.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { type Context, textOf } from "./context.js";
 import { annotationOf, lowerClass, lowerFunction } from "./definitions.js";

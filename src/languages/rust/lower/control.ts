@@ -1,6 +1,6 @@
 import { assign, block, branch, call, exit, literal, name, opaque, operator } from "../../../core/model/build.js";
 import type { Node, Span } from "../../../core/model/tree.js";
-import { after, functionOf, loopOf } from "../../nodes.js";
+import { after, functionOf, loopOf } from "../../shared/nodes.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { converted, lowerExpression } from "./expressions.js";
 import { isItem, lowerItems } from "./items.js";

@@ -1,8 +1,8 @@
 import type { Node, Span } from "../../../core/model/tree.js";
-import { firstFrom } from "../../spans.js";
-import type { Macro } from "../definitions.js";
-import { type Expansion, expand } from "../text/macro-rules.js";
-import { fileOf } from "../text/outline.js";
+import { firstFrom } from "../../shared/spans.js";
+import type { Macro } from "../resolve/definitions.js";
+import { type Expansion, expand } from "../scan/macro-rules.js";
+import { fileOf } from "../scan/outline.js";
 import { affords, type Scope } from "./scope.js";
 
 const MAX_DEPTH = 32;

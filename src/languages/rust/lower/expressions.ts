@@ -1,8 +1,8 @@
 import { assign, call, collection, exit, literal, member, opaque, operator } from "../../../core/model/build.js";
 import type { Entry, Member, Node, Span } from "../../../core/model/tree.js";
-import { binaryOperator, listOf } from "../../nodes.js";
+import { binaryOperator, listOf } from "../../shared/nodes.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
-import { slice, stringValue } from "../text/mask.js";
+import { slice, stringValue } from "../scan/mask.js";
 import { lowerControl, lowerResult } from "./control.js";
 import { lowerClosure } from "./functions.js";
 import { lowerMacro, lowerMacroCall } from "./macros.js";

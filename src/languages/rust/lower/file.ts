@@ -1,11 +1,11 @@
 import { emptyModule, importOf } from "../../../core/model/build.js";
-import { TOO_DEEP, unlessRefused } from "../../refusal.js";
+import { TOO_DEEP, unlessRefused } from "../../shared/refusal.js";
 import type { Cut } from "../../tree-sitter/excerpt.js";
-import type { Crates } from "../crates.js";
-import type { Definitions } from "../definitions.js";
-import { parse } from "../parse.js";
-import { closing, mask, nestsTooDeeply, search } from "../text/mask.js";
-import { idOf, moduleAt } from "../text/outline.js";
+import type { Crates } from "../resolve/crates.js";
+import type { Definitions } from "../resolve/definitions.js";
+import { closing, mask, nestsTooDeeply, search } from "../scan/mask.js";
+import { idOf, moduleAt } from "../scan/outline.js";
+import { parse } from "../syntax/parse.js";
 import { lowerItems, moduleOf } from "./items.js";
 import type { Scope, Unit } from "./scope.js";
 

@@ -1,11 +1,11 @@
 import { assign, call, name, opaque } from "../../../core/model/build.js";
 import type { FunctionNode, Node, Parameter, Span } from "../../../core/model/tree.js";
-import { deferredFunction, functionOf, listOf, type Signature } from "../../nodes.js";
-import { unlessRefused } from "../../refusal.js";
+import { deferredFunction, functionOf, listOf, type Signature } from "../../shared/nodes.js";
+import { unlessRefused } from "../../shared/refusal.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
-import { firstOf, parsePart } from "../parse.js";
-import { type Attribute, isTestAttribute, lastSegment, named, readAttribute } from "../text/attributes.js";
-import { findOutside, split } from "../text/mask.js";
+import { type Attribute, isTestAttribute, lastSegment, named, readAttribute } from "../scan/attributes.js";
+import { findOutside, split } from "../scan/mask.js";
+import { firstOf, parsePart } from "../syntax/parse.js";
 import { lowerBlock, lowerBody } from "./control.js";
 import { lowerLoosely } from "./macro-arguments.js";
 import { pathNode, segmentsOf } from "./paths.js";

@@ -1,9 +1,9 @@
 import { importOf, opaque } from "../../../core/model/build.js";
 import type { Node, Span } from "../../../core/model/tree.js";
-import { functionOf } from "../../nodes.js";
+import { functionOf } from "../../shared/nodes.js";
 import type { Syntax } from "../../tree-sitter/syntax.js";
-import { MENTIONS_TEST } from "../text/attributes.js";
-import { findOutside, firstString, inside, split } from "../text/mask.js";
+import { MENTIONS_TEST } from "../scan/attributes.js";
+import { findOutside, firstString, inside, split } from "../scan/mask.js";
 import { lowerExpansion, macroNamed } from "./expansion.js";
 import { lowerItems } from "./items.js";
 import { parseAgain } from "./macro-arguments.js";

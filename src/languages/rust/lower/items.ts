@@ -1,10 +1,10 @@
 import { assign, emptyModule, importOf, member, name, opaque } from "../../../core/model/build.js";
 import type { ClassNode, FunctionNode, Module, Node, Span } from "../../../core/model/tree.js";
-import { functionOf } from "../../nodes.js";
+import { functionOf } from "../../shared/nodes.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
-import { TEST_ANNEX } from "../crates.js";
-import { type Attribute, attributesWithin, isTestAttribute, named } from "../text/attributes.js";
-import { childId } from "../text/outline.js";
+import { TEST_ANNEX } from "../resolve/crates.js";
+import { type Attribute, attributesWithin, isTestAttribute, named } from "../scan/attributes.js";
+import { childId } from "../scan/outline.js";
 import { lowerExpression } from "./expressions.js";
 import { lowerFunction, lowerRows, withAttributes } from "./functions.js";
 import { lowerItemMacro } from "./item-macros.js";

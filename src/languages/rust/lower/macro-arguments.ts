@@ -1,10 +1,10 @@
 import { block, collection, literal, opaque, operator } from "../../../core/model/build.js";
 import type { Node, Span } from "../../../core/model/tree.js";
-import { listOf } from "../../nodes.js";
-import { unlessRefused } from "../../refusal.js";
+import { listOf } from "../../shared/nodes.js";
+import { unlessRefused } from "../../shared/refusal.js";
 import type { Syntax } from "../../tree-sitter/syntax.js";
-import { firstOf, parsePart } from "../parse.js";
-import { closing, findOutside, inside, slice, split, stringValue, trim } from "../text/mask.js";
+import { closing, findOutside, inside, slice, split, stringValue, trim } from "../scan/mask.js";
+import { firstOf, parsePart } from "../syntax/parse.js";
 import { lowerBlock } from "./control.js";
 import { lowerAll, lowerNumber } from "./expressions.js";
 import { lowerPath } from "./paths.js";

@@ -1,8 +1,8 @@
 import { assign, block, branch, call, exit, literal, name, opaque, operator } from "../../../core/model/build.js";
 import type { Node, Span } from "../../../core/model/tree.js";
-import { listOf } from "../../nodes.js";
+import { listOf } from "../../shared/nodes.js";
 import type { Syntax } from "../../tree-sitter/syntax.js";
-import { closing, findOutside, inside, split, trim } from "../text/mask.js";
+import { closing, findOutside, inside, split, trim } from "../scan/mask.js";
 import { lowerResult } from "./control.js";
 import { lowerExpansion, macroNamed } from "./expansion.js";
 import { lowerAll, lowerExpression } from "./expressions.js";

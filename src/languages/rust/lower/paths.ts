@@ -2,7 +2,7 @@ import { assign, call, collection, importOf, literal, member, name } from "../..
 import type { Node, Span } from "../../../core/model/tree.js";
 import { LIBRARIES } from "../libraries/index.js";
 import { PRELUDE_MACROS } from "../libraries/prelude.js";
-import { inside, split } from "../text/mask.js";
+import { inside, split } from "../scan/mask.js";
 import { place, type Scope, textOf } from "./scope.js";
 
 const RELATIVE = /^(crate|super|self)$/;

@@ -1,8 +1,8 @@
 import type { FunctionNode, Module, Node, Span } from "../../../core/model/tree.js";
-import type { Crates } from "../crates.js";
-import type { Definitions } from "../definitions.js";
-import type { Attribute } from "../text/attributes.js";
-import type { Source } from "../text/mask.js";
+import type { Crates } from "../resolve/crates.js";
+import type { Definitions } from "../resolve/definitions.js";
+import type { Attribute } from "../scan/attributes.js";
+import type { Source } from "../scan/mask.js";
 
 /** A function that is a test, or looks like one. */
 export interface TestItem extends Span {

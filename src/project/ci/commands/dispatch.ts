@@ -1,7 +1,7 @@
+import { lazy } from "../../../core/base/memo.js";
+import { baseName, languageOf } from "../../../core/base/paths.js";
 import { isResolved } from "../../../core/ci/words.js";
 import { UNRESOLVED } from "../../../core/model/ci.js";
-import { lazy } from "../../../core/text/memo.js";
-import { baseName, languageOf } from "../../../core/text/paths.js";
 import { MAX_DEPTH } from "../limits.js";
 import { runCargo } from "../runners/cargo.js";
 import { runGo, runGoTest, runGotestsum } from "../runners/go.js";

@@ -1,6 +1,6 @@
+import { baseName, isTestPath, isWithin, languageOf } from "../../../core/base/paths.js";
 import { isResolved } from "../../../core/ci/words.js";
 import type { LanguageId } from "../../../core/model/snapshot.js";
-import { baseName, isTestPath, isWithin, languageOf } from "../../../core/text/paths.js";
 import { runTestFile } from "../runners/run.js";
 import { runDjangoTests } from "../runners/unittest.js";
 import { mentions, recover, type Status } from "../status.js";

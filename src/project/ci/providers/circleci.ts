@@ -1,8 +1,8 @@
 import { all, any, not } from "../../../core/ci/truth.js";
 import { isResolved } from "../../../core/ci/words.js";
 import { type Truth, UNRESOLVED } from "../../../core/model/ci.js";
-import { type Document, isTable, type KeyPath, valueAt } from "../../../formats/document.js";
-import { splitWords } from "../../../languages/python/pytest-config.js";
+import { splitWords } from "../../../languages/python/config/pytest.js";
+import { type Document, isTable, type KeyPath, valueAt } from "../../../repo/formats/document.js";
 import { MAX_DEPTH } from "../limits.js";
 import { applyFlags } from "../shell/builtins.js";
 import { runScript } from "../shell/interpreter.js";

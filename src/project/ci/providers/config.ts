@@ -1,4 +1,4 @@
-import type { Document } from "../../../formats/document.js";
+import type { Document } from "../../../repo/formats/document.js";
 import { asksForIgnored, type Survey } from "../survey.js";
 
 /** Reads a CI file. One that cannot be read may run anything. */

@@ -1,7 +1,7 @@
+import { MAX_NESTING } from "../../../core/base/limits.js";
 import { isResolved } from "../../../core/ci/words.js";
-import { MAX_NESTING } from "../../../core/limits.js";
 import { type Truth, UNRESOLVED } from "../../../core/model/ci.js";
-import { isTable } from "../../../formats/document.js";
+import { isTable } from "../../../repo/formats/document.js";
 
 /** GitHub's expression language, over contexts in which any value may be `UNRESOLVED`. */
 

@@ -1,8 +1,8 @@
+import { directoryOf, isWithin, joinPath, relativeTo } from "../../../core/base/paths.js";
 import { isResolved } from "../../../core/ci/words.js";
 import { UNRESOLVED } from "../../../core/model/ci.js";
-import { directoryOf, isWithin, joinPath, relativeTo } from "../../../core/text/paths.js";
-import { type Document, isTable, type KeyPath, valueAt } from "../../../formats/document.js";
-import { splitWords } from "../../../languages/python/pytest-config.js";
+import { splitWords } from "../../../languages/python/config/pytest.js";
+import { type Document, isTable, type KeyPath, valueAt } from "../../../repo/formats/document.js";
 import { testsStartedBy } from "../commands/opaque.js";
 import { MAX_DEPTH } from "../limits.js";
 import { applyFlags } from "../shell/builtins.js";

@@ -1,6 +1,6 @@
+import { baseName } from "../../../core/base/paths.js";
 import { UNRESOLVED } from "../../../core/model/ci.js";
-import { baseName } from "../../../core/text/paths.js";
-import { type Document, isTable, valueAt } from "../../../formats/document.js";
+import { type Document, isTable, valueAt } from "../../../repo/formats/document.js";
 import { JOB_ENVIRONMENT_FILE } from "../shell/simple.js";
 import { forgiven, lose, type Status } from "../status.js";
 import { blind, type Job, ROOT, type Survey, startJob, through } from "../survey.js";

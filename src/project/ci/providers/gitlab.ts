@@ -1,9 +1,9 @@
+import { joinPath } from "../../../core/base/paths.js";
 import { variableIn } from "../../../core/ci/words.js";
 import { type Environment, UNRESOLVED } from "../../../core/model/ci.js";
 import type { Location } from "../../../core/model/snapshot.js";
-import { joinPath } from "../../../core/text/paths.js";
-import { type Document, isTable, type KeyPath, stringsOf, valueAt } from "../../../formats/document.js";
-import { REFERENCE } from "../../../formats/yaml.js";
+import { type Document, isTable, type KeyPath, stringsOf, valueAt } from "../../../repo/formats/document.js";
+import { REFERENCE } from "../../../repo/formats/yaml.js";
 import { MAX_COMMANDS_PER_JOB, MAX_DEPTH } from "../limits.js";
 import { filesAt } from "../patterns.js";
 import { runScript } from "../shell/interpreter.js";

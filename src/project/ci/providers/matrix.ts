@@ -1,5 +1,5 @@
 import { UNRESOLVED } from "../../../core/model/ci.js";
-import { isTable } from "../../../formats/document.js";
+import { isTable } from "../../../repo/formats/document.js";
 import { MAX_MATRIX_LEGS } from "../limits.js";
 
 export type Leg = Record<string, unknown>;

@@ -1,13 +1,13 @@
 import { isResolved } from "../../../core/ci/words.js";
 import type { TestRun } from "../../../core/model/ci.js";
-import { isTable, stringsOf, valueAt } from "../../../formats/document.js";
 import {
   type Cargo,
   type CargoPackage,
   crateName,
   enabledFeatures,
   readCargo,
-} from "../../../languages/rust/manifest.js";
+} from "../../../languages/rust/config/manifest.js";
+import { isTable, stringsOf, valueAt } from "../../../repo/formats/document.js";
 import type { Arguments } from "../commands/arguments.js";
 import type { Survey } from "../survey.js";
 

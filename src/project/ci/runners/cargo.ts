@@ -1,9 +1,9 @@
+import { directoryOf, joinPath } from "../../../core/base/paths.js";
 import { compiled, isResolved } from "../../../core/ci/words.js";
 import type { Filter, Selection } from "../../../core/model/ci.js";
-import { directoryOf, joinPath } from "../../../core/text/paths.js";
-import { stringsOf, valueAt } from "../../../formats/document.js";
-import { splitWords } from "../../../languages/python/pytest-config.js";
-import type { CargoPackage, CargoWorkspace } from "../../../languages/rust/manifest.js";
+import { splitWords } from "../../../languages/python/config/pytest.js";
+import type { CargoPackage, CargoWorkspace } from "../../../languages/rust/config/manifest.js";
+import { stringsOf, valueAt } from "../../../repo/formats/document.js";
 import { Arguments } from "../commands/arguments.js";
 import { runOpaque, runProgramFile, runProgramFolder } from "../commands/opaque.js";
 import { exactly, literally, wildcard } from "../patterns.js";

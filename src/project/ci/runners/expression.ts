@@ -1,5 +1,5 @@
+import { MAX_NESTING } from "../../../core/base/limits.js";
 import { isResolved } from "../../../core/ci/words.js";
-import { MAX_NESTING } from "../../../core/limits.js";
 import type { Filter } from "../../../core/model/ci.js";
 import { EVERYTHING, UNKNOWN } from "./run.js";
 

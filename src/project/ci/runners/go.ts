@@ -1,8 +1,8 @@
+import { baseName, directoryOf, isWithin } from "../../../core/base/paths.js";
 import { isResolved, variableIn } from "../../../core/ci/words.js";
 import { type Filter, UNRESOLVED } from "../../../core/model/ci.js";
-import { baseName, directoryOf, isWithin } from "../../../core/text/paths.js";
-import { type GoModules, readGoModules } from "../../../languages/go/modules.js";
-import { splitWords } from "../../../languages/python/pytest-config.js";
+import { type GoModules, readGoModules } from "../../../languages/go/config/modules.js";
+import { splitWords } from "../../../languages/python/config/pytest.js";
 import { Arguments } from "../commands/arguments.js";
 import { runCommand } from "../commands/dispatch.js";
 import { runProgramFile, runProgramFolder } from "../commands/opaque.js";

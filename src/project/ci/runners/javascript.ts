@@ -1,6 +1,6 @@
+import { baseName, directoryOf, joinPath } from "../../../core/base/paths.js";
 import { isResolved } from "../../../core/ci/words.js";
 import type { Filter, Selection } from "../../../core/model/ci.js";
-import { baseName, directoryOf, joinPath } from "../../../core/text/paths.js";
 import { Arguments } from "../commands/arguments.js";
 import { exactly, literally, wildcard } from "../patterns.js";
 import type { Status } from "../status.js";

@@ -1,7 +1,7 @@
+import { ancestorsOf, directoryOf, isWithin, joinPath } from "../../../core/base/paths.js";
 import { variableIn } from "../../../core/ci/words.js";
 import { type Filter, type Selection, UNRESOLVED } from "../../../core/model/ci.js";
-import { ancestorsOf, directoryOf, isWithin, joinPath } from "../../../core/text/paths.js";
-import { type PytestConfig, pytestConfigFor, splitWords } from "../../../languages/python/pytest-config.js";
+import { type PytestConfig, pytestConfigFor, splitWords } from "../../../languages/python/config/pytest.js";
 import { Arguments } from "../commands/arguments.js";
 import { literally, wildcard } from "../patterns.js";
 import type { Status } from "../status.js";

@@ -1,5 +1,5 @@
+import { locator } from "../../../core/base/lines.js";
 import type { Location } from "../../../core/model/snapshot.js";
-import { locator } from "../../../core/text/lines.js";
 import type { Survey } from "../survey.js";
 import type { Script } from "./state.js";
 

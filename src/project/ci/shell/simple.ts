@@ -1,7 +1,7 @@
 import type { Assignment, Command, Redirection } from "unbash";
+import { baseName } from "../../../core/base/paths.js";
 import { isResolved } from "../../../core/ci/words.js";
 import { UNRESOLVED } from "../../../core/model/ci.js";
-import { baseName } from "../../../core/text/paths.js";
 import { runCommand } from "../commands/dispatch.js";
 import { testsStartedBy } from "../commands/opaque.js";
 import { MAX_DEPTH } from "../limits.js";

@@ -1,6 +1,6 @@
+import { directoryOf, joinPath } from "../../../core/base/paths.js";
 import { variableIn } from "../../../core/ci/words.js";
 import { UNRESOLVED } from "../../../core/model/ci.js";
-import { directoryOf, joinPath } from "../../../core/text/paths.js";
 import { Arguments } from "../commands/arguments.js";
 import { testsStartedBy } from "../commands/opaque.js";
 import { MAX_LOOP_TURNS, MAX_WORD_LENGTH } from "../limits.js";

@@ -1,6 +1,6 @@
 import { isResolved } from "../../../core/ci/words.js";
 import { UNRESOLVED } from "../../../core/model/ci.js";
-import { splitWords } from "../../../languages/python/pytest-config.js";
+import { splitWords } from "../../../languages/python/config/pytest.js";
 import { Arguments, quoted } from "../commands/arguments.js";
 import { MAX_DEPTH } from "../limits.js";
 import { applyFlags } from "../shell/builtins.js";

@@ -1,7 +1,7 @@
 import { compiled } from "../../../core/ci/words.js";
 import { UNRESOLVED } from "../../../core/model/ci.js";
-import { stringsOf, valueAt } from "../../../formats/document.js";
-import { splitWords } from "../../../languages/python/pytest-config.js";
+import { splitWords } from "../../../languages/python/config/pytest.js";
+import { stringsOf, valueAt } from "../../../repo/formats/document.js";
 import { Arguments } from "../commands/arguments.js";
 import { runCommand } from "../commands/dispatch.js";
 import { literally } from "../patterns.js";

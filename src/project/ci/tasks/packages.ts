@@ -1,6 +1,6 @@
+import { directoryOf, joinPath } from "../../../core/base/paths.js";
 import { compiled, isResolved } from "../../../core/ci/words.js";
-import { directoryOf, joinPath } from "../../../core/text/paths.js";
-import { type Document, isTable, stringsOf, valueAt } from "../../../formats/document.js";
+import { type Document, isTable, stringsOf, valueAt } from "../../../repo/formats/document.js";
 import { quoted } from "../commands/arguments.js";
 import { below, wildcard } from "../patterns.js";
 import { runScript } from "../shell/interpreter.js";

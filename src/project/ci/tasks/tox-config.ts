@@ -1,7 +1,7 @@
+import { directoryOf, joinPath } from "../../../core/base/paths.js";
 import { UNRESOLVED } from "../../../core/model/ci.js";
-import { directoryOf, joinPath } from "../../../core/text/paths.js";
-import { type Document, isTable, type KeyPath, stringsOf, valueAt } from "../../../formats/document.js";
-import { readIni } from "../../../formats/ini.js";
+import { type Document, isTable, type KeyPath, stringsOf, valueAt } from "../../../repo/formats/document.js";
+import { readIni } from "../../../repo/formats/ini.js";
 import { quoted } from "../commands/arguments.js";
 import { MAX_MATRIX_LEGS } from "../limits.js";
 import type { Survey } from "../survey.js";

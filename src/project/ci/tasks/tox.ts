@@ -1,7 +1,7 @@
+import { directoryOf } from "../../../core/base/paths.js";
 import { compiled, isResolved, variableIn } from "../../../core/ci/words.js";
 import { UNRESOLVED } from "../../../core/model/ci.js";
-import { directoryOf } from "../../../core/text/paths.js";
-import { splitWords } from "../../../languages/python/pytest-config.js";
+import { splitWords } from "../../../languages/python/config/pytest.js";
 import { Arguments, quoted } from "../commands/arguments.js";
 import { runCommand } from "../commands/dispatch.js";
 import { wildcard } from "../patterns.js";

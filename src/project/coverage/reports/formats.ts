@@ -1,5 +1,5 @@
-import { UsageError } from "../../../core/errors.js";
-import { isTable, valueAt } from "../../../formats/document.js";
+import { UsageError } from "../../../core/base/errors.js";
+import { isTable, valueAt } from "../../../repo/formats/document.js";
 
 /** What a report says of one file: each line, or Go block, with its weight and whether it ran. */
 export interface FileReport {

@@ -1,10 +1,10 @@
+import { UsageError } from "../../../core/base/errors.js";
+import { memoize } from "../../../core/base/memo.js";
+import { isTestPath, isWithin, joinPath, languageOf } from "../../../core/base/paths.js";
 import { figuresOf } from "../../../core/coverage/figures.js";
-import { UsageError } from "../../../core/errors.js";
 import type { CoverageFacts, Floor, SourceSize } from "../../../core/model/coverage.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
-import { memoize } from "../../../core/text/memo.js";
-import { isTestPath, isWithin, joinPath, languageOf } from "../../../core/text/paths.js";
-import { readJson } from "../../../formats/json.js";
+import { readJson } from "../../../repo/formats/json.js";
 import type { CoverageOptions } from "../index.js";
 import { globMatcher } from "../patterns.js";
 import { packageOf, productionLines } from "../production.js";

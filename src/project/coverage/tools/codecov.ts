@@ -1,4 +1,4 @@
-import { isTable, valueAt } from "../../../formats/document.js";
+import { isTable, valueAt } from "../../../repo/formats/document.js";
 import { regexMatcher, translateGlob, withoutDot } from "../patterns.js";
 import type { Matcher, Survey } from "../survey.js";
 

@@ -1,5 +1,5 @@
-import { baseName, directoryOf, joinPath } from "../../../core/text/paths.js";
-import { type Document, type KeyPath, stringsOf, valueAt } from "../../../formats/document.js";
+import { baseName, directoryOf, joinPath } from "../../../core/base/paths.js";
+import { type Document, type KeyPath, stringsOf, valueAt } from "../../../repo/formats/document.js";
 import { regexMatcher, translateGlob, withoutDot } from "../patterns.js";
 import { hidesAllDefinitions } from "../pragmas.js";
 import type { Entry, Invocation, Matcher, Survey } from "../survey.js";

@@ -1,9 +1,9 @@
+import { baseName, directoryOf, joinPath, relativeTo } from "../../../core/base/paths.js";
 import type { ScriptCommand } from "../../../core/model/ci.js";
 import type { Condition } from "../../../core/model/facts.js";
-import { baseName, directoryOf, joinPath, relativeTo } from "../../../core/text/paths.js";
-import { valueAt } from "../../../formats/document.js";
-import { readBuildConstraint } from "../../../languages/go/constraints.js";
-import { type GoModule, readGoModules } from "../../../languages/go/modules.js";
+import { type GoModule, readGoModules } from "../../../languages/go/config/modules.js";
+import { readBuildConstraint } from "../../../languages/go/scan/constraints.js";
+import { valueAt } from "../../../repo/formats/document.js";
 import { escapeRegex, regexMatcher } from "../patterns.js";
 import { type Filter, type Invocation, isUnexpanded, type Matcher, type Survey } from "../survey.js";
 import { lineFilterOf } from "./line-filters.js";

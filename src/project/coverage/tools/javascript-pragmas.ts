@@ -1,5 +1,5 @@
+import { ancestorsOf, joinPath } from "../../../core/base/paths.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
-import { ancestorsOf, joinPath } from "../../../core/text/paths.js";
 
 const ISTANBUL_FILE = /^istanbul ignore file/;
 const ANY_FILE = /ignore file/;

@@ -1,8 +1,8 @@
-import { isWithin, joinPath, relativeTo } from "../../../core/text/paths.js";
-import { type Document, isTable, type KeyPath, valueAt } from "../../../formats/document.js";
-import { jestProjects } from "../../../languages/javascript/collection/jest.js";
-import { runnerSetups } from "../../../languages/javascript/collection/setups.js";
+import { isWithin, joinPath, relativeTo } from "../../../core/base/paths.js";
+import { jestProjects } from "../../../languages/javascript/collect/jest.js";
+import { runnerSetups } from "../../../languages/javascript/collect/setups.js";
 import { ROOT, repositoryPath, settingAt, UNKNOWN } from "../../../languages/javascript/config/index.js";
+import { type Document, isTable, type KeyPath, valueAt } from "../../../repo/formats/document.js";
 import { globMatcher, regexMatcher, SOMEWHERE, withoutDot } from "../patterns.js";
 import type { Entry, Filter, Matcher, Survey } from "../survey.js";
 

@@ -1,4 +1,4 @@
-import { baseName } from "../../../core/text/paths.js";
+import { baseName } from "../../../core/base/paths.js";
 import { escapeRegex } from "../patterns.js";
 
 /** A `grep` or `sed` command that picks lines. */

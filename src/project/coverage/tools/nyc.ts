@@ -1,5 +1,5 @@
-import { directoryOf, joinPath, languageOf } from "../../../core/text/paths.js";
-import { type Document, type KeyPath, valueAt } from "../../../formats/document.js";
+import { directoryOf, joinPath, languageOf } from "../../../core/base/paths.js";
+import { type Document, type KeyPath, valueAt } from "../../../repo/formats/document.js";
 import { globMatcher, withoutDot } from "../patterns.js";
 import type { Entry, Invocation, Matcher, Survey } from "../survey.js";
 

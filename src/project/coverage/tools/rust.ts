@@ -1,6 +1,6 @@
-import { directoryOf, joinPath } from "../../../core/text/paths.js";
-import { isTable, valueAt } from "../../../formats/document.js";
-import { readCargo } from "../../../languages/rust/manifest.js";
+import { directoryOf, joinPath } from "../../../core/base/paths.js";
+import { readCargo } from "../../../languages/rust/config/manifest.js";
+import { isTable, valueAt } from "../../../repo/formats/document.js";
 import { regexMatcher, SOMEWHERE, translateGlob, withoutDot } from "../patterns.js";
 import type { Entry, Invocation, Matcher, Survey } from "../survey.js";
 

@@ -1,5 +1,5 @@
-import { directoryOf, isWithin, joinPath } from "../../../core/text/paths.js";
-import type { Document } from "../../../formats/document.js";
+import { directoryOf, isWithin, joinPath } from "../../../core/base/paths.js";
+import type { Document } from "../../../repo/formats/document.js";
 import { regexMatcher, translateGlob, withoutDot } from "../patterns.js";
 import type { Entry, Matcher, Survey } from "../survey.js";
 

@@ -1,3 +1,0 @@
-import manifest from "../../package.json" with { type: "json" };
-
-export const MANIFEST: { name: string; version: string; description: string } = manifest;

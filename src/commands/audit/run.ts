@@ -1,0 +1,17 @@
+import type { Report } from "../../core/findings/report.js";
+import { openSession, remember, type Session } from "../../engine/session.js";
+import { deliver } from "../shared/deliver.js";
+import type { AuditFlags } from "./work.js";
+
+/** A report that the cache has is printed without loading any parser or rule. */
+export async function runAudit(paths: string[], flags: AuditFlags): Promise<void> {
+  const session = await openSession(paths, flags);
+  const ofChange = flags.staged || flags.since !== undefined;
+  async function audit(audited: Session): Promise<Report> {
+    const { auditAll, auditChange } = await import("./work.js");
+    return (ofChange ? auditChange : auditAll)(audited, flags);
+  }
+  // These depend on more than the snapshot, or do more than report.
+  const isOwnCase = ofChange || flags.updateBaseline || "detectors" in flags;
+  await deliver(await (isOwnCase ? audit(session) : remember(session, ["audit", flags.failOn], audit)), session, flags);
+}

@@ -1,0 +1,150 @@
+import { locator } from "../../core/base/lines.js";
+import { memoize } from "../../core/base/memo.js";
+import { isForeign, isSampleInput, isTestPath, languageOf } from "../../core/base/paths.js";
+import { compareTests, type Disabling } from "../../core/change/compare-tests.js";
+import { compareCode } from "../../core/change/edits.js";
+import { fateIn } from "../../core/change/fate.js";
+import type { Change, Settings, Side } from "../../core/change/model.js";
+import { type Callers, type Reached, reachOf } from "../../core/change/reach.js";
+import { codeOfTest, tokensOf, type Version } from "../../core/change/tokens.js";
+import { stemOf, type Unit } from "../../core/change/units.js";
+import { Reach } from "../../core/ci/reach.js";
+import { findSuppressions } from "../../core/findings/suppressions.js";
+import type { Facts } from "../../core/model/detector.js";
+import type { Test, TestFile } from "../../core/model/facts.js";
+import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
+import { type CodeView, type Diff, isOwnSource, versionOf } from "./code-view.js";
+import { differingUnits } from "./scope.js";
+
+/** From the two sides of a change to the facts that its rules see. */
+
+export type Known = Pick<Side, "facts" | "baseline"> & { settings: Settings };
+
+/** Prose about suppressions is none, except in a README, whose badges are judged. */
+const PROSE = /(?<!readme)\.(md|mdx|markdown|rst|txt)$/i;
+const DOC_EXAMPLE = /^\s*(\/\/[/!].*[(!].*;|>>> .*)$/gm;
+
+function sideOf(snapshot: Snapshot, paths: string[], known: Known): Side {
+  const parsed = new Map(known.facts.files.map(({ path, directives }) => [path, directives]));
+  return {
+    ...known,
+    suppressions: paths
+      .filter((path) => !PROSE.test(path) && !isForeign(path) && !isSampleInput(path))
+      .flatMap((path) => findSuppressions(path, snapshot.read(path) ?? "", parsed.get(path))),
+    find(file, text) {
+      const content = snapshot.read(file) ?? "";
+      return locator(file, content)(Math.max(0, content.indexOf(text)));
+    },
+  };
+}
+
+/** The tests of the files that were judged on both sides. Of a file that no longer parses, nothing is known. */
+function testsIn({ files }: Facts, judged: (path: string) => boolean, after: Facts): Test[] {
+  const damaged = new Set(
+    after.files.filter((file) => file.unreadable || file.unknown.length > 0).map(({ path }) => path),
+  );
+  return files.filter(({ path }) => judged(path) && !damaged.has(path)).flatMap(({ tests }) => tests);
+}
+
+/** The names that the added and changed tests use, with those in changed helpers, tables and examples in docs. */
+function rootsOf(diff: Diff, version: Version, touched: Test[], language: LanguageId): Set<string> {
+  const { before, after } = diff;
+  const changed = diff.paths.filter((path) => languageOf(path) === language && isOwnSource(path));
+  const holdsTest = ({ location, start, end }: Unit): boolean => {
+    const lines = after.snapshot.read(location.file)?.slice(start, end).split("\n").length ?? 1;
+    return version.tests.some(
+      (test) =>
+        test.location.file === location.file && test.endLine >= location.line && test.startLine < location.line + lines,
+    );
+  };
+  const helpers = changed
+    .filter((path) => after.isSupport(path))
+    .flatMap((path) => differingUnits(diff, path).fresh)
+    .filter((unit) => unit.kind !== "alias" && !holdsTest(unit));
+  const examples = changed.flatMap((path) =>
+    (after.snapshot.read(path)?.match(DOC_EXAMPLE) ?? []).filter((line) => !before.snapshot.read(path)?.includes(line)),
+  );
+  return new Set([
+    ...touched
+      .flatMap((test) => tokensOf([codeOfTest(version, test), ...test.rows].join("\n")))
+      .map((token) => token.replace(/^"/, "")),
+    ...touched.flatMap(({ targets }) => targets.map(({ file, name }) => (name === "default" ? stemOf(file) : name))),
+    ...helpers.flatMap(({ mentions }) => [...mentions]),
+    ...examples.flatMap(tokensOf),
+  ]);
+}
+
+function reachIn(diff: Diff, version: Version, allTouched: Test[]): (unit: Unit) => Reached {
+  const { after, paths } = diff;
+  const hasNewData = paths.some(
+    (path) =>
+      after.snapshot.has(path) &&
+      !isOwnSource(path) &&
+      !isForeign(path) &&
+      (isTestPath(path) || /\.(snap|golden)$/.test(path)),
+  );
+  const reacher = memoize((id): ((unit: Unit) => Reached) => {
+    const touched = allTouched.filter(({ language }) => language === id);
+    const roots = rootsOf(diff, version, touched, id as LanguageId);
+    const callers = after.callers(id as LanguageId, new Set(touched.map(({ location }) => location.file)));
+    // A test that drives the program from outside names none of its functions.
+    const isOutside = ({ targets, checks, unknown }: Test): boolean =>
+      targets.length === 0 && (unknown.length > 0 || checks.some(({ strength }) => strength === "real"));
+    const isBlind =
+      hasNewData || allTouched.some((test) => isOutside(test) && (test.language === id || test.tier === "e2e"));
+    return (unit) => {
+      const reached = reachOf(unit, roots, isBlind ? () => undefined : callers);
+      return isBlind && reached !== "yes" ? "unknown" : reached;
+    };
+  });
+  return (unit) => reacher(languageOf(unit.location.file) as string)(unit);
+}
+
+function hasFeatureInCi({ ci, files }: Facts, { test, gate }: Disabling): boolean {
+  if (!gate || !JSON.stringify(gate.runsIf).includes('"is":"feature"')) return false;
+  const reach = new Reach(ci, files.find(({ path }) => path === test.location.file) as TestFile);
+  return reach.runs.some((run) => run.origin === "ci" && reach.executes(run, test) === true);
+}
+
+/** `judged` says which files both sides' facts hold for themselves. */
+export function readChange(diff: Diff, before: Known, after: Known, judged: (path: string) => boolean): Change {
+  const views = [diff.before, diff.after];
+  const sources = diff.paths.filter(isOwnSource);
+  const production = sources.filter(
+    (path) => views.some((view) => view.isProduction(path)) && views.every((view) => view.units(path)),
+  );
+  const unitsIn = (view: CodeView): Unit[] => production.flatMap((path) => view.shippedUnits(path));
+  const code = compareCode(unitsIn(diff.before), unitsIn(diff.after));
+  const old = versionOf(diff.before.snapshot, testsIn(before.facts, judged, after.facts));
+  const next = versionOf(diff.after.snapshot, testsIn(after.facts, judged, after.facts));
+  const earlierCallers = memoize((id): Callers => diff.before.callers(id as LanguageId, new Set()));
+  const shipped = (path: string): string => {
+    const lines = old.lines(path).slice();
+    for (const test of old.tests.filter(({ location }) => location.file === path))
+      lines.fill("", test.startLine - 1, test.endLine);
+    return lines.join("\n");
+  };
+  const fate = fateIn({
+    code,
+    productionBefore: sources.filter((path) => !diff.before.isSupport(path)).map(shipped),
+    allAfter: sources.map((path) => next.lines(path).join("\n")),
+    deletedFiles: new Set(sources.filter((path) => !diff.after.snapshot.has(path) && !diff.before.isSupport(path))),
+    callersIn: earlierCallers,
+  });
+  const tests = compareTests(old, next, fate);
+  const reach = reachIn(diff, next, tests.touched);
+  const edits = code.edits.filter(({ unit }) => diff.after.isProduction(unit.location.file));
+  return {
+    before: sideOf(diff.before.snapshot, diff.paths, before),
+    after: sideOf(diff.after.snapshot, diff.paths, after),
+    tests: {
+      ...tests,
+      disabled: tests.disabled.map((each) => ({ ...each, stillRuns: hasFeatureInCi(after.facts, each) })),
+    },
+    code: {
+      compared: code.compared,
+      altered: code.edits.length > 0,
+      edits: edits.map((edit) => ({ ...edit, reached: reach(edit.unit) })),
+    },
+  };
+}

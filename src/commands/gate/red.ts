@@ -1,0 +1,94 @@
+import { availableParallelism } from "node:os";
+import { UsageError } from "../../core/base/errors.js";
+import { isForeign, isTestPath, languageOf } from "../../core/base/paths.js";
+import type { Change, Trial } from "../../core/change/model.js";
+import type { Test } from "../../core/model/facts.js";
+import type { TestResult } from "../../core/prove/match.js";
+import type { Change as Revisions } from "../../engine/change.js";
+import type { Session } from "../../engine/session.js";
+import { runTests } from "../../execute/runners/index.js";
+import { withScratch } from "../../execute/runners/scratch.js";
+import { readBlobs, readIndex, readTree, type TreeEntry } from "../../repo/git/objects.js";
+import { describeWorkTree } from "../../repo/snapshot/work-tree.js";
+import { type Diff, isOwnSource } from "./code-view.js";
+
+/** Red first: runs the added and changed tests on the new code, then on the old, in a copy. */
+
+type Overlay = [path: string, content: string | Uint8Array | undefined][];
+
+/** What the new tests need in order to run at all stays new. */
+const TOOLING =
+  /(^|\/)(package(-lock)?\.json|[\w-]*\.lock|pnpm-[\w-]+\.yaml|go\.(mod|sum|work)|Cargo\.toml|pyproject\.toml|setup\.(cfg|py)|[\w.]+\.ini|[jt]sconfig[\w.]*\.json|[\w.-]+\.(config|setup|workspace)\.\w+|\.\w+rc(\.\w+)?)$|\.(snap|golden)$/;
+
+/** Byte for byte, which a snapshot's text is not. Links and submodules are left as they are. */
+function contentsIn(root: string, entries: Map<string, TreeEntry>, paths: string[]): Overlay {
+  const plain = paths.filter((path) => entries.get(path)?.mode.startsWith("100") ?? true);
+  const blobs = readBlobs(
+    root,
+    plain.flatMap((path) => entries.get(path)?.id ?? []),
+    Number.POSITIVE_INFINITY,
+  );
+  return plain.map((path) => [path, blobs.get(entries.get(path)?.id ?? "") ?? undefined]);
+}
+
+/** What turns a copy of the working tree into the index. */
+async function stagedState({ root, snapshot }: Session): Promise<Overlay> {
+  const untracked = (await describeWorkTree(root)).paths.filter((path) => !snapshot.has(path));
+  return contentsIn(root, readIndex(root).entries, [...snapshot.description.overlay.keys(), ...untracked]);
+}
+
+async function oldProduction(
+  { root }: Session,
+  { commit }: Revisions,
+  { before, after, paths }: Diff,
+): Promise<Overlay> {
+  const isForTests = (path: string): boolean =>
+    isTestPath(path) ||
+    TOOLING.test(path) ||
+    (isOwnSource(path) && (after.snapshot.has(path) ? after : before).isSupport(path));
+  const reverted = paths.filter((path) => !isForTests(path) && !isForeign(path));
+  const overlay = new Map(contentsIn(root, commit ? readTree(root, commit) : new Map(), reverted));
+  // Rust's inline tests share a file with the code that they test.
+  for (const path of reverted.filter((each) => languageOf(each) === "rust" && after.snapshot.has(each))) {
+    const { withCurrentTests } = await import("../../execute/runners/rust/inline-tests.js");
+    overlay.set(path, withCurrentTests(before.snapshot.read(path) ?? "", after.snapshot.read(path) ?? ""));
+  }
+  return [...overlay];
+}
+
+function trialOf(test: Test, now: TestResult, old: TestResult | undefined, hadFile: boolean): Trial {
+  if (!old) return { test, outcome: now.status === "failed" ? "failing" : "inconclusive", detail: now.detail };
+  if (!hadFile) return { test, outcome: "absent", detail: "the code that holds it does not exist yet" };
+  const outcomes = { failed: "red", broken: "absent", passed: "green", absent: "inconclusive" } as const;
+  return { test, outcome: outcomes[old.status], detail: old.detail };
+}
+
+export async function tryOnOldCode(
+  session: Session,
+  revisions: Revisions,
+  diff: Diff,
+  change: Change,
+): Promise<Trial[]> {
+  const { touched } = change.tests;
+  if (touched.length === 0 || !change.code.altered) return [];
+  const { files } = change.after.facts;
+  const options = { workers: availableParallelism() };
+  const reverted = await oldProduction(session, revisions, diff);
+  const absent = new Set(reverted.filter(([, content]) => content === undefined).map(([path]) => path));
+  const trials = await withScratch(session.root, async (scratch) => {
+    scratch.overlay(await stagedState(session));
+    const now = await runTests(scratch, files, touched, options);
+    const passing = touched.filter((test) => now.get(test)?.status === "passed");
+    scratch.tidy();
+    scratch.overlay(reverted);
+    const old = await runTests(scratch, files, passing, options);
+    return touched.map((test) =>
+      trialOf(test, now.get(test) as TestResult, old.get(test), !absent.has(test.location.file)),
+    );
+  });
+  const [first] = trials as [Trial];
+  if (trials.every(({ outcome }) => outcome === "inconclusive")) {
+    throw new UsageError(`--red could run none of the added or changed tests. ${first.test.name}: ${first.detail}`);
+  }
+  return trials;
+}

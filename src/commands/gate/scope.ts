@@ -1,0 +1,93 @@
+import { baseName, directoryOf, isTestPath, isWithin, languageOf } from "../../core/base/paths.js";
+import { matchBy } from "../../core/change/match.js";
+import { handlesOf } from "../../core/change/reach.js";
+import type { Unit } from "../../core/change/units.js";
+import { stemOf } from "../../core/change/units.js";
+import { type Diff, isOwnSource, mentionsAny } from "./code-view.js";
+
+/** Which test files a change can affect, found without judging any. */
+
+const MAX_HELPER_DEPTH = 3;
+const NAMED_AS_TEST = /^test_|[._](test|spec)$/;
+const RUN_SETTINGS =
+  /(^|\/)(\.github\/(workflows|actions)\/|\.gitlab-ci|\.circleci\/|(GNUm|M)akefile$|[jJ]ustfile$|(tox|\.?pytest)\.(ini|toml)$|setup\.cfg$|pyproject\.toml$|Cargo\.toml$|package\.json$|\.mocharc|(vite|vitest|jest|playwright|ava)\.[^/]*$)/;
+const VERSION = /^\s*"[\w@/.-]+": "(workspace:|[\^~]?\d)[^"]*",?$|^\s*(- )?uses: .*@.*|\d+(\.\d+)+[\w.-]*/gm;
+const MODULE_LINE = /^\s*(#\[.*\]\s*)*(pub(\(\w+\))? )?mod \w+;/gm;
+
+/** Whether the change may alter which tests are found or run, anywhere in the repository. */
+export function altersRuns({ before, after, paths }: Diff): boolean {
+  return paths.some((path) => {
+    const [old, next] = [before, after].map(({ snapshot }) => snapshot.read(path) ?? "") as [string, string];
+    if (languageOf(path) === "rust")
+      return (
+        (old.match(MODULE_LINE) ?? []).some((line) => !next.includes(line.trim())) ||
+        (old !== "" &&
+          (next.match(MODULE_LINE) ?? []).some((line) => line.includes("#[") && !old.includes(line.trim())))
+      );
+    const substance = (text: string): string =>
+      text
+        .replace(VERSION, "")
+        .replace(/^\s*(#|\/\/).*/gm, "")
+        .replace(/\s+/g, "");
+    return RUN_SETTINGS.test(path) && substance(old) !== substance(next);
+  });
+}
+
+/** The pieces of a file that differ, in their earlier and their later form. */
+export function differingUnits({ before, after }: Diff, path: string): { lost: Unit[]; fresh: Unit[] } {
+  return matchBy(before.units(path) ?? [], after.units(path) ?? [], [({ name, tokens }) => `${name} ${tokens}`]);
+}
+
+/** The files that may use a helper that the change edited in `path`, directly or through other helpers. */
+function dependentsOf(diff: Diff, path: string): string[] {
+  const { snapshot } = diff.after;
+  const [language, folder] = [languageOf(path), directoryOf(path)];
+  const peers = snapshot.paths.filter(
+    (other) => languageOf(other) === language && (language === "rust" || isTestPath(other)) && isOwnSource(other),
+  );
+  if (baseName(path) === "conftest.py") return peers.filter((other) => isWithin(other, folder));
+  const candidates = path.endsWith("_test.go") ? peers.filter((other) => directoryOf(other) === folder) : peers;
+  const helpers = differingUnits(diff, path).lost.filter(
+    ({ kind }) => kind !== "alias" || !diff.after.declaresTests(path),
+  );
+  const names = new Set(helpers.flatMap(handlesOf));
+  // A Rust macro or inline module has no unit of its own.
+  if (language === "rust")
+    for (const [, name] of diff.before.snapshot
+      .read(path)
+      ?.matchAll(/(?:macro_rules!|\bpub(?:\(\w+\))? fn)\s*(\w+)/g) ?? [])
+      names.add(name as string);
+  const found = new Set<string>();
+  for (let depth = 0, known = 0; depth < MAX_HELPER_DEPTH && names.size > known; depth++) {
+    known = names.size;
+    const uses = mentionsAny(names);
+    for (const other of candidates.filter((each) => uses.test(snapshot.read(each) ?? ""))) found.add(other);
+    // Only in Go do test files commonly lend each other helpers.
+    const lenders = [...found].filter((other) => language === "go" || !diff.after.declaresTests(other));
+    const users = [path, ...lenders].flatMap((other) => diff.after.units(other) ?? []);
+    const reached = users.filter(({ mentions }) => [...mentions].some((name) => names.has(name)));
+    for (const name of reached.flatMap(handlesOf)) names.add(name);
+  }
+  return [...found];
+}
+
+/** The changed files, and the test files that lean on a changed helper. */
+export function affectedBy(diff: Diff): Set<string> {
+  const { before, paths } = diff;
+  const holdsHelpers = (path: string): boolean =>
+    before.isSupport(path) ||
+    /#\[cfg\(test\)\]\s*(pub|#\[macro_use|macro_rules)/.test(before.snapshot.read(path) ?? "");
+  return new Set([
+    ...paths,
+    ...paths.filter((path) => isOwnSource(path) && holdsHelpers(path)).flatMap((path) => dependentsOf(diff, path)),
+  ]);
+}
+
+/** A verdict must rest on some tests: those named after the changed files, else the first that there is. */
+export function witnessesOf({ after, paths }: Diff): string[] {
+  const subjectOf = (path: string): string => stemOf(path).replace(NAMED_AS_TEST, "");
+  const subjects = new Set(paths.filter(isOwnSource).map(subjectOf));
+  const tests = after.snapshot.paths.filter((path) => isOwnSource(path) && NAMED_AS_TEST.test(stemOf(path)));
+  const namesakes = tests.filter((path) => subjects.has(subjectOf(path)));
+  return namesakes.length > 0 ? namesakes : tests.slice(0, 1);
+}

@@ -1,0 +1,49 @@
+import { lstatSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { UsageError } from "../../core/base/errors.js";
+
+/** One thing that `crucible init` does, or leaves. Planning writes nothing, so a dry run is the same plan. */
+export type Step =
+  | { does: "create"; path: string; text: string; note: string; executable?: boolean }
+  /** `text` is the user's file with lines put in, and none changed. */
+  | { does: "extend"; path: string; text: string; note: string }
+  | { does: "keep"; path: string; note: string }
+  | { does: "skip"; path?: undefined; note: string };
+
+/** True of a broken link too: writing there would write somewhere else. */
+export function exists(path: string): boolean {
+  try {
+    return Boolean(lstatSync(path));
+  } catch {
+    return false;
+  }
+}
+
+/** As it is saved. Undefined for a link, or for anything else that could not be written back byte for byte. */
+export function readOwnFile(path: string): string | undefined {
+  if (!exists(path) || !lstatSync(path).isFile()) return undefined;
+  const text = readFileSync(path, "utf8");
+  return text.includes("\uFFFD") ? undefined : text;
+}
+
+export function createUnlessPresent(path: string, text: string, note: string): Step {
+  return exists(path) ? { does: "keep", path, note: "already there" } : { does: "create", path, text, note };
+}
+
+/** Puts whole lines in at an offset, with the file's own line ends. */
+export function insertLines(text: string, at: number, lines: string[]): string {
+  const end = text.includes("\r\n") ? "\r\n" : "\n";
+  const before = text.slice(0, at);
+  return `${before}${/[^\n\uFEFF]$/.test(before) ? end : ""}${lines.join(end)}${end}${text.slice(at)}`;
+}
+
+export function perform(step: Step): void {
+  try {
+    if (step.does === "extend") writeFileSync(step.path, step.text);
+    if (step.does !== "create") return;
+    mkdirSync(dirname(step.path), { recursive: true });
+    writeFileSync(step.path, step.text, { flag: "wx", mode: step.executable ? 0o777 : 0o666 });
+  } catch (error) {
+    throw new UsageError(`cannot write ${step.path}: ${(error as Error).message}`);
+  }
+}

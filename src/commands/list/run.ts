@@ -1,0 +1,27 @@
+import { listTests } from "../../core/findings/listing.js";
+import type { SessionFlags } from "../../engine/session.js";
+import { examine, openSession, remember } from "../../engine/session.js";
+import { printableJson } from "../../report/escape.js";
+import { renderList } from "../../report/list.js";
+import { emit, nothingExamined, viewOf } from "../shared/deliver.js";
+
+interface ListFlags extends SessionFlags {
+  format: "text" | "json";
+  output?: string;
+}
+
+export async function runList(paths: string[], flags: ListFlags): Promise<void> {
+  const session = await openSession(paths, flags);
+  const { tests, unreadable } = await remember(session, ["list"], async (listed) => {
+    const { facts } = await examine(listed);
+    return {
+      tests: listTests(facts.tests),
+      unreadable: facts.files.flatMap(({ path, unreadable }) =>
+        unreadable ? [{ file: path, reason: unreadable }] : [],
+      ),
+    };
+  });
+  if (flags.format === "json") emit(printableJson({ schemaVersion: 1, tests, unreadable }), flags);
+  else if (tests.length + unreadable.length > 0) emit(renderList(tests, unreadable, viewOf(session, flags)), flags);
+  if (tests.length === 0) throw nothingExamined(session);
+}

@@ -1,0 +1,153 @@
+import type { Test } from "./facts.js";
+import type { Location } from "./snapshot.js";
+
+/** `broken`: its file did not load or build. `absent`: it was skipped, or the runner never mentioned it. */
+export type Status = "passed" | "failed" | "broken" | "absent";
+
+/** One result that a runner reported: a test, or one instance of a parametrised test. */
+export interface Case {
+  /** Unique in its suite, and the same on every run. */
+  id: string;
+  /** The test file that the runner was given. */
+  file: string;
+  /** Its own title or function name. */
+  name: string;
+  /** Where it was declared, innermost frame first. */
+  sites: { file: string; line: number }[];
+  status: Status;
+  /** The first line of the failure, or why it was skipped. */
+  detail?: string;
+  milliseconds: number;
+}
+
+/** What one start of a runner showed. */
+export interface Run<Item extends Case = Case> {
+  cases: Item[];
+  /** Test files, or folders of them, that did not load or build, with the first line of the error. */
+  broken: { file: string; detail: string }[];
+  /** Why results may be missing: the runner is not installed, crashed or timed out. */
+  trouble?: string;
+}
+
+export interface ProductionFunction extends Location {
+  id: string;
+  /** Empty for a callback that has no name. */
+  name: string;
+}
+
+/** One way to break one function. */
+export interface Mutant {
+  /** A `ProductionFunction.id`. */
+  function: string;
+  /** Only the engine reads it. */
+  operator: string;
+  /** It drops effects, and leaves the result alone. */
+  effect?: boolean;
+  /** It also fails a check for mere presence (empty, zero, no value), so it cannot clear a test that has no other. */
+  blunt?: boolean;
+}
+
+/**
+ * Who called a function: the `test` itself, its own hooks and fixtures (`setup`), code that runs once for many tests
+ * (`shared`), or only other production code (`inside`).
+ */
+export type Caller = "test" | "setup" | "shared" | "inside";
+
+export interface Reach {
+  function: ProductionFunction;
+  caller: Caller;
+  /** Most telling first. */
+  mutants: Mutant[];
+  /** It gave a result, or part of one, for which there is no wrong value. */
+  opaque?: boolean;
+  /** It only sets an object up. */
+  constructs?: boolean;
+}
+
+/** A case of the green run. */
+export interface Observed extends Case {
+  /** In the order of first call. */
+  reaches: Reach[];
+  /** Why it may run production code that we do not see, as a clause: "it starts a subprocess". */
+  blind?: string;
+  /** It loads a production module, or reads a value of one. */
+  touches?: boolean;
+}
+
+export type TrialResult =
+  /** A check failed. */
+  | "failed"
+  /** It went red only because the mutant made other code throw, panic or exit. */
+  | "crashed"
+  | "timed-out"
+  /** It passed, and the mutant was reached and changed something. */
+  | "passed"
+  /** The mutant was not reached, or changed nothing. */
+  | "unapplied";
+
+export interface Trial {
+  mutant: Mutant;
+  result: TrialResult;
+  /** What the function did under the mutant, as a clause: "returned 4 instead of 3". */
+  change?: string;
+}
+
+/**
+ * - `warm`: run the case with no mutant, then under each, then with none again, all in one process.
+ * - `fresh`: run the case once, as its first run in the process, under its one mutant or under none.
+ * - `early`: the same, with the mutant on from before the file loads. The cases of a file have the same mutant.
+ */
+export type Mode = "warm" | "fresh" | "early";
+
+export interface Plan {
+  case: Observed;
+  /** The same for the cases of one test. After one `failed`, the `mutants` of them all may be passed over. */
+  group: number;
+  /** In order, until one gives `failed`. */
+  mutants: Mutant[];
+  /** Tried afterwards, but for those of a function that some trial has already gone red for. */
+  extras: Mutant[];
+  /** The tests before it in its file must run too. */
+  dependent: boolean;
+  /** It is likely to be accused, so a slow run must not be mistaken for a hang. */
+  suspect: boolean;
+}
+
+export interface Round {
+  mode: Mode;
+  plans: Plan[];
+}
+
+/** What came of a plan. What is left out is planned again. */
+export interface Attempt {
+  case: string;
+  trials: Trial[];
+  /** The case failed with no mutant, before or after the trials, so they show nothing. */
+  red?: "before" | "after";
+}
+
+export type Outcome = "proven" | "survived" | "unreached" | "inconclusive";
+
+export interface Change {
+  function: ProductionFunction;
+  /** A clause, as in `Trial.change`. */
+  change: string;
+}
+
+export interface Verdict {
+  test: Test;
+  outcome: Outcome;
+  /** Why it is inconclusive, as a clause. */
+  reason?: string;
+  /** The change that it noticed, or the ones that it missed, most telling first. */
+  changes: Change[];
+  trials: number;
+}
+
+export interface FunctionVerdict extends Location {
+  name: string;
+  /** `unsettled`: not every test that runs it could be tried. */
+  status: "noticed" | "unnoticed" | "unsettled";
+  /** How many tests run it. */
+  tests: number;
+}

@@ -1,0 +1,112 @@
+import { noteRead } from "../../core/base/memo.js";
+import type { Snapshot } from "../../core/model/snapshot.js";
+import { descriptionOf } from "../../repo/snapshot/open.js";
+import { openStamps, type Stamps } from "./stamps.js";
+import { digestOf, openStore, type Store, type StorePlace } from "./store.js";
+
+export type Digests = [name: string, digest: string][];
+
+/** The store as one thread sees it for one snapshot, with an account of every file that the thread has relied on. */
+export class Cache<Watched extends Snapshot = Snapshot> {
+  /** Whatever is to be kept must be worked out from this. */
+  readonly snapshot: Watched;
+  readonly #source: Snapshot;
+  readonly #store: Store;
+  readonly #stamps: Stamps | undefined;
+  /** Which files there are bears on everything: imports, collection, CI. */
+  readonly #scope: string;
+  readonly #digests = new Map<string, string>();
+  readonly #read = new Set<string>();
+  #spoiled = false;
+
+  constructor(
+    readonly place: StorePlace,
+    source: Watched,
+  ) {
+    this.#source = source;
+    this.#store = openStore(place);
+    const root = descriptionOf(source)?.root;
+    this.#stamps = root === undefined ? undefined : openStamps(this.#store, root);
+    this.#scope = digestOf(source.paths.join("\0"));
+    this.snapshot = {
+      ...source,
+      read: (path) => {
+        this.#noteRead(path);
+        return source.read(path);
+      },
+      whyUnreadable: (path) => {
+        this.#noteRead(path);
+        return source.whyUnreadable(path);
+      },
+    };
+  }
+
+  #noteRead(path: string): void {
+    if (!this.#source.has(path)) return;
+    noteRead(path);
+    if (!this.#read.has(path)) this.#measure(path);
+  }
+
+  #measure(path: string): string {
+    const text = this.#source.read(path);
+    const digest = text === undefined ? `!${this.#source.whyUnreadable(path)}` : digestOf(text);
+    this.#read.add(path);
+    this.adopt([[path, digest]]);
+    return digest;
+  }
+
+  #isOnDisk(path: string): boolean {
+    return descriptionOf(this.#source)?.overlay.has(path) === false;
+  }
+
+  digestOf(path: string): string {
+    const digest = this.#digests.get(path) ?? (this.#isOnDisk(path) ? this.#stamps?.digestOf(path) : undefined);
+    if (digest === undefined) return this.#measure(path);
+    this.#digests.set(path, digest);
+    return digest;
+  }
+
+  /** Every file relied on so far. */
+  digests(): Digests {
+    return [...this.#digests];
+  }
+
+  /** Takes in what another thread has relied on. */
+  adopt(digests: Digests): void {
+    for (const [path, digest] of digests) {
+      if ((this.#digests.get(path) ?? digest) !== digest) this.spoil();
+      this.#digests.set(path, digest);
+    }
+  }
+
+  /** After a file changed under the run, or a thread was lost, nothing more is kept. */
+  spoil(): void {
+    this.#spoiled = true;
+  }
+
+  get(key: string): string | undefined {
+    return this.#store.get(`${this.#scope} ${key}`);
+  }
+
+  put(key: string, text: string): void {
+    if (!this.#spoiled) this.#store.put(`${this.#scope} ${key}`, text);
+  }
+
+  /** Spares the next run the reading of files that stay untouched. */
+  saveStamps(): void {
+    // Why a file cannot be read may change while the file does not, as when another user asks.
+    const lasting = this.digests().filter(([path, digest]) => this.#isOnDisk(path) && !digest.startsWith("!"));
+    if (!this.#spoiled) this.#stamps?.save(lasting);
+  }
+
+  /** What `work` gave in an earlier run, if no file that it relied on differs. `key` holds its other inputs. */
+  async remember<Result>(key: unknown, work: () => Promise<Result>): Promise<Result> {
+    const name = `run ${JSON.stringify(key)}`;
+    const earlier: { digests: Digests; result: Result } | undefined = JSON.parse(this.get(name) ?? "null");
+    const holds = earlier?.digests.every(([path, digest]) => this.digestOf(path) === digest);
+    const result = earlier && holds ? earlier.result : await work();
+    if (!holds) this.put(name, JSON.stringify({ digests: this.digests(), result }));
+    this.saveStamps();
+    return result;
+  }
+}

@@ -1,0 +1,101 @@
+import { memoize } from "../../core/base/memo.js";
+import { languageOf } from "../../core/base/paths.js";
+import { examineFile, type Project } from "../../core/describe/examine-file.js";
+import type { TestFile } from "../../core/model/facts.js";
+import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
+import type { Workspace } from "../../core/model/workspace.js";
+import { type LanguageOptions, loadLanguage } from "../../languages/index.js";
+import type { Cache } from "../cache/cache.js";
+import { overriding } from "../cache/override.js";
+
+/** All that bears on a file's facts beside the snapshot. */
+export interface Settings extends LanguageOptions {
+  assertionFunctions: string[];
+}
+
+/** Examines the files of one language on this thread. */
+export interface Examiner {
+  workspace: Workspace;
+  holdsTests(path: string): boolean;
+  /** The facts from an earlier run, if they still hold. */
+  recall(path: string): TestFile | undefined;
+  examine(path: string): TestFile;
+}
+
+/** The trees of production code are kept up to this many characters of source, then forgotten together. */
+const KEPT_CHARACTERS = 4_000_000;
+
+export function unreadableFile(path: string, unreadable: string): TestFile {
+  const language = languageOf(path) as LanguageId;
+  return {
+    path,
+    language,
+    tests: [],
+    placements: [],
+    configs: [],
+    unknown: [],
+    directives: [],
+    imports: [],
+    unreadable,
+  };
+}
+
+/** `trim`, called between two test files, keeps memory flat however much code is opened through `load`. */
+function boundTrees(workspace: Workspace, snapshot: Snapshot): { load: Workspace["load"]; trim(): void } {
+  const loaded = new Set<string>();
+  const fresh: string[] = [];
+  let characters = 0;
+  const isProduction = (id: string): boolean => workspace.role(id) === "production";
+  return {
+    load(id) {
+      if (!loaded.has(id)) fresh.push(id);
+      loaded.add(id);
+      return workspace.load(id);
+    },
+    trim() {
+      for (const id of fresh.splice(0).filter(isProduction)) characters += snapshot.read(id)?.length ?? 0;
+      if (characters <= KEPT_CHARACTERS) return;
+      for (const id of [...loaded].filter(isProduction)) workspace.release(id);
+      loaded.clear();
+      characters = 0;
+    },
+  };
+}
+
+async function openExaminer(id: LanguageId, snapshot: Snapshot, settings: Settings, cache?: Cache): Promise<Examiner> {
+  const language = await loadLanguage(id, settings);
+  const open = (): Workspace => language.open(snapshot);
+  const kept = cache && new (await import("../cache/file-facts.js")).FileFacts(cache, settings, open);
+  const workspace = kept?.workspace ?? open();
+  const { load, trim } = boundTrees(workspace, snapshot);
+  const { assertionFunctions } = settings;
+  const project: Project = { snapshot, language, workspace: overriding(workspace, { load }), assertionFunctions };
+  const holdsTests = (path: string): boolean => workspace.testFiles([path]).length > 0;
+  return {
+    workspace,
+    holdsTests,
+    recall(path) {
+      const file = kept?.recall(path);
+      return file && holdsTests(path) ? file : undefined;
+    },
+    examine(path) {
+      try {
+        const file = kept ? kept.keep(path, () => examineFile(project, path)) : examineFile(project, path);
+        workspace.release(path);
+        trim();
+        return file;
+      } catch (error) {
+        if (process.env.CRUCIBLE_DEBUG) throw error;
+        cache?.spoil();
+        return unreadableFile(path, `examining it failed: ${(error as Error).message}`);
+      }
+    },
+  };
+}
+
+export type Examiners = (language: string) => Promise<Examiner>;
+
+/** A language is loaded when it is first asked for. With a cache, `snapshot` must be the one that it watches. */
+export function openExaminers(snapshot: Snapshot, settings: Settings, cache?: Cache): Examiners {
+  return memoize((id) => openExaminer(id as LanguageId, snapshot, settings, cache));
+}

@@ -1,0 +1,247 @@
+import type { Case, Mutant } from "../../core/model/prove.js";
+import { detailOf, note, orders } from "./journal.js";
+import { type Failure, Mutation, Watch } from "./mutation.js";
+import { Observation } from "./observation.js";
+import { standInOf } from "./operators.js";
+import { IDLE, type Scope, switchTo } from "./probe.js";
+import type { FileOrders, Order, Sighting } from "./protocol.js";
+import { watchSpawns } from "./spawns.js";
+
+/** How one run of a case ended: the errors that failed it, if any. */
+export type Ending = Failure[] | "skipped";
+
+/** Yields the scope of each run that a case needs, and is told how it ended. */
+type Script = Generator<Scope, void, Ending>;
+
+// Taken now, before a test can fake it.
+const nanoseconds = process.hrtime.bigint;
+const proven = new Set<number>();
+const noticed = new Set<string>();
+let spawned: { spawns: boolean } = { spawns: false };
+
+let mutating: Mutation | undefined;
+
+// Code that is given a wrong value often exits, which would cost a new process.
+process.exit = new Proxy(process.exit, {
+  apply(exit, self, args) {
+    if (!mutating) return Reflect.apply(exit, self, args);
+    const error = new Error("crucible: the mutant made the process exit");
+    mutating.noteError(error);
+    throw error;
+  },
+});
+
+if (orders.mode === "observe") {
+  watchSpawns(() => {
+    spawned.spawns = true;
+  });
+}
+
+/** What failed one test is likely to fail its neighbours, and what hung is likely to hang again. */
+const MERIT: Record<string, number> = { failed: 1, passed: -0.25, "timed-out": -4 };
+const merits = new Map<string, number>();
+
+function keyOf(mutant: Mutant): string {
+  return mutant.operator + mutant.function;
+}
+
+function meritOf(mutant: Mutant): number {
+  return merits.get(keyOf(mutant)) ?? 0;
+}
+
+function isGreen(ending: Ending): boolean {
+  return ending !== "skipped" && ending.length === 0;
+}
+
+/** One case, and the runs that the orders ask of it. A runner's agent repeats it while `start` says so. */
+export class Slot {
+  /** Whether the test's own body is running, as opposed to a hook. */
+  inBody: () => boolean = () => true;
+  private readonly script: Script;
+  private next?: IteratorResult<Scope, void>;
+  private identity?: Omit<Case, "status" | "milliseconds">;
+  private readonly order: Order | undefined;
+
+  constructor(
+    private readonly file: FileRun,
+    private readonly id: string,
+    private readonly name: string,
+    private readonly sites: () => Case["sites"],
+  ) {
+    this.order = file.orders?.plans[id];
+    this.script = this.write();
+  }
+
+  /** The most runs that it can need. */
+  get maxRuns(): number {
+    return this.order && orders.mode === "warm" ? this.order.mutants.length + this.order.extras.length + 2 : 1;
+  }
+
+  /** Whether it has a run to come. Ask only when its turn has come, since the answer depends on the cases before it. */
+  get pending(): boolean {
+    this.next ??= this.script.next();
+    return !this.next.done;
+  }
+
+  /** For the run that has started: a time limit in place of the test's own. */
+  get timeout(): number | undefined {
+    return this.next?.value instanceof Mutation ? this.order?.timeout : undefined;
+  }
+
+  start(): boolean {
+    if (!this.pending) return false;
+    const scope = this.next?.value as Scope;
+    mutating = this.order && scope instanceof Mutation ? scope : undefined;
+    note({
+      is: "start",
+      id: this.id,
+      case: this.identity,
+      mutant: mutating?.mutant,
+    });
+    switchTo(scope);
+    return true;
+  }
+
+  finish(ending: Ending): void {
+    mutating = undefined;
+    this.file.rest();
+    note({ is: "stop", id: this.id });
+    this.next = this.script.next(ending);
+  }
+
+  /** For a case that the runner itself will not run. */
+  skip(): void {
+    if (this.start()) this.finish("skipped");
+  }
+
+  private *write(): Script {
+    const { order, file } = this;
+    if (!file.orders || orders.avoid.includes(this.id)) return;
+    if (orders.mode === "plain" || orders.mode === "observe") yield* this.runGreen(file.orders);
+    else if (!order) {
+      if (file.dependents > 0 && !file.disturbed) yield file.early ?? IDLE;
+    } else if (orders.mode === "warm") yield* this.runWarm(order);
+    else yield* this.runFresh(order);
+  }
+
+  private *runGreen({ ranges }: FileOrders): Script {
+    const { id, name, file } = this;
+    const sites = this.sites();
+    const own = sites.filter((site) => site.file === file.path);
+    const chosen = own.some(({ line }) => ranges?.some(([first, last]) => first <= line && line <= last));
+    if (ranges && own.length > 0 && !chosen) return;
+    const identity = { id, name, sites, file: file.path };
+    this.identity = identity;
+    const observation =
+      orders.mode === "observe" ? new Observation(() => (this.inBody() ? "test" : "setup")) : undefined;
+    const seen = { spawns: file.spawns };
+    spawned = seen;
+    const started = nanoseconds();
+    const ending = yield observation ?? IDLE;
+    const milliseconds = Number(nanoseconds() - started) / 1e6;
+    const status = ending === "skipped" ? "absent" : isGreen(ending) ? "passed" : "failed";
+    const detail = status === "failed" ? detailOf(ending[0]) : undefined;
+    const sightings = observation && file.withShared(observation.sightings());
+    note({
+      is: "case",
+      id,
+      case: { ...identity, status, detail, milliseconds, sightings, touches: observation?.touches, ...seen },
+    });
+  }
+
+  private *runWarm(order: Order): Script {
+    const { id } = this;
+    const mutants = proven.has(order.group) ? [] : order.mutants.toSorted((a, b) => meritOf(b) - meritOf(a));
+    if (mutants.length === 0 && order.extras.every((mutant) => noticed.has(mutant.function))) return;
+    const all = [...mutants, ...order.extras];
+    const control = new Watch(
+      new Set(all.filter(({ operator }) => standInOf(operator)).map((mutant) => mutant.function)),
+    );
+    if (!isGreen(yield control)) return note({ is: "end", id, red: "before" });
+    const tried = new Set<string>();
+    const red = new Set<string>();
+    let failed = false;
+    for (const [index, mutant] of all.entries()) {
+      const key = keyOf(mutant);
+      const needless = index < mutants.length ? failed : noticed.has(mutant.function) || red.has(mutant.function);
+      if (needless || tried.has(key)) continue;
+      tried.add(key);
+      const result = yield* this.runMutant(new Mutation(mutant, control));
+      if (result !== "passed" && result !== "unapplied") red.add(mutant.function);
+      merits.set(key, meritOf(mutant) + (MERIT[result] ?? 0));
+      failed ||= result === "failed" && index < mutants.length;
+    }
+    if (!isGreen(yield IDLE)) return note({ is: "end", id, red: "after" });
+    for (const name of red) noticed.add(name);
+    if (failed) proven.add(order.group);
+    note({ is: "end", id });
+  }
+
+  private *runFresh({ mutants: [mutant], dependent }: Order): Script {
+    const { id, file } = this;
+    if (dependent) file.dependents--;
+    // What a noticed mutant left behind could fail the next test, which would then look stronger than it is.
+    if (file.disturbed) return;
+    if (mutant) {
+      const result = yield* this.runMutant(file.early ?? new Mutation(mutant));
+      file.disturbed = !file.early && result !== "passed" && result !== "unapplied";
+      return note({ is: "end", id });
+    }
+    const green = isGreen(yield IDLE);
+    note({ is: "end", id, red: green ? undefined : "before" });
+  }
+
+  private *runMutant(mutation: Mutation): Generator<Scope, string, Ending> {
+    const { id } = this;
+    const { mutant } = mutation;
+    const ending = yield mutation;
+    if (mutation !== this.file.early) mutation.repair();
+    const result = ending === "skipped" ? "crashed" : mutation.judge(ending);
+    note({ is: "trial", id, trial: { mutant, result, change: mutation.change } });
+    return result;
+  }
+}
+
+/** One test file, from before it loads. */
+export class FileRun {
+  readonly orders: FileOrders | undefined;
+  /** The mutant that is on throughout. */
+  readonly early?: Mutation;
+  /** Planned cases still to come that need the tests before them. */
+  dependents: number;
+  disturbed = false;
+  spawns = false;
+  private readonly shared = orders.mode === "observe" ? new Observation(() => "shared") : undefined;
+  private count = 0;
+
+  /** `label` tells apart the runs of one file by several projects. */
+  constructor(
+    readonly path: string,
+    private readonly label = "",
+  ) {
+    this.orders = Object.hasOwn(orders.files, path) ? orders.files[path] : undefined;
+    const plans = Object.values(this.orders?.plans ?? {});
+    this.dependents = plans.filter((plan) => plan.dependent).length;
+    if (orders.mode === "early" && plans[0]) this.early = new Mutation(plans[0].mutants[0] as Mutant);
+    this.rest();
+  }
+
+  /** What runs from now on belongs to the file, and to none of its tests. */
+  rest(): void {
+    spawned = this;
+    if (this.shared) this.shared.depth = 0;
+    switchTo(this.early ?? this.shared ?? IDLE);
+  }
+
+  /** Cases are numbered as they are declared, since a title may hold a date or a random number. */
+  declare(name: string, sites: () => Case["sites"]): Slot {
+    return new Slot(this, `${this.path}#${this.label}${this.count++}`, name, sites);
+  }
+
+  withShared(own: Sighting[]): Sighting[] {
+    const shared = this.shared?.sightings().filter(({ caller }) => caller === "shared") ?? [];
+    const direct = new Set(own.filter(({ caller }) => caller !== "inside").map(({ id }) => id));
+    const added = shared.filter(({ id }) => !direct.has(id));
+    return [...own.filter(({ id }) => !added.some((sighting) => sighting.id === id)), ...added];
+  }
+}

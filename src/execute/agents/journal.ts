@@ -1,0 +1,57 @@
+import { openSync, readFileSync, writeSync } from "node:fs";
+import { isAbsolute, relative, sep } from "node:path";
+import { fileURLToPath } from "node:url";
+import { stripVTControlCharacters } from "node:util";
+import type { Case } from "../../core/model/prove.js";
+import { type Entry, ORDERS_VARIABLE, type Orders } from "./protocol.js";
+
+const MAX_DETAIL = 200;
+// Taken now, before a test can replace them.
+const [write, stringify] = [writeSync, JSON.stringify];
+
+export const orders: Orders = JSON.parse(readFileSync(process.env[ORDERS_VARIABLE] as string, "utf8"));
+/** A snapshot that is written anew under a mutant would pass for one that matched. */
+export const snapshotPolicy = ["plain", "observe"].includes(orders.mode) ? {} : { updateSnapshot: "none" };
+const journal = openSync(orders.journal, "a");
+
+/** Written at once, so that it is there even if the process dies next. */
+export function note(entry: Entry): void {
+  write(journal, `${stringify(entry)}\n`);
+}
+
+export function pathOf(absolute: string): string {
+  return relative(orders.root, absolute).split(sep).join("/");
+}
+
+export function detailOf(error: unknown): string {
+  const text = stripVTControlCharacters(String((error as Error | undefined)?.message ?? error));
+  const lines = text.split("\n").filter((line) => /\w/.test(line));
+  return (lines[0] ?? "")
+    .trim()
+    .replaceAll(orders.root + sep, "")
+    .slice(0, MAX_DETAIL);
+}
+
+export function noteBroken(absolute: string, error: unknown): void {
+  note({ is: "broken", file: pathOf(absolute), detail: detailOf(error) });
+}
+
+/** The frames of a stack that lie in the project. */
+export function sitesOf(stack: string | undefined): Case["sites"] {
+  return [...(stack ?? "").matchAll(/^\s+at (?:async )?(?:.*? \()?(.+?):(\d+):\d+\)?$/gm)].flatMap(
+    ([, place = "", line]) => {
+      const path = place.startsWith("file:") ? fileURLToPath(place) : place;
+      const file = isAbsolute(path) ? pathOf(path) : "..";
+      return file.startsWith("..") || file.includes("node_modules/") ? [] : [{ file, line: Number(line) }];
+    },
+  );
+}
+
+/** The stack of the caller, deep enough to reach a test file through helpers. */
+export function currentStack(): string | undefined {
+  const limit = Error.stackTraceLimit;
+  Error.stackTraceLimit = 30;
+  const { stack } = new Error();
+  Error.stackTraceLimit = limit;
+  return stack;
+}

@@ -1,0 +1,151 @@
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { memoize } from "../../../core/base/memo.js";
+import type { Test } from "../../../core/model/facts.js";
+import type { Caller, Case, Mutant, Observed, ProductionFunction, Reach } from "../../../core/model/prove.js";
+import { isSuspect } from "../../../core/prove/candidates.js";
+import { keyOf } from "../../../core/prove/ledger.js";
+import { type Builder, type Launch, runAlone, runEach, textIn, timedOut } from "../../runners/compiled.js";
+import { pathWithin } from "../../runners/copy-tree.js";
+import { type Command, type Exit, runProcess, timeLimit } from "../../runners/process.js";
+import type { EngineContext, Session } from "../engine.js";
+import { attemptOneByOne, type RunOnce } from "../one-by-one.js";
+import type { Instrumentation, Site } from "./instrumentation.js";
+import { mutantsOf, type Traits, UNSEEN_TRAITS } from "./operators.js";
+import { namesCalledIn } from "./spawns.js";
+
+/** What differs between the compiled languages, once the copy is instrumented. */
+export interface Toolchain {
+  instrumentation: Instrumentation;
+  build: Builder;
+  /** Whether a test's code starts a process. */
+  spawns(code: string, test: Test): boolean;
+  /** Whether a red run is a crash, as opposed to a failed check. */
+  crashed(exit: Exit, launch: Launch): boolean;
+}
+
+/** `init`: while the program loads, for every test alike. */
+const CALLERS = ["test", "setup", "inside", "init"];
+/** A test binary starts in milliseconds, so a hang shows sooner than in other runners. */
+const TIME_LIMIT_SHARE = 1 / 3;
+const REPEATED_HANG_LIMIT = 400;
+
+/** `Session` for a language whose tests are binaries with a probe compiled in. Each run is one test in one process. */
+export function openCompiledSession(context: EngineContext, toolchain: Toolchain): Session {
+  const { scratch, signal } = context;
+  const { instrumentation } = toolchain;
+  const siteIds = new Map(instrumentation.sites.map((site) => [site.function?.id, site.id]));
+  const launches = new Map<string, Launch>();
+  const hanging = new Set<string>();
+  const linesOf = memoize((file) => textIn(scratch, file).split("\n"));
+  const journals = scratch.folder("journals");
+  let runs = 0;
+
+  /** Gives `run` the variables that switch the probe on, and returns the fields of each line that the probe wrote. */
+  async function probed<Result>(
+    orders: string,
+    run: (env: Command["env"]) => Promise<Result>,
+  ): Promise<[Result, string[][]]> {
+    const journal = join(journals, String(runs++));
+    writeFileSync(journal, "");
+    const result = await run({ CRUCIBLE_JOURNAL: journal, CRUCIBLE_ORDERS: orders });
+    const lines = readFileSync(journal, "utf8").split("\n").slice(0, -1);
+    rmSync(journal);
+    return [result, lines.map((line) => line.split("\t"))];
+  }
+
+  function reachesOf(test: Test, lines: string[][]): Reach[] {
+    const seen = new Map<Site, { rank: number; traits: Traits }>();
+    for (const [, id, phase = "", traits = "", from] of lines) {
+      const site = instrumentation.sites[Number(id)];
+      if (!site?.function) continue;
+      const byProduction =
+        site.edit.signature?.implicit || (from && instrumentation.has(pathWithin(scratch.root, from) ?? ""));
+      const rank = Math.max(CALLERS.indexOf(phase), byProduction ? CALLERS.indexOf("inside") : 0);
+      const known = seen.get(site) ?? { rank, traits: new Set() };
+      seen.set(site, { rank: Math.min(rank, known.rank), traits: new Set([...known.traits, ...traits.split(" ")]) });
+    }
+    const own = [...seen].filter(([, { rank }]) => CALLERS[rank] !== "init");
+    const atLoad = test.targets.length > 0 ? [...seen].filter(([, { rank }]) => CALLERS[rank] === "init") : [];
+    return [...own, ...atLoad].map(([site, { rank, traits }]) => {
+      const found = site.function as ProductionFunction;
+      const caller = (CALLERS[rank] === "init" ? "inside" : CALLERS[rank]) as Caller;
+      const mutants = mutantsOf(found.id, traits, caller === "inside");
+      return {
+        function: found,
+        caller,
+        mutants,
+        opaque: traits.has("opaque"),
+        constructs: site.edit.signature?.constructs,
+      };
+    });
+  }
+
+  function blindnessOf(test: Test, reaches: Reach[], followedChild: boolean): string | undefined {
+    const body = linesOf(test.location.file)
+      .slice(test.startLine - 1, test.endLine)
+      .join("\n");
+    const idle = !reaches.some(({ caller }) => caller === "test");
+    // A child that was built from the copy has the probe too, and reports for itself.
+    if (!followedChild && toolchain.spawns(body, test)) return "it starts a subprocess";
+    if (!idle && isSuspect(test)) return undefined;
+    const reached = new Set(reaches.map((reach) => reach.function.name.replace(/.*[.:]/, "")));
+    const unseen = namesCalledIn(body).find((name) => instrumentation.unbreakable.has(name) && !reached.has(name));
+    return unseen && `it calls \`${unseen}\``;
+  }
+
+  async function watch(launch: Launch): Promise<[Case | undefined, string[][]]> {
+    const run = (orders: string): ReturnType<typeof watch> =>
+      probed(orders, (env) => runAlone(scratch, launch, context, env));
+    const isRed = ([item]: [Case | undefined, unknown]): boolean => item?.status === "failed" && !timedOut(item);
+    const first = await run("observe");
+    if (!isRed(first) || !isRed(await run("observe"))) return first;
+    // Looking at results can disturb a test, such as one that counts clones.
+    const [item, lines] = await run("trace");
+    return item?.status === "passed" ? [item, lines.map((fields) => fields.toSpliced(3, 1, UNSEEN_TRAITS))] : first;
+  }
+
+  async function observe(launch: Launch): Promise<Observed | undefined> {
+    launches.set(launch.id, launch);
+    const [item, lines] = await watch(launch);
+    if (!item) return undefined;
+    const reaches = reachesOf(launch.test, lines);
+    // Each line starts with the id of the parent of the process that wrote it.
+    const followedChild = lines.some(([parent]) => Number(parent) !== process.pid);
+    // A test that the audit could not read may run generated code, which has no probe.
+    const touches = launch.test.unknown.length > 0;
+    return { ...item, reaches, touches, blind: blindnessOf(launch.test, reaches, followedChild) };
+  }
+
+  function limitOf(item: Observed, mutant: Mutant): number {
+    const floor = hanging.has(keyOf(mutant)) ? REPEATED_HANG_LIMIT : timeLimit(0) * TIME_LIMIT_SHARE;
+    return Math.max(floor, 5 * item.milliseconds);
+  }
+
+  const runOnce: RunOnce = async (item, mutant) => {
+    const launch = launches.get(item.id) as Launch;
+    if (!mutant) {
+      const control = await runAlone(scratch, launch, context);
+      return control && { result: control.status === "passed" ? "passed" : "failed" };
+    }
+    const { command } = launch;
+    const [exit, lines] = await probed(`${siteIds.get(mutant.function)} ${mutant.operator}`, (env) =>
+      runProcess(scratch, { ...command, env: { ...command.env, ...env }, timeout: limitOf(item, mutant), signal }),
+    );
+    if (exit.ended === "stopped" || exit.ended === "missing") return undefined;
+    const change = lines[0]?.[1]?.concat(mutant.effect && mutant.blunt ? ", and returned an empty result" : "");
+    if (exit.ended === "timed-out") {
+      hanging.add(keyOf(mutant));
+      return { result: "timed-out", change };
+    }
+    const { status } = launch.read(exit);
+    if (change === undefined || status === "absent") return { result: "unapplied" };
+    if (status === "passed") return { result: "passed", change };
+    return { result: toolchain.crashed(exit, launch) ? "crashed" : "failed", change };
+  };
+
+  return {
+    observe: async (tests) => runEach(await toolchain.build(tests), context, observe),
+    attempt: (round, report) => attemptOneByOne(round, context, runOnce, report),
+  };
+}

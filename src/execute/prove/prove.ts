@@ -1,0 +1,161 @@
+import { memoize } from "../../core/base/memo.js";
+import type { Test, TestFile } from "../../core/model/facts.js";
+import type { Attempt, FunctionVerdict, Observed, Round, Verdict } from "../../core/model/prove.js";
+import type { LanguageId } from "../../core/model/snapshot.js";
+import { isSuspect } from "../../core/prove/candidates.js";
+import { resultsOf, type TestResult } from "../../core/prove/match.js";
+import { Schedule } from "../../core/prove/schedule.js";
+import { wavesOf } from "../../core/prove/select.js";
+import { mergeFunctions } from "../../core/prove/sweep.js";
+import { inconclusive, OUT_OF_TIME } from "../../core/prove/verdict.js";
+import { suitesOf, testsOf } from "../runners/index.js";
+import type { RunOptions, Suite } from "../runners/runner.js";
+import { type Scratch, withScratch } from "../runners/scratch.js";
+import type { CreateEngine, EngineContext, Session } from "./engine.js";
+import { ENGINES } from "./engines.js";
+
+export interface Progress {
+  doing: string;
+  /** Tests that have a verdict. */
+  settled: number;
+  total: number;
+}
+
+export interface ProveOptions extends RunOptions, Pick<EngineContext, "isProduction"> {
+  root: string;
+  files: TestFile[];
+  tests: Test[];
+  /** Decides, once a test's green run is known, whether it is wanted after all. */
+  keeps(test: Test, cases: Observed[]): boolean;
+  /** Time is short: take the suspects first, and the rest a few files at a time. */
+  hurried: boolean;
+  onProgress(progress: Progress): void;
+}
+
+export interface Proof {
+  verdicts: Verdict[];
+  functions: FunctionVerdict[];
+}
+
+/** The search for unnoticed functions may take as long as the verdicts did, or this many milliseconds. */
+const SWEEP_FLOOR = 30_000;
+
+interface Work {
+  suite: Suite;
+  session: Session;
+  schedule: Schedule;
+}
+
+/** Some tests need no runner to be found inconclusive. */
+function whyNotRun(test: Test): string | undefined {
+  if (test.skip && test.skip.form !== "xfail") return "did not run: it is skipped";
+  if (test.checks.length > 0 && test.checks.every(({ claim }) => claim === "compiles")) {
+    return "no fitting mutation: the compiler makes its checks";
+  }
+  return test.uncollected && `did not run: ${test.uncollected.why}`;
+}
+
+async function proveIn(
+  scratch: Scratch,
+  options: ProveOptions,
+  runnable: Test[],
+): Promise<Proof & { dropped: Set<Test> }> {
+  const { onProgress } = options;
+  const began = performance.now();
+  const sweepLimit = new AbortController();
+  const signal = AbortSignal.any([sweepLimit.signal, ...(options.signal ? [options.signal] : [])]);
+  const context: EngineContext = { ...options, scratch, signal };
+  const engineOf = memoize(async (language) => {
+    const load = ENGINES[language as LanguageId] as () => Promise<{ createEngine: CreateEngine }>;
+    return (await load()).createEngine(context);
+  });
+  const works = new Map<Suite, Work>();
+  const dropped = new Set<Test>();
+  const settled = new Set<Test>();
+  const show = (doing: string): void =>
+    onProgress({ doing, settled: settled.size, total: runnable.length - dropped.size });
+
+  async function open(suite: Suite): Promise<Work> {
+    const engine = await engineOf(suite.language);
+    const work = works.get(suite) ?? { suite, session: engine.open(suite), schedule: new Schedule(engine.isolated) };
+    works.set(suite, work);
+    return work;
+  }
+
+  async function observe({ suite, session, schedule }: Work, tests: Test[]): Promise<void> {
+    let results = resultsOf(testsOf(suite), await session.observe(tests));
+    // A test that fails alone may only need the tests before it.
+    const red = suite.files.filter((file) => file.tests.some((test) => results.get(test)?.status === "failed"));
+    const partial = red.some((file) => file.tests.some((test) => !tests.includes(test) && !whyNotRun(test)));
+    if (partial) {
+      const whole = red.flatMap((file) => file.tests);
+      results = new Map([...results, ...resultsOf(whole, await session.observe(whole))]);
+    }
+    for (const test of tests) {
+      const green = results.get(test) as TestResult<Observed>;
+      if (signal.aborted) continue;
+      if (options.keeps(test, green.cases)) schedule.add(test, green);
+      else dropped.add(test);
+    }
+  }
+
+  async function runRounds({ session, schedule }: Work, doing: string, next: () => Round | undefined): Promise<void> {
+    for (let round = next(); round && !signal.aborted; round = next()) {
+      const attempts: Attempt[] = [];
+      show(doing);
+      await session.attempt(round, (attempt) => {
+        attempts.push(attempt);
+        if (!attempt.red && attempt.trials.some(({ result }) => result === "failed"))
+          settled.add(schedule.testOf(attempt));
+        show(doing);
+      });
+      schedule.record(round, attempts, !signal.aborted);
+    }
+  }
+
+  const wanted = new Set(runnable);
+  const waves = suitesOf(options.files, runnable).flatMap((suite) => {
+    const tests = testsOf(suite).filter((test) => wanted.has(test));
+    return (options.hurried ? wavesOf(tests, 4 * options.workers) : [tests]).map((wave) => ({ suite, tests: wave }));
+  });
+  const urgency = ({ tests }: { tests: Test[] }): number => Number(tests.every(isSuspect));
+  for (const { suite, tests } of waves.sort((a, b) => urgency(b) - urgency(a))) {
+    if (signal.aborted) break;
+    show(`running ${suite.runner || "the tests"} on unbroken code`);
+    const work = await open(suite);
+    await observe(work, tests);
+    await runRounds(work, "breaking the code", () => work.schedule.next());
+    for (const test of tests) if (!dropped.has(test)) settled.add(test);
+  }
+  setTimeout(() => sweepLimit.abort(), Math.max(SWEEP_FLOOR, performance.now() - began)).unref();
+  for (const work of works.values()) {
+    await runRounds(work, "looking for functions that nothing notices", () => work.schedule.nextSweep());
+  }
+  const schedules = [...works.values()].map(({ schedule }) => schedule);
+  return {
+    verdicts: schedules.flatMap((schedule) => schedule.verdicts()),
+    functions: mergeFunctions(schedules.flatMap((schedule) => schedule.functions())),
+    dropped,
+  };
+}
+
+/** Breaks the code in a copy of the project, and gives each of the tests a verdict. */
+export async function prove(options: ProveOptions): Promise<Proof> {
+  const reasonFor = (test: Test): string | undefined =>
+    whyNotRun(test) ?? (ENGINES[test.language] ? undefined : `did not run: ${test.language} cannot be proven`);
+  const runnable = options.tests.filter((test) => !reasonFor(test));
+  const { verdicts, functions, dropped } =
+    runnable.length > 0
+      ? await withScratch(options.root, (scratch) => proveIn(scratch, options, runnable))
+      : { verdicts: [], functions: [], dropped: new Set() };
+  const byTest = new Map(verdicts.map((verdict) => [verdict.test, verdict]));
+  const kept = options.tests.filter((test) => !dropped.has(test) && (!reasonFor(test) || options.keeps(test, [])));
+  // A test that was not reached in time might have noticed.
+  const whole = runnable.every((test) => byTest.has(test) || dropped.has(test));
+  return {
+    verdicts: kept.map((test) => byTest.get(test) ?? inconclusive(test, reasonFor(test) ?? OUT_OF_TIME)),
+    functions: functions.map((found) =>
+      whole || found.status === "noticed" ? found : { ...found, status: "unsettled" },
+    ),
+  };
+}

@@ -1,0 +1,93 @@
+import { existsSync } from "node:fs";
+import { isAbsolute, join, resolve } from "node:path";
+import { memoize } from "../../../core/base/memo.js";
+import { groupBy } from "../../../core/base/order.js";
+import { directoryOf } from "../../../core/base/paths.js";
+import { type Build, type Builder, type Fault, type Mend, relocated, rewrite } from "../compiled.js";
+import { pathWithin } from "../copy-tree.js";
+import { type Command, FIRST_RUN_LIMIT, gistOf, inParallel, runProcess } from "../process.js";
+import type { RunOptions, Suite } from "../runner.js";
+import type { Scratch } from "../scratch.js";
+import { launcherOf } from "./launches.js";
+
+/** A folder after `=>` or `use`, or alone on a line of a `use` block. */
+const LOCAL_PATH = /(=>[ \t]*|^[ \t]*(?:use[ \t]+)?)("(?:\.|\/|\w:)[^"\n]*"|(?:\.|\/(?!\/)|\w:)\S*)/gm;
+const COMPILER_ERROR = /^(.+?\.go):(\d+)(?::\d+)?: .*/gm;
+
+type Compiled = { binary?: string; error?: string; trouble?: string };
+
+function relocateModules(scratch: Scratch): void {
+  rewrite(scratch, /(^|\/)go\.(mod|work)$/, (text, file) => {
+    // A vendor folder holds the replacements already, and must agree with the paths as written.
+    if (existsSync(join(scratch.root, directoryOf(file), "vendor", "modules.txt"))) return text;
+    return text.replace(LOCAL_PATH, (whole, before, written) => {
+      const path = written.replace(/^"|"$/g, "");
+      const moved = relocated(scratch, file, path);
+      return moved === path ? whole : before + JSON.stringify(moved);
+    });
+  });
+}
+
+function faultsIn(scratch: Scratch, cwd: string, output: string): Fault[][] {
+  return [...output.matchAll(COMPILER_ERROR)].flatMap(([, path = "", line]) => {
+    const file = pathWithin(scratch.root, resolve(cwd, path));
+    return file === undefined ? [] : [[{ file, line: Number(line) }]];
+  });
+}
+
+/** Compiles each package's tests once, with `go test -c`. */
+export function goBuilder(scratch: Scratch, _suite: Suite, options: RunOptions, mend?: Mend): Builder {
+  relocateModules(scratch);
+  const { GOWORK = "" } = process.env;
+  const env = isAbsolute(GOWORK) ? { GOWORK: relocated(scratch, "go.work", GOWORK) } : {};
+  let mended = 0;
+
+  async function compile(folder: string): Promise<Compiled> {
+    const cwd = join(scratch.root, folder);
+    if (!existsSync(cwd)) return { error: `${folder} does not exist` };
+    const binary = join(scratch.folder("go"), process.platform === "win32" ? "package.test.exe" : "package.test");
+    // The probe tells tests from production code by the paths in a stack trace.
+    const args = ["test", "-c", "-vet=off", ...(mend ? ["-trimpath=false", "-gcflags=-e"] : []), "-o", binary, "."];
+    const before = mended;
+    const exit = await runProcess(scratch, {
+      program: "go",
+      args,
+      cwd,
+      env,
+      timeout: FIRST_RUN_LIMIT,
+      signal: options.signal,
+    });
+    if (exit.ended !== "exited")
+      return { trouble: exit.ended === "missing" ? "go is not installed" : "its build timed out" };
+    if (exit.status === 0) return existsSync(binary) ? { binary } : {};
+    const output = `${exit.stderr}\n${exit.stdout}`;
+    if (/build constraints exclude all Go files/.test(output) && !/imports /.test(output)) return {};
+    // Errors from before another build's mend may be gone already.
+    if (mended === before && mend?.(faultsIn(scratch, cwd, output))) mended++;
+    if (mended > before) return compile(folder);
+    return { error: gistOf(output.match(COMPILER_ERROR)?.[0] ?? output.replace(/^(#|go: downloading).*/gm, "")) };
+  }
+
+  const packageIn = memoize(async (folder) => {
+    const { binary, ...rest } = await compile(folder);
+    const command: Command | undefined = binary
+      ? { program: binary, args: [], cwd: join(scratch.root, folder), env }
+      : undefined;
+    return { ...rest, launchesOf: command && launcherOf(scratch, folder, command, options) };
+  });
+
+  return async (tests) => {
+    const build: Build = { launches: [], broken: [] };
+    const packages = [...groupBy(tests, (test) => directoryOf(test.location.file))];
+    await inParallel(packages, options.workers, async ([folder]) => void (await packageIn(folder)));
+    for (const [folder, held] of packages) {
+      const { launchesOf, error, trouble } = await packageIn(folder);
+      build.trouble ??= trouble;
+      for (const test of held) {
+        build.launches.push(...((await launchesOf?.(test)) ?? []));
+        if (error !== undefined) build.broken.push({ file: test.location.file, detail: error });
+      }
+    }
+    return build;
+  };
+}

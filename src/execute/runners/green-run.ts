@@ -1,0 +1,78 @@
+import type { Test } from "../../core/model/facts.js";
+import type { Run } from "../../core/model/prove.js";
+import type { FileOrders, Orders, SeenCase } from "../agents/protocol.js";
+import { batchesOf, type Launcher, launch } from "./harness.js";
+import { inParallel } from "./process.js";
+import type { RunOptions, Suite } from "./runner.js";
+import type { Scratch } from "./scratch.js";
+
+/** How long one test may take on unbroken code, unless the user says otherwise. */
+export const DEFAULT_TIMEOUT = 120_000;
+
+/** Says how to start a suite's runner, or why it cannot be started. */
+export type FindLauncher = (scratch: Scratch, suite: Suite, options: RunOptions) => Launcher | string;
+
+export interface GreenJob extends Pick<Orders, "production"> {
+  mode: "plain" | "observe";
+  files: Record<string, FileOrders>;
+}
+
+/** The files that hold `tests`. With `narrow`, the other tests in them are passed over. */
+export function ordersFor(suite: Suite, tests: Test[], narrow: boolean): Record<string, FileOrders> {
+  const wanted = new Set(tests);
+  return Object.fromEntries(
+    suite.files.flatMap((file) => {
+      const chosen = file.tests.filter((test) => wanted.has(test));
+      const partial = narrow && chosen.length < file.tests.length;
+      const ranges = partial ? chosen.map((test): [number, number] => [test.startLine, test.endLine]) : undefined;
+      return chosen.length > 0 ? [[file.path, { ranges, plans: {} }]] : [];
+    }),
+  );
+}
+
+/** Runs each case once on unbroken code. One that hangs or kills the runner fails, and the rest are run without it. */
+export async function runGreen(
+  scratch: Scratch,
+  launcher: Launcher | string,
+  job: GreenJob,
+  options: RunOptions,
+): Promise<Run<SeenCase>> {
+  if (typeof launcher === "string") return { cases: [], broken: [], trouble: launcher };
+  const timeout = options.timeout ?? DEFAULT_TIMEOUT;
+  const cases = new Map<string, SeenCase>();
+  const run: Run<SeenCase> = { cases: [], broken: [] };
+
+  const runBatch = async (paths: string[], avoid: string[]): Promise<void> => {
+    let heard = false;
+    const { lost, hung, exit, gist } = await launch(
+      scratch,
+      launcher,
+      {
+        ...job,
+        files: Object.fromEntries(paths.map((path) => [path, job.files[path] as FileOrders])),
+        avoid,
+        limitOf: () => timeout,
+        patience: Math.max(timeout, DEFAULT_TIMEOUT),
+        onEntry(entry) {
+          heard = true;
+          if (entry.is === "case") cases.set(entry.id, entry.case);
+          if (entry.is === "broken") run.broken.push({ file: entry.file, detail: entry.detail });
+        },
+      },
+      options,
+    );
+    const detail = hung ? `timed out after ${timeout / 1000} s` : "the process died in it";
+    for (const { id, case: item } of lost)
+      if (item) cases.set(id, { ...item, status: "failed", detail, milliseconds: 0 });
+    if (lost.length > 0) return runBatch(paths, [...avoid, ...lost.map(({ id }) => id)]);
+    if (hung) run.trouble = "its runner timed out";
+    else if (heard || exit.status === 0 || exit.ended === "stopped") return;
+    // With one process for each file, a silent failure is that file's own.
+    else if (launcher.takes === "single") run.broken.push({ file: paths[0] as string, detail: gist });
+    else run.trouble = `its runner failed: ${gist}`;
+  };
+
+  const { batches, workers } = batchesOf(launcher, Object.keys(job.files), options);
+  await inParallel(batches, workers, (paths) => runBatch(paths, []));
+  return { ...run, cases: [...cases.values()] };
+}

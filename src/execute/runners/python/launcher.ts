@@ -1,0 +1,40 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { ancestorsOf, joinPath } from "../../../core/base/paths.js";
+import { agentPath } from "../agent-path.js";
+import type { FindLauncher } from "../green-run.js";
+
+const WINDOWS = process.platform === "win32";
+
+/** The one that is asked for, the active environment's, the project's own, or the one on the path. */
+function interpreterFor(origin: string, directory: string): string {
+  const { CRUCIBLE_PYTHON, VIRTUAL_ENV } = process.env;
+  const local = ancestorsOf(joinPath(directory, "file")).flatMap((folder) =>
+    [".venv", "venv", "env"].map((name) => join(origin, folder, name)),
+  );
+  const interpreters = [...(VIRTUAL_ENV ? [VIRTUAL_ENV] : []), ...local].map((environment) =>
+    join(environment, WINDOWS ? "Scripts/python.exe" : "bin/python"),
+  );
+  return CRUCIBLE_PYTHON || (interpreters.find(existsSync) ?? (WINDOWS ? "python" : "python3"));
+}
+
+/** pytest also runs the tests of a project that uses unittest. */
+export const findLauncher: FindLauncher = ({ origin, root }, { directory }) => ({
+  takes: "serial",
+  command: (files) => ({
+    program: interpreterFor(origin, directory),
+    // Formatting a failure costs more than most tests do.
+    args: ["-m", "pytest", "-p", "crucible_pytest", "-q", "--tb=native", "--no-summary", "--assert=plain", ...files],
+    cwd: join(root, directory),
+    env: {
+      PYTHONPATH: [agentPath("python"), process.env.PYTHONPATH].filter(Boolean).join(delimiter),
+      // The virtual environment may lie in the user's tree.
+      PYTHONDONTWRITEBYTECODE: "1",
+      // So that parameters drawn from a set have the same ids on every run.
+      PYTHONHASHSEED: process.env.PYTHONHASHSEED ?? "0",
+      CRUCIBLE_ORIGIN: origin,
+      CRUCIBLE_ROOT: root,
+      CRUCIBLE_PROJECT: join(root, directory),
+    },
+  }),
+});

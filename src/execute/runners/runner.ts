@@ -1,0 +1,34 @@
+import type { Test, TestFile } from "../../core/model/facts.js";
+import type { Run } from "../../core/model/prove.js";
+import type { LanguageId } from "../../core/model/snapshot.js";
+import type { Scratch } from "./scratch.js";
+
+/** The test files that one runner, started in one folder with one configuration, runs. */
+export interface Suite {
+  language: LanguageId;
+  runner: string;
+  /** Relative to the root; "" is the root. */
+  directory: string;
+  config?: string;
+  files: TestFile[];
+}
+
+export interface RunOptions {
+  /** How many test processes may run at once. */
+  workers: number;
+  /** Also spread the files of a runner that would run them one after another. */
+  spread?: boolean;
+  /** How long one test may take on unbroken code, in milliseconds. */
+  timeout?: number;
+  /** Ends every process. What was learnt until then is still returned. */
+  signal?: AbortSignal;
+}
+
+/** Runs the project's own installed runner, with the project's configuration. */
+export interface Runner {
+  /**
+   * Runs at least `tests`, in the copy as it stands. It never throws for the project's faults: a runner that is
+   * missing, crashes or hangs is `trouble`. A case is `passed` only if the runner said so of that very case.
+   */
+  run(scratch: Scratch, suite: Suite, tests: Test[], options: RunOptions): Promise<Run>;
+}

@@ -1,0 +1,129 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { ancestorsOf } from "../../../core/base/paths.js";
+import type { CargoTarget } from "../../../languages/rust/config/manifest.js";
+import type { Fault } from "../compiled.js";
+import { pathWithin } from "../copy-tree.js";
+import { type Command, FIRST_RUN_LIMIT, gistOf, runProcess } from "../process.js";
+import type { Scratch } from "../scratch.js";
+
+/** Cargo starts this in place of each test binary, which shows the folder and variables that it gives one. */
+const DESCRIBE = `console.log(JSON.stringify({ reason: 'launch', program: process.argv[1], cwd: process.cwd(), env: process.env }))`;
+
+interface DiagnosticSpan {
+  file_name: string;
+  line_start: number;
+  is_primary: boolean;
+  expansion?: { span: DiagnosticSpan };
+}
+
+interface Diagnostic {
+  level: string;
+  message: string;
+  spans: DiagnosticSpan[];
+  children: Diagnostic[];
+}
+
+type Message =
+  | { reason: "compiler-message"; message: Diagnostic }
+  | { reason: "compiler-artifact"; executable?: string; target: { src_path: string }; profile: { test: boolean } }
+  | ({ reason: "launch" } & Omit<Command, "args">);
+
+export interface CargoJob {
+  /** The package's folder. */
+  directory: string;
+  targets: CargoTarget[];
+  /** Further options and variables for Cargo. */
+  extra?: Pick<Command, "args" | "env">;
+  signal?: AbortSignal;
+}
+
+export interface CargoResult {
+  /** By the root file of the target. */
+  binaries: Map<string, Command>;
+  errors: Fault[][];
+  error?: string;
+  trouble?: string;
+}
+
+/** One for each copy, so that dependencies are compiled once. */
+const targetFolders = new WeakMap<Scratch, string>();
+
+function messagesIn(output: string): Message[] {
+  return output.split("\n").flatMap((line) => {
+    try {
+      return line.startsWith('{"reason"') ? [JSON.parse(line)] : [];
+    } catch {
+      // A macro or a build script printed it.
+      return [];
+    }
+  });
+}
+
+/** The places that an error speaks of, its own first. */
+function faultsOf(scratch: Scratch, directory: string, { spans, children }: Diagnostic): Fault[] {
+  const outwards = (span: DiagnosticSpan): DiagnosticSpan[] => [
+    span,
+    ...(span.expansion ? outwards(span.expansion.span) : []),
+  ];
+  const own = spans.toSorted((a, b) => Number(b.is_primary) - Number(a.is_primary));
+  return [...own, ...children.flatMap((child) => child.spans)].flatMap(outwards).flatMap((span) => {
+    // Paths are relative to the workspace's root, which is the package's folder or one above it.
+    const paths = ancestorsOf(`${directory}/Cargo.toml`).map((folder) =>
+      resolve(join(scratch.root, folder), span.file_name),
+    );
+    const path = paths.find(existsSync);
+    const file = path && pathWithin(scratch.root, path);
+    return file ? [{ file, line: span.line_start }] : [];
+  });
+}
+
+/** Compiles the test binaries of some targets of one package, outside the project's own `target` folder. */
+export async function compileTests(
+  scratch: Scratch,
+  { directory, targets, extra, signal }: CargoJob,
+): Promise<CargoResult> {
+  const output = targetFolders.get(scratch) ?? scratch.folder("cargo");
+  targetFolders.set(scratch, output);
+  const exit = await runProcess(scratch, {
+    program: "cargo",
+    args: [
+      ...["test", "--message-format=json", ...(extra?.args ?? [])],
+      ...["--config", `target.'cfg(all())'.runner=${JSON.stringify([process.execPath, "-e", DESCRIBE])}`],
+      ...targets.flatMap(({ kind, name }) => (kind === "lib" ? ["--lib"] : [`--${kind}`, name])),
+      ...["--", "--list"],
+    ],
+    cwd: join(scratch.root, directory),
+    env: {
+      CARGO_TARGET_DIR: output,
+      CARGO_BUILD_BUILD_DIR: output,
+      CARGO_INCREMENTAL: "0",
+      CARGO_PROFILE_DEV_DEBUG: "false",
+      CARGO_PROFILE_TEST_DEBUG: "false",
+      ...extra?.env,
+    },
+    timeout: FIRST_RUN_LIMIT,
+    signal,
+  });
+  const result: CargoResult = { binaries: new Map(), errors: [] };
+  if (exit.ended !== "exited") {
+    return { ...result, trouble: exit.ended === "missing" ? "cargo is not installed" : "its build timed out" };
+  }
+  const roots = new Map<string, string | undefined>();
+  for (const found of messagesIn(exit.stdout)) {
+    if (found.reason === "compiler-artifact" && found.executable && found.profile.test) {
+      roots.set(found.executable, pathWithin(scratch.root, found.target.src_path));
+    } else if (found.reason === "launch") {
+      const { program, cwd, env } = found;
+      result.binaries.set(roots.get(program) ?? "", { program, args: [], cwd, env });
+    } else if (found.reason === "compiler-message" && found.message.level === "error") {
+      result.errors.push(faultsOf(scratch, directory, found.message));
+      result.error ??= gistOf(found.message.message);
+    }
+  }
+  if (exit.status === 0) {
+    return result.binaries.size > 0 ? result : { ...result, trouble: "its Cargo configuration sets a `runner`" };
+  }
+  const error = result.error ?? gistOf(exit.stderr);
+  return /requires the features/.test(error) ? { ...result, trouble: error } : { ...result, error };
+}

@@ -1,0 +1,148 @@
+import { spawn } from "node:child_process";
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, dirname, join } from "node:path";
+import { UsageError } from "../../core/base/errors.js";
+import { agentPath } from "./agent-path.js";
+import { cleanUp } from "./cleanup.js";
+import { copyTree, pathWithin } from "./copy-tree.js";
+
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+/** A folder that others may share can hold the copy of a process that we cannot see, so only old ones are stale. */
+const STALE_AFTER = 60 * 60_000;
+
+/** A copy of the project in which its code may be changed and run. */
+export interface Scratch {
+  /** The user's tree, which is only ever read. */
+  origin: string;
+  /** The copy. */
+  root: string;
+  /** The regular files that were copied, ignored ones too, relative to the root. */
+  files: string[];
+  /** What every process in the copy is given. */
+  environment: Record<string, string | undefined>;
+  /** A new empty folder outside the copy, for plans, journals, caches and build output. */
+  folder(name: string): string;
+  /** Writes files over the copy, by path from the root. Undefined deletes. */
+  overlay(files: Iterable<[path: string, content: string | Uint8Array | undefined]>): void;
+  /** Removes the files that tests have left in the copy and in their temporary folder. */
+  tidy(): void;
+  /** Has the process group ended if crucible is, until the returned function is called. */
+  guard(pid: number): () => void;
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EPERM";
+  }
+}
+
+/** After a power cut, not even the janitor has run. */
+function removeStaleCopies(): void {
+  for (const name of readdirSync(tmpdir())) {
+    const pid = /^crucible-scratch-(\d+)-\w{6}$/.exec(name)?.[1];
+    if (!pid || isAlive(Number(pid))) continue;
+    const found = lstatSync(join(tmpdir(), name), { throwIfNoEntry: false });
+    if (found && Date.now() - found.mtimeMs > STALE_AFTER) cleanUp(join(tmpdir(), name), []);
+  }
+}
+
+function listing(folder: string): string[] {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (entry.name === "node_modules") return [];
+    return entry.isDirectory() ? [path, ...listing(path)] : [path];
+  });
+}
+
+function fill(home: string, origin: string, guard: Scratch["guard"]): Scratch {
+  const root = join(home, "copy", basename(origin) || "root");
+  const temporary = join(home, "tmp");
+  mkdirSync(temporary);
+  const files = copyTree(origin, root);
+  const ours = new Set(listing(root));
+  return {
+    origin,
+    root,
+    files,
+    guard,
+    environment: {
+      TMPDIR: temporary,
+      TEMP: temporary,
+      TMP: temporary,
+      // In a git hook these name the user's repository, which a test that runs git would then write to.
+      GIT_DIR: undefined,
+      GIT_WORK_TREE: undefined,
+      GIT_INDEX_FILE: undefined,
+    },
+    folder: (name) => mkdtempSync(join(home, `${name}-`)),
+    overlay(changes) {
+      for (const [path, content] of changes) {
+        const target = join(root, path);
+        let existing = dirname(target);
+        while (!existsSync(existing)) existing = dirname(existing);
+        if (pathWithin(root, realpathSync(existing)) === undefined) {
+          throw new UsageError(`cannot change ${path} in a copy: it lies behind a link that leaves the project`);
+        }
+        const mode = lstatSync(target, { throwIfNoEntry: false })?.mode;
+        rmSync(target, { recursive: true, force: true });
+        if (content === undefined) continue;
+        mkdirSync(dirname(target), { recursive: true });
+        writeFileSync(target, content, { mode });
+        for (let made = target; made !== root; made = dirname(made)) ours.add(made);
+      }
+    },
+    tidy() {
+      const left = [...listing(root).filter((path) => !ours.has(path)), ...listing(temporary)];
+      for (const path of left) cleanUp(path, []);
+    },
+  };
+}
+
+/** Copies the project for the length of `use`. The copy and its processes go however crucible ends. */
+export async function withScratch<Result>(origin: string, use: (scratch: Scratch) => Promise<Result>): Promise<Result> {
+  removeStaleCopies();
+  const home = realpathSync(mkdtempSync(join(tmpdir(), `crucible-scratch-${process.pid}-`)));
+  const groups = new Set<number>();
+  const janitor = spawn(process.execPath, [agentPath("janitor.cjs"), home], {
+    cwd: tmpdir(),
+    stdio: ["pipe", "ignore", "ignore"],
+    detached: true,
+    windowsHide: true,
+  });
+  janitor.stdin.on("error", () => {});
+  const close = (): void => {
+    cleanUp(home, groups);
+    janitor.kill();
+    for (const name of SIGNALS) process.off(name, interrupt);
+  };
+  const interrupt = (signal: NodeJS.Signals): void => {
+    close();
+    process.kill(process.pid, signal);
+  };
+  for (const name of SIGNALS) process.on(name, interrupt);
+  const guard = (pid: number): (() => void) => {
+    groups.add(pid);
+    janitor.stdin.write(`${pid}\n`);
+    return () => {
+      groups.delete(pid);
+      janitor.stdin.write(`${-pid}\n`);
+    };
+  };
+  try {
+    return await use(fill(home, realpathSync(origin), guard));
+  } finally {
+    close();
+  }
+}

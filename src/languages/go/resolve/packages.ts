@@ -1,0 +1,100 @@
+import { lazy, memoize } from "../../../core/base/memo.js";
+import { baseName, directoryOf, isForeign, isSampleInput } from "../../../core/base/paths.js";
+import type { Snapshot } from "../../../core/model/snapshot.js";
+import { addTo, groupBy } from "../../shared/groups.js";
+import { isBuiltByDefault, isPlatformFile, readBuildConstraint } from "../scan/constraints.js";
+import { type Outline, outlineOf } from "../scan/outline.js";
+
+export function isTestFile(path: string): boolean {
+  return path.endsWith("_test.go");
+}
+
+/** The go command passes over a file whose name starts with `_` or `.`. */
+export function isHidden(path: string): boolean {
+  return /^[_.]/.test(baseName(path));
+}
+
+/** Lower leads. A stub whose functions skip at once says nothing of the build in which the tests do run. */
+function rankAmongTwins(file: string, text: string): number {
+  const conditional = isPlatformFile(file) || readBuildConstraint(text);
+  if (conditional && /^func .*\{\s*(?:\w+\.Helper\(\)\s*)?\w+\.Skip/m.test(text)) return 2;
+  return isBuiltByDefault(file, text) ? 0 : 1;
+}
+
+/** A method is also listed as `.method`. */
+type NameIndex = Map<string, string[]>;
+
+/** What the folders hold and declare, found without parsing. */
+export class Packages {
+  readonly #folders: Map<string, string[]>;
+  readonly text: (file: string) => string;
+  readonly outline = memoize((file): Outline => outlineOf(this.text(file)));
+  readonly #productionNames = memoize((folder) =>
+    this.#index(this.filesIn(folder).filter((file) => !isTestFile(file))),
+  );
+  readonly #testNames = memoize((folder) => this.#index(this.filesIn(folder).filter(isTestFile)));
+
+  constructor(snapshot: Snapshot) {
+    this.text = (file) => snapshot.read(file) ?? "";
+    const files = snapshot.paths.filter((path) => path.endsWith(".go") && !isHidden(path));
+    this.#folders = groupBy(files, directoryOf);
+  }
+
+  filesIn(folder: string): string[] {
+    return this.#folders.get(folder) ?? [];
+  }
+
+  allFiles(): string[] {
+    return [...this.#folders.values()].flat();
+  }
+
+  /** The name under which a folder is imported. */
+  readonly nameOf = memoize((folder): string | undefined => {
+    const files = this.filesIn(folder);
+    const built = files.find((file) => !isTestFile(file) && !readBuildConstraint(this.text(file))?.ignored);
+    const file = built ?? files[0];
+    return file && this.outline(file).packageName.replace(built ? "" : /_test$/, "");
+  });
+
+  /** The files that declare a name, those of production first. Of twins, the one that is built by default leads. */
+  declaring(folder: string, name: string, packageName: string | undefined): string[] {
+    const inPackage = (file: string): boolean => this.outline(file).packageName === packageName;
+    const production = this.#productionNames(folder).get(name)?.filter(inPackage) ?? [];
+    if (production.length > 0 && !name.startsWith(".")) return production;
+    return production.concat(this.#testNames(folder).get(name)?.filter(inPackage) ?? []);
+  }
+
+  /** Method name to the files, anywhere but among tests and dependencies, that define one. */
+  readonly methodHolders = lazy((): NameIndex => {
+    const index: NameIndex = new Map();
+    for (const file of this.allFiles()) {
+      if (isTestFile(file) || isForeign(file) || isSampleInput(file)) continue;
+      for (const [, name = ""] of this.text(file).matchAll(/^func \([^()\n]*\) (\w+)\(/gm)) addTo(index, name, file);
+    }
+    return index;
+  });
+
+  /** The file's text with its comments taken out. */
+  readonly code = memoize((file): string => {
+    const text = this.text(file);
+    let code = "";
+    let from = 0;
+    for (const { start, end } of this.outline(file).comments) {
+      code += text.slice(from, start);
+      from = end;
+    }
+    return code + text.slice(from);
+  });
+
+  #index(files: string[]): NameIndex {
+    const index: NameIndex = new Map();
+    const ranks = new Map(files.map((file) => [file, rankAmongTwins(file, this.text(file))]));
+    for (const file of files.toSorted((a, b) => (ranks.get(a) as number) - (ranks.get(b) as number))) {
+      for (const name of this.outline(file).names) {
+        addTo(index, name, file);
+        if (name.includes(".")) addTo(index, name.slice(name.indexOf(".")), file);
+      }
+    }
+    return index;
+  }
+}

@@ -1,0 +1,178 @@
+import { lazy, memoize } from "../../../core/base/memo.js";
+import { directoryOf, isTestPath, isWithin, joinPath, languageOf } from "../../../core/base/paths.js";
+import type { Placement, Uncollected } from "../../../core/model/facts.js";
+import type { Snapshot } from "../../../core/model/snapshot.js";
+import type { FileCollection } from "../../../core/model/workspace.js";
+import { addTo } from "../../shared/groups.js";
+import { findFile } from "../config/files.js";
+import { packagesOf } from "../config/packages.js";
+import {
+  declaresTests,
+  importedRunner,
+  importsOwnRunner,
+  LOADS_UNNAMED_FILES,
+  SUITE_NAME,
+  specifiersIn,
+} from "../scan/imports.js";
+import type { Collector } from "./collector.js";
+import type { Command } from "./commands.js";
+import { collectorsOf } from "./runners.js";
+import { runnerOf, runnersOf } from "./setups.js";
+
+/** Programs that a test script may run, and that run no test of their own. */
+const BYSTANDER =
+  /^(npm|pnpm|yarn|bun|cd|echo|exit|true|rm|rimraf|mkdir|cp|cat|tee|sleep|git|export|set|tsc|vue-tsc|tsd|tstyche|eslint|prettier|biome|oxlint|standard|xo|turbo|lerna|run-[sp]|npm-run-all|vite|next|prisma|playwright|detox|maestro|stryker|docker(-compose)?|wait-on|faucet|tap-\w+|codecov|coveralls|open|k6|cargo|go|pytest|python3?)$/;
+const SCRIPT_HOST = /^(node|tsx|ts-node|babel-node|bun|deno|bash|sh)$/;
+/** Tests here are for whoever copies them, or for a type checker. */
+const NOT_MEANT_TO_RUN =
+  /(^|\/)(examples?|templates?|samples?|docs?|demos?|playground|generators|starters?)\/|[.-](test|spec)-d\.|\.tst\./;
+/** Runners whose `describe` and `it` a file gets without importing them. */
+const HAS_GLOBALS = /^(jest|vitest|mocha|jasmine|cypress|bun)$/;
+
+/** A shell script's own runner lines are read as commands; a program that searches or spawns may run anything. */
+function mayStartTests(file: string, text: string): boolean {
+  if (file.endsWith(".sh")) return /\b(node|tsx|ts-node|npx)\b.*\s"?\$\{?(f|file|t|test|spec)\w*\b/i.test(text);
+  return !declaresTests(text) && /\b(spawn|exec|fork|readdir|glob|mocha|jest|vitest|jasmine|run\()/i.test(text);
+}
+
+function distinct<Item>(items: Item[]): Item[] {
+  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
+}
+
+/** How the test files of one snapshot get to run. */
+export class Collection {
+  private readonly collectors = lazy(() => {
+    const { setups, commands } = runnersOf(this.snapshot);
+    const configured = setups.flatMap((setup) => collectorsOf(this.snapshot, setup));
+    return [...configured, ...commands.flatMap((command) => this.otherCollectors(command))];
+  });
+
+  /** The collectors that may find something in a folder. */
+  private readonly near = memoize((folder) =>
+    this.collectors().filter(({ base }) => base === undefined || isWithin(folder, base)),
+  );
+
+  private readonly direct = memoize((file) => {
+    const near = this.near(directoryOf(file));
+    const answers = near.map((collector) => collector.collects(file));
+    return { sure: near.filter((_, at) => answers[at]), maybe: near.filter((_, at) => answers[at] === undefined) };
+  });
+
+  /** Who imports each file, among test code. Read only when some file is not collected by name. */
+  private readonly importers = lazy(() => {
+    const importers = new Map<string, string[]>();
+    const loaders: string[] = [];
+    for (const file of packagesOf(this.snapshot).own) {
+      if (!languageOf(file) || !(isTestPath(file) || SUITE_NAME.test(file))) continue;
+      const text = this.snapshot.read(file) ?? "";
+      if (LOADS_UNNAMED_FILES.test(text)) loaders.push(file);
+      for (const specifier of specifiersIn(text)) {
+        const imported = this.resolve(specifier, file);
+        if (imported !== undefined) addTo(importers, imported, file);
+      }
+    }
+    return { importers, loaders };
+  });
+
+  /** A runner that finds nothing fails loudly, unless told not to, so it is likelier that we misread its settings. */
+  private readonly findsAnything = memoize((key) => {
+    const packages = packagesOf(this.snapshot);
+    return this.collectors().some(({ placement: { runner, config, directory }, collects }) => {
+      if (JSON.stringify([runner, config]) !== key) return false;
+      const settings = [config ?? "", joinPath(directory, "package.json")].map((file) => this.snapshot.read(file));
+      return (
+        settings.some((text) => text?.includes("passWithNoTests")) ||
+        packages.own.some((file) => languageOf(file) && collects(file))
+      );
+    });
+  });
+
+  constructor(
+    private readonly snapshot: Snapshot,
+    private readonly resolve: (specifier: string, from: string) => string | undefined,
+  ) {}
+
+  /** `node test/x.js` runs that file. A test script that starts something we do not know may run any. */
+  private otherCollectors(command: Command): Collector[] {
+    const { program, args, directory, script = "" } = command;
+    if (runnerOf(command) !== undefined) return [];
+    const hosted = SCRIPT_HOST.test(program) ? args.filter((arg) => !arg.startsWith("-")) : [command.word];
+    const files = hosted.flatMap((arg) => findFile(this.snapshot, joinPath(directory, arg)) ?? []);
+    const isSelfContained =
+      files.length > 0 && files.every((file) => !mayStartTests(file, this.snapshot.read(file) ?? ""));
+    const isMystery = /^(test|e2e|spec|unit)/.test(script) && !BYSTANDER.test(program) && !isSelfContained;
+    if (!isMystery && files.length === 0) return [];
+    const collects: Collector["collects"] = (file) =>
+      files.includes(file) || (isMystery && isWithin(file, directory) ? undefined : false);
+    const base = files.every((file) => isWithin(file, directory)) ? directory : undefined;
+    return [{ placement: { runner: "node", directory }, collects, base, setting: "the test script" }];
+  }
+
+  /** Whether a runner's own search finds the file. */
+  isFound(file: string): boolean {
+    return this.near(directoryOf(file)).some((collector) => collector.collects(file));
+  }
+
+  /** The file, and all the test code that leads to it by imports. */
+  private reachedFrom(file: string): string[] {
+    const { importers, loaders } = this.importers();
+    const reached = new Set([file]);
+    for (const current of reached) {
+      for (const importer of importers.get(current) ?? []) reached.add(importer);
+      const nearby = loaders.filter((loader) => !importers.has(current) && isWithin(current, directoryOf(loader)));
+      for (const loader of nearby) reached.add(loader);
+    }
+    return [...reached];
+  }
+
+  private accusation(
+    file: string,
+    imported: string | undefined,
+  ): { by: Collector; uncollected: Uncollected } | undefined {
+    const packages = packagesOf(this.snapshot);
+    const home = packages.directoryFor(file);
+    const fitting = this.collectors().filter(
+      ({ placement: { runner, directory } }) =>
+        isWithin(file, directory) && (imported === undefined ? HAS_GLOBALS.test(runner) : runner === imported),
+    );
+    const by = fitting.toSorted((a, b) => b.placement.directory.length - a.placement.directory.length)[0];
+    // A package of its own, with no runner that we know, may be tested in any way.
+    if (!by || !isWithin(by.placement.directory, home) || NOT_MEANT_TO_RUN.test(file)) return undefined;
+    const { runner, config } = by.placement;
+    if (!this.findsAnything(JSON.stringify([runner, config]))) return undefined;
+    return {
+      by,
+      uncollected: {
+        why: `${runner} does not look for this file${config ? ` (${config})` : ""}, and no collected file imports it`,
+        fix: `Rename or move the file so that ${runner} finds it, or change ${by.setting}.`,
+      },
+    };
+  }
+
+  of(file: string): FileCollection {
+    const text = this.snapshot.read(file) ?? "";
+    const imported = importedRunner(text);
+    const sources = this.direct(file).sure.length > 0 ? [file] : this.reachedFrom(file);
+    const found = sources.flatMap((source) => this.direct(source).sure);
+    const possible = sources.flatMap((source) => this.direct(source).maybe);
+    const fitting = found.filter(({ placement }) => placement.runner === imported);
+    const collectors = fitting.length > 0 ? fitting : found;
+    // A runner that may find the file too is one more way for it to run.
+    const others =
+      found.length > 0
+        ? possible.filter(({ placement }) => found.some((sure) => sure.placement.runner === placement.runner))
+        : [];
+    const placements: Placement[] = distinct([...collectors, ...others].map(({ placement }) => placement));
+    const unfound = found.length + possible.length === 0 && (imported !== undefined || !importsOwnRunner(text));
+    const accusation = unfound ? this.accusation(file, imported) : undefined;
+    const consulted = accusation ? [accusation.by] : [...collectors, ...possible];
+    return {
+      runner: imported ?? consulted.map(({ placement }) => placement.runner).find((runner) => runner !== "node"),
+      placements,
+      uncollected: accusation?.uncollected,
+      configs: [
+        ...new Set(consulted.flatMap(({ placement, configs = [] }) => [placement.config ?? [], configs].flat())),
+      ],
+    };
+  }
+}

@@ -1,0 +1,182 @@
+import { directoryOf, joinPath } from "../../../core/base/paths.js";
+import type { Snapshot } from "../../../core/model/snapshot.js";
+import { stringsOf } from "../../../repo/formats/document.js";
+import { findFile } from "../config/files.js";
+import { settingAt, UNKNOWN } from "../config/index.js";
+import { packagesOf } from "../config/packages.js";
+import {
+  allOf,
+  anyOf,
+  type Collector,
+  cannotTell,
+  folderOf,
+  globs,
+  listOf,
+  type Matcher,
+  regexes,
+  trees,
+  unless,
+  within,
+} from "./collector.js";
+import { optionValues, positionals } from "./commands.js";
+import { jestCollectors } from "./jest.js";
+import { type Setup, settingOf } from "./setups.js";
+import { vitestCollectors } from "./vitest.js";
+
+const SCRIPT = "?(c|m)[jt]s?(x)";
+const VALUED =
+  /^(-[rRtgfusjp]|--(require|import|loader|config|reporter(-options?)?|timeout|slow|grep|fgrep|ui|extension|ignore|exclude|file|jobs|retries|env-file|conditions|match|concurrency|pattern|watch-files|test-(reporter|reporter-destination|name-pattern|concurrency|timeout)))$/;
+const NODE_TEST_FILES = [`**/{test,test-*,*[._-]test}.${SCRIPT}`, `**/test/**/*.${SCRIPT}`];
+
+/** Files, globs and folders named to a runner. A name that stands for nothing here may be build output. */
+function specs(snapshot: Snapshot, names: unknown[], directory: string, inFolder: string): Matcher {
+  const { own } = packagesOf(snapshot);
+  const matchers = names.map((name): Matcher => {
+    if (typeof name !== "string") return cannotTell;
+    const exact = findFile(snapshot, joinPath(directory, name));
+    const matches = anyOf((file) => file === exact, globs([name, `${name}/${inFolder}`], directory));
+    return own.some(matches) ? matches : cannotTell;
+  });
+  return anyOf(...matchers);
+}
+
+function mocha(snapshot: Snapshot, setup: Setup): Matcher {
+  const { args, directory } = setup;
+  const manifest = { document: packagesOf(snapshot).manifest(directory), at: ["mocha"] };
+  const setting = (key: string): unknown[] => [
+    ...optionValues(args, `--${key}`),
+    ...listOf(settingOf(setup, key)),
+    ...listOf(settingOf(manifest, key)),
+  ];
+  const stated = setting("extension");
+  if (stated.includes(UNKNOWN) || snapshot.has(joinPath(directory, "test/mocha.opts"))) return cannotTell;
+  const extensions = stringsOf(stated).flatMap((list) => list.split(",").map((item) => item.replace(/^\./, "")));
+  const recursive =
+    args.includes("--recursive") || Boolean(settingOf(setup, "recursive") ?? settingOf(manifest, "recursive"));
+  const inFolder = `${recursive ? "**/" : ""}*.@(${extensions.join("|") || "js|cjs|mjs"})`;
+  const named = [...positionals(args, VALUED), ...setting("spec")];
+  const found = specs(snapshot, named.length > 0 ? named : ["test"], directory, inFolder);
+  const ignored = globs([...setting("ignore"), ...setting("exclude")], directory);
+  return anyOf(allOf(found, unless(ignored)), globs(setting("file"), directory));
+}
+
+function playwright(setup: Setup): Collector[] {
+  const { directory, document } = setup;
+  const home = document ? directoryOf(document.file) : directory;
+  const projects = listOf(settingOf(setup, "projects"));
+  const patterns = (setting: unknown): Matcher =>
+    anyOf(
+      ...listOf(setting).map((item) =>
+        typeof item === "string" ? globs(item.startsWith("**/") ? item : `**/${item}`, "") : regexes(item),
+      ),
+    );
+  return (projects.length > 0 ? projects : [{}]).map((project) => {
+    const stated = (key: string): unknown => settingAt(project, key) ?? settingOf(setup, key);
+    const testDir = folderOf(stated("testDir"), home);
+    const named = patterns(stated("testMatch") ?? `**/*.@(spec|test).${SCRIPT}`);
+    return {
+      placement: {
+        runner: "playwright",
+        directory,
+        config: document?.file,
+        project: stringsOf(settingAt(project, "name"))[0],
+      },
+      collects: allOf(
+        testDir === undefined ? allOf(within(home), cannotTell) : within(testDir),
+        named,
+        unless(patterns(stated("testIgnore"))),
+      ),
+      setting: "`testDir`, `testMatch` or `testIgnore`",
+    };
+  });
+}
+
+function cypress(setup: Setup): Matcher {
+  if (setup.document?.file.endsWith(".json")) return allOf(trees("cypress", setup.directory), cannotTell);
+  const kind = (key: string, fallback: string): Matcher =>
+    allOf(
+      globs(settingOf(setup, key, "specPattern") ?? fallback, setup.directory),
+      unless(globs(settingOf(setup, key, "excludeSpecPattern"), setup.directory)),
+    );
+  return anyOf(kind("e2e", `cypress/e2e/**/*.cy.${SCRIPT}`), kind("component", `**/*.cy.${SCRIPT}`));
+}
+
+/** Finds what matches, and says nothing of the rest: for runners whose search we know only in part. */
+function atLeast(matcher: Matcher): Matcher {
+  return anyOf(matcher, cannotTell);
+}
+
+function matcherOf(snapshot: Snapshot, setup: Setup): Matcher {
+  const { runner, directory, args } = setup;
+  const named = positionals(args, VALUED);
+  const namedOr = (fallback: unknown, inFolder = `**/*.${SCRIPT}`): Matcher =>
+    named.length > 0 ? specs(snapshot, named, directory, inFolder) : globs(fallback, directory);
+  switch (runner) {
+    case "mocha":
+      return mocha(snapshot, setup);
+    case "cypress":
+      return cypress(setup);
+    case "node:test":
+      return namedOr(NODE_TEST_FILES);
+    case "borp":
+      return namedOr(optionValues(args, "--pattern", "-p")[0] ?? settingOf(setup, "files") ?? `**/*.test.${SCRIPT}`);
+    case "tape":
+      return namedOr([]);
+    case "ava":
+      return namedOr(
+        settingOf(setup, "files") ?? [
+          `**/{test,test-*,*.spec,*.test}.${SCRIPT}`,
+          `**/{test,tests,__tests__}/**/*.${SCRIPT}`,
+        ],
+      );
+    case "jasmine": {
+      const specDir = folderOf(settingOf(setup, "spec_dir"), directory);
+      const files = settingOf(setup, "spec_files");
+      return specDir === undefined || !setup.document
+        ? atLeast(namedOr([]))
+        : anyOf(namedOr([]), globs(files, specDir));
+    }
+    case "hardhat": {
+      const tests = folderOf(settingOf(setup, "paths", "tests"), directory, joinPath(directory, "test"));
+      return tests === undefined ? cannotTell : anyOf(within(tests), globs(named, directory));
+    }
+    case "bun":
+      return globs(`**/*[._]{test,spec}.${SCRIPT}`, directory);
+    case "deno":
+      return atLeast(globs([`**/{test,*[._]test}.${SCRIPT}`, "**/__tests__/**"], directory));
+    case "react-scripts":
+      return globs(
+        [
+          `src/**/__tests__/**/*.${SCRIPT}`,
+          `src/**/*.{spec,test}.${SCRIPT}`,
+          ...listOf(settingAt(packagesOf(snapshot).manifest(directory).data, "jest", "testMatch")).map(() => UNKNOWN),
+        ],
+        directory,
+      );
+    default:
+      return cannotTell;
+  }
+}
+
+const RUNNER_BEHIND: Record<string, string> = {
+  borp: "node:test",
+  hardhat: "mocha",
+  "react-scripts": "jest",
+  craco: "jest",
+};
+
+export function collectorsOf(snapshot: Snapshot, setup: Setup): Collector[] {
+  const { runner, directory, document } = setup;
+  if (runner === "jest") return jestCollectors(snapshot, setup);
+  if (runner === "vitest") return vitestCollectors(snapshot, setup);
+  if (runner === "playwright" && !document?.problem) return playwright(setup);
+  const matcher = document?.problem ? cannotTell : matcherOf(snapshot, setup);
+  return [
+    {
+      placement: { runner: RUNNER_BEHIND[runner] ?? runner, directory, config: document?.file },
+      // Only a file that is named outright lies outside the folder that the runner is started in.
+      collects: (file) => matcher(file) ?? (within(directory)(file) ? undefined : false),
+      setting: `the files that ${runner} is given`,
+    },
+  ];
+}

@@ -1,0 +1,31 @@
+import { memoize } from "../../../core/base/memo.js";
+import type { Snapshot } from "../../../core/model/snapshot.js";
+import { specifiersIn } from "../scan/imports.js";
+
+const MAX_SEARCHED = 80;
+const MAX_FOUND = 4;
+const METHOD = /^[ \t]+(?:(?:async|static|public|protected|override|get) )*([\w$]+) ?(?:<[^(\n]*)?\((?:.*\{)?$/gm;
+
+/** Finds the modules that seem to define a class with some method, among those that a file's imports lead to. */
+export function methodFinder(
+  snapshot: Snapshot,
+  resolve: (specifier: string, from: string) => string | undefined,
+): (name: string, from: string) => string[] {
+  const importsOf = memoize((file) =>
+    specifiersIn(snapshot.read(file) ?? "").flatMap((specifier) => resolve(specifier, file) ?? []),
+  );
+  const methodsOf = memoize((file) => {
+    const text = snapshot.read(file) ?? "";
+    return new Set(text.includes("class ") ? Array.from(text.matchAll(METHOD), (match) => match[1]) : []);
+  });
+  const nearest = memoize((from) => {
+    const reached = new Set([from]);
+    for (const file of reached)
+      if (reached.size < MAX_SEARCHED) for (const imported of importsOf(file)) reached.add(imported);
+    return [...reached].slice(0, MAX_SEARCHED);
+  });
+  return (name, from) =>
+    nearest(from)
+      .filter((file) => methodsOf(file).has(name))
+      .slice(0, MAX_FOUND);
+}

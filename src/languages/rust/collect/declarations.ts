@@ -1,0 +1,128 @@
+import { type Locator, locator } from "../../../core/base/lines.js";
+import { lazy } from "../../../core/base/memo.js";
+import type { Gate, Skip, Uncollected } from "../../../core/model/facts.js";
+import type { Span } from "../../../core/model/tree.js";
+import type { Declaration } from "../../../core/model/workspace.js";
+import { firstFrom } from "../../shared/spans.js";
+import type { TestItem, Unit } from "../lower/scope.js";
+import { TEST_ANNEX, TEST_CRATE } from "../resolve/crates.js";
+import { ALWAYS, type Attribute, isTestAttribute, lastSegment, named, negate } from "../scan/attributes.js";
+import { slice } from "../scan/mask.js";
+
+/** Attributes that are known to add no check to a test. */
+const HARMLESS = new RegExp(
+  `^(${`cfg cfg_attr allow deny warn expect forbid doc ignore should_panic inline cold track_caller must_use deprecated no_mangle
+  coverage no_coverage skip serial parallel file_serial file_parallel traced_test instrument timeout awt trace case values
+  test_log retry flaky_test named test_context mutants apply template main`
+    .split(/\s+/)
+    .join("|")})$`,
+);
+const TOOL = /^(rustfmt|rustversion|clippy|case|mutants|diagnostic)::/;
+/** Test attributes that are known to run the body and judge nothing else. */
+const RUNNER =
+  /^(test|rstest|test_case|test_matrix|quickcheck|proptest|property_test|parameterized|gtest|(wasm_bindgen|async|tokio|actix|pg|sealed)_test)$/;
+
+const FLAWS: Record<NonNullable<TestItem["flaw"]>, Uncollected> = {
+  unmarked: { why: "it has no `#[test]` attribute, and nothing calls it", fix: "Put `#[test]` above it." },
+  nested: { why: "it stands inside a function, where `#[test]` has no effect", fix: "Move it out to the module." },
+};
+
+/** What the `cfg` attributes of a list ask for. */
+export function gatesOf(attributes: Attribute[], locate: () => Locator): Gate[] {
+  return attributes.flatMap(({ condition, start }) =>
+    condition && condition !== ALWAYS ? [{ runsIf: condition, location: locate()(start) }] : [],
+  );
+}
+
+export function declarationsOf(unit: Unit): Declaration[] {
+  const { file, crates, definitions } = unit;
+  const text = crates.textOf(file);
+  const locate = lazy(() => locator(file, text));
+
+  const owner = crates.ownerOf(file);
+  const isLibrary = owner?.targets.some(
+    ({ kind, path }) => kind === "lib" && /^[ \t]*(pub |#\[macro_)/m.test(crates.textOf(path)),
+  );
+  const testsHelpers = owner && isLibrary && TEST_CRATE.test(owner.name) && !/[-_]tests$/.test(owner.name);
+  const ofHelpers = testsHelpers ? "it tests a crate of test helpers" : undefined;
+
+  /** A comment on the attribute's line, or on the line above it or above the test. */
+  function commentBeside(attribute: Span, test: Span): string | undefined {
+    const beside = ({ start, end }: Span): boolean =>
+      (start >= test.start && start < text.indexOf("\n", attribute.end) && start >= attribute.end) ||
+      [attribute, test].some(
+        (next) => end <= next.start && next.start - end < 200 && /^\n?[ \t]*$/.test(text.slice(end, next.start)),
+      );
+    // A doc comment describes the test; it gives a reason only if it speaks of leaving it out.
+    const explains = (comment: string): boolean =>
+      !/^\/(\/[/!]|\*[*!])/.test(comment) || /ignor|skip|requir|need|slow|flak|manual/i.test(comment);
+    const comments = unit.modules.get(file)?.comments ?? [];
+    const found = comments
+      .slice(
+        Math.max(0, firstFrom(comments, test.start) - 1),
+        firstFrom(comments, text.indexOf("\n", test.end) + 1 || text.length),
+      )
+      .filter(beside)
+      .map((span) => slice(text, span))
+      .filter(explains);
+    return found
+      .map((comment) => comment.replace(/^\/[/*!]+|\*\/$/g, "").trim())
+      .find((comment) => /\p{L}/u.test(comment) && !comment.includes("crucible-ignore"));
+  }
+
+  function declare(test: TestItem): Declaration {
+    const { start, end, name, module, body, attributes, rows, flaw } = test;
+    const gates = gatesOf(attributes, locate);
+    const markers = attributes.filter(isTestAttribute);
+    const conditions = markers.flatMap(({ when }) => when ?? []);
+    if (conditions.length > 0 && conditions.length === markers.length)
+      gates.push({ runsIf: { is: "any", of: conditions }, location: locate()(start) });
+    // In rstest, an attribute that stands before a `#[case]` belongs to that case alone.
+    const lastRow = attributes.findLastIndex((one) => /^case(::|$)/.test(one.name));
+    let skip: Skip | undefined;
+    for (const ignore of attributes.slice(lastRow + 1).filter((one) => one.name === "ignore")) {
+      const location = locate()(ignore.start);
+      if (ignore.when && ignore.when !== ALWAYS) {
+        gates.push({
+          runsIf: {
+            is: "any",
+            of: [negate(ignore.when), { is: "option", name: "--ignored" }, { is: "option", name: "--include-ignored" }],
+          },
+          location,
+        });
+      } else skip = { form: "ignored", location, reason: ignore.value || commentBeside(ignore, test) };
+    }
+    const panics =
+      named(attributes, "should_panic") ?? markers.find(({ args }) => /=>\s*panics\b/.test(slice(text, args)));
+    const foreign = attributes.find(
+      (one) => !TOOL.test(one.name) && !HARMLESS.test(lastSegment(one.name)) && !RUNNER.test(lastSegment(one.name)),
+    );
+    return {
+      start,
+      end,
+      name,
+      at: test.nameAt.start,
+      module,
+      body,
+      suite: module
+        .slice(file.length + 1)
+        .split("::")
+        .filter((part) => part && part !== TEST_ANNEX),
+      expects: panics && { claim: "throws", at: panics.start, expected: panics.value },
+      rows,
+      skip,
+      gates,
+      uncollected: flaw && FLAWS[flaw],
+      unknown: foreign ? `the attribute #[${foreign.name}] may add checks` : ofHelpers,
+    };
+  }
+
+  const isTemplate = ({ attributes }: TestItem): boolean => named(attributes, "template") !== undefined;
+  // A macro that could not be written out is listed once, however often it called itself.
+  const repeats = ({ name, start }: TestItem, index: number): boolean =>
+    name.endsWith("!") && unit.tests[index - 1]?.name === name && unit.tests[index - 1]?.start === start;
+  return unit.tests
+    .filter((test, index) => !repeats(test, index))
+    .filter((test) => !isTemplate(test) && !(test.flaw === "unmarked" && definitions.isMentioned(test.name, file)))
+    .map(declare);
+}

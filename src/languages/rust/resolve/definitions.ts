@@ -1,0 +1,181 @@
+import { lazy, memoize } from "../../../core/base/memo.js";
+import { addTo } from "../../shared/groups.js";
+import { attributesBefore, MENTIONS_TEST, named } from "../scan/attributes.js";
+import { type MacroRules, readRules } from "../scan/macro-rules.js";
+import { inside, mask, slice } from "../scan/mask.js";
+import { fileOf, idOf, moduleAt } from "../scan/outline.js";
+import { type Crates, stepsOf } from "./crates.js";
+
+export interface Macro {
+  name: string;
+  module: string;
+  at: number;
+  /** It is test code, whose checks belong to the test that uses it. */
+  support: boolean;
+  declaresTests: boolean;
+  /** Where its module ends. */
+  until: number;
+  /** It can be used outside its module. */
+  exported: boolean;
+  rules: () => MacroRules;
+}
+
+const MACRO = /\bmacro_rules!\s*(?:r#)?(\w+)\s*[({[]/g;
+/** A function or constant that does not start its line, as those of an `impl` do not. */
+const MEMBER =
+  /^(?:[ \t]+|(?:pub )?(?:impl|trait)\b.*?)(?:pub(?:\([^)]*\))? +)?(?:(?:const|async|unsafe) +)*(?:fn|const) +(?:r#)?(\w+)/gm;
+/** What mockall writes a `Mock…` type for. */
+const MOCKED =
+  /(?:\bautomock\b[^{;]{0,400}?\b(?:trait|impl(?:<[^>]*>)?(?:[^{;]{0,100}\bfor)?)|\bmock!\s*[({]\s*(?:(?:#\[|\/\/).*\s+)*(?:pub(?:\([^)]*\))?)?)\s*(\w+)/g;
+const TEST_NAME = /\b(fn\s+)?(test_\w*)/g;
+const MAX_CANDIDATES = 6;
+
+function sharedLength(left: string, right: string): number {
+  let length = 0;
+  while (length < left.length && left[length] === right[length]) length++;
+  return length;
+}
+
+export type Definitions = ReturnType<typeof findDefinitions>;
+
+/** Where macros and methods are defined, found from text alone. */
+export function findDefinitions(crates: Crates) {
+  const moduleOf = (file: string, offset: number): string => idOf(file, moduleAt(crates.outlineOf(file), offset));
+
+  /** Only files that hold the word are searched. */
+  function indexOf(word: string, pattern: RegExp): Map<string, { file: string; at: number }[]> {
+    const index = new Map<string, { file: string; at: number }[]>();
+    for (const file of crates.sources()) {
+      const text = crates.textOf(file);
+      if (!text.includes(word)) continue;
+      for (const found of text.matchAll(pattern))
+        addTo(index, found[1] as string, { file, at: found.index + found[0].length });
+    }
+    return index;
+  }
+  const macroIndex = lazy(() => indexOf("macro_rules!", MACRO));
+  const memberIndex = lazy(() => indexOf(" ", MEMBER));
+
+  const mockIndex = lazy(() => indexOf("mock", MOCKED));
+  const filesIn =
+    (index: typeof macroIndex) =>
+    (name: string): string[] =>
+      (index().get(name) ?? []).map(({ file }) => file);
+  const macroFiles = crates.indexes.add("macro", filesIn(macroIndex));
+  const mockFiles = crates.indexes.add("mock", filesIn(mockIndex));
+
+  function isMockall(type: string, from: string): boolean {
+    const files = mockFiles(type.slice("Mock".length));
+
+    return visible(files, from).length > 0 && !new RegExp(`\\bstruct\\s+${type}\\b`).test(crates.textOf(from));
+  }
+
+  const macrosIn = memoize((file): Macro[] => {
+    const source = mask(crates.textOf(file));
+    return [...source.code.matchAll(MACRO)].map((found) => {
+      const name = found[1] as string;
+      const body = inside(source.code, found.index + found[0].length - 1);
+      const outline = crates.outlineOf(file);
+      const item = moduleAt(outline, found.index);
+      const module = idOf(file, item);
+      const attributes = attributesBefore(source, found.index);
+      const around = item ? [item] : [outline, ...crates.linksOf(file).flatMap(({ via }) => via?.item ?? [])];
+      const exported =
+        named(attributes, "macro_export") !== undefined ||
+        around.some((one) => named(one.attributes, "macro_use") || ("form" in one && one.form === "include")) ||
+        new RegExp(`\\buse\\s[^;]*\\b${name}\\b`).test(source.code);
+      const code = slice(source.code, body);
+      const declaresTests = MENTIONS_TEST.test(code);
+      const support =
+        declaresTests ||
+        crates.role(module) === "support" ||
+        attributes.some(({ testOnly }) => testOnly) ||
+        (/assert|check|test|expect|verify/.test(name) && /\b(assert\w*|panic)!/.test(code));
+      const until = item?.body.end ?? source.code.length;
+      const rules = lazy(() => readRules(source, body));
+      return { name, module, at: found.index, until, exported, support, declaresTests, rules };
+    });
+  });
+
+  /** The files of the same package and of its path dependencies, nearest first. */
+  function visible(files: string[], from: string): string[] {
+    const owners = new Set([crates.ownerOf(from)]);
+    for (const crate of crates.cratesOf(from).values()) if ("module" in crate) owners.add(crates.ownerOf(crate.module));
+    const nearness = (file: string): number => sharedLength(file, from);
+    return [...new Set(files)]
+      .filter((file) => owners.has(crates.ownerOf(file)))
+      .sort((a, b) => nearness(b) - nearness(a));
+  }
+
+  const macroElsewhere = memoize((key): Macro | undefined => {
+    const [name = "", from = ""] = key.split("\0");
+    const roots = new Set(crates.linksOf(from).map(({ target }) => target));
+    const candidates = visible(macroFiles(name), from).filter((file) =>
+      crates.linksOf(file).some(({ target }) => target.kind === "lib" || roots.size === 0 || roots.has(target)),
+    );
+    const above = new Set(
+      crates
+        .linksOf(from)
+        .flatMap(stepsOf)
+        .map(({ file }) => file),
+    );
+    const inSight = ({ exported, module }: Macro): boolean => exported || roots.size === 0 || above.has(module);
+    return candidates.flatMap(macrosIn).find((macro) => macro.name === name && inSight(macro));
+  });
+
+  /** The repository's own macro of that name. In one file, a later definition hides an earlier one. */
+  function macro(name: string, from: string, offset = crates.textOf(from).length): Macro | undefined {
+    const files = macroFiles(name);
+    if (files.length === 0) return undefined;
+    const own = files.includes(from) ? macrosIn(from).filter((one) => one.name === name) : [];
+    return own.findLast(({ at, until }) => at < offset && offset <= until) ?? macroElsewhere(`${name}\0${from}`);
+  }
+
+  /** Matches a use of a macro that declares tests. */
+  const testMacroUse = lazy(() => {
+    const files = new Set([...macroIndex().values()].flat().map(({ file }) => file));
+    const macros = [...files].filter((file) => MENTIONS_TEST.test(crates.textOf(file))).flatMap(macrosIn);
+    const names = macros.filter(({ declaresTests }) => declaresTests).map(({ name }) => name);
+    return names.length > 0 ? new RegExp(`\\b(${names.join("|")})!`) : undefined;
+  });
+
+  const methodsFrom = crates.indexes.add("method", (key): string[] => {
+    const [name = "", from = ""] = key.split("\0");
+    const places = memberIndex().get(name) ?? [];
+    const files = visible(
+      places.map(({ file }) => file),
+      from,
+    ).slice(0, MAX_CANDIDATES);
+    return [
+      ...new Set(
+        files.flatMap((file) => places.flatMap((place) => (place.file === file ? moduleOf(file, place.at) : []))),
+      ),
+    ];
+  });
+
+  /** The names that start with `test_` and that a file uses, and those that it declares more than once. */
+  const testNamesIn = memoize((file) => {
+    const names = { used: new Set<string>(), declared: new Set<string>(), twice: new Set<string>() };
+    const text = crates.textOf(file);
+    for (const [, declares, name = ""] of text.includes("test_") ? mask(text).code.matchAll(TEST_NAME) : []) {
+      (!declares ? names.used : names.declared.has(name) ? names.twice : names.declared).add(name);
+    }
+    return names;
+  });
+  const usedTestNames = lazy(() => new Set(crates.sources().flatMap((file) => [...testNamesIn(file).used])));
+
+  const isUsed = crates.indexes.add("used", (name) => usedTestNames().has(name));
+
+  function isMentioned(name: string, file: string): boolean {
+    const { used, twice } = testNamesIn(file);
+    return used.has(name) || twice.has(name) || isUsed(name);
+  }
+
+  return {
+    macro,
+    isMentioned,
+    isMockall,
+    testMacroUse,
+    findMethod: (name: string, from: string): string[] => methodsFrom(`${name}\0${fileOf(from)}`),
+  };
+}

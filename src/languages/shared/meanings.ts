@@ -1,0 +1,40 @@
+import type { CheckEffect, Claim, Effect, Meaning } from "../../core/model/library.js";
+import type { OperatorName } from "../../core/model/tree.js";
+
+/** Shorthand for the library tables of every language. */
+
+export const HARMLESS: Meaning = {};
+export const LOG: Meaning = { does: { is: "log" } };
+
+export function words(names: string): string[] {
+  return names.trim().split(/\s+/);
+}
+
+/** Gives one value to each of some names, separated by white space. */
+export function each<Value>(names: string, value: Value): Record<string, Value> {
+  const table: Record<string, Value> = {};
+  for (const name of words(names)) table[name] = value;
+  return table;
+}
+
+export function does(effect: Effect, gives?: string): Meaning {
+  return { does: effect, gives };
+}
+
+/** A type, module or member that is only read, and has that API. */
+export function namespace(api: string): Meaning {
+  return { read: true, gives: api };
+}
+
+export function operates(op: OperatorName, negated?: boolean): Meaning {
+  return does({ is: "operator", op, negated });
+}
+
+export function check(claim: Claim, details: Partial<CheckEffect> = {}, gives?: string): Meaning {
+  return does({ is: "check", claim, ...details }, gives);
+}
+
+/** A check of the first argument against the second. */
+export function compares(claim: Claim, details: Partial<CheckEffect> = {}): Meaning {
+  return check(claim, { subject: 0, expected: 1, ...details });
+}

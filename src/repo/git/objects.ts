@@ -1,0 +1,81 @@
+import { UsageError } from "../../core/base/errors.js";
+import { git, records, tryGit } from "./run.js";
+
+export interface TreeEntry {
+  mode: string;
+  id: string;
+}
+
+export interface Index {
+  entries: Map<string, TreeEntry>;
+  /** The paths whose file on disk is not, or may not be, what the index holds. */
+  differing: Set<string>;
+}
+
+/** Comparing a file with the index would start the repository's clean filters. */
+function withoutFilters(root: string): [string, string][] {
+  const keys = records(tryGit(root, ["config", "-z", "--name-only", "--get-regexp", "^filter\\."]) ?? "");
+  return keys.map((key) => [key, key.endsWith(".required") ? "false" : ""]);
+}
+
+/** Inside a commit hook, git points GIT_INDEX_FILE at the index that is being committed, and this reads that. */
+export function readIndex(root: string): Index {
+  const index: Index = { entries: new Map(), differing: new Set() };
+  const args = ["ls-files", "-z", "-v", "--stage", "--cached", "--modified"];
+  for (const record of records(git(root, args, { settings: withoutFilters(root) }))) {
+    const tab = record.indexOf("\t");
+    const [tag = "", mode = "", id = "", stage] = record.slice(0, tab).split(" ");
+    const path = record.slice(tab + 1);
+    // Of a conflict's three stages, 2 is our side.
+    if (stage === "0" || stage === "2") index.entries.set(path, { mode, id });
+    if (tag !== "H") index.differing.add(path);
+  }
+  return index;
+}
+
+export function readTree(root: string, commit: string): Map<string, TreeEntry> {
+  return new Map(
+    records(git(root, ["ls-tree", "-r", "-z", commit])).map((record) => {
+      const tab = record.indexOf("\t");
+      const [mode = "", , id = ""] = record.slice(0, tab).split(" ");
+      return [record.slice(tab + 1), { mode, id }];
+    }),
+  );
+}
+
+function catFile(root: string, mode: string, ids: string[]): Buffer {
+  try {
+    return git(root, ["cat-file", mode, "--buffer"], { input: ids.map((id) => `${id}\n`).join("") });
+  } catch (error) {
+    const advice = "In a partial clone, have git fetch the missing files first: `git diff --stat BASE` does.";
+    throw new UsageError(`${(error as Error).message}\n${advice}`);
+  }
+}
+
+/** Id to content, from one process. A blob of more than `limit` bytes is `null`, and is never read. */
+export function readBlobs(root: string, ids: string[], limit: number): Map<string, Buffer | null> {
+  const blobs = new Map<string, Buffer | null>();
+  if (ids.length === 0) return blobs;
+  const wanted: { id: string; size: number }[] = [];
+  for (const line of catFile(root, "--batch-check", [...new Set(ids)])
+    .toString()
+    .trimEnd()
+    .split("\n")) {
+    const [id = "", type, size] = line.split(" ");
+    if (type !== "blob") continue;
+    if (Number(size) > limit) blobs.set(id, null);
+    else wanted.push({ id, size: Number(size) });
+  }
+  const output = catFile(
+    root,
+    "--batch",
+    wanted.map(({ id }) => id),
+  );
+  let at = 0;
+  for (const { id, size } of wanted) {
+    const start = output.indexOf("\n", at) + 1;
+    blobs.set(id, output.subarray(start, start + size));
+    at = start + size + 1;
+  }
+  return blobs;
+}

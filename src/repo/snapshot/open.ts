@@ -1,0 +1,71 @@
+import type { Snapshot } from "../../core/model/snapshot.js";
+import { ABSENT, type Content, readContent } from "./content.js";
+import { normalise } from "./memory.js";
+
+/** One state of a repository as plain data, so that a worker thread can be sent it and open it. */
+export interface SnapshotDescription {
+  /** A real, absolute path. */
+  root: string;
+  /** Sorted. */
+  paths: string[];
+  /** The files that are not as the disk has them. */
+  overlay: Map<string, Content>;
+}
+
+export interface DiskSnapshot extends Snapshot {
+  readonly description: SnapshotDescription;
+}
+
+/** The same state with these files added or replaced. */
+export function withFiles(
+  description: SnapshotDescription,
+  files: [path: string, text: string][],
+): SnapshotDescription {
+  const paths = [...new Set([...description.paths, ...files.map(([path]) => path)])].sort();
+  const overlay = new Map(description.overlay);
+  for (const [path, text] of files) overlay.set(path, normalise(text));
+  return { root: description.root, paths, overlay };
+}
+
+/** Texts are remembered up to this many characters, then forgotten together, so that memory stays flat. */
+const REMEMBERED_CHARACTERS = 24_000_000;
+
+export function openSnapshot(description: SnapshotDescription): DiskSnapshot {
+  const { root, paths, overlay } = description;
+  const known = new Set(paths);
+  const remembered = new Map<string, Content>();
+  let characters = 0;
+
+  function contentOf(path: string): Content {
+    if (!known.has(path)) return ABSENT;
+    const held = overlay.get(path) ?? remembered.get(path);
+    if (held !== undefined) return held;
+    if (characters > REMEMBERED_CHARACTERS) {
+      remembered.clear();
+      characters = 0;
+    }
+    const content = readContent(root, path);
+    remembered.set(path, content);
+    if (typeof content === "string") characters += content.length;
+    return content;
+  }
+
+  return {
+    description,
+    paths,
+    has: (path) => known.has(path),
+    read(path) {
+      const content = contentOf(path);
+      return typeof content === "string" ? content : undefined;
+    },
+    whyUnreadable(path) {
+      const content = contentOf(path);
+      return typeof content === "string" ? "it is readable" : content.unreadable;
+    },
+  };
+}
+
+/** Undefined for a snapshot that lives only in this thread's memory. */
+export function descriptionOf(snapshot: Snapshot): SnapshotDescription | undefined {
+  return (snapshot as Partial<DiskSnapshot>).description;
+}

@@ -1,0 +1,94 @@
+import { cpSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { calledByCompiler } from "../../../src/execute/prove/rust/constants.js";
+import { crucible, folder, PROJECT_ROOT } from "../../support/repository.js";
+import { hasTool } from "../../support/toolchains.js";
+
+const SLOW = { timeout: 600_000 };
+
+/** Each test in the fixtures has the outcome that it should get in its name. */
+function proveFixture(name) {
+  const root = folder();
+  cpSync(join(PROJECT_ROOT, "fixtures", "prove", name), root, { recursive: true });
+  const before = readdirSync(root, { recursive: true });
+  const { status, stdout } = crucible(root, ["prove", "--format", "json", "--workers", "2"]);
+  const { tests, functions } = JSON.parse(stdout);
+  return {
+    status,
+    written: readdirSync(root, { recursive: true }).filter((path) => !before.includes(path)),
+    count: tests.length,
+    proven: tests.filter((test) => test.outcome === "proven").length,
+    misjudged: tests.filter((test) => !test.name.toLowerCase().includes(test.outcome)),
+    unnoticed: functions.filter((found) => found.status === "unnoticed").map((found) => found.name),
+    of: Object.fromEntries(tests.map((test) => [test.name, test.reason ?? test.changes[0]?.change])),
+  };
+}
+
+describe.runIf(hasTool("go", "version"))("prove on a Go workspace", () => {
+  it("names the weak tests and no other, though one function cannot be instrumented", SLOW, () => {
+    expect(proveFixture("go")).toMatchObject({
+      status: 1,
+      written: [],
+      count: 25,
+      proven: 15,
+      misjudged: [],
+      unnoticed: ["Folder"],
+      of: {
+        TestProvenError: "returned `nil` instead of its error",
+        TestSurvivedNotNil: 'returned `&Item{Name: "crucible", cents: 4}` instead of `&Item{Name: "tea", cents: 3}`',
+        TestSurvivedNoCheck: "did nothing",
+        TestInconclusiveNotInstrumented: "it calls `Retry`, which we cannot follow",
+        TestInconclusiveForeignProcess: "it starts a subprocess, which we cannot follow",
+      },
+    });
+  });
+});
+
+describe.runIf(hasTool("go", "version"))("prove on Go code that does not build", () => {
+  it("blames that package alone, and reads CRLF files like any other", SLOW, () => {
+    const test =
+      'package a\n\nimport "testing"\n\nfunc TestOne(t *testing.T) {\n\tif One() != 1 {\n\t\tt.Fail()\n\t}\n}\n';
+    const root = folder({
+      "go.mod": "module example.com/a\n",
+      "bad/a.go": "package a\n\nfunc One() int { return missing }\n",
+      "bad/a_test.go": test,
+      "good/a.go": "\uFEFFpackage a // é\r\n\r\nfunc One() int {\r\n\treturn 1\r\n}",
+      "good/a_test.go": test,
+    });
+    expect(JSON.parse(crucible(root, ["prove", "--format", "json"]).stdout).tests).toMatchObject([
+      { file: "bad/a_test.go", reason: "did not build or load: ./a.go:3:25: undefined: missing" },
+      { file: "good/a_test.go", outcome: "proven" },
+    ]);
+  });
+});
+
+describe.runIf(hasTool("cargo", "--version"))("prove on a Cargo workspace", () => {
+  it("names the weak tests and no other, though one type cannot be instrumented", SLOW, () => {
+    expect(proveFixture("rust")).toMatchObject({
+      status: 1,
+      written: [],
+      count: 26,
+      proven: 16,
+      misjudged: [],
+      unnoticed: [],
+      of: {
+        proven_const_function: "returned `5` instead of `4`",
+        proven_panic: "returned instead of panicking",
+        survived_is_ok:
+          'returned `Ok(Item { name: "crucible", price: 4 })` instead of `Ok(Item { name: "tea", price: 3 })`',
+        inconclusive_called_by_the_compiler: "it calls `limit`, which we cannot follow",
+      },
+    });
+  });
+});
+
+describe("Rust functions that must stay const", () => {
+  it("are those that constants, statics and const blocks call, at any depth", () => {
+    const called = calledByCompiler([
+      "const A: [u8; 2] = outer(); static mut B: u8 = of_static(); fn f() { const { in_block() }; at_run_time() }",
+      "const fn outer() -> [u8; 2] { inner::<u8>() } const fn free() { unused() } fn g<const N: usize>() { generic() }",
+    ]);
+    expect([...called].sort()).toEqual(["in_block", "inner", "of_static", "outer"]);
+  });
+});

@@ -1,0 +1,138 @@
+import { runInNewContext } from "node:vm";
+import { transformSync } from "esbuild";
+import { describe, expect, it } from "vitest";
+import { PassiveCall } from "../../../src/execute/agents/probe.js";
+import { instrument } from "../../../src/execute/prove/javascript/instrument.js";
+import { source } from "../../support/audit.js";
+import { folder } from "../../support/repository.js";
+import { forRunner, installed, prove } from "./support.js";
+
+/** What the code leaves in `result`, and the names of the functions that reported to the probe. */
+function run(code, loader = "ts") {
+  const entered = new Set();
+  const probe = (id) => {
+    entered.add(id.split("|")[3]);
+    return Object.assign(new PassiveCall(), { watching: true });
+  };
+  const context = { __crucible: Object.assign(probe, { loading() {} }) };
+  runInNewContext(transformSync(instrument(`a.${loader}`, code), { loader }).code, context);
+  return [JSON.stringify(context.result), ...entered].join(" ");
+}
+
+describe("instrumented code does what it did", () => {
+  it.each([
+    ["var f = (a) => (b) => /* => */ ({ a, b }); var result = f(1)(2)", '{"a":1,"b":2} f '],
+    ["function f(a){var a=a||2;return(a)} var result = f()", "2 f"],
+    ["function f(){return()=>1} var result = [f().name, f()()]", '["",1] f '],
+    ["function f(){} var g=()=>{}; var result = [f(), g()]", "[null,null] f g"],
+    ["function f() { 'use strict'; return this } var result = f() === undefined", "true f"],
+    ["function f() { try { return 1 } finally { return 2 } } var result = f()", "2 f"],
+    [
+      "function f({ a, b: [c = 2], ...d }, ...e) { return [a, c, d, e] } var result = f({ a: 1, b: [], x: 3 }, 4)",
+      '[1,2,{"x":3},[4]] f',
+    ],
+    [
+      "function* f() { const a = yield 1; return yield yield a } var g = f(); var result = [g.next().value, g.next(2).value, g.next(3).value]",
+      "[1,2,3] f",
+    ],
+    [
+      "class A { constructor(public a: number) {} } class B extends A { b = 2; constructor() { super(1) } get c() { return this.a + this.b } } var result = new B().c",
+      "3 new A new B B.c",
+    ],
+    [
+      "function f(a: string): string; function f(a: unknown) { return a as string } var o = { m<T>(this: unknown, a?: T) { return f('x') } }; var result = o.m()",
+      '"x" m f',
+    ],
+    ["namespace N { export const f = <T,>(a: T): T => a! }\r\nvar result = N.f('é😀')", '"é😀" f'],
+    [
+      "#!/usr/bin/env node\nvar keep = (f) => f; var twice = keep((a) => a * 2); var result = twice(2) // end",
+      "4 keep twice",
+    ],
+  ])("%s", (code, expected) => {
+    expect(run(code)).toBe(expected);
+  });
+
+  it("leaves a function alone that a block would not allow, and a file that does not parse", () => {
+    expect(run("function f() { var g; function g() { return 1 } return g() } var result = f()", "js")).toBe("1 g");
+    expect(instrument("a.js", "function (")).toBeUndefined();
+  });
+});
+
+describe("the runners' own features", () => {
+  const body = source`
+    beforeEach(() => {});
+    it("has a snapshot", () => { expect(greet("a")).toMatchSnapshot(); });
+    it("has an inline snapshot", () => { expect(greet("a")).toMatchInlineSnapshot(\`"Hello a"\`); });
+    it.each([["a"], ["b"]])("greets %s", (name) => { expect(greet(name)).toBe("Hello " + name); });
+    it.concurrent("is concurrent", async () => { await null; expect(greet("a")).toContain("Hello"); });
+    it("counts its assertions", () => { expect.assertions(1); try { greet(""); } catch (error) { expect(error).toBeDefined(); } });
+    it("is defined", () => { expect(greet("a")).toBeDefined(); });
+    it("does not throw", () => { expect(() => shout(greet("a"))).not.toThrow(); });`;
+  const expected = {
+    "has a snapshot": "proven",
+    "has an inline snapshot": "proven",
+    "greets %s": "proven",
+    "is concurrent": "proven",
+    "counts its assertions": "proven",
+    "is defined": "survived",
+    "does not throw": "survived",
+  };
+  const code = source`
+    function greet(name) { if (!name) throw new Error("no name"); return "Hello " + name; }
+        function shout(text) { return text.split(" ")[1].toUpperCase(); }`;
+  // Where `CI` is set, a snapshot that is not stored fails.
+  const stored = (header) => `// ${header}\n\nexports[\`has a snapshot 1\`] = \`"Hello a"\`;\n`;
+
+  it("proves vitest tests of TypeScript modules, with the project's setup file and mocks", () => {
+    const root = installed({
+      ...forRunner("vitest", {}),
+      "vitest.config.mts": 'export default { test: { setupFiles: ["./test/setup.ts"] } };',
+      "test/setup.ts": 'globalThis.NAME = "a";',
+      "test/__snapshots__/greet.test.ts.snap": stored("Vitest Snapshot v1, https://vitest.dev/guide/snapshot.html"),
+      "src/greet.ts": `${code} export { greet, shout };`,
+      "test/greet.test.ts": `import { greet, shout } from "../src/greet";\n${body.replace('greet("a")).toContain', "greet(NAME)).toContain")}`,
+      "test/mocked.test.ts": source`
+        import { greet } from "../src/greet";
+        vi.mock("../src/greet", () => ({ greet: () => "hi" }));
+        it("mocks its subject", () => { expect(greet("a")).toBe("hi"); });`,
+    });
+    expect(prove(root).outcomes).toEqual({ ...expected, "mocks its subject": "unreached" });
+  });
+
+  it("proves jest tests, whatever they mock", () => {
+    const root = installed(
+      forRunner("jest", {
+        "src/greet.js": `${code} module.exports = { greet, shout };`,
+        "test/__snapshots__/greet.test.js.snap": stored("Jest Snapshot v1, https://jestjs.io/docs/snapshot-testing"),
+        "test/greet.test.js": `jest.mock("fs"); jest.useFakeTimers(); const { greet, shout } = require("../src/greet");\n${body}`,
+      }),
+    );
+    expect(prove(root).outcomes).toEqual(expected);
+  });
+
+  it("proves node:test modules with subtests, plans and callbacks", () => {
+    const root = folder({
+      ...forRunner("node:test", {}),
+      "src/greet.mjs": `${code} export { greet };`,
+      "test/greet.test.mjs": source`
+        import assert from "node:assert";
+        import test, { afterEach, beforeEach } from "node:test";
+        import { greet } from "../src/greet.mjs";
+        let open = 0;
+        beforeEach(() => { open++; });
+        afterEach(() => { open--; });
+        test("has its hooks run once", () => { assert.equal(open, 1); assert.equal(greet("a"), "Hello a"); });
+        test("has subtests", async (t) => { await t.test("inner", () => assert.equal(greet("a"), "Hello a")); });
+        test("calls back", (t, done) => { t.plan(1); setImmediate(() => { t.assert.equal(greet("a"), "Hello a"); done(); }); });
+        test("skips itself", (t) => { t.skip(); greet("a"); });
+        test("is defined", () => { assert.ok(greet("a")); });`,
+    });
+    expect(prove(root).outcomes).toEqual({
+      "has its hooks run once": "proven",
+      "has subtests": "proven",
+      "calls back": "proven",
+      "skips itself": expect.stringMatching(/^inconclusive: did not run/),
+      "is defined": "survived",
+    });
+  });
+});

@@ -1,0 +1,157 @@
+import { execFileSync, spawn } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, utimesSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { source } from "../../support/audit.js";
+import { BIN, folder, writeFiles } from "../../support/repository.js";
+import { fingerprint, forRunner, HAS_PYTEST, installed, prove } from "./support.js";
+
+const ASSERT = 'const assert = require("node:assert");';
+const WAIT = { timeout: 60_000 };
+
+describe("false accusations", () => {
+  it("breaks the copy of a workspace package that node_modules links to", () => {
+    const root = folder(
+      forRunner("node:test", {
+        "packages/money/package.json": '{ "name": "@shop/money", "main": "dist/index.js" }',
+        "packages/money/dist/index.js": "exports.cents = (euros) => euros * 100;",
+        "test/money.test.js": `${ASSERT} it("converts", () => { assert.equal(require("@shop/money").cents(2), 200); });`,
+      }),
+    );
+    mkdirSync(join(root, "node_modules/@shop"), { recursive: true });
+    symlinkSync(join(root, "packages/money"), join(root, "node_modules/@shop/money"), "junction");
+    expect(prove(root).outcomes).toEqual({ converts: "proven" });
+  });
+
+  // The two forms that pip leaves in site-packages: a path, or a finder that maps the name to a folder.
+  it.runIf(HAS_PYTEST).each([
+    ["a path", (root) => ({ "money.pth": join(root, "lib") })],
+    [
+      "a finder",
+      (root) => ({
+        "money.pth": "import money_finder",
+        "money_finder.py": source`
+          import sys
+          from importlib.util import spec_from_file_location
+          class Finder:
+              def find_spec(self, name, path=None, target=None):
+                  return spec_from_file_location(name, ${JSON.stringify(join(root, "lib/money/__init__.py"))}) if name == "money" else None
+          sys.meta_path.append(Finder())`,
+      }),
+    ],
+  ])("breaks the copy of a Python package whose editable install is %s", (_form, installOf) => {
+    const root = folder({
+      "lib/money/__init__.py": "from .convert import cents\n",
+      "lib/money/convert.py": "def cents(euros):\n    return euros * 100\n",
+      "tests/test_money.py": "from money import cents\ndef test_converts():\n    assert cents(2) == 200\n",
+    });
+    const ask = (python, code) => execFileSync(python, ["-B", "-c", code], { encoding: "utf8" }).trim();
+    execFileSync("python3", ["-m", "venv", "--without-pip", join(root, ".venv")]);
+    const packages = ask(join(root, ".venv/bin/python"), "import site; print(site.getsitepackages()[0])");
+    writeFiles(packages, {
+      ...installOf(root),
+      "pytest.pth": ask("python3", "import pytest; print(pytest.__path__[0] + '/..')"),
+    });
+    const before = fingerprint(root);
+    expect(prove(root, [], { env: { VIRTUAL_ENV: "" } }).outcomes).toEqual({ test_converts: "proven" });
+    expect(fingerprint(root)).toEqual(before);
+  });
+
+  it("does not take a runner that exits 0 without running the test for a green run", () => {
+    const root = installed(
+      forRunner("vitest", {
+        "vitest.config.mjs": 'export default { test: { testNamePattern: "matches nothing" } };',
+        "total.js": "exports.total = (a, b) => a + b;",
+        "total.test.js": 'it("adds", () => { expect(require("./total.js").total(1, 2)).toBeDefined(); });',
+      }),
+    );
+    const { status, stderr, outcomes } = prove(root);
+    expect(outcomes).toEqual({ adds: "inconclusive: did not run: its runner did not run it" });
+    expect(stderr).toContain("crucible: no test got a verdict. total.test.js:1: did not run");
+    expect(status).toBe(2);
+  });
+});
+
+describe("a mutant that does harm", () => {
+  it("loses no other verdict when it makes a loop endless, or ends the process", () => {
+    const root = installed(
+      forRunner("mocha", {
+        "count.js": "exports.limit = () => 2; exports.isDone = (at) => at > 2; exports.isSafe = () => true;",
+        "test/count.test.js": source`
+          ${ASSERT} const { isDone, isSafe, limit } = require("../count.js");
+          it("spins", () => { const most = limit(); for (let at = 0; at !== most; at += 2); });
+          it("spins through the mutant", () => { while (!isDone(3)); });
+          it("exits", () => { if (!isSafe()) process.kill(process.pid, "SIGKILL"); });
+          it("asks to exit", () => { if (!isSafe()) process.exit(3); });
+          it("pins", () => { assert.equal(limit(), 2); });
+          it("checks nothing", () => { limit(); });`,
+      }),
+    );
+    const lost = "inconclusive: timed out on broken code";
+    expect(prove(root).outcomes).toEqual({
+      spins: lost,
+      "spins through the mutant": lost,
+      exits: lost,
+      "asks to exit": expect.stringContaining("every wrong result of `isSafe` crashed other code"),
+      pins: "proven",
+      "checks nothing": "survived",
+    });
+  });
+});
+
+describe("cleaning up", () => {
+  const isAlive = (pid) => {
+    try {
+      // One that has ended but is not yet reaped still takes signals.
+      return !execFileSync("ps", ["-o", "stat=", "-p", pid], { encoding: "utf8" }).includes("Z");
+    } catch {
+      return false;
+    }
+  };
+
+  /** Its test starts a child that ignores SIGTERM, writes down that child's id, and hangs. */
+  function hangingProject() {
+    const [temporary, pidFile] = [folder(), join(folder(), "pid")];
+    const child = `process.on("SIGTERM", () => {}); fs.writeFileSync(${JSON.stringify(pidFile)}, String(process.pid)); setInterval(() => {}, 99)`;
+    const root = folder(
+      forRunner("node:test", {
+        "total.js": "exports.total = (a, b) => a + b;",
+        "test/total.test.js": source`
+          ${ASSERT}
+          it("hangs", () => { require("node:child_process").spawnSync(process.execPath, ["-e", ${JSON.stringify(child)}]); });
+          it("pins", () => { assert.equal(require("../total.js").total(1, 2), 3); });`,
+      }),
+    );
+    const childId = () => (existsSync(pidFile) ? readFileSync(pidFile, "utf8") : "");
+    return { root, temporary, childId, env: { ...process.env, TMPDIR: temporary } };
+  }
+
+  it.each(["SIGINT", "SIGKILL"])("leaves no process, copy or change behind on %s", async (signal) => {
+    const { root, temporary, childId, env } = hangingProject();
+    const before = fingerprint(root);
+    const run = spawn(process.execPath, [BIN, "prove"], { cwd: root, env, stdio: "ignore" });
+    await expect.poll(childId, WAIT).toMatch(/^\d+$/);
+    run.kill(signal);
+    await expect.poll(() => [isAlive(childId()), readdirSync(temporary)], WAIT).toEqual([false, []]);
+    expect(fingerprint(root)).toEqual(before);
+  });
+
+  it("ends the whole process group of a test that times out, and judges the rest", () => {
+    const { root, temporary, childId, env } = hangingProject();
+    expect(prove(root, ["--timeout", "3s"], { env }).outcomes).toEqual({
+      hangs: "inconclusive: red before any change: timed out after 3 s",
+      pins: "proven",
+    });
+    expect([isAlive(childId()), readdirSync(temporary)]).toEqual([false, []]);
+  });
+
+  it("removes an old copy whose process is gone, and no other", () => {
+    const [stale, living] = ["crucible-scratch-4194305-abcdef", `crucible-scratch-${process.pid}-abcdef`];
+    const temporary = folder({ [`${stale}/a`]: "", [`${living}/a`]: "" });
+    for (const name of [stale, living]) utimesSync(join(temporary, name), 0, 0);
+    prove(folder(forRunner("node:test", { "a.test.js": 'it("is empty", () => {});' })), [], {
+      env: { TMPDIR: temporary },
+    });
+    expect(readdirSync(temporary)).toEqual([living]);
+  });
+});
