@@ -1,3 +1,4 @@
+import { inspect } from "node:util";
 import { Command, CommanderError } from "commander";
 import { MANIFEST } from "../commands/shared/manifest.js";
 import { UsageError } from "../core/base/errors.js";
@@ -15,7 +16,7 @@ const COMMANDS = [audit, list, gate, prove, hook, verify, explain, init];
 
 function explainFailure(error: unknown): string {
   if (error instanceof UsageError) return error.message;
-  if (process.env.CRUCIBLE_DEBUG && error instanceof Error) return String(error.stack);
+  if (process.env.CRUCIBLE_DEBUG && error instanceof Error) return inspect(error);
   return `internal error: ${error instanceof Error ? error.message : error}\nSet CRUCIBLE_DEBUG=1 to see where.`;
 }
 

@@ -1,4 +1,4 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { UsageError } from "../../src/core/base/errors.js";
 import { exitStatusOf } from "../../src/core/findings/build-report.js";
 import { audit } from "../support/audit.js";
@@ -37,6 +37,15 @@ async function faultsOver(count, inputOf) {
   }
   return faults;
 }
+
+it("notices a fault inside the flow engine, so that the tests below would too", async () => {
+  const { files, path } = generate("python", 1);
+  const broken = vi.spyOn(Array.prototype, "toReversed").mockImplementation(() => {
+    throw new TypeError("injected");
+  });
+  onTestFinished(() => broken.mockRestore());
+  expect(await faultIn(files)).toContain(`TypeError: injected (while examining ${path})`);
+});
 
 describe.each(LANGUAGES)("generated %s", (language) => {
   it("is read whole, and judged alike however it is laid out", NO_LIMIT, async () => {

@@ -6,7 +6,5 @@ import { join } from "node:path";
 export default function setup() {
   const directory = mkdtempSync(join(tmpdir(), "crucible-cache-"));
   process.env.CRUCIBLE_CACHE_DIR = directory;
-  // An error inside the examining of a file is then raised, and not reported as an unreadable file.
-  process.env.CRUCIBLE_DEBUG = "1";
   return () => rmSync(directory, { recursive: true, force: true });
 }

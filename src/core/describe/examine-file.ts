@@ -1,3 +1,4 @@
+import { withinLimits } from "../base/errors.js";
 import { locator } from "../base/lines.js";
 import { runCallback } from "../flow/callbacks.js";
 import { closureOf } from "../flow/classes.js";
@@ -49,11 +50,10 @@ export function examineFile(project: Project, path: string): TestFile {
 
     collection,
   };
-  try {
-    collect(m, module, text);
-  } catch (error) {
-    file.unknown.push({ file: path, line: 1, reason: `its tests cannot all be found: ${(error as Error).message}` });
-  }
+  withinLimits(
+    () => collect(m, module, text),
+    (limit) => void file.unknown.push({ file: path, line: 1, reason: `its tests cannot all be found: ${limit}` }),
+  );
   const declared = [...m.declared.values()].sort((a, b) => a.start - b.start);
   const examined = declared.filter((test) => !isSkipNotice(test)).map((test) => examineTest(view, module, test));
   readTogether(path, text, examined);

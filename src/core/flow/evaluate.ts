@@ -1,3 +1,4 @@
+import { PastLimit } from "../base/errors.js";
 import { MAX_STEPS_PER_FILE, MAX_STEPS_PER_TEST } from "../base/limits.js";
 import type * as Tree from "../model/tree.js";
 import { assign } from "./assign.js";
@@ -15,7 +16,7 @@ import { constant, OUTSIDE, type Sourced, setMember, structure, unknown, type Va
 
 export function evaluate(m: Machine, node: Tree.Node, scope: Scope): Value {
   if (++m.steps > MAX_STEPS_PER_FILE || (++m.trace.steps > MAX_STEPS_PER_TEST && m.trace !== m.fileTrace)) {
-    throw new Error("it takes too many steps to follow");
+    throw new PastLimit("it takes too many steps to follow");
   }
   switch (node.kind) {
     case "literal":

@@ -1,3 +1,4 @@
+import { PastLimit } from "../base/errors.js";
 import { MAX_NESTING } from "../base/limits.js";
 import type { Snapshot } from "../model/snapshot.js";
 import type * as Tree from "../model/tree.js";
@@ -214,7 +215,7 @@ export function newGuard(m: Machine, kind: Guard["kind"], origin: number): Guard
 export function under<Answer>(m: Machine, guard: Guard, action: () => Answer): Answer {
   const outer = m.guard;
   // Stopping here, and not where the stack ends, gives one answer on every thread.
-  if (++m.trace.nesting > MAX_NESTING) throw new Error(`its branches are nested more than ${MAX_NESTING} deep`);
+  if (++m.trace.nesting > MAX_NESTING) throw new PastLimit(`its branches are nested more than ${MAX_NESTING} deep`);
   m.guard = guard;
   const answer = action();
   m.trace.nesting--;

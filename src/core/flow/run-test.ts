@@ -1,3 +1,4 @@
+import { withinLimits } from "../base/errors.js";
 import { apart, type Machine, outwards } from "./machine.js";
 import type { Run } from "./phases.js";
 import { runDeclared } from "./run-declared.js";
@@ -12,13 +13,17 @@ export function runTest(m: Machine, test: Declared): Run {
   for (const [owner, patches] of m.fileTrace.patches) trace.patches.set(owner, new Map(patches));
   const run = { test, trace, marks: [...test.marks, ...outwards(test.suite).flatMap((suite) => suite.marks)] };
   const mocked = m.mockedModules;
-  try {
-    apart(m, trace, "setup", () => (test.declaration ? runDeclared(m, run, test.declaration) : runRegistered(m, run)));
-  } catch (error) {
-    // One test that cannot be followed must not take the others with it.
-    trace.observations.length = 0;
-    trace.unknown.unshift({ at: test.at, reason: `it cannot be followed: ${(error as Error).message}` });
-  }
+  withinLimits(
+    () =>
+      apart(m, trace, "setup", () =>
+        test.declaration ? runDeclared(m, run, test.declaration) : runRegistered(m, run),
+      ),
+    (limit) => {
+      // One test that cannot be followed must not take the others with it.
+      trace.observations.length = 0;
+      trace.unknown.unshift({ at: test.at, reason: `it cannot be followed: ${limit}` });
+    },
+  );
   m.mockedModules = mocked;
   if (trace.planned) trace.doubts.push({ at: test.at, reason: "it plans checks that we cannot find" });
   return run;

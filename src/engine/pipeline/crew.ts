@@ -26,10 +26,11 @@ interface Member {
   finished: Promise<void>;
 }
 
-/** The worker threads of one deal. One that dies costs the file that it was at, and another takes its place. */
+/** The worker threads of one deal. One that runs out of memory costs the file that it was at, and another takes its place. */
 export class Crew {
   readonly #members: Member[] = [];
   readonly #started = new Int32Array(new SharedArrayBuffer(4));
+  #fault: Error | undefined;
 
   constructor(
     private readonly job: Omit<Job, "started">,
@@ -79,9 +80,11 @@ export class Crew {
     // One that failed before it took a file would fail again. The main thread does what is left.
     if (at < 0) return;
     Atomics.store(claims, at, DONE);
-    const starved = error.code === "ERR_WORKER_OUT_OF_MEMORY";
-    const why = starved ? "examining it takes more memory than there is" : `examining it failed: ${error.message}`;
-    this.deliver(unreadableFile(paths[at] as string, why));
+    if (error.code !== "ERR_WORKER_OUT_OF_MEMORY") {
+      this.#fault ??= error;
+      return;
+    }
+    this.deliver(unreadableFile(paths[at] as string, "examining it takes more memory than there is"));
     this.#hire(seat);
   }
 
@@ -93,6 +96,7 @@ export class Crew {
   async finished(): Promise<void> {
     // The list grows when a member is replaced.
     for (const member of this.#members) await member.finished;
+    if (this.#fault) throw this.#fault;
   }
 
   dismiss(): void {

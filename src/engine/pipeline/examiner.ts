@@ -1,3 +1,4 @@
+import { InternalError, withinLimits } from "../../core/base/errors.js";
 import { memoize } from "../../core/base/memo.js";
 import { languageOf } from "../../core/base/paths.js";
 import { examineFile, type Project } from "../../core/describe/examine-file.js";
@@ -71,6 +72,12 @@ async function openExaminer(id: LanguageId, snapshot: Snapshot, settings: Settin
   const { assertionFunctions } = settings;
   const project: Project = { snapshot, language, workspace: overriding(workspace, { load }), assertionFunctions };
   const holdsTests = (path: string): boolean => workspace.testFiles([path]).length > 0;
+  function examine(path: string): TestFile {
+    const file = kept ? kept.keep(path, () => examineFile(project, path)) : examineFile(project, path);
+    workspace.release(path);
+    trim();
+    return file;
+  }
   return {
     workspace,
     holdsTests,
@@ -80,14 +87,15 @@ async function openExaminer(id: LanguageId, snapshot: Snapshot, settings: Settin
     },
     examine(path) {
       try {
-        const file = kept ? kept.keep(path, () => examineFile(project, path)) : examineFile(project, path);
-        workspace.release(path);
-        trim();
-        return file;
+        return withinLimits(
+          () => examine(path),
+          (limit) => {
+            cache?.spoil();
+            return unreadableFile(path, limit);
+          },
+        );
       } catch (error) {
-        if (process.env.CRUCIBLE_DEBUG) throw error;
-        cache?.spoil();
-        return unreadableFile(path, `examining it failed: ${(error as Error).message}`);
+        throw new InternalError(path, error);
       }
     },
   };

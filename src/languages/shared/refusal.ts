@@ -1,3 +1,4 @@
+import { isStackOverflow } from "../../core/base/errors.js";
 import { MAX_NESTING } from "../../core/base/limits.js";
 
 /** Source that is past a limit. The message is a phrase that says which. */
@@ -14,7 +15,7 @@ export function unlessRefused<Result>(read: () => Result, refused: (why: string)
     return read();
   } catch (error) {
     if (error instanceof Refusal) return refused(error.message);
-    if (error instanceof RangeError) return refused(TOO_DEEP);
+    if (isStackOverflow(error)) return refused(TOO_DEEP);
     throw error;
   }
 }

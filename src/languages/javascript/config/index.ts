@@ -1,4 +1,5 @@
 import type * as Es from "oxc-parser";
+import { isStackOverflow } from "../../../core/base/errors.js";
 import { MAX_NESTING } from "../../../core/base/limits.js";
 import { locator } from "../../../core/base/lines.js";
 import { memoize } from "../../../core/base/memo.js";
@@ -86,7 +87,7 @@ function evaluateScript(snapshot: Snapshot, entry: string): unknown {
     return unwrapConfig(defaultOf(evaluateFile(entry)));
   } catch (error) {
     // Merging a table that holds itself never ends.
-    if (error instanceof RangeError) return UNKNOWN;
+    if (isStackOverflow(error)) return UNKNOWN;
     throw error;
   }
 }
