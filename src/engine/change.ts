@@ -1,4 +1,5 @@
-import { isForeign, languageOf } from "../core/base/paths.js";
+import { isAsset, isForeign, isProse, isReadme } from "../core/base/file-kinds.js";
+import { languageOf } from "../core/base/paths.js";
 import type { Assessment } from "../core/findings/assess.js";
 import { recognise } from "../core/findings/baseline.js";
 import type { Identity } from "../core/findings/report.js";
@@ -21,10 +22,6 @@ export function changeSince(session: Session, commit: string | undefined): Chang
   return { commit, base, paths: changedPaths(base, session.snapshot) };
 }
 
-const README = /(^|\/)readme[^/]*$/i;
-const PROSE_OR_ASSET =
-  /\.(md|mdx|markdown|rst|adoc|txt|png|jpe?g|gif|svg|ico|webp|pdf|woff2?|s?css|html?)$|(^|\/)(LICEN[CS]E|NOTICE|AUTHORS|CODEOWNERS|CHANGELOG|README|\.gitignore|\.gitattributes|\.editorconfig)$/i;
-
 /** Whether the change could alter a finding. When in doubt, it could. */
 export function isRelevant({ snapshot, config, detectors }: Session, { base, paths }: Change): boolean {
   // A team's own rules may read any kind of file.
@@ -32,7 +29,7 @@ export function isRelevant({ snapshot, config, detectors }: Session, { base, pat
   const badgesOf = (side: DiskSnapshot, path: string): string =>
     (side.read(path)?.split("\n") ?? []).filter((line) => /badge/i.test(line)).join();
   const bears = (path: string): boolean =>
-    !PROSE_OR_ASSET.test(path) || (README.test(path) && badgesOf(base, path) !== badgesOf(snapshot, path));
+    !(isProse(path) || isAsset(path)) || (isReadme(path) && badgesOf(base, path) !== badgesOf(snapshot, path));
   const hasCode = snapshot.paths.some((path) => languageOf(path) && !isForeign(path));
   return paths.some((path) => (languageOf(path) ? !isForeign(path) : hasCode && bears(path)));
 }

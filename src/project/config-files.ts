@@ -1,6 +1,7 @@
+import { isForeign, isSampleInput } from "../core/base/file-kinds.js";
 import { locator } from "../core/base/lines.js";
 import { memoize } from "../core/base/memo.js";
-import { baseName, isForeign, isSampleInput } from "../core/base/paths.js";
+import { baseName } from "../core/base/paths.js";
 import type { Location, Snapshot, Unknown } from "../core/model/snapshot.js";
 import { type Document, malformed } from "../repo/formats/document.js";
 import { readIni } from "../repo/formats/ini.js";

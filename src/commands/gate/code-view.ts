@@ -1,5 +1,6 @@
+import { isOwnSource } from "../../core/base/file-kinds.js";
 import { memoize } from "../../core/base/memo.js";
-import { isForeign, isSampleInput, languageOf } from "../../core/base/paths.js";
+import { languageOf } from "../../core/base/paths.js";
 import type { Callers } from "../../core/change/reach.js";
 import type { Version } from "../../core/change/tokens.js";
 import { isMacro, type Unit, unitsOf } from "../../core/change/units.js";
@@ -14,10 +15,6 @@ import { productionLines } from "../../project/coverage/production.js";
 const MAX_FILES_FOR_A_NAME = 25;
 /** How much code may be parsed to look for callers. */
 const MAX_CHARACTERS_SEARCHED = 1_500_000;
-
-export function isOwnSource(path: string): boolean {
-  return languageOf(path) !== undefined && !isForeign(path) && !isSampleInput(path);
-}
 
 /** What `compareTests` takes. */
 export function versionOf(snapshot: Snapshot, tests: Test[]): Version {

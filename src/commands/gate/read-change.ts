@@ -1,6 +1,7 @@
+import { isForeign, isOwnFile, isOwnSource, isProse, isReadme, isTestPath } from "../../core/base/file-kinds.js";
 import { locator } from "../../core/base/lines.js";
 import { memoize } from "../../core/base/memo.js";
-import { isForeign, isSampleInput, isTestPath, languageOf } from "../../core/base/paths.js";
+import { languageOf } from "../../core/base/paths.js";
 import { compareTests, type Disabling } from "../../core/change/compare-tests.js";
 import { compareCode } from "../../core/change/edits.js";
 import { fateIn } from "../../core/change/fate.js";
@@ -13,15 +14,13 @@ import { findSuppressions } from "../../core/findings/suppressions.js";
 import type { Facts } from "../../core/model/detector.js";
 import type { Test, TestFile } from "../../core/model/facts.js";
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
-import { type CodeView, type Diff, isOwnSource, versionOf } from "./code-view.js";
+import { type CodeView, type Diff, versionOf } from "./code-view.js";
 import { differingUnits } from "./scope.js";
 
 /** From the two sides of a change to the facts that its rules see. */
 
 export type Known = Pick<Side, "facts" | "baseline"> & { settings: Settings };
 
-/** Prose about suppressions is none, except in a README, whose badges are judged. */
-const PROSE = /(?<!readme)\.(md|mdx|markdown|rst|txt)$/i;
 const DOC_EXAMPLE = /^\s*(\/\/[/!].*[(!].*;|>>> .*)$/gm;
 
 function sideOf(snapshot: Snapshot, paths: string[], known: Known): Side {
@@ -29,7 +28,8 @@ function sideOf(snapshot: Snapshot, paths: string[], known: Known): Side {
   return {
     ...known,
     suppressions: paths
-      .filter((path) => !PROSE.test(path) && !isForeign(path) && !isSampleInput(path))
+      // Prose about suppressions is none, except in a README, whose badges are judged.
+      .filter((path) => (!isProse(path) || isReadme(path)) && isOwnFile(path))
       .flatMap((path) => findSuppressions(path, snapshot.read(path) ?? "", parsed.get(path))),
     find(file, text) {
       const content = snapshot.read(file) ?? "";

@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { UsageError } from "../../core/base/errors.js";
-import { isForeign, isTestPath, languageOf } from "../../core/base/paths.js";
+import { isForeign, isOwnSource, isTestPath } from "../../core/base/file-kinds.js";
+import { languageOf } from "../../core/base/paths.js";
 import type { Change, Trial } from "../../core/change/model.js";
 import type { Test } from "../../core/model/facts.js";
 import type { TestResult } from "../../core/prove/match.js";
@@ -10,7 +11,7 @@ import { runTests } from "../../execute/runners/index.js";
 import { withScratch } from "../../execute/runners/scratch.js";
 import { readBlobs, readIndex, readTree, type TreeEntry } from "../../repo/git/objects.js";
 import { describeWorkTree } from "../../repo/snapshot/work-tree.js";
-import { type Diff, isOwnSource } from "./code-view.js";
+import type { Diff } from "./code-view.js";
 
 /** Red first: runs the added and changed tests on the new code, then on the old, in a copy. */
 

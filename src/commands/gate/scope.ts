@@ -1,9 +1,10 @@
-import { baseName, directoryOf, isTestPath, isWithin, languageOf } from "../../core/base/paths.js";
+import { isOwnSource, isTestPath } from "../../core/base/file-kinds.js";
+import { baseName, directoryOf, isWithin, languageOf } from "../../core/base/paths.js";
 import { matchBy } from "../../core/change/match.js";
 import { handlesOf } from "../../core/change/reach.js";
 import type { Unit } from "../../core/change/units.js";
 import { stemOf } from "../../core/change/units.js";
-import { type Diff, isOwnSource, mentionsAny } from "./code-view.js";
+import { type Diff, mentionsAny } from "./code-view.js";
 
 /** Which test files a change can affect, found without judging any. */
 

@@ -2,6 +2,7 @@ import { BASELINE_FILE, parseBaseline } from "../../config/baseline-file.js";
 import { CONFIG_FILE, parseConfig } from "../../config/config.js";
 import { matcherOf, policyOf } from "../../config/policy.js";
 import { UsageError } from "../../core/base/errors.js";
+import { isOwnSource } from "../../core/base/file-kinds.js";
 import { languageOf } from "../../core/base/paths.js";
 import type { Assessment, Subject } from "../../core/findings/assess.js";
 import { recognise } from "../../core/findings/baseline.js";
@@ -11,7 +12,7 @@ import { assessAll, ownDetectors } from "../../detectors/assess.js";
 import { type Change as Revisions, SUITE_RULES } from "../../engine/change.js";
 import { examine, readSettings, type Session } from "../../engine/session.js";
 import type { DiskSnapshot } from "../../repo/snapshot/open.js";
-import { type Diff, isOwnSource } from "./code-view.js";
+import type { Diff } from "./code-view.js";
 import { affectedBy, altersRuns, witnessesOf } from "./scope.js";
 
 /** Judges both sides of a change by the base revision's policy, and no more of either than is needed. */

@@ -1,5 +1,5 @@
+import { isForeign, isSampleInput } from "../../core/base/file-kinds.js";
 import { groupBy } from "../../core/base/order.js";
-import { isForeign, isSampleInput } from "../../core/base/paths.js";
 import { compareTests } from "../../core/change/compare-tests.js";
 import { contextOf, emptyContext, runsOn } from "../../core/events/context.js";
 import { fileOf, isFileEvent } from "../../core/events/events.js";

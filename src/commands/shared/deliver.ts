@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import { UsageError } from "../../core/base/errors.js";
-import { isSampleInput } from "../../core/base/paths.js";
+import { isSampleInput } from "../../core/base/file-kinds.js";
 import { exitStatusOf } from "../../core/findings/build-report.js";
 import type { Report } from "../../core/findings/report.js";
 import type { Severity } from "../../core/model/detector.js";

@@ -46,33 +46,3 @@ const EXTENSIONS: [RegExp, LanguageId][] = [
 export function languageOf(path: string): LanguageId | undefined {
   return EXTENSIONS.find(([extension]) => extension.test(path))?.[1];
 }
-
-const DEPENDENCY =
-  /(^|\/)(node_modules|bower_components|_?vendor(ed)?|third[_-]party|site-packages|\.?venv|\.tox|\.yarn)\//i;
-const BUILD_OUTPUT =
-  /(^|\/)(dist|\.next|\.nuxt|\.svelte-kit|target\/(debug|release))\/|^(build|out|coverage)\/|\.min\.js$/;
-const SAMPLE_INPUT = /(^|\/)(_*fixtures?_*|test[_-]?data|test[_-]fixtures|__snapshots__)\//i;
-const TEST_FOLDER =
-  /^t\/|(^|\/)(_*tests?_*|specs?|e2e|cypress|testing|_*mocks?_*|fakes?|test[_-]?(utils?|helpers?|support|kit|lib)|[\w.]+[_-]tests?)\//i;
-const TEST_FILE =
-  /(^|\/)(tests?|conftest|test[_-][^/]*|test_?(utils?|helpers?)|setupTests|[^/]*[._-](tests?|spec|test-d|cy))\.\w+$/i;
-
-/** Dependencies and build output: not the repository's own source. */
-export function isForeign(path: string): boolean {
-  return DEPENDENCY.test(path) || BUILD_OUTPUT.test(path);
-}
-
-/** Fixture and testdata trees hold input for tests. A helper may live there, but no test of the repository does. */
-export function isSampleInput(path: string): boolean {
-  return SAMPLE_INPUT.test(path);
-}
-
-/** Whether the path alone says that this is a test or test support. */
-export function isTestPath(path: string): boolean {
-  return TEST_FOLDER.test(path) || TEST_FILE.test(path) || isSampleInput(path);
-}
-
-/** Source in one of our languages that is the repository's own. */
-export function isOwnSource(path: string): boolean {
-  return languageOf(path) !== undefined && !isForeign(path) && !isSampleInput(path);
-}

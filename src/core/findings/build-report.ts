@@ -1,5 +1,6 @@
+import { isOwnSource } from "../base/file-kinds.js";
 import { compareText, groupBy } from "../base/order.js";
-import { isOwnSource, languageOf } from "../base/paths.js";
+import { languageOf } from "../base/paths.js";
 import type { Severity } from "../model/detector.js";
 import type { TestFile } from "../model/facts.js";
 import type { LanguageId, Unknown } from "../model/snapshot.js";

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
-import { isTestPath, languageOf } from "../../core/base/paths.js";
+import { isTestPath } from "../../core/base/file-kinds.js";
+import { languageOf } from "../../core/base/paths.js";
 import type { TestFile } from "../../core/model/facts.js";
 import type { LanguageId } from "../../core/model/snapshot.js";
 import type { SnapshotDescription } from "../../repo/snapshot/open.js";

@@ -1,4 +1,4 @@
-import { isOwnSource, isTestPath } from "../../core/base/paths.js";
+import { isOwnSource, isTestPath } from "../../core/base/file-kinds.js";
 import type { Facts } from "../../core/model/detector.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
 import type { LanguageOptions } from "../../languages/index.js";

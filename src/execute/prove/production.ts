@@ -1,7 +1,5 @@
-import { isTestPath } from "../../core/base/paths.js";
+import { belongsToTools, isTestPath } from "../../core/base/file-kinds.js";
 import type { TestFile } from "../../core/model/facts.js";
-
-const DEPENDENCY = /(^|\/)(\.[^/]+|node_modules|bower_components|site-packages)\/|^coverage\//;
 
 /**
  * Which files may be broken: all but tests, their support and dependencies. Build output counts, since a workspace
@@ -12,5 +10,5 @@ export function productionAmong(files: TestFile[]): (path: string) => boolean {
   const targets = new Set(files.flatMap((file) => file.tests.flatMap((test) => test.targets.map(({ file }) => file))));
   // Rust keeps tests in the file that they test.
   const holdsOnlyTests = (path: string): boolean => testFiles.has(path) && !path.endsWith(".rs");
-  return (path) => !DEPENDENCY.test(path) && !holdsOnlyTests(path) && (targets.has(path) || !isTestPath(path));
+  return (path) => !belongsToTools(path) && !holdsOnlyTests(path) && (targets.has(path) || !isTestPath(path));
 }

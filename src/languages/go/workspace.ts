@@ -1,5 +1,6 @@
+import { isForeign, isSampleInput } from "../../core/base/file-kinds.js";
 import { memoize } from "../../core/base/memo.js";
-import { baseName, directoryOf, isForeign, isSampleInput, joinPath } from "../../core/base/paths.js";
+import { baseName, directoryOf, joinPath } from "../../core/base/paths.js";
 import * as build from "../../core/model/build.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
 import type { Module } from "../../core/model/tree.js";

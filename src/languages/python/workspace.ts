@@ -1,5 +1,6 @@
+import { isSampleInput, isTestPath } from "../../core/base/file-kinds.js";
 import { lazy } from "../../core/base/memo.js";
-import { ancestorsOf, isSampleInput, isTestPath, isWithin, joinPath } from "../../core/base/paths.js";
+import { ancestorsOf, isWithin, joinPath } from "../../core/base/paths.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
 import type { FileCollection, Workspace } from "../../core/model/workspace.js";
 import { addTo } from "../shared/groups.js";

@@ -1,5 +1,5 @@
+import { isSampleInput, isTestPath } from "../../core/base/file-kinds.js";
 import { memoize } from "../../core/base/memo.js";
-import { isSampleInput, isTestPath } from "../../core/base/paths.js";
 import { emptyModule } from "../../core/model/build.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
 import type { Module } from "../../core/model/tree.js";

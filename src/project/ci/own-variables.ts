@@ -1,4 +1,5 @@
-import { baseName, isForeign, isTestPath, languageOf } from "../../core/base/paths.js";
+import { isForeign, isTestPath } from "../../core/base/file-kinds.js";
+import { baseName, languageOf } from "../../core/base/paths.js";
 import { switchesOf } from "../../core/ci/gates.js";
 import type { TestFile } from "../../core/model/facts.js";
 import { literally } from "./patterns.js";

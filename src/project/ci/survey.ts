@@ -1,5 +1,6 @@
+import { isForeign, isSampleInput } from "../../core/base/file-kinds.js";
 import { lazy, memoize } from "../../core/base/memo.js";
-import { ancestorsOf, baseName, directoryOf, isForeign, isSampleInput, joinPath } from "../../core/base/paths.js";
+import { ancestorsOf, baseName, directoryOf, joinPath } from "../../core/base/paths.js";
 import { isResolved } from "../../core/ci/words.js";
 import {
   type BlindSpot,

@@ -1,9 +1,9 @@
+import { mayBeProduction } from "../../core/base/file-kinds.js";
 import { languageOf } from "../../core/base/paths.js";
 import type { CoverageFacts } from "../../core/model/coverage.js";
 import type { CoverageContext } from "../context.js";
 import { omitsOf } from "./omits.js";
 import { pragmasIn } from "./pragmas.js";
-import { mayBeProduction } from "./production.js";
 import { measureReports } from "./reports/measure.js";
 import { Survey } from "./survey.js";
 import { readCodecov } from "./tools/codecov.js";

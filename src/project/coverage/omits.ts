@@ -1,10 +1,11 @@
+import { packageOf } from "../../core/base/file-kinds.js";
 import { memoize } from "../../core/base/memo.js";
 import { isWithin, joinPath, languageOf, relativeTo } from "../../core/base/paths.js";
 import type { CiFacts } from "../../core/model/ci.js";
 import type { Omit } from "../../core/model/coverage.js";
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
 import { importsOf } from "./code-text.js";
-import { packageOf, productionLines } from "./production.js";
+import { productionLines } from "./production.js";
 import { reasonBeside } from "./reasons.js";
 import type { Filter, Measurement, Survey } from "./survey.js";
 

@@ -1,10 +1,10 @@
+import { isForeign, isTestPath, mayBeProduction } from "../../core/base/file-kinds.js";
 import { locator } from "../../core/base/lines.js";
-import { directoryOf, isForeign, isTestPath, joinPath, languageOf } from "../../core/base/paths.js";
+import { directoryOf, joinPath, languageOf } from "../../core/base/paths.js";
 import type { Badge, ProductFacts } from "../../core/model/product.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
 import type { ConfigFiles } from "../config-files.js";
 import { blank } from "../coverage/code-text.js";
-import { mayBeProduction } from "../coverage/production.js";
 
 const README = /^readme([._-][\w-]+)?(\.(md|markdown|mdx|rst|adoc|txt))?$/i;
 const STATIC_BADGE =

@@ -1,12 +1,13 @@
+import { isForeign, mayBeProduction, packageOf } from "../../core/base/file-kinds.js";
 import { locator } from "../../core/base/lines.js";
-import { baseName, directoryOf, isForeign, isWithin, joinPath, languageOf, relativeTo } from "../../core/base/paths.js";
+import { baseName, directoryOf, isWithin, joinPath, languageOf, relativeTo } from "../../core/base/paths.js";
 import type { EntryPoint } from "../../core/model/product.js";
 import type { Location, Snapshot } from "../../core/model/snapshot.js";
 import { findFile } from "../../languages/javascript/config/files.js";
 import { readCargo } from "../../languages/rust/config/manifest.js";
 import { type Document, isTable, type KeyPath, stringsOf, valueAt } from "../../repo/formats/document.js";
 import type { ConfigFiles } from "../config-files.js";
-import { isHarness, mayBeProduction, packageOf, productionLines } from "../coverage/production.js";
+import { isHarness, productionLines } from "../coverage/production.js";
 
 export interface Entry extends Pick<EntryPoint, "kind" | "name" | "declared"> {
   file: string;

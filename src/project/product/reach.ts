@@ -1,11 +1,11 @@
+import { isForeign, isSampleInput, isTestPath, packageOf } from "../../core/base/file-kinds.js";
 import { lazy, memoize } from "../../core/base/memo.js";
-import { directoryOf, isForeign, isSampleInput, isTestPath, isWithin, languageOf } from "../../core/base/paths.js";
+import { directoryOf, isWithin, languageOf } from "../../core/base/paths.js";
 import type { EntryPoint } from "../../core/model/product.js";
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
 import { readGoModules } from "../../languages/go/config/modules.js";
 import type { ProjectContext } from "../context.js";
 import { countBranches, countLines, importsOf, shippedCode } from "../coverage/code-text.js";
-import { packageOf } from "../coverage/production.js";
 import type { Entry } from "./entries.js";
 import { type ImportGraph, importGraph } from "./imports.js";
 import { spawnFinder } from "./spawns.js";

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { isTestPath } from "../../../src/core/base/paths.js";
+import { isTestPath } from "../../../src/core/base/file-kinds.js";
 import { everyTest, selectChanged, shardOf, wavesOf } from "../../../src/core/prove/select.js";
 import { audit } from "../../support/audit.js";
 import { caseOf, reach } from "./support.js";

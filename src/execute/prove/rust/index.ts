@@ -1,8 +1,8 @@
 import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { isTestPath } from "../../../core/base/file-kinds.js";
 import { MAX_FILE_BYTES } from "../../../core/base/limits.js";
 import { memoize } from "../../../core/base/memo.js";
-import { isTestPath } from "../../../core/base/paths.js";
 import type { CargoPackage } from "../../../languages/rust/config/manifest.js";
 import type { Crates, Link } from "../../../languages/rust/resolve/crates.js";
 import { loadGrammar } from "../../../languages/tree-sitter/parser.js";

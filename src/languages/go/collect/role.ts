@@ -1,4 +1,5 @@
-import { directoryOf, isTestPath } from "../../../core/base/paths.js";
+import { isTestPath } from "../../../core/base/file-kinds.js";
+import { directoryOf } from "../../../core/base/paths.js";
 import type { Role } from "../../../core/model/workspace.js";
 import { isTestFile, type Packages } from "../resolve/packages.js";
 

@@ -1,12 +1,5 @@
-import {
-  ancestorsOf,
-  baseName,
-  directoryOf,
-  isForeign,
-  isSampleInput,
-  isWithin,
-  joinPath,
-} from "../../../core/base/paths.js";
+import { isForeign, isSampleInput } from "../../../core/base/file-kinds.js";
+import { ancestorsOf, baseName, directoryOf, isWithin, joinPath } from "../../../core/base/paths.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
 
 export interface GoModule {

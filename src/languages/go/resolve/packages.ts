@@ -1,5 +1,6 @@
+import { isForeign, isSampleInput } from "../../../core/base/file-kinds.js";
 import { lazy, memoize } from "../../../core/base/memo.js";
-import { baseName, directoryOf, isForeign, isSampleInput } from "../../../core/base/paths.js";
+import { baseName, directoryOf } from "../../../core/base/paths.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
 import { addTo, groupBy } from "../../shared/groups.js";
 import { isBuiltByDefault, isPlatformFile, readBuildConstraint } from "../scan/constraints.js";

@@ -1,5 +1,6 @@
+import { isTestPath } from "../../../core/base/file-kinds.js";
 import { lazy, memoize } from "../../../core/base/memo.js";
-import { directoryOf, isTestPath, isWithin, joinPath, languageOf } from "../../../core/base/paths.js";
+import { directoryOf, isWithin, joinPath, languageOf } from "../../../core/base/paths.js";
 import type { Placement, Uncollected } from "../../../core/model/facts.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
 import type { FileCollection } from "../../../core/model/workspace.js";

@@ -1,5 +1,6 @@
+import { isForeign, isSampleInput } from "../../../core/base/file-kinds.js";
 import { memoize, perObject } from "../../../core/base/memo.js";
-import { ancestorsOf, baseName, directoryOf, isForeign, isSampleInput, joinPath } from "../../../core/base/paths.js";
+import { ancestorsOf, baseName, directoryOf, joinPath } from "../../../core/base/paths.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
 import { type Document, valueAt } from "../../../repo/formats/document.js";
 import { readScriptConfig } from "./index.js";

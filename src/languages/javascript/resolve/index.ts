@@ -1,6 +1,7 @@
 import { isBuiltin } from "node:module";
+import { isForeign } from "../../../core/base/file-kinds.js";
 import { lazy, memoize } from "../../../core/base/memo.js";
-import { ancestorsOf, directoryOf, isForeign, joinPath } from "../../../core/base/paths.js";
+import { ancestorsOf, directoryOf, joinPath } from "../../../core/base/paths.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
 import type { Resolution } from "../../../core/model/workspace.js";
 import { stringsOf, valueAt } from "../../../repo/formats/document.js";

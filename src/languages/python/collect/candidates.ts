@@ -1,5 +1,6 @@
+import { isTestPath } from "../../../core/base/file-kinds.js";
 import { lazy } from "../../../core/base/memo.js";
-import { baseName, directoryOf, isTestPath } from "../../../core/base/paths.js";
+import { baseName, directoryOf } from "../../../core/base/paths.js";
 import type { Uncollected } from "../../../core/model/facts.js";
 import type { FunctionNode, Node, Span } from "../../../core/model/tree.js";
 import { matchesName, mentions } from "../config/patterns.js";

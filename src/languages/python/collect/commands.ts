@@ -1,5 +1,6 @@
+import { isForeign, isSampleInput } from "../../../core/base/file-kinds.js";
 import { lazy } from "../../../core/base/memo.js";
-import { directoryOf, isForeign, isSampleInput, joinPath } from "../../../core/base/paths.js";
+import { directoryOf, joinPath } from "../../../core/base/paths.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
 
 /** What the repository's scripts say about how its tests are started. It can only clear a file of suspicion. */

@@ -1,5 +1,6 @@
+import { isForeign } from "../../../core/base/file-kinds.js";
 import { lazy, memoize } from "../../../core/base/memo.js";
-import { ancestorsOf, baseName, directoryOf, isForeign, joinPath } from "../../../core/base/paths.js";
+import { ancestorsOf, baseName, directoryOf, joinPath } from "../../../core/base/paths.js";
 import { emptyModule } from "../../../core/model/build.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
 import type { Module } from "../../../core/model/tree.js";

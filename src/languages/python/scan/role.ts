@@ -1,4 +1,4 @@
-import { isTestPath } from "../../../core/base/paths.js";
+import { isTestPath } from "../../../core/base/file-kinds.js";
 import type { Role } from "../../../core/model/workspace.js";
 import { matchesName, matchesPath } from "../config/patterns.js";
 import type { PytestConfig } from "../config/pytest.js";

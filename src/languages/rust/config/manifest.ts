@@ -1,14 +1,7 @@
 import picomatch from "picomatch";
+import { isForeign } from "../../../core/base/file-kinds.js";
 import { lazy, memoize } from "../../../core/base/memo.js";
-import {
-  ancestorsOf,
-  baseName,
-  directoryOf,
-  isForeign,
-  isWithin,
-  joinPath,
-  relativeTo,
-} from "../../../core/base/paths.js";
+import { ancestorsOf, baseName, directoryOf, isWithin, joinPath, relativeTo } from "../../../core/base/paths.js";
 import type { Placement } from "../../../core/model/facts.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
 import { type Document, isTable, type KeyPath, stringsOf, valueAt } from "../../../repo/formats/document.js";

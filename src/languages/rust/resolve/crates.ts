@@ -1,6 +1,7 @@
+import { isForeign, isTestPath } from "../../../core/base/file-kinds.js";
 import { Indexes } from "../../../core/base/indexes.js";
 import { lazy, memoize } from "../../../core/base/memo.js";
-import { baseName, directoryOf, isForeign, isTestPath, isWithin, joinPath } from "../../../core/base/paths.js";
+import { baseName, directoryOf, isWithin, joinPath } from "../../../core/base/paths.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
 import type { Resolution, Role } from "../../../core/model/workspace.js";
 import { type CargoPackage, type CargoTarget, crateName, readCargo } from "../config/manifest.js";

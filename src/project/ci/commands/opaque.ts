@@ -1,4 +1,5 @@
-import { baseName, isTestPath, isWithin, languageOf } from "../../../core/base/paths.js";
+import { isTestPath } from "../../../core/base/file-kinds.js";
+import { baseName, isWithin, languageOf } from "../../../core/base/paths.js";
 import { isResolved } from "../../../core/ci/words.js";
 import type { LanguageId } from "../../../core/model/snapshot.js";
 import { runTestFile } from "../runners/run.js";

@@ -1,13 +1,14 @@
 import { UsageError } from "../../../core/base/errors.js";
+import { isTestPath, packageOf } from "../../../core/base/file-kinds.js";
 import { memoize } from "../../../core/base/memo.js";
-import { isTestPath, isWithin, joinPath, languageOf } from "../../../core/base/paths.js";
+import { isWithin, joinPath, languageOf } from "../../../core/base/paths.js";
 import { figuresOf } from "../../../core/coverage/figures.js";
 import type { CoverageFacts, Floor, SourceSize } from "../../../core/model/coverage.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
 import { readJson } from "../../../repo/formats/json.js";
 import type { CoverageOptions } from "../index.js";
 import { globMatcher } from "../patterns.js";
-import { packageOf, productionLines } from "../production.js";
+import { productionLines } from "../production.js";
 import { type FileReport, readReport, record } from "./formats.js";
 import { matchReport } from "./match.js";
 
