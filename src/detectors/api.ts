@@ -9,8 +9,10 @@ export type * from "../core/model/events.js";
 export type * from "../core/model/facts.js";
 export type { Claim } from "../core/model/library.js";
 export type * from "../core/model/product.js";
+export type { Reason, ReasonId } from "../core/model/reasons.js";
 export type { LanguageId, Location, Unknown } from "../core/model/snapshot.js";
 export { verdictOf } from "../core/verdict/judge.js";
+export { wordsFor } from "../core/verdict/wording.js";
 
 export const API_VERSION = 1;
 

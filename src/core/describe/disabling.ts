@@ -1,10 +1,10 @@
 import { argument, keyword, tableOfMark } from "../flow/libraries.js";
-import { outwards } from "../flow/machine.js";
 import { contentsOf, unaliased } from "../flow/origin.js";
 import type { Run } from "../flow/phases.js";
+import { outwards } from "../flow/regions.js";
 import type { SkipUse } from "../flow/trace.js";
 import { constantOf, type MarkUse, textOf } from "../flow/values.js";
-import { allOf, conditionsOf, holding, isAboutTheRun, negate } from "../grade/gates.js";
+import { allOf, conditionsOf, holding, isAboutTheRun, negate } from "../grade/run-conditions.js";
 import type { Condition, Gate, Skip, Test } from "../model/facts.js";
 import type { Span } from "../model/tree.js";
 import type { FileView } from "./file-view.js";
@@ -26,7 +26,7 @@ function stopOfMark(mark: MarkUse, at: number): Stop | undefined {
   const { effect, args } = mark;
   const [first] = args;
   const stated = argument(args, effect.reason)?.value ?? keyword(args, "reason");
-  const reason = stated && (textOf(stated) ?? "(computed)");
+  const reason = stated && (textOf(stated) ?? "");
   const conditions = mark.condition ? [holding(mark.condition.sourced, mark.condition.holds)] : [];
   if (effect.mark === "skip" || effect.mark === "todo") return { form: effect.mark, at, conditions, reason };
   if (effect.mark === "xfail") {
@@ -47,9 +47,9 @@ function stopOfMark(mark: MarkUse, at: number): Stop | undefined {
     : undefined;
 }
 
-function stopOfSkip({ at, guard, condition, reason }: SkipUse): Stop {
+function stopOfSkip({ at, region, condition, reason }: SkipUse): Stop {
   const own = condition && constantOf(condition.value) !== condition.holds ? [holding(condition, condition.holds)] : [];
-  return { form: "skip", at, conditions: [...conditionsOf(guard), ...own], reason };
+  return { form: "skip", at, conditions: [...conditionsOf(region), ...own], reason };
 }
 
 export function disablingOf(view: FileView, run: Run, checked: boolean): Disabling {
@@ -65,7 +65,7 @@ export function disablingOf(view: FileView, run: Run, checked: boolean): Disabli
     ),
   ];
   const gates: Gate[] = [...(view.collection.gates ?? []), ...(test.declaration?.gates ?? [])];
-  const enclosing = test.repeats === 1 ? conditionsOf(test.guard) : [];
+  const enclosing = test.repeats === 1 ? conditionsOf(test.region) : [];
   for (const { runsIf, at } of [
     ...stops.map(({ conditions, at }) => ({ runsIf: negate(allOf(conditions)), at })),
     { runsIf: allOf(enclosing), at: test.at },
@@ -73,7 +73,7 @@ export function disablingOf(view: FileView, run: Run, checked: boolean): Disabli
     if (isAboutTheRun(runsIf)) gates.push({ runsIf, location: locate(at) });
   }
   // A stand-in that is declared only where the real test cannot run is a condition, not a dead test.
-  const standIn = outwards(test.guard).some((guard) => guard.condition) || test.repeats > 1;
+  const standIn = outwards(test.region).some((region) => region.condition) || test.repeats > 1;
   const always = standIn ? undefined : stops.find((stop) => stop.conditions.length === 0);
   const only = marks.find((mark) => mark.effect.mark === "only" && !mark.condition && mark.file === m.file);
   const reason =
@@ -81,7 +81,8 @@ export function disablingOf(view: FileView, run: Run, checked: boolean): Disabli
     (always.reason ||
       adjacentComment(view, always.at) ||
       adjacentComment(view, test.start) ||
-      distantReason(view, run));
+      distantReason(view, run) ||
+      always.reason);
   return {
     skip: test.declaration?.skip ?? (always && { form: always.form, location: locate(always.at), reason }),
     gates,

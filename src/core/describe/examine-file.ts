@@ -5,6 +5,7 @@ import { closureOf } from "../flow/classes.js";
 import { runStatement } from "../flow/control.js";
 import { invoke } from "../flow/invoke.js";
 import { moduleScope } from "../flow/link.js";
+import { lookupOf } from "../flow/lookup.js";
 import { apart, type Machine, newMachine, type Project } from "../flow/machine.js";
 import type { Run } from "../flow/phases.js";
 import { runTest } from "../flow/run-test.js";
@@ -43,6 +44,7 @@ export function examineFile(project: Project, path: string): TestFile {
   const m = newMachine(project, path, collection.runner);
   const view: FileView = {
     m,
+    lookup: lookupOf(m),
     text,
     comments: module.comments.toSorted((a, b) => a.start - b.start),
     locate: locator(path, text),
@@ -88,7 +90,7 @@ function collect(m: Machine, module: Module, text: string): void {
       suite: m.suite,
       marks: [],
       body,
-      guard: undefined,
+      region: undefined,
       repeats: 1,
       declaration,
     });
@@ -115,9 +117,9 @@ function collect(m: Machine, module: Module, text: string): void {
 }
 
 /** An empty, skipped test under a condition only says why the real ones are missing. */
-function isSkipNotice({ body, marks, guard }: Declared): boolean {
+function isSkipNotice({ body, marks, region }: Declared): boolean {
   const empty = !body || (body.kind === "closure" && body.node.body.length === 0);
-  return empty && guard?.condition !== undefined && marks.some(({ effect }) => effect.mark === "skip");
+  return empty && region?.condition !== undefined && marks.some(({ effect }) => effect.mark === "skip");
 }
 
 function isReal(checks: Settled[]): boolean {
@@ -127,15 +129,15 @@ function isReal(checks: Settled[]): boolean {
 function examineTest(view: FileView, module: Module, test: Declared): Neighbour {
   const { m } = view;
   let run = runTest(m, test);
-  let checks = gradeChecks(m, run.trace);
+  let checks = gradeChecks(view.lookup, run.trace);
   if (!isReal(checks) && run.trace.calls.length > 0) {
     // Before a test is accused, the production code that it calls is opened: some of that may be a helper.
     m.thorough = true;
     run = runTest(m, test);
     m.thorough = false;
-    checks = gradeChecks(m, run.trace);
+    checks = gradeChecks(view.lookup, run.trace);
   }
-  if (!isReal(checks) && enterIdleFunctions(m, run)) checks = gradeChecks(m, run.trace);
+  if (!isReal(checks) && enterIdleFunctions(m, run)) checks = gradeChecks(view.lookup, run.trace);
   if (module.damaged.some((span) => span.start <= test.end && span.end >= test.start)) {
     run.trace.unknown.unshift({ at: test.at, reason: "it has a syntax error" });
     checks = [];
@@ -153,7 +155,7 @@ function enterIdleFunctions(m: Machine, { test, trace }: Run): boolean {
     const { name, decorators } = closure.node;
     const unused = name !== undefined && closure.label === name && !decorators?.length && text.split(name).length === 2;
     apart(m, trace, "body", () => {
-      if (unused) m.lost = `it is in \`${name}\`, which is never called`;
+      if (unused) m.lost = { is: "never-called", name };
       runCallback(m, closure, PRODUCTION, {});
     });
   }

@@ -58,8 +58,7 @@ const HARNESS = /(^|\/)(common|(test_)?helpers?|support|harness|test_?utils?)(\/
  * if a test that reaches production code uses it too.
  */
 function clearTestsOfHelpers(path: string, all: Neighbour[]): void {
-  const isOnCopy = ({ test }: Neighbour): boolean =>
-    test.checks.some(({ strength, why }) => strength === "mocked" && why?.includes("test file"));
+  const isOnCopy = ({ test }: Neighbour): boolean => test.checks.some(({ reason }) => reason?.is === "copy-in-test");
   const onCopies = all.filter(isOnCopy);
   if (onCopies.length === 0) return;
   const helpers = new Set(
@@ -69,7 +68,7 @@ function clearTestsOfHelpers(path: string, all: Neighbour[]): void {
     const named = entered.filter((node) => node.name !== undefined && node.name !== test.name);
     if (!HARNESS.test(path) && !(named.length > 0 && named.every((node) => helpers.has(node)))) continue;
     for (const check of test.checks.filter(({ strength }) => strength === "mocked"))
-      Object.assign(check, { strength: "real", why: undefined });
+      Object.assign(check, { strength: "real", reason: undefined });
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Run } from "../flow/phases.js";
 import { DOUBLE, nameOf, type Sourced, textOf, type Value } from "../flow/values.js";
 import type { Settled } from "../grade/checks.js";
+import { isOnSuccess } from "../grade/success.js";
 import {
   claimsAcceptance,
   claimsCompiling,
@@ -126,7 +127,7 @@ function isGivenGoodInput(call: Value): boolean {
 }
 
 function claimsOnlySuccess({ title, checks, comments, calls }: Plea): boolean {
-  if (!checks.some(({ why }) => why?.includes("succeed"))) return false;
+  if (!checks.some(isOnSuccess)) return false;
   // When a call must succeed a second time, or after a setback, that is the claim.
   const again = /\b(again|releas\w+|reopen\w*|re ?acquir\w+|falls? (back|through)|recovers?|retries)\b/.test(title);
   return (

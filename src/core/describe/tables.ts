@@ -1,7 +1,7 @@
 import { tableOf } from "../flow/control.js";
 import { tableOfMark } from "../flow/libraries.js";
-import { outwards } from "../flow/machine.js";
 import type { Run } from "../flow/phases.js";
+import { outwards } from "../flow/regions.js";
 import type { Structure } from "../flow/values.js";
 import type { Test } from "../model/facts.js";
 import type { Span } from "../model/tree.js";
@@ -28,9 +28,9 @@ export function tablesOf(view: FileView, { test, trace, marks }: Run): Pick<Test
         const table = tableOfMark(mark);
         return table && tableOf(table.value);
       }),
-    ...outwards(test.guard)
-      .filter((guard) => guard.kind === "loop" || guard.kind === "callback")
-      .map((guard) => guard.table),
+    ...outwards(test.region)
+      .filter((region) => region.kind === "loop" || region.kind === "callback")
+      .map((region) => region.table),
   ];
   const inner = [...new Set(trace.tables)].filter(isCounted);
   const own = test.declaration?.rows ?? [];

@@ -1,9 +1,10 @@
-import { outwards } from "../flow/machine.js";
 import type { Run } from "../flow/phases.js";
+import { outwards } from "../flow/regions.js";
 import { functionOf } from "../flow/returns.js";
 import type { Trace } from "../flow/trace.js";
 import { constantOf, nameOf } from "../flow/values.js";
 import type { Settled } from "../grade/checks.js";
+import { isOnSuccess } from "../grade/success.js";
 import { isWait } from "../grade/wording.js";
 import type { Check, Condition, Test } from "../model/facts.js";
 import type { Span } from "../model/tree.js";
@@ -16,13 +17,13 @@ import { tablesOf } from "./tables.js";
 
 /** Writes the facts of one test, as plain data. */
 
-function checkOf(view: FileView, { seen, atom, strength, why, conditional }: Settled): Check {
+function checkOf(view: FileView, { seen, atom, strength, reason, conditional }: Settled): Check {
   const given = constantOf(atom.tolerance?.value);
   // Facts must survive JSON, which has no infinity.
   const tolerance =
     typeof given === "number" ? Math.min(seen.effect?.digits ? 10 ** -given : given, Number.MAX_VALUE) : undefined;
   // `err` says less than the call that it came from.
-  const subject = atom.claim === "succeeds" || /succeed/.test(why ?? "") ? (seen.call ?? atom.subject) : atom.subject;
+  const subject = atom.claim === "succeeds" || isOnSuccess({ reason }) ? (seen.call ?? atom.subject) : atom.subject;
   return {
     location: view.locate(seen.at),
     claim: atom.claim,
@@ -31,7 +32,7 @@ function checkOf(view: FileView, { seen, atom, strength, why, conditional }: Set
     subject: quote(view, subject),
     expected: atom.expected ? quote(view, atom.expected) : seen.args?.map((arg) => quote(view, arg)).join(", "),
     tolerance,
-    why,
+    reason,
     library: seen.library,
     helper: seen.helper,
     conditional,
@@ -49,7 +50,7 @@ function bodySpan(view: FileView, { test }: Run): Span | undefined {
 }
 
 function setupDigest(view: FileView, { test, marks }: Run, body: Span | undefined): string {
-  const { declaration, suite, guard, name, at } = test;
+  const { declaration, suite, region, name, at } = test;
   const places = outwards(suite).map((one) => one.name ?? "");
   const signature = declaration
     ? [
@@ -60,7 +61,7 @@ function setupDigest(view: FileView, { test, marks }: Run, body: Span | undefine
   const closure =
     test.body?.kind === "closure" && !declaration ? test.body.node.params.map((parameter) => parameter.target) : [];
   const tables = marks.filter((mark) => mark.file === view.m.file && !declaration).map((mark) => mark.node);
-  const scopes = outwards(guard).length > 0 || test.repeats > 1 || test.nested ? [String(at)] : [];
+  const scopes = outwards(region).length > 0 || test.repeats > 1 || test.nested ? [String(at)] : [];
   const written = [...signature, ...closure, ...tables].map((span) => digestOf(view, span));
   return [view.locate(suite.at).line, ...places, ...(declaration?.suite ?? []), ...written, ...scopes].join(" ");
 }
@@ -92,7 +93,7 @@ export function describeTest(view: FileView, run: Run, checks: Settled[]): Test 
   const disabling = disablingOf(view, run, checks.length > 0);
   const body = bodySpan(view, run);
   const sounding = real ? [] : trace.suspects.filter(({ phase }) => phase === "body");
-  // Production code's own guards are not checks, however they are named.
+  // Production code's own validation is no check, however it is named.
   const suspects = sounding.filter(({ value }) => !functionOf(m, value.callee));
   const unread = [
     ...trace.unknown,

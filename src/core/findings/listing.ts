@@ -2,6 +2,7 @@ import { comparePlaces } from "../base/order.js";
 import type { Check, Strength, Test, Tier } from "../model/facts.js";
 import type { LanguageId, Location } from "../model/snapshot.js";
 import { verdictOf } from "../verdict/judge.js";
+import { wordsFor } from "../verdict/wording.js";
 
 export interface ListedTest extends Location {
   name: string;
@@ -11,8 +12,8 @@ export interface ListedTest extends Location {
   tier: Tier;
   /** `real`, `unknown`, or the id of the rule that judged it. */
   verdict: string;
-  /** Its strongest check. */
-  check: Check | null;
+  /** Its strongest check. `why` is its reason in words. */
+  check: (Check & { why?: string }) | null;
   checks: number;
   /** Why it does not run, or could not be judged. */
   reason?: string;
@@ -29,7 +30,8 @@ export function listTests(tests: Test[]): ListedTest[] {
     .map((test): ListedTest => {
       const { location, name, suite, language, runner, tier, checks } = test;
       const verdict = verdictOf(test);
-      const check = checks.toSorted((a, b) => rankOf(a) - rankOf(b))[0] ?? null;
+      const [strongest] = checks.toSorted((a, b) => rankOf(a) - rankOf(b));
+      const check = strongest ? { ...strongest, why: strongest.reason && wordsFor(strongest.reason) } : null;
       const reason = verdict === "unknown" ? test.unknown[0]?.reason : (test.uncollected?.why ?? test.skip?.reason);
       return { ...location, name, suite, language, runner, tier, verdict, check, checks: checks.length, reason };
     })

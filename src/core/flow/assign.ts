@@ -4,10 +4,11 @@ import { entrust } from "./effects/doubles.js";
 import { evaluate } from "./evaluate.js";
 import { meaningOf } from "./libraries.js";
 import { topLevelName } from "./link.js";
-import type { Guard, Machine, Scope } from "./machine.js";
+import type { Machine, Scope } from "./machine.js";
 import { keyOf, readMember } from "./members.js";
 import { choice, originOf, taint, unaliased } from "./origin.js";
 import { noteWrite } from "./record.js";
+import type { Region } from "./regions.js";
 import { constant, constantOf, OUTSIDE, PRODUCTION, read, setMember, unknown, type Value } from "./values.js";
 
 export function assign(m: Machine, node: Tree.Assign, scope: Scope): Value {
@@ -33,7 +34,7 @@ export function typed(type: Tree.TypeNote, scope: Scope, origin: number): Value 
 
 export function bind(m: Machine, target: Tree.Node, value: Value, scope: Scope, declares: boolean): void {
   if (target.kind === "name") {
-    if (target.name === "_" && value.capture) value.capture.loses = "its failure is caught and the outcome is dropped";
+    if (target.name === "_" && value.capture) value.capture.loses = { is: "outcome-dropped" };
     else bindName(m, target.name, value, scope, declares);
   } else if (target.kind === "member") {
     writeMember(m, target, value, scope);
@@ -59,28 +60,28 @@ function bindName(m: Machine, name: string, value: Value, scope: Scope, declares
   const outer = !declares && !holder.parent && holder !== scope;
   const before = outer ? topLevelName(m, holder, name) : holder.variables.get(name);
   // A variable of production code may be replaced by a test, but is still read and written by that code.
-  const after = before?.kind === "reference" && outer ? before : merged(before, value, holder.guard, m.guard);
+  const after = before?.kind === "reference" && outer ? before : merged(before, value, holder.region, m.region);
   if (after === before && after !== value) handOver(m, [value], PRODUCTION);
   holder.variables.set(name, after);
   if (holder.trace !== m.trace) noteWrite(m, after);
   else if (before) m.trace.writes++;
 }
 
-/** What a variable holds after an assignment that happens only under `guard`. */
-function merged(before: Value | undefined, value: Value, home: Guard | undefined, guard: Guard | undefined): Value {
-  if (!guard || guard === home) return value;
+/** What a variable holds after an assignment that happens only under `region`. */
+function merged(before: Value | undefined, value: Value, home: Region | undefined, region: Region | undefined): Value {
+  if (!region || region === home) return value;
   const replaces = !before || constantOf(before) === null;
   if (replaces && (value.origin !== 0 || value.kind === "closure" || value.kind === "class")) return value;
   // An import that failed leaves a stand-in, which says nothing about the usual run.
   if (before && before.origin !== 0 && constantOf(value) === null) return before;
-  return choice(before ? [before, value] : [value], guard.origin);
+  return choice(before ? [before, value] : [value], region.origin);
 }
 
 /** Something of that origin is stored in `owner`, or overwrites it. */
 export function change(m: Machine, owner: Value, origin: number, byReference = false): void {
   const inner = unaliased(owner);
   if (inner.kind === "structure") inner.open = true;
-  taint(owner, origin | (m.guard?.origin ?? 0), byReference);
+  taint(owner, origin | (m.region?.origin ?? 0), byReference);
   noteWrite(m, inner);
 }
 
@@ -100,8 +101,8 @@ function writeMember(m: Machine, target: Tree.Member, value: Value, scope: Scope
   if (owner.kind === "structure" || owner.kind === "class" || owner.kind === "closure" || owner.kind === "module") {
     // An instance of a production class may have a setter, or call what it is given.
     if (owner.origin & PRODUCTION) handOver(m, [value], PRODUCTION);
-    const before = owner.members?.get(key) ?? (m.guard ? constant(null) : undefined);
-    const stored = setMember(owner, key, merged(before, value, m.guard?.origin ? undefined : m.guard, m.guard));
+    const before = owner.members?.get(key) ?? (m.region ? constant(null) : undefined);
+    const stored = setMember(owner, key, merged(before, value, m.region?.origin ? undefined : m.region, m.region));
     if (stored.kind === "choice") stored.label = key;
     noteWrite(m, owner);
   } else if (owner.kind === "double") {

@@ -1,9 +1,10 @@
 import { methodNames, ownMember } from "./classes.js";
 import { handOverFunction } from "./effects/checks.js";
 import { invoke } from "./invoke.js";
-import { type Guard, type Machine, newGuard, type Place, under } from "./machine.js";
+import { type Machine, newRegion, under } from "./machine.js";
 import { bound } from "./members.js";
 import { contentsOf, taint, unaliased } from "./origin.js";
+import type { Place, Region } from "./regions.js";
 import { type Class, type Closure, OUTSIDE, PRODUCTION, read, unknown, type Value } from "./values.js";
 
 /** What happens to values that are given to code we do not follow: it may change them, and call them. */
@@ -16,7 +17,7 @@ interface Recipient {
   source?: Value;
   /** The value of their first argument, where that is known. */
   first?: Value;
-  kind?: Guard["kind"];
+  kind?: Region["kind"];
   event?: boolean;
 }
 
@@ -66,16 +67,16 @@ function runMethods(m: Machine, type: Class, self: Value, origin: number, recipi
 export function runCallback(m: Machine, closure: Closure, origin: number, recipient: Recipient): Value {
   if (closure.scope.production) return unknown(PRODUCTION);
   const { place, source, first, kind = "callback", event } = recipient;
-  const guard = newGuard(m, kind, kind === "callback" ? origin | OUTSIDE : origin);
-  guard.event = event;
+  const region = newRegion(m, kind, kind === "callback" ? origin | OUTSIDE : origin);
+  region.event = event;
   const supply = (_: unknown, index: number): Value => {
     if (index === 0 && first) return first;
-    const argument = read(source ?? unknown(), "", guard.origin);
+    const argument = read(source ?? unknown(), "", region.origin);
     argument.foreign = undefined;
     argument.argument = true;
     return argument;
   };
-  const returned = under(m, guard, () => invoke(m, closure, [], place, { supply, callback: true }));
+  const returned = under(m, region, () => invoke(m, closure, [], place, { supply, callback: true }));
   // What a callback returns goes to its caller too.
   if (kind === "callback") handOver(m, [returned], origin, { place });
   return returned;

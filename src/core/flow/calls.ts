@@ -8,10 +8,11 @@ import { evaluate, sourcedAll } from "./evaluate.js";
 import { type Entry, invoke } from "./invoke.js";
 import { canFailTest, listedMember, meaningOf, methodOf } from "./libraries.js";
 import { define, wholeOf } from "./link.js";
-import { type Machine, newGuard, outwards, type Place, type Scope, under } from "./machine.js";
+import { type Machine, newRegion, type Scope, under } from "./machine.js";
 import { evaluateMember } from "./members.js";
 import { choice, originOf, originOfAll, taint, unaliased } from "./origin.js";
 import { noteUnknown, observe, siteOf } from "./record.js";
+import { outwards, type Place } from "./regions.js";
 import { functionOf } from "./returns.js";
 import {
   type Class,
@@ -163,7 +164,7 @@ export function callValue(
       if (wrapped?.kind !== "closure" || wrapped.scope.production || m.phase === "inspect") break;
       const value = callUnfollowed(m, standingAt(from, callee), args, node, scope);
       const supply = (): Value => unknown(value.origin);
-      under(m, newGuard(m, "callback", value.origin), () => invoke(m, wrapped, [], place, { supply }));
+      under(m, newRegion(m, "callback", value.origin), () => invoke(m, wrapped, [], place, { supply }));
       return value;
     }
     case "read":

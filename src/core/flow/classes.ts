@@ -4,8 +4,9 @@ import { evaluate } from "./evaluate.js";
 import { invoke } from "./invoke.js";
 import { meaningOf, methodOf } from "./libraries.js";
 import { definitionsOf, lookUp, topLevelName } from "./link.js";
-import type { Machine, Place, Scope } from "./machine.js";
+import type { Machine, Scope } from "./machine.js";
 import { bound, readMember } from "./members.js";
+import type { Place } from "./regions.js";
 import {
   type Class,
   type Closure,

@@ -3,10 +3,11 @@ import { bind } from "./assign.js";
 import { discard } from "./discard.js";
 import { evaluate, sourced } from "./evaluate.js";
 import { runManaged } from "./handlers.js";
-import { childScope, type Guard, type Machine, newGuard, type Scope, under } from "./machine.js";
+import { childScope, type Machine, newRegion, type Scope, under } from "./machine.js";
 import { elementOf } from "./members.js";
 import { choice, contentsOf, originOf, unaliased } from "./origin.js";
 import { noteLogged, noteThrow } from "./record.js";
+import type { Region } from "./regions.js";
 import {
   constant,
   type MarkUse,
@@ -44,7 +45,7 @@ export function runStatement(m: Machine, node: Tree.Node, scope: Scope): undefin
 function runUnreachable(m: Machine, body: Tree.Node[], scope: Scope): void {
   const { lost, frame } = m;
   const returned = frame.returned.length;
-  m.lost = "it comes after a `return`, so it never runs";
+  m.lost = { is: "after-return" };
   m.exit = undefined;
   runStatements(m, body, scope, false);
   frame.returned.length = returned;
@@ -61,12 +62,12 @@ export function runBlock(m: Machine, node: Tree.Block, scope: Scope, used: boole
   return runStatements(m, node.body, innerScope(m, scope), used);
 }
 
-function armOf(m: Machine, condition: Sourced, holds: boolean): Guard {
-  const guard = newGuard(m, "branch", originOf(condition.value, true));
-  guard.condition = condition;
-  guard.holds = holds;
-  guard.callsBefore = m.trace.calls.length;
-  return guard;
+function armOf(m: Machine, condition: Sourced, holds: boolean): Region {
+  const region = newRegion(m, "branch", originOf(condition.value, true));
+  region.condition = condition;
+  region.holds = holds;
+  region.callsBefore = m.trace.calls.length;
+  return region;
 }
 
 export function runBranch(m: Machine, node: Tree.Branch, scope: Scope, used: boolean): Value {
@@ -79,16 +80,16 @@ export function runBranch(m: Machine, node: Tree.Branch, scope: Scope, used: boo
   const exits = [node.consequent, node.otherwise].map((body, index) => {
     if (body.length === 0) return undefined;
     m.exit = undefined;
-    const value = under(m, arms[index] as Guard, () => runStatements(m, body, innerScope(m, scope), used));
+    const value = under(m, arms[index] as Region, () => runStatements(m, body, innerScope(m, scope), used));
     if (!m.exit) values.push(value);
-    (arms[index] as Guard).alwaysFails = m.exit === "throw";
+    (arms[index] as Region).alwaysFails = m.exit === "throw";
     return m.exit as Machine["exit"];
   });
   m.exit = exits[0] && exits[1] && (exits[0] === "throw" ? exits[1] : exits[0]);
   if (arms[0].logs && !arms[0].closed && !arms[1].closed) noteLogged(m, condition);
   const left = m.exit ? -1 : exits.findIndex((how) => how !== undefined && how !== "throw");
   // After `if (!x) return`, all that follows depends on x.
-  if (left >= 0) m.guard = { ...(arms[1 - left] as Guard), implied: true };
+  if (left >= 0) m.region = { ...(arms[1 - left] as Region), implied: true };
   if (!used) return constant(null);
   const marked = conditionallyMarked(values, condition);
   if (marked) return marked;
@@ -109,7 +110,7 @@ function conditionallyMarked(values: Value[], sourced: Sourced): Value | undefin
 
 function runConstantBranch(m: Machine, node: Tree.Branch, holds: boolean, scope: Scope, used: boolean): Value {
   const { lost } = m;
-  m.lost = "it is in a branch that is never taken";
+  m.lost = { is: "dead-branch" };
   runStatements(m, holds ? node.otherwise : node.consequent, childScope(m, scope), used);
   m.lost = lost;
   m.exit = undefined;
@@ -124,35 +125,35 @@ export function tableOf(value: Value): Structure | undefined {
   return only && others.length === 0 ? tableOf(only.value) : undefined;
 }
 
-export function loopGuard(m: Machine, kind: "loop" | "inline", over: Value): Guard {
-  const guard = newGuard(m, kind, over.origin);
-  guard.table = tableOf(over);
-  if (guard.table && contentsOf(guard.table).length > 0 && m.phase === "body") m.trace.tables.push(guard.table);
-  return guard;
+export function loopRegion(m: Machine, kind: "loop" | "inline", over: Value): Region {
+  const region = newRegion(m, kind, over.origin);
+  region.table = tableOf(over);
+  if (region.table && contentsOf(region.table).length > 0 && m.phase === "body") m.trace.tables.push(region.table);
+  return region;
 }
 
 export function runLoop(m: Machine, node: Tree.Loop, scope: Scope, used: boolean): Value {
   const over = node.over ? evaluate(m, node.over, scope) : constant(null, OUTSIDE);
-  const guard = loopGuard(m, "loop", over);
+  const region = loopRegion(m, "loop", over);
   const returns = m.frame.returned.length;
-  let rest: Guard | undefined;
-  const value = under(m, guard, () => {
+  let rest: Region | undefined;
+  const value = under(m, region, () => {
     const inner = innerScope(m, scope);
     if (node.index) bind(m, node.index, read(over, "", originOf(over)), inner, true);
     if (node.target) bind(m, node.target, elementOf(over), inner, true);
-    if (node.condition) guard.origin |= originOf(evaluate(m, node.condition, inner));
+    if (node.condition) region.origin |= originOf(evaluate(m, node.condition, inner));
     const last = runStatements(m, node.body, inner, used);
-    rest = m.guard;
+    rest = m.region;
     return last;
   });
   // After a loop that returns once something holds, what follows runs because it never did.
-  if (rest?.implied && m.frame.returned.length > returns) m.guard = rest;
+  if (rest?.implied && m.frame.returned.length > returns) m.region = rest;
   // The body may not run at all, so what follows is reached however it ends.
   m.exit = undefined;
   const collected = structure([value]);
   collected.open = true;
   collected.filtered = node.body.some(({ kind }) => kind === "branch");
-  collected.origin = guard.origin | originOf(over);
+  collected.origin = region.origin | originOf(over);
   return collected;
 }
 
@@ -161,8 +162,8 @@ export function runExit(m: Machine, node: Tree.Exit, scope: Scope): Value {
   if (node.how === "throw") noteThrow(m, { node, file: scope.module.file }, given);
   if (node.how === "return") {
     const value = given?.value ?? constant(null);
-    const chosen = m.guard && m.guard !== m.frame.guard && value.kind === "constant";
-    m.frame.returned.push(chosen ? choice([value], (m.guard as Guard).origin) : value);
+    const chosen = m.region && m.region !== m.frame.region && value.kind === "constant";
+    m.frame.returned.push(chosen ? choice([value], (m.region as Region).origin) : value);
     if (given && m.frame.onReturn) m.frame.onReturn(given);
   }
   m.exit = node.how;

@@ -1,7 +1,9 @@
+import type { Reason } from "../model/reasons.js";
 import type { OperatorName } from "../model/tree.js";
 import { libraryName } from "./libraries.js";
-import { type Machine, outwards } from "./machine.js";
+import type { Machine } from "./machine.js";
 import { noteUnknown, observe, siteOf } from "./record.js";
+import { outwards } from "./regions.js";
 import { nameOf, PRODUCTION, type Sourced, type Value } from "./values.js";
 
 const VERDICTS = new Set<OperatorName>([
@@ -34,19 +36,19 @@ export function isVerdict(value: Value): boolean {
 /** A statement's value goes nowhere, which for some values means that a check was meant and not made. */
 export function discard(m: Machine, dropped: Sourced): void {
   const { value } = dropped;
-  const inert = (subject: Sourced, library: string, lost: string): void => {
+  const inert = (subject: Sourced, library: string, lost: Reason): void => {
     observe(m, { claim: "satisfies", subject, library, lost }, dropped);
   };
   if (value.pending) {
-    const why = "its promise is neither awaited nor returned";
-    m.trace.floating.push({ observations: value.pending, awaits: m.trace.awaits, why });
+    const reason: Reason = { is: "unawaited" };
+    m.trace.floating.push({ observations: value.pending, awaits: m.trace.awaits, reason });
   }
-  if (value.capture) value.capture.loses = "its failure is caught and the outcome is dropped";
+  if (value.capture) value.capture.loses = { is: "outcome-dropped" };
   if (value.kind === "library") {
     const { meaning, chain, api, name } = value;
     const uncalled = meaning?.does?.is === "check" && dropped.node.kind === "member";
-    if (uncalled) inert(chain.subject ?? dropped, libraryName(api), `\`${name}\` is named but not called`);
-    else if (chain.progress?.checked === false) inert(chain.subject as Sourced, libraryName(api), "it has no matcher");
+    if (uncalled) inert(chain.subject ?? dropped, libraryName(api), { is: "matcher-not-called", name });
+    else if (chain.progress?.checked === false) inert(chain.subject as Sourced, libraryName(api), { is: "no-matcher" });
   } else if (value.foreign !== undefined) {
     if (value.kind !== "result" || /^close$/i.test(nameOf(value))) return;
     const name = [...new Set([value.foreign, nameOf(value)])].join(".");
@@ -55,6 +57,6 @@ export function discard(m: Machine, dropped: Sourced): void {
       m.trace.doubts.push({ ...siteOf(m, dropped), reason: `it calls ${name}, which may be a check` });
   } else if (isVerdict(value) && !outwards(m.capture).some((capture) => capture.expected)) {
     // In an attempt, the comparison may be there to throw.
-    if (m.guard?.kind !== "attempt") inert(dropped, "globals", "its answer is computed and then dropped");
+    if (m.region?.kind !== "attempt") inert(dropped, "globals", { is: "answer-dropped" });
   }
 }

@@ -4,18 +4,10 @@ import { callValue, evaluateCall } from "./calls.js";
 import { innerScope, runStatements } from "./control.js";
 import { discard } from "./discard.js";
 import { evaluate } from "./evaluate.js";
-import {
-  type Capture,
-  capturing,
-  type Guard,
-  type Machine,
-  newGuard,
-  type Place,
-  type Scope,
-  under,
-} from "./machine.js";
+import { capturing, type Machine, newRegion, type Scope, under } from "./machine.js";
 import { readMember } from "./members.js";
 import { taint } from "./origin.js";
+import type { Capture, Place, Region } from "./regions.js";
 import { constant, OUTSIDE, PRODUCTION, type Sourced, standingAt, unknown, type Value } from "./values.js";
 
 /** `try` and `with`: what stops a failure, and what happens to it then. */
@@ -26,37 +18,37 @@ export function catchesFailure(m: Machine, type: Tree.Node): boolean {
   return m.project.language.dialect.catchesFailure.includes(name as string);
 }
 
-/** The guard of a handler, whose other arm is the attempt running to its end. */
-export function handlerGuard(m: Machine, attempt: Guard, place: Place, attempted: Sourced | undefined): Guard {
-  const guard = newGuard(m, "handler", PRODUCTION | OUTSIDE);
-  const error = unknown(guard.origin);
+/** The region of a handler, whose other arm is the attempt running to its end. */
+export function handlerRegion(m: Machine, attempt: Region, place: Place, attempted: Sourced | undefined): Region {
+  const region = newRegion(m, "handler", PRODUCTION | OUTSIDE);
+  const error = unknown(region.origin);
   error.caught = true;
-  guard.condition = standingAt(place, error);
-  guard.other = attempt;
-  guard.attempted = attempted;
-  return guard;
+  region.condition = standingAt(place, error);
+  region.other = attempt;
+  region.attempted = attempted;
+  return region;
 }
 
 export function runTry(m: Machine, node: Tree.Try, scope: Scope): Value {
   const { trace } = m;
   const capture: Capture = { parent: m.capture };
-  const attempt = newGuard(m, "attempt", node.handlers.length > 0 ? OUTSIDE : 0);
+  const attempt = newRegion(m, "attempt", node.handlers.length > 0 ? OUTSIDE : 0);
   const [calls, waits] = [trace.calls.length, trace.waits];
   attempt.callsBefore = calls;
   const run = (body: Tree.Node[]): Value => runStatements(m, body, innerScope(m, scope), false);
   if (node.handlers.length === 0) run(node.body);
   else capturing(m, capture, () => under(m, attempt, () => run(node.body)));
   const attempted = trace.calls.length > calls ? trace.calls.at(-1) : undefined;
-  const retries = m.exit !== undefined && m.guard?.kind === "loop";
+  const retries = m.exit !== undefined && m.region?.kind === "loop";
   if (!m.exit) under(m, attempt, () => run(node.otherwise));
   let exit = m.exit;
   let decided = false;
   // A failure skips the attempt's `done()`, so the test times out.
   const hangs = trace.waits > waits;
   for (const handler of node.handlers) {
-    const guard = handlerGuard(m, attempt, { node, file: scope.module.file }, attempted);
+    const region = handlerRegion(m, attempt, { node, file: scope.module.file }, attempted);
     const catches = handler.catches.length === 0 || handler.catches.some((type) => catchesFailure(m, type));
-    const carriesOn = runHandler(m, handler, guard, scope);
+    const carriesOn = runHandler(m, handler, region, scope);
 
     if (
       catches &&
@@ -66,12 +58,12 @@ export function runTry(m: Machine, node: Tree.Try, scope: Scope): Value {
       !retries &&
       !m.project.language.dialect.recordingRunners?.includes(m.runner as string)
     ) {
-      capture.loses = "a handler swallows its failure";
+      capture.loses = { is: "swallowed" };
       trace.swallows ||= attempted?.phase === "body";
     }
     decided ||= catches;
     // An attempt that returns, beside a handler that does not: what follows runs only after an error.
-    if (exit === "return" && !m.exit) m.guard = { ...guard, implied: true };
+    if (exit === "return" && !m.exit) m.region = { ...region, implied: true };
     exit = m.exit && exit;
   }
   m.exit = undefined;
@@ -81,12 +73,12 @@ export function runTry(m: Machine, node: Tree.Try, scope: Scope): Value {
 }
 
 /** Returns whether the test goes on as if nothing had happened. */
-function runHandler(m: Machine, handler: Tree.Handler, guard: Guard, scope: Scope): boolean {
+function runHandler(m: Machine, handler: Tree.Handler, region: Region, scope: Scope): boolean {
   const { trace, frame } = m;
   const [writes, returns, unread] = [trace.writes, frame.returned.length, trace.unknown.length];
-  const error = (guard.condition as Sourced).value;
+  const error = (region.condition as Sourced).value;
   m.exit = undefined;
-  under(m, guard, () => {
+  under(m, region, () => {
     const inner = innerScope(m, scope);
     if (handler.target?.kind === "name") inner.variables.delete(handler.target.name);
     if (handler.target) bind(m, handler.target, error, inner, true);
@@ -94,7 +86,7 @@ function runHandler(m: Machine, handler: Tree.Handler, guard: Guard, scope: Scop
   });
   const reported = frame.depth > 0 && frame.returned.length > returns;
   const noted = trace.writes > writes || trace.touched.has(error) || trace.unknown.length > unread;
-  return !(guard.fails || guard.checks || reported || noted);
+  return !(region.fails || region.checks || reported || noted);
 }
 
 /** Python's `with`. */

@@ -4,10 +4,11 @@ import { bind, typed } from "./assign.js";
 import { runStatements } from "./control.js";
 import { evaluate } from "./evaluate.js";
 import { positional } from "./libraries.js";
-import { type Capture, childScope, type Frame, type Machine, type Place, type Scope } from "./machine.js";
+import { childScope, type Frame, type Machine, type Scope } from "./machine.js";
 import { elementOf } from "./members.js";
 import { choice, originOfAll } from "./origin.js";
 import { noteUnknown } from "./record.js";
+import type { Capture, Place } from "./regions.js";
 import {
   type Closure,
   constant,
@@ -44,7 +45,7 @@ export function invoke(
   entry: Entry = {},
 ): Value {
   const { node } = closure;
-  const { frame: caller, guard, capture, exit, trace } = m;
+  const { frame: caller, region, capture, exit, trace } = m;
   const depth = caller.depth + (entry.callback ? 0 : 1);
   const entries = trace.entered.get(node) ?? 0;
 
@@ -62,7 +63,7 @@ export function invoke(
     call,
     args,
     depth,
-    guard,
+    region,
     returned: [],
     deferred: [],
     onYield: entry.onYield,
@@ -75,7 +76,7 @@ export function invoke(
   if (node.receiver)
     scope.variables.set(
       node.receiver,
-      closure.self ?? (entry.callback ? unknown(OUTSIDE | (guard?.origin ?? 0)) : unknown(OUTSIDE, node.receiver)),
+      closure.self ?? (entry.callback ? unknown(OUTSIDE | (region?.origin ?? 0)) : unknown(OUTSIDE, node.receiver)),
     );
   bindParameters(m, node.params, args, scope, entry);
   runStatements(m, node.body, scope, false);
@@ -83,8 +84,8 @@ export function invoke(
   m.capture = capture;
   runDeferred(m, frame, recovery);
   m.frame = caller;
-  m.guard = guard;
-  m.exit = alwaysThrows && !entry.callback && guard?.kind === "branch" ? "throw" : exit;
+  m.region = region;
+  m.exit = alwaysThrows && !entry.callback && region?.kind === "branch" ? "throw" : exit;
   // Which of several returns is taken depends on the arguments.
   return frame.yielded ?? choice(frame.returned, frame.returned.length > 1 ? originOfAll(args) : 0);
 }
@@ -102,7 +103,7 @@ function runDeferred(m: Machine, frame: Frame, recovery: Capture): void {
     run();
   }
   if (frame.recovered && m.trace.observations.length === before) {
-    recovery.loses = "`recover` swallows its panic";
+    recovery.loses = { is: "recovered" };
     m.trace.swallows = true;
   }
 }

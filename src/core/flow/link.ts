@@ -54,13 +54,13 @@ export function moduleScope(m: Machine, id: string): Scope {
     const { workspace } = m.project;
     const production = workspace.role(id) === "production";
     const module = workspace.load(id);
-    scope = { variables: new Map(), parent: undefined, module, production, guard: undefined, trace: undefined };
+    scope = { variables: new Map(), parent: undefined, module, production, region: undefined, trace: undefined };
     m.scopes.set(id, scope);
   }
   return scope;
 }
 
-/** Evaluates a module's top-level code, which no test's checks, guards or patches have any part in. */
+/** Evaluates a module's top-level code, which no test's checks, regions or patches have any part in. */
 function atTopLevel<Answer>(m: Machine, scope: Scope, action: () => Answer): Answer {
   return scope.production ? apart(m, newTrace(), "inspect", action) : apart(m, m.fileTrace, "collect", action);
 }

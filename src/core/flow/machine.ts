@@ -1,11 +1,13 @@
 import { PastLimit } from "../base/errors.js";
 import { MAX_NESTING } from "../base/limits.js";
+import type { Reason } from "../model/reasons.js";
 import type { Snapshot } from "../model/snapshot.js";
 import type * as Tree from "../model/tree.js";
 import type { Language, Resolution, Workspace } from "../model/workspace.js";
+import type { Capture, Place, Region } from "./regions.js";
 import { type Declared, newSuite, type Suite } from "./suite.js";
 import { newTrace, type Phase, type Trace } from "./trace.js";
-import type { Closure, Sourced, Structure, Value } from "./values.js";
+import type { Closure, Sourced, Value } from "./values.js";
 
 /** The state of running one test file in the abstract: every arm of a branch once, every loop body once. */
 
@@ -22,56 +24,10 @@ export interface Scope {
   parent: Scope | undefined;
   module: Tree.Module;
   production: boolean;
-  /** The guard in force when it was made: an assignment under any other may not happen. */
-  guard: Guard | undefined;
+  /** The region in force when it was made: an assignment under any other may not happen. */
+  region: Region | undefined;
   /** The run of the test that made it. */
   trace: Trace | undefined;
-}
-
-/** One arm of a branch, or a handler. */
-export interface Arm {
-  /** It holds a check, a failure or a skip, so a test cannot pass through it unchecked. */
-  closed: boolean;
-  /** It ends the test with a failure. */
-  fails: boolean;
-  logs: boolean;
-  /** It holds a check that is not true by construction. */
-  checks?: boolean;
-}
-
-/** A reason why the code at hand may or may not run. */
-export interface Guard extends Arm {
-  /** A `callback` is run by code that we do not follow; an `inline` one by a library, there and then. */
-  kind: "branch" | "loop" | "attempt" | "handler" | "callback" | "inline";
-  parent: Guard | undefined;
-  /** Its own origin and that of all guards around it. */
-  origin: number;
-  /** For a branch: this arm runs when the condition is `holds`. For a handler: the error. */
-  condition?: Sourced;
-  holds?: boolean;
-  /** It is the rest of a function, after an arm that left early. */
-  implied?: boolean;
-  /** The arm that runs instead. */
-  other?: Arm;
-  /** For a loop: the literal table that it goes through. */
-  table?: Structure;
-  /** For a callback: it waits for a named event. */
-  event?: boolean;
-  /** For a handler: the last call of production code that it covers. */
-  attempted?: Sourced;
-  /** For an attempt or a branch: how many calls of production code came before it. */
-  callsBefore?: number;
-  /** Every path through it fails, so it is its own condition that is checked. */
-  alwaysFails?: boolean;
-}
-
-/** Something around the code at hand that stops a thrown failure. */
-export interface Capture {
-  parent: Capture | undefined;
-  /** Why the failure is lost. Known only once the handler, or the rest of the test, has been read. */
-  loses?: string;
-  /** A throw here is what the test expects. */
-  expected?: boolean;
 }
 
 export interface Frame {
@@ -82,7 +38,7 @@ export interface Frame {
   args?: Sourced[];
   /** Functions entered by name, not as callbacks. */
   depth: number;
-  guard: Guard | undefined;
+  region: Region | undefined;
   returned: Value[];
   deferred: (() => void)[];
   /** What a `yield` runs: the body of the `with` that entered this frame. */
@@ -92,11 +48,6 @@ export interface Frame {
   onReturn?: (value: Sourced) => void;
   /** Set by `recover`. */
   recovered?: boolean;
-}
-
-export interface Place {
-  node: Tree.Node;
-  file: string;
 }
 
 export interface Machine {
@@ -128,17 +79,17 @@ export interface Machine {
   trace: Trace;
   phase: Phase;
   frame: Frame;
-  guard: Guard | undefined;
+  region: Region | undefined;
   capture: Capture | undefined;
   /** How the statements at hand have been left. */
   exit: Tree.Exit["how"] | undefined;
   /** Why no check met now can fail the test. */
-  lost: string | undefined;
+  lost: Reason | undefined;
 }
 
 function rootFrame(): Frame {
   const none = undefined;
-  return { closure: none, parent: none, call: none, depth: 0, guard: none, returned: [], deferred: [] };
+  return { closure: none, parent: none, call: none, depth: 0, region: none, returned: [], deferred: [] };
 }
 
 export function newMachine(project: Project, file: string, runner: string | undefined): Machine {
@@ -165,7 +116,7 @@ export function newMachine(project: Project, file: string, runner: string | unde
     trace: fileTrace,
     phase: "collect",
     frame: rootFrame(),
-    guard: undefined,
+    region: undefined,
     capture: undefined,
     exit: undefined,
     lost: undefined,
@@ -174,25 +125,25 @@ export function newMachine(project: Project, file: string, runner: string | unde
 
 /** Runs `action` from a clean slate, and then goes back to whatever was running. */
 export function apart<Answer>(m: Machine, trace: Trace, phase: Phase, action: () => Answer): Answer {
-  const saved = [m.trace, m.phase, m.frame, m.guard, m.capture, m.exit, m.lost] as const;
+  const saved = [m.trace, m.phase, m.frame, m.region, m.capture, m.exit, m.lost] as const;
   m.trace = trace;
   m.phase = phase;
   m.frame = rootFrame();
-  m.guard = m.capture = m.exit = m.lost = undefined;
+  m.region = m.capture = m.exit = m.lost = undefined;
   try {
     return action();
   } finally {
-    [m.trace, m.phase, m.frame, m.guard, m.capture, m.exit, m.lost] = saved;
+    [m.trace, m.phase, m.frame, m.region, m.capture, m.exit, m.lost] = saved;
   }
 }
 
 export function childScope(m: Machine, parent: Scope): Scope {
   const { module, production } = parent;
-  return { variables: new Map(), parent, module, production, guard: m.guard, trace: m.trace };
+  return { variables: new Map(), parent, module, production, region: m.region, trace: m.trace };
 }
 
-export function newGuard(m: Machine, kind: Guard["kind"], origin: number): Guard {
-  const parent = m.guard;
+export function newRegion(m: Machine, kind: Region["kind"], origin: number): Region {
+  const parent = m.region;
   const [none, no] = [undefined, false];
   return {
     kind,
@@ -212,14 +163,14 @@ export function newGuard(m: Machine, kind: Guard["kind"], origin: number): Guard
   };
 }
 
-export function under<Answer>(m: Machine, guard: Guard, action: () => Answer): Answer {
-  const outer = m.guard;
+export function under<Answer>(m: Machine, region: Region, action: () => Answer): Answer {
+  const outer = m.region;
   // Stopping here, and not where the stack ends, gives one answer on every thread.
   if (++m.trace.nesting > MAX_NESTING) throw new PastLimit(`its branches are nested more than ${MAX_NESTING} deep`);
-  m.guard = guard;
+  m.region = region;
   const answer = action();
   m.trace.nesting--;
-  m.guard = outer;
+  m.region = outer;
   return answer;
 }
 
@@ -229,11 +180,4 @@ export function capturing<Answer>(m: Machine, capture: Capture, action: () => An
   const answer = action();
   m.capture = outer;
   return answer;
-}
-
-/** A guard and those around it, or a capture and those around it: innermost first. */
-export function outwards<Link extends { parent: Link | undefined }>(innermost: Link | undefined): Link[] {
-  const links: Link[] = [];
-  for (let link = innermost; link; link = link.parent) links.push(link);
-  return links;
 }

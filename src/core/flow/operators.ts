@@ -1,7 +1,7 @@
 import type * as Tree from "../model/tree.js";
 import { callValue } from "./calls.js";
 import { evaluate, sourced, sourcedAll } from "./evaluate.js";
-import { type Machine, newGuard, type Scope, under } from "./machine.js";
+import { type Machine, newRegion, type Scope, under } from "./machine.js";
 import { operation, originOf, unaliased } from "./origin.js";
 import { observe } from "./record.js";
 import { constant, constantOf, OUTSIDE, type Sourced, standingAt, unknown, type Value } from "./values.js";
@@ -12,22 +12,22 @@ export function applyOperator(m: Machine, node: Tree.Operator, scope: Scope): Va
   if (first && (node.op === "and" || node.op === "or")) {
     const left = sourced(m, first, scope);
     // The right side may not run, as in `ok || fail()`.
-    const guard = newGuard(m, "branch", originOf(left.value));
-    guard.condition = left;
-    guard.holds = node.op === "and";
-    return operation(node.op, [left, ...under(m, guard, () => sourcedAll(m, rest, scope))]);
+    const region = newRegion(m, "branch", originOf(left.value));
+    region.condition = left;
+    region.holds = node.op === "and";
+    return operation(node.op, [left, ...under(m, region, () => sourcedAll(m, rest, scope))]);
   }
   return operate(m, node.op, sourcedAll(m, node.operands, scope), node, scope);
 }
 
 function defer(m: Machine, call: Tree.Node, scope: Scope): Value {
-  const { guard } = m;
+  const { region } = m;
   const run =
     call.kind === "call"
       ? callValue.bind(null, m, sourced(m, call.callee, scope), sourcedAll(m, call.args, scope), call, scope)
       : () => evaluate(m, call, scope);
   m.frame.deferred.push(() => {
-    m.guard = guard;
+    m.region = region;
     run();
   });
   return constant(null);

@@ -143,3 +143,8 @@ export function rootOf(value: Value): Reference | undefined {
   if (value.kind === "operation") return value.operands[0] && rootOf(value.operands[0].value);
   return value.kind === "reference" ? value : undefined;
 }
+
+export function pinsNothing(value: Value): boolean {
+  const inner = unaliased(value);
+  return inner.kind === "matcher" && (inner.claim === "anything" || inner.claim === "type");
+}

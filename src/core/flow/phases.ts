@@ -1,7 +1,8 @@
 import type * as Tree from "../model/tree.js";
 import { discard, isVerdict } from "./discard.js";
-import type { Machine, Place } from "./machine.js";
+import type { Machine } from "./machine.js";
 import { observe } from "./record.js";
+import type { Place } from "./regions.js";
 import type { Declared } from "./suite.js";
 import type { Trace } from "./trace.js";
 import { type MarkUse, PRODUCTION, type Sourced, standingAt, unknown } from "./values.js";

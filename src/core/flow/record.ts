@@ -1,7 +1,8 @@
 import { MAX_CHECKS_PER_TEST } from "../base/limits.js";
 import type * as Tree from "../model/tree.js";
-import { type Guard, type Machine, outwards, type Place, type Scope } from "./machine.js";
+import type { Machine, Scope } from "./machine.js";
 import { involves, originOf, unaliased } from "./origin.js";
+import { outwards, type Place, type Region } from "./regions.js";
 import type { Observation, Site } from "./trace.js";
 import { constantOf, nameOf, OUTSIDE, PRODUCTION, type Sourced, textOf, type Value } from "./values.js";
 
@@ -52,7 +53,7 @@ function observation(m: Machine, claimed: Claimed, place: Place): Observation {
     library: claimed.library,
     origin,
     phase: m.phase,
-    guard: m.guard,
+    region: m.region,
     capture: claimed.effect?.soft ? undefined : m.capture,
     lost: m.lost,
     after: m.trace.calls.length,
@@ -66,42 +67,42 @@ export function observe(m: Machine, claimed: Claimed, place: Place): Observation
   const subject = unaliased(seen.subject.value);
   const given = subject.kind === "unknown" && subject.caught && (seen.claim === "present" || seen.claim === "truthy");
   const telling = seen.origin !== 0 && !given && !seen.lost && !seen.incidental;
-  for (let guard = m.guard; guard; guard = guard.parent) {
-    guard.closed ||= !seen.lost;
-    guard.checks ||= telling;
+  for (let region = m.region; region; region = region.parent) {
+    region.closed ||= !seen.lost;
+    region.checks ||= telling;
   }
   if (m.trace.borrowed.length > 0) noteSharedState(m, seen);
   return seen;
 }
 
-/** The guard that decides whether the code at hand runs: the innermost that looks at a result, if any does. */
-function decidingGuard(m: Machine): Guard | undefined {
-  const guards = outwards(m.guard).filter((guard) => guard.kind !== "inline" || guard.origin & PRODUCTION);
-  const onResult = (guard: Guard): boolean =>
-    guard.condition ? originOf(guard.condition.value, true) !== 0 : guard.origin !== 0;
-  return guards.find(onResult) ?? guards.find((guard) => guard.condition);
+/** The region that decides whether the code at hand runs: the innermost that looks at a result, if any does. */
+function decidingRegion(m: Machine): Region | undefined {
+  const regions = outwards(m.region).filter((region) => region.kind !== "inline" || region.origin & PRODUCTION);
+  const onResult = (region: Region): boolean =>
+    region.condition ? originOf(region.condition.value, true) !== 0 : region.origin !== 0;
+  return regions.find(onResult) ?? regions.find((region) => region.condition);
 }
 
 /** A failure under a condition is a check that the condition does not hold. */
 export function noteFailure(m: Machine, place: Place, library: string, soft = false): void {
-  const guard = decidingGuard(m);
+  const region = decidingRegion(m);
   const capture = soft ? undefined : m.capture;
-  for (const outer of outwards(m.guard)) outer.fails = true;
-  if (guard?.kind === "handler") {
+  for (const outer of outwards(m.region)) outer.fails = true;
+  if (region?.kind === "handler") {
     // A handler that fails shows that what it covers did not throw, or did not time out.
-    const subject = guard.attempted ?? (guard.condition as Sourced);
-    observe(m, { claim: "throws", negated: true, subject, library, capture, guard: guard.parent }, place);
-  } else if (guard?.condition) {
-    const { holds, condition, parent, implied } = guard;
+    const subject = region.attempted ?? (region.condition as Sourced);
+    observe(m, { claim: "throws", negated: true, subject, library, capture, region: region.parent }, place);
+  } else if (region?.condition) {
+    const { holds, condition, parent, implied } = region;
     observe(
       m,
-      { claim: "truthy", negated: holds, subject: condition, library, capture, guard: parent, byFailure: true },
+      { claim: "truthy", negated: holds, subject: condition, library, capture, region: parent, byFailure: true },
       implied ? place : condition,
     );
   } else {
     // It must not be reached: a callback that must not run, or the line after one that must throw.
     const subject = m.trace.calls.at(-1) ?? { ...place, value: { kind: "unknown", origin: OUTSIDE } as const };
-    const claim = guard?.kind === "attempt" ? "throws" : "satisfies";
+    const claim = region?.kind === "attempt" ? "throws" : "satisfies";
     observe(m, { claim, subject, library, capture, origin: PRODUCTION }, place);
   }
 }
@@ -111,15 +112,15 @@ const TRAP = /should(n'?t| not| never)|must not|unexpected|unreachable|not be (c
 export function noteThrow(m: Machine, place: Place, thrown: Sourced | undefined): void {
   if (outwards(m.capture).some((capture) => capture.expected) || /skip/i.test(thrown ? nameOf(thrown.value) : ""))
     return;
-  const guard = decidingGuard(m);
+  const region = decidingRegion(m);
   const message = thrown?.value.kind === "result" ? textOf(thrown.value.args[0]?.value) : textOf(thrown?.value);
-  const inCallback = outwards(m.guard).some((outer) => outer.kind === "callback");
+  const inCallback = outwards(m.region).some((outer) => outer.kind === "callback");
   // A callback or an attempt that throws by design is the test's input, not its verdict.
-  const byDesign = inCallback ? guard?.kind !== "branch" && guard?.kind !== "handler" : !guard && m.frame.depth > 0;
+  const byDesign = inCallback ? region?.kind !== "branch" && region?.kind !== "handler" : !region && m.frame.depth > 0;
   const staged =
-    guard?.kind === "attempt"
-      ? guard.callsBefore === m.trace.calls.length
-      : guard?.kind === "loop" && guard.parent?.kind === "attempt";
+    region?.kind === "attempt"
+      ? region.callsBefore === m.trace.calls.length
+      : region?.kind === "loop" && region.parent?.kind === "attempt";
   if (!(byDesign || staged) || TRAP.test(message ?? "")) noteFailure(m, place, "globals");
 }
 
@@ -137,10 +138,10 @@ export function alwaysFails(claim: string, negated: boolean, subject: Sourced, e
 
 export function noteLogged(m: Machine, condition: Sourced): void {
   const { value } = condition;
-  if (m.frame.depth > 0 || outwards(m.guard).some(({ kind }) => kind === "callback")) return;
+  if (m.frame.depth > 0 || outwards(m.region).some(({ kind }) => kind === "callback")) return;
   if (value.kind !== "operation" || !(value.origin & PRODUCTION) || (value.op !== "!=" && value.op !== "not")) return;
   const claimed = { claim: "truthy", negated: true, subject: condition, library: "globals" } as const;
-  m.trace.logged.push(observation(m, { ...claimed, lost: "a mismatch is only logged" }, condition));
+  m.trace.logged.push(observation(m, { ...claimed, lost: { is: "only-logged" } }, condition));
 }
 
 /** A value that outlives the test is changed. */

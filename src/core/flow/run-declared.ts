@@ -7,11 +7,12 @@ import { evaluate, sourced } from "./evaluate.js";
 import { handleOf, invoke } from "./invoke.js";
 import { argument, meaningOf } from "./libraries.js";
 import { definitionsOf, moduleScope, topLevelName } from "./link.js";
-import type { Machine, Place, Scope } from "./machine.js";
+import type { Machine, Scope } from "./machine.js";
 import { elementOf, readMember } from "./members.js";
 import { contentsOf, unaliased } from "./origin.js";
 import { inPhases, noteMustFail, type Run, returnJudge } from "./phases.js";
 import { noteUnknown, observe } from "./record.js";
+import type { Place } from "./regions.js";
 import {
   type Closure,
   constant,

@@ -3,10 +3,11 @@ import { contextOf } from "./effects/declare.js";
 import { closuresAmong } from "./effects/running.js";
 import { handleOf, invoke } from "./invoke.js";
 import { tableOfMark } from "./libraries.js";
-import { type Machine, outwards, type Place } from "./machine.js";
+import type { Machine } from "./machine.js";
 import { elementOf } from "./members.js";
 import { inPhases, noteMustFail, type Run, returnJudge } from "./phases.js";
 import { noteUnknown } from "./record.js";
+import { outwards, type Place } from "./regions.js";
 import type { Hook } from "./suite.js";
 import { nameOf, OUTSIDE, type Sourced, standingAt, unknown, type Value } from "./values.js";
 

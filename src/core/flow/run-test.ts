@@ -1,6 +1,7 @@
 import { withinLimits } from "../base/errors.js";
-import { apart, type Machine, outwards } from "./machine.js";
+import { apart, type Machine } from "./machine.js";
 import type { Run } from "./phases.js";
+import { outwards } from "./regions.js";
 import { runDeclared } from "./run-declared.js";
 import { runRegistered } from "./run-registered.js";
 import type { Declared } from "./suite.js";

@@ -1,6 +1,6 @@
 import type * as Tree from "../model/tree.js";
 import type { Declaration } from "../model/workspace.js";
-import type { Guard } from "./machine.js";
+import type { Region } from "./regions.js";
 import type { SkipUse } from "./trace.js";
 import type { MarkUse, Value } from "./values.js";
 
@@ -30,7 +30,7 @@ export interface Declared extends Tree.Span {
   suite: Suite;
   marks: MarkUse[];
   body: Value | undefined;
-  guard: Guard | undefined;
+  region: Region | undefined;
   context?: string;
   runner?: string;
   /** How often its declaration was reached. */

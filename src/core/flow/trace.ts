@@ -1,6 +1,7 @@
 import type { CheckEffect, Claim } from "../model/library.js";
+import type { Reason } from "../model/reasons.js";
 import type * as Tree from "../model/tree.js";
-import type { Capture, Guard, Place } from "./machine.js";
+import type { Capture, Place, Region } from "./regions.js";
 import type { Declared } from "./suite.js";
 import type { Closure, Double, Result, Sourced, Structure, Value } from "./values.js";
 
@@ -32,10 +33,10 @@ export interface Observation extends Site {
   origin: number;
   library: string;
   phase: Phase;
-  guard: Guard | undefined;
+  region: Region | undefined;
   capture: Capture | undefined;
   /** Why it cannot fail the test. */
-  lost?: string;
+  lost?: Reason;
   /** It only stops a test that cannot go on: `unwrap`, `?`. */
   incidental?: boolean;
   /** It is a failure under a condition, not a call of an assertion. */
@@ -50,7 +51,7 @@ export interface Observation extends Site {
 }
 
 export interface SkipUse extends Site {
-  guard: Guard | undefined;
+  region: Region | undefined;
   condition?: { value: Value; holds: boolean };
   reason?: string;
   /** It comes after a check, or in teardown, so the test does run. */
@@ -71,7 +72,7 @@ export interface Trace {
   title: string;
   observations: Observation[];
   /** Checks in promises that were dropped, with the number of awaits up to then. */
-  floating: { observations: Observation[]; awaits: number; why: string }[];
+  floating: { observations: Observation[]; awaits: number; reason: Reason }[];
   awaits: number;
   /** How many variables and objects have been changed. */
   writes: number;
@@ -124,7 +125,7 @@ export interface Trace {
   /** Handlers around production code that let every failure go. */
   swallows?: boolean;
   steps: number;
-  /** How many guarded stretches are being run, one inside the other. */
+  /** How many regions are being run, one inside the other. */
   nesting: number;
 }
 

@@ -1,6 +1,7 @@
 import type { Claim, Effect, Meaning } from "../model/library.js";
 import type * as Tree from "../model/tree.js";
-import type { Capture, Guard, Place, Scope } from "./machine.js";
+import type { Scope } from "./machine.js";
+import type { Capture, Place, Region } from "./regions.js";
 import type { Observation } from "./trace.js";
 
 /** Where a value came from, as bits. A value with none is made of the test's own literals. */
@@ -29,7 +30,7 @@ interface Base {
   manages?: Omit<Capture, "parent">;
   endPatch?: () => void;
   /** For a promise: the path on which nothing has been rejected yet. */
-  attempt?: Guard;
+  attempt?: Region;
 }
 
 /** A value together with the text that it was written as. */

@@ -1,10 +1,12 @@
-import { type Machine, outwards } from "../flow/machine.js";
+import type { Lookup } from "../flow/lookup.js";
 import { involves } from "../flow/origin.js";
+import { outwards } from "../flow/regions.js";
 import type { Declared } from "../flow/suite.js";
 import type { Observation, Trace } from "../flow/trace.js";
 import { constantOf, PRODUCTION, type Result, type Value } from "../flow/values.js";
 import type { Strength } from "../model/facts.js";
-import { type Atom, clausesOf, isSuccessGuard } from "./claims.js";
+import type { ReasonId } from "../model/reasons.js";
+import { type Atom, clausesOf, isSuccessCheck } from "./claims.js";
 import { isConditional } from "./conditional.js";
 import { type Grade, gradeAtom } from "./strength.js";
 import { callBehind, gradeSuccess, unitOf } from "./success.js";
@@ -30,14 +32,15 @@ const WEAKEST_FIRST: Grade["strength"][] = [
   "real",
 ];
 
-export function gradeChecks(m: Machine, trace: Trace): Settled[] {
+export function gradeChecks(lookup: Lookup, trace: Trace): Settled[] {
   markLost(trace);
   const counted = trace.observations.filter((seen) => counts(trace, seen));
   const observed = counted.length > 0 ? counted : trace.logged;
-  const grade = (curious: boolean): Graded[] => observed.flatMap((seen) => gradeObservation(m, trace, seen, curious));
+  const grade = (curious: boolean): Graded[] =>
+    observed.flatMap((seen) => gradeObservation(lookup, trace, seen, curious));
   const quick = grade(false);
   const plainlyReal = quick.some(({ strength, atom }) => strength === "real" && isPlain(atom));
-  const graded = settleSuccess(m, trace, plainlyReal ? quick : grade(true));
+  const graded = settleSuccess(lookup, trace, plainlyReal ? quick : grade(true));
   const checks = withoutMarkers(trace, graded);
   for (const check of checks) check.conditional = isConditional(trace, check.seen);
   return checks;
@@ -51,8 +54,8 @@ function isPlain({ claim, negated }: Atom): boolean {
 function markLost(trace: Trace): void {
   // A test that waits for something else may well outlast the promise.
   const held = trace.planned || trace.waits;
-  for (const { observations, awaits, why } of trace.floating) {
-    if (!held && awaits === trace.awaits) for (const seen of observations) seen.lost ??= why;
+  for (const { observations, awaits, reason } of trace.floating) {
+    if (!held && awaits === trace.awaits) for (const seen of observations) seen.lost ??= reason;
   }
   for (const seen of trace.observations) {
     seen.lost ??= outwards(seen.capture).find((capture) => capture.loses)?.loses;
@@ -61,10 +64,10 @@ function markLost(trace: Trace): void {
   }
 }
 
-/** A guard on setup that cannot fail is no loss. */
-function isMerelyAGuard(trace: Trace, seen: Observation): boolean {
+/** A check on setup that cannot fail is no loss. */
+function isMerelyPrecondition(trace: Trace, seen: Observation): boolean {
   if (seen.incidental) return true;
-  return isSuccessGuard(seen) && seen.claim !== "present" && trace.observations.some((other) => !other.lost);
+  return isSuccessCheck(seen) && seen.claim !== "present" && trace.observations.some((other) => !other.lost);
 }
 
 function counts(trace: Trace, seen: Observation): boolean {
@@ -72,14 +75,14 @@ function counts(trace: Trace, seen: Observation): boolean {
   if (seen.claim === "compiles" && seen.incidental)
     return !seen.helper && trace.observations.every(({ claim }) => claim === "compiles");
   if (seen.claim === "verified") return !trace.observations.some((other) => other.expectation);
-  if (seen.unverified || (seen.lost && isMerelyAGuard(trace, seen))) return false;
+  if (seen.unverified || (seen.lost && isMerelyPrecondition(trace, seen))) return false;
   if (seen.phase === "body") return true;
   if (seen.lost || seen.incidental) return false;
   // A hook counts for a test only where it looks at what that test worked on.
   const worked = (part: Value): boolean => trace.touched.has(part);
   // A trap that a hook lays in a callback is the check of a test that has no other.
   const trap = (): boolean =>
-    seen.guard?.kind === "callback" && trace.observations.every(({ phase }) => phase !== "body");
+    seen.region?.kind === "callback" && trace.observations.every(({ phase }) => phase !== "body");
   // An empty spec only names what the hooks around it check.
   const { body, declaration } = trace.test as Declared;
   if (!declaration && body?.kind === "closure" && body.node.body.length === 0) return true;
@@ -87,13 +90,13 @@ function counts(trace: Trace, seen: Observation): boolean {
   return involves(seen.subject.value, worked);
 }
 
-function gradeObservation(m: Machine, trace: Trace, seen: Observation, curious: boolean): Graded[] {
-  const grading = { m, trace, seen, curious };
+function gradeObservation(lookup: Lookup, trace: Trace, seen: Observation, curious: boolean): Graded[] {
+  const grading = { lookup, trace, seen, curious };
   return clausesOf(seen).map((alternatives) => {
     const graded = alternatives.map((atom): Graded => {
       if (seen.phase === "teardown") atom.origin |= PRODUCTION;
-      const { strength, why } = gradeAtom(grading, atom);
-      return { strength, why, seen, atom, conditional: false };
+      const { strength, reason } = gradeAtom(grading, atom);
+      return { strength, reason, seen, atom, conditional: false };
     });
     return graded.length === 1 ? (graded[0] as Graded) : eitherOf(graded);
   });
@@ -122,9 +125,9 @@ function eitherOf(sides: Graded[]): Graded {
   const always = whole.find(({ atom }) => isTrueLiteral(atom));
   // A side that is lost is inert already.
   if (always)
-    return always.seen.lost ? always : { ...always, strength: "tautology", why: "makes the whole condition true" };
+    return always.seen.lost ? always : { ...always, strength: "tautology", reason: { is: "true-alternative" } };
   const opposed = whole.find(({ atom }, index) => whole.slice(0, index).some((side) => areOpposite(side.atom, atom)));
-  if (opposed && !opposed.seen.lost) return { ...opposed, strength: "tautology", why: "is allowed to go either way" };
+  if (opposed && !opposed.seen.lost) return { ...opposed, strength: "tautology", reason: { is: "either-way" } };
   const about = sides.filter(({ atom }) => atom.origin & PRODUCTION);
   const [weakest] = (about.length > 0 ? about : sides).toSorted(
     (a, b) => WEAKEST_FIRST.indexOf(a.strength) - WEAKEST_FIRST.indexOf(b.strength),
@@ -137,7 +140,7 @@ function eitherOf(sides: Graded[]): Graded {
   return real && (weakest as Graded).strength !== "tautology" ? real : (weakest as Graded);
 }
 
-function settleSuccess(m: Machine, trace: Trace, graded: Graded[]): Settled[] {
+function settleSuccess(lookup: Lookup, trace: Trace, graded: Graded[]): Settled[] {
   const real = graded.some(({ strength }) => strength === "real");
   if (real) return graded.filter((check): check is Settled => check.strength !== "success");
   const calls = new Map<Graded, Result | undefined>();
@@ -152,9 +155,9 @@ function settleSuccess(m: Machine, trace: Trace, graded: Graded[]): Settled[] {
     const call = calls.get(check);
     check.seen.call = trace.calls.find((other) => other.value === call);
     const stated = !check.seen.incidental && !check.seen.helper;
-    const ran: Grade = { strength: "ran", why: "is only checked to succeed" };
+    const ran: Grade = { strength: "ran", reason: { is: "only-succeeds" } };
     let grade: Grade | undefined;
-    if (call && call === unit) grade = call === natural || stated ? gradeSuccess(m, trace, call) : ran;
+    if (call && call === unit) grade = call === natural || stated ? gradeSuccess(lookup, trace, call) : ran;
     else if (
       !call &&
       !unit &&
@@ -191,17 +194,19 @@ function withoutMarkers(trace: Trace, checks: Settled[]): Settled[] {
 
 /** Under a plan, any check shows that production code took the test to the place where it stands. */
 function asPlannedMarker(check: Settled, alone: boolean): Settled | undefined {
-  const guards = outwards(check.seen.guard);
-  const called = guards.some((guard) => guard.kind === "callback" && guard.origin & PRODUCTION);
-  const chosen = guards.some((guard) => guard.origin & PRODUCTION && guard.condition);
+  const regions = outwards(check.seen.region);
+  const called = regions.some((region) => region.kind === "callback" && region.origin & PRODUCTION);
+  const chosen = regions.some((region) => region.origin & PRODUCTION && region.condition);
   if (!called && !chosen) return undefined;
-  return alone && !chosen && !guards.some((guard) => guard.event)
-    ? { ...check, strength: "ran", why: "only marks that a callback ran" }
-    : { ...check, strength: "real", why: undefined };
+  return alone && !chosen && !regions.some((region) => region.event)
+    ? { ...check, strength: "ran", reason: { is: "only-callback-ran" } }
+    : { ...check, strength: "real", reason: undefined };
 }
 
+const ABOUT_SETUP = new Set<ReasonId | undefined>(["own-literals", "read-back", "fresh-mock"]);
+
 /** Whether an idle check, next to a live one, is a look at the setup or a marker, and not a claim gone wrong. */
-function isBeside({ seen, strength, why }: Settled): boolean {
-  const onItsOwn = !seen.helper && !seen.byFailure && !seen.guard;
-  return !onItsOwn || strength === "mocked" || /literal|just made/.test(why as string);
+function isBeside({ seen, strength, reason }: Settled): boolean {
+  const onItsOwn = !seen.helper && !seen.byFailure && !seen.region;
+  return !onItsOwn || strength === "mocked" || ABOUT_SETUP.has(reason?.is);
 }

@@ -169,7 +169,7 @@ function truth(atom: Atom): Clauses {
 }
 
 /** Whether it says only that there was no error. */
-export function isSuccessGuard(seen: Observation): boolean {
+export function isSuccessCheck(seen: Observation): boolean {
   return clausesOf(seen)
     .flat()
     .every(({ claim, negated }) => (claim === "succeeds" && !negated) || (claim === "present" && negated));

@@ -1,22 +1,22 @@
-import { type Guard, outwards } from "../flow/machine.js";
 import { involves, originOf, unaliased } from "../flow/origin.js";
+import { outwards, type Region } from "../flow/regions.js";
 import type { Observation, Trace } from "../flow/trace.js";
 import { constantOf, PRODUCTION, type Value } from "../flow/values.js";
-import { type Atom, clausesOf, isSuccessGuard } from "./claims.js";
+import { type Atom, clausesOf, isSuccessCheck } from "./claims.js";
 
 /** Checks that a wrong result can get round. */
 
 export function isConditional(trace: Trace, seen: Observation): boolean {
-  return !trace.planned && !trace.waits && outwards(seen.guard).some((guard) => isOpen(trace, guard, seen));
+  return !trace.planned && !trace.waits && outwards(seen.region).some((region) => isOpen(trace, region, seen));
 }
 
-/** Whether a guard lets a wrong result choose a path on which nothing is checked. */
-function isOpen(trace: Trace, guard: Guard, seen: Observation): boolean {
+/** Whether a region lets a wrong result choose a path on which nothing is checked. */
+function isOpen(trace: Trace, region: Region, seen: Observation): boolean {
   // A helper's branches pick the kind of comparison.
-  if (seen.helper || guard.alwaysFails || !guard.condition || !guard.other || guard.other.closed) return false;
-  const condition = unaliased(guard.condition.value);
-  if (!(originOf(condition, true) & PRODUCTION) || (guard.holds && restates(seen, condition))) return false;
-  return guard.kind === "handler" || (!isRepeated(guard) && isAboutTheResult(trace, guard, condition, seen));
+  if (seen.helper || region.alwaysFails || !region.condition || !region.other || region.other.closed) return false;
+  const condition = unaliased(region.condition.value);
+  if (!(originOf(condition, true) & PRODUCTION) || (region.holds && restates(seen, condition))) return false;
+  return region.kind === "handler" || (!isRepeated(region) && isAboutTheResult(trace, region, condition, seen));
 }
 
 /** A mismatch that is looked for and then asserted on is one check. */
@@ -26,25 +26,25 @@ function restates({ claim }: Observation, condition: Value): boolean {
 }
 
 /** In a loop over results, or in a callback, a condition picks out the items that matter. */
-function isRepeated(guard: Guard): boolean {
-  return outwards(guard).some(({ kind, origin }) => (kind === "loop" && origin & PRODUCTION) || kind === "callback");
+function isRepeated(region: Region): boolean {
+  return outwards(region).some(({ kind, origin }) => (kind === "loop" && origin & PRODUCTION) || kind === "callback");
 }
 
 /** A condition on something else than what is checked, such as the driver or the platform, only picks the case. */
-function isAboutTheResult(trace: Trace, guard: Guard, condition: Value, seen: Observation): boolean {
+function isAboutTheResult(trace: Trace, region: Region, condition: Value, seen: Observation): boolean {
   const calls = new Set<Value>();
   involves(seen.subject.value, (part) => part.kind === "result" && !calls.add(part));
   // A condition on what the unit is then given is about the input.
   const calledUnderIt = trace.calls
-    .slice(guard.callsBefore)
+    .slice(region.callsBefore)
     .some(({ value }) => calls.has(value) && value.kind === "result" && value.callee.kind === "reference");
   const decides = (part: Value): boolean =>
     calls.has(part) && trace.calls.some((call) => call.value === part && call.phase === "body");
   const isInCondition = (atom: Atom): boolean => involves(condition, (part) => part === unaliased(atom.subject.value));
   const rulesOut = (other: Observation): boolean =>
     !other.incidental &&
-    other.guard === guard.parent &&
-    (isSuccessGuard(other) ? clausesOf(other).flat().some(isInCondition) : involves(other.subject.value, decides));
+    other.region === region.parent &&
+    (isSuccessCheck(other) ? clausesOf(other).flat().some(isInCondition) : involves(other.subject.value, decides));
   const earlier = trace.observations.slice(0, trace.observations.indexOf(seen));
   return !calledUnderIt && involves(condition, decides) && !earlier.some(rulesOut);
 }

@@ -1,7 +1,7 @@
-import { outwards } from "../flow/machine.js";
 import { originOf, unaliased } from "../flow/origin.js";
-import { shapeOf } from "../flow/returns.js";
+import { outwards } from "../flow/regions.js";
 import { constantOf, PRODUCTION, type Sourced, type Value } from "../flow/values.js";
+import type { ReasonId } from "../model/reasons.js";
 import type { Node } from "../model/tree.js";
 import type { Atom } from "./claims.js";
 import type { Grade, Grading } from "./strength.js";
@@ -9,8 +9,8 @@ import { wordsOf } from "./wording.js";
 
 /** Checks that are true by construction. */
 
-function tautology(why: string): Grade {
-  return { strength: "tautology", why };
+function tautology(is: ReasonId): Grade {
+  return { strength: "tautology", reason: { is } };
 }
 
 const ABOUT_EQUALITY =
@@ -27,20 +27,17 @@ export function byConstruction(grading: Grading, atom: Atom): Grade | undefined 
     const unsigned =
       value.kind === "operation"
         ? value.op === "length"
-        : grading.curious && shapeOf(grading.m, value)?.shape === "unsigned";
-    return unsigned ? tautology("can never be below zero") : undefined;
+        : grading.curious && grading.lookup.shapeOf(value)?.shape === "unsigned";
+    return unsigned ? tautology("never-negative") : undefined;
   }
   if (negated || (claim !== "present" && claim !== "truthy")) return undefined;
   if (claim === "truthy" && subject.node.kind === "collection" && subject.node.entries.length > 0)
-    return tautology("is a tuple or list, which is always true");
+    return tautology("filled-literal");
   if (value.kind === "operation" && value.op === "concat" && subject.node.kind === "operator")
-    return tautology("is a text, which is always true");
-  if (value.kind === "double" && !value.parent && subject.node.kind === "name")
-    return tautology("is a double that the test has just made");
-  const inHandler = outwards(grading.seen.guard).some((guard) => guard.condition?.value === value);
-  return inHandler && value.kind === "unknown" && value.caught
-    ? tautology("is the error just caught, which is always there")
-    : undefined;
+    return tautology("text-literal");
+  if (value.kind === "double" && !value.parent && subject.node.kind === "name") return tautology("fresh-mock");
+  const inHandler = outwards(grading.seen.region).some((region) => region.condition?.value === value);
+  return inHandler && value.kind === "unknown" && value.caught ? tautology("caught-error") : undefined;
 }
 
 function isConstant(node: Node): boolean {
@@ -55,21 +52,17 @@ function isSpeltOut({ node, value }: Sourced): boolean {
 }
 
 function ofLiterals({ trace, seen }: Grading, { claim, negated, subject, expected }: Atom): Grade {
-  if (isSpeltOut(subject) && (!expected || claim === "type" || isSpeltOut(expected))) return tautology("is a constant");
+  if (isSpeltOut(subject) && (!expected || claim === "type" || isSpeltOut(expected))) return tautology("constant");
   // If by our reading the check would fail, then something changes the value that we did not see.
   const [left, right] = [constantOf(unaliased(subject.value)), expected && constantOf(unaliased(expected.value))];
   const equality = (claim === "equals" || claim === "identical") && left !== undefined && right !== undefined;
   const holds = equality ? left === right : claim === "truthy" ? Boolean(left ?? left !== null) : left !== null;
   const misread = (equality || claim === "truthy" || claim === "present") && left !== undefined && holds === negated;
   const unseen = seen.after > 0 && (trace.exposed || trace.defined.some((closure) => !trace.entered.has(closure.node)));
-  return misread || unseen
-    ? { strength: "real" }
-    : tautology("is made of the test's own literals, with no production code between");
+  return misread || unseen ? { strength: "real" } : tautology("own-literals");
 }
 
-function sameText({ m }: Grading, left: Sourced, right: Sourced): boolean {
-  const text = ({ node, file }: Sourced): string | undefined =>
-    m.project.snapshot.read(file)?.slice(node.start, node.end);
+function sameText({ lookup }: Grading, left: Sourced, right: Sourced): boolean {
   const plain = (node: Node): boolean => node.kind === "name" || (node.kind === "member" && plain(node.object));
   const length = left.node.end - left.node.start;
   return (
@@ -77,7 +70,7 @@ function sameText({ m }: Grading, left: Sourced, right: Sourced): boolean {
     plain(left.node) &&
     left.node !== right.node &&
     left.node.start !== right.node.start &&
-    text(left) === text(right)
+    lookup.sourceOf(left) === lookup.sourceOf(right)
   );
 }
 
@@ -86,12 +79,12 @@ function isLiteralBuilt(value: Value): boolean {
 }
 
 function ofSameness(grading: Grading, subject: Sourced, expected: Sourced): Grade | undefined {
-  const { m, trace } = grading;
+  const { lookup, trace } = grading;
   const [left, right] = [unaliased(subject.value), unaliased(expected.value)];
   const readBack = trace.readBack.has(subject.node) !== trace.readBack.has(expected.node);
   const stored = trace.readBack.has(subject.node) ? left : right;
   if (readBack && (left === right || (isLiteralBuilt(left) && isLiteralBuilt(right))) && stored.kind !== "choice") {
-    return tautology("is read back from a literal that the test has just built");
+    return tautology("read-back");
   }
   // A production object may compute a member anew each time.
   if (
@@ -100,8 +93,8 @@ function ofSameness(grading: Grading, subject: Sourced, expected: Sourced): Grad
   )
     return undefined;
   // An object's equality may be the repository's own code.
-  const shape = left.origin & PRODUCTION ? shapeOf(m, left)?.shape : undefined;
+  const shape = left.origin & PRODUCTION ? lookup.shapeOf(left)?.shape : undefined;
   const own = originOf(left) & PRODUCTION && (shape === undefined || shape === "named" || shape === "abstract");
   const meant = ABOUT_EQUALITY.test(wordsOf(trace.title));
-  return meant || (own && m.project.language.dialect.customEquality) ? undefined : tautology("is compared with itself");
+  return meant || (own && lookup.dialect.customEquality) ? undefined : tautology("compared-with-itself");
 }

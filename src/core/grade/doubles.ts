@@ -1,5 +1,4 @@
-import { pinsNothing } from "../flow/effects/doubles.js";
-import { involves, rootOf, unaliased } from "../flow/origin.js";
+import { involves, pinsNothing, rootOf, unaliased } from "../flow/origin.js";
 import type { Trace } from "../flow/trace.js";
 import { constantOf, DOUBLE, LOCAL, OUTSIDE, PRODUCTION, type Value } from "../flow/values.js";
 import type { Node } from "../model/tree.js";
@@ -36,7 +35,7 @@ export function gradeCall({ trace, seen }: Grading, atom: Atom): Grade {
   const target = subject.kind === "calls" ? subject.double : subject;
   const calledByTest = target.kind === "double" && target.calledByTest === trace.calls.length && !target.handed;
   if (calledByTest || (seen.expectation && trace.calls.length === 0)) {
-    return { strength: "mocked", why: "is a double that only the test itself calls" };
+    return { strength: "mocked", reason: { is: "mock-called-by-test" } };
   }
   const count = atom.expected && constantOf(atom.expected.value);
   const never =
@@ -58,9 +57,7 @@ export function gradeCall({ trace, seen }: Grading, atom: Atom): Grade {
     target.object.kind !== "structure" &&
     !rootOf(target);
   const exact = typeof count === "number" && count > 1;
-  return never || pinned || callback || lost || exact
-    ? REAL
-    : { strength: "called", why: "is only checked to have been called" };
+  return never || pinned || callback || lost || exact ? REAL : { strength: "called", reason: { is: "only-called" } };
 }
 
 export function ofDouble({ trace, seen }: Grading, { subject, origin }: Atom): Grade | undefined {
@@ -69,6 +66,5 @@ export function ofDouble({ trace, seen }: Grading, { subject, origin }: Atom): G
   const value = unaliased(subject.value);
   const direct = involves(value, (part) => part.kind === "result" && part.callee.kind === "double");
   if (seen.after > 0 && !direct && (origin & DOUBLE || trace.exposed || trace.defined.length > 0)) return REAL;
-  const why = origin & DOUBLE ? "comes from a double" : "comes from code written in the test file";
-  return { strength: "mocked", why };
+  return { strength: "mocked", reason: { is: origin & DOUBLE ? "mock-answer" : "copy-in-test" } };
 }

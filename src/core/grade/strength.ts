@@ -1,10 +1,10 @@
-import { define } from "../flow/link.js";
-import { type Machine, outwards } from "../flow/machine.js";
+import type { Lookup } from "../flow/lookup.js";
 import { involves, originOf, rootOf, unaliased } from "../flow/origin.js";
-import { shapeOf } from "../flow/returns.js";
+import { outwards } from "../flow/regions.js";
 import type { Observation, Trace } from "../flow/trace.js";
 import { constantOf, nameOf, PRODUCTION, type Sourced, textOf, type Value } from "../flow/values.js";
 import type { Strength } from "../model/facts.js";
+import type { Reason, ReasonId } from "../model/reasons.js";
 import type { Atom } from "./claims.js";
 import { byConstruction } from "./construction.js";
 import { gradeCall, isCallRecord, ofDouble } from "./doubles.js";
@@ -13,11 +13,11 @@ import { isAwareness, isBuilderName, isErrorName, isLookupName, isStatusName, is
 export interface Grade {
   /** `success` is settled later, by whether it is about the unit under test or about setup. */
   strength: Strength | "success";
-  why?: string;
+  reason?: Reason;
 }
 
 export interface Grading {
-  m: Machine;
+  lookup: Lookup;
   trace: Trace;
   seen: Observation;
   /** Whether production files may be opened. A test that is real anyway is not worth it. */
@@ -27,7 +27,7 @@ export interface Grading {
 const REAL: Grade = { strength: "real" };
 
 export function gradeAtom(grading: Grading, atom: Atom): Grade {
-  if (grading.seen.lost) return { strength: "inert", why: grading.seen.lost };
+  if (grading.seen.lost) return { strength: "inert", reason: grading.seen.lost };
   const subject = likeliest(atom.subject.value);
   if (atom.claim === "compiles" || atom.claim === "snapshot") return REAL;
   if (
@@ -48,10 +48,10 @@ export function gradeAtom(grading: Grading, atom: Atom): Grade {
   )
     return REAL;
   if (grade.strength === "success" && /^(l?stat|metadata)$/i.test(nameOf(source)))
-    return { strength: "ran", why: "is only checked to exist" };
+    return { strength: "ran", reason: { is: "only-exists" } };
   // In a callback that must run, it shows at least that production code got that far.
   const awaited = grade.strength === "hollow" && (grading.trace.planned || grading.trace.waits);
-  return awaited && outwards(grading.seen.guard).some((guard) => guard.kind === "callback")
+  return awaited && outwards(grading.seen.region).some((region) => region.kind === "callback")
     ? { ...grade, strength: "ran" }
     : grade;
 }
@@ -69,29 +69,29 @@ function likeliest(value: Value): Value {
 function byClaim(grading: Grading, atom: Atom, subject: Value): Grade {
   const { claim, negated, expected } = atom;
   const wanted = expected && constantOf(unaliased(expected.value));
-  const ran = (why: string): Grade => ({ strength: "ran", why });
+  const ran = (is: ReasonId): Grade => ({ strength: "ran", reason: { is } });
   switch (claim) {
     case "succeeds":
       return negated ? REAL : { strength: "success" };
     case "throws":
-      return negated ? ran("is only checked not to throw") : REAL;
+      return negated ? ran("only-no-throw") : REAL;
     case "exists":
       // The `exists()` of a production object is its own predicate.
       return negated ||
         (subject.kind === "result" && subject.callee.kind === "reference" && /^[A-Z]/.test(nameOf(subject)))
         ? REAL
-        : ran("is only checked to exist");
+        : ran("only-exists");
     case "empty":
       return negated && !isFilter(subject) && !isErrorName(nameOf(subject)) && !isErrorName(subject.label ?? "")
-        ? ran("is only checked not to be empty")
+        ? ran("only-not-empty")
         : REAL;
     case "status":
-      return !negated && (!expected || isSuccessCode(wanted)) ? ran("is only checked to be a success") : REAL;
+      return !negated && (!expected || isSuccessCode(wanted)) ? ran("only-success-status") : REAL;
     case "equals":
     case "identical": {
       const status = !negated && isSuccessCode(wanted) && isStatusName(nameOf(subject));
       const exit = wanted !== 0 || !/^(status|code)$/.test(nameOf(subject)) || grading.trace.spawns;
-      return status && exit ? ran("is only checked to be a success") : REAL;
+      return status && exit ? ran("only-success-status") : REAL;
     }
     case "present":
     case "truthy":
@@ -108,7 +108,7 @@ function isSuccessCode(value: unknown): boolean {
 }
 
 /** `err`, `result.error`: of an error, presence is the claim and absence is success. */
-function isError({ m, curious }: Grading, { node, value }: Sourced): boolean {
+function isError({ lookup, curious }: Grading, { node, value }: Sourced): boolean {
   const inner = unaliased(value);
   if (
     (node.kind === "name" && isErrorName(node.name)) ||
@@ -116,50 +116,50 @@ function isError({ m, curious }: Grading, { node, value }: Sourced): boolean {
     isErrorName(inner.label ?? "")
   )
     return true;
-  if (!m.project.language.dialect.errorValues || !curious) return inner.kind === "unknown" && inner.caught === true;
-  const shape = shapeOf(m, inner);
+  if (!lookup.dialect.errorValues || !curious) return inner.kind === "unknown" && inner.caught === true;
+  const shape = lookup.shapeOf(inner);
   return shape?.shape === "nothing" && shape.fallible === true;
 }
 
 function gradePresence(grading: Grading, atom: Atom, subject: Value): Grade {
-  const { m, curious } = grading;
+  const { lookup, curious } = grading;
   if (isError(grading, atom.subject)) {
-    const returned = m.project.language.dialect.errorValues || (subject.kind === "read" && subject.argument);
-    if (atom.negated && subject.kind === "unknown") return { strength: "ran", why: "is only checked not to throw" };
+    const returned = lookup.dialect.errorValues || (subject.kind === "read" && subject.argument);
+    if (atom.negated && subject.kind === "unknown") return { strength: "ran", reason: { is: "only-no-throw" } };
     return atom.negated && returned ? { strength: "success" } : REAL;
   }
   if (atom.negated || mayFindNothing(grading, subject) || subject.kind === "choice" || subject.kind === "constant")
     return REAL;
   // Where an absent value has a type of its own, a getter that takes a key is a lookup.
   const getter = subject.kind === "result" && subject.args.length > 0 && /^get_/.test(nameOf(subject));
-  if (getter && m.project.language.dialect.booleanConditions) return REAL;
+  if (getter && lookup.dialect.booleanConditions) return REAL;
   if (atom.claim === "present")
-    return spellsItsKey(m, atom.subject) || isAwareness(nameOf(subject))
+    return spellsItsKey(lookup, atom.subject) || isAwareness(nameOf(subject))
       ? REAL
-      : { strength: "hollow", why: "is only checked to be there" };
-  // `if (!rig.client) throw` in a helper only guards the setup.
+      : { strength: "hollow", reason: { is: "only-present" } };
+  // `if (!rig.client) throw` in a helper only checks the setup.
   const { byFailure, helper } = grading.seen;
   if (byFailure && helper && subject.kind === "read" && atom.subject.node.kind === "member" && isThingName(subject.key))
-    return { strength: "hollow", why: "is only checked to be there" };
+    return { strength: "hollow", reason: { is: "only-present" } };
   // What a test library renders or mounts is an object.
   const mounted =
     subject.kind === "library" ||
     /^(container|baseElement|componentInstance|nativeElement|toJSON)$/.test(nameOf(subject));
-  if (mounted && !m.project.language.dialect.booleanConditions)
-    return { strength: "hollow", why: "is only checked to be truthy" };
-  const shape = curious && !m.project.language.dialect.booleanConditions ? shapeOf(m, subject) : undefined;
+  if (mounted && !lookup.dialect.booleanConditions) return { strength: "hollow", reason: { is: "only-truthy" } };
+  const shape = curious && !lookup.dialect.booleanConditions ? lookup.shapeOf(subject) : undefined;
   if (!shape || shape.shape === "boolean" || shape.shape === "nothing" || shape.shape === "abstract") return REAL;
   // A production class may define its own truth.
   const type = shape.type?.();
   if (type?.kind === "class" && type.node.members.some(({ key }) => key === "__bool__" || key === "__len__"))
     return REAL;
   if (type && type.kind !== "class") return REAL;
-  return { strength: "hollow", why: "is only checked to be truthy" };
+  return { strength: "hollow", reason: { is: "only-truthy" } };
 }
 
 /** `schemas["Address"]` and `map.get::<Address>()`, where the key is the claim. */
-function spellsItsKey(m: Machine, { node, file }: Sourced): boolean {
-  const text = (m.project.snapshot.read(file) as string).slice(node.start, node.end);
+function spellsItsKey(lookup: Lookup, subject: Sourced): boolean {
+  const { node } = subject;
+  const text = lookup.sourceOf(subject);
   if (node.kind === "member") return !/^-?\d+$/.test(String(node.key)) && text.endsWith("]");
   return /\.get(_mut)?::<.*>\(\)$/.test(text);
 }
@@ -190,9 +190,9 @@ function isLookup(value: Value): boolean {
 }
 
 /** What always gives a text, a number or a collection looks nothing up, whatever it is called. */
-function mayFindNothing({ m, curious }: Grading, subject: Value): boolean {
+function mayFindNothing({ lookup, curious }: Grading, subject: Value): boolean {
   if (!isLookup(subject)) return false;
-  const returned = curious && subject.kind === "result" ? shapeOf(m, subject) : undefined;
+  const returned = curious && subject.kind === "result" ? lookup.shapeOf(subject) : undefined;
   if (!returned || returned.optional) return true;
   const gathers = returned.shape === "collection" && !/^(get|find|search|match|lookup|detect)/i.test(nameOf(subject));
   return !gathers && returned.shape !== "text" && returned.shape !== "number";
@@ -203,8 +203,8 @@ function isKey({ value }: Sourced): boolean {
 }
 
 function gradeType(grading: Grading, { expected }: Atom, subject: Value): Grade {
-  const { m, curious } = grading;
-  const hollow: Grade = { strength: "hollow", why: "is only checked for its type" };
+  const { lookup, curious } = grading;
+  const hollow: Grade = { strength: "hollow", reason: { is: "only-type" } };
   const given = expected && unaliased(expected.value);
   // Go names a type by a value of it.
   const type = (given?.kind === "structure" && given.type) || given;
@@ -213,12 +213,14 @@ function gradeType(grading: Grading, { expected }: Atom, subject: Value): Grade 
   // A search that finds nothing still gives its list.
   const listed = /^(list|array)$/i.test(name) && subject.kind === "result" && nameOf(subject) !== "get";
   if (!listed && mayFindNothing(grading, subject)) return REAL;
-  const shape = curious ? shapeOf(m, subject) : undefined;
+  const shape = curious ? lookup.shapeOf(subject) : undefined;
   if (shape?.shape === "abstract") return REAL;
   if (!type || BASIC_TYPE.test(name) || type.kind === "structure") return hollow;
   // For any other type, choosing it may be the behaviour, unless the function can give nothing else.
   const constructed = subject.kind === "result" && subject.callee === type;
-  return constructed || (shape?.type?.().kind === "class" && shape.type() === define(m, type)) ? hollow : REAL;
+  return constructed || (shape?.type?.().kind === "class" && shape.type() === lookup.definitionOf(type))
+    ? hollow
+    : REAL;
 }
 
 const BASIC_TYPE = /^(str|string|int|float|number|bool|boolean|list|array|dict|object|tuple|set|function|bytes)$/i;

@@ -1,12 +1,11 @@
-import type { Machine } from "../flow/machine.js";
+import type { Lookup, Shape } from "../flow/lookup.js";
 import { involves, unaliased } from "../flow/origin.js";
-import { type Shape, shapeOf } from "../flow/returns.js";
 import type { Trace } from "../flow/trace.js";
 import { nameOf, PRODUCTION, type Result, type Value } from "../flow/values.js";
 import type { Grade } from "./strength.js";
 import { claimsAcceptance, isAboutEdgeInput, isCleanup, isValidator, wordsOf } from "./wording.js";
 
-/** A check that a call succeeded: a guard when the call is setup, and otherwise worth what the call returns. */
+/** A check that a call succeeded: a precondition when the call is setup, and otherwise worth what the call returns. */
 
 /** The call of production code whose success a value stands for. */
 export function callBehind(value: Value): Result | undefined {
@@ -38,10 +37,10 @@ function isCount({ shape }: Shape, name: string): boolean {
   );
 }
 
-export function gradeSuccess(m: Machine, trace: Trace, call: Result): Grade {
+export function gradeSuccess(lookup: Lookup, trace: Trace, call: Result): Grade {
   const name = nameOf(call);
   const { title } = trace;
-  const shape = shapeOf(m, call);
+  const shape = lookup.shapeOf(call);
   const later = trace.calls.slice(trace.calls.findIndex((other) => other.value === call) + 1);
   const used = later.some(
     (other) =>
@@ -51,7 +50,7 @@ export function gradeSuccess(m: Machine, trace: Trace, call: Result): Grade {
   );
   const payload = shape && shape.shape !== "nothing" && !isCount(shape, name) && (shape.fallible || shape.optional);
   if (payload && !used && !/^(write|exec|copy|send|flush|run|execute)/i.test(name)) {
-    return { strength: "hollow", why: "is only checked to succeed, and what it returns goes unexamined" };
+    return { strength: "hollow", reason: { is: "result-unread" } };
   }
   // What a callback returns to it is a check of the callback's own.
   const judges =
@@ -61,5 +60,9 @@ export function gradeSuccess(m: Machine, trace: Trace, call: Result): Grade {
       (part) => part.kind === "choice" && (part.origin & PRODUCTION) !== 0 && part.options.length > 1,
     );
   const whole = !payload && (isValidator(name) || claimsAcceptance(title) || isAboutEdgeInput(title));
-  return whole || judges ? { strength: "real" } : { strength: "ran", why: "is only checked to succeed" };
+  return whole || judges ? { strength: "real" } : { strength: "ran", reason: { is: "only-succeeds" } };
+}
+
+export function isOnSuccess({ reason }: Pick<Grade, "reason">): boolean {
+  return reason?.is === "only-succeeds" || reason?.is === "result-unread";
 }

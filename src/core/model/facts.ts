@@ -1,4 +1,5 @@
 import type { Claim } from "./library.js";
+import type { Reason } from "./reasons.js";
 import type { LanguageId, Location, Unknown } from "./snapshot.js";
 
 /** What the core found out about tests. Plain data: rules see this and never syntax. */
@@ -32,8 +33,8 @@ export interface Check {
   expected?: string;
   /** How far off a value may be. Larger is looser. */
   tolerance?: number;
-  /** For any strength but `real`: a clause that says why, such as "is only checked to be defined". */
-  why?: string;
+  /** Why it is worth less, for any strength but `real`. */
+  reason?: Reason;
   /** The library API whose spelling it uses. */
   library: string;
   /** The outermost helper through which it runs. */
@@ -54,7 +55,7 @@ export interface Skip {
   /** `ignored` is Rust's `#[ignore]`, which a run can ask for. */
   form: "skip" | "todo" | "xfail" | "empty-table" | "commented-out" | "ignored";
   location: Location;
-  /** From an argument or an adjacent comment. */
+  /** From an argument or an adjacent comment. It is empty when one is given that is only known at run time. */
   reason?: string;
 }
 

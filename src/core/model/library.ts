@@ -1,3 +1,4 @@
+import type { InertReason } from "./reasons.js";
 import type { OperatorName } from "./tree.js";
 
 /**
@@ -102,7 +103,7 @@ export type Effect =
   /** Fails the test where it stands. A `soft` failure is recorded, not thrown, so no handler swallows it. */
   | { is: "fail"; soft?: boolean; continues?: boolean }
   /** Written like a check, but cannot fail: a misspelt mock assertion. */
-  | { is: "inert"; why: string }
+  | { is: "inert"; reason: InertReason }
   /** Prints or formats, and nothing more. */
   | { is: "log" }
   /** Skips the running test. With `when`, only if that argument is given and holds (or, with `unless`, does not). */

@@ -1,8 +1,9 @@
 import type { Effect, Meaning } from "../../model/library.js";
 import type { Node } from "../../model/tree.js";
 import { callUnfollowed } from "../calls.js";
-import type { Machine, Place, Scope } from "../machine.js";
+import type { Machine, Scope } from "../machine.js";
 import { originOfAll } from "../origin.js";
+import type { Place } from "../regions.js";
 import {
   type Chain,
   type Library,

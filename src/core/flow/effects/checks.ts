@@ -2,9 +2,10 @@ import type { CheckEffect, Pending } from "../../model/library.js";
 import { handOver, runCallback } from "../callbacks.js";
 import { callValue } from "../calls.js";
 import { argument, canFailTest, libraryName, meaningOf, positional } from "../libraries.js";
-import { capturing, type Machine, outwards, type Place } from "../machine.js";
+import { capturing, type Machine } from "../machine.js";
 import { originOf, originOfAll, unaliased } from "../origin.js";
 import { alwaysFails, noteFailure, observe } from "../record.js";
+import { outwards, type Place } from "../regions.js";
 import {
   constant,
   constantOf,
@@ -120,9 +121,9 @@ export function noteDone(use: Pick<Use, "m" | "node" | "file">, event: boolean):
 }
 
 export function reachDone(use: Pick<Use, "m" | "node" | "file">): void {
-  const guards = outwards(use.m.guard);
-  const callback = guards.find((guard) => guard.kind === "callback" && guard.origin & PRODUCTION);
-  const chosen = guards.some((guard) => guard.condition && guard.origin & PRODUCTION && !guard.implied);
+  const regions = outwards(use.m.region);
+  const callback = regions.find((region) => region.kind === "callback" && region.origin & PRODUCTION);
+  const chosen = regions.some((region) => region.condition && region.origin & PRODUCTION && !region.implied);
   if (callback || chosen) noteDone(use, chosen || callback?.event === true);
 }
 
@@ -131,7 +132,7 @@ export function handOverFunction(m: Machine, given: Library, origin: number, pla
   const effect = (given.meaning ?? meaningOf(m, given.api, "()"))?.does;
   if (effect?.is === "done") {
     m.trace.waits++;
-    if (origin & PRODUCTION) noteDone({ m, ...place }, event || outwards(m.guard).some((guard) => guard.event));
+    if (origin & PRODUCTION) noteDone({ m, ...place }, event || outwards(m.region).some((region) => region.event));
   } else if (effect?.is === "check" || effect?.is === "fail") {
     const subject = standingAt(place, unknown(origin));
     const claim = effect.is === "check" && effect.claim === "succeeds" ? "succeeds" : "satisfies";
@@ -144,7 +145,7 @@ export function handOverFunction(m: Machine, given: Library, origin: number, pla
 export function failWith(use: Pick<Use, "m" | "node" | "file">, error: Sourced): void {
   const value = unaliased(error.value);
   const made = value.kind === "result" || value.kind === "constant" || value.kind === "library";
-  if (made || use.m.guard?.condition) noteFailure(use.m, use, "globals", true);
+  if (made || use.m.region?.condition) noteFailure(use.m, use, "globals", true);
   else observe(use.m, { claim: "succeeds", subject: error, library: "globals", capture: undefined }, use);
 }
 
@@ -181,14 +182,23 @@ export const CHECK_EFFECTS: Handlers<
   },
   fail(use, { soft, continues }) {
     noteFailure(use.m, use, libraryName(use.member.api), soft);
-    if (!continues && use.m.guard?.condition) use.m.exit = "throw";
+    if (!continues && use.m.region?.condition) use.m.exit = "throw";
   },
-  inert(use, { why }) {
+  inert(use, { reason }) {
     const subject = use.chain.subject ?? standingAt(use, unknown());
-    observe(use.m, { claim: "satisfies", subject, library: libraryName(use.member.api), lost: why }, use);
+    observe(
+      use.m,
+      {
+        claim: "satisfies",
+        subject,
+        library: libraryName(use.member.api),
+        lost: { is: reason, name: use.member.name },
+      },
+      use,
+    );
   },
   log({ m, args }) {
-    if (m.guard) m.guard.logs = true;
+    if (m.region) m.region.logs = true;
     return unknown(OUTSIDE | originOfAll(args));
   },
   plan({ m }) {

@@ -1,8 +1,9 @@
 import type { Effect, Mark } from "../../model/library.js";
 import type { Span } from "../../model/tree.js";
 import { handleOf, invoke } from "../invoke.js";
-import { type Frame, type Machine, outwards } from "../machine.js";
+import type { Frame, Machine } from "../machine.js";
 import { unaliased } from "../origin.js";
+import { outwards } from "../regions.js";
 import { newSuite, type Suite } from "../suite.js";
 import { constantOf, type MarkUse, type Sourced, textOf, unknown, type Value } from "../values.js";
 import type { Handlers, Use } from "./apply.js";
@@ -158,7 +159,7 @@ function declareTest(
   const known = m.declared.get(start);
   if (known) known.repeats++;
   if (!body && !marks.some((mark) => mark.effect.mark === "skip")) marks.push(markUse(use, "todo"));
-  const { suite, guard } = m;
+  const { suite, region } = m;
   const { context, runner } = effect;
   if (!known)
     m.declared.set(start, {
@@ -169,7 +170,7 @@ function declareTest(
       suite,
       marks,
       body,
-      guard,
+      region,
       context,
       runner,
       repeats: 1,

@@ -6,10 +6,11 @@ import { callValue } from "../calls.js";
 import { invoke } from "../invoke.js";
 import { argument, keyword, libraryName } from "../libraries.js";
 import { importModule, keyOfResolution } from "../link.js";
-import { apart, type Machine, outwards, type Scope } from "../machine.js";
+import { apart, type Machine, type Scope } from "../machine.js";
 import { readMember } from "../members.js";
-import { contentsOf, originOf, unaliased } from "../origin.js";
+import { contentsOf, originOf, pinsNothing, unaliased } from "../origin.js";
 import { observe } from "../record.js";
+import { outwards } from "../regions.js";
 import {
   constantOf,
   DOUBLE,
@@ -37,7 +38,7 @@ export function callDouble(m: Machine, callee: Double, args: Sourced[], node: No
   if (
     m.phase === "body" &&
     scope.module.file === m.file &&
-    !outwards(m.guard).some((guard) => guard.kind === "callback")
+    !outwards(m.region).some((region) => region.kind === "callback")
   )
     callee.calledByTest = m.trace.calls.length;
   const computed =
@@ -218,8 +219,3 @@ export const DOUBLE_EFFECTS: Handlers<
     use.chain = { ...chain, expectation: seen };
   },
 };
-
-export function pinsNothing(value: Value): boolean {
-  const inner = unaliased(value);
-  return inner.kind === "matcher" && (inner.claim === "anything" || inner.claim === "type");
-}

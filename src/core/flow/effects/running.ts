@@ -1,11 +1,12 @@
 import { handOver, runCallback } from "../callbacks.js";
 import { isVerdict } from "../discard.js";
-import { catchesFailure, handlerGuard } from "../handlers.js";
+import { catchesFailure, handlerRegion } from "../handlers.js";
 import { handleOf, invoke } from "../invoke.js";
 import { argument, libraryName } from "../libraries.js";
-import { type Capture, capturing, newGuard, outwards, under } from "../machine.js";
+import { capturing, newRegion, under } from "../machine.js";
 import { originOf, originOfAll, unaliased } from "../origin.js";
 import { noteUnknown, observe, siteOf } from "../record.js";
+import { type Capture, outwards } from "../regions.js";
 import {
   type Closure,
   constantOf,
@@ -37,7 +38,7 @@ export function closuresAmong(args: readonly Sourced[]): Closure[] {
 /** Runs the functions among the arguments as part of the test. One that answers true or false is a property. */
 export function runParts(use: Use, context: string | undefined, polls = false): Value {
   const { m, args, member } = use;
-  const guard = newGuard(m, polls ? "loop" : "inline", 0);
+  const region = newRegion(m, polls ? "loop" : "inline", 0);
   const onReturn = (returned: Sourced): void => {
     if (isVerdict(returned.value) || (polls && returned.value.origin & PRODUCTION)) {
       observe(m, { claim: "truthy", subject: returned, library: libraryName(member.api) }, returned);
@@ -54,7 +55,7 @@ export function runParts(use: Use, context: string | undefined, polls = false): 
   let origin = OUTSIDE;
   for (const closure of closures) {
     const skips = m.trace.skips.length;
-    origin |= originOf(under(m, guard, () => invoke(m, closure, [], use, { supply, callback: true, onReturn })));
+    origin |= originOf(under(m, region, () => invoke(m, closure, [], use, { supply, callback: true, onReturn })));
     // A subtest that skips leaves the rest of the test running.
     if (context) m.trace.subtestSkips.push(...m.trace.skips.splice(skips));
   }
@@ -69,7 +70,7 @@ function promiseExecutor(use: Use): Value {
     kind: "native",
     origin: OUTSIDE,
     call(args, node) {
-      settled.origin |= originOfAll(args) | (m.guard?.origin ?? 0);
+      settled.origin |= originOfAll(args) | (m.region?.origin ?? 0);
       reachDone({ m, node, file });
       return unknown();
     },
@@ -82,24 +83,26 @@ function promiseExecutor(use: Use): Value {
     kind: "native",
     origin: OUTSIDE,
     call([error], node) {
-      if (m.guard !== guard) failWith({ m, node, file }, error ?? { node, file, value: unknown() });
+      if (m.region !== region) failWith({ m, node, file }, error ?? { node, file, value: unknown() });
       return unknown();
     },
   };
-  const guard = newGuard(m, "inline", 0);
+  const region = newRegion(m, "inline", 0);
   const args = [resolve, reject].map((value) => ({ value, node: use.node, file }));
   for (const closure of closuresAmong(use.args))
-    under(m, guard, () => invoke(m, closure, args, use, { callback: true }));
+    under(m, region, () => invoke(m, closure, args, use, { callback: true }));
   return settled;
 }
 
 export const RUNNING_EFFECTS: Handlers<"run" | "delegate" | "capture" | "recover" | "then" | "promise" | "skip"> = {
   run(use, { context, later, polls }) {
     const { m, member } = use;
-    const { guard } = m;
+    const { region } = m;
     if (!later) use.carries.origin = runParts(use, context, polls).origin;
     else
-      m.trace.cleanups.push(() => (guard ? under(m, guard, () => runParts(use, undefined)) : runParts(use, undefined)));
+      m.trace.cleanups.push(() =>
+        region ? under(m, region, () => runParts(use, undefined)) : runParts(use, undefined),
+      );
     return member.meaning?.gives ? undefined : unknown(use.carries.origin);
   },
   delegate({ m }) {
@@ -110,7 +113,7 @@ export const RUNNING_EFFECTS: Handlers<"run" | "delegate" | "capture" | "recover
     const closures = closuresAmong(args);
     if (closures.length === 0) {
       const swallows = catches !== undefined && args.some((arg) => catchesFailure(m, arg.node));
-      use.carries.manages = swallows ? { loses: "its failure is suppressed" } : {};
+      use.carries.manages = swallows ? { loses: { is: "suppressed" } } : {};
       return unknown(OUTSIDE | originOfAll(args));
     }
     const capture: Capture = { parent: m.capture };
@@ -133,7 +136,7 @@ export const RUNNING_EFFECTS: Handlers<"run" | "delegate" | "capture" | "recover
     const { m, args, member } = use;
     const promise = member.receiver ?? standingAt(use, unknown());
     const before = m.trace.observations.length;
-    const attempt = promise.value.attempt ?? newGuard(m, "attempt", originOf(promise.value));
+    const attempt = promise.value.attempt ?? newRegion(m, "attempt", originOf(promise.value));
     const onRejection = argument(args, handler);
     const settled = read(promise.value, "", originOf(promise.value) | OUTSIDE);
     for (const arg of args.filter((arg) => arg !== onRejection)) {
@@ -141,10 +144,10 @@ export const RUNNING_EFFECTS: Handlers<"run" | "delegate" | "capture" | "recover
       const returned = under(m, attempt, () => handOver(m, [arg.value], settled.origin, recipient));
       for (const value of returned) settled.origin |= originOf(value);
     }
-    const guard = handlerGuard(m, attempt, use, promise);
-    const error = (guard.condition as Sourced).value;
+    const region = handlerRegion(m, attempt, use, promise);
+    const error = (region.condition as Sourced).value;
     for (const closure of closuresAmong(onRejection ? [onRejection] : [])) {
-      under(m, guard, () => runCallback(m, closure, 0, { place: use, kind: "inline", first: error }));
+      under(m, region, () => runCallback(m, closure, 0, { place: use, kind: "inline", first: error }));
     }
     if (onRejection && onRejection.value.kind !== "closure")
       handOver(m, [onRejection.value], settled.origin, { place: use });
@@ -160,7 +163,7 @@ export const RUNNING_EFFECTS: Handlers<"run" | "delegate" | "capture" | "recover
     const value = given && textOf(given.value) === undefined ? given.value : undefined;
     const stated = argument(args, reason) ?? args.find((arg) => textOf(arg.value));
     noteSkip(use, value && { value, holds: !unless }, stated && stated.value !== value ? stated : undefined);
-    if (!value) for (const guard of outwards(m.guard)) guard.closed = true;
+    if (!value) for (const region of outwards(m.region)) region.closed = true;
   },
 };
 
@@ -170,7 +173,7 @@ export function noteSkip(
   reason: Sourced | undefined,
 ): void {
   const { m } = use;
-  const text = reason && constantOf(reason.value) !== null ? (textOf(reason.value) ?? "(computed)") : undefined;
+  const text = reason && constantOf(reason.value) !== null ? (textOf(reason.value) ?? "") : undefined;
   const late =
     m.phase === "teardown" ||
     m.trace.observations.some(
@@ -179,11 +182,11 @@ export function noteSkip(
     );
   // A helper in another file may be one of several that the build chooses between.
   const distant = !condition && use.file !== m.file ? { value: unknown(), holds: true } : undefined;
-  const always = distant && !outwards(m.guard).some((guard) => guard.condition);
+  const always = distant && !outwards(m.region).some((region) => region.condition);
   if (!m.lost)
     m.trace.skips.push({
       ...siteOf(m, use),
-      guard: m.guard,
+      region: m.region,
       condition: always ? distant : condition,
       reason: text,
       late,

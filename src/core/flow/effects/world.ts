@@ -1,12 +1,13 @@
 import { change } from "../assign.js";
 import { handOver, runCallback } from "../callbacks.js";
-import { loopGuard } from "../control.js";
+import { loopRegion } from "../control.js";
 import { argument } from "../libraries.js";
-import { outwards, under } from "../machine.js";
+import { under } from "../machine.js";
 import { elementOf } from "../members.js";
 import { operate } from "../operators.js";
 import { contentsOf, operation, originOf, originOfAll, taint, unaliased } from "../origin.js";
 import { siteOf } from "../record.js";
+import { outwards } from "../regions.js";
 import {
   constant,
   constantOf,
@@ -38,8 +39,8 @@ function withCallbacksRun(use: Use, operands: Sourced[]): Sourced[] {
     const { value } = operand;
     if (value.kind !== "closure" || value.origin !== 0 || m.phase === "inspect") return operand;
     const recipient = { place: use, kind: "inline", first: elementOf(over), source: over } as const;
-    const guard = loopGuard(m, "loop", over);
-    return { ...operand, value: under(m, guard, () => runCallback(m, value, originOf(over), recipient)) };
+    const region = loopRegion(m, "loop", over);
+    return { ...operand, value: under(m, region, () => runCallback(m, value, originOf(over), recipient)) };
   });
 }
 
@@ -108,8 +109,8 @@ export const VALUE_EFFECTS: Handlers<
     const closures = closuresAmong(args);
     for (const closure of closures) runCallback(m, closure, OUTSIDE, { place: use });
     const instant = args.every((arg) => arg.value.kind === "native" || constantOf(arg.value) === 0);
-    const direct = outwards(m.guard).every(
-      (guard) => guard.kind !== "callback" && (guard.kind !== "loop" || guard.table),
+    const direct = outwards(m.region).every(
+      (region) => region.kind !== "callback" && (region.kind !== "loop" || region.table),
     );
     const acted = m.trace.calls.some((call) => call.phase === "body");
     if (closures.length === 0 && !instant && direct && acted && m.phase === "body") {

@@ -5,6 +5,7 @@ import { counted } from "../../coverage/wording.js";
 import type { Detection, Rule } from "../../model/detector.js";
 import type { Test } from "../../model/facts.js";
 import type { LanguageId } from "../../model/snapshot.js";
+import { wordsFor } from "../../verdict/wording.js";
 import { changeOfTests, LANGUAGES, named, ride } from "./samples.js";
 
 function describe({ old, next, how }: Weakening): string {
@@ -12,8 +13,9 @@ function describe({ old, next, how }: Weakening): string {
   if (!next) return `The ${was} is gone`;
   if (how === "conditional") return `The ${was} now runs only under a condition on the result`;
   if (how === "widened" && next.tolerance) return `The tolerance of the ${was} was widened to ${next.tolerance}`;
-  if (next.strength === "inert") return `The ${was} can no longer fail: ${next.why}`;
-  return `The ${was} became looser: now ${next.why ? `\`${next.subject}\` ${next.why}` : demandOf(next)}`;
+  const why = next.reason && wordsFor(next.reason);
+  if (next.strength === "inert") return `The ${was} can no longer fail: ${why}`;
+  return `The ${was} became looser: now ${why ? `\`${next.subject}\` ${why}` : demandOf(next)}`;
 }
 
 function word(test: Test, all: Weakening[]): Detection {

@@ -13,7 +13,7 @@ export const hollowAssertion: Rule = {
     fix:
       /^["']?function/i.test(check.expected ?? "") || test.targets.some(({ name }) => name === check.subject)
         ? `Use it, and compare the result with the value you expect: ${equalityFor(test, check, "result")}.`
-        : `Compare it with the value you expect: ${equalityFor(test, check, check.why?.includes("succeed") ? "value" : undefined)}.`,
+        : `Compare it with the value you expect: ${equalityFor(test, check, check.reason?.is === "result-unread" ? "value" : undefined)}.`,
   })),
   page: {
     why: "Code that returns the wrong amount, the wrong user or an empty shell still returns something that is defined, truthy and of the right type.",

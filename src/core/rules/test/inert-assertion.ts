@@ -1,13 +1,22 @@
 import type { Rule } from "../../model/detector.js";
+import type { Reason, ReasonId } from "../../model/reasons.js";
+import { wordsFor } from "../../verdict/wording.js";
 import { onVerdict } from "./each-test.js";
 import { go, js, PINNED, py, rs, samples } from "./samples.js";
 import { equalityFor } from "./spelling.js";
 
-const FIXES: [cause: RegExp, fix: string][] = [
-  [/promise/, "`await` it, or return it."],
-  [/swallows|suppressed|caught/, "Let the failure through: remove the handler, or throw again from it."],
-  [/never/, "Move it to where it runs."],
-];
+const LET_THROUGH = "Let the failure through: remove the handler, or throw again from it.";
+const MOVE = "Move it to where it runs.";
+const FIXES: Partial<Record<ReasonId, string>> = {
+  unawaited: "`await` it, or return it.",
+  swallowed: LET_THROUGH,
+  suppressed: LET_THROUGH,
+  recovered: LET_THROUGH,
+  "outcome-dropped": LET_THROUGH,
+  "after-return": MOVE,
+  "dead-branch": MOVE,
+  "never-called": MOVE,
+};
 
 export const inertAssertion: Rule = {
   id: "inert-assertion",
@@ -17,9 +26,9 @@ export const inertAssertion: Rule = {
   detect: onVerdict(
     "inert-assertion",
     (test, check) => ({
-      message: `The check on \`${check.subject}\` cannot fail the test: ${check.why}.`,
+      message: `The check on \`${check.subject}\` cannot fail the test: ${wordsFor(check.reason as Reason)}.`,
       fix:
-        FIXES.find(([cause]) => cause.test(check.why as string))?.[1] ??
+        FIXES[(check.reason as Reason).is] ??
         `Make it a check that fails the test: ${equalityFor(test, check, "result")}.`,
     }),
     "inert",

@@ -10,9 +10,10 @@ export const selfMock: Rule = {
   examines: "tests",
   detect: onVerdict("self-mock", (_, check) => ({
     message: `${whatWeSaw(check)}, so the test stays green when the real code is broken.`,
-    fix: check.why?.includes("double")
-      ? "Call the real unit, and replace only what it depends on."
-      : "Check what the production code returns, not what the test file makes.",
+    fix:
+      check.reason?.is !== "copy-in-test"
+        ? "Call the real unit, and replace only what it depends on."
+        : "Check what the production code returns, not what the test file makes.",
   })),
   page: {
     why: "A test that replaces the thing it names tests the replacement.",

@@ -23,7 +23,7 @@ export const skippedTest: Rule = {
   detect: onVerdict("skipped-test", (test) => {
     const { form, location, reason } = test.skip as Skip;
     const [saw, fix] = FORMS[form];
-    const given = reason && reason !== "(computed)" ? ` ("${reason.slice(0, 100)}")` : "";
+    const given = reason ? ` ("${reason.slice(0, 100)}")` : "";
     return { location, message: `${saw}${given}, so whatever it guards can break unnoticed.`, fix };
   }),
   page: {

@@ -1,4 +1,6 @@
 import type { Check, Test } from "../../model/facts.js";
+import type { Reason } from "../../model/reasons.js";
+import { wordsFor } from "../../verdict/wording.js";
 
 /** How each framework spells "this equals that", so that a fix can be pasted. `%` stands for the value. */
 const EQUALITY: Record<string, string> = {
@@ -56,7 +58,7 @@ export function calledWithFor(test: Test, check: Check): string {
 }
 
 /** "`total` is only checked to be there", with the helper that does it. */
-export function whatWeSaw({ subject, why, helper }: Check): string {
+export function whatWeSaw({ subject, reason, helper }: Check): string {
   const through = helper && (helper.includes(" ") ? ` (in ${helper})` : ` (in \`${helper}\`)`);
-  return `\`${subject}\` ${why}${through ?? ""}`;
+  return `\`${subject}\` ${wordsFor(reason as Reason)}${through ?? ""}`;
 }

@@ -6,7 +6,7 @@ const CONTEXT: Api = {
   Reset: { does: { is: "run", later: true } },
   So: check("matches", { subject: 0, expected: 1 }),
   SoMsg: check("matches", { subject: 1, expected: 2 }),
-  SkipSo: { does: { is: "inert", why: "is switched off by SkipSo" } },
+  SkipSo: { does: { is: "inert", reason: "switched-off" } },
   ...each("Print Printf Println", LOG),
 };
 

@@ -70,7 +70,7 @@ export const BUILTINS: Libraries = {
   },
   apis: {
     "js.console": {
-      assert: does({ is: "inert", why: "`console.assert` only prints, and the test goes on" }),
+      assert: does({ is: "inert", reason: "only-prints" }),
       "*": LOG,
     },
     "js.process": { env: ENVIRONMENT, exit: does({ is: "fail" }), "*": leadsTo("plain") },

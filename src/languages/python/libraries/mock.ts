@@ -34,12 +34,12 @@ const double: Api = {
   // Any other name that starts so raises AttributeError, so it cannot pass unnoticed.
   ...each("assert* assret* asert* aseert* assrt*", check("called-with")),
   ...each("called_once called_with called_once_with not_called any_call has_calls", {
-    does: { is: "inert", why: "lacks its `assert_` prefix: before Python 3.12 it only returns another mock" },
+    does: { is: "inert", reason: "missing-prefix" },
   }),
   ...each(
     "called_twice called_times was_called* was_not_called awaited_once* toHaveBeenCalled* should_have_been_called*",
     {
-      does: { is: "inert", why: "is not an assertion of unittest.mock, so it only returns another mock" },
+      does: { is: "inert", reason: "not-an-assertion" },
     },
   ),
   return_value: { read: true, does: { is: "answer" } },

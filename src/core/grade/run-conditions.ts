@@ -1,5 +1,5 @@
-import { type Guard, outwards } from "../flow/machine.js";
 import { unaliased } from "../flow/origin.js";
+import { outwards, type Region } from "../flow/regions.js";
 import { constantOf, type Operation, type Setting, type Sourced, type Value } from "../flow/values.js";
 import type { Condition } from "../model/facts.js";
 
@@ -92,11 +92,11 @@ export function holding(condition: Pick<Sourced, "value">, holds: boolean | unde
   return holds ? conditionOf(condition.value) : negate(conditionOf(condition.value));
 }
 
-/** The conditions under which the guarded code runs. None means always. */
-export function conditionsOf(innermost: Guard | undefined): Condition[] {
-  return outwards(innermost).flatMap((guard) => {
-    if (guard.kind === "inline" || guard.kind === "attempt") return [];
-    return [guard.kind === "branch" ? holding(guard.condition as Sourced, guard.holds) : UNKNOWN];
+/** The conditions under which the code in the region runs. None means always. */
+export function conditionsOf(innermost: Region | undefined): Condition[] {
+  return outwards(innermost).flatMap((region) => {
+    if (region.kind === "inline" || region.kind === "attempt") return [];
+    return [region.kind === "branch" ? holding(region.condition as Sourced, region.holds) : UNKNOWN];
   });
 }
 

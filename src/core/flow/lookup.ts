@@ -1,0 +1,27 @@
+import type { Dialect } from "../model/workspace.js";
+import { define } from "./link.js";
+import type { Machine } from "./machine.js";
+import type { Place } from "./regions.js";
+import { type Shape, shapeOf } from "./returns.js";
+import type { Value } from "./values.js";
+
+export type { Shape };
+
+/** All that grading may ask about the code beyond a test's trace. Nothing here changes the trace. */
+export interface Lookup {
+  dialect: Dialect;
+  /** What production code returns there, as declared or as evident from its body. */
+  shapeOf(value: Value): Shape | undefined;
+  /** What a reference to production code stands for. */
+  definitionOf(value: Value): Value;
+  sourceOf(place: Place): string;
+}
+
+export function lookupOf(m: Machine): Lookup {
+  return {
+    dialect: m.project.language.dialect,
+    shapeOf: (value) => shapeOf(m, value),
+    definitionOf: (value) => define(m, value),
+    sourceOf: ({ node, file }) => (m.project.snapshot.read(file) as string).slice(node.start, node.end),
+  };
+}
