@@ -1,10 +1,7 @@
 import { UsageError } from "../core/base/errors.js";
 import type { Level } from "../core/findings/assess.js";
 import type { Guard } from "../core/guards/guard.js";
-import { type KeyPath, stringsOf, valueAt } from "../repo/formats/document.js";
-import { guardsShape } from "./guard-shape.js";
-import { mayNameDetector, RULE_IDS } from "./rule-ids.js";
-import { fields, glob, holds, listOf, Mistake, oneOf, type Shape, tableOf, text } from "./shapes.js";
+import type { KeyPath } from "../repo/formats/document.js";
 
 export const CONFIG_FILE = "crucible.json";
 
@@ -29,28 +26,6 @@ const DEFAULTS: Config = {
   guards: [],
 };
 
-function configShape(data: unknown, detectorIds: string[] | undefined): Shape {
-  const guardIds = [valueAt(data, "guards")].flat().flatMap((guard) => stringsOf(valueAt(guard, "id")));
-  const ruleIds = [...RULE_IDS, ...guardIds, ...(detectorIds ?? [])];
-  const level = oneOf("error", "warning", "off");
-  const rules = fields("rule", new Map(ruleIds.map((id) => [id, level])), [], (id) =>
-    mayNameDetector(id, detectorIds) ? level : undefined,
-  );
-  const override = fields("key", new Map(Object.entries({ paths: listOf(glob), rules })), ["paths", "rules"]);
-  const percent = holds((value) => typeof value === "number" && value >= 0 && value <= 100, "a number from 0 to 100");
-  const shapes: Record<keyof Config | "$schema", Shape> = {
-    $schema: text,
-    rules,
-    overrides: listOf(override),
-    ignore: listOf(glob),
-    assertionFunctions: listOf(text),
-    parser: oneOf("oxc", "typescript-estree"),
-    coverageFloors: tableOf(percent),
-    guards: guardsShape(detectorIds ?? []),
-  };
-  return fields("key", new Map(Object.entries(shapes)));
-}
-
 /** The slower reader, for comments and for positions. */
 async function readLeniently(text: string): Promise<{ data: unknown; lineOf(path: KeyPath): number }> {
   const { data, problem, locate } = (await import("../repo/formats/json.js")).readJson(CONFIG_FILE, text);
@@ -67,11 +42,9 @@ export async function parseConfig(text: string | undefined, detectorIds?: string
   } catch {
     ({ data } = await readLeniently(text));
   }
-  try {
-    configShape(data, detectorIds)(data, []);
-  } catch (error) {
-    if (!(error instanceof Mistake)) throw error;
-    throw new UsageError(`${CONFIG_FILE}:${(await readLeniently(text)).lineOf(error.path)}: ${error.problem}`);
+  const mistake = (await import("./schema.js")).mistakeIn(data, detectorIds);
+  if (mistake) {
+    throw new UsageError(`${CONFIG_FILE}:${(await readLeniently(text)).lineOf(mistake.path)}: ${mistake.problem}`);
   }
   return { ...DEFAULTS, ...(data as Partial<Config>) };
 }

@@ -21,7 +21,8 @@ export const RULE_IDS: string[] = [
   ...HOOK_RULE_IDS,
 ];
 
-const OWN_ID = /^[a-z][a-z\d-]{0,59}(\/[a-z\d-]{1,60})?$/;
+export const OWN_ID = /^[a-z][a-z\d-]{0,59}(\/[a-z\d-]{1,60})?$/;
+export const PREFIXED_ID = /^[a-z][a-z\d-]{0,59}\/[a-z\d-]{1,60}$/;
 
 /** What the id of a guard or a custom detector should be, if it is not. */
 export function objectToId(id: unknown): string | undefined {
@@ -31,5 +32,5 @@ export function objectToId(id: unknown): string | undefined {
 
 /** A run that has not loaded the custom detectors cannot know their ids, so it lets any with a prefix stand. */
 export function mayNameDetector(id: string, detectorIds: string[] | undefined): boolean {
-  return detectorIds === undefined && id.includes("/") && OWN_ID.test(id);
+  return detectorIds === undefined && PREFIXED_ID.test(id);
 }

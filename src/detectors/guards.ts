@@ -27,10 +27,13 @@ export async function openGuards(config: Config, snapshot: Snapshot, only?: stri
     const paths = snapshot.paths.filter(covers);
     const samples = [guard.mustFire, guard.mustStaySilent].flat();
     const named = samples.flatMap((sample) => (typeof sample === "string" ? [] : sample.file));
-    const needsParser = [...paths, ...named].some((path) => guard.forbidImports && languageOf(path) === "javascript");
+    const needsParser = [...paths, ...named].some(
+      (path) => (guard.forbidImports ?? guard.layers) && languageOf(path) === "javascript",
+    );
     const readers = await guardReaders(snapshot, needsParser);
+    const placeOf = guard.layers && (await (await import("./places.js")).openPlaces(snapshot, [...paths, ...named]));
     const timeLimitMs = TIME_LIMIT_MS + paths.length * TIME_FOR_A_FILE_MS;
-    const detector = { ...guardDetector(guard, covers, readers), timeLimitMs };
+    const detector = { ...guardDetector(guard, covers, readers, placeOf), timeLimitMs };
     const flaw = flawOf(guard, (context) => runContained(detector, context), paths, snapshot.read);
     if (flaw) throw new UsageError(`${CONFIG_FILE}: the guard "${guard.id}" ${flaw}.`);
     detectors.push(detector);

@@ -1,13 +1,16 @@
 import { readFileSync } from "node:fs";
 import Ajv from "ajv";
 import { describe, expect, it } from "vitest";
+import { jsonSchemaOf } from "../../scripts/schema.js";
 import { formatBaseline, parseBaseline } from "../../src/config/baseline-file.js";
 import { parseConfig } from "../../src/config/config.js";
 import { matcherOf } from "../../src/config/policy.js";
 import { RULE_IDS } from "../../src/config/rule-ids.js";
+import { configSchema } from "../../src/config/schema.js";
 
 const schema = JSON.parse(readFileSync(new URL("../../crucible.schema.json", import.meta.url), "utf8"));
 const fitsSchema = new Ajv().compile(schema);
+const GUARD = { id: "team/a", files: ["src"], forbid: ["a"], message: "No.", mustFire: "a", mustStaySilent: ["b"] };
 
 describe("crucible.json", () => {
   it("takes every setting, as its schema does", async () => {
@@ -19,14 +22,16 @@ describe("crucible.json", () => {
       assertionFunctions: ["acme.verify"],
       parser: "typescript-estree",
       coverageFloors: { "src/**": 90 },
+      guards: [GUARD, { ...GUARD, id: "b", layers: ["a", ["b", "c"]], mustFire: { file: "a", text: "a" } }],
     };
     expect(await parseConfig(JSON.stringify(config))).toMatchObject(config);
     expect(fitsSchema(config)).toBe(true);
     expect(Object.keys(schema.properties)).toEqual(expect.arrayContaining(Object.keys(config)));
   });
 
-  it("has a schema that names exactly the rules there are", () => {
-    expect(schema.definitions.rules.propertyNames.anyOf[0].enum).toEqual(RULE_IDS.toSorted());
+  it("has a published schema that is up to date: `npm run docs` writes it", () => {
+    expect(schema).toEqual(jsonSchemaOf(configSchema()));
+    expect(schema.properties.rules.propertyNames.anyOf[0].enum).toEqual(RULE_IDS.toSorted());
   });
 
   it.each([
@@ -40,6 +45,14 @@ describe("crucible.json", () => {
     [{ ignore: "a" }, "2: ignore must be a list"],
     [{ ignore: ["!a"] }, 'no leading "!"'],
     [{ coverageFloors: { src: 101 } }, "must be a number from 0 to 100"],
+    [{ rules: { constructor: "off" } }, '3: unknown rule "constructor"'],
+    [{ rules: [] }, "2: rules must be an object"],
+    [{ ignore: null }, "2: ignore must be a list"],
+    [{ guards: [{ ...GUARD, forbid: undefined }] }, '3: guards.0 needs "forbid" or "forbidImports" or "layers"'],
+    [{ guards: [{ ...GUARD, mustFire: [{ file: "a" }] }] }, 'guards.0.mustFire.0 needs "text"'],
+    [{ guards: [{ ...GUARD, mustFire: 1 }] }, "guards.0.mustFire must be a string"],
+    [{ guards: [{ ...GUARD, layers: ["a", []] }] }, "guards.0.layers.1 must be at least one folder"],
+    [{ guards: [{ ...GUARD, layer: ["a"] }] }, 'Did you mean "layers"?'],
     [[], "1: the configuration must be an object"],
   ])("refuses %j, as its schema does", async (config, message) => {
     await expect(parseConfig(JSON.stringify(config, null, 2))).rejects.toThrow(message);

@@ -19,6 +19,7 @@ const guard = (more) =>
       { id: "no-log", files: ["src"], forbid: ["log"], message: "No.", mustFire: "log", mustStaySilent: "a", ...more },
     ],
   });
+const layers = (...layers) => guard({ layers });
 const RELAXED = "The guard `no-log` is gone, or lets more through";
 const main = (body) => ({
   "main_test.go": `package cab\nimport ("os"; "testing")\nfunc TestMain(m *testing.M) { ${body} }\n`,
@@ -47,6 +48,14 @@ describe("gate-loosened fires on", () => {
     [{}, config({ assertionFunctions: ["log"] }), "`log` now counts as a real check without being read"],
     [config({ coverageFloors: { src: 90 } }), config({}), "The coverage floor of `src` fell from 90% to 0%"],
     [guard(), config({}), RELAXED],
+    [guard({ forbidImports: ["a"] }), guard({ forbidImports: ["a"], allowImports: ["a"] }), RELAXED],
+    [layers("src/a", "src/b"), guard(), RELAXED],
+    [layers("src/a", "src/b"), layers("src/b", "src/a"), RELAXED],
+    [layers(["src/a", "src/b"]), layers("src/a", "src/b"), RELAXED],
+    [layers("src/a", "src/b"), layers("src/a", "src/b", "src/a/free"), RELAXED],
+    [layers("src/a", "src/b"), layers("src/a", "src/b", "src"), RELAXED],
+    [layers("src/a", "lib"), layers("src/a"), RELAXED],
+    [layers("src/a"), guard({ layers: ["src/a"], allowImports: ["./src"] }), RELAXED],
     [guard(), guard({ files: ["lib"] }), RELAXED],
     [guard(), guard({ allow: ["src/fare.ts"] }), RELAXED],
     [guard({ in: "text" }), guard({ severity: "warning" }), RELAXED],
@@ -92,6 +101,9 @@ describe("gate-loosened is silent on", () => {
     ],
     ["a baseline that shrinks, or follows a renamed test", baseline(["a", "1"], ["b", "2"]), baseline(["c", "1"])],
     ["a stricter guard", guard({ allow: ["a"] }), guard({ forbid: ["log", "warn"], allowImports: ["b"] })],
+    ["a new layer", layers("src/a", "src/c"), layers("src/a", "src/b", "src/c")],
+    ["layers that may no longer import each other", layers("src/a", "src/b"), layers(["src/a", "src/b"])],
+    ["the layer of a deleted folder", layers("src/a", "src/b"), layers("src/a")],
     ["a reworded suppression", suppressed("no-assertion: fine"), suppressed("no-assertion: checked by hand")],
     ["prose about suppressions", {}, { "docs/tests.md": "<!-- crucible-ignore no-assertion: like this -->" }],
     [

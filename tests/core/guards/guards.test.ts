@@ -110,7 +110,71 @@ describe("a guard on imports", () => {
   });
 });
 
+describe("a guard on layers", () => {
+  const layered = (extension, rest) => ({
+    ...BASE,
+    layers: ["./src/db/", ["src/web", "src/jobs"], "src/db/admin", "src/lib.rs"],
+    mustFire: { file: `src/new/a.${extension}`, text: "\n" },
+    mustStaySilent: { file: `src/db/a.${extension}`, text: "\n" },
+    ...rest,
+  });
+
+  test("lets a folder import only itself, lower folders and what is in no layer", async () => {
+    const files = {
+      "tsconfig.json": '{ "compilerOptions": { "paths": { "#app/*": ["src/*"] } } }',
+      "src/db/a.ts": 'import "./b.js";\nimport "../web/a.js";\nimport "#app/web/a";\nimport "./admin/a.js";\n',
+      "src/db/admin/a.ts": 'import "../../web/a.js";',
+      "src/web/a.ts": 'import "../db/a.js";\nimport "../jobs";\nimport "pg";\nimport "../../package.json";\n',
+      "src/new/a.ts": "",
+      "src/new/a.md": "",
+    };
+    expect(await found(layered("ts"), files)).toEqual([
+      "src/db/a.ts:2 ./src/web/a.js",
+      "src/db/a.ts:3 #app/web/a",
+      "src/db/a.ts:4 ./src/db/admin/a.js",
+      "src/new/a.ts:1 src/new/a.ts",
+      "src/web/a.ts:2 ./src/jobs",
+    ]);
+    const lenient = layered("ts", {
+      allowImports: ["./src/web", "./src/db", "#app"],
+      allow: ["src/new/a.ts"],
+      mustFire: { file: "src/b.ts", text: "\n" },
+    });
+    expect(await found(lenient, files)).toEqual(["src/web/a.ts:2 ./src/jobs"]);
+  });
+
+  test.each([
+    [
+      "py",
+      { "src/db/a.py": "from web.page import show\nimport os.path", "src/web/page.py": "from db import a" },
+      "web.page.show",
+    ],
+    [
+      "go",
+      {
+        "go.mod": "module shop",
+        "src/db/a.go": 'package db; \nimport "shop/src/web"',
+        "src/web/a.go": 'package web\nimport "shop/src/db"',
+      },
+      "shop/src/web",
+    ],
+    [
+      "rs",
+      {
+        "Cargo.toml": '[package]\nname = "shop"',
+        "src/lib.rs": "mod db;\nmod web;",
+        "src/db.rs": "use crate::web::Page;\nmod tests { use super::*; }",
+        "src/web/mod.rs": "use crate::db::Pool;",
+      },
+      "crate::web::Page",
+    ],
+  ])("follows the imports of .%s files", async (extension, files, name) => {
+    expect(await found(layered(extension), files)).toEqual([expect.stringMatching(`^src/db.* ${name}$`)]);
+  });
+});
+
 test.each([
+  [{ layers: ["src", ["./src/"]] }, "names each folder once"],
   [{ files: ["source"] }, '"team/guard" examined no file'],
   [{ allow: ["src"] }, "examined no file"],
   [{ forbid: undefined, forbidImports: ["pg"], files: ["*.md"] }, "examined no file"],
@@ -131,7 +195,8 @@ test.each([
 test("crucible's own configuration fits the schema, and keeps its core pure", async () => {
   const project = {
     "crucible.json": ownFile("crucible.json"),
-    "src/core/a.ts": 'import "./b.js";\nimport "node:fs";\nimport "yaml";\nimport "../git/run.js";\nprocess.exit();\n',
+    "src/core/base/a.ts":
+      'import "./b.js";\nimport "node:fs";\nimport "yaml";\nimport "../../git/run.js";\nprocess.exit();\n',
   };
   const { findings } = await detect(audit(), { project });
   expect(findings.map(({ line }) => line)).toEqual([2, 3, 4, 5]);

@@ -1,9 +1,11 @@
+import { isWithin, joinPath } from "../../base/paths.js";
 import { matchBy } from "../../change/match.js";
 import type { Laxity, Settings, Side } from "../../change/model.js";
 import type { Level } from "../../findings/assess.js";
 import type { Identity } from "../../findings/report.js";
 import type { Suppression } from "../../findings/suppressions.js";
 import type { Guard } from "../../guards/guard.js";
+import { areLaxer, listLayers } from "../../guards/layers.js";
 import { AUDIT_RULES } from "../index.js";
 
 /** The ways in which crucible's own configuration, baseline and suppressions can grow laxer. */
@@ -35,19 +37,21 @@ function loweredLevels(before: Settings, after: Settings): [text: string, what: 
 function isRelaxed(old: Guard, guards: Guard[]): boolean {
   const next = guards.find(({ id }) => id === old.id);
   const lacks = (list: string[] = [], of: string[] = []): boolean => of.some((item) => !list.includes(item));
-  const bans = ({ files, forbid, forbidImports, allowImports }: Guard): string[] =>
-    [files, forbid, forbidImports, allowImports && ["other imports"]].flatMap((list, kind) =>
-      (list ?? []).map((item) => `${kind} ${item}`),
-    );
+  const bans = ({ files, forbid, forbidImports }: Guard): string[] =>
+    [files, forbid, forbidImports].flatMap((list, kind) => (list ?? []).map((item) => `${kind} ${item}`));
+  const bansImports = ({ forbidImports, layers, allowImports }: Guard): unknown =>
+    forbidImports ?? layers ?? allowImports;
   const leeway = (guard: Guard): string[] =>
     [guard.allow ?? [], guard.allowImports ?? [], guard.in ?? [], guard.severity ?? []]
       .flat()
       .filter((item) => item !== "text" && item !== "error");
-  // A first list of allowed imports bans the rest.
   return (
     !next ||
+    areLaxer(listLayers(old.layers), listLayers(next.layers), (path) =>
+      next.files.some((glob) => isWithin(path, joinPath(glob.replace(/\*\*$/, "")))),
+    ) ||
     lacks(bans(next), bans(old)) ||
-    lacks(leeway(old), leeway({ ...next, allowImports: old.allowImports && next.allowImports }))
+    lacks(leeway(old), leeway(bansImports(old) ? next : { ...next, allowImports: undefined }))
   );
 }
 
