@@ -1,6 +1,6 @@
 import { UsageError } from "../core/base/errors.js";
 import type { Level } from "../core/findings/assess.js";
-import type { Guard } from "../core/guards/guard.js";
+import type { Guard } from "../core/model/guard.js";
 import type { KeyPath } from "../repo/formats/document.js";
 
 export const CONFIG_FILE = "crucible.json";

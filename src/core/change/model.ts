@@ -1,9 +1,9 @@
 import type { Level } from "../findings/assess.js";
 import type { Identity } from "../findings/report.js";
 import type { Suppression } from "../findings/suppressions.js";
-import type { Guard } from "../guards/guard.js";
 import type { Facts } from "../model/detector.js";
 import type { Test } from "../model/facts.js";
+import type { Guard } from "../model/guard.js";
 import type { Location } from "../model/snapshot.js";
 import type { TestChanges } from "./compare-tests.js";
 import type { Edit } from "./edits.js";

@@ -2,7 +2,7 @@ import { groupBy } from "../base/order.js";
 import { baseName } from "../base/paths.js";
 import { emptyContext } from "../events/context.js";
 import type { Context, Outcome } from "../model/detector.js";
-import type { Guard, GuardSample } from "./guard.js";
+import type { Guard, GuardSample } from "../model/guard.js";
 
 /** Why the guard's silence would mean nothing, as a clause. `paths` are the repository's files that it covers. */
 export function flawOf(

@@ -1,28 +1,7 @@
 import { locator } from "../base/lines.js";
-import type { ContextDetector, Detection, Severity } from "../model/detector.js";
-import { type Layers, layerOf, listLayers, mayImport } from "./layers.js";
-
-/** A sample's text, alone or with the path that it stands for. */
-export type GuardSample = string | { file: string; text: string };
-
-/** A rule of the team's own, as crucible.json gives it. */
-export interface Guard {
-  id: string;
-  severity?: Severity;
-  files: string[];
-  allow?: string[];
-  /** Regular expressions. */
-  forbid?: string[];
-  /** With `code`, comments and the insides of strings are passed over. */
-  in?: "text" | "code";
-  forbidImports?: string[];
-  layers?: Layers;
-  allowImports?: string[];
-  message: string;
-  fix?: string;
-  mustFire: GuardSample | GuardSample[];
-  mustStaySilent: GuardSample | GuardSample[];
-}
+import type { ContextDetector, Detection } from "../model/detector.js";
+import type { Guard } from "../model/guard.js";
+import { layerOf, listLayers, mayImport } from "./layers.js";
 
 export interface Imported {
   /** As it is shown, and then any other name that it goes by. */

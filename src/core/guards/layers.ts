@@ -1,7 +1,5 @@
 import { isWithin, joinPath } from "../base/paths.js";
-
-/** Folders or files, lowest first. Those in an inner list are on one level, and may not import each other. */
-export type Layers = (string | string[])[];
+import type { Layers } from "../model/guard.js";
 
 export interface Layer {
   path: string;

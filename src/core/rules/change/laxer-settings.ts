@@ -4,8 +4,8 @@ import type { Laxity, Settings, Side } from "../../change/model.js";
 import type { Level } from "../../findings/assess.js";
 import type { Identity } from "../../findings/report.js";
 import type { Suppression } from "../../findings/suppressions.js";
-import type { Guard } from "../../guards/guard.js";
 import { areLaxer, listLayers } from "../../guards/layers.js";
+import type { Guard } from "../../model/guard.js";
 import { AUDIT_RULES } from "../index.js";
 
 /** The ways in which crucible's own configuration, baseline and suppressions can grow laxer. */
