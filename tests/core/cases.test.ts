@@ -2,18 +2,21 @@ import { expect, test } from "vitest";
 import { audit } from "../support/audit.js";
 import { CASE_NAMES, readCase } from "../support/cases.js";
 
-function fires(findings, [rule, file, name]) {
-  return findings.some((found) => found.rule === rule && found.file === file && (!name || found.test?.name === name));
+function fires(findings, [rules, file, name], severity) {
+  return findings.some(
+    (found) =>
+      rules.split("/").includes(found.rule) &&
+      found.file === file &&
+      (!name || found.test?.name === name) &&
+      (!severity || found.severity === severity),
+  );
 }
 
 const HOLDS = {
   tests: ({ facts }, [count]) => facts.tests.length === Number(count),
   fire: ({ findings }, fields) => fires(findings, fields),
-  error: ({ findings }, fields) =>
-    fires(
-      findings.filter(({ severity }) => severity === "error"),
-      fields,
-    ),
+  error: ({ findings }, fields) => fires(findings, fields, "error"),
+  warning: ({ findings }, fields) => fires(findings, fields, "warning"),
   never: ({ of }, [rule]) => of(rule).length === 0,
   silent: ({ facts, findings, verdicts }, [file, name]) =>
     facts.tests.some((found) => found.name === name && found.location.file === file) &&
