@@ -72,6 +72,7 @@ function drawFinding(group: [Finding, ...Finding[]], frame: FrameLine[], view: V
 
 function tintOf(cell: string, colors: Colors): (text: string) => string {
   if (cell === "clean") return colors.green;
+  if (/^(partly|not) examined$/.test(cell)) return colors.yellow;
   if (/^[\d,]+ found/.test(cell)) return cell.endsWith("none new") ? colors.yellow : colors.red;
   return cell === "not applicable" || cell === "0" ? colors.dim : String;
 }

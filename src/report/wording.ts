@@ -77,17 +77,21 @@ export function verdictLine({ verdict, counts, examined, scope, unchanged, unkno
 }
 
 export function patternResult({ status, found, shown }: PatternScore): string {
-  if (status !== "found") return status === "clean" ? "clean" : "not applicable";
+  if (status !== "found") return status.replace("-", " ");
   return `${figure(found)} found${shown === found ? "" : `, ${shown === 0 ? "none" : figure(shown)} new`}`;
 }
 
+function amount({ count: value, what }: PatternScore["examined"][number]): string {
+  const parts = what.split(" and ").map((part) => part.replace(/ies\b/, "y").replace(/(?<!s)s\b/, ""));
+  return count(value, parts.join(" or "), what);
+}
+
 export function patternExamined({ examined }: PatternScore): string {
-  const singular = (what: string): string =>
-    what
-      .split(" and ")
-      .map((part) => part.replace(/ies\b/, "y").replace(/(?<!s)s\b/, ""))
-      .join(" or ");
-  return examined.map(({ count: value, what }) => count(value, singular(what), what)).join(", ");
+  return examined.map(amount).join(", ");
+}
+
+export function patternUnexamined({ unexamined }: PatternScore): string {
+  return unexamined.map((gap) => `${amount(gap)} (${gap.why})`).join(", ");
 }
 
 export function realNumbers({ tests, coverage }: Scorecard): string[] {
@@ -109,9 +113,11 @@ export function realNumbers({ tests, coverage }: Scorecard): string[] {
 export function scorecardSection({ scorecard }: Report): Section[] {
   if (!scorecard) return [];
   const rows = scorecard.patterns.map((pattern) => [pattern.name, patternResult(pattern), patternExamined(pattern)]);
-  return [
-    { title: "Scorecard", table: { columns: ["pattern", "result", "examined"], rows }, lines: realNumbers(scorecard) },
-  ];
+  const gaps = [...groupBy(scorecard.patterns, patternUnexamined)].flatMap(([gap, patterns]) =>
+    gap ? `Not examined for ${patterns.map(({ name }) => name).join(", ")}: ${gap}` : [],
+  );
+  const lines = [...gaps, ...realNumbers(scorecard)];
+  return [{ title: "Scorecard", table: { columns: ["pattern", "result", "examined"], rows }, lines }];
 }
 
 function tallyTable(title: string, column: string, groups: Map<string, Finding[]>, most: number): Section {

@@ -1,5 +1,5 @@
 import type { CoverageFigures } from "../model/coverage.js";
-import type { Severity } from "../model/detector.js";
+import type { Severity, Unexamined } from "../model/detector.js";
 import type { Tier } from "../model/facts.js";
 import type { LanguageId, Location, Unknown } from "../model/snapshot.js";
 
@@ -90,12 +90,14 @@ export interface Section {
 
 export interface PatternScore {
   name: string;
-  status: "clean" | "found" | "not-applicable";
+  /** Only `clean` says that everything was examined and nothing found. */
+  status: "clean" | "found" | "partly-examined" | "not-examined" | "not-applicable";
   /** With those that are suppressed, baselined or older than the change: accepting a finding does not mend it. */
   found: number;
   /** How many of them are in `findings`. */
   shown: number;
   examined: { count: number; what: string }[];
+  unexamined: Unexamined[];
   rules: string[];
 }
 

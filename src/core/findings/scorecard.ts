@@ -1,20 +1,61 @@
+import { isOwnSource } from "../base/file-kinds.js";
 import { compareText, groupBy } from "../base/order.js";
 import { directoryOf } from "../base/paths.js";
+import type { Unexamined } from "../model/detector.js";
 import type { Test, Tier } from "../model/facts.js";
 import { verdictOf } from "../verdict/judge.js";
 import type { Assessment, RuleRun } from "./assess.js";
 import type { Finding, PatternScore, Scorecard } from "./report.js";
 
-const PATTERNS: Record<string, string[]> = {
-  "coverage gaming": ["coverage-omit", "coverage-floor"],
-  "hollow assertions": ["no-assertion", "hollow-assertion", "tautology", "inert-assertion", "conditional-assertion"],
-  "mock proliferation": ["self-mock", "mock-only-assertion", "mock-proliferation"],
-  "dead tests": ["skipped-test", "focused-test", "uncollected-test", "never-run-test", "ignored-test-failure"],
-  "mocked integration": ["mocked-integration", "misclassified-unit"],
-  "untested entry points": ["untested-entry-point"],
-  "unverified output": ["unverified-output"],
-  "badge fraud": ["badge-mismatch"],
+/** The kinds of input that an audit may have been unable to read. */
+type Gap = "tests" | "files" | "coverage" | "entries" | "badges" | "elsewhere";
+
+const PATTERNS: Record<string, { rules: string[]; gaps: Gap[] }> = {
+  "coverage gaming": { rules: ["coverage-omit", "coverage-floor"], gaps: ["coverage", "elsewhere"] },
+  "hollow assertions": {
+    rules: ["no-assertion", "hollow-assertion", "tautology", "inert-assertion", "conditional-assertion"],
+    gaps: ["tests", "files"],
+  },
+  "mock proliferation": { rules: ["self-mock", "mock-only-assertion", "mock-proliferation"], gaps: ["tests", "files"] },
+  "dead tests": {
+    rules: ["skipped-test", "focused-test", "uncollected-test", "never-run-test", "ignored-test-failure"],
+    gaps: ["files"],
+  },
+  "mocked integration": { rules: ["mocked-integration", "misclassified-unit"], gaps: ["files"] },
+  "untested entry points": { rules: ["untested-entry-point"], gaps: ["entries", "elsewhere"] },
+  "unverified output": { rules: ["unverified-output"], gaps: ["tests", "files"] },
+  "badge fraud": { rules: ["badge-mismatch"], gaps: ["badges", "elsewhere"] },
 };
+
+function gapsOf({ facts, runs, snapshot, reported }: Assessment): Record<Gap, Unexamined> {
+  const { tests, files, coverage, product } = facts;
+  const gap = (items: unknown[], what: string, why: string): Unexamined => ({ count: items.length, what, why });
+  const compared = runs.find(({ id }) => id === "badge-mismatch")?.examined ?? product.badges.length;
+  return {
+    tests: gap(
+      tests.filter((test) => verdictOf(test) === "unknown"),
+      "tests",
+      "verdict unknown",
+    ),
+    files: gap(
+      files.filter(({ unreadable }) => unreadable),
+      "test files",
+      "unreadable",
+    ),
+    coverage: gap(coverage.unknown, "coverage settings", "cannot be evaluated"),
+    entries: gap(
+      product.entryPoints.filter(({ reach }) => reach === "unknown"),
+      "entry points",
+      "may or may not be reached by a test",
+    ),
+    badges: gap(product.badges.slice(compared), "badges", "no figure to compare with"),
+    elsewhere: gap(
+      facts.whole ? [] : snapshot.paths.filter((path) => !reported(path) && isOwnSource(path)),
+      "source files",
+      "outside this audit",
+    ),
+  };
+}
 
 /** Rules that count the same thing look at the same ones, so the largest count stands for them all. */
 function examinedBy(runs: RuleRun[]): PatternScore["examined"] {
@@ -25,14 +66,30 @@ function examinedBy(runs: RuleRun[]): PatternScore["examined"] {
   }));
 }
 
-function scorePatterns({ runs, open, suppressed }: Assessment, findings: Finding[]): PatternScore[] {
-  const all = [...open, ...suppressed];
-  return Object.entries(PATTERNS).map(([name, rules]) => {
-    const examined = examinedBy(runs.filter(({ id }) => rules.includes(id)));
+function silenceOf(examined: unknown[], unexamined: unknown[]): PatternScore["status"] {
+  if (unexamined.length > 0) return examined.length > 0 ? "partly-examined" : "not-examined";
+  return examined.length > 0 ? "clean" : "not-applicable";
+}
+
+function scorePatterns(assessment: Assessment, findings: Finding[]): PatternScore[] {
+  const all = [...assessment.open, ...assessment.suppressed];
+  const known = gapsOf(assessment);
+  return Object.entries(PATTERNS).map(([name, { rules, gaps }]) => {
+    const runs = assessment.runs.filter(({ id }) => rules.includes(id));
+    const examined = examinedBy(runs);
+    const unexamined = [
+      ...gaps.map((gap) => known[gap]),
+      ...runs.flatMap((run) => run.unexamined ?? []),
+      {
+        count: rules.filter((rule) => assessment.policy.levelOf(rule) === "off").length,
+        what: "rules",
+        why: "turned off",
+      },
+    ].filter(({ count }) => count > 0);
     const found = all.filter(({ finding }) => rules.includes(finding.rule)).length;
     const shown = findings.filter(({ rule }) => rules.includes(rule)).length;
-    const silence = examined.length > 0 ? "clean" : "not-applicable";
-    return { name, status: found > 0 ? "found" : silence, found, shown, examined, rules };
+    const status = found > 0 ? "found" : silenceOf(examined, unexamined);
+    return { name, status, found, shown, examined, unexamined, rules };
   });
 }
 

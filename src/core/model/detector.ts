@@ -51,7 +51,17 @@ export interface Detection {
 export interface Outcome {
   /** How many things the detector looked at. Zero means that it does not apply, never that all is well. */
   examined: number;
+  /** What it should have looked at, and could not. */
+  unexamined?: Unexamined[];
   detections: Detection[];
+}
+
+export interface Unexamined {
+  count: number;
+  /** In the plural: "tests". */
+  what: string;
+  /** A short phrase that fits one thing or many: "cannot be followed". */
+  why: string;
 }
 
 /** The interface of every rule, built in or not. */

@@ -3,12 +3,13 @@ import type { CiFacts, TestRun } from "../../core/model/ci.js";
 import type { TestFile } from "../../core/model/facts.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
 import type { ProjectContext } from "../context.js";
+import { asksForIgnored } from "./doubt.js";
 import { addBareRuns, readManualScripts } from "./manual.js";
 import { findOwnVariables } from "./own-variables.js";
 import { readCircleCi } from "./providers/circleci.js";
 import { readGitHub, readGitHubUntil } from "./providers/github.js";
 import { readGitLab } from "./providers/gitlab.js";
-import { asksForIgnored, Survey } from "./survey.js";
+import { Survey } from "./survey.js";
 import { findTestMains } from "./test-main.js";
 
 const OTHER_CI =

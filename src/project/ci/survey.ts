@@ -1,6 +1,6 @@
 import { isForeign, isSampleInput } from "../../core/base/file-kinds.js";
 import { lazy, memoize } from "../../core/base/memo.js";
-import { ancestorsOf, baseName, directoryOf, joinPath } from "../../core/base/paths.js";
+import { ancestorsOf, baseName, joinPath } from "../../core/base/paths.js";
 import { isResolved } from "../../core/ci/words.js";
 import {
   type BlindSpot,
@@ -17,7 +17,7 @@ import { readJson } from "../../repo/formats/json.js";
 import { readToml } from "../../repo/formats/toml.js";
 import { readYaml } from "../../repo/formats/yaml.js";
 import { MAX_COMMANDS, MAX_COMMANDS_PER_JOB } from "./limits.js";
-import type { Loss, Status } from "./status.js";
+import type { Loss } from "./status.js";
 
 /** Where the checkout is taken to be, for scripts that use absolute paths. */
 export const ROOT = "/repository";
@@ -39,6 +39,12 @@ export interface Job {
   losses: Loss[];
   /** What its steps have left for later ones, through `GITHUB_ENV` or `BASH_ENV`. */
   exported: Environment;
+  /** False until a step may have put the repository's files on the machine. */
+  hasRepository: boolean;
+  /** The languages whose tools its steps have set up or used. Absent when it may have any. */
+  toolchains?: Set<LanguageId>;
+  /** It only starts on events that have nothing to do with the code, such as a new issue. */
+  isChore?: boolean;
 }
 
 /** What a command inherits. */
@@ -48,6 +54,8 @@ export interface Context {
   directory: string;
   environment: Environment;
   trail: Evidence[];
+  /** The step works in a checkout of another repository. */
+  inOtherRepository?: boolean;
 }
 
 /** A command about to be followed. Its own place is the last of the trail. */
@@ -152,7 +160,7 @@ function filesNamed({ snapshot }: Survey, source: string): string[] {
 
 export function startJob(survey: Survey, name: string, origin: Job["origin"], given?: Environment): Context {
   survey.jobBudget = MAX_COMMANDS_PER_JOB[origin];
-  const job = { name, origin, losses: [], exported: { values: {}, unsure: [] } };
+  const job = { name, origin, losses: [], hasRepository: true, exported: { values: {}, unsure: [] } };
   const environment = { values: given?.values ?? {}, unsure: [AMBIENT, ...(given?.unsure ?? [])] };
   return { survey, job, directory: "", environment, trail: [] };
 }
@@ -210,29 +218,4 @@ export function brief(text: string): string {
     .replace(/\\\n|\s+/g, " ")
     .trim();
   return line.length > 100 ? `${line.slice(0, 99)}…` : line;
-}
-
-/** Records that CI does something here that may run tests, and that we cannot follow. `seen` is any text of it. */
-export function blind(call: Call, what: string, languages?: LanguageId[], seen = ""): Status {
-  const { survey, location } = call;
-  if (call.job.origin !== "ci") return [];
-  survey.note({ file: location.file, line: location.line, reason: `CI may run tests through ${what}` });
-  // What a package's own script starts tests that package.
-  const within =
-    baseName(location.file) === "package.json" && languages && !/\.\.\//.test(survey.lineAt(location))
-      ? directoryOf(location.file)
-      : "";
-  const spot: BlindSpot = { languages, within, asksForIgnored: speaksOfIgnored(call, seen) };
-  survey.blindSpots.push(spot);
-  return [spot];
-}
-
-const ASKS_FOR_IGNORED = /-ignored\b/;
-
-export function asksForIgnored(survey: Survey, file: string): boolean {
-  return ASKS_FOR_IGNORED.test(survey.text(file) ?? "");
-}
-
-export function speaksOfIgnored({ survey, trail }: Context, seen = ""): boolean {
-  return ASKS_FOR_IGNORED.test(seen) || trail.some(({ location }) => survey.remember(asksForIgnored, location.file));
 }

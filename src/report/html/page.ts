@@ -25,9 +25,10 @@ function drawSection({ title, table, lines = [], prominent }: Section): string {
 
 function drawPattern(pattern: PatternScore): string {
   const { name, rules, status, shown } = pattern;
+  const gaps = words.patternUnexamined(pattern);
   return `<button class="card" data-label="${name}" data-rules="${rules.join(" ")}"${shown === 0 ? " disabled" : ""}>
 <span>${name}</span><b class="${status === "found" && shown === 0 ? "accepted" : status}">${words.patternResult(pattern)}</b>
-<small>${markup(words.patternExamined(pattern) || "nothing")} examined</small></button>`;
+<small>${markup(words.patternExamined(pattern) || "nothing")} examined${gaps && `. Not examined: ${markup(gaps)}`}</small></button>`;
 }
 
 function drawTile({ path, tests, weak, deep, x, y, width, height }: Tile): string {

@@ -119,8 +119,29 @@ describe("the scorecard", () => {
   it("does not call a pattern clean because its rule is off, or its finding suppressed", async () => {
     const files = withTests("// crucible-ignore hollow-assertion: priced elsewhere\n", hollow("prices two items"));
     const patterns = scores(await reportOn(configured({ rules: { "unverified-output": "off" } }, files)));
-    expect(patterns["unverified output"].status).toBe("not-applicable");
+    expect(patterns["unverified output"]).toMatchObject({
+      status: "not-examined",
+      unexamined: [{ why: "turned off" }],
+    });
     expect(patterns["hollow assertions"]).toMatchObject({ status: "found", found: 1, shown: 0 });
+  });
+
+  it("does not call a pattern clean when a part of its input could not be read", async () => {
+    const files = withTests(real("prices two items"), HANDED_OVER);
+    const patterns = scores(
+      await reportOn({
+        ...files,
+        Jenkinsfile: "",
+        "README.md": "![](https://img.shields.io/badge/coverage-99%25-green)",
+      }),
+    );
+    const gaps = (name) => [
+      patterns[name].status,
+      ...patterns[name].unexamined.map(({ count, what }) => `${count} ${what}`),
+    ];
+    expect(gaps("hollow assertions")).toEqual(["partly-examined", "1 tests"]);
+    expect(gaps("dead tests")).toEqual(["partly-examined", "2 tests", "1 CI steps"]);
+    expect(gaps("badge fraud")).toEqual(["not-examined", "1 badges"]);
   });
 
   it("counts the tests that are declared, that run and that can fail", async () => {

@@ -75,7 +75,12 @@ function detect(facts: Facts): ReturnType<Rule["detect"]> {
   const steps = new Set(
     [...ci.runs.filter(isStrict), ...suspects].map(({ job, location }) => `${job} ${location.file}:${location.line}`),
   );
-  return { examined: steps.size + ci.testMains.length, detections: [...[...byPlace.values()].toReversed(), ...mains] };
+  const unexamined = [{ count: ci.unknown.length, what: "CI steps", why: "cannot be followed" }];
+  return {
+    examined: steps.size + ci.testMains.length,
+    unexamined,
+    detections: [...[...byPlace.values()].toReversed(), ...mains],
+  };
 }
 
 export const ignoredTestFailure: Rule = {

@@ -14,7 +14,6 @@ const DELIBERATE = /^(CI|GITHUB_ACTIONS|GITLAB_CI|CIRCLECI)$|UPDATE|GENERATE|REG
 
 function judge(reach: Reach, test: Test, ciRuns: TestRun[]): Detection | undefined {
   const from = (origin: TestRun["origin"]): TestRun[] => reach.runs.filter((run) => run.origin === origin);
-  if (from("ci").some((run) => reach.executes(run, test) !== false)) return undefined;
   const tried = from("ci").filter((run) => reach.inScope(run, test) !== false);
   const script = from("manual").find((run) => reach.executes(run, test) !== false);
   const bare = from("bare").find((run) => reach.executes(run, test) === false);
@@ -59,12 +58,30 @@ function judge(reach: Reach, test: Test, ciRuns: TestRun[]): Detection | undefin
 
 function detect({ files, ci }: Facts): ReturnType<Rule["detect"]> {
   const ciRuns = ci.runs.filter(({ origin }) => origin === "ci");
-  const judged = files.filter((file) => blindSpotsFor(ci, file).length === 0);
-  const detections = judged.flatMap((file) => {
+  const detections: Detection[] = [];
+  const counts = { examined: 0, unfollowed: 0, undecided: 0 };
+  for (const file of files) {
     const reach = new Reach(ci, file);
-    return liveTests(file).flatMap((test) => judge(reach, test, ciRuns) ?? []);
-  });
-  return { examined: judged.flatMap(liveTests).length, detections };
+    const runs = reach.runs.filter(({ origin }) => origin === "ci");
+    // A step that cannot be followed only matters to the tests that no other step runs.
+    const inDoubt = blindSpotsFor(ci, file).length > 0;
+    for (const test of liveTests(file)) {
+      const mayRun = (run: TestRun): boolean => reach.executes(run, test) !== false;
+      if (runs.some((run) => reach.selects(run, test) && mayRun(run))) counts.examined++;
+      else if (runs.some(mayRun)) counts.undecided++;
+      else if (inDoubt) counts.unfollowed++;
+      else {
+        counts.examined++;
+        const detection = judge(reach, test, ciRuns);
+        if (detection) detections.push(detection);
+      }
+    }
+  }
+  const unexamined = [
+    { count: counts.unfollowed, what: "tests", why: "may be run by a CI step that cannot be followed" },
+    { count: counts.undecided, what: "tests", why: "may or may not be selected in CI" },
+  ];
+  return { examined: counts.examined, unexamined, detections };
 }
 
 export const neverRunTest: Rule = {

@@ -2,6 +2,7 @@ import { lazy } from "../../../core/base/memo.js";
 import { baseName, languageOf } from "../../../core/base/paths.js";
 import { isResolved } from "../../../core/ci/words.js";
 import { UNRESOLVED } from "../../../core/model/ci.js";
+import { blind, equip } from "../doubt.js";
 import { MAX_DEPTH } from "../limits.js";
 import { runCargo } from "../runners/cargo.js";
 import { runGo, runGoTest, runGotestsum } from "../runners/go.js";
@@ -13,7 +14,7 @@ import { runScript } from "../shell/interpreter.js";
 import { fileScript, inlineScript } from "../shell/scripts.js";
 import type { ShellOptions } from "../shell/state.js";
 import type { Status } from "../status.js";
-import { ANY_VARIABLE, blind, type Call, resolvePath, shown, withVariables } from "../survey.js";
+import { ANY_VARIABLE, type Call, resolvePath, shown, withVariables } from "../survey.js";
 import { runJust } from "../tasks/just.js";
 import { runMake } from "../tasks/make.js";
 import { runConcurrently, runLerna, runNx, runScriptLists, runTurbo } from "../tasks/monorepo.js";
@@ -65,6 +66,7 @@ export function runCommand(call: Call, argv: string[], pipedFrom: string[][] = [
     .replace(/^\uE000(?=[a-z]{2})/, "")
     .replace(/(?<=.)@.*$|\.(exe|cmd)$/, "");
   if (!isResolved(name)) return runUnnamed(call, args);
+  equip(call.job, name, "program");
   const file = resolvePath(call.directory, path);
   if (/\/|\.sh$/.test(path) && call.survey.snapshot.has(file)) return runFile(call, file, args);
   return (
@@ -154,7 +156,7 @@ function runSource(call: Call, path: string, args: string[]): Status {
   // A missing file cannot run tests, unless a build writes it.
   if (isResolved(stem) && !/(^|\/)(dist|build|out|lib|target|tmp)\//.test(stem)) return [];
   if (isResolved(baseName(path)) && !/test/i.test(path)) return runOpaque(call, [path, ...args], baseName(path));
-  return blind(call, `\`${shown([path])}\`, which is not in the repository`, language && [language]);
+  return blind(call, `\`${shown([path])}\`, which is not in the repository`, { languages: language && [language] });
 }
 
 function runXargs(call: Call, words: string[]): Status {

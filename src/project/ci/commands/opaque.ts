@@ -1,11 +1,12 @@
 import { isTestPath } from "../../../core/base/file-kinds.js";
-import { baseName, isWithin, languageOf } from "../../../core/base/paths.js";
+import { baseName, directoryOf, isWithin, joinPath, languageOf } from "../../../core/base/paths.js";
 import { isResolved } from "../../../core/ci/words.js";
 import type { LanguageId } from "../../../core/model/snapshot.js";
+import { blind, holdsTests } from "../doubt.js";
 import { runTestFile } from "../runners/run.js";
 import { runDjangoTests } from "../runners/unittest.js";
 import { mentions, recover, type Status } from "../status.js";
-import { ANY_VARIABLE, blind, type Call, type Survey, shown } from "../survey.js";
+import { ANY_VARIABLE, type Call, resolvePath, type Survey, shown } from "../survey.js";
 import { runCommand } from "./dispatch.js";
 
 /** Programs that run no test of ours and pass no verdict on one, whatever their arguments. */
@@ -47,10 +48,11 @@ const STARTS_TESTS: [LanguageId, RegExp][] = [
 ];
 const STARTS_ANYTHING = /\b(make|just)\b["', ]+[\w-]*(test|check|ci\b)|test[\w-]*\.sh\b/;
 const SPAWNS =
-  /subprocess|os\.(system|exec|spawn)|child_process|execa|\bzx\b|\$`|tinyexec|Bun\.spawn|Deno\.Command|os\/exec|process::|xshell/;
+  /subprocess|os\.(system|exec|spawn|popen)|plumbum|(from|import) (sh|invoke)\b|shelljs|cross-spawn|child_process|execa|\bzx\b|\$`|tinyexec|Bun\.spawn|Deno\.Command|os\/exec|process::|xshell/;
 const DRIVES_RUNNER = /pytest\.main|unittest\.|node:test|startVitest|runCLI|new Mocha/;
 const LOADS_OTHERS = /\b(discover|readdir\w*|glob\w*|run)\(|^\s*(require\(|import )["']\./m;
-const OTHER_TOOL = /lint|fmt|format|install|build|strip|sign|release|publish/i;
+/** The name that runners and task runners give to the command that tests: `test`, `test:unit`, `--run-tests`. */
+const TEST_COMMAND = /^-*([a-z]+[:_-])?(tests?|e2e)([:_-][a-z\d]+)*$|^-*[a-z]+tests?$(?<!latest|attest)/i;
 export const SPEAKS_OF_TESTS = /test(?<!latest|attest|@\S*)(?!bed|net|pypi|ing)|\be2e\b/i;
 
 /** Whose tests that text seems to start: nobody's if the list is empty, and anyone's if there is none. */
@@ -76,21 +78,54 @@ export function runOpaque(call: Call, argv: string[], name: string): Status {
   if (runner)
     return /^\S+ (install|build|publish|version|--version|--print)\b/.test(line)
       ? verdicts
-      : [...verdicts, ...blind(call, what, runner[1])];
+      : [...verdicts, ...blind(call, what, { languages: runner[1], selfContained: !runner[1] && name !== "task" })];
   if (/^(py|node)\S* (.* )?-[cep] /s.test(line) && !SPAWNS.test(line) && !DRIVES_RUNNER.test(line)) return verdicts;
-  const started = testsStartedBy(line);
-  if (started?.length !== 0) return [...verdicts, ...blind(call, what, started)];
+  const isFolder = (word: string): boolean => call.survey.isFolder(resolvePath(call.directory, word));
+  // The folder `cypress` is no runner, unless it stands where a command may.
+  const started = testsStartedBy(
+    argv.filter((word, at) => !isFolder(word) || !isFolder(argv[at - 1] ?? "-")).join(" "),
+  );
+  if (started?.length !== 0) return [...verdicts, ...blind(call, what, { languages: started })];
   const isLostScript = !isResolved(call.directory) && /^\.+\/[\w./-]*$|^[\w./-]*\.sh$/.test(argv[0] as string);
   const isBuilt = /^(\.\/)?target\//.test(line) && !/\/deps\//.test(line);
-  const mayTest =
-    (argv.some((word) => !word.includes(" ") && SPEAKS_OF_TESTS.test(word)) && !isBuilt) ||
-    isLostScript ||
-    call.survey.remember(taskNames).has(name);
-  if (!mayTest) return verdicts;
-  return [
-    ...verdicts,
-    ...blind(call, what, baseName(call.location.file) === "package.json" ? ["javascript"] : undefined),
-  ];
+  const languages: LanguageId[] | undefined =
+    baseName(call.location.file) === "package.json" ? ["javascript"] : undefined;
+  if (isLostScript || call.survey.remember(taskNames).has(name) || (!isBuilt && SPEAKS_OF_TESTS.test(name)))
+    return [...verdicts, ...blind(call, what, { languages })];
+  const within = isBuilt ? undefined : testsAskedFor(call, argv);
+  return within === undefined
+    ? verdicts
+    : [...verdicts, ...blind(call, what, { languages, within: within || undefined })];
+}
+
+/**
+ * The folder of the tests that the arguments of an unknown program ask for, "" for any. A program that is given
+ * production code beside them reads source, as a formatter does.
+ */
+function testsAskedFor({ survey, directory }: Call, [program = "", ...args]: string[]): string | undefined {
+  const placeOf = (word: string): string => resolvePath(directory, word.replace(/^-[\w-]+=|\/?[^/]*[*{].*/g, ""));
+  const isPath = (word: string): boolean => {
+    const path = placeOf(word);
+    return path !== directory && (survey.snapshot.has(path) || survey.isFolder(path));
+  };
+  const paths = args.filter(isPath).map(placeOf);
+  const isSource = (path: string): boolean => survey.isFolder(path) || languageOf(path) !== undefined;
+  const isTests = (path: string): boolean => isTestPath(survey.isFolder(path) ? `${path}/` : path);
+  const [verb = ""] = args.filter((word) => !word.startsWith("-"));
+  if (args[0] === "test" || (program.includes("/") && SPEAKS_OF_TESTS.test(program))) return "";
+  if (
+    args.some(
+      (word) => !isPath(word) && (TEST_COMMAND.test(word) || /^[^-].*[._](test|spec)\.\w+$|^tests?\//.test(word)),
+    )
+  )
+    return "";
+  const sources = paths.filter(isSource);
+  if (!sources.some(isTests) || sources.some((path) => survey.isFolder(path) && !isTests(path))) return undefined;
+  // A file may be a configuration or an entry that loads tests from anywhere.
+  const [only = ""] = sources;
+  return sources.length === 1 && only === placeOf(verb) && survey.remember(holdsTests, only) && survey.isFolder(only)
+    ? only
+    : "";
 }
 
 /** A command whose program is only known when it runs. Its arguments, or its variable's name, may show what it is. */
@@ -104,10 +139,7 @@ export function runUnnamed(call: Call, args: string[]): Status {
     /^(?!run|exec|make|just|check|ci|all|verify|cover|(ba)?sh|npm|yarn|pnpm)[a-z][a-z-]*( |$)|^--(version|help)$/.test(
       line,
     );
-  const mayTest =
-    !(hasOtherVerb || OTHER_TOOL.test(variable)) ||
-    SPEAKS_OF_TESTS.test(`${variable} ${line}`) ||
-    testsStartedBy(line)?.length !== 0;
+  const mayTest = !hasOtherVerb || SPEAKS_OF_TESTS.test(`${variable} ${line}`) || testsStartedBy(line)?.length !== 0;
   return [...verdictsOf(call, written), ...(mayTest ? blind(call, "a command that is only known when it runs") : [])];
 }
 
@@ -129,7 +161,7 @@ function containerFiles(survey: Survey): { text: string; started?: LanguageId[] 
 /** What the repository's images and compose files may run, when they are built or started. */
 export function runImages(call: Call, what: string): Status {
   const { text, started } = call.survey.remember(containerFiles);
-  return started?.length === 0 ? [] : blind(call, what, started, text);
+  return started?.length === 0 ? [] : blind(call, what, { languages: started, seen: text, selfContained: true });
 }
 
 function runContainer(call: Call, argv: string[], what: string): Status {
@@ -144,9 +176,9 @@ function runContainer(call: Call, argv: string[], what: string): Status {
   );
   if (/^(run|exec)$/.test(argv[at] as string) && !service) {
     const started = testsStartedBy(command);
-    if (started?.length !== 0) return blind(call, what, started);
+    if (started?.length !== 0) return blind(call, what, { languages: started, selfContained: true });
     if (SPEAKS_OF_TESTS.test(command.replace(/[\w-]+:test\b/, "")) || /\b(ba)?sh |\bmake$|\.sh\b|\uE000$/.test(command))
-      return blind(call, what);
+      return blind(call, what, { selfContained: true });
   }
   return runImages(call, what);
 }
@@ -161,14 +193,35 @@ export function runProgramFile(call: Call, file: string, args: string[], text = 
   if (language && !spawns && !LOADS_OTHERS.test(text) && /^test_|[._-](test|spec)\.\w+$/.test(baseName(file))) {
     return [...verdicts, ...runTestFile(call, language, file)];
   }
+  const loads = LOADS_OTHERS.test(text) || DRIVES_RUNNER.test(text) || importsOwnOrTestCode(call, file, text);
+  // A program that starts no process and loads no code can run no test but its own.
+  if (language && /javascript|python/.test(language) && !spawns && !loads && testsStartedBy(text)?.length === 0)
+    return isTestPath(file) ? [...verdicts, ...runTestFile(call, language, file)] : verdicts;
   const named =
     SPEAKS_OF_TESTS.test([baseName(file), ...args].join(" ")) ||
     isTestPath(file) ||
     (spawns && /["' ]test["' ]/.test(text));
   const started = named || spawns || DRIVES_RUNNER.test(text) ? testsStartedBy(text) : [];
   if (started?.length === 0 && (!named || /bench/i.test(file))) return verdicts;
-  const languages = started && named ? language && [...started, language] : started;
-  return [...verdicts, ...blind(call, `\`${file}\`, which is not a shell script`, languages, text)];
+  const isAlone = language && !spawns && !importsOwnOrTestCode(call, file, text) && /javascript|python/.test(language);
+  const languages = isAlone ? [language] : started && named ? language && [...started, language] : started;
+  return [...verdicts, ...blind(call, `\`${file}\`, which is not a shell script`, { languages, seen: text })];
+}
+
+/** Whether it loads a module of the repository, one that is only known when it runs, or a library for tests. */
+function importsOwnOrTestCode({ survey, directory }: Call, file: string, text: string): boolean {
+  if (
+    /\b(importlib|runpy|__import__|execute_from_command_line|call_command)\b|\b(import|require)\((?!["'][\w@:/-]+["'])|from ["'][.#~]/.test(
+      text,
+    )
+  )
+    return true;
+  return [...text.matchAll(/(?:^\s*(?:from|import) +|from ["']|require\(["'])([\w.@:/-]+)/gm)].some(([, name = ""]) => {
+    const stems = [directory, directoryOf(file), "src"].map((folder) => joinPath(folder, name.split(".")[0] as string));
+    return (
+      /test|nose|tape?$/.test(name) || stems.some((stem) => survey.isFolder(stem) || survey.snapshot.has(`${stem}.py`))
+    );
+  });
 }
 
 /** A Go or Rust program of the repository, which is a folder of source. */

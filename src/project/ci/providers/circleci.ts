@@ -3,6 +3,7 @@ import { isResolved } from "../../../core/ci/words.js";
 import { type Truth, UNRESOLVED } from "../../../core/model/ci.js";
 import { splitWords } from "../../../languages/python/config/pytest.js";
 import { type Document, isTable, type KeyPath, valueAt } from "../../../repo/formats/document.js";
+import { blind } from "../doubt.js";
 import { MAX_DEPTH } from "../limits.js";
 import { applyFlags } from "../shell/builtins.js";
 import { runScript } from "../shell/interpreter.js";
@@ -10,17 +11,7 @@ import { yamlScript } from "../shell/scripts.js";
 import { JOB_ENVIRONMENT_FILE } from "../shell/simple.js";
 import type { ShellOptions } from "../shell/state.js";
 import { forgiven, lose, notice } from "../status.js";
-import {
-  blind,
-  type Call,
-  type Context,
-  enter,
-  ROOT,
-  type Survey,
-  startJob,
-  through,
-  withVariables,
-} from "../survey.js";
+import { type Call, type Context, enter, ROOT, type Survey, startJob, through, withVariables } from "../survey.js";
 import { openConfig, SET_IN_SETTINGS } from "./config.js";
 import { textOf } from "./expressions.js";
 import { combinations, fits, listOf, tableOf } from "./matrix.js";

@@ -1,5 +1,6 @@
 import type { Document } from "../../../repo/formats/document.js";
-import { asksForIgnored, type Survey } from "../survey.js";
+import { asksForIgnored } from "../doubt.js";
+import type { Survey } from "../survey.js";
 
 /** Reads a CI file. One that cannot be read may run anything. */
 export function openConfig(survey: Survey, file: string): Document | undefined {

@@ -1,9 +1,10 @@
 import type { Location } from "../../../core/model/snapshot.js";
 import { runImages, SPEAKS_OF_TESTS, testsStartedBy } from "../commands/opaque.js";
+import { blind, equip } from "../doubt.js";
 import { runScript } from "../shell/interpreter.js";
 import { inlineScript, yamlScript } from "../shell/scripts.js";
 import { forgiven, lose, recover, type Status } from "../status.js";
-import { ANY_VARIABLE, blind, type Call, withVariables } from "../survey.js";
+import { ANY_VARIABLE, type Call, withVariables } from "../survey.js";
 
 type Inputs = Record<string, string | undefined>;
 
@@ -42,6 +43,7 @@ export function runRemoteAction(call: Call, uses: string, inputs: Inputs, locate
   const text = Object.values(inputs).join("\n");
   const what = `the action \`${name}\``;
   noteVariables(call, name, text);
+  equip(job, name, "action");
   const command = COMMANDS.find(([pattern]) => pattern.test(name))?.[1](inputs);
   if (command) return runScript(call, inlineScript(command.replaceAll("\n", " "), call.location), { errexit: true });
   if (TAKES_SCRIPT.test(name) && inputs.action === undefined) {
@@ -61,13 +63,14 @@ export function runRemoteAction(call: Call, uses: string, inputs: Inputs, locate
     return [];
   const verdicts = /fail|check|assert|green/.test(name) ? recover(job) : [];
   const started = testsStartedBy(text);
-  if (started?.length !== 0) return [...verdicts, ...blind(call, what, started, text)];
+  if (started?.length !== 0)
+    return [...verdicts, ...blind(call, what, { languages: started, seen: text, selfContained: true })];
   const scripted = Object.keys(inputs).some(
     (input) => SCRIPT_INPUT.test(input) && SPEAKS_OF_TESTS.test(inputs[input] as string),
   );
   return scripted ||
     /test(?<!latest|attest)|\b[tn]ox\b|cibuildwheel|playwright|devcontainers\/ci|dagger|earthly|\bci$/.test(name)
-    ? [...verdicts, ...blind(call, what, undefined, text)]
+    ? [...verdicts, ...blind(call, what, { seen: text, selfContained: true })]
     : verdicts;
 }
 

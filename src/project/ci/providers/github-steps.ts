@@ -4,23 +4,14 @@ import { UNRESOLVED } from "../../../core/model/ci.js";
 import { splitWords } from "../../../languages/python/config/pytest.js";
 import { type Document, isTable, type KeyPath, valueAt } from "../../../repo/formats/document.js";
 import { testsStartedBy } from "../commands/opaque.js";
+import { blind, equip } from "../doubt.js";
 import { MAX_DEPTH } from "../limits.js";
 import { applyFlags } from "../shell/builtins.js";
 import { runScript } from "../shell/interpreter.js";
 import { yamlScript } from "../shell/scripts.js";
 import type { ShellOptions } from "../shell/state.js";
 import { forgiven, lose, notice, recover, type Status } from "../status.js";
-import {
-  ANY_VARIABLE,
-  absolute,
-  blind,
-  type Call,
-  type Context,
-  enter,
-  ROOT,
-  through,
-  withVariables,
-} from "../survey.js";
+import { ANY_VARIABLE, absolute, type Call, type Context, enter, ROOT, through, withVariables } from "../survey.js";
 import { openConfig } from "./config.js";
 import { type Contexts, conditionOf, interpolate, resolve } from "./expressions.js";
 import { runRemoteAction } from "./github-actions.js";
@@ -34,7 +25,7 @@ interface Steps {
   shell?: unknown;
   workingDirectory?: unknown;
   /** The folder of the runner's workspace that holds the repository; `UNRESOLVED` if it holds another one instead. */
-  checkout: { at: string; done?: boolean };
+  checkout: { at: string; done?: boolean; others: string[] };
 }
 
 function withEnvContext({ environment }: Context, contexts: Contexts): Contexts {
@@ -115,19 +106,31 @@ function inRepository({ checkout: { at } }: Steps, written: string): string {
   return isWithin(path, at) ? absolute(relativeTo(path, at)) : UNRESOLVED;
 }
 
+/** Whether a step starts in the checkout of another repository, and does not go over to that of this one. */
+function worksElsewhere({ checkout: { at, done, others } }: Steps, folder: string, text: string): boolean {
+  const path = joinPath(folder.replace(ROOT, ""));
+  const [nearest] = others.filter((other) => isWithin(path, other)).sort((a, b) => b.length - a.length);
+  if (nearest === undefined || !isResolved(path)) return false;
+  if (!done) return true;
+  return at === ""
+    ? nearest !== "" && !/\.\.|WORKSPACE|\/repository/.test(text)
+    : !isWithin(path, at) && !text.includes(at);
+}
+
 function runShellStep(context: Context, steps: Steps, step: Record<string, unknown>): Status {
   const { document, path, contexts } = steps;
   const text = interpolate(step.run, contexts);
   const location = document.locate([...path, "run"]);
   const folder = interpolate(step["working-directory"] ?? steps.workingDirectory ?? ".", contexts);
-  const inner = enter(context, inRepository(steps, folder));
+  const inOtherRepository = worksElsewhere(steps, folder, text);
+  const inner = { ...enter(context, inRepository(steps, folder)), inOtherRepository };
   const options = shellOptions(interpolate(step.shell ?? steps.shell, contexts));
   if (options) return runScript(inner, yamlScript(context.survey, text, location), options);
   if (/GITHUB_ENV/.test(text)) context.job.exported.unsure.push(ANY_VARIABLE);
   const started = testsStartedBy(text);
   return [
     ...recover(context.job),
-    ...(started?.length === 0 ? [] : blind({ ...inner, location }, "a step that is not shell", started)),
+    ...(started?.length === 0 ? [] : blind({ ...inner, location }, "a step that is not shell", { languages: started })),
   ];
 }
 
@@ -149,6 +152,8 @@ function runAction(context: Context, steps: Steps, step: Record<string, unknown>
     const { repository = "" } = inputs;
     const isOwn = /github\.(repository|event)/.test(String(valueAt(step, "with", "repository")));
     const isOther = repository !== "" && !isOwn && (isResolved(repository) || place !== "");
+    if (isOther) steps.checkout.others.push(place);
+    else context.job.hasRepository = true;
     if (isOther && place === "") steps.checkout.at = UNRESOLVED;
     else if (!isOther && !steps.checkout.done) Object.assign(steps.checkout, { at: place, done: true });
     return [];
@@ -168,8 +173,9 @@ function runAction(context: Context, steps: Steps, step: Record<string, unknown>
     call.trail.length > MAX_DEPTH ||
     !survey.spend()
   ) {
+    equip(context.job, uses, "action");
     return /test/i.test(uses + JSON.stringify(inputs)) || !action
-      ? blind(call, "an action that is not made of steps")
+      ? blind(call, "an action that is not made of steps", { selfContained: true })
       : [];
   }
   const defaults = Object.entries(tableOf(valueAt(action.data, "inputs"))).map(([name, input]) => [

@@ -1,9 +1,10 @@
 import { baseName } from "../../../core/base/paths.js";
 import { UNRESOLVED } from "../../../core/model/ci.js";
 import { type Document, isTable, valueAt } from "../../../repo/formats/document.js";
+import { blind } from "../doubt.js";
 import { JOB_ENVIRONMENT_FILE } from "../shell/simple.js";
 import { forgiven, lose, type Status } from "../status.js";
-import { blind, type Job, ROOT, type Survey, startJob, through } from "../survey.js";
+import { type Job, ROOT, type Survey, startJob, through } from "../survey.js";
 import { openConfig } from "./config.js";
 import { type Contexts, conditionOf, interpolate, resolve } from "./expressions.js";
 import { failsOnReport } from "./github-actions.js";
@@ -19,10 +20,15 @@ const PROVIDED = {
 const NOT_TESTING =
   /lint|label|stale|lock|release|publish|deploy|codeql|scorecard|zizmor|leaks|secur|scan|depend|merge|triage|changelog|docs|spell|licen[cs]e|\bcla\b|slsa|sbom|notify|drift|title|format|osv|claude/i;
 
+/** Events that neither bring a change of the code nor ask for a run. A comment may ask for one. */
+const CHORE_EVENTS =
+  /^(issues|label|milestone|discussion(_comment)?|fork|watch|gollum|delete|public|page_build|branch_protection_rule)$/;
+
 interface Caller {
   inputs: unknown;
   trail: ReturnType<typeof startJob>["trail"];
   origin: Job["origin"];
+  isChore?: boolean;
 }
 
 function workflowFiles({ snapshot }: Survey): string[] {
@@ -34,7 +40,13 @@ function isOnlyCalled({ data }: Document): boolean {
 }
 
 function triggered({ data }: Document): Caller {
-  return { inputs: valueAt(data, "on", "workflow_dispatch", "inputs") ? UNRESOLVED : {}, trail: [], origin: "ci" };
+  const triggers = triggersOf(data);
+  return {
+    inputs: valueAt(data, "on", "workflow_dispatch", "inputs") ? UNRESOLVED : {},
+    trail: [],
+    origin: "ci",
+    isChore: triggers.length > 0 && triggers.every((event) => CHORE_EVENTS.test(String(event))),
+  };
 }
 
 /** Follows only the jobs that are named for tests, and only until `isEnough`. Returns whether that came about. */
@@ -116,6 +128,10 @@ function runJob(survey: Survey, workflow: Document, id: string, contexts: Contex
   const job = tableOf(valueAt(workflow.data, ...path));
   const start = { ...startJob(survey, id, caller.origin, PROVIDED), trail: caller.trail };
   const call = through(start, workflow.locate(path), `job \`${id}\``);
+  call.job.isChore = caller.isChore;
+  // A hosted machine starts empty. A container or a team's own machine may hold anything.
+  const isHosted = /^"(ubuntu|windows|macos)-[\w.-]+"$/i.test(JSON.stringify(resolve(job["runs-on"] ?? "", contexts)));
+  if (isHosted && !job.container) Object.assign(call.job, { hasRepository: false, toolchains: new Set() });
   if (job.uses !== undefined) {
     const uses = interpolate(job.uses, contexts);
     const file = /^[.$]\/(.*)/.exec(uses)?.[1];
@@ -135,6 +151,7 @@ function runJob(survey: Survey, workflow: Document, id: string, contexts: Contex
       blind(
         { ...call, location: workflow.locate([...path, "uses"]) },
         `the workflow \`${name}\`, which is not in the repository`,
+        { selfContained: true },
       );
     return;
   }
@@ -151,7 +168,7 @@ function runJob(survey: Survey, workflow: Document, id: string, contexts: Contex
     contexts: { ...contexts, runner: { os, [UNRESOLVED]: true } },
     shell: setting("shell") ?? (os === "Windows" ? "pwsh" : undefined),
     workingDirectory: setting("working-directory"),
-    checkout: { at: "" },
+    checkout: { at: "", others: [] },
   });
   // Another job may act on what this one hands over.
   const dependents = Object.values(tableOf(valueAt(workflow.data, "jobs"))).filter((other) =>

@@ -4,13 +4,14 @@ import { type Environment, UNRESOLVED } from "../../../core/model/ci.js";
 import type { Location } from "../../../core/model/snapshot.js";
 import { type Document, isTable, type KeyPath, stringsOf, valueAt } from "../../../repo/formats/document.js";
 import { REFERENCE } from "../../../repo/formats/yaml.js";
+import { blind } from "../doubt.js";
 import { MAX_COMMANDS_PER_JOB, MAX_DEPTH } from "../limits.js";
 import { filesAt } from "../patterns.js";
 import { runScript } from "../shell/interpreter.js";
 import { joinScripts, yamlScript } from "../shell/scripts.js";
 import type { Script } from "../shell/state.js";
 import { forgiven, lose, type Status } from "../status.js";
-import { ANY_VARIABLE, blind, type Call, ROOT, type Survey, startJob, through, withVariables } from "../survey.js";
+import { ANY_VARIABLE, type Call, ROOT, type Survey, startJob, through, withVariables } from "../survey.js";
 import { openConfig, SET_IN_SETTINGS } from "./config.js";
 import { combinations, listOf, tableOf } from "./matrix.js";
 

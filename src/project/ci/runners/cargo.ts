@@ -6,9 +6,10 @@ import type { CargoPackage, CargoWorkspace } from "../../../languages/rust/confi
 import { stringsOf, valueAt } from "../../../repo/formats/document.js";
 import { Arguments } from "../commands/arguments.js";
 import { runOpaque, runProgramFile, runProgramFolder } from "../commands/opaque.js";
+import { blind, speaksOfIgnored } from "../doubt.js";
 import { exactly, literally, wildcard } from "../patterns.js";
 import type { Status } from "../status.js";
-import { blind, brief, type Call, resolvePath, speaksOfIgnored } from "../survey.js";
+import { brief, type Call, resolvePath } from "../survey.js";
 import { cargoOf, featuresOf } from "./cargo-features.js";
 import { readExpression } from "./expression.js";
 import { anyOf, EVERYTHING, matching, optionsOf, recordRun, rejectAny, selectAny, UNKNOWN } from "./run.js";
@@ -37,7 +38,7 @@ export function runCargo(call: Call, words: string[], _name?: string, aliases = 
   if (verb === "llvm-cov" || verb === "nextest") {
     const nextest = verb === "nextest" || verbs[0] === "nextest";
     if (verb === "nextest" && !/^(r|run)$/.test(verbs[0] ?? "")) return [];
-    if (args.has("--archive-file")) return blind(call, "an archive of tests", ["rust"]);
+    if (args.has("--archive-file")) return blind(call, "an archive of tests", { languages: ["rust"] });
     return runTests(
       call,
       args,
@@ -46,7 +47,8 @@ export function runCargo(call: Call, words: string[], _name?: string, aliases = 
     );
   }
   if (verb === "run" || verb === "r") return runBinary(call, args);
-  if (verb === "" && args.wild) return blind(call, "a cargo command that is only known when it runs", ["rust"]);
+  if (verb === "" && args.wild)
+    return blind(call, "a cargo command that is only known when it runs", { languages: ["rust"] });
   if (RUNS_NO_TEST.test(verb) || driver) return [];
   const config = call.survey.findUp(call.directory, ".cargo/config.toml", ".cargo/config");
   const alias = valueAt(config === undefined ? {} : call.survey.document(config)?.data, "alias", verb);
@@ -54,7 +56,7 @@ export function runCargo(call: Call, words: string[], _name?: string, aliases = 
   if (expansion.length > 0 && aliases < 4)
     return runCargo(call, [...expansion, ...plain.slice(plain.indexOf(verb) + 1)], "", aliases + 1);
   return /^(make|x|xtask|xfeatures|matrix|fc)$/.test(verb)
-    ? blind(call, `\`cargo ${verb}\``, ["rust"])
+    ? blind(call, `\`cargo ${verb}\``, { languages: ["rust"] })
     : runOpaque(call, ["cargo", ...(/^(check|build|doc)/.test(verb) ? [verb] : plain)], "cargo");
 }
 
@@ -99,7 +101,7 @@ function runTests(call: Call, args: Arguments, names: string[], { nextest = fals
   const harness = new Arguments(args.rest, { valued: "--skip --test-threads --format --color -Z --logfile" });
   const isTarpaulin = args.operands.includes("tarpaulin");
   if (!chosen || (isTarpaulin && call.survey.findUp(call.directory, "tarpaulin.toml", ".tarpaulin.toml"))) {
-    return blind(call, "a Cargo run whose settings cannot be read", ["rust"]);
+    return blind(call, "a Cargo run whose settings cannot be read", { languages: ["rust"] });
   }
   const project = (packages: CargoPackage[]): Filter => ({
     is: "project",

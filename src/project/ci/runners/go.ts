@@ -6,9 +6,10 @@ import { splitWords } from "../../../languages/python/config/pytest.js";
 import { Arguments } from "../commands/arguments.js";
 import { runCommand } from "../commands/dispatch.js";
 import { runProgramFile, runProgramFolder } from "../commands/opaque.js";
+import { blind } from "../doubt.js";
 import { exactly, literally } from "../patterns.js";
 import type { Status } from "../status.js";
-import { blind, brief, type Call, enter, resolvePath, type Survey } from "../survey.js";
+import { brief, type Call, enter, resolvePath, type Survey } from "../survey.js";
 import { anyOf, matching, noneOf, optionsOf, recordRun, rejectAny, selectAny, UNKNOWN, under } from "./run.js";
 
 const VALUED =
@@ -25,7 +26,7 @@ export function runGo(outer: Call, words: string[]): Status {
   const call = enter(outer, front.last("-C"));
   const [verb = "", ...rest] = front.operands;
   if (verb === "test") return runGoTest(call, rest);
-  if (!isResolved(verb)) return blind(call, "a go command that is only known when it runs", ["go"]);
+  if (!isResolved(verb)) return blind(call, "a go command that is only known when it runs", { languages: ["go"] });
   if (verb === "env" && rest.includes("-w") && rest.some((word) => word.startsWith("GOFLAGS=")))
     call.job.exported.values.GOFLAGS = UNRESOLVED;
   if (verb !== "run" && verb !== "tool") return [];
@@ -62,7 +63,7 @@ export function runGoTest(outer: Call, words: string[]): Status {
   const passed = new Arguments(end < 0 ? [] : words.slice(end + 1), { singleDash: true });
   const call = enter(outer, args.last("-C"));
   if (args.has("-list -h -help -n")) return [];
-  if (args.has("-c")) return blind(call, "a compiled test binary", ["go"]);
+  if (args.has("-c")) return blind(call, "a compiled test binary", { languages: ["go"] });
   const patterns = args.operands.filter((word) => !args.doubtful.has(word) || /[./]|^(all|work)$/.test(word));
   const run = args.last("-run -test.run");
   const skip = args.last("-skip -test.skip");

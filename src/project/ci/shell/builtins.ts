@@ -1,7 +1,8 @@
 import { isResolved } from "../../../core/ci/words.js";
 import { UNRESOLVED } from "../../../core/model/ci.js";
+import { blind } from "../doubt.js";
 import { recover, type Status } from "../status.js";
-import { ANY_VARIABLE, absolute, blind, type Call, enter, resolvePath, withVariables } from "../survey.js";
+import { ANY_VARIABLE, absolute, type Call, enter, resolvePath, withVariables } from "../survey.js";
 import { testArguments } from "./conditions.js";
 import { forget, runInShell } from "./interpreter.js";
 import { fileScript, inlineScript } from "./scripts.js";

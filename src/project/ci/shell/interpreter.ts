@@ -15,9 +15,10 @@ import { any, not } from "../../../core/ci/truth.js";
 import { isResolved } from "../../../core/ci/words.js";
 import { UNRESOLVED } from "../../../core/model/ci.js";
 import { testsStartedBy } from "../commands/opaque.js";
+import { blind } from "../doubt.js";
 import { MAX_LOOP_TURNS } from "../limits.js";
 import { mentions, notice, recover, type Status } from "../status.js";
-import { ANY_VARIABLE, blind, type Context, type Survey, through, withVariables } from "../survey.js";
+import { ANY_VARIABLE, type Context, type Survey, through, withVariables } from "../survey.js";
 import { matchesPattern, testExpression } from "./conditions.js";
 import { drop, handling, textOf } from "./leniency.js";
 import { check, redirected, runSimple, SOME_PACKAGES } from "./simple.js";
@@ -64,7 +65,7 @@ export function runInShell(shell: Shell, script: Script): Status {
     return blind(
       through(shell.context, script.at(error?.pos ?? 0), "runs a script"),
       "a script that is not plain shell",
-      started,
+      { languages: started, seen: script.text },
     );
   }
   const status = within(shell, script, () => runList(shell, tree));

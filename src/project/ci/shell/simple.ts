@@ -4,9 +4,10 @@ import { isResolved } from "../../../core/ci/words.js";
 import { UNRESOLVED } from "../../../core/model/ci.js";
 import { runCommand } from "../commands/dispatch.js";
 import { testsStartedBy } from "../commands/opaque.js";
+import { blind } from "../doubt.js";
 import { MAX_DEPTH } from "../limits.js";
 import { notice, recover, type Status } from "../status.js";
-import { ANY_VARIABLE, absolute, blind, type Call, ROOT, shown, through, withVariables } from "../survey.js";
+import { ANY_VARIABLE, absolute, type Call, ROOT, shown, through, withVariables } from "../survey.js";
 import { runBuiltin } from "./builtins.js";
 import { runNode, within } from "./interpreter.js";
 import { drop, textOf } from "./leniency.js";
@@ -83,7 +84,11 @@ function runInput(call: Call, argv: string[], input = ""): Status {
   const started = testsStartedBy(input);
   return started?.length === 0
     ? []
-    : blind(call, `a script that is fed to \`${shown(argv.slice(0, 1))}\``, started, input);
+    : blind(call, `a script that is fed to \`${shown(argv.slice(0, 1))}\``, {
+        languages: started,
+        seen: input,
+        selfContained: true,
+      });
 }
 
 function assignedValue(shell: Shell, { name, value, append, index }: Assignment): string[] {

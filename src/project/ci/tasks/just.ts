@@ -3,13 +3,14 @@ import { variableIn } from "../../../core/ci/words.js";
 import { UNRESOLVED } from "../../../core/model/ci.js";
 import { Arguments } from "../commands/arguments.js";
 import { testsStartedBy } from "../commands/opaque.js";
+import { blind } from "../doubt.js";
 import { MAX_LOOP_TURNS, MAX_WORD_LENGTH } from "../limits.js";
 import { applyFlags } from "../shell/builtins.js";
 import { runScript } from "../shell/interpreter.js";
 import { blockScript } from "../shell/scripts.js";
 import type { ShellOptions } from "../shell/state.js";
 import { forgiven, lose, type Status } from "../status.js";
-import { ANY_VARIABLE, absolute, blind, type Call, enter, resolvePath, type Survey, withVariables } from "../survey.js";
+import { ANY_VARIABLE, absolute, type Call, enter, resolvePath, type Survey, withVariables } from "../survey.js";
 import type { Line } from "./makefile.js";
 
 interface Recipe {
@@ -191,7 +192,7 @@ function runBody(scope: Scope, { body, attributes }: Recipe, args: string[]): St
       : (justfile.settings.get("shell") ?? "sh");
   if (!/\b(ba|z|da)?sh\b/.test(interpreter)) {
     const started = testsStartedBy(text);
-    return started?.length === 0 ? [] : blind(call, "a just recipe that is not shell", started);
+    return started?.length === 0 ? [] : blind(call, "a just recipe that is not shell", { languages: started });
   }
   const options: ShellOptions = {};
   applyFlags(options, /-.*/.exec(interpreter.replace(/["',\]]|-S /g, " "))?.[0].split(/\s+/) ?? []);

@@ -2,13 +2,14 @@ import { isResolved } from "../../../core/ci/words.js";
 import { UNRESOLVED } from "../../../core/model/ci.js";
 import { splitWords } from "../../../languages/python/config/pytest.js";
 import { Arguments, quoted } from "../commands/arguments.js";
+import { blind } from "../doubt.js";
 import { MAX_DEPTH } from "../limits.js";
 import { applyFlags } from "../shell/builtins.js";
 import { runScript } from "../shell/interpreter.js";
 import { blockScript, joinScripts } from "../shell/scripts.js";
 import type { Script, ShellOptions } from "../shell/state.js";
 import { forgiven, lose, type Status } from "../status.js";
-import { blind, type Call, type Context, enter, RELEVANT, resolvePath, withVariables } from "../survey.js";
+import { type Call, type Context, enter, RELEVANT, resolvePath, withVariables } from "../survey.js";
 import { expand, stemOf, variableValue, wordsOf } from "./make-variables.js";
 import { assign, type Line, type Makefile, type MakeRule, PATTERN_RULES, readMakefile } from "./makefile.js";
 

@@ -4,18 +4,19 @@ import { splitWords } from "../../../languages/python/config/pytest.js";
 import { stringsOf, valueAt } from "../../../repo/formats/document.js";
 import { Arguments } from "../commands/arguments.js";
 import { runCommand } from "../commands/dispatch.js";
+import { blind } from "../doubt.js";
 import { literally } from "../patterns.js";
 import { runScript } from "../shell/interpreter.js";
 import { inlineScript } from "../shell/scripts.js";
 import type { Status } from "../status.js";
-import { blind, type Call } from "../survey.js";
+import type { Call } from "../survey.js";
 import { chooseMembers, hasScript, packageAt, runInEach } from "./packages.js";
 
 export function runTurbo(call: Call, words: string[]): Status {
   const args = new Arguments(words, {
     valued: "--filter -F --concurrency --cache-dir --log-order --output-logs --env-mode --ui",
   });
-  if (args.wild) return blind(call, "turbo tasks that are only known when it runs", ["javascript"]);
+  if (args.wild) return blind(call, "turbo tasks that are only known when it runs", { languages: ["javascript"] });
   const file = call.survey.findUp(call.directory, "turbo.json", "turbo.jsonc");
   const config = file === undefined ? undefined : call.survey.document(file)?.data;
   const tasks = valueAt(config, "tasks") ?? valueAt(config, "pipeline");
@@ -73,7 +74,7 @@ export function runLerna(call: Call, words: string[]): Status {
 /** Runs the scripts that a name such as `test:*` stands for. `star` is what one `*` matches. */
 function runMatching(call: Call, task: string, star: string, forwarded: string[] = []): Status {
   const owner = packageAt(call);
-  if (!owner) return blind(call, "a package script that cannot be found", ["javascript"]);
+  if (!owner) return blind(call, "a package script that cannot be found", { languages: ["javascript"] });
   const [name = "", ...args] = splitWords(task).flatMap((word) =>
     /^\{[@*\d]\}$/.test(word) ? forwarded : word === "--" ? [] : word,
   );

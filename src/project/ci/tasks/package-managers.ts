@@ -2,10 +2,11 @@ import { compiled, isResolved } from "../../../core/ci/words.js";
 import { UNRESOLVED } from "../../../core/model/ci.js";
 import { Arguments } from "../commands/arguments.js";
 import { runCommand } from "../commands/dispatch.js";
+import { blind } from "../doubt.js";
 import { readable } from "../patterns.js";
 import { runJavaScriptRunner } from "../runners/javascript.js";
 import type { Status } from "../status.js";
-import { blind, type Call, enter } from "../survey.js";
+import { type Call, enter } from "../survey.js";
 import { chooseMembers, hasScript, type Package, packageAt, runInEach } from "./packages.js";
 
 const FOLDER = "--prefix -C --dir --cwd";
@@ -80,7 +81,7 @@ export function runPackageManager(outer: Call, words: string[], manager: string)
     if (members.length === 0 || !isResolved(name)) {
       return /^(build|lint|format|type-?check|docs)/.test(name)
         ? []
-        : blind(call, "a package script that cannot be found", ["javascript"]);
+        : blind(call, "a package script that cannot be found", { languages: ["javascript"] });
     }
     const scripts = scriptsNamed(members, name);
     if (scripts.length > 0 || manager === "npm" || name === "test")

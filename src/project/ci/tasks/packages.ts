@@ -2,11 +2,12 @@ import { directoryOf, joinPath } from "../../../core/base/paths.js";
 import { compiled, isResolved } from "../../../core/ci/words.js";
 import { type Document, isTable, stringsOf, valueAt } from "../../../repo/formats/document.js";
 import { quoted } from "../commands/arguments.js";
+import { blind } from "../doubt.js";
 import { below, wildcard } from "../patterns.js";
 import { runScript } from "../shell/interpreter.js";
 import { inlineScript } from "../shell/scripts.js";
 import type { Status } from "../status.js";
-import { blind, type Call, type Context, type Survey, withVariables } from "../survey.js";
+import { type Call, type Context, type Survey, withVariables } from "../survey.js";
 
 export interface Package {
   directory: string;
@@ -96,6 +97,6 @@ export function runPackageScript(context: Context, owner: Package, name: string,
 
 export function runInEach(call: Call, members: Package[], name: string, args: string[] = []): Status {
   if (!isResolved(name + call.directory))
-    return blind(call, "a package script that is only known when it runs", ["javascript"]);
+    return blind(call, "a package script that is only known when it runs", { languages: ["javascript"] });
   return members.flatMap((member) => runPackageScript(call, member, name, args));
 }

@@ -4,19 +4,10 @@ import { UNRESOLVED } from "../../../core/model/ci.js";
 import { splitWords } from "../../../languages/python/config/pytest.js";
 import { Arguments, quoted } from "../commands/arguments.js";
 import { runCommand } from "../commands/dispatch.js";
+import { blind } from "../doubt.js";
 import { wildcard } from "../patterns.js";
 import { forgiven, lose, type Status } from "../status.js";
-import {
-  ANY_VARIABLE,
-  absolute,
-  blind,
-  type Call,
-  enter,
-  resolvePath,
-  shown,
-  through,
-  withVariables,
-} from "../survey.js";
+import { ANY_VARIABLE, absolute, type Call, enter, resolvePath, shown, through, withVariables } from "../survey.js";
 import type { Line } from "./makefile.js";
 import { expandNames, findToxConfig, readToxConfig, type ToxConfig } from "./tox-config.js";
 
@@ -38,7 +29,7 @@ export function runTox(outer: Call, words: string[]): Status {
     return [];
   const place = resolvePath(outer.directory, args.last("-c --conf") ?? ".");
   const config = survey.isFolder(place) ? findToxConfig(survey, place) : survey.remember(readToxConfig, place);
-  if (!config) return blind(outer, "tox, whose settings cannot be read", ["python"]);
+  if (!config) return blind(outer, "tox, whose settings cannot be read", { languages: ["python"] });
   survey.configs.add(config.file);
   const { listed, all } = environmentsOf(config);
   const asked = args.all("-e").join(",") || variableIn(environment, "TOXENV");
@@ -55,7 +46,7 @@ export function runTox(outer: Call, words: string[]): Status {
         ? expandNames(asked)
         : [...new Set([...(isMapped ? [] : listed), ...mapped])];
   if (args.wild || !names.every(isResolved) || args.has("-x --override")) {
-    return blind(outer, "tox environments that are only known when it runs", ["python"]);
+    return blind(outer, "tox environments that are only known when it runs", { languages: ["python"] });
   }
   const call = { ...outer, directory: directoryOf(config.file) };
   return names.flatMap((name) => new ToxEnvironment(call, config, name, args.rest).run());

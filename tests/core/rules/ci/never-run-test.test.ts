@@ -78,6 +78,48 @@ describe("gates", () => {
     expect((await audit({ ...SLOW, ...run("go test") })).examined["never-run-test"]).toBe(1);
   });
 
+  it("examines the tests that a readable step runs, whatever else CI does", async () => {
+    const { examined } = await audit({ ...SLOW, ...run("SLOW=1 go test"), Jenkinsfile: "" });
+    expect(examined["never-run-test"]).toBe(1);
+  });
+
+  it("does not count a test as examined when it is not known whether CI selects it", async () => {
+    const { examined } = await audit({ ...SLOW, ...run("SLOW=1 go test ${{ vars.PACKAGES }}") });
+    expect(examined["never-run-test"]).toBe(0);
+  });
+
+  const CHECKOUT = { uses: "actions/checkout@v4" };
+  const UNREAD = { run: "${{ vars.COMMAND }}" };
+  const OTHER = { ...CHECKOUT, with: { repository: "acme/other", path: "other" } };
+  it.each([
+    ["has the repository", 0, "push", [CHECKOUT, UNREAD]],
+    ["never gets the repository", 1, "push", [UNREAD]],
+    ["clones by itself", 0, "push", [{ run: "git clone $URL ." }, UNREAD]],
+    ["downloads an artifact", 0, "push", [{ uses: "actions/download-artifact@v4" }, UNREAD]],
+    ["starts on a new issue", 1, "issues", [CHECKOUT, UNREAD]],
+    ["starts on a comment", 0, "issue_comment", [CHECKOUT, UNREAD]],
+    ["sets up only Node", 1, "push", [CHECKOUT, { uses: "actions/setup-node@v4" }, UNREAD]],
+    ["sets up Go too", 0, "push", [CHECKOUT, { run: "npm ci" }, { uses: "actions/setup-go@v5" }, UNREAD]],
+    ["uses an action that may install anything", 0, "push", [CHECKOUT, { run: "npm ci" }, { uses: "a/b@v1" }, UNREAD]],
+    ["works in another repository", 1, "push", [CHECKOUT, OTHER, { ...UNREAD, "working-directory": "other" }]],
+    ["only has another repository beside this one", 0, "push", [CHECKOUT, OTHER, UNREAD]],
+    ["works in another package", 1, "push", [CHECKOUT, { ...UNREAD, "working-directory": "web" }]],
+    ["leaves that package", 0, "push", [CHECKOUT, { run: "${{ vars.COMMAND }} ../", "working-directory": "web" }]],
+    ["has `test` in the name of a resource", 1, "push", [CHECKOUT, { run: "cloud create --name my-big-test-1" }]],
+    ["gives an unknown program the command `test`", 0, "push", [CHECKOUT, { run: "builder test" }]],
+    ["runs a script that starts nothing", 1, "push", [CHECKOUT, { run: "python list_tests.py" }]],
+  ])("an unreadable step in a job that %s leaves %i findings", async (_, count, on, steps) => {
+    const other = JSON.stringify({ on, jobs: { a: { "runs-on": "ubuntu-latest", steps } } });
+    const files = {
+      "web/package.json": "{}",
+      "web/a.test.js": "",
+      "list_tests.py": "import json\nprint(json.dumps([]))\n",
+    };
+    expect(await found({ ...SLOW, ...run("go test"), ...files, ".github/workflows/other.yml": other })).toHaveLength(
+      count,
+    );
+  });
+
   it("only warns with no CI, with a manual script, and for a test that keeps out of CI on purpose", async () => {
     const manual = await found({ ...SLOW, ...run("go test"), Makefile: "slow:\n\tSLOW=1 go test\n" });
     expect(manual).toMatchObject([
