@@ -1,10 +1,6 @@
-import { describe, expect, it, vi } from "vitest";
+import { describe, expect, it } from "vitest";
 import { Parser } from "web-tree-sitter";
 import { source } from "../../src/core/base/source.js";
-import { GoShortcut } from "../../src/languages/go/syntax/shortcut.js";
-import { loadLanguage } from "../../src/languages/index.js";
-import { PythonShortcut } from "../../src/languages/python/syntax/shortcut.js";
-import { RustShortcut } from "../../src/languages/rust/syntax/shortcut.js";
 import { loadGrammar, parserFor } from "../../src/languages/tree-sitter/parser.js";
 
 const PYTHON = source`
@@ -56,9 +52,9 @@ const RUST = source`
   }
 `;
 const SAMPLES = [
-  ["python", "test_a.py", PYTHON, PythonShortcut],
-  ["go", "a_test.go", GO, GoShortcut],
-  ["rust", "tests/a.rs", RUST, RustShortcut],
+  ["python", PYTHON],
+  ["go", GO],
+  ["rust", RUST],
 ] as const;
 
 /** The text with each of its characters left out in turn, most of which are syntax errors. */
@@ -79,7 +75,7 @@ function childrenByCursor(cursor) {
   return children;
 }
 
-describe.each(SAMPLES)("reading %s", (id, path, text, Shortcut) => {
+describe.each(SAMPLES)("reading %s", (id, text) => {
   it("finds in the parser's memory the tree that the documented cursor walks", async () => {
     const language = await loadGrammar(id);
     const parser = new Parser().setLanguage(language);
@@ -87,28 +83,5 @@ describe.each(SAMPLES)("reading %s", (id, path, text, Shortcut) => {
     for (const each of [text, " ".repeat(300) + text, ...damagedForms(text).filter((_, at) => at % 4 === 0)]) {
       expect(parse(each).root.children, each).toEqual(childrenByCursor(parser.parse(each).walk()));
     }
-  });
-
-  it("lowers to the same module with the shortcut as without", async () => {
-    const language = await loadLanguage(id);
-    const lower = (each: string) =>
-      JSON.stringify(
-        language
-          .open({
-            paths: [path],
-            has: (asked) => asked === path,
-            read: (asked) => (asked === path ? each : undefined),
-            whyUnreadable: () => "",
-          })
-          .load(path),
-      );
-    const texts = [text, ...damagedForms(text)];
-    const scan = vi.spyOn(Shortcut.prototype, "scan");
-    const quick = texts.map(lower);
-    expect(scan.mock.results[0].value.cuts.length).toBeGreaterThan(1);
-    scan.mockImplementation((_, cuts) => ({ cuts, comments: [] }));
-    const differing = texts.filter((each, at) => lower(each) !== quick[at]);
-    scan.mockRestore();
-    expect(differing).toEqual([]);
   });
 });

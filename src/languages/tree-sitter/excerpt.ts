@@ -1,12 +1,9 @@
 import type { Span } from "../../core/model/tree.js";
-import type { Syntax } from "./syntax.js";
 
 /** A stretch of the source that the parser is spared. */
 export interface Cut extends Span {
   /** What the parser sees in its place: nothing, or at least two characters, which then span the stretch. */
   standIn: string;
-  /** What the stretch was read as. These nodes replace the one of type `over` that the stand-in must parse to. */
-  graft?: { over: string; nodes: Syntax[] };
 }
 
 /** What the parser is given, and the way back from its offsets to those of the source. */

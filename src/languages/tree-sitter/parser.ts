@@ -5,7 +5,6 @@ import { lazy, memoize } from "../../core/base/memo.js";
 import type { Span } from "../../core/model/tree.js";
 import { Refusal } from "../shared/refusal.js";
 import { type Cut, excerptOf } from "./excerpt.js";
-import type { Shortcut } from "./shortcut.js";
 import type { Parsed, Syntax } from "./syntax.js";
 import { TreeReader, type Vocabulary } from "./tree-reader.js";
 
@@ -62,7 +61,7 @@ function move(node: Span & { children?: Syntax[] }, by: number): void {
   for (const child of node.children ?? []) move(child, by);
 }
 
-export function parserFor(name: GrammarName, vocabulary: Vocabulary, shortcut?: Shortcut): Parse {
+export function parserFor(name: GrammarName, vocabulary: Vocabulary): Parse {
   const open = lazy(() => {
     const grammar = grammars.get(name);
     if (!grammar) throw new Error(`The ${name} grammar has not been loaded.`);
@@ -70,27 +69,16 @@ export function parserFor(name: GrammarName, vocabulary: Vocabulary, shortcut?: 
     return { parser: new Parser().setLanguage(language), reader: new TreeReader(memory, language, vocabulary) };
   });
 
-  /** Undefined if a stand-in did not parse to what it stood for. */
-  function parse(text: string, cuts: Cut[]): Parsed | undefined {
+  return (text, { cuts = [], offset = 0 } = {}) => {
     const { parser, reader } = open();
     const excerpt = excerptOf(text, cuts);
-    const grafts = cuts.filter(({ graft }) => graft).reverse();
     const tree = parseWithinLimits(parser, excerpt.text);
     try {
-      if (grafts.length > 0 && tree.rootNode.hasError) return undefined;
-      const parsed = reader.read(tree, excerpt, { start: 0, end: text.length }, grafts);
-      return grafts.length === 0 ? parsed : undefined;
+      const parsed = reader.read(tree, excerpt, { start: 0, end: text.length });
+      if (offset !== 0) for (const part of [parsed.root, ...parsed.comments, ...parsed.damaged]) move(part, offset);
+      return parsed;
     } finally {
       tree.delete();
     }
-  }
-
-  return (text, { cuts = [], offset = 0 } = {}) => {
-    const found = shortcut?.scan(text, cuts);
-    let parsed = found && parse(text, found.cuts);
-    if (found && parsed) parsed.comments = parsed.comments.concat(found.comments).sort((a, b) => a.start - b.start);
-    parsed ??= parse(text, cuts) as Parsed;
-    if (offset !== 0) for (const part of [parsed.root, ...parsed.comments, ...parsed.damaged]) move(part, offset);
-    return parsed;
   };
 }

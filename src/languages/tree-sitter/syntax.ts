@@ -15,10 +15,6 @@ export interface Parsed {
 
 export const NO_CHILDREN: Syntax[] = [];
 
-export function syntax(type: string, start: number, end: number, children = NO_CHILDREN, field?: string): Syntax {
-  return { type, field, start, end, children };
-}
-
 export function field({ children }: Syntax, name: string): Syntax | undefined {
   for (let at = 0; at < children.length; at++) if ((children[at] as Syntax).field === name) return children[at];
   return undefined;

@@ -2,7 +2,7 @@ import type { Language, Tree } from "web-tree-sitter";
 import { MAX_NESTING } from "../../core/base/limits.js";
 import type { Span } from "../../core/model/tree.js";
 import { CHAIN_LINK, Refusal, TOO_DEEP } from "../shared/refusal.js";
-import type { Cut, Excerpt } from "./excerpt.js";
+import type { Excerpt } from "./excerpt.js";
 import { NO_CHILDREN, type Parsed, type Syntax } from "./syntax.js";
 
 /**
@@ -76,8 +76,6 @@ export class TreeReader {
   /** The children found so far of every node that is being read. */
   #pending: Syntax[] = [];
   #count = 0;
-  /** The cuts whose nodes have yet to be put in the tree, the next one last. */
-  #grafts: Cut[] = [];
 
   constructor(memory: WebAssembly.Memory, language: Language, vocabulary: Vocabulary) {
     this.#memory = memory;
@@ -87,9 +85,7 @@ export class TreeReader {
     this.#error = { type: "ERROR", kept: true, leaf: false, comment: false, chain: false, isPlain: undefined };
   }
 
-  /** Takes from `grafts` each one that it finds the place of. */
-  read(tree: Tree, { text, shifts }: Excerpt, { start, end }: Span, grafts: Cut[]): Parsed {
-    this.#grafts = grafts;
+  read(tree: Tree, { text, shifts }: Excerpt, { start, end }: Span): Parsed {
     if (this.#words.length === 0) this.#words = new Int32Array(this.#memory.buffer);
     this.#text = text;
     this.#shifts = shifts;
@@ -140,18 +136,6 @@ export class TreeReader {
     const production = { aliases, fields };
     this.#productions[id] = production;
     return production;
-  }
-
-  #grafted(type: string, start: number, end: number, field: string | undefined): boolean {
-    if (this.#grafts.length === 0) return false;
-    const cut = this.#grafts[this.#grafts.length - 1] as Cut;
-    if (cut.start !== start || cut.end !== end || cut.graft?.over !== type) return false;
-    this.#grafts.pop();
-    for (const node of cut.graft.nodes) {
-      node.field = field;
-      this.#pending[this.#count++] = node;
-    }
-    return true;
   }
 
   /** Passes through hidden rules that only wrap another, which would each take room on the stack. */
@@ -222,7 +206,6 @@ export class TreeReader {
         this.#comments.push({ start: begins, end: ends });
         continue;
       }
-      if (this.#grafted(kind.type, begins, ends, field)) continue;
       const node: Syntax = { type: kind.type, field, start: begins, end: ends, children: NO_CHILDREN };
       this.#pending[this.#count++] = node;
       if (!branches || kind.leaf || kind.isPlain?.(this.#text, first, last)) continue;

@@ -1,20 +1,15 @@
 import { type ParseOptions, parserFor } from "../../tree-sitter/parser.js";
 import type { Parsed } from "../../tree-sitter/syntax.js";
-import { GoShortcut } from "./shortcut.js";
 
-const read = parserFor(
-  "go",
-  {
-    comments: ["comment"],
-    leaves: [
-      ...["identifier", "field_identifier", "type_identifier", "package_identifier", "label_name"],
-      ...["interpreted_string_literal", "raw_string_literal", "rune_literal", "int_literal", "float_literal"],
-      ...["nil", "true", "false", "iota", "package_clause", "type_parameter_list"],
-      ...["function_type", "channel_type", "qualified_type"],
-    ],
-  },
-  new GoShortcut(),
-);
+const read = parserFor("go", {
+  comments: ["comment"],
+  leaves: [
+    ...["identifier", "field_identifier", "type_identifier", "package_identifier", "label_name"],
+    ...["interpreted_string_literal", "raw_string_literal", "rune_literal", "int_literal", "float_literal"],
+    ...["nil", "true", "false", "iota", "package_clause", "type_parameter_list"],
+    ...["function_type", "channel_type", "qualified_type"],
+  ],
+});
 
 /** Since Go 1.26 `new` also takes a value, which the grammar reads only under another name. */
 const NEW_OF_VALUE = /\bnew(?=\((?![[*]|(?:map|chan|func|struct|interface)\b|[\w.]+[[)]))|\bnew(?=\(\d)/g;

@@ -15,12 +15,6 @@ const ESCAPES: Record<string, string> = {
   0: "\0",
 };
 
-/** Whether the string that starts here is an f-string or a template, and so has code inside. */
-export function isInterpolated(text: string, start: number): boolean {
-  const first = text[start];
-  return first !== '"' && first !== "'" && /^r?[ft]/i.test(text.slice(start, start + 2));
-}
-
 export function lowerString(context: Context, node: Syntax): Node {
   if (node.type === "concatenated_string") {
     return joined(

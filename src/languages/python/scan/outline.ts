@@ -1,9 +1,9 @@
 import type { Span } from "../../../core/model/tree.js";
 import type { Cut } from "../../tree-sitter/excerpt.js";
+import { PROSE } from "./mask.js";
 
 /** Comments, strings and joined lines, which are passed over; brackets; and the start of each line of code. */
-const TOKEN =
-  /#.*|("""|''')[\s\S]*?(?<![^\\]\\)\1|"(?:[^"\\\n]|\\[\s\S])*"|'(?:[^'\\\n]|\\[\s\S])*'|\\\n|[([{]|[)\]}]|\n[ \t]*(?=[^\s#])/g;
+const TOKEN = new RegExp(String.raw`${PROSE.source}|\\\n|[()[\]{}]|\n[ \t]*(?=[^\s#])`, "g");
 const DEFINITION = /(?:async[ \t]+)?def[ \t]/y;
 const SHORTEST_HIDDEN = 60;
 
@@ -39,4 +39,20 @@ function functionBodies(source: string): Span[] {
   }
   close(source.length);
   return depth === 0 ? bodies : [];
+}
+
+const JOINABLE = new RegExp(String.raw`${PROSE.source}|\\?\n|[()[\]{}]`, "g");
+
+/** Makes spaces of the line breaks inside brackets, and of the comments there. Undefined if the brackets do not add up. */
+export function joinBracketedLines(source: string): { text: string; comments: Span[] } | undefined {
+  const comments: Span[] = [];
+  let depth = 0;
+  const text = source.replace(JOINABLE, (token: string, start: number) => {
+    if ("([{".includes(token)) depth++;
+    else if (")]}".includes(token)) depth--;
+    if (depth <= 0 || !/^[#\\\n]/.test(token)) return token;
+    if (token[0] === "#") comments.push({ start, end: start + token.length });
+    return " ".repeat(token.length);
+  });
+  return depth === 0 ? { text, comments } : undefined;
 }

@@ -1,6 +1,5 @@
 import { type ParseOptions, parserFor } from "../../tree-sitter/parser.js";
 import type { Parsed, Syntax } from "../../tree-sitter/syntax.js";
-import { RustShortcut } from "./shortcut.js";
 
 /** Paths, types, attributes and macro arguments are read from their text, which is cheaper than visiting them. */
 const LEAVES = `identifier field_identifier type_identifier primitive_type integer_literal float_literal string_literal
@@ -10,7 +9,7 @@ const LEAVES = `identifier field_identifier type_identifier primitive_type integ
   attribute_item inner_attribute_item token_tree macro_rule use_declaration self_parameter enum_variant_list label
   foreign_mod_item unit_expression`.split(/\s+/);
 
-const read = parserFor("rust", { comments: [], leaves: LEAVES, tokens: ["_"] }, new RustShortcut());
+const read = parserFor("rust", { comments: [], leaves: LEAVES, tokens: ["_"] });
 
 /** Macros whose arguments are expressions. With the `!` blanked, the one parse of the file reads them as calls. */
 const CALL_LIKE =
