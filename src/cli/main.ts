@@ -1,6 +1,7 @@
 import { inspect } from "node:util";
 import { Command, CommanderError } from "commander";
 import { MANIFEST } from "../commands/shared/manifest.js";
+import { printError } from "../commands/shared/print.js";
 import { UsageError } from "../core/base/errors.js";
 import { visible } from "../report/escape.js";
 import { define as audit } from "./commands/audit.js";
@@ -21,7 +22,7 @@ function explainFailure(error: unknown): string {
 }
 
 function fail(error: unknown): void {
-  process.stderr.write(`crucible: ${explainFailure(error).split("\n").map(visible).join("\n")}\n`);
+  printError(`crucible: ${explainFailure(error).split("\n").map(visible).join("\n")}\n`);
   process.exitCode = 2;
 }
 
@@ -35,6 +36,7 @@ const program = new Command("crucible")
   .description(MANIFEST.description)
   .version(MANIFEST.version)
   .addHelpText("after", "\nExit status: 0 passed, 1 findings, 2 could not do the job (or examined no test).")
+  .configureOutput({ writeErr: printError })
   .exitOverride();
 for (const define of COMMANDS) define(program);
 

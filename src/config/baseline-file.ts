@@ -1,5 +1,3 @@
-import { renameSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { UsageError } from "../core/base/errors.js";
 import { groupBy } from "../core/base/order.js";
 import type { Identity } from "../core/findings/report.js";
@@ -45,16 +43,4 @@ export function formatBaseline(entries: Identity[]): string {
     group.map(({ file: _, ...entry }) => entry),
   ]);
   return printableJson({ version: VERSION, files: Object.fromEntries(files) });
-}
-
-/** A reader sees the old baseline or the new one, never a part. */
-export function writeBaseline(root: string, entries: Identity[]): void {
-  const draft = join(root, `.${BASELINE_FILE}.${process.pid}`);
-  try {
-    writeFileSync(draft, formatBaseline(entries), { flag: "wx", flush: true });
-    renameSync(draft, join(root, BASELINE_FILE));
-  } catch (error) {
-    rmSync(draft, { force: true });
-    refuse(`cannot write it: ${(error as Error).message}`);
-  }
 }

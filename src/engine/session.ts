@@ -1,19 +1,23 @@
-import { sep } from "node:path";
+import { join, sep } from "node:path";
 import { BASELINE_FILE, parseBaseline } from "../config/baseline-file.js";
 import { CONFIG_FILE, type Config, parseConfig } from "../config/config.js";
 import { matcherOf, policyOf } from "../config/policy.js";
 import { UsageError } from "../core/base/errors.js";
+import { lacksSource } from "../core/base/file-kinds.js";
+import { MAX_SETTINGS_BYTES } from "../core/base/limits.js";
 import { isWithin } from "../core/base/paths.js";
 import type { Policy, Subject } from "../core/findings/assess.js";
 import type { Identity } from "../core/findings/report.js";
 import type { ContextDetector } from "../core/model/detector.js";
 import type { CoverageOptions } from "../project/coverage/index.js";
 import { requireWorkTree } from "../repo/git/revisions.js";
+import { checkOutput } from "../repo/output.js";
 import { ABSENT, readContent, readGivenFile } from "../repo/snapshot/content.js";
 import { type DiskSnapshot, openSnapshot } from "../repo/snapshot/open.js";
 import { describeIndex } from "../repo/snapshot/revision.js";
 import { describeWorkTree } from "../repo/snapshot/work-tree.js";
 import { resolveTarget, type Target } from "../repo/target.js";
+import { destinationOf } from "../repo/write.js";
 import type { Cache } from "./cache/cache.js";
 import { cachePlace } from "./cache/place.js";
 import type { StorePlace } from "./cache/store.js";
@@ -29,6 +33,10 @@ export interface SessionFlags {
   coverage?: string[];
   /** A folder whose code is run. */
   detectors?: string;
+  /** What the command will write is checked before the work, against what it reads. */
+  output?: string;
+  updateBaseline?: boolean;
+  message?: string;
 }
 
 /** What a command works on. To examine another side or fewer files, spread it and replace `snapshot` or `reported`. */
@@ -46,24 +54,32 @@ export interface Session extends Target {
   reported(path: string): boolean;
 }
 
-const MAX_SETTINGS_BYTES = 256 * 1024 * 1024;
-
 /** The snapshot's version, or else the disk's: a file of ours counts even while it is untracked or ignored. */
 export function readSettings({ description }: DiskSnapshot, name: string): string | undefined {
-  const content = description.overlay.get(name) ?? readContent(description.root, name, MAX_SETTINGS_BYTES);
+  const content = description.overlay.get(name) ?? readContent(description.root, name);
   if (typeof content === "string") return content;
   if (content === ABSENT) return undefined;
   throw new UsageError(`cannot read ${name}: ${content.unreadable}`);
 }
 
+/** For the index or a revision, where a file that is only on the disk does not count. */
+export function trackedSettings(snapshot: DiskSnapshot, name: string): string | undefined {
+  return snapshot.has(name) ? readSettings(snapshot, name) : undefined;
+}
+
 export async function openSession(given: string[], flags: SessionFlags): Promise<Session> {
   const { root, paths } = resolveTarget(given, flags.root);
   if (flags.staged) requireWorkTree(root, "--staged");
+  if (flags.output !== undefined) checkOutput(root, flags.output, [flags.coverage ?? [], flags.message ?? []].flat());
+  if (flags.updateBaseline) destinationOf(root, join(root, BASELINE_FILE));
   const snapshot = openSnapshot(flags.staged ? describeIndex(root) : await describeWorkTree(root));
+  // `git add --intent-to-add` puts an empty file in the index, which the commit will not hold.
+  const settingsOf = (name: string): string | undefined =>
+    flags.staged ? trackedSettings(snapshot, name) || undefined : readSettings(snapshot, name);
   const loaded =
     flags.detectors === undefined ? undefined : (await import("../detectors/load.js")).loadDetectors(flags.detectors);
   const ids = loaded?.map(({ id }) => id);
-  const config = await parseConfig(readSettings(snapshot, CONFIG_FILE), ids);
+  const config = await parseConfig(settingsOf(CONFIG_FILE), ids);
   const isIgnored = await matcherOf(config.ignore);
   const reports = (flags.coverage ?? []).map((name) => ({ name, text: readGivenFile(name, MAX_SETTINGS_BYTES) }));
   // A floor's finding stands in our own file, wherever the code lies.
@@ -75,11 +91,16 @@ export async function openSession(given: string[], flags: SessionFlags): Promise
     config,
     policy: await policyOf(config, ids),
     detectors: loaded ?? [],
-    baseline: flags.baseline === false ? [] : parseBaseline(readSettings(snapshot, BASELINE_FILE)),
+    baseline: flags.baseline === false ? [] : parseBaseline(settingsOf(BASELINE_FILE)),
     coverage: { reports, floors: config.coverageFloors, root: root.split(sep).join("/") },
     cache: flags.cache === false ? undefined : cachePlace(),
     reported: (file) => isWanted(file) && !isIgnored(file),
   };
+}
+
+/** Without the tests that a sparse checkout leaves out, which can be read but not run. */
+export function checkedOut(session: Session): Session {
+  return { ...session, reported: (file) => session.reported(file) && !session.snapshot.description.overlay.has(file) };
 }
 
 const caches = new WeakMap<DiskSnapshot, Cache<DiskSnapshot>>();
@@ -104,7 +125,7 @@ export async function remember<Result>(
   if (!cache) return work(session);
   const { paths, config, baseline, coverage } = session;
   // The root bears only on a coverage report, so a checkout in another place is answered too.
-  const settings = [key, paths, config, baseline, coverage.reports.length > 0 && coverage];
+  const settings = [key, paths, config, baseline, coverage.reports.length > 0 && coverage, session.snapshot.unfetched];
   return cache.remember(settings, () => work({ ...session, snapshot: cache.snapshot }));
 }
 
@@ -126,5 +147,6 @@ export async function examine(session: Session): Promise<Subject> {
   );
   cache?.saveStamps();
   // What the configuration ignores is no part of the suite, so leaving it out does not make the run a partial one.
-  return { snapshot, facts: { ...facts, whole: facts.whole || paths.includes("") }, policy, reported };
+  const whole = (facts.whole || paths.includes("")) && !lacksSource(snapshot);
+  return { snapshot, facts: { ...facts, whole }, policy, reported };
 }

@@ -8,9 +8,12 @@ export function visible(text: string): string {
   );
 }
 
-/** Text that ends up in a GitHub Actions log, where `::name` at the start of a line and `##[name]` are commands. */
+/**
+ * For a CI log, where `::name` at the start of a line, `##[name]` and Azure's `##vso[name]` are commands.
+ * JSON keeps its value.
+ */
 export function withoutCommands(text: string): string {
-  return text.replace(/^([ \t]*):(?=:)/gm, "$1\\u003a").replaceAll("##[", "#\\u0023[");
+  return text.replace(/^([^\S\n]*):(?=:)/gm, "$1\\u003a").replace(/##(?=(vso)?\[)/g, "#\\u0023");
 }
 
 /** For HTML and XML, in content or in a quoted attribute. */

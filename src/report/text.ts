@@ -1,7 +1,7 @@
 import picocolors from "picocolors";
 import { groupBy } from "../core/base/order.js";
 import type { Finding, Report, Section } from "../core/findings/report.js";
-import { visible, withoutCommands } from "./escape.js";
+import { visible } from "./escape.js";
 import { fold } from "./fold.js";
 import type { View } from "./formats.js";
 import { type FrameLine, framer } from "./frame.js";
@@ -124,7 +124,5 @@ export function render(report: Report, view: View): string {
   const overview = [...(report.scope ? [] : words.scorecardSection(report)), ...words.closingSections(report)];
   const sections = [...words.indexSections(report), ...overview].flatMap((section) => drawSection(section, colors));
   const tint = report.verdict === "pass" || report.unchanged ? colors.green : colors.red;
-  return withoutCommands(
-    `${[...files, ...sections, colors.bold(tint(visible(words.verdictLine(report))))].join("\n")}\n`,
-  );
+  return `${[...files, ...sections, colors.bold(tint(visible(words.verdictLine(report))))].join("\n")}\n`;
 }

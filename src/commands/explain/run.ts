@@ -1,5 +1,6 @@
 import { nearest } from "../../config/suggest.js";
 import { UsageError } from "../../core/base/errors.js";
+import { print } from "../shared/print.js";
 import { CATALOGUE } from "./catalogue.js";
 import { pageOf, summaryOf } from "./pages.js";
 
@@ -28,5 +29,5 @@ function page(given: string): string {
 }
 
 export function runExplain(rule: string | undefined): void {
-  process.stdout.write(rule === undefined ? listing() : page(rule));
+  print(rule === undefined ? listing() : page(rule));
 }

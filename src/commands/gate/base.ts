@@ -1,14 +1,12 @@
 import { UsageError } from "../../core/base/errors.js";
+import { isOwnSource } from "../../core/base/file-kinds.js";
 import type { Message } from "../../core/change/waivers.js";
+import { changeSince } from "../../engine/change.js";
+import type { Session } from "../../engine/session.js";
+import { defaultBranchInCi, isBranchJobFor } from "../../repo/git/push.js";
 import { commitOf, mergeBase } from "../../repo/git/revisions.js";
 import { git, records, tryGit } from "../../repo/git/run.js";
-
-/** The revision that a change is measured from. */
-export interface Base {
-  ref: string;
-  /** Undefined before the first commit. */
-  commit?: string;
-}
+import { type Base, baseOfPush } from "../shared/base.js";
 
 /** A branch that CI names may have been fetched under either name. If under neither, the error says how to fetch it. */
 function branchRef(root: string, branch: string): string {
@@ -20,18 +18,46 @@ function defaultRef(root: string): string | undefined {
   if (env.GITHUB_BASE_REF) return branchRef(root, env.GITHUB_BASE_REF);
   if (env.CI_MERGE_REQUEST_DIFF_BASE_SHA)
     return env.CI_MERGE_REQUEST_TARGET_BRANCH_SHA || env.CI_MERGE_REQUEST_DIFF_BASE_SHA;
-  const branch = env.CI_MERGE_REQUEST_TARGET_BRANCH_NAME || env.CI_DEFAULT_BRANCH;
+  const branch = env.CI_MERGE_REQUEST_TARGET_BRANCH_NAME || defaultBranchInCi();
   if (branch) return branchRef(root, branch);
   const remoteHead = tryGit(root, ["symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD"]);
   const usual = ["origin/", ""].flatMap((remote) => ["main", "master", "trunk"].map((name) => remote + name));
   return [remoteHead, ...usual].find((ref) => ref && commitOf(root, ref));
 }
 
-export function findBase(root: string, flags: { base?: string; staged?: boolean }): Base {
+function isInCi(): boolean {
+  const { CI, GITHUB_ACTIONS, GITLAB_CI, JENKINS_URL, TF_BUILD, TEAMCITY_VERSION } = process.env;
+  return [CI, GITHUB_ACTIONS, GITLAB_CI, JENKINS_URL, TF_BUILD, TEAMCITY_VERSION].some(
+    (value) => value && !/^(0|false)$/i.test(value),
+  );
+}
+
+/** The logs and reports that a job leaves behind are no edits. */
+function isEdited(session: Session, head: string): boolean {
+  const { base, paths } = changeSince(session, head);
+  return paths.some((path) => base.has(path) || isOwnSource(path));
+}
+
+/** In CI, where the base turned out to be HEAD and no push says what came before. */
+function baseBefore(root: string, head: string, ref: string): Base {
+  if (!isBranchJobFor(head))
+    throw new UsageError(
+      `"${ref}" holds HEAD already, so there is no change to judge. Name the commit before the change with --base.`,
+    );
+  const isFirstCommit = !/^parent /m.test(tryGit(root, ["cat-file", "commit", head])?.split("\n\n")[0] ?? "");
+  return isFirstCommit ? { ref: "the start" } : { ref: "HEAD~1", commit: mergeBase(root, "HEAD~1") };
+}
+
+export function findBase(session: Session, flags: { base?: string; staged?: boolean; message?: string }): Base {
+  const { root } = session;
   if (flags.base === undefined && !commitOf(root, "HEAD")) return { ref: "the start" };
   const ref = flags.base ?? defaultRef(root) ?? (flags.staged ? "HEAD" : undefined);
   if (ref === undefined) throw new UsageError("cannot tell which branch this change is for. Name it with --base.");
-  return { ref, commit: mergeBase(root, ref) };
+  const commit = mergeBase(root, ref);
+  // A commit that is being made may be empty.
+  if (!isInCi() || flags.message !== undefined || commit !== commitOf(root, "HEAD")) return { ref, commit };
+  const pushed = baseOfPush(root, { ref, commit }, flags);
+  return pushed ?? (isEdited(session, commit) ? { ref, commit } : baseBefore(root, commit, ref));
 }
 
 /** The messages of the commits that make up the change, oldest first. */

@@ -5,7 +5,7 @@ import type { Change } from "../../core/change/model.js";
 import { figuresOf, type Summary, summarySection, trialSection, waiverSections } from "../../core/change/summary.js";
 import { applyWaivers, type Message, readWaivers, type Waiver } from "../../core/change/waivers.js";
 import { type Assessment, assess, type Judged, runDetectors } from "../../core/findings/assess.js";
-import { recognise } from "../../core/findings/baseline.js";
+import { recognise, recogniseFromBase } from "../../core/findings/baseline.js";
 import { buildReport, unchangedReport } from "../../core/findings/build-report.js";
 import type { Identity, Report } from "../../core/findings/report.js";
 import type { Unknown } from "../../core/model/snapshot.js";
@@ -24,7 +24,6 @@ import { judgeSides, underPolicyOf } from "./sides.js";
 interface GateFlags extends ReportFlags {
   base?: string;
   red?: boolean;
-  message?: string;
 }
 
 interface GateReport extends Report {
@@ -88,7 +87,7 @@ function unknownOf({ code, trials = [] }: Change): Unknown[] {
 async function judgeChange(given: Session, flags: GateFlags): Promise<GateReport> {
   const { root, snapshot } = given;
   const { failOn } = flags;
-  const base = findBase(root, flags);
+  const base = findBase(given, flags);
   const revisions = changeSince(given, base.commit);
   const scope = `since ${base.ref}`;
   const messages = [...messagesSince(root, base), ...pendingMessage(flags.message)];
@@ -116,7 +115,7 @@ async function judgeChange(given: Session, flags: GateFlags): Promise<GateReport
 
   const assessment = withChangeRules(sides.head, change, session);
   const preexisting = carriedOver(sides.earlier, session, revisions, change);
-  const accepted = [session.baseline, preexisting].map((earlier) => recognise(sides.head, earlier).known);
+  const accepted = [recognise(sides.head, session.baseline).known, recogniseFromBase(sides.head, preexisting).known];
   const isOld = ({ identity }: Judged): boolean => accepted.some((known) => known.has(identity));
   const { open, waivers } = applyWaivers(
     assessment.open.filter((each) => !isOld(each)),

@@ -10,7 +10,7 @@ import type { Identity } from "../../core/findings/report.js";
 import type { Facts } from "../../core/model/detector.js";
 import { assessAll, ownDetectors } from "../../detectors/assess.js";
 import { type Change as Revisions, SUITE_RULES } from "../../engine/change.js";
-import { examine, readSettings, type Session } from "../../engine/session.js";
+import { examine, type Session, trackedSettings } from "../../engine/session.js";
 import type { DiskSnapshot } from "../../repo/snapshot/open.js";
 import type { Diff } from "./code-view.js";
 import { affectedBy, altersRuns, witnessesOf } from "./scope.js";
@@ -20,10 +20,6 @@ import { affectedBy, altersRuns, witnessesOf } from "./scope.js";
 /** Up to this many source files, the whole suite is judged, so that the summary counts it all. */
 const SMALL_REPOSITORY = 500;
 const SETTINGS_IN_CODE = /(config|conf|rc)\.[\w.]+$/;
-
-function settingsIn(snapshot: DiskSnapshot, name: string): string | undefined {
-  return snapshot.has(name) ? readSettings(snapshot, name) : undefined;
-}
 
 /** A change must be able to mend a broken file of ours, so one in the base counts as absent. */
 async function orDefault<Value>(parse: (text?: string) => Value | Promise<Value>, text?: string): Promise<Value> {
@@ -42,14 +38,14 @@ export async function underPolicyOf(base: DiskSnapshot, session: Session): Promi
       await ownDetectors({ snapshot: base, config: parsed, detectors: [] });
       return parsed;
     },
-    settingsIn(base, CONFIG_FILE),
+    trackedSettings(base, CONFIG_FILE),
   );
   const isIgnored = await matcherOf(config.ignore);
   return {
     ...session,
     config,
     policy: await policyOf(config),
-    baseline: await orDefault(parseBaseline, settingsIn(base, BASELINE_FILE)),
+    baseline: await orDefault(parseBaseline, trackedSettings(base, BASELINE_FILE)),
     reported: (file) => file === CONFIG_FILE || file === BASELINE_FILE || !isIgnored(file),
   };
 }

@@ -8,6 +8,7 @@ import type { AgentEvent } from "../../core/model/events.js";
 import { EVENT_RULES } from "../../core/rules/events/index.js";
 import { tryGit } from "../../repo/git/run.js";
 import { printableJson, visible } from "../../report/escape.js";
+import { print, printError } from "../shared/print.js";
 import { answerTo } from "./answer.js";
 import { type Payload, readPayload } from "./payload.js";
 
@@ -57,7 +58,7 @@ function headingOf({ moment, events }: Payload, objects: boolean): string {
 
 function complain(error: unknown): void {
   const message = error instanceof UsageError ? error.message : `internal error: ${error}`;
-  process.stderr.write(`crucible hook: ${visible(message.slice(0, 500))}\n`);
+  printError(`crucible hook: ${visible(message.slice(0, 500))}\n`);
   process.exitCode = FAILED;
 }
 
@@ -74,12 +75,10 @@ async function answer(flags: { detectors?: string }): Promise<void> {
   const objects = findings.some(({ severity }) => severity === "error");
   const text = answerTo(findings, headingOf(payload, objects));
   if (objects) {
-    process.stderr.write(`${text}\n`);
+    printError(`${text}\n`);
     process.exitCode = OBJECTS;
   } else {
-    process.stdout.write(
-      printableJson({ hookSpecificOutput: { hookEventName: payload.moment, additionalContext: text } }, 0),
-    );
+    print(printableJson({ hookSpecificOutput: { hookEventName: payload.moment, additionalContext: text } }, 0));
   }
 }
 

@@ -2,6 +2,7 @@ import { realpathSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
 import { isCollection, isMap, isSeq, parseDocument } from "yaml";
 import { tryGit } from "../../repo/git/run.js";
+import { runsCrucible } from "./runs-crucible.js";
 import { exists, insertLines, readOwnFile, type Step } from "./step.js";
 
 export type HookManager = "plain" | "husky" | "lefthook" | "pre-commit";
@@ -17,8 +18,7 @@ const PRE_COMMIT_FILE = ".pre-commit-config.yaml";
 /** Leaves the file alone if it runs us already, or if `extend` finds no safe place. */
 function extendOrKeep(path: string, note: string, extend: (text: string) => string | undefined): Step {
   const text = readOwnFile(path);
-  if (text && /^[^#\n]*\bcrucible\b|^installed=/m.test(text))
-    return { does: "keep", path, note: "already runs crucible" };
+  if (text && runsCrucible(text)) return { does: "keep", path, note: "already runs crucible" };
   const extended = text === undefined ? undefined : extend(text);
   if (extended !== undefined) return { does: "extend", path, text: extended, note };
   return { does: "keep", path, note: `yours; have it run: ${COMMAND}` };

@@ -15,9 +15,10 @@ import { renderSections } from "../../report/text.js";
 import { closingSections, count, scorecardSection } from "../../report/wording.js";
 import { nothingExamined, viewOf } from "../shared/deliver.js";
 import { MANIFEST } from "../shared/manifest.js";
+import { print } from "../shared/print.js";
 import { type Agent, agentsWithSettings, planAgentHook } from "./agent-hook.js";
 import { detectHookManager, type HookManager, planGitHook } from "./git-hook.js";
-import { createUnlessPresent, perform, type Step } from "./step.js";
+import { createUnlessPresent, ifSafe, perform, type Step } from "./step.js";
 import { type CiService, detectCiService, planWorkflow } from "./workflow.js";
 
 interface InitFlags {
@@ -66,14 +67,14 @@ function afterSteps(session: Session, steps: Step[]): Session {
 export async function runInit(flags: InitFlags): Promise<void> {
   const session = await openSession([resolveTarget([], flags.root).root], flags);
   const { root } = session;
-  const steps = planSetUp(session, flags);
+  const steps = planSetUp(session, flags).map((step) => ifSafe(session, step));
   const subject = await examine(afterSteps(session, steps));
   if (subject.facts.tests.length === 0) throw nothingExamined(session);
   const assessment = await assessAll(session, subject);
   const { entries } = updateBaseline(assessment, [], () => true);
   const accepts = `accepts today's ${count(entries.length, "finding")}, so that only new ones fail`;
-  steps.splice(1, 0, createUnlessPresent(join(root, BASELINE_FILE), formatBaseline(entries), accepts));
-  if (!flags.dryRun) steps.forEach(perform);
+  steps.splice(1, 0, ifSafe(session, createUnlessPresent(join(root, BASELINE_FILE), formatBaseline(entries), accepts)));
+  if (!flags.dryRun) for (const step of steps) perform(root, step);
 
   const report = buildReport(assessment, { failOn: "error", baseline: [] });
   const rows = steps.map(({ does, path, note }) => [does, (path && pathInside(root, path)) ?? path ?? "", note]);
@@ -86,7 +87,5 @@ export async function runInit(flags: InitFlags): Promise<void> {
     table: { columns: ["step", "file", "note"], rows },
     lines: flags.dryRun ? [] : [next],
   };
-  process.stdout.write(
-    renderSections([...scorecardSection(report), ...closingSections(report), plan], viewOf(session, {})),
-  );
+  print(renderSections([...scorecardSection(report), ...closingSections(report), plan], viewOf(session, {})));
 }

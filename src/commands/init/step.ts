@@ -1,6 +1,8 @@
-import { lstatSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { lstatSync, readFileSync } from "node:fs";
 import { UsageError } from "../../core/base/errors.js";
+import type { Session } from "../../engine/session.js";
+import { pathInside } from "../../repo/target.js";
+import { destinationOf, writeFile } from "../../repo/write.js";
 
 /** One thing that `crucible init` does, or leaves. Planning writes nothing, so a dry run is the same plan. */
 export type Step =
@@ -37,13 +39,22 @@ export function insertLines(text: string, at: number, lines: string[]): string {
   return `${before}${/[^\n\uFEFF]$/.test(before) ? end : ""}${lines.join(end)}${end}${text.slice(at)}`;
 }
 
-export function perform(step: Step): void {
+/** The step itself, or one that says why it is left undone. */
+export function ifSafe({ root, snapshot }: Session, step: Step): Step {
+  if (!("text" in step)) return step;
+  const inside = pathInside(root, step.path) ?? "";
+  if (step.does === "create" && (snapshot.has(inside) || snapshot.unfetched?.includes(inside)))
+    return { does: "keep", path: step.path, note: "already there, outside the sparse checkout" };
   try {
-    if (step.does === "extend") writeFileSync(step.path, step.text);
-    if (step.does !== "create") return;
-    mkdirSync(dirname(step.path), { recursive: true });
-    writeFileSync(step.path, step.text, { flag: "wx", mode: step.executable ? 0o777 : 0o666 });
+    destinationOf(root, step.path);
+    return step;
   } catch (error) {
-    throw new UsageError(`cannot write ${step.path}: ${(error as Error).message}`);
+    if (error instanceof UsageError)
+      return { does: "skip", note: error.message.replace(step.path, inside || step.path) };
+    throw error;
   }
+}
+
+export function perform(root: string, step: Step): void {
+  if ("text" in step) writeFile(root, step.path, step.text, { executable: step.does === "create" && step.executable });
 }

@@ -3,6 +3,7 @@ import { stringify } from "yaml";
 import { source } from "../../core/base/source.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
 import { tryGit } from "../../repo/git/run.js";
+import { runsCrucible } from "./runs-crucible.js";
 import { createUnlessPresent, type Step } from "./step.js";
 
 export type CiService = "github" | "gitlab";
@@ -67,10 +68,7 @@ export function detectCiService(root: string, snapshot: Snapshot): CiService {
 /** `spec` is what npm should install. With none, the workflow asks a CI variable rather than guess at a name. */
 export function planWorkflow(root: string, snapshot: Snapshot, service: CiService, spec: string | undefined): Step {
   const folder = service === "github" ? /^\.github\/workflows\// : /^\.gitlab/;
-  const present = snapshot.paths.find(
-    (path) =>
-      folder.test(path) && /^[^#\n]*(\bcrucible (audit|gate)\b|uses: \S+\/crucible@)/m.test(snapshot.read(path) ?? ""),
-  );
+  const present = snapshot.paths.find((path) => folder.test(path) && runsCrucible(snapshot.read(path) ?? ""));
   if (present) return { does: "keep", path: join(root, present), note: "already runs crucible" };
   const note = `audits each push${spec ? "" : "; set the CI variable CRUCIBLE_SOURCE to crucible's git URL"}`;
   if (service === "github") {

@@ -7,7 +7,6 @@ import { emit, nothingExamined, viewOf } from "../shared/deliver.js";
 
 interface ListFlags extends SessionFlags {
   format: "text" | "json";
-  output?: string;
 }
 
 export async function runList(paths: string[], flags: ListFlags): Promise<void> {
@@ -21,7 +20,8 @@ export async function runList(paths: string[], flags: ListFlags): Promise<void> 
       ),
     };
   });
-  if (flags.format === "json") emit(printableJson({ schemaVersion: 1, tests, unreadable }), flags);
-  else if (tests.length + unreadable.length > 0) emit(renderList(tests, unreadable, viewOf(session, flags)), flags);
+  if (flags.format === "json") emit(printableJson({ schemaVersion: 1, tests, unreadable }), session, flags);
+  else if (tests.length + unreadable.length > 0)
+    emit(renderList(tests, unreadable, viewOf(session, flags)), session, flags);
   if (tests.length === 0) throw nothingExamined(session);
 }

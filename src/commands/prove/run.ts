@@ -5,7 +5,7 @@ import { assessVerdicts } from "../../core/prove/assess.js";
 import { describeVerdict, mergeReports, type ProveReport, proveReport } from "../../core/prove/report.js";
 import { everyTest, type Selection, type Shard, selectChanged, shardOf } from "../../core/prove/select.js";
 import { changeSince } from "../../engine/change.js";
-import { examine, openSession, type Session } from "../../engine/session.js";
+import { checkedOut, examine, openSession, type Session } from "../../engine/session.js";
 import { productionAmong } from "../../execute/prove/production.js";
 import { prove } from "../../execute/prove/prove.js";
 import { valueAt } from "../../repo/formats/document.js";
@@ -47,7 +47,7 @@ async function proveSession(session: Session, flags: ProveFlags): Promise<ProveR
   const signal =
     budget === undefined ? undefined : AbortSignal.timeout(Math.max(0, Math.ceil(budget - performance.now())));
   const changed = since === undefined ? undefined : changedSince(session, since);
-  const subject = await examine(session);
+  const subject = await examine(checkedOut(session));
   const { files } = subject.facts;
   const isProduction = productionAmong(files);
   const selection: Selection = changed ? selectChanged(files, changed, isProduction) : everyTest(files);

@@ -1,21 +1,20 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { join, relative, sep } from "node:path";
 import { UsageError } from "../../core/base/errors.js";
 import { isSampleInput } from "../../core/base/file-kinds.js";
 import { exitStatusOf } from "../../core/findings/build-report.js";
 import type { Report } from "../../core/findings/report.js";
 import type { Severity } from "../../core/model/detector.js";
 import type { Session, SessionFlags } from "../../engine/session.js";
-import { visible } from "../../report/escape.js";
+import { writeFile } from "../../repo/write.js";
+import { visible, withoutCommands } from "../../report/escape.js";
 import { FORMATS, type Format, type View } from "../../report/formats.js";
 import { verdictLine } from "../../report/wording.js";
 import { MANIFEST } from "./manifest.js";
+import { print, printError } from "./print.js";
 
 export interface ReportFlags extends SessionFlags {
   format: Format;
-  output?: string;
   failOn: Severity;
-  updateBaseline?: boolean;
 }
 
 type Destination = { output?: string };
@@ -34,17 +33,11 @@ export function viewOf({ root, snapshot }: Session, { output }: Destination): Vi
   };
 }
 
-export function emit(text: string, { output }: Destination): void {
-  if (output === undefined) {
-    process.stdout.write(text);
-    return;
-  }
-  try {
-    mkdirSync(dirname(output), { recursive: true });
-    writeFileSync(output, text);
-  } catch (error) {
-    throw new UsageError(`cannot write ${output}: ${(error as Error).message}`);
-  }
+/** `openSession` has checked the output path. Standard output may be a socket, which no path can open. */
+export function emit(text: string, { root }: Session, { output, format }: Destination & { format: string }): void {
+  if (output === undefined || output === "/dev/stdout") print(text, format === "github");
+  else if (output === "/dev/stderr") printError(text);
+  else writeFile(root, output, format === "text" ? withoutCommands(text) : text);
 }
 
 export function nothingExamined({ root, paths }: Session): UsageError {
@@ -61,10 +54,9 @@ export async function deliver<Full extends Report>(report: Full, session: Sessio
   // A person needs only the one message; a program still gets its document.
   if (!(foundNoTests && flags.format === "text" && report.findings.length === 0 && flags.output === undefined)) {
     const { render } = await FORMATS[flags.format]();
-    emit(render(report, viewOf(session, flags)), flags);
+    emit(render(report, viewOf(session, flags)), session, flags);
   }
   if (foundNoTests) throw nothingExamined(session);
-  if (flags.output !== undefined)
-    process.stderr.write(`${visible(`${verdictLine(report)} Report: ${flags.output}`)}\n`);
+  if (flags.output !== undefined) printError(`${visible(`${verdictLine(report)} Report: ${flags.output}`)}\n`);
   process.exitCode = exitStatusOf(report);
 }

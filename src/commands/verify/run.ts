@@ -58,6 +58,7 @@ export async function runVerify(given: string, flags: VerifyFlags): Promise<void
   const json = { schemaVersion: 1, verdict: passes ? "pass" : "fail", detectors: verdicts };
   emit(
     flags.format === "json" ? printableJson(json) : renderSections([sectionOf(verdicts)], viewOf(session, flags)),
+    session,
     flags,
   );
   process.exitCode = passes ? 0 : 1;

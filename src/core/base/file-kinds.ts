@@ -80,9 +80,28 @@ export function isAsset(path: string): boolean {
   return ASSET.test(path);
 }
 
+/** The configuration and the baseline. */
+export function isOurSettings(path: string): boolean {
+  return path === "crucible.json" || path === "crucible-baseline.json";
+}
+
+const OUTPUT_NAME = /(^|\/)[^./]+$|\.(json|sarif|xml|md|markdown|html?|txt|text|log|out|tmp)$/i;
+const TOOL_SETTINGS =
+  /(^|\/)(\.[^/]*|(package(-lock)?|npm-shrinkwrap|composer|deno|turbo|nx|lerna|project|components|biome|settings|hooks)\.json|[^/]*(config|rc)([.-][^/]*)?\.json|(requirements|constraints)[^/]*\.txt|[^/.]*file)$/i;
+
+/** Whether the name leaves open that some tool wrote the file as its report. */
+export function mayBeOutput(path: string): boolean {
+  return OUTPUT_NAME.test(path) && !TOOL_SETTINGS.test(path) && !isReadme(path) && !isSampleInput(path);
+}
+
 /** Whether the comments that open a file say that it was generated, or copied from elsewhere. */
 export function saysGenerated(header: string): boolean {
   return GENERATED.test(header);
+}
+
+/** Whether a sparse, partial clone never fetched some of the repository's code. */
+export function lacksSource({ unfetched = [] }: Snapshot): boolean {
+  return unfetched.some(isOwnSource);
 }
 
 function holdsAny(snapshot: Snapshot, folder: string, names: string[]): boolean {

@@ -6,3 +6,6 @@ export const MAX_STEPS_PER_TEST = 200_000;
 /** Further checks in one test add nothing to its verdict, and are not kept. */
 export const MAX_CHECKS_PER_TEST = 2000;
 export const MAX_STEPS_PER_FILE = 10_000_000;
+
+/** The configuration, the baseline and coverage reports grow with the repository. */
+export const MAX_SETTINGS_BYTES = 256 * 1024 * 1024;

@@ -1,9 +1,12 @@
 import { comparePlaces, compareText, groupBy } from "../base/order.js";
 import type { Detection, Detector, Facts, Outcome, Severity } from "../model/detector.js";
+import type { Test } from "../model/facts.js";
 import type { Snapshot } from "../model/snapshot.js";
+import { verdictOf } from "../verdict/judge.js";
 import { digest } from "./digest.js";
 import { identify, nameOf } from "./identity.js";
 import type { Finding, Identity } from "./report.js";
+import { standsFor } from "./rule-families.js";
 import { INVALID_SUPPRESSION, UNUSED_SUPPRESSION } from "./suppression-rules.js";
 import { findSuppressions, type Suppression, suppressibleLines } from "./suppressions.js";
 
@@ -95,6 +98,12 @@ function inOrder(judged: Judged[]): Judged[] {
   return sorted;
 }
 
+/** One rule that a valid suppression names. */
+interface Claim extends Pick<Suppression, "location" | "reach"> {
+  rule: string;
+  used: boolean;
+}
+
 /** Turns what the rules detected into findings: configured severity, paths, suppressions, order and fingerprints. */
 export function assess(subject: Subject, ruleRuns: RuleRun[]): Assessment {
   const { facts, policy, reported } = subject;
@@ -119,13 +128,37 @@ export function assess(subject: Subject, ruleRuns: RuleRun[]): Assessment {
     ({ claim, line }) => `${claim.rule} ${line} ${claim.location.file}`,
   );
 
+  const naming = (rule: string, detection: Detection): Claim[] =>
+    suppressibleLines(detection)
+      .flatMap((line) => claimsAt.get(`${rule} ${line} ${detection.location.file}`) ?? [])
+      .map(({ claim }) => claim);
+  const named = new Set(ruleRuns.flatMap(({ id, detections }) => detections.flatMap((each) => naming(id, each))));
+  const spare = groupBy(
+    claims.filter((claim) => !named.has(claim)),
+    ({ location }) => location.file,
+  );
+  /** The comments in or above a test that find nothing under their own rule, and may have been written for `rule`. */
+  const inherited = (rule: string, test: Test | undefined): Claim[] =>
+    (test &&
+      spare
+        .get(test.location.file)
+        ?.filter(
+          (claim) =>
+            standsFor(claim.rule, rule) && claim.reach.some((line) => test.startLine <= line && line <= test.endLine),
+        )) ??
+    [];
+  // Of a test that cannot be judged, we cannot say that it has nothing to suppress.
+  for (const test of facts.tests.filter((each) => spare.has(each.location.file) && verdictOf(each) === "unknown"))
+    for (const claim of inherited("no-assertion", test)) claim.used = true;
+
   const open: Judged[] = [];
   const suppressed: Judged[] = [];
   function admit(run: RuleRun): void {
     for (const detection of run.detections) {
       const { file } = detection.location;
-      const reaching = suppressibleLines(detection).flatMap((line) => claimsAt.get(`${run.id} ${line} ${file}`) ?? []);
-      for (const { claim } of reaching) claim.used = true;
+      const own = naming(run.id, detection);
+      const reaching = own.length > 0 ? own : inherited(run.id, detection.test);
+      for (const claim of reaching) claim.used = true;
       const level = policy.levelOf(run.id, file) ?? run.severity;
       if (level !== "off" && reported(file))
         (reaching.length > 0 ? suppressed : open).push(judge(run, detection, level));

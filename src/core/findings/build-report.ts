@@ -6,7 +6,7 @@ import type { TestFile } from "../model/facts.js";
 import type { LanguageId, Unknown } from "../model/snapshot.js";
 import { verdictOf } from "../verdict/judge.js";
 import { type Assessment, configsOf, type Subject } from "./assess.js";
-import { recognise } from "./baseline.js";
+import { recognise, recogniseFromBase } from "./baseline.js";
 import type { Examined, Finding, Identity, LanguageSummary, Report, Section } from "./report.js";
 import { scorecardOf } from "./scorecard.js";
 
@@ -61,7 +61,7 @@ export function buildReport(assessment: Assessment, options: ReportOptions): Rep
   const { facts, runs, open, suppressed } = assessment;
   const { failOn, scope, sections = [] } = options;
   const baseline = recognise(assessment, options.baseline);
-  const base = recognise(assessment, options.preexisting ?? []);
+  const base = recogniseFromBase(assessment, options.preexisting ?? []);
   const unaccepted = open.filter(({ identity }) => !baseline.known.has(identity));
   const findings = unaccepted.filter(({ identity }) => !base.known.has(identity)).map(({ finding }) => finding);
   const byRule = groupBy(findings, ({ rule }) => rule);

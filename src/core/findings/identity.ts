@@ -1,6 +1,7 @@
 import { groupBy } from "../base/order.js";
 import type { Detection } from "../model/detector.js";
 import type { Identity } from "./report.js";
+import { standsFor } from "./rule-families.js";
 
 export function identify(rule: string, { location, test, key, mild }: Detection): Identity {
   return {
@@ -28,10 +29,12 @@ const LIKENESSES: (keyof Identity)[][] = [
   ["rule", "key", "file", "suite", "test", "body"],
   ["rule", "key", "file", "suite", "test"],
 ];
-/** A test that moved must be otherwise untouched, or a new finding could take the place of a mended one. */
+/** A test that left its file must be otherwise untouched, or a new finding could take the place of a fixed one. */
 const MOVES: (keyof Identity)[][] = [
   ["rule", "key", "file", "test", "body"],
   ["rule", "key", "suite", "test", "body"],
+  // Renaming a function changes both the suite that is named after it and the bodies that call it.
+  ["rule", "key", "file", "test"],
 ];
 
 export interface Pairing {
@@ -60,4 +63,22 @@ export function pair(current: Identity[], earlier: Identity[], hasLeft: (identit
   for (const fields of LIKENESSES) pairBy(fields, [...free]);
   for (const fields of MOVES) pairBy(fields, [...free].filter(hasLeft));
   return { known, gone: [...free] };
+}
+
+/** Goes on to pair what is left where the test is unchanged, and only the rule or the severity differs. */
+export function pairRejudged(current: Identity[], { known, gone }: Pairing): Pairing {
+  const placeOf = (identity: Identity): string => keyOf(identity, ["file", "suite", "test", "body"]);
+  const waiting = groupBy(
+    gone.filter(({ body }) => body !== undefined),
+    placeOf,
+  );
+  const free = new Set(gone);
+  const paired = new Map(known);
+  for (const identity of current.filter((each) => !known.has(each))) {
+    const match = waiting.get(placeOf(identity))?.find((old) => free.has(old) && standsFor(old.rule, identity.rule));
+    if (!match) continue;
+    paired.set(identity, match);
+    free.delete(match);
+  }
+  return { known: paired, gone: [...free] };
 }

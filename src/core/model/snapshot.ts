@@ -2,6 +2,8 @@
 export interface Snapshot {
   /** Every file that is not ignored or a dependency, sorted, relative to the root, with `/`. */
   readonly paths: readonly string[];
+  /** Tracked files that a sparse, partial clone has neither on disk nor in git. They are not among `paths`. */
+  readonly unfetched?: readonly string[];
   has(path: string): boolean;
   /** The file's text with no byte order mark and LF line ends; undefined if it is absent or cannot be read. */
   read(path: string): string | undefined;

@@ -1,4 +1,3 @@
-import { UsageError } from "../../core/base/errors.js";
 import { git, records, tryGit } from "./run.js";
 
 export interface TreeEntry {
@@ -44,25 +43,30 @@ export function readTree(root: string, commit: string): Map<string, TreeEntry> {
 }
 
 function catFile(root: string, mode: string, ids: string[]): Buffer {
-  try {
-    return git(root, ["cat-file", mode, "--buffer"], { input: ids.map((id) => `${id}\n`).join("") });
-  } catch (error) {
-    const advice = "In a partial clone, have git fetch the missing files first: `git diff --stat BASE` does.";
-    throw new UsageError(`${(error as Error).message}\n${advice}`);
-  }
+  return git(root, ["cat-file", mode, "--buffer"], { input: ids.map((id) => `${id}\n`).join("") });
 }
 
-/** Id to content, from one process. A blob of more than `limit` bytes is `null`, and is never read. */
+/** Lines of id, type and size, for these objects at least if git has them. */
+function describeObjects(root: string, ids: string[]): string[] {
+  let listing: Buffer;
+  try {
+    listing = catFile(root, "--batch-check", ids);
+  } catch {
+    // Some versions of git stop at the first object that a partial clone lacks. This lists those that it has.
+    listing = git(root, ["cat-file", "--batch-check", "--batch-all-objects", "--unordered"]);
+  }
+  return listing.toString().trimEnd().split("\n");
+}
+
+/** Id to content. A blob of more than `limit` bytes is `null`, and is never read. One that git lacks is left out. */
 export function readBlobs(root: string, ids: string[], limit: number): Map<string, Buffer | null> {
   const blobs = new Map<string, Buffer | null>();
   if (ids.length === 0) return blobs;
   const wanted: { id: string; size: number }[] = [];
-  for (const line of catFile(root, "--batch-check", [...new Set(ids)])
-    .toString()
-    .trimEnd()
-    .split("\n")) {
+  const asked = new Set(ids);
+  for (const line of describeObjects(root, [...asked])) {
     const [id = "", type, size] = line.split(" ");
-    if (type !== "blob") continue;
+    if (type !== "blob" || !asked.has(id)) continue;
     if (Number(size) > limit) blobs.set(id, null);
     else wanted.push({ id, size: Number(size) });
   }

@@ -1,14 +1,22 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { UsageError } from "../../core/base/errors.js";
-import { MAX_FILE_BYTES } from "../../core/base/limits.js";
+import { isOurSettings } from "../../core/base/file-kinds.js";
+import { MAX_FILE_BYTES, MAX_SETTINGS_BYTES } from "../../core/base/limits.js";
 import { normalise } from "./memory.js";
 
 /** A file's text, or why it has none. */
 export type Content = string | { unreadable: string };
 
-export const TOO_LARGE: Content = { unreadable: `it is larger than ${MAX_FILE_BYTES / 1024 / 1024} MB` };
 export const ABSENT: Content = { unreadable: "it does not exist" };
+
+export function limitFor(path: string): number {
+  return isOurSettings(path) ? MAX_SETTINGS_BYTES : MAX_FILE_BYTES;
+}
+
+export function tooLarge(limit: number): Content {
+  return { unreadable: `it is larger than ${limit >> 20} MB` };
+}
 
 const SNIFFED_BYTES = 8000;
 
@@ -46,13 +54,13 @@ function whyFailed(error: unknown): Content {
   return { unreadable: code === "EACCES" ? "permission to read it is denied" : `reading it failed with ${code}` };
 }
 
-export function readContent(root: string, path: string, limit = MAX_FILE_BYTES): Content {
+export function readContent(root: string, path: string, limit = limitFor(path)): Content {
   try {
     const real = resolveInside(root, path);
     if (real === undefined) return { unreadable: "it is a link to a place outside the repository" };
     const stats = statSync(real);
     if (!stats.isFile()) return { unreadable: "it is not a plain file" };
-    return stats.size > limit ? TOO_LARGE : decode(readFileSync(real));
+    return stats.size > limit ? tooLarge(limit) : decode(readFileSync(real));
   } catch (error) {
     return whyFailed(error);
   }
@@ -62,8 +70,7 @@ export function readContent(root: string, path: string, limit = MAX_FILE_BYTES):
 export function readGivenFile(path: string, limit: number): string {
   let content: Content;
   try {
-    content =
-      statSync(path).size > limit ? { unreadable: `it is larger than ${limit >> 20} MB` } : decode(readFileSync(path));
+    content = statSync(path).size > limit ? tooLarge(limit) : decode(readFileSync(path));
   } catch (error) {
     content = whyFailed(error);
   }

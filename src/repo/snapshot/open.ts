@@ -10,6 +10,7 @@ export interface SnapshotDescription {
   paths: string[];
   /** The files that are not as the disk has them. */
   overlay: Map<string, Content>;
+  unfetched?: string[];
 }
 
 export interface DiskSnapshot extends Snapshot {
@@ -24,7 +25,7 @@ export function withFiles(
   const paths = [...new Set([...description.paths, ...files.map(([path]) => path)])].sort();
   const overlay = new Map(description.overlay);
   for (const [path, text] of files) overlay.set(path, normalise(text));
-  return { root: description.root, paths, overlay };
+  return { ...description, paths, overlay };
 }
 
 /** Texts are remembered up to this many characters, then forgotten together, so that memory stays flat. */
@@ -53,6 +54,7 @@ export function openSnapshot(description: SnapshotDescription): DiskSnapshot {
   return {
     description,
     paths,
+    unfetched: description.unfetched,
     has: (path) => known.has(path),
     read(path) {
       const content = contentOf(path);

@@ -1,5 +1,7 @@
 import { baseName, directoryOf, isWithin } from "../../core/base/paths.js";
+import { readIndex } from "../git/objects.js";
 import { records, tryGit } from "../git/run.js";
+import { contentsOf, filesOf } from "./blobs.js";
 import { isFileInside, readContent } from "./content.js";
 import type { SnapshotDescription } from "./open.js";
 
@@ -24,20 +26,22 @@ export function withoutInstalled(paths: string[]): string[] {
 }
 
 /** Undefined where git has nothing to say: outside a work tree, or in a folder that it ignores. */
-function listWithGit(root: string): string[] | undefined {
+function listWithGit(root: string): { onDisk: string[]; leftOut: string[] } | undefined {
   const skipInstalled = INSTALLED.map((folder) => `--exclude=**/${folder}/`);
   const kinds = ["--cached", "--deleted", "--others", "--exclude-standard"];
   const listing = tryGit(root, ["ls-files", "-z", "-t", "--stage", ...kinds, ...skipInstalled]);
   if (!listing) return undefined;
   const paths = new Set<string>();
+  const leftOut: string[] = [];
   for (const record of records(listing)) {
     const path = record.slice(record.startsWith("?") ? 2 : record.indexOf("\t") + 1);
     // Git vouches for a tracked plain file (H) unless it goes on to list it as removed (R). The disk decides the rest:
-    // untracked files, links, submodules, and what a sparse checkout leaves out.
+    // untracked files, links, submodules, and what a sparse checkout may leave out (S).
     if (record.startsWith("H 100") || isFileInside(root, path)) paths.add(path);
+    else if (record.startsWith("S ")) leftOut.push(path);
     else paths.delete(path);
   }
-  return [...paths];
+  return { onDisk: [...paths], leftOut };
 }
 
 async function listWithoutGit(root: string): Promise<string[]> {
@@ -72,8 +76,11 @@ function rebase(line: string, directory: string): string {
   return `${negation}/${directory.replace(/[\\*?[]/g, "\\$&")}/${anchored ? pattern.replace(/^\//, "") : `**/${pattern}`}`;
 }
 
-/** The files as they are on disk. `root` is a real, absolute path. */
+/** The files as they are on disk, and from git those that a sparse checkout leaves out. `root` is real and absolute. */
 export async function describeWorkTree(root: string): Promise<SnapshotDescription> {
-  const paths = listWithGit(root) ?? (await listWithoutGit(root));
-  return { root, paths: withoutInstalled(paths).sort(), overlay: new Map() };
+  const { onDisk, leftOut } = listWithGit(root) ?? { onDisk: await listWithoutGit(root), leftOut: [] };
+  const files = leftOut.length > 0 ? [...filesOf(root, readIndex(root).entries, withoutInstalled(leftOut))] : [];
+  const overlay = contentsOf(root, files);
+  const unfetched = files.map(([path]) => path).filter((path) => !overlay.has(path));
+  return { root, paths: withoutInstalled([...onDisk, ...overlay.keys()]).sort(), overlay, unfetched };
 }

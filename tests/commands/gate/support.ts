@@ -5,6 +5,14 @@ import { edited } from "../../support/shops.js";
 
 /** The tests may themselves run in a pull request. */
 const OUTSIDE_CI = {
+  CI: "",
+  GITHUB_ACTIONS: "",
+  GITHUB_EVENT_NAME: "",
+  GITHUB_EVENT_PATH: "",
+  GITHUB_SHA: "",
+  GITLAB_CI: "",
+  CI_COMMIT_SHA: "",
+  CI_COMMIT_BEFORE_SHA: "",
   GITHUB_BASE_REF: "",
   CI_MERGE_REQUEST_DIFF_BASE_SHA: "",
   CI_MERGE_REQUEST_TARGET_BRANCH_NAME: "",

@@ -9,7 +9,7 @@ const vitest = (coverage) => ({ "vitest.config.ts": `export default { test: { co
 const baseline = (...tests) => ({
   "crucible-baseline.json": JSON.stringify({
     version: 1,
-    files: { [TEST]: tests.map(([test, body]) => ({ rule: "no-assertion", test, body })) },
+    files: { [TEST]: tests.map(([test, body, rule = "no-assertion"]) => ({ rule, test, body })) },
   }),
 });
 const suppressed = (comment) => ({ [TEST]: JS[TEST].replace("it(", `// crucible-ignore ${comment}\nit(`) });
@@ -66,6 +66,12 @@ describe("gate-loosened fires on", () => {
       `The baseline now accepts \`no-assertion\` in \`${TEST}\` and 1 more`,
     ],
     [{}, baseline(["a", "1"]), `warning: The baseline now accepts \`no-assertion\` in \`${TEST}\``],
+    [
+      baseline(["a", "1", "vague-name"]),
+      baseline(["a", "1"]),
+      `The baseline now accepts \`no-assertion\` in \`${TEST}\``,
+    ],
+    [suppressed("vague-name: fine"), suppressed("no-assertion: fine"), "A new comment suppresses `no-assertion`"],
     [{}, suppressed("no-assertion: fine"), "A new comment suppresses `no-assertion`"],
     [vitest("{ thresholds: { lines: 90 } }"), vitest("{}"), "The coverage threshold `lines` of 90% is gone"],
     [
@@ -100,6 +106,12 @@ describe("gate-loosened is silent on", () => {
       config({ ignore: ["a"], coverageFloors: { src: 90 }, rules: { "sleep-sync": "error" } }),
     ],
     ["a baseline that shrinks, or follows a renamed test", baseline(["a", "1"], ["b", "2"]), baseline(["c", "1"])],
+    ["a baseline entry that an upgrade moved to another rule", baseline(["a", "1", "tautology"]), baseline(["a", "1"])],
+    [
+      "a suppression that an upgrade moved to another rule",
+      suppressed("tautology: fine"),
+      suppressed("no-assertion: fine"),
+    ],
     ["a stricter guard", guard({ allow: ["a"] }), guard({ forbid: ["log", "warn"], allowImports: ["b"] })],
     ["a new layer", layers("src/a", "src/c"), layers("src/a", "src/b", "src/c")],
     ["layers that may no longer import each other", layers("src/a", "src/b"), layers(["src/a", "src/b"])],

@@ -24,6 +24,7 @@ describe("a baselined finding stays accepted", () => {
     ],
     ["when the test is edited", inCart(suite("cart", hollow("prices items", 9)))],
     ["when its suite is renamed", inCart(suite("basket", hollow("prices items")))],
+    ["when its suite is renamed and its body changes with it", inCart(suite("basket", hollow("prices items", 9)))],
     ["when its file is renamed", inFile("spec/basket.test.ts", suite("cart", hollow("prices items")))],
     [
       "when it moves to another file",
@@ -105,6 +106,27 @@ describe("updating", () => {
     ];
     const { kept } = await update(inFile("tests/a.test.ts", real("prices a")), baseline);
     expect(kept).toEqual(["coverage-floor", "check-weakened"]);
+  });
+
+  it("keeps what a partial clone cannot judge", async () => {
+    const files = inFile(
+      "tests/a.test.ts",
+      real("prices a"),
+      'import { verify } from "acme";\nit("prices c", () => verify(total(4)));\n',
+    );
+    const baseline = [
+      ...(await accept(before)),
+      { file: "tests/a.test.ts", rule: "hollow-assertion", test: "prices c" },
+      { file: "package.json", rule: "hollow-assertion" },
+    ];
+    const assessment = await assessed(files);
+    const keptWith = (unfetched) =>
+      updateBaseline(
+        { ...assessment, snapshot: { ...assessment.snapshot, unfetched } },
+        baseline,
+        everywhere,
+      ).entries.map(({ test, file }) => test ?? file);
+    expect([keptWith(["tests/b.test.ts"]), keptWith([])]).toEqual([["package.json", "prices c", "prices b"], []]);
   });
 
   it("keeps the entries of a file that cannot be read", async () => {

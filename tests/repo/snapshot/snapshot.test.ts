@@ -126,7 +126,7 @@ describe("the three states of a repository", () => {
     git(root, "sparse-checkout", "set", "in");
     git(root, "update-index", "--assume-unchanged", "in/a.py");
     writeFiles(root, { "in/a.py": "edited" });
-    expect(contents(await workTree(root))).toEqual({ "in/a.py": "edited" });
+    expect(contents(await workTree(root))).toEqual({ "in/a.py": "edited", "out/b.py": "2" });
     expect(contents(index(root))).toEqual({ "in/a.py": "1", "out/b.py": "2" });
   });
 

@@ -1,8 +1,10 @@
 import { isWithin, joinPath } from "../../base/paths.js";
-import { matchBy } from "../../change/match.js";
+import { matchBest, matchBy } from "../../change/match.js";
 import type { Laxity, Settings, Side } from "../../change/model.js";
 import type { Level } from "../../findings/assess.js";
+import { pairRejudged } from "../../findings/identity.js";
 import type { Identity } from "../../findings/report.js";
+import { standsFor } from "../../findings/rule-families.js";
 import type { Suppression } from "../../findings/suppressions.js";
 import { areLaxer, listLayers } from "../../guards/layers.js";
 import type { Guard } from "../../model/guard.js";
@@ -83,10 +85,13 @@ function inBaseline(before: Side, after: Side): Laxity[] {
     (...fields: (keyof Identity)[]) =>
     (entry: Identity): string =>
       JSON.stringify(fields.map((field) => entry[field]));
-  const { fresh } = matchBy(before.baseline ?? [], after.baseline ?? [], [
+  const unmatched = matchBy(before.baseline ?? [], after.baseline ?? [], [
     by("rule", "key", "file", "suite", "test"),
     by("rule", "key", "body"),
+    by("rule", "key", "file", "test"),
   ]);
+  const { known } = pairRejudged(unmatched.fresh, { known: new Map(), gone: unmatched.lost });
+  const fresh = unmatched.fresh.filter((entry) => !known.has(entry));
   const [first] = fresh;
   if (!first) return [];
   const more = fresh.length > 1 ? ` and ${fresh.length - 1} more` : "";
@@ -112,10 +117,19 @@ function inComments(before: Side, after: Side): Laxity[] {
   const [old, next] = [before, after].map((side) =>
     split(side).map((found) => ({ ...found, test: guarded(side, found) })),
   );
-  const { fresh } = matchBy(old as NonNullable<typeof old>, next as NonNullable<typeof next>, [
+  const unmatched = matchBy(old as NonNullable<typeof old>, next as NonNullable<typeof next>, [
     ({ rule, location, test }) => `${rule} ${location.file} ${test}`,
     ({ rule, reason }) => `${rule} ${reason}`,
   ]);
+  // After an upgrade, a comment may be changed to name the rule that now judges its test.
+  const { fresh } = matchBest(unmatched.lost, unmatched.fresh, (was, now) =>
+    Number(
+      was.test !== undefined &&
+        was.test === now.test &&
+        was.location.file === now.location.file &&
+        standsFor(was.rule, now.rule),
+    ),
+  );
   return fresh.map(({ rule, location }) => ({ location, what: `A new comment suppresses \`${rule}\``, key: rule }));
 }
 

@@ -1,0 +1,51 @@
+import { UsageError } from "../../core/base/errors.js";
+import { valueAt } from "../formats/document.js";
+import { readGivenFile } from "../snapshot/content.js";
+import { commitOf } from "./revisions.js";
+
+/** What GitHub Actions and GitLab CI say about the run that we are part of. */
+
+/** GitHub caps a payload at 25 MB. */
+const MAX_EVENT_BYTES = 32 * 1024 * 1024;
+
+function fromGithubEvent(...keys: string[]): string | undefined {
+  const { GITHUB_EVENT_PATH: path } = process.env;
+  if (!path) return undefined;
+  try {
+    const value = valueAt(JSON.parse(readGivenFile(path, MAX_EVENT_BYTES)), ...keys);
+    return typeof value === "string" ? value : undefined;
+  } catch (error) {
+    throw new UsageError(`GITHUB_EVENT_PATH: ${(error as Error).message}. Name the commit to compare with.`);
+  }
+}
+
+export function defaultBranchInCi(): string | undefined {
+  return process.env.CI_DEFAULT_BRANCH || fromGithubEvent("repository", "default_branch");
+}
+
+/** Whether one of the two services started this job for the commit `head`, and not for a pull request. */
+export function isBranchJobFor(head: string): boolean {
+  const { env } = process;
+  const isRequest =
+    env.GITHUB_BASE_REF || env.CI_MERGE_REQUEST_DIFF_BASE_SHA || env.CI_MERGE_REQUEST_TARGET_BRANCH_NAME;
+  const isKnown = env.GITHUB_EVENT_NAME || env.GITLAB_CI;
+  return Boolean(isKnown) && !isRequest && (env.GITHUB_SHA || env.CI_COMMIT_SHA || head) === head;
+}
+
+/** Where the branch stood before `head` was pushed. After a force push, that is no ancestor of `head`. */
+export function commitBeforePush(root: string, head: string): string | undefined {
+  if (!isBranchJobFor(head)) return undefined;
+  const { GITHUB_EVENT_NAME: event, CI_COMMIT_BEFORE_SHA: onGitlab } = process.env;
+  const before = event === "push" ? fromGithubEvent("before") : onGitlab;
+  // All zeros stand for a new branch or tag and, on GitLab, for a pipeline that no push started.
+  if (!before || /^0+$/.test(before) || before === head) return undefined;
+  const commit = commitOf(root, before);
+  if (commit) return commit;
+  throw new UsageError(
+    [
+      `this clone lacks ${before}, the commit before the push. It is shallow, or the push was forced. Fetch it with`,
+      `  git fetch origin ${before}`,
+      "For a shallow clone, also set `fetch-depth: 0` on GitHub's actions/checkout, or `GIT_DEPTH: 0` in GitLab CI.",
+    ].join("\n"),
+  );
+}
