@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from "node:util";
 import { startOf } from "../../core/events/events.js";
 import type { CommandEvent, OutputEvent, PromptEvent } from "../../core/model/events.js";
 import { normalise } from "../../repo/snapshot/memory.js";
-import { invocationsOf } from "./shell.js";
+import { invocationsOf } from "../../shell/invocations.js";
 
 /** The user sends the agent this prompt. */
 export function prompt(text: string): PromptEvent {

@@ -1,8 +1,9 @@
+import { candidateRuns, MAX_RUNS_SHOWN } from "./run-index.js";
 import { isWithin } from "../base/paths.js";
 import type { BlindSpot, CiFacts, TestRun, Truth } from "../model/ci.js";
 import type { Placement, Test, TestFile } from "../model/facts.js";
+import { isMet, obstacles, type Setting } from "./conditions.js";
 import { keeps, type Subject } from "./filters.js";
-import { obstacles, opens, type Setting } from "./gates.js";
 import { all, any } from "./truth.js";
 
 export function blindSpotsFor(ci: CiFacts, { path, language }: Pick<TestFile, "path" | "language">): BlindSpot[] {
@@ -18,7 +19,7 @@ export function liveTests({ tests }: TestFile): Test[] {
 
 /** What the runs make of one file's tests. */
 export class Reach {
-  /** The runs that are started in the file's project. */
+  /** The runs that may select a test of the file. */
   readonly runs: TestRun[];
   private readonly placements: (Placement | undefined)[];
   private readonly subject: Subject;
@@ -26,12 +27,22 @@ export class Reach {
 
   constructor(
     private readonly ci: CiFacts,
-    file: TestFile,
+    private readonly file: TestFile,
   ) {
     this.placements = file.placements.length > 0 ? file.placements : [undefined];
     this.subject = { path: file.path, runner: file.tests[0]?.runner };
-    this.runs = ci.runs.filter((run) => run.language === file.language && this.inScope(run) !== false);
-    this.selecting = new Set(this.runs.filter((run) => this.kept(run) !== false));
+    this.runs = candidateRuns(ci.runs, file.path).filter((run) => run.language === file.language && this.kept(run) !== false);
+    this.selecting = new Set(this.runs);
+  }
+
+  /** The first few runs that are started in the test's project, whether or not they select it. */
+  nearby(isWanted: (run: TestRun) => boolean, test?: Test): TestRun[] {
+    const found: TestRun[] = [];
+    for (const run of this.ci.runs) {
+      const isNear = run.language === this.file.language && isWanted(run) && this.inScope(run, test) !== false;
+      if (isNear && found.push(run) === MAX_RUNS_SHOWN) break;
+    }
+    return found;
   }
 
   inScope(run: TestRun, test?: Test): Truth {
@@ -45,7 +56,7 @@ export class Reach {
     );
   }
 
-  /** Whether the run asks for the test, whatever its gates. */
+  /** Whether the run asks for the test, whatever its conditions. */
   selects(run: TestRun, test: Test): Truth {
     return this.selecting.has(run) && this.kept(run, test);
   }
@@ -54,8 +65,8 @@ export class Reach {
   executes(run: TestRun, test: Test): Truth {
     const selected = this.selects(run, test);
     if (selected === false) return false;
-    const open = all(test.gates, ({ runsIf }) => opens(runsIf, this.settingOf(run)));
-    return open && selected;
+    const met = all(test.gates, ({ runsIf }) => isMet(runsIf, this.settingOf(run)));
+    return met && selected;
   }
 
   /** Why the test does not run in that run, as a clause about the run. */

@@ -29,7 +29,9 @@ export type Truth = boolean | undefined;
 
 /** A question about one test. Every `pattern` is a regular expression. */
 export type Filter =
-  | { is: "path" | "name"; pattern: string }
+  /** Every path that it matches holds `text`, in some letter case. */
+  | { is: "path"; pattern: string; text?: string }
+  | { is: "name"; pattern: string }
   /** Its suites and name, joined by spaces. */
   | { is: "title"; pattern: string; ignoreCase?: boolean }
   | { is: "label" | "runner"; name: string }
@@ -113,6 +115,6 @@ export interface CiFacts {
   runs: TestRun[];
   blindSpots: BlindSpot[];
   testMains: TestMain[];
-  /** Variables that tests are gated on, and that the repository's own setup code or configuration sets. */
+  /** Variables that tests require, and that the repository's own setup code or configuration sets. */
   ownVariables: string[];
 }

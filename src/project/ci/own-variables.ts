@@ -1,9 +1,9 @@
 import { isForeign, isTestPath } from "../../core/base/file-kinds.js";
 import { baseName, languageOf } from "../../core/base/paths.js";
-import { switchesOf } from "../../core/ci/gates.js";
+import { switchesOf } from "../../core/ci/conditions.js";
 import type { TestFile } from "../../core/model/facts.js";
-import { literally } from "./patterns.js";
-import type { Survey } from "./survey.js";
+import { literally } from "../../shell/patterns.js";
+import type { Survey } from "../../shell/survey.js";
 
 const SETTINGS =
   /^(\.env(\..+)?|.+\.env|\.?pytest\.(ini|toml)|pyproject\.toml|setup\.cfg|config\.toml|nextest\.toml|\.mocharc.*|cypress.*\.json)$/;
@@ -21,7 +21,7 @@ function setsInCode(name: string): RegExp {
   return new RegExp(forms.join("|"), "im");
 }
 
-/** The variables that gate a test, and that the repository's tests, setup code or runner settings set. */
+/** The variables that a test requires, and that the repository's tests, setup code or runner settings set. */
 export function findOwnVariables(survey: Survey, files: readonly TestFile[]): string[] {
   const names = new Set(
     files

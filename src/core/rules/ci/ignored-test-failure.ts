@@ -15,9 +15,10 @@ function isStrict(run: TestRun): boolean {
 }
 
 /** For each lenient run, how many tests it runs that no strict run may be running too. */
-function countUnguarded({ files, ci }: Facts, suspects: LenientRun[]): Map<TestRun, number> {
+function countUnprotected({ files, ci }: Facts, suspects: LenientRun[]): Map<TestRun, number> {
   const counts = new Map<TestRun, number>();
-  for (const file of files.filter(({ language }) => suspects.some((run) => run.language === language))) {
+  const languages = new Set(suspects.map(({ language }) => language));
+  for (const file of files.filter(({ language }) => languages.has(language))) {
     if (blindSpotsFor(ci, file).some(({ leniency }) => !leniency)) continue;
     const reach = new Reach(ci, file);
     const strict = reach.runs.filter(isStrict);
@@ -25,8 +26,8 @@ function countUnguarded({ files, ci }: Facts, suspects: LenientRun[]): Map<TestR
       if (strict.some((run) => reach.executes(run, test) !== false)) continue;
       // Beside a strict run, a lenient one whose choice of tests is not known may well be running the same ones.
       const chooses = (run: TestRun): boolean =>
-        reach.selects(run, test) ?? (strict.length === 0 && reach.inScope(run, test) === true);
-      for (const run of suspects.filter((each) => chooses(each) && reach.executes(each, test) !== false)) {
+        reach.selects(run, test) ?? (reach.inScope(run, test) === true && reach.nearby(isStrict).length === 0);
+      for (const run of reach.runs.filter((each) => isLenient(each) && chooses(each) && reach.executes(each, test) !== false)) {
         counts.set(run, (counts.get(run) ?? 0) + 1);
       }
     }
@@ -49,7 +50,7 @@ function detect(facts: Facts): ReturnType<Rule["detect"]> {
   const { ci, whole } = facts;
 
   const suspects = ci.runs.filter(isLenient);
-  const counts = countUnguarded(facts, suspects);
+  const counts = countUnprotected(facts, suspects);
   // When only some files were judged, a run's tests may not be among them.
   const standsAlone = (run: TestRun): boolean =>
     !whole &&

@@ -1,11 +1,10 @@
-import { switchesOf } from "../../ci/gates.js";
+import { switchesOf } from "../../ci/conditions.js";
 import { blindSpotsFor, liveTests, Reach } from "../../ci/reach.js";
 import type { Evidence, TestRun } from "../../model/ci.js";
 import type { Detection, Facts, Rule } from "../../model/detector.js";
 import type { Test } from "../../model/facts.js";
 import { project, workflow } from "./sample-projects.js";
 
-const MAX_RUNS_SHOWN = 5;
 /** Places whose tests are there to be read or run by hand. */
 const ASIDE =
   /(^|[/_-])(examples?|samples?|demos?|docs?|documentation|bench(es|marks?)?|perf|scripts?|tools?|playground|templates?|manual|experiment(s|al)|contrib)[/_.-]/i;
@@ -14,9 +13,10 @@ const DELIBERATE = /^(CI|GITHUB_ACTIONS|GITLAB_CI|CIRCLECI)$|UPDATE|GENERATE|REG
 
 function judge(reach: Reach, test: Test, ciRuns: TestRun[]): Detection | undefined {
   const from = (origin: TestRun["origin"]): TestRun[] => reach.runs.filter((run) => run.origin === origin);
-  const tried = from("ci").filter((run) => reach.inScope(run, test) !== false);
+  const tried = reach.nearby(({ origin }) => origin === "ci", test);
   const script = from("manual").find((run) => reach.executes(run, test) !== false);
-  const bare = from("bare").find((run) => reach.executes(run, test) === false);
+  const plain = tried.length > 0 ? [] : reach.nearby(({ origin }) => origin === "bare");
+  const bare = plain.find((run) => reach.executes(run, test) === false);
   const isAside = ASIDE.test(test.location.file);
   const isLeftOut =
     !isAside &&
@@ -26,7 +26,7 @@ function judge(reach: Reach, test: Test, ciRuns: TestRun[]): Detection | undefin
   if (tried.length === 0 && !bare && !isLeftOut) return undefined;
 
   // The run that comes closest: one that asks for the test, and finds its gate shut.
-  const closest = tried.find((run) => reach.selects(run, test) !== false) ?? tried[0];
+  const closest = from("ci").find((run) => reach.selects(run, test) !== false) ?? tried[0];
   const others = tried.length > 1 ? ", and no other run reaches it" : "";
   const cause = closest
     ? `No CI job runs this test: \`${closest.command}\` in job \`${closest.job}\` ${reach.whyNot(closest, test)}${others}`
@@ -37,7 +37,7 @@ function judge(reach: Reach, test: Test, ciRuns: TestRun[]): Detection | undefin
     ...test.gates
       .filter(({ runsIf }) => runsIf.is !== "unknown")
       .map(({ location }) => ({ location, note: "the gate" })),
-    ...tried.slice(0, MAX_RUNS_SHOWN).map((run) => ({
+    ...tried.map((run) => ({
       location: run.location,
       note: `job \`${run.job}\` runs \`${run.command}\`, which ${reach.whyNot(run, test)}`,
     })),

@@ -15,8 +15,8 @@ export function workflow(step: string): SampleFiles {
   return { ".github/workflows/ci.yml": `${head}      - ${step.trimEnd().replaceAll("\n", "\n        ")}\n` };
 }
 
-/** A small project in each language. `gate` is the code that gates its one test. */
-export function project(language: LanguageId, gate = ""): SampleFiles {
+/** A small project in each language. `condition` is the code that makes its one test conditional. */
+export function project(language: LanguageId, condition = ""): SampleFiles {
   const projects: Record<LanguageId, SampleFiles> = {
     javascript: {
       "package.json": '{ "scripts": { "test": "vitest run" }, "devDependencies": { "vitest": "^4.1.0" } }\n',
@@ -25,7 +25,7 @@ export function project(language: LanguageId, gate = ""): SampleFiles {
         import { expect, it } from "vitest";
         import { fare } from "./fare";
 
-        it${gate}("prices a long ride", () => {
+        it${condition}("prices a long ride", () => {
           expect(fare(30)).toBe(1450);
         });
       `,
@@ -36,7 +36,7 @@ export function project(language: LanguageId, gate = ""): SampleFiles {
         import pytest
         from fare import fare
 
-        ${gate}
+        ${condition}
         def test_prices_a_long_ride():
             assert fare(30) == 1450
       `,
@@ -45,7 +45,7 @@ export function project(language: LanguageId, gate = ""): SampleFiles {
       "go.mod": "module example.com/cab\n",
       "fare.go": "package cab\n\nfunc Fare(km int) int { return 250 + km*40 }\n",
       "fare_test.go": source`
-        ${gate}
+        ${condition}
 
         package cab
 
@@ -62,7 +62,7 @@ export function project(language: LanguageId, gate = ""): SampleFiles {
       "Cargo.toml": '[package]\nname = "cab"\nedition = "2021"\n\n[features]\nslow = []\n',
       "src/lib.rs": "pub fn fare(km: u32) -> u32 {\n    250 + km * 40\n}\n",
       "tests/fare.rs": source`
-        ${gate}
+        ${condition}
         #[test]
         fn prices_a_long_ride() {
             assert_eq!(cab::fare(30), 1450);

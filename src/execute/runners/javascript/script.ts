@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Command, parse } from "unbash";
 import { valueAt } from "../../../repo/formats/document.js";
 import { readJson } from "../../../repo/formats/json.js";
+import { invocationsOf } from "../../../shell/invocations.js";
+import { unwrap } from "../../../shell/wrappers.js";
 
 /** How the project's own script starts a runner. */
 export interface Invocation {
@@ -10,11 +11,10 @@ export interface Invocation {
   words: string[];
 }
 
-const ASSIGNMENT = /^(\w+)=([^$`]*)$/;
-
-function commandsIn(node: unknown): Command[] {
-  if (typeof node !== "object" || node === null) return [];
-  return (node as Command).type === "Command" ? [node as Command] : Object.values(node).flatMap(commandsIn);
+function behindWrappers(words: string[], env: Invocation["env"]): Invocation {
+  const inner = unwrap(words);
+  if (inner) return behindWrappers(inner.argv, { ...env, ...inner.variables });
+  return { words, env: Object.fromEntries(Object.entries(env).filter(([, value]) => !/[$`]/.test(value))) };
 }
 
 function scriptsIn(folder: string): [string, unknown][] {
@@ -32,24 +32,9 @@ export function invocationOf(folder: string, starts: RegExp): Invocation {
     [/^test$/, /^(test:)?unit$/, /^test/, /./].findIndex((like) => like.test(name));
   const commands = scriptsIn(folder)
     .sort(([a], [b]) => rank(a) - rank(b))
-    .flatMap(([, text]) => commandsIn(parse(String(text))))
-    .map(({ prefix, name, args }) =>
-      [...prefix, ...(name ? [name] : []), ...args].flatMap((word) => {
-        if (word.type === "Assignment") return word.text.replace(/=(["'])(.*)\1$/, "=$2");
-        return word.type === "Word" ? word.value : [];
-      }),
-    );
-  const words = commands.find((command) => command.some((word) => starts.test(word))) ?? [];
-  const before = words.slice(
-    0,
-    words.findIndex((word) => starts.test(word)),
-  );
-  return {
-    words,
-    env: Object.fromEntries(
-      before.flatMap((word) => (ASSIGNMENT.test(word) ? [ASSIGNMENT.exec(word)?.slice(1) as string[]] : [])),
-    ),
-  };
+    .flatMap(([, text]) => invocationsOf(String(text)))
+    .map(({ argv, env }) => behindWrappers(argv, env));
+  return commands.find(({ words }) => words.some((word) => starts.test(word))) ?? { words: [], env: {} };
 }
 
 /** The options that decide how tests load and run, as opposed to which run and how they are reported. */

@@ -1,6 +1,7 @@
 import picomatch from "picomatch";
 import { lazy, memoize } from "../../../core/base/memo.js";
 import { isWithin, relativeTo } from "../../../core/base/paths.js";
+import { isResolved } from "../../../core/ci/words.js";
 import type { Placement } from "../../../core/model/facts.js";
 import { ROOT, repositoryPath, UNKNOWN } from "../config/index.js";
 
@@ -75,7 +76,7 @@ const compiledGlob = memoize((pattern) => compiled(() => picomatch(pattern, { do
 
 /** One glob, absolute or relative to `directory`. */
 export function glob(pattern: unknown, directory: string): Matcher {
-  if (typeof pattern !== "string" || /\$[{\w]/.test(pattern)) return cannotTell;
+  if (typeof pattern !== "string" || /\$[{\w]/.test(pattern) || !isResolved(pattern)) return cannotTell;
   const escapes = pattern.startsWith(ROOT) || pattern.startsWith("..");
   const base = escapes ? "" : directory;
   const matches = compiledGlob(repositoryPath(pattern, escapes ? directory : "") || "**");

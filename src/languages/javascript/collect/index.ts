@@ -1,9 +1,10 @@
 import { isTestPath } from "../../../core/base/file-kinds.js";
 import { lazy, memoize } from "../../../core/base/memo.js";
-import { directoryOf, isWithin, joinPath, languageOf } from "../../../core/base/paths.js";
+import { baseName, directoryOf, isWithin, joinPath, languageOf } from "../../../core/base/paths.js";
 import type { Placement, Uncollected } from "../../../core/model/facts.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
 import type { FileCollection } from "../../../core/model/workspace.js";
+import type { Start } from "../../../shell/starts.js";
 import { addTo } from "../../shared/groups.js";
 import { findFile } from "../config/files.js";
 import { packagesOf } from "../config/packages.js";
@@ -16,23 +17,20 @@ import {
   specifiersIn,
 } from "../scan/imports.js";
 import type { Collector } from "./collector.js";
-import type { Command } from "./commands.js";
 import { collectorsOf } from "./runners.js";
-import { runnerOf, runnersOf } from "./setups.js";
+import { allRunners, namedRunners } from "./setups.js";
 
 /** Programs that a test script may run, and that run no test of their own. */
 const BYSTANDER =
-  /^(npm|pnpm|yarn|bun|cd|echo|exit|true|rm|rimraf|mkdir|cp|cat|tee|sleep|git|export|set|tsc|vue-tsc|tsd|tstyche|eslint|prettier|biome|oxlint|standard|xo|turbo|lerna|run-[sp]|npm-run-all|vite|next|prisma|playwright|detox|maestro|stryker|docker(-compose)?|wait-on|faucet|tap-\w+|codecov|coveralls|open|k6|cargo|go|pytest|python3?)$/;
-const SCRIPT_HOST = /^(node|tsx|ts-node|babel-node|bun|deno|bash|sh)$/;
+  /^(vue-tsc|tstyche|detox|maestro|stryker|docker(-compose)?|faucet|tap-\w+|open|k6|cargo|go|python3?)$/;
 /** Tests here are for whoever copies them, or for a type checker. */
 const NOT_MEANT_TO_RUN =
   /(^|\/)(examples?|templates?|samples?|docs?|demos?|playground|generators|starters?)\/|[.-](test|spec)-d\.|\.tst\./;
 /** Runners whose `describe` and `it` a file gets without importing them. */
 const HAS_GLOBALS = /^(jest|vitest|mocha|jasmine|cypress|bun)$/;
 
-/** A shell script's own runner lines are read as commands; a program that searches or spawns may run anything. */
-function mayStartTests(file: string, text: string): boolean {
-  if (file.endsWith(".sh")) return /\b(node|tsx|ts-node|npx)\b.*\s"?\$\{?(f|file|t|test|spec)\w*\b/i.test(text);
+/** A program that searches or spawns may run anything. */
+function mayStartTests(text: string): boolean {
   return !declaresTests(text) && /\b(spawn|exec|fork|readdir|glob|mocha|jest|vitest|jasmine|run\()/i.test(text);
 }
 
@@ -43,9 +41,9 @@ function distinct<Item>(items: Item[]): Item[] {
 /** How the test files of one snapshot get to run. */
 export class Collection {
   private readonly collectors = lazy(() => {
-    const { setups, commands } = runnersOf(this.snapshot);
+    const { setups, others } = this.runnersOf(this.snapshot);
     const configured = setups.flatMap((setup) => collectorsOf(this.snapshot, setup));
-    return [...configured, ...commands.flatMap((command) => this.otherCollectors(command))];
+    return [...configured, ...others.flatMap((start) => this.otherCollectors(start))];
   });
 
   /** The collectors that may find something in a folder. */
@@ -91,17 +89,22 @@ export class Collection {
   constructor(
     private readonly snapshot: Snapshot,
     private readonly resolve: (specifier: string, from: string) => string | undefined,
+    private readonly runnersOf = namedRunners,
   ) {}
 
+  /** The same with all of CI followed, which is only worth its time before a file is reported. */
+  private readonly thorough = lazy(() => new Collection(this.snapshot, this.resolve, allRunners));
+
   /** `node test/x.js` runs that file. A test script that starts something we do not know may run any. */
-  private otherCollectors(command: Command): Collector[] {
-    const { program, args, directory, script = "" } = command;
-    if (runnerOf(command) !== undefined) return [];
-    const hosted = SCRIPT_HOST.test(program) ? args.filter((arg) => !arg.startsWith("-")) : [command.word];
-    const files = hosted.flatMap((arg) => findFile(this.snapshot, joinPath(directory, arg)) ?? []);
-    const isSelfContained =
-      files.length > 0 && files.every((file) => !mayStartTests(file, this.snapshot.read(file) ?? ""));
-    const isMystery = /^(test|e2e|spec|unit)/.test(script) && !BYSTANDER.test(program) && !isSelfContained;
+  private otherCollectors({ program, args, file: own, script, sources, ...start }: Start): Collector[] {
+    const manifest = sources.findLast((source) => baseName(source) === "package.json");
+    const directory = manifest === undefined ? (start.directory ?? "") : directoryOf(manifest);
+    if (own !== undefined && languageOf(own) !== "javascript" && languageOf(own) !== undefined) return [];
+    const hosted =
+      program === "deno" ? args.flatMap((arg) => findFile(this.snapshot, joinPath(directory, arg)) ?? []) : [];
+    const files = own === undefined ? hosted : [own];
+    const isSelfContained = files.length > 0 && files.every((file) => !mayStartTests(this.snapshot.read(file) ?? ""));
+    const isMystery = /^(test|e2e|spec|unit)/.test(script ?? "") && !BYSTANDER.test(program) && !isSelfContained;
     if (!isMystery && files.length === 0) return [];
     const collects: Collector["collects"] = (file) =>
       files.includes(file) || (isMystery && isWithin(file, directory) ? undefined : false);
@@ -166,6 +169,7 @@ export class Collection {
     const placements: Placement[] = distinct([...collectors, ...others].map(({ placement }) => placement));
     const unfound = found.length + possible.length === 0 && (imported !== undefined || !importsOwnRunner(text));
     const accusation = unfound ? this.accusation(file, imported) : undefined;
+    if (accusation && this.runnersOf !== allRunners) return this.thorough().of(file);
     const consulted = accusation ? [accusation.by] : [...collectors, ...possible];
     return {
       runner: imported ?? consulted.map(({ placement }) => placement.runner).find((runner) => runner !== "node"),

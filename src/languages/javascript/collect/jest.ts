@@ -1,6 +1,7 @@
 import { baseName, directoryOf, joinPath } from "../../../core/base/paths.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
 import { type Document, isTable, type KeyPath } from "../../../repo/formats/document.js";
+import type { Arguments } from "../../../shell/arguments.js";
 import { JEST_TEST_MATCH } from "../config/builtins.js";
 import { findFile } from "../config/files.js";
 import { ROOT, repositoryPath, UNKNOWN } from "../config/index.js";
@@ -17,7 +18,6 @@ import {
   unless,
   within,
 } from "./collector.js";
-import { optionValues } from "./commands.js";
 import { type Setup, settingOf } from "./setups.js";
 
 interface JestProject {
@@ -42,10 +42,10 @@ function projectAt(
   document: Document | undefined,
   at: KeyPath,
   directory: string,
-  args: string[] = [],
+  args?: Arguments,
   from = directory,
 ): JestProject {
-  const rootDir = optionValues(args, "--rootDir")[0] ?? settingOf({ document, at }, "rootDir");
+  const rootDir = args?.last("--rootDir") ?? settingOf({ document, at }, "rootDir");
   const display = settingOf({ document, at }, "displayName");
   const name = isTable(display) ? display.name : display;
   return {
@@ -87,7 +87,7 @@ export function jestProjects(snapshot: Snapshot, setup: Setup): JestProject[] {
   const entries = listOf(settingOf(setup, "projects"));
   if (entries.length === 0) return [root];
   return entries.flatMap((entry, index) => {
-    if (isTable(entry)) return [projectAt(document, [...at, "projects", index], home, [], setup.directory)];
+    if (isTable(entry)) return [projectAt(document, [...at, "projects", index], home, undefined, setup.directory)];
     const found = typeof entry === "string" ? projectsMatching(snapshot, entry, root.rootDir) : [];
     return found.length > 0 ? found : [{ ...root, unknown: true }];
   });
@@ -116,11 +116,11 @@ function presetSetting(snapshot: Snapshot, project: JestProject, key: string): u
   return document && !document.problem ? settingOf({ document, at: [] }, key) : UNKNOWN;
 }
 
-function search(snapshot: Snapshot, project: JestProject, args: string[]): Pick<Collector, "collects" | "setting"> {
+function search(snapshot: Snapshot, project: JestProject, args: Arguments): Pick<Collector, "collects" | "setting"> {
   const { rootDir } = project;
   const absolute = `${ROOT}/${rootDir}`.replace(/\/$/, "");
   const setting = (key: string): unknown[] => {
-    const given = optionValues(args, `--${key}`);
+    const given = args.all(`--${key}`);
     const value = given.length > 0 ? given : (settingOf(project, key) ?? presetSetting(snapshot, project, key));
     return listOf(value).map((item) => (typeof item === "string" ? item.replaceAll("<rootDir>", absolute) : item));
   };
@@ -141,7 +141,7 @@ export function jestCollectors(snapshot: Snapshot, setup: Setup): Collector[] {
   return jestProjects(snapshot, setup).map((project) => ({
     placement: { runner: "jest", directory: setup.directory, config: setup.document?.file, project: project.name },
     configs: project.document && [project.document.file],
-    ...(project.unknown || setup.args.includes("--projects")
+    ...(project.unknown || setup.args.has("--projects")
       ? { collects: allOf(within(setup.directory), cannotTell), setting: "`projects`" }
       : search(snapshot, project, setup.args)),
   }));

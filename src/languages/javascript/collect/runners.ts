@@ -1,6 +1,7 @@
 import { directoryOf, joinPath } from "../../../core/base/paths.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
 import { stringsOf } from "../../../repo/formats/document.js";
+import { RUNNERS, type Runner, runnerNamed } from "../../../shell/runners.js";
 import { findFile } from "../config/files.js";
 import { settingAt, UNKNOWN } from "../config/index.js";
 import { packagesOf } from "../config/packages.js";
@@ -18,33 +19,38 @@ import {
   unless,
   within,
 } from "./collector.js";
-import { optionValues, positionals } from "./commands.js";
 import { jestCollectors } from "./jest.js";
 import { type Setup, settingOf } from "./setups.js";
 import { vitestCollectors } from "./vitest.js";
 
 const SCRIPT = "?(c|m)[jt]s?(x)";
-const VALUED =
-  /^(-[rRtgfusjp]|--(require|import|loader|config|reporter(-options?)?|timeout|slow|grep|fgrep|ui|extension|ignore|exclude|file|jobs|retries|env-file|conditions|match|concurrency|pattern|watch-files|test-(reporter|reporter-destination|name-pattern|concurrency|timeout)))$/;
 const NODE_TEST_FILES = [`**/{test,test-*,*[._-]test}.${SCRIPT}`, `**/test/**/*.${SCRIPT}`];
+
+function operandsOf({ args }: Setup): unknown[] {
+  return [...args.operands, ...args.rest, ...(args.wild ? [UNKNOWN] : [])];
+}
 
 /** Files, globs and folders named to a runner. A name that stands for nothing here may be build output. */
 function specs(snapshot: Snapshot, names: unknown[], directory: string, inFolder: string): Matcher {
   const { own } = packagesOf(snapshot);
-  const matchers = names.map((name): Matcher => {
-    if (typeof name !== "string") return cannotTell;
-    const exact = findFile(snapshot, joinPath(directory, name));
-    const matches = anyOf((file) => file === exact, globs([name, `${name}/${inFolder}`], directory));
-    return own.some(matches) ? matches : cannotTell;
+  const exact = new Set<string>();
+  const matchers = names.flatMap((name): Matcher[] => {
+    if (typeof name !== "string") return [cannotTell];
+    const path = joinPath(directory, name);
+    const file = findFile(snapshot, path);
+    if (file !== undefined) exact.add(file);
+    if (file === path) return [];
+    const matches = globs([name, `${name}/${inFolder}`], directory);
+    return [file !== undefined || own.some(matches) ? matches : cannotTell];
   });
-  return anyOf(...matchers);
+  return anyOf((file) => exact.has(file), ...matchers);
 }
 
 function mocha(snapshot: Snapshot, setup: Setup): Matcher {
   const { args, directory } = setup;
   const manifest = { document: packagesOf(snapshot).manifest(directory), at: ["mocha"] };
   const setting = (key: string): unknown[] => [
-    ...optionValues(args, `--${key}`),
+    ...args.all(`--${key}`),
     ...listOf(settingOf(setup, key)),
     ...listOf(settingOf(manifest, key)),
   ];
@@ -52,9 +58,9 @@ function mocha(snapshot: Snapshot, setup: Setup): Matcher {
   if (stated.includes(UNKNOWN) || snapshot.has(joinPath(directory, "test/mocha.opts"))) return cannotTell;
   const extensions = stringsOf(stated).flatMap((list) => list.split(",").map((item) => item.replace(/^\./, "")));
   const recursive =
-    args.includes("--recursive") || Boolean(settingOf(setup, "recursive") ?? settingOf(manifest, "recursive"));
+    args.has("--recursive") || Boolean(settingOf(setup, "recursive") ?? settingOf(manifest, "recursive"));
   const inFolder = `${recursive ? "**/" : ""}*.@(${extensions.join("|") || "js|cjs|mjs"})`;
-  const named = [...positionals(args, VALUED), ...setting("spec")];
+  const named = [...operandsOf(setup), ...setting("spec")];
   const found = specs(snapshot, named.length > 0 ? named : ["test"], directory, inFolder);
   const ignored = globs([...setting("ignore"), ...setting("exclude")], directory);
   return anyOf(allOf(found, unless(ignored)), globs(setting("file"), directory));
@@ -108,7 +114,7 @@ function atLeast(matcher: Matcher): Matcher {
 
 function matcherOf(snapshot: Snapshot, setup: Setup): Matcher {
   const { runner, directory, args } = setup;
-  const named = positionals(args, VALUED);
+  const named = operandsOf(setup);
   const namedOr = (fallback: unknown, inFolder = `**/*.${SCRIPT}`): Matcher =>
     named.length > 0 ? specs(snapshot, named, directory, inFolder) : globs(fallback, directory);
   switch (runner) {
@@ -119,7 +125,7 @@ function matcherOf(snapshot: Snapshot, setup: Setup): Matcher {
     case "node:test":
       return namedOr(NODE_TEST_FILES);
     case "borp":
-      return namedOr(optionValues(args, "--pattern", "-p")[0] ?? settingOf(setup, "files") ?? `**/*.test.${SCRIPT}`);
+      return namedOr(args.last("--pattern -p") ?? settingOf(setup, "files") ?? `**/*.test.${SCRIPT}`);
     case "tape":
       return namedOr([]);
     case "ava":
@@ -158,22 +164,17 @@ function matcherOf(snapshot: Snapshot, setup: Setup): Matcher {
   }
 }
 
-const RUNNER_BEHIND: Record<string, string> = {
-  borp: "node:test",
-  hardhat: "mocha",
-  "react-scripts": "jest",
-  craco: "jest",
-};
-
 export function collectorsOf(snapshot: Snapshot, setup: Setup): Collector[] {
   const { runner, directory, document } = setup;
   if (runner === "jest") return jestCollectors(snapshot, setup);
   if (runner === "vitest") return vitestCollectors(snapshot, setup);
   if (runner === "playwright" && !document?.problem) return playwright(setup);
+  const known = runnerNamed(runner);
+  const behind: Runner | undefined = known && RUNNERS[known];
   const matcher = document?.problem ? cannotTell : matcherOf(snapshot, setup);
   return [
     {
-      placement: { runner: RUNNER_BEHIND[runner] ?? runner, directory, config: document?.file },
+      placement: { runner: behind?.starts ?? runner, directory, config: document?.file },
       // Only a file that is named outright lies outside the folder that the runner is started in.
       collects: (file) => matcher(file) ?? (within(directory)(file) ? undefined : false),
       setting: `the files that ${runner} is given`,

@@ -3,10 +3,12 @@ import { baseName, directoryOf, joinPath } from "../../../core/base/paths.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
 import { type Document, type KeyPath, valueAt } from "../../../repo/formats/document.js";
 import { readYaml } from "../../../repo/formats/yaml.js";
+import { Arguments } from "../../../shell/arguments.js";
+import { argumentsOf, RUNNERS, runnerNamed } from "../../../shell/runners.js";
+import { readStarts, type Start } from "../../../shell/starts.js";
 import { groupBy } from "../../shared/groups.js";
 import { settingAt } from "../config/index.js";
 import { packagesOf } from "../config/packages.js";
-import { type Command, commandsOf, optionValues } from "./commands.js";
 
 /** One way in which a runner is started: by a script, or by hand beside a configuration file. */
 export interface Setup {
@@ -16,7 +18,7 @@ export interface Setup {
   document?: Document;
   /** Where the settings stand in the document: `["jest"]` in a package.json. */
   at: KeyPath;
-  args: string[];
+  args: Arguments;
   /** The major version that the package asks for. */
   major?: number;
 }
@@ -54,13 +56,6 @@ const CONFIGS: Record<string, ConfigNames> = {
 };
 const ANY_CONFIG =
   /^\.?(vite|jest|mocharc|playwright|cypress|ava\.|jasmine|borp|hardhat|deno|karma|angular|wdio|web-test)|\.jest\./;
-const WITHOUT_CONFIG = /^(node:test|tape?|uvu|react-scripts|craco)$/;
-const NEEDS_TEST_VERB = /^(playwright|hardhat|bun|deno|react-scripts|craco)$/;
-
-export function runnerOf({ program, args }: Command): string | undefined {
-  if (NEEDS_TEST_VERB.test(program)) return args.includes("test") ? program : undefined;
-  return Object.hasOwn(CONFIGS, program) || WITHOUT_CONFIG.test(program) ? program : undefined;
-}
 
 /** A setting of the runner, which may be UNKNOWN. */
 export function settingOf({ document, at }: Pick<Setup, "document" | "at">, ...path: KeyPath): unknown {
@@ -94,7 +89,7 @@ class Finder {
     return file ?? (runner === "vitest" && directory !== "" ? this.fileFor(runner, directoryOf(directory)) : undefined);
   }
 
-  setup(runner: string, directory: string, args: string[], file = this.fileFor(runner, directory)): Setup {
+  setup(runner: string, directory: string, args: Arguments, file = this.fileFor(runner, directory)): Setup {
     const yaml = file !== undefined && /\.ya?ml$/.test(file);
     const document = yaml
       ? readYaml(file, this.snapshot.read(file) ?? "")
@@ -106,19 +101,23 @@ class Finder {
     return { runner, directory, document, at, args, major: major === undefined ? undefined : Number(major) };
   }
 
-  started(command: Command): Setup[] {
-    const runner = runnerOf(command);
-    if (runner === undefined) return [];
-    const { args } = command;
-    const [root = ""] = runner === "vitest" ? optionValues(args, "--root", "-r") : [];
-    const directory = joinPath(command.directory, root);
-    const flags = runner === "cypress" ? ["--config-file"] : runner === "mocha" ? ["--config"] : ["--config", "-c"];
-    const config = optionValues(args, ...flags).at(-1);
+  started(start: Start): Setup[] {
+    const { program, script, sources } = start;
+    const known = runnerNamed(program);
+    const runner = known ?? program;
+    if (known ? RUNNERS[known].language !== "javascript" : !Object.hasOwn(CONFIGS, program)) return [];
+    const args = known ? argumentsOf(known, start.args) : new Arguments(start.args, { valued: "-c --config" });
+    if (!args) return [];
+    const source = sources.at(-1) ?? "";
+    const from = start.directory ?? (source.startsWith(".") ? "" : this.packages.directoryFor(source));
+    const directory = joinPath(from, (runner === "vitest" && args.last("--root -r")) || "");
+    const config = args.last(runner === "cypress" ? "--config-file" : runner === "mocha" ? "--config" : "--config -c");
     const setup = this.setup(runner, directory, args, config === undefined ? undefined : joinPath(directory, config));
     // A line in CI may run in any folder, so it counts only where the runner is at home.
     const { document } = setup;
     const installed = !/^(jest|vitest)$/.test(runner) || this.packages.dependency(runner, directory) !== undefined;
-    const atHome = command.script !== undefined || (document ? !document.problem : installed);
+    const atHome =
+      (script !== undefined && start.directory !== undefined) || (document ? !document.problem : installed);
     return atHome ? [setup] : [];
   }
 
@@ -128,16 +127,32 @@ class Finder {
     const isFound = this.fileIn(runner, directory) === file;
     if (!isFound && !CONFIGS[runner]?.named?.test(baseName(file))) return [];
     if (/^vite\./.test(baseName(file)) && !/\btest\b/.test(this.snapshot.read(file) ?? "")) return [];
-    return [this.setup(runner, runner === "jasmine" ? this.packages.directoryFor(file) : directory, [], file)];
+    return [
+      this.setup(runner, runner === "jasmine" ? this.packages.directoryFor(file) : directory, new Arguments([]), file),
+    ];
   }
 }
 
-const cache = perObject<Snapshot, { setups: Setup[]; commands: Command[] }>();
+export interface Runners {
+  setups: Setup[];
+  /** The programs that are started and are no runner. */
+  others: Start[];
+}
 
-function find(snapshot: Snapshot): { setups: Setup[]; commands: Command[] } {
+/** Starts that differ only in the files that they are given count as one, so that a thousand jobs cost little. */
+function merged(setups: Setup[]): Setup[] {
+  const keyOf = ({ runner, directory, document, args: { options, operands, rest, wild } }: Setup): string =>
+    JSON.stringify([runner, directory, document?.file, options, operands.length > 0, rest, wild]);
+  return [...groupBy(setups, keyOf).values()].map((alike) => {
+    const [first] = alike as [Setup];
+    first.args.operands = [...new Set(alike.flatMap(({ args }) => args.operands))];
+    return first;
+  });
+}
+
+function find(snapshot: Snapshot, starts: Start[]): Runners {
   const finder = new Finder(snapshot);
-  const commands = commandsOf(snapshot);
-  const started = commands.flatMap((command) => finder.started(command));
+  const started = starts.flatMap((start) => finder.started(start));
   const named = new Set(started.map(({ document, runner }) => `${runner} ${document?.file}`));
   const manifests = [...packagesOf(snapshot).directories].map((directory) => joinPath(directory, "package.json"));
   const byHand = Object.keys(CONFIGS).flatMap((runner) =>
@@ -145,13 +160,25 @@ function find(snapshot: Snapshot): { setups: Setup[]; commands: Command[] } {
       named.has(`${runner} ${file}`) ? [] : finder.byHand(runner, file),
     ),
   );
-  return { setups: [...started, ...byHand], commands };
+  return {
+    setups: [...merged(started), ...byHand],
+    others: starts.filter(({ program, args }) =>
+      program === "deno" ? !args.includes("test") : !runnerNamed(program) && !Object.hasOwn(CONFIGS, program),
+    ),
+  };
 }
 
-export function runnersOf(snapshot: Snapshot): { setups: Setup[]; commands: Command[] } {
-  return cache(snapshot, find);
+const cache = perObject<Snapshot, Runners>();
+
+/** What the package scripts and the files that name a runner say. That is enough to find a file, not to miss one. */
+export function namedRunners(snapshot: Snapshot): Runners {
+  return cache(snapshot, () => find(snapshot, readStarts(snapshot, "javascript")));
+}
+
+export function allRunners(snapshot: Snapshot): Runners {
+  return find(snapshot, readStarts(snapshot));
 }
 
 export function runnerSetups(snapshot: Snapshot): Setup[] {
-  return runnersOf(snapshot).setups;
+  return namedRunners(snapshot).setups;
 }

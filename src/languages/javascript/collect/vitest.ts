@@ -20,7 +20,6 @@ import {
   unless,
   within,
 } from "./collector.js";
-import { optionValues } from "./commands.js";
 import type { Setup } from "./setups.js";
 
 interface VitestProject {
@@ -77,7 +76,7 @@ function inlineProject(snapshot: Snapshot, entry: unknown, root: VitestProject):
 
 /** Vitest 4 passes over a workspace file in silence. */
 function workspaceFile(snapshot: Snapshot, { directory, major, args }: Setup): Document | undefined {
-  const names = [...optionValues(args, "--workspace"), "vitest.workspace", "vitest.projects"];
+  const names = [...args.all("--workspace"), "vitest.workspace", "vitest.projects"];
   const file = names.map((name) => findFile(snapshot, joinPath(directory, name))).find(Boolean);
   return file === undefined || (major ?? 0) >= 4 ? undefined : packagesOf(snapshot).document(file);
 }
@@ -100,7 +99,7 @@ type Search = Pick<Collector, "collects" | "base">;
 function search(snapshot: Snapshot, { config, directory }: VitestProject, setup: Setup): Search {
   const setting = (...path: string[]): unknown => settingAt(config, "test", ...path);
   const root = folderOf(setting("root") ?? settingAt(config, "root"), directory);
-  const base = root === undefined ? undefined : folderOf(optionValues(setup.args, "--dir")[0] ?? setting("dir"), root);
+  const base = root === undefined ? undefined : folderOf(setup.args.last("--dir") ?? setting("dir"), root);
   if (base === undefined) return { collects: allOf(within(directory), cannotTell), base: directory };
   const found = lazy(() => matcherIn(snapshot, base, config, setup));
   const reachesOut = stringsOf(setting("include")).some((pattern) => /^(\.\.|\/)/.test(pattern));
@@ -116,7 +115,7 @@ function matcherIn(snapshot: Snapshot, base: string, config: unknown, setup: Set
     : () => false;
   const excluded = [
     ...listOf(setting("exclude") ?? (setup.major !== undefined && setup.major < 4 ? VERSION_3_EXCLUDE : [])),
-    ...optionValues(setup.args, "--exclude"),
+    ...setup.args.all("--exclude"),
   ];
   const included = anyOf(globs(setting("include") ?? VITEST_INCLUDE, base), inSource);
   return anyOf(allOf(included, unless(trees(excluded, base))), typeTests);
@@ -128,7 +127,9 @@ export function vitestCollectors(snapshot: Snapshot, setup: Setup): Collector[] 
     const [name = project.name] = stringsOf(isTable(stated) ? stated.label : stated);
     // Started from its package with `--config`, a configuration in a subfolder is rooted there instead.
     const home =
-      setup.args.length === 0 && project.file ? packagesOf(snapshot).directoryFor(project.file) : project.directory;
+      setup.args.options.length + setup.args.operands.length === 0 && project.file
+        ? packagesOf(snapshot).directoryFor(project.file)
+        : project.directory;
     const elsewhere =
       home === project.directory || project.name
         ? []

@@ -45,7 +45,7 @@ export function candidatesIn(sources: Sources, suites: Suites, reach: Reach, fil
 
   function lost(reason: Uncollected, name: string): Fate {
     if (isUsedHere(name)) return "not-a-test";
-    return reach.isUncertain ? "runs" : reason;
+    return reach.isUncertain() ? "runs" : reason;
   }
 
   /** In a file that the runner does not open, a test runs only if another file takes it in. */

@@ -1,56 +1,73 @@
-import { isForeign, isSampleInput } from "../../../core/base/file-kinds.js";
 import { lazy } from "../../../core/base/memo.js";
 import { directoryOf, joinPath } from "../../../core/base/paths.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
+import { Arguments } from "../../../shell/arguments.js";
+import { argumentsOf, RUNNERS, runnerNamed } from "../../../shell/runners.js";
+import { readStarts, type Start, scriptFiles } from "../../../shell/starts.js";
+import { ROOT } from "../../../shell/survey.js";
 
 /** What the repository's scripts say about how its tests are started. It can only clear a file of suspicion. */
 export interface Commands {
-  usesPytest: boolean;
-  usesUnittest: boolean;
+  usesPytest(): boolean;
+  usesUnittest(): boolean;
   /** Some command chooses its own patterns or configuration, or is another runner. */
-  isCustom: boolean;
+  isCustom(): boolean;
   /** Whether a command may be given this file or folder, or be started in it. */
   names(path: string): boolean;
 }
 
-const SCRIPT =
-  /(^|\/)(\.github\/.*\.ya?ml|\.circleci\/.*|[^/]*(gitlab-ci|travis|pipelines?|Taskfile)[^/]*\.ya?ml|(GNU)?makefile|justfile|Jenkinsfile|Dockerfile|tox\.(ini|toml)|setup\.cfg|pyproject\.toml|package\.json|noxfile\.py|tasks\.py|run_?tests\.py|[^/]*\.(sh|mk|bat|ps1))$/i;
-const PYTEST = /\bpy\.?test\b/i;
-const UNITTEST = /-m\s+unittest|(manage\.py|django-admin|-m\s+django)\s+test\b/;
-const CUSTOM =
-  /loadTestsFrom|unittest\.main\(.*defaultTest|DiscoverRunner|get_runner\(|\b(nosetests|nose2|stestr|trial|zope-testrunner)\s|pytest\b.*\s(-c\s|--config-file|--pyargs|(-o|--override-ini)\W+(python_|testpaths|addopts|norecursedirs))|(unittest|\stest)\b.*\s(-p|--pattern)\b/;
-const STARTS_PYTHON = /\b(py\.?test|unittest|python[\d.]*|coverage run|manage\.py|cd|working-directory|changedir)\b/i;
+type Run = Start & { given: Arguments };
 
-function pathsIn(words: string, folder: string): string[] {
-  return [...new Set(words.match(/[\w./-]+/g))].flatMap((word) => {
-    const asModule = word.replaceAll(".", "/");
-    const paths = word === "." ? [""] : [word, asModule, `${asModule}.py`].filter((each) => /\w/.test(each));
-    return paths.flatMap((path) => [joinPath(path), joinPath(folder, path)]);
-  });
+const LOADS_BY_CODE = /loadTestsFrom|unittest\.main\(.*defaultTest|DiscoverRunner|get_runner\(/;
+
+function runsOf(start: Start): Run[] {
+  const runner = runnerNamed(start.program);
+  const isPython = runner ? RUNNERS[runner].language === "python" : /^python$|\.py$/.test(start.program);
+  const given = isPython && (runner ? argumentsOf(runner, start.args) : new Arguments(start.args));
+  return given ? [{ ...start, given }] : [];
 }
 
-export function readCommands(snapshot: Snapshot): Commands {
-  const mentions: { script: string; words: string }[] = [];
-  const named = lazy(() => new Set(mentions.flatMap(({ script, words }) => pathsIn(words, directoryOf(script)))));
-  const commands: Commands = {
-    usesPytest: false,
-    usesUnittest: false,
-    isCustom: false,
+function isCustom({ program, given }: Run): boolean {
+  if (program === "unittest" || program === "django-admin") return given.has("-p --pattern");
+  if (program !== "pytest") return runnerNamed(program) !== undefined;
+  const overrides = given
+    .all("-o --override-ini")
+    .some((setting) => /^(python_|testpaths|addopts|norecursedirs)/.test(setting));
+  return overrides || given.has("-c --config-file --pyargs");
+}
+
+export function openCommands(snapshot: Snapshot): Commands {
+  const textOf = (file: string): string => (snapshot.read(file) ?? "").replace(/^[ \t]*#.*$/gm, "");
+  const mention = (pattern: RegExp): boolean => scriptFiles(snapshot).some((file) => pattern.test(textOf(file)));
+  const runs = lazy(() => readStarts(snapshot).flatMap(runsOf));
+
+  function pathsOf({ program, given, directory, file, sources }: Run): string[] {
+    // What is only known when it runs may be any path that the scripts mention.
+    const isOpen =
+      runnerNamed(program) && (given.wild || directory === undefined || /\uE000/.test(given.operands.join()));
+    const mentioned = isOpen
+      ? sources
+          .map(textOf)
+          .join("\n")
+          .replace(/--(ignore|deselect|cov)[\w-]*[= ]\S+/g, "")
+      : "";
+    const text = [...given.operands, ...given.rest, ...given.all("-s --start-directory"), mentioned].join(" ");
+    const words = [...new Set(text.replaceAll(`${ROOT}/`, "").match(/[\w./-]+/g))].flatMap((word) => {
+      const asModule = word.replaceAll(".", "/");
+      return word === "." ? [""] : [word, asModule, `${asModule}.py`].filter((each) => /\w/.test(each));
+    });
+    const folders = [directory ?? "", directoryOf(sources.at(-1) ?? "")];
+    return [
+      ...words.flatMap((word) => folders.map((folder) => joinPath(folder, word))),
+      ...[file, directory].flatMap((path) => path || []),
+    ];
+  }
+
+  const named = lazy(() => new Set(runs().flatMap(pathsOf)));
+  return {
+    usesPytest: lazy(() => mention(/\bpy\.?test\b/i)),
+    usesUnittest: lazy(() => runs().some(({ program }) => program === "unittest" || program === "django-admin")),
+    isCustom: lazy(() => mention(LOADS_BY_CODE) || runs().some(isCustom)),
     names: (path) => named().has(path),
   };
-  for (const script of snapshot.paths) {
-    if (!SCRIPT.test(script) || isForeign(script) || isSampleInput(script)) continue;
-    const text = (snapshot.read(script) ?? "").replace(/^[ \t]*#.*$/gm, "").replaceAll("\\\n", " ");
-    const lines = text
-      .split("\n")
-      .filter((line) => STARTS_PYTHON.test(line) && !/\b(addopts\s*=|install\b(?!.*[;&]))/.test(line));
-    commands.usesPytest ||= PYTEST.test(text);
-    commands.usesUnittest ||= UNITTEST.test(text);
-    commands.isCustom ||= CUSTOM.test(text);
-    // A variable, or an argument list that goes on below, may hold any path that the script mentions.
-    const isOpen = lines.some((line) => PYTEST.test(line) && /\s["']?\$[{(A-Za-z]|["'],$/.test(line));
-    const words = (isOpen ? text : lines.join("\n")).replace(/--(ignore|deselect|cov)[\w-]*[= ]\S+/g, "");
-    mentions.push({ script, words });
-  }
-  return commands;
 }

@@ -6,7 +6,7 @@ import { fnmatch, matchesPath } from "../config/patterns.js";
 import type { PytestConfig } from "../config/pytest.js";
 import { isCallOf, itemsOf, stringsIn } from "../lower/nodes.js";
 import type { Sources } from "../resolve/sources.js";
-import { readCommands } from "./commands.js";
+import { openCommands } from "./commands.js";
 
 /** Whether a runner opens a file by itself. */
 export interface Reach {
@@ -14,7 +14,7 @@ export interface Reach {
   /** Why the runner passes the file by. */
   missed?: Uncollected;
   /** Something that we cannot read takes part in collection, so nothing may be called uncollected. */
-  isUncertain: boolean;
+  isUncertain(): boolean;
   /** Only unittest ever runs here, and it finds nothing but `TestCase` methods. */
   isUnittestOnly: boolean;
 }
@@ -25,7 +25,7 @@ export const MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg", "manage.py"
 
 export function openReach(sources: Sources): (file: string) => Reach {
   const { snapshot } = sources;
-  const commands = lazy(() => readCommands(snapshot));
+  const commands = openCommands(snapshot);
   const hasCustomHooks = memoize((file) => CUSTOM_COLLECTION.test(sources.text(file)));
   const holds = (folder: string, name: string): boolean => snapshot.has(joinPath(folder, name));
   const requiresPytest = lazy(() =>
@@ -36,12 +36,12 @@ export function openReach(sources: Sources): (file: string) => Reach {
 
   /** Naming a path on the command line overrides whatever excludes it or a folder above it. */
   function isNamedBelow(file: string, excluded: string): boolean {
-    return [file, ...ancestorsOf(file)].some((path) => isWithin(path, excluded) && commands().names(path));
+    return [file, ...ancestorsOf(file)].some((path) => isWithin(path, excluded) && commands.names(path));
   }
 
   function missedByPytest(file: string, config: PytestConfig): Uncollected | undefined {
     const source = config.file ?? "pytest's defaults";
-    if (!matchesPath(file, config.pythonFiles) && !isTestpath(file, config) && !commands().names(file)) {
+    if (!matchesPath(file, config.pythonFiles) && !isTestpath(file, config) && !commands.names(file)) {
       return {
         why: `the file's name does not match python_files (${config.pythonFiles.join(" ")}) of ${source}`,
         fix: "Rename the file, or add its pattern to python_files.",
@@ -102,14 +102,14 @@ export function openReach(sources: Sources): (file: string) => Reach {
     const matches = picomatch(config.testpaths.map((path) => joinPath(path) || "**"));
     const isListed = (path: string): boolean =>
       isWithin(path, config.directory) && path !== config.directory && matches(relativeTo(path, config.directory));
-    if (paths.some(isListed) || commands().names(config.directory)) return false;
+    if (paths.some(isListed) || commands.names(config.directory)) return false;
     const isOwnProject = (path: string): boolean => MANIFESTS.some((name) => holds(path, name));
-    if (paths.some((path) => commands().names(path) || isOwnProject(path))) return false;
+    if (paths.some((path) => commands.names(path) || isOwnProject(path))) return false;
     return sources.files().some((file) => [file, ...ancestorsOf(file)].some(isListed));
   }
 
   function missedByUnittest(file: string): Uncollected | undefined {
-    if (commands().names(file)) return undefined;
+    if (commands.names(file)) return undefined;
     if (!baseName(file).startsWith("test")) {
       return {
         why: "unittest only discovers files named test*.py",
@@ -117,7 +117,7 @@ export function openReach(sources: Sources): (file: string) => Reach {
       };
     }
     for (const folder of ancestorsOf(file)) {
-      if (folder === "" || commands().names(folder) || MANIFESTS.some((name) => holds(folder, name))) break;
+      if (folder === "" || commands.names(folder) || MANIFESTS.some((name) => holds(folder, name))) break;
       if (holds(folder, "__init__.py")) continue;
       return {
         why: `unittest does not look in ${folder}, which has no __init__.py`,
@@ -135,20 +135,20 @@ export function openReach(sources: Sources): (file: string) => Reach {
       config.file !== undefined ||
       conftests.length > 0 ||
       /^[ \t]*(import|from) pytest\b/m.test(text) ||
-      commands().usesPytest;
-    const isUnittestOnly = !knowsPytest && commands().usesUnittest && !requiresPytest();
+      commands.usesPytest();
+    const isUnittestOnly = !knowsPytest && commands.usesUnittest() && !requiresPytest();
     const hasCases = /^[ \t]*class\s+\w+\s*\(\s*[^)\s]/m.test(text);
     let missed = isUnittestOnly ? missedByUnittest(file) : missedByPytest(file, config);
     let runner: Reach["runner"] = isUnittestOnly || (!knowsPytest && /TestCase\b/.test(text)) ? "unittest" : "pytest";
     if (missed && !isUnittestOnly && hasCases && baseName(file).startsWith("test")) {
       const isDjango = ancestorsOf(file).some((folder) => holds(folder, "manage.py"));
-      if (!knowsPytest || commands().usesUnittest || (isDjango && !commands().usesPytest && !config.file)) {
+      if (!knowsPytest || commands.usesUnittest() || (isDjango && !commands.usesPytest() && !config.file)) {
         missed = undefined;
         runner = "unittest";
       }
     }
     const hooks = [file, ...conftests, ...ancestorsOf(file).map((folder) => joinPath(folder, "__init__.py"))];
-    const isUncertain = config.malformed || commands().isCustom || hooks.some(hasCustomHooks);
+    const isUncertain = (): boolean => config.malformed || hooks.some(hasCustomHooks) || commands.isCustom();
     // With no runner in sight, a file that starts one itself is run by hand.
     const isStandalone = missed !== undefined && OWN_RUNNER.test(text);
     return { runner, missed: isStandalone ? undefined : missed, isUncertain, isUnittestOnly };

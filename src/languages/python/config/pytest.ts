@@ -3,6 +3,7 @@ import type { Location, Snapshot } from "../../../core/model/snapshot.js";
 import { type Document, isTable, type KeyPath, stringsOf, valueAt } from "../../../repo/formats/document.js";
 import { readIni } from "../../../repo/formats/ini.js";
 import { readToml } from "../../../repo/formats/toml.js";
+import { splitWords } from "../../../shell/words.js";
 
 /** The one configuration that pytest uses. Paths in it are relative to `directory`. */
 export interface PytestConfig {
@@ -79,10 +80,4 @@ function settingsOf(directory: string, document: Document | undefined, table: Ke
       String(setting("strict_xfail") ?? setting("xfail_strict") ?? setting("strict")),
     ),
   };
-}
-
-/** Splits on white space outside quotes, as `shlex.split` does. */
-export function splitWords(text: string): string[] {
-  const words = text.match(/(?:[^\s"']|"[^"]*"|'[^']*')+/g) ?? [];
-  return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
 }

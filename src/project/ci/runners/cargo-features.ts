@@ -8,8 +8,8 @@ import {
   readCargo,
 } from "../../../languages/rust/config/manifest.js";
 import { isTable, stringsOf, valueAt } from "../../../repo/formats/document.js";
-import type { Arguments } from "../commands/arguments.js";
-import type { Survey } from "../survey.js";
+import type { Arguments } from "../../../shell/arguments.js";
+import type { Survey } from "../../../shell/survey.js";
 
 export function cargoOf({ snapshot }: Survey): Cargo {
   return readCargo(snapshot);

@@ -1,15 +1,15 @@
 import { directoryOf, joinPath } from "../../../core/base/paths.js";
 import { compiled, isResolved } from "../../../core/ci/words.js";
 import type { Filter, Selection } from "../../../core/model/ci.js";
-import { splitWords } from "../../../languages/python/config/pytest.js";
 import type { CargoPackage, CargoWorkspace } from "../../../languages/rust/config/manifest.js";
 import { stringsOf, valueAt } from "../../../repo/formats/document.js";
-import { Arguments } from "../commands/arguments.js";
-import { runOpaque, runProgramFile, runProgramFolder } from "../commands/opaque.js";
-import { blind, speaksOfIgnored } from "../doubt.js";
-import { exactly, literally, wildcard } from "../patterns.js";
-import type { Status } from "../status.js";
-import { brief, type Call, resolvePath } from "../survey.js";
+import { Arguments } from "../../../shell/arguments.js";
+import { blind, speaksOfIgnored } from "../../../shell/doubt.js";
+import { exactly, literally, wildcard } from "../../../shell/patterns.js";
+import { runOpaque, runProgramFile, runProgramFolder } from "../../../shell/programs/opaque.js";
+import type { Status } from "../../../shell/status.js";
+import { brief, type Call, resolvePath } from "../../../shell/survey.js";
+import { splitWords } from "../../../shell/words.js";
 import { cargoOf, featuresOf } from "./cargo-features.js";
 import { readExpression } from "./expression.js";
 import { anyOf, EVERYTHING, matching, optionsOf, recordRun, rejectAny, selectAny, UNKNOWN } from "./run.js";
@@ -25,7 +25,7 @@ const RUNS_NO_TEST =
 /** These run a cargo command that follows their own options. */
 const DRIVERS = /^(hack|miri|careful|minimal-versions|all-features|insta|valgrind|wasi|auditable)$/;
 
-export function runCargo(call: Call, words: string[], _name?: string, aliases = 0): Status {
+export function runCargo(call: Call, words: string[], aliases = 0): Status {
   const plain = words.filter((word) => !word.startsWith("+"));
   const args = new Arguments(plain, { valued: VALUED });
   const verbs = [...args.operands];
@@ -54,7 +54,7 @@ export function runCargo(call: Call, words: string[], _name?: string, aliases = 
   const alias = valueAt(config === undefined ? {} : call.survey.document(config)?.data, "alias", verb);
   const expansion = typeof alias === "string" ? splitWords(alias) : stringsOf(alias);
   if (expansion.length > 0 && aliases < 4)
-    return runCargo(call, [...expansion, ...plain.slice(plain.indexOf(verb) + 1)], "", aliases + 1);
+    return runCargo(call, [...expansion, ...plain.slice(plain.indexOf(verb) + 1)], aliases + 1);
   return /^(make|x|xtask|xfeatures|matrix|fc)$/.test(verb)
     ? blind(call, `\`cargo ${verb}\``, { languages: ["rust"] })
     : runOpaque(call, ["cargo", ...(/^(check|build|doc)/.test(verb) ? [verb] : plain)], "cargo");
@@ -90,7 +90,7 @@ function runBinary(call: Call, args: Arguments): Status {
   const target = targets.find((each) => (name ? each.name === name && each.kind !== "lib" : each.kind === "bin"));
   const rest = [...args.operands.slice(1), ...args.rest];
   if (!target) return [];
-  // Only a task runner's own folder is read whole: the product itself may mention anything.
+  // Only the folder of a build tool, such as xtask, is read whole: the product itself may mention anything.
   return /task|(^|\/)(ci|tools?|x)\//.test(target.path)
     ? runProgramFolder(call, directoryOf(target.path), "rust", rest)
     : runProgramFile(call, target.path, rest);

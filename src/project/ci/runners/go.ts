@@ -2,14 +2,14 @@ import { baseName, directoryOf, isWithin } from "../../../core/base/paths.js";
 import { isResolved, variableIn } from "../../../core/ci/words.js";
 import { type Filter, UNRESOLVED } from "../../../core/model/ci.js";
 import { type GoModules, readGoModules } from "../../../languages/go/config/modules.js";
-import { splitWords } from "../../../languages/python/config/pytest.js";
-import { Arguments } from "../commands/arguments.js";
-import { runCommand } from "../commands/dispatch.js";
-import { runProgramFile, runProgramFolder } from "../commands/opaque.js";
-import { blind } from "../doubt.js";
-import { exactly, literally } from "../patterns.js";
-import type { Status } from "../status.js";
-import { brief, type Call, enter, resolvePath, type Survey } from "../survey.js";
+import { Arguments } from "../../../shell/arguments.js";
+import { blind } from "../../../shell/doubt.js";
+import { exactly, literally } from "../../../shell/patterns.js";
+import { runCommand } from "../../../shell/programs/dispatch.js";
+import { runProgramFile, runProgramFolder } from "../../../shell/programs/opaque.js";
+import type { Status } from "../../../shell/status.js";
+import { brief, type Call, enter, resolvePath, type Survey } from "../../../shell/survey.js";
+import { splitWords } from "../../../shell/words.js";
 import { anyOf, matching, noneOf, optionsOf, recordRun, rejectAny, selectAny, UNKNOWN, under } from "./run.js";
 
 const VALUED =
@@ -115,7 +115,7 @@ function packagesOf({ survey, directory }: Call, pattern: string): Filter {
   if (folder === undefined || !isResolved(folder + directory) || /[*{]|\.\.\./.test(stem)) return UNKNOWN;
   if (pattern.endsWith(".go")) return { is: "path", pattern: exactly(folder) };
   if (!survey.isFolder(folder)) return UNKNOWN;
-  if (stem === pattern) return { is: "path", pattern: `^${literally(folder && `${folder}/`)}[^/]*$` };
+  if (stem === pattern) return { is: "path", pattern: `^${literally(folder && `${folder}/`)}[^/]*$`, text: folder };
   const hidden: Filter = { is: "path", pattern: `^${literally(folder && `${folder}/`)}(.*/)?[._][^/]*/` };
   // An import path, or a workspace root that is no module itself, reaches into the modules below it.
   const crosses = !local || survey.findUp(folder, "go.mod") === undefined;

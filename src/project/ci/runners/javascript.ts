@@ -1,117 +1,60 @@
 import { baseName, directoryOf, joinPath } from "../../../core/base/paths.js";
 import { isResolved } from "../../../core/ci/words.js";
 import type { Filter, Selection } from "../../../core/model/ci.js";
-import { Arguments } from "../commands/arguments.js";
-import { exactly, literally, wildcard } from "../patterns.js";
-import type { Status } from "../status.js";
-import { brief, type Call, enter, resolvePath } from "../survey.js";
+import type { Arguments } from "../../../shell/arguments.js";
+import { exactly, literally, wildcard } from "../../../shell/patterns.js";
+import { argumentsOf, RUNNERS, type Runner, type RunnerName } from "../../../shell/runners.js";
+import type { Status } from "../../../shell/status.js";
+import { brief, type Call, enter, resolvePath } from "../../../shell/survey.js";
 import { anyOf, matching, noneOf, optionsOf, recordRun, rejectAny, selectAny, UNKNOWN, under } from "./run.js";
 
-interface Runner {
-  /** As placements name it; by default the program's name. */
-  placed?: string;
-  /** The subcommand that runs tests, for a program that does other things too. */
-  verb?: RegExp;
-  valued?: string;
+/** How a runner chooses tests. */
+interface Choice {
   /** What an operand is. Without it, we do not know which tests a run with operands chooses. */
   operands?: "substring" | "regex" | "path";
   /** The options that keep, and that drop, tests by their title. */
   titles?: [string, string?];
 }
 
-const JEST: Runner = {
-  placed: "jest",
-  valued:
-    "-c --config -t --testNamePattern --selectProjects --ignoreProjects --testPathPattern --testPathPatterns " +
-    "--testPathIgnorePatterns --rootDir -w --maxWorkers --shard --reporters --coverageReporters --coverageDirectory " +
-    "--outputFile --testTimeout --env --testEnvironment --collectCoverageFrom --testFailureExitCode --testMatch",
-  operands: "regex",
-  titles: ["-t --testNamePattern"],
-};
-const MOCHA: Runner = {
-  placed: "mocha",
-  valued:
-    "-r --require -R --reporter -t --timeout -g --grep -f --fgrep -u --ui --config --file --ignore --exclude --extension -s --slow --retries -n --loader --import -O -j -p",
-  operands: "path",
-  titles: ["-g --grep"],
-};
-const NODE: Runner = {
-  placed: "node:test",
-  valued:
-    "-r --require --import --loader --env-file --test-reporter --test-reporter-destination --test-name-pattern --test-skip-pattern --test-concurrency --test-timeout --test-coverage-exclude --test-coverage-include",
-  operands: "path",
-  titles: ["--test-name-pattern", "--test-skip-pattern"],
-};
-const BEHIND_TEST: Runner = { verb: /^test$/ };
-
-const RUNNERS: Record<string, Runner> = {
-  vitest: {
-    valued:
-      "-c --config -r --root --dir --project -t --testNamePattern --exclude --reporter --outputFile --shard --pool --environment --mode --retry --bail --maxWorkers --testTimeout --workspace",
-    operands: "substring",
-    titles: ["-t --testNamePattern"],
-  },
-  jest: JEST,
-  "react-scripts": { ...JEST, verb: /^test$/ },
-  "react-app-rewired": { ...JEST, verb: /^test$/ },
-  hardhat: { ...BEHIND_TEST, placed: "mocha" },
-  craco: { ...JEST, verb: /^test$/ },
-  mocha: MOCHA,
-  _mocha: MOCHA,
-  "ts-mocha": MOCHA,
-  node: NODE,
-  borp: { placed: NODE.placed },
-  playwright: {
-    verb: /^test$/,
-    valued:
-      "-c --config --project -g --grep --grep-invert --reporter --shard -j --workers --retries --timeout --trace --output",
-    operands: "regex",
-    titles: ["-g --grep", "--grep-invert"],
-  },
-  cypress: { verb: /^run$/ },
-  karma: { verb: /^start$/ },
-  bun: BEHIND_TEST,
-  deno: BEHIND_TEST,
-  ng: BEHIND_TEST,
-  ava: {},
-  tap: {},
-  tape: {},
-  uvu: {},
-  jasmine: {},
-  qunit: {},
+const CHOICES: Record<string, Choice> = {
+  vitest: { operands: "substring", titles: ["-t --testNamePattern"] },
+  jest: { operands: "regex", titles: ["-t --testNamePattern"] },
+  mocha: { operands: "path", titles: ["-g --grep"] },
+  "node:test": { operands: "path", titles: ["--test-name-pattern", "--test-skip-pattern"] },
+  playwright: { operands: "regex", titles: ["-g --grep", "--grep-invert"] },
 };
 
 /** Options that change which files are tests, so that the configuration no longer says. */
 const REDEFINING =
   "--testMatch --testRegex --roots --projects --rootDir --workspace --mode --dir --spec --file --browser";
 
-/** Gives nothing if the program is no test runner. */
-export function runJavaScriptRunner(outer: Call, words: string[], name: string): Status | undefined {
-  const runner = Object.hasOwn(RUNNERS, name) ? RUNNERS[name] : undefined;
-  if (!runner) return undefined;
-  const args = new Arguments(words, { valued: runner.valued });
-  const operands = [...args.operands];
-  if (runner.verb && !runner.verb.test(operands.shift() ?? "")) return name === "deno" || args.wild ? undefined : [];
+/** Gives nothing if the command may start tests in a way that we do not read. */
+export function runJavaScriptRunner(outer: Call, words: string[], name: RunnerName): Status | undefined {
+  const { language, starts: placed = name }: Runner = RUNNERS[name];
+  if (language !== "javascript") return undefined;
+  const args = argumentsOf(name, words);
+  if (!args) return name === "deno" || !words.every(isResolved) ? undefined : [];
+  const { operands } = args;
+  // These two have options of their own, and pass nothing on.
+  const choice = (name === "hardhat" || name === "borp" ? undefined : CHOICES[placed]) ?? {};
   if (args.has("--version --help --listTests --list --showConfig --clearCache --merge-reports --mergeReports"))
     return [];
   if (name === "vitest" && /^(bench|list|init)$/.test(operands[0] ?? "")) return [];
   if (name === "vitest" && /^(run|watch|dev)$/.test(operands[0] ?? "")) operands.shift();
   const call = name === "vitest" ? enter(outer, args.last("-r --root")) : outer;
-  const placed = runner.placed ?? name;
   const owner = call.survey.findUp(call.directory, "package.json");
   const config = args.last("-c --config");
   const configured: Filter[] = config ? [{ is: "config", pattern: exactly(resolvePath(call.directory, config)) }] : [];
-  const paths = runner.operands === "path" ? operands.map((path) => under(resolvePath(call.directory, path))) : [];
+  const paths = choice.operands === "path" ? operands.map((path) => under(resolvePath(call.directory, path))) : [];
   const near = anyOf([
     under(owner === undefined ? call.directory : directoryOf(owner)),
     ...configured,
     ...paths,
     ...startedHere(call),
   ]);
-  const isItsTest =
-    runner.operands || runner.placed
-      ? { is: "runner" as const, name: placed }
-      : anyOf([{ is: "runner", name: placed }, UNKNOWN]);
+  const isItsTest = Object.hasOwn(CHOICES, placed)
+    ? { is: "runner" as const, name: placed }
+    : anyOf([{ is: "runner", name: placed }, UNKNOWN]);
   const redefined = args.has(REDEFINING) || operands[0] === "related" || args.rest.length > 0;
   const lenient =
     args.last("--testFailureExitCode") === "0"
@@ -123,8 +66,8 @@ export function runJavaScriptRunner(outer: Call, words: string[], name: string):
       ? selectAny([UNKNOWN], "")
       : [
           ...configSelections(call, args, placed),
-          ...fileSelections(call, args, runner, operands),
-          ...titleSelections(args, runner),
+          ...fileSelections(call, args, choice, operands),
+          ...titleSelections(args, choice),
         ],
     options: optionsOf(args),
     lenientOption: lenient,
@@ -165,11 +108,11 @@ function configSelections({ survey, directory }: Call, args: Arguments, runner: 
   ];
 }
 
-function fileSelections(call: Call, args: Arguments, runner: Runner, operands: string[]): Selection[] {
+function fileSelections(call: Call, args: Arguments, choice: Choice, operands: string[]): Selection[] {
   const { directory } = call;
   const continuesList =
     args.has("--selectProjects --testPathIgnorePatterns --reporters --coverageReporters") ||
-    (runner.placed !== "jest" && runner.operands === "regex" && args.has("--project"));
+    (choice === CHOICES.playwright && args.has("--project"));
   const filterOf = (word: string): Filter => {
     const path = resolvePath(directory, word.replace(/:\d+$/, ""));
     const option = args.doubtful.get(word);
@@ -179,11 +122,11 @@ function fileSelections(call: Call, args: Arguments, runner: Runner, operands: s
         !/^--(no-|run|coverage$|ci$|test$|recursive|exit|verbose|silent|passWith|force|detect|bail|experimental|enable)|^-\w$/.test(
           option,
         ));
-    if (!runner.operands || !isResolved(word)) return UNKNOWN;
-    if (runner.operands === "path")
-      return anyOf([under(path), under(`${path}.js`), ...(unsure || loadsOthers(call, path, runner) ? [UNKNOWN] : [])]);
+    if (!choice.operands || !isResolved(word)) return UNKNOWN;
+    if (choice.operands === "path")
+      return anyOf([under(path), under(`${path}.js`), ...(unsure || loadsOthers(call, path, choice) ? [UNKNOWN] : [])]);
     const text = word.replace(/^\.\/|:\d+$/g, "");
-    const own = matching("path", runner.operands === "regex" ? text.replace(/^\^/, "") : literally(text));
+    const own = matching("path", choice.operands === "regex" ? text.replace(/^\^/, "") : literally(text));
     return anyOf([under(path), own, ...(unsure ? [UNKNOWN] : [])]);
   };
   const patterns = args.all("--testPathPattern --testPathPatterns");
@@ -201,7 +144,7 @@ function fileSelections(call: Call, args: Arguments, runner: Runner, operands: s
 }
 
 /** An entry file may load other suites, and mocha adds the files of its own settings to those that it is given. */
-function loadsOthers({ survey, directory }: Call, path: string, runner: Runner): boolean {
+function loadsOthers({ survey, directory }: Call, path: string, choice: Choice): boolean {
   const entries = [path, `${path}.js`, joinPath(path, "index.js")].map((file) => survey.text(file) ?? "");
   if (
     entries.some(
@@ -210,10 +153,10 @@ function loadsOthers({ survey, directory }: Call, path: string, runner: Runner):
   )
     return true;
   const settings = [...survey.named(/^\.mocharc/), joinPath(directory, "package.json")];
-  return runner === MOCHA && settings.some((file) => /\bspec["']?\s*:/.test(survey.text(file) ?? ""));
+  return choice === CHOICES.mocha && settings.some((file) => /\bspec["']?\s*:/.test(survey.text(file) ?? ""));
 }
 
-function titleSelections(args: Arguments, { titles: [keep, drop = ""] = [""] }: Runner): Selection[] {
+function titleSelections(args: Arguments, { titles: [keep, drop = ""] = [""] }: Choice): Selection[] {
   // A tag may be given as an option of the test, where we do not see it.
   const filters = (options: string): Filter[] =>
     args

@@ -1,19 +1,16 @@
 import { ancestorsOf, directoryOf, isWithin, joinPath } from "../../../core/base/paths.js";
 import { variableIn } from "../../../core/ci/words.js";
 import { type Filter, type Selection, UNRESOLVED } from "../../../core/model/ci.js";
-import { type PytestConfig, pytestConfigFor, splitWords } from "../../../languages/python/config/pytest.js";
-import { Arguments } from "../commands/arguments.js";
-import { literally, wildcard } from "../patterns.js";
-import type { Status } from "../status.js";
-import { brief, type Call, resolvePath, type Survey } from "../survey.js";
+import { type PytestConfig, pytestConfigFor } from "../../../languages/python/config/pytest.js";
+import { Arguments } from "../../../shell/arguments.js";
+import { literally, wildcard } from "../../../shell/patterns.js";
+import { RUNNERS } from "../../../shell/runners.js";
+import type { Status } from "../../../shell/status.js";
+import { brief, type Call, resolvePath, type Survey } from "../../../shell/survey.js";
+import { splitWords } from "../../../shell/words.js";
 import { readExpression } from "./expression.js";
 import { anyOf, optionsOf, recordRun, rejectAny, selectAny, UNKNOWN, under } from "./run.js";
 
-const VALUED =
-  "-m -k -c --config-file -o --override-ini -p -n --numprocesses -W -r --ignore --ignore-glob --deselect --rootdir " +
-  "--confcutdir --basetemp --cov --cov-report --cov-config --cov-fail-under --junitxml --junit-xml --html --tb " +
-  "--maxfail --durations --timeout --dist --color --capture --log-level --log-cli-level --import-mode --reruns " +
-  "--splits --group --ds --benchmark-json --alluredir";
 const FLAG =
   /^-\w$|^--(no-|verbose|quiet|strict|cov-(branch|append)|disable-|doctest-modules|exitfirst|showlocals|cache-clear|run-?[a-z])/;
 
@@ -72,7 +69,7 @@ export function defaultDeselections(survey: Survey): Selection[] {
   return configs.flatMap(({ directory, addopts }) => {
     const inner = configs.filter((other) => other.directory !== directory && isWithin(other.directory, directory));
     const elsewhere: Filter[] = [{ is: "not", of: under(directory) }, ...inner.map((other) => under(other.directory))];
-    return deselections(survey, new Arguments(addopts, { valued: VALUED })).map((each) => ({
+    return deselections(survey, new Arguments(addopts, RUNNERS.pytest)).map((each) => ({
       ...each,
       keeps: anyOf([...elsewhere, each.keeps]),
     }));
@@ -92,7 +89,7 @@ function nodeFilter({ survey, directory }: Call, id: string): Filter {
 
 export function runPytest(call: Call, words: string[]): Status {
   const { survey, directory } = call;
-  const own = new Arguments(words, { valued: VALUED });
+  const own = new Arguments(words, RUNNERS.pytest);
   if (own.has("--collect-only --co --version --help -h --fixtures --markers --setup-plan")) return [];
   const exists = (id: string): boolean => nodeFilter(call, id).is !== "unknown";
   const given = [...own.operands, ...own.rest].filter(
@@ -109,7 +106,7 @@ export function runPytest(call: Call, words: string[]): Status {
   const addopts = override ? splitWords(override.slice("addopts=".length)) : unread ? [] : config.addopts;
   const args = new Arguments(
     [...addopts, ...splitWords(variableIn(call.environment, "PYTEST_ADDOPTS") ?? ""), ...words],
-    { valued: VALUED },
+    RUNNERS.pytest,
   );
   const sure = given.some((id) => FLAG.test(own.doubtful.get(id) ?? "-v")) && !args.has("--pyargs");
   const chosen = [...given.map((id) => nodeFilter(call, id)), ...(given.length > 0 && !sure ? [UNKNOWN] : [])];

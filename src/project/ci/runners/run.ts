@@ -1,10 +1,10 @@
 import { isResolved, optionName } from "../../../core/ci/words.js";
 import { type Filter, type Selection, type TestRun, UNRESOLVED } from "../../../core/model/ci.js";
 import type { LanguageId } from "../../../core/model/snapshot.js";
-import type { Arguments } from "../commands/arguments.js";
-import { below, exactly, readable } from "../patterns.js";
-import { forgiven, type Status } from "../status.js";
-import type { Call } from "../survey.js";
+import type { Arguments } from "../../../shell/arguments.js";
+import { below, exactly, readable } from "../../../shell/patterns.js";
+import { forgiven, type Status } from "../../../shell/status.js";
+import type { Call } from "../../../shell/survey.js";
 
 export const UNKNOWN: Filter = { is: "unknown" };
 export const EVERYTHING: Filter = { is: "all", of: [] };
@@ -18,12 +18,16 @@ export function noneOf(of: Filter[]): Filter {
 }
 
 export function under(path: string): Filter {
-  return isResolved(path) ? { is: "path", pattern: below(path) } : UNKNOWN;
+  return isResolved(path) ? { is: "path", pattern: below(path), text: path.replace(/\/?[^/]*[*?{[(!].*/s, "") } : UNKNOWN;
 }
 
 /** A regular expression from a command line. */
 export function matching(is: "path" | "name" | "title", pattern: string): Filter {
-  return isResolved(pattern) && readable(pattern) ? { is, pattern } : UNKNOWN;
+  if (!isResolved(pattern) || !readable(pattern)) return UNKNOWN;
+  // Without other operators, the longest piece between the dots must be there as it is.
+  const pieces = /^([\w/.-]|\\\.)*$/.test(pattern) ? pattern.replaceAll("\\.", "\0").split(".") : [];
+  const text = pieces.sort((a, b) => b.length - a.length)[0]?.replaceAll("\0", ".");
+  return is === "path" ? { is, pattern, text } : { is, pattern };
 }
 
 /** One selection, or none when there is nothing to select by. */
@@ -49,8 +53,7 @@ interface Details
 
 /** Records one start of a runner, and gives its status. */
 export function recordRun(call: Call, language: LanguageId, { lenientOption, ...details }: Details): Status {
-  const { job, location, trail, environment } = call;
-  const command = /`(.*)`/.exec(trail.at(-1)?.note ?? "")?.[1] ?? "";
+  const { job, location, trail, environment, command = "" } = call;
   const defaults = { selections: [], options: [], tags: [], features: {} };
   const run: TestRun = {
     language,
@@ -73,5 +76,5 @@ export function recordRun(call: Call, language: LanguageId, { lenientOption, ...
 
 /** A test file that is run as a program. */
 export function runTestFile(call: Call, language: LanguageId, file: string): Status {
-  return recordRun(call, language, { scope: { is: "path", pattern: exactly(file) } });
+  return recordRun(call, language, { scope: { is: "path", pattern: exactly(file), text: file } });
 }

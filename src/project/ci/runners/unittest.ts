@@ -1,7 +1,8 @@
 import type { Filter } from "../../../core/model/ci.js";
-import { Arguments } from "../commands/arguments.js";
-import type { Status } from "../status.js";
-import { brief, type Call, resolvePath } from "../survey.js";
+import { Arguments } from "../../../shell/arguments.js";
+import { argumentsOf, RUNNERS } from "../../../shell/runners.js";
+import type { Status } from "../../../shell/status.js";
+import { brief, type Call, resolvePath } from "../../../shell/survey.js";
 import { anyOf, optionsOf, recordRun, selectAny, UNKNOWN, under } from "./run.js";
 
 /** A module or package may load any tests, so a name only says which tests surely run. */
@@ -11,7 +12,7 @@ function namedFilter({ directory }: Call, name: string): Filter {
 }
 
 export function runUnittest(call: Call, words: string[]): Status {
-  const args = new Arguments(words, { valued: "-s --start-directory -p --pattern -t --top-level-directory -k" });
+  const args = new Arguments(words, RUNNERS.unittest);
   const [first, second] = args.operands;
   const discovers = first === undefined || first === "discover";
   const start = resolvePath(call.directory, args.last("-s --start-directory") ?? second ?? ".");
@@ -29,9 +30,8 @@ export function runUnittest(call: Call, words: string[]): Status {
 }
 
 export function runDjangoTests(call: Call, words: string[]): Status {
-  const args = new Arguments(words, {
-    valued: "-v --verbosity --settings --parallel --tag --exclude-tag -k -p --pattern",
-  });
+  const args = argumentsOf("django-admin", words);
+  if (!args) return [];
   return recordRun(call, "python", {
     scope: under(call.directory),
     selections: selectAny(
