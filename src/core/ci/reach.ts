@@ -1,9 +1,9 @@
-import { candidateRuns, MAX_RUNS_SHOWN } from "./run-index.js";
 import { isWithin } from "../base/paths.js";
 import type { BlindSpot, CiFacts, TestRun, Truth } from "../model/ci.js";
 import type { Placement, Test, TestFile } from "../model/facts.js";
 import { isMet, obstacles, type Setting } from "./conditions.js";
 import { keeps, type Subject } from "./filters.js";
+import { candidateRuns, MAX_RUNS_SHOWN } from "./run-index.js";
 import { all, any } from "./truth.js";
 
 export function blindSpotsFor(ci: CiFacts, { path, language }: Pick<TestFile, "path" | "language">): BlindSpot[] {
@@ -31,7 +31,9 @@ export class Reach {
   ) {
     this.placements = file.placements.length > 0 ? file.placements : [undefined];
     this.subject = { path: file.path, runner: file.tests[0]?.runner };
-    this.runs = candidateRuns(ci.runs, file.path).filter((run) => run.language === file.language && this.kept(run) !== false);
+    this.runs = candidateRuns(ci.runs, file.path).filter(
+      (run) => run.language === file.language && this.kept(run) !== false,
+    );
     this.selecting = new Set(this.runs);
   }
 

@@ -72,7 +72,11 @@ describe("accusing only when it is certain", () => {
 
   it.each([
     ["CI names the folder", outside, workflow("pytest system")],
-    ["CI names it through a matrix", outside, workflow("pytest ${{ matrix.suite }}\n    suite: [unit, system]")],
+    [
+      "CI names it through a matrix",
+      outside,
+      workflow("pytest ${{ matrix.suite }}\n    strategy: { matrix: { suite: [unit, system] } }"),
+    ],
     ["CI brings its own configuration", outside, workflow("pytest -c ci.ini")],
     ["the folder is a project of its own", outside, { "system/setup.py": "" }],
     ["a hook makes the items", misnamed, { "conftest.py": "def pytest_pycollect_makeitem(): ...\n" }],

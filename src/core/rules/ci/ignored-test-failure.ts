@@ -27,7 +27,9 @@ function countUnprotected({ files, ci }: Facts, suspects: LenientRun[]): Map<Tes
       // Beside a strict run, a lenient one whose choice of tests is not known may well be running the same ones.
       const chooses = (run: TestRun): boolean =>
         reach.selects(run, test) ?? (reach.inScope(run, test) === true && reach.nearby(isStrict).length === 0);
-      for (const run of reach.runs.filter((each) => isLenient(each) && chooses(each) && reach.executes(each, test) !== false)) {
+      for (const run of reach.runs.filter(
+        (each) => isLenient(each) && chooses(each) && reach.executes(each, test) !== false,
+      )) {
         counts.set(run, (counts.get(run) ?? 0) + 1);
       }
     }

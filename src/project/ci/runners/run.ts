@@ -18,7 +18,9 @@ export function noneOf(of: Filter[]): Filter {
 }
 
 export function under(path: string): Filter {
-  return isResolved(path) ? { is: "path", pattern: below(path), text: path.replace(/\/?[^/]*[*?{[(!].*/s, "") } : UNKNOWN;
+  return isResolved(path)
+    ? { is: "path", pattern: below(path), text: path.replace(/\/?[^/]*[*?{[(!].*/s, "") }
+    : UNKNOWN;
 }
 
 /** A regular expression from a command line. */
