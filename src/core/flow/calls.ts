@@ -224,6 +224,7 @@ export function callUnfollowed(m: Machine, from: Sourced, args: Sourced[], node:
   const own = originOf(callee);
   const origin = own | originOfAll(args) | (own & PRODUCTION ? 0 : OUTSIDE);
   const value = result(callee, args, origin & ~LOCAL);
+  if (node.kind === "call" && node.optional) value.optional = true;
   const { handed } = m.trace;
   if (origin & PRODUCTION) m.trace.calls.push({ value, node, file: place.file, phase: m.phase });
   const event = textOf(args[0]?.value) !== undefined;

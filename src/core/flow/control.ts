@@ -152,6 +152,7 @@ export function runLoop(m: Machine, node: Tree.Loop, scope: Scope, used: boolean
   m.exit = undefined;
   const collected = structure([value]);
   collected.open = true;
+  if (node.lazy) collected.stated = { is: "generator" };
   collected.filtered = node.body.some(({ kind }) => kind === "branch");
   collected.origin = region.origin | originOf(over);
   return collected;

@@ -49,15 +49,10 @@ export function runTry(m: Machine, node: Tree.Try, scope: Scope): Value {
     const region = handlerRegion(m, attempt, { node, file: scope.module.file }, attempted);
     const catches = handler.catches.length === 0 || handler.catches.some((type) => catchesFailure(m, type));
     const carriesOn = runHandler(m, handler, region, scope);
-
-    if (
-      catches &&
-      !decided &&
-      !hangs &&
-      carriesOn &&
-      !retries &&
-      !m.project.language.dialect.recordingRunners?.includes(m.runner as string)
-    ) {
+    const recorded = m.project.language.dialect.recordingRunners?.includes(m.runner as string);
+    const takesFailure = catches && !decided && !hangs && !retries && !recorded;
+    if (takesFailure && region.checks && !region.fails) capture.fallback = region;
+    if (takesFailure && carriesOn) {
       capture.loses = { is: "swallowed" };
       trace.swallows ||= attempted?.phase === "body";
     }

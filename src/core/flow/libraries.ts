@@ -3,7 +3,7 @@ import type { Api, Argument, Effect, Meaning } from "../model/library.js";
 import type { Node } from "../model/tree.js";
 import { applyMeaning } from "./effects/apply.js";
 import type { Machine, Scope } from "./machine.js";
-import { type Library, library, type MarkUse, OUTSIDE, type Sourced, unknown, type Value } from "./values.js";
+import { type Library, library, type MarkUse, OUTSIDE, type Sourced, textOf, unknown, type Value } from "./values.js";
 
 /** Looks things up in the language's library tables. */
 
@@ -88,6 +88,14 @@ export function argument(args: readonly Sourced[], which: Argument | undefined):
   return (
     args.find((arg) => arg.name === which.name) ?? (which.at === undefined ? undefined : positional(args)[which.at])
   );
+}
+
+/** What a member means when it is called with these arguments. */
+export function chosenBy(args: readonly Sourced[], meaning: Meaning): Meaning {
+  if (!meaning.cases) return meaning;
+  const { at, key, of } = meaning.cases;
+  const given = argument(args, at)?.value;
+  return entryOf(of, textOf(key === undefined ? given : given?.members?.get(key)) ?? "") ?? meaning;
 }
 
 export function keyword(args: readonly Sourced[], name: string): Value | undefined {

@@ -1,9 +1,11 @@
+import type { KindNote } from "../model/library.js";
 import type { Dialect } from "../model/workspace.js";
+import { meaningOf } from "./libraries.js";
 import { define } from "./link.js";
 import type { Machine } from "./machine.js";
 import type { Place } from "./regions.js";
-import { type Shape, shapeOf } from "./returns.js";
-import type { Value } from "./values.js";
+import { functionOf, type Shape, shapeOf } from "./returns.js";
+import type { Closure, Value } from "./values.js";
 
 export type { Shape };
 
@@ -14,6 +16,10 @@ export interface Lookup {
   shapeOf(value: Value): Shape | undefined;
   /** What a reference to production code stands for. */
   definitionOf(value: Value): Value;
+  /** The function of the repository that a callee stands for. */
+  functionOf(callee: Value): Closure | undefined;
+  /** What the library tables say of any member with that name. */
+  memberKind(name: string): KindNote | undefined;
   sourceOf(place: Place): string;
 }
 
@@ -22,6 +28,8 @@ export function lookupOf(m: Machine): Lookup {
     dialect: m.project.language.dialect,
     shapeOf: (value) => shapeOf(m, value),
     definitionOf: (value) => define(m, value),
+    functionOf: (callee) => functionOf(m, callee),
+    memberKind: (name) => meaningOf(m, "members", name)?.kind,
     sourceOf: ({ node, file }) => (m.project.snapshot.read(file) as string).slice(node.start, node.end),
   };
 }

@@ -2,7 +2,7 @@ import type * as Tree from "../model/tree.js";
 import { callValue } from "./calls.js";
 import { evaluate, sourced, sourcedAll } from "./evaluate.js";
 import { type Machine, newRegion, type Scope, under } from "./machine.js";
-import { operation, originOf, unaliased } from "./origin.js";
+import { noteAwaited, operation, originOf, unaliased } from "./origin.js";
 import { observe } from "./record.js";
 import { constant, constantOf, OUTSIDE, type Sourced, standingAt, unknown, type Value } from "./values.js";
 
@@ -15,6 +15,8 @@ export function applyOperator(m: Machine, node: Tree.Operator, scope: Scope): Va
     const region = newRegion(m, "branch", originOf(left.value));
     region.condition = left;
     region.holds = node.op === "and";
+    // A check on the left is no way around one on the right.
+    if (left.value.kind !== "library") region.other = newRegion(m, "branch", region.origin);
     return operation(node.op, [left, ...under(m, region, () => sourcedAll(m, rest, scope))]);
   }
   return operate(m, node.op, sourcedAll(m, node.operands, scope), node, scope);
@@ -41,6 +43,7 @@ export function operate(m: Machine, op: Tree.OperatorName, operands: Sourced[], 
   switch (op) {
     case "await":
       m.trace.awaits++;
+      noteAwaited(subject.value);
       subject.value.pending = undefined;
       return subject.value;
     case "yield":

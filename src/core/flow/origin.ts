@@ -91,6 +91,13 @@ export function unaliased(value: Value): Value {
   return inner;
 }
 
+/** The value has been waited for, and so has each promise in it. */
+export function noteAwaited(value: Value, depth = 0): void {
+  const inner = unaliased(value);
+  inner.awaited = true;
+  if (depth < MAX_DEPTH) for (const part of contentsOf(inner)) noteAwaited(part, depth + 1);
+}
+
 /** One of these values, chosen by something of that origin. */
 export function choice(values: readonly Value[], origin = 0): Value {
   const [first] = values;

@@ -49,6 +49,7 @@ function observation(m: Machine, claimed: Claimed, place: Place): Observation {
     expected,
     args: undefined,
     effect: undefined,
+    given: undefined,
     tolerance: undefined,
     library: claimed.library,
     origin,

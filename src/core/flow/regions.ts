@@ -51,6 +51,8 @@ export interface Capture {
   parent: Capture | undefined;
   /** Why the failure is lost. Known only once the handler, or the rest of the test, has been read. */
   loses?: Reason;
+  /** The handler that takes the failure, and makes checks of its own in its place. */
+  fallback?: Region;
   /** A throw here is what the test expects. */
   expected?: boolean;
 }

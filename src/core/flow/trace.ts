@@ -26,6 +26,8 @@ export interface Observation extends Site {
   /** All arguments, for a claim about a call. */
   args?: Sourced[];
   effect?: CheckEffect;
+  /** The arguments of the library's function, as they were passed. */
+  given?: Sourced[];
   /** For a check on success: the call that it is about. */
   call?: Sourced;
   tolerance?: Sourced;

@@ -1,4 +1,4 @@
-import type { Claim, Effect, Meaning } from "../model/library.js";
+import type { Claim, Effect, KindNote, Meaning, Pattern } from "../model/library.js";
 import type * as Tree from "../model/tree.js";
 import type { Scope } from "./machine.js";
 import type { Capture, Place, Region } from "./regions.js";
@@ -24,6 +24,10 @@ interface Base {
   foreign?: string;
   /** Checks that are lost if this value is dropped without being awaited. */
   pending?: Observation[];
+  /** What kind of value a library table, or the syntax, says it is. */
+  stated?: KindNote;
+  /** If it was a promise, it now stands for what that gave. */
+  awaited?: boolean;
   /** Failures held inside this value. */
   capture?: Capture;
   /** As the manager of a `with`: what becomes of a failure in the block, and how its patch ends. */
@@ -160,6 +164,7 @@ export interface Matcher extends Base {
   negated: boolean;
   expected?: Sourced;
   tolerance?: Sourced;
+  pattern?: Pattern;
 }
 
 /** A function that the core itself supplies, such as a promise's `resolve`. */
@@ -186,6 +191,8 @@ export interface Result extends Base {
   args: Sourced[];
   /** What the callbacks among its arguments returned. */
   returned?: Value;
+  /** The call may not have happened. */
+  optional?: boolean;
 }
 
 export interface Operation extends Base {

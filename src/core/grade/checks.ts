@@ -3,34 +3,25 @@ import { involves } from "../flow/origin.js";
 import { outwards } from "../flow/regions.js";
 import type { Declared } from "../flow/suite.js";
 import type { Observation, Trace } from "../flow/trace.js";
-import { constantOf, PRODUCTION, type Result, type Value } from "../flow/values.js";
+import { PRODUCTION, type Result, type Value } from "../flow/values.js";
 import type { Strength } from "../model/facts.js";
 import type { ReasonId } from "../model/reasons.js";
+import { eitherOf, hasFallback, withFallbacks } from "./alternatives.js";
 import { type Atom, clausesOf, isSuccessCheck } from "./claims.js";
 import { isConditional } from "./conditional.js";
+import { dependsOnKind } from "./matchers.js";
 import { type Grade, gradeAtom } from "./strength.js";
 import { callBehind, gradeSuccess, unitOf } from "./success.js";
 
 /** From what was observed in one test to its checks and their worth. */
 
-interface Graded extends Grade {
+export interface Graded extends Grade {
   seen: Observation;
   atom: Atom;
   conditional: boolean;
 }
 
 export type Settled = Graded & { strength: Strength };
-
-const WEAKEST_FIRST: Grade["strength"][] = [
-  "inert",
-  "tautology",
-  "mocked",
-  "hollow",
-  "success",
-  "called",
-  "ran",
-  "real",
-];
 
 export function gradeChecks(lookup: Lookup, trace: Trace): Settled[] {
   markLost(trace);
@@ -39,8 +30,14 @@ export function gradeChecks(lookup: Lookup, trace: Trace): Settled[] {
   const grade = (curious: boolean): Graded[] =>
     observed.flatMap((seen) => gradeObservation(lookup, trace, seen, curious));
   const quick = grade(false);
-  const plainlyReal = quick.some(({ strength, atom }) => strength === "real" && isPlain(atom));
-  const graded = settleSuccess(lookup, trace, plainlyReal ? quick : grade(true));
+  const plainlyReal = quick.some(
+    ({ strength, atom }) => strength === "real" && isPlain(atom) && !dependsOnKind(lookup, atom),
+  );
+  const graded = settleSuccess(
+    lookup,
+    trace,
+    plainlyReal && !observed.some(hasFallback) ? quick : withFallbacks(grade(true)),
+  );
   const checks = withoutMarkers(trace, graded);
   for (const check of checks) check.conditional = isConditional(trace, check.seen);
   return checks;
@@ -74,6 +71,11 @@ function counts(trace: Trace, seen: Observation): boolean {
   // `satisfies` and `@ts-expect-error` are mostly about a test's input, and are its claim only if it has no other.
   if (seen.claim === "compiles" && seen.incidental)
     return !seen.helper && trace.observations.every(({ claim }) => claim === "compiles");
+  if (
+    seen.effect?.lastResort &&
+    trace.observations.some((other) => other.phase === "body" && !other.effect?.lastResort)
+  )
+    return false;
   if (seen.claim === "verified") return !trace.observations.some((other) => other.expectation);
   if (seen.unverified || (seen.lost && isMerelyPrecondition(trace, seen))) return false;
   if (seen.phase === "body") return true;
@@ -100,44 +102,6 @@ function gradeObservation(lookup: Lookup, trace: Trace, seen: Observation, curio
     });
     return graded.length === 1 ? (graded[0] as Graded) : eitherOf(graded);
   });
-}
-
-function isTrueLiteral({ subject, claim, negated }: Atom): boolean {
-  return subject.node.kind === "literal" && claim === "truthy" && Boolean(constantOf(subject.value)) !== negated;
-}
-
-/** One value, or one question put twice to one object. */
-function areSame(one: Value, other: Value): boolean {
-  if (one.kind === "result" && other.kind === "result")
-    return one === other || (one.args.length + other.args.length === 0 && areSame(one.callee, other.callee));
-  if (one.kind === "read" && other.kind === "read") return one.key === other.key && areSame(one.object, other.object);
-  return one === other;
-}
-
-function areOpposite(one: Atom, other: Atom): boolean {
-  const alike = one.claim === other.claim && areSame(one.subject.value, other.subject.value) && !one.expected;
-  return alike && one.negated !== other.negated;
-}
-
-/** `a or b` is as weak as its weakest side, except that a side about the test's own data only picks the case. */
-function eitherOf(sides: Graded[]): Graded {
-  const whole = sides.filter(({ atom }) => !atom.joint);
-  const always = whole.find(({ atom }) => isTrueLiteral(atom));
-  // A side that is lost is inert already.
-  if (always)
-    return always.seen.lost ? always : { ...always, strength: "tautology", reason: { is: "true-alternative" } };
-  const opposed = whole.find(({ atom }, index) => whole.slice(0, index).some((side) => areOpposite(side.atom, atom)));
-  if (opposed && !opposed.seen.lost) return { ...opposed, strength: "tautology", reason: { is: "either-way" } };
-  const about = sides.filter(({ atom }) => atom.origin & PRODUCTION);
-  const [weakest] = (about.length > 0 ? about : sides).toSorted(
-    (a, b) => WEAKEST_FIRST.indexOf(a.strength) - WEAKEST_FIRST.indexOf(b.strength),
-  );
-  const hollow = sides.some(({ strength }) => strength === "hollow");
-  const real = sides.find(
-    ({ strength, atom }) => strength === "real" && !(hollow && atom.claim === "present" && !atom.joint),
-  );
-  // `x is None or x > 0` and `err != nil && !wanted` still pin something.
-  return real && (weakest as Graded).strength !== "tautology" ? real : (weakest as Graded);
 }
 
 function settleSuccess(lookup: Lookup, trace: Trace, graded: Graded[]): Settled[] {
@@ -203,7 +167,7 @@ function asPlannedMarker(check: Settled, alone: boolean): Settled | undefined {
     : { ...check, strength: "real", reason: undefined };
 }
 
-const ABOUT_SETUP = new Set<ReasonId | undefined>(["own-literals", "read-back", "fresh-mock"]);
+const ABOUT_SETUP = new Set<ReasonId | undefined>(["own-literals", "read-back", "fresh-mock", "checked-too-early"]);
 
 /** Whether an idle check, next to a live one, is a look at the setup or a marker, and not a claim gone wrong. */
 function isBeside({ seen, strength, reason }: Settled): boolean {

@@ -1,7 +1,7 @@
 import { contentsOf, originOf, unaliased } from "../flow/origin.js";
 import type { Observation } from "../flow/trace.js";
 import { constantOf, LOCAL, type Operation, PRODUCTION, type Sourced, type Value } from "../flow/values.js";
-import type { Claim } from "../model/library.js";
+import type { Claim, Pattern } from "../model/library.js";
 import type { OperatorName } from "../model/tree.js";
 
 /** Every spelling of one claim is brought to one form: `assert len(x) > 0` and `NotEmpty(x)` are the same. */
@@ -12,6 +12,7 @@ export interface Atom {
   subject: Sourced;
   expected?: Sourced;
   tolerance?: Sourced;
+  pattern?: Pattern;
   origin: number;
   /** It is one part of a conjunction that is itself an alternative. */
   joint?: boolean;
@@ -48,15 +49,15 @@ const MIRRORED: Partial<Record<Claim, Claim>> = {
   "at-most": "at-least",
 };
 
-const OPPOSITE: Partial<Record<Claim, Claim>> = {
+export const OPPOSITE: Partial<Record<Claim, Claim>> = {
   greater: "at-most",
   "at-most": "greater",
   less: "at-least",
   "at-least": "less",
 };
 
-export function clausesOf({ claim, negated, subject, expected, tolerance, origin }: Observation): Clauses {
-  return normalised({ claim, negated, subject, expected, tolerance, origin });
+export function clausesOf({ claim, negated, subject, expected, tolerance, origin, effect }: Observation): Clauses {
+  return normalised({ claim, negated, subject, expected, tolerance, origin, pattern: effect?.pattern });
 }
 
 function operationOf(value: Value): Operation | undefined {
@@ -70,8 +71,8 @@ function normalised(atom: Atom): Clauses {
   if (claim === "truthy") return truth(atom);
   const matcher = expected && unaliased(expected.value);
   if (matcher?.kind === "matcher" && (claim === "matches" || claim === "equals" || claim === "status")) {
-    const { claim: held, tolerance } = matcher;
-    const inner = { ...atom, expected: matcher.expected, tolerance, negated: negated !== matcher.negated };
+    const { claim: held, tolerance, pattern } = matcher;
+    const inner = { ...atom, expected: matcher.expected, tolerance, pattern, negated: negated !== matcher.negated };
     return normalised({ ...inner, claim: held === "anything" ? "present" : held === "matches" ? "satisfies" : held });
   }
   const opposite = OPPOSITE[claim];
@@ -165,7 +166,8 @@ function truth(atom: Atom): Clauses {
   if (!claim) return [[atom]];
   const origin = op === "variant" || op === "instance-of" ? originOf(left.value, true) : atom.origin;
   const expected = op === "has-member" ? undefined : right;
-  return normalised({ claim, negated: negated !== (op === "!="), subject: left, expected, origin });
+  const pattern = value.stated?.is === "text-match" ? "text" : undefined;
+  return normalised({ claim, negated: negated !== (op === "!="), subject: left, expected, origin, pattern });
 }
 
 /** Whether it says only that there was no error. */

@@ -4,6 +4,8 @@ import { constantOf, PRODUCTION, type Sourced, type Value } from "../flow/values
 import type { ReasonId } from "../model/reasons.js";
 import type { Node } from "../model/tree.js";
 import type { Atom } from "./claims.js";
+import { isConstant } from "./kinds.js";
+import { byKind } from "./matchers.js";
 import type { Grade, Grading } from "./strength.js";
 import { wordsOf } from "./wording.js";
 
@@ -21,15 +23,10 @@ export function byConstruction(grading: Grading, atom: Atom): Grade | undefined 
   const value = unaliased(subject.value);
   if (claim === "throws" || claim === "exists") return undefined;
   if (origin === 0) return ofLiterals(grading, atom);
+  const ofKind = byKind(grading, atom);
+  if (ofKind) return ofKind;
   if ((claim === "equals" || claim === "identical") && !negated && expected)
     return ofSameness(grading, subject, expected);
-  if (claim === "at-least" && constantOf(expected?.value) === 0) {
-    const unsigned =
-      value.kind === "operation"
-        ? value.op === "length"
-        : grading.curious && grading.lookup.shapeOf(value)?.shape === "unsigned";
-    return unsigned ? tautology("never-negative") : undefined;
-  }
   if (negated || (claim !== "present" && claim !== "truthy")) return undefined;
   if (claim === "truthy" && subject.node.kind === "collection" && subject.node.entries.length > 0)
     return tautology("filled-literal");
@@ -38,12 +35,6 @@ export function byConstruction(grading: Grading, atom: Atom): Grade | undefined 
   if (value.kind === "double" && !value.parent && subject.node.kind === "name") return tautology("fresh-mock");
   const inHandler = outwards(grading.seen.region).some((region) => region.condition?.value === value);
   return inHandler && value.kind === "unknown" && value.caught ? tautology("caught-error") : undefined;
-}
-
-function isConstant(node: Node): boolean {
-  if (node.kind === "operator") return node.operands.every(isConstant);
-  if (node.kind === "collection") return !node.type && node.entries.every((entry) => isConstant(entry.value));
-  return node.kind === "literal";
 }
 
 /** Whether it is spelt out in the check itself, as `len("abc")` is. */

@@ -1,12 +1,26 @@
 import { involves, pinsNothing, rootOf, unaliased } from "../flow/origin.js";
+import { outwards } from "../flow/regions.js";
 import type { Trace } from "../flow/trace.js";
-import { constantOf, DOUBLE, LOCAL, OUTSIDE, PRODUCTION, type Value } from "../flow/values.js";
+import {
+  constantOf,
+  DOUBLE,
+  type Double,
+  LOCAL,
+  OUTSIDE,
+  PRODUCTION,
+  read,
+  type Sourced,
+  textOf,
+  type Value,
+} from "../flow/values.js";
 import type { Node } from "../model/tree.js";
 import type { Atom } from "./claims.js";
 import type { Grade, Grading } from "./strength.js";
 import { wordsOf } from "./wording.js";
 
 /** Checks on doubles: on how they were called, and on what they gave. */
+
+type Owned = Double & { parent: Owned | undefined };
 
 const REAL: Grade = { strength: "real" };
 
@@ -30,7 +44,8 @@ function isMethodOfCollaborator(node: Node): boolean {
   );
 }
 
-export function gradeCall({ trace, seen }: Grading, atom: Atom): Grade {
+export function gradeCall(grading: Grading, atom: Atom): Grade {
+  const { trace, seen } = grading;
   const subject = unaliased(atom.subject.value);
   const target = subject.kind === "calls" ? subject.double : subject;
   const calledByTest = target.kind === "double" && target.calledByTest === trace.calls.length && !target.handed;
@@ -40,6 +55,7 @@ export function gradeCall({ trace, seen }: Grading, atom: Atom): Grade {
   const count = atom.expected && constantOf(atom.expected.value);
   const never =
     atom.negated !== (atom.claim === "empty") || (atom.claim !== "greater" && (count === 0 || count === false));
+  if (never) return cannotSeeCalls(grading, target) ?? REAL;
   const pinned =
     atom.claim === "called-with" &&
     (seen.args?.some((arg) => !pinsNothing(arg.value)) || (seen.args?.length === 0 && !seen.expectation));
@@ -56,8 +72,39 @@ export function gradeCall({ trace, seen }: Grading, atom: Atom): Grade {
     atom.claim === "called" &&
     target.object.kind !== "structure" &&
     !rootOf(target);
-  const exact = typeof count === "number" && count > 1;
-  return never || pinned || callback || lost || exact ? REAL : { strength: "called", reason: { is: "only-called" } };
+  const exact = typeof count === "number" && (count > 1 || takesNothing(grading, target));
+  return pinned || callback || lost || exact ? REAL : { strength: "called", reason: { is: "only-called" } };
+}
+
+/** With no arguments to pin, the number of calls is all that there is to say. */
+function takesNothing({ lookup, trace, curious }: Grading, double: Value): boolean {
+  const replaced = curious ? trace.doubles.find((use) => use.double === double)?.target : undefined;
+  return replaced !== undefined && lookup.functionOf(replaced)?.node.params.length === 0;
+}
+
+/** A check that a double was not called, which would not notice a call. */
+function cannotSeeCalls({ lookup, trace, seen }: Grading, double: Value): Grade | undefined {
+  const at = seen.effect?.method;
+  if (at !== undefined) {
+    const [method, ...args] = (seen.given as Sourced[]).slice(at);
+    const name = textOf(method?.value) ?? "";
+    const allowed = trace.observations.filter(
+      (other) =>
+        other.expectation && other.subject.value === seen.subject.value && textOf(other.given?.[0]?.value) === name,
+    );
+    // Such a mock fails by itself on a call that nothing allows.
+    if (allowed.length === 0) return undefined;
+    const tooFew = (count = 0): boolean => args.length < count;
+    const counted = args.every(({ node }) => node.kind !== "operator" || node.op !== "spread");
+    const fixed = (): number | undefined =>
+      lookup.functionOf(read(double, name))?.node.params.filter(({ rest }) => !rest).length;
+    if (counted && allowed.every((other) => tooFew(other.args?.length)) && tooFew(fixed()))
+      return { strength: "tautology", reason: { is: "matches-no-call", name } };
+  }
+  if (seen.after > 0 || seen.region || trace.exposed || trace.doubles.some((use) => use.double)) return undefined;
+  const owners: Value[] = double.kind === "double" ? outwards<Owned>(double as Owned) : [double];
+  const handedLater = trace.calls.some((call) => involves(call.value, (part) => owners.includes(part)));
+  return handedLater ? { strength: "tautology", reason: { is: "checked-too-early" } } : undefined;
 }
 
 export function ofDouble({ trace, seen }: Grading, { subject, origin }: Atom): Grade | undefined {

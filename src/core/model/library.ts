@@ -9,7 +9,7 @@ export interface Libraries {
   /** External module to API name. A key that ends in `*` matches by prefix. */
   modules: Record<string, string>;
   /**
-   * Four names are special. `globals`: names in scope everywhere. `methods`: members of values that the repository's
+   * Five names are special. `members`: the `kind` of a member of any value, known by its name alone. `globals`: names in scope everywhere. `methods`: members of values that the repository's
    * test code does not define (strings, lists, production results). `double`: members of any double. `plain`: give it
    * to a module (the standard library, say) none of whose functions checks anything; it needs no definition.
    */
@@ -26,7 +26,48 @@ export interface Meaning {
   gives?: string;
   /** With none, it is harmless: it checks nothing, and functions passed to it are run. */
   does?: Effect;
+  /** What kind of value it gives. */
+  kind?: KindNote;
+  /** Other meanings, chosen by the text of an argument, or of that argument's member `key`. */
+  cases?: { at: Argument; key?: string; of: Record<string, Meaning> };
 }
+
+/** What is certain about a value, whatever the code under test does. */
+export type Kind =
+  /** A promise or a coroutine. */
+  | "promise"
+  | "generator"
+  | "function"
+  /** A list that is truthy even when it is empty. */
+  | "list"
+  /** A way to find an element, which is there whether or not the element is. */
+  | "locator"
+  /** The locator of an element that every page has. */
+  | "page"
+  /** Null when nothing is found, and never undefined. */
+  | "nullable"
+  /** Undefined when nothing is found, and never null. */
+  | "optional"
+  | "count"
+  /** An HTTP status or an exit code. */
+  | "status"
+  /** The method changes its receiver in place, and gives nothing. */
+  | "nothing"
+  /** The method changes its receiver in place, and gives it back. */
+  | "receiver"
+  /** Whether a text has another text in it, as it always has the empty one. */
+  | "text-match";
+
+export interface KindNote {
+  is?: Kind;
+  /** It is a promise until it is awaited. */
+  later?: boolean;
+  /** Other types have a method of this name too, so this holds only for a built-in collection or text. */
+  ofBuiltIn?: boolean;
+}
+
+/** What an expected argument is a part of. An empty one is a part of anything. */
+export type Pattern = "text" | "keys" | "items";
 
 /** A positional index (negative counts from the end), or a keyword with the index it may also be passed at. */
 export type Argument = number | { name: string; at?: number };
@@ -99,7 +140,14 @@ export type Effect =
    * Builds a value that stands for a claim: `Equal(1)`, `expect.any(T)`, `approx(1)`. `anything` pins nothing, and
    * `matches` is the opposite of the matcher that it is given: `Not(BeNil())`.
    */
-  | { is: "matcher"; claim: Claim | "anything"; expected?: Argument; negated?: boolean; tolerance?: Argument }
+  | {
+      is: "matcher";
+      claim: Claim | "anything";
+      expected?: Argument;
+      negated?: boolean;
+      tolerance?: Argument;
+      pattern?: Pattern;
+    }
   /** Fails the test where it stands. A `soft` failure is recorded, not thrown, so no handler swallows it. */
   | { is: "fail"; soft?: boolean; continues?: boolean }
   /** Written like a check, but cannot fail: a misspelt mock assertion. */
@@ -185,6 +233,19 @@ export interface CheckEffect {
   tolerance?: Argument;
   /** The tolerance counts digits, so a larger one is tighter. */
   digits?: boolean;
+  pattern?: Pattern;
+  /** Objects are equal only if they are the same object. */
+  identity?: boolean;
+  /** For `present`: the one value that counts as absent, where the language has two. */
+  absent?: "null" | "undefined";
+  /** The text that is shown on a failure. */
+  message?: Argument;
+  /** The name of the mocked method. Only a call with just the arguments that follow it counts. */
+  method?: number;
+  /** It only shows that an element is on the page. */
+  shown?: boolean;
+  /** It also passes if its subject never existed, so it is a test's claim only if the test has no other. */
+  lastResort?: boolean;
   negated?: boolean;
   soft?: boolean;
   pending?: Pending;

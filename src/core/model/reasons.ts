@@ -4,6 +4,7 @@
 export type InertReason =
   | "unawaited"
   | "swallowed"
+  | "weaker-fallback"
   | "suppressed"
   | "recovered"
   | "outcome-dropped"
@@ -31,13 +32,22 @@ type TautologyReason =
   | "fresh-mock"
   | "caught-error"
   | "true-alternative"
+  | "always-there"
+  | "promise-itself"
+  | "function-itself"
+  | "other-absence"
+  | "changed-in-place"
+  | "empty-pattern"
+  | "fresh-literal"
+  | "checked-too-early"
+  | "matches-no-call"
   | "either-way";
 
 /** No production code decides it. */
 type MockedReason = "mock-answer" | "mock-called-by-test" | "copy-in-test";
 
 /** It only shows that a value is there. */
-type HollowReason = "only-present" | "only-truthy" | "only-type" | "result-unread";
+type HollowReason = "only-present" | "only-truthy" | "only-type" | "expected-as-message" | "result-unread";
 
 /** It only shows that something ran, or was called. */
 type RanReason =
@@ -46,6 +56,8 @@ type RanReason =
   | "only-exists"
   | "only-not-empty"
   | "only-success-status"
+  | "any-status"
+  | "only-page"
   | "only-callback-ran"
   | "only-called";
 

@@ -52,6 +52,8 @@ export interface Call extends Span {
   args: Node[];
   /** Parallel to `args`: the keyword of each argument that has one. */
   names?: (string | undefined)[];
+  /** It ends an optional chain, so it may not happen: `a?.b()`. */
+  optional?: boolean;
 }
 
 export type OperatorName =
@@ -226,6 +228,8 @@ export interface Loop extends Span {
   index?: Node;
   condition?: Node;
   body: Node[];
+  /** It is a generator expression. */
+  lazy?: boolean;
 }
 
 export interface Handler extends Span {

@@ -23,6 +23,8 @@ export interface Dialect {
   methodsApart?: boolean;
   /** Whether a type can define its own equality, so that `x == x` may run production code. */
   customEquality?: boolean;
+  /** Matches a part of what a program prints when it crashes. */
+  crashReport?: RegExp;
   /** Runners that record a failed check and do not throw it, so that no handler can swallow it. */
   recordingRunners?: string[];
   /** Last names of the exception types that catch a failed check. */

@@ -12,6 +12,7 @@ export async function createLanguage(): Promise<Language> {
       blockScoped: true,
       errorValues: true,
       booleanConditions: true,
+      crashReport: /^panic:? ?$/,
       catchesFailure: [],
       declaresByCall: new RegExp(`${IMPORTS_GINKGO.source}|\\b[FPX]?(?:It|Specify|Describe|DescribeTable)\\(\\s*["\`]`),
       commentedTest:

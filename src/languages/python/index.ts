@@ -11,6 +11,7 @@ export async function createLanguage(): Promise<Language> {
       blockScoped: false,
       errorValues: false,
       customEquality: true,
+      crashReport: /^Traceback/,
       catchesFailure: ["AssertionError", "Exception", "BaseException", "failureException"],
       commentedTest: /^[ \t]*(?:async[ \t]+)?def[ \t]+(?<name>test\w*)[ \t]*\([^()]*\)[^:\n]*:[ \t]*\n\s*[^\s.]/gm,
     },

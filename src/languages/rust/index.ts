@@ -13,6 +13,7 @@ export async function createLanguage(): Promise<Language> {
       customEquality: true,
       methodsApart: true,
       booleanConditions: true,
+      crashReport: /^(thread .*)?panic(ked( at)?)?$/,
       catchesFailure: [],
       commentedTest:
         /^[ \t]*#\[(?:\w+::)*(?:test|rstest)\b.*\]\s*(?:#\[.*\]\s*)*(?:pub\s+)?(?:async\s+)?fn\s+(?<name>\w+)\s*\(/gm,

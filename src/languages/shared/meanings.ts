@@ -1,4 +1,4 @@
-import type { CheckEffect, Claim, Effect, Meaning } from "../../core/model/library.js";
+import type { CheckEffect, Claim, Effect, Kind, Meaning } from "../../core/model/library.js";
 import type { OperatorName } from "../../core/model/tree.js";
 
 /** Shorthand for the library tables of every language. */
@@ -25,6 +25,18 @@ export function does(effect: Effect, gives?: string): Meaning {
 export function namespace(api: string): Meaning {
   return { read: true, gives: api };
 }
+
+/** The member, by default a harmless function, gives a value of that kind. */
+export function giving(is: Kind, meaning: Meaning = HARMLESS): Meaning {
+  return { ...meaning, kind: { is } };
+}
+
+/** The same, for a method whose name other types may use as well. */
+export function givingIfBuiltIn(is: Kind, meaning: Meaning = HARMLESS): Meaning {
+  return { ...meaning, kind: { is, ofBuiltIn: true } };
+}
+
+export const TEXT_MATCH: Meaning = giving("text-match", operates("contains"));
 
 export function operates(op: OperatorName, negated?: boolean): Meaning {
   return does({ is: "operator", op, negated });

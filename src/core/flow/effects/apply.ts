@@ -1,6 +1,7 @@
 import type { Effect, Meaning } from "../../model/library.js";
 import type { Node } from "../../model/tree.js";
 import { callUnfollowed } from "../calls.js";
+import { chosenBy } from "../libraries.js";
 import type { Machine, Scope } from "../machine.js";
 import { originOfAll } from "../origin.js";
 import type { Place } from "../regions.js";
@@ -40,7 +41,7 @@ export type Handlers<Name extends Effect["is"]> = {
 let handlers: Handlers<Effect["is"]> | undefined;
 
 export function applyMeaning(m: Machine, member: Library, args: Sourced[], node: Node, scope: Scope): Value {
-  const { does, gives, read } = member.meaning as Meaning;
+  const { does, gives, read, kind } = chosenBy(args, member.meaning as Meaning);
   const use: Use = { m, member, args, node, scope, file: scope.module.file, chain: member.chain, carries: {} };
   handlers ??= { ...CHECK_EFFECTS, ...DECLARING_EFFECTS, ...DOUBLE_EFFECTS, ...RUNNING_EFFECTS, ...VALUE_EFFECTS };
   let given: Value | undefined;
@@ -50,6 +51,7 @@ export function applyMeaning(m: Machine, member: Library, args: Sourced[], node:
   const value = given ?? library(gives ?? "plain", member.name, gives ? use.chain : NO_CHAIN, origin);
   if (read && !does && !member.receiver && !member.chain.subject) value.fixed = true;
   const { pending = member.pending, capture, manages } = use.carries;
+  if (kind && !(node.kind === "call" && node.optional)) value.stated = kind;
   if (pending) value.pending = pending;
   if (capture) value.capture = capture;
   if (manages) value.manages = manages;

@@ -3,7 +3,7 @@ import { handOver, runCallback } from "../callbacks.js";
 import { callValue } from "../calls.js";
 import { argument, canFailTest, libraryName, meaningOf, positional } from "../libraries.js";
 import { capturing, type Machine } from "../machine.js";
-import { originOf, originOfAll, unaliased } from "../origin.js";
+import { noteAwaited, originOf, originOfAll, unaliased } from "../origin.js";
 import { alwaysFails, noteFailure, observe } from "../record.js";
 import { outwards, type Place } from "../regions.js";
 import {
@@ -78,6 +78,7 @@ function check(use: Use, effect: CheckEffect): undefined {
   const pinned = claim === "called-with" ? args.filter((arg) => arg !== written && !isHandle(arg)) : undefined;
   const seen = observe(m, { claim, negated, subject, expected, args: pinned, effect, tolerance, library }, use);
   for (const verdict of verdicts) seen.origin |= originOf(verdict) | OUTSIDE;
+  seen.given = args;
   if (chain.soft) seen.capture = undefined;
   if (claim === "satisfies") seen.origin |= originOfAll(args) | (written ? 0 : member.origin);
   if (chain.pending || mustBeAwaited(use, effect.pending)) use.carries.pending = [...(member.pending ?? []), seen];
@@ -162,6 +163,7 @@ export const CHECK_EFFECTS: Handlers<
     use.chain = { ...use.chain, negated: !use.chain.negated };
   },
   settle(use, { rejects, pending }) {
+    noteAwaited((use.chain.subject as Sourced).value);
     use.chain = { ...use.chain, rejects, pending: mustBeAwaited(use, pending) };
   },
   matcher({ m, args }, effect) {
@@ -178,6 +180,7 @@ export const CHECK_EFFECTS: Handlers<
       negated: effect.negated ?? false,
       expected,
       tolerance,
+      pattern: effect.pattern,
     };
   },
   fail(use, { soft, continues }) {

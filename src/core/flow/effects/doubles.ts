@@ -205,6 +205,7 @@ export const DOUBLE_EFFECTS: Handlers<
           claim: "called-with",
           subject,
           args: [],
+          given: args,
           library: libraryName(member.api),
           unverified: !strict,
           expectation: true,

@@ -4,7 +4,7 @@ import { catchesFailure, handlerRegion } from "../handlers.js";
 import { handleOf, invoke } from "../invoke.js";
 import { argument, libraryName } from "../libraries.js";
 import { capturing, newRegion, under } from "../machine.js";
-import { originOf, originOfAll, unaliased } from "../origin.js";
+import { noteAwaited, originOf, originOfAll, unaliased } from "../origin.js";
 import { noteUnknown, observe, siteOf } from "../record.js";
 import { type Capture, outwards } from "../regions.js";
 import {
@@ -137,6 +137,7 @@ export const RUNNING_EFFECTS: Handlers<"run" | "delegate" | "capture" | "recover
     const promise = member.receiver ?? standingAt(use, unknown());
     const before = m.trace.observations.length;
     const attempt = promise.value.attempt ?? newRegion(m, "attempt", originOf(promise.value));
+    noteAwaited(promise.value);
     const onRejection = argument(args, handler);
     const settled = read(promise.value, "", originOf(promise.value) | OUTSIDE);
     for (const arg of args.filter((arg) => arg !== onRejection)) {

@@ -1,5 +1,5 @@
 import type { Libraries } from "../../../core/model/library.js";
-import { each, HARMLESS, LOG, operator } from "./table.js";
+import { each, giving, HARMLESS, LOG, operator } from "./table.js";
 
 /** `make`, `new`, `append`, `panic` and conversions are lowered as syntax. */
 export const BUILTINS: Libraries = {
@@ -17,6 +17,7 @@ export const BUILTINS: Libraries = {
       ),
       recover: { does: { is: "recover" } },
     },
+    members: each("Code StatusCode ExitCode", giving("status")),
     methods: { $send: { does: { is: "store" } } },
   },
 };

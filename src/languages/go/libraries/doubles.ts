@@ -9,7 +9,7 @@ const DOUBLE: Api = {
   EXPECT: { does: { is: "subject", at: 0 }, gives: "gomock.recorder" },
   AssertExpectations: check("verified"),
   AssertCalled: { does: { is: "expectation", pins: 2, strict: true } },
-  AssertNotCalled: check("called", { negated: true }),
+  AssertNotCalled: check("called", { negated: true, method: 1 }),
   AssertNumberOfCalls: check("called", { expected: 2 }),
   Calls: { read: true, does: { is: "calls", withArguments: true } },
 };

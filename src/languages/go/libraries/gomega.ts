@@ -6,6 +6,12 @@ function subject(at: number): Meaning {
 }
 
 const EXPECTED = { expected: 0 };
+const COMPARATORS: Api = {
+  ">": matcher("greater", { expected: 1 }),
+  ">=": matcher("at-least", { expected: 1 }),
+  "<": matcher("less", { expected: 1 }),
+  "<=": matcher("at-most", { expected: 1 }),
+};
 const ENTRIES: Api = {
   ...each("Expect Ω", subject(0)),
   ExpectWithOffset: subject(1),
@@ -30,9 +36,10 @@ export const GOMEGA: Libraries = {
       ),
       BeIdenticalTo: matcher("identical", EXPECTED),
       ...each(
-        "ContainSubstring HavePrefix HaveSuffix MatchRegexp ContainElement ContainElements HaveKey HaveKeyWithValue",
-        matcher("contains", EXPECTED),
+        "ContainSubstring HavePrefix HaveSuffix MatchRegexp",
+        matcher("contains", { expected: 0, pattern: "text" }),
       ),
+      ...each("ContainElement ContainElements HaveKey HaveKeyWithValue", matcher("contains", EXPECTED)),
       BeNil: matcher("present", { negated: true }),
       ...each("BeTrue BeTrueBecause", matcher("truthy")),
       ...each("BeFalse BeFalseBecause", matcher("truthy", { negated: true })),
@@ -46,7 +53,8 @@ export const GOMEGA: Libraries = {
       Panic: matcher("throws"),
       PanicWith: matcher("throws", EXPECTED),
       HaveHTTPStatus: matcher("status", EXPECTED),
-      ...each("BeNumerically BeTemporally HaveField HaveHTTPHeaderWithValue", matcher("satisfies", { expected: 1 })),
+      BeNumerically: { ...matcher("satisfies", { expected: 1 }), cases: { at: 0, of: COMPARATORS } },
+      ...each("BeTemporally HaveField HaveHTTPHeaderWithValue", matcher("satisfies", { expected: 1 })),
       ...each(
         `And Or SatisfyAll SatisfyAny Satisfy WithTransform HaveValue HaveEach HaveCap HaveExistingField
          HaveHTTPBody BeElementOf BeKeyOf BeClosed BeSent Receive`,
@@ -61,8 +69,8 @@ export const GOMEGA: Libraries = {
       ...each("WithOffset Error", { gives: "gomega.assertion" }),
     },
     "gomega.polling": {
-      Should: check("satisfies", EXPECTED),
-      ShouldNot: check("satisfies", { ...EXPECTED, negated: true }),
+      ...each("Should To", check("satisfies", EXPECTED)),
+      ...each("ShouldNot ToNot NotTo", check("satisfies", { ...EXPECTED, negated: true })),
       "*": { gives: "gomega.polling" },
     },
   },

@@ -1,5 +1,5 @@
 import type { Api, Libraries, Meaning } from "../../../core/model/library.js";
-import { constant, each, FATAL, HARMLESS, LOG, operator } from "./table.js";
+import { constant, each, FATAL, giving, HARMLESS, LOG, operator, TEXT_MATCH } from "./table.js";
 
 const ROOTS = `archive bufio cmp compress container context crypto database debug embed encoding expvar flag go hash html
   image index io iter math mime net os path plugin runtime sort structs sync syscall text unicode unique unsafe weak
@@ -33,9 +33,11 @@ function network(address: number): Meaning {
 
 const COMPUTE = operator("compute");
 const TEXT: Api = {
-  ...each("Contains ContainsAny ContainsRune HasPrefix HasSuffix", operator("contains")),
+  ...each("Contains HasPrefix HasSuffix", TEXT_MATCH),
+  ...each("ContainsAny ContainsRune", operator("contains")),
+  Count: giving("count", COMPUTE),
   ...each("Equal EqualFold", operator("==")),
-  ...each("Compare Count Index LastIndex Join Repeat Replace ReplaceAll Fields Split SplitN", COMPUTE),
+  ...each("Compare Index LastIndex Join Repeat Replace ReplaceAll Fields Split SplitN", COMPUTE),
   ...each("ToLower ToUpper Trim TrimSpace TrimPrefix TrimSuffix TrimLeft TrimRight", COMPUTE),
 };
 

@@ -1,6 +1,14 @@
-import type { Api, CheckEffect, Claim, Effect, Meaning } from "../../../core/model/library.js";
+import type { Api, CheckEffect, Claim, Effect, Meaning, Pattern } from "../../../core/model/library.js";
 
-export { each, HARMLESS, LOG, namespace as type, operates as operator } from "../../shared/meanings.js";
+export {
+  each,
+  giving,
+  HARMLESS,
+  LOG,
+  namespace as type,
+  operates as operator,
+  TEXT_MATCH,
+} from "../../shared/meanings.js";
 
 /** Shorthands for writing tables. */
 
@@ -18,7 +26,10 @@ export function check(claim: Claim, details: Details = {}): Meaning {
   return { does: { is: "check", claim, soft: true, ...details } };
 }
 
-export function matcher(claim: Claim | "anything", details: { expected?: number; negated?: boolean } = {}): Meaning {
+export function matcher(
+  claim: Claim | "anything",
+  details: { expected?: number; negated?: boolean; pattern?: Pattern } = {},
+): Meaning {
   return { does: { is: "matcher", claim, ...details } };
 }
 

@@ -16,7 +16,7 @@ const CLAIMS: [Claim, Details, string, string?][] = [
     "InDelta InDeltaSlice InDeltaMapValues InEpsilon InEpsilonSlice WithinDuration",
   ],
   ["contains", SUBJECT_FIRST, "Contains Subset ErrorContains", "NotContains NotSubset"],
-  ["contains", EXPECTED_FIRST, "Regexp", "NotRegexp"],
+  ["contains", { ...EXPECTED_FIRST, pattern: "text" }, "Regexp", "NotRegexp"],
   ["greater", SUBJECT_FIRST, "Greater"],
   ["at-least", SUBJECT_FIRST, "GreaterOrEqual"],
   ["less", SUBJECT_FIRST, "Less"],

@@ -1,6 +1,6 @@
-import type { Api, Libraries } from "../../../core/model/library.js";
+import type { Api, Libraries, Meaning } from "../../../core/model/library.js";
 import { expectApis } from "./expect.js";
-import { all, check, declarer, does, HARMLESS, hooks, leadsTo } from "./meanings.js";
+import { all, check, declarer, does, giving, HARMLESS, hooks, leadsTo } from "./meanings.js";
 
 /** Playwright, Cypress and Detox. */
 
@@ -8,12 +8,23 @@ const AWAITED = { expected: 0, pending: {} };
 
 /** These retry until the page agrees, so they are lost unless awaited. */
 const WEB_MATCHERS: Api = all(
-  `toBeAttached toBeChecked toBeDisabled toBeEditable toBeEnabled toBeFocused toBeHidden toBeInViewport toBeVisible
+  `toBeChecked toBeDisabled toBeEditable toBeEmpty toBeEnabled toBeFocused toBeHidden toBeInViewport
    toContainText toContainClass toHaveAccessible* toHaveAttribute toHaveClass toHaveCount toHaveCSS toHaveId
    toHaveJSProperty toHaveRole toHaveScreenshot toHaveText toHaveTitle toHaveURL toHaveValue toHaveValues
    toMatchAriaSnapshot toPass`,
   check("satisfies", AWAITED),
 );
+
+const SHOWN: Api = all("toBeAttached toBeVisible", check("satisfies", { ...AWAITED, shown: true }));
+
+const LOCATOR = giving("locator", { gives: "playwright.page" });
+const WAIT = check("satisfies", { expected: 0 });
+
+/** A wait whose options, at that index, may ask for an element to be gone. */
+function waitForState(at: number): Meaning {
+  const gone = check("satisfies", { expected: 0, lastResort: true });
+  return { ...WAIT, cases: { at, key: "state", of: all("hidden detached", gone) } };
+}
 
 const SKIP = leadsTo("playwright.test", { is: "mark", mark: "skip" });
 
@@ -65,17 +76,22 @@ export const BROWSERS: Libraries = {
     },
     // A locator finds nothing until it is used, so Playwright's `getBy…` is no check.
     "playwright.page": {
-      ...all(
-        "waitForSelector waitForURL waitForFunction waitForResponse waitForRequest waitForEvent waitFor",
-        check("satisfies", { expected: 0 }),
-      ),
+      ...all("waitForURL waitForFunction waitForResponse waitForRequest waitForEvent", WAIT),
+      waitForSelector: waitForState(1),
+      waitFor: waitForState(0),
       waitForTimeout: does({ is: "sleep" }),
-      ...all("locator getBy* first last nth filter and or frameLocator newPage newContext launch", {
-        gives: "playwright.page",
+      locator: { ...LOCATOR, cases: { at: -1, of: all("body html", giving("page", LOCATOR)) } },
+      ...all("getBy* first last nth filter and or frameLocator", LOCATOR),
+      ...all("newPage newContext launch", { gives: "playwright.page" }),
+      ...all("isChecked isDisabled isEditable isEnabled isHidden isVisible innerHTML innerText inputValue title", {
+        kind: { later: true },
       }),
+      ...all("$ getAttribute textContent boundingBox", { kind: { is: "nullable", later: true } }),
+      ...all("$$ allInnerTexts allTextContents", { kind: { is: "list", later: true } }),
+      count: { kind: { is: "count", later: true } },
       "*": leadsTo("plain"),
     },
-    ...expectApis("playwright", {}, { ...WEB_MATCHERS, toBeOK: check("status") }),
+    ...expectApis("playwright", {}, { ...WEB_MATCHERS, ...SHOWN, toBeOK: check("status") }),
     // Queries fail when they find nothing, and a custom command may check anything.
     cypress: {
       ...all("should and contains get find *", {

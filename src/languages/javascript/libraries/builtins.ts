@@ -1,5 +1,15 @@
 import type { Api, Libraries } from "../../../core/model/library.js";
-import { all, does, HARMLESS, leadsTo, PROMISE_METHODS, pure } from "./meanings.js";
+import {
+  all,
+  does,
+  giving,
+  givingIfBuiltIn,
+  HARMLESS,
+  leadsTo,
+  PROMISE_METHODS,
+  pure,
+  TEXT_MATCH,
+} from "./meanings.js";
 
 const COMPUTE = pure("compute");
 const LOG = does({ is: "log" });
@@ -39,19 +49,31 @@ export const BUILTIN_GLOBALS: Api = {
 
 /** Members of strings, arrays, maps, sets, regular expressions and promises. */
 export const BUILTIN_METHODS: Api = {
-  ...all("includes startsWith endsWith has test", pure("contains")),
+  ...all("includes has test", pure("contains")),
+  ...all("startsWith endsWith", TEXT_MATCH),
   ...all("hasOwnProperty", pure("has-member")),
-  ...all("find findLast match exec querySelector closest", pure("lookup")),
+  ...all("find findLast", givingIfBuiltIn("optional", pure("lookup"))),
+  match: givingIfBuiltIn("nullable", pure("lookup")),
+  ...all("exec closest", pure("lookup")),
+  querySelector: giving("nullable", pure("lookup")),
+  ...all("map flatMap filter split", givingIfBuiltIn("list", COMPUTE)),
   ...all("push unshift", does({ is: "store" })),
   ...PROMISE_METHODS,
   ...all(
-    `forEach map flatMap filter reduce reduceRight some every findIndex findLastIndex indexOf lastIndexOf join concat slice flat
-     toSorted toReversed at keys values entries split trim trimStart trimEnd toLowerCase toUpperCase
+    `forEach reduce reduceRight some every findIndex findLastIndex indexOf lastIndexOf join concat slice flat
+     toSorted toReversed at keys values entries trim trimStart trimEnd toLowerCase toUpperCase
      replace replaceAll substring substr charAt charCodeAt padStart padEnd repeat toFixed toString localeCompare`,
     COMPUTE,
   ),
 
   listen: does({ is: "network", address: 0 }),
+};
+
+export const BUILTIN_MEMBERS: Api = {
+  getElementById: giving("nullable"),
+  ...all("querySelectorAll getElementsBy*", giving("list")),
+  ...all("sort reverse", givingIfBuiltIn("receiver")),
+  ...all("status statusCode exitCode code", giving("status")),
 };
 
 const PLAIN_NODE_MODULES = `async_hooks buffer cluster crypto dgram diagnostics_channel dns dns/promises domain events

@@ -1,4 +1,4 @@
-import type { Api, Claim, Meaning, Pending } from "../../../core/model/library.js";
+import type { Api, Claim, Meaning, Pattern, Pending } from "../../../core/model/library.js";
 import { CHAI_CHAIN } from "./chai.js";
 import { all, check, does, HARMLESS, leadsTo, NOT } from "./meanings.js";
 
@@ -6,9 +6,12 @@ const EXPECTED = { expected: 0 };
 
 /** Jest's matchers, which vitest, bun, jasmine and Playwright share, with jest-dom's and jest-extended's. */
 const MATCHERS: Api = {
-  ...all("toBe toEqual toStrictEqual", check("equals", EXPECTED)),
+  toBe: check("equals", { expected: 0, identity: true }),
+  ...all("toEqual toStrictEqual", check("equals", EXPECTED)),
   toBeCloseTo: check("close", { expected: 0, tolerance: 1, digits: true }),
-  ...all("toContain toContainEqual toMatch toMatchObject toHaveProperty toInclude", check("contains", EXPECTED)),
+  ...all("toContain toContainEqual toHaveProperty toInclude", check("contains", EXPECTED)),
+  toMatch: check("contains", { expected: 0, pattern: "text" }),
+  toMatchObject: check("contains", { expected: 0, pattern: "keys" }),
   toBeGreaterThan: check("greater", EXPECTED),
   toBeGreaterThanOrEqual: check("at-least", EXPECTED),
   toBeLessThan: check("less", EXPECTED),
@@ -19,13 +22,16 @@ const MATCHERS: Api = {
   toBeFalsy: check("truthy", NOT),
   toBeTrue: check("equals", { value: true }),
   toBeFalse: check("equals", { value: false }),
-  toBeDefined: check("present"),
-  ...all("toBeUndefined toBeNull toBeNil toBeNullable", check("present", NOT)),
+  toBeDefined: check("present", { absent: "undefined" }),
+  toBeUndefined: check("present", { negated: true, absent: "undefined" }),
+  toBeNull: check("present", { negated: true, absent: "null" }),
+  ...all("toBeNil toBeNullable", check("present", NOT)),
   ...all("toBeInstanceOf toBeTypeOf", check("type", EXPECTED)),
   ...all("toBeArray toBeObject toBeFunction toBeString toBeNumber toBeBoolean", check("type")),
   ...all("toThrow toThrowError toThrowErrorMatching* toThrowMatching", check("throws", EXPECTED)),
   ...all("toMatchSnapshot toMatchInlineSnapshot toMatchFileSnapshot", check("snapshot", EXPECTED)),
-  ...all("toHaveBeenCalled toBeCalled toHaveBeenCalledOnce toHaveReturned toReturn", check("called")),
+  ...all("toHaveBeenCalled toBeCalled toHaveReturned toReturn", check("called")),
+  toHaveBeenCalledOnce: check("called", { value: 1 }),
   ...all("toHaveBeenCalledTimes toBeCalledTimes toHaveReturnedTimes", check("called", EXPECTED)),
   ...all(
     `toHaveBeenCalledWith toBeCalledWith toHaveBeenLastCalledWith lastCalledWith toHaveBeenNthCalledWith nthCalledWith
@@ -35,17 +41,17 @@ const MATCHERS: Api = {
   "to*": check("satisfies", EXPECTED),
 };
 
-function matcher(claim: Claim | "anything", negated?: boolean): Meaning {
-  return does({ is: "matcher", claim, expected: claim === "anything" ? undefined : 0, negated });
+function matcher(claim: Claim | "anything", pattern?: Pattern): Meaning {
+  return does({ is: "matcher", claim, expected: claim === "anything" ? undefined : 0, pattern });
 }
 
 export const ASYMMETRIC_MATCHERS: Api = {
   anything: matcher("anything"),
   any: matcher("type"),
-  ...all(
-    "objectContaining arrayContaining stringContaining stringMatching arrayWithExactContents",
-    matcher("contains"),
-  ),
+  objectContaining: matcher("contains", "keys"),
+  arrayContaining: matcher("contains", "items"),
+  ...all("stringContaining stringMatching", matcher("contains", "text")),
+  arrayWithExactContents: matcher("contains"),
   closeTo: matcher("close"),
 };
 

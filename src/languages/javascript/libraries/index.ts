@@ -1,7 +1,7 @@
 import type { Libraries } from "../../../core/model/library.js";
 import { ANGULAR, ANGULAR_METHODS } from "./angular.js";
 import { BROWSER_GLOBALS, BROWSERS } from "./browsers.js";
-import { BUILTIN_GLOBALS, BUILTIN_METHODS, BUILTINS } from "./builtins.js";
+import { BUILTIN_GLOBALS, BUILTIN_MEMBERS, BUILTIN_METHODS, BUILTINS } from "./builtins.js";
 import { CHAI, SHOULD } from "./chai.js";
 import { DOUBLE, SINON_APIS } from "./doubles.js";
 import { HTTP } from "./http.js";
@@ -9,7 +9,7 @@ import { JASMINE_GLOBALS, JEST, RUNNER_GLOBALS } from "./jest.js";
 import { check, leadsTo } from "./meanings.js";
 import { NODE_TEST } from "./node-test.js";
 import { TAP } from "./tap.js";
-import { QUERY_METHODS, TESTING_LIBRARY } from "./testing-library.js";
+import { QUERY_MEMBERS, QUERY_METHODS, TESTING_LIBRARY } from "./testing-library.js";
 import { VITEST, VITEST_GLOBALS } from "./vitest.js";
 
 /** Libraries that tests often use, none of whose functions checks anything. */
@@ -52,6 +52,7 @@ export const LIBRARIES: Libraries = {
       ...ANGULAR_METHODS,
       should: SHOULD,
     },
+    members: { ...BUILTIN_MEMBERS, ...QUERY_MEMBERS },
     double: DOUBLE,
   }),
 };

@@ -1,7 +1,17 @@
 import type { Api, CheckEffect, Claim, Effect, Mark, Meaning } from "../../../core/model/library.js";
 import { each as all, check, does } from "../../shared/meanings.js";
 
-export { check, compares, does, each as all, HARMLESS, operates as pure } from "../../shared/meanings.js";
+export {
+  check,
+  compares,
+  does,
+  each as all,
+  giving,
+  givingIfBuiltIn,
+  HARMLESS,
+  operates as pure,
+  TEXT_MATCH,
+} from "../../shared/meanings.js";
 
 /** Shorthand for writing tables. */
 

@@ -2,9 +2,10 @@ import type { Api, Libraries } from "../../../core/model/library.js";
 import { all, check, compares, declarer, does, HARMLESS, hooks, inspects, leadsTo, NOT } from "./meanings.js";
 
 const ASSERT: Api = {
-  ...all("() ok", inspects("truthy")),
+  ...all("() ok", inspects("truthy", { message: 1 })),
   ...all("equal strictEqual deepEqual deepStrictEqual", compares("equals")),
-  ...all("notEqual notStrictEqual notDeepEqual notDeepStrictEqual", compares("equals", NOT)),
+  notStrictEqual: compares("equals", { negated: true, identity: true }),
+  ...all("notEqual notDeepEqual notDeepStrictEqual", compares("equals", NOT)),
   ...all("match partialDeepStrictEqual", compares("contains")),
   doesNotMatch: compares("contains", NOT),
   throws: compares("throws"),

@@ -1,18 +1,26 @@
 import type { Api, Libraries } from "../../../core/model/library.js";
-import { all, check, does, HARMLESS, leadsTo } from "./meanings.js";
+import { all, check, does, giving, HARMLESS, leadsTo } from "./meanings.js";
 
 const THROWING_QUERY = check("satisfies", { expected: 0 });
 
 const QUERIES: Api = {
   ...all("getBy* getAllBy* findBy* findAllBy* UNSAFE_getBy* UNSAFE_getAllBy*", THROWING_QUERY),
-  ...all("queryBy* queryAllBy* UNSAFE_queryBy*", HARMLESS),
+  ...all("queryBy* UNSAFE_queryBy*", giving("nullable")),
+  "queryAllBy*": giving("list"),
 };
+
+const CRITERIA = ["Text", "Role", "LabelText", "PlaceholderText", "AltText", "DisplayValue", "TestId"];
+
+export const QUERY_MEMBERS: Api = Object.fromEntries(
+  CRITERIA.flatMap((by) => [
+    [`queryBy${by}`, giving("nullable")],
+    [`queryAllBy${by}`, giving("list")],
+  ]),
+);
 
 /** For the result of a `render` that we cannot follow. `findById` and the like are left to production code. */
 export const QUERY_METHODS: Api = Object.fromEntries(
-  ["Text", "Role", "LabelText", "PlaceholderText", "AltText", "DisplayValue", "TestId"].flatMap((by) =>
-    ["get", "getAll", "find", "findAll"].map((verb) => [`${verb}By${by}`, THROWING_QUERY]),
-  ),
+  CRITERIA.flatMap((by) => ["get", "getAll", "find", "findAll"].map((verb) => [`${verb}By${by}`, THROWING_QUERY])),
 );
 
 export const TESTING_LIBRARY: Libraries = {

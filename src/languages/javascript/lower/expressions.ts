@@ -143,8 +143,12 @@ export function lowerExpression(context: Context, node: Es.Argument): Node {
     case "TSNonNullExpression":
     case "TSTypeAssertion":
     case "TSInstantiationExpression":
-    case "ChainExpression":
       return lowerExpression(context, node.expression);
+    case "ChainExpression": {
+      const last = lowerExpression(context, node.expression);
+      if (last.kind === "call") last.optional = true;
+      return last;
+    }
     case "UnaryExpression":
       return lowerUnary(context, node);
     case "AssignmentExpression":

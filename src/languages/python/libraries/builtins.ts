@@ -1,5 +1,5 @@
 import type { Api } from "../../../core/model/library.js";
-import { check, each, LOG, operates, PLAIN } from "./meanings.js";
+import { check, each, giving, givingIfBuiltIn, LOG, operates, PLAIN, TEXT_MATCH } from "./meanings.js";
 import { MOCK_ASSERTIONS } from "./mock.js";
 
 const EXCEPTIONS = `BaseException BaseExceptionGroup Exception ExceptionGroup ArithmeticError AssertionError AttributeError
@@ -13,7 +13,7 @@ const EXCEPTIONS = `BaseException BaseExceptionGroup Exception ExceptionGroup Ar
   ImportWarning PendingDeprecationWarning ResourceWarning RuntimeWarning SyntaxWarning UnicodeWarning UserWarning`;
 
 const globals: Api = {
-  $assert: check("truthy", { subject: 0 }),
+  $assert: check("truthy", { subject: 0, message: 1 }),
   // A test module is imported, so its `if __name__ == "__main__"` never holds.
   __name__: { read: true, does: { is: "constant", value: "__module__" } },
   len: operates("length"),
@@ -23,14 +23,16 @@ const globals: Api = {
   type: operates("type-of"),
   bool: operates("same"),
   ...each("print breakpoint", LOG),
+  ...each("enumerate reversed zip", giving("generator", operates("compute"))),
+  ...each("filter map", giving("generator")),
   ...each(
-    `abs all any ascii bin bytearray bytes chr complex dict divmod enumerate float format frozenset hash hex id int
-    issubclass list oct ord pow range repr reversed round set slice str sum tuple zip`,
+    `abs all any ascii bin bytearray bytes chr complex dict divmod float format frozenset hash hex id int
+    issubclass list oct ord pow range repr round set slice str sum tuple`,
     operates("compute"),
   ),
   ...each(
     `_ __builtins__ __debug__ __doc__ __file__ __import__ __package__ aiter anext classmethod compile delattr dir
-    Ellipsis exit filter getattr globals help input iter locals map max memoryview min next NotImplemented object open
+    Ellipsis exit getattr globals help input iter locals max memoryview min next NotImplemented object open
     property quit setattr sorted staticmethod vars ${EXCEPTIONS}`,
     PLAIN,
   ),
@@ -38,17 +40,25 @@ const globals: Api = {
 
 const methods: Api = {
   ...MOCK_ASSERTIONS,
-  ...each("startswith endswith __contains__ issuperset", operates("contains")),
+  ...each("startswith endswith", TEXT_MATCH),
+  count: givingIfBuiltIn("count", operates("compute")),
+  ...each("__contains__ issuperset", operates("contains")),
   ...each("get find rfind index __getitem__", operates("lookup")),
   ...each("append appendleft extend insert add update put put_nowait setdefault", { does: { is: "store" } }),
   ...each("exists is_file is_dir", operates("exists")),
 
   ...each(
-    `capitalize casefold copy count decode encode format isalnum isalpha isdigit islower isspace issubset isupper items join
+    `capitalize casefold copy decode encode format isalnum isalpha isdigit islower isspace issubset isupper items join
     keys lower lstrip partition removeprefix removesuffix replace rsplit rstrip split splitlines strip title upper values`,
     operates("compute"),
   ),
   ...each("raise_for_status check_returncode", check("status")),
 };
 
-export const BUILTIN_APIS = { globals, methods };
+const members: Api = {
+  ...each("sort reverse", givingIfBuiltIn("nothing")),
+  ...each("finditer iterdir rglob", giving("generator")),
+  ...each("status status_code returncode exit_code exitcode code ret", giving("status")),
+};
+
+export const BUILTIN_APIS = { globals, methods, members };

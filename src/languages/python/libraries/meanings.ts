@@ -1,6 +1,17 @@
 import type { Argument, Meaning } from "../../../core/model/library.js";
 
-export { check, compares, each, LOG, namespace, operates, words } from "../../shared/meanings.js";
+export {
+  check,
+  compares,
+  each,
+  giving,
+  givingIfBuiltIn,
+  LOG,
+  namespace,
+  operates,
+  TEXT_MATCH,
+  words,
+} from "../../shared/meanings.js";
 
 /** Shorthand for the tables in this folder. */
 

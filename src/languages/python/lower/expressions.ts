@@ -84,8 +84,9 @@ export function lowerExpression(context: Context, node: Syntax): Node {
     case "list_comprehension":
     case "set_comprehension":
     case "dictionary_comprehension":
-    case "generator_expression":
       return lowerComprehension(context, node);
+    case "generator_expression":
+      return Object.assign(lowerComprehension(context, node), { lazy: true });
     case "pair":
     case "slice":
       return operator(node, "compute", lowerAll(context, node.children));

@@ -25,8 +25,12 @@ function statementOf(context: Context, node: Syntax, out: Node[]): Node | undefi
     case "expression_statement":
       return lowerExpressionStatement(context, node, out);
     case "assert_statement":
-      // The message is left out: it is evaluated only once the test has failed.
-      return call(node, name(node, "$assert"), lowerAll(context, node.children.slice(0, 1)));
+      // A message is evaluated only once the test has failed, so only a number, which may be a slip, is kept.
+      return call(
+        node,
+        name(node, "$assert"),
+        lowerAll(context, node.children.slice(0, node.children[1]?.type === "integer" ? 2 : 1)),
+      );
     case "function_definition":
     case "class_definition":
     case "decorated_definition":

@@ -3,7 +3,7 @@ import { COMMAND_LINES } from "./assert-cmd.js";
 import { ASSERTIONS } from "./assertions.js";
 import { DOUBLES } from "./doubles.js";
 import { each } from "./meanings.js";
-import { GLOBALS, METHODS } from "./prelude.js";
+import { GLOBALS, MEMBERS, METHODS } from "./prelude.js";
 import { PROPERTIES } from "./properties.js";
 import { SNAPSHOTS } from "./snapshots.js";
 import { STANDARD } from "./standard.js";
@@ -38,6 +38,7 @@ export const LIBRARIES: Libraries = {
   apis: {
     globals: GLOBALS,
     methods: METHODS,
+    members: MEMBERS,
     ...STANDARD,
     ...COMMAND_LINES,
     ...SNAPSHOTS,

@@ -1,7 +1,7 @@
 import type { Api, Claim, Meaning } from "../../../core/model/library.js";
 import { check, does } from "../../shared/meanings.js";
 
-export { check, does, each, namespace, operates } from "../../shared/meanings.js";
+export { check, does, each, giving, namespace, operates } from "../../shared/meanings.js";
 
 /** Shorthand for the tables in this folder. */
 

@@ -1,5 +1,5 @@
 import type { Api } from "../../../core/model/library.js";
-import { assertions, check, does, each, namespace, operates } from "./meanings.js";
+import { assertions, check, does, each, giving, namespace, operates } from "./meanings.js";
 
 export const PRELUDE_MACROS: Api = {
   ...assertions(),
@@ -24,6 +24,8 @@ export const GLOBALS: Api = {
   ...each("Some Ok", operates("same")),
   ...each("drop size_of size_of_val align_of", {}),
 };
+
+export const MEMBERS: Api = each("code status", giving("status"));
 
 /**
  * Conversions that may run the product's own code (`into`, `parse`, `collect` into its types) and methods that change
