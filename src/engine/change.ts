@@ -1,4 +1,4 @@
-import { isAsset, isForeign, isProse, isReadme } from "../core/base/file-kinds.js";
+import { isAsset, isForeign, isProse, isReadme, mayBeOwnSource } from "../core/base/file-kinds.js";
 import { languageOf } from "../core/base/paths.js";
 import type { Assessment } from "../core/findings/assess.js";
 import { recognise } from "../core/findings/baseline.js";
@@ -31,7 +31,9 @@ export function isRelevant({ snapshot, config, detectors }: Session, { base, pat
   const bears = (path: string): boolean =>
     !(isProse(path) || isAsset(path)) || (isReadme(path) && badgesOf(base, path) !== badgesOf(snapshot, path));
   const hasCode = snapshot.paths.some((path) => languageOf(path) && !isForeign(path));
-  return paths.some((path) => (languageOf(path) ? !isForeign(path) : hasCode && bears(path)));
+  const isOwn = (path: string): boolean =>
+    !isForeign(path) || [base, snapshot].some((side) => side.has(path) && mayBeOwnSource(side, path));
+  return paths.some((path) => (languageOf(path) ? isOwn(path) : hasCode && bears(path)));
 }
 
 /** These weigh the whole suite, so the base must be judged whole before one of their findings can be called new. */

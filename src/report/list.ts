@@ -1,9 +1,11 @@
 import picocolors from "picocolors";
 import { groupBy } from "../core/base/order.js";
 import type { ListedTest } from "../core/findings/listing.js";
+import type { Report } from "../core/findings/report.js";
 import { visible } from "./escape.js";
 import type { View } from "./formats.js";
-import { count, figure, titleOf } from "./wording.js";
+import { renderSections } from "./text.js";
+import { count, figure, passedOverSection, titleOf } from "./wording.js";
 
 function groundsOf({ check, reason }: ListedTest): string {
   if (reason || !check) return reason ?? "";
@@ -11,7 +13,12 @@ function groundsOf({ check, reason }: ListedTest): string {
   return `line ${check.location.line}: ${check.subject} ${check.why ?? claim}${check.helper ? `, in ${check.helper}` : ""}`;
 }
 
-export function renderList(tests: ListedTest[], unreadable: { file: string; reason: string }[], view: View): string {
+interface Listing extends Pick<Report, "passedOver"> {
+  tests: ListedTest[];
+  unreadable: { file: string; reason: string }[];
+}
+
+export function renderList({ tests, unreadable, passedOver }: Listing, view: View): string {
   const colors = picocolors.createColors(view.color);
   const byVerdict = [...groupBy(tests, ({ verdict }) => verdict)].sort(([, a], [, b]) => b.length - a.length);
   const width = Math.max(...byVerdict.map(([verdict]) => verdict.length));
@@ -27,5 +34,6 @@ export function renderList(tests: ListedTest[], unreadable: { file: string; reas
   ]);
   const lost = unreadable.map(({ file, reason }) => colors.red(visible(`${view.link(file)} is unreadable: ${reason}`)));
   const tally = byVerdict.map(([verdict, members]) => `, ${figure(members.length)} ${verdict}`).join("");
-  return `${[...files, ...lost, colors.bold(count(tests.length, "test") + tally.replace(",", ":"))].join("\n")}\n`;
+  const aside = passedOverSection({ passedOver }).map((section) => renderSections([section], view));
+  return `${[...files, ...aside, ...lost, colors.bold(count(tests.length, "test") + tally.replace(",", ":"))].join("\n")}\n`;
 }

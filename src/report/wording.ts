@@ -1,5 +1,6 @@
 import { groupBy } from "../core/base/order.js";
 import type { Examined, Finding, PatternScore, Report, Scorecard, Section } from "../core/findings/report.js";
+import type { PassedOver } from "../core/model/facts.js";
 import type { LanguageId, Location } from "../core/model/snapshot.js";
 
 /** The words that all formats share. Everything here is plain text, which each format escapes in its own way. */
@@ -12,6 +13,7 @@ const LANGUAGE_NAMES: Record<LanguageId, string> = {
 };
 const WORST_FILES = 10;
 const UNKNOWN_REASONS = 5;
+const PASSED_OVER_FOLDERS = 10;
 const FIXED_ENTRIES = 5;
 const EVIDENCE_LINES = 8;
 /** Fewer findings than this need no index. */
@@ -60,7 +62,7 @@ export function examinedLine({ tests, files, checks, configs }: Examined): strin
   return `${count(tests, "test")} in ${count(files, "file")}, ${count(checks, "check")}, ${count(configs, "config")}`;
 }
 
-export function verdictLine({ verdict, counts, examined, scope, unchanged, unknown }: Report): string {
+export function verdictLine({ verdict, counts, examined, scope, unchanged, unknown, passedOver = [] }: Report): string {
   if (unchanged) return `Nothing relevant changed ${scope}, so there was nothing to audit.`;
   if (verdict === "nothing-examined") return "Nothing examined: no test got a verdict.";
   const found = [counts.errors && count(counts.errors, "error"), counts.warnings && count(counts.warnings, "warning")];
@@ -72,6 +74,7 @@ export function verdictLine({ verdict, counts, examined, scope, unchanged, unkno
     "older than the change": counts.preexisting,
     unknown: unknown.length,
   }).flatMap(([label, value]) => (value > 0 ? [`${figure(value)} ${label}`] : []));
+  if (passedOver.length > 0) aside.push(`${count(passedOver.length, "test file")} passed over`);
   const tail = [`${count(examined.tests, "test")} examined`, ...aside].join(", ");
   return `${verdict === "pass" ? "Passed" : "Failed"}: ${what} (${tail}).`;
 }
@@ -174,6 +177,25 @@ function unknownSection({ unknown }: Report): Section[] {
   ];
 }
 
+const PASSED_OVER: Record<PassedOver["reason"], string> = {
+  "other-project": "of another project, which has its own licence or manifest",
+  generated: "that a tool generated or copied",
+  "not-run": "that no test runner is set up to run",
+  unreadable: "that cannot be read",
+  "not-fetched": "that this partial clone has not fetched",
+};
+
+export function passedOverSection({ passedOver = [] }: Pick<Report, "passedOver">): Section[] {
+  if (passedOver.length === 0) return [];
+  const lines = [...groupBy(passedOver, ({ folder, reason }) => `${reason} ${folder}`).values()].map((files) => {
+    const { folder, reason } = files[0] as PassedOver;
+    return `${folder || "."}  ${count(files.length, "file")} ${PASSED_OVER[reason]}`;
+  });
+  return [
+    { title: `Passed over: ${count(passedOver.length, "test file")}`, lines: abridge(lines, PASSED_OVER_FOLDERS) },
+  ];
+}
+
 function fixedSection({ fixed }: Report): Section[] {
   if (fixed.length === 0) return [];
   const entries = fixed.map(({ file, rule, test }) => [file, rule, test].filter(Boolean).join("  "));
@@ -183,7 +205,13 @@ function fixedSection({ fixed }: Report): Section[] {
 
 /** What every report ends with. The command's own sections come last, nearest the verdict. */
 export function closingSections(report: Report): Section[] {
-  return [...examinedSection(report), ...unknownSection(report), ...fixedSection(report), ...report.sections];
+  return [
+    ...examinedSection(report),
+    ...passedOverSection(report),
+    ...unknownSection(report),
+    ...fixedSection(report),
+    ...report.sections,
+  ];
 }
 
 /** A section as bare lines, for formats with no tables. */

@@ -1,4 +1,4 @@
-import { buildReport, unchangedReport } from "../../core/findings/build-report.js";
+import { buildReport, gapsIn, unchangedReport } from "../../core/findings/build-report.js";
 import type { Report } from "../../core/findings/report.js";
 import { assessAll, ownSections } from "../../detectors/assess.js";
 import { changeSince, findingsOfBase, isRelevant } from "../../engine/change.js";
@@ -40,5 +40,5 @@ export async function auditChange(given: Session, flags: AuditFlags): Promise<Re
   const baseline = settleBaseline(session, assessment, flags, (file) => changed.has(file));
   const preexisting = await findingsOfBase(session, change, assessment);
   const report = buildReport(assessment, { failOn, baseline, preexisting, scope, sections: ownSections(assessment) });
-  return { ...report, unknown: report.unknown.filter(({ file }) => changed.has(file)) };
+  return { ...report, ...gapsIn(report, change.paths) };
 }

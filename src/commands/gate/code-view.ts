@@ -1,4 +1,4 @@
-import { isOwnSource } from "../../core/base/file-kinds.js";
+import { isOwnSource, setAsideIn } from "../../core/base/file-kinds.js";
 import { memoize } from "../../core/base/memo.js";
 import { languageOf } from "../../core/base/paths.js";
 import type { Callers } from "../../core/change/reach.js";
@@ -54,7 +54,9 @@ export class CodeView {
       const text = snapshot.read(path);
       return text !== undefined && path.endsWith("_test.go") ? withoutGoTests(text) : text;
     });
-    for (const id of new Set(paths.filter(isOwnSource).map(languageOf) as LanguageId[])) {
+    for (const id of new Set(
+      paths.filter((path) => isOwnSource(path) || setAsideIn(path)).map(languageOf) as LanguageId[],
+    )) {
       workspaces.set(id, (await loadLanguage(id, options)).open({ ...snapshot, read }));
     }
     return new CodeView(snapshot, workspaces);

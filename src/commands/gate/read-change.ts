@@ -1,4 +1,12 @@
-import { isForeign, isOwnFile, isOwnSource, isProse, isReadme, isTestPath } from "../../core/base/file-kinds.js";
+import {
+  isForeign,
+  isOwnFile,
+  isOwnSource,
+  isProse,
+  isReadme,
+  isTestPath,
+  setAsideIn,
+} from "../../core/base/file-kinds.js";
 import { locator } from "../../core/base/lines.js";
 import { memoize } from "../../core/base/memo.js";
 import { languageOf } from "../../core/base/paths.js";
@@ -29,7 +37,7 @@ function sideOf(snapshot: Snapshot, paths: string[], known: Known): Side {
     ...known,
     suppressions: paths
       // Prose about suppressions is none, except in a README, whose badges are judged.
-      .filter((path) => (!isProse(path) || isReadme(path)) && isOwnFile(path))
+      .filter((path) => (!isProse(path) || isReadme(path)) && (isOwnFile(path) || parsed.has(path)))
       .flatMap((path) => findSuppressions(path, snapshot.read(path) ?? "", parsed.get(path))),
     find(file, text) {
       const content = snapshot.read(file) ?? "";
@@ -109,9 +117,16 @@ function hasFeatureInCi({ ci, files }: Facts, { test, gate }: Disabling): boolea
 /** `judged` says which files both sides' facts hold for themselves. */
 export function readChange(diff: Diff, before: Known, after: Known, judged: (path: string) => boolean): Change {
   const views = [diff.before, diff.after];
-  const sources = diff.paths.filter(isOwnSource);
+  // A folder named like `vendor` is the repository's own if its tests are, and they may go with the code beside them.
+  const ownFolders = new Set(
+    [before, after].flatMap(({ facts }) => facts.files.flatMap(({ path }) => setAsideIn(path)?.folder ?? [])),
+  );
+  const isAdopted = (path: string): boolean => ownFolders.has(setAsideIn(path)?.folder as string);
+  const isShipped = (view: CodeView, path: string): boolean =>
+    isAdopted(path) ? view.snapshot.has(path) && !view.isSupport(path) : view.isProduction(path);
+  const sources = diff.paths.filter((path) => isOwnSource(path) || isAdopted(path));
   const production = sources.filter(
-    (path) => views.some((view) => view.isProduction(path)) && views.every((view) => view.units(path)),
+    (path) => views.some((view) => isShipped(view, path)) && views.every((view) => view.units(path)),
   );
   const unitsIn = (view: CodeView): Unit[] => production.flatMap((path) => view.shippedUnits(path));
   const code = compareCode(unitsIn(diff.before), unitsIn(diff.after));

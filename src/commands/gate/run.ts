@@ -6,7 +6,7 @@ import { figuresOf, type Summary, summarySection, trialSection, waiverSections }
 import { applyWaivers, type Message, readWaivers, type Waiver } from "../../core/change/waivers.js";
 import { type Assessment, assess, type Judged, runDetectors } from "../../core/findings/assess.js";
 import { recognise, recogniseFromBase } from "../../core/findings/baseline.js";
-import { buildReport, unchangedReport } from "../../core/findings/build-report.js";
+import { buildReport, gapsIn, unchangedReport } from "../../core/findings/build-report.js";
 import type { Identity, Report } from "../../core/findings/report.js";
 import type { Unknown } from "../../core/model/snapshot.js";
 import { CHANGE_RULES } from "../../core/rules/change/index.js";
@@ -133,13 +133,14 @@ async function judgeChange(given: Session, flags: GateFlags): Promise<GateReport
     { ...assessment, facts, open: [...assessment.open.filter(isOld), ...open] },
     { failOn, baseline: session.baseline, preexisting, scope, sections },
   );
-  const changed = new Set(revisions.paths);
+  const gaps = gapsIn(report, revisions.paths);
   return {
     ...report,
     scorecard: undefined,
     // Where only some files were judged, a language with no test among them is no cause for a remark.
     languages: report.languages.filter(({ tests }) => summary.whole || tests > 0),
-    unknown: [...report.unknown.filter(({ file }) => changed.has(file)), ...unknownOf(change)],
+    passedOver: gaps.passedOver,
+    unknown: [...gaps.unknown, ...unknownOf(change)],
     base,
     summary,
     waivers,

@@ -2,7 +2,7 @@ import { BASELINE_FILE, parseBaseline } from "../../config/baseline-file.js";
 import { CONFIG_FILE, parseConfig } from "../../config/config.js";
 import { matcherOf, policyOf } from "../../config/policy.js";
 import { UsageError } from "../../core/base/errors.js";
-import { isOwnSource } from "../../core/base/file-kinds.js";
+import { isOwnSource, mayBeOwnSource } from "../../core/base/file-kinds.js";
 import { languageOf } from "../../core/base/paths.js";
 import type { Assessment, Subject } from "../../core/findings/assess.js";
 import { recognise } from "../../core/findings/baseline.js";
@@ -103,13 +103,19 @@ export async function judgeSides(session: Session, { base }: Revisions, diff: Di
   const { known } = recognise(head, session.baseline);
   // Production code can change what a check is worth. A large repository is not judged twice for that.
   const unsettled = isSmall ? head.open.map(({ identity }) => identity).filter((identity) => !known.has(identity)) : [];
-  const helpers = new Set(diff.paths.filter((path) => isOwnSource(path) && diff.before.isSupport(path)));
+  const helpers = new Set(diff.paths.filter((path) => mayBeOwnSource(base, path) && diff.before.isSupport(path)));
   const exposed = head.facts.files.filter(
     ({ imports, tests }) =>
       imports.some((path) => helpers.has(path)) ||
       (isBroad && tests.some(({ gates, uncollected }) => uncollected || gates.length > 0)),
   );
-  const files = new Set([...affected, ...exposed.map(({ path }) => path), ...unsettled.map(({ file }) => file)]);
+  // A test that is passed over now may have run before.
+  const silenced = isBroad ? (head.facts.passedOver ?? []) : [];
+  const files = new Set([
+    ...affected,
+    ...exposed.map(({ path }) => path),
+    ...[...unsettled, ...silenced].map(({ file }) => file),
+  ]);
   const needsWhole = unsettled.some(({ rule }) => SUITE_RULES.has(rule));
   const earlier = await examineOnly(session, base, needsWhole ? undefined : files);
   // Whether a CI step guards anything depends on all the tests that the later side was judged with.

@@ -1,4 +1,4 @@
-import { isForeign, isSampleInput } from "../../core/base/file-kinds.js";
+import { isOwnFile, mayBeSetAsideTest } from "../../core/base/file-kinds.js";
 import { groupBy } from "../../core/base/order.js";
 import { compareTests } from "../../core/change/compare-tests.js";
 import { contextOf, emptyContext, runsOn } from "../../core/events/context.js";
@@ -81,9 +81,9 @@ async function judgeWrites<State extends Snapshot>(scene: Scene<State>, events: 
   const after = scene.stateWith(new Map(events.map(fileOf)));
   const guardsAndCustom = await ownDetectors({ ...scene, snapshot: after }, paths.filter(after.has));
   const detectors = guardsAndCustom.filter(({ id }) => policy.levelOf(id) !== "off");
-  const isQuick = scene.detectors.length === 0 && events.every(bearsOnlyOnTests);
+  const isQuick = scene.detectors.length === 0 && events.every(bearsOnlyOnTests) && !paths.some(mayBeSetAsideTest);
   async function factsOf(state: State): Promise<Facts> {
-    const present = paths.filter((path) => state.has(path) && !isForeign(path) && !isSampleInput(path));
+    const present = paths.filter((path) => state.has(path) && (isOwnFile(path) || mayBeSetAsideTest(path)));
     if (isQuick || present.length === 0) return testFactsOf(state, present, scene.config);
     return { ...(await scene.factsOf(state, present)), whole: false };
   }

@@ -11,17 +11,18 @@ interface ListFlags extends SessionFlags {
 
 export async function runList(paths: string[], flags: ListFlags): Promise<void> {
   const session = await openSession(paths, flags);
-  const { tests, unreadable } = await remember(session, ["list"], async (listed) => {
+  const { tests, unreadable, passedOver } = await remember(session, ["list"], async (listed) => {
     const { facts } = await examine(listed);
     return {
       tests: listTests(facts.tests),
+      passedOver: facts.passedOver?.length ? facts.passedOver : undefined,
       unreadable: facts.files.flatMap(({ path, unreadable }) =>
         unreadable ? [{ file: path, reason: unreadable }] : [],
       ),
     };
   });
-  if (flags.format === "json") emit(printableJson({ schemaVersion: 1, tests, unreadable }), session, flags);
+  if (flags.format === "json") emit(printableJson({ schemaVersion: 1, tests, unreadable, passedOver }), session, flags);
   else if (tests.length + unreadable.length > 0)
-    emit(renderList(tests, unreadable, viewOf(session, flags)), session, flags);
-  if (tests.length === 0) throw nothingExamined(session);
+    emit(renderList({ tests, unreadable, passedOver }, viewOf(session, flags)), session, flags);
+  if (tests.length === 0) throw nothingExamined(session, { passedOver });
 }

@@ -1,6 +1,6 @@
 import { join, relative, sep } from "node:path";
 import { UsageError } from "../../core/base/errors.js";
-import { isSampleInput } from "../../core/base/file-kinds.js";
+import { isOwnFile } from "../../core/base/file-kinds.js";
 import { exitStatusOf } from "../../core/findings/build-report.js";
 import type { Report } from "../../core/findings/report.js";
 import type { Severity } from "../../core/model/detector.js";
@@ -8,7 +8,7 @@ import type { Session, SessionFlags } from "../../engine/session.js";
 import { writeFile } from "../../repo/write.js";
 import { visible, withoutCommands } from "../../report/escape.js";
 import { FORMATS, type Format, type View } from "../../report/formats.js";
-import { verdictLine } from "../../report/wording.js";
+import { passedOverSection, verdictLine } from "../../report/wording.js";
 import { MANIFEST } from "./manifest.js";
 import { print, printError } from "./print.js";
 
@@ -40,12 +40,19 @@ export function emit(text: string, { root }: Session, { output, format }: Destin
   else writeFile(root, output, format === "text" ? withoutCommands(text) : text);
 }
 
-export function nothingExamined({ root, paths }: Session): UsageError {
+/** For an output that has no room for it. */
+export function passedOverLines(report: Pick<Report, "passedOver">): string[] {
+  return passedOverSection(report)
+    .flatMap(({ title, lines = [] }) => [title, ...lines.map((line) => `  ${line}`)])
+    .map(visible);
+}
+
+export function nothingExamined({ root, paths }: Session, report: Pick<Report, "passedOver"> = {}): UsageError {
   const places = paths.includes("") ? root : paths.join(", ");
-  const why = paths.some((path) => isSampleInput(`${path}/`))
-    ? "Fixture and testdata folders are passed over; to audit one, name it with --root."
+  const why = paths.some((path) => path !== "" && !isOwnFile(`${path}/`))
+    ? "In vendor, build and fixture folders, only tests that the repository runs count; to audit a project there, name it with --root."
     : "crucible reads TypeScript, JavaScript, Python, Rust and Go, and passes over ignored files.";
-  return new UsageError(`no tests were examined in ${places}. ${why}`);
+  return new UsageError([`no tests were examined in ${places}. ${why}`, ...passedOverLines(report)].join("\n"));
 }
 
 /** Prints or saves the report, and sets the exit status. */
@@ -56,7 +63,8 @@ export async function deliver<Full extends Report>(report: Full, session: Sessio
     const { render } = await FORMATS[flags.format]();
     emit(render(report, viewOf(session, flags)), session, flags);
   }
-  if (foundNoTests) throw nothingExamined(session);
+  if (foundNoTests) throw nothingExamined(session, report);
+  if (flags.format === "gitlab") for (const line of passedOverLines(report)) printError(`${line}\n`);
   if (flags.output !== undefined) printError(`${visible(`${verdictLine(report)} Report: ${flags.output}`)}\n`);
   process.exitCode = exitStatusOf(report);
 }

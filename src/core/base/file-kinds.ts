@@ -182,3 +182,9 @@ const COPY_MARKS = [
 export function isInOtherProject(snapshot: Snapshot, path: string, { folder }: SetAside): boolean {
   return ancestorsOf(path).some((each) => isWithin(each, folder) && holdsAny(snapshot, each, COPY_MARKS));
 }
+
+/** Own source, or source in such a folder that nothing marks as another project's. */
+export function mayBeOwnSource(snapshot: Snapshot, path: string): boolean {
+  const place = setAsideIn(path);
+  return place ? !isInOtherProject(snapshot, path, place) : isOwnSource(path);
+}

@@ -89,9 +89,17 @@ export function buildReport(assessment: Assessment, options: ReportOptions): Rep
       ...severities(byRule.get(id) ?? []),
     })),
     unknown: unknownOf(assessment),
+    passedOver: facts.passedOver?.length ? facts.passedOver : undefined,
     findings,
     fixed: baseline.gone,
   };
+}
+
+/** Of what was not judged, the report on a change shows only what lies in the changed files. */
+export function gapsIn({ unknown, passedOver }: Report, paths: string[]): Pick<Report, "unknown" | "passedOver"> {
+  const changed = new Set(paths);
+  const isChanged = ({ file }: { file: string }): boolean => changed.has(file);
+  return { unknown: unknown.filter(isChanged), passedOver: passedOver?.filter(isChanged) };
 }
 
 /** For a change that touches nothing that bears on tests. */

@@ -1,6 +1,6 @@
 import type { CoverageFigures } from "../model/coverage.js";
 import type { Severity, Unexamined } from "../model/detector.js";
-import type { Tier } from "../model/facts.js";
+import type { PassedOver, Tier } from "../model/facts.js";
 import type { LanguageId, Location, Unknown } from "../model/snapshot.js";
 
 /** The one value that every format shows. It is plain data, and `--format json` prints it as it is. */
@@ -20,6 +20,8 @@ export interface Report {
   sections: Section[];
   rules: RuleSummary[];
   unknown: Unknown[];
+  /** Absent when every test file was examined. */
+  passedOver?: PassedOver[];
   findings: Finding[];
   /** Baseline entries whose finding is gone. */
   fixed: Identity[];

@@ -170,3 +170,11 @@ export interface TestFile {
   /** The repository's files and packages that it, or the helpers it uses, imports. */
   imports: string[];
 }
+
+/** A test file that was not examined, though nothing in crucible.json ignores it. */
+export interface PassedOver {
+  file: string;
+  /** The folder whose name set it aside, or else its own. */
+  folder: string;
+  reason: "other-project" | "generated" | "not-run" | "unreadable" | "not-fetched";
+}

@@ -45,7 +45,7 @@ export type Resolution = { module: string } | { external: string };
 
 /** One language's view of one snapshot. Everything is computed on demand and remembered. */
 export interface Workspace {
-  /** Files that may declare a test, collected or not, found without parsing. With `within`, only among those paths. */
+  /** Files that may declare a test, collected or not, found without parsing: among `within`, or else the own sources. */
   testFiles(within?: readonly string[]): string[];
   /** Parses and lowers. Never throws: see `Module.unreadable`. */
   load(id: string): Module;

@@ -8,6 +8,7 @@ import type { CoverageOptions } from "../../project/coverage/index.js";
 import type { Cache } from "../cache/cache.js";
 import { examineAll } from "./examine-all.js";
 import { openExaminers } from "./examiner.js";
+import { confirmSetAside, sortSetAside, unfetchedTests } from "./set-aside.js";
 
 export interface GatherOptions extends LanguageOptions {
   /** Which paths to judge and report on; by default all. */
@@ -47,7 +48,8 @@ export async function gatherFacts(snapshot: Snapshot, options: GatherOptions = {
   const examiners = openExaminers(snapshot, settings, cache);
   const workspace: ProjectContext["workspace"] = async (id) => (await examiners(id)).workspace;
   const wanted = snapshot.paths.filter(reported);
-  const chosen = wanted.filter(isOwnSource);
+  const setAside = await sortSetAside(snapshot, wanted, examiners);
+  const chosen = [...wanted.filter(isOwnSource), ...setAside.collected].sort();
   const given = options.coverage ?? { reports: [], floors: {}, root: "" };
 
   async function readRepository(read: (reader: typeof Ci) => Ci.CiReading): Promise<Repository> {
@@ -67,13 +69,15 @@ export async function gatherFacts(snapshot: Snapshot, options: GatherOptions = {
   );
   const { ciReading, coverage } =
     repository ?? (await readRepository(({ readCiFor }) => readCiFor(snapshot, examined)));
-  const ci = await ciReading.withTests({ files: examined, workspace });
-  const files = (await import("../../core/ci/revive.js")).reviveIgnored(examined, ci);
+  const confirmed = confirmSetAside(examined, ciReading.alone);
+  const ci = await ciReading.withTests({ files: confirmed.files, workspace });
+  const files = (await import("../../core/ci/revive.js")).reviveIgnored(confirmed.files, ci);
   const context = { snapshot, workspace, files, ci, reported };
   const product = onlyTests ? NO_PRODUCT : await (await import("../../project/product/index.js")).readProduct(context);
   return {
     files,
     tests: files.flatMap((file) => file.tests),
+    passedOver: [...setAside.passedOver, ...confirmed.passedOver, ...unfetchedTests(snapshot, reported)],
     whole,
     ci,
     coverage,

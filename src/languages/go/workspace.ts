@@ -1,4 +1,4 @@
-import { isForeign, isSampleInput } from "../../core/base/file-kinds.js";
+import { isOwnSource } from "../../core/base/file-kinds.js";
 import { memoize } from "../../core/base/memo.js";
 import { baseName, directoryOf, joinPath } from "../../core/base/paths.js";
 import * as build from "../../core/model/build.js";
@@ -48,10 +48,10 @@ export class GoWorkspace implements Workspace {
     this.#references = new References(this.#packages);
   }
 
-  testFiles(within: readonly string[] = this.#snapshot.paths): string[] {
+  testFiles(within: readonly string[] = this.#snapshot.paths.filter(isOwnSource)): string[] {
     const holdsTests = (path: string): boolean =>
       isTestFile(path) || (isMisnamed(path) && /^func Test/m.test(this.#packages.text(path)));
-    return within.filter((path) => holdsTests(path) && !isForeign(path) && !isSampleInput(path));
+    return within.filter(holdsTests);
   }
 
   readonly load = memoize(

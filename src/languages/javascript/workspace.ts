@@ -1,4 +1,4 @@
-import { isForeign, isSampleInput, isTestPath } from "../../core/base/file-kinds.js";
+import { isOwnSource, isTestPath } from "../../core/base/file-kinds.js";
 import { memoize } from "../../core/base/memo.js";
 import { languageOf } from "../../core/base/paths.js";
 import { emptyModule } from "../../core/model/build.js";
@@ -16,7 +16,7 @@ import type { Parser } from "./syntax/parsed.js";
 const TEST_NAME = /[.-](test|spec|cy)\.[cm]?[jt]sx?$/;
 
 function isSource(path: string): boolean {
-  return languageOf(path) === "javascript" && !/\.d\.[cm]?ts$/.test(path) && !isForeign(path);
+  return languageOf(path) === "javascript" && !/\.d\.[cm]?ts$/.test(path);
 }
 
 function fileOf(id: string): string {
@@ -41,7 +41,7 @@ export function openWorkspace(snapshot: Snapshot, parser: Parser): Workspace {
   });
 
   const mayDeclareTests = (path: string): boolean => {
-    if (!isSource(path) || isSampleInput(path)) return false;
+    if (!isSource(path)) return false;
     if (TEST_NAME.test(path)) return true;
     const isTest = isTestPath(path);
     if (!isTest && !SUITE_NAME.test(path) && !collection.isFound(path)) return false;
@@ -62,7 +62,7 @@ export function openWorkspace(snapshot: Snapshot, parser: Parser): Workspace {
   });
 
   return {
-    testFiles: (within = snapshot.paths) => within.filter(mayDeclareTests),
+    testFiles: (within = snapshot.paths.filter(isOwnSource)) => within.filter(mayDeclareTests),
     load,
     resolve: (specifier, from) =>
       specifier === PRODUCT ? { module: from + PRODUCT } : resolver.resolve(specifier, from),

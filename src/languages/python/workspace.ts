@@ -1,4 +1,4 @@
-import { isSampleInput, isTestPath } from "../../core/base/file-kinds.js";
+import { isOwnSource, isTestPath } from "../../core/base/file-kinds.js";
 import { lazy } from "../../core/base/memo.js";
 import { ancestorsOf, isWithin, joinPath } from "../../core/base/paths.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
@@ -41,8 +41,8 @@ export function openWorkspace(snapshot: Snapshot): Workspace {
 
   return {
     testFiles: (within) =>
-      (within ?? sources.files()).filter((file) => {
-        if (!file.endsWith(".py") || isSampleInput(file)) return false;
+      (within ?? sources.files().filter(isOwnSource)).filter((file) => {
+        if (!file.endsWith(".py")) return false;
         const config = sources.config(file);
         if (isTestPath(file) && matchesPath(file, config.pythonFiles)) return true;
         return sources.role(file) === "support" && definesTests(sources.text(file), config);

@@ -1,4 +1,4 @@
-import { isSampleInput, isTestPath } from "../../core/base/file-kinds.js";
+import { isOwnSource, isTestPath } from "../../core/base/file-kinds.js";
 import { memoize } from "../../core/base/memo.js";
 import { emptyModule } from "../../core/model/build.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
@@ -62,10 +62,8 @@ export function openWorkspace(snapshot: Snapshot): Workspace {
   }
 
   return {
-    testFiles: (within = crates.sources()) =>
-      within.filter(
-        (file) => file.endsWith(".rs") && !isSampleInput(file) && mayDeclareTests(file) && !isInput(crates, file),
-      ),
+    testFiles: (within = crates.sources().filter(isOwnSource)) =>
+      within.filter((file) => file.endsWith(".rs") && mayDeclareTests(file) && !isInput(crates, file)),
     load,
     resolve: crates.resolve,
     role: crates.role,

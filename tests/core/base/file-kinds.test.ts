@@ -52,3 +52,8 @@ it("takes neither side folders nor copied code for production code", () => {
   ];
   expect([...own, ...others].filter((path) => kinds.mayBeProduction(snapshot, path))).toEqual(own);
 });
+
+it("leaves open that a folder named vendor is the repository's own, unless it holds another project", () => {
+  const paths = ["src/a.ts", "src/vendor/a.ts", "vendor/pad/a.js", "node_modules/a.js"];
+  expect(paths.filter((path) => kinds.mayBeOwnSource(holding("vendor/pad/LICENSE"), path))).toEqual(paths.slice(0, 2));
+});

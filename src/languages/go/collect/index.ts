@@ -1,3 +1,4 @@
+import { isOwnFile } from "../../../core/base/file-kinds.js";
 import { locator } from "../../../core/base/lines.js";
 import { baseName, directoryOf, joinPath } from "../../../core/base/paths.js";
 import type { Gate, Uncollected } from "../../../core/model/facts.js";
@@ -12,6 +13,9 @@ export const IMPORTS_GINKGO = /"github\.com\/onsi\/ginkgo(?:\/v2)?(?:\/dsl\/\w+|
 export function isMisnamed(path: string): boolean {
   return !isTestFile(path) && /(?:[._-](?:tests?|Tests?|TESTS?|spec)|[a-z]Tests?|(?:^|\/)test_[^/]*)\.go$/.test(path);
 }
+
+/** The folders that `go test ./...` does not enter. It does test a package that is itself named vendor. */
+const OUTSIDE_WILDCARD = /(^|\/)(testdata|[_.][^/]*|vendor\/[^/]+)\//;
 
 function whyUncollected(packages: Packages, file: string): Uncollected | undefined {
   if (!isTestFile(file)) {
@@ -52,9 +56,10 @@ export function collectionOf(packages: Packages, modules: GoModules, file: strin
   const directory = modules.moduleOf(file)?.directory;
   const config = directory === undefined ? undefined : joinPath(directory, "go.mod");
   const uncollected = whyUncollected(packages, file);
+  const isSetAside = !isOwnFile(file) && OUTSIDE_WILDCARD.test(file);
   return {
     runner: "go",
-    placements: directory === undefined || uncollected ? [] : [{ runner: "go", directory, config }],
+    placements: directory === undefined || uncollected || isSetAside ? [] : [{ runner: "go", directory, config }],
     uncollected,
     gates,
     configs: config ? [config] : [],
