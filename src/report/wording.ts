@@ -180,7 +180,7 @@ function unknownSection({ unknown }: Report): Section[] {
 const PASSED_OVER: Record<PassedOver["reason"], string> = {
   "other-project": "of another project, which has its own licence or manifest",
   generated: "that a tool generated or copied",
-  "not-run": "that no test runner is set up to run",
+  "not-run": "that no test runner is known to run",
   unreadable: "that cannot be read",
   "not-fetched": "that this partial clone has not fetched",
 };

@@ -10,6 +10,7 @@ const payTests = (...tests) =>
     .replaceAll("total", "payout");
 const FILES = {
   ...CART,
+  "package.json": '{ "scripts": { "test": "vitest run" }, "devDependencies": { "vitest": "4" } }',
   "tests/cart.test.ts": testFile(real("prices items")),
   [CODE]: CART["src/cart.ts"].replace("total", "payout"),
   [TESTS]: payTests(real("pays a vendor", 7)),

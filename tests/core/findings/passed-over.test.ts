@@ -3,7 +3,10 @@ import { gapsIn } from "../../../src/core/findings/build-report.js";
 import { brief, CART, fourFrauds, hollow, real, testFile } from "../../support/cart.js";
 import { rendered, reportOn } from "../../support/report.js";
 
-const SHOP = fourFrauds((marker) => `${marker} crucible-ignore no-assertion: a smoke test`);
+const SHOP = {
+  ...fourFrauds((marker) => `${marker} crucible-ignore no-assertion: a smoke test`),
+  "package.json": '{ "scripts": { "test": "vitest run" }, "devDependencies": { "vitest": "4" } }',
+};
 
 /** Code with one real test and one that cannot fail, in a folder. */
 const PROJECTS = {
