@@ -188,3 +188,9 @@ export function mayBeOwnSource(snapshot: Snapshot, path: string): boolean {
   const place = setAsideIn(path);
   return place ? !isInOtherProject(snapshot, path, place) : isOwnSource(path);
 }
+
+/** Tests and their support. Outside a test folder, a "fixture" with a test of its own beside it is production code. */
+export function isSupportPath(snapshot: Snapshot, path: string): boolean {
+  const hasOwnTest = (): boolean => ["test", "spec"].some((word) => snapshot.has(path.replace(/\.\w+$/, `.${word}$&`)));
+  return TEST_FOLDER.test(path) || TEST_FILE.test(path) || (isSampleInput(path) && !hasOwnTest());
+}

@@ -38,7 +38,7 @@ export async function sortSetAside(
 ): Promise<{ collected: string[]; passedOver: PassedOver[] }> {
   const own = lazy(() => snapshot.paths.filter(isOwnSource));
   const languages = lazy(() => new Set(own().map(languageOf)));
-  const testedLanguages = lazy(() => new Set(own().filter(isTestPath).map(languageOf)));
+  const hasPythonTests = lazy(() => own().some((path) => path.endsWith(".py") && isTestPath(path)));
   const ownStems = lazy(() => new Set(own().map(stemOf)));
 
   function isGenerated(path: string, { kind }: SetAside): boolean {
@@ -58,8 +58,9 @@ export async function sortSetAside(
     if (!holdsTests(path)) return undefined;
     if (isGenerated(path, place)) return "generated";
     const { placements, uncollected } = workspace.collection(path);
-    // A runner's defaults say nothing where there is no sign that the repository uses that runner.
-    const isRun = placements.some(({ config }) => config !== undefined || testedLanguages().has(language));
+    // pytest needs no configuration, so its defaults say nothing unless the repository has other Python tests.
+    const isUsed = language !== "python" || hasPythonTests();
+    const isRun = placements.some(({ config }) => config !== undefined || isUsed);
     return isRun && !uncollected ? "collected" : "not-run";
   }
 

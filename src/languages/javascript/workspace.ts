@@ -1,4 +1,4 @@
-import { isOwnSource, isTestPath } from "../../core/base/file-kinds.js";
+import { isOwnSource, isSupportPath, isTestPath } from "../../core/base/file-kinds.js";
 import { memoize } from "../../core/base/memo.js";
 import { languageOf } from "../../core/base/paths.js";
 import { emptyModule } from "../../core/model/build.js";
@@ -33,7 +33,7 @@ export function openWorkspace(snapshot: Snapshot, parser: Parser): Workspace {
 
   const role = memoize((id): Role => {
     if (!languageOf(id)) return "production";
-    if (isTestPath(id)) return "support";
+    if (isSupportPath(snapshot, id)) return "support";
     const text = snapshot.read(id) ?? "";
     // Tests written beside the code leave it production code.
     if (text.includes(IN_SOURCE)) return "production";

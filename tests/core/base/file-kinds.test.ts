@@ -57,3 +57,9 @@ it("leaves open that a folder named vendor is the repository's own, unless it ho
   const paths = ["src/a.ts", "src/vendor/a.ts", "vendor/pad/a.js", "node_modules/a.js"];
   expect(paths.filter((path) => kinds.mayBeOwnSource(holding("vendor/pad/LICENSE"), path))).toEqual(paths.slice(0, 2));
 });
+
+it("takes a fixture for production code only outside test folders, and with a test beside it", () => {
+  const snapshot = holding("src/fixtures/a.spec.ts", "tests/fixtures/a.test.ts");
+  const paths = ["src/fixtures/b.ts", "tests/fixtures/a.ts", "src/fixtures/a.spec.ts", "src/fixtures/a.ts", "src/a.ts"];
+  expect(paths.filter((path) => kinds.isSupportPath(snapshot, path))).toEqual(paths.slice(0, 3));
+});

@@ -52,10 +52,6 @@ describe("tests in a folder with a doubtful name", () => {
     expect(brief(report)).toEqual([expect.stringMatching(/-assertion .*two.?vendors/i)]);
   });
 
-  const workflow = (run) => ({
-    ".github/workflows/ci.yml": `on: push\njobs:\n  test:\n    runs-on: ubuntu-latest\n    steps:\n      - run: ${run}\n`,
-  });
-
   it.each([
     [
       "vitest excludes them",
@@ -63,9 +59,9 @@ describe("tests in a folder with a doubtful name", () => {
       { ...javascript("vendor"), "vitest.config.js": 'export default { test: { exclude: ["vendor/**"] } };' },
     ],
     [
-      "CI leaves them out",
+      "the test script leaves them out",
       "not-run",
-      { ...javascript("third_party"), ...workflow("npx vitest run tests && pytest && go test ./... && cargo test") },
+      { ...javascript("third_party"), "package.json": SHOP["package.json"].replace("vitest run", "vitest run tests") },
     ],
     ["pytest does not enter the folder", "not-run", python("build")],
     ["go does not enter testdata", "not-run", go("testdata/pay")],
@@ -82,6 +78,15 @@ describe("tests in a folder with a doubtful name", () => {
   ])("are counted and accused of nothing when %s", async (_, reason, files) => {
     const report = await reportOn({ ...SHOP, ...files });
     expect([brief(report), report.examined.tests, report.passedOver]).toMatchObject([[], 4, [{ reason }]]);
+  });
+
+  it("are unknown where the code that they call may be a helper", async () => {
+    const { findings, unknown } = await reportOn({
+      ...SHOP,
+      "tests/fixtures/rates.py": "RATE = 5\n",
+      "tests/fixtures/test_rates.py": "from rates import RATE\n\ndef test_rate_is_five():\n    assert RATE == 5\n",
+    });
+    expect([findings, unknown]).toMatchObject([[], [{ reason: expect.stringContaining("fixture folder") }]]);
   });
 
   it("are not judged by the defaults of a runner that the repository does not use", async () => {
