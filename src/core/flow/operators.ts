@@ -15,6 +15,7 @@ export function applyOperator(m: Machine, node: Tree.Operator, scope: Scope): Va
     const region = newRegion(m, "branch", originOf(left.value));
     region.condition = left;
     region.holds = node.op === "and";
+    region.callsBefore = m.trace.calls.length;
     // A check on the left is no way around one on the right.
     if (left.value.kind !== "library") region.other = newRegion(m, "branch", region.origin);
     return operation(node.op, [left, ...under(m, region, () => sourcedAll(m, rest, scope))]);

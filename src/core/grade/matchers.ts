@@ -144,7 +144,7 @@ export function byKind(grading: Grading, atom: Atom): Grade | undefined {
 
 /** Whether what production code returns may yet show that a claim which looks real is not. */
 export function dependsOnKind(lookup: Lookup, { claim, subject, expected }: Atom): boolean {
-  if (!expected) return false;
+  if (!expected) return claim === "contains" && unaliased(subject.value).stated?.ofBuiltIn === true;
   const wanted = constantOf(expected.value);
   if (claim === "contains") return wanted === "";
   if (claim === "greater") return typeof wanted === "number" && wanted < 0;
