@@ -8,12 +8,9 @@ import { nearest } from "./suggest.js";
 /** Globs are relative to the root, and one that matches a folder matches all that it holds. */
 export async function matcherOf(globs: string[]): Promise<(path: string) => boolean> {
   if (globs.length === 0) return () => false;
-  const { default: picomatch } = await import("picomatch");
+  const { globMatcher } = await import("../repo/globs.js");
   const patterns = globs.map((glob) => joinPath(glob));
-  const matches = picomatch(
-    patterns.flatMap((pattern) => [pattern || "**", `${pattern}/**`]),
-    { dot: true, windows: false },
-  );
+  const matches = globMatcher(patterns.flatMap((pattern) => [pattern || "**", `${pattern}/**`]));
   // A folder such as `app/(shop)` is meant as it is written.
   return memoize((path) => matches(path) || patterns.some((pattern) => isWithin(path, pattern)));
 }

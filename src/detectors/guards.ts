@@ -1,7 +1,6 @@
 import { CONFIG_FILE, type Config } from "../config/config.js";
 import { matcherOf } from "../config/policy.js";
 import { UsageError } from "../core/base/errors.js";
-import { languageOf } from "../core/base/paths.js";
 import { flawOf } from "../core/guards/flaw.js";
 import { guardDetector } from "../core/guards/guard.js";
 import type { ContextDetector } from "../core/model/detector.js";
@@ -27,10 +26,7 @@ export async function openGuards(config: Config, snapshot: Snapshot, only?: stri
     const paths = snapshot.paths.filter(covers);
     const samples = [guard.mustFire, guard.mustStaySilent].flat();
     const named = samples.flatMap((sample) => (typeof sample === "string" ? [] : sample.file));
-    const needsParser = [...paths, ...named].some(
-      (path) => (guard.forbidImports ?? guard.layers) && languageOf(path) === "javascript",
-    );
-    const readers = await guardReaders(snapshot, needsParser);
+    const readers = guardReaders(snapshot);
     const placeOf = guard.layers && (await (await import("./places.js")).openPlaces(snapshot, [...paths, ...named]));
     const timeLimitMs = TIME_LIMIT_MS + paths.length * TIME_FOR_A_FILE_MS;
     const detector = { ...guardDetector(guard, covers, readers, placeOf), timeLimitMs };

@@ -8,7 +8,8 @@ import type { Test } from "../../core/model/facts.js";
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
 import type { Workspace } from "../../core/model/workspace.js";
 import { type LanguageOptions, loadLanguage } from "../../languages/index.js";
-import { blankFrom, codeOf, endOfItem, shippedCode, withoutComments } from "../../project/coverage/code-text.js";
+import { codeOf, withoutComments } from "../../languages/scan.js";
+import { blankFrom, endOfItem, shippedCode } from "../../project/coverage/code-text.js";
 import { productionLines } from "../../project/coverage/production.js";
 
 /** A name that this many files use is too common to follow. */

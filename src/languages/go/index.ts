@@ -2,7 +2,7 @@ import type { Language } from "../../core/model/workspace.js";
 import { loadGrammar } from "../tree-sitter/parser.js";
 import { IMPORTS_GINKGO } from "./collect/index.js";
 import { LIBRARIES } from "./libraries/index.js";
-import { GoWorkspace } from "./workspace.js";
+import { openWorkspace } from "./workspace.js";
 
 export async function createLanguage(): Promise<Language> {
   await loadGrammar("go");
@@ -19,6 +19,6 @@ export async function createLanguage(): Promise<Language> {
         /^[ \t]*func[ \t]+(?:\([^()\n]*\)[ \t]*)?(?<name>Test(?!Main\b)(?![a-z])\w*)\((?:\w+ \*\w+\.[TC])?\)[ \t]*\{/gm,
     },
     libraries: LIBRARIES,
-    open: (snapshot) => new GoWorkspace(snapshot),
+    open: openWorkspace,
   };
 }

@@ -7,11 +7,11 @@ import type { Module } from "../../core/model/tree.js";
 import type { Declaration, FileCollection, Resolution, Role, Workspace } from "../../core/model/workspace.js";
 import { declarationsOf } from "./collect/declarations.js";
 import { collectionOf, isMisnamed } from "./collect/index.js";
-import { roleOfFile, roleOfPackage } from "./collect/role.js";
 import { type GoModules, readGoModules } from "./config/modules.js";
 import { lowerModule } from "./lower/module.js";
 import { isTestFile, Packages } from "./resolve/packages.js";
 import { References } from "./resolve/references.js";
+import { roleOfFile, roleOfPackage } from "./resolve/role.js";
 import { isPlatformFile, readBuildConstraint } from "./scan/constraints.js";
 
 /** A package's id is its folder, and this for the root. */
@@ -33,7 +33,7 @@ function forgetFlags(module: Module): void {
   }
 }
 
-export class GoWorkspace implements Workspace {
+class GoWorkspace implements Workspace {
   readonly #snapshot: Snapshot;
   readonly #packages: Packages;
   readonly #modules: GoModules;
@@ -160,4 +160,8 @@ export class GoWorkspace implements Workspace {
     if (!module.unreadable && module.damaged.length === 0) this.#released.add(file);
     this.load.forget(file);
   }
+}
+
+export function openWorkspace(snapshot: Snapshot): Workspace {
+  return new GoWorkspace(snapshot);
 }

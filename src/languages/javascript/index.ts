@@ -1,7 +1,7 @@
 import type { Dialect, Language } from "../../core/model/workspace.js";
 import type { LanguageOptions } from "../index.js";
 import { LIBRARIES } from "./libraries/index.js";
-import { LOOSE_TEST_CALL } from "./scan/imports.js";
+import { LOOSE_TEST_CALL } from "./scan/tests.js";
 import { parseWithOxc } from "./syntax/oxc.js";
 import { loadTypeScriptEstree } from "./syntax/typescript-estree.js";
 import { openWorkspace } from "./workspace.js";

@@ -10,7 +10,7 @@ import { IN_SOURCE, PRODUCT, productOf, testsOf } from "./lower/in-source.js";
 import { lowerModule } from "./lower/module.js";
 import { Resolver } from "./resolve/index.js";
 import { methodFinder } from "./resolve/methods.js";
-import { declaresTests, importedRunner, importsTestLibrary, LOOSE_TEST_CALL, SUITE_NAME } from "./scan/imports.js";
+import { declaresTests, importedRunner, importsTestLibrary, LOOSE_TEST_CALL, SUITE_NAME } from "./scan/tests.js";
 import type { Parser } from "./syntax/parsed.js";
 
 const TEST_NAME = /[.-](test|spec|cy)\.[cm]?[jt]sx?$/;

@@ -8,8 +8,8 @@ import { openDeclarations } from "./collect/declarations.js";
 import { MANIFESTS, openReach } from "./collect/reach.js";
 import { matchesPath } from "./config/patterns.js";
 import { FIXTURE_APIS } from "./libraries/index.js";
+import { definesTests } from "./resolve/role.js";
 import { openSources } from "./resolve/sources.js";
-import { definesTests } from "./scan/role.js";
 
 const MOST_METHOD_HOMES = 4;
 const METHOD = /^[ \t]+(?:async +)?def +(\w+)/gm;

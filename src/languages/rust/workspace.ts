@@ -6,7 +6,7 @@ import type { Module } from "../../core/model/tree.js";
 import type { Workspace } from "../../core/model/workspace.js";
 import { declarationsOf } from "./collect/declarations.js";
 import { collectionOf, isInput } from "./collect/index.js";
-import { lowerFile } from "./lower/file.js";
+import { lowerFile } from "./lower/module.js";
 import type { Unit } from "./lower/scope.js";
 import { readCrates } from "./resolve/crates.js";
 import { findDefinitions } from "./resolve/definitions.js";

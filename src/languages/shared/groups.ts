@@ -4,9 +4,3 @@ export function addTo<Item>(index: Map<string, Item[]>, key: string, item: Item)
   if (!items) index.set(key, [item]);
   else if (items.at(-1) !== item) items.push(item);
 }
-
-export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) addTo(groups, keyOf(item), item);
-  return groups;
-}

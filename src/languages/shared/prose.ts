@@ -6,7 +6,7 @@ export interface Prose extends Span {
 }
 
 /** One imported module or name. */
-export interface Import {
+export interface ScannedImport {
   /** In full: `from a import b` gives `a.b`, and `use a::{b}` gives `a::b`. */
   specifier: string;
   at: number;
@@ -14,6 +14,8 @@ export interface Import {
   from?: string;
   /** It loads nothing when the code runs. */
   typeOnly?: boolean;
+  /** The name is only the start of one that is computed, or it is given to a method such as `vi.importActual`. */
+  inexact?: boolean;
 }
 
 /** The prose of a language in which one pattern finds it all. */
@@ -30,7 +32,7 @@ export function blank(text: string): string {
 }
 
 /** Blanks the stretches, but for a `"` where a string starts. Offsets and lines stay as they were. */
-export function masked(text: string, prose: Prose[]): string {
+export function masked(text: string, prose: (Span & Partial<Prose>)[]): string {
   let code = "";
   let done = 0;
   for (const { start, end, is } of prose) {
@@ -39,4 +41,10 @@ export function masked(text: string, prose: Prose[]): string {
     done = end;
   }
   return code + text.slice(done);
+}
+
+/** The next match of a global pattern at or after an offset, or the match of a sticky one at it. */
+export function search(pattern: RegExp, text: string, from: number): RegExpExecArray | null {
+  pattern.lastIndex = from;
+  return pattern.exec(text);
 }

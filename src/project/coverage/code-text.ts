@@ -1,43 +1,7 @@
 import type { LanguageId } from "../../core/model/snapshot.js";
+import { blank, codeOf } from "../../languages/scan.js";
 
 /** Rough readings of source text that need no parser, because they run over whole repositories. */
-
-const C_COMMENT = String.raw`\/\/.*|\/\*[^]*?(?:\*\/|$)`;
-const DOUBLE = String.raw`"[^"\\\n]*(?:\\[^][^"\\\n]*)*"`;
-const SINGLE = String.raw`'[^'\\\n]*(?:\\[^][^'\\\n]*)*'`;
-
-const COMMENTS_AND_STRINGS: Record<LanguageId, RegExp> = {
-  javascript: new RegExp(`^#!.*|${C_COMMENT}|${DOUBLE}|${SINGLE}|\`[^\`\\\\]*(?:\\\\[^][^\`\\\\]*)*\``, "g"),
-  go: new RegExp(`${C_COMMENT}|${DOUBLE}|${SINGLE}|\`[^\`]*\``, "g"),
-  rust: new RegExp(String.raw`${C_COMMENT}|\br(#*)"[^]*?"\1|"[^"\\]*(?:\\[^][^"\\]*)*"|'(?:[^'\\\n]|\\.)'`, "g"),
-  python: new RegExp(`#.*|"""[^]*?"""|'''[^]*?'''|${DOUBLE}|${SINGLE}`, "g"),
-};
-
-export function blank(text: string): string {
-  return text.replace(/[^\n]+/g, (line) => " ".repeat(line.length));
-}
-
-const isComment = (token: string): boolean => /^([#/]|"""|''')/.test(token);
-
-/** The text with comments, docstrings and the insides of strings blanked. Offsets stay as they were. */
-export function codeOf(text: string, language: LanguageId): string {
-  return text.replace(COMMENTS_AND_STRINGS[language], (token) =>
-    isComment(token) ? blank(token) : `"${blank(token.slice(1))}`,
-  );
-}
-
-/** Like `codeOf`, but strings stay. */
-export function withoutComments(text: string, language: LanguageId): string {
-  return text.replace(COMMENTS_AND_STRINGS[language], (token) => (isComment(token) ? blank(token) : token));
-}
-
-/** Whether a comment holds that offset. */
-export function inComment(text: string, language: LanguageId, offset: number): boolean {
-  for (const { 0: token, index } of text.matchAll(COMMENTS_AND_STRINGS[language])) {
-    if (index + token.length > offset) return index <= offset && /^[#/]/.test(token);
-  }
-  return false;
-}
 
 export function countLines(code: string): number {
   return code.match(/\S.*/g)?.length ?? 0;
@@ -100,18 +64,4 @@ export function holdsLogic(code: string, language: LanguageId): boolean {
     .join("");
   // One call alone is a launcher, such as `main()`.
   return SCRIPT_LOGIC.test(values) || (values.match(CALL_STATEMENT)?.length ?? 0) > 1;
-}
-
-const SCRIPT_IMPORT =
-  /(?:\bfrom|\bimport|\b(?:require|import|importActual|requireActual)\s*\()\s*["'`]([^"'`\n]+)["'`]/g;
-// It opens with the keyword, and looks behind, because a pattern that opens with `^` is tried at every offset.
-const PYTHON_IMPORT = /import[ \t](?<=^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t])[ \t]*(\([^)]*\)|.*)/gm;
-
-/** What a script or Python module imports. `from a import b` gives both `a` and `a.b`. */
-export function importsOf(text: string, language: LanguageId): string[] {
-  if (language === "javascript") return [...text.matchAll(SCRIPT_IMPORT)].map((match) => match[1] as string);
-  return [...text.matchAll(PYTHON_IMPORT)].flatMap(([, from, list = ""]) => {
-    const names = list.replace(/#.*|\bas\s+\w+/g, "").match(/[\w.]+/g) ?? [];
-    return from ? [from, ...names.map((name) => (from.endsWith(".") ? from + name : `${from}.${name}`))] : names;
-  });
 }

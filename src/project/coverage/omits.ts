@@ -4,7 +4,7 @@ import { isWithin, joinPath, languageOf, relativeTo } from "../../core/base/path
 import type { CiFacts } from "../../core/model/ci.js";
 import type { Omit } from "../../core/model/coverage.js";
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
-import { importsOf } from "./code-text.js";
+import { importsOf } from "../../languages/scan.js";
 import { productionLines } from "./production.js";
 import { reasonBeside } from "./reasons.js";
 import type { Filter, Measurement, Survey } from "./survey.js";
@@ -105,7 +105,7 @@ function belongsWith(snapshot: Snapshot, named: Set<string>): (path: string) => 
   const topsIn = memoize((home) => new Set(namedIn(home).map((path) => topOf(path))));
   const topsImportedBy = (path: string): (string | undefined)[] => {
     const home = packageOf(snapshot, path);
-    return importsOf(snapshot.read(path) ?? "", languageOf(path) as LanguageId).map((specifier) => {
+    return importsOf(snapshot.read(path) ?? "", languageOf(path) as LanguageId).map(({ specifier }) => {
       if (path.endsWith(".py")) return specifier.split(".")[0];
       if (specifier.startsWith(".")) return topOf(joinPath(path, "..", specifier), home);
       // An alias such as `@/services` or `@services`, unless a dependency has that scope.

@@ -1,7 +1,8 @@
 import { mayBeProduction, packageOf, saysGenerated } from "../../core/base/file-kinds.js";
 import { languageOf } from "../../core/base/paths.js";
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
-import { codeOf, countBranches, countLines, holdsLogic, shippedCode } from "./code-text.js";
+import { codeOf } from "../../languages/scan.js";
+import { countBranches, countLines, holdsLogic, shippedCode } from "./code-text.js";
 
 const GO_TEST_PACKAGE = /(^|\/)(?!(la|con|at|pro|back|speed|load|pen|fas)test\/)\w+test\//;
 const SETTINGS = /(^|[/._-])(config|configs|conf|settings)(\.\w+$|\/)/i;

@@ -2,8 +2,8 @@ import { baseName } from "../../core/base/paths.js";
 import type { ScriptCommand } from "../../core/model/ci.js";
 import type { Omit, Threshold } from "../../core/model/coverage.js";
 import type { LanguageId, Location } from "../../core/model/snapshot.js";
+import { ConfigFiles } from "../../repo/config-files.js";
 import { type Document, type KeyPath, valueAt } from "../../repo/formats/document.js";
-import { ConfigFiles } from "../config-files.js";
 import type { CoverageContext } from "../context.js";
 
 /** One value of a list, as written. */

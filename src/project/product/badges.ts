@@ -3,8 +3,8 @@ import { locator } from "../../core/base/lines.js";
 import { directoryOf, joinPath, languageOf } from "../../core/base/paths.js";
 import type { Badge, ProductFacts } from "../../core/model/product.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
-import type { ConfigFiles } from "../config-files.js";
-import { blank } from "../coverage/code-text.js";
+import { blank } from "../../languages/scan.js";
+import type { ConfigFiles } from "../../repo/config-files.js";
 
 const README = /^readme([._-][\w-]+)?(\.(md|markdown|mdx|rst|adoc|txt))?$/i;
 const STATIC_BADGE =

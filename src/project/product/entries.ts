@@ -5,8 +5,9 @@ import type { EntryPoint } from "../../core/model/product.js";
 import type { Location, Snapshot } from "../../core/model/snapshot.js";
 import { findFile } from "../../languages/javascript/config/files.js";
 import { readCargo } from "../../languages/rust/config/manifest.js";
+import { blank } from "../../languages/scan.js";
+import type { ConfigFiles } from "../../repo/config-files.js";
 import { type Document, isTable, type KeyPath, stringsOf, valueAt } from "../../repo/formats/document.js";
-import type { ConfigFiles } from "../config-files.js";
 import { isHarness, productionLines } from "../coverage/production.js";
 
 export interface Entry extends Pick<EntryPoint, "kind" | "name" | "declared"> {
@@ -128,7 +129,7 @@ function pythonEntries(configs: ConfigFiles): Entry[] {
         ),
       );
     }
-    const text = (snapshot.read(file) ?? "").replace(/#.*/g, (comment) => " ".repeat(comment.length));
+    const text = (snapshot.read(file) ?? "").replace(/#.*/g, blank);
     const list = /console_scripts["']?\s*[:=]\s*\[[^\]]*|console_scripts\]?[ \t]*=?.*(\n[ \t]+\S.*:.*)*/.exec(text);
     if (!list) return [];
     configs.count(file);

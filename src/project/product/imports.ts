@@ -2,7 +2,7 @@ import { memoize } from "../../core/base/memo.js";
 import { ancestorsOf, directoryOf, joinPath } from "../../core/base/paths.js";
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
 import type { Workspace } from "../../core/model/workspace.js";
-import { importsOf } from "../coverage/code-text.js";
+import { importsOf } from "../../languages/scan.js";
 
 export interface ImportGraph {
   /** The repository's files that a file imports. */
@@ -13,7 +13,6 @@ export interface ImportGraph {
 
 /** Modules that Python tests name in strings, as `patch` and `import_module` take them. */
 const NAMED_MODULE = /\((?<=(?:patch|import_module|importorskip|__import__|setattr)\()\s*["']([\w.]+)["']/g;
-const LOADS_NOTHING = /^(?:import|export) type [^;"']*["'].*|^[ \t]*(?:\/\/|\*).*/gm;
 
 /** Reads imports from the text, and walks out from the tests only as far as a question needs. */
 export function importGraph(
@@ -37,7 +36,9 @@ export function importGraph(
   };
   const importedBy = memoize((file) => {
     const text = snapshot.read(file) ?? "";
-    const specifiers = importsOf(language === "python" ? text : text.replace(LOADS_NOTHING, ""), language);
+    const specifiers = importsOf(text, language).flatMap(({ specifier, from, typeOnly }) =>
+      typeOnly ? [] : from ? [from, specifier] : specifier,
+    );
     const named = language === "python" ? [...text.matchAll(NAMED_MODULE)].map((match) => match[1] as string) : [];
     const modules = [...new Set(named)].flatMap((name) => [name, name.replace(/\.\w+$/, "")]);
     return [...new Set([...specifiers, ...modules])].flatMap((specifier) => resolve(specifier, file));

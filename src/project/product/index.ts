@@ -1,5 +1,5 @@
 import type { ProductFacts } from "../../core/model/product.js";
-import { ConfigFiles } from "../config-files.js";
+import { ConfigFiles } from "../../repo/config-files.js";
 import type { ProjectContext } from "../context.js";
 import { countUnreadTests, readBadges } from "./badges.js";
 import { declaredEntries } from "./entries.js";

@@ -4,8 +4,9 @@ import { directoryOf, isWithin, languageOf } from "../../core/base/paths.js";
 import type { EntryPoint } from "../../core/model/product.js";
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
 import { readGoModules } from "../../languages/go/config/modules.js";
+import { importsOf } from "../../languages/scan.js";
 import type { ProjectContext } from "../context.js";
-import { countBranches, countLines, importsOf, shippedCode } from "../coverage/code-text.js";
+import { countBranches, countLines, shippedCode } from "../coverage/code-text.js";
 import type { Entry } from "./entries.js";
 import { type ImportGraph, importGraph } from "./imports.js";
 import { spawnFinder } from "./spawns.js";
@@ -73,7 +74,7 @@ export async function traceEntries(context: ProjectContext, entries: Entry[]): P
     const targets = modules.length > 0 ? modules : imported;
     if (targets.length === 0)
       return (
-        importsOf(text, languageOf(file) as LanguageId).some((specifier) => specifier.startsWith(".")) ||
+        importsOf(text, languageOf(file) as LanguageId).some(({ specifier }) => specifier.startsWith(".")) ||
         countLines(text) < 10
       );
     return targets.some((path) => entryFiles.has(path) || graph.reaches(path));

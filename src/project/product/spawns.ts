@@ -2,8 +2,8 @@ import { packageOf } from "../../core/base/file-kinds.js";
 import { memoize } from "../../core/base/memo.js";
 import { baseName, directoryOf, isWithin, languageOf, relativeTo } from "../../core/base/paths.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
-import { withoutComments } from "../coverage/code-text.js";
-import { escapeRegex } from "../coverage/patterns.js";
+import { withoutComments } from "../../languages/scan.js";
+import { escapeRegex } from "../../repo/globs.js";
 import type { Entry } from "./entries.js";
 
 const STARTS_PROCESS =

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
-import { GoWorkspace } from "../../../src/languages/go/workspace.js";
+import { openWorkspace } from "../../../src/languages/go/workspace.js";
 import { loadGrammar } from "../../../src/languages/tree-sitter/parser.js";
 import { memorySnapshot } from "../../../src/repo/snapshot/memory.js";
 import { PROJECT_ROOT } from "../../support/repository.js";
@@ -10,7 +10,7 @@ await loadGrammar("go");
 export const GO_MOD = { "go.mod": "module example.com/fare\n\ngo 1.22\n" };
 
 export function open(files) {
-  return new GoWorkspace(memorySnapshot({ ...GO_MOD, ...files }));
+  return openWorkspace(memorySnapshot({ ...GO_MOD, ...files }));
 }
 
 /** A project of fixtures/go, as path -> text. */

@@ -1,8 +1,10 @@
 import * as build from "../../../core/model/build.js";
 import type { ClassNode, FunctionNode, Node } from "../../../core/model/tree.js";
 import type { Declaration, Workspace } from "../../../core/model/workspace.js";
+import { masked } from "../../shared/prose.js";
 import { isTestFile, type Packages } from "../resolve/packages.js";
 import type { References } from "../resolve/references.js";
+import { proseOf } from "../scan/mask.js";
 import type { OutlinedFunction } from "../scan/outline.js";
 import { exampleTraits } from "./examples.js";
 
@@ -24,7 +26,7 @@ const GOCHECK_HOOKS = { before: ["SetUpSuite", "SetUpTest"], after: ["TearDownTe
 
 /** The last name of the type that the function's only parameter points to, when it has no result. */
 function takes({ signature }: OutlinedFunction): string | undefined {
-  return /^\(\s*(?:[^\s*,]+\s*)?\*\s*(?:\w+\.)?(\w+)[\s,]*\)$/.exec(signature.replace(/\/\*.*?\*\//g, ""))?.[1];
+  return /^\(\s*(?:[^\s*,]+\s*)?\*\s*(?:\w+\.)?(\w+)[\s,]*\)$/.exec(masked(signature, proseOf(signature)))?.[1];
 }
 
 function valueNamed(body: Node[], name: string): Node | undefined {

@@ -1,8 +1,10 @@
 import { isForeign, isSampleInput } from "../../../core/base/file-kinds.js";
 import { lazy, memoize } from "../../../core/base/memo.js";
+import { groupBy } from "../../../core/base/order.js";
 import { baseName, directoryOf } from "../../../core/base/paths.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
-import { addTo, groupBy } from "../../shared/groups.js";
+import { addTo } from "../../shared/groups.js";
+import { masked } from "../../shared/prose.js";
 import { isBuiltByDefault, isPlatformFile, readBuildConstraint } from "../scan/constraints.js";
 import { type Outline, outlineOf } from "../scan/outline.js";
 
@@ -75,17 +77,8 @@ export class Packages {
     return index;
   });
 
-  /** The file's text with its comments taken out. */
-  readonly code = memoize((file): string => {
-    const text = this.text(file);
-    let code = "";
-    let from = 0;
-    for (const { start, end } of this.outline(file).comments) {
-      code += text.slice(from, start);
-      from = end;
-    }
-    return code + text.slice(from);
-  });
+  /** The file's text with its comments blanked. */
+  readonly code = memoize((file): string => masked(this.text(file), this.outline(file).comments));
 
   #index(files: string[]): NameIndex {
     const index: NameIndex = new Map();

@@ -1,6 +1,7 @@
 import { MAX_NESTING } from "../../../core/base/limits.js";
 import { baseName } from "../../../core/base/paths.js";
 import type { Condition } from "../../../core/model/facts.js";
+import { COMMENT } from "./mask.js";
 
 interface BuildConstraint {
   /** Platforms, versions and whatever else the toolchain sets are `unknown`; the rest are tags. */
@@ -32,7 +33,7 @@ export function isPlatformFile(path: string): boolean {
 
 /** The `//go:build` line above the package clause, or else the old `// +build` lines. */
 export function readBuildConstraint(text: string): BuildConstraint | undefined {
-  const comment = /\s*(\/\/.*|\/\*[\s\S]*?\*\/)/y;
+  const comment = new RegExp(`\\s*(${COMMENT.source})`, "y");
   const old: { condition: Condition; at: number }[] = [];
   let lastBlankLine = -1;
   let end = 0;

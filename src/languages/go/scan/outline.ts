@@ -1,4 +1,6 @@
 import type { Span } from "../../../core/model/tree.js";
+import { search } from "../../shared/prose.js";
+import { PROSE } from "./mask.js";
 
 export interface OutlinedFunction extends Span {
   name: string;
@@ -24,19 +26,13 @@ export interface Outline {
 }
 
 const WORD = "[\\p{L}_][\\p{L}\\p{N}_]*";
-const PROSE = String.raw`\/\/.*|\/\*[^]*?(?:\*\/|$)|"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|'[^'\\\n]*(?:\\.[^'\\\n]*)*'?|\`[^\`]*\`?`;
-const IN_BRACES = new RegExp(`[{}]|${PROSE}`, "g");
-const AT_TOP = new RegExp(`[{()\\n;]|\\b(?:package|func|var|const|type)\\b|${PROSE}`, "g");
+const IN_BRACES = new RegExp(`[{}]|${PROSE.source}`, "g");
+const AT_TOP = new RegExp(`[{()\\n;]|\\b(?:package|func|var|const|type)\\b|${PROSE.source}`, "g");
 const NAMES = new RegExp(`[ \\t]*(${WORD}(?:[ \\t]*,\\s*${WORD})*)`, "uy");
 const FUNCTION = new RegExp(`\\s*(?:\\(\\s*(?:${WORD}[\\s*]+)?\\*?(${WORD})[^()]*\\)\\s*)?(${WORD})(?=\\s*[([])`, "uy");
 
 const GROUP = /\s*\(/y;
 const MAX_SLIPS = 8;
-
-function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
-  pattern.lastIndex = at;
-  return pattern.exec(text);
-}
 
 export function outlineOf(text: string): Outline {
   const outline: Outline = { packageName: "", names: new Set(), functions: [], comments: [], balanced: true };
@@ -47,7 +43,7 @@ export function outlineOf(text: string): Outline {
   let open: Omit<OutlinedFunction, "signature" | "opens" | "end"> | undefined;
 
   function addNames(at: number): void {
-    for (const name of matchAt(NAMES, text, at)?.[1]?.split(",") ?? []) outline.names.add(name.trim());
+    for (const name of search(NAMES, text, at)?.[1]?.split(",") ?? []) outline.names.add(name.trim());
   }
 
   function continuesLine(at: number): boolean {
@@ -56,7 +52,7 @@ export function outlineOf(text: string): Outline {
 
   function skipBraces(from: number): number {
     let depth = 1;
-    for (let found = matchAt(IN_BRACES, text, from); found; found = IN_BRACES.exec(text)) {
+    for (let found = search(IN_BRACES, text, from); found; found = IN_BRACES.exec(text)) {
       const first = text[found.index];
       if (first === "{") depth++;
       else if (first === "/") outline.comments.push({ start: found.index, end: IN_BRACES.lastIndex });
@@ -69,7 +65,7 @@ export function outlineOf(text: string): Outline {
   }
 
   let end = 0;
-  for (let found = matchAt(AT_TOP, text, 0); found; found = matchAt(AT_TOP, text, end)) {
+  for (let found = search(AT_TOP, text, 0); found; found = search(AT_TOP, text, end)) {
     const { 0: token, index: start } = found;
     end = start + token.length;
     if (token === "\n" || token === ";") {
@@ -91,13 +87,13 @@ export function outlineOf(text: string): Outline {
       outline.comments.push({ start, end });
       if (text.slice(lineStart, start).trim() === "") lineStart = end;
     } else if (parentheses === 0 && /^\w/.test(token) && text.slice(lineStart, start).trim() === "") {
-      if (token === "package") outline.packageName = matchAt(NAMES, text, end)?.[1] ?? "";
+      if (token === "package") outline.packageName = search(NAMES, text, end)?.[1] ?? "";
       else if (token === "func") {
-        const [, owner, name] = matchAt(FUNCTION, text, end) ?? [];
+        const [, owner, name] = search(FUNCTION, text, end) ?? [];
         if (!name) continue;
         outline.names.add(owner ? `${owner}.${name}` : name);
         open = { name, owner, start, at: FUNCTION.lastIndex - name.length };
-      } else if (matchAt(GROUP, text, end)) inGroup = true;
+      } else if (search(GROUP, text, end)) inGroup = true;
       else addNames(end);
     }
   }

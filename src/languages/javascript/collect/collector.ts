@@ -1,8 +1,8 @@
-import picomatch from "picomatch";
 import { lazy, memoize } from "../../../core/base/memo.js";
 import { isWithin, relativeTo } from "../../../core/base/paths.js";
 import { isResolved } from "../../../core/ci/words.js";
 import type { Placement } from "../../../core/model/facts.js";
+import { globMatcher } from "../../../repo/globs.js";
 import { ROOT, repositoryPath, UNKNOWN } from "../config/index.js";
 
 /** Undefined when it cannot be told. */
@@ -72,7 +72,7 @@ function compiled(compile: () => (text: string) => boolean): (text: string) => A
 }
 
 /** The projects of a monorepo mostly share their globs. */
-const compiledGlob = memoize((pattern) => compiled(() => picomatch(pattern, { dot: true })));
+const compiledGlob = memoize((pattern) => compiled(() => globMatcher(pattern)));
 
 /** One glob, absolute or relative to `directory`. */
 export function glob(pattern: unknown, directory: string): Matcher {

@@ -8,14 +8,8 @@ import type { Start } from "../../../shell/starts.js";
 import { addTo } from "../../shared/groups.js";
 import { findFile } from "../config/files.js";
 import { packagesOf } from "../config/packages.js";
-import {
-  declaresTests,
-  importedRunner,
-  importsOwnRunner,
-  LOADS_UNNAMED_FILES,
-  SUITE_NAME,
-  specifiersIn,
-} from "../scan/imports.js";
+import { specifiersIn } from "../scan/imports.js";
+import { declaresTests, importedRunner, importsOwnRunner, LOADS_UNNAMED_FILES, SUITE_NAME } from "../scan/tests.js";
 import type { Collector } from "./collector.js";
 import { collectorsOf } from "./runners.js";
 import { allRunners, namedRunners } from "./setups.js";

@@ -1,12 +1,11 @@
 import { perObject } from "../../../core/base/memo.js";
+import { groupBy } from "../../../core/base/order.js";
 import { baseName, directoryOf, joinPath } from "../../../core/base/paths.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
 import { type Document, type KeyPath, valueAt } from "../../../repo/formats/document.js";
-import { readYaml } from "../../../repo/formats/yaml.js";
 import { Arguments } from "../../../shell/arguments.js";
 import { argumentsOf, RUNNERS, runnerNamed } from "../../../shell/runners.js";
 import { readStarts, type Start } from "../../../shell/starts.js";
-import { groupBy } from "../../shared/groups.js";
 import { settingAt } from "../config/index.js";
 import { packagesOf } from "../config/packages.js";
 
@@ -90,12 +89,7 @@ class Finder {
   }
 
   setup(runner: string, directory: string, args: Arguments, file = this.fileFor(runner, directory)): Setup {
-    const yaml = file !== undefined && /\.ya?ml$/.test(file);
-    const document = yaml
-      ? readYaml(file, this.snapshot.read(file) ?? "")
-      : file === undefined
-        ? undefined
-        : this.packages.document(file);
+    const document = file === undefined ? undefined : this.packages.document(file);
     const at = file !== undefined && baseName(file) === "package.json" ? [runner] : [];
     const major = /^[\^~=v]*(\d+)/.exec(this.packages.dependency(runner, directory) ?? "")?.[1];
     return { runner, directory, document, at, args, major: major === undefined ? undefined : Number(major) };

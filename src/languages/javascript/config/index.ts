@@ -5,12 +5,13 @@ import { locator } from "../../../core/base/lines.js";
 import { memoize } from "../../../core/base/memo.js";
 import { directoryOf, joinPath, languageOf } from "../../../core/base/paths.js";
 import type { Location, Snapshot } from "../../../core/model/snapshot.js";
+import { documentOf } from "../../../repo/config-files.js";
 import { type Document, isTable, type KeyPath, malformed, valueAt } from "../../../repo/formats/document.js";
 import { readJson } from "../../../repo/formats/json.js";
 import { keyOf } from "../lower/context.js";
 import { declaredNames } from "../lower/statements.js";
-import { parseGuarded } from "../syntax/guarded.js";
 import { parseWithOxc } from "../syntax/oxc.js";
+import { parse } from "../syntax/parse.js";
 import { externalModule, globalsOf, memberOf, unwrapConfig } from "./builtins.js";
 import { bind, execute, type Frame } from "./evaluate.js";
 import { findFile } from "./files.js";
@@ -63,7 +64,7 @@ function evaluateScript(snapshot: Snapshot, entry: string): unknown {
   const evaluateFile = (file: string): unknown => {
     const text = snapshot.read(file) ?? "";
     if (!languageOf(file)) return file.endsWith(".json") ? readJson(file, text).data : UNKNOWN;
-    const parsed = parseGuarded(parseWithOxc, file, text);
+    const parsed = parse(parseWithOxc, file, text);
     if ("unreadable" in parsed) return UNKNOWN;
     const load = (specifier: unknown): unknown => {
       if (typeof specifier !== "string") return UNKNOWN;
@@ -93,13 +94,11 @@ function evaluateScript(snapshot: Snapshot, entry: string): unknown {
 }
 
 /**
- * Reads a JavaScript, TypeScript or JSON configuration file, and never runs it. Whatever only running it would tell is
+ * Reads a JavaScript, TypeScript, JSON or YAML configuration file, and never runs it. Whatever only running it would tell is
  * UNKNOWN in `data`. `locate` may answer with a place in a file that this one imports.
  */
 export function readScriptConfig(snapshot: Snapshot, file: string): Document {
-  const text = snapshot.read(file);
-  if (text === undefined) return malformed(file, 1, snapshot.whyUnreadable(file));
-  if (!languageOf(file)) return readJson(file, text);
+  if (!languageOf(file) || snapshot.read(file) === undefined) return documentOf(snapshot, file, readJson);
   const data = evaluateScript(snapshot, file);
   if (typeof data !== "object" || data === null) {
     return malformed(file, 1, "the configuration cannot be worked out without running it");

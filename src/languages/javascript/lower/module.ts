@@ -2,7 +2,7 @@ import type * as Es from "oxc-parser";
 import { assign, emptyModule, importOf, member, name, opaque } from "../../../core/model/build.js";
 import type { Module, Node, Span } from "../../../core/model/tree.js";
 import { unlessRefused } from "../../shared/refusal.js";
-import { parseGuarded } from "../syntax/guarded.js";
+import { parse } from "../syntax/parse.js";
 import { isTypeScript, type Parser } from "../syntax/parsed.js";
 import { type Context, commonExportOf, commonExportVariable, identifier, keyOf, MODULE_EXPORTS } from "./context.js";
 import { lowerExpression } from "./expressions.js";
@@ -114,7 +114,7 @@ function addCommonExports(context: Context, module: Module, exports: Map<string,
 }
 
 function lowerFile(parser: Parser, file: string, text: string): Module {
-  const parsed = parseGuarded(parser, file, text);
+  const parsed = parse(parser, file, text);
   if ("unreadable" in parsed) return emptyModule(file, file, parsed.unreadable);
   const { program, comments, damaged } = parsed;
   const context: Context = {

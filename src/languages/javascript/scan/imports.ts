@@ -1,58 +1,28 @@
-/** What can be told from a file's text without parsing it. */
+import { masked, type ScannedImport, search } from "../../shared/prose.js";
+import { proseOf } from "./mask.js";
 
-/** Outside test folders, only files with such names, and those that a runner finds, are searched for tests. */
-export const SUITE_NAME = /(test|spec|shared|suite|behavio|conform|contract|common|check|cases)[^/]*$/i;
+const KEYWORD = String.raw`\b(?:from|import|(?:require|import)(?:Actual)?\s*\()\s*`;
+const TYPES = String.raw`\b(?:import|export)\s+type\s*(?:\{[^{}]*\}|\*(?:\s*as\s+[\w$]+)?|\s[\w$]+)\s*`;
+/** In text that is not masked yet, where a comment may stand before the name. */
+const CANDIDATE = new RegExp(`${KEYWORD}(?:["'\`].*|(?<comment>/[/*]))`, "g");
+const IMPORT = new RegExp(`(?<types>${TYPES})?${KEYWORD}"`, "g");
+const NAME = /(["'`])([^"'`\n]+)\1(\s*\+)?/y;
+const MEMBER = /(?<=(?<!\.)\.|\$)/y;
 
-const SPECIFIER = /(?:\bfrom|\bimport|\b(?:import|require)\s*\()\s*["'`]([^"'`\n]+)["'`]/g;
-
-const RUNNERS: Record<string, string | undefined> = {
-  vitest: "vitest",
-  "@effect/vitest": "vitest",
-  "@jest/globals": "jest",
-  "@playwright/test": "playwright",
-  "playwright/test": "playwright",
-  "node:test": "node:test",
-  "bun:test": "bun",
-  mocha: "mocha",
-  ava: "ava",
-  tape: "tape",
-  tap: "tap",
-  uvu: "uvu",
-  qunit: "qunit",
-};
-const importing = (modules: string): RegExp => new RegExp(`(?:from |require\\()["'](${modules})["']`);
-const RUNNER_IMPORT = importing(Object.keys(RUNNERS).join("|"));
-const TEST_LIBRARY_IMPORT = importing(
-  `${Object.keys(RUNNERS).join("|")}|chai|sinon|supertest|expect|should|@testing-library/[\\w-]+`,
-);
-
-/** A statement that calls the runner with a title. */
-const TEST_CALL =
-  /^[ \t]*(?:await )?(?:[xf]?(?:it|describe)|x?test|specify|Deno\.test|QUnit\.test)(?:\.\w+)*(?:\(\s*["'`]|\.(?:each|for)\b)/m;
-/** In test code, the runner may be called by another name, and the title may be computed. */
-export const LOOSE_TEST_CALL =
-  /(?<![\w$.])(?:[xf]?(?:it|describe)|x?test|specify|suite|Deno\.test|QUnit\.test|t(?:ap)?\.test|\w+Test|\w*[Tt]ester\.run)(?:\.\w+)*\s*[(`]/;
-
-export const LOADS_UNNAMED_FILES =
-  /\brequire\.context\(|import\.meta\.glob|\.addFile\(|\breaddir(?:Sync)?\([\s\S]{0,600}?\b(?:require|import)\((?!\s*["'][^"']*["']\s*\))/;
+export function importsOf(text: string): ScannedImport[] {
+  // Most of a file comes after its last import, and need not be masked.
+  const last = [...text.matchAll(CANDIDATE)].at(-1);
+  if (!last) return [];
+  const head = last.groups?.comment ? text : text.slice(0, last.index + last[0].length);
+  return [...masked(head, proseOf(head)).matchAll(IMPORT)].flatMap(({ 0: opening, index, groups }) => {
+    const at = index + opening.length - 1;
+    const [, , specifier, joined] = search(NAME, text, at) ?? [];
+    if (specifier === undefined) return [];
+    const inexact = joined !== undefined || specifier.includes("${") || search(MEMBER, text, index) !== null;
+    return { specifier, at, typeOnly: groups?.types !== undefined, inexact };
+  });
+}
 
 export function specifiersIn(text: string): string[] {
-  return Array.from(text.matchAll(SPECIFIER), (match) => match[1] as string);
-}
-
-export function importedRunner(text: string): string | undefined {
-  return RUNNERS[RUNNER_IMPORT.exec(text)?.[1] ?? ""];
-}
-
-/** Whether `it` or `test` comes from a module of the repository, which may be a runner of its own. */
-export function importsOwnRunner(text: string): boolean {
-  return /^import \{[^}]*\b(it|test)\b[^}]*\} from ["'][.@~#]\.?\//m.test(text);
-}
-
-export function importsTestLibrary(text: string): boolean {
-  return TEST_LIBRARY_IMPORT.test(text);
-}
-
-export function declaresTests(text: string): boolean {
-  return TEST_CALL.test(text);
+  return importsOf(text).map(({ specifier }) => specifier);
 }

@@ -7,7 +7,7 @@ import type { Sources } from "../resolve/sources.js";
 import { inherited, lineageOf, namesOf } from "../resolve/symbols.js";
 import { type Candidate, candidatesIn } from "./candidates.js";
 import { classMarks, markerNames, moduleMarks, strictly, usedFixtures } from "./marks.js";
-import { openOptionGates } from "./option-gates.js";
+import { openOptionConditions } from "./options.js";
 import type { Reach } from "./reach.js";
 import { openSuites, ownerOf, type Suite } from "./suites.js";
 
@@ -36,7 +36,7 @@ interface Declarations {
 export function openDeclarations(sources: Sources, reachOf: (file: string) => Reach): Declarations {
   const suites = openSuites(sources, reachOf);
   const fixtures = openFixtures(sources);
-  const gatesFor = openOptionGates(sources);
+  const conditionsFor = openOptionConditions(sources);
   const standings = new WeakMap<FunctionNode, Standing>();
 
   function functionSetting(module: Module): Setting {
@@ -114,7 +114,7 @@ export function openDeclarations(sources: Sources, reachOf: (file: string) => Re
         body,
         marks: strictXfail ? marks.map(strictly) : marks,
         fixtures: [...fixtures.autouse(standing), ...usedFixtures(allMarks)],
-        gates: gatesFor(file, markers, () => locate()(at)),
+        gates: conditionsFor(file, markers, () => locate()(at)),
         expects: markers.some((marker) => COMPARES_FIGURE.test(marker)) ? { claim: "snapshot", at } : undefined,
         uncollected,
       };

@@ -1,7 +1,7 @@
-import picomatch from "picomatch";
 import { lazy, memoize } from "../../../core/base/memo.js";
 import { ancestorsOf, baseName, directoryOf, isWithin, joinPath, relativeTo } from "../../../core/base/paths.js";
 import type { Uncollected } from "../../../core/model/facts.js";
+import { globMatcher } from "../../../repo/globs.js";
 import { fnmatch, matchesPath } from "../config/patterns.js";
 import type { PytestConfig } from "../config/pytest.js";
 import { isCallOf, itemsOf, stringsIn } from "../lower/nodes.js";
@@ -99,7 +99,10 @@ export function openReach(sources: Sources): (file: string) => Reach {
 
   function isOutsideTestpaths(paths: string[], config: PytestConfig): boolean {
     if (config.testpaths.length === 0) return false;
-    const matches = picomatch(config.testpaths.map((path) => joinPath(path) || "**"));
+    const matches = globMatcher(
+      config.testpaths.map((path) => joinPath(path) || "**"),
+      { dot: false },
+    );
     const isListed = (path: string): boolean =>
       isWithin(path, config.directory) && path !== config.directory && matches(relativeTo(path, config.directory));
     if (paths.some(isListed) || commands.names(config.directory)) return false;

@@ -1,23 +1,18 @@
-import picomatch from "picomatch";
 import { memoize } from "../../../core/base/memo.js";
 import { baseName } from "../../../core/base/paths.js";
+import { wildcard } from "../../../repo/globs.js";
 
-/** In Python's `fnmatch` a star crosses folders, and braces and parentheses are plain text. */
-const matcherFor = memoize((pattern) =>
-  picomatch(
-    flattened(pattern)
-      .replace(/\*+/g, "*")
-      .replace(/[(){}|]/g, "\\$&") || "/",
-    { dot: true, nonegate: true, posix: true },
-  ),
-);
-
-function flattened(path: string): string {
-  return path.replaceAll("/", "\u2215");
-}
+const expressionFor = memoize((pattern) => {
+  try {
+    return new RegExp(wildcard(pattern, "fnmatch"));
+  } catch {
+    // Such as the set `[z-a]`, which in Python matches nothing.
+    return undefined;
+  }
+});
 
 export function fnmatch(text: string, pattern: string): boolean {
-  return matcherFor(pattern)(flattened(text));
+  return expressionFor(pattern)?.test(text) ?? false;
 }
 
 /** `python_files` and `norecursedirs`: a pattern with a slash is matched against the end of the path. */

@@ -1,8 +1,7 @@
 import { ancestorsOf, joinPath } from "../../../core/base/paths.js";
 import type { Location, Snapshot } from "../../../core/model/snapshot.js";
+import { documentOf, mayMention } from "../../../repo/config-files.js";
 import { type Document, isTable, type KeyPath, stringsOf, valueAt } from "../../../repo/formats/document.js";
-import { readIni } from "../../../repo/formats/ini.js";
-import { readToml } from "../../../repo/formats/toml.js";
 import { splitWords } from "../../../shell/words.js";
 
 /** The one configuration that pytest uses. Paths in it are relative to `directory`. */
@@ -47,9 +46,8 @@ export function pytestConfigFor(snapshot: Snapshot, directory: string): PytestCo
   for (const folder of ancestorsOf(joinPath(directory, "pytest.ini"))) {
     for (const { name, own, tables } of CANDIDATES) {
       const file = joinPath(folder, name);
-      const text = snapshot.has(file) ? snapshot.read(file) : undefined;
-      if (text === undefined || !(own || text.includes("pytest"))) continue;
-      const document = name.endsWith(".toml") ? readToml(file, text) : readIni(file, text);
+      if (!(own ? snapshot.has(file) : mayMention(snapshot, file, /pytest/))) continue;
+      const document = documentOf(snapshot, file);
       const table = tables.find((path) => isTable(valueAt(document.data, ...path)));
       if (table || own || document.problem) return settingsOf(folder, document, table ?? ["pytest"]);
     }

@@ -1,9 +1,9 @@
 import { isForeign, isSampleInput } from "../../../core/base/file-kinds.js";
 import { lazy, memoize } from "../../../core/base/memo.js";
+import { groupBy } from "../../../core/base/order.js";
 import { ancestorsOf, baseName, directoryOf, joinPath } from "../../../core/base/paths.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
 import type { Resolution } from "../../../core/model/workspace.js";
-import { groupBy } from "../../shared/groups.js";
 import type { PytestConfig } from "../config/pytest.js";
 import { isKnownLibrary, isNeverOwn } from "../libraries/index.js";
 

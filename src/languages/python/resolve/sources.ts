@@ -7,8 +7,8 @@ import type { Module } from "../../../core/model/tree.js";
 import type { Role } from "../../../core/model/workspace.js";
 import { type PytestConfig, pytestConfigFor } from "../config/pytest.js";
 import { lowerModule } from "../lower/module.js";
-import { roleOf } from "../scan/role.js";
 import { type Imports, isNamespace, openImports } from "./imports.js";
+import { roleOf } from "./role.js";
 
 /** The Python files of one snapshot, read and parsed on demand. */
 export interface Sources extends Imports {

@@ -1,6 +1,6 @@
 import { perObject } from "../../../core/base/memo.js";
+import { groupBy } from "../../../core/base/order.js";
 import type { ClassNode, Module, Node } from "../../../core/model/tree.js";
-import { groupBy } from "../../shared/groups.js";
 import { isStandardLibrary } from "../libraries/index.js";
 import { type Binding, bindingsIn } from "../lower/nodes.js";
 import type { Sources } from "./sources.js";

@@ -28,7 +28,7 @@ const FLAWS: Record<NonNullable<TestItem["flaw"]>, Uncollected> = {
 };
 
 /** What the `cfg` attributes of a list ask for. */
-export function gatesOf(attributes: Attribute[], locate: () => Locator): Gate[] {
+export function runConditionsOf(attributes: Attribute[], locate: () => Locator): Gate[] {
   return attributes.flatMap(({ condition, start }) =>
     condition && condition !== ALWAYS ? [{ runsIf: condition, location: locate()(start) }] : [],
   );
@@ -72,7 +72,7 @@ export function declarationsOf(unit: Unit): Declaration[] {
 
   function declare(test: TestItem): Declaration {
     const { start, end, name, module, body, attributes, rows, flaw } = test;
-    const gates = gatesOf(attributes, locate);
+    const gates = runConditionsOf(attributes, locate);
     const markers = attributes.filter(isTestAttribute);
     const conditions = markers.flatMap(({ when }) => when ?? []);
     if (conditions.length > 0 && conditions.length === markers.length)

@@ -7,7 +7,7 @@ import { valueAt } from "../../../repo/formats/document.js";
 import type { CargoPackage } from "../config/manifest.js";
 import { type Crates, type Link, stepsOf } from "../resolve/crates.js";
 import { chainOf } from "../scan/outline.js";
-import { gatesOf } from "./declarations.js";
+import { runConditionsOf } from "./declarations.js";
 
 const INPUT_FOLDER =
   /(^|\/)(ui|ui[-_]\w+|\w+[-_]ui|(compile|run|build)[-_]?(fail|pass|tests?)|trybuild|try_build|expand|expanded|expected|pass|fail|templates?|snapshots?|inputs?|data|resources|samples?|corpus|assets|golden)\//;
@@ -84,7 +84,7 @@ function silenced(crates: Crates, { target }: Link, file: string): Uncollected |
   return { why: `the target \`${target.name}\` has \`test = false\``, fix: "Remove `test = false` from Cargo.toml." };
 }
 
-function gatesOn(crates: Crates, link: Link, file: string): Gate[] {
+function conditionsOn(crates: Crates, link: Link, file: string): Gate[] {
   const { owner, target } = link;
   const required = target.requiredFeatures.map(
     (name): Gate => ({
@@ -93,7 +93,7 @@ function gatesOn(crates: Crates, link: Link, file: string): Gate[] {
     }),
   );
   const declared = [...stepsOf(link), { file, item: undefined }].flatMap((step) =>
-    gatesOf(
+    runConditionsOf(
       [...crates.outlineOf(step.file).attributes, ...chainOf(step.item).flatMap(({ attributes }) => attributes)],
       lazy(() => locator(step.file, crates.textOf(step.file))),
     ),
@@ -122,7 +122,7 @@ export function collectionOf(crates: Crates, file: string): FileCollection {
     target: { kind: target.kind, name: target.name },
   }));
   // A file that is compiled in several ways runs if any of them does.
-  const ways = live.map((link) => gatesOn(crates, link, file));
+  const ways = live.map((link) => conditionsOn(crates, link, file));
   const [first = []] = ways;
   const options = ways.map((gates): Condition => ({ is: "all", of: gates.map(({ runsIf }) => runsIf) }));
   const either = ways.some((gates) => gates.length === 0)

@@ -1,11 +1,11 @@
-import picomatch from "picomatch";
 import { isForeign } from "../../../core/base/file-kinds.js";
 import { lazy, memoize } from "../../../core/base/memo.js";
 import { ancestorsOf, baseName, directoryOf, isWithin, joinPath, relativeTo } from "../../../core/base/paths.js";
 import type { Placement } from "../../../core/model/facts.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
+import { documentOf } from "../../../repo/config-files.js";
 import { type Document, isTable, type KeyPath, stringsOf, valueAt } from "../../../repo/formats/document.js";
-import { readToml } from "../../../repo/formats/toml.js";
+import { globMatcher } from "../../../repo/globs.js";
 
 type TargetKind = NonNullable<Placement["target"]>["kind"];
 
@@ -74,7 +74,7 @@ export function enabledFeatures(owner: CargoPackage, requested: readonly string[
 export function readCargo(snapshot: Snapshot): Cargo {
   const manifestIn = memoize((directory) => {
     const file = joinPath(directory, "Cargo.toml");
-    return snapshot.has(file) ? readToml(file, snapshot.read(file) ?? "") : undefined;
+    return snapshot.has(file) ? documentOf(snapshot, file) : undefined;
   });
   const foldersFrom = (path: string): string[] => ancestorsOf(joinPath(path, "Cargo.toml"));
   const rootOf = (directory: string): string | undefined =>
@@ -121,7 +121,7 @@ export function readCargo(snapshot: Snapshot): Cargo {
       stringsOf(valueAt(manifestIn(root)?.data, "workspace", key)).map((path) => joinPath(root, path));
     const matching = (key: string): CargoPackage[] => {
       const patterns = listed(key);
-      const matches = picomatch(patterns.filter(Boolean));
+      const matches = globMatcher(patterns, { dot: false });
       return packages().filter(({ directory }) => patterns.includes(directory) || matches(directory));
     };
     const excluded = ({ directory }: CargoPackage): boolean =>

@@ -4,7 +4,7 @@ import { after, functionOf, loopOf } from "../../shared/nodes.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { converted, lowerExpression } from "./expressions.js";
 import { isItem, lowerItems } from "./items.js";
-import { lowerCondition, lowerGuarded, lowerPattern, lowerTarget, once } from "./patterns.js";
+import { lowerArmPattern, lowerCondition, lowerPattern, lowerTarget, once } from "./patterns.js";
 import { type Scope, textOf } from "./scope.js";
 import { typeNote } from "./types.js";
 
@@ -163,7 +163,7 @@ function lowerMatch(scope: Scope, node: Syntax, tail: boolean): Node {
   const arms = (field(node, "body")?.children ?? []).filter((arm) => field(arm, "pattern")?.children.length);
   let rest: Node[] = [];
   for (const arm of arms.toReversed()) {
-    const { condition, bindings } = lowerGuarded(scope, field(arm, "pattern") as Syntax, value);
+    const { condition, bindings } = lowerArmPattern(scope, field(arm, "pattern") as Syntax, value);
     const body = [...bindings, ...lowerBody(scope, field(arm, "value"), tail)];
     // A match is exhaustive, so its last arm takes all that is left.
     rest = condition && arm !== arms.at(-1) ? [branch(arm, condition, body, rest)] : body;

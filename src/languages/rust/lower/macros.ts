@@ -17,7 +17,7 @@ import {
   unread,
 } from "./macro-arguments.js";
 import { pathNode, segmentsOf } from "./paths.js";
-import { lowerGuarded, lowerPattern, once } from "./patterns.js";
+import { lowerArmPattern, lowerPattern, once } from "./patterns.js";
 import { type Scope, textOf } from "./scope.js";
 
 interface MacroUse extends Span {
@@ -148,7 +148,7 @@ function lowerMatches(scope: Scope, use: MacroUse, assertion?: string): Node | u
   const pattern = subject && parsePattern(scope, { start: comma + 1, end });
   if (!subject || !pattern) return undefined;
   const setup: Node[] = [];
-  const { condition = literal(use, true), bindings } = lowerGuarded(scope, pattern, once(subject, setup));
+  const { condition = literal(use, true), bindings } = lowerArmPattern(scope, pattern, once(subject, setup));
   const fits = block(use, [...setup, condition]);
   if (!assertion) return fits;
   if (code[end] !== "=") return invoke(use, assertion, [fits]);

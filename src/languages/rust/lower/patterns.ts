@@ -70,7 +70,7 @@ export function lowerPattern(scope: Scope, pattern: Syntax, value: Node): Match 
 }
 
 /** A `match_pattern`: a pattern and perhaps a guard, which sees the pattern's variables. */
-export function lowerGuarded(scope: Scope, arm: Syntax, value: Node): Match {
+export function lowerArmPattern(scope: Scope, arm: Syntax, value: Node): Match {
   const { condition, bindings } = lowerPattern(scope, arm.children[0] as Syntax, value);
   const guard = field(arm, "condition");
   if (!guard) return { condition, bindings };

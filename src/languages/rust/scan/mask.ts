@@ -1,5 +1,6 @@
 import { MAX_NESTING } from "../../../core/base/limits.js";
 import type { Span } from "../../../core/model/tree.js";
+import { type Prose, search } from "../../shared/prose.js";
 
 /** Rust text, and a copy of the same length in which brackets and words can be trusted. */
 export interface Source {
@@ -11,12 +12,6 @@ export interface Source {
 const OPENING = /\/[/*]|"|\b[bc]?r#*"|'(?:[^'\\\n]|\\(?:x\w\w|u\{\w+\}|.))'/gu;
 const STRING_PART = /["\\]/g;
 const COMMENT_PART = /\/\*|\*\//g;
-
-/** The next match of a global pattern at or after an offset. */
-export function search(pattern: RegExp, text: string, from: number): RegExpExecArray | null {
-  pattern.lastIndex = from;
-  return pattern.exec(text);
-}
 
 function endOf(opening: string, text: string, from: number): number {
   if (opening[0] === "'") return from;
@@ -40,16 +35,24 @@ function endOf(opening: string, text: string, from: number): number {
   return at < 0 ? text.length : at + (opening === "//" ? 0 : closer.length);
 }
 
+export function proseOf(text: string): Prose[] {
+  const prose: Prose[] = [];
+  for (let found = search(OPENING, text, 0); found; ) {
+    const end = endOf(found[0], text, found.index + found[0].length);
+    prose.push({ start: found.index, end, is: found[0][0] === "/" ? "comment" : "string" });
+    found = search(OPENING, text, end);
+  }
+  return prose;
+}
+
+/** The form that the parser is given, in which a string keeps both of its quotes. */
 export function mask(text: string): Source & { comments: Span[] } {
   const comments: Span[] = [];
   const parts: string[] = [];
   let done = 0;
-  for (let found = search(OPENING, text, 0); found; found = search(OPENING, text, done)) {
-    const start = found.index;
-    const end = endOf(found[0], text, start + found[0].length);
-    const comment = found[0][0] === "/";
-    if (comment) comments.push({ start, end });
-    const blank = comment || end - start < 2 ? " ".repeat(end - start) : `"${" ".repeat(end - start - 2)}"`;
+  for (const { start, end, is } of proseOf(text)) {
+    if (is === "comment") comments.push({ start, end });
+    const blank = is === "comment" || end - start < 2 ? " ".repeat(end - start) : `"${" ".repeat(end - start - 2)}"`;
     parts.push(text.slice(done, start), blank);
     done = end;
   }

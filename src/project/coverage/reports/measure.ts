@@ -5,9 +5,9 @@ import { isWithin, joinPath, languageOf } from "../../../core/base/paths.js";
 import { figuresOf } from "../../../core/coverage/figures.js";
 import type { CoverageFacts, Floor, SourceSize } from "../../../core/model/coverage.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
-import { readJson } from "../../../repo/formats/json.js";
+import { documentOf } from "../../../repo/config-files.js";
+import { globMatcher } from "../../../repo/globs.js";
 import type { CoverageOptions } from "../index.js";
-import { globMatcher } from "../patterns.js";
 import { productionLines } from "../production.js";
 import { type FileReport, readReport, record } from "./formats.js";
 import { matchReport } from "./match.js";
@@ -50,7 +50,7 @@ export async function measureReports(
   const homes = new Set([...merged.keys()].filter(languageOf).map(homeOf));
   const languages = new Set([...merged.keys()].map(languageOf));
   const missing = lacking((path) => homes.has(homeOf(path)) || (omitted.has(path) && languages.has(languageOf(path))));
-  const config = readJson(CONFIG, snapshot.read(CONFIG) ?? "");
+  const config = documentOf(snapshot, CONFIG);
   return {
     figures: figuresOf(
       options.reports.map(({ name }) => name),

@@ -1,5 +1,6 @@
 import { isTable, valueAt } from "../../../repo/formats/document.js";
-import { regexMatcher, translateGlob, withoutDot } from "../patterns.js";
+import { wildcard } from "../../../repo/globs.js";
+import { regexMatcher, withoutDot } from "../patterns.js";
 import type { Matcher, Survey } from "../survey.js";
 
 const TOOL = "Codecov";
@@ -30,7 +31,6 @@ function matcherOf(written: string): Matcher {
   const pattern = withoutDot(written);
   const isGlob = /\*\*|\/\*/.test(pattern) || (pattern.includes("*") && !/[.\]]\*/.test(pattern));
   if (!isGlob) return regexMatcher(`^(?:${pattern})`);
-  const wildcards: Record<string, string> = { "**": ".*", "*": "[^/]*", "?": "." };
   const glob = /[$*]$/.test(pattern) ? pattern : `${pattern}**`;
-  return regexMatcher(translateGlob(glob, /\*\*|\*|\?/, (token) => wildcards[token] as string));
+  return regexMatcher(wildcard(glob, "codecov"));
 }

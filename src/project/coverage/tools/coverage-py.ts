@@ -1,6 +1,7 @@
 import { baseName, directoryOf, joinPath } from "../../../core/base/paths.js";
 import { type Document, type KeyPath, stringsOf, valueAt } from "../../../repo/formats/document.js";
-import { regexMatcher, translateGlob, withoutDot } from "../patterns.js";
+import { wildcard } from "../../../repo/globs.js";
+import { regexMatcher, withoutDot } from "../patterns.js";
 import { hidesAllDefinitions } from "../pragmas.js";
 import type { Entry, Invocation, Matcher, Survey } from "../survey.js";
 
@@ -116,13 +117,9 @@ function sectionOf({ file, data }: Document, section: string): KeyPath {
   return file.endsWith(".toml") ? ["tool", "coverage", section] : [`coverage:${section}`];
 }
 
-/** A leading or trailing star spans any depth; any other stays in its segment. */
 function fileMatcher(written: string): Matcher {
   const pattern = withoutDot(written.replaceAll("\\", "/"));
-  const source = translateGlob(pattern, /^\*+\/|\/\*+$|\*\*\/|\*+|\?/, (token) => {
-    if (token.endsWith("/")) return "(.*/)?";
-    return token.startsWith("/") ? "/.*" : token === "?" ? "[^/]" : "[^/]*";
-  });
+  const source = wildcard(pattern, "coverage.py");
   return regexMatcher(written.includes("/") ? source : `(^|/)${source.slice(1)}`);
 }
 

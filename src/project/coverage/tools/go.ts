@@ -4,7 +4,8 @@ import type { Condition } from "../../../core/model/facts.js";
 import { type GoModule, readGoModules } from "../../../languages/go/config/modules.js";
 import { readBuildConstraint } from "../../../languages/go/scan/constraints.js";
 import { valueAt } from "../../../repo/formats/document.js";
-import { escapeRegex, regexMatcher } from "../patterns.js";
+import { escapeRegex } from "../../../repo/globs.js";
+import { regexMatcher } from "../patterns.js";
 import { type Filter, type Invocation, isUnexpanded, type Matcher, type Survey } from "../survey.js";
 import { lineFilterOf } from "./line-filters.js";
 

@@ -3,7 +3,8 @@ import { jestProjects } from "../../../languages/javascript/collect/jest.js";
 import { runnerSetups } from "../../../languages/javascript/collect/setups.js";
 import { ROOT, repositoryPath, settingAt, UNKNOWN } from "../../../languages/javascript/config/index.js";
 import { type Document, isTable, type KeyPath, valueAt } from "../../../repo/formats/document.js";
-import { globMatcher, regexMatcher, SOMEWHERE, withoutDot } from "../patterns.js";
+import { globMatcher } from "../../../repo/globs.js";
+import { regexMatcher, SOMEWHERE, withoutDot } from "../patterns.js";
 import type { Entry, Filter, Matcher, Survey } from "../survey.js";
 
 type Setup = ReturnType<typeof runnerSetups>[number];

@@ -1,5 +1,5 @@
 import { baseName } from "../../../core/base/paths.js";
-import { escapeRegex } from "../patterns.js";
+import { escapeRegex } from "../../../repo/globs.js";
 
 /** A `grep` or `sed` command that picks lines. */
 export interface LineFilter {

@@ -1,6 +1,7 @@
 import { directoryOf, joinPath, languageOf } from "../../../core/base/paths.js";
 import { type Document, type KeyPath, valueAt } from "../../../repo/formats/document.js";
-import { globMatcher, withoutDot } from "../patterns.js";
+import { globMatcher } from "../../../repo/globs.js";
+import { withoutDot } from "../patterns.js";
 import type { Entry, Invocation, Matcher, Survey } from "../survey.js";
 
 const METRICS = ["lines", "statements", "functions", "branches"];

@@ -1,7 +1,8 @@
 import { directoryOf, joinPath } from "../../../core/base/paths.js";
 import { readCargo } from "../../../languages/rust/config/manifest.js";
 import { isTable, valueAt } from "../../../repo/formats/document.js";
-import { regexMatcher, SOMEWHERE, translateGlob, withoutDot } from "../patterns.js";
+import { wildcard } from "../../../repo/globs.js";
+import { regexMatcher, SOMEWHERE, withoutDot } from "../patterns.js";
 import type { Entry, Invocation, Matcher, Survey } from "../survey.js";
 
 export function readRustTools(survey: Survey): void {
@@ -63,8 +64,7 @@ function listOption(survey: Survey, { args, location }: Invocation, flag: string
 
 /** Its star crosses folders. */
 function tarpaulinMatcher(pattern: string): Matcher {
-  const wildcard = (token: string): string => (token === "?" ? "." : token === "**/" ? "(.*/)?" : ".*");
-  return regexMatcher(translateGlob(withoutDot(pattern), /\*\*\/|\*+|\?/, wildcard));
+  return regexMatcher(wildcard(withoutDot(pattern), "tarpaulin"));
 }
 
 function readLlvmCov(survey: Survey, run: Invocation): void {

@@ -1,6 +1,7 @@
 import { directoryOf, isWithin, joinPath } from "../../../core/base/paths.js";
 import type { Document } from "../../../repo/formats/document.js";
-import { regexMatcher, translateGlob, withoutDot } from "../patterns.js";
+import { wildcard } from "../../../repo/globs.js";
+import { regexMatcher, withoutDot } from "../patterns.js";
 import type { Entry, Matcher, Survey } from "../survey.js";
 
 export async function readSonar(survey: Survey): Promise<void> {
@@ -35,7 +36,6 @@ export async function readSonar(survey: Survey): Promise<void> {
 }
 
 function matcherOf(pattern: string): Matcher {
-  const wildcards: Record<string, string> = { "**/": "(.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]" };
   const glob = withoutDot(pattern).replace(/^\//, "");
-  return regexMatcher(translateGlob(glob, /\*\*\/?|\*|\?/, (token) => wildcards[token] as string));
+  return regexMatcher(wildcard(glob, "sonar"));
 }

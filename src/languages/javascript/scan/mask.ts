@@ -1,9 +1,11 @@
 import { MAX_NESTING } from "../../../core/base/limits.js";
+import type { Prose } from "../../shared/prose.js";
 import { CHAIN_LINK } from "../../shared/refusal.js";
 
 /**
- * Estimates from the tokens how deep the tree will be. A bracket or JSX element is a level, and each operator or
- * keyword of one unbroken expression or statement is a link of a chain.
+ * The one lexer of scripts. It finds comments, strings, regular expressions and the text of templates and JSX, and
+ * estimates from the tokens how deep the tree will be. A bracket or JSX element is a level, and each operator or keyword
+ * of one unbroken expression or statement is a link of a chain.
  */
 
 /** The members of a union type lie side by side, and generated code has thousands. */
@@ -26,7 +28,10 @@ const KEYWORD_LENGTHS = new Uint16Array(128);
 for (const [kind, words] of [
   ["infix", "else in instanceof as satisfies extends"],
   ["header", "if for while with"],
-  ["prefix", "new typeof void delete await yield async do return throw case class function keyof readonly infer of"],
+  [
+    "prefix",
+    "new typeof void delete await yield async do return throw case default class function keyof readonly infer of",
+  ],
 ] as const) {
   for (const word of words.split(" ")) {
     KEYWORDS.set(word, kind);
@@ -43,8 +48,13 @@ function isInWord(code: number): boolean {
 const STRING = /"[^"\\\n]*(?:\\[\s\S][^"\\\n]*)*"?|'[^'\\\n]*(?:\\[\s\S][^'\\\n]*)*'?/y;
 const REGEX = /\/(?:[^/\\[\n]+|\\.|\[[^\]\\\n]*(?:\\.[^\]\\\n]*)*\]?)*\/?/y;
 const TEMPLATE_TEXT = /[^`\\$]*(?:(?:\\[\s\S]|\$(?!\{))[^`\\$]*)*/y;
-const JSX_START = /<(?:>|[A-Za-z_$](?![\w$]*(?:,| extends |>\())|\s)/y;
-const JSX_TEXT = /(?:[^{<=/]+|="[^"]*"|='[^']*'|=|\/(?!>))*/y;
+const JSX_START = /<(?:>|[A-Za-z_$](?![\w$]*(?:,| extends |>\((?![^<]*<\/)))|\s)/y;
+const JSX_TEXT = /[^{<]*/y;
+const JSX_TAG = /[^{<>"'/]*/y;
+const COMMENT = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/y;
+const HASHBANG = /#!.*/y;
+/** A line that starts with a slash after a block is a new statement, and not a division. */
+const REGEX_AFTER_BLOCK = /(?<=\}[ \t]*\n\s*)\/[^\s=]/y;
 
 /** What is counted between one pair of brackets. */
 interface Level {
@@ -53,6 +63,8 @@ interface Level {
   /** Of `<` and of JSX elements, which a comma does not close. */
   angles: number;
   elements: number;
+  /** Inside an opening JSX tag: one, and one more for each list of type arguments. */
+  tag: number;
   /** The depth of the latest `if`, to which its `else` goes back. */
   lastIf: number;
   members: number;
@@ -63,25 +75,35 @@ class Scanner {
   readonly #text: string;
   readonly #jsx: boolean;
   readonly #outer: Level[] = [];
-  #level: Level = { base: -1, angles: 0, elements: 0, lastIf: 0, members: 0, opener: "bracket" };
+  #level: Level = { base: -1, angles: 0, elements: 0, tag: 0, lastIf: 0, members: 0, opener: "bracket" };
   #depth = 0;
   #last = OPERATOR;
 
-  constructor(text: string, jsx: boolean) {
+  readonly #prose: Prose[] | undefined;
+
+  /** Adds to `prose` what it finds. Without one, it stops where the nesting is too deep. */
+  constructor(text: string, jsx: boolean, prose?: Prose[]) {
     this.#text = text;
     this.#jsx = jsx;
+    this.#prose = prose;
   }
 
-  isTooDeep(): boolean {
+  get endsInMarkup(): boolean {
+    return [...this.#outer, this.#level].some(({ elements }) => elements > 0);
+  }
+
+  /** Whether it came to the end. */
+  scan(): boolean {
     const text = this.#text;
     const { length } = text;
-    for (let at = 0; at < length; ) {
+    const limit = this.#prose ? Number.POSITIVE_INFINITY : MAX_NESTING;
+    for (let at = this.#note("comment", 0, this.#past(HASHBANG, 0)); at < length; ) {
       const code = text.charCodeAt(at);
       if (code <= 32) {
         at++;
         continue;
       }
-      if (this.#level.elements > 0) at = this.#markup(this.#past(JSX_TEXT, at));
+      if (this.#level.elements > 0) at = this.#level.tag > 0 ? this.#tag(at) : this.#children(at);
       else if (isInWord(code)) {
         const start = at++;
         while (at < length && isInWord(text.charCodeAt(at))) at++;
@@ -90,9 +112,14 @@ class Scanner {
         if (mayBeKeyword && !isMember) this.#word(text.slice(start, at), at);
         else this.#operand();
       } else at = this.#token(at);
-      if (this.#depth > MAX_NESTING) return true;
+      if (this.#depth > limit) return false;
     }
-    return false;
+    return true;
+  }
+
+  #note(is: Prose["is"], start: number, end: number): number {
+    if (end > start) this.#prose?.push({ start, end: Math.min(end, this.#text.length), is });
+    return end;
   }
 
   #past(pattern: RegExp, at: number): number {
@@ -102,7 +129,7 @@ class Scanner {
 
   #open(opener: Level["opener"]): void {
     this.#outer.push(this.#level);
-    this.#level = { base: this.#depth++, angles: 0, elements: 0, lastIf: 0, members: 0, opener };
+    this.#level = { base: this.#depth++, angles: 0, elements: 0, tag: 0, lastIf: 0, members: 0, opener };
     this.#last = OPERATOR;
   }
 
@@ -123,21 +150,46 @@ class Scanner {
   #template(from: number): number {
     const at = this.#past(TEMPLATE_TEXT, from);
     this.#last = OPERAND;
-    if (this.#text[at] !== "$") return at + 1;
-    this.#open("template");
-    return at + 2;
+    const goesOn = this.#text[at] === "$";
+    if (goesOn) this.#open("template");
+    return this.#note(this.#text[from - 1] === "`" ? "string" : "text", from - 1, at + (goesOn ? 2 : 1));
   }
 
-  #markup(at: number): number {
+  #element(step: 1 | -1): void {
+    this.#level.elements += step;
+    this.#level.tag = Math.max(0, step);
+    this.#depth += step;
+    this.#last = OPERAND;
+  }
+
+  #children(from: number): number {
     const text = this.#text;
+    const at = this.#note("text", from, this.#past(JSX_TEXT, from));
     if (text[at] === "{") this.#open("bracket");
+    else if (text[at + 1] !== "/") this.#element(1);
     else {
-      const step = text[at] === "<" && text[at + 1] !== "/" ? 1 : -1;
-      this.#level.elements += step;
-      this.#depth += step;
-      this.#last = OPERAND;
-      if (step < 0) return text.indexOf(">", at) + 1 || text.length;
+      this.#element(-1);
+      return text.indexOf(">", at) + 1 || text.length;
     }
+    return at + 1;
+  }
+
+  #tag(from: number): number {
+    const text = this.#text;
+    const at = this.#past(JSX_TAG, from);
+    const character = text[at];
+    if (character === '"' || character === "'")
+      return this.#note("string", at, text.indexOf(character, at + 1) + 1 || text.length);
+    if (character === "/") {
+      if (text[at + 1] !== ">") return Math.max(at + 1, this.#note("comment", at, this.#past(COMMENT, at)));
+      this.#element(-1);
+      return at + 2;
+    }
+    if (character === "{") this.#open("bracket");
+    else if (character === "<") {
+      this.#level.tag++;
+      this.#depth++;
+    } else if (text[at - 1] !== "=" && --this.#level.tag > 0) this.#depth--;
     return at + 1;
   }
 
@@ -188,19 +240,20 @@ class Scanner {
       case '"':
       case "'":
         this.#operand();
-        return this.#past(STRING, at);
+        return this.#note("string", at, this.#past(STRING, at));
       case "`":
         this.#depth += CHAIN_LINK;
         return this.#template(at + 1);
       case "/":
-        if (text[at + 1] === "/") return text.indexOf("\n", at) + 1 || text.length;
-        if (text[at + 1] === "*") return (text.indexOf("*/", at + 2) + 1 || text.length) + 1;
-        if (last === OPERAND) break;
+        if (text[at + 1] === "/" || text[at + 1] === "*") return this.#note("comment", at, this.#past(COMMENT, at));
+        if (last === OPERAND && this.#past(REGEX_AFTER_BLOCK, at) === at) break;
         this.#operand();
-        return this.#past(REGEX, at);
+        return this.#note("string", at, this.#past(REGEX, at));
       case "<":
-        if (this.#jsx && last !== OPERAND && text[at - 1] !== "<" && this.#past(JSX_START, at) > at)
-          return this.#markup(at);
+        if (this.#jsx && last !== OPERAND && text[at - 1] !== "<" && this.#past(JSX_START, at) > at) {
+          this.#element(1);
+          return at + 1;
+        }
         this.#level.angles++;
         break;
       case ">":
@@ -229,5 +282,13 @@ class Scanner {
 }
 
 export function nestsTooDeeply(text: string, jsx: boolean): boolean {
-  return new Scanner(text, jsx).isTooDeep();
+  return !new Scanner(text, jsx).scan();
+}
+
+/** What opens like an element and is never closed, as TypeScript's `<T>value`, shows that the text has no JSX. */
+export function proseOf(text: string, jsx = true): Prose[] {
+  const prose: Prose[] = [];
+  const scanner = new Scanner(text, jsx, prose);
+  scanner.scan();
+  return scanner.endsInMarkup ? proseOf(text, false) : prose;
 }

@@ -1,9 +1,9 @@
 import { TOO_DEEP, unlessRefused } from "../../shared/refusal.js";
-import { nestsTooDeeply } from "./nesting.js";
+import { nestsTooDeeply } from "../scan/mask.js";
 import type { Parsed, Parser } from "./parsed.js";
 
 /** oxc overflows its native stack on deep nesting, which no handler survives, so such a file is refused unparsed. */
-export function parseGuarded(parser: Parser, file: string, text: string): Parsed {
+export function parse(parser: Parser, file: string, text: string): Parsed {
   const refused = (unreadable: string): Parsed => ({ unreadable, at: 0 });
   const hasJsx = !/\.[cm]?ts$/.test(file);
   return unlessRefused(() => (nestsTooDeeply(text, hasJsx) ? refused(TOO_DEEP) : parser(file, text)), refused);

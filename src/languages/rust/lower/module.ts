@@ -1,9 +1,10 @@
 import { emptyModule, importOf } from "../../../core/model/build.js";
+import { search } from "../../shared/prose.js";
 import { TOO_DEEP, unlessRefused } from "../../shared/refusal.js";
 import type { Cut } from "../../tree-sitter/excerpt.js";
 import type { Crates } from "../resolve/crates.js";
 import type { Definitions } from "../resolve/definitions.js";
-import { closing, mask, nestsTooDeeply, search } from "../scan/mask.js";
+import { closing, mask, nestsTooDeeply } from "../scan/mask.js";
 import { idOf, moduleAt } from "../scan/outline.js";
 import { parse } from "../syntax/parse.js";
 import { lowerItems, moduleOf } from "./items.js";

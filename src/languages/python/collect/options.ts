@@ -32,7 +32,9 @@ function combine(is: "all" | "any", truths: Truth[]): Truth {
   return of.some((truth) => truth.is !== "unknown") && of.length > 1 ? { is, of } : (of[0] ?? !decisive);
 }
 
-export function openOptionGates(sources: Sources): (file: string, markers: string[], at: () => Location) => Gate[] {
+export function openOptionConditions(
+  sources: Sources,
+): (file: string, markers: string[], at: () => Location) => Gate[] {
   const hooksOf = memoize((conftest) => {
     const text = sources.text(conftest);
     if (!HOOKS.some((hook) => text.includes(hook))) return [];
@@ -134,7 +136,7 @@ function callTruth(node: Node & { kind: "call" }, name: string, item: Item): Tru
   return readsEnvironment && (!fallback || stringOf(fallback) === "") ? { is: "environment", name } : UNKNOWN;
 }
 
-/** An option is asked for by its flag or its `dest`. Only one that is off by default gates anything. */
+/** An option is asked for by its flag or its `dest`. Only one that is off by default keeps a test from running. */
 function optionNamed(name: string, conftest: string): Condition {
   const flag = name.startsWith("-") ? name : `--${name.replaceAll("_", "-")}`;
   const definitions = conftest

@@ -1,7 +1,7 @@
 import { isTestPath } from "../../../core/base/file-kinds.js";
 import { directoryOf } from "../../../core/base/paths.js";
 import type { Role } from "../../../core/model/workspace.js";
-import { isTestFile, type Packages } from "../resolve/packages.js";
+import { isTestFile, type Packages } from "./packages.js";
 
 const USES_TEST_LIBRARY =
   /\btesting\.(?:T|TB|B|F)\b|"(?:github\.com\/(?:stretchr\/testify|onsi\/g(?:inkgo|omega)|golang\/mock|frankban\/quicktest|go-quicktest|matryer\/is|smartystreets\/goconvey)|go\.uber\.org\/mock|gotest\.tools|gopkg\.in\/check\.v1)[/"]/;
