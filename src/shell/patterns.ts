@@ -1,33 +1,19 @@
-import picomatch from "picomatch";
 import { memoize } from "../core/base/memo.js";
+import { escapeRegex, globSource } from "../repo/globs.js";
 import type { Survey } from "./survey.js";
 
 /** A pattern here is the source of a regular expression. */
 
-export function literally(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-}
-
 export function exactly(...texts: string[]): string {
-  return `^(?:${texts.map(literally).join("|")})$`;
-}
-
-/** `*` and `?` match any characters, `/` included. */
-export function wildcard(pattern: string): string {
-  return `^${literally(pattern)
-    .replace(/(\\\*)+/g, ".*")
-    .replaceAll("\\?", ".")}$`;
+  return `^(?:${texts.map(escapeRegex).join("|")})$`;
 }
 
 /** The path, or anything below it. It may be a glob. */
 export const below = memoize((path) => {
   if (path === "") return "";
-  const plain = `^${literally(path)}(?:/|$)`;
+  const plain = `^${escapeRegex(path)}(?:/|$)`;
   if (!/[*?{[(]/.test(path)) return plain;
-  return [
-    plain,
-    ...[path, `${path}/**`].map((glob) => picomatch.makeRe(glob, { dot: true, windows: false }).source),
-  ].join("|");
+  return [plain, ...[path, `${path}/**`].map(globSource)].join("|");
 });
 
 /** The files that a path or glob names. */

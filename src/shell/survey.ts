@@ -1,5 +1,5 @@
 import { isForeign, isSampleInput } from "../core/base/file-kinds.js";
-import { lazy, memoize, perObject } from "../core/base/memo.js";
+import { lazy, memoize } from "../core/base/memo.js";
 import { ancestorsOf, baseName, joinPath } from "../core/base/paths.js";
 import { isResolved } from "../core/ci/words.js";
 import {
@@ -11,11 +11,9 @@ import {
   UNRESOLVED,
 } from "../core/model/ci.js";
 import type { LanguageId, Location, Snapshot, Unknown } from "../core/model/snapshot.js";
+import { documentOf } from "../repo/config-files.js";
 import type { Document } from "../repo/formats/document.js";
-import { readIni } from "../repo/formats/ini.js";
-import { readJson } from "../repo/formats/json.js";
 import { readToml } from "../repo/formats/toml.js";
-import { readYaml } from "../repo/formats/yaml.js";
 import { MAX_COMMANDS, MAX_COMMANDS_PER_JOB } from "./limits.js";
 import type { Loss, Status } from "./status.js";
 
@@ -82,19 +80,6 @@ export interface RunReader {
   testFile(call: Call, language: LanguageId, file: string): Status;
 }
 
-/** Several surveys of one snapshot parse each file once. */
-const documents = perObject<Snapshot, (file: string) => Document | undefined>();
-
-function documentsOf(snapshot: Snapshot): (file: string) => Document | undefined {
-  return memoize((file) => {
-    const text = snapshot.has(file) ? snapshot.read(file) : undefined;
-    if (text === undefined) return undefined;
-    if (/\.ya?ml$/.test(file)) return readYaml(file, text);
-    if (/\.jsonc?$/.test(file)) return readJson(file, text);
-    return /\.(ini|cfg)$/.test(file) ? readIni(file, text) : readToml(file, text);
-  });
-}
-
 /** Everything that is found while one snapshot's CI is followed. */
 export class Survey {
   readonly configs = new Set<string>();
@@ -135,7 +120,7 @@ export class Survey {
   });
 
   document(file: string): Document | undefined {
-    const document = documents(this.snapshot, documentsOf)(file);
+    const document = this.snapshot.has(file) ? documentOf(this.snapshot, file, readToml) : undefined;
     if (document?.problem) this.note(document.problem);
     return document;
   }

@@ -117,7 +117,3 @@ export function compiledRunner(builderOf: (scratch: Scratch, suite: Suite, optio
       runEach(await builderOf(scratch, suite, options)(tests), options, (launch) => runAlone(scratch, launch, options)),
   };
 }
-
-export function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-}

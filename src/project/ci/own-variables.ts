@@ -2,7 +2,7 @@ import { isForeign, isTestPath } from "../../core/base/file-kinds.js";
 import { baseName, languageOf } from "../../core/base/paths.js";
 import { switchesOf } from "../../core/ci/conditions.js";
 import type { TestFile } from "../../core/model/facts.js";
-import { literally } from "../../shell/patterns.js";
+import { escapeRegex } from "../../repo/globs.js";
 import type { Survey } from "../../shell/survey.js";
 
 const SETTINGS =
@@ -42,7 +42,7 @@ export function findOwnVariables(survey: Survey, files: readonly TestFile[]): st
     const text = (isSettings || isCode) && !isForeign(path) ? (survey.snapshot.read(path) ?? "") : "";
     for (const variable of [...names].filter((each) => text.includes(each))) {
       const code = text.replace(/^[ \t]*(#|\/\/|\* ).*$/gm, "");
-      const constant = new RegExp(`(\\w+)(?:: *&?\\w+)? *:?= *["']${literally(variable)}["']`).exec(code)?.[1];
+      const constant = new RegExp(`(\\w+)(?:: *&?\\w+)? *:?= *["']${escapeRegex(variable)}["']`).exec(code)?.[1];
       const throughConstant =
         constant &&
         new RegExp(
@@ -50,10 +50,11 @@ export function findOwnVariables(survey: Survey, files: readonly TestFile[]): st
         ).test(code);
       const inSettings =
         isSettings &&
-        new RegExp(`(^|[\\s"':{])${literally(variable)}["']?\\s*[=:]`, "m").test(
+        new RegExp(`(^|[\\s"':{])${escapeRegex(variable)}["']?\\s*[=:]`, "m").test(
           code.replace(/^.*\bset \w+=.*$/gim, ""),
         );
-      if (inSettings || (isCode && (throughConstant || setsInCode(literally(variable)).test(code)))) own.add(variable);
+      if (inSettings || (isCode && (throughConstant || setsInCode(escapeRegex(variable)).test(code))))
+        own.add(variable);
     }
   }
   return [...own];

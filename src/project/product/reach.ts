@@ -3,7 +3,7 @@ import { lazy, memoize } from "../../core/base/memo.js";
 import { directoryOf, isWithin, languageOf } from "../../core/base/paths.js";
 import type { EntryPoint } from "../../core/model/product.js";
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
-import { readGoModules } from "../../languages/go/config/modules.js";
+import { readGoModules } from "../../languages/go/project.js";
 import { importsOf } from "../../languages/scan.js";
 import type { ProjectContext } from "../context.js";
 import { countBranches, countLines, shippedCode } from "../coverage/code-text.js";

@@ -2,7 +2,7 @@ import type { TestExpression, Word } from "unbash";
 import { all, any, not } from "../../core/ci/truth.js";
 import { isResolved } from "../../core/ci/words.js";
 import type { Truth } from "../../core/model/ci.js";
-import { wildcard } from "../patterns.js";
+import { wildcard } from "../../repo/globs.js";
 import type { Shell } from "./state.js";
 import { expandText } from "./words.js";
 

@@ -1,11 +1,11 @@
 import { compiled } from "../../core/ci/words.js";
 import { UNRESOLVED } from "../../core/model/ci.js";
 import { stringsOf, valueAt } from "../../repo/formats/document.js";
+import { escapeRegex } from "../../repo/globs.js";
 import { Arguments } from "../arguments.js";
 import { blind } from "../doubt.js";
 import { runScript } from "../interpreter/interpreter.js";
 import { inlineScript } from "../interpreter/scripts.js";
-import { literally } from "../patterns.js";
 import { runCommand } from "../programs/dispatch.js";
 import type { Status } from "../status.js";
 import type { Call } from "../survey.js";
@@ -78,7 +78,7 @@ function runMatching(call: Call, task: string, star: string, forwarded: string[]
   const [name = "", ...args] = splitWords(task).flatMap((word) =>
     /^\{[@*\d]\}$/.test(word) ? forwarded : word === "--" ? [] : word,
   );
-  const pattern = literally(name.replace(/\(!.*\)/, ""))
+  const pattern = escapeRegex(name.replace(/\(!.*\)/, ""))
     .replaceAll("\\*\\*", ".+")
     .replaceAll("\\*", star)
     .replace(/\\\{(.*)\\\}/, (_, list) => `(${list.replaceAll(",", "|")})`);

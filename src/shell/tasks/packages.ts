@@ -1,10 +1,11 @@
 import { directoryOf, joinPath } from "../../core/base/paths.js";
 import { compiled, isResolved } from "../../core/ci/words.js";
 import { type Document, isTable, stringsOf, valueAt } from "../../repo/formats/document.js";
+import { wildcard } from "../../repo/globs.js";
 import { blind } from "../doubt.js";
 import { runScript } from "../interpreter/interpreter.js";
 import { inlineScript } from "../interpreter/scripts.js";
-import { below, wildcard } from "../patterns.js";
+import { below } from "../patterns.js";
 import type { Status } from "../status.js";
 import { type Call, type Context, type Survey, withVariables } from "../survey.js";
 import { quoted } from "../words.js";

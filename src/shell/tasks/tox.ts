@@ -1,9 +1,9 @@
 import { directoryOf } from "../../core/base/paths.js";
 import { compiled, isResolved, variableIn } from "../../core/ci/words.js";
 import { UNRESOLVED } from "../../core/model/ci.js";
+import { wildcard } from "../../repo/globs.js";
 import { Arguments } from "../arguments.js";
 import { blind } from "../doubt.js";
-import { wildcard } from "../patterns.js";
 import { runCommand } from "../programs/dispatch.js";
 import { forgiven, lose, type Status } from "../status.js";
 import { ANY_VARIABLE, absolute, type Call, enter, resolvePath, running, withVariables } from "../survey.js";

@@ -2,7 +2,7 @@ import MagicString from "magic-string";
 import { locator } from "../../../core/base/lines.js";
 import type { ProductionFunction } from "../../../core/model/prove.js";
 import type { Span } from "../../../core/model/tree.js";
-import { unlessRefused } from "../../../languages/shared/refusal.js";
+import { unlessRefused } from "../../../languages/tree-sitter/index.js";
 import type { Fault } from "../../runners/compiled.js";
 import type { Scratch } from "../../runners/scratch.js";
 

@@ -1,6 +1,5 @@
 import type MagicString from "magic-string";
-import { parserFor } from "../../../languages/tree-sitter/parser.js";
-import { field, type Syntax } from "../../../languages/tree-sitter/syntax.js";
+import { field, parserFor, type Syntax } from "../../../languages/tree-sitter/index.js";
 import type { Edit, FileEdits } from "../compiled/instrumentation.js";
 
 const PROBE = "crucible__";

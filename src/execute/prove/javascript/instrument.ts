@@ -1,6 +1,7 @@
 import MagicString from "magic-string";
 import { locator } from "../../../core/base/lines.js";
-import { parseWithOxc } from "../../../languages/javascript/syntax/oxc.js";
+import { parseWithOxc } from "../../../languages/javascript/source.js";
+import { withoutComments } from "../../../languages/scan.js";
 import { functionId } from "../../agents/protocol.js";
 
 /** An ESTree node, read loosely. */
@@ -95,9 +96,7 @@ export function instrument(file: string, text: string): string | undefined {
       return;
     }
     // The body's own span leaves out any parentheses around it.
-    const before = text
-      .slice(node.start, body.start)
-      .replace(/\/\*[\s\S]*?\*\/|\/\/.*/g, (comment) => " ".repeat(comment.length));
+    const before = withoutComments(text.slice(node.start, body.start), "javascript");
     code
       .appendLeft(node.start + before.lastIndexOf("=>") + 2, `{${head} return $result = (0, `)
       .appendLeft(node.end, `)${tail}}`);

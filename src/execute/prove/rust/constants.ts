@@ -1,4 +1,4 @@
-import { closing, findOutside, mask } from "../../../languages/rust/scan/mask.js";
+import { closing, findOutside, mask } from "../../../languages/rust/source.js";
 
 const CALL = /(\w+)\s*(?:::<[^;(]*>)?\(/g;
 const CONSTANT_CONTEXT = /(?<![*'<,]\s{0,40})\b(?:const|static)\s+(?:mut\s+)?[$\w]+\s*:|\bconst\s*\{/g;

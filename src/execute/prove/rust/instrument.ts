@@ -1,7 +1,6 @@
 import type { Span } from "../../../core/model/tree.js";
-import { lastSegment } from "../../../languages/rust/scan/attributes.js";
-import { type Source, slice } from "../../../languages/rust/scan/mask.js";
-import { field, type Syntax } from "../../../languages/tree-sitter/syntax.js";
+import { lastSegment, type Source, slice } from "../../../languages/rust/source.js";
+import { field, type Syntax } from "../../../languages/tree-sitter/index.js";
 import { type Item, readItems } from "../../runners/rust/items.js";
 import type { Edit, FileEdits } from "../compiled/instrumentation.js";
 import { PROBE, shapeOf } from "./shapes.js";

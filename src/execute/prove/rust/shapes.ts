@@ -1,7 +1,6 @@
 import type { Span } from "../../../core/model/tree.js";
-import { attributesBefore } from "../../../languages/rust/scan/attributes.js";
-import { closing, inside, type Source, slice, split, trim } from "../../../languages/rust/scan/mask.js";
-import { field } from "../../../languages/tree-sitter/syntax.js";
+import { attributesBefore, closing, inside, type Source, slice, split, trim } from "../../../languages/rust/source.js";
+import { field } from "../../../languages/tree-sitter/index.js";
 import type { Item } from "../../runners/rust/items.js";
 import type { Edit } from "../compiled/instrumentation.js";
 

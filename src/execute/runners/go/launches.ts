@@ -2,8 +2,9 @@ import { readdirSync } from "node:fs";
 import { lazy, memoize } from "../../../core/base/memo.js";
 import { baseName, joinPath } from "../../../core/base/paths.js";
 import type { Test } from "../../../core/model/facts.js";
-import { outlineOf } from "../../../languages/go/scan/outline.js";
-import { escapeRegExp, type Launch, type Reading, textIn } from "../compiled.js";
+import { outlineOf } from "../../../languages/go/source.js";
+import { escapeRegex } from "../../../repo/globs.js";
+import { type Launch, type Reading, textIn } from "../compiled.js";
 import { DEFAULT_TIMEOUT } from "../green-run.js";
 import { type Command, type Exit, gistOf, runProcess } from "../process.js";
 import type { RunOptions } from "../runner.js";
@@ -13,7 +14,7 @@ const MESSAGE = /^\s+Error:\s+(.+)|^\s+\S+\.go:\d+: (.+)|^((?:panic|fatal error)
 const NOT_RUN: Reading = { status: "absent", detail: "go test did not run it" };
 
 function select(name: string): string[] {
-  const levels = name.split("/").map((level) => `^${escapeRegExp(level)}$`);
+  const levels = name.split("/").map((level) => `^${escapeRegex(level)}$`);
   return ["-test.v", "-test.paniconexit0", `-test.run=${levels.join("/")}`];
 }
 
@@ -83,7 +84,7 @@ export function launcherOf(
     const plain = (path: string): Launch => launch(path, select(path), (exit) => readTest(path, exit));
     const declared = functions().find((found) => found.name === name && found.owner === suite[0]);
     if (!declared) {
-      const focus = [`-ginkgo.focus-file=${escapeRegExp(`/${location.file}`)}$:${location.line}`, "-ginkgo.no-color"];
+      const focus = [`-ginkgo.focus-file=${escapeRegex(`/${location.file}`)}$:${location.line}`, "-ginkgo.no-color"];
       return entriesWith(/\bRunSpecs\(/).map((entry) =>
         launch(`${entry} ${name}`, [...select(entry), ...focus], (exit) => readHosted(/ [1-9]\d* Passed \|/, exit)),
       );

@@ -1,8 +1,7 @@
 import { groupBy } from "../../../core/base/order.js";
 import type { Test } from "../../../core/model/facts.js";
-import type { CargoTarget } from "../../../languages/rust/config/manifest.js";
-import { type Crates, type Link, readCrates, stepsOf } from "../../../languages/rust/resolve/crates.js";
-import { chainOf } from "../../../languages/rust/scan/outline.js";
+import type { CargoTarget } from "../../../languages/rust/project.js";
+import { type Crates, chainOf, type Link, readCrates, stepsOf } from "../../../languages/rust/source.js";
 import { type Build, type Builder, type Mend, type Reading, relocated, rewrite, snapshotOf } from "../compiled.js";
 import { DEFAULT_TIMEOUT } from "../green-run.js";
 import { type Command, type Exit, gistOf, runProcess } from "../process.js";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { ancestorsOf } from "../../../core/base/paths.js";
-import type { CargoTarget } from "../../../languages/rust/config/manifest.js";
+import type { CargoTarget } from "../../../languages/rust/project.js";
 import type { Fault } from "../compiled.js";
 import { pathWithin } from "../copy-tree.js";
 import { type Command, FIRST_RUN_LIMIT, gistOf, runProcess } from "../process.js";

@@ -1,5 +1,5 @@
 import MagicString from "magic-string";
-import { field, type Syntax } from "../../../languages/tree-sitter/syntax.js";
+import { field, type Syntax } from "../../../languages/tree-sitter/index.js";
 import { type Item, readItems } from "./items.js";
 
 function startOf({ node, attributes }: Item): number {

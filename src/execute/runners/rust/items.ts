@@ -3,10 +3,12 @@ import {
   attributesBefore,
   isTestAttribute,
   MENTIONS_TEST,
-} from "../../../languages/rust/scan/attributes.js";
-import { mask, type Source, slice } from "../../../languages/rust/scan/mask.js";
-import { parse } from "../../../languages/rust/syntax/parse.js";
-import { field, type Syntax } from "../../../languages/tree-sitter/syntax.js";
+  mask,
+  parse,
+  type Source,
+  slice,
+} from "../../../languages/rust/source.js";
+import { field, type Syntax } from "../../../languages/tree-sitter/index.js";
 
 /** Something that a file, a module, a trait or an `impl` declares. */
 export interface Item {

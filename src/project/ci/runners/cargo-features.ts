@@ -6,7 +6,7 @@ import {
   crateName,
   enabledFeatures,
   readCargo,
-} from "../../../languages/rust/config/manifest.js";
+} from "../../../languages/rust/project.js";
 import { isTable, stringsOf, valueAt } from "../../../repo/formats/document.js";
 import type { Arguments } from "../../../shell/arguments.js";
 import type { Survey } from "../../../shell/survey.js";

@@ -1,11 +1,12 @@
 import { directoryOf, joinPath } from "../../../core/base/paths.js";
 import { compiled, isResolved } from "../../../core/ci/words.js";
 import type { Filter, Selection } from "../../../core/model/ci.js";
-import type { CargoPackage, CargoWorkspace } from "../../../languages/rust/config/manifest.js";
+import type { CargoPackage, CargoWorkspace } from "../../../languages/rust/project.js";
 import { stringsOf, valueAt } from "../../../repo/formats/document.js";
+import { escapeRegex, wildcard } from "../../../repo/globs.js";
 import { Arguments } from "../../../shell/arguments.js";
 import { blind, speaksOfIgnored } from "../../../shell/doubt.js";
-import { exactly, literally, wildcard } from "../../../shell/patterns.js";
+import { exactly } from "../../../shell/patterns.js";
 import { runOpaque, runProgramFile, runProgramFolder } from "../../../shell/programs/opaque.js";
 import type { Status } from "../../../shell/status.js";
 import { brief, type Call, resolvePath } from "../../../shell/survey.js";
@@ -166,7 +167,7 @@ function targetsOf(args: Arguments): Filter {
 /** A filter is a substring of the test's whole path, of which the file's modules can only be guessed from its name. */
 function containing(name: string): Filter {
   if (!isResolved(name)) return UNKNOWN;
-  const pieces = name.split("::").filter(Boolean).map(literally);
+  const pieces = name.split("::").filter(Boolean).map(escapeRegex);
   const inFile = (piece: string): Filter => ({
     is: "all",
     of: [{ is: "path", pattern: `(^|/)(src|tests)/.*${piece}` }, UNKNOWN],

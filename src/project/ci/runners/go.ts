@@ -1,10 +1,11 @@
 import { baseName, directoryOf, isWithin } from "../../../core/base/paths.js";
 import { isResolved, variableIn } from "../../../core/ci/words.js";
 import { type Filter, UNRESOLVED } from "../../../core/model/ci.js";
-import { type GoModules, readGoModules } from "../../../languages/go/config/modules.js";
+import { type GoModules, readGoModules } from "../../../languages/go/project.js";
+import { escapeRegex } from "../../../repo/globs.js";
 import { Arguments } from "../../../shell/arguments.js";
 import { blind } from "../../../shell/doubt.js";
-import { exactly, literally } from "../../../shell/patterns.js";
+import { exactly } from "../../../shell/patterns.js";
 import { runCommand } from "../../../shell/programs/dispatch.js";
 import { runProgramFile, runProgramFolder } from "../../../shell/programs/opaque.js";
 import type { Status } from "../../../shell/status.js";
@@ -115,8 +116,8 @@ function packagesOf({ survey, directory }: Call, pattern: string): Filter {
   if (folder === undefined || !isResolved(folder + directory) || /[*{]|\.\.\./.test(stem)) return UNKNOWN;
   if (pattern.endsWith(".go")) return { is: "path", pattern: exactly(folder) };
   if (!survey.isFolder(folder)) return UNKNOWN;
-  if (stem === pattern) return { is: "path", pattern: `^${literally(folder && `${folder}/`)}[^/]*$`, text: folder };
-  const hidden: Filter = { is: "path", pattern: `^${literally(folder && `${folder}/`)}(.*/)?[._][^/]*/` };
+  if (stem === pattern) return { is: "path", pattern: `^${escapeRegex(folder && `${folder}/`)}[^/]*$`, text: folder };
+  const hidden: Filter = { is: "path", pattern: `^${escapeRegex(folder && `${folder}/`)}(.*/)?[._][^/]*/` };
   // An import path, or a workspace root that is no module itself, reaches into the modules below it.
   const crosses = !local || survey.findUp(folder, "go.mod") === undefined;
   return { is: "all", of: [crosses ? under(folder) : moduleFilter(survey, folder), noneOf([hidden])] };

@@ -1,8 +1,9 @@
 import { baseName, directoryOf, joinPath } from "../../../core/base/paths.js";
 import { isResolved } from "../../../core/ci/words.js";
 import type { Filter, Selection } from "../../../core/model/ci.js";
+import { escapeRegex, wildcard } from "../../../repo/globs.js";
 import type { Arguments } from "../../../shell/arguments.js";
-import { exactly, literally, wildcard } from "../../../shell/patterns.js";
+import { exactly } from "../../../shell/patterns.js";
 import { argumentsOf, RUNNERS, type Runner, type RunnerName } from "../../../shell/runners.js";
 import type { Status } from "../../../shell/status.js";
 import { brief, type Call, enter, resolvePath } from "../../../shell/survey.js";
@@ -75,7 +76,9 @@ export function runJavaScriptRunner(outer: Call, words: string[], name: RunnerNa
 }
 
 function startedHere({ directory }: Call): Filter[] {
-  return isResolved(directory) ? [{ is: "config", pattern: `^${literally(directory && `${directory}/`)}[^/]*$` }] : [];
+  return isResolved(directory)
+    ? [{ is: "config", pattern: `^${escapeRegex(directory && `${directory}/`)}[^/]*$` }]
+    : [];
 }
 
 function configSelections({ survey, directory }: Call, args: Arguments, runner: string): Selection[] {
@@ -126,7 +129,7 @@ function fileSelections(call: Call, args: Arguments, choice: Choice, operands: s
     if (choice.operands === "path")
       return anyOf([under(path), under(`${path}.js`), ...(unsure || loadsOthers(call, path, choice) ? [UNKNOWN] : [])]);
     const text = word.replace(/^\.\/|:\d+$/g, "");
-    const own = matching("path", choice.operands === "regex" ? text.replace(/^\^/, "") : literally(text));
+    const own = matching("path", choice.operands === "regex" ? text.replace(/^\^/, "") : escapeRegex(text));
     return anyOf([under(path), own, ...(unsure ? [UNKNOWN] : [])]);
   };
   const patterns = args.all("--testPathPattern --testPathPatterns");

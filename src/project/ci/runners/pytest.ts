@@ -1,9 +1,9 @@
 import { ancestorsOf, directoryOf, isWithin, joinPath } from "../../../core/base/paths.js";
 import { variableIn } from "../../../core/ci/words.js";
 import { type Filter, type Selection, UNRESOLVED } from "../../../core/model/ci.js";
-import { type PytestConfig, pytestConfigFor } from "../../../languages/python/config/pytest.js";
+import { type PytestConfig, pytestConfigFor } from "../../../languages/python/project.js";
+import { escapeRegex, wildcard } from "../../../repo/globs.js";
 import { Arguments } from "../../../shell/arguments.js";
-import { literally, wildcard } from "../../../shell/patterns.js";
 import { RUNNERS } from "../../../shell/runners.js";
 import type { Status } from "../../../shell/status.js";
 import { brief, type Call, resolvePath, type Survey } from "../../../shell/survey.js";
@@ -37,7 +37,7 @@ function markerFilter(survey: Survey, name: string): Filter {
 }
 
 function keywordFilter(word: string): Filter {
-  const pattern = literally(word);
+  const pattern = escapeRegex(word);
   return /[[\]]/.test(word)
     ? UNKNOWN
     : anyOf([
@@ -82,7 +82,7 @@ function nodeFilter({ survey, directory }: Call, id: string): Filter {
   const path = resolvePath(directory, written);
   if (!survey.snapshot.has(path) && !survey.isFolder(path) && !/[*?{]/.test(path)) return UNKNOWN;
   const parts = names.map(
-    (name): Filter => (/\[|\uE000/.test(name) ? UNKNOWN : { is: "title", pattern: `(^| )${literally(name)}( |$)` }),
+    (name): Filter => (/\[|\uE000/.test(name) ? UNKNOWN : { is: "title", pattern: `(^| )${escapeRegex(name)}( |$)` }),
   );
   return { is: "all", of: [under(path), ...parts] };
 }

@@ -1,6 +1,6 @@
 import { isWithin, joinPath, relativeTo } from "../../../core/base/paths.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
-import { readGoModules } from "../../../languages/go/config/modules.js";
+import { readGoModules } from "../../../languages/go/project.js";
 import type { FileReport } from "./formats.js";
 
 /** One way to take a report's path: the folders `dropped` from its front, and those `added`. */

@@ -1,8 +1,7 @@
 import { baseName, directoryOf, joinPath, relativeTo } from "../../../core/base/paths.js";
 import type { ScriptCommand } from "../../../core/model/ci.js";
 import type { Condition } from "../../../core/model/facts.js";
-import { type GoModule, readGoModules } from "../../../languages/go/config/modules.js";
-import { readBuildConstraint } from "../../../languages/go/scan/constraints.js";
+import { type GoModule, readBuildConstraint, readGoModules } from "../../../languages/go/project.js";
 import { valueAt } from "../../../repo/formats/document.js";
 import { escapeRegex } from "../../../repo/globs.js";
 import { regexMatcher } from "../patterns.js";

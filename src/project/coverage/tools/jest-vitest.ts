@@ -1,7 +1,12 @@
 import { isWithin, joinPath, relativeTo } from "../../../core/base/paths.js";
-import { jestProjects } from "../../../languages/javascript/collect/jest.js";
-import { runnerSetups } from "../../../languages/javascript/collect/setups.js";
-import { ROOT, repositoryPath, settingAt, UNKNOWN } from "../../../languages/javascript/config/index.js";
+import {
+  jestProjects,
+  ROOT,
+  repositoryPath,
+  runnerSetups,
+  settingAt,
+  UNKNOWN,
+} from "../../../languages/javascript/project.js";
 import { type Document, isTable, type KeyPath, valueAt } from "../../../repo/formats/document.js";
 import { globMatcher } from "../../../repo/globs.js";
 import { regexMatcher, SOMEWHERE, withoutDot } from "../patterns.js";

@@ -58,7 +58,7 @@ async function measure(survey: Survey, tool: Tool, directory: string, run: Invoc
   const manifest = joinPath(directory, "package.json");
   const sources: [Document, KeyPath][] = [];
   if (file && languageOf(file)) {
-    const { readScriptConfig } = await import("../../../languages/javascript/config/index.js");
+    const { readScriptConfig } = await import("../../../languages/javascript/project.js");
     sources.push([survey.open(file, () => readScriptConfig(survey.snapshot, file)), []]);
   } else if (file) sources.push([survey.open(file), []]);
   if (survey.mentions(manifest, new RegExp(`"${tool}"\\s*:\\s*\\{`))) sources.push([survey.open(manifest), [tool]]);

@@ -1,5 +1,5 @@
 import { directoryOf, joinPath } from "../../../core/base/paths.js";
-import { readCargo } from "../../../languages/rust/config/manifest.js";
+import { readCargo } from "../../../languages/rust/project.js";
 import { isTable, valueAt } from "../../../repo/formats/document.js";
 import { wildcard } from "../../../repo/globs.js";
 import { regexMatcher, SOMEWHERE, withoutDot } from "../patterns.js";
