@@ -50,7 +50,7 @@ const DIALECTS = {
 /** A glob of another dialect as the source of a regular expression. */
 export function wildcard(glob: string, dialect: keyof typeof DIALECTS = "plain"): string {
   const wildcards: Dialect = DIALECTS[dialect];
-  const token = new RegExp(`${wildcards.map(([{ source }]) => `(${source})`).join("|")}|[^]`, "g");
+  const token = new RegExp(`${wildcards.map(([{ source }]) => `(${source})`).join("|")}|[^*?[/]+|[^]`, "g");
   const parts = Array.from(glob.matchAll(token), ([written, ...groups]) => {
     const found = wildcards[groups.findIndex(Boolean)];
     return found ? (found[1] ?? written.replace(/^\[!/, "[^")) : escapeRegex(written);
