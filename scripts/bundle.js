@@ -1,7 +1,7 @@
 // Makes the program one script, in which each module is set up only when it is first imported.
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { build } from "esbuild";
@@ -11,7 +11,7 @@ import { parseSync } from "oxc-parser";
 const INSTALLED = ["jiti", "web-tree-sitter", "@typescript-eslint/typescript-estree"];
 const OWN_REQUIRE = "createRequire(import.meta.url)";
 
-/** Shows esbuild the lazy `require`s, which it cannot see through `createRequire`. */
+/** Shows esbuild our own lazy `require`s, which it cannot see through `createRequire`. */
 const revealRequires = {
   name: "reveal-requires",
   setup(plugin) {
@@ -19,16 +19,28 @@ const revealRequires = {
       contents: readFileSync(path, "utf8").replaceAll(`${OWN_REQUIRE}("`, 'require("'),
       loader: "ts",
     }));
-    // oxc's JavaScript is bundled, less the parts that we never call. Its addon is found from where oxc is installed,
-    // and must be of the same version, so package.json names an exact one.
-    plugin.onLoad({ filter: /oxc-parser[\\/]src-js[\\/]/ }, ({ path }) => {
-      const text = readFileSync(path, "utf8");
-      if (/(_range|[\\/](lazy|walk|visitor))\.js$/.test(path)) return { contents: "module.exports = {};" };
-      return {
-        contents: path.endsWith("bindings.js")
-          ? text.replace(OWN_REQUIRE, 'createRequire(createRequire(import.meta.url).resolve("oxc-parser"))')
-          : text.replace(`const require = ${OWN_REQUIRE};`, ""),
-      };
+  },
+};
+
+/**
+ * oxc is an ES module, which a script cannot `require` before Node 22.12, so it is bundled. It finds its addon and its
+ * lazy parts from `import.meta.url`, so it is bundled apart, with that defined as the place where oxc is installed.
+ * Those parts must be of the same version, so package.json names an exact one.
+ */
+const oxcInPlace = {
+  name: "oxc-in-place",
+  setup(plugin) {
+    plugin.onLoad({ filter: /oxc-parser[\\/]src-js[\\/]index\.js$/ }, async ({ path }) => {
+      const { outputFiles } = await build({
+        stdin: { contents: `export { parseSync } from ${JSON.stringify(path)};`, resolveDir: dirname(path) },
+        bundle: true,
+        format: "esm",
+        platform: "node",
+        define: { "import.meta.url": "oxcEntry" },
+        banner: { js: 'const oxcEntry = require("node:module").createRequire(import.meta.url).resolve("oxc-parser");' },
+        write: false,
+      });
+      return { contents: outputFiles[0].text };
     });
   },
 };
@@ -74,7 +86,7 @@ export async function bundleProgram(root) {
     mainFields: ["module", "main"],
     target: "node20.19",
     external: INSTALLED,
-    plugins: [revealRequires],
+    plugins: [revealRequires, oxcInPlace],
     define: { "import.meta.url": "launcherUrl" },
     legalComments: "none",
     metafile: true,
