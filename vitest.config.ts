@@ -1,12 +1,33 @@
 import { defineConfig } from "vitest/config";
 
+/** These install packages, or start real test runners, compilers, a browser, or the binary hundreds of times. */
+const SLOW = [
+  "tests/{execute,package,robustness}/**/*.test.ts",
+  "tests/commands/{audit,hook,init}/**/*.test.ts",
+  "tests/commands/gate/{command,red}.test.ts",
+  "tests/detectors/{custom,worked-example}.test.ts",
+  "tests/engine/cache/runs.test.ts",
+  "tests/languages/{go/go-test,javascript/runners,rust/cargo}.test.ts",
+  "tests/report/html.test.ts",
+];
+
+const shared = {
+  // Loading the sources again for each file would take longer than most files' tests.
+  isolate: false,
+  // Many tests start real git, real runners or a compiler.
+  testTimeout: 180_000,
+  hookTimeout: 180_000,
+};
+
 export default defineConfig({
   test: {
-    include: ["tests/**/*.test.ts"],
     globalSetup: "tests/support/setup.ts",
-    // Many tests start real git, real runners or a compiler.
-    testTimeout: 180_000,
-    hookTimeout: 180_000,
+    // By default one core is left free, which on two cores is half of them.
+    maxWorkers: "100%",
+    projects: [
+      { test: { ...shared, name: "quick", include: ["tests/**/*.test.ts"], exclude: SLOW } },
+      { test: { ...shared, name: "slow", include: SLOW } },
+    ],
     coverage: {
       // The rest is driven through the built binary, in other processes, where these counters do not reach.
       include: ["src/core/**/*.ts"],
