@@ -6,7 +6,7 @@ const SLOW = [
   "tests/commands/{audit,hook,init}/**/*.test.ts",
   "tests/commands/gate/{command,red}.test.ts",
   "tests/detectors/{custom,worked-example}.test.ts",
-  "tests/engine/cache/runs.test.ts",
+  "tests/engine/cache/{every-file,runs}.test.ts",
   "tests/languages/{go/go-test,javascript/runners,rust/cargo}.test.ts",
   "tests/report/html.test.ts",
 ];

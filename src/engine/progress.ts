@@ -28,7 +28,7 @@ export async function withProgress<Watched extends Snapshot, Result>(
     return snapshot.read(path);
   }
   try {
-    return await work({ ...snapshot, read });
+    return await work(Object.assign(Object.create(snapshot), { read }));
   } finally {
     if (drawn) stderr.write(CLEAR_LINE);
   }

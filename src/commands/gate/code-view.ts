@@ -58,7 +58,7 @@ export class CodeView {
     for (const id of new Set(
       paths.filter((path) => isOwnSource(path) || setAsideIn(path)).map(languageOf) as LanguageId[],
     )) {
-      workspaces.set(id, (await loadLanguage(id, options)).open({ ...snapshot, read }));
+      workspaces.set(id, (await loadLanguage(id, options)).open({ ...snapshot, paths: snapshot.paths, read }));
     }
     return new CodeView(snapshot, workspaces);
   }

@@ -43,7 +43,10 @@ export type Role = "support" | "production";
 /** A module of the repository, or a name to look up in `Libraries.modules`. */
 export type Resolution = { module: string } | { external: string };
 
-/** One language's view of one snapshot. Everything is computed on demand and remembered. */
+/**
+ * One language's view of one snapshot. Everything is computed on demand, and remembered through `memo.ts` or
+ * `lookups.ts`. Its functions are its own properties and need no `this`, so that a copy can replace some of them.
+ */
 export interface Workspace {
   /** Files that may declare a test, collected or not, found without parsing: among `within`, or else the own sources. */
   testFiles(within?: readonly string[]): string[];
@@ -68,8 +71,6 @@ export interface Workspace {
   collection(file: string): FileCollection;
   /** What a test's or fixture's parameter receives by its name: a fixture, or a value of a library API. */
   provide?(name: string, test: Declaration, asker?: FunctionNode): Provider | { api: string } | undefined;
-  /** See `Indexes.summary`. Needed if the front end keeps any. */
-  summary?(read: string): unknown;
   /** Forgets the trees of a file that has been judged, so that memory stays flat. */
   release(file: string): void;
 }

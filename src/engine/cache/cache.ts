@@ -1,10 +1,16 @@
-import { noteRead } from "../../core/base/memo.js";
+import { lazy, noteRead } from "../../core/base/memo.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
 import { descriptionOf } from "../../repo/snapshot/open.js";
 import { openStamps, type Stamps } from "./stamps.js";
 import { digestOf, openStore, type Store, type StorePlace } from "./store.js";
 
 export type Digests = [name: string, digest: string][];
+
+// A read is named by the path whose text was read, or else by one of these.
+/** Followed by a path: whether that file exists. */
+const EXISTS = "\0?";
+/** The list of all files. */
+const ALL_PATHS = "\0*";
 
 /** The store as one thread sees it for one snapshot, with an account of every file that the thread has relied on. */
 export class Cache<Watched extends Snapshot = Snapshot> {
@@ -13,8 +19,7 @@ export class Cache<Watched extends Snapshot = Snapshot> {
   readonly #source: Snapshot;
   readonly #store: Store;
   readonly #stamps: Stamps | undefined;
-  /** Which files there are bears on everything: imports, collection, CI. */
-  readonly #scope: string;
+  readonly #digestOfPaths = lazy(() => digestOf(this.#source.paths.join("\0")));
   readonly #digests = new Map<string, string>();
   readonly #read = new Set<string>();
   #spoiled = false;
@@ -27,9 +32,12 @@ export class Cache<Watched extends Snapshot = Snapshot> {
     this.#store = openStore(place);
     const root = descriptionOf(source)?.root;
     this.#stamps = root === undefined ? undefined : openStamps(this.#store, root);
-    this.#scope = digestOf(source.paths.join("\0"));
     this.snapshot = {
       ...source,
+      has: (path) => {
+        noteRead(EXISTS + path);
+        return source.has(path);
+      },
       read: (path) => {
         this.#noteRead(path);
         return source.read(path);
@@ -39,12 +47,20 @@ export class Cache<Watched extends Snapshot = Snapshot> {
         return source.whyUnreadable(path);
       },
     };
+    // Not enumerable, so that a copy of the snapshot fails, and does not hand out the list unnoticed.
+    Object.defineProperty(this.snapshot, "paths", {
+      enumerable: false,
+      get() {
+        noteRead(ALL_PATHS);
+        return source.paths;
+      },
+    });
   }
 
   #noteRead(path: string): void {
-    if (!this.#source.has(path)) return;
-    noteRead(path);
-    if (!this.#read.has(path)) this.#measure(path);
+    const exists = this.#source.has(path);
+    noteRead(exists ? path : EXISTS + path);
+    if (exists && !this.#read.has(path)) this.#measure(path);
   }
 
   #measure(path: string): string {
@@ -59,7 +75,15 @@ export class Cache<Watched extends Snapshot = Snapshot> {
     return descriptionOf(this.#source)?.overlay.has(path) === false;
   }
 
-  digestOf(path: string): string {
+  /** What a read of that name would find today. */
+  digestOf(read: string): string {
+    if (read === ALL_PATHS) return this.#digestOfPaths();
+    if (read.startsWith(EXISTS)) return this.#source.has(read.slice(EXISTS.length)) ? "+" : "";
+    // The disk may hold a file that the snapshot does not.
+    return this.#source.has(read) ? this.#digestOfFile(read) : "";
+  }
+
+  #digestOfFile(path: string): string {
     const digest = this.#digests.get(path) ?? (this.#isOnDisk(path) ? this.#stamps?.digestOf(path) : undefined);
     if (digest === undefined) return this.#measure(path);
     this.#digests.set(path, digest);
@@ -85,11 +109,11 @@ export class Cache<Watched extends Snapshot = Snapshot> {
   }
 
   get(key: string): string | undefined {
-    return this.#store.get(`${this.#scope} ${key}`);
+    return this.#store.get(key);
   }
 
   put(key: string, text: string): void {
-    if (!this.#spoiled) this.#store.put(`${this.#scope} ${key}`, text);
+    if (!this.#spoiled) this.#store.put(key, text);
   }
 
   /** Spares the next run the reading of files that stay untouched. */
@@ -99,9 +123,9 @@ export class Cache<Watched extends Snapshot = Snapshot> {
     if (!this.#spoiled) this.#stamps?.save(lasting);
   }
 
-  /** What `work` gave in an earlier run, if no file that it relied on differs. `key` holds its other inputs. */
+  /** What `work` gave in an earlier run, if the list of files and each file that it read are the same. */
   async remember<Result>(key: unknown, work: () => Promise<Result>): Promise<Result> {
-    const name = `run ${JSON.stringify(key)}`;
+    const name = `run ${this.#digestOfPaths()} ${JSON.stringify(key)}`;
     const earlier: { digests: Digests; result: Result } | undefined = JSON.parse(this.get(name) ?? "null");
     const holds = earlier?.digests.every(([path, digest]) => this.digestOf(path) === digest);
     const result = earlier && holds ? earlier.result : await work();

@@ -1,61 +1,49 @@
-import { LOOK_UP } from "../../core/base/indexes.js";
-import { memoize, noteRead, type Reading, readInto } from "../../core/base/memo.js";
+import { answerTo, LOOKUP, lookUp } from "../../core/base/lookups.js";
+import { memoize, type Reading, readInto } from "../../core/base/memo.js";
 import type { TestFile } from "../../core/model/facts.js";
-import type { Workspace } from "../../core/model/workspace.js";
+import type { Snapshot } from "../../core/model/snapshot.js";
+import type { Language, Workspace } from "../../core/model/workspace.js";
 import type { Cache, Digests } from "./cache.js";
-import { overriding } from "./override.js";
 import { digestOf } from "./store.js";
 
-/**
- * These search widely and parse little. A verdict is made to depend on their answers, which the next run asks for
- * again, and not on all the files that they searched.
- */
-type Questions = Pick<Workspace, "findMethod" | "collection" | "role">;
-
-// An input's name is a path or a look-up, or starts with one of these.
-const QUESTION = "\0?";
+/** A longer list of inputs, as an index of a whole package has, is stored once under a name that starts with `GROUP`. */
+const MAX_INLINE_INPUTS = 64;
 const GROUP = "\0#";
 
-/** A longer list of inputs, as an index of a whole crate has, is stored once and referred to. */
-const MAX_INLINE_INPUTS = 64;
+/** Both sides of a change are examined in turn, so a file's newest facts must not push out the ones before. */
+const KEPT_VERSIONS = 3;
 
 /** The facts of one language's test files, each kept with the digests of all that it was worked out from. */
 export class FileFacts {
   readonly workspace: Workspace;
   readonly #cache: Cache;
+  readonly #snapshot: Snapshot;
   readonly #settings: string;
   readonly #opening: Reading = new Set();
-  readonly #opened: Workspace;
   readonly #inputs = new WeakMap<Reading, string[]>();
 
-  /** `settings` holds whatever bears on facts beside the files. */
-  constructor(cache: Cache, settings: unknown, open: () => Workspace) {
+  /** `snapshot` reads through the cache's own. `settings` holds whatever bears on facts beside the files. */
+  constructor(cache: Cache, snapshot: Snapshot, settings: unknown, language: Language) {
     this.#cache = cache;
+    this.#snapshot = snapshot;
     this.#settings = JSON.stringify(settings);
-    this.#opened = readInto(this.#opening, open);
-    this.workspace = overriding(this.#opened, {
-      findMethod: (name, from) => this.#ask("findMethod", name, from),
-      collection: (file) => this.#ask("collection", file),
-      role: (id) => this.#ask("role", id),
-    });
+    const opened = readInto(this.#opening, () => language.open(snapshot));
+    // In every language these search widely and parse little.
+    this.workspace = {
+      ...opened,
+      collection: lookUp(snapshot, `${language.id} collection`, opened.collection),
+      findMethod: lookUp(snapshot, `${language.id} findMethod`, opened.findMethod),
+      resolve: lookUp(snapshot, `${language.id} resolve`, opened.resolve),
+      role: lookUp(snapshot, `${language.id} role`, opened.role),
+    };
   }
 
-  #ask<Method extends keyof Questions>(method: Method, ...args: string[]): ReturnType<Questions[Method]> {
-    const name = QUESTION + JSON.stringify([method, ...args]);
-    noteRead(name);
-    return this.#answer(name) as ReturnType<Questions[Method]>;
-  }
-
-  readonly #answer = memoize((name): unknown => {
-    const [method, first, second]: [keyof Questions, string, string] = JSON.parse(name.slice(QUESTION.length));
-    return readInto(new Set(), () => this.#opened[method](first, second));
-  });
-
-  readonly #digestOf = memoize((name): string => {
-    if (name.startsWith(QUESTION)) return digestOf(JSON.stringify(this.#answer(name)));
-    if (name.startsWith(LOOK_UP)) return digestOf(JSON.stringify([this.#opened.summary?.(name)]));
+  readonly #digestOf = memoize((name): string | undefined => {
     // A group's name is already the digest of its content.
-    return name.startsWith(GROUP) ? "" : this.#cache.digestOf(name);
+    if (name.startsWith(GROUP)) return "";
+    if (!name.startsWith(LOOKUP)) return this.#cache.digestOf(name);
+    const answer = answerTo(this.#snapshot, name);
+    return answer && digestOf(answer);
   });
 
   readonly #groupHolds = memoize((name): boolean => {
@@ -63,6 +51,7 @@ export class FileFacts {
     return text !== undefined && this.#hold(text);
   });
 
+  /** Inputs are tried in the order in which they were read, so a lookup is asked only what the work would ask too. */
   #hold(digests: string): boolean {
     return (JSON.parse(digests) as Digests).every(([name, digest]) =>
       name.startsWith(GROUP) ? this.#groupHolds(name) : this.#digestOf(name) === digest,
@@ -86,17 +75,22 @@ export class FileFacts {
     return names;
   }
 
+  /** Newest first. Each is its inputs and its facts, with a tab between them. */
+  #versionsOf(path: string): string[] {
+    return this.#cache.get(`file ${this.#settings} ${path}`)?.split("\n") ?? [];
+  }
+
   recall(path: string): TestFile | undefined {
-    const entry = this.#cache.get(`file ${this.#settings} ${path}`);
-    const split = entry?.indexOf("\n");
-    return entry && this.#hold(entry.slice(0, split)) ? JSON.parse(entry.slice(split)) : undefined;
+    const version = this.#versionsOf(path).find((text) => this.#hold(text.slice(0, text.indexOf("\t"))));
+    return version && JSON.parse(version.slice(version.indexOf("\t")));
   }
 
   keep(path: string, examine: () => TestFile): TestFile {
     const reading: Reading = new Set([path, this.#opening]);
     const file = readInto(reading, examine);
-    const inputs = this.#describe(this.#flatten(reading));
-    this.#cache.put(`file ${this.#settings} ${path}`, `${inputs}\n${JSON.stringify(file)}`);
+    const version = `${this.#describe(this.#flatten(reading))}\t${JSON.stringify(file)}`;
+    const versions = [version, ...this.#versionsOf(path)].slice(0, KEPT_VERSIONS);
+    this.#cache.put(`file ${this.#settings} ${path}`, versions.join("\n"));
     return file;
   }
 }

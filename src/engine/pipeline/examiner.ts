@@ -7,7 +7,6 @@ import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
 import type { Workspace } from "../../core/model/workspace.js";
 import { type LanguageOptions, loadLanguage } from "../../languages/index.js";
 import type { Cache } from "../cache/cache.js";
-import { overriding } from "../cache/override.js";
 
 /** All that bears on a file's facts beside the snapshot. */
 export interface Settings extends LanguageOptions {
@@ -65,12 +64,11 @@ function boundTrees(workspace: Workspace, snapshot: Snapshot): { load: Workspace
 
 async function openExaminer(id: LanguageId, snapshot: Snapshot, settings: Settings, cache?: Cache): Promise<Examiner> {
   const language = await loadLanguage(id, settings);
-  const open = (): Workspace => language.open(snapshot);
-  const kept = cache && new (await import("../cache/file-facts.js")).FileFacts(cache, settings, open);
-  const workspace = kept?.workspace ?? open();
+  const kept = cache && new (await import("../cache/file-facts.js")).FileFacts(cache, snapshot, settings, language);
+  const workspace = kept?.workspace ?? language.open(snapshot);
   const { load, trim } = boundTrees(workspace, snapshot);
   const { assertionFunctions } = settings;
-  const project: Project = { snapshot, language, workspace: overriding(workspace, { load }), assertionFunctions };
+  const project: Project = { snapshot, language, workspace: { ...workspace, load }, assertionFunctions };
   const holdsTests = (path: string): boolean => workspace.testFiles([path]).length > 0;
   function examine(path: string): TestFile {
     const file = kept ? kept.keep(path, () => examineFile(project, path)) : examineFile(project, path);

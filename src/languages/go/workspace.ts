@@ -45,14 +45,14 @@ class GoWorkspace implements Workspace {
     this.#snapshot = snapshot;
     this.#packages = new Packages(snapshot);
     this.#modules = readGoModules(snapshot);
-    this.#references = new References(this.#packages);
+    this.#references = new References(snapshot, this.#packages);
   }
 
-  testFiles(within: readonly string[] = this.#snapshot.paths.filter(isOwnSource)): string[] {
+  readonly testFiles = (within: readonly string[] = this.#snapshot.paths.filter(isOwnSource)): string[] => {
     const holdsTests = (path: string): boolean =>
       isTestFile(path) || (isMisnamed(path) && /^func Test/m.test(this.#packages.text(path)));
     return within.filter(holdsTests);
-  }
+  };
 
   readonly load = memoize(
     (id): Module => (this.#snapshot.has(id) ? this.#read(id) : build.emptyModule(id, this.fileOf(id))),
@@ -91,20 +91,20 @@ class GoWorkspace implements Workspace {
     return named && /^[^/]*\./.test(specifier) ? below : undefined;
   }
 
-  resolve(specifier: string, from: string): Resolution | undefined {
+  readonly resolve = (specifier: string, from: string): Resolution | undefined => {
     const folder = this.#folderOf(specifier, from);
     if (folder === undefined) return { external: specifier };
     return this.#packages.filesIn(folder).length > 0 ? { module: folder || ROOT } : undefined;
-  }
+  };
 
   readonly role = memoize(
     (id): Role =>
       this.#snapshot.has(id) ? roleOfFile(this.#packages, id) : roleOfPackage(this.#packages, this.fileOf(id)),
   );
 
-  fileOf(id: string): string {
+  readonly fileOf = (id: string): string => {
     return id === ROOT ? "" : id;
-  }
+  };
 
   #declaring(id: string, name: string): string[] {
     if (!this.#snapshot.has(id)) {
@@ -113,11 +113,11 @@ class GoWorkspace implements Workspace {
     return this.#packages.declaring(directoryOf(id), name, this.#packages.outline(id).packageName);
   }
 
-  locate(id: string, name: string): { module: string; name: string } | undefined {
+  readonly locate = (id: string, name: string): { module: string; name: string } | undefined => {
     const files = this.#declaring(id, name).filter((file) => file !== id);
     const module = files.length > 1 ? (files.find((file) => this.#builtTogether(id, file)) ?? files[0]) : files[0];
     return module === undefined ? undefined : { module, name };
-  }
+  };
 
   #builtTogether(one: string, other: string): boolean {
     const [mine, theirs] = [one, other].map((file) => {
@@ -135,7 +135,7 @@ class GoWorkspace implements Workspace {
     }),
   );
 
-  findMethod(name: string, from: string): string[] {
+  readonly findMethod = (name: string, from: string): string[] => {
     const own = this.#declaring(from, `.${name}`);
     const imported = this.#importedPackages(from).flatMap((id) =>
       this.#declaring(id, `.${name}`).filter((file) => !isTestFile(file) || directoryOf(file) === directoryOf(from)),
@@ -145,21 +145,21 @@ class GoWorkspace implements Workspace {
     const far = near.some(isProduction) ? [] : (this.#packages.methodHolders().get(name) ?? []).filter(isProduction);
     // A name that several distant types share says nothing about which of them is meant.
     return [...new Set(far.length === 1 ? [...near, ...far] : near)].slice(0, MAX_METHOD_HOLDERS);
-  }
+  };
 
-  declarations(file: string): Declaration[] {
+  readonly declarations = (file: string): Declaration[] => {
     return declarationsOf({ workspace: this, packages: this.#packages, references: this.#references }, file);
-  }
+  };
 
-  collection(file: string): FileCollection {
+  readonly collection = (file: string): FileCollection => {
     return collectionOf(this.#packages, this.#modules, file);
-  }
+  };
 
-  release(file: string): void {
+  readonly release = (file: string): void => {
     const module = this.load(file);
     if (!module.unreadable && module.damaged.length === 0) this.#released.add(file);
     this.load.forget(file);
-  }
+  };
 }
 
 export function openWorkspace(snapshot: Snapshot): Workspace {

@@ -1,4 +1,5 @@
 import { isOwnSource, isTestPath } from "../../core/base/file-kinds.js";
+import { lookUp } from "../../core/base/lookups.js";
 import { lazy } from "../../core/base/memo.js";
 import { ancestorsOf, isWithin, joinPath } from "../../core/base/paths.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
@@ -16,7 +17,7 @@ const METHOD = /^[ \t]+(?:async +)?def +(\w+)/gm;
 
 export function openWorkspace(snapshot: Snapshot): Workspace {
   const sources = openSources(snapshot);
-  const reachOf = openReach(sources);
+  const reachOf = lookUp(snapshot, "python reach", openReach(sources));
   const declarations = openDeclarations(sources, reachOf);
 
   const methodHomes = lazy(() => {

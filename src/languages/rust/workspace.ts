@@ -80,7 +80,6 @@ export function openWorkspace(snapshot: Snapshot): Workspace {
     findMethod: definitions.findMethod,
     declarations: (file) => declarationsOf(unitOf(file)),
     collection: (file) => collectionOf(crates, file),
-    summary: (read) => crates.indexes.summary(read),
     release: unitOf.forget,
   };
 }

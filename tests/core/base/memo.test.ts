@@ -1,13 +1,6 @@
 import { expect, it } from "vitest";
-import { lazy, memoize, noteRead, perObject, readInto } from "../../../src/core/base/memo.js";
-
-const filesOf = (reading) => [...reading].flatMap((part) => (typeof part === "string" ? part : filesOf(part)));
-
-function readBy(work) {
-  const reading = new Set();
-  readInto(reading, work);
-  return filesOf(reading);
-}
+import { lazy, memoize, noteRead, perObject } from "../../../src/core/base/memo.js";
+import { readsOf } from "../../support/reads.js";
 
 it("computes once for each key, until the key is forgotten", () => {
   const asked = [];
@@ -24,12 +17,12 @@ it("tells each user of a remembered result what was read for it, however deep", 
   const ofTree = perObject();
   const tree = {};
   ofTree(tree, outer);
-  expect(readBy(() => ofTree(tree, () => noteRead("never.py")))).toEqual(["helper.py"]);
-  expect(readBy(() => inner("other.py"))).toEqual(["other.py"]);
+  expect(readsOf(() => ofTree(tree, () => noteRead("never.py")))).toEqual(["helper.py"]);
+  expect(readsOf(() => inner("other.py"))).toEqual(["other.py"]);
 });
 
 it("keeps a reading apart from the one around it", () => {
-  expect(readBy(() => [readBy(() => noteRead("inner.py")), noteRead("outer.py")])).toEqual(["outer.py"]);
+  expect(readsOf(() => [readsOf(() => noteRead("inner.py")), noteRead("outer.py")])).toEqual(["outer.py"]);
 });
 
 it("tells what was read before a failure, and remembers no failure", () => {
@@ -38,5 +31,5 @@ it("tells what was read before a failure, and remembers no failure", () => {
     throw new RangeError("too deep");
   });
   expect(() => failing("deep.py")).toThrow("too deep");
-  expect(readBy(() => expect(() => failing("deep.py")).toThrow("too deep"))).toEqual(["deep.py"]);
+  expect(readsOf(() => expect(() => failing("deep.py")).toThrow("too deep"))).toEqual(["deep.py"]);
 });

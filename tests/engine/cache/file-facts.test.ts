@@ -1,30 +1,85 @@
 import { expect, it } from "vitest";
-import { Cache } from "../../../src/engine/cache/cache.js";
-import { gatherFacts } from "../../../src/engine/pipeline/gather.js";
-import { memorySnapshot } from "../../../src/repo/snapshot/memory.js";
+import { baseName, directoryOf, joinPath, languageOf } from "../../../src/core/base/paths.js";
+import { gathered } from "../../support/cached.js";
 import { CASE_NAMES, readCase } from "../../support/cases.js";
 import { generate, generateProject, LANGUAGES } from "../../support/generate.js";
 import { damage, random, seeds } from "../../support/random.js";
 import { folder } from "../../support/repository.js";
-
-/** The facts as JSON, and the files that had to be examined for them. */
-async function gathered(files, directory, options = {}) {
-  const source = memorySnapshot(files);
-  const cache = directory && new Cache({ directory, build: "test" }, source);
-  const examined = [];
-  if (cache) {
-    const put = cache.put.bind(cache);
-    cache.put = (key, text) => [put(key, text), key.startsWith("file ") && examined.push(key.split(" ").at(-1))];
-  }
-  const facts = await gatherFacts(cache?.snapshot ?? source, { ...options, cache });
-  return { facts: JSON.parse(JSON.stringify(facts.files)), examined };
-}
 
 it.each(["javascript", "python", "rust"])("examines one %s file again when one was edited", async (language) => {
   const [directory, files] = [folder(), generateProject(3)];
   await gathered(files, directory);
   const { path, text } = generate(language, 1);
   expect((await gathered({ ...files, [path]: `${text}\n` }, directory)).examined).toEqual([path]);
+});
+
+it.each(["javascript", "python", "rust"])(
+  "examines only a new or renamed %s file, and nothing when one is removed",
+  async (language) => {
+    const [directory, files] = [folder(), generateProject(3)];
+    await gathered(files, directory);
+    const { path, files: added } = generate(language, 7);
+    expect((await gathered({ ...files, ...added, "NOTES.md": "" }, directory)).examined).toEqual([path]);
+    const { [path]: text, ...rest } = { ...files, ...added };
+    const renamed = path.replace(/ride7(?=[^/]*$)/, "trip7");
+    expect((await gathered({ ...rest, [renamed]: text }, directory)).examined).toEqual([renamed]);
+    expect((await gathered(rest, directory)).examined).toEqual([]);
+  },
+);
+
+it("examines only a new Go test file, when the others find all their names in production code", async () => {
+  const test = (name) =>
+    `package cab\nimport "testing"\nfunc Test${name}(t *testing.T) { if Fare() != 1 { t.Fail() } }`;
+  const files = {
+    ...generateProject(2),
+    "cab/cab.go": "package cab\nfunc Fare() int { return 1 }",
+    "cab/a_test.go": test("A"),
+  };
+  const directory = folder();
+  await gathered(files, directory);
+  const { examined } = await gathered({ ...files, "cab/b_test.go": test("B") }, directory);
+  expect(examined).toEqual(["cab/b_test.go"]);
+});
+
+it.each([
+  [
+    "tests/a.test.ts",
+    'import { costs } from "./kit";\nit("prices", () => costs(1));',
+    "tests/kit.ts",
+    "export const costs = (a) => expect(a).toBe(1);",
+  ],
+  [
+    "tests/test_a.py",
+    "def test_prices(fare):\n    assert fare",
+    "tests/conftest.py",
+    "import pytest\n@pytest.fixture\ndef fare():\n    return 1",
+  ],
+  [
+    "cab/a_test.go",
+    'package cab\nimport "testing"\nfunc TestPrices(t *testing.T) { costs(t) }',
+    "cab/kit.go",
+    'package cab\nimport "testing"\nfunc costs(t *testing.T) {}',
+  ],
+  [
+    "tests/a.rs",
+    "mod kit;\n#[test]\nfn prices() { kit::costs(); }",
+    "tests/kit/mod.rs",
+    "pub fn costs() { assert_eq!(1, 1); }",
+  ],
+])("examines %s again when a file that it looked for in vain appears", async (test, text, path, helper) => {
+  const [directory, files] = [folder(), { ...generateProject(2), [test]: text }];
+  const before = await gathered(files, directory);
+  const after = await gathered({ ...files, [path]: helper }, directory);
+  expect(after.examined).toContain(test);
+  expect(after.facts).not.toEqual(before.facts);
+  expect(after.facts).toEqual((await gathered({ ...files, [path]: helper })).facts);
+});
+
+it("keeps the facts of both sides of a change", async () => {
+  const [directory, { files, path, text }] = [folder(), generate("python", 1)];
+  await gathered(files, directory);
+  await gathered({ ...files, [path]: `${text}\n` }, directory);
+  expect((await gathered(files, directory)).examined).toEqual([]);
 });
 
 it("examines nothing again when nothing that bears on tests was edited", async () => {
@@ -73,35 +128,36 @@ it.each([
   expect((await gathered(edited, directory)).facts).toEqual(cold.facts);
 });
 
-it("notices in every sample repository when any one file is emptied", async () => {
-  const directory = folder();
-  for (const name of CASE_NAMES) {
-    const { files } = readCase(name);
-    // A second test file gets from memory what the first one read.
-    const [test] = (await gathered(files, directory)).examined;
-    if (test) files[test.replace(/(test_)?(?=[^/]*$)/, "$1a")] = files[test];
-    for (const path of Object.keys(files)) {
-      await gathered(files, directory);
-      const edited = { ...files, [path]: "" };
-      expect((await gathered(edited, directory)).facts, `${name} ${path}`).toEqual((await gathered(edited)).facts);
+it.each(seeds(3).flatMap((seed) => LANGUAGES.map((language) => [language, seed])))(
+  "gives the facts of a cold run after each edit, addition, removal and rename in %s with seed %i",
+  async (language, seed) => {
+    const [directory, choices] = [folder(), random(seed)];
+    const cases = CASE_NAMES.map((name) => readCase(name).files).filter((files) =>
+      Object.keys(files).some((path) => languageOf(path) === language),
+    );
+    const another = () => choices.pick([choices.pick(cases), generate(language, choices.below(5)).files]);
+    const files = { ...another(), ...another(), ...another() };
+    const original = { ...files };
+    const move = (path, to) => {
+      const text = files[path];
+      delete files[path];
+      files[to] = text;
+    };
+    const edits = [
+      (path) => Object.assign(files, { [path]: damage(files[path], choices) }),
+      (path) => Object.assign(files, { [path]: files[path].replace(/(assert|expect|t\.Errorf)/, "print") }),
+      (path) => Object.assign(files, { [path.replace(/(test_)?(?=[^/]*$)/, "$1a")]: files[path] }),
+      (path) => move(path, path.replace(/(test_)?(?=[^/]*$)/, "$1moved")),
+      (path) => move(path, joinPath(directoryOf(choices.pick(Object.keys(files))), baseName(path))),
+      (path) => delete files[path],
+      () => Object.assign(files, Object.fromEntries([choices.pick(Object.entries(original))])),
+      () => Object.assign(files, another()),
+      () => Object.assign(files, { "pytest.ini": `[pytest]\npython_files = test_ride${choices.below(3)}.py\n` }),
+    ];
+    for (let step = 0; step < 25; step++) {
+      if (Object.keys(files).length === 0) Object.assign(files, original);
+      choices.pick(edits)(choices.pick(Object.keys(files)));
+      expect((await gathered(files, directory)).facts, `step ${step}`).toEqual((await gathered(files)).facts);
     }
-  }
-});
-
-it.each(seeds(3))("gives the facts of a cold run after each of the edits of seed %i", async (seed) => {
-  const [directory, original, choices] = [folder(), generateProject(3), random(seed)];
-  const files = { ...original };
-  const edits = [
-    (path) => Object.assign(files, { [path]: damage(files[path], choices) }),
-    (path) => Object.assign(files, { [path]: files[path].replace(/(assert|expect|t\.Errorf)/, "print") }),
-    (path) => Object.assign(files, { [path]: original[path] ?? "" }),
-    (path) => Object.assign(files, { [path.replace(/ride\d/, "moved")]: files[path] }),
-    (path) => delete files[path],
-    () => Object.assign(files, generate(choices.pick(LANGUAGES), choices.below(5)).files),
-    () => Object.assign(files, { "pytest.ini": `[pytest]\npython_files = test_ride${choices.below(3)}.py\n` }),
-  ];
-  for (let step = 0; step < 25; step++) {
-    choices.pick(edits)(choices.pick(Object.keys(files)));
-    expect((await gathered(files, directory)).facts, `step ${step}`).toEqual((await gathered(files)).facts);
-  }
-});
+  },
+);

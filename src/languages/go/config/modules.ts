@@ -1,4 +1,5 @@
 import { isForeign, isSampleInput } from "../../../core/base/file-kinds.js";
+import { pathsMatching } from "../../../core/base/lookups.js";
 import { ancestorsOf, baseName, directoryOf, isWithin, joinPath } from "../../../core/base/paths.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
 
@@ -24,8 +25,8 @@ const LOCAL_REPLACEMENT = /^[ \t]*(?:replace[ \t]+)?"?([^\s"]+)"?(?:[ \t]+v\S+)?
 export function readGoModules(snapshot: Snapshot): GoModules {
   const byDirectory = new Map<string, GoModule>();
   const replacements = new Map<string, GoModule[]>();
-  for (const file of snapshot.paths) {
-    if (!/(^|\/)go\.(mod|work)$/.test(file) || isForeign(file)) continue;
+  for (const file of pathsMatching(snapshot, /(^|\/)go\.(mod|work)$/)) {
+    if (isForeign(file)) continue;
     const directory = directoryOf(file);
     const text = (snapshot.read(file) ?? "").replace(/\/\/.*/g, "");
     const path = baseName(file) === "go.mod" ? MODULE.exec(text)?.[1] : undefined;

@@ -1,4 +1,5 @@
 import { isForeign, isSampleInput } from "../../../core/base/file-kinds.js";
+import { lookUp } from "../../../core/base/lookups.js";
 import { lazy, memoize } from "../../../core/base/memo.js";
 import { groupBy } from "../../../core/base/order.js";
 import { baseName, directoryOf } from "../../../core/base/paths.js";
@@ -29,33 +30,37 @@ type NameIndex = Map<string, string[]>;
 
 /** What the folders hold and declare, found without parsing. */
 export class Packages {
-  readonly #folders: Map<string, string[]>;
+  readonly #folders: () => Map<string, string[]>;
+  readonly filesIn: (folder: string) => string[];
+  /** Apart, so that a new test file does not disturb the packages that import its folder. */
+  readonly #productionIn: (folder: string) => string[];
   readonly text: (file: string) => string;
   readonly outline = memoize((file): Outline => outlineOf(this.text(file)));
-  readonly #productionNames = memoize((folder) =>
-    this.#index(this.filesIn(folder).filter((file) => !isTestFile(file))),
-  );
+  readonly #productionNames = memoize((folder) => this.#index(this.#productionIn(folder)));
   readonly #testNames = memoize((folder) => this.#index(this.filesIn(folder).filter(isTestFile)));
 
   constructor(snapshot: Snapshot) {
     this.text = (file) => snapshot.read(file) ?? "";
-    const files = snapshot.paths.filter((path) => path.endsWith(".go") && !isHidden(path));
-    this.#folders = groupBy(files, directoryOf);
-  }
-
-  filesIn(folder: string): string[] {
-    return this.#folders.get(folder) ?? [];
+    this.#folders = lazy(() =>
+      groupBy(
+        snapshot.paths.filter((path) => path.endsWith(".go") && !isHidden(path)),
+        directoryOf,
+      ),
+    );
+    this.filesIn = lookUp(snapshot, "go files", (folder) => this.#folders().get(folder) ?? []);
+    this.#productionIn = lookUp(snapshot, "go production files", (folder) =>
+      this.filesIn(folder).filter((file) => !isTestFile(file)),
+    );
   }
 
   allFiles(): string[] {
-    return [...this.#folders.values()].flat();
+    return [...this.#folders().values()].flat();
   }
 
   /** The name under which a folder is imported. */
   readonly nameOf = memoize((folder): string | undefined => {
-    const files = this.filesIn(folder);
-    const built = files.find((file) => !isTestFile(file) && !readBuildConstraint(this.text(file))?.ignored);
-    const file = built ?? files[0];
+    const built = this.#productionIn(folder).find((file) => !readBuildConstraint(this.text(file))?.ignored);
+    const file = built ?? this.filesIn(folder)[0];
     return file && this.outline(file).packageName.replace(built ? "" : /_test$/, "");
   });
 

@@ -1,5 +1,7 @@
+import { lookUp } from "../../../core/base/lookups.js";
 import { lazy, memoize } from "../../../core/base/memo.js";
 import { directoryOf } from "../../../core/base/paths.js";
+import type { Snapshot } from "../../../core/model/snapshot.js";
 import { isTestFile, type Packages } from "./packages.js";
 
 const WORD = String.raw`[\p{L}_][\p{L}\p{N}_]*`;
@@ -13,9 +15,12 @@ const TEST_MENTION = /(?<!\bfunc[ \t]+)\bTest\w*/g;
 /** Which names the code mentions, apart from where it declares them. */
 export class References {
   readonly #packages: Packages;
+  /** For a name that starts with `Test`. */
+  readonly isMentionedAnywhere: (name: string) => boolean;
 
-  constructor(packages: Packages) {
+  constructor(snapshot: Snapshot, packages: Packages) {
     this.#packages = packages;
+    this.isMentionedAnywhere = lookUp(snapshot, "go mentions", (name) => this.#testNames().has(name));
   }
 
   readonly #inFile = memoize((file): Set<string> => {
@@ -37,9 +42,4 @@ export class References {
     const files = this.#packages.allFiles().filter((file) => this.#packages.text(file).includes("Test"));
     return new Set(files.flatMap((file) => this.#packages.code(file).match(TEST_MENTION) ?? []));
   });
-
-  /** For a name that starts with `Test`. */
-  isMentionedAnywhere(name: string): boolean {
-    return this.#testNames().has(name);
-  }
 }

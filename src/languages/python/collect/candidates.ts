@@ -180,8 +180,8 @@ function importersOf(sources: Sources, file: string): { text: string; takesAll: 
     `\\b${stem} import \\*|(import_module|__import__|loadTestsFrom\\w+)\\(.*\\b${stem}\\b|^[ \\t]*["'][\\w.]+\\.${stem}["'],`,
     "m",
   );
-  return sources.files().flatMap((other) => {
+  return sources.containing(stem).flatMap((other) => {
     const text = other === file ? "" : sources.text(other);
-    return text.includes(stem) && imports.test(text) ? [{ text, takesAll: takesAll.test(text) }] : [];
+    return imports.test(text) ? [{ text, takesAll: takesAll.test(text) }] : [];
   });
 }

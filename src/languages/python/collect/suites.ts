@@ -41,7 +41,9 @@ export function shadowedIn(bindings: Binding[]): Set<Binding> {
 
 export function openSuites(sources: Sources, reachOf: (file: string) => Reach): Suites {
   const cache = perObject<Module, Suite[]>();
-  const mentioning = memoize((name) => sources.files().filter((file) => mentions(sources.text(file), name) > 0));
+  const mentioning = memoize((name) =>
+    sources.containing(name).filter((file) => mentions(sources.text(file), name) > 0),
+  );
 
   function of(file: string): Suite[] {
     const module = sources.load(file);

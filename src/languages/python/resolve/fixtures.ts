@@ -1,5 +1,5 @@
+import { pathsMatching } from "../../../core/base/lookups.js";
 import { lazy, memoize, perObject } from "../../../core/base/memo.js";
-import { baseName } from "../../../core/base/paths.js";
 import { importOf, member, opaque } from "../../../core/model/build.js";
 import type { ClassNode, FunctionNode, Module, Node } from "../../../core/model/tree.js";
 import type { Provider } from "../../../core/model/workspace.js";
@@ -87,13 +87,11 @@ export function openFixtures(sources: Sources): Fixtures {
 
   /** Plugins that the repository's own packages register, and so has installed when it is tested. */
   const entryPoints = lazy(() =>
-    sources.snapshot.paths
-      .filter((path) => /^(pyproject\.toml|setup\.cfg|setup\.py)$/.test(baseName(path)))
-      .flatMap((path) =>
-        (sources.text(path).match(ENTRY_POINTS) ?? [])
-          .flatMap((section) => [...section.matchAll(/=\s*["']?(\w+(?:\.\w+)*)/g)])
-          .flatMap((match) => ownModule(match[1] as string, path)),
-      ),
+    pathsMatching(sources.snapshot, /(^|\/)(pyproject\.toml|setup\.cfg|setup\.py)$/).flatMap((path) =>
+      (sources.text(path).match(ENTRY_POINTS) ?? [])
+        .flatMap((section) => [...section.matchAll(/=\s*["']?(\w+(?:\.\w+)*)/g)])
+        .flatMap((match) => ownModule(match[1] as string, path)),
+    ),
   );
 
   const modulesFor = memoize((file): string[] => {

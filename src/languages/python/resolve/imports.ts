@@ -1,4 +1,5 @@
 import { isForeign, isSampleInput } from "../../../core/base/file-kinds.js";
+import { lookUp } from "../../../core/base/lookups.js";
 import { lazy, memoize } from "../../../core/base/memo.js";
 import { groupBy } from "../../../core/base/order.js";
 import { ancestorsOf, baseName, directoryOf, joinPath } from "../../../core/base/paths.js";
@@ -25,11 +26,12 @@ export function specifierFor(id: string): string {
 export function openImports(snapshot: Snapshot, configOf: (directory: string) => PytestConfig): Imports {
   const sources = lazy(() => snapshot.paths.filter((path) => !isNamespace(path)));
   const folders = lazy(() => new Set([...new Set(sources().map(directoryOf))].flatMap(selfAndAncestors)));
+  const holdsCode = lookUp(snapshot, "python folder", (folder) => folders().has(folder));
   const isPackage = (folder: string): boolean => snapshot.has(joinPath(folder, "__init__.py"));
 
   const moduleAt = memoize((path): string | undefined => {
     const file = [joinPath(path, "__init__.py"), `${path}.py`, `${path}.pyi`].find((each) => snapshot.has(each));
-    return file ?? (folders().has(path) ? path : undefined);
+    return file ?? (holdsCode(path) ? path : undefined);
   });
 
   /** What is on `sys.path` for a file in this folder, however the tests are usually started. */
@@ -38,7 +40,7 @@ export function openImports(snapshot: Snapshot, configOf: (directory: string) =>
     const enclosing = selfAndAncestors(directory).filter((folder) => folder === "" || !isPackage(folder));
     const configured = config.pythonpath.map((path) => joinPath(config.directory, path));
     const layouts = enclosing.flatMap((folder) => ["", "src", "lib"].map((layout) => joinPath(folder, layout)));
-    return [...new Set([...configured, ...layouts])].filter((root) => folders().has(root));
+    return [...new Set([...configured, ...layouts])].filter((root) => holdsCode(root));
   });
 
   /** Import paths, without extension, by their last name. */
@@ -50,6 +52,10 @@ export function openImports(snapshot: Snapshot, configOf: (directory: string) =>
     );
   });
 
+  const endingIn = lookUp(snapshot, "python suffix", (path) =>
+    (pathsByName().get(baseName(path)) ?? []).filter((each) => each.endsWith(`/${path}`)),
+  );
+
   const editsPath = memoize((file) =>
     [file, ...ancestorsOf(file).map((folder) => joinPath(folder, "conftest.py"))].some(
       (each) => snapshot.has(each) && snapshot.read(each)?.includes("sys.path"),
@@ -58,7 +64,7 @@ export function openImports(snapshot: Snapshot, configOf: (directory: string) =>
 
   /** Another package of a monorepo, or a folder that something adds to `sys.path`: the one nearest match. */
   function bySuffix(path: string, from: string): string | undefined {
-    const matches = (pathsByName().get(baseName(path)) ?? []).filter((each) => each.endsWith(`/${path}`));
+    const matches = endingIn(path);
     const atTop = matches.filter((each) => !isPackage(each.slice(0, -path.length - 1)));
     const candidates = atTop.length === 0 && (path.includes("/") || editsPath(from)) ? matches : atTop;
     for (const folder of ancestorsOf(from)) {

@@ -1,4 +1,5 @@
 import { isForeign } from "../../../core/base/file-kinds.js";
+import { lookUp } from "../../../core/base/lookups.js";
 import { lazy, memoize } from "../../../core/base/memo.js";
 import { ancestorsOf, baseName, directoryOf, joinPath } from "../../../core/base/paths.js";
 import { emptyModule } from "../../../core/model/build.js";
@@ -14,6 +15,8 @@ import { roleOf } from "./role.js";
 export interface Sources extends Imports {
   snapshot: Snapshot;
   files(): string[];
+  /** The files whose text holds this text. */
+  containing(text: string): string[];
   /** Empty when the file cannot be read. */
   text(file: string): string;
   role(id: string): Role;
@@ -29,6 +32,7 @@ export function openSources(snapshot: Snapshot): Sources {
   const imports = openImports(snapshot, configOf);
   const load = memoize(lower);
   const textOf = (file: string): string => (snapshot.has(file) ? snapshot.read(file) : undefined) ?? "";
+  const files = lazy(() => snapshot.paths.filter((path) => path.endsWith(".py") && !isForeign(path)));
   const role = memoize((id) => roleOf(id, textOf(id), configOf(directoryOf(id))));
 
   function lower(id: string): Module {
@@ -45,7 +49,8 @@ export function openSources(snapshot: Snapshot): Sources {
   return {
     ...imports,
     snapshot,
-    files: lazy(() => snapshot.paths.filter((path) => path.endsWith(".py") && !isForeign(path))),
+    files,
+    containing: lookUp(snapshot, "python text", (text) => files().filter((file) => textOf(file).includes(text))),
     text: textOf,
     role,
     load,

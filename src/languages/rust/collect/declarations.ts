@@ -40,9 +40,8 @@ export function declarationsOf(unit: Unit): Declaration[] {
   const locate = lazy(() => locator(file, text));
 
   const owner = crates.ownerOf(file);
-  const isLibrary = owner?.targets.some(
-    ({ kind, path }) => kind === "lib" && /^[ \t]*(pub |#\[macro_)/m.test(crates.textOf(path)),
-  );
+  const library = crates.libraryOf(owner);
+  const isLibrary = library && /^[ \t]*(pub |#\[macro_)/m.test(crates.textOf(library.path));
   const testsHelpers = owner && isLibrary && TEST_CRATE.test(owner.name) && !/[-_]tests$/.test(owner.name);
   const ofHelpers = testsHelpers ? "it tests a crate of test helpers" : undefined;
 

@@ -1,4 +1,5 @@
 import { isForeign } from "../../../core/base/file-kinds.js";
+import { pathsMatching } from "../../../core/base/lookups.js";
 import { lazy, memoize } from "../../../core/base/memo.js";
 import { ancestorsOf, baseName, directoryOf, isWithin, joinPath, relativeTo } from "../../../core/base/paths.js";
 import type { Placement } from "../../../core/model/facts.js";
@@ -102,13 +103,23 @@ export function readCargo(snapshot: Snapshot): Cargo {
         directory: path === undefined ? undefined : joinPath(inherited ? root : directory, path),
       });
     }
-    const targets = targetsOf(manifest.data, name, directory, snapshot, rootFiles());
-    return { name, directory, manifest, features: featuresOf(manifest.data, declared), targets, dependencies };
+    // On demand, so that only what asks for the targets depends on which files there are.
+    const targets = lazy(() => targetsOf(manifest.data, name, directory, snapshot, rootFiles()));
+    return {
+      name,
+      directory,
+      manifest,
+      features: featuresOf(manifest.data, declared),
+      dependencies,
+      get targets() {
+        return targets();
+      },
+    };
   });
 
   const packages = lazy(() =>
-    snapshot.paths
-      .filter((path) => baseName(path) === "Cargo.toml" && !isForeign(path))
+    pathsMatching(snapshot, /(^|\/)Cargo\.toml$/)
+      .filter((path) => !isForeign(path))
       .flatMap((path) => packageIn(directoryOf(path)) ?? []),
   );
   const packageOf = memoize((path) => {

@@ -1,5 +1,5 @@
 import { isForeign, isTestPath } from "../../../core/base/file-kinds.js";
-import { Indexes } from "../../../core/base/indexes.js";
+import { lookUp } from "../../../core/base/lookups.js";
 import { lazy, memoize } from "../../../core/base/memo.js";
 import { baseName, directoryOf, isWithin, joinPath } from "../../../core/base/paths.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
@@ -105,13 +105,19 @@ export function readCrates(snapshot: Snapshot) {
     return { links, children, uncertain };
   });
 
-  const indexes = new Indexes();
-  const linked = indexes.add(
-    "links",
+  const linked = lookUp(
+    snapshot,
+    "rust links",
     (file) => tree().links.get(file) ?? [],
     (links) => links.map(summaryOf),
   );
-  const childFile = indexes.add("child", (key) => tree().children.get(key));
+  const home = lookUp(
+    snapshot,
+    "rust home",
+    (file) => tree().links.get(file)?.[0],
+    (link) => link && summaryOf(link),
+  );
+  const childFile = lookUp(snapshot, "rust child", (key) => tree().children.get(key));
 
   function linksOf(file: string): Link[] {
     // A link leads to its package, so whoever has one depends on the manifests.
@@ -119,35 +125,46 @@ export function readCrates(snapshot: Snapshot) {
     return linked(file);
   }
 
-  const ownerOf = (file: string): CargoPackage | undefined =>
-    linksOf(file)[0]?.owner ?? cargo.packageOf(directoryOf(file));
-  const libraryOf = (owner: CargoPackage | undefined): CargoTarget | undefined =>
-    owner?.targets.find(({ kind }) => kind === "lib");
+  /** The first link. A helper module keeps it when one more test target brings the module in. */
+  function homeOf(file: string): Link | undefined {
+    cargo.packages();
+    return home(file);
+  }
+
+  const ownerOf = (file: string): CargoPackage | undefined => homeOf(file)?.owner ?? cargo.packageOf(directoryOf(file));
+  /** A package's library comes first among its targets. */
+  const firstTarget = lookUp(snapshot, "rust first target", (directory) => cargo.packageOf(directory)?.targets[0]);
+  function libraryOf(owner: CargoPackage | undefined): CargoTarget | undefined {
+    const target = owner && firstTarget(owner.directory);
+    return target?.kind === "lib" ? target : undefined;
+  }
   const inlineModules = memoize(
     (file) =>
       new Map(outlineOf(file).items.flatMap((item) => (item.form === "inline" ? [[idOf(file, item), item]] : []))),
   );
 
   function rootOf(file: string): string {
-    const linked = linksOf(file)[0]?.target.path;
+    const linked = homeOf(file)?.target.path;
     const owner = ownerOf(file);
     return (
-      linked ?? (owner && isWithin(file, joinPath(owner.directory, "src")) ? owner.targets[0]?.path : file) ?? file
+      linked ??
+      (owner && isWithin(file, joinPath(owner.directory, "src")) ? firstTarget(owner.directory)?.path : file) ??
+      file
     );
   }
 
   /** The module in which a file's text is pasted by `include!`. */
   function includerOf(file: string): string | undefined {
-    const via = linksOf(file)[0]?.via;
+    const via = homeOf(file)?.via;
     return via?.item.form === "include" ? idOf(via.file, via.item.parent) : undefined;
   }
 
   function parentOf(id: string): string | undefined {
     const includer = includerOf(id);
     if (includer) return parentOf(includer);
-    const via = linksOf(id)[0]?.via;
+    const via = homeOf(id)?.via;
     const parent = enclosingId(id) ?? (via && idOf(via.file, via.item.parent));
-    if (parent || linksOf(id).length > 0) return parent;
+    if (parent || homeOf(id)) return parent;
     // No `mod` reaches the file: take the parent that it would have.
     const folder = directoryOf(id.replace(/\/mod\.rs$/, ".rs"));
     const candidates = [`${folder}.rs`, ...["mod.rs", "lib.rs", "main.rs"].map((name) => joinPath(folder, name))];
@@ -161,7 +178,7 @@ export function readCrates(snapshot: Snapshot) {
     const key = childId(id, name);
     const file = fileOf(id);
     const child = childFile(key) ?? (inlineModules(file).has(key) ? key : undefined);
-    if (child || linksOf(file).length > 0) return child;
+    if (child || homeOf(file)) return child;
     const item = outlineOf(file).items.find((one) => one.form === "file" && idOf(file, one) === key);
     return item && (filesOf(file, item, true)[0] ?? filesOf(file, item, false)[0]);
   }
@@ -229,7 +246,7 @@ export function readCrates(snapshot: Snapshot) {
     return isTestPath(file) && (SUPPORT_PATH.test(file) || (/\bassert\w*!/.test(text) && !text.includes("cfg(test)")));
   }
 
-  const role: (id: string) => Role = memoize((id) => {
+  const role: (id: string) => Role = lookUp(snapshot, "rust module role", (id) => {
     const outer = enclosingId(id);
     if (!outer) return isSupportFile(id) ? "support" : "production";
     // A module that the outline lacks is the annex, or was written by a macro that declares tests.
@@ -240,7 +257,8 @@ export function readCrates(snapshot: Snapshot) {
   const isUncertain = (owner: CargoPackage): boolean => tree().uncertain.has(owner);
   return {
     cargo,
-    indexes,
+    snapshot,
+    libraryOf,
     textOf,
     sources,
     matching,

@@ -1,3 +1,4 @@
+import { lookUp } from "../../../core/base/lookups.js";
 import { lazy, memoize } from "../../../core/base/memo.js";
 import { addTo } from "../../shared/groups.js";
 import { attributesBefore, MENTIONS_TEST, named } from "../scan/attributes.js";
@@ -61,8 +62,8 @@ export function findDefinitions(crates: Crates) {
     (index: typeof macroIndex) =>
     (name: string): string[] =>
       (index().get(name) ?? []).map(({ file }) => file);
-  const macroFiles = crates.indexes.add("macro", filesIn(macroIndex));
-  const mockFiles = crates.indexes.add("mock", filesIn(mockIndex));
+  const macroFiles = lookUp(crates.snapshot, "rust macro", filesIn(macroIndex));
+  const mockFiles = lookUp(crates.snapshot, "rust mock", filesIn(mockIndex));
 
   function isMockall(type: string, from: string): boolean {
     const files = mockFiles(type.slice("Mock".length));
@@ -139,8 +140,7 @@ export function findDefinitions(crates: Crates) {
     return names.length > 0 ? new RegExp(`\\b(${names.join("|")})!`) : undefined;
   });
 
-  const methodsFrom = crates.indexes.add("method", (key): string[] => {
-    const [name = "", from = ""] = key.split("\0");
+  const methodsFrom = lookUp(crates.snapshot, "rust method", (name, from): string[] => {
     const places = memberIndex().get(name) ?? [];
     const files = visible(
       places.map(({ file }) => file),
@@ -164,7 +164,7 @@ export function findDefinitions(crates: Crates) {
   });
   const usedTestNames = lazy(() => new Set(crates.sources().flatMap((file) => [...testNamesIn(file).used])));
 
-  const isUsed = crates.indexes.add("used", (name) => usedTestNames().has(name));
+  const isUsed = lookUp(crates.snapshot, "rust used", (name) => usedTestNames().has(name));
 
   function isMentioned(name: string, file: string): boolean {
     const { used, twice } = testNamesIn(file);
@@ -176,6 +176,6 @@ export function findDefinitions(crates: Crates) {
     isMentioned,
     isMockall,
     testMacroUse,
-    findMethod: (name: string, from: string): string[] => methodsFrom(`${name}\0${fileOf(from)}`),
+    findMethod: (name: string, from: string): string[] => methodsFrom(name, fileOf(from)),
   };
 }
