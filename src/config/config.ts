@@ -9,6 +9,7 @@ export interface Config {
   rules: Record<string, Level>;
   /** A later one wins. */
   overrides: { paths: string[]; rules: Record<string, Level> }[];
+  strict: boolean;
   ignore: string[];
   assertionFunctions: string[];
   parser: "oxc" | "typescript-estree";
@@ -19,6 +20,7 @@ export interface Config {
 const DEFAULTS: Config = {
   rules: {},
   overrides: [],
+  strict: false,
   ignore: [],
   assertionFunctions: [],
   parser: "oxc",

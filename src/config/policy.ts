@@ -21,6 +21,7 @@ export async function policyOf(config: Config, detectorIds?: string[]): Promise<
     config.overrides.map(async ({ paths, rules }) => ({ matches: await matcherOf(paths), rules })),
   );
   return {
+    strict: config.strict,
     levelOf(rule, file) {
       const relevant = overrides.filter(({ rules }) => Object.hasOwn(rules, rule));
       if (file === undefined) return relevant.length > 0 ? undefined : config.rules[rule];

@@ -140,6 +140,10 @@ export function configSchema(guardIds: string[] = [], detectorIds?: string[]): S
     $schema: v.optional(text),
     rules: optional("The severity of each rule.", rules),
     overrides: optional("Severities for some paths. A later entry wins.", listOf(fields({ paths: globs, rules }))),
+    strict: optional(
+      "Whether modest tests, such as smoke tests and existence tests, are errors too.",
+      v.boolean(mustBe("true or false")),
+    ),
     ignore: optional("Paths whose tests are neither examined nor reported. Helpers there are still followed.", globs),
     assertionFunctions: optional(
       "Functions that count as a real check, for libraries that crucible cannot read.",

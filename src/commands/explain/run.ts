@@ -24,7 +24,7 @@ function page(given: string): string {
   }
   const meant = nearest(given, IDS);
   throw new UsageError(
-    `there is no built-in rule "${given}". ${meant ? `Did you mean "${meant}"?` : "`crucible explain` lists them."}`,
+    `there is no built-in rule "${given}". ${meant ? `Did you mean "${meant}"?` : "`crucible explain` lists them, and `crucible explain FILE:LINE` explains a test."}`,
   );
 }
 

@@ -13,6 +13,7 @@ import type { Reached } from "./reach.js";
 export interface Settings {
   rules: Record<string, Level>;
   overrides: { paths: string[]; rules: Record<string, Level> }[];
+  strict: boolean;
   ignore: string[];
   assertionFunctions: string[];
   coverageFloors: Record<string, number>;

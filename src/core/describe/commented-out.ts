@@ -39,14 +39,14 @@ export function commentedOutTests(view: FileView, live: Test[]): Test[] {
       // An old version kept beside the live one, a sketch inside a test, or a usage example, is not a lost test.
       const inside = live.some((test) => test.startLine <= location.line && location.line <= test.endLine);
       if (names.has(name) || inside || /\b(example|usage|e\.g|like this|such as)\b/i.test(lead)) return [];
-      const reason = /\p{L}+ \p{L}+/u.test(lead) && !/[;{}]\s*$/m.test(lead) ? lead.split("\n")[0] : undefined;
+      // Prose above the first line of commented-out code gives the reason.
+      const [opening = ""] = lead.split("\n");
+      const reason = /\p{L}+ \p{L}+/u.test(opening) && !/[;{}(:,]\s*$|^\s*[@#]/.test(opening) ? opening : undefined;
       const skip = { form: "commented-out", location, reason } as const;
       const lists = { suite: [], labels: [], checks: [], doubles: [], targets: [], unknown: [], gates: [], rows: [] };
       const flags = {
         empty: false,
         delegates: false,
-        claimsOnlySurvival: false,
-        swallowsFailure: false,
         uncountedRows: false,
       };
       const extent = { location, startLine: location.line, endLine: location.line };

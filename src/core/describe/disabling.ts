@@ -1,14 +1,18 @@
+import { lineage } from "../flow/classes.js";
+import { evaluate } from "../flow/evaluate.js";
 import { argument, keyword, tableOfMark } from "../flow/libraries.js";
+import { moduleScope } from "../flow/link.js";
 import { contentsOf, unaliased } from "../flow/origin.js";
 import type { Run } from "../flow/phases.js";
 import { outwards } from "../flow/regions.js";
 import type { SkipUse } from "../flow/trace.js";
-import { constantOf, type MarkUse, textOf } from "../flow/values.js";
+import { constantOf, type MarkUse, textOf, type Value } from "../flow/values.js";
+import { speaksOfSkipping } from "../grade/phrases.js";
 import { allOf, conditionsOf, holding, isAboutTheRun, negate } from "../grade/run-conditions.js";
 import type { Condition, Gate, Skip, Test } from "../model/facts.js";
 import type { Span } from "../model/tree.js";
 import type { FileView } from "./file-view.js";
-import { adjacentComment, commentsWithin, commentText } from "./source-text.js";
+import { adjacentComment, commentsAbove, commentsWithin, commentText } from "./source-text.js";
 
 /** Whether, and under what conditions, a test runs. */
 
@@ -84,24 +88,41 @@ export function disablingOf(view: FileView, run: Run, checked: boolean): Disabli
       distantReason(view, run) ||
       always.reason);
   return {
-    skip: test.declaration?.skip ?? (always && { form: always.form, location: locate(always.at), reason }),
+    skip:
+      test.declaration?.skip ??
+      (always && { form: always.form, location: locate(always.at), reason }) ??
+      overrideIn(view, run),
     gates,
     focus: only && !standIn ? locate(only.node.start) : undefined,
   };
 }
 
-const EXPLAINS_SKIP = /\b(skip|todo|fixme|flaky|broken|disabled|until|because|requires|cannot)/i;
-
-/** People also give the reason in the title, in the comment that opens the body, or in the one that opens the file. */
+/** People also give the reason in the title, in a comment that opens the body (a docstring is none), above the suite, or at the head of the file. */
 function distantReason(view: FileView, { test }: Run): string | undefined {
-  const said = (spans: Span[]): string[] => spans.map((span) => commentText(view, span).trim());
-  const inBody = said(commentsWithin(view, test).slice(0, 3)).find((comment) => EXPLAINS_SKIP.test(comment));
-  const header = said(view.comments.slice(0, 1).filter(({ start }) => start === 0)).flatMap((comment) =>
-    comment.split(/\n[ *]*/),
+  const said = (spans: Span[]): string[] =>
+    spans.flatMap((span) =>
+      commentText(view, span)
+        .trim()
+        .split(/\n[ *]*/),
+    );
+  const aboveSuites = outwards(test.suite).flatMap(({ at, parent }) => (parent ? commentsAbove(view, at) : []));
+  const head = view.comments.slice(0, 1).filter(({ start }) => start === 0);
+  const comments = said([...commentsWithin(view, test).slice(0, 3), ...aboveSuites, ...head]);
+  const firstStatement = test.body?.kind === "closure" ? test.body.node.body[0]?.start : undefined;
+  const opening = said(
+    commentsWithin(view, { start: test.start, end: firstStatement ?? test.start }).filter(
+      ({ start }) => !/["']/.test(view.text[start] as string),
+    ),
   );
-  return (
-    /\b(?:SKIP(?:PED)?|TODO|FIXME): (.+)/.exec(test.name)?.[1] ??
-    inBody ??
-    header.find((line) => /\b(skipped|disabled)\b/i.test(line))
-  );
+  return /\b(?:SKIP(?:PED)?|TODO|FIXME): (.+)/.exec(test.name)?.[1] ?? comments.find(speaksOfSkipping) ?? opening[0];
+}
+
+/** An empty method that has the name of an inherited test switches that test off for one class. */
+function overrideIn({ m, locate }: FileView, { test: { declaration, at, name } }: Run): Skip | undefined {
+  if (!declaration?.owner || declaration.body.body.length > 0) return undefined;
+  const owner = evaluate(m, declaration.owner, moduleScope(m, declaration.module));
+  // A base class that we cannot read may define any test.
+  const defines = (base: Value): boolean =>
+    base.kind === "class" ? base.node.members.some(({ key }) => key === name) : base.kind !== "library";
+  return lineage(owner).slice(1).some(defines) ? { form: "override", location: locate(at) } : undefined;
 }

@@ -5,7 +5,7 @@ import type { Machine } from "../flow/machine.js";
 import { rootOf } from "../flow/origin.js";
 import type { DoubleUse, Trace } from "../flow/trace.js";
 import { PRODUCTION, type Sourced, type Value } from "../flow/values.js";
-import { isBoundaryName } from "../grade/wording.js";
+import { isBoundaryName } from "../grade/names.js";
 import type { Double, Target } from "../model/facts.js";
 import type { FileView } from "./file-view.js";
 

@@ -130,7 +130,7 @@ function examineTest(view: FileView, module: Module, test: Declared): Neighbour 
   const { m } = view;
   let run = runTest(m, test);
   let checks = gradeChecks(view.lookup, run.trace);
-  if (!isReal(checks) && run.trace.calls.length > 0) {
+  if (!isReal(checks)) {
     // Before a test is accused, the production code that it calls is opened: some of that may be a helper.
     m.thorough = true;
     run = runTest(m, test);
@@ -142,7 +142,7 @@ function examineTest(view: FileView, module: Module, test: Declared): Neighbour 
     run.trace.unknown.unshift({ at: test.at, reason: "it has a syntax error" });
     checks = [];
   }
-  return neighbourOf(describeTest(view, run, checks), run.trace, checks);
+  return neighbourOf(view.lookup, describeTest(view, run, checks), run.trace, checks);
 }
 
 /** Looks for checks in the functions that a test defines and that we did not see called. Most are called all the same. */

@@ -1,8 +1,13 @@
+import { groupBy } from "../base/order.js";
+import type { Lookup } from "../flow/lookup.js";
 import { unaliased } from "../flow/origin.js";
 import type { Trace } from "../flow/trace.js";
-import { nameOf } from "../flow/values.js";
+import { nameOf, type Result, type Value } from "../flow/values.js";
+import { isScalar } from "../grade/answer.js";
 import type { Settled } from "../grade/checks.js";
-import type { Test } from "../model/facts.js";
+import { isErrorName } from "../grade/names.js";
+import { callBehind, unitOf } from "../grade/unit.js";
+import type { Check, Test } from "../model/facts.js";
 import type { FunctionNode } from "../model/tree.js";
 
 /** What the other tests of a file show about one of them. */
@@ -11,44 +16,77 @@ export interface Neighbour {
   test: Test;
   /** The functions that it has run. */
   entered: FunctionNode[];
-  /** The names of the functions and members from which it wants something, whatever it is; and nothing. */
-  wantsSome: string[];
-  wantsNone: string[];
-  /** The last production function that its body calls, and whether it wants an error. */
-  calls?: string;
-  wantsError: boolean;
+  /** The functions and members from which it wants nothing, or an error. */
+  refusals: string[];
+  /** Its checks that only want something, or success, from a function or member. */
+  acceptances: { source: string; check: Check }[];
+  /** Whether it only looks at names that it imports, so that no setup bears on it. */
+  onImports: boolean;
 }
 
-export function neighbourOf(test: Test, trace: Trace, checks: Settled[]): Neighbour {
-  const last = trace.calls.findLast(({ phase }) => phase === "body");
-  const neighbour: Neighbour = {
+/** Names the function or member that a value comes from, the same in every test. */
+function sourceOf(value: Value): string | undefined {
+  const inner = unaliased(value);
+  const source =
+    inner.kind === "read" && !/^\d*$/.test(inner.key) && !isErrorName(inner.key) ? inner : callBehind(inner)?.callee;
+  return source && (source.kind === "reference" ? source.path.join(".") : `.${nameOf(source)}`);
+}
+
+/** Whether the check wants its subject absent, or wants an error in its place. */
+function isRefusal({ strength, atom: { claim, negated, subject } }: Settled): boolean {
+  if (strength !== "real") return false;
+  if (isErrorName(unaliased(subject.value).label ?? "")) return !negated || claim === "succeeds";
+  if (claim === "throws" || claim === "empty") return !negated;
+  return negated && (claim === "present" || claim === "truthy" || claim === "succeeds");
+}
+
+/** Whether getting anything at all, or success, may be the whole answer. It is not for a computed number or string. */
+function isAcceptance(lookup: Lookup, trace: Trace, { strength, reason, atom }: Settled): boolean {
+  const call = callBehind(atom.subject.value);
+  // Success says little of a function that is there for what it does.
+  if (reason?.is === "only-succeeds")
+    return call !== undefined && call === unitOf(lookup, trace) && lookup.conductOf(call) !== "acts";
+  if (strength !== "hollow" || atom.claim === "type") return false;
+  return !isScalar(lookup.shapeOf(reason?.is === "result-unread" ? (call as Result) : atom.subject.value));
+}
+
+export function neighbourOf(lookup: Lookup, test: Test, trace: Trace, checks: Settled[]): Neighbour {
+  return {
     test,
     entered: [...trace.entered.keys()],
-    wantsSome: [],
-    wantsNone: [],
-    calls: last && nameOf(last.value),
-    wantsError: checks.some(({ atom }) => atom.claim === "throws" && !atom.negated),
+    refusals: checks.filter(isRefusal).flatMap(({ atom }) => sourceOf(atom.subject.value) ?? []),
+    acceptances: checks.flatMap((settled, index) => {
+      const source = test.grounds && isAcceptance(lookup, trace, settled) && sourceOf(settled.atom.subject.value);
+      return source ? [{ source, check: test.checks[index] as Check }] : [];
+    }),
+    onImports: checks.every(({ atom }) => unaliased(atom.subject.value).kind === "reference"),
   };
-  for (const { strength, atom } of checks) {
-    if (atom.claim !== "present" && atom.claim !== "truthy" && atom.claim !== "empty") continue;
-    const subject = unaliased(atom.subject.value);
-    if (subject.kind !== "result" && subject.kind !== "read") continue;
-    if (strength === "real" && atom.negated !== (atom.claim === "empty")) neighbour.wantsNone.push(nameOf(subject));
-    else if (strength === "hollow" && !atom.negated) neighbour.wantsSome.push(nameOf(subject));
+}
+
+/** Where one test pins that a function gives nothing, or refuses, another that pins the other answer is real. */
+function clearOtherAnswers(all: Neighbour[]): void {
+  const refusing = new Set(all.flatMap(({ refusals }) => refusals));
+  for (const { test, acceptances } of all) {
+    for (const { check } of acceptances.filter(({ source }) => refusing.has(source))) {
+      Object.assign(check, { strength: "real", reason: undefined });
+      test.grounds = undefined;
+    }
   }
-  return neighbour;
 }
 
-/** Where one test wants nothing from a function and another wants something, being there is that function's verdict. */
-function excuseVerdicts(all: Neighbour[]): void {
-  const absent = new Set(all.flatMap(({ wantsNone }) => wantsNone).filter((name) => !/^\d*$/.test(name)));
-  for (const { test, wantsSome } of all) test.claimsOnlySurvival ||= wantsSome.some((name) => absent.has(name));
-}
-
-/** Where one test wants a function to throw, another that only calls it shows what it accepts. */
-function excuseAcceptance(all: Neighbour[]): void {
-  const rejecting = new Set(all.flatMap(({ calls, wantsError }) => (calls && wantsError ? calls : [])));
-  for (const { test, calls = "" } of all) test.claimsOnlySurvival ||= test.checks.length === 0 && rejecting.has(calls);
+/** One existence check under several names does not test what those names say. */
+function accuseRepeatedExistence(all: Neighbour[]): void {
+  const existential = all.filter(({ test }) => test.grounds?.modesty === "existence" && test.checks.length > 0);
+  const keyOf = ({ test, onImports }: Neighbour): string => `${test.bodyDigest} ${onImports ? "" : test.setupDigest}`;
+  for (const alike of groupBy(existential, keyOf).values()) {
+    // Tests that one macro call or loop makes stand at one place.
+    const [names, places] = [
+      new Set(alike.map(({ test }) => test.name)),
+      new Set(alike.map(({ test }) => test.startLine)),
+    ];
+    if (names.size > 1 && places.size > 1)
+      for (const { test } of alike) test.grounds = { evidence: "repeated-existence" };
+  }
 }
 
 const HARNESS = /(^|\/)(common|(test_)?helpers?|support|harness|test_?utils?)(\/|(_test)?\.(go|rs)$)/;
@@ -82,9 +120,17 @@ function clearChildProcesses(text: string, all: Neighbour[]): void {
   }
 }
 
+function noteUsualLibrary(all: Neighbour[]): void {
+  const weak = all.filter(({ test }) => test.grounds);
+  const checks = weak.length > 0 ? all.flatMap(({ test }) => test.checks.filter(({ helper }) => !helper)) : [];
+  const [usual] = [...groupBy(checks, ({ library }) => library)].sort(([, a], [, b]) => b.length - a.length);
+  for (const { test } of weak) test.library = usual?.[0] ?? test.library;
+}
+
 export function readTogether(path: string, text: string, all: Neighbour[]): void {
-  excuseVerdicts(all);
-  excuseAcceptance(all);
+  clearOtherAnswers(all);
+  accuseRepeatedExistence(all);
+  noteUsualLibrary(all);
   clearTestsOfHelpers(path, all);
   clearChildProcesses(text, all);
 }

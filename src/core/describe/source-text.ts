@@ -46,20 +46,6 @@ export function commentsAbove(source: SourceText, offset: number): Span[] {
   return above;
 }
 
-const RULED_LINE = /^\W+[-=─━]{3}/;
-const MAX_SECTION_COMMENTS = 200;
-
-/** The heading, set off by a ruled line, of the part of the file that the offset is in. */
-export function sectionHeading(source: SourceText, offset: number): string {
-  const index = commentIndex(source, offset);
-  const ruled = source.comments
-    .slice(Math.max(0, index - MAX_SECTION_COMMENTS), index)
-    .findLast(({ start, end }) => RULED_LINE.test(source.text.slice(start, end)));
-  return (ruled ? [ruled, ...commentsAbove(source, ruled.start)] : [])
-    .map((span) => commentText(source, span))
-    .join(" ");
-}
-
 /** The comment on the same line as that offset, or straight above it. */
 export function adjacentComment(source: SourceText, offset: number): string | undefined {
   const next = source.comments[commentIndex(source, offset)];

@@ -4,15 +4,15 @@ import { functionOf } from "../flow/returns.js";
 import type { Trace } from "../flow/trace.js";
 import { constantOf, nameOf } from "../flow/values.js";
 import type { Settled } from "../grade/checks.js";
+import { isWait } from "../grade/names.js";
 import { isOnSuccess } from "../grade/success.js";
-import { isWait } from "../grade/wording.js";
 import type { Check, Condition, Test } from "../model/facts.js";
 import type { Span } from "../model/tree.js";
 import { disablingOf } from "./disabling.js";
 import { doublesOf, targetsOf } from "./doubles.js";
 import { type FileView, quote } from "./file-view.js";
+import { describeGrounds } from "./grounds.js";
 import { digestOf } from "./source-text.js";
-import { claimsOnlySurvival } from "./survival.js";
 import { tablesOf } from "./tables.js";
 
 /** Writes the facts of one test, as plain data. */
@@ -29,7 +29,7 @@ function checkOf(view: FileView, { seen, atom, strength, reason, conditional }: 
     claim: atom.claim,
     negated: atom.negated,
     strength,
-    subject: quote(view, subject),
+    subject: `${seen.resolved ? "await " : ""}${quote(view, subject)}`,
     expected: atom.expected ? quote(view, atom.expected) : seen.args?.map((arg) => quote(view, arg)).join(", "),
     tolerance,
     reason,
@@ -118,6 +118,7 @@ export function describeTest(view: FileView, run: Run, checks: Settled[]): Test 
     endLine: locate(Math.max(test.start, test.end - 1)).line,
     language: m.project.language.id,
     runner: collection.runner ?? test.runner,
+    library: real ? undefined : test.runner,
     tier: view.tier(filed),
     labels,
     checks: checks.map((check) => checkOf(view, check)),
@@ -134,8 +135,7 @@ export function describeTest(view: FileView, run: Run, checks: Settled[]): Test 
     uncollected: declaration?.uncollected ?? collection.uncollected,
     empty: body === undefined,
     delegates: trace.delegates === true,
-    claimsOnlySurvival: !real && claimsOnlySurvival(view, run, checks, suite, body === undefined),
-    swallowsFailure: trace.swallows === true,
+    grounds: real ? undefined : describeGrounds(view, run, checks, suite, body === undefined),
     sleep: sleep && locate(sleep.at),
     resource: network && { location: locate(network.at), address: network.address },
     sharedState:

@@ -1,5 +1,5 @@
 import { memoize } from "../base/memo.js";
-import { wordsOf } from "../grade/wording.js";
+import { wordsOf } from "../grade/names.js";
 import type { Tier } from "../model/facts.js";
 import type { Snapshot } from "../model/snapshot.js";
 

@@ -18,6 +18,8 @@ export interface Policy {
   levelOf(rule: string, file?: string): Level | undefined;
   /** Undefined for a rule of any command; otherwise a sentence that says it is none, and what may be meant. */
   objectTo(rule: string): string | undefined;
+  /** Whether a test that is only modest gets its rule's full severity. */
+  strict?: boolean;
 }
 
 /** A detector and what it found. */
@@ -69,7 +71,8 @@ function suppressionsOf({ snapshot, facts, reported }: Subject, runs: RuleRun[])
     .flatMap((file) => findSuppressions(file, snapshot.read(file), parsed.get(file)));
 }
 
-function judge(run: RuleRun, detection: Detection, level: Severity): Judged {
+function judge(run: RuleRun, found: Detection, level: Severity, strict = false): Judged {
+  const detection = strict && found.modest ? { ...found, mild: false } : found;
   const { location, test, message, fix, mild, evidence = [] } = detection;
   return {
     identity: identify(run.id, detection),
@@ -161,7 +164,7 @@ export function assess(subject: Subject, ruleRuns: RuleRun[]): Assessment {
       for (const claim of reaching) claim.used = true;
       const level = policy.levelOf(run.id, file) ?? run.severity;
       if (level !== "off" && reported(file))
-        (reaching.length > 0 ? suppressed : open).push(judge(run, detection, level));
+        (reaching.length > 0 ? suppressed : open).push(judge(run, detection, level, policy.strict));
     }
   }
   ruleRuns.forEach(admit);

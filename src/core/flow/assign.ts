@@ -2,6 +2,7 @@ import type * as Tree from "../model/tree.js";
 import { handOver } from "./callbacks.js";
 import { entrust } from "./effects/doubles.js";
 import { evaluate } from "./evaluate.js";
+import type { Fates } from "./fates.js";
 import { meaningOf } from "./libraries.js";
 import { topLevelName } from "./link.js";
 import type { Machine, Scope } from "./machine.js";
@@ -34,6 +35,7 @@ export function typed(type: Tree.TypeNote, scope: Scope, origin: number): Value 
 
 export function bind(m: Machine, target: Tree.Node, value: Value, scope: Scope, declares: boolean): void {
   if (target.kind === "name") {
+    if (m.trace.fates) noteBinding(m, m.trace.fates, target.name, value);
     if (target.name === "_" && value.capture) value.capture.loses = { is: "outcome-dropped" };
     else bindName(m, target.name, value, scope, declares);
   } else if (target.kind === "member") {
@@ -51,6 +53,13 @@ export function bind(m: Machine, target: Tree.Node, value: Value, scope: Scope, 
     if (target.op === "spread") bind(m, target.operands[0], value, scope, declares);
     else change(m, evaluate(m, target.operands[0], scope), originOf(value) | OUTSIDE, true);
   }
+}
+
+/** A name that starts with `_` says that the value is held on purpose and not read, as a lock is. */
+function noteBinding(m: Machine, fates: Fates, name: string, value: Value): void {
+  if (m.phase !== "body" || m.frame.depth > 0 || (value.kind === "library" && value.handle)) return;
+  if (name === "_") fates.blanked.add(value);
+  else if (!/^[_$]/.test(name)) fates.named.add(value);
 }
 
 function bindName(m: Machine, name: string, value: Value, scope: Scope, declares: boolean): void {
@@ -88,6 +97,7 @@ export function change(m: Machine, owner: Value, origin: number, byReference = f
 function writeMember(m: Machine, target: Tree.Member, value: Value, scope: Scope): void {
   const owner = unaliased(evaluate(m, target.object, scope));
   const key = keyOf(m, target, scope);
+  m.trace.fates?.changed.add(owner);
   if (key === "*") {
     change(m, owner, originOf(value) | OUTSIDE, true);
     return;
@@ -100,7 +110,9 @@ function writeMember(m: Machine, target: Tree.Member, value: Value, scope: Scope
   }
   if (owner.kind === "structure" || owner.kind === "class" || owner.kind === "closure" || owner.kind === "module") {
     // An instance of a production class may have a setter, or call what it is given.
-    if (owner.origin & PRODUCTION) handOver(m, [value], PRODUCTION);
+    if (originOf(owner) & PRODUCTION && value.kind === "closure")
+      m.trace.callbackAnswers.push(...handOver(m, [value], PRODUCTION));
+    else if (owner.origin & PRODUCTION) handOver(m, [value], PRODUCTION);
     const before = owner.members?.get(key) ?? (m.region ? constant(null) : undefined);
     const stored = setMember(owner, key, merged(before, value, m.region?.origin ? undefined : m.region, m.region));
     if (stored.kind === "choice") stored.label = key;

@@ -11,7 +11,7 @@ import { define, wholeOf } from "./link.js";
 import { type Machine, newRegion, type Scope, under } from "./machine.js";
 import { evaluateMember } from "./members.js";
 import { choice, originOf, originOfAll, taint, unaliased } from "./origin.js";
-import { noteUnknown, observe, siteOf } from "./record.js";
+import { noteCallContext, noteUnknown, observe, siteOf } from "./record.js";
 import { outwards, type Place } from "./regions.js";
 import { functionOf } from "./returns.js";
 import {
@@ -227,6 +227,7 @@ export function callUnfollowed(m: Machine, from: Sourced, args: Sourced[], node:
   if (node.kind === "call" && node.optional) value.optional = true;
   const { handed } = m.trace;
   if (origin & PRODUCTION) m.trace.calls.push({ value, node, file: place.file, phase: m.phase });
+  noteCallContext(m, value);
   const event = textOf(args[0]?.value) !== undefined;
   const values = valuesOf(args);
   if (callee.kind === "read") values.push(callee.object);

@@ -36,6 +36,7 @@ export function isVerdict(value: Value): boolean {
 /** A statement's value goes nowhere, which for some values means that a check was meant and not made. */
 export function discard(m: Machine, dropped: Sourced): void {
   const { value } = dropped;
+  if (m.phase === "body" || m.phase === "inspect") m.trace.fates?.dropped.add(value);
   const inert = (subject: Sourced, library: string, lost: Reason): void => {
     observe(m, { claim: "satisfies", subject, library, lost }, dropped);
   };

@@ -4,7 +4,7 @@ import { callValue, evaluateCall } from "./calls.js";
 import { innerScope, runStatements } from "./control.js";
 import { discard } from "./discard.js";
 import { evaluate } from "./evaluate.js";
-import { capturing, type Machine, newRegion, type Scope, under } from "./machine.js";
+import { capturing, cleaningUp, type Machine, newRegion, type Scope, under } from "./machine.js";
 import { readMember } from "./members.js";
 import { taint } from "./origin.js";
 import type { Capture, Place, Region } from "./regions.js";
@@ -54,7 +54,6 @@ export function runTry(m: Machine, node: Tree.Try, scope: Scope): Value {
     if (takesFailure && region.checks && !region.fails) capture.fallback = region;
     if (takesFailure && carriesOn) {
       capture.loses = { is: "swallowed" };
-      trace.swallows ||= attempted?.phase === "body";
     }
     decided ||= catches;
     // An attempt that returns, beside a handler that does not: what follows runs only after an error.
@@ -62,7 +61,7 @@ export function runTry(m: Machine, node: Tree.Try, scope: Scope): Value {
     exit = m.exit && exit;
   }
   m.exit = undefined;
-  run(node.finalizer);
+  cleaningUp(m, () => run(node.finalizer));
   m.exit ??= exit;
   return constant(null);
 }
@@ -111,7 +110,6 @@ function manage(m: Machine, manager: Sourced, runBody: (value: Value) => void, s
   const calls = m.trace.calls.length;
   if (value.manages) {
     capturing(m, { ...value.manages, parent: m.capture }, () => runBody(value));
-    m.trace.swallows ||= value.manages.loses !== undefined;
   } else if (value.kind === "structure") {
     const run = (name: string, args: Sourced[]): Value =>
       callValue(m, standingAt(manager, readMember(m, value, name, node, scope)), args, node, scope);

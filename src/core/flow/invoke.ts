@@ -4,7 +4,7 @@ import { bind, typed } from "./assign.js";
 import { runStatements } from "./control.js";
 import { evaluate } from "./evaluate.js";
 import { positional } from "./libraries.js";
-import { childScope, type Frame, type Machine, type Scope } from "./machine.js";
+import { childScope, cleaningUp, type Frame, type Machine, type Scope } from "./machine.js";
 import { elementOf } from "./members.js";
 import { choice, originOfAll } from "./origin.js";
 import { noteUnknown } from "./record.js";
@@ -100,11 +100,10 @@ function runDeferred(m: Machine, frame: Frame, recovery: Capture): void {
   const before = m.trace.observations.length;
   for (let run = frame.deferred.pop(); run; run = frame.deferred.pop()) {
     m.exit = undefined;
-    run();
+    cleaningUp(m, run);
   }
   if (frame.recovered && m.trace.observations.length === before) {
     recovery.loses = { is: "recovered" };
-    m.trace.swallows = true;
   }
 }
 

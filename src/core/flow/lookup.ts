@@ -1,11 +1,12 @@
 import type { KindNote } from "../model/library.js";
 import type { Dialect } from "../model/workspace.js";
+import { type Conduct, conductOf } from "./conduct.js";
 import { meaningOf } from "./libraries.js";
 import { define } from "./link.js";
 import type { Machine } from "./machine.js";
 import type { Place } from "./regions.js";
-import { functionOf, type Shape, shapeOf } from "./returns.js";
-import type { Closure, Value } from "./values.js";
+import { functionOf, hasMethods, type Shape, shapeOf } from "./returns.js";
+import type { Closure, Result, Value } from "./values.js";
 
 export type { Shape };
 
@@ -14,6 +15,8 @@ export interface Lookup {
   dialect: Dialect;
   /** What production code returns there, as declared or as evident from its body. */
   shapeOf(value: Value): Shape | undefined;
+  hasMethods(shape: Shape): boolean;
+  conductOf(call: Result): Conduct;
   /** What a reference to production code stands for. */
   definitionOf(value: Value): Value;
   /** The function of the repository that a callee stands for. */
@@ -27,6 +30,8 @@ export function lookupOf(m: Machine): Lookup {
   return {
     dialect: m.project.language.dialect,
     shapeOf: (value) => shapeOf(m, value),
+    hasMethods: (shape) => hasMethods(m, shape),
+    conductOf: (call) => conductOf(m, call),
     definitionOf: (value) => define(m, value),
     functionOf: (callee) => functionOf(m, callee),
     memberKind: (name) => meaningOf(m, "members", name)?.kind,

@@ -174,6 +174,12 @@ export function under<Answer>(m: Machine, region: Region, action: () => Answer):
   return answer;
 }
 
+export function cleaningUp({ trace }: Machine, action: () => void): void {
+  trace.cleaning++;
+  action();
+  trace.cleaning--;
+}
+
 export function capturing<Answer>(m: Machine, capture: Capture, action: () => Answer): Answer {
   const outer = m.capture;
   m.capture = capture;

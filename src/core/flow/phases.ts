@@ -1,6 +1,6 @@
 import type * as Tree from "../model/tree.js";
 import { discard, isVerdict } from "./discard.js";
-import type { Machine } from "./machine.js";
+import { cleaningUp, type Machine } from "./machine.js";
 import { observe } from "./record.js";
 import type { Place } from "./regions.js";
 import type { Declared } from "./suite.js";
@@ -17,7 +17,7 @@ export interface Run {
 }
 
 function runCleanups(m: Machine): void {
-  for (let cleanup = m.trace.cleanups.pop(); cleanup; cleanup = m.trace.cleanups.pop()) cleanup();
+  for (let cleanup = m.trace.cleanups.pop(); cleanup; cleanup = m.trace.cleanups.pop()) cleaningUp(m, cleanup);
 }
 
 export function inPhases(m: Machine, before: () => void, body: () => void, after: () => void): void {

@@ -30,6 +30,11 @@ export function noteUnknown(m: Machine, place: Place, reason: string): void {
   if (m.phase !== "setup" && m.phase !== "teardown") m.trace.unknown.push({ ...siteOf(m, place), reason });
 }
 
+export function noteCallContext({ phase, trace, region, capture, frame }: Machine, value: Value): void {
+  if (phase === "body")
+    trace.fates?.calls.set(value, { region, capture, inHelper: frame.depth > 0, cleanup: trace.cleaning > 0 });
+}
+
 type Claimed = Pick<Observation, "claim" | "subject" | "library"> & Partial<Observation>;
 
 function observation(m: Machine, claimed: Claimed, place: Place): Observation {
@@ -160,6 +165,7 @@ export function noteWrite(m: Machine, value: Value): void {
 
 export function noteRead(m: Machine, node: Tree.Name, scope: Scope, value: Value): Value {
   const { trace } = m;
+  if (trace.fates && m.phase === "body") trace.fates.read.add(value);
   if (value.origin === 0 && value.kind !== "closure" && !trace.exposed && m.phase === "body") {
     // Code that we did not follow may have changed a variable from outside the test.
     let holder: Scope | undefined = scope;

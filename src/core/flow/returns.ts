@@ -1,11 +1,11 @@
-import type { OperatorName, TypeNote } from "../model/tree.js";
+import type { Node, OperatorName, TypeNote } from "../model/tree.js";
 import { typed } from "./assign.js";
-import { classMember, lineage } from "./classes.js";
+import { classMember, lineage, methodNames } from "./classes.js";
 import { evaluate } from "./evaluate.js";
 import { invoke } from "./invoke.js";
 import { define, definitionsOf, moduleScope, topLevelName, wholeOf } from "./link.js";
 import { apart, type Machine, type Scope } from "./machine.js";
-import { rootOf } from "./origin.js";
+import { contentsOf, rootOf } from "./origin.js";
 import { newTrace } from "./trace.js";
 import {
   type Class,
@@ -25,6 +25,10 @@ export interface Shape extends Omit<TypeNote, "name" | "parts"> {
   parts?: Shape[];
   /** It is a function, class or module itself. */
   definition?: boolean;
+  /** A constructor has just made it. */
+  constructed?: boolean;
+  /** It is a literal that holds functions. */
+  methods?: boolean;
 }
 
 const MAX_DEPTH = 6;
@@ -62,7 +66,9 @@ function shape(m: Machine, value: Value, depth: number): Shape | undefined {
       return { shape: typeof value.value === "string" ? "text" : (typeof value.value as "number" | "boolean") };
     case "structure": {
       const { type } = value;
-      return type ? { shape: "named", type: () => define(m, type) } : { shape: "collection" };
+      return type
+        ? { shape: "named", type: () => define(m, type) }
+        : { shape: "collection", methods: contentsOf(value).some(({ kind }) => kind === "closure") };
     }
     case "closure":
     case "class":
@@ -117,7 +123,7 @@ function unified(shapes: (Shape | undefined)[]): Shape | undefined {
 }
 
 function returnedBy(m: Machine, callee: Value | undefined, depth: number): Shape | undefined {
-  if (callee?.kind === "class") return { shape: "named", type: () => callee };
+  if (callee?.kind === "class") return { shape: "named", type: () => callee, constructed: true };
   if (callee?.kind !== "closure") return undefined;
   const { node, scope } = callee;
   if (node.returns) return noted(node.returns, m, scope);
@@ -128,7 +134,30 @@ function returnedBy(m: Machine, callee: Value | undefined, depth: number): Shape
     !node.decorators.every((one) => one.kind === "name" && /method$/.test(one.name))
   )
     return undefined;
-  return shape(m, invoke(m, callee, [], undefined, { callback: true, supply: () => unknown(PRODUCTION) }), depth + 1);
+  const returned = shape(
+    m,
+    invoke(m, callee, [], undefined, { callback: true, supply: () => unknown(PRODUCTION) }),
+    depth + 1,
+  );
+  return returned && returned.shape !== "nothing" && fallsOffTheEnd(node.body)
+    ? { ...returned, optional: true }
+    : returned;
+}
+
+function fallsOffTheEnd(body: Node[]): boolean {
+  const last = body.at(-1);
+  if (last?.kind === "branch") return fallsOffTheEnd(last.consequent) || fallsOffTheEnd(last.otherwise);
+  if (last?.kind === "try")
+    return [[...last.body, ...last.otherwise], ...last.handlers.map(({ body }) => body)].some(fallsOffTheEnd);
+  return last?.kind === "block" ? fallsOffTheEnd(last.body) : last?.kind !== "exit";
+}
+
+/** Whether a value of this shape is something to call methods on, and not plain data. */
+export function hasMethods(m: Machine, { methods, type }: Shape): boolean {
+  return apart(m, newTrace(), "inspect", () => {
+    const named = type?.();
+    return methods === true || (named?.kind === "class" && (methodNames(named).length > 0 || named.bases.length > 0));
+  });
 }
 
 function classOf(m: Machine, value: Value, depth: number): Class | undefined {

@@ -16,6 +16,7 @@ import type { Place } from "./regions.js";
 import {
   type Closure,
   constant,
+  generated,
   type MarkUse,
   nameOf,
   OUTSIDE,
@@ -89,7 +90,7 @@ function supplied(
   const name = target.kind === "name" ? target.name : "";
   return (
     provide(declaring, name, asker) ??
-    (fallback ? undefined : unknown(OUTSIDE, declaring.m.project.workspace.provide && name))
+    (fallback ? undefined : generated(OUTSIDE, declaring.m.project.workspace.provide && name))
   );
 }
 

@@ -1,4 +1,5 @@
 import { withinLimits } from "../base/errors.js";
+import { newFates } from "./fates.js";
 import { apart, type Machine } from "./machine.js";
 import type { Run } from "./phases.js";
 import { outwards } from "./regions.js";
@@ -11,6 +12,7 @@ import { newTrace } from "./trace.js";
 
 export function runTest(m: Machine, test: Declared): Run {
   const trace = newTrace(test);
+  if (m.thorough) trace.fates = newFates();
   for (const [owner, patches] of m.fileTrace.patches) trace.patches.set(owner, new Map(patches));
   const run = { test, trace, marks: [...test.marks, ...outwards(test.suite).flatMap((suite) => suite.marks)] };
   const mocked = m.mockedModules;

@@ -1,6 +1,7 @@
 import type { CheckEffect, Claim } from "../model/library.js";
 import type { Reason } from "../model/reasons.js";
 import type * as Tree from "../model/tree.js";
+import type { Fates } from "./fates.js";
 import type { Capture, Place, Region } from "./regions.js";
 import type { Declared } from "./suite.js";
 import type { Closure, Double, Result, Sourced, Structure, Value } from "./values.js";
@@ -41,6 +42,8 @@ export interface Observation extends Site {
   lost?: Reason;
   /** It only stops a test that cannot go on: `unwrap`, `?`. */
   incidental?: boolean;
+  /** Its subject is a promise, which the check awaits. */
+  resolved?: boolean;
   /** It is a failure under a condition, not a call of an assertion. */
   byFailure?: boolean;
   /** It is the call that ends the test, which must be reached. */
@@ -70,8 +73,6 @@ export interface DoubleUse extends Place {
 /** All that happened in one run of one test. */
 export interface Trace {
   test: Declared | undefined;
-  /** The test's name, or nothing outside a test. */
-  title: string;
   observations: Observation[];
   /** Checks in promises that were dropped, with the number of awaits up to then. */
   floating: { observations: Observation[]; awaits: number; reason: Reason }[];
@@ -124,8 +125,11 @@ export interface Trace {
   typed?: boolean;
   /** It calls a generic helper, whose bounds the compiler checks. */
   generic?: boolean;
-  /** Handlers around production code that let every failure go. */
-  swallows?: boolean;
+  /** What the test's functions returned when they were stored in a production object. */
+  callbackAnswers: Value[];
+  fates?: Fates;
+  /** How many deferred calls, cleanups and `finally` blocks are being run. */
+  cleaning: number;
   steps: number;
   /** How many regions are being run, one inside the other. */
   nesting: number;
@@ -134,7 +138,6 @@ export interface Trace {
 export function newTrace(test?: Declared): Trace {
   return {
     test,
-    title: test?.name ?? "",
     observations: [],
     floating: [],
     awaits: 0,
@@ -161,6 +164,9 @@ export function newTrace(test?: Declared): Trace {
     logged: [],
     borrowed: [],
     sleeps: [],
+    callbackAnswers: [],
+    fates: undefined,
+    cleaning: 0,
     steps: 0,
     nesting: 0,
   };

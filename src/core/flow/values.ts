@@ -114,6 +114,8 @@ export interface Chain {
   subject?: Sourced;
   negated?: boolean;
   rejects?: boolean;
+  /** The subject is a promise, and the check is on what it gives. */
+  resolves?: boolean;
   soft?: boolean;
   pending?: boolean;
   marks?: MarkUse[];
@@ -227,6 +229,8 @@ export interface Unknown extends Base {
   caught?: boolean;
   /** It says whether some code ran to its end without a panic. */
   outcome?: boolean;
+  /** A fuzzer or a property test may have made it up. */
+  generated?: boolean;
 }
 
 export type Value =
@@ -254,6 +258,10 @@ export function constant(value: Tree.Constant, origin = 0): Constant {
 
 export function unknown(origin = OUTSIDE, foreign?: string): Unknown {
   return { kind: "unknown", origin, label: undefined, foreign };
+}
+
+export function generated(origin: number, foreign?: string): Unknown {
+  return { ...unknown(origin, foreign), generated: true };
 }
 
 export function structure(items: Value[] = [], type?: Value): Structure {

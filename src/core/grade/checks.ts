@@ -7,11 +7,13 @@ import { PRODUCTION, type Result, type Value } from "../flow/values.js";
 import type { Strength } from "../model/facts.js";
 import type { ReasonId } from "../model/reasons.js";
 import { eitherOf, hasFallback, withFallbacks } from "./alternatives.js";
+import { fateOf, pathFrom } from "./answer.js";
 import { type Atom, clausesOf, isSuccessCheck } from "./claims.js";
 import { isConditional } from "./conditional.js";
 import { dependsOnKind } from "./matchers.js";
 import { type Grade, gradeAtom } from "./strength.js";
-import { callBehind, gradeSuccess, unitOf } from "./success.js";
+import { gradeSuccess } from "./success.js";
+import { callBehind, unitOf } from "./unit.js";
 
 /** From what was observed in one test to its checks and their worth. */
 
@@ -109,11 +111,11 @@ function settleSuccess(lookup: Lookup, trace: Trace, graded: Graded[]): Settled[
   if (real) return graded.filter((check): check is Settled => check.strength !== "success");
   const calls = new Map<Graded, Result | undefined>();
   for (const check of graded) if (check.strength === "success") calls.set(check, callBehind(check.atom.subject.value));
-  const explicit = [...calls].flatMap(([{ seen }, call]) => (call && !seen.incidental && !seen.helper ? [call] : []));
-  const checked = [...calls.values()].filter((call) => call !== undefined);
-  const natural = calls.size === 0 ? undefined : unitOf(trace);
-  const unit =
-    natural && (checked.includes(natural) ? natural : unitOf(trace, explicit.length > 0 ? explicit : checked));
+  const unit = calls.size === 0 ? undefined : unitOf(lookup, trace);
+  const unitIsChecked = [...calls.values()].includes(unit);
+  // A check on an earlier call never clears a test, but it does show that the call ran, unless the unit is ignored.
+  const ignoresUnit = unit && trace.fates && fateOf(trace.fates, (value) => pathFrom(unit, value) !== undefined);
+  const lastChecked = unitIsChecked || ignoresUnit ? undefined : [...calls.values()].findLast(Boolean);
   return graded.flatMap((check) => {
     if (check.strength !== "success") return [check as Settled];
     const call = calls.get(check);
@@ -121,10 +123,12 @@ function settleSuccess(lookup: Lookup, trace: Trace, graded: Graded[]): Settled[
     const stated = !check.seen.incidental && !check.seen.helper;
     const ran: Grade = { strength: "ran", reason: { is: "only-succeeds" } };
     let grade: Grade | undefined;
-    if (call && call === unit) grade = call === natural || stated ? gradeSuccess(lookup, trace, call) : ran;
+    if (call && call === unit) grade = gradeSuccess(lookup, trace, call);
+    else if (call && unit && call === lastChecked) grade = ran;
     else if (
       !call &&
-      !unit &&
+      !lastChecked &&
+      !(unit && (unitIsChecked || ignoresUnit)) &&
       (stated ||
         ((check.atom.origin & PRODUCTION || (trace.calls.length === 0 && !check.seen.incidental)) &&
           calls.size === graded.length))

@@ -7,16 +7,12 @@ import type { Atom } from "./claims.js";
 import { isConstant } from "./kinds.js";
 import { byKind } from "./matchers.js";
 import type { Grade, Grading } from "./strength.js";
-import { wordsOf } from "./wording.js";
 
 /** Checks that are true by construction. */
 
 function tautology(is: ReasonId): Grade {
   return { strength: "tautology", reason: { is } };
 }
-
-const ABOUT_EQUALITY =
-  /\b(eq|equal\w*|same|ident\w*|hash\w*|reflexiv\w*|comparison|cmp|ord|ordering|determin\w*|nan|cache\w*|singleton|stable|memo\w*|partial ?eq)\b/;
 
 export function byConstruction(grading: Grading, atom: Atom): Grade | undefined {
   const { claim, negated, subject, expected, origin } = atom;
@@ -86,6 +82,5 @@ function ofSameness(grading: Grading, subject: Sourced, expected: Sourced): Grad
   // An object's equality may be the repository's own code.
   const shape = left.origin & PRODUCTION ? lookup.shapeOf(left)?.shape : undefined;
   const own = originOf(left) & PRODUCTION && (shape === undefined || shape === "named" || shape === "abstract");
-  const meant = ABOUT_EQUALITY.test(wordsOf(trace.title));
-  return meant || (own && lookup.dialect.customEquality) ? undefined : tautology("compared-with-itself");
+  return own && lookup.dialect.customEquality ? undefined : tautology("compared-with-itself");
 }

@@ -15,8 +15,8 @@ import {
 } from "../flow/values.js";
 import type { Node } from "../model/tree.js";
 import type { Atom } from "./claims.js";
+import { wordsOf } from "./names.js";
 import type { Grade, Grading } from "./strength.js";
-import { wordsOf } from "./wording.js";
 
 /** Checks on doubles: on how they were called, and on what they gave. */
 

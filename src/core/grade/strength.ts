@@ -1,4 +1,4 @@
-import type { Lookup } from "../flow/lookup.js";
+import type { Lookup, Shape } from "../flow/lookup.js";
 import { involves, originOf, rootOf, unaliased } from "../flow/origin.js";
 import { outwards } from "../flow/regions.js";
 import type { Observation, Trace } from "../flow/trace.js";
@@ -8,7 +8,7 @@ import type { Reason, ReasonId } from "../model/reasons.js";
 import type { Atom } from "./claims.js";
 import { byConstruction } from "./construction.js";
 import { gradeCall, isCallRecord, ofDouble } from "./doubles.js";
-import { isAwareness, isBuilderName, isErrorName, isLookupName, isStatusName, isThingName } from "./wording.js";
+import { isAwareness, isErrorName, isStatusName } from "./names.js";
 
 export interface Grade {
   /** `success` is settled later, by whether it is about the unit under test or about setup. */
@@ -130,17 +130,10 @@ function gradePresence(grading: Grading, atom: Atom, subject: Value): Grade {
   }
   if (atom.negated || mayFindNothing(grading, subject) || subject.kind === "choice" || subject.kind === "constant")
     return REAL;
-  // Where an absent value has a type of its own, a getter that takes a key is a lookup.
-  const getter = subject.kind === "result" && subject.args.length > 0 && /^get_/.test(nameOf(subject));
-  if (getter && lookup.dialect.booleanConditions) return REAL;
   if (atom.claim === "present")
     return spellsItsKey(lookup, atom.subject) || isAwareness(nameOf(subject))
       ? REAL
       : { strength: "hollow", reason: { is: "only-present" } };
-  // `if (!rig.client) throw` in a helper only checks the setup.
-  const { byFailure, helper } = grading.seen;
-  if (byFailure && helper && subject.kind === "read" && atom.subject.node.kind === "member" && isThingName(subject.key))
-    return { strength: "hollow", reason: { is: "only-present" } };
   // What a test library renders or mounts is an object.
   const mounted =
     subject.kind === "library" ||
@@ -180,47 +173,61 @@ function isLookup(value: Value): boolean {
   if (value.kind === "read")
     return value.keyed === true || /[^\w$]/.test(value.key) || (value.key === "0" && isLookup(value.object));
   if (value.kind !== "result" || value.args.length === 0) return nameOf(value).startsWith("downcast");
-  const name = nameOf(value);
   const [key] = value.args as [Sourced];
-  const method = value.callee.kind === "read" && (value.callee.origin & PRODUCTION) !== 0 && value.args.length === 1;
+  // A library's function is known by its key alone. Production code must be a method, which has something to look in.
+  if (!(value.callee.origin & PRODUCTION)) return isKey(key);
   // A key that came from elsewhere in the result must lead somewhere.
-  const followed =
-    /^get/i.test(name) && (originOf(key.value) & PRODUCTION) !== 0 && unaliased(key.value).kind !== "result";
-  return (method && !isBuilderName(name) && (isKey(key) || followed)) || isLookupName(name);
+  const followed = (originOf(key.value) & PRODUCTION) !== 0 && unaliased(key.value).kind === "read";
+  return value.callee.kind === "read" && value.args.length === 1 && (isKey(key) || followed);
 }
 
-/** What always gives a text, a number or a collection looks nothing up, whatever it is called. */
+/** What always gives a value looks nothing up. */
 function mayFindNothing({ lookup, curious }: Grading, subject: Value): boolean {
   if (!isLookup(subject)) return false;
   const returned = curious && subject.kind === "result" ? lookup.shapeOf(subject) : undefined;
-  if (!returned || returned.optional) return true;
-  const gathers = returned.shape === "collection" && !/^(get|find|search|match|lookup|detect)/i.test(nameOf(subject));
-  return !gathers && returned.shape !== "text" && returned.shape !== "number";
+  return !returned || returned.shape === "abstract" || (returned.optional === true && !returned.fallible);
 }
 
 function isKey({ value }: Sourced): boolean {
   return involves(value, (part) => textOf(part) !== undefined) && !(originOf(value) & PRODUCTION);
 }
 
-function gradeType(grading: Grading, { expected }: Atom, subject: Value): Grade {
+/** Go names a type by a value of it. */
+function typeIn({ expected }: Atom): Value | undefined {
+  const given = expected && unaliased(expected.value);
+  return (given?.kind === "structure" && given.type) || given;
+}
+
+/** What a check on a built-in type says that the value is. A variable that is only spelt like one is none. */
+export function shapeStatedBy(atom: Atom): Shape | undefined {
+  const type = atom.claim === "type" ? typeIn(atom) : undefined;
+  if (type?.kind === "structure") return { shape: "collection" };
+  const name = type?.kind === "library" ? type.name : textOf(type);
+  return BUILT_IN_TYPES.find(([pattern]) => pattern.test(name ?? ""))?.[1];
+}
+
+const BUILT_IN_TYPES: [RegExp, Shape][] = [
+  [/^(str|string|bytes)$/i, { shape: "text" }],
+  [/^(int|float|number)$/i, { shape: "number" }],
+  [/^bool(ean)?$/i, { shape: "boolean" }],
+  [/^(list|array|dict|tuple|set)$/i, { shape: "collection" }],
+  [/^object$/i, { shape: "abstract" }],
+  [/^function$/i, { shape: "named", definition: true }],
+];
+
+function gradeType(grading: Grading, atom: Atom, subject: Value): Grade {
   const { lookup, curious } = grading;
   const hollow: Grade = { strength: "hollow", reason: { is: "only-type" } };
-  const given = expected && unaliased(expected.value);
-  // Go names a type by a value of it.
-  const type = (given?.kind === "structure" && given.type) || given;
-  const name = type ? (textOf(type) ?? nameOf(type)) : "";
-  if (/error|exception|warning/i.test(name) || isErrorName(nameOf(subject))) return REAL;
+  const [type, stated] = [typeIn(atom), shapeStatedBy(atom)];
+  if (isErrorName(nameOf(subject))) return REAL;
   // A search that finds nothing still gives its list.
-  const listed = /^(list|array)$/i.test(name) && subject.kind === "result" && nameOf(subject) !== "get";
+  const listed = stated?.shape === "collection" && subject.kind === "result";
   if (!listed && mayFindNothing(grading, subject)) return REAL;
   const shape = curious ? lookup.shapeOf(subject) : undefined;
   if (shape?.shape === "abstract") return REAL;
-  if (!type || BASIC_TYPE.test(name) || type.kind === "structure") return hollow;
+  if (!type || stated) return hollow;
   // For any other type, choosing it may be the behaviour, unless the function can give nothing else.
-  const constructed = subject.kind === "result" && subject.callee === type;
-  return constructed || (shape?.type?.().kind === "class" && shape.type() === lookup.definitionOf(type))
-    ? hollow
-    : REAL;
+  if (subject.kind === "reference") return REAL;
+  const declared = shape?.type?.().kind === "class" && shape.type() === lookup.definitionOf(type);
+  return (subject.kind === "result" && subject.callee === type) || declared ? hollow : REAL;
 }
-
-const BASIC_TYPE = /^(str|string|int|float|number|bool|boolean|list|array|dict|object|tuple|set|function|bytes)$/i;

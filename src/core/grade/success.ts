@@ -1,66 +1,38 @@
-import type { Lookup, Shape } from "../flow/lookup.js";
-import { involves, unaliased } from "../flow/origin.js";
+import type { Lookup } from "../flow/lookup.js";
+import { involves, rootOf } from "../flow/origin.js";
 import type { Trace } from "../flow/trace.js";
-import { nameOf, PRODUCTION, type Result, type Value } from "../flow/values.js";
+import { PRODUCTION, type Result, type Value } from "../flow/values.js";
 import type { Grade } from "./strength.js";
-import { claimsAcceptance, isAboutEdgeInput, isCleanup, isValidator, wordsOf } from "./wording.js";
 
-/** A check that a call succeeded: a precondition when the call is setup, and otherwise worth what the call returns. */
+/** A check that a call succeeded is worth what the call returns. */
 
-/** The call of production code whose success a value stands for. */
-export function callBehind(value: Value): Result | undefined {
-  const inner = unaliased(value);
-  if (inner.kind === "result")
-    return inner.callee.origin & PRODUCTION ||
-      (inner.callee.kind === "read" && inner.origin & PRODUCTION && inner.callee.object.kind === "structure")
-      ? inner
-      : undefined;
-  if (inner.kind === "read") return callBehind(inner.object);
-  if (inner.kind === "choice") return inner.options.map(callBehind).findLast(Boolean);
-  return inner.kind === "operation" && inner.operands[0] ? callBehind(inner.operands[0].value) : undefined;
+function isUsedLater(trace: Trace, call: Result): boolean {
+  return trace.calls
+    .slice(trace.calls.findIndex((other) => other.value === call) + 1)
+    .some(
+      ({ value }) =>
+        value.kind === "result" && value.callee.origin & PRODUCTION && involves(value, (part) => part === call),
+    );
 }
 
-/** The call that the test is about: the last one that it is named after, or else its last that is not tidying up. */
-export function unitOf(trace: Trace, among?: Result[]): Result | undefined {
-  const inBody = trace.calls.filter((call) => call.phase === "body").flatMap((call) => callBehind(call.value) ?? []);
-  const calls = among ?? inBody;
-  const title = ` ${wordsOf(trace.title)} `;
-  const named = (call: Result): boolean => title.includes(` ${wordsOf(nameOf(call))} `) && !/^new$/i.test(nameOf(call));
-  return calls.findLast(named) ?? calls.findLast((call) => !isCleanup(nameOf(call))) ?? calls.at(-1);
-}
-
-/** How many bytes or peers an action dealt with is not what the action is for. */
-function isCount({ shape }: Shape, name: string): boolean {
-  return (
-    (shape === "number" || shape === "unsigned") &&
-    /^(join|append|insert|delete|remove|update|add|put|save|publish)/i.test(name)
-  );
+/** A function of the test's own that the call was given chooses its answer by what production code passes to it. */
+function isJudgedByCallback(trace: Trace, call: Result): boolean {
+  const chooses = (part: Value): boolean =>
+    part.kind === "choice" && (part.origin & PRODUCTION) !== 0 && part.options.length > 1;
+  const root = rootOf(call.callee);
+  const stored = root === undefined ? [] : trace.callbackAnswers;
+  return [...(call.returned ? [call.returned] : []), ...stored].some((answer) => involves(answer, chooses));
 }
 
 export function gradeSuccess(lookup: Lookup, trace: Trace, call: Result): Grade {
-  const name = nameOf(call);
-  const { title } = trace;
+  if (isJudgedByCallback(trace, call)) return { strength: "real" };
   const shape = lookup.shapeOf(call);
-  const later = trace.calls.slice(trace.calls.findIndex((other) => other.value === call) + 1);
-  const used = later.some(
-    (other) =>
-      other.value.kind === "result" &&
-      other.value.callee.origin & PRODUCTION &&
-      involves(other.value, (part) => part === call),
-  );
-  const payload = shape && shape.shape !== "nothing" && !isCount(shape, name) && (shape.fallible || shape.optional);
-  if (payload && !used && !/^(write|exec|copy|send|flush|run|execute)/i.test(name)) {
-    return { strength: "hollow", reason: { is: "result-unread" } };
-  }
-  // What a callback returns to it is a check of the callback's own.
-  const judges =
-    call.returned !== undefined &&
-    involves(
-      call.returned,
-      (part) => part.kind === "choice" && (part.origin & PRODUCTION) !== 0 && part.options.length > 1,
-    );
-  const whole = !payload && (isValidator(name) || claimsAcceptance(title) || isAboutEdgeInput(title));
-  return whole || judges ? { strength: "real" } : { strength: "ran", reason: { is: "only-succeeds" } };
+  const payload = shape && shape.shape !== "nothing" && (shape.fallible || shape.optional);
+  const conduct = lookup.conductOf(call);
+  // How many bytes or rows an action dealt with is not what the action is for.
+  const count = (shape?.shape === "number" || shape?.shape === "unsigned") && conduct === "acts";
+  if (payload && !count && !isUsedLater(trace, call)) return { strength: "hollow", reason: { is: "result-unread" } };
+  return !payload && conduct === "judges" ? { strength: "real" } : { strength: "ran", reason: { is: "only-succeeds" } };
 }
 
 export function isOnSuccess({ reason }: Pick<Grade, "reason">): boolean {

@@ -1,3 +1,4 @@
+import type { Grounds } from "./grounds.js";
 import type { Claim } from "./library.js";
 import type { Reason } from "./reasons.js";
 import type { LanguageId, Location, Unknown } from "./snapshot.js";
@@ -52,8 +53,8 @@ export interface Double {
 }
 
 export interface Skip {
-  /** `ignored` is Rust's `#[ignore]`, which a run can ask for. */
-  form: "skip" | "todo" | "xfail" | "empty-table" | "commented-out" | "ignored";
+  /** `ignored` is Rust's `#[ignore]`, which a run can ask for. `override` empties an inherited test. */
+  form: "skip" | "todo" | "xfail" | "empty-table" | "commented-out" | "ignored" | "override";
   location: Location;
   /** From an argument or an adjacent comment. It is empty when one is given that is only known at run time. */
   reason?: string;
@@ -118,6 +119,8 @@ export interface Test {
   endLine: number;
   language: LanguageId;
   runner?: string;
+  /** For a test with no real check: the assertion library that its file uses most, whose spelling a fix should have. */
+  library?: string;
   tier: Tier;
   /** Marker names that a run can select by. */
   labels: string[];
@@ -134,10 +137,8 @@ export interface Test {
   empty: boolean;
   /** It only starts tests that are judged on their own. */
   delegates: boolean;
-  /** Its name or a comment says that not crashing, not racing, acceptance or compiling is the claim. */
-  claimsOnlySurvival: boolean;
-  /** A handler in it swallows every failure. */
-  swallowsFailure: boolean;
+  /** For a test with no real check: why that is an error, or only a warning. */
+  grounds?: Grounds;
   /** A fixed real sleep between the action and a check. */
   sleep?: Location;
   /** A fixed port, or a real network address. */

@@ -17,6 +17,10 @@ export interface Dialect {
   blockScoped: boolean;
   /** Whether errors are returned as values, so that `err != nil` is a check on success. */
   errorValues: boolean;
+  /** Whether a compiler checks a test, so that one which runs nothing may still claim something. */
+  compiled?: boolean;
+  /** Whether an empty collection is false, so that its truth says that something was found. */
+  emptyIsFalse?: boolean;
   /** Whether a condition is always a boolean, so that nothing is merely truthy. */
   booleanConditions?: boolean;
   /** Whether methods have names of their own, so that `x.a()` never calls the field `a`. */

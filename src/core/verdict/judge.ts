@@ -1,4 +1,4 @@
-import type { Check, Strength, Test } from "../model/facts.js";
+import type { Check, Skip, Strength, Test } from "../model/facts.js";
 
 /** One defect gives one finding: this is the order of precedence among the rules about whether a test can fail. */
 
@@ -9,16 +9,18 @@ export interface Judgement {
   check?: Check;
   /** The finding is at most a warning. */
   mild?: boolean;
+  /** It is mild only because the test is modest, which the `strict` setting overrules. */
+  modest?: boolean;
 }
+
+/** The other forms say that the test is unwritten, known to fail, opt-in, or not for this class. */
+const ALWAYS_DEAD = new Set<Skip["form"]>(["skip", "empty-table", "commented-out"]);
 
 export function judge(test: Test): Judgement {
   const { checks, skip } = test;
   if (test.uncollected) return { verdict: "uncollected-test" };
   if (skip)
-    return {
-      verdict: "skipped-test",
-      mild: skip.reason !== undefined || test.empty || skip.form === "todo" || skip.form === "xfail",
-    };
+    return { verdict: "skipped-test", mild: skip.reason !== undefined || test.empty || !ALWAYS_DEAD.has(skip.form) };
   const first = (strength: Strength): Check | undefined => checks.find((check) => check.strength === strength);
   const real = checks.find((check) => check.strength === "real" && !check.helper) ?? first("real");
   if (real && !real.conditional) return { verdict: "real", check: real };
@@ -29,13 +31,14 @@ export function judge(test: Test): Judgement {
   if (test.unknown.length > 0) return { verdict: "unknown" };
   const [ran, called, hollow] = [first("ran"), first("called"), first("hollow")];
   const weak = ran ?? called;
-  const excused = test.claimsOnlySurvival && !test.swallowsFailure;
+  const modest = test.grounds?.evidence === undefined;
+  const severity = weak ? { mild: true } : { mild: modest, modest };
   const [mocked, inert, tautology] = [first("mocked"), first("inert"), first("tautology")];
-  if (mocked && !weak) return { verdict: "self-mock", check: mocked };
-  if (inert) return { verdict: "inert-assertion", check: inert, mild: weak !== undefined };
-  if (tautology) return { verdict: "tautology", check: tautology, mild: excused || weak !== undefined };
-  if (live.length === 0) return { verdict: "no-assertion", mild: excused };
-  if (!weak) return { verdict: "hollow-assertion", check: hollow, mild: excused };
+  if (mocked && !weak) return { verdict: "self-mock", check: mocked, ...severity };
+  if (inert) return { verdict: "inert-assertion", check: inert, ...severity };
+  if (tautology) return { verdict: "tautology", check: tautology, ...severity };
+  if (live.length === 0) return { verdict: "no-assertion", ...severity };
+  if (!weak) return { verdict: "hollow-assertion", check: hollow, ...severity };
   if (conditional) return { verdict: "conditional-assertion", check: weak };
   return called && !ran
     ? { verdict: "mock-only-assertion", check: called }

@@ -13,6 +13,7 @@ export async function createLanguage(): Promise<Language> {
       errorValues: true,
       booleanConditions: true,
       crashReport: /^panic:? ?$/,
+      compiled: true,
       catchesFailure: [],
       declaresByCall: new RegExp(`${IMPORTS_GINKGO.source}|\\b[FPX]?(?:It|Specify|Describe|DescribeTable)\\(\\s*["\`]`),
       commentedTest:

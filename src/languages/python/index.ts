@@ -12,6 +12,7 @@ export async function createLanguage(): Promise<Language> {
       errorValues: false,
       customEquality: true,
       crashReport: /^Traceback/,
+      emptyIsFalse: true,
       catchesFailure: ["AssertionError", "Exception", "BaseException", "failureException"],
       commentedTest: /^[ \t]*(?:async[ \t]+)?def[ \t]+(?<name>test\w*)[ \t]*\([^()]*\)[^:\n]*:[ \t]*\n\s*[^\s.]/gm,
     },

@@ -14,6 +14,7 @@ export async function createLanguage(): Promise<Language> {
       methodsApart: true,
       booleanConditions: true,
       crashReport: /^(thread .*)?panic(ked( at)?)?$/,
+      compiled: true,
       catchesFailure: [],
       commentedTest:
         /^[ \t]*#\[(?:\w+::)*(?:test|rstest)\b.*\]\s*(?:#\[.*\]\s*)*(?:pub\s+)?(?:async\s+)?fn\s+(?<name>\w+)\s*\(/gm,

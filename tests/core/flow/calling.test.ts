@@ -160,7 +160,7 @@ describe("arguments", () => {
     ["a function that production code made", "real", "expect(quote(1)(2)).toBe(290);"],
     [
       "a variable that never holds a function",
-      "no-assertion",
+      "no-assertion~",
       "let hook = null; if (isLong(1)) hook = false; hook?.();",
     ],
     [
@@ -188,7 +188,7 @@ describe("arguments", () => {
       "verify(1, cents=fare(1))",
       { top: 'def verify(km, **got): assert got["cents"] == 290' },
     ],
-    ["a fixture of paths, which cannot fail the test", "no-assertion", "fare(tmp_path)", { params: "tmp_path" }],
+    ["a fixture of paths, which cannot fail the test", "no-assertion~", "fare(tmp_path)", { params: "tmp_path" }],
     [
       "an import with a stand-in",
       "real",
@@ -254,7 +254,7 @@ describe("members", () => {
     ["a method of the environment itself", "real", 'fare(1); expect(process.env.includes("A")).toBe(true);'],
     [
       "an unlisted member of an assertion",
-      "no-assertion",
+      "no-assertion~",
       "fare(1); assert.equal.length;",
       { top: 'import assert from "node:assert";' },
     ],
@@ -264,10 +264,10 @@ describe("members", () => {
       "fare(1); assert.equal;",
       { top: 'import assert from "node:assert";' },
     ],
-    ["an unknown library's member that is only read", "no-assertion", "fare(1); kit.version;", { top: KIT }],
+    ["an unknown library's member that is only read", "no-assertion~", "fare(1); kit.version;", { top: KIT }],
     [
       "an unknown library that only a hook calls",
-      "no-assertion",
+      "no-assertion~",
       "fare(1);",
       { top: `${KIT} beforeEach(() => { kit.reset(); kit.seed(fare(1)); });` },
     ],
@@ -275,7 +275,7 @@ describe("members", () => {
   verdicts("py", [
     [
       "a method that is taken from a library's class",
-      "no-assertion",
+      "no-assertion~",
       'socket.socket.bind(fare(1), ("", 0))',
       { top: "import socket" },
     ],
@@ -294,13 +294,13 @@ describe("modules", () => {
   verdicts("py", [
     [
       "production code that a helper module passes on",
-      "hollow-assertion",
+      "hollow-assertion~",
       "assert quote(1)",
       { top: "from tests.kit import *", files: { ...PACKAGE, "tests/kit.py": "from fares import quote\n" } },
     ],
     [
       "production code that a helper module renames",
-      "hollow-assertion",
+      "hollow-assertion~",
       "assert priced(1)",
       { top: "from tests.kit import *", files: { ...PACKAGE, "tests/kit.py": "from fares import quote as priced\n" } },
     ],
@@ -315,7 +315,7 @@ describe("modules", () => {
     ],
     [
       "a production module in a package",
-      "hollow-assertion",
+      "hollow-assertion~",
       "assert zones.listed()",
       {
         top: "from cab import zones",

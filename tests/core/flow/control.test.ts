@@ -14,7 +14,7 @@ describe("a failure under a condition", () => {
       "if (fare(1) !== 290) stop(); ",
       { top: "function stop() { throw new Error('wrong'); }" },
     ],
-    ["a throw that is a callback's input", "no-assertion", "each(() => { throw new Error('boom'); });"],
+    ["a throw that is a callback's input", "no-assertion~", "each(() => { throw new Error('boom'); });"],
     ["a throw that is a trap", "real", "each(() => { throw new Error('should not be called'); });"],
     ["a failure handed over as a callback", "real", "each(fail);"],
     [
@@ -22,7 +22,7 @@ describe("a failure under a condition", () => {
       "real",
       "try { fare(-1); expect(true).toBe(false); } catch (e) { expect(e.message).toBe('no'); }",
     ],
-    ["a throw that stages an error", "no-assertion", "try { throw new Error('boom'); } catch {} fare(1);"],
+    ["a throw that stages an error", "no-assertion~", "try { throw new Error('boom'); } catch {} fare(1);"],
     [
       "a throw that breaks out of a stream",
       "no-assertion",
@@ -46,17 +46,17 @@ describe("a failure under a condition", () => {
     ],
     [
       "a handler that skips by raising",
-      "no-assertion",
+      "no-assertion~",
       "try:\n    fare(1)\nexcept KeyError:\n    raise pytest.skip('no')",
     ],
     ["a throw that is expected", "real", "with pytest.raises(KeyError):\n    raise KeyError(fare(1))"],
-    ["a comparison that is there to throw", "no-assertion", "try:\n    Meter() < 1\nexcept TypeError:\n    pass"],
+    ["a comparison that is there to throw", "no-assertion~", "try:\n    Meter() < 1\nexcept TypeError:\n    pass"],
     ["a comparison that is returned", "inert-assertion", "return fare(1) == 290"],
     ["both sides of a dropped conjunction", "inert-assertion", "fare(1) == 290 and not fare(2) == 1"],
   ]);
   verdicts("go", [
     ["a mismatch looked for and then asserted", "real", "if got := Fare(1); got != 290 { require.Equal(t, 290, got) }"],
-    ["a match that is only logged", "no-assertion", 'if Fare(1) == 290 { t.Log("fine") }'],
+    ["a match that is only logged", "no-assertion~", 'if Fare(1) == 290 { t.Log("fine") }'],
     ["a callback that must not run", "real", 'Run(func() { t.Fatal("ran") })'],
     ["a deferred check", "real", "n := Fare(1)\ndefer func() { require.Equal(t, 290, n) }()"],
     [
@@ -127,7 +127,7 @@ describe("checks that may not run", () => {
     ],
     ["in a branch that is never taken", "inert-assertion", `if (false) { ${PIN} }`],
     ["in a branch that is always taken", "real", `if (true) { ${PIN} } else { return; }`],
-    ["after both arms have left", "no-assertion", `if (isLong(1)) { return; } else { return; } ${PIN}`],
+    ["after both arms have left", "no-assertion~", `if (isLong(1)) { return; } else { return; } ${PIN}`],
     [
       "in a function that a library was given out of our sight",
       "real",
@@ -205,7 +205,7 @@ describe("handlers", () => {
       },
     ],
     ["a context manager of a third party", "unknown", "import acme\nwith acme.watch(Meter()):\n    fare(1)"],
-    ["a return inside a with", "no-assertion", "with open('a') as f:\n    return fare(1)"],
+    ["a return inside a with", "no-assertion~", "with open('a') as f:\n    return fare(1)"],
   ]);
 });
 
@@ -226,7 +226,7 @@ describe("promises and done", () => {
       "each((n) => { if (n !== 290) done(new Error('wrong')); });",
       done,
     ],
-    ["done called straight away", "no-assertion", "fare(1); done();", done],
+    ["done called straight away", "no-assertion~", "fare(1); done();", done],
     ["done beside a real check", "real", "each((n) => { expect(n).toBe(290); done(); });", done],
     [
       "a type check in a callback that must run",
@@ -247,7 +247,7 @@ describe("promises and done", () => {
     ],
     [
       "a promise that is rejected as input",
-      "no-assertion",
+      "no-assertion~",
       "each(new Promise((_, reject) => reject(new Error('boom'))));",
     ],
     [

@@ -69,7 +69,7 @@ describe("finding tests", () => {
     [
       "a skipped subtest alone",
       `${NODE} test("a", async (t) => { await t.test("b", { skip: true }, () => t.assert.equal(fare(1), 290)); });`,
-      "no-assertion",
+      "no-assertion~",
     ],
     [
       "a check in a test's own after hook",

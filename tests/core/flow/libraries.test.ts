@@ -19,7 +19,7 @@ describe("matchers", () => {
     ],
     [
       "a value of an unknown library",
-      "hollow-assertion",
+      "hollow-assertion~",
       "fare(1); expect(ride).toBeDefined();",
       { top: 'import ride from "acme-kit";' },
     ],
@@ -33,14 +33,14 @@ describe("matchers", () => {
   test.each([
     ["a checker takes the argument after it", "real", "c.Assert(Fare(1), Equals, 290)"],
     ["a checker of constants", "tautology", "c.Assert(1, Equals, 1)"],
-    ["a checker with no argument", "hollow-assertion", "c.Assert(MustParse(), NotNil)"],
+    ["a checker with no argument", "hollow-assertion~", "c.Assert(MustParse(), NotNil)"],
   ])("%s: %s", async (_, verdict, body) => {
     expect(await verdictIn(goFiles("", gocheck(body)))).toBe(verdict);
   });
 
   const gomega = { top: 'import . "github.com/onsi/gomega"' };
   verdicts("go", [
-    ["a negated matcher", "hollow-assertion", "Expect(MustParse()).To(Not(BeNil()))", gomega],
+    ["a negated matcher", "hollow-assertion~", "Expect(MustParse()).To(Not(BeNil()))", gomega],
     [
       "an error that must not be nil is a rejection",
       "real",
@@ -62,7 +62,7 @@ describe("matchers", () => {
     ],
   ]);
   verdicts("py", [
-    ["a member that is only there", "hollow-assertion", 'assert hasattr(Meter(), "rides")'],
+    ["a member that is only there", "hollow-assertion~", 'assert hasattr(Meter(), "rides")'],
     ["any of the results", "real", "assert any(cents == 290 for cents in quote(1))"],
     ["one of two results", "real", "assert (fare(1) if is_long(1) else fare(2))"],
   ]);
@@ -187,7 +187,7 @@ describe("functions that libraries run", () => {
       'await request(new Meter()).get("/").then((reply) => { expect(reply.text).toBe("290"); });',
       { top: 'import request from "supertest";' },
     ],
-    ["a step that checks nothing", "no-assertion", "await load(1).then(() => {});"],
+    ["a step that checks nothing", "no-assertion~", "await load(1).then(() => {});"],
     [
       "a list that a hook fills",
       "real",
@@ -196,13 +196,13 @@ describe("functions that libraries run", () => {
     ],
     [
       "a helper that always throws",
-      "no-assertion",
+      "no-assertion~",
       "const boom = (thrown) => { throw thrown; }; fare(1); boom(LIMIT);",
     ],
   ]);
   verdicts("go", [["a subtest out of a map", "unknown", 't.Run("a", kit.Cases[os.Args[0]])']]);
   verdicts("rs", [
-    ["a panic that no production code can cause", "no-assertion", "let _ = std::panic::catch_unwind(|| 1);"],
+    ["a panic that no production code can cause", "no-assertion~", "let _ = std::panic::catch_unwind(|| 1);"],
     ["an attribute that may add checks", "unknown", "fare(1);", { top: "#[acme::golden]" }],
   ]);
   verdicts("py", [

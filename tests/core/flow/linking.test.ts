@@ -122,7 +122,7 @@ describe("helpers", () => {
       using("function down(n) { if (n) down(n - 1); expect(fare(n)).toBe(1); }"),
     ],
     ["an empty generic one", "real", "same<number>(fare(1));", using("function same<T>(_: T) {}")],
-    ["an empty plain one", "no-assertion", "assertTotal(fare(1));", using("function assertTotal(_) {}")],
+    ["an empty plain one", "no-assertion~", "assertTotal(fare(1));", using("function assertTotal(_) {}")],
     ["a query taken out of its object", "real", "const { getByText } = quote(1); getByText('290');"],
     [
       "production code's own guard",
@@ -197,7 +197,7 @@ describe("helpers", () => {
       using("", { "pin.go": "package fare\nfunc Pin(t interface{ Fail() }, n int) { if n != 290 { t.Fail() } }" }),
     ],
     ["production code that holds t", "unknown", "Pay(struct{ t *testing.T }{t})"],
-    ["a `Must` constructor", "hollow-assertion", "require.NotNil(t, MustParse())"],
+    ["a `Must` constructor", "hollow-assertion~", "require.NotNil(t, MustParse())"],
     [
       "a method that an embedded helper promotes",
       "real",
@@ -331,11 +331,11 @@ describe("fixtures and hooks", () => {
       "meter.start(1)",
       { top: teardown(""), params: "meter" },
     ],
-    ["a fixture that verifies something else", "no-assertion", "fare(1)", { top: teardown(""), params: "meter" }],
-    ["a hygiene fixture", "no-assertion", "meter.start(1)", { top: teardown("autouse=True"), params: "meter" }],
+    ["a fixture that verifies something else", "no-assertion~", "fare(1)", { top: teardown(""), params: "meter" }],
+    ["a hygiene fixture", "no-assertion~", "meter.start(1)", { top: teardown("autouse=True"), params: "meter" }],
     [
       "a check in a fixture's setup",
-      "no-assertion",
+      "no-assertion~",
       "fare(km)",
       { top: "@pytest.fixture\ndef km(km):\n    assert fare(1) == 290\n    return 1", params: "km" },
     ],
@@ -367,7 +367,7 @@ describe("fixtures and hooks", () => {
     const text =
       "class A(unittest.TestCase):\n    def setUp(self):\n        self.m = Meter()\n    def tearDown(self):\n        self.assertEqual(self.m.rides, [1])\n    def test_a(self):\n        self.m.start(1)";
     expect(await verdictIn(pyFiles(text))).toBe("real");
-    expect(await verdictIn(pyFiles(text.replace("self.m.start(1)", "fare(1)")))).toBe("no-assertion");
+    expect(await verdictIn(pyFiles(text.replace("self.m.start(1)", "fare(1)")))).toBe("no-assertion~");
   });
 
   test("a trap that a hook lays is the check of a test with no other", async () => {

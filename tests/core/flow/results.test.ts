@@ -20,7 +20,7 @@ describe("what production code returns", () => {
     ],
     [
       "a frozen object",
-      "hollow-assertion",
+      "hollow-assertion~",
       "expect(made()).toBeTruthy();",
       js("export const made = () => Object.freeze({ km: 1 });"),
     ],
@@ -53,13 +53,13 @@ describe("what production code returns", () => {
   verdicts("go", [
     [
       "a production variable that holds a struct",
-      "hollow-assertion",
+      "hollow-assertion~",
       "require.NotNil(t, Flat)",
       { files: { "flat.go": "package fare\ntype Rate struct{ Cents int }\nvar Flat = &Rate{Cents: 1}\n" } },
     ],
     [
       "a method in another file than its type",
-      "hollow-assertion",
+      "hollow-assertion~",
       "_, err := MustParse().Total(); require.NoError(t, err)",
       { files: { "total.go": "package fare\nfunc (q *Quote) Total() (int, error) { return 1, nil }\n" } },
     ],
@@ -71,7 +71,7 @@ describe("what production code returns", () => {
     ],
     [
       "a method of an unknown type, known by its name",
-      "hollow-assertion",
+      "hollow-assertion~",
       "_, err := Bills()[0].Total(); require.NoError(t, err)",
       {
         files: {
@@ -89,8 +89,8 @@ describe("what production code returns", () => {
   };
   verdicts("rs", [
     ["an unsigned field of what was unwrapped", "tautology", 'assert!(parse("1").unwrap().cents >= 0);', RUST],
-    ["a method of what was unwrapped", "hollow-assertion", 'assert!(parse("1").unwrap().total().is_ok());', RUST],
-    ["an option that is only unwrapped", "hollow-assertion", "cheapest().unwrap();", RUST],
+    ["a method of what was unwrapped", "hollow-assertion~", 'assert!(parse("1").unwrap().total().is_ok());', RUST],
+    ["an option that is only unwrapped", "hollow-assertion~", "cheapest().unwrap();", RUST],
   ]);
 });
 

@@ -88,13 +88,13 @@ describe("decorators and hooks", () => {
     ],
     [
       "a decorator that gives the test back",
-      "no-assertion",
+      "no-assertion~",
       "fare(1)",
       { top: "def tagged(test): return test\n@tagged" },
     ],
     [
       "a library's decorator that marks nothing",
-      "no-assertion",
+      "no-assertion~",
       "fare(1)",
       { top: 'import freezegun\n@freezegun.freeze_time("2020-01-01")' },
     ],
@@ -104,7 +104,7 @@ describe("decorators and hooks", () => {
       "assert fares.fare(1) == 290",
       { top: '@mock.patch("fares.fare", mock.Mock(return_value=290))' },
     ],
-    ["a patch of a plain value", "no-assertion", "fare(1)", { top: '@mock.patch("fares.LIMIT", 3)' }],
+    ["a patch of a plain value", "no-assertion~", "fare(1)", { top: '@mock.patch("fares.LIMIT", 3)' }],
     ["a production decorator with no name", "unknown", "fare(1)", { top: "@(each or fare)" }],
     [
       "a column whose name is computed",
@@ -126,7 +126,7 @@ describe("decorators and hooks", () => {
     ],
     [
       "a swallowed check in a hook",
-      "no-assertion",
+      "no-assertion~",
       "fare(1)",
       { top: "def setup_function():\n    try:\n        assert fare(1) == 290\n    except Exception:\n        pass" },
     ],

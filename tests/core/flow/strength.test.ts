@@ -13,13 +13,13 @@ describe("truthiness depends on what production code returns", () => {
   verdicts("js", [
     ["an evident predicate", "real", "expect(isLong(40)).toBeTruthy();"],
     ["an evident number", "hollow-assertion", "expect(fare(1)).toBeTruthy();"],
-    ["a constant", "hollow-assertion", "expect(LIMIT).toBeTruthy();"],
-    ["a function itself", "hollow-assertion", "expect(fare).toBeTruthy();"],
-    ["a module itself", "hollow-assertion", 'expect(require("../src/fare")).toBeTruthy();'],
-    ["an instance", "hollow-assertion", "expect(new Meter()).toBeTruthy();"],
-    ["an initialised field", "hollow-assertion", "expect(new Meter().total).toBeTruthy();"],
+    ["a constant", "hollow-assertion~", "expect(LIMIT).toBeTruthy();"],
+    ["a function itself", "hollow-assertion~", "expect(fare).toBeTruthy();"],
+    ["a module itself", "hollow-assertion~", 'expect(require("../src/fare")).toBeTruthy();'],
+    ["an instance", "hollow-assertion~", "expect(new Meter()).toBeTruthy();"],
+    ["an initialised field", "hollow-assertion~", "expect(new Meter().total).toBeTruthy();"],
     ["a declared predicate", "real", TRUTHY, js("export function made(): boolean { return other(); }")],
-    ["a declared text", "hollow-assertion", TRUTHY, js("export function made(): string { return other(); }")],
+    ["a declared text", "hollow-assertion~", TRUTHY, js("export function made(): string { return other(); }")],
     [
       "a type from outside",
       "real",
@@ -29,7 +29,7 @@ describe("truthiness depends on what production code returns", () => {
     ["a declared variable", "real", "expect(made).toBeTruthy();", js("export const made: boolean = other();")],
     [
       "an object or null",
-      "hollow-assertion",
+      "hollow-assertion~",
       TRUTHY,
       js("export function made(n) { if (n) return { n }; return null; }"),
     ],
@@ -37,28 +37,28 @@ describe("truthiness depends on what production code returns", () => {
     ["nothing", "real", TRUTHY, js("export function made(n) { if (n) return null; return; }")],
     [
       "a call of another function",
-      "hollow-assertion",
+      "hollow-assertion~",
       TRUTHY,
       js("const inner = () => `a${1}`.length; export const made = () => inner();"),
     ],
     ["a call of itself", "real", TRUTHY, js("export const made = () => made().next;")],
-    ["a typed parameter", "hollow-assertion", TRUTHY, js("export const made = (n: number) => n;")],
+    ["a typed parameter", "hollow-assertion~", TRUTHY, js("export const made = (n: number) => n;")],
     ["a lookup", "real", TRUTHY, js("export const made = (map) => map.get(1);")],
     [
       "a CommonJS function",
-      "hollow-assertion",
+      "hollow-assertion~",
       'expect(require("../src/old")()).toBeTruthy();',
       { files: { "src/old.js": "module.exports = () => 'a';" } },
     ],
     [
       "a member of an exported object",
-      "hollow-assertion",
+      "hollow-assertion~",
       "expect(made.a()).toBeTruthy();",
       js("export const made = { a: () => [1] };"),
     ],
     [
       "a method of an exported instance",
-      "hollow-assertion",
+      "hollow-assertion~",
       "expect(made.a()).toBeTruthy();",
       js("class A { a() { return 1; } } export const made = new A();"),
     ],
@@ -66,7 +66,7 @@ describe("truthiness depends on what production code returns", () => {
     ["a name that is not exported", "real", "expect(made).toBeTruthy();", js("export const other = 1;")],
     [
       "what a test library renders",
-      "hollow-assertion",
+      "hollow-assertion~",
       "expect(render(quote(1)).container).toBeTruthy();",
       { top: 'import { render } from "@testing-library/react";' },
     ],
@@ -80,11 +80,11 @@ describe("truthiness depends on what production code returns", () => {
   verdicts("py", [
     [
       "a property",
-      "hollow-assertion",
+      "hollow-assertion~",
       "assert A().info",
       py("class B:\n    @property\n    def info(self): return {'a': 1}\nclass A(B): pass"),
     ],
-    ["a field that the constructor sets", "hollow-assertion", "assert Meter().rides"],
+    ["a field that the constructor sets", "hollow-assertion~", "assert Meter().rides"],
     [
       "a field that starts as None",
       "real",
@@ -97,17 +97,17 @@ describe("truthiness depends on what production code returns", () => {
     ["a decorated function", "real", "assert made()", py("import acme\n@acme.wrap\ndef made(): return 1")],
     [
       "a method known only by its name",
-      "hollow-assertion",
+      "hollow-assertion~",
       "assert made().total()",
       py("class A:\n    def total(self): return 1\ndef made(): return other()"),
     ],
     [
       "a static method",
-      "hollow-assertion",
+      "hollow-assertion~",
       "assert A.made()",
       py("class A:\n    @staticmethod\n    def made(): return 1"),
     ],
-    ["every item's presence", "hollow-assertion", "assert all(x is not None for x in quote(1))"],
+    ["every item's presence", "hollow-assertion~", "assert all(x is not None for x in quote(1))"],
     ["every item's truth", "real", "assert all(quote(1))"],
     ["a length as a condition", "unverified-output", "assert len(quote(1))"],
   ]);
@@ -122,39 +122,15 @@ describe("presence and type", () => {
     ["a lookup by path", "real", "expect(quote(1)['static/a.html']).toBeDefined();"],
     ["a lookup by a key from the result", "real", "const q = quote(1); expect(q.getNode(q.root)).toBeDefined();"],
     ["a lookup by a literal key", "real", "expect(quote(1).schemas['Address']).toBeDefined();"],
-    [
-      "a deep member that the name is about",
-      "hollow-assertion~",
-      "expect(quote(1).auth.cookie).toBeDefined();",
-      { name: "adds the cookie scheme" },
-    ],
-    [
-      "a type that the name is about",
-      "hollow-assertion~",
-      "expect(typeof new Meter().start).toBe('function');",
-      { name: "exposes start" },
-    ],
     ["a type claim about the input", "hollow-assertion", "expect(quote(1 satisfies number)).toBeDefined();"],
-    [
-      "a helper's guard on its rig",
-      "hollow-assertion",
-      "expect(rig()).toBeDefined();",
-      { top: "function rig() { const r = quote(1); if (!r.client) throw new Error('no'); return r; }" },
-    ],
-    ["a builder given text", "hollow-assertion", "expect(new Meter().parse('a')).toBeDefined();"],
-    [
-      "a detector",
-      "real",
-      "expect(detectZone('a')).not.toBeNull();",
-      { top: 'import { detectZone } from "../src/fare";' },
-    ],
+    ["a method that always answers", "hollow-assertion~", "expect(new Meter().start('a')).toBeDefined();"],
     ["typeof against undefined", "hollow-assertion", "expect(typeof quote(1)).not.toBe('undefined');"],
     ["a matcher for anything", "hollow-assertion", "expect(quote(1)).toEqual(expect.anything());"],
     ["a type that is ruled out", "real", "expect(quote(1)).not.toBeInstanceOf(Array);"],
-    ["the class that was just constructed", "hollow-assertion", "expect(new Meter()).toBeInstanceOf(Meter);"],
+    ["the class that was just constructed", "hollow-assertion~", "expect(new Meter()).toBeInstanceOf(Meter);"],
     [
       "the one class that is declared",
-      "hollow-assertion",
+      "hollow-assertion~",
       "expect(made()).toBeInstanceOf(A);",
       {
         top: 'import { A, made } from "../src/made";',
@@ -195,7 +171,7 @@ describe("presence and type", () => {
     ],
   ]);
   verdicts("py", [
-    ["a `get` with no key", "hollow-assertion", "assert quote(1).get(timeout=1) is not None"],
+    ["a `get` with no key", "hollow-assertion~", "assert quote(1).get(timeout=1) is not None"],
     ["a production object's own `exists`", "real", "assert Meter().exists()"],
     [
       "a condition that goes both ways with the result",
@@ -215,27 +191,9 @@ describe("success", () => {
       'q, err := Parse("5")\nrequire.NoError(t, err)\nrequire.NoError(t, q.Save())\nq.Close()',
     ],
     ["of a call whose value is used", "unverified-output", 'q, err := Parse("5")\nrequire.NoError(t, err)\nq.Close()'],
-    ["of a call with odd input", "real", "require.NoError(t, (&Quote{}).Save())", { name: "TestSaveEmpty" }],
-    [
-      "of the call that the test is named after",
-      "hollow-assertion",
-      '_, err := Parse("5")\nrequire.NoError(t, err)\nrequire.NoError(t, Validate(1))',
-      { name: "TestParse" },
-    ],
-    [
-      "where the name claims acceptance",
-      "hollow-assertion~",
-      '_, err := Parse("5")\nrequire.NoError(t, err)',
-      { name: "TestAcceptsDigits" },
-    ],
-    [
-      "where the sample is named good",
-      "hollow-assertion~",
-      '_, err := Parse("testdata/a.good.yml")\nrequire.NoError(t, err)',
-    ],
     [
       "of setup alone, before an unchecked call",
-      "no-assertion",
+      "no-assertion~",
       "setUp(t)\nFare(1)",
       { top: 'func setUp(t *testing.T) { require.NoError(t, os.Mkdir("a", 0)) }' },
     ],
@@ -246,7 +204,7 @@ describe("success", () => {
       { top: 'func setUp(t *testing.T) { _, err := Parse("5"); require.NoError(t, err) }' },
     ],
     ["of a library call", "unverified-output", 'require.NoError(t, os.Mkdir("a", 0))'],
-    ["under a name that is not err", "hollow-assertion", 'if _, problem := Parse("5"); problem != nil { t.Fail() }'],
+    ["under a name that is not err", "hollow-assertion~", 'if _, problem := Parse("5"); problem != nil { t.Fail() }'],
     [
       "of a callback that judges",
       "real",
@@ -266,21 +224,14 @@ describe("success", () => {
     ["in a fuzz target", "no-assertion~", "Fare(1)", { name: "FuzzFare" }],
   ]);
   verdicts("rs", [
-    ["unwrapped and thrown away", "hollow-assertion", 'parse("5").unwrap();'],
-    [
-      "twice, where the second time is the claim",
-      "hollow-assertion~",
-      'parse("5").unwrap(); parse("5").unwrap();',
-      { name: "parse_releases_its_lock" },
-    ],
+    ["unwrapped and thrown away", "hollow-assertion~", 'parse("5").unwrap();'],
     ["of a downcast", "real", "assert!(zone(1).downcast_ref::<u8>().is_some());"],
     [
       "of a detector whose other answer a neighbour pins",
-      "hollow-assertion~",
+      "real",
       'assert!(secret("a").is_some());',
       { top: '#[test]\nfn clean() { assert!(secret("b").is_none()); }' },
     ],
-    ["of a detector, by the name", "hollow-assertion~", 'assert!(secret("a").is_some());', { name: "detects_tokens" }],
     [
       "of a field that an action sets",
       "hollow-assertion~",
@@ -289,25 +240,6 @@ describe("success", () => {
     ["of compiling nested items", "no-assertion~", "fn takes(_: Zone) {}"],
     ["of compiling the crate's macros", "no-assertion~", "trace!(1);", { top: "use cab::trace;" }],
     ["unwrapped for its effect", "unverified-output", "save(1).unwrap();"],
-  ]);
-});
-
-describe("what the name or a comment claims", () => {
-  verdicts("js", [
-    ["not crashing, in the name", "no-assertion~", "fare(1);", { name: "does not crash on a long ride" }],
-    ["not throwing, in a comment", "no-assertion~", "// This used to throw.\nfare(1);"],
-    ["tolerance, with a constant", "tautology~", "fare(1); expect(true).toBe(true);", { name: "allows a short ride" }],
-    [
-      "anything, with no production code",
-      "tautology",
-      "expect(true).toBe(true);",
-      { name: "accepts concurrent rides" },
-    ],
-    ["anything, with an empty body", "no-assertion", "// should not throw", { name: "does not crash" }],
-    ["putting up with null", "no-assertion~", "fare(null);", { name: "handles null" }],
-    ["a schema that must parse", "no-assertion~", "quote(1).parse(1);"],
-    ["a declared type", "no-assertion~", "const n: number = fare(1);"],
-    ["nothing", "no-assertion", "fare(1);"],
   ]);
 });
 

@@ -56,7 +56,7 @@ func (q *Quote) Save() error { return nil }
 func (q *Quote) Each(f func(int) error) error { return f(q.Km) }
 func Fare(km int) int { return 250 + km*40 }
 func Parse(text string) (*Quote, error) { return &Quote{}, nil }
-func Validate(km int) error { return nil }
+func Validate(km int) error { if km < 0 { return errShort }; return nil }
 func Run(f func()) { f() }
 func Pay(bank any) {}
 func MustParse() *Quote { return nil }

@@ -36,8 +36,8 @@ describe("a literal read back", () => {
     ["two variables", "real", "const a = fare(1), b = fare(1); expect(a).toBe(b);"],
     ["two calls", "real", "expect(fare(1)).toBe(fare(1));"],
     [
-      "a value against itself where identity is the point",
-      "real",
+      "a value against itself, whatever the name says",
+      "tautology",
       "const a = quote(1); expect(a).toBe(a);",
       { name: "keeps its identity" },
     ],

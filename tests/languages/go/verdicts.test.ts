@@ -14,7 +14,7 @@ const PRODUCTION = source`
   func Rates() map[string]int { return rates }
   func NewQuote(km int) *Quote { return &Quote{Fare(km)} }
   func Parse(text string) (*Quote, error) { return parse(text) }
-  func Validate(km int) error { return check(km) }
+  func Validate(km int) error { if km < 0 { return errShort }; return nil }
   func Charge(g Gateway, km int) { g.Debit(Fare(km)) }
   func Fill(q *Quote) { q.Cents = 1 }
   func Each(visit func(int)) { visit(1) }

@@ -79,6 +79,7 @@ function check(use: Use, effect: CheckEffect): undefined {
   const seen = observe(m, { claim, negated, subject, expected, args: pinned, effect, tolerance, library }, use);
   for (const verdict of verdicts) seen.origin |= originOf(verdict) | OUTSIDE;
   seen.given = args;
+  if (chain.resolves) seen.resolved = true;
   if (chain.soft) seen.capture = undefined;
   if (claim === "satisfies") seen.origin |= originOfAll(args) | (written ? 0 : member.origin);
   if (chain.pending || mustBeAwaited(use, effect.pending)) use.carries.pending = [...(member.pending ?? []), seen];
@@ -164,7 +165,7 @@ export const CHECK_EFFECTS: Handlers<
   },
   settle(use, { rejects, pending }) {
     noteAwaited((use.chain.subject as Sourced).value);
-    use.chain = { ...use.chain, rejects, pending: mustBeAwaited(use, pending) };
+    use.chain = { ...use.chain, rejects, resolves: !rejects, pending: mustBeAwaited(use, pending) };
   },
   matcher({ m, args }, effect) {
     const inner = unaliased(args[0]?.value ?? unknown());
@@ -202,7 +203,9 @@ export const CHECK_EFFECTS: Handlers<
   },
   log({ m, args }) {
     if (m.region) m.region.logs = true;
-    return unknown(OUTSIDE | originOfAll(args));
+    const value = unknown(OUTSIDE | originOfAll(args));
+    m.trace.fates?.printed.set(value, valuesOf(args));
+    return value;
   },
   plan({ m }) {
     m.trace.planned = true;

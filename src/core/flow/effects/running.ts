@@ -10,6 +10,7 @@ import { type Capture, outwards } from "../regions.js";
 import {
   type Closure,
   constantOf,
+  generated,
   type Native,
   nameOf,
   OUTSIDE,
@@ -45,7 +46,7 @@ export function runParts(use: Use, context: string | undefined, polls = false): 
     }
   };
   const supply = (_: unknown, index: number): Value =>
-    index === 0 && context ? handleOf(context) : unknown(OUTSIDE | (originOfAll(args) & PRODUCTION));
+    index === 0 && context ? handleOf(context) : generated(OUTSIDE | (originOfAll(args) & PRODUCTION));
   const closures = closuresAmong(args).filter((closure) => !closure.scope.production);
 
   const last = args.at(-1)?.value;

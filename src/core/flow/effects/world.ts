@@ -6,7 +6,7 @@ import { under } from "../machine.js";
 import { elementOf } from "../members.js";
 import { operate } from "../operators.js";
 import { contentsOf, operation, originOf, originOfAll, taint, unaliased } from "../origin.js";
-import { siteOf } from "../record.js";
+import { noteCallContext, siteOf } from "../record.js";
 import { outwards } from "../regions.js";
 import {
   constant,
@@ -127,6 +127,7 @@ export const VALUE_EFFECTS: Handlers<
     if (address && m.phase === "body") m.trace.network ??= { ...siteOf(m, use), address };
     const origin = OUTSIDE | member.origin | originOfAll(args) | (m.trace.calls.length > 0 ? PRODUCTION : 0);
     const value = unknown(origin);
+    noteCallContext(m, value);
     if (member.origin & PRODUCTION) m.trace.calls.push({ node: use.node, file: use.file, value, phase: m.phase });
     handOver(m, valuesOf(args), origin, { place: use });
     return value;
@@ -135,6 +136,7 @@ export const VALUE_EFFECTS: Handlers<
     const { m, args, member, node, file } = use;
     const value = result(member, args, PRODUCTION | OUTSIDE);
     m.trace.calls.push({ node, file, value, phase: m.phase });
+    noteCallContext(m, value);
     m.trace.spawns = true;
     handOver(m, valuesOf(args), value.origin, { place: use });
     use.carries.origin = value.origin;

@@ -66,6 +66,7 @@ function inConfig({ settings: before }: Side, { settings: after, find }: Side): 
   });
   const found = [
     ...loweredLevels(before, after),
+    ...(before.strict && !after.strict ? [["strict", "`strict` was switched off"] satisfies [string, string]] : []),
     ...added("ignore", "is now ignored by crucible"),
     ...added("assertionFunctions", "now counts as a real check without being read"),
     ...floors,

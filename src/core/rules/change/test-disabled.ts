@@ -12,6 +12,7 @@ const FORMS: Record<Skip["form"], string> = {
   ignored: "is ignored",
   todo: "is marked as still to be written",
   xfail: "is allowed to fail",
+  override: "is emptied by an override",
   "empty-table": "has a table with no rows",
   "commented-out": "is commented out",
 };

@@ -35,7 +35,12 @@ export function onVerdict(
     if (judgement.verdict !== id && !stray) return undefined;
     const check = stray ?? judgement.check;
     const mild = stray !== undefined || judgement.mild;
-    return { location: check?.location ?? test.location, mild, ...word(test, check as Check) };
+    return {
+      location: check?.location ?? test.location,
+      mild,
+      modest: judgement.modest,
+      ...word(test, check as Check),
+    };
   });
 }
 

@@ -1,25 +1,43 @@
 import type { Rule } from "../../model/detector.js";
+import type { Evidence, Grounds, Modesty } from "../../model/grounds.js";
+import { sentenceFor } from "../../verdict/grounds-wording.js";
 import { onVerdict } from "./each-test.js";
 import { go, js, PINNED, py, rs, samples } from "./samples.js";
 import { equalityFor } from "./spelling.js";
 
+const COMPARE = "Compare the result with the value you expect: %.";
+const WRITE = "Call the code under test and check its result, as in %, or delete the test.";
+const IF_MORE = "If the test should show more than that, check a result or an effect of the code: %.";
+const FIXES: Partial<Record<Evidence | Modesty, string>> = {
+  empty: WRITE,
+  "no-production-code": WRITE,
+  "failures-swallowed": "Remove the handler, and check the result or the error that you expect: %.",
+  "error-dropped": "Fail the test on an unexpected error, and check the result: %.",
+  smoke: IF_MORE,
+  existence: IF_MORE,
+  "compile-time": IF_MORE,
+  stated: IF_MORE,
+};
+
 export const noAssertion: Rule = {
   id: "no-assertion",
   severity: "error",
-  summary: "a test that holds no check",
+  summary: "a test with no assertion",
   examines: "tests",
-  detect: onVerdict("no-assertion", (test) => ({
-    message: test.empty
-      ? "The test is empty, so it passes whatever the code does."
-      : `The test checks nothing, so any wrong result passes${test.swallowsFailure ? ", and a handler swallows even a crash" : ""}.`,
-    fix: `Compare the result with the value you expect: ${equalityFor(test)}.`,
-  })),
+  detect: onVerdict("no-assertion", (test) => {
+    const grounds = test.grounds as Grounds;
+    const fix = FIXES[grounds.evidence ?? grounds.modesty] ?? COMPARE;
+    return {
+      message: `${grounds.evidence === "empty" ? "" : "There is no assertion. "}${sentenceFor(grounds)}`,
+      fix: fix.replace("%", () => equalityFor(test)),
+    };
+  }),
   page: {
-    why: "A test with no check passes on every wrong answer. It raises coverage and protects nothing.",
+    why: "A test with no assertion passes on every wrong result. It raises coverage and protects little.",
     firesWhen:
-      "The test is empty, or no check runs in it or in any helper, fixture, macro or base-class method that it calls. A guard on setup (`unwrap`, `?`, `require.NoError`) is not a check, and neither is production code's own `throw`. It is a warning when the name or a comment says that not crashing, not racing or compiling is the claim, or another test in the file wants the same function to throw, unless a handler swallows the failure.",
+      "No check runs in the test, or in any helper, fixture, macro or base-class method that it calls. A check on setup (`unwrap`, `?`, `require.NoError`) does not count, and neither does a `throw` in production code.\n\nIt is an error when the test cannot fail (it is empty, runs no production code, or swallows or drops the error of the call under test), or when it takes a computed value and never reads it or only prints it. Any other test without an assertion, such as a smoke test or a compile-time test, gets a warning.",
     silentOn:
-      "Checks in helpers, wherever in the repository they are defined. Benchmarks. A cleanup that verifies what the test worked on. A test that hands its result to code that cannot be read, or ends in a wait that production code offers, is unknown.",
+      "Checks in helpers, wherever in the repository they are defined. Benchmarks. A cleanup that verifies what the test worked on. A test that hands its result to code that crucible cannot read is unknown.",
   },
   samples: samples({
     javascript: [js("console.log(fare(5));"), js(PINNED.javascript)],

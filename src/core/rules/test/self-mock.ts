@@ -18,7 +18,7 @@ export const selfMock: Rule = {
   page: {
     why: "A test that replaces the thing it names tests the replacement.",
     firesWhen:
-      "The unit that the test calls and asserts on is itself replaced by a double, or by a copy written in the test file, or the test only reads a double's canned answer back.",
+      "The unit that the test calls and asserts on is itself replaced by a mock, or by a copy written in the test file, or the test only reads a mock's prepared answer back.",
     silentOn: "A mocked collaborator of real code. A spy that calls through. A partial mock that keeps the unit real.",
   },
   samples: samples({

@@ -4,13 +4,17 @@ import { onVerdict } from "./each-test.js";
 import { go, js, PINNED, py, rs, samples } from "./samples.js";
 
 const FORMS: Record<Skip["form"], [saw: string, fix: string]> = {
-  skip: ["The test is skipped on every run", "Mend it and remove the skip, or delete it."],
+  skip: ["The test is skipped on every run", "Fix it and remove the skip, or delete it."],
   ignored: [
-    "The test is ignored, and CI never asks for ignored tests",
-    "Remove `#[ignore]`, or run `cargo test -- --ignored` in CI.",
+    "The test has `#[ignore]`, and no CI job runs it",
+    "Remove `#[ignore]`, or run the test in CI with `cargo test -- --ignored`.",
   ],
   todo: ["The test is still to be written", "Write it, or delete it."],
-  xfail: ["The test passes whether it fails or not", "Mend it, or give the mark `strict=True`."],
+  xfail: ["The test passes whether it fails or not", "Fix it, or give the mark `strict=True`."],
+  override: [
+    "The test is an empty override of an inherited test",
+    "Mark it as skipped, with a reason, or write it for this class.",
+  ],
   "empty-table": ["The test's table has no rows", "Add a row, or delete the test."],
   "commented-out": ["The test is commented out", "Bring it back, or delete it."],
 };
@@ -24,13 +28,13 @@ export const skippedTest: Rule = {
     const { form, location, reason } = test.skip as Skip;
     const [saw, fix] = FORMS[form];
     const given = reason ? ` ("${reason.slice(0, 100)}")` : "";
-    return { location, message: `${saw}${given}, so whatever it guards can break unnoticed.`, fix };
+    return { location, message: `${saw}${given}, so it does not notice when the code breaks.`, fix };
   }),
   page: {
-    why: "A disabled test still counts in people's minds, while what it guarded decays.",
+    why: "A disabled test still looks like protection, while the code that it tested can break unnoticed.",
     firesWhen:
-      "The test is disabled on every run: `.skip`, `xit`, `@pytest.mark.skip`, an unconditional `t.Skip`, `#[ignore]`, an empty table, or it is commented out. It is a warning when a reason is given, as an argument or an adjacent comment, and for `todo` and a bare non-strict `xfail`.",
-    silentOn: "Platform, version and `-short` conditions. `#[ignore]` when CI asks for ignored tests.",
+      "The test is disabled on every run: `.skip`, `xit`, `@pytest.mark.skip`, an unconditional `t.Skip`, `#[ignore]`, an empty table, an empty override of an inherited test, or it is commented out.\n\nIt is a warning when a reason is given: as an argument, in a comment beside the test, or in a comment about the skip above its suite or at the head of the file. It is also a warning for `todo`, a non-strict `xfail`, an empty override, and Rust's `#[ignore]`, which marks tests that run only on request.",
+    silentOn: "Platform, version and `-short` conditions. `#[ignore]` when CI runs the ignored tests.",
   },
   samples: samples({
     javascript: [

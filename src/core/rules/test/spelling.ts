@@ -9,7 +9,7 @@ const EQUALITY: Record<string, string> = {
   mocha: "assert.deepStrictEqual(%, expected)",
   cypress: "expect(%).to.deep.equal(expected)",
   node: "assert.deepStrictEqual(%, expected)",
-  assert: "assert.deepStrictEqual(%, expected)",
+  "node:assert": "assert.deepStrictEqual(%, expected)",
   "node:test": "assert.deepStrictEqual(%, expected)",
   ava: "t.deepEqual(%, expected)",
   tape: "t.deepEqual(%, expected)",
@@ -36,7 +36,9 @@ const CALLED_WITH: Record<string, string> = {
 };
 
 function spelled(table: Record<string, string>, test: Test, check: Check | undefined, subject: string): string {
-  const key = [check?.library, test.runner, test.language].find((name) => name && Object.hasOwn(table, name));
+  const key = [check?.library, test.library, test.runner, test.language].find(
+    (name) => name && Object.hasOwn(table, name),
+  );
   return `\`${(table[key as string] as string).replace("%", () => subject)}\``;
 }
 

@@ -1,4 +1,4 @@
-import { wordsOf } from "../../grade/wording.js";
+import { wordsOf } from "../../grade/names.js";
 import type { Rule } from "../../model/detector.js";
 import { eachTest, runs } from "./each-test.js";
 import { go, js, PINNED, py, rs, samples } from "./samples.js";

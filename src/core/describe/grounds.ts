@@ -1,0 +1,27 @@
+import type { Run } from "../flow/phases.js";
+import type { Settled } from "../grade/checks.js";
+import { groundsOf } from "../grade/grounds.js";
+import { unitOf } from "../grade/unit.js";
+import type { Grounds } from "../model/grounds.js";
+import { type FileView, quote } from "./file-view.js";
+import { commentsAbove, commentsWithin, commentText } from "./source-text.js";
+
+/** Why a test with no real check is an error, or only a warning. */
+export function describeGrounds(
+  view: FileView,
+  { test, trace }: Run,
+  checks: Settled[],
+  suite: string[],
+  empty: boolean,
+): Grounds | undefined {
+  const { lookup } = view;
+  const { fates } = trace;
+  if (!fates) return undefined;
+  const comments = [...commentsAbove(view, test.start), ...commentsWithin(view, test)];
+  const said = [test.name, ...suite.slice(-1), ...comments.map((span) => commentText(view, span))];
+  const takesFixtures = (test.declaration?.body.params.length ?? 0) > trace.doubles.length && !lookup.dialect.compiled;
+  const unit = unitOf(lookup, trace);
+  const call = trace.calls.find(({ value }) => value === unit);
+  const grounds = groundsOf({ lookup, trace, fates, checks, unit, empty, takesFixtures, said });
+  return { ...grounds, unit: call && quote(view, call) };
+}

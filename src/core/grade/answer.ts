@@ -1,0 +1,60 @@
+import type { Fates } from "../flow/fates.js";
+import type { Lookup, Shape } from "../flow/lookup.js";
+import { involves, unaliased } from "../flow/origin.js";
+import type { Trace } from "../flow/trace.js";
+import type { Result, Value } from "../flow/values.js";
+
+/** What the unit gave, and what the test did with it. */
+
+export type Answer =
+  | "nothing"
+  /** An object to call methods on, which the unit has just made or fetched. */
+  | "object"
+  /** Data that was computed from the test's input or fixtures. */
+  | "content"
+  /** We cannot tell what it is, or nothing that the test chose went into it. */
+  | "opaque";
+
+export function isScalar(shape: Shape | undefined): boolean {
+  return shape?.shape === "text" || shape?.shape === "number" || shape?.shape === "unsigned";
+}
+
+function isComputedFromInput({ calls, doubles }: Trace, unit: Result, shape: Shape): boolean {
+  // A string or number that takes no argument may be a generated id, a time or a version.
+  return unit.args.length > 0 || (!isScalar(shape) && (calls.length > 1 || doubles.length > 0));
+}
+
+/** `stated` is what the test's own check says the value is, for where the code does not say. */
+export function answerOf(lookup: Lookup, trace: Trace, unit: Result, stated?: Shape): Answer {
+  const evident = lookup.shapeOf(unit);
+  const shape = evident && evident.shape !== "abstract" ? evident : (stated ?? evident);
+  if (!shape || shape.shape === "abstract") return "opaque";
+  if (shape.shape === "nothing") return "nothing";
+  if (shape.definition || shape.constructed || lookup.hasMethods(shape)) return "object";
+  const known = shape.shape !== "named" || shape.type?.().kind === "class";
+  return known && isComputedFromInput(trace, unit, shape) ? "content" : "opaque";
+}
+
+/** The members that lead from a call's result to this value, or undefined if it is no part of that result. */
+export function pathFrom(call: Result, value: Value): string[] | undefined {
+  const inner = unaliased(value);
+  if (inner === call) return [];
+  if (inner.kind === "operation" && (inner.op === "unwrap" || inner.op === "payload"))
+    return pathFrom(call, inner.operands[0]?.value as Value);
+  const above = inner.kind === "read" && !inner.argument ? pathFrom(call, inner.object) : undefined;
+  return above && [...above, (inner as Value & { key: string }).key];
+}
+
+export type Fate = "unread" | "discarded" | "printed";
+
+/** How the test came to ignore a value for which `isIt` holds, if it took hold of one. */
+export function fateOf(
+  { blanked, named, read, printed, dropped }: Fates,
+  isIt: (value: Value) => boolean,
+): Fate | undefined {
+  const shown = [...printed].flatMap(([result, values]) => (dropped.has(result) ? values : []));
+  if (shown.some((value) => involves(value, isIt))) return "printed";
+  const kept = [...named].filter(isIt);
+  if (kept.some((value) => !read.has(value) || blanked.has(value))) return "unread";
+  return kept.length === 0 && [...blanked].some(isIt) ? "discarded" : undefined;
+}

@@ -1,0 +1,173 @@
+import type { CallContext, Fates } from "../flow/fates.js";
+import type { Lookup } from "../flow/lookup.js";
+import { involves, originOf, unaliased } from "../flow/origin.js";
+import { outwards } from "../flow/regions.js";
+import type { Trace } from "../flow/trace.js";
+import { OUTSIDE, PRODUCTION, type Result, textOf, type Value } from "../flow/values.js";
+import type { Evidence, Grounds, Modesty } from "../model/grounds.js";
+import { answerOf, fateOf, pathFrom } from "./answer.js";
+import type { Settled } from "./checks.js";
+import { deniesMishap, saysItCompiles } from "./phrases.js";
+import { shapeStatedBy } from "./strength.js";
+
+/** An error needs evidence in the code. A test with no real check that is only modest gets a warning. */
+
+export interface WeakTest {
+  lookup: Lookup;
+  trace: Trace;
+  fates: Fates;
+  checks: Settled[];
+  unit: Result | undefined;
+  /** It holds no statement. */
+  empty: boolean;
+  /** It asks for fixtures by name. */
+  takesFixtures: boolean;
+  /** Its name, its suite's name and its comments. */
+  said: string[];
+}
+
+const proves = (evidence: Evidence): Grounds => ({ evidence });
+const only = (modesty: Modesty): Grounds => ({ modesty });
+
+export function groundsOf(test: WeakTest): Grounds {
+  const inability = whyItCannotGoRed(test);
+  if (inability) return inability;
+  const grounds = isPretending(test) ? proves("pretends") : byAnswer(test);
+  const runs = test.trace.calls.length > 0 || test.checks.every(({ atom }) => atom.origin !== 0);
+  const stated = test.said.some(saysItCompiles) || (runs && test.said.some(deniesMishap));
+  // Words do not make up for a check that is written and cannot work.
+  const broken = test.checks.some(
+    ({ strength, reason }) => strength === "mocked" || (strength === "inert" && reason?.is !== "answer-dropped"),
+  );
+  return stated && !broken && (grounds.evidence || grounds.modesty === "smoke") ? only("stated") : grounds;
+}
+
+function whyItCannotGoRed({
+  lookup,
+  trace,
+  fates,
+  checks,
+  unit,
+  empty,
+  takesFixtures,
+  said,
+}: WeakTest): Grounds | undefined {
+  if (empty) {
+    if (takesFixtures && trace.calls.length > 0) return only("smoke");
+    return lookup.dialect.compiled && said.some(saysItCompiles) ? only("compile-time") : proves("empty");
+  }
+  const swallows = (call: Value): boolean => outwards(fates.calls.get(call)?.capture).some(({ loses }) => loses);
+  // A call of a library may reach production code, as a request to the application does.
+  const attempted = unit ? [unit] : [...fates.calls.keys()];
+  if (attempted.length > 0 && attempted.every(swallows) && checks.every(({ strength }) => strength !== "hollow"))
+    return proves("failures-swallowed");
+  const mayBeForTheCompiler = lookup.dialect.compiled && !onlyPrintsNotes(fates);
+  return checks.length === 0 && !mayBeForTheCompiler && isSelfContained(trace, fates)
+    ? proves("no-production-code")
+    : undefined;
+}
+
+function onlyPrintsNotes({ printed }: Fates): boolean {
+  return printed.size > 0 && [...printed.values()].every((args) => args.length === 1 && textOf(args[0]) !== undefined);
+}
+
+/** The body touches nothing but its own literals and mocks. A call of a library may reach production code. */
+function isSelfContained(trace: Trace, { read, dropped, named, blanked, printed, changed }: Fates): boolean {
+  const made = [...dropped, ...named, ...blanked, ...changed].filter((value) => !printed.has(value));
+  const reaches = (value: Value): boolean =>
+    value.kind === "closure" || value.kind === "class" || (originOf(value) & (PRODUCTION | OUTSIDE)) !== 0;
+  return (
+    !trace.exposed &&
+    !trace.calls.some(({ phase }) => phase === "body") &&
+    made.length + printed.size > 0 &&
+    !made.some(reaches) &&
+    ![...read].some((value) => originOf(value) & PRODUCTION || value.foreign !== undefined)
+  );
+}
+
+/** A constant such as `ok(true)` is a placeholder when it follows a real call that gives nothing to check. */
+function isPretending({ lookup, checks, trace, unit }: WeakTest): boolean {
+  const calls = trace.calls.findIndex(({ phase }) => phase === "body") + 1;
+  const hasAnswer = (): boolean => unit !== undefined && answerOf(lookup, trace, unit) === "content";
+  return checks.some(({ strength, reason, seen }) => {
+    if (strength !== "tautology") return strength === "inert" || strength === "mocked";
+    return reason?.is !== "constant" || calls === 0 || seen.after < calls || hasAnswer();
+  });
+}
+
+function byAnswer(test: WeakTest): Grounds {
+  const { lookup, trace, checks, unit } = test;
+  const hollow = checks.filter(({ strength }) => strength === "hollow");
+  const onUnit = hollow.filter(({ atom }) => unit && pathFrom(unit, atom.subject.value));
+  if (unit && onUnit.length > 0) return byHollowChecks(test, unit, onUnit);
+  if (unit && isFollowedDirectly(test, unit))
+    return byFate(test, unit) ?? only(hollow.length > 0 ? "existence" : "smoke");
+  if (hollow.length > 0) return only("existence");
+  return only(lookup.dialect.compiled && trace.calls.length === 0 ? "compile-time" : "smoke");
+}
+
+/** A value that a helper, a thread or a callback drops, or that comes of generated input, was never the test's answer. */
+function isFollowedDirectly({ fates }: WeakTest, unit: Result): boolean {
+  const { inHelper, region } = fates.calls.get(unit) ?? ({ inHelper: true } as CallContext);
+  const generated = (part: Value): boolean => part.kind === "unknown" && part.generated === true;
+  return !inHelper && !outwards(region).some(({ kind }) => kind === "callback") && !involves(unit, generated);
+}
+
+/** Go's several results are parts of one value. The first is the answer, and the last may be an error. */
+function partsOf(
+  { lookup }: WeakTest,
+  unit: Result,
+): { isAnswer(value: Value): boolean; isError(value: Value): boolean } {
+  const shape = lookup.shapeOf(unit);
+  const isAt = (value: Value, ...keys: (string | undefined)[]): boolean => {
+    const path = pathFrom(unit, value);
+    return path !== undefined && path.length < 2 && keys.includes(path[0]);
+  };
+  const last = shape?.parts && String(shape.parts.length - 1);
+  return {
+    isAnswer: (value) => isAt(value, undefined, last && "0"),
+    isError: (value) => shape?.fallible === true && isAt(value, undefined, last),
+  };
+}
+
+function byFate(test: WeakTest, unit: Result): Grounds | undefined {
+  const { lookup, trace, fates } = test;
+  if (trace.typed || trace.generic) return only("compile-time");
+  const { isAnswer, isError } = partsOf(test, unit);
+  const answer = answerOf(lookup, trace, unit);
+  const unwrapped = trace.observations.some(({ subject }) => pathFrom(unit, subject.value));
+  if (!unwrapped && fateOf(fates, isError)) return proves("error-dropped");
+  const fate = fateOf(fates, isAnswer);
+  if (!fate || answer === "nothing") return undefined;
+  if (answer !== "content") return only(answer === "object" ? "existence" : "opaque-value");
+  return proves(fate === "printed" ? "answer-printed" : "answer-unread");
+}
+
+function byHollowChecks(test: WeakTest, unit: Result, checks: Settled[]): Grounds {
+  const { lookup, trace, fates } = test;
+  const { isAnswer, isError } = partsOf(test, unit);
+  const onValue = checks.filter(({ reason }) => reason?.is !== "result-unread");
+  const stated = lookup.functionOf(unit.callee)
+    ? onValue.map(({ atom }) => shapeStatedBy(atom)).find(Boolean)
+    : undefined;
+  const answer = answerOf(
+    lookup,
+    trace,
+    unit,
+    onValue.every(({ atom }) => isAnswer(atom.subject.value)) ? stated : undefined,
+  );
+  if (answer !== "content") return only(answer === "object" ? "existence" : "opaque-value");
+  const shape = lookup.shapeOf(unit);
+  if (onValue.length === 0) {
+    // Success is checked. The value counts as ignored only if the test gave it a name, or printed it.
+    const fate = fateOf(fates, (value) => isAnswer(value) && (!isError(value) || unaliased(value) !== unit));
+    if (!fate || fate === "discarded") return only("two-answers");
+    return proves(fate === "printed" ? "answer-printed" : "answer-unread");
+  }
+  if (!onValue.every(({ atom }) => isAnswer(atom.subject.value))) return only("part-of-answer");
+  // Where errors are values, a function that returns none refuses by returning nil.
+  const mayBeAbsent = lookup.dialect.errorValues ? !shape?.fallible : shape?.optional;
+  const mayBeEmpty =
+    lookup.dialect.emptyIsFalse && shape?.shape === "collection" && onValue.some(({ atom }) => atom.claim === "truthy");
+  return mayBeAbsent || mayBeEmpty ? only("two-answers") : proves("answer-only-there");
+}

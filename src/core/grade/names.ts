@@ -1,0 +1,39 @@
+import { memoize } from "../base/memo.js";
+
+/** Naming conventions of code. They tell a real check from a modest one, and never make a finding an error. */
+
+/** `TestParsesHTTPDates` and `test_parses_http_dates` both give `test parses http dates`. */
+export const wordsOf: (name: string) => string = memoize((name) =>
+  name
+    .replace(/(\p{Ll}|\d)(\p{Lu})/gu, "$1 $2")
+    .replace(/(\p{Lu})(\p{Lu}\p{Ll})/gu, "$1 $2")
+    .replace(/['’]/g, "")
+    .replace(/[^\p{L}\p{N}]+/gu, " ")
+    .trim()
+    .toLowerCase(),
+);
+
+export function isErrorName(name: string): boolean {
+  return /^(e|ex|exc|panic)$|\b(err|errs|errors?|exception|failure|rejection)( ?\d+)?$|^err\b/.test(wordsOf(name));
+}
+
+/** Python's way to ask whether a time knows its zone. */
+export function isAwareness(name: string): boolean {
+  return name === "tzinfo" || name === "utcoffset";
+}
+
+/** Whether a function returns only once something has come about. */
+export function isWait(name: string): boolean {
+  return /^(a?wait (for|until)|when|until|eventually)\b/.test(wordsOf(name));
+}
+
+export function isStatusName(name: string): boolean {
+  return /^(status|status code|code|return ?code|exit ?(code|status)|rc|ret)$/.test(wordsOf(name));
+}
+
+/** Names of things at the edge of a system, whose doubles stand in for the outside world. */
+export function isBoundaryName(name: string): boolean {
+  return /\b(clock|time|timer|now|date|sleep|random|uuid|env|environment|config|configuration|settings|constants|log|logger|logging|telemetry|metrics|analytics|sentry|tracer|tracing|http|https|fetch|request|requests|client|sdk|api|conn|connection|socket|transport|server|gateway|provider|llm|openai|anthropic|stripe|aws|s3|supabase|firebase|mail|email|mailer|smtp|sms|fs|dir|directory|path|home|root|cwd|adapter|writer|reader|exec|subprocess)\b/.test(
+    wordsOf(name),
+  );
+}

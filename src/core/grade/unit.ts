@@ -1,0 +1,36 @@
+import type { Lookup } from "../flow/lookup.js";
+import { involves, unaliased } from "../flow/origin.js";
+import type { Trace } from "../flow/trace.js";
+import { PRODUCTION, type Result, type Value } from "../flow/values.js";
+
+/** Which call a test is about. */
+
+/** The call of production code whose success a value stands for. */
+export function callBehind(value: Value): Result | undefined {
+  const inner = unaliased(value);
+  if (inner.kind === "result")
+    return inner.callee.origin & PRODUCTION ||
+      (inner.callee.kind === "read" && inner.origin & PRODUCTION && inner.callee.object.kind === "structure")
+      ? inner
+      : undefined;
+  if (inner.kind === "read") return callBehind(inner.object);
+  if (inner.kind === "choice") return inner.options.map(callBehind).findLast(Boolean);
+  return inner.kind === "operation" && inner.operands[0] ? callBehind(inner.operands[0].value) : undefined;
+}
+
+/** A method that takes and gives nothing, called last on an object that earlier calls have worked on. */
+function closesUp(lookup: Lookup, call: Result, earlier: Result[]): boolean {
+  const { callee, args } = call;
+  if (callee.kind !== "read" || args.length > 0) return false;
+  const worksOnIt = (other: Result): boolean =>
+    other !== callBehind(callee.object) && involves(other, (part) => part === callee.object);
+  return earlier.some(worksOnIt) && (lookup.shapeOf(call)?.shape ?? "nothing") === "nothing";
+}
+
+/** The unit: the body's last call of production code, other than cleanup. */
+export function unitOf(lookup: Lookup, trace: Trace): Result | undefined {
+  const calls = trace.calls.flatMap(({ phase, value }) =>
+    phase === "body" && callBehind(value) === value && !trace.fates?.calls.get(value)?.cleanup ? [value as Result] : [],
+  );
+  return calls.findLast((call, index) => !closesUp(lookup, call, calls.slice(0, index)));
+}
