@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { FORMATS } from "../../report/formats.js";
+import { addIsolationOptions } from "../isolation-options.js";
 import { addOutputOptions, failOnOption } from "../options.js";
 
 export function define(program: Command): void {
@@ -10,7 +11,7 @@ export function define(program: Command): void {
     .option("--staged", "judge the git index, not the working tree")
     .option("--red", "run the added and changed tests on the old production code, in a copy; one must fail")
     .option("--message <file>", "also read Crucible-Allow trailers from this commit message, as in a commit-msg hook");
-  addOutputOptions(command, Object.keys(FORMATS))
+  addOutputOptions(addIsolationOptions(command), Object.keys(FORMATS))
     .addOption(failOnOption())
     .option("--no-cache", "reuse nothing from earlier runs")
     .action(async (flags) => (await import("../../commands/gate/run.js")).runGate(flags));

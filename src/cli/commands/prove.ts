@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Shard } from "../../core/prove/select.js";
+import { addIsolationOptions } from "../isolation-options.js";
 import { addReportOptions } from "../options.js";
 
 const MILLISECONDS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
@@ -39,7 +40,8 @@ export function define(program: Command): void {
       "how many test processes run at once (default: as the runner does, up to one a core)",
       workers,
     )
-    .option("--timeout <time>", "how long one test may take on unbroken code (default: 2m)", duration)
+    .option("--timeout <time>", "how long one test may take on unbroken code (default: 2m)", duration);
+  addIsolationOptions(command)
     .addOption(merge.conflicts(["since", "budget", "shard", "workers", "timeout", "updateBaseline"]))
     .action(async (paths, flags) => (await import("../../commands/prove/run.js")).runProve(paths, flags));
 }

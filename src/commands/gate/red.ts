@@ -7,6 +7,7 @@ import type { Test } from "../../core/model/facts.js";
 import type { TestResult } from "../../core/prove/match.js";
 import type { Change as Revisions } from "../../engine/change.js";
 import type { Session } from "../../engine/session.js";
+import type { IsolationOptions } from "../../execute/isolation/policy.js";
 import { runTests } from "../../execute/runners/index.js";
 import { withScratch } from "../../execute/runners/scratch.js";
 import { readBlobs, readIndex, readTree, type TreeEntry } from "../../repo/git/objects.js";
@@ -58,6 +59,8 @@ async function oldProduction(
 }
 
 function trialOf(test: Test, now: TestResult, old: TestResult | undefined, hadFile: boolean): Trial {
+  const blocked = [now, old].find((result) => result?.blocked);
+  if (blocked) return { test, outcome: "inconclusive", detail: blocked.detail };
   if (!old) return { test, outcome: now.status === "failed" ? "failing" : "inconclusive", detail: now.detail };
   if (!hadFile) return { test, outcome: "absent", detail: "the code that holds it does not exist yet" };
   const outcomes = { failed: "red", broken: "absent", passed: "green", absent: "inconclusive" } as const;
@@ -69,6 +72,7 @@ export async function tryOnOldCode(
   revisions: Revisions,
   diff: Diff,
   change: Change,
+  isolation: IsolationOptions,
 ): Promise<Trial[]> {
   const { touched } = change.tests;
   if (touched.length === 0 || !change.code.altered) return [];
@@ -76,13 +80,13 @@ export async function tryOnOldCode(
   const options = { workers: availableParallelism() };
   const reverted = await oldProduction(session, revisions, diff);
   const absent = new Set(reverted.filter(([, content]) => content === undefined).map(([path]) => path));
-  const trials = await withScratch(session.root, async (scratch) => {
+  const trials = await withScratch(session.root, isolation, async (scratch) => {
     scratch.overlay(await stagedState(session));
     const now = await runTests(scratch, files, touched, options);
     const passing = touched.filter((test) => now.get(test)?.status === "passed");
     scratch.tidy();
     scratch.overlay(reverted);
-    const old = await runTests(scratch, files, passing, options);
+    const old = await runTests(scratch, files, passing, { ...options, altered: true });
     return touched.map((test) =>
       trialOf(test, now.get(test) as TestResult, old.get(test), !absent.has(test.location.file)),
     );

@@ -12,6 +12,7 @@ import type { Unknown } from "../../core/model/snapshot.js";
 import { CHANGE_RULES } from "../../core/rules/change/index.js";
 import { changeSince, isRelevant, type Change as Revisions } from "../../engine/change.js";
 import { openSession, type Session } from "../../engine/session.js";
+import type { IsolationOptions } from "../../execute/isolation/policy.js";
 import { renamesSince, requireWorkTree } from "../../repo/git/revisions.js";
 import { readGivenFile } from "../../repo/snapshot/content.js";
 import type { ReportFlags } from "../shared/deliver.js";
@@ -21,7 +22,7 @@ import { openDiff } from "./code-view.js";
 import { readChange } from "./read-change.js";
 import { judgeSides, underPolicyOf } from "./sides.js";
 
-interface GateFlags extends ReportFlags {
+interface GateFlags extends ReportFlags, IsolationOptions {
   base?: string;
   red?: boolean;
 }
@@ -111,7 +112,7 @@ async function judgeChange(given: Session, flags: GateFlags): Promise<GateReport
     },
     sides.judged,
   );
-  if (flags.red) change.trials = await (await import("./red.js")).tryOnOldCode(session, revisions, diff, change);
+  if (flags.red) change.trials = await (await import("./red.js")).tryOnOldCode(session, revisions, diff, change, flags);
 
   const assessment = withChangeRules(sides.head, change, session);
   const preexisting = carriedOver(sides.earlier, session, revisions, change);

@@ -6,6 +6,7 @@ import { describeVerdict, mergeReports, type ProveReport, proveReport } from "..
 import { everyTest, type Selection, type Shard, selectChanged, shardOf } from "../../core/prove/select.js";
 import { changeSince } from "../../engine/change.js";
 import { checkedOut, examine, openSession, type Session } from "../../engine/session.js";
+import type { IsolationOptions } from "../../execute/isolation/policy.js";
 import { productionAmong } from "../../execute/prove/production.js";
 import { prove } from "../../execute/prove/prove.js";
 import { valueAt } from "../../repo/formats/document.js";
@@ -17,7 +18,7 @@ import type { ReportFlags } from "../shared/deliver.js";
 import { deliver } from "../shared/deliver.js";
 import { withProveProgress } from "./progress.js";
 
-interface ProveFlags extends ReportFlags {
+interface ProveFlags extends ReportFlags, IsolationOptions {
   since?: string;
   budget?: number;
   shard?: Shard;
@@ -54,6 +55,7 @@ async function proveSession(session: Session, flags: ProveFlags): Promise<ProveR
   const { verdicts, functions } = await withProveProgress(budget, (onProgress) =>
     prove({
       root: session.root,
+      isolation: flags,
       files,
       tests: shard ? shardOf(selection.tests, shard) : selection.tests,
       keeps: selection.keeps,

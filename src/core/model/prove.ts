@@ -17,6 +17,8 @@ export interface Case {
   status: Status;
   /** The first line of the failure, or why it was skipped. */
   detail?: string;
+  /** It failed because the sandbox refused it something. */
+  blocked?: boolean;
   milliseconds: number;
 }
 
@@ -24,7 +26,7 @@ export interface Case {
 export interface Run<Item extends Case = Case> {
   cases: Item[];
   /** Test files, or folders of them, that did not load or build, with the first line of the error. */
-  broken: { file: string; detail: string }[];
+  broken: { file: string; detail: string; blocked?: boolean }[];
   /** Why results may be missing: the runner is not installed, crashed or timed out. */
   trouble?: string;
 }
@@ -90,6 +92,8 @@ export interface Trial {
   result: TrialResult;
   /** What the function did under the mutant, as a clause: "returned 4 instead of 3". */
   change?: string;
+  /** With `timed-out`: it was stopped by the memory limit, not by the clock. */
+  outOfMemory?: boolean;
 }
 
 /**

@@ -8,6 +8,8 @@ export interface TestResult<Item extends Case = Case> {
   status: Status;
   /** For any status but `passed`. */
   detail?: string;
+  /** The sandbox is why it did not pass. */
+  blocked?: boolean;
   cases: Item[];
 }
 
@@ -26,10 +28,10 @@ function declarationOf(item: Case, byFile: Map<string, Test[]>): Test | undefine
 function fold<Item extends Case>(test: Test, cases: Item[], run: Run<Item>): TestResult<Item> {
   for (const status of ["failed", "broken", "passed"] as const) {
     const found = cases.find((item) => item.status === status);
-    if (found) return { status, detail: found.detail, cases };
+    if (found) return { status, detail: found.detail, blocked: found.blocked, cases };
   }
   const broken = run.broken.find(({ file }) => isWithin(test.location.file, joinPath(file)));
-  if (broken) return { status: "broken", detail: broken.detail, cases };
+  if (broken) return { status: "broken", detail: broken.detail, blocked: broken.blocked, cases };
   const detail = cases[0] ? (cases[0].detail ?? "it was skipped") : (run.trouble ?? "its runner did not run it");
   return { status: "absent", detail, cases };
 }

@@ -5,6 +5,7 @@ import { type CaseRecord, type Entry, keyOf, unconfirmed, untried, withResult } 
 
 export const OUT_OF_TIME = "not reached in time";
 export const TIMED_OUT = "timed out on broken code";
+const OUT_OF_MEMORY = "used too much memory on broken code; see --max-memory";
 const NO_FIT = "no fitting mutation";
 const MISSES_SHOWN = 3;
 
@@ -86,6 +87,7 @@ function benefitOfDoubt(entry: Entry): string | undefined {
 /** Why a test that has noticed nothing cannot be accused. */
 function obstacleTo(entry: Entry): string | undefined {
   const { test, records } = entry;
+  if (records.some(({ trials }) => [...trials.values()].some((trial) => trial.outOfMemory))) return OUT_OF_MEMORY;
   const stuck = records.find((record) => record.stuck)?.stuck;
   if (stuck) return stuck;
   const blind = records.find(({ item }) => item.blind)?.item.blind;

@@ -1,5 +1,5 @@
 import type { Case, Mutant } from "../../core/model/prove.js";
-import { detailOf, note, orders } from "./journal.js";
+import { detailOf, messagesOf, note, orders } from "./journal.js";
 import { type Failure, Mutation, Watch } from "./mutation.js";
 import { Observation } from "./observation.js";
 import { standInOf } from "./operators.js";
@@ -146,6 +146,7 @@ export class Slot {
       is: "case",
       id,
       case: { ...identity, status, detail, milliseconds, sightings, touches: observation?.touches, ...seen },
+      errors: status === "failed" ? messagesOf({ message: "", errors: ending }) : undefined,
     });
   }
 
@@ -196,7 +197,9 @@ export class Slot {
     const { mutant } = mutation;
     const ending = yield mutation;
     if (mutation !== this.file.early) mutation.repair();
-    const result = ending === "skipped" ? "crashed" : mutation.judge(ending);
+    const judged = ending === "skipped" ? "crashed" : mutation.judge(ending);
+    // Outside the sandbox the write would have worked, and the test might have passed.
+    const result = judged === "failed" && /^EROFS /m.test(messagesOf({ errors: ending })) ? "crashed" : judged;
     note({ is: "trial", id, trial: { mutant, result, change: mutation.change } });
     return result;
   }

@@ -6,6 +6,8 @@ import type { Case } from "../../core/model/prove.js";
 import { type Entry, ORDERS_VARIABLE, type Orders } from "./protocol.js";
 
 const MAX_DETAIL = 200;
+const MAX_MESSAGE = 2000;
+const MAX_CAUSES = 4;
 // Taken now, before a test can replace them.
 const [write, stringify] = [writeSync, JSON.stringify];
 
@@ -32,8 +34,17 @@ export function detailOf(error: unknown): string {
     .slice(0, MAX_DETAIL);
 }
 
+/** The codes and messages of an error and of those behind it. `fetch` says only "fetch failed" in its own. */
+export function messagesOf(error: unknown, depth = 0): string {
+  if (!error || depth > MAX_CAUSES) return "";
+  const { code, message = error, cause, errors } = error as Partial<AggregateError & NodeJS.ErrnoException>;
+  const behind = [cause, ...(Array.isArray(errors) ? errors.slice(0, MAX_CAUSES) : [])];
+  const own = [code, message].filter((part) => typeof part === "string").join(" ");
+  return [own.slice(0, MAX_MESSAGE), ...behind.map((each) => messagesOf(each, depth + 1))].join("\n");
+}
+
 export function noteBroken(absolute: string, error: unknown): void {
-  note({ is: "broken", file: pathOf(absolute), detail: detailOf(error) });
+  note({ is: "broken", file: pathOf(absolute), detail: detailOf(error), errors: messagesOf(error) });
 }
 
 /** The frames of a stack that lie in the project. */

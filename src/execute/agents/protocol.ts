@@ -52,10 +52,11 @@ export type Entry =
   | { is: "start"; id: string; case?: Omit<Case, "status" | "milliseconds">; mutant?: Mutant }
   /** A run has ended, with nothing to tell. */
   | { is: "stop"; id: string }
-  | { is: "case"; id: string; case: SeenCase }
+  /** `errors`: the whole messages of a failure and of its causes. */
+  | { is: "case"; id: string; case: SeenCase; errors?: string }
   | { is: "trial"; id: string; trial: Trial }
   | { is: "end"; id: string; red?: Attempt["red"] }
-  | { is: "broken"; file: string; detail: string };
+  | { is: "broken"; file: string; detail: string; errors?: string };
 
 /** `c`onstructor, `g`enerator, `r`eturns a value. The Python agent writes the same form. */
 export function functionId(traits: string, line: number, column: number, name: string, file: string): string {

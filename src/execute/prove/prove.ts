@@ -8,6 +8,7 @@ import { Schedule } from "../../core/prove/schedule.js";
 import { wavesOf } from "../../core/prove/select.js";
 import { mergeFunctions } from "../../core/prove/sweep.js";
 import { inconclusive, OUT_OF_TIME } from "../../core/prove/verdict.js";
+import type { IsolationOptions } from "../isolation/policy.js";
 import { suitesOf, testsOf } from "../runners/index.js";
 import type { RunOptions, Suite } from "../runners/runner.js";
 import { type Scratch, withScratch } from "../runners/scratch.js";
@@ -23,6 +24,7 @@ export interface Progress {
 
 export interface ProveOptions extends RunOptions, Pick<EngineContext, "isProduction"> {
   root: string;
+  isolation: IsolationOptions;
   files: TestFile[];
   tests: Test[];
   /** Decides, once a test's green run is known, whether it is wanted after all. */
@@ -146,7 +148,7 @@ export async function prove(options: ProveOptions): Promise<Proof> {
   const runnable = options.tests.filter((test) => !reasonFor(test));
   const { verdicts, functions, dropped } =
     runnable.length > 0
-      ? await withScratch(options.root, (scratch) => proveIn(scratch, options, runnable))
+      ? await withScratch(options.root, options.isolation, (scratch) => proveIn(scratch, options, runnable))
       : { verdicts: [], functions: [], dropped: new Set() };
   const byTest = new Map(verdicts.map((verdict) => [verdict.test, verdict]));
   const kept = options.tests.filter((test) => !dropped.has(test) && (!reasonFor(test) || options.keeps(test, [])));

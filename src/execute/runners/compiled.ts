@@ -6,13 +6,13 @@ import type { Snapshot } from "../../core/model/snapshot.js";
 import { memorySnapshot, normalise } from "../../repo/snapshot/memory.js";
 import { pathWithin } from "./copy-tree.js";
 import { DEFAULT_TIMEOUT } from "./green-run.js";
-import { type Command, type Exit, inParallel, runProcess } from "./process.js";
+import { type Command, type Exit, inParallel, outOfMemory, runProcess } from "./process.js";
 import type { Runner, RunOptions, Suite } from "./runner.js";
 import type { Scratch } from "./scratch.js";
 
 const VENDORED = /(^|\/)vendor\//;
 
-export type Reading = Pick<Case, "status" | "detail">;
+export type Reading = Pick<Case, "status" | "detail" | "blocked">;
 
 /** One test in a test binary. */
 export interface Launch {
@@ -61,6 +61,7 @@ export function relocated(scratch: Scratch, manifest: string, path: string): str
   const inside = pathWithin(scratch.origin, target);
   const staysInside = pathWithin(scratch.root, resolve(scratch.root, dirname(manifest), path)) !== undefined;
   if (inside !== undefined && staysInside && !isAbsolute(path)) return path;
+  if (inside === undefined) scratch.sandbox.reveal(target);
   return inside === undefined ? target : join(scratch.root, inside);
 }
 
@@ -73,6 +74,14 @@ export function rewrite(scratch: Scratch, names: RegExp, change: (text: string, 
   }
 }
 
+function readExit(scratch: Scratch, exit: Exit, read: Launch["read"], timeout: number): Reading {
+  if (exit.ended === "timed-out") return { status: "failed", detail: `timed out after ${timeout / 1000} s` };
+  if (exit.ended === "out-of-memory") return { status: "failed", ...outOfMemory(scratch) };
+  const reading = read(exit);
+  if (reading.status !== "failed") return reading;
+  return { ...reading, ...scratch.sandbox.explain(reading.detail, `${exit.stdout}\n${exit.stderr}`) };
+}
+
 /** Runs one test on unbroken code. Undefined if it was stopped. */
 export async function runAlone(
   scratch: Scratch,
@@ -81,10 +90,10 @@ export async function runAlone(
   env?: Command["env"],
 ): Promise<Case | undefined> {
   const { signal, timeout = DEFAULT_TIMEOUT } = options;
-  const exit = await runProcess(scratch, { ...command, env: { ...command.env, ...env }, timeout, signal });
+  const purpose = options.altered ? undefined : "green";
+  const exit = await runProcess(scratch, { ...command, env: { ...command.env, ...env }, purpose, timeout, signal });
   if (exit.ended === "stopped") return undefined;
-  const reading: Reading =
-    exit.ended === "timed-out" ? { status: "failed", detail: `timed out after ${timeout / 1000} s` } : read(exit);
+  const reading = readExit(scratch, exit, read, timeout);
   const { name, location } = test;
   return { id, file: location.file, name, sites: [location], ...reading, milliseconds: exit.milliseconds };
 }

@@ -28,16 +28,28 @@ function entriesOf(folder: string): Dirent[] {
   }
 }
 
-/** Copies a project, and returns the regular files that it copied, relative to the root. */
-export function copyTree(origin: string, root: string): string[] {
-  const copied: string[] = [];
+export interface Copy {
+  /** The regular files that were copied, relative to the root. */
+  files: string[];
+  /** The folders of installed packages, which are linked and not copied, relative to the root. */
+  linkedFolders: string[];
+  /** Where the links lead that leave the project. */
+  outside: string[];
+  /** Whether an installed package is a link to the project's own code. */
+  hasWorkspace: boolean;
+}
+
+export function copyTree(origin: string, root: string): Copy {
+  const copy: Copy = { files: [], linkedFolders: [], outside: [], hasWorkspace: false };
 
   /** A link that leads into the project leads into the copy, so that a workspace package is the copy's own. */
-  function link(from: string, to: string): void {
+  function link(from: string, to: string): boolean {
     const target = existsSync(from) ? realpathSync(from) : resolve(dirname(from), readlinkSync(from));
     const inside = pathWithin(origin, target);
     const own = inside !== undefined && !inside.split("/").includes("node_modules");
     symlinkSync(own ? join(root, inside) : target, to, "junction");
+    if (inside === undefined) copy.outside.push(target);
+    return own;
   }
 
   /** A real folder of links to packages: tools put their caches beside those, not in the user's. */
@@ -47,7 +59,7 @@ export function copyTree(origin: string, root: string): string[] {
     for (const { name } of entriesOf(from)) {
       if (name.startsWith("@") || name === ".bin") linkPackages(join(from, name), join(to, name));
       else if (present.has(name) || /^\.(vite|cache|tmp)/.test(name)) continue;
-      else link(join(from, name), join(to, name));
+      else if (link(join(from, name), join(to, name))) copy.hasWorkspace = true;
     }
   }
 
@@ -57,11 +69,13 @@ export function copyTree(origin: string, root: string): string[] {
       const child = path === "" ? entry.name : `${path}/${entry.name}`;
       const [from, to] = [join(origin, child), join(root, child)];
       if (LEFT_OUT.test(entry.name)) continue;
+      const isEnvironment = entry.isDirectory() && existsSync(join(from, "pyvenv.cfg"));
+      if (isEnvironment || (entry.name === "node_modules" && existsSync(from))) copy.linkedFolders.push(child);
       if (entry.name === "node_modules") linkPackages(from, to);
       else if (entry.isSymbolicLink()) link(from, to);
       else if (entry.isFile()) copyFile(child);
       else if (!entry.isDirectory()) continue;
-      else if (existsSync(join(from, "pyvenv.cfg"))) symlinkSync(from, to, "junction");
+      else if (isEnvironment) symlinkSync(from, to, "junction");
       // Cargo's target and the caches of pytest, mypy and ruff carry this tag.
       else if (!existsSync(join(from, "CACHEDIR.TAG"))) copyFolder(child);
     }
@@ -70,7 +84,7 @@ export function copyTree(origin: string, root: string): string[] {
   function copyFile(path: string): void {
     try {
       copyFileSync(join(origin, path), join(root, path), constants.COPYFILE_FICLONE);
-      copied.push(path);
+      copy.files.push(path);
     } catch (error) {
       if (!["EACCES", "ENOENT"].includes((error as NodeJS.ErrnoException).code as string)) throw error;
     }
@@ -82,5 +96,5 @@ export function copyTree(origin: string, root: string): string[] {
     const packages = join(dirname(folder), "node_modules");
     if (existsSync(packages)) linkPackages(packages, join(dirname(root), "node_modules"));
   }
-  return copied;
+  return copy;
 }

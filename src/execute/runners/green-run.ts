@@ -2,7 +2,7 @@ import type { Test } from "../../core/model/facts.js";
 import type { Run } from "../../core/model/prove.js";
 import type { FileOrders, Orders, SeenCase } from "../agents/protocol.js";
 import { batchesOf, type Launcher, launch } from "./harness.js";
-import { inParallel } from "./process.js";
+import { inParallel, outOfMemory } from "./process.js";
 import type { RunOptions, Suite } from "./runner.js";
 import type { Scratch } from "./scratch.js";
 
@@ -41,6 +41,9 @@ export async function runGreen(
   const timeout = options.timeout ?? DEFAULT_TIMEOUT;
   const cases = new Map<string, SeenCase>();
   const run: Run<SeenCase> = { cases: [], broken: [] };
+  const { sandbox } = scratch;
+  const noteBroken = (file: string, detail: string, output?: string): void =>
+    void run.broken.push({ file, ...sandbox.explain(detail, output) });
 
   const runBatch = async (paths: string[], avoid: string[]): Promise<void> => {
     let heard = false;
@@ -55,21 +58,29 @@ export async function runGreen(
         patience: Math.max(timeout, DEFAULT_TIMEOUT),
         onEntry(entry) {
           heard = true;
-          if (entry.is === "case") cases.set(entry.id, entry.case);
-          if (entry.is === "broken") run.broken.push({ file: entry.file, detail: entry.detail });
+          if (entry.is === "broken") noteBroken(entry.file, entry.detail, entry.errors);
+          if (entry.is !== "case") return;
+          const { status, detail } = entry.case;
+          cases.set(entry.id, { ...entry.case, ...(status === "failed" && sandbox.explain(detail, entry.errors)) });
         },
       },
       options,
     );
-    const detail = hung ? `timed out after ${timeout / 1000} s` : "the process died in it";
-    for (const { id, case: item } of lost)
-      if (item) cases.set(id, { ...item, status: "failed", detail, milliseconds: 0 });
+    const output = `${exit.stderr}
+${exit.stdout}`;
+    const exhausted = exit.ended === "out-of-memory";
+    for (const { id, case: item } of lost) {
+      const detail = hung ? `timed out after ${timeout / 1000} s` : "the process died during the test";
+      const why = exhausted ? outOfMemory(scratch) : sandbox.explain(detail, output);
+      if (item) cases.set(id, { ...item, status: "failed", ...why, milliseconds: 0 });
+    }
     if (lost.length > 0) return runBatch(paths, [...avoid, ...lost.map(({ id }) => id)]);
     if (hung) run.trouble = "its runner timed out";
+    else if (exhausted) run.trouble = outOfMemory(scratch).detail;
     else if (heard || exit.status === 0 || exit.ended === "stopped") return;
     // With one process for each file, a silent failure is that file's own.
-    else if (launcher.takes === "single") run.broken.push({ file: paths[0] as string, detail: gist });
-    else run.trouble = `its runner failed: ${gist}`;
+    else if (launcher.takes === "single") noteBroken(paths[0] as string, gist, output);
+    else run.trouble = sandbox.explain(`its runner failed: ${gist}`, output).detail;
   };
 
   const { batches, workers } = batchesOf(launcher, Object.keys(job.files), options);

@@ -111,6 +111,7 @@ export async function launch(scratch: Scratch, launcher: Launcher, job: Job, opt
   const command = launcher.command(Object.keys(files).map((file) => join(root, file)));
   const exit = await runProcess(scratch, {
     ...command,
+    purpose: (mode === "plain" || mode === "observe") && !options.altered ? "green" : undefined,
     env: { ...command.env, [ORDERS_VARIABLE]: ordersFile },
     signal: AbortSignal.any([watchdog.signal, ...(options.signal ? [options.signal] : [])]),
   });

@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { stripVTControlCharacters } from "node:util";
+import type { Needs } from "../isolation/sandbox.js";
 import { killGroup } from "./cleanup.js";
 import type { Scratch } from "./scratch.js";
 
@@ -10,13 +11,18 @@ const GRACE_PERIOD = 500;
 const MAX_OUTPUT = 64 * 1024 * 1024;
 const MAX_DETAIL = 200;
 
-export interface Command {
+export interface Command extends Needs {
   program: string;
   args: string[];
   /** Absolute. */
   cwd: string;
   /** Added to ours. Undefined removes a variable. */
   env?: Record<string, string | undefined>;
+  /**
+   * `green` runs tests on unchanged code, and sets the memory limit. `build` compiles. Anything else may run changed
+   * code, and is held to that limit.
+   */
+  purpose?: "green" | "build";
   /** In milliseconds. */
   timeout?: number;
   signal?: AbortSignal;
@@ -24,7 +30,7 @@ export interface Command {
 
 export interface Exit {
   /** `missing`: it could not be started. `stopped`: by the signal. */
-  ended: "exited" | "timed-out" | "stopped" | "missing";
+  ended: "exited" | "timed-out" | "out-of-memory" | "stopped" | "missing";
   /** Null when it was killed. */
   status: number | null;
   stdout: string;
@@ -47,15 +53,35 @@ export function gistOf(output: string): string {
   return (telling ?? lines[0] ?? "").slice(0, MAX_DETAIL);
 }
 
-/** Runs a program in a process group of its own, none of which outlives it, or us. */
-export function runProcess(scratch: Scratch, command: Command): Promise<Exit> {
-  const { program, args, cwd, env, timeout, signal } = command;
+/** Why a test that was stopped at the memory limit has no result. */
+export function outOfMemory({ sandbox }: Scratch): { detail: string; blocked: true } {
+  const limit = Math.round(sandbox.memory.limit / 2 ** 20);
+  return { detail: `it used more than ${limit} MB of memory; see --max-memory`, blocked: true };
+}
+
+/**
+ * The only way to start a process in the copy. It runs in the sandbox, in a session and process group of its own, none
+ * of which outlives it, or us.
+ */
+export async function runProcess(scratch: Scratch, command: Command): Promise<Exit> {
+  const neverStarted = ({ ended, status, stdout, stderr }: Exit): boolean =>
+    ended === "exited" && status !== 0 && stdout === "" && scratch.sandbox.failedToStart(stderr);
+  const first = await start(scratch, command);
+  // A socket that the sandbox was about to cover may have just gone.
+  const exit = neverStarted(first) ? await start(scratch, command) : first;
+  return neverStarted(exit) ? { ...exit, ended: "missing" } : exit;
+}
+
+function start(scratch: Scratch, command: Command): Promise<Exit> {
+  const { purpose, timeout, signal } = command;
+  const { sandbox } = scratch;
   const started = performance.now();
   const exit: Exit = { ended: "exited", status: null, stdout: "", stderr: "", milliseconds: 0 };
   if (signal?.aborted) return Promise.resolve({ ...exit, ended: "stopped" });
+  const { program, args, cwd, env } = sandbox.confine({ ...command, env: command.env ?? {} }, command);
   const child = spawn(program, args, {
     cwd,
-    env: { ...process.env, PWD: cwd, INIT_CWD: cwd, ...scratch.environment, ...env },
+    env,
     stdio: ["ignore", "pipe", "pipe"],
     detached: true,
     windowsHide: true,
@@ -72,6 +98,12 @@ export function runProcess(scratch: Scratch, command: Command): Promise<Exit> {
       timers.push(setTimeout(() => killGroup(pid, "SIGKILL"), GRACE_PERIOD));
     };
     const stop = (): void => end("stopped");
+    const exceed = (): void => {
+      exit.ended = "out-of-memory";
+      killGroup(pid, "SIGKILL");
+    };
+    const { memory } = sandbox;
+    const unwatch = purpose === "build" ? undefined : purpose ? memory.measure(pid) : memory.enforce(pid, exceed);
     if (timeout !== undefined) timers.push(setTimeout(() => end("timed-out"), timeout));
     signal?.addEventListener("abort", stop);
     for (const name of ["stdout", "stderr"] as const) {
@@ -84,6 +116,7 @@ export function runProcess(scratch: Scratch, command: Command): Promise<Exit> {
       signal?.removeEventListener("abort", stop);
       killGroup(pid, "SIGKILL");
       release();
+      unwatch?.();
       // A daemon that left the group may hold the pipes open for ever.
       timers.push(setTimeout(() => [child.stdout, child.stderr].map((pipe) => pipe.destroy()), 4 * GRACE_PERIOD));
     });

@@ -20,6 +20,8 @@ export interface RunOptions {
   spread?: boolean;
   /** How long one test may take on unbroken code, in milliseconds. */
   timeout?: number;
+  /** The copy holds other code than the user has run, so the memory limit applies. */
+  altered?: boolean;
   /** Ends every process. What was learnt until then is still returned. */
   signal?: AbortSignal;
 }

@@ -12,6 +12,9 @@ import {
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { UsageError } from "../../core/base/errors.js";
+import type { IsolationOptions, Redirect } from "../isolation/policy.js";
+import { redirectToCopy } from "../isolation/redirect.js";
+import { Sandbox } from "../isolation/sandbox.js";
 import { agentPath } from "./agent-path.js";
 import { cleanUp } from "./cleanup.js";
 import { copyTree, pathWithin } from "./copy-tree.js";
@@ -28,13 +31,14 @@ export interface Scratch {
   root: string;
   /** The regular files that were copied, ignored ones too, relative to the root. */
   files: string[];
-  /** What every process in the copy is given. */
-  environment: Record<string, string | undefined>;
+  sandbox: Sandbox;
+  /** For a process that loads packages from `node_modules`, if any of those links to a package of the project. */
+  redirect(): Redirect | undefined;
   /** A new empty folder outside the copy, for plans, journals, caches and build output. */
   folder(name: string): string;
   /** Writes files over the copy, by path from the root. Undefined deletes. */
   overlay(files: Iterable<[path: string, content: string | Uint8Array | undefined]>): void;
-  /** Removes the files that tests have left in the copy and in their temporary folder. */
+  /** Removes the files that tests have left in the copy and in their home and temporary folders. */
   tidy(): void;
   /** Has the process group ended if crucible is, until the returned function is called. */
   guard(pid: number): () => void;
@@ -66,27 +70,24 @@ function listing(folder: string): string[] {
   });
 }
 
-function fill(home: string, origin: string, guard: Scratch["guard"]): Scratch {
-  const root = join(home, "copy", basename(origin) || "root");
-  const temporary = join(home, "tmp");
-  mkdirSync(temporary);
-  const files = copyTree(origin, root);
+function fill(base: string, origin: string, sandbox: Sandbox, guard: Scratch["guard"]): Scratch {
+  const root = join(sandbox.work, "copy", basename(origin) || "root");
+  const { files, linkedFolders, outside, hasWorkspace } = copyTree(origin, root);
+  for (const path of [origin, ...outside]) sandbox.reveal(path);
   const ours = new Set(listing(root));
+  // A test may have removed the copy, or left a link in its place.
+  const isIntact = (): boolean => existsSync(root) && realpathSync(root) === root;
   return {
     origin,
     root,
     files,
     guard,
-    environment: {
-      TMPDIR: temporary,
-      TEMP: temporary,
-      TMP: temporary,
-      // In a git hook these name the user's repository, which a test that runs git would then write to.
-      GIT_DIR: undefined,
-      GIT_WORK_TREE: undefined,
-      GIT_INDEX_FILE: undefined,
-    },
-    folder: (name) => mkdtempSync(join(home, `${name}-`)),
+    sandbox,
+    redirect: () =>
+      hasWorkspace && isIntact() && pathWithin(origin, base) === undefined
+        ? redirectToCopy(origin, root, linkedFolders, mkdtempSync(join(base, "origin-")))
+        : undefined,
+    folder: (name) => mkdtempSync(join(sandbox.work, `${name}-`)),
     overlay(changes) {
       for (const [path, content] of changes) {
         const target = join(root, path);
@@ -104,14 +105,18 @@ function fill(home: string, origin: string, guard: Scratch["guard"]): Scratch {
       }
     },
     tidy() {
-      const left = [...listing(root).filter((path) => !ours.has(path)), ...listing(temporary)];
-      for (const path of left) cleanUp(path, []);
+      for (const path of isIntact() ? listing(root) : []) if (!ours.has(path)) cleanUp(path, []);
+      sandbox.reset();
     },
   };
 }
 
 /** Copies the project for the length of `use`. The copy and its processes go however crucible ends. */
-export async function withScratch<Result>(origin: string, use: (scratch: Scratch) => Promise<Result>): Promise<Result> {
+export async function withScratch<Result>(
+  origin: string,
+  options: IsolationOptions,
+  use: (scratch: Scratch) => Promise<Result>,
+): Promise<Result> {
   removeStaleCopies();
   const home = realpathSync(mkdtempSync(join(tmpdir(), `crucible-scratch-${process.pid}-`)));
   const groups = new Set<number>();
@@ -140,9 +145,12 @@ export async function withScratch<Result>(origin: string, use: (scratch: Scratch
       janitor.stdin.write(`${-pid}\n`);
     };
   };
+  let sandbox: Sandbox | undefined;
   try {
-    return await use(fill(home, realpathSync(origin), guard));
+    sandbox = new Sandbox(home, options);
+    return await use(fill(home, realpathSync(origin), sandbox, guard));
   } finally {
+    sandbox?.memory.close();
     close();
   }
 }

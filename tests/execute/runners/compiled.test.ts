@@ -17,7 +17,7 @@ async function run(files, ...overlays) {
   const root = folder(files);
   const { facts } = await audit(files);
   const before = readdirSync(root, { recursive: true });
-  const runs = await withScratch(root, async (scratch) => {
+  const runs = await withScratch(root, {}, async (scratch) => {
     const runs = [];
     for (const overlay of [{}, ...overlays]) {
       scratch.overlay(Object.entries(overlay));

@@ -10,7 +10,7 @@ import { forRunner, HAS_PYTEST, installed, JS_RUNNERS } from "../prove/support.j
 /** The status of each test in a copy with `overlay` written over it. */
 async function statuses(files, overlay) {
   const { facts } = await audit(files);
-  const results = await withScratch(installed(files), (scratch) => {
+  const results = await withScratch(installed(files), {}, (scratch) => {
     scratch.overlay(overlay);
     return runTests(scratch, facts.files, facts.tests, { workers: 1 });
   });
@@ -79,7 +79,7 @@ describe("the copy", () => {
     const [root, outside] = [folder(), folder({ "a.js": "theirs" })];
     symlinkSync(outside, join(root, "linked"), "junction");
     symlinkSync(join(outside, "a.js"), join(root, "a.js"));
-    await withScratch(root, async (scratch) => {
+    await withScratch(root, {}, async (scratch) => {
       scratch.overlay([["a.js", "ours"]]);
       expect(() => scratch.overlay([["linked/a.js", "ours"]])).toThrow("it lies behind a link that leaves the project");
     });

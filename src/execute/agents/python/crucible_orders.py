@@ -1,5 +1,6 @@
 """The orders, the journal, and the state of the run. `protocol.ts` describes the first two."""
 
+import errno
 import json
 import os
 import re
@@ -16,6 +17,8 @@ MODE, ROOT = ORDERS["mode"], ORDERS["root"]
 PRODUCTION = set(ORDERS.get("production") or [])
 JOURNAL = os.open(ORDERS["journal"], os.O_WRONLY | os.O_APPEND)
 MAX_DETAIL = 200
+MAX_MESSAGE = 2000
+MAX_CAUSES = 4
 FAULTS = (
     TypeError,
     AttributeError,
@@ -23,6 +26,7 @@ FAULTS = (
     NameError,
     ArithmeticError,
     RecursionError,
+    MemoryError,
     UnicodeError,
     StopIteration,
 )
@@ -43,11 +47,22 @@ def shorten(text):
     return text.strip().split("\n")[0].replace(ROOT + os.sep, "")[:MAX_DETAIL]
 
 
+def messages_of(error, depth=0):
+    """The whole messages of an error and of those behind it."""
+    if error is None or depth > MAX_CAUSES:
+        return ""
+    own = "".join(traceback.format_exception_only(type(error), error))[:MAX_MESSAGE]
+    return own + messages_of(error.__cause__ or error.__context__, depth + 1)
+
+
 def is_crash(error, mutation):
     """Whether the error came of a wrong value upsetting other code, and not of a check."""
     ours = [path_of(frame.f_code.co_filename) in PRODUCTION for frame, _ in traceback.walk_tb(error.__traceback__)]
     if isinstance(error, (AssertionError, pytest.fail.Exception)):
         return ours[-1]
+    # Outside the sandbox the write would have worked, and the test might have passed.
+    if isinstance(error, OSError) and error.errno == errno.EROFS:
+        return True
     # A result from an earlier run may be closed or spent.
     return isinstance(error, FAULTS) or any(ours) or mutation.stand_in == {"is": "replay"}
 

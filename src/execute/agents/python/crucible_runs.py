@@ -12,7 +12,7 @@ import crucible_probe as probe
 from crucible_mutation import Mutation
 from crucible_observation import Observation
 from crucible_operators import SKIP
-from crucible_orders import MODE, ORDERS, PRODUCTION, Ending, State, is_crash, note, path_of, shorten
+from crucible_orders import MODE, ORDERS, PRODUCTION, Ending, State, is_crash, messages_of, note, path_of, shorten
 from crucible_values import is_a
 
 
@@ -80,7 +80,7 @@ def run_green(item, following):
         case["sightings"] = list(sightings.values())
         case["touches"] = scope.touches or (not scope.seen and names_product(item))
         case["spawns"] = any(part.spawns for part in (scope, *shared))
-    note("case", id=item.nodeid, case=case)
+    note("case", id=item.nodeid, case=case, errors="".join(map(messages_of, ending.errors)))
 
 
 def run_mutant(item, mutation):

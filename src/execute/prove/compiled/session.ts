@@ -1,10 +1,11 @@
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { memoize } from "../../../core/base/memo.js";
 import type { Test } from "../../../core/model/facts.js";
 import type { Caller, Case, Mutant, Observed, ProductionFunction, Reach } from "../../../core/model/prove.js";
 import { isSuspect } from "../../../core/prove/candidates.js";
 import { keyOf } from "../../../core/prove/ledger.js";
+import { refusedWrite } from "../../isolation/evidence.js";
 import { type Builder, type Launch, runAlone, runEach, textIn, timedOut } from "../../runners/compiled.js";
 import { pathWithin } from "../../runners/copy-tree.js";
 import { type Command, type Exit, runProcess, timeLimit } from "../../runners/process.js";
@@ -47,10 +48,12 @@ export function openCompiledSession(context: EngineContext, toolchain: Toolchain
     run: (env: Command["env"]) => Promise<Result>,
   ): Promise<[Result, string[][]]> {
     const journal = join(journals, String(runs++));
+    // A mutant may remove any folder that it can write to.
+    mkdirSync(journals, { recursive: true });
     writeFileSync(journal, "");
     const result = await run({ CRUCIBLE_JOURNAL: journal, CRUCIBLE_ORDERS: orders });
-    const lines = readFileSync(journal, "utf8").split("\n").slice(0, -1);
-    rmSync(journal);
+    const lines = existsSync(journal) ? readFileSync(journal, "utf8").split("\n").slice(0, -1) : [];
+    rmSync(journal, { force: true });
     return [result, lines.map((line) => line.split("\t"))];
   }
 
@@ -111,7 +114,7 @@ export function openCompiledSession(context: EngineContext, toolchain: Toolchain
     if (!item) return undefined;
     const reaches = reachesOf(launch.test, lines);
     // Each line starts with the id of the parent of the process that wrote it.
-    const followedChild = lines.some(([parent]) => Number(parent) !== process.pid);
+    const followedChild = lines.some(([parent]) => Number(parent) !== scratch.sandbox.parentId);
     // A test that the audit could not read may run generated code, which has no probe.
     const touches = launch.test.unknown.length > 0;
     return { ...item, reaches, touches, blind: blindnessOf(launch.test, reaches, followedChild) };
@@ -134,6 +137,7 @@ export function openCompiledSession(context: EngineContext, toolchain: Toolchain
     );
     if (exit.ended === "stopped" || exit.ended === "missing") return undefined;
     const change = lines[0]?.[1]?.concat(mutant.effect && mutant.blunt ? ", and returned an empty result" : "");
+    if (exit.ended === "out-of-memory") return { result: "timed-out", change, outOfMemory: true };
     if (exit.ended === "timed-out") {
       hanging.add(keyOf(mutant));
       return { result: "timed-out", change };
@@ -141,7 +145,9 @@ export function openCompiledSession(context: EngineContext, toolchain: Toolchain
     const { status } = launch.read(exit);
     if (change === undefined || status === "absent") return { result: "unapplied" };
     if (status === "passed") return { result: "passed", change };
-    return { result: toolchain.crashed(exit, launch) ? "crashed" : "failed", change };
+    // Outside the sandbox the write would have worked, and the test might have passed.
+    const crashed = toolchain.crashed(exit, launch) || refusedWrite(exit.stdout + exit.stderr);
+    return { result: crashed ? "crashed" : "failed", change };
   };
 
   return {

@@ -1,18 +1,22 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import { memoize } from "../../../core/base/memo.js";
 import { groupBy } from "../../../core/base/order.js";
 import { directoryOf } from "../../../core/base/paths.js";
 import { type Build, type Builder, type Fault, type Mend, relocated, rewrite } from "../compiled.js";
 import { pathWithin } from "../copy-tree.js";
-import { type Command, FIRST_RUN_LIMIT, gistOf, inParallel, runProcess } from "../process.js";
+import { type Command, type Exit, FIRST_RUN_LIMIT, gistOf, inParallel, runProcess } from "../process.js";
 import type { RunOptions, Suite } from "../runner.js";
 import type { Scratch } from "../scratch.js";
+import { goCachesOf } from "./caches.js";
 import { launcherOf } from "./launches.js";
 
 /** A folder after `=>` or `use`, or alone on a line of a `use` block. */
 const LOCAL_PATH = /(=>[ \t]*|^[ \t]*(?:use[ \t]+)?)("(?:\.|\/|\w:)[^"\n]*"|(?:\.|\/(?!\/)|\w:)\S*)/gm;
 const COMPILER_ERROR = /^(.+?\.go):(\d+)(?::\d+)?: .*/gm;
+
+/** Only a binary that can start a process has this function in it. */
+const STARTS_PROCESSES = "os/exec.(*Cmd).Start";
 
 type Compiled = { binary?: string; error?: string; trouble?: string };
 
@@ -42,6 +46,21 @@ export function goBuilder(scratch: Scratch, _suite: Suite, options: RunOptions, 
   const env = isAbsolute(GOWORK) ? { GOWORK: relocated(scratch, "go.work", GOWORK) } : {};
   let mended = 0;
 
+  async function go(cwd: string, args: string[]): Promise<Exit> {
+    const { writable: caches } = await goCachesOf(scratch);
+    const { signal } = options;
+    return runProcess(scratch, {
+      program: "go",
+      args,
+      cwd,
+      env,
+      purpose: "build",
+      caches,
+      timeout: FIRST_RUN_LIMIT,
+      signal,
+    });
+  }
+
   async function compile(folder: string): Promise<Compiled> {
     const cwd = join(scratch.root, folder);
     if (!existsSync(cwd)) return { error: `${folder} does not exist` };
@@ -49,14 +68,7 @@ export function goBuilder(scratch: Scratch, _suite: Suite, options: RunOptions, 
     // The probe tells tests from production code by the paths in a stack trace.
     const args = ["test", "-c", "-vet=off", ...(mend ? ["-trimpath=false", "-gcflags=-e"] : []), "-o", binary, "."];
     const before = mended;
-    const exit = await runProcess(scratch, {
-      program: "go",
-      args,
-      cwd,
-      env,
-      timeout: FIRST_RUN_LIMIT,
-      signal: options.signal,
-    });
+    const exit = await go(cwd, args);
     if (exit.ended !== "exited")
       return { trouble: exit.ended === "missing" ? "go is not installed" : "its build timed out" };
     if (exit.status === 0) return existsSync(binary) ? { binary } : {};
@@ -70,8 +82,15 @@ export function goBuilder(scratch: Scratch, _suite: Suite, options: RunOptions, 
 
   const packageIn = memoize(async (folder) => {
     const { binary, ...rest } = await compile(folder);
+    const cwd = join(scratch.root, folder);
+    const caches = await goCachesOf(scratch);
+    if (binary && readFileSync(binary).includes(STARTS_PROCESSES)) {
+      // It may build another package of the module, and will have no network.
+      await go(cwd, ["mod", "download"]);
+      caches.warm();
+    }
     const command: Command | undefined = binary
-      ? { program: binary, args: [], cwd: join(scratch.root, folder), env }
+      ? { program: binary, args: [], cwd, env: { ...env, ...caches.env } }
       : undefined;
     return { ...rest, launchesOf: command && launcherOf(scratch, folder, command, options) };
   });

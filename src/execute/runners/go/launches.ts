@@ -46,7 +46,7 @@ export function launcherOf(
   scratch: Scratch,
   folder: string,
   binary: Command,
-  { signal, timeout = DEFAULT_TIMEOUT }: RunOptions,
+  { signal, altered, timeout = DEFAULT_TIMEOUT }: RunOptions,
 ): (test: Test) => Promise<Launch[]> {
   const functions = lazy(() =>
     readdirSync(binary.cwd)
@@ -61,7 +61,8 @@ export function launcherOf(
       .filter(({ name, owner, body }) => !owner && /^Test(?!Main$)/.test(name) && pattern.test(body))
       .map(({ name }) => name);
   const subtestsOf = memoize(async (entry) => {
-    const { stdout } = await runProcess(scratch, { ...binary, args: select(entry), timeout, signal });
+    const purpose = altered ? undefined : "green";
+    const { stdout } = await runProcess(scratch, { ...binary, args: select(entry), purpose, timeout, signal });
     return [...stdout.matchAll(/=== RUN +(\S+)/g)].map(([, name]) => name as string);
   });
 

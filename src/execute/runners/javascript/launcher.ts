@@ -143,7 +143,7 @@ function nodeTest({ cwd }: Place): Launcher {
 
 const INSTALLED: Record<string, (place: Place, folder: string) => Launcher | string> = { vitest, jest, mocha };
 
-export const findLauncher: FindLauncher = (scratch, suite, options) => {
+const launcherOf: FindLauncher = (scratch, suite, options) => {
   const place = { scratch, suite, options, cwd: join(scratch.root, suite.directory) };
   if (suite.runner === "node:test") return nodeTest(place);
   const names = suite.runner === "" ? Object.keys(INSTALLED) : [suite.runner];
@@ -153,4 +153,11 @@ export const findLauncher: FindLauncher = (scratch, suite, options) => {
     if (folder) return INSTALLED[name]?.(place, folder) as Launcher | string;
   }
   return `${suite.runner || "its runner"} is not installed`;
+};
+
+export const findLauncher: FindLauncher = (scratch, suite, options) => {
+  const launcher = launcherOf(scratch, suite, options);
+  if (typeof launcher === "string") return launcher;
+  const redirect = scratch.redirect();
+  return { ...launcher, command: (files) => ({ ...launcher.command(files), redirect }) };
 };

@@ -1,6 +1,7 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
 import { ancestorsOf, joinPath } from "../../../core/base/paths.js";
+import { findOnPath } from "../../isolation/host.js";
 import { agentPath } from "../agent-path.js";
 import type { FindLauncher } from "../green-run.js";
 
@@ -18,23 +19,37 @@ function interpreterFor(origin: string, directory: string): string {
   return CRUCIBLE_PYTHON || (interpreters.find(existsSync) ?? (WINDOWS ? "python" : "python3"));
 }
 
+/** The files by which an environment refers to code elsewhere, such as a package installed in editable mode. */
+function pathFilesOf(interpreter: string): string[] {
+  const within = (folder: string): string[] =>
+    existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
+  return within(join(dirname(dirname(interpreter)), "lib"))
+    .filter((folder) => /python[\d.]+t?$/.test(folder))
+    .flatMap((folder) => within(join(folder, "site-packages")))
+    .filter((file) => /\.(pth|egg-link)$|__editable__[^/]*\.py$/.test(file) && existsSync(file));
+}
+
 /** pytest also runs the tests of a project that uses unittest. */
-export const findLauncher: FindLauncher = ({ origin, root }, { directory }) => ({
-  takes: "serial",
-  command: (files) => ({
-    program: interpreterFor(origin, directory),
-    // Formatting a failure costs more than most tests do.
-    args: ["-m", "pytest", "-p", "crucible_pytest", "-q", "--tb=native", "--no-summary", "--assert=plain", ...files],
-    cwd: join(root, directory),
-    env: {
-      PYTHONPATH: [agentPath("python"), process.env.PYTHONPATH].filter(Boolean).join(delimiter),
-      // The virtual environment may lie in the user's tree.
-      PYTHONDONTWRITEBYTECODE: "1",
-      // So that parameters drawn from a set have the same ids on every run.
-      PYTHONHASHSEED: process.env.PYTHONHASHSEED ?? "0",
-      CRUCIBLE_ORIGIN: origin,
-      CRUCIBLE_ROOT: root,
-      CRUCIBLE_PROJECT: join(root, directory),
-    },
-  }),
-});
+export const findLauncher: FindLauncher = ({ origin, root, sandbox }, { directory }) => {
+  const program = interpreterFor(origin, directory);
+  for (const file of pathFilesOf(findOnPath(program) ?? program)) sandbox.revealNamedIn(readFileSync(file, "utf8"));
+  return {
+    takes: "serial",
+    command: (files) => ({
+      program,
+      // Formatting a failure costs more than most tests do.
+      args: ["-m", "pytest", "-p", "crucible_pytest", "-q", "--tb=native", "--no-summary", "--assert=plain", ...files],
+      cwd: join(root, directory),
+      env: {
+        PYTHONPATH: [agentPath("python"), process.env.PYTHONPATH].filter(Boolean).join(delimiter),
+        // The virtual environment may lie in the user's tree.
+        PYTHONDONTWRITEBYTECODE: "1",
+        // So that parameters drawn from a set have the same ids on every run.
+        PYTHONHASHSEED: process.env.PYTHONHASHSEED ?? "0",
+        CRUCIBLE_ORIGIN: origin,
+        CRUCIBLE_ROOT: root,
+        CRUCIBLE_PROJECT: join(root, directory),
+      },
+    }),
+  };
+};

@@ -4,8 +4,9 @@ import { ancestorsOf } from "../../../core/base/paths.js";
 import type { CargoTarget } from "../../../languages/rust/project.js";
 import type { Fault } from "../compiled.js";
 import { pathWithin } from "../copy-tree.js";
-import { type Command, FIRST_RUN_LIMIT, gistOf, runProcess } from "../process.js";
+import { type Command, type Exit, FIRST_RUN_LIMIT, gistOf, runProcess } from "../process.js";
 import type { Scratch } from "../scratch.js";
+import { fetchCrates, rustHomes } from "./fetch.js";
 
 /** Cargo starts this in place of each test binary, which shows the folder and variables that it gives one. */
 const DESCRIBE = `console.log(JSON.stringify({ reason: 'launch', program: process.argv[1], cwd: process.cwd(), env: process.env }))`;
@@ -78,6 +79,19 @@ function faultsOf(scratch: Scratch, directory: string, { spans, children }: Diag
   });
 }
 
+/** With a lock file the crates are usually there already. Without one, Cargo has to choose versions online first. */
+async function fetchAndBuild(scratch: Scratch, directory: string, command: Command): Promise<Exit> {
+  const neverCompiled = ({ ended, status, stdout }: Exit): boolean => ended === "exited" && status !== 0 && !stdout;
+  const folders = ancestorsOf(`${directory}/Cargo.toml`);
+  if (folders.some((folder) => existsSync(join(scratch.root, folder, "Cargo.lock")))) {
+    const exit = await runProcess(scratch, command);
+    if (!neverCompiled(exit)) return exit;
+  }
+  const fetched = await fetchCrates(scratch, command.cwd, command.signal);
+  const exit = await runProcess(scratch, command);
+  return neverCompiled(exit) && neverCompiled(fetched) ? fetched : exit;
+}
+
 /** Compiles the test binaries of some targets of one package, outside the project's own `target` folder. */
 export async function compileTests(
   scratch: Scratch,
@@ -85,7 +99,7 @@ export async function compileTests(
 ): Promise<CargoResult> {
   const output = targetFolders.get(scratch) ?? scratch.folder("cargo");
   targetFolders.set(scratch, output);
-  const exit = await runProcess(scratch, {
+  const command: Command = {
     program: "cargo",
     args: [
       ...["test", "--message-format=json", ...(extra?.args ?? [])],
@@ -95,6 +109,8 @@ export async function compileTests(
     ],
     cwd: join(scratch.root, directory),
     env: {
+      ...rustHomes(),
+      CARGO_NET_OFFLINE: "true",
       CARGO_TARGET_DIR: output,
       CARGO_BUILD_BUILD_DIR: output,
       CARGO_INCREMENTAL: "0",
@@ -102,9 +118,11 @@ export async function compileTests(
       CARGO_PROFILE_TEST_DEBUG: "false",
       ...extra?.env,
     },
+    purpose: "build",
     timeout: FIRST_RUN_LIMIT,
     signal,
-  });
+  };
+  const exit = await fetchAndBuild(scratch, directory, command);
   const result: CargoResult = { binaries: new Map(), errors: [] };
   if (exit.ended !== "exited") {
     return { ...result, trouble: exit.ended === "missing" ? "cargo is not installed" : "its build timed out" };
@@ -125,5 +143,8 @@ export async function compileTests(
     return result.binaries.size > 0 ? result : { ...result, trouble: "its Cargo configuration sets a `runner`" };
   }
   const error = result.error ?? gistOf(exit.stderr);
+  // A build script or a macro may have been refused something.
+  const { blocked, detail } = scratch.sandbox.explain(error, result.error ? "" : exit.stderr);
+  if (blocked) return { ...result, trouble: `its build failed: ${detail}` };
   return /requires the features/.test(error) ? { ...result, trouble: error } : { ...result, error };
 }
