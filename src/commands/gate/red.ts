@@ -9,6 +9,7 @@ import type { Change as Revisions } from "../../engine/change.js";
 import type { Session } from "../../engine/session.js";
 import type { IsolationOptions } from "../../execute/isolation/policy.js";
 import { runTests } from "../../execute/runners/index.js";
+import { BuiltOutput } from "../../execute/runners/javascript/built-output.js";
 import { withScratch } from "../../execute/runners/scratch.js";
 import { readBlobs, readIndex, readTree, type TreeEntry } from "../../repo/git/objects.js";
 import { describeWorkTree } from "../../repo/snapshot/work-tree.js";
@@ -17,6 +18,9 @@ import type { Diff } from "./code-view.js";
 /** Red first: runs the added and changed tests on the new code, then on the old, in a copy. */
 
 type Overlay = [path: string, content: string | Uint8Array | undefined][];
+type Results = Map<Test, TestResult>;
+
+const STALE = "it needs files that git ignores, and no pretest or build script in package.json writes them";
 
 /** What the new tests need in order to run at all stays new. */
 const TOOLING =
@@ -67,6 +71,28 @@ function trialOf(test: Test, now: TestResult, old: TestResult | undefined, hadFi
   return { test, outcome: outcomes[old.status], detail: old.detail };
 }
 
+/**
+ * Whether tests import built output shows when it is taken away. If they do, it is built again. `stale` are the tests
+ * that need a file which no script wrote, and which may therefore hold the new code during both runs.
+ */
+async function runOnNewCode(
+  tests: Test[],
+  built: BuiltOutput,
+  run: (tests: Test[]) => Promise<Results>,
+): Promise<{ now: Results; stale: Set<Test> }> {
+  built.remove();
+  const now = await run(tests);
+  const waiting = (): Test[] =>
+    tests.filter((test) => test.language === "javascript" && now.get(test)?.status !== "passed");
+  const retry = async (): Promise<void> => {
+    for (const [test, result] of await run(waiting())) now.set(test, result);
+  };
+  if (waiting().length > 0 && (await built.build())) await retry();
+  const stale = new Set(waiting());
+  if (stale.size > 0 && built.restoreRest()) await retry();
+  return { now, stale };
+}
+
 export async function tryOnOldCode(
   session: Session,
   revisions: Revisions,
@@ -77,19 +103,27 @@ export async function tryOnOldCode(
   const { touched } = change.tests;
   if (touched.length === 0 || !change.code.altered) return [];
   const { files } = change.after.facts;
-  const options = { workers: availableParallelism() };
   const reverted = await oldProduction(session, revisions, diff);
   const absent = new Set(reverted.filter(([, content]) => content === undefined).map(([path]) => path));
   const trials = await withScratch(session.root, isolation, async (scratch) => {
     scratch.overlay(await stagedState(session));
-    const now = await runTests(scratch, files, touched, options);
+    const run = (tests: Test[], altered = false): Promise<Results> =>
+      runTests(scratch, files, tests, { workers: availableParallelism(), altered });
+    const inJavaScript = touched.some(({ language }) => language === "javascript");
+    const isUnversioned = (path: string): boolean =>
+      !session.snapshot.has(path) || (isForeign(path) && diff.paths.includes(path));
+    const built = new BuiltOutput(scratch, (path) => inJavaScript && isUnversioned(path));
+    const { now, stale } = await runOnNewCode(touched, built, run);
     const passing = touched.filter((test) => now.get(test)?.status === "passed");
     scratch.tidy();
     scratch.overlay(reverted);
-    const old = await runTests(scratch, files, passing, { ...options, altered: true });
-    return touched.map((test) =>
-      trialOf(test, now.get(test) as TestResult, old.get(test), !absent.has(test.location.file)),
-    );
+    const failure = await built.rebuild();
+    const old = await run(passing, true);
+    return touched.map((test): Trial => {
+      const trial = trialOf(test, now.get(test) as TestResult, old.get(test), !absent.has(test.location.file));
+      if (trial.outcome === "green" && stale.has(test)) return { test, outcome: "inconclusive", detail: STALE };
+      return trial.outcome === "absent" && failure ? { test, outcome: "inconclusive", detail: failure } : trial;
+    });
   });
   const [first] = trials as [Trial];
   if (trials.every(({ outcome }) => outcome === "inconclusive")) {

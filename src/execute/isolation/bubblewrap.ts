@@ -45,23 +45,24 @@ function mounts(policy: Policy): string[] {
 }
 
 /**
- * There is no `--new-session`: `runProcess` has started one already, with no terminal. Staying in its process group
+ * There is no `--new-session`: `startChild` has started one already, with no terminal. Staying in its process group
  * lets one signal end the sandbox's first process, and with it all the others.
  */
+function optionsFor(policy: Policy): string[] {
+  const network = policy.network ? ["--share-net"] : [];
+  return ["--unshare-all", ...network, "--cap-drop", "ALL", "--die-with-parent", ...mounts(policy)];
+}
+
 export function bubblewrap(bwrap: string): Mechanism {
   return {
     replaces: SHARED_FOLDERS.filter((folder) => existsSync(folder) && realpathSync(folder) === folder),
     parentId: 1,
     advice: ADVICE,
     failedToStart: (stderr) => /^bwrap: .*\n?$/.test(stderr),
+    shell: (policy) => ({ program: bwrap, args: [...optionsFor(policy), "--as-pid-1", "/bin/sh"], cwd: "/", env: {} }),
     confine({ program, args, cwd, env }, policy) {
       const [outer, inner] = withoutLoaderVariables(env);
-      const options = [
-        ...["--unshare-all", ...(policy.network ? ["--share-net"] : [])],
-        ...["--cap-drop", "ALL", "--die-with-parent"],
-        ...mounts(policy),
-        ...inner.flatMap((entry) => ["--setenv", ...entry]),
-      ];
+      const options = [...optionsFor(policy), ...inner.flatMap((entry) => ["--setenv", ...entry])];
       return { program: bwrap, args: [...options, "--chdir", cwd, "--", program, ...args], cwd, env: outer };
     },
   };

@@ -42,6 +42,8 @@ export interface Mechanism {
   /** The id that a confined process sees as its parent's. */
   parentId: number;
   confine(invocation: Invocation, policy: Policy): Invocation;
+  /** A confined `sh` that reads its standard input and is the first process of its namespace, where there are those. */
+  shell?(policy: Policy): Invocation;
   /** Whether this error output is the mechanism's own, so that the program never started. */
   failedToStart(stderr: string): boolean;
   /** What to do when it does not work on this machine. */

@@ -1,10 +1,11 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, realpathSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join, resolve, sep } from "node:path";
 import { UsageError } from "../../core/base/errors.js";
 import { agentPath } from "../runners/agent-path.js";
 import { cleanUp } from "../runners/cleanup.js";
 import { pathWithin } from "../runners/copy-tree.js";
+import { type Child, type Guard, type OnOutput, Resident, startChild } from "./child.js";
 import { refusalIn } from "./evidence.js";
 import { furnishHome, homeVariables } from "./home.js";
 import { findOnPath, isSocket } from "./host.js";
@@ -40,11 +41,15 @@ export class Sandbox {
   private readonly home: string;
   private readonly temporary: string;
   private readonly programs = new Set<string>();
+  private readonly residents: Resident[] = [];
+  /** How those were started. */
+  private residence = "";
 
   /** `base` is an empty folder. Throws a `UsageError` if this machine cannot confine a process. */
   constructor(
     private readonly base: string,
     private readonly options: IsolationOptions,
+    private readonly guard: Guard,
   ) {
     this.work = join(base, "w");
     this.home = join(this.work, "home");
@@ -89,6 +94,7 @@ export class Sandbox {
 
   /** Empties the private home and temporary folders. */
   reset(): void {
+    this.dismissResidents();
     for (const folder of [this.home, this.temporary, ...this.policy.replaced.values()]) {
       cleanUp(folder, []);
       mkdirSync(folder, { recursive: true });
@@ -97,19 +103,29 @@ export class Sandbox {
     for (const link of this.mechanism ? furnishHome(this.home, allowed) : []) this.reveal(realpathSync(link));
   }
 
-  /** How to start a program so that it is confined. `env` is added to ours. */
-  confine(invocation: Invocation, { caches, redirect }: Needs = {}): Invocation {
+  /** The only way to start a process in the copy. Its `env` is added to ours. `wasKilled`: by the caller. */
+  start(command: Invocation & Needs, onOutput: OnOutput, wasKilled: () => boolean): Child {
     // An earlier test may have removed them.
     for (const folder of [this.home, this.temporary]) mkdirSync(folder, { recursive: true });
-    const { program, cwd } = invocation;
-    const env = { ...process.env, PWD: cwd, INIT_CWD: cwd, ...this.variables(!caches), ...invocation.env };
-    if (!this.mechanism) return { ...invocation, env };
+    const { program, args, cwd, caches, redirect } = command;
+    const env = { ...process.env, PWD: cwd, INIT_CWD: cwd, ...this.variables(!caches), ...command.env };
+    const invocation = { program, args, cwd, env };
+    if (!this.mechanism) return startChild(invocation, this.guard, onOutput);
+    // `env`, which a resident may start it with, would take a path with "=" for a variable.
+    const isTestBinary = program.startsWith(this.work + sep) && !program.includes("=") && !caches && !redirect;
+    const resident = isTestBinary && [program, cwd].every(existsSync) && this.idleResident(this.mechanism);
+    if (resident) return resident.run(invocation, onOutput, wasKilled);
     if (!this.programs.has(program)) this.reveal(findOnPath(program) ?? "");
     this.programs.add(program);
     const policy = caches
       ? { ...this.policy, network: true, writable: [...this.policy.writable, ...caches] }
       : { ...this.policy, redirect };
-    return this.mechanism.confine({ ...invocation, env }, policy);
+    return startChild(this.mechanism.confine(invocation, policy), this.guard, onOutput);
+  }
+
+  close(): void {
+    this.dismissResidents();
+    this.memory.close();
   }
 
   failedToStart(stderr: string): boolean {
@@ -120,6 +136,22 @@ export class Sandbox {
   explain(detail = "it failed", output = ""): { detail: string; blocked?: boolean } {
     const refusal = this.mechanism && refusalIn(`${detail}\n${output}`, this.policy, this.home);
     return refusal ? { detail: `${detail} (${refusal})`, blocked: true } : { detail };
+  }
+
+  private idleResident(mechanism: Mechanism): Resident | undefined {
+    const shell = mechanism.shell?.(this.policy);
+    if (!shell) return undefined;
+    // A new socket on the machine needs a new sandbox, in which it is covered.
+    if (String(shell.args) !== this.residence) this.dismissResidents();
+    this.residence = String(shell.args);
+    const idle = this.residents.find((resident) => resident.idle);
+    if (!idle) this.residents.push(new Resident(shell, this.guard));
+    return idle ?? this.residents.at(-1);
+  }
+
+  /** One that is busy finishes its program first. */
+  private dismissResidents(): void {
+    for (const resident of this.residents.splice(0)) resident.close();
   }
 
   private variables(privateHome = true): Invocation["env"] {
@@ -137,7 +169,8 @@ export class Sandbox {
 
   private check(): void {
     if (!this.mechanism) return;
-    const { program, args, ...rest } = this.confine({ program: "/bin/sh", args: ["-c", ":"], cwd: this.work, env: {} });
+    const probe = { program: "/bin/sh", args: ["-c", ":"], cwd: this.work, env: {} };
+    const { program, args, ...rest } = this.mechanism.confine(probe, this.policy);
     const { status, stderr, error } = spawnSync(program, args, { ...rest, encoding: "utf8" });
     if (status === 0) return;
     throw noSandbox(`${program} does not work here (${error?.message ?? stderr.trim()}).\n${this.mechanism.advice}`);

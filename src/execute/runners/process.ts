@@ -1,5 +1,5 @@
-import { spawn } from "node:child_process";
 import { stripVTControlCharacters } from "node:util";
+import type { OnOutput } from "../isolation/child.js";
 import type { Needs } from "../isolation/sandbox.js";
 import { killGroup } from "./cleanup.js";
 import type { Scratch } from "./scratch.js";
@@ -59,10 +59,7 @@ export function outOfMemory({ sandbox }: Scratch): { detail: string; blocked: tr
   return { detail: `it used more than ${limit} MB of memory; see --max-memory`, blocked: true };
 }
 
-/**
- * The only way to start a process in the copy. It runs in the sandbox, in a session and process group of its own, none
- * of which outlives it, or us.
- */
+/** Runs a program in the sandbox, within its limits of time and memory. */
 export async function runProcess(scratch: Scratch, command: Command): Promise<Exit> {
   const neverStarted = ({ ended, status, stdout, stderr }: Exit): boolean =>
     ended === "exited" && status !== 0 && stdout === "" && scratch.sandbox.failedToStart(stderr);
@@ -72,59 +69,35 @@ export async function runProcess(scratch: Scratch, command: Command): Promise<Ex
   return neverStarted(exit) ? { ...exit, ended: "missing" } : exit;
 }
 
-function start(scratch: Scratch, command: Command): Promise<Exit> {
+async function start(scratch: Scratch, command: Command): Promise<Exit> {
   const { purpose, timeout, signal } = command;
   const { sandbox } = scratch;
   const started = performance.now();
   const exit: Exit = { ended: "exited", status: null, stdout: "", stderr: "", milliseconds: 0 };
-  if (signal?.aborted) return Promise.resolve({ ...exit, ended: "stopped" });
-  const { program, args, cwd, env } = sandbox.confine({ ...command, env: command.env ?? {} }, command);
-  const child = spawn(program, args, {
-    cwd,
-    env,
-    stdio: ["ignore", "pipe", "pipe"],
-    detached: true,
-    windowsHide: true,
-  });
-  return new Promise((resolve) => {
-    const { pid } = child;
-    child.on("error", (error) => resolve({ ...exit, ended: "missing", stderr: error.message }));
-    if (pid === undefined) return;
-    const release = scratch.guard(pid);
-    const timers: NodeJS.Timeout[] = [];
-    const end = (why: Exit["ended"]): void => {
-      exit.ended = why;
-      killGroup(pid, "SIGTERM");
-      timers.push(setTimeout(() => killGroup(pid, "SIGKILL"), GRACE_PERIOD));
-    };
-    const stop = (): void => end("stopped");
-    const exceed = (): void => {
-      exit.ended = "out-of-memory";
-      killGroup(pid, "SIGKILL");
-    };
-    const { memory } = sandbox;
-    const unwatch = purpose === "build" ? undefined : purpose ? memory.measure(pid) : memory.enforce(pid, exceed);
-    if (timeout !== undefined) timers.push(setTimeout(() => end("timed-out"), timeout));
-    signal?.addEventListener("abort", stop);
-    for (const name of ["stdout", "stderr"] as const) {
-      child[name].setEncoding("utf8").on("data", (text: string) => {
-        if (exit[name].length < MAX_OUTPUT) exit[name] += text;
-      });
-    }
-    child.on("exit", () => {
-      timers.splice(0).forEach(clearTimeout);
-      signal?.removeEventListener("abort", stop);
-      killGroup(pid, "SIGKILL");
-      release();
-      unwatch?.();
-      // A daemon that left the group may hold the pipes open for ever.
-      timers.push(setTimeout(() => [child.stdout, child.stderr].map((pipe) => pipe.destroy()), 4 * GRACE_PERIOD));
-    });
-    child.on("close", (status) => {
-      timers.forEach(clearTimeout);
-      resolve({ ...exit, status, milliseconds: performance.now() - started });
-    });
-  });
+  if (signal?.aborted) return { ...exit, ended: "stopped" };
+  const collect: OnOutput = (stream, text) => {
+    if (exit[stream].length < MAX_OUTPUT) exit[stream] += text;
+  };
+  const { pid, status } = sandbox.start({ ...command, env: command.env ?? {} }, collect, () => exit.ended !== "exited");
+  if (pid === undefined) return { ...exit, ended: "missing", stderr: `cannot start ${command.program}` };
+  const timers: NodeJS.Timeout[] = [];
+  const end = (why: Exit["ended"]): void => {
+    if (exit.ended !== "exited") return;
+    exit.ended = why;
+    killGroup(pid, why === "out-of-memory" ? "SIGKILL" : "SIGTERM");
+    timers.push(setTimeout(() => killGroup(pid, "SIGKILL"), GRACE_PERIOD));
+  };
+  const stop = (): void => end("stopped");
+  const { memory } = sandbox;
+  const unwatch =
+    purpose === "build" ? undefined : purpose ? memory.measure(pid) : memory.enforce(pid, () => end("out-of-memory"));
+  if (timeout !== undefined) timers.push(setTimeout(() => end("timed-out"), timeout));
+  signal?.addEventListener("abort", stop);
+  exit.status = await status;
+  timers.forEach(clearTimeout);
+  signal?.removeEventListener("abort", stop);
+  unwatch?.();
+  return { ...exit, milliseconds: performance.now() - started };
 }
 
 /** Does `work` for every item, `workers` at a time, in order of start. */

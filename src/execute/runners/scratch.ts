@@ -40,8 +40,6 @@ export interface Scratch {
   overlay(files: Iterable<[path: string, content: string | Uint8Array | undefined]>): void;
   /** Removes the files that tests have left in the copy and in their home and temporary folders. */
   tidy(): void;
-  /** Has the process group ended if crucible is, until the returned function is called. */
-  guard(pid: number): () => void;
 }
 
 function isAlive(pid: number): boolean {
@@ -70,7 +68,7 @@ function listing(folder: string): string[] {
   });
 }
 
-function fill(base: string, origin: string, sandbox: Sandbox, guard: Scratch["guard"]): Scratch {
+function fill(base: string, origin: string, sandbox: Sandbox): Scratch {
   const root = join(sandbox.work, "copy", basename(origin) || "root");
   const { files, linkedFolders, outside, hasWorkspace } = copyTree(origin, root);
   for (const path of [origin, ...outside]) sandbox.reveal(path);
@@ -81,7 +79,6 @@ function fill(base: string, origin: string, sandbox: Sandbox, guard: Scratch["gu
     origin,
     root,
     files,
-    guard,
     sandbox,
     redirect: () =>
       hasWorkspace && isIntact() && pathWithin(origin, base) === undefined
@@ -147,10 +144,10 @@ export async function withScratch<Result>(
   };
   let sandbox: Sandbox | undefined;
   try {
-    sandbox = new Sandbox(home, options);
-    return await use(fill(home, realpathSync(origin), sandbox, guard));
+    sandbox = new Sandbox(home, options, guard);
+    return await use(fill(home, realpathSync(origin), sandbox));
   } finally {
-    sandbox?.memory.close();
+    sandbox?.close();
     close();
   }
 }

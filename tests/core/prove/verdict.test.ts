@@ -72,6 +72,16 @@ describe("what an accusation needs", () => {
     expect(outcome).toBe("inconclusive: timed out on broken code");
   });
 
+  it("says so when the memory limit stopped a mutant", async () => {
+    const [test] = await testsOf(HOLLOW);
+    const schedule = scheduleOf([test], [caseOf(test, [reach("total")])]);
+    play(schedule, (plan) => ({
+      case: plan.case.id,
+      trials: plan.mutants.map((mutant) => ({ mutant, result: "timed-out", outOfMemory: true })),
+    }));
+    expect(lineOf(schedule.verdicts()[0])).toBe("inconclusive: used too much memory on broken code; see --max-memory");
+  });
+
   it("needs to have seen all that the test ran", async () => {
     expect(await outcomeOf(HOLLOW, [], {}, { blind: "it forks" })).toBe(
       "inconclusive: it forks, which we cannot follow",

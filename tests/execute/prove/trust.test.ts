@@ -1,5 +1,6 @@
 import { execFileSync, spawn } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, utimesSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { mkdirSync, readdirSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { source } from "../../support/audit.js";
@@ -100,19 +101,13 @@ describe("a mutant that does harm", () => {
 });
 
 describe("cleaning up", () => {
-  const isAlive = (pid) => {
-    try {
-      // One that has ended but is not yet reaped still takes signals.
-      return !execFileSync("ps", ["-o", "stat=", "-p", pid], { encoding: "utf8" }).includes("Z");
-    } catch {
-      return false;
-    }
-  };
+  /** A confined process has another id inside, so it is found by a word in its arguments. */
+  const isAlive = (word) => execFileSync("ps", ["-Aww", "-o", "args="], { encoding: "utf8" }).includes(word);
 
-  /** Its test starts a child that ignores SIGTERM, writes down that child's id, and hangs. */
+  /** Its test starts a child that ignores SIGTERM, and hangs. */
   function hangingProject() {
-    const [temporary, pidFile] = [folder(), join(folder(), "pid")];
-    const child = `process.on("SIGTERM", () => {}); fs.writeFileSync(${JSON.stringify(pidFile)}, String(process.pid)); setInterval(() => {}, 99)`;
+    const [temporary, word] = [folder(), randomUUID()];
+    const child = `process.on("SIGTERM", () => {}); setInterval(() => "${word}", 99)`;
     const root = folder(
       forRunner("node:test", {
         "total.js": "exports.total = (a, b) => a + b;",
@@ -122,27 +117,26 @@ describe("cleaning up", () => {
           it("pins", () => { assert.equal(require("../total.js").total(1, 2), 3); });`,
       }),
     );
-    const childId = () => (existsSync(pidFile) ? readFileSync(pidFile, "utf8") : "");
-    return { root, temporary, childId, env: { ...process.env, TMPDIR: temporary } };
+    return { root, temporary, word, env: { ...process.env, TMPDIR: temporary } };
   }
 
   it.each(["SIGINT", "SIGKILL"])("leaves no process, copy or change behind on %s", async (signal) => {
-    const { root, temporary, childId, env } = hangingProject();
+    const { root, temporary, word, env } = hangingProject();
     const before = fingerprint(root);
     const run = spawn(process.execPath, [BIN, "prove"], { cwd: root, env, stdio: "ignore" });
-    await expect.poll(childId, WAIT).toMatch(/^\d+$/);
+    await expect.poll(() => isAlive(word), WAIT).toBe(true);
     run.kill(signal);
-    await expect.poll(() => [isAlive(childId()), readdirSync(temporary)], WAIT).toEqual([false, []]);
+    await expect.poll(() => [isAlive(word), readdirSync(temporary)], WAIT).toEqual([false, []]);
     expect(fingerprint(root)).toEqual(before);
   });
 
   it("ends the whole process group of a test that times out, and judges the rest", () => {
-    const { root, temporary, childId, env } = hangingProject();
+    const { root, temporary, word, env } = hangingProject();
     expect(prove(root, ["--timeout", "3s"], { env }).outcomes).toEqual({
       hangs: "inconclusive: red before any change: timed out after 3 s",
       pins: "proven",
     });
-    expect([isAlive(childId()), readdirSync(temporary)]).toEqual([false, []]);
+    expect([isAlive(word), readdirSync(temporary)]).toEqual([false, []]);
   });
 
   it("removes an old copy whose process is gone, and no other", () => {

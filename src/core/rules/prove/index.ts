@@ -54,7 +54,7 @@ const UNREACHED: ProveRule = {
   },
   detect: detecting("unreached", () => ({
     message: "It passed without calling any production function, so no bug in one can fail it.",
-    fix: "Call the real code, not a double or a copy of it, and check what it gives.",
+    fix: "Call the real code, not a mock or a copy of it, and check its result.",
   })),
 };
 

@@ -17,7 +17,7 @@ function behindWrappers(words: string[], env: Invocation["env"]): Invocation {
   return { words, env: Object.fromEntries(Object.entries(env).filter(([, value]) => !/[$`]/.test(value))) };
 }
 
-function scriptsIn(folder: string): [string, unknown][] {
+export function scriptsIn(folder: string): [string, unknown][] {
   try {
     const { data } = readJson("package.json", readFileSync(join(folder, "package.json"), "utf8"));
     return Object.entries(valueAt(data, "scripts") ?? {});
