@@ -33,14 +33,14 @@ export function define(program: Command): void {
   const merge = new Option("--merge", "run nothing, and join the JSON reports that the paths name");
   addReportOptions(command)
     .option("--since <ref>", "only the tests that changed, or run code that changed, since the merge base with this")
-    .option("--budget <time>", "stop after this long, such as 60s; the suspect tests go first", duration)
+    .option("--budget <time>", "stop after this long, such as 60s; tests that the audit suspects go first", duration)
     .option("--shard <i/n>", "prove the i-th of n equal parts of the tests", shard)
     .option(
       "--workers <n>",
-      "how many test processes run at once (default: as the runner does, up to one a core)",
+      "how many test processes run at once (default: as the runner does, at most one for each core)",
       workers,
     )
-    .option("--timeout <time>", "how long one test may take on unbroken code (default: 2m)", duration);
+    .option("--timeout <time>", "how long one test may take on unchanged code (default: 2m)", duration);
   addIsolationOptions(command)
     .addOption(merge.conflicts(["since", "budget", "shard", "workers", "timeout", "updateBaseline"]))
     .action(async (paths, flags) => (await import("../../commands/prove/run.js")).runProve(paths, flags));

@@ -55,7 +55,7 @@ function sectionsOf({ tests, functions, outcomes }: Pick<ProveReport, "tests" | 
     .map(({ file, line, name, tests: count }) => `${file}:${line}  ${name} (run by ${count})`);
   return [
     ...listing("Inconclusive", reasons),
-    ...listing("Functions that these tests run, but none notices being broken", unnoticed),
+    ...listing("Functions that can be broken without failing any of these tests", unnoticed),
     { title: "Outcomes", table: { columns: OUTCOMES, rows: [OUTCOMES.map((outcome) => String(outcomes[outcome]))] } },
   ];
 }

@@ -130,12 +130,12 @@ export class Schedule {
     }
     for (const plan of complete && !advanced ? round.plans : []) {
       const record = this.records.get(plan.case.id) as CaseRecord;
-      if (++record.stumbles >= MAX_STUMBLES) record.stuck = "did not run: its runner would not run it a second time";
+      if (++record.stumbles >= MAX_STUMBLES) record.stuck = "did not run: its runner did not run it a second time";
     }
   }
 
   private noteRed(record: CaseRecord, mode: Mode, byAnother: boolean): void {
-    if (mode !== "warm") record.stuck = "flaky before any change: it passed, then failed on the same code";
+    if (mode !== "warm") record.stuck = "flaky: it passed, then failed on the same code";
     record.repeatable = byAnother && ++record.stumbles < MAX_STUMBLES;
     record.controlsOwed = FRESH_CONTROLS;
   }
@@ -150,7 +150,7 @@ export class Schedule {
       if (candidate && trial.result === "failed") record.entry.proof ??= { trial, candidate };
       this.sweep.note(trial);
       if (mode !== "warm" && !this.isolated && ++record.restarts >= MAX_RESTARTS) {
-        record.stuck = `timed out: it needs a new process for each mutant, and ${MAX_RESTARTS} did not settle it`;
+        record.stuck = `timed out: it needs a new process for each mutant, and ${MAX_RESTARTS} were not enough`;
       }
     }
     if (withResult(record, "timed-out").length >= MAX_TIME_OUTS) record.stuck = TIMED_OUT;

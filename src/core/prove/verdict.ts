@@ -3,13 +3,13 @@ import type { Change, Reach, Trial, Verdict } from "../model/prove.js";
 import { type Candidate, isOwn, isSuspect, shortName, subjectsOf } from "./candidates.js";
 import { type CaseRecord, type Entry, keyOf, unconfirmed, untried, withResult } from "./ledger.js";
 
-export const OUT_OF_TIME = "not reached in time";
+export const OUT_OF_TIME = "the time budget ran out";
 export const TIMED_OUT = "timed out on broken code";
 const OUT_OF_MEMORY = "used too much memory on broken code; see --max-memory";
-const NO_FIT = "no fitting mutation";
+const NO_FIT = "no suitable mutation";
 const MISSES_SHOWN = 3;
 
-const NOT_GREEN = { failed: "red before any change", broken: "did not build or load", absent: "did not run" };
+const NOT_GREEN = { failed: "fails on unchanged code", broken: "did not build or load", absent: "did not run" };
 /** Negated, these hold for nearly every wrong value, although one particular bug would fail them. */
 const ABSENCE_CLAIMS = [
   "contains",
@@ -61,7 +61,7 @@ function readsConstant({ subject }: Check, { test, records }: Entry): boolean {
 function benefitOfDoubt(entry: Entry): string | undefined {
   const { test, records } = entry;
   const real = test.checks.filter((check) => check.strength === "real");
-  if (real.some((check) => check.claim === "compiles")) return "the compiler makes its check";
+  if (real.some((check) => check.claim === "compiles")) return "the compiler checks it";
   if (real.some(claimsAbsence)) {
     return "it checks that something does not happen";
   }
@@ -91,7 +91,7 @@ function obstacleTo(entry: Entry): string | undefined {
   const stuck = records.find((record) => record.stuck)?.stuck;
   if (stuck) return stuck;
   const blind = records.find(({ item }) => item.blind)?.item.blind;
-  if (blind) return `${blind}, which we cannot follow`;
+  if (blind) return `${blind}, which crucible cannot follow`;
   if (records.some((record) => withResult(record, "timed-out").length > 0)) return TIMED_OUT;
   if (records.every(({ item }) => !item.reaches.some((reach) => isOwn(test, reach)))) {
     const named = test.checks.some(({ subject, expected }) => namesConstant(subject) || namesConstant(expected));

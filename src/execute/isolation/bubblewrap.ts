@@ -8,7 +8,7 @@ const SHARED_FOLDERS = ["/tmp", "/var/tmp", "/run", "/var/run", "/dev/shm"];
 const ADVICE = `It needs permission to create user namespaces.
   Ubuntu 24.04 and later: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0, or give bwrap an AppArmor profile
   Other systems: check that sysctl user.max_user_namespaces is above 0
-  Docker: start the container with --security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined`;
+  Docker: the host needs the same, and the container needs --security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined`;
 
 function isInAny(folders: Iterable<string>, path: string): boolean {
   return [...folders].some((folder) => pathWithin(folder, path) !== undefined);

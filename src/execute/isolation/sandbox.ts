@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, realpathSync } from "node:fs";
-import { join, resolve, sep } from "node:path";
+import { existsSync, mkdirSync, realpathSync, statSync } from "node:fs";
+import { dirname, join, resolve, sep } from "node:path";
 import { UsageError } from "../../core/base/errors.js";
 import { agentPath } from "../runners/agent-path.js";
 import { cleanUp } from "../runners/cleanup.js";
@@ -73,6 +73,11 @@ export class Sandbox {
   /** The id that a process which we start sees as its parent's. */
   get parentId(): number {
     return this.mechanism?.parentId ?? process.pid;
+  }
+
+  /** The folders that hold what `--allow-write` names. */
+  get allowedFolders(): string[] {
+    return this.policy.writable.slice(1).map((path) => (statSync(path).isDirectory() ? path : dirname(path)));
   }
 
   /** Keeps a path readable although it lies in a shared folder, such as /tmp, that the sandbox replaces. */

@@ -25,12 +25,15 @@ const BASE = [
   "(allow process-exec process-fork)",
   "(allow signal (target same-sandbox))",
   "(allow process-info* (target same-sandbox))",
-  "(allow file-read* sysctl-read user-preference-read)",
+  "(allow file-read* sysctl-read mach-host* user-preference-read)",
   "(allow ipc-posix-sem ipc-posix-shm pseudo-tty)",
   '(allow iokit-open (iokit-registry-entry-class "RootDomainUserClient"))',
   '(allow file-write-data file-ioctl (literal "/dev/null") (literal "/dev/zero") (literal "/dev/ptmx") (subpath "/dev/fd"))',
   '(allow file-write* file-ioctl (require-all (regex #"^/dev/ttys[0-9]+") (extension "com.apple.sandbox.pty")))',
   "(allow system-socket (socket-domain AF_UNIX))",
+  // Runners look up `localhost` and listen on it as they start.
+  '(allow network-outbound (remote unix-socket (literal "/private/var/run/mDNSResponder")))',
+  '(allow network-bind network-inbound (local ip "localhost:*"))',
 ];
 
 /** The profile, and the paths that it names as `P0`, `P1` and so on. As parameters, they need no quoting. */

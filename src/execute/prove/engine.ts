@@ -13,6 +13,8 @@ export interface EngineContext extends RunOptions {
 export interface Engine {
   /** Every trial has a process of its own. */
   isolated: boolean;
+  /** Whether tests that cannot be run here may check the code in this file. */
+  hasOtherTests?(file: string): boolean;
   open(suite: Suite): Session;
 }
 

@@ -12,7 +12,7 @@ import type { IsolationOptions } from "../isolation/policy.js";
 import { suitesOf, testsOf } from "../runners/index.js";
 import type { RunOptions, Suite } from "../runners/runner.js";
 import { type Scratch, withScratch } from "../runners/scratch.js";
-import type { CreateEngine, EngineContext, Session } from "./engine.js";
+import type { CreateEngine, Engine, EngineContext, Session } from "./engine.js";
 import { ENGINES } from "./engines.js";
 
 export interface Progress {
@@ -44,6 +44,7 @@ const SWEEP_FLOOR = 30_000;
 
 interface Work {
   suite: Suite;
+  engine: Engine;
   session: Session;
   schedule: Schedule;
 }
@@ -52,9 +53,15 @@ interface Work {
 function whyNotRun(test: Test): string | undefined {
   if (test.skip && test.skip.form !== "xfail") return "did not run: it is skipped";
   if (test.checks.length > 0 && test.checks.every(({ claim }) => claim === "compiles")) {
-    return "no fitting mutation: the compiler makes its checks";
+    return "no suitable mutation: only the compiler checks it";
   }
   return test.uncollected && `did not run: ${test.uncollected.why}`;
+}
+
+function functionsOf({ engine, schedule }: Work): FunctionVerdict[] {
+  const mayBeNoticed = ({ status, file }: FunctionVerdict): boolean =>
+    status === "unnoticed" && (engine.hasOtherTests?.(file) ?? false);
+  return schedule.functions().map((found) => (mayBeNoticed(found) ? { ...found, status: "unsettled" } : found));
 }
 
 async function proveIn(
@@ -79,7 +86,12 @@ async function proveIn(
 
   async function open(suite: Suite): Promise<Work> {
     const engine = await engineOf(suite.language);
-    const work = works.get(suite) ?? { suite, session: engine.open(suite), schedule: new Schedule(engine.isolated) };
+    const work = works.get(suite) ?? {
+      suite,
+      engine,
+      session: engine.open(suite),
+      schedule: new Schedule(engine.isolated),
+    };
     works.set(suite, work);
     return work;
   }
@@ -123,7 +135,7 @@ async function proveIn(
   const urgency = ({ tests }: { tests: Test[] }): number => Number(tests.every(isSuspect));
   for (const { suite, tests } of waves.sort((a, b) => urgency(b) - urgency(a))) {
     if (signal.aborted) break;
-    show(`running ${suite.runner || "the tests"} on unbroken code`);
+    show(`running ${suite.runner || "the tests"} on unchanged code`);
     const work = await open(suite);
     await observe(work, tests);
     await runRounds(work, "breaking the code", () => work.schedule.next());
@@ -131,12 +143,12 @@ async function proveIn(
   }
   setTimeout(() => sweepLimit.abort(), Math.max(SWEEP_FLOOR, performance.now() - began)).unref();
   for (const work of works.values()) {
-    await runRounds(work, "looking for functions that nothing notices", () => work.schedule.nextSweep());
+    await runRounds(work, "looking for functions that no test checks", () => work.schedule.nextSweep());
   }
   const schedules = [...works.values()].map(({ schedule }) => schedule);
   return {
     verdicts: schedules.flatMap((schedule) => schedule.verdicts()),
-    functions: mergeFunctions(schedules.flatMap((schedule) => schedule.functions())),
+    functions: mergeFunctions([...works.values()].flatMap(functionsOf)),
     dropped,
   };
 }
@@ -144,7 +156,7 @@ async function proveIn(
 /** Breaks the code in a copy of the project, and gives each of the tests a verdict. */
 export async function prove(options: ProveOptions): Promise<Proof> {
   const reasonFor = (test: Test): string | undefined =>
-    whyNotRun(test) ?? (ENGINES[test.language] ? undefined : `did not run: ${test.language} cannot be proven`);
+    whyNotRun(test) ?? (ENGINES[test.language] ? undefined : `did not run: ${test.language} is not supported`);
   const runnable = options.tests.filter((test) => !reasonFor(test));
   const { verdicts, functions, dropped } =
     runnable.length > 0
@@ -152,7 +164,7 @@ export async function prove(options: ProveOptions): Promise<Proof> {
       : { verdicts: [], functions: [], dropped: new Set() };
   const byTest = new Map(verdicts.map((verdict) => [verdict.test, verdict]));
   const kept = options.tests.filter((test) => !dropped.has(test) && (!reasonFor(test) || options.keeps(test, [])));
-  // A test that was not reached in time might have noticed.
+  // A test that was the time budget ran out might have noticed.
   const whole = runnable.every((test) => byTest.has(test) || dropped.has(test));
   return {
     verdicts: kept.map((test) => byTest.get(test) ?? inconclusive(test, reasonFor(test) ?? OUT_OF_TIME)),

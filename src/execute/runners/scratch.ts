@@ -72,6 +72,7 @@ function fill(base: string, origin: string, sandbox: Sandbox): Scratch {
   const root = join(sandbox.work, "copy", basename(origin) || "root");
   const { files, linkedFolders, outside, hasWorkspace } = copyTree(origin, root);
   for (const path of [origin, ...outside]) sandbox.reveal(path);
+  const kept = [...linkedFolders, ...sandbox.allowedFolders.flatMap((path) => pathWithin(origin, path) ?? [])];
   const ours = new Set(listing(root));
   // A test may have removed the copy, or left a link in its place.
   const isIntact = (): boolean => existsSync(root) && realpathSync(root) === root;
@@ -82,7 +83,7 @@ function fill(base: string, origin: string, sandbox: Sandbox): Scratch {
     sandbox,
     redirect: () =>
       hasWorkspace && isIntact() && pathWithin(origin, base) === undefined
-        ? redirectToCopy(origin, root, linkedFolders, mkdtempSync(join(base, "origin-")))
+        ? redirectToCopy(origin, root, kept, mkdtempSync(join(base, "origin-")))
         : undefined,
     folder: (name) => mkdtempSync(join(sandbox.work, `${name}-`)),
     overlay(changes) {

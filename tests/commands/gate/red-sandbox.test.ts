@@ -42,7 +42,10 @@ describe("--red, when tests import built output,", () => {
   });
 
   test("accuses nobody if no script builds it", () => {
-    expect(red(change(REGRESSION, { from: "dist" }))).toEqual([2, expect.stringContaining("no pretest or build script")]);
+    expect(red(change(REGRESSION, { from: "dist" }))).toEqual([
+      2,
+      expect.stringContaining("no pretest or build script"),
+    ]);
   });
 });
 
@@ -67,14 +70,19 @@ describe.runIf(ON_LINUX)("--red in the sandbox", () => {
 
   test("does not call a test red because the old code was refused a write", () => {
     const data = folder();
-    const old = 'exports.add = (a, b) => { require("node:fs").writeFileSync(process.env.DATA + "/log", ""); return a + b; };\n';
+    const old =
+      'exports.add = (a, b) => { require("node:fs").writeFileSync(process.env.DATA + "/log", ""); return a + b; };\n';
     const root = change(REGRESSION, { old });
     expect(red(root, [], { DATA: data })).toEqual([2, expect.stringContaining("--allow-write")]);
     expect(red(root, ["--allow-write", data], { DATA: data })).toEqual([1, "green"]);
   });
 
   test("does not call a test red because the old code reached the memory limit", () => {
-    const old = "exports.add = (a, b) => { const all = []; while (all.length < 300) all.push(Buffer.alloc(1e7, 1)); return a + b; };\n";
-    expect(red(change(REGRESSION, { old }), ["--max-memory", "120M"])).toEqual([2, expect.stringContaining("--max-memory")]);
+    const old =
+      "exports.add = (a, b) => { const all = []; while (all.length < 300) all.push(Buffer.alloc(1e7, 1)); return a + b; };\n";
+    expect(red(change(REGRESSION, { old }), ["--max-memory", "120M"])).toEqual([
+      2,
+      expect.stringContaining("--max-memory"),
+    ]);
   });
 });

@@ -66,14 +66,14 @@ describe("rounds", () => {
     ]);
   });
 
-  it("reports a test as not reached in time until all its trials are in", async () => {
+  it("reports a test as the time budget ran out until all its trials are in", async () => {
     const schedule = await single(HOLLOW, [reach("save", ["skip"])]);
     const round = schedule.next();
     schedule.record(round, [], false);
     schedule.record(round, [], false);
-    expect(verdictOf(schedule)).toBe("inconclusive: not reached in time");
+    expect(verdictOf(schedule)).toBe("inconclusive: the time budget ran out");
     schedule.record(round, [obeying()(round.plans[0], "warm")], true);
-    expect(verdictOf(schedule)).toBe("inconclusive: not reached in time");
+    expect(verdictOf(schedule)).toBe("inconclusive: the time budget ran out");
   });
 });
 
@@ -97,7 +97,7 @@ describe("tests that misbehave", () => {
   it("calls a test flaky when it fails with no mutant in a new process", async () => {
     const schedule = await single(HOLLOW, [reach("total")]);
     play(schedule, (plan) => ({ case: plan.case.id, trials: [], red: "before" }));
-    expect(verdictOf(schedule)).toBe("inconclusive: flaky before any change: it passed, then failed on the same code");
+    expect(verdictOf(schedule)).toBe("inconclusive: flaky: it passed, then failed on the same code");
   });
 
   it("keeps a test warm that only failed after another had left a mess", async () => {
@@ -117,7 +117,7 @@ describe("tests that misbehave", () => {
   it("gives up on a runner that will not run the test again", async () => {
     const schedule = await single(HOLLOW, [reach("total")]);
     expect(play(schedule, (plan) => ({ case: plan.case.id, trials: [] }))).toHaveLength(2);
-    expect(verdictOf(schedule)).toBe("inconclusive: did not run: its runner would not run it a second time");
+    expect(verdictOf(schedule)).toBe("inconclusive: did not run: its runner did not run it a second time");
   });
 
   it("stops after three time-outs", async () => {

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { caseOf, HOLLOW, lineOf, obeying, outcomeOf, PINS, play, reach, scheduleOf, testsOf } from "./support.js";
 
-const NO_FIT = "inconclusive: no fitting mutation";
+const NO_FIT = "inconclusive: no suitable mutation";
 
 describe("which mutants count", () => {
   it("proves a test by the first change that fails a check", async () => {
@@ -54,7 +54,7 @@ describe("which mutants count", () => {
 describe("what an accusation needs", () => {
   it("needs a green run", async () => {
     expect(await outcomeOf(HOLLOW, [reach("total")], {}, { status: "failed", detail: "boom" })).toBe(
-      "inconclusive: red before any change: boom",
+      "inconclusive: fails on unchanged code: boom",
     );
   });
 
@@ -84,12 +84,12 @@ describe("what an accusation needs", () => {
 
   it("needs to have seen all that the test ran", async () => {
     expect(await outcomeOf(HOLLOW, [], {}, { blind: "it forks" })).toBe(
-      "inconclusive: it forks, which we cannot follow",
+      "inconclusive: it forks, which crucible cannot follow",
     );
   });
 
   it.each([
-    [`expectTypeOf(total([1])).toEqualTypeOf<number>()`, "the compiler makes its check"],
+    [`expectTypeOf(total([1])).toEqualTypeOf<number>()`, "the compiler checks it"],
     ["expect(total([1])).not.toContain(1)", "it checks that something does not happen"],
     ["const before = total([2]); total([1]); expect(process.title).toBe(before)", "it may check that nothing changes"],
     [
@@ -155,7 +155,7 @@ describe("a test that calls no production function", () => {
 
   it("is not accused when it checks what a module does as it loads", async () => {
     const body = "expect(process.exitCode).toBe(3)";
-    expect(await outcomeOf(body, [], {}, { touches: true })).toMatch(/^inconclusive: no fitting mutation/);
+    expect(await outcomeOf(body, [], {}, { touches: true })).toMatch(/^inconclusive: no suitable mutation/);
     expect(await outcomeOf(body, [])).toBe("unreached: ");
   });
 

@@ -60,7 +60,10 @@ describe.runIf(ON_LINUX && AVAILABLE.go)("Go", () => {
 });
 
 it.runIf(ON_LINUX && AVAILABLE.rust)("Cargo fills an empty cache, which the tests cannot change", () => {
-  const crate = repository({ "Cargo.toml": CARGO_TOML.replace("shop", "rate"), "src/lib.rs": "pub const DAILY: i32 = 4;" });
+  const crate = repository({
+    "Cargo.toml": CARGO_TOML.replace("shop", "rate"),
+    "src/lib.rs": "pub const DAILY: i32 = 4;",
+  });
   const cache = folder();
   const root = folder({
     "Cargo.toml": `${CARGO_TOML}\n[dependencies]\nrate = { git = "file://${crate}" }\n`,

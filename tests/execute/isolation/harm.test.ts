@@ -36,7 +36,7 @@ describe.runIf(ON_LINUX)("a mutant", () => {
       const { env, isKept } = precious();
       const root = folder(flipped(language, REMOVE[language]));
       const [outcome] = Object.values(prove(root, [], { env }).outcomes);
-      expect([isKept(), outcome]).toEqual([true, expect.stringMatching(/^(survived|inconclusive: no fitting)/)]);
+      expect([isKept(), outcome]).toEqual([true, expect.stringMatching(/^(survived|inconclusive: no suitable)/)]);
       prove(root, ["--no-isolation"], { env });
       expect(isKept()).toBe(false);
     });
@@ -115,7 +115,7 @@ describe.runIf(ON_LINUX)("a test", () => {
     });
     writeFiles(root, { ...files, "node_modules/store/state": "precious", "node_modules/.cache/tool/a": "" });
     const before = fingerprint(root);
-    const refused = expect.stringMatching(/^inconclusive: red before any change: EROFS.*--allow-write\)$/);
+    const refused = expect.stringMatching(/^inconclusive: fails on unchanged code: EROFS.*--allow-write\)$/);
     expect(prove(root).outcomes).toEqual({ packages: refused, tree: refused, git: refused, caches: "proven" });
     expect(fingerprint(root)).toEqual(before);
   });
@@ -160,7 +160,7 @@ describe.runIf(ON_LINUX)("a test", () => {
       }),
     );
     const env = { DATA: readable };
-    const refused = expect.stringMatching(/^inconclusive: red before any change: .*--allow-network\)$/);
+    const refused = expect.stringMatching(/^inconclusive: fails on unchanged code: .*--allow-network\)$/);
     expect(Object.values(prove(root, [], { env }).outcomes)).toEqual([refused, refused, refused, "proven"]);
     expect(Object.values(prove(root, ["--allow-network"], { env }).outcomes)).toEqual(Array(4).fill("proven"));
   });
@@ -176,14 +176,14 @@ describe.runIf(ON_LINUX)("a test", () => {
 
   it("is not told about the sandbox when it fails for a reason of its own", () => {
     const root = folder(steps({ missing: 'fs.readFileSync("/tmp/crucible-no-such-file")', fine: "" }));
-    expect(prove(root).outcomes.missing).toMatch(/^inconclusive: red before any change: ENOENT[^(]*$/);
+    expect(prove(root).outcomes.missing).toMatch(/^inconclusive: fails on unchanged code: ENOENT[^(]*$/);
   });
 
   it("cannot lead crucible's own clean-up out of the copy", () => {
     const { data, env, isKept } = precious();
     const swap = `fs.rmSync(os.tmpdir(), { recursive: true }); fs.symlinkSync(${JSON.stringify(data)}, os.tmpdir())`;
     // Failing on its second run makes crucible tidy up and start again.
-    const once = 'assert.ok(!globalThis.ran); globalThis.ran = true';
+    const once = "assert.ok(!globalThis.ran); globalThis.ran = true";
     expect(prove(folder(steps({ swaps: `${swap}; ${once}` })), [], { env }).outcomes).toEqual({ swaps: "proven" });
     expect(isKept()).toBe(true);
   });

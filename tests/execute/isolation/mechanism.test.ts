@@ -26,7 +26,11 @@ describe.runIf(ON_LINUX)("with no working sandbox", () => {
     ],
   ])("prove runs nothing and says what to do when bubblewrap %s", (_how, tools, message) => {
     const [root, options] = [folder(steps({ fine: "" })), pathWith(tools)];
-    expect(crucible(root, ["prove"], options)).toEqual({ status: 2, stdout: "", stderr: expect.stringMatching(message) });
+    expect(crucible(root, ["prove"], options)).toEqual({
+      status: 2,
+      stdout: "",
+      stderr: expect.stringMatching(message),
+    });
     expect(prove(root, ["--no-isolation"], options).outcomes).toEqual({ fine: "proven" });
   });
 });
@@ -81,7 +85,8 @@ describe("the macOS profile", () => {
   });
 
   it("opens the network only when asked", () => {
-    const open = (network) => rules({ network }, /allow network/).filter((rule) => !rule.includes("unix-socket"));
+    const open = (network) =>
+      rules({ network }, /allow network(\*|-outbound)/).filter((rule) => !rule.includes("unix-socket"));
     expect([open(false), open(true)]).toEqual([[], ["(allow network* system-socket)"]]);
   });
 

@@ -17,7 +17,8 @@ export const AVAILABLE = {
 export const GO_MOD = "module example.com/shop\n\ngo 1.21\n";
 export const CARGO_TOML = '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n';
 
-const PRELUDE = 'const assert = require("node:assert"), fs = require("node:fs"), net = require("node:net"), os = require("node:os");';
+const PRELUDE =
+  'const assert = require("node:assert"), fs = require("node:fs"), net = require("node:net"), os = require("node:os");';
 
 /** A node:test project with one test for each step. Each test goes on to check `fee`, so it is proven if the step works. */
 export function steps(byName) {

@@ -41,7 +41,7 @@ describe("selection", () => {
       'it("is slow", async () => { await new Promise((done) => setTimeout(done, 100000)); assert.equal(greet("A"), "Hello A"); });';
     const root = folder({ ...PROJECT, "test/name.test.js": PROJECT["test/name.test.js"].replace("\n", `\n${slow}\n`) });
     const { status, outcomes } = prove(root, ["test/name.test.js", "--budget", "15s"]);
-    expect(outcomes).toEqual({ greets: "survived", "is slow": "inconclusive: not reached in time" });
+    expect(outcomes).toEqual({ greets: "survived", "is slow": "inconclusive: the time budget ran out" });
     expect(status).toBe(1);
   });
 

@@ -38,8 +38,8 @@ describe.runIf(hasTool("go", "version"))("prove on a Go workspace", () => {
         TestProvenError: "returned `nil` instead of its error",
         TestSurvivedNotNil: 'returned `&Item{Name: "crucible", cents: 4}` instead of `&Item{Name: "tea", cents: 3}`',
         TestSurvivedNoCheck: "did nothing",
-        TestInconclusiveNotInstrumented: "it calls `Retry`, which we cannot follow",
-        TestInconclusiveForeignProcess: "it starts a subprocess, which we cannot follow",
+        TestInconclusiveNotInstrumented: "it calls `Retry`, which crucible cannot follow",
+        TestInconclusiveForeignProcess: "it starts a subprocess, which crucible cannot follow",
       },
     });
   });
@@ -77,7 +77,7 @@ describe.runIf(hasTool("cargo", "--version"))("prove on a Cargo workspace", () =
         proven_panic: "returned instead of panicking",
         survived_is_ok:
           'returned `Ok(Item { name: "crucible", price: 4 })` instead of `Ok(Item { name: "tea", price: 3 })`',
-        inconclusive_called_by_the_compiler: "it calls `limit`, which we cannot follow",
+        inconclusive_called_by_the_compiler: "it calls `limit`, which crucible cannot follow",
       },
     });
   });
@@ -91,4 +91,16 @@ describe("Rust functions that must stay const", () => {
     ]);
     expect([...called].sort()).toEqual(["in_block", "inner", "of_static", "outer"]);
   });
+});
+
+it.runIf(hasTool("cargo", "--version")).each([
+  ["unnoticed", "/// The fee."],
+  ["unsettled", "/// ```\n/// assert_eq!(shop::fee(), 4);\n/// ```"],
+])("calls a function %s under the comment %j, since doc tests are not run", SLOW, (status, comment) => {
+  const root = folder({
+    "Cargo.toml": '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n',
+    "src/lib.rs": `${comment}\npub fn fee() -> u8 { 4 }\n#[test]\nfn runs() { fee(); }\n`,
+  });
+  const { functions } = JSON.parse(crucible(root, ["prove", "--format", "json"]).stdout);
+  expect(functions).toMatchObject([{ name: "fee", status }]);
 });

@@ -19,8 +19,8 @@ function expectOutcomesOfSuites(root, counts) {
     "did not run",
     "flaky before any change",
     "it may run the code in a subprocess",
-    "no fitting mutation",
-    "red before any change",
+    "no suitable mutation",
+    "fails on unchanged code",
   ]);
   expect(report.findings.at(-1).message).toMatch(
     /^It (stayed green when `total` returned `2` instead of `1`|passed without calling)/,

@@ -45,7 +45,7 @@ describe.runIf(HAS_PYTEST)("Python", () => {
             runpy.run_module("script")
             assert capsys.readouterr().out.strip() == "ready"`,
     });
-    const spared = expect.stringMatching(/^inconclusive: no fitting mutation/);
+    const spared = expect.stringMatching(/^inconclusive: no suitable mutation/);
     expect(prove(root).outcomes).toEqual({
       test_inherited: "proven",
       test_exits: "proven",

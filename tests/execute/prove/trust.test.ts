@@ -133,7 +133,7 @@ describe("cleaning up", () => {
   it("ends the whole process group of a test that times out, and judges the rest", () => {
     const { root, temporary, word, env } = hangingProject();
     expect(prove(root, ["--timeout", "3s"], { env }).outcomes).toEqual({
-      hangs: "inconclusive: red before any change: timed out after 3 s",
+      hangs: "inconclusive: fails on unchanged code: timed out after 3 s",
       pins: "proven",
     });
     expect([isAlive(word), readdirSync(temporary)]).toEqual([false, []]);

@@ -29,7 +29,7 @@ const SURVIVED: ProveRule = {
     firesWhen:
       "`crucible prove` gave the functions that the test calls wrong results of the same shape, dropped their effects and turned their errors into success, and no check failed.",
     silentOn:
-      "A test that notices any one change. A test that is red, flaky or timed out, that may run the code in a subprocess, or for which no mutation fits is inconclusive.",
+      "A test that notices any one change. A test that is red, flaky or timed out, that may run the code in a subprocess, or for which no mutation is suitable is inconclusive.",
   },
   detect: detecting("survived", ({ changes }) => ({
     message: `It stayed green when ${sentenceOf(changes[0] as Change)}.`,

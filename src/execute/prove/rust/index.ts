@@ -18,6 +18,7 @@ import { openCompiledSession } from "../compiled/session.js";
 import { spawnFinder } from "../compiled/spawns.js";
 import type { CreateEngine, EngineContext } from "../engine.js";
 import { calledByCompiler } from "./constants.js";
+import { hasDocTests } from "./doc-tests.js";
 import { declaredIn, instrument } from "./instrument.js";
 
 const CRATE = "crucible_probe";
@@ -120,8 +121,16 @@ export const createEngine: CreateEngine = async (context) => {
     const own = texts.some((text) => USES_PROCESSES.test(text)) ? "|\\bCommand::new" : "";
     return spawnFinder(new RegExp(SPAWNS.source + own), texts);
   });
+  const packagesOf = (file: string): CargoPackage[] => crates.linksOf(file).map(({ owner }) => owner);
+  const documented = new Set(
+    crates
+      .sources()
+      .filter((file) => hasDocTests(crates.textOf(file)))
+      .flatMap(packagesOf),
+  );
   return {
     isolated: true,
+    hasOtherTests: (file) => packagesOf(file).some((owner) => documented.has(owner)),
     open: (suite) =>
       openCompiledSession(context, {
         instrumentation,

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { belongsToTools } from "../../../core/base/file-kinds.js";
 import { ancestorsOf, joinPath, languageOf } from "../../../core/base/paths.js";
 import { FIRST_RUN_LIMIT, gistOf, runProcess } from "../process.js";
 import type { Scratch } from "../scratch.js";
@@ -33,9 +34,9 @@ export class BuiltOutput {
     private readonly scratch: Scratch,
     isUnversioned: (file: string) => boolean,
   ) {
-    const files = scratch.files.filter(
-      (file) => (languageOf(file) === "javascript" || BUILD_RECORD.test(file)) && isUnversioned(file) && this.has(file),
-    );
+    const mayBeBuilt = (file: string): boolean =>
+      BUILD_RECORD.test(file) || (languageOf(file) === "javascript" && !belongsToTools(file));
+    const files = scratch.files.filter((file) => mayBeBuilt(file) && isUnversioned(file) && this.has(file));
     this.saved = new Map(files.map((file) => [file, readFileSync(join(scratch.root, file))]));
   }
 

@@ -148,7 +148,7 @@ const launcherOf: FindLauncher = (scratch, suite, options) => {
   if (suite.runner === "node:test") return nodeTest(place);
   const names = suite.runner === "" ? Object.keys(INSTALLED) : [suite.runner];
   for (const name of names) {
-    if (!Object.hasOwn(INSTALLED, name)) return `its runner, ${name}, is not one that crucible can drive`;
+    if (!Object.hasOwn(INSTALLED, name)) return `its runner, ${name}, is not supported`;
     const folder = packageFolder(place.cwd, name);
     if (folder) return INSTALLED[name]?.(place, folder) as Launcher | string;
   }
