@@ -195,6 +195,8 @@ test.each([
 test("crucible's own configuration fits the schema, and keeps its core pure", async () => {
   const project = {
     "crucible.json": ownFile("crucible.json"),
+    "src/cli/a.ts": "export {};\n",
+    "src/languages/go/scan/a.ts": "export {};\n",
     "src/core/base/a.ts":
       'import "./b.js";\nimport "node:fs";\nimport "yaml";\nimport "../../git/run.js";\nprocess.exit();\n',
   };
