@@ -12,7 +12,7 @@ import {
 import { lazy } from "../../core/base/memo.js";
 import { baseName, directoryOf, languageOf } from "../../core/base/paths.js";
 import { Reach } from "../../core/ci/reach.js";
-import type { CiFacts } from "../../core/model/ci.js";
+import type { CiFacts, TestRun } from "../../core/model/ci.js";
 import type { PassedOver, Test, TestFile } from "../../core/model/facts.js";
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
 import { verdictOf } from "../../core/verdict/judge.js";
@@ -83,9 +83,11 @@ export function unfetchedTests({ unfetched = [] }: Snapshot, reported: (path: st
 /** A command line can leave out what the configuration collects, and a runner would stop at a file that is broken. */
 function isLeftOut(file: TestFile, ci: CiFacts): boolean {
   const reach = new Reach(ci, file);
-  const runs = reach.runs.filter(({ origin }) => origin !== "bare");
+  const isCommand = ({ origin }: TestRun): boolean => origin !== "bare";
+  const runs = reach.runs.filter(isCommand);
+  const hasCommand = reach.nearby(isCommand).length > 0;
   const isRun = (test: Test): boolean =>
-    !test.uncollected && (runs.length === 0 || runs.some((run) => reach.selects(run, test) !== false));
+    !test.uncollected && (!hasCommand || runs.some((run) => reach.selects(run, test) !== false));
   return !file.tests.some(isRun);
 }
 

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { UsageError } from "../../core/base/errors.js";
 import { valueAt } from "../formats/document.js";
 import { readGivenFile } from "../snapshot/content.js";
@@ -20,7 +21,11 @@ function fromGithubEvent(...keys: string[]): string | undefined {
 }
 
 export function defaultBranchInCi(): string | undefined {
-  return process.env.CI_DEFAULT_BRANCH || fromGithubEvent("repository", "default_branch");
+  const { CI_DEFAULT_BRANCH, GITHUB_EVENT_PATH = "" } = process.env;
+  // A container may be given the variables and not the file. Git can tell the default branch too.
+  return (
+    CI_DEFAULT_BRANCH || (existsSync(GITHUB_EVENT_PATH) ? fromGithubEvent("repository", "default_branch") : undefined)
+  );
 }
 
 /** Whether one of the two services started this job for the commit `head`, and not for a pull request. */
