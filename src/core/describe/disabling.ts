@@ -34,6 +34,8 @@ function stopOfMark(mark: MarkUse, at: number): Stop | undefined {
   const conditions = mark.condition ? [holding(mark.condition.sourced, mark.condition.holds)] : [];
   if (effect.mark === "skip" || effect.mark === "todo") return { form: effect.mark, at, conditions, reason };
   if (effect.mark === "xfail") {
+    const unrun = constantOf(keyword(args, "run")) === false && !argument(args, { name: "condition", at: 0 });
+    if (unrun) return { form: "skip", at, conditions, reason };
     const bare = args.every((arg) => arg.name === "reason");
     return bare ? { form: "xfail", at, conditions, reason } : undefined;
   }

@@ -4,6 +4,7 @@ import { functionOf } from "../flow/returns.js";
 import type { Trace } from "../flow/trace.js";
 import { constantOf, nameOf } from "../flow/values.js";
 import type { Settled } from "../grade/checks.js";
+import { claimsAbsence, isInListener } from "../grade/conditional.js";
 import { isWait } from "../grade/names.js";
 import { isOnSuccess } from "../grade/success.js";
 import type { Check, Condition, Test } from "../model/facts.js";
@@ -36,6 +37,7 @@ function checkOf(view: FileView, { seen, atom, strength, reason, conditional }: 
     library: seen.library,
     helper: seen.helper,
     conditional,
+    inCallback: (conditional && isInListener(seen)) || undefined,
   };
 }
 
@@ -104,7 +106,9 @@ export function describeTest(view: FileView, run: Run, checks: Settled[]): Test 
     trace.fakeTimers || m.fileTrace.fakeTimers
       ? undefined
       : trace.sleeps.find((one) =>
-          trace.observations.slice(one.observations).some((seen) => seen.phase === "body" && !seen.incidental),
+          trace.observations
+            .slice(one.observations)
+            .some((seen) => seen.phase === "body" && !seen.incidental && !claimsAbsence(seen)),
         );
   const serial = marks.some((mark) => mark.effect.mark === "serial");
   const { network, sharedState } = trace;

@@ -1,24 +1,41 @@
 import type * as Tree from "../model/tree.js";
 import { handOver } from "./callbacks.js";
+import { noteAct, throwAway } from "./discard.js";
 import { entrust } from "./effects/doubles.js";
 import { evaluate } from "./evaluate.js";
 import type { Fates } from "./fates.js";
 import { meaningOf } from "./libraries.js";
-import { topLevelName } from "./link.js";
-import type { Machine, Scope } from "./machine.js";
+import { lookUp, topLevelName } from "./link.js";
+import { childScope, type Machine, type Scope } from "./machine.js";
 import { keyOf, readMember } from "./members.js";
-import { choice, originOf, taint, unaliased } from "./origin.js";
+import { choice, originOf, rootOf, taint, unaliased } from "./origin.js";
 import { noteWrite } from "./record.js";
 import type { Region } from "./regions.js";
+import { claim, drop } from "./tasks.js";
 import { constant, constantOf, OUTSIDE, PRODUCTION, read, setMember, unknown, type Value } from "./values.js";
 
 export function assign(m: Machine, node: Tree.Assign, scope: Scope): Value {
-  let value = evaluate(m, node.value, scope);
+  let value = evaluate(m, node.value, scopeOfValue(m, node, scope));
   if (node.type && m.phase === "body" && originOf(value) & PRODUCTION) m.trace.typed = true;
   if (node.type && scope.production && value.kind !== "closure") value = typed(node.type, scope, PRODUCTION);
   else if (node.type?.name && value.origin === 0) value = ofDeclaredType(value, evaluate(m, node.type.name, scope));
   bind(m, node.target, value, scope, node.declares === true);
+  if (node.target.kind !== "name") return value;
+  if (node.target.name === "_" && node.value.kind !== "name") noteAct(m, value);
+  if (node.target.name === "_" && value.capture) throwAway(m, value);
+  else if (node.value.kind !== "name" && scope.variables.get(node.target.name) === value) drop(m, value);
   return value;
+}
+
+/** In `let check = |x| check(x)`, the closure calls the function that it is about to hide. */
+function scopeOfValue(m: Machine, { target, value, declares }: Tree.Assign, scope: Scope): Scope {
+  if (!declares || value.kind !== "function" || value.name || target.kind !== "name" || !scope.parent) return scope;
+  if (!m.project.language.dialect.declaresAfterValue) return scope;
+  const text = (m.project.snapshot.read(scope.module.file) as string).slice(value.start, value.end);
+  if (!text.includes(target.name)) return scope;
+  const inner = childScope(m, scope);
+  inner.variables.set(target.name, lookUp(m, scope, target.name));
+  return inner;
 }
 
 /** A literal of a production type, even a nil one, has that type's methods. */
@@ -36,8 +53,7 @@ export function typed(type: Tree.TypeNote, scope: Scope, origin: number): Value 
 export function bind(m: Machine, target: Tree.Node, value: Value, scope: Scope, declares: boolean): void {
   if (target.kind === "name") {
     if (m.trace.fates) noteBinding(m, m.trace.fates, target.name, value);
-    if (target.name === "_" && value.capture) value.capture.loses = { is: "outcome-dropped" };
-    else bindName(m, target.name, value, scope, declares);
+    bindName(m, target.name, value, scope, declares);
   } else if (target.kind === "member") {
     writeMember(m, target, value, scope);
   } else if (target.kind === "collection") {
@@ -71,9 +87,12 @@ function bindName(m: Machine, name: string, value: Value, scope: Scope, declares
   // A variable of production code may be replaced by a test, but is still read and written by that code.
   const after = before?.kind === "reference" && outer ? before : merged(before, value, holder.region, m.region);
   if (after === before && after !== value) handOver(m, [value], PRODUCTION);
+  // What the variable held may live on in a choice, where we would not see it read.
+  if (before) claim(before);
   holder.variables.set(name, after);
   if (holder.trace !== m.trace) noteWrite(m, after);
   else if (before) m.trace.writes++;
+  if (before && holder !== scope) m.trace.acts++;
 }
 
 /** What a variable holds after an assignment that happens only under `region`. */
@@ -111,7 +130,7 @@ function writeMember(m: Machine, target: Tree.Member, value: Value, scope: Scope
   if (owner.kind === "structure" || owner.kind === "class" || owner.kind === "closure" || owner.kind === "module") {
     // An instance of a production class may have a setter, or call what it is given.
     if (originOf(owner) & PRODUCTION && value.kind === "closure")
-      m.trace.callbackAnswers.push(...handOver(m, [value], PRODUCTION));
+      m.trace.callbackAnswers.push(...handOver(m, [value], PRODUCTION, { listens: true }));
     else if (owner.origin & PRODUCTION) handOver(m, [value], PRODUCTION);
     const before = owner.members?.get(key) ?? (m.region ? constant(null) : undefined);
     const stored = setMember(owner, key, merged(before, value, m.region?.origin ? undefined : m.region, m.region));
@@ -136,7 +155,7 @@ function replaceMember(m: Machine, owner: Value, key: string, value: Value, node
   } else if (owner.kind === "library" && owner.handle) {
     setMember(owner, key, value);
   } else {
-    handOver(m, [value], owner.origin | OUTSIDE);
+    handOver(m, [value], owner.origin | OUTSIDE, { listens: rootOf(owner) !== undefined });
     taint(owner, originOf(value));
   }
 }

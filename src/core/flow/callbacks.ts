@@ -1,4 +1,5 @@
 import { methodNames, ownMember } from "./classes.js";
+import { noteAct } from "./discard.js";
 import { handOverFunction } from "./effects/checks.js";
 import { invoke } from "./invoke.js";
 import { type Machine, newRegion, under } from "./machine.js";
@@ -19,6 +20,8 @@ interface Recipient {
   first?: Value;
   kind?: Region["kind"];
   event?: boolean;
+  /** It is production code, whose work it is to call them. */
+  listens?: boolean;
 }
 
 /** Returns what the callbacks returned. */
@@ -44,12 +47,19 @@ function reach(m: Machine, given: Value, origin: number, recipient: Recipient, r
     if (recipient.place) value.handedOver?.(recipient.place.node, recipient.event ?? false);
   } else if (value.kind === "library") {
     if (recipient.place) handOverFunction(m, value, origin, recipient.place, recipient.event ?? false);
-  } else if (depth < MAX_DEPTH && !(value.kind === "structure" && value.handle)) {
+  } else if (!(value.kind === "structure" && value.handle) && (depth < MAX_DEPTH || goesDeeper(m, value))) {
     const type = value.kind === "structure" ? value.type : value;
     if (type?.kind === "class" && origin & PRODUCTION) runMethods(m, type, value, origin, recipient);
     for (const part of contentsOf(value))
       if (part.kind !== "constant") reach(m, part, origin, recipient, returned, depth + 1);
   }
+}
+
+/** What lies deep in a value is searched only for a test that is about to be accused, and only once. */
+function goesDeeper({ thorough, trace }: Machine, value: Value): boolean {
+  if (!thorough || trace.searched.has(value)) return false;
+  trace.searched.add(value);
+  return true;
 }
 
 /** Production code may call any method of an object that the test defines. Those of a distant helper class can wait. */
@@ -60,7 +70,11 @@ function runMethods(m: Machine, type: Class, self: Value, origin: number, recipi
     if (method?.kind !== "closure" || m.trace.entered.has(method.node)) continue;
     const node = { ...method.node, getter: false };
     m.trace.entered.set(method.node, 1);
-    runCallback(m, bound(m, { ...method, node }, self, node) as Closure, origin, { ...recipient, first: undefined });
+    runCallback(m, bound(m, { ...method, node }, self, node) as Closure, origin, {
+      ...recipient,
+      first: undefined,
+      listens: false,
+    });
   }
 }
 
@@ -76,7 +90,11 @@ export function runCallback(m: Machine, closure: Closure, origin: number, recipi
     argument.argument = true;
     return argument;
   };
+  const [calls, acts] = [m.trace.calls.length, m.trace.acts];
   const returned = under(m, region, () => invoke(m, closure, [], place, { supply, callback: true }));
+  // The last call of a function may be its value and not a statement.
+  noteAct(m, returned);
+  region.listens = recipient.listens && !closure.node.async && m.trace.calls.length === calls && m.trace.acts === acts;
   // What a callback returns goes to its caller too.
   if (kind === "callback") handOver(m, [returned], origin, { place });
   return returned;

@@ -5,15 +5,17 @@ import { classMember, closureOf, instantiate } from "./classes.js";
 import { applyMeaning } from "./effects/apply.js";
 import { callDouble } from "./effects/doubles.js";
 import { evaluate, sourcedAll } from "./evaluate.js";
+import { noteGap } from "./gaps.js";
 import { type Entry, invoke } from "./invoke.js";
 import { canFailTest, listedMember, meaningOf, methodOf } from "./libraries.js";
 import { define, wholeOf } from "./link.js";
 import { type Machine, newRegion, type Scope, under } from "./machine.js";
 import { evaluateMember } from "./members.js";
-import { choice, originOf, originOfAll, taint, unaliased } from "./origin.js";
+import { choice, originOf, originOfAll, rootOf, taint, unaliased } from "./origin.js";
 import { noteCallContext, noteUnknown, observe, siteOf } from "./record.js";
 import { outwards, type Place } from "./regions.js";
 import { functionOf } from "./returns.js";
+import { pause, start } from "./tasks.js";
 import {
   type Class,
   type Closure,
@@ -131,7 +133,7 @@ export function callValue(
       if (callee.scope.production) break;
       if (callee.node.body.length === 0) noteEmptyHelper(m, callee, place);
       if (m.thorough) m.trace.generic ||= isGeneric(m, callee);
-      return returnedBy(m, callee, args, invoke(m, callee, args, place, entry));
+      return start(m, callee, place, () => returnedBy(m, callee, args, invoke(m, callee, args, place, entry)));
     case "class":
       if (callee.scope.production) break;
       return instantiate(m, callee, args, place);
@@ -149,7 +151,9 @@ export function callValue(
     case "native":
       return callee.call(args, node);
     case "choice": {
-      const callable = callee.options.filter((option) => option.kind !== "constant").slice(0, MAX_CHOICES);
+      const callable = callee.options.filter((option) => option.kind !== "constant");
+      if (callable.splice(MAX_CHOICES).length > 0)
+        noteUnknown(m, place, `it calls one of more than ${MAX_CHOICES} functions`);
       if (callable.length === 0) break;
       return choice(callable.map(instead), callee.origin);
     }
@@ -191,7 +195,9 @@ export function callValue(
 }
 
 function isGeneric(m: Machine, { node, scope }: Closure): boolean {
-  return /^[^(]*</.test((m.project.snapshot.read(scope.module.file) as string).slice(node.start, node.end));
+  return /^(pub\([^)]*\))?[^(]*</.test(
+    (m.project.snapshot.read(scope.module.file) as string).slice(node.start, node.end),
+  );
 }
 
 /** An empty generic function is there for its bounds, and an empty method may be there to be overridden. */
@@ -231,13 +237,20 @@ export function callUnfollowed(m: Machine, from: Sourced, args: Sourced[], node:
   const event = textOf(args[0]?.value) !== undefined;
   const values = valuesOf(args);
   if (callee.kind === "read") values.push(callee.object);
-  const returned = handOver(m, values, value.origin, { place, source: value, event });
+  const returned = handOver(m, values, value.origin, {
+    place,
+    source: value,
+    event,
+    listens: rootOf(callee) !== undefined,
+  });
   if (returned.length > 0) {
     value.returned = structure(returned);
     value.origin |= originOf(value.returned);
     taint(callee, value.origin);
   }
   notePossibleCheck(m, from, value, place, m.trace.handed > handed, own);
+  noteGap(m, callee, place);
+  pause(m);
   return value;
 }
 

@@ -6,8 +6,9 @@ import { runManaged } from "./handlers.js";
 import { childScope, type Machine, newRegion, type Scope, under } from "./machine.js";
 import { elementOf } from "./members.js";
 import { choice, contentsOf, originOf, unaliased } from "./origin.js";
-import { noteLogged, noteThrow } from "./record.js";
+import { noteEarlyReturn, noteLogged, noteThrow } from "./record.js";
 import type { Region } from "./regions.js";
+import { pause } from "./tasks.js";
 import {
   constant,
   type MarkUse,
@@ -137,10 +138,15 @@ export function runLoop(m: Machine, node: Tree.Loop, scope: Scope, used: boolean
   const region = loopRegion(m, "loop", over);
   const returns = m.frame.returned.length;
   let rest: Region | undefined;
+  pause(m);
   const value = under(m, region, () => {
-    const inner = innerScope(m, scope);
+    let inner = innerScope(m, scope);
     if (node.index) bind(m, node.index, read(over, "", originOf(over)), inner, true);
     if (node.target) bind(m, node.target, elementOf(over), inner, true);
+    if (scope.module.sharesLoopVariables && region.table?.items.length !== 1) {
+      inner.sharedIn = m.frame;
+      inner = childScope(m, inner);
+    }
     if (node.condition) region.origin |= originOf(evaluate(m, node.condition, inner));
     const last = runStatements(m, node.body, inner, used);
     rest = m.region;
@@ -153,6 +159,7 @@ export function runLoop(m: Machine, node: Tree.Loop, scope: Scope, used: boolean
   const collected = structure([value]);
   collected.open = true;
   if (node.lazy) collected.stated = { is: "generator" };
+  collected.pending = value.pending;
   collected.filtered = node.body.some(({ kind }) => kind === "branch");
   collected.origin = region.origin | originOf(over);
   return collected;
@@ -165,6 +172,7 @@ export function runExit(m: Machine, node: Tree.Exit, scope: Scope): Value {
     const value = given?.value ?? constant(null);
     const chosen = m.region && m.region !== m.frame.region && value.kind === "constant";
     m.frame.returned.push(chosen ? choice([value], (m.region as Region).origin) : value);
+    if (m.frame.parent?.parent === undefined) noteEarlyReturn(m, { node, file: scope.module.file });
     if (given && m.frame.onReturn) m.frame.onReturn(given);
   }
   m.exit = node.how;

@@ -4,6 +4,7 @@ import { libraryName } from "./libraries.js";
 import type { Machine } from "./machine.js";
 import { noteUnknown, observe, siteOf } from "./record.js";
 import { outwards } from "./regions.js";
+import { drop } from "./tasks.js";
 import { nameOf, PRODUCTION, type Sourced, type Value } from "./values.js";
 
 const VERDICTS = new Set<OperatorName>([
@@ -33,6 +34,18 @@ export function isVerdict(value: Value): boolean {
   return combined ? value.operands.every((operand) => isVerdict(operand.value)) : VERDICTS.has(value.op);
 }
 
+/** Nothing will ever look at the value. */
+export function throwAway(m: Machine, value: Value): void {
+  noteAct(m, value);
+  drop(m, value);
+  if (value.capture && !value.capture.task) value.capture.loses = { is: "outcome-dropped" };
+}
+
+/** A call that is made with no use for its value is made for its effect. */
+export function noteAct(m: Machine, { kind }: Value): void {
+  if (kind === "result" || kind === "operation") m.trace.acts++;
+}
+
 /** A statement's value goes nowhere, which for some values means that a check was meant and not made. */
 export function discard(m: Machine, dropped: Sourced): void {
   const { value } = dropped;
@@ -40,11 +53,10 @@ export function discard(m: Machine, dropped: Sourced): void {
   const inert = (subject: Sourced, library: string, lost: Reason): void => {
     observe(m, { claim: "satisfies", subject, library, lost }, dropped);
   };
-  if (value.pending) {
-    const reason: Reason = { is: "unawaited" };
-    m.trace.floating.push({ observations: value.pending, awaits: m.trace.awaits, reason });
-  }
-  if (value.capture) value.capture.loses = { is: "outcome-dropped" };
+  throwAway(m, value);
+  const unwrapped = value.kind === "operation" && value.op === "unwrap" ? value.operands[0]?.value : undefined;
+  if ((unwrapped?.deadline || value.deadline === "raises") && !m.lost && !m.region)
+    m.trace.deadline = { wait: dropped, after: m.trace.calls.length };
   if (value.kind === "library") {
     const { meaning, chain, api, name } = value;
     const uncalled = meaning?.does?.is === "check" && dropped.node.kind === "member";

@@ -10,8 +10,9 @@ import { importModule, lookUp } from "./link.js";
 import type { Machine, Scope } from "./machine.js";
 import { evaluateMember } from "./members.js";
 import { applyOperator } from "./operators.js";
-import { originOfAll, unaliased } from "./origin.js";
+import { originOf, originOfAll, unaliased } from "./origin.js";
 import { noteRead, noteUnknown } from "./record.js";
+import { pause, pendingAmong } from "./tasks.js";
 import { constant, OUTSIDE, type Sourced, setMember, structure, unknown, type Value } from "./values.js";
 
 export function evaluate(m: Machine, node: Tree.Node, scope: Scope): Value {
@@ -20,6 +21,9 @@ export function evaluate(m: Machine, node: Tree.Node, scope: Scope): Value {
   }
   switch (node.kind) {
     case "literal":
+      // Two different texts may have been decoded to the same one.
+      if (typeof node.value === "string" && node.value.includes("\ufffd"))
+        noteUnknown(m, { node, file: scope.module.file }, "it holds text that is not valid UTF-8");
       return constant(node.value);
     case "name":
       return noteRead(m, node, scope, lookUp(m, scope, node.name));
@@ -50,6 +54,7 @@ export function evaluate(m: Machine, node: Tree.Node, scope: Scope): Value {
     case "exit":
       return runExit(m, node, scope);
     case "opaque":
+      pause(m);
       if (node.reason) noteUnknown(m, { node, file: scope.module.file }, node.reason);
       return unknown(OUTSIDE | originOfAll(sourcedAll(m, node.children, scope)));
   }
@@ -79,10 +84,12 @@ function evaluateCollection(m: Machine, node: Tree.Collection, scope: Scope): Va
   built.written = { node, file: scope.module.file };
   for (const entry of node.entries) {
     const value = evaluate(m, entry.value, scope);
+    built.held |= value.kind === "structure" ? value.origin | value.held | (value.type?.origin ?? 0) : originOf(value);
     if (entry.key !== undefined) setMember(built, entry.key, value);
     else if (value.kind === "operation" && value.op === "spread") built.spreads.push(unaliased(value));
     else built.items.push(value);
   }
+  if (m.trace.tasks.length > 0) built.pending = pendingAmong(m, built.items);
   if (built.type?.kind === "class") noteInstance(m, built, { node, file: scope.module.file });
   return built;
 }

@@ -27,6 +27,7 @@ import {
 
 /** A helper's own helpers are entered only this often in one test, which keeps fan-out linear. */
 const MAX_NESTED_ENTRIES = 6;
+const MAX_THOROUGH_ENTRIES = 40;
 
 export interface Entry {
   /** Gives each parameter that no argument fills its value. */
@@ -49,12 +50,14 @@ export function invoke(
   const depth = caller.depth + (entry.callback ? 0 : 1);
   const entries = trace.entered.get(node) ?? 0;
 
-  if (isRunning(caller, node) || (depth > 2 && entries >= MAX_NESTED_ENTRIES && trace.test))
-    return unknown(OUTSIDE | originOfAll(args));
-  if (depth > MAX_HELPER_DEPTH) {
-    noteUnknown(m, call as Place, `its helpers are nested more than ${MAX_HELPER_DEPTH} deep`);
+  const place = call ?? { node, file: closure.scope.module.file };
+  const limit = limitOf(m, node, depth, entries);
+  if (limit) {
+    noteUnknown(m, place, limit);
     return unknown(OUTSIDE | originOfAll(args));
   }
+  if (closure.scope.module.damaged.some(({ start, end }) => start < node.end && end > node.start))
+    noteUnknown(m, place, "it runs code that has a syntax error");
   trace.entered.set(node, entries + 1);
   const scope = childScope(m, closure.scope);
   const frame: Frame = {
@@ -88,6 +91,15 @@ export function invoke(
   m.exit = alwaysThrows && !entry.callback && region?.kind === "branch" ? "throw" : exit;
   // Which of several returns is taken depends on the arguments.
   return frame.yielded ?? choice(frame.returned, frame.returned.length > 1 ? originOfAll(args) : 0);
+}
+
+/** Why the function is not entered, if it is not. */
+function limitOf(m: Machine, node: Tree.FunctionNode, depth: number, entries: number): string | undefined {
+  if (isRunning(m.frame, node)) return "one of its helpers calls itself";
+  if (depth > MAX_HELPER_DEPTH) return `its helpers are nested more than ${MAX_HELPER_DEPTH} deep`;
+  const most = m.thorough ? MAX_THOROUGH_ENTRIES : MAX_NESTED_ENTRIES;
+  const repeated = depth > 2 && entries >= most && m.trace.test;
+  return repeated ? `its helpers call another helper more than ${most} times` : undefined;
 }
 
 function isRunning(innermost: Frame, node: Tree.FunctionNode): boolean {

@@ -6,7 +6,7 @@ import { externalModule, listedMember } from "./libraries.js";
 import { apart, type Machine, type Scope } from "./machine.js";
 import { readMember } from "./members.js";
 import { newTrace } from "./trace.js";
-import { library, OUTSIDE, PRODUCTION, type Reference, setMember, unknown, type Value } from "./values.js";
+import { library, OUTSIDE, PRODUCTION, type Reference, setMember, unresolved, type Value } from "./values.js";
 
 /** Names and modules. A top-level definition is evaluated when it is first needed. */
 
@@ -146,7 +146,7 @@ export function lookUp(m: Machine, scope: Scope, name: string): Value {
     const value = holder.variables.get(name);
     if (value) return value;
   }
-  return topLevelName(m, holder, name) ?? unknown(OUTSIDE, name);
+  return topLevelName(m, holder, name) ?? unresolved(name);
 }
 
 /** Opens the module and finds what it exports under that name. */
@@ -170,7 +170,7 @@ export function wholeOf(m: Machine, id: string): Value {
   const scope = moduleScope(m, id);
   const node = scope.module.whole ?? scope.module.exports?.get("default");
   const found = node && once(m, `${id}\nwhole`, () => atTopLevel(m, scope, () => evaluate(m, node, scope)));
-  return found ?? unknown(OUTSIDE, scope.module.file);
+  return found ?? unresolved(scope.module.file);
 }
 
 function memberOfModule(m: Machine, id: string, name: string): Value | undefined {
@@ -220,7 +220,7 @@ export function importModule(m: Machine, specifier: string, scope: Scope, actual
   if (resolution && !scope.production) m.imports.set(key, resolution);
   const mocked = actual || scope.production ? undefined : m.mockedModules.get(key);
   if (mocked) return mocked();
-  if (!resolution) return unknown(PRODUCTION | OUTSIDE, specifier);
+  if (!resolution) return unresolved(specifier, PRODUCTION | OUTSIDE);
   if ("module" in resolution) return moduleValue(m, resolution.module);
   let value = m.moduleValues.get(key);
   if (!value) {

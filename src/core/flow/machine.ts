@@ -28,6 +28,8 @@ export interface Scope {
   region: Region | undefined;
   /** The run of the test that made it. */
   trace: Trace | undefined;
+  /** For the variables that all turns of a loop share: the function that runs the loop. */
+  sharedIn?: Frame;
 }
 
 export interface Frame {
@@ -48,6 +50,8 @@ export interface Frame {
   onReturn?: (value: Sourced) => void;
   /** Set by `recover`. */
   recovered?: boolean;
+  /** The variables of a loop that will have ended by the time that the rest of this function runs. */
+  stale?: Scope;
 }
 
 export interface Machine {

@@ -21,6 +21,7 @@ import {
   setMember,
   standingAt,
   unknown,
+  unresolved,
   type Value,
 } from "./values.js";
 
@@ -91,9 +92,7 @@ function knownMember(
     case "closure":
       return owner.members?.get(key);
     case "module":
-      return (
-        owner.members?.get(key) ?? exportOf(m, owner.id, key) ?? (key === "default" ? owner : unknown(OUTSIDE, key))
-      );
+      return owner.members?.get(key) ?? exportOf(m, owner.id, key) ?? (key === "default" ? owner : unresolved(key));
     case "reference":
       return owner.path.length > 0 && meaningOf(m, "methods", key)?.does ? undefined : memberOfReference(m, owner, key);
     case "library":
@@ -137,6 +136,8 @@ function structureMember(
   from: Sourced,
 ): Value | undefined {
   const { type } = owner;
+  // A handle that the test made itself may be asked whether anything has failed.
+  if (type?.kind === "library") m.trace.touched.add(owner);
   const position = type?.kind === "class" ? (type.node.fields?.findIndex((field) => field.name === key) ?? -1) : -1;
   const entry = owner.members?.get(key) ?? owner.items[/^\d+$/.test(key) ? Number(key) : position];
   if (entry && owner.origin === 0 && owner.written) m.trace.readBack.add(node);
@@ -177,7 +178,7 @@ function libraryMember(m: Machine, owner: Library, key: string, node: Tree.Node,
     return memberWith(m, api === owner.api ? owner : { ...owner, api: api as string }, key, meaning, node, scope);
   if (key === "default") return owner;
   // A fixture that the test's context was extended with.
-  if (owner.handle && owner.api !== "plain" && node.kind === "collection") return unknown(OUTSIDE, key);
+  if (owner.handle && owner.api !== "plain" && node.kind === "collection") return unresolved(key);
   if (!owner.chain.progress || owner.chain.progress.checked) return undefined;
   return unknown(owner.origin, `the matcher ${key}`);
 }
@@ -251,8 +252,7 @@ function computedMember(m: Machine, object: Value, key: Value, node: Tree.Node, 
   // `assert[name](…)` is some member of the library, and may well be a check.
   if (owner.kind === "library" && !owner.meaning && owner.api !== "plain")
     return unknown(owner.origin, `${owner.name} assertion`);
-  if (owner.kind === "module" || (owner.kind === "structure" && owner.handle))
-    return unknown(OUTSIDE, "a computed helper");
+  if (owner.kind === "module" || (owner.kind === "structure" && owner.handle)) return unresolved("a computed helper");
   const member = read(owner, "", originOf(owner) | originOf(key));
   member.keyed = node.kind === "member" && scope.module.file === m.file;
   return member;

@@ -2,13 +2,15 @@ import type * as Tree from "../model/tree.js";
 import { callValue } from "./calls.js";
 import { evaluate, sourced, sourcedAll } from "./evaluate.js";
 import { type Machine, newRegion, type Scope, under } from "./machine.js";
-import { noteAwaited, operation, originOf, unaliased } from "./origin.js";
+import { operation, originOf, unaliased } from "./origin.js";
 import { observe } from "./record.js";
+import { join, runTask } from "./tasks.js";
 import { constant, constantOf, OUTSIDE, type Sourced, standingAt, unknown, type Value } from "./values.js";
 
 export function applyOperator(m: Machine, node: Tree.Operator, scope: Scope): Value {
   const [first, ...rest] = node.operands;
   if (first && node.op === "defer") return defer(m, first, scope);
+  if (first && node.op === "background") return runTask(m, "background", () => sourced(m, first, scope))[0].value;
   if (first && (node.op === "and" || node.op === "or")) {
     const left = sourced(m, first, scope);
     // The right side may not run, as in `ok || fail()`.
@@ -43,10 +45,7 @@ export function operate(m: Machine, op: Tree.OperatorName, operands: Sourced[], 
   const subject = operands[0] ?? standingAt(place, constant(null));
   switch (op) {
     case "await":
-      m.trace.awaits++;
-      noteAwaited(subject.value);
-      subject.value.pending = undefined;
-      return subject.value;
+      return join(m, subject.value);
     case "yield":
       return yieldValue(m, subject.value);
     case "type-check":

@@ -1,3 +1,5 @@
+import { PastLimit } from "../base/errors.js";
+import { MAX_NESTING } from "../base/limits.js";
 import type { OperatorName } from "../model/tree.js";
 import { constant, type Operation, OUTSIDE, PRODUCTION, type Reference, type Sourced, type Value } from "./values.js";
 
@@ -24,7 +26,10 @@ export function contentsOf(value: Value): Value[] {
 /** The origin of a value with all that it holds. Using a struct whole may run its type's code, unless `inert`. */
 export function originOf(value: Value, inert = false, depth = 0): number {
   let { kind, origin } = value;
-  if (depth === MAX_DEPTH || (kind !== "operation" && kind !== "structure" && kind !== "choice")) return origin;
+  if (kind !== "operation" && kind !== "structure" && kind !== "choice") return origin;
+  if (value.kind === "structure" && depth >= MAX_DEPTH) return origin | value.held;
+  // What lies deeper still may come from anywhere.
+  if (depth >= MAX_DEPTH * 2) return origin | BEYOND;
   if (value.kind === "operation" && ALIASES.has(value.op)) {
     for (const operand of value.operands) origin |= originOf(operand.value, inert, depth + 1);
   }
@@ -45,7 +50,8 @@ export function originOfAll(parts: readonly Sourced[], inert = false): number {
 
 /** Code of that origin has had the chance to change the value. A bare constant is a copy, and stays as it is. */
 export function taint(value: Value, origin: number, byReference = false, depth = 0): void {
-  if (value.fixed || depth > MAX_DEPTH * 2 || (value.kind === "constant" && !byReference)) return;
+  if (value.fixed || (value.kind === "constant" && !byReference)) return;
+  if (depth > MAX_NESTING) throw new PastLimit(`its values are nested more than ${MAX_NESTING} deep`);
   switch (value.kind) {
     case "closure":
     case "class":
@@ -109,7 +115,8 @@ export function choice(values: readonly Value[], origin = 0): Value {
     if (value.kind !== "choice") flat.add(value);
     else for (const option of value.options) flat.add(option);
   }
-  const options = flat.size > MAX_OPTIONS ? [...flat].slice(-MAX_OPTIONS) : [...flat];
+  const options = [...flat];
+  for (const left of options.splice(0, options.length - MAX_OPTIONS)) all |= originOf(left);
   const [only = constant(null)] = options;
   if (options.length <= 1 && (only.origin & all) === all) return only;
   return { kind: "choice", origin: all, options };

@@ -4,6 +4,7 @@ import { cleaningUp, type Machine } from "./machine.js";
 import { observe } from "./record.js";
 import type { Place } from "./regions.js";
 import type { Declared } from "./suite.js";
+import { join, pause } from "./tasks.js";
 import type { Trace } from "./trace.js";
 import { type MarkUse, PRODUCTION, type Sourced, standingAt, unknown } from "./values.js";
 
@@ -17,7 +18,19 @@ export interface Run {
 }
 
 function runCleanups(m: Machine): void {
-  for (let cleanup = m.trace.cleanups.pop(); cleanup; cleanup = m.trace.cleanups.pop()) cleaningUp(m, cleanup);
+  for (let cleanup = m.trace.cleanups.pop(); cleanup; cleanup = m.trace.cleanups.pop()) {
+    pause(m);
+    cleaningUp(m, cleanup);
+  }
+}
+
+/** Where a test ends by waiting for production code under a time limit, and states nothing else, finishing is its claim. */
+function noteDeadline(m: Machine): void {
+  const { deadline, calls, observations } = m.trace;
+  if (!deadline || deadline.after !== calls.length || calls.at(-1)?.phase !== "body") return;
+  if (observations.some(({ phase, incidental }) => phase === "body" && !incidental)) return;
+  const subject = standingAt(deadline.wait, unknown(PRODUCTION));
+  observe(m, { claim: "satisfies", subject, library: "globals" }, subject);
 }
 
 export function inPhases(m: Machine, before: () => void, body: () => void, after: () => void): void {
@@ -25,6 +38,10 @@ export function inPhases(m: Machine, before: () => void, body: () => void, after
   const setUp = m.trace.cleanups.splice(0);
   m.phase = "body";
   body();
+  noteDeadline(m);
+  // Returning before every check is skipping. A test with none may be the body of a process that another starts.
+  const { skips, earlyReturns, observations } = m.trace;
+  if (observations.some(({ phase, incidental }) => phase === "body" && !incidental)) skips.push(...earlyReturns);
   runCleanups(m);
   m.phase = "teardown";
   m.trace.cleanups = setUp;
@@ -36,6 +53,7 @@ export function inPhases(m: Machine, before: () => void, body: () => void, after
 export function returnJudge(m: Machine, body: Tree.FunctionNode): (returned: Sourced) => void {
   return (returned) => {
     const { returns } = body;
+    if (returned.value.kind !== "constant") join(m, returned.value);
     if (
       returns?.shape === "boolean" ||
       (body.params.length > 0 && !m.trace.test?.declaration && isVerdict(returned.value))
@@ -44,7 +62,6 @@ export function returnJudge(m: Machine, body: Tree.FunctionNode): (returned: Sou
     else if (returns?.fallible)
       observe(m, { claim: "succeeds", subject: returned, library: "globals", incidental: true }, returned);
     else if (isVerdict(returned.value) || returned.value.foreign !== undefined || returned.value.kind === "library") {
-      returned.value.pending = undefined;
       discard(m, returned);
     }
   };

@@ -3,6 +3,7 @@ import type * as Tree from "../model/tree.js";
 import type { Machine, Scope } from "./machine.js";
 import { involves, originOf, unaliased } from "./origin.js";
 import { outwards, type Place, type Region } from "./regions.js";
+import { claim } from "./tasks.js";
 import type { Observation, Site } from "./trace.js";
 import { constantOf, nameOf, OUTSIDE, PRODUCTION, type Sourced, textOf, type Value } from "./values.js";
 
@@ -63,6 +64,8 @@ function observation(m: Machine, claimed: Claimed, place: Place): Observation {
     capture: claimed.effect?.soft ? undefined : m.capture,
     lost: m.lost,
     after: m.trace.calls.length,
+    awaits: m.trace.awaits,
+    acts: m.trace.acts,
   };
   return Object.assign(seen, claimed);
 }
@@ -70,6 +73,7 @@ function observation(m: Machine, claimed: Claimed, place: Place): Observation {
 export function observe(m: Machine, claimed: Claimed, place: Place): Observation {
   const seen = observation(m, claimed, place);
   if (m.trace.observations.length < MAX_CHECKS_PER_TEST) m.trace.observations.push(seen);
+  else if (m.trace.unknown.length === 0) noteUnknown(m, place, `it has more than ${MAX_CHECKS_PER_TEST} checks`);
   const subject = unaliased(seen.subject.value);
   const given = subject.kind === "unknown" && subject.caught && (seen.claim === "present" || seen.claim === "truthy");
   const telling = seen.origin !== 0 && !given && !seen.lost && !seen.incidental;
@@ -150,10 +154,19 @@ export function noteLogged(m: Machine, condition: Sourced): void {
   m.trace.logged.push(observation(m, { ...claimed, lost: { is: "only-logged" } }, condition));
 }
 
+/** The test's body returns before any check, on a condition that production code has no part in. */
+export function noteEarlyReturn(m: Machine, place: Place): void {
+  const { trace, region } = m;
+  if (m.phase !== "body" || region?.kind !== "branch" || region.origin & PRODUCTION || region.implied) return;
+  if (trace.observations.every(({ phase }) => phase !== "body"))
+    trace.earlyReturns.push({ ...siteOf(m, place), region, late: false });
+}
+
 /** A value that outlives the test is changed. */
 export function noteWrite(m: Machine, value: Value): void {
   const { trace } = m;
   trace.writes++;
+  trace.acts++;
   if (m.phase !== "body" || !trace.test) {
     m.writers.delete(value);
     return;
@@ -166,6 +179,8 @@ export function noteWrite(m: Machine, value: Value): void {
 export function noteRead(m: Machine, node: Tree.Name, scope: Scope, value: Value): Value {
   const { trace } = m;
   if (trace.fates && m.phase === "body") trace.fates.read.add(value);
+  if (trace.tasks.length > 0) claim(value);
+  if (m.frame.stale) noteStale(m, node, scope, value);
   if (value.origin === 0 && value.kind !== "closure" && !trace.exposed && m.phase === "body") {
     // Code that we did not follow may have changed a variable from outside the test.
     let holder: Scope | undefined = scope;
@@ -178,6 +193,13 @@ export function noteRead(m: Machine, node: Tree.Name, scope: Scope, value: Value
   if (writer && writer !== trace.test && m.phase === "body")
     trace.borrowed.push({ value, name: node.name, at: node.start });
   return value;
+}
+
+function noteStale(m: Machine, node: Tree.Name, scope: Scope, value: Value): void {
+  if (outwards(scope).find(({ variables }) => variables.has(node.name)) !== m.frame.stale) return;
+  m.frame.stale = undefined;
+  const subject = { node, file: scope.module.file, value };
+  observe(m, { claim: "satisfies", subject, library: "globals", lost: { is: "last-row-only" } }, subject);
 }
 
 function noteSharedState(m: Machine, seen: Observation): void {

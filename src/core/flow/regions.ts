@@ -1,5 +1,6 @@
 import type { Reason } from "../model/reasons.js";
 import type * as Tree from "../model/tree.js";
+import type { Task } from "./tasks.js";
 import type { Sourced, Structure } from "./values.js";
 
 /** Where in a test something happens: under which conditions, and inside which handlers. */
@@ -38,6 +39,8 @@ export interface Region extends Arm {
   table?: Structure;
   /** For a callback: it waits for a named event. */
   event?: boolean;
+  /** For a callback: production code is to call it, and it does nothing that anything could wait for. */
+  listens?: boolean;
   /** For a handler: the last call of production code that it covers. */
   attempted?: Sourced;
   /** For an attempt or a branch: how many calls of production code came before it. */
@@ -55,6 +58,8 @@ export interface Capture {
   fallback?: Region;
   /** A throw here is what the test expects. */
   expected?: boolean;
+  /** The task whose failure it holds. */
+  task?: Task;
 }
 
 /** A region and those around it, or a capture and those around it: innermost first. */

@@ -26,6 +26,7 @@ import {
   structure,
   textOf,
   unknown,
+  unresolved,
   type Value,
 } from "./values.js";
 
@@ -88,10 +89,9 @@ function supplied(
   asker?: Tree.FunctionNode,
 ): Value | undefined {
   const name = target.kind === "name" ? target.name : "";
-  return (
-    provide(declaring, name, asker) ??
-    (fallback ? undefined : generated(OUTSIDE, declaring.m.project.workspace.provide && name))
-  );
+  const provided = provide(declaring, name, asker);
+  if (provided || fallback) return provided;
+  return declaring.m.project.workspace.provide ? { ...unresolved(name), generated: true } : generated(OUTSIDE);
 }
 
 /** Marks go to the run, and the doubles that patches pass in are returned. */
@@ -188,11 +188,13 @@ export function runDeclared(m: Machine, run: Run, declaration: Declaration): voi
   const runBody = (): void => {
     const supply = (parameter: Tree.Parameter): Value | undefined => supplied(declaring, parameter);
     if (expects?.claim === "throws") m.capture = { parent: undefined, expected: true };
+    if (declaration.neverAwaited) m.lost = { is: "test-not-awaited" };
     invoke(m, closureOf(body, scope, self), args, undefined, {
       callback: true,
       supply,
       onReturn: returnJudge(m, body),
     });
+    m.lost = undefined;
     if (declaration.unknown) noteUnknown(m, place, declaration.unknown);
     noteMustFail(m, run.marks, place);
     if (expects) noteExpected(m, expects, place);

@@ -4,6 +4,7 @@ import type * as Tree from "../model/tree.js";
 import type { Fates } from "./fates.js";
 import type { Capture, Place, Region } from "./regions.js";
 import type { Declared } from "./suite.js";
+import type { Task } from "./tasks.js";
 import type { Closure, Double, Result, Sourced, Structure, Value } from "./values.js";
 
 /** The record of running one test, from which it is graded and described. */
@@ -53,6 +54,9 @@ export interface Observation extends Site {
   unverified?: boolean;
   /** How many calls of production code came before it. */
   after: number;
+  /** The trace's counts at that moment. */
+  awaits: number;
+  acts: number;
 }
 
 export interface SkipUse extends Site {
@@ -74,13 +78,19 @@ export interface DoubleUse extends Place {
 export interface Trace {
   test: Declared | undefined;
   observations: Observation[];
-  /** Checks in promises that were dropped, with the number of awaits up to then. */
-  floating: { observations: Observation[]; awaits: number; reason: Reason }[];
+  tasks: Task[];
+  /** The dropped tasks whose failure still gets there if the test goes on long enough. */
+  floating: Task[];
   awaits: number;
+  /** How many things have been done for their effect, checks and logs left out. */
+  acts: number;
+  /** The last statement that fails if its work takes too long, and how many calls of production code came up to it. */
+  deadline?: { wait: Sourced; after: number };
   /** How many variables and objects have been changed. */
   writes: number;
   skips: SkipUse[];
   subtestSkips: SkipUse[];
+  earlyReturns: SkipUse[];
   doubles: DoubleUse[];
   patches: Map<Value, Map<string, Value>>;
   unknown: (Site & { reason: string })[];
@@ -94,6 +104,8 @@ export interface Trace {
   suspects: (Sourced & Site & { value: Result; phase: Phase })[];
   /** Values that the body wrote, or gave to production code. */
   touched: Set<Value>;
+  /** Deeply nested values in which functions have been looked for. */
+  searched: Set<Value>;
   /** How often the test's handle has been given to other code. */
   handed: number;
   /** Functions that the body defines, and how often each function was entered. */
@@ -139,18 +151,22 @@ export function newTrace(test?: Declared): Trace {
   return {
     test,
     observations: [],
+    tasks: [],
     floating: [],
+    acts: 0,
     awaits: 0,
     waits: 0,
     writes: 0,
     skips: [],
     subtestSkips: [],
+    earlyReturns: [],
     doubles: [],
     patches: new Map(),
     unknown: [],
     doubts: [],
     calls: [],
     touched: new Set(),
+    searched: new Set(),
     handed: 0,
     suspects: [],
     methods: [],

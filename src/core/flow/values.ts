@@ -2,6 +2,7 @@ import type { Claim, Effect, KindNote, Meaning, Pattern } from "../model/library
 import type * as Tree from "../model/tree.js";
 import type { Scope } from "./machine.js";
 import type { Capture, Place, Region } from "./regions.js";
+import type { Task } from "./tasks.js";
 import type { Observation } from "./trace.js";
 
 /** Where a value came from, as bits. A value with none is made of the test's own literals. */
@@ -23,7 +24,9 @@ interface Base {
   /** The name of the unlisted or unresolved thing that it derives from. */
   foreign?: string;
   /** Checks that are lost if this value is dropped without being awaited. */
-  pending?: Observation[];
+  pending?: Task[];
+  /** It comes from a wait with a time limit. */
+  deadline?: Meaning["deadline"];
   /** What kind of value a library table, or the syntax, says it is. */
   stated?: KindNote;
   /** If it was a promise, it now stands for what that gave. */
@@ -67,6 +70,8 @@ export interface Structure extends Base {
   /** It is a comprehension with a condition. */
   filtered?: boolean;
   written?: { node: Tree.Collection; file: string };
+  /** The origin of all that it was built from, however deep. */
+  held: number;
   /** It is the test's own receiver. */
   handle?: boolean;
 }
@@ -203,6 +208,8 @@ export interface Operation extends Base {
   operands: Sourced[];
   /** The library function that computed it. */
   by?: string;
+  /** It called a function for each item of its first operand. */
+  each?: boolean;
 }
 
 /** One of several values: a row of a table, or a variable after a branch. */
@@ -225,6 +232,8 @@ export interface Setting extends Base {
 export interface Unknown extends Base {
   kind: "unknown";
   note?: { type: Tree.TypeNote; scope: Scope };
+  /** It stands for a name whose definition was not found. */
+  unresolved?: boolean;
   /** It is the error that a handler caught. */
   caught?: boolean;
   /** It says whether some code ran to its end without a panic. */
@@ -264,6 +273,10 @@ export function generated(origin: number, foreign?: string): Unknown {
   return { ...unknown(origin, foreign), generated: true };
 }
 
+export function unresolved(name: string, origin = OUTSIDE): Unknown {
+  return { ...unknown(origin, name), unresolved: true };
+}
+
 export function structure(items: Value[] = [], type?: Value): Structure {
   return {
     kind: "structure",
@@ -274,6 +287,7 @@ export function structure(items: Value[] = [], type?: Value): Structure {
     spreads: [],
     type,
     written: undefined,
+    held: 0,
   };
 }
 

@@ -2,6 +2,7 @@ import type { Lookup } from "../flow/lookup.js";
 import { involves } from "../flow/origin.js";
 import { outwards } from "../flow/regions.js";
 import type { Declared } from "../flow/suite.js";
+import { lostIn } from "../flow/tasks.js";
 import type { Observation, Trace } from "../flow/trace.js";
 import { PRODUCTION, type Result, type Value } from "../flow/values.js";
 import type { Strength } from "../model/facts.js";
@@ -51,11 +52,7 @@ function isPlain({ claim, negated }: Atom): boolean {
 }
 
 function markLost(trace: Trace): void {
-  // A test that waits for something else may well outlast the promise.
-  const held = trace.planned || trace.waits;
-  for (const { observations, awaits, reason } of trace.floating) {
-    if (!held && awaits === trace.awaits) for (const seen of observations) seen.lost ??= reason;
-  }
+  for (const task of trace.tasks) for (const seen of lostIn(trace, task)) seen.lost ??= task.reason;
   for (const seen of trace.observations) {
     seen.lost ??= outwards(seen.capture).find((capture) => capture.loses)?.loses;
     // The compiler checks it whether or not it runs.

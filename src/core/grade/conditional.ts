@@ -7,8 +7,37 @@ import { type Atom, clausesOf, isSuccessCheck } from "./claims.js";
 /** Checks that a wrong result can get round. */
 
 export function isConditional(trace: Trace, seen: Observation): boolean {
-  return !trace.planned && !trace.waits && outwards(seen.region).some((region) => isOpen(trace, region, seen));
+  if (trace.planned || trace.waits) return false;
+  return isInIdleListener(trace, seen) || outwards(seen.region).some((region) => isOpen(trace, region, seen));
 }
+
+export function isInListener({ region, reached }: Observation): boolean {
+  return !reached && outwards(region).some(({ listens }) => listens);
+}
+
+/** Whether it checks what production code passes to a callback, while nothing shows that the callback is called. */
+function isInIdleListener(trace: Trace, seen: Observation): boolean {
+  return (
+    isInListener(seen) &&
+    !seen.helper &&
+    !isSuccessCheck(seen) &&
+    involves(seen.subject.value, (part) => part.kind === "read" && part.argument === true) &&
+    trace.observations.slice(trace.observations.indexOf(seen)).every(isInListener)
+  );
+}
+
+/** Whether it shows that nothing has happened. No event can be awaited for that, so time must pass. */
+export function claimsAbsence(seen: Observation): boolean {
+  const isAbsence = ({ claim, negated, expected }: Atom): boolean => {
+    if (claim === "truthy" || claim === "present") return negated;
+    const wanted = expected && constantOf(unaliased(expected.value));
+    if (claim === "called" && !expected) return negated;
+    return !negated && (claim === "empty" || (COUNTS.has(claim) && (wanted === 0 || wanted === false)));
+  };
+  return clausesOf(seen).flat().every(isAbsence);
+}
+
+const COUNTS = new Set<Atom["claim"]>(["equals", "identical", "called"]);
 
 /** Whether a region lets a wrong result choose a path on which nothing is checked. */
 function isOpen(trace: Trace, region: Region, seen: Observation): boolean {

@@ -56,6 +56,8 @@ function ofOperation({ op, operands }: Operation): Condition {
     case "or":
       return { is: op === "and" ? "all" : "any", of: operands.map((operand) => conditionOf(operand.value)) };
     case "length":
+    case "present":
+    case "succeeded":
       return conditionOf(left);
     case "==":
     case "is":

@@ -42,6 +42,8 @@ export interface Check {
   helper?: string;
   /** It sits under a condition on the result, and the other path passes unchecked. */
   conditional: boolean;
+  /** The condition is that production code calls the callback which holds it. */
+  inCallback?: boolean;
 }
 
 export interface Double {

@@ -26,6 +26,10 @@ export interface Meaning {
   gives?: string;
   /** With none, it is harmless: it checks nothing, and functions passed to it are run. */
   does?: Effect;
+  /** The checks that the call makes, or is given in a coroutine, run apart from the test. */
+  task?: Pending & { carrier: Carrier };
+  /** It waits only so long for the work that it is given, and then raises an error or returns one. */
+  deadline?: "raises" | "returns";
   /** What kind of value it gives. */
   kind?: KindNote;
   /** Other meanings, chosen by the text of an argument, or of that argument's member `key`. */
@@ -68,6 +72,21 @@ export interface KindNote {
 
 /** What an expected argument is a part of. An empty one is a part of anything. */
 export type Pattern = "text" | "keys" | "items";
+
+/** How the failure of a check that runs apart from the test gets back to it. */
+export type Carrier =
+  /** It does not run at all until something awaits or enters it. */
+  | "lazy"
+  /** It gets there if the test awaits it, or is still waiting for anything else. */
+  | "promise"
+  /** A timer or goroutine: it gets there if the test is still running. */
+  | "background"
+  /** It is kept in a handle, and raised when that is awaited or asked for its result. */
+  | "handle"
+  /** It is kept in a handle, and joining that gives it as a value, which can be dropped in turn. */
+  | "outcome"
+  /** It ends its own thread, and nothing else. */
+  | "thread";
 
 /** A positional index (negative counts from the end), or a keyword with the index it may also be passed at. */
 export type Argument = number | { name: string; at?: number };
@@ -169,7 +188,9 @@ export type Effect =
   /** Adds a mark to the chain, for a later `declare` or for use as a decorator. `names` is pytest's argnames. */
   | { is: "mark"; mark: Mark; reason?: Argument; table?: Argument; names?: Argument }
   /** Runs the functions it is given as part of the test: `t.Run`, `waitFor`; or `later`, as cleanup. */
-  | { is: "run"; context?: string; later?: boolean; polls?: boolean }
+  | { is: "run"; context?: string; later?: boolean; polls?: boolean; ignoresAnswer?: boolean }
+  /** The rest of the subtest runs only after the function that started it has returned: `t.Parallel()`. */
+  | { is: "postpone" }
   /** Runs tests that are judged on their own: `suite.Run`, `RunSpecs`. The caller lacks no check. */
   | { is: "delegate" }
   /** Failures in the function or `with` block are held in the result, and lost unless that is looked at. */
@@ -180,8 +201,11 @@ export type Effect =
   | { is: "promise" }
   /** A promise method. `handler` is the index of its rejection handler. */
   | { is: "then"; handler?: number }
-  /** A pure function, as the operator it amounts to. A method's receiver is the first operand. */
-  | { is: "operator"; op: OperatorName; negated?: boolean; swapped?: boolean }
+  /**
+   * A pure function, as the operator it amounts to. A method's receiver is the first operand. With `each`, it calls a
+   * function for each item, and waiting for its result does not wait for those calls.
+   */
+  | { is: "operator"; op: OperatorName; negated?: boolean; swapped?: boolean; each?: boolean }
   /** A method that stores its arguments in its receiver: `push`, `append`, `insert`. */
   | { is: "store" }
   /** A known value: `http.StatusOK`. */
@@ -203,9 +227,9 @@ export type Effect =
   | { is: "calls"; withArguments?: boolean }
   /**
    * On a double: expects a call, with the arguments from index `pins` on. A `strict` one is verified without being
-   * asked (gomock, mockall). A later `expectation` in the same chain adds to it.
+   * asked (gomock, mockall), and with `none` it refuses every call but those expected later. A later `expectation` in the same chain adds to it.
    */
-  | { is: "expectation"; pins?: number; strict?: boolean }
+  | { is: "expectation"; pins?: number; strict?: boolean; none?: boolean }
   /** Reads the environment variable that `name` names. With no `name`, this is the environment itself. */
   | { is: "environment"; name?: Argument }
   /** True when the run has this command-line option (`-short`), or the one its first argument names. */
@@ -249,4 +273,8 @@ export interface CheckEffect {
   negated?: boolean;
   soft?: boolean;
   pending?: Pending;
+  /** With no more positional arguments than this it gives a context manager, and checks nothing until that is entered. */
+  managerUpTo?: number;
+  /** The handle that it records a failure on, which is all that it does about one. */
+  reportsTo?: Argument;
 }

@@ -3,6 +3,14 @@
 /** It is written, but cannot fail the test. */
 export type InertReason =
   | "unawaited"
+  | "never-awaited"
+  | "test-not-awaited"
+  | "outlived"
+  | "unjoined"
+  | "other-thread"
+  | "never-entered"
+  | "own-handle"
+  | "last-row-only"
   | "swallowed"
   | "weaker-fallback"
   | "suppressed"

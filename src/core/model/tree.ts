@@ -101,6 +101,8 @@ export type OperatorName =
   | "yield"
   /** (call): runs when the function ends. */
   | "defer"
+  /** (call): runs beside the rest of the function, as with Go's `go`. */
+  | "background"
   /** A claim that the compiler enforces: `satisfies`, `@ts-expect-error`, `var _ I = T{}`. */
   | "type-check"
   /** (parts…): text joined from a template or f-string. */
@@ -281,6 +283,8 @@ export interface Module {
   comments: Span[];
   /** Stretches with a syntax error that the parser recovered from. */
   damaged: Span[];
+  /** A loop has one set of variables for all its turns, as before Go 1.22. */
+  sharesLoopVariables?: boolean;
   /** Why nothing could be read, as a phrase. */
   unreadable?: string;
 }

@@ -15,6 +15,8 @@ export interface Language {
 export interface Dialect {
   /** Whether a branch or loop body has variables of its own. */
   blockScoped: boolean;
+  /** Whether a new variable is out of scope in its own initialiser, so that a closure there sees the one it hides. */
+  declaresAfterValue?: boolean;
   /** Whether errors are returned as values, so that `err != nil` is a check on success. */
   errorValues: boolean;
   /** Whether a compiler checks a test, so that one which runs nothing may still claim something. */
@@ -31,6 +33,10 @@ export interface Dialect {
   crashReport?: RegExp;
   /** Runners that record a failed check and do not throw it, so that no handler can swallow it. */
   recordingRunners?: string[];
+  /** Whether calling an `async` function starts it. Otherwise nothing runs until the result is awaited. */
+  eagerAsync?: boolean;
+  /** Runners that go on until all work has ended, and report a failure that comes after its test. */
+  outlastingRunners?: string[];
   /** Last names of the exception types that catch a failed check. */
   catchesFailure: string[];
   /** Matches the text of a module or function that may declare tests by calling the runner, as `it(…)` does. */
@@ -120,6 +126,10 @@ export interface Declaration extends Span, Provider {
   skip?: Skip;
   gates?: Gate[];
   uncollected?: Uncollected;
+  /** It is a coroutine that its runner calls and does not await. */
+  neverAwaited?: boolean;
+  /** Its runner is set to fail it for an exception in any thread. */
+  watchesThreads?: boolean;
   /** Why the test cannot be judged, such as an attribute macro that may rewrite it. */
   unknown?: string;
 }

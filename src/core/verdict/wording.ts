@@ -3,6 +3,14 @@ import type { Reason, ReasonId } from "../model/reasons.js";
 /** For an inert check, a whole clause. For any other, what is said of its subject. `%` stands for the reason's name. */
 const WORDS: Record<ReasonId, string> = {
   unawaited: "its promise is neither awaited nor returned",
+  "never-awaited": "it is in async code that nothing awaits, so it never runs",
+  "test-not-awaited": "a plain `TestCase` does not await an `async def` test, so its body never runs",
+  outlived: "it runs in the background, and the test ends without waiting for it",
+  unjoined: "it runs in a task, and nothing reads the result of that task",
+  "other-thread": "it runs in another thread, and a failure there ends only that thread",
+  "never-entered": "it is not used in a `with` statement, so it checks nothing",
+  "own-handle": "it reports to a `testing.T` that the test made itself and never reads",
+  "last-row-only": "before Go 1.22, parallel subtests share this loop variable, so only the last row is checked",
   swallowed: "a handler swallows its failure",
   "weaker-fallback": "a handler catches its failure and makes a weaker check",
   suppressed: "its failure is suppressed",

@@ -10,6 +10,7 @@ export async function createLanguage(): Promise<Language> {
     id: "go",
     dialect: {
       blockScoped: true,
+      declaresAfterValue: true,
       errorValues: true,
       booleanConditions: true,
       crashReport: /^panic:? ?$/,

@@ -65,6 +65,9 @@ class GoWorkspace implements Workspace {
     const outline = whole ? undefined : this.#packages.outline(file);
     const module = lowerModule(file, text, (specifier) => this.#importedName(specifier, file), outline);
     if (isPlatformFile(file) || readBuildConstraint(text)) forgetFlags(module);
+    // A build constraint may ask for a later version for this one file.
+    const minor = this.#modules.moduleOf(file)?.minor;
+    module.sharesLoopVariables = minor !== undefined && minor < 22 && !/^\/\/go:build .*\bgo1\./m.test(text);
     return module;
   }
 

@@ -11,6 +11,8 @@ const DIALECT: Dialect = {
   errorValues: false,
   catchesFailure: [],
   declaresByCall: LOOSE_TEST_CALL,
+  eagerAsync: true,
+  outlastingRunners: ["node:test", "ava", "tap", "tape", "deno"],
   recordingRunners: ["jasmine", "karma"],
   conventionalNames: ["it", "test", "describe", "suite", "context"],
   commentedTest:

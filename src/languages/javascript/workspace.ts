@@ -10,7 +10,14 @@ import { IN_SOURCE, PRODUCT, productOf, testsOf } from "./lower/in-source.js";
 import { lowerModule } from "./lower/module.js";
 import { Resolver } from "./resolve/index.js";
 import { methodFinder } from "./resolve/methods.js";
-import { declaresTests, importedRunner, importsTestLibrary, LOOSE_TEST_CALL, SUITE_NAME } from "./scan/tests.js";
+import {
+  declaresTests,
+  importedRunner,
+  importsTestLibrary,
+  LOOSE_TEST_CALL,
+  SUITE_NAME,
+  usesGlobalExpect,
+} from "./scan/tests.js";
 import type { Parser } from "./syntax/parsed.js";
 
 const TEST_NAME = /[.-](test|spec|cy)\.[cm]?[jt]sx?$/;
@@ -37,7 +44,7 @@ export function openWorkspace(snapshot: Snapshot, parser: Parser): Workspace {
     const text = snapshot.read(id) ?? "";
     // Tests written beside the code leave it production code.
     if (text.includes(IN_SOURCE)) return "production";
-    return importsTestLibrary(text) || declaresTests(text) ? "support" : "production";
+    return importsTestLibrary(text) || declaresTests(text) || usesGlobalExpect(text) ? "support" : "production";
   });
 
   const mayDeclareTests = (path: string): boolean => {

@@ -9,6 +9,7 @@ export async function createLanguage(): Promise<Language> {
     id: "rust",
     dialect: {
       blockScoped: true,
+      declaresAfterValue: true,
       errorValues: false,
       customEquality: true,
       methodsApart: true,

@@ -146,7 +146,11 @@ describe("arguments", () => {
       "tautology",
       "const verify = (cents) => expect(cents).toBeUndefined(); verify();",
     ],
-    ["the rest of a callback's arguments", "real", "each((...all) => { expect(all).toEqual([290]); });"],
+    [
+      "the rest of a callback's arguments",
+      "conditional-assertion",
+      "each((...all) => { expect(all).toEqual([290]); });",
+    ],
     [
       "a loop over the rest of a helper's arguments",
       "real",
@@ -154,7 +158,7 @@ describe("arguments", () => {
     ],
     [
       "a handler in an object that is passed twice",
-      "real",
+      "conditional-assertion",
       "const on = { fare(cents) { expect(cents).toBe(290); } }; tip(on); tip(on);",
     ],
     ["a function that production code made", "real", "expect(quote(1)(2)).toBe(290);"],

@@ -222,7 +222,11 @@ describe("doubles", () => {
       "const s = jest.spyOn(console, 'log'); fare(1); expect(s.mock.calls[0][0]).toBe(1);",
     ],
     ["a check inside an implementation", "real", "each(jest.fn((n) => expect(n).toBe(290)));"],
-    ["an answer given to something that is no double", "real", "fare.mockImplementation((n) => expect(n).toBe(1));"],
+    [
+      "an answer given to something that is no double",
+      "conditional-assertion",
+      "fare.mockImplementation((n) => expect(n).toBe(1));",
+    ],
     [
       "a copy written in the test file",
       "self-mock",

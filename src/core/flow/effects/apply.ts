@@ -5,6 +5,7 @@ import { chosenBy } from "../libraries.js";
 import type { Machine, Scope } from "../machine.js";
 import { originOfAll } from "../origin.js";
 import type { Place } from "../regions.js";
+import { pause, pendingAmong, runTask } from "../tasks.js";
 import {
   type Chain,
   type Library,
@@ -14,8 +15,9 @@ import {
   read as readOf,
   type Sourced,
   type Value,
+  valuesOf,
 } from "../values.js";
-import { CHECK_EFFECTS } from "./checks.js";
+import { CHECK_EFFECTS, mustBeAwaited } from "./checks.js";
 import { DECLARING_EFFECTS } from "./declare.js";
 import { DOUBLE_EFFECTS } from "./doubles.js";
 import { RUNNING_EFFECTS } from "./running.js";
@@ -41,7 +43,25 @@ export type Handlers<Name extends Effect["is"]> = {
 let handlers: Handlers<Effect["is"]> | undefined;
 
 export function applyMeaning(m: Machine, member: Library, args: Sourced[], node: Node, scope: Scope): Value {
+  const { task: declared } = member.meaning as Meaning;
+  const watched = declared?.carrier === "thread" && m.trace.test?.declaration?.watchesThreads;
+  if (!declared || watched || (declared.unless && !mustBeAwaited(m, declared)))
+    return applyEffect(m, member, args, node, scope);
+  const { carrier } = declared;
+  const [value, own] = runTask(m, carrier, () => applyEffect(m, member, args, node, scope));
+  const given = pendingAmong(m, valuesOf(args)) ?? [];
+  // A coroutine that it is given runs as its task.
+  for (const task of given) Object.assign(task, { carrier, reason: { is: "unjoined" } });
+  const tasks = own ? [...given, own] : given;
+  if (tasks.length === 0) return value;
+  if (carrier === "outcome") value.capture = { parent: undefined, task: tasks[0] };
+  else if (carrier !== "thread") value.pending = tasks;
+  return value;
+}
+
+function applyEffect(m: Machine, member: Library, args: Sourced[], node: Node, scope: Scope): Value {
   const { does, gives, read, kind } = chosenBy(args, member.meaning as Meaning);
+  if (!read && does?.is !== "log" && does?.is !== "sleep") pause(m);
   const use: Use = { m, member, args, node, scope, file: scope.module.file, chain: member.chain, carries: {} };
   handlers ??= { ...CHECK_EFFECTS, ...DECLARING_EFFECTS, ...DOUBLE_EFFECTS, ...RUNNING_EFFECTS, ...VALUE_EFFECTS };
   let given: Value | undefined;
@@ -53,6 +73,7 @@ export function applyMeaning(m: Machine, member: Library, args: Sourced[], node:
   const { pending = member.pending, capture, manages } = use.carries;
   if (kind && !(node.kind === "call" && node.optional)) value.stated = kind;
   if (pending) value.pending = pending;
+  if (member.meaning?.deadline) value.deadline = member.meaning.deadline;
   if (capture) value.capture = capture;
   if (manages) value.manages = manages;
   return value;

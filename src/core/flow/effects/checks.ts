@@ -6,6 +6,8 @@ import { capturing, type Machine } from "../machine.js";
 import { noteAwaited, originOf, originOfAll, unaliased } from "../origin.js";
 import { alwaysFails, noteFailure, observe } from "../record.js";
 import { outwards, type Place } from "../regions.js";
+import { newTask, type Task } from "../tasks.js";
+import type { Observation } from "../trace.js";
 import {
   constant,
   constantOf,
@@ -20,7 +22,7 @@ import {
 } from "../values.js";
 import type { Handlers, Use } from "./apply.js";
 
-function mustBeAwaited({ m }: Use, pending: Pending | undefined): boolean {
+export function mustBeAwaited(m: Machine, pending: Pending | undefined): boolean {
   return pending !== undefined && m.runner !== undefined && !pending.unless?.includes(m.runner);
 }
 
@@ -81,9 +83,28 @@ function check(use: Use, effect: CheckEffect): undefined {
   seen.given = args;
   if (chain.resolves) seen.resolved = true;
   if (chain.soft) seen.capture = undefined;
+  // `assert listener.called_once`: what only looks like a check is always there, and so is true.
+  const named = subject.value.kind === "library" ? subject.value : undefined;
+  if (named?.meaning?.does?.is === "inert" && claim === "truthy" && !negated)
+    seen.lost ??= { is: named.meaning.does.reason, name: named.name };
   if (claim === "satisfies") seen.origin |= originOfAll(args) | (written ? 0 : member.origin);
-  if (chain.pending || mustBeAwaited(use, effect.pending)) use.carries.pending = [...(member.pending ?? []), seen];
+  const task = taskOf(use, effect, seen);
+  if (task) use.carries.pending = [...(member.pending ?? []), task];
   use.carries.origin = seen.origin;
+}
+
+/** Set for a check that comes to nothing if its value is dropped. */
+function taskOf({ m, args, chain }: Use, effect: CheckEffect, seen: Observation): Task | undefined {
+  if (chain.pending || mustBeAwaited(m, effect.pending)) return newTask(m, "promise", [seen]);
+  if (effect.managerUpTo !== undefined) {
+    const spreads = args.some(({ node }) => node.kind === "operator" && node.op === "spread");
+    const manages = !spreads && positional(args).length <= effect.managerUpTo;
+    return manages ? newTask(m, "lazy", [seen], "never-entered") : undefined;
+  }
+  const given = argument(args, effect.reportsTo);
+  const handle = given && unaliased(given.value);
+  if (handle?.kind !== "structure" || handle.type?.kind !== "library") return undefined;
+  return Object.assign(newTask(m, "lazy", [seen], "own-handle"), { reportsTo: handle });
 }
 
 /** In `Assert(got, Equals, want)` the matcher's own argument comes after it. */
@@ -157,7 +178,7 @@ export const CHECK_EFFECTS: Handlers<
   check,
   subject(use, { at, needsMatcher, pending, soft }) {
     const subject = argument(use.args, at) ?? use.member.receiver ?? standingAt(use, unknown());
-    const polls = pending === undefined ? undefined : mustBeAwaited(use, pending);
+    const polls = pending === undefined ? undefined : mustBeAwaited(use.m, pending);
     use.chain = { subject, soft, pending: polls, progress: needsMatcher ? { checked: false } : undefined };
   },
   negate(use) {
@@ -165,7 +186,7 @@ export const CHECK_EFFECTS: Handlers<
   },
   settle(use, { rejects, pending }) {
     noteAwaited((use.chain.subject as Sourced).value);
-    use.chain = { ...use.chain, rejects, resolves: !rejects, pending: mustBeAwaited(use, pending) };
+    use.chain = { ...use.chain, rejects, resolves: !rejects, pending: mustBeAwaited(use.m, pending) };
   },
   matcher({ m, args }, effect) {
     const inner = unaliased(args[0]?.value ?? unknown());

@@ -194,7 +194,7 @@ export const DOUBLE_EFFECTS: Handlers<
     const pinned = withArguments && (args.length === 0 || args.some((arg) => !pinsNothing(arg.value)));
     return { kind: "calls", origin: PRODUCTION, double: chain.subject?.value ?? unknown(), withArguments: pinned };
   },
-  expectation(use, { pins, strict }) {
+  expectation(use, { pins, strict, none }) {
     const { m, chain, member, args } = use;
     const subject = chain.subject ?? standingAt(use, unknown());
     const seen =
@@ -215,7 +215,7 @@ export const DOUBLE_EFFECTS: Handlers<
     if (pins !== undefined) seen.args?.push(...args.slice(pins));
     handOver(m, valuesOf(args), PRODUCTION, { place: use });
     // `.times(0)` and `.never()` say that the call must not happen.
-    if (/^never$/i.test(member.name) || (/^times$/i.test(member.name) && constantOf(args[0]?.value) === 0))
+    if (none || /^never$/i.test(member.name) || (/^times$/i.test(member.name) && constantOf(args[0]?.value) === 0))
       seen.negated = true;
     use.chain = { ...chain, expectation: seen };
   },

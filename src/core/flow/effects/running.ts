@@ -1,5 +1,5 @@
 import { handOver, runCallback } from "../callbacks.js";
-import { isVerdict } from "../discard.js";
+import { discard, isVerdict } from "../discard.js";
 import { catchesFailure, handlerRegion } from "../handlers.js";
 import { handleOf, invoke } from "../invoke.js";
 import { argument, libraryName } from "../libraries.js";
@@ -7,6 +7,7 @@ import { capturing, newRegion, under } from "../machine.js";
 import { noteAwaited, originOf, originOfAll, unaliased } from "../origin.js";
 import { noteUnknown, observe, siteOf } from "../record.js";
 import { type Capture, outwards } from "../regions.js";
+import { newTask } from "../tasks.js";
 import {
   type Closure,
   constantOf,
@@ -37,11 +38,14 @@ export function closuresAmong(args: readonly Sourced[]): Closure[] {
 }
 
 /** Runs the functions among the arguments as part of the test. One that answers true or false is a property. */
-export function runParts(use: Use, context: string | undefined, polls = false): Value {
+export function runParts(use: Use, context: string | undefined, polls = false, ignoresAnswer = false): Value {
   const { m, args, member } = use;
   const region = newRegion(m, polls ? "loop" : "inline", 0);
+  const before = m.trace.observations.length;
   const onReturn = (returned: Sourced): void => {
-    if (isVerdict(returned.value) || (polls && returned.value.origin & PRODUCTION)) {
+    if (ignoresAnswer) {
+      if (isVerdict(returned.value) && m.trace.observations.length === before) discard(m, returned);
+    } else if (isVerdict(returned.value) || (polls && returned.value.origin & PRODUCTION)) {
       observe(m, { claim: "truthy", subject: returned, library: libraryName(member.api) }, returned);
     }
   };
@@ -95,16 +99,21 @@ function promiseExecutor(use: Use): Value {
   return settled;
 }
 
-export const RUNNING_EFFECTS: Handlers<"run" | "delegate" | "capture" | "recover" | "then" | "promise" | "skip"> = {
-  run(use, { context, later, polls }) {
+export const RUNNING_EFFECTS: Handlers<
+  "run" | "postpone" | "delegate" | "capture" | "recover" | "then" | "promise" | "skip"
+> = {
+  run(use, { context, later, polls, ignoresAnswer }) {
     const { m, member } = use;
     const { region } = m;
-    if (!later) use.carries.origin = runParts(use, context, polls).origin;
+    if (!later) use.carries.origin = runParts(use, context, polls, ignoresAnswer).origin;
     else
       m.trace.cleanups.push(() =>
         region ? under(m, region, () => runParts(use, undefined)) : runParts(use, undefined),
       );
     return member.meaning?.gives ? undefined : unknown(use.carries.origin);
+  },
+  postpone({ m: { frame }, scope }) {
+    frame.stale = outwards(scope).find(({ sharedIn }) => sharedIn === frame.parent);
   },
   delegate({ m }) {
     m.trace.delegates = true;
@@ -154,8 +163,10 @@ export const RUNNING_EFFECTS: Handlers<"run" | "delegate" | "capture" | "recover
     if (onRejection && onRejection.value.kind !== "closure")
       handOver(m, [onRejection.value], settled.origin, { place: use });
     settled.attempt = attempt;
-    const pending = [...(promise.value.pending ?? []), ...m.trace.observations.slice(before)];
-    if (pending.length > 0) use.carries.pending = pending;
+    const checks = m.trace.observations.slice(before);
+    const own = checks.length > 0 ? [newTask(m, "promise", checks)] : [];
+    use.carries.pending =
+      promise.value.pending || checks.length > 0 ? [...(promise.value.pending ?? []), ...own] : undefined;
     return settled;
   },
   promise: promiseExecutor,

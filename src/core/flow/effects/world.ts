@@ -8,6 +8,7 @@ import { operate } from "../operators.js";
 import { contentsOf, operation, originOf, originOfAll, taint, unaliased } from "../origin.js";
 import { noteCallContext, siteOf } from "../record.js";
 import { outwards } from "../regions.js";
+import { pause, pendingAmong, start } from "../tasks.js";
 import {
   constant,
   constantOf,
@@ -15,6 +16,7 @@ import {
   PRODUCTION,
   result,
   type Sourced,
+  structure,
   textOf,
   unknown,
   type Value,
@@ -40,7 +42,8 @@ function withCallbacksRun(use: Use, operands: Sourced[]): Sourced[] {
     if (value.kind !== "closure" || value.origin !== 0 || m.phase === "inspect") return operand;
     const recipient = { place: use, kind: "inline", first: elementOf(over), source: over } as const;
     const region = loopRegion(m, "loop", over);
-    return { ...operand, value: under(m, region, () => runCallback(m, value, originOf(over), recipient)) };
+    const call = (): Value => under(m, region, () => runCallback(m, value, originOf(over), recipient));
+    return { ...operand, value: start(m, value, use, call) };
   });
 }
 
@@ -66,7 +69,7 @@ function addressOf(value: Value): string | undefined {
 export const VALUE_EFFECTS: Handlers<
   "operator" | "store" | "constant" | "environment" | "option" | "sleep" | "fake-timers" | "network" | "spawn"
 > = {
-  operator(use, { op, negated, swapped }) {
+  operator(use, { op, negated, swapped, each }) {
     const { m, member, node, scope, file } = use;
     const operands = withCallbacksRun(use, operandsOf(use));
     // Whatever is lent out mutably may be written to further down the chain.
@@ -74,12 +77,13 @@ export const VALUE_EFFECTS: Handlers<
       if (value.kind === "operation" && value.op === "reference" && op === "compute") taint(value, OUTSIDE);
     const holder = operands[0]?.value.capture;
     // `Vec::new()` and `dict()` make something that can be filled.
-    if (operands.length === 0)
-      return operation("same", [{ node, file, value: { kind: "structure", origin: 0, items: [], spreads: [] } }]);
+    if (operands.length === 0) return operation("same", [{ node, file, value: structure() }]);
     const value = operate(m, op, swapped ? operands.toReversed() : operands, node, scope);
     noteProductionMethod(use, value);
     if (op === "same" || op === "compute") use.carries.capture = holder;
     if (op === "compute" && value.kind === "operation") value.by = member.name;
+    if (each && value.kind === "operation") value.each = true;
+    if (op === "same" || each) use.carries.pending = pendingAmong(m, valuesOf(operands));
     return negated ? operation("not", [{ value, node, file }]) : value;
   },
   store(use) {
@@ -108,6 +112,7 @@ export const VALUE_EFFECTS: Handlers<
     const { m, args } = use;
     const closures = closuresAmong(args);
     for (const closure of closures) runCallback(m, closure, OUTSIDE, { place: use });
+    if (closures.length === 0) pause(m);
     const instant = args.every((arg) => arg.value.kind === "native" || constantOf(arg.value) === 0);
     const direct = outwards(m.region).every(
       (region) => region.kind !== "callback" && (region.kind !== "loop" || region.table),

@@ -7,14 +7,21 @@ export const conditionalAssertion: Rule = {
   severity: "warning",
   summary: "a test whose every check can be stepped round",
   examines: "tests",
-  detect: onVerdict("conditional-assertion", (_, check) => ({
-    message: `The check on \`${check.subject}\` runs on one path only, so a result that takes the other path passes unchecked.`,
-    fix: "Make the other path fail, or check the condition itself first.",
-  })),
+  detect: onVerdict("conditional-assertion", (_, check) =>
+    check.inCallback
+      ? {
+          message: `The check on \`${check.subject}\` is in a callback, so the test also passes when the callback is never called.`,
+          fix: "Record what the callback receives, and check that after the call.",
+        }
+      : {
+          message: `The check on \`${check.subject}\` runs on one path only, so a result that takes the other path passes unchecked.`,
+          fix: "Make the other path fail, or check the condition itself first.",
+        },
+  ),
   page: {
     why: "When the code returns nothing, or stops throwing, the branch that holds the checks is not taken and the test passes.",
     firesWhen:
-      "Every check sits under a condition on the result, with a path that passes unchecked: `if (r) expect(…)`, checks only in `catch`, `if let Ok(v)` with no `else`.",
+      "Every check sits under a condition on the result, with a path that passes unchecked: `if (r) expect(…)`, checks only in `catch`, `if let Ok(v)` with no `else`. Or every check is in a callback, and nothing shows that the callback was called.",
     silentOn:
       "Loops over a literal table. Go's `if got != want`. A condition on the platform or the table's row. `expect.assertions(n)`, `t.plan(n)`, and a `done` that only one path reaches.",
   },

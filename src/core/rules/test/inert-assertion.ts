@@ -9,6 +9,14 @@ const LET_THROUGH = "Let the failure through: remove the handler, or throw again
 const MOVE = "Move it to where it runs.";
 const FIXES: Partial<Record<ReasonId, string>> = {
   unawaited: "`await` it, or return it.",
+  "never-awaited": "Await the call or block that holds it.",
+  "test-not-awaited": "Derive the class from `unittest.IsolatedAsyncioTestCase`.",
+  outlived: "Make the test wait until the check has run.",
+  unjoined: "Wait for the task, and let its failure fail the test.",
+  "other-thread": "Collect the value in the thread, and check it after `join()`.",
+  "never-entered": "Use it in a `with` statement around the call.",
+  "own-handle": "Pass the test's own `t`.",
+  "last-row-only": "Copy the variable at the top of the loop, or set `go 1.22` or later in go.mod.",
   swallowed: LET_THROUGH,
   suppressed: LET_THROUGH,
   recovered: LET_THROUGH,

@@ -8,6 +8,8 @@ export interface GoModule {
   directory: string;
   /** The prefix of its packages' import paths. */
   path: string;
+  /** The minor version of Go that its go.mod asks for. */
+  minor?: number;
 }
 
 export interface GoModules {
@@ -30,7 +32,12 @@ export function readGoModules(snapshot: Snapshot): GoModules {
     const directory = directoryOf(file);
     const text = (snapshot.read(file) ?? "").replace(/\/\/.*/g, "");
     const path = baseName(file) === "go.mod" ? MODULE.exec(text)?.[1] : undefined;
-    if (path) byDirectory.set(directory, { directory, path });
+    if (path)
+      byDirectory.set(directory, {
+        directory,
+        path,
+        minor: Number(/^[ \t]*go[ \t]+1\.(\d+)/m.exec(text)?.[1]) || undefined,
+      });
     const replaced = [...text.matchAll(LOCAL_REPLACEMENT)].map(([, path = "", target = ""]) => ({
       path,
       directory: joinPath(directory, target.replaceAll("\\", "/")),

@@ -20,6 +20,7 @@ export const DOUBLES: Libraries = {
     "github.com/stretchr/testify/mock": "testify.mock",
     "github.com/golang/mock/gomock": "gomock",
     "go.uber.org/mock/gomock": "gomock",
+    "github.com/DATA-DOG/go-sqlmock": "sqlmock",
   },
   apis: {
     "testify.mock": {
@@ -43,6 +44,8 @@ export const DOUBLES: Libraries = {
       "*": HARMLESS,
     },
     "gomock.double": { Call: CANNED_ANSWER, "*": HARMLESS },
+    // It answers any statement that was not expected with an error.
+    sqlmock: { ...each("New NewWithDSN", { does: { is: "expectation", strict: true, none: true } }), "*": HARMLESS },
     double: DOUBLE,
     "gomock.recorder": { "*": { does: { is: "expectation", pins: 0, strict: true }, gives: "testify.call" } },
     "testify.call": {

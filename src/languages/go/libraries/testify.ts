@@ -39,15 +39,15 @@ const CLAIMS: [Claim, Details, string, string?][] = [
   ["contains", { subject: 0, expected: 4 }, "HTTPBodyContains", "HTTPBodyNotContains"],
 ];
 
-function assertions(failure: Meaning): Api {
+function assertions(failure: Meaning, common: Details = {}): Api {
   const api: Api = {
     Fail: failure,
     FailNow: FATAL,
     EventuallyWithT: { does: { is: "run", context: "testing.T", polls: true } },
   };
   for (const [claim, details, affirming, denying] of CLAIMS) {
-    Object.assign(api, each(affirming, check(claim, details)));
-    if (denying) Object.assign(api, each(denying, check(claim, { ...details, negated: true })));
+    Object.assign(api, each(affirming, check(claim, { ...common, ...details })));
+    if (denying) Object.assign(api, each(denying, check(claim, { ...common, ...details, negated: true })));
   }
   for (const [name, meaning] of Object.entries(api)) api[`${name}f`] = meaning;
   return api;
@@ -76,7 +76,7 @@ export const TESTIFY: Libraries = {
     "github.com/go-openapi/testify/v2/require": "testify.require",
   },
   apis: {
-    "testify.assert": packageOf(ASSERT, "testify.assertions"),
+    "testify.assert": packageOf(assertions(ERROR, { reportsTo: 0 }), "testify.assertions"),
     "testify.require": packageOf(REQUIRE, "testify.requirements"),
     "testify.assertions": ASSERT,
     "testify.requirements": REQUIRE,

@@ -9,6 +9,7 @@ export const TESTING_T: Api = {
   ...each("Skip Skipf", { does: { is: "skip", reason: 0 } }),
   SkipNow: { does: { is: "skip" } },
   ...each("Run Fuzz", { does: { is: "run", context: "testing.T" } }),
+  Parallel: { does: { is: "postpone" } },
   Cleanup: { does: { is: "run", later: true } },
   "*": HARMLESS,
 };

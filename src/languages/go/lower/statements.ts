@@ -57,8 +57,9 @@ function lowerReturn(source: Source, node: Syntax): Node {
 export function lowerStatement(source: Source, node: Syntax): Node[] {
   switch (node.type) {
     case "expression_statement":
-    case "go_statement":
       return node.children.map((child) => lowerDiscarded(source, child));
+    case "go_statement":
+      return [build.operator(node, "background", lowerAll(source, node.children))];
     case "short_var_declaration":
     case "assignment_statement":
       return [lowerAssignment(source, node)];

@@ -12,6 +12,7 @@ import {
 } from "./meanings.js";
 
 const COMPUTE = pure("compute");
+const EACH = does({ is: "operator", op: "compute", each: true });
 const LOG = does({ is: "log" });
 const ENVIRONMENT = { read: true, does: { is: "environment" } } as const;
 
@@ -31,7 +32,8 @@ export const BUILTIN_GLOBALS: Api = {
     "parseInt parseFloat isNaN isFinite encodeURI decodeURI encodeURIComponent decodeURIComponent atob btoa",
     COMPUTE,
   ),
-  setTimeout: does({ is: "sleep" }),
+  // mocha lets its process run on, and an exception in a timer then fails the run.
+  setTimeout: { does: { is: "sleep" }, task: { carrier: "background", unless: ["mocha"] } },
   ...all("fetch WebSocket", does({ is: "network", address: 0 })),
   ...all(
     `setInterval setImmediate clearTimeout clearInterval clearImmediate queueMicrotask requestAnimationFrame
@@ -41,6 +43,8 @@ export const BUILTIN_GLOBALS: Api = {
      Int16Array Int32Array Float32Array Float64Array BigInt64Array BigUint64Array TextEncoder TextDecoder
      URL URLSearchParams Request Response Headers FormData Blob File FileReader AbortController AbortSignal
      ReadableStream WritableStream TransformStream Event CustomEvent EventTarget MouseEvent KeyboardEvent MessageChannel
+     ErrorEvent MessageEvent StorageEvent ProgressEvent PointerEvent TouchEvent FocusEvent InputEvent WheelEvent
+     PromiseRejectionEvent MutationObserver ResizeObserver IntersectionObserver XMLHttpRequest Worker BroadcastChannel
      performance crypto globalThis global window self document navigator location history localStorage sessionStorage
      getComputedStyle HTMLElement Element Node Image DOMParser require module exports __dirname __filename Bun`,
     leadsTo("plain"),
@@ -56,11 +60,13 @@ export const BUILTIN_METHODS: Api = {
   match: givingIfBuiltIn("nullable", pure("lookup")),
   ...all("exec closest", pure("lookup")),
   querySelector: giving("nullable", pure("lookup")),
-  ...all("map flatMap filter split", givingIfBuiltIn("list", COMPUTE)),
+  forEach: EACH,
+  ...all("map flatMap", givingIfBuiltIn("list", EACH)),
+  ...all("filter split", givingIfBuiltIn("list", COMPUTE)),
   ...all("push unshift", does({ is: "store" })),
   ...PROMISE_METHODS,
   ...all(
-    `forEach reduce reduceRight some every findIndex findLastIndex indexOf lastIndexOf join concat slice flat
+    `reduce reduceRight some every findIndex findLastIndex indexOf lastIndexOf join concat slice flat
      toSorted toReversed at keys values entries trim trimStart trimEnd toLowerCase toUpperCase
      replace replaceAll substring substr charAt charCodeAt padStart padEnd repeat toFixed toString localeCompare`,
     COMPUTE,

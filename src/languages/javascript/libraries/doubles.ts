@@ -1,6 +1,6 @@
 import type { Api } from "../../../core/model/library.js";
 import { SHOULD } from "./chai.js";
-import { all, check, does, HARMLESS, leadsTo, pure } from "./meanings.js";
+import { all, check, does, HARMLESS, leadsTo, pure, WAIT_FOR } from "./meanings.js";
 
 const CALLS = { read: true, does: { is: "calls" } } as const;
 const ARGUMENTS = { read: true, does: { is: "calls", withArguments: true } } as const;
@@ -42,7 +42,7 @@ export const MOCKING: Api = {
   mocked: pure("same"),
   useFakeTimers: does({ is: "fake-timers" }),
   ...all("hoisted isolateModules isolateModulesAsync", does({ is: "run" })),
-  waitFor: does({ is: "run" }),
+  waitFor: WAIT_FOR,
   waitUntil: check("satisfies", { pending: {} }),
   defineHelper: pure("same"),
   "*": HARMLESS,

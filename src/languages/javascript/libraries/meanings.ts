@@ -82,4 +82,7 @@ export const PROMISE_METHODS: Api = {
   finally: does({ is: "then" }),
 };
 
+/** Calls a function until it does not throw, whatever it returns. */
+export const WAIT_FOR: Meaning = { does: { is: "run", ignoresAnswer: true }, task: { carrier: "promise" } };
+
 export const NOT = { negated: true };

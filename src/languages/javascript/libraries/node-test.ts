@@ -1,5 +1,5 @@
 import type { Api, Libraries } from "../../../core/model/library.js";
-import { all, check, compares, declarer, does, HARMLESS, hooks, inspects, leadsTo, NOT } from "./meanings.js";
+import { all, check, compares, declarer, does, HARMLESS, hooks, inspects, leadsTo, NOT, WAIT_FOR } from "./meanings.js";
 
 const ASSERT: Api = {
   ...all("() ok", inspects("truthy", { message: 1 })),
@@ -54,13 +54,14 @@ export const NODE_TEST: Libraries = {
       assert: leadsTo("node:assert"),
       test: leadsTo("node:test"),
       plan: does({ is: "plan" }),
-      skip: does({ is: "skip", reason: 0 }),
+      // After `todo`, a failure no longer fails the run.
+      ...all("skip todo", does({ is: "skip", reason: 0 })),
       ...all("before beforeEach", does({ is: "run", context: "node:test.context" })),
       ...all("after afterEach", does({ is: "run", later: true, context: "node:test.context" })),
-      waitFor: does({ is: "run" }),
+      waitFor: WAIT_FOR,
       mock: leadsTo("node:test.mock"),
       diagnostic: does({ is: "log" }),
-      ...all("todo runOnly name fullName filePath signal", leadsTo("plain")),
+      ...all("runOnly name fullName filePath signal", leadsTo("plain")),
     },
     "node:test.mock": {
       fn: does({ is: "double", implementation: -1 }),

@@ -1,10 +1,12 @@
 import type { Api, Libraries } from "../../../core/model/library.js";
-import { all, check, does, giving, HARMLESS, leadsTo } from "./meanings.js";
+import { all, check, does, giving, HARMLESS, leadsTo, WAIT_FOR } from "./meanings.js";
 
 const THROWING_QUERY = check("satisfies", { expected: 0 });
+const WAITING_QUERY = check("satisfies", { expected: 0, pending: {} });
 
 const QUERIES: Api = {
-  ...all("getBy* getAllBy* findBy* findAllBy* UNSAFE_getBy* UNSAFE_getAllBy*", THROWING_QUERY),
+  ...all("getBy* getAllBy* UNSAFE_getBy* UNSAFE_getAllBy*", THROWING_QUERY),
+  ...all("findBy* findAllBy*", WAITING_QUERY),
   ...all("queryBy* UNSAFE_queryBy*", giving("nullable")),
   "queryAllBy*": giving("list"),
 };
@@ -35,7 +37,7 @@ export const TESTING_LIBRARY: Libraries = {
       ...QUERIES,
       screen: leadsTo("testing-library.queries"),
       ...all("render within", { gives: "testing-library.queries" }),
-      waitFor: does({ is: "run" }),
+      waitFor: WAIT_FOR,
       waitForElementToBeRemoved: THROWING_QUERY,
       act: does({ is: "run" }),
       "()": HARMLESS,

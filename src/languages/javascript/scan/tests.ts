@@ -58,6 +58,15 @@ export function importsTestLibrary(text: string): boolean {
   return firstImported(text, TEST_LIBRARY_IMPORT) !== undefined;
 }
 
+const STATES_EXPECTATION =
+  /(?:^[ \t]*|=> )(?:await |return )?expect\([^;]{0,400}?\)\s*\.(?:not\.|resolves|rejects|to[A-Z.])/m;
+const DEFINES_EXPECT = /\b(?:function|const|let|var|import) expect\b|[{,]\s*expect\s*[,}]/;
+
+/** Whether it makes assertions with the `expect` that a runner puts in scope. */
+export function usesGlobalExpect(text: string): boolean {
+  return text.includes("expect(") && STATES_EXPECTATION.test(text) && !DEFINES_EXPECT.test(text);
+}
+
 export function declaresTests(text: string): boolean {
   return TEST_CALL.test(text);
 }

@@ -4,7 +4,7 @@ import { baseName, directoryOf } from "../../../core/base/paths.js";
 import type { Uncollected } from "../../../core/model/facts.js";
 import type { FunctionNode, Node, Span } from "../../../core/model/tree.js";
 import { matchesName, mentions } from "../config/patterns.js";
-import { type Binding, isConstant, lastName } from "../lower/nodes.js";
+import { type Binding, bindingsIn, isConstant, lastName } from "../lower/nodes.js";
 import { fixtureDecorator } from "../resolve/fixtures.js";
 import type { Sources } from "../resolve/sources.js";
 import { bindingsOf, inherited, lineageOf, namesOf } from "../resolve/symbols.js";
@@ -128,6 +128,26 @@ export function candidatesIn(sources: Sources, suites: Suites, reach: Reach, fil
     });
   }
 
+  /** A test that is indented too far is a local function of the one above it. */
+  function indented({ value: outer }: Pick<Binding, "value">): Candidate[] {
+    if (outer.kind !== "function" || reach.missed || !/\n\s+(async )?def test/.test(text.slice(outer.start, outer.end)))
+      return [];
+    const uncollected = {
+      why: `it is defined inside ${outer.name}, and nothing calls it`,
+      fix: `Move it out of ${outer.name}.`,
+    };
+    return bindingsIn(outer.body).flatMap(({ name, value: body }) => {
+      const isTest =
+        body.kind === "function" &&
+        body.name === name &&
+        name.startsWith("test_") &&
+        (body.decorators ?? []).every(isMarker);
+      const isLost =
+        isTest && checks(body) && !isUsedHere(name) && !/\b(locals|vars)\(/.test(text.slice(outer.start, outer.end));
+      return isLost ? [{ body, runners: [], uncollected }] : [];
+    });
+  }
+
   const optedOut = lazy(() => new Set([...text.matchAll(/^(\w+)\.__test__\s*=\s*False/gm)].map((match) => match[1])));
   const inSuites = suites.of(file).flatMap((suite) =>
     optedOut().has(suite.node.name)
@@ -137,7 +157,8 @@ export function candidatesIn(sources: Sources, suites: Suites, reach: Reach, fil
           suite,
         ),
   );
-  return [...among(bindingsOf(module)), ...inSuites].sort((a, b) => a.body.start - b.body.start);
+  const nested = [...bindingsOf(module), ...suites.of(file).flatMap(({ node }) => node.members)].flatMap(indented);
+  return [...among(bindingsOf(module)), ...inSuites, ...nested].sort((a, b) => a.body.start - b.body.start);
 }
 
 function isCaseName(name: string): boolean {

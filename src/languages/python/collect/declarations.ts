@@ -6,6 +6,7 @@ import { openFixtures, type Standing } from "../resolve/fixtures.js";
 import type { Sources } from "../resolve/sources.js";
 import { inherited, lineageOf, namesOf } from "../resolve/symbols.js";
 import { type Candidate, candidatesIn } from "./candidates.js";
+import { isNeverAwaited } from "./coroutines.js";
 import { classMarks, markerNames, moduleMarks, strictly, usedFixtures } from "./marks.js";
 import { openOptionConditions } from "./options.js";
 import type { Reach } from "./reach.js";
@@ -82,7 +83,7 @@ export function openDeclarations(sources: Sources, reachOf: (file: string) => Re
     const locate = lazy(() => locator(file, text));
     const settings = perObject<object, Setting>();
     const ownMarks = lazy(() => moduleMarks(module));
-    const { strictXfail } = sources.config(file);
+    const { strictXfail, warningsFail } = sources.config(file);
 
     function declare({ body, suite, runners, uncollected }: Candidate): Declaration {
       const {
@@ -117,6 +118,8 @@ export function openDeclarations(sources: Sources, reachOf: (file: string) => Re
         gates: conditionsFor(file, markers, () => locate()(at)),
         expects: markers.some((marker) => COMPARES_FIGURE.test(marker)) ? { claim: "snapshot", at } : undefined,
         uncollected,
+        neverAwaited: isNeverAwaited(sources, body, runners),
+        watchesThreads: warningsFail || markers.includes("filterwarnings"),
       };
     }
 

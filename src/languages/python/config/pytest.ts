@@ -20,6 +20,8 @@ export interface PytestConfig {
   pythonFunctions: string[];
   norecursedirs: string[];
   strictXfail: boolean;
+  /** Some warnings are errors, as that for an exception in a thread may then be. */
+  warningsFail: boolean;
 }
 
 /** In order of precedence. A file that is pytest's own wins even when it is empty. */
@@ -74,6 +76,9 @@ function settingsOf(directory: string, document: Document | undefined, table: Ke
     pythonClasses: list("python_classes", ["Test"]),
     pythonFunctions: list("python_functions", ["test"]),
     norecursedirs: list("norecursedirs", SKIPPED_FOLDERS),
+    warningsFail: [...list("filterwarnings"), ...list("addopts")].some((word) =>
+      /^(-W|--pythonwarnings=)?error/.test(word),
+    ),
     strictXfail: /^(y|yes|t|true|on|1)$/i.test(
       String(setting("strict_xfail") ?? setting("xfail_strict") ?? setting("strict")),
     ),

@@ -16,6 +16,7 @@ export const STANDARD_MODULES =
 
 const SLEEP: Meaning = { does: { is: "sleep" } };
 const SPAWN: Meaning = { does: { is: "spawn" } };
+const TASK: Meaning = { task: { carrier: "handle" } };
 const CONNECTS: Meaning = { does: { is: "network", address: 0 } };
 
 const STATUS_CODES = { OK: 200, CREATED: 201, ACCEPTED: 202, NO_CONTENT: 204 };
@@ -43,10 +44,17 @@ export const STANDARD_APIS: Record<string, Api> = {
   time: { sleep: SLEEP, "*": PLAIN },
   asyncio: {
     sleep: SLEEP,
-    ...each("run wait_for shield", operates("await")),
+    ...each("run shield", operates("await")),
+    wait_for: { ...operates("await"), deadline: "raises" },
+    ...each("create_task ensure_future gather", TASK),
     ...each("create_subprocess_exec create_subprocess_shell", SPAWN),
     "*": PLAIN,
   },
+  threading: { ...each("Thread Timer", { gives: "threading.Thread", task: { carrier: "thread" } }), "*": PLAIN },
+  "threading.Thread": { ...each("start join", { gives: "plain" }), "*": PLAIN },
+  concurrent: { futures: namespace("concurrent.futures"), "*": PLAIN },
+  "concurrent.futures": { ThreadPoolExecutor: { gives: "concurrent.futures.Executor" }, "*": PLAIN },
+  "concurrent.futures.Executor": { ...each("submit map", TASK), "*": PLAIN },
   re: { ...each("search match fullmatch findall", operates("lookup")), compile: { gives: "re.Pattern" }, "*": PLAIN },
   "re.Pattern": { ...each("search match fullmatch findall", operates("lookup")), "*": PLAIN },
   socket: { socket: { gives: "socket.socket" }, ...each("create_connection create_server", CONNECTS), "*": PLAIN },

@@ -19,6 +19,8 @@ interface Lineage {
   classes: Definition<ClassNode>[];
   /** It derives from `unittest.TestCase`. */
   isTestCase: boolean;
+  /** Its bases from outside the repository. */
+  externals: string[];
   /** It has a base that cannot be read, which may be a `TestCase`. */
   isOpen: boolean;
 }
@@ -90,12 +92,13 @@ export function inherited({ classes }: Lineage, key: string): Node | undefined {
 
 export function lineageOf(sources: Sources, start: Definition<ClassNode>): Lineage {
   return lineageCache(start.node, () => {
-    const lineage: Lineage = { classes: [start], isTestCase: false, isOpen: false };
+    const lineage: Lineage = { classes: [start], externals: [], isTestCase: false, isOpen: false };
     const known = new Set([placeOf(start)]);
     for (const { module, node } of lineage.classes) {
       for (const base of node.bases) {
         const found: Traced = shadowedBase(sources, module, node, base) ?? trace(sources, module, base);
         if (found && "external" in found) {
+          lineage.externals.push(found.external);
           if (/TestCase$/.test(found.external)) lineage.isTestCase = true;
           else lineage.isOpen ||= !isStandardLibrary(found.external);
         } else if (found?.node?.kind === "class" && known.size <= LONGEST_CHAIN) {

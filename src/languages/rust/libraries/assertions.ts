@@ -32,7 +32,8 @@ export const ASSERTIONS: Record<string, Api> = {
     block_on: {},
   },
   "assert-json-diff": { "assert_json_*": compares("equals") },
-  serde_test: { "assert_*": compares("equals"), Token: namespace("plain") },
+  // These run the value's `Serialize` and `Deserialize`, which may be production code even for a literal.
+  serde_test: { "assert_*": check("satisfies"), Token: namespace("plain") },
   static_assertions: { "assert_*": check("compiles"), "const_assert*": check("compiles") },
   googletest: {
     ...each("prelude matchers", namespace("googletest")),

@@ -1,4 +1,4 @@
-import type { Api } from "../../../core/model/library.js";
+import type { Api, Meaning } from "../../../core/model/library.js";
 import { COMMAND } from "./assert-cmd.js";
 import { builder, does, each, namespace, operates } from "./meanings.js";
 import { PRELUDE_MACROS } from "./prelude.js";
@@ -7,9 +7,10 @@ import { PRELUDE_MACROS } from "./prelude.js";
 
 const PLAIN = namespace("plain");
 const CAPTURE = does({ is: "capture" });
+const SPAWN: Meaning = { ...CAPTURE, task: { carrier: "outcome" } };
 const SLEEP = does({ is: "sleep" });
 const NETWORK = does({ is: "network", address: 0 });
-const TASKS: Api = { ...each("spawn spawn_blocking spawn_local", CAPTURE), sleep: SLEEP };
+const TASKS: Api = { ...each("spawn spawn_blocking spawn_local", SPAWN), sleep: SLEEP };
 
 const MODULES: Api = {
   "*": PLAIN,
@@ -47,6 +48,10 @@ export const STANDARD: Record<string, Api> = {
   "std.command-type": each("new cargo_bin", does({ is: "spawn" }, "std.command")),
   "std.command": builder("std.command", COMMAND),
   tokio: { ...MODULES, ...TASKS, time: namespace("tokio.time"), sync: namespace("std.types") },
-  "tokio.time": { sleep: SLEEP, ...each("pause advance", does({ is: "fake-timers" })) },
+  "tokio.time": {
+    sleep: SLEEP,
+    ...each("timeout timeout_at", { deadline: "returns" }),
+    ...each("pause advance", does({ is: "fake-timers" })),
+  },
   reqwest: { "*": PLAIN, get: NETWORK, blocking: namespace("reqwest") },
 };

@@ -42,7 +42,7 @@ function configured(scope: Scope, parent: Syntax, statement: Syntax, lowered: No
 export function lowerBody(scope: Scope, node: Syntax | undefined, tail: boolean): Node[] {
   if (!node) return [];
   if (node.type === "block") return lowerBlock(scope, node, tail);
-  const control = lowerControl(scope, node, tail);
+  const control = node.type === "async_block" ? undefined : lowerControl(scope, node, tail);
   if (control) return [control];
   const value = lowerExpression(scope, node);
   if (node.type === "unit_expression") return [];
@@ -70,9 +70,9 @@ export function lowerResult(scope: Scope, span: Span, value: Node | undefined): 
   if (!value || outcome === "value") return exit(span, "return", value);
   if (outcome === "compared")
     return exit(span, "return", call(span, name(span, "assert_eq!"), [value, name(span, "$expected")]));
-  if (value.kind === "collection" && value.type?.kind === "name" && value.type.name === "Err")
-    return exit(span, "throw", value);
-  return exit(span, "return", value);
+  const isError = value.kind === "collection" && value.type?.kind === "name" && value.type.name === "Err";
+  const fails = isError || (value.kind === "member" && /\bExitCode::FAILURE$/.test(textOf(scope, value)));
+  return exit(span, fails ? "throw" : "return", value);
 }
 
 function lowerLet(scope: Scope, node: Syntax): Node[] {
@@ -152,7 +152,7 @@ export function lowerControl(scope: Scope, node: Syntax, tail: boolean): Node | 
 /** An `async` block that is handed on is a function for its receiver to run; `return` and `?` stop at its edge. */
 function lowerAsync(scope: Scope, node: Syntax): Node {
   const body = lowerBlock({ ...scope, outcome: "value" }, node.children.at(-1), true);
-  const task = functionOf(node, { params: [] }, body);
+  const task = functionOf(node, { params: [], async: true }, body);
   const spawned = /\bspawn\w*\s*\(\s*$/.test(scope.code.slice(Math.max(0, node.start - 60), node.start));
   return spawned ? task : call(node, task, []);
 }

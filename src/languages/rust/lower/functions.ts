@@ -109,7 +109,10 @@ export function lowerFunction(outer: Scope, node: Syntax, attributes: Attribute[
     params,
     receiver,
     returns,
-    async: node.children.some((child) => child.type === "function_modifiers" && textOf(scope, child).includes("async")),
+    // An attribute such as `#[tokio::main]` makes a plain function of it.
+    async:
+      attributes.every(({ name }) => /^(allow|cfg|doc|inline|track_caller)$/.test(name)) &&
+      node.children.some((child) => child.type === "function_modifiers" && textOf(scope, child).includes("async")),
   };
   if (!source) return functionOf(node, signature, [opaque(node)]);
   if (scope.expansion || !scope.unit.deferred.has(source.start))

@@ -94,7 +94,10 @@ export function readCrates(snapshot: Snapshot) {
       const ownsFolder =
         !by || by.form === "include" || baseName(file) === "mod.rs" || pathsOf(by.attributes).length > 0;
       for (const item of outlineOf(file).items) {
-        for (const child of item.form === "inline" ? [] : filesOf(file, item, ownsFolder)) {
+        const files = item.form === "inline" ? [] : filesOf(file, item, ownsFolder);
+        // A `mod` that a macro writes is looked for beside the place where the macro is used.
+        if (item.form === "file" && files.length === 0 && text?.includes("macro_rules!")) uncertain.add(link.owner);
+        for (const child of files) {
           const name = item.form === "folder" ? crateName(baseName(child.replace(/(\/mod)?\.rs$/, ""))) : item.name;
           const key = childId(idOf(file, item.parent), name);
           if (!children.has(key)) children.set(key, child);
