@@ -48,7 +48,9 @@ describe.runIf(ON_LINUX)("a mutant", () => {
   });
 
   it("is held to a memory limit that the passing run sets", () => {
-    expect(prove(folder(flipped("javascript", ALLOCATE.javascript))).outcomes).toEqual({ step: OUT_OF_MEMORY });
+    // A slow passing run lengthens the time limit, which must not be what stops it.
+    const act = `${ALLOCATE.javascript} } else { Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 4000);`;
+    expect(prove(folder(flipped("javascript", act))).outcomes).toEqual({ step: OUT_OF_MEMORY });
   });
 
   it("may use the memory that the passing run needed", () => {
@@ -192,7 +194,7 @@ describe.runIf(ON_LINUX)("a test", () => {
     const root = folder({
       ...steps({}),
       "fees.test.js":
-        'require("node:test")("loads", () => { require("node:assert").equal(require("host").load("core").add(1, 2), 3); });',
+        'const assert = require("node:assert"), test = require("node:test");\ntest("loads", () => { assert.equal(require("host").load("core").add(1, 2), 3); });',
       "packages/core/index.js": "exports.add = (a, b) => a + b;",
       "node_modules/host/index.js": "exports.load = (name) => require(name);",
     });
