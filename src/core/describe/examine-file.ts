@@ -128,9 +128,10 @@ function isReal(checks: Settled[]): boolean {
 
 function examineTest(view: FileView, module: Module, test: Declared): Neighbour {
   const { m } = view;
+  const damaged = module.damaged.some((span) => span.start <= test.end && span.end >= test.start);
   let run = runTest(m, test);
   let checks = gradeChecks(view.lookup, run.trace);
-  if (!isReal(checks)) {
+  if (damaged || !isReal(checks)) {
     // Before a test is accused, the production code that it calls is opened: some of that may be a helper.
     m.thorough = true;
     run = runTest(m, test);
@@ -138,7 +139,7 @@ function examineTest(view: FileView, module: Module, test: Declared): Neighbour 
     checks = gradeChecks(view.lookup, run.trace);
   }
   if (!isReal(checks) && enterIdleFunctions(m, run)) checks = gradeChecks(view.lookup, run.trace);
-  if (module.damaged.some((span) => span.start <= test.end && span.end >= test.start)) {
+  if (damaged) {
     run.trace.unknown.unshift({ at: test.at, reason: "it has a syntax error" });
     checks = [];
   }

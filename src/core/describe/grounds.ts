@@ -1,3 +1,4 @@
+import type { Fates } from "../flow/fates.js";
 import type { Run } from "../flow/phases.js";
 import type { Settled } from "../grade/checks.js";
 import { groundsOf } from "../grade/grounds.js";
@@ -13,10 +14,10 @@ export function describeGrounds(
   checks: Settled[],
   suite: string[],
   empty: boolean,
-): Grounds | undefined {
+): Grounds {
   const { lookup } = view;
-  const { fates } = trace;
-  if (!fates) return undefined;
+  // A test is run again with its fates before it is found to have no real check.
+  const fates = trace.fates as Fates;
   const comments = [...commentsAbove(view, test.start), ...commentsWithin(view, test)];
   const said = [test.name, ...suite.slice(-1), ...comments.map((span) => commentText(view, span))];
   const takesFixtures = (test.declaration?.body.params.length ?? 0) > trace.doubles.length && !lookup.dialect.compiled;

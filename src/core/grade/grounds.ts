@@ -108,7 +108,7 @@ function byAnswer(test: WeakTest): Grounds {
 
 /** A value that a helper, a thread or a callback drops, or that comes of generated input, was never the test's answer. */
 function isFollowedDirectly({ fates }: WeakTest, unit: Result): boolean {
-  const { inHelper, region } = fates.calls.get(unit) ?? ({ inHelper: true } as CallContext);
+  const { inHelper, region } = fates.calls.get(unit) as CallContext;
   const generated = (part: Value): boolean => part.kind === "unknown" && part.generated === true;
   return !inHelper && !outwards(region).some(({ kind }) => kind === "callback") && !involves(unit, generated);
 }

@@ -29,8 +29,11 @@ function closesUp(lookup: Lookup, call: Result, earlier: Result[]): boolean {
 
 /** The unit: the body's last call of production code, other than cleanup. */
 export function unitOf(lookup: Lookup, trace: Trace): Result | undefined {
+  // A call with no context is that of a decorated helper, which was followed.
+  const isNoUnit = (value: Value): boolean =>
+    trace.fates !== undefined && trace.fates.calls.get(value)?.cleanup !== false;
   const calls = trace.calls.flatMap(({ phase, value }) =>
-    phase === "body" && callBehind(value) === value && !trace.fates?.calls.get(value)?.cleanup ? [value as Result] : [],
+    phase === "body" && callBehind(value) === value && !isNoUnit(value) ? [value as Result] : [],
   );
   return calls.findLast((call, index) => !closesUp(lookup, call, calls.slice(0, index)));
 }

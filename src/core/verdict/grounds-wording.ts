@@ -11,7 +11,7 @@ const SENTENCES: Record<Evidence | Modesty, string> = {
     "Other tests in this file make the same check under other names, so the behaviour in its name is not tested",
   "answer-unread": "The test takes the value that % returns and never looks at it, so any wrong value passes",
   "answer-printed": "The test only prints the value that % returns, so any wrong value passes",
-  "answer-only-there": "% computes this value from the test's input, and any wrong value passes",
+  "answer-only-there": "The code computes this value from the test's input, and any wrong value passes",
 
   smoke: "The test shows only that % does not crash",
   existence: "The test shows only that something exists or can be created",

@@ -47,7 +47,7 @@ describe("explain FILE:LINE", () => {
       stdout: `test_fares.py:11  test_has_a_fare
 
 Verdict: hollow-assertion
-  \`fare(5)\` computes this value from the test's input, and any wrong value passes. That is evidence for an error.
+  The code computes this value from the test's input, and any wrong value passes. That is evidence for an error.
 
 Production code that it uses
   fare (fares.py)
@@ -57,7 +57,7 @@ Checks
   line 12, hollow: \`fare(5)\` is only checked to be there
 
 Findings
-  error hollow-assertion, line 12: \`fare(5)\` is only checked to be there. \`fare(5)\` computes this value from the test's input, and any wrong value passes.
+  error hollow-assertion, line 12: \`fare(5)\` is only checked to be there. The code computes this value from the test's input, and any wrong value passes.
   Fix: Compare it with the value you expect: \`assert fare(5) == expected\`.
 `,
     });

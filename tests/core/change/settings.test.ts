@@ -34,6 +34,7 @@ describe("gate-loosened fires on", () => {
   test.each([
     [{}, config({ rules: { tautology: "warning" } }), "`tautology` went from error to warning"],
     [{}, config({ rules: { "test-removed": "off" } }), "`test-removed` went from error to off"],
+    [config({ strict: true }), config({}), "`strict` was switched off"],
     [
       config({ rules: { "sleep-sync": "error" } }),
       { "crucible.json": null },

@@ -184,3 +184,25 @@ describe("the listing", () => {
     ]);
   });
 });
+
+describe("a modest test", () => {
+  const SMOKE = 'it("prices a crate", () => {\n  total(9);\n});\n';
+  const severities = async (config) =>
+    (await reportOn(configured(config, withTests(SMOKE, `// no till yet\n${SKIPPED}`)))).findings.map(
+      ({ severity }) => severity,
+    );
+
+  it("is an error only when strict, which leaves other warnings as they are", async () => {
+    expect([await severities({}), await severities({ strict: true })]).toEqual([
+      ["warning", "warning"],
+      ["error", "warning"],
+    ]);
+  });
+
+  it("is listed with the reason of its check in words", async () => {
+    const { facts } = await assessed(withTests(hollow("prices three items", 3)));
+    expect(listTests(facts.tests)).toMatchObject([
+      { check: { reason: { is: "only-present" }, why: "is only checked to be there" } },
+    ]);
+  });
+});

@@ -100,6 +100,7 @@ describe("a test that had an answer and did not look", () => {
     ["a value that is bound and not read", "answer-unread", "const cents = fare(1);"],
     ["a value that is printed", "answer-printed", "console.log(`${fare(1)}`);"],
     ["a value that is only there", "answer-only-there", "expect(quote(1)).toBeDefined();"],
+    ["a value that is formatted for later", "smoke", "const shown = console.log(fare(1)); tip(shown);"],
     ["a value that nothing keeps", "smoke", "fare(1);"],
     ["a value that is held on purpose", "smoke", "const _held = fare(1);"],
     [
@@ -180,6 +181,7 @@ describe("a test that had an answer and did not look", () => {
       "got, err := Make(1)\nrequire.NoError(t, err)\nrequire.NotNil(t, got)",
       GO_RECORD,
     ],
+    ["a result that goes into an error", "smoke", 'cents := Fare(1)\npanicked = fmt.Errorf("%d", cents)'],
     ["acceptance of the input", "two-answers", "_, err := List(1)\nrequire.NoError(t, err)", GO_LIST],
     [
       "nil as the way to refuse",
@@ -271,6 +273,50 @@ describe("success as the whole result", () => {
     ],
     ["is not for one that hands the work to a library", "unverified-output", CALL, made("return os.Remove(b.name)")],
     ["is not for one that calls itself", "unverified-output", CALL, made("return Made(b)")],
+  ]);
+});
+
+describe("success, and the calls around it", () => {
+  verdicts("go", [
+    [
+      "of a call whose value is closed later",
+      "unverified-output",
+      'q, err := Parse("5")\nrequire.NoError(t, err)\ndefer q.Close()',
+    ],
+    [
+      "beside a type given by a value",
+      "hollow-assertion~",
+      "require.IsType(t, []string{}, Names(1))",
+      go("func Names(n int) []string { return nil }"),
+    ],
+  ]);
+  verdicts("rs", [
+    [
+      "of a function that only passes on another's refusal",
+      "real",
+      "assert!(fits(5).is_ok());",
+      rs(
+        "pub fn fits(km: u32) -> Result<(), E> { if km > 9 { return Err(E); } small(km)?; Ok(()) }\nfn small(km: u32) -> Result<(), E> { if km > 5 { Err(E) } else { Ok(()) } }",
+      ),
+    ],
+    [
+      "of a method that may fail, given a key",
+      "hollow-assertion~",
+      'assert!(Shop::new().seek("a").is_ok());',
+      rs(
+        "pub struct Shop;\nimpl Shop { pub fn new() -> Shop { Shop } pub fn seek(&self, key: &str) -> Result<Option<u8>, E> { todo!() } }",
+      ),
+    ],
+  ]);
+  verdicts("py", [
+    ["the type of an error", "real", "assert isinstance(quote(-1).error, str)"],
+    ["the type of what a key finds", "real", 'assert isinstance(Meter().ride("a"), str)'],
+    [
+      "the presence of what a key may find",
+      "real",
+      'assert Log().last("a") is not None',
+      py("class Log:\n    def last(self, key) -> int | None: return other(key)"),
+    ],
   ]);
 });
 
