@@ -17,10 +17,10 @@ function expectOutcomesOfSuites(root, counts) {
   ]);
   expect(report.tests.flatMap(({ reason }) => reason?.split(/[:,]/)[0] ?? []).sort()).toEqual([
     "did not run",
-    "flaky before any change",
+    "fails on unchanged code",
+    "flaky",
     "it may run the code in a subprocess",
     "no suitable mutation",
-    "fails on unchanged code",
   ]);
   expect(report.findings.at(-1).message).toMatch(
     /^It (stayed green when `total` returned `2` instead of `1`|passed without calling)/,
