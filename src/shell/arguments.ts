@@ -3,6 +3,12 @@ import { UNRESOLVED } from "../core/model/ci.js";
 export interface Syntax {
   /** The options that take a value, separated by spaces. */
   valued?: string;
+  /** The options that take every word up to the next option. */
+  lists?: string;
+  /** yargs's way: `--name=a b` is a list too. */
+  listsAfterEquals?: boolean;
+  /** `--test-name-pattern` is another spelling of `--testNamePattern`. */
+  camelCase?: boolean;
   /** Options end at the first operand, as for a program that starts another. */
   untilOperand?: boolean;
   /** Go's way: `-name` and `--name` are one option, and letters do not cluster. */
@@ -20,8 +26,9 @@ export class Arguments {
   /** It holds a word that may turn out to be any option. */
   wild = false;
 
-  constructor(args: string[], { valued = "", untilOperand, singleDash }: Syntax = {}) {
-    const takesValue = (name: string): boolean => ` ${valued} `.includes(` ${name} `);
+  constructor(args: string[], syntax: Syntax = {}) {
+    const { valued = "", lists = "", listsAfterEquals, camelCase, untilOperand, singleDash } = syntax;
+    const takesValue = (name: string): boolean => ` ${valued} ${lists} `.includes(` ${name} `);
     let bare: string | undefined;
     for (let index = 0; index < args.length; index++) {
       const word = args[index] as string;
@@ -43,6 +50,9 @@ export class Arguments {
         continue;
       }
       let [, name = "", value] = /^([^=]*)(?:=(.*))?$/s.exec(singleDash ? word.replace(/^--/, "-") : word) ?? [];
+      const joined = camelCase ? name.replace(/(?<=\w)-(\w)/g, (_, letter) => letter.toUpperCase()) : name;
+      if (takesValue(joined)) name = joined;
+      const isList = ` ${lists} `.includes(` ${name} `) && (value === undefined || listsAfterEquals);
       if (name.includes(UNRESOLVED) && !takesValue(name.slice(0, 2))) this.wild = true;
       if (!singleDash && /^-[^-]./.test(name) && !takesValue(name)) {
         const at = [...name].findIndex((letter, place) => place > 0 && takesValue(`-${letter}`));
@@ -53,6 +63,7 @@ export class Arguments {
       if (value === undefined && takesValue(name) && !/^--?[a-z]/i.test(args[index + 1] ?? "-a")) value = args[++index];
       else if (value === undefined) bare = name;
       this.options.push({ name, value });
+      while (isList && /^[^-\uE000]/.test(args[index + 1] ?? "")) this.options.push({ name, value: args[++index] });
     }
   }
 

@@ -15,17 +15,25 @@ const JEST: Runner = {
   language,
   starts: "jest",
   valued:
-    "-c --config -t --testNamePattern --selectProjects --ignoreProjects --testPathPattern --testPathPatterns " +
-    "--testPathIgnorePatterns --rootDir -w --maxWorkers --shard --reporters --coverageReporters --coverageDirectory " +
-    "--outputFile --testTimeout --env --testEnvironment --collectCoverageFrom --testFailureExitCode --testMatch " +
-    "--roots --testRegex --modulePathIgnorePatterns",
+    "-c --config -t --testNamePattern --rootDir -w --maxWorkers --shard --coverageDirectory --outputFile " +
+    "--testTimeout --env --testEnvironment --testEnvironmentOptions --collectCoverageFrom --testFailureExitCode " +
+    "--cacheDirectory --changedSince --coverageProvider --coverageThreshold --filter --globalSetup --globalTeardown " +
+    "--globals --maxConcurrency --moduleNameMapper --openHandlesTimeout --preset --resolver --runner --seed " +
+    "--testResultsProcessor --testRunner --testSequencer --transform --workerIdleMemoryLimit",
+  lists:
+    "--selectProjects --ignoreProjects --projects --roots --testMatch --testRegex --testPathPattern " +
+    "--testPathPatterns --testPathIgnorePatterns --modulePathIgnorePatterns --coveragePathIgnorePatterns " +
+    "--reporters --coverageReporters --setupFiles --setupFilesAfterEnv --moduleDirectories --modulePaths " +
+    "--moduleFileExtensions --snapshotSerializers --transformIgnorePatterns --watchPathIgnorePatterns",
+  listsAfterEquals: true,
+  camelCase: true,
 };
 const MOCHA: Runner = {
   language,
   starts: "mocha",
   valued:
     "-r --require -R --reporter -t --timeout -g --grep -f --fgrep -u --ui --config --file --ignore --exclude " +
-    "--extension -s --slow --retries -n --loader --import -O -j --jobs --spec --reporter-option --reporter-options " +
+    "--extension -s --slow --retries -n --loader --import -O -j --jobs --node-option --global --globals --package --spec --reporter-option --reporter-options " +
     "--watch-files --conditions --env-file",
 };
 const PYTHON: Runner = { language: "python" };
@@ -36,7 +44,9 @@ export const RUNNERS = {
     language,
     valued:
       "-c --config -r --root --dir --project -t --testNamePattern --exclude --reporter --outputFile --shard --pool " +
-      "--environment --mode --retry --bail --maxWorkers --testTimeout --workspace",
+      "--environment --mode --retry --bail --maxWorkers --testTimeout --workspace --hookTimeout --teardownTimeout " +
+      "--maxConcurrency --execArgv --configLoader --slowTestThreshold --tagsFilter",
+    camelCase: true,
   },
   jest: JEST,
   "react-scripts": { ...JEST, verb: "test" },
@@ -49,7 +59,8 @@ export const RUNNERS = {
     valued:
       "-r --require --import --loader --experimental-loader -C --conditions --env-file --tsconfig -P --project --run " +
       "--test-reporter --test-reporter-destination --test-name-pattern --test-skip-pattern --test-concurrency " +
-      "--test-timeout --test-coverage-exclude --test-coverage-include",
+      "--test-timeout --test-coverage-exclude --test-coverage-include --test-shard --env-file-if-exists " +
+      "--disable-warning --unhandled-rejections --input-type --dns-result-order",
   },
   borp: {
     language,
@@ -59,7 +70,9 @@ export const RUNNERS = {
   playwright: {
     ...BEHIND_TEST,
     valued:
-      "-c --config --project -g --grep --grep-invert --reporter --shard -j --workers --retries --timeout --trace --output",
+      "-c --config -g --grep -G --grep-invert --reporter --shard -j --workers --retries --timeout --trace --output " +
+      "--browser --global-timeout --max-failures --repeat-each --tsconfig --test-list --test-list-invert",
+    lists: "--project",
   },
   cypress: { language, verb: "run", valued: "--config-file" },
   karma: { language, verb: "start" },
@@ -78,13 +91,15 @@ export const RUNNERS = {
       "-m -k -c --config-file -o --override-ini -p -n --numprocesses -W -r --ignore --ignore-glob --deselect --rootdir " +
       "--confcutdir --basetemp --cov --cov-report --cov-config --cov-fail-under --junitxml --junit-xml --html --tb " +
       "--maxfail --durations --timeout --dist --color --capture --log-level --log-cli-level --import-mode --reruns " +
-      "--splits --group --ds --benchmark-json --alluredir",
+      "--splits --group --ds --benchmark-json --alluredir --durations-min --verbosity --show-capture --junit-prefix " +
+      "--pythonwarnings --doctest-glob --assert --log-format --log-file --log-file-level --log-cli-format",
   },
   unittest: { ...PYTHON, valued: "-s --start-directory -p --pattern -t --top-level-directory -k" },
   "django-admin": {
     ...PYTHON,
     verb: "test",
-    valued: "-v --verbosity --settings --parallel --tag --exclude-tag -k -p --pattern",
+    valued:
+      "-v --verbosity --settings --parallel --tag --exclude-tag -k -p --pattern -t --top-level-directory --testrunner --pythonpath",
   },
   nosetests: PYTHON,
   nose2: PYTHON,

@@ -42,6 +42,8 @@ export interface Job {
   hasRepository: boolean;
   /** The languages whose tools its steps have set up or used. Absent when it may have any. */
   toolchains?: Set<LanguageId>;
+  /** Its machine runs Windows, or may. */
+  mayBeWindows?: boolean;
   /** It only starts on events that have nothing to do with the code, such as a new issue. */
   isChore?: boolean;
 }
@@ -92,6 +94,8 @@ export class Survey {
   readonly reached = new Set<string>();
   /** The source of each `$(go list …)`, by the word that stands for its output. */
   readonly packageLists = new Map<string, string>();
+  /** The patterns in which the shell read an unquoted `**` as `*`. */
+  readonly narrowedGlobs = new Set<string>();
   private readonly remembered = new Map<unknown, (key: string) => unknown>();
   private budget = MAX_COMMANDS;
   /** What is left for the job at hand, so that one vast script does not use up the whole. */

@@ -1,7 +1,7 @@
 import type { Filter, Truth } from "../model/ci.js";
 import type { Placement, Test } from "../model/facts.js";
 import { all, any, not } from "./truth.js";
-import { compiled } from "./words.js";
+import { matches } from "./words.js";
 
 /** The label of a test that carries `#[ignore]` and that CI runs all the same. */
 export const REVIVED = "#[ignore]";
@@ -25,32 +25,31 @@ export function keeps(filter: Filter, subject: Subject): Truth {
     case "unknown":
       return undefined;
     case "path":
-      return compiled(filter.pattern).test(path);
+      return matches(filter, path);
     case "runner":
       return [placement?.runner, runner].includes(filter.name) || (placement ? false : undefined);
     case "project":
-      return placement?.project === undefined ? undefined : compiled(filter.pattern).test(placement.project);
+      return placement?.project === undefined ? undefined : matches(filter, placement.project);
     case "config":
-      return placement && compiled(filter.pattern).test(placement.config ?? "");
+      return placement && matches(filter, placement.config ?? "");
     case "target":
-      return placement?.target && compiled(filter.pattern).test(`${placement.target.kind}:${placement.target.name}`);
+      return placement?.target && matches(filter, `${placement.target.kind}:${placement.target.name}`);
     default:
       return test && keepsTest(filter, test);
   }
 }
 
-function keepsTest(filter: Filter & { pattern?: string; name?: string; ignoreCase?: boolean }, test: Test): Truth {
+function keepsTest(filter: Filter & { pattern?: string }, test: Test): Truth {
   if (filter.is === "ignored") return test.skip?.form === "ignored" || test.labels.includes(REVIVED);
-  if (filter.is === "name") return compiled(filter.pattern).test(test.name);
+  if (filter.is === "name") return matches(filter, test.name);
   const title = [...test.suite, test.name].join(" ");
-  const pattern = String(filter.pattern);
-  const matches =
+  const isKept =
     filter.is === "label"
-      ? test.labels.includes(filter.name)
-      : filter.ignoreCase
-        ? compiled(pattern.toLowerCase()).test(title.toLowerCase())
-        : compiled(pattern).test(title);
+      ? test.labels.some((label) =>
+          filter.loosely ? label.toLowerCase().includes(filter.name) : label === filter.name,
+        )
+      : matches({ ...filter, pattern: String(filter.pattern) }, title);
   // A row of its table may have a name or a marker of its own; Go selects by the function alone.
   const hasRows = test.language !== "go" && (test.rows.length > 0 || test.uncountedRows || /\$\{/.test(title));
-  return matches || (hasRows ? undefined : false);
+  return isKept || (hasRows ? undefined : false);
 }

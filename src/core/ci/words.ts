@@ -3,6 +3,12 @@ import { type Environment, UNRESOLVED } from "../model/ci.js";
 
 export const compiled = memoize((pattern) => new RegExp(pattern));
 
+const caseless = memoize((pattern) => new RegExp(pattern, "i"));
+
+export function matches({ pattern, ignoreCase }: { pattern: string; ignoreCase?: boolean }, text: string): boolean {
+  return (ignoreCase ? caseless : compiled)(pattern).test(text);
+}
+
 export function isResolved(text: string): boolean {
   return !text.includes(UNRESOLVED);
 }

@@ -30,13 +30,15 @@ export type Truth = boolean | undefined;
 /** A question about one test. Every `pattern` is a regular expression. */
 export type Filter =
   /** Every path that it matches holds `text`, in some letter case. */
-  | { is: "path"; pattern: string; text?: string }
+  | { is: "path"; pattern: string; text?: string; ignoreCase?: boolean }
   | { is: "name"; pattern: string }
   /** Its suites and name, joined by spaces. */
   | { is: "title"; pattern: string; ignoreCase?: boolean }
-  | { is: "label" | "runner"; name: string }
+  /** With `loosely`, the lower-case `name` may be any part of a label. */
+  | { is: "label"; name: string; loosely?: boolean }
+  | { is: "runner"; name: string }
   /** About one of its file's placements. A `target` reads `kind:name`. */
-  | { is: "project" | "config" | "target"; pattern: string }
+  | { is: "project" | "config" | "target"; pattern: string; ignoreCase?: boolean }
   /** It carries Rust's `#[ignore]`. */
   | { is: "ignored" }
   | { is: "not"; of: Filter }

@@ -51,7 +51,10 @@ export interface Shell extends ShellOptions {
 
 export function newShell(context: Context, script: Script, options: ShellOptions, args: string[]): Shell {
   const state = { variables: new Map(), functions: new Map(), previous: [], piped: [], argv: [] };
-  return { ...options, ...state, context, script, args, fatal: [], returned: [], substituted: [] };
+  const inherited = (context.environment.values.SHELLOPTS ?? "").split(":");
+  const errexit = options.errexit || inherited.includes("errexit");
+  const pipefail = options.pipefail || inherited.includes("pipefail");
+  return { ...options, errexit, pipefail, ...state, context, script, args, fatal: [], returned: [], substituted: [] };
 }
 
 /** Runs `body` in a subshell, and gives the subshell's status. */

@@ -2,11 +2,20 @@ import type { ParameterExpansionPart, Word, WordPart } from "unbash";
 import { isResolved } from "../../core/ci/words.js";
 import { UNRESOLVED } from "../../core/model/ci.js";
 import { MAX_WORD_LENGTH } from "../limits.js";
+import { filesAt } from "../patterns.js";
+import { resolvePath } from "../survey.js";
 import { substitute } from "./interpreter.js";
 import { lookUp, type Shell, setVariable } from "./state.js";
 
-/** The fields that a word expands to. Globs stay as they are written. */
+/** The fields that a word expands to. Globs stay patterns. */
 export function expandWord(shell: Shell, word: Word): string[] {
+  // PowerShell and cmd keep a backslash, which separates folders there.
+  if (
+    /^[\w.*-]+(\\[\w.*-]+)+$/.test(word.text) &&
+    (shell.windows || (shell.context.job.mayBeWindows && /\\\w/.test(word.text)))
+  )
+    return [word.text.replaceAll("\\", "/")];
+  if (/^[\w./*?-]*\*\*[\w./*?-]*$/.test(word.text)) return [withoutGlobstar(shell, word.text)];
   if (!word.parts) return [word.value];
   const fields: string[] = [];
   let open = false;
@@ -29,6 +38,21 @@ export function expandWord(shell: Shell, word: Word): string[] {
   };
   for (const part of word.parts) add(part, false);
   return fields;
+}
+
+/** `sh` reads `**` as `*`. Only when that matches nothing does the program get the pattern as it is written. */
+function withoutGlobstar({ context, script }: Shell, glob: string): string {
+  const { survey, job, directory } = context;
+  // Yarn and Bun, and pnpm on request, run package scripts in a shell of their own, which knows `**`.
+  const settings = [".npmrc", "pnpm-workspace.yaml"].map((name) => survey.text(survey.findUp(directory, name) ?? ""));
+  const knowsGlobstar =
+    /globstar|zsh|(script-?shell|shell-?emulator)/i.test([script.text, ...settings].join()) ||
+    survey.findUp(directory, ".yarnrc.yml", "bun.lock", "bun.lockb") !== undefined;
+  if (job.origin !== "ci" || job.mayBeWindows || knowsGlobstar || !survey.reader) return glob;
+  const narrowed = glob.replace(/\*{2,}/g, "*");
+  if (survey.remember(filesAt, resolvePath(directory, narrowed)).length === 0) return glob;
+  survey.narrowedGlobs.add(narrowed);
+  return narrowed;
 }
 
 /** A word where no splitting happens, as in an assignment. */

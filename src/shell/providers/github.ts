@@ -170,6 +170,7 @@ function runJob(survey: Survey, workflow: Document, id: string, contexts: Contex
     call,
   );
   const os = systemOf(job, contexts);
+  call.job.mayBeWindows = os === "Windows" || os === UNRESOLVED;
   const status: Status = runSteps(context, {
     document: workflow,
     path: [...path, "steps"],

@@ -1,3 +1,4 @@
+import { directoryOf, joinPath } from "../../core/base/paths.js";
 import { compiled } from "../../core/ci/words.js";
 import { UNRESOLVED } from "../../core/model/ci.js";
 import { stringsOf, valueAt } from "../../repo/formats/document.js";
@@ -10,7 +11,7 @@ import { runCommand } from "../programs/dispatch.js";
 import type { Status } from "../status.js";
 import type { Call } from "../survey.js";
 import { splitWords } from "../words.js";
-import { chooseMembers, hasScript, packageAt, runInEach } from "./packages.js";
+import { chooseMembers, hasScript, type Package, packageAt, runInEach } from "./packages.js";
 
 export function runTurbo(call: Call, words: string[]): Status {
   const args = new Arguments(words, {
@@ -21,22 +22,41 @@ export function runTurbo(call: Call, words: string[]): Status {
   const config = file === undefined ? undefined : call.survey.document(file)?.data;
   const tasks = valueAt(config, "tasks") ?? valueAt(config, "pipeline");
   const asked = args.operands.filter((operand, index) => index > 0 || operand !== "run");
-  const wanted = new Set(asked);
-  for (const task of wanted) {
-    for (const needed of stringsOf(valueAt(tasks, task, "dependsOn"))) wanted.add(needed.replace(/^\^/, ""));
-    if (valueAt(tasks, `//#${task}`)) wanted.add(`//#${task}`);
-  }
-  return [...wanted].flatMap((task) => {
+  const everyone = chooseMembers(call);
+  const root = [
+    packageAt({ ...call, directory: file === undefined ? call.directory : directoryOf(file) }) ?? [],
+  ].flat();
+  /** Each task of each package runs once, and has the arguments if it was asked for. */
+  const wanted = new Map<string, [Package, string, boolean]>();
+  const want = (task: string, members: Package[], isAsked: boolean): void => {
     const [name = "", owner] = task.split("#").reverse();
-    const members = chooseMembers(call, owner ? [owner] : args.all("--filter -F"));
-    const inRoot = owner === "//" || members.length === 0;
-    return runInEach(
-      call,
-      inRoot ? [packageAt(call) ?? []].flat() : members,
-      name,
-      asked.includes(task) ? args.rest : [],
-    );
-  });
+    for (const member of owner === "//" ? root : owner ? chooseMembers(call, [owner]) : members) {
+      const key = `${member.directory}#${name}`;
+      if (!wanted.has(key)) wanted.set(key, [member, name, isAsked]);
+    }
+  };
+  for (const task of asked) {
+    want(task, everyone.length > 0 ? chooseMembers(call, args.all("--filter -F")) : root, true);
+    if (valueAt(tasks, `//#${task}`)) want(`//#${task}`, [], true);
+  }
+  const byName = new Map(everyone.map((member) => [member.name, member]));
+  for (const [member, name] of wanted.values()) {
+    const own = call.survey.document(joinPath(member.directory, "turbo.json"))?.data;
+    const entries = [
+      valueAt(tasks, `${root.includes(member) ? "//" : member.name}#${name}`) ?? valueAt(tasks, name),
+      valueAt(own, "tasks", name) ?? valueAt(own, "pipeline", name),
+    ];
+    const dependencies = ["dependencies", "devDependencies", "optionalDependencies"]
+      .flatMap((kind) => Object.keys(valueAt(member.manifest.data, kind) ?? {}))
+      .flatMap((dependency) => byName.get(dependency) ?? []);
+    for (const needed of entries.flatMap((entry) =>
+      ["dependsOn", "with"].flatMap((key) => stringsOf(valueAt(entry, key))),
+    ))
+      want(needed.replace(/^\^/, ""), needed.startsWith("^") ? dependencies : [member], false);
+  }
+  return [...wanted.values()].flatMap(([member, name, isAsked]) =>
+    runInEach(call, [member], name, isAsked ? args.rest : []),
+  );
 }
 
 export function runNx(call: Call, words: string[]): Status {

@@ -66,6 +66,11 @@ function mocha(snapshot: Snapshot, setup: Setup): Matcher {
   return anyOf(allOf(found, unless(ignored)), globs(setting("file"), directory));
 }
 
+function caseless(pattern: string): Matcher {
+  const matches = globs(pattern.toLowerCase(), "");
+  return (file) => matches(file.toLowerCase());
+}
+
 function playwright(setup: Setup): Collector[] {
   const { directory, document } = setup;
   const home = document ? directoryOf(document.file) : directory;
@@ -73,7 +78,7 @@ function playwright(setup: Setup): Collector[] {
   const patterns = (setting: unknown): Matcher =>
     anyOf(
       ...listOf(setting).map((item) =>
-        typeof item === "string" ? globs(item.startsWith("**/") ? item : `**/${item}`, "") : regexes(item),
+        typeof item === "string" ? caseless(item.startsWith("**/") ? item : `**/${item}`) : regexes(item),
       ),
     );
   return (projects.length > 0 ? projects : [{}]).map((project) => {
@@ -147,7 +152,11 @@ function matcherOf(snapshot: Snapshot, setup: Setup): Matcher {
       return tests === undefined ? cannotTell : anyOf(within(tests), globs(named, directory));
     }
     case "bun":
-      return globs(`**/*[._]{test,spec}.${SCRIPT}`, directory);
+      // An operand that starts with `./` is a path, and any other is a filter.
+      return globs(
+        [`**/*[._]{test,spec}.${SCRIPT}`, ...args.operands.filter((word) => /^\.\.?\//.test(word))],
+        directory,
+      );
     case "deno":
       return atLeast(globs([`**/{test,*[._]test}.${SCRIPT}`, "**/__tests__/**"], directory));
     case "react-scripts":

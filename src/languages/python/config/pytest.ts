@@ -1,7 +1,9 @@
-import { ancestorsOf, joinPath } from "../../../core/base/paths.js";
+import { ancestorsOf, isWithin, joinPath } from "../../../core/base/paths.js";
 import type { Location, Snapshot } from "../../../core/model/snapshot.js";
 import { documentOf, mayMention } from "../../../repo/config-files.js";
 import { type Document, isTable, type KeyPath, stringsOf, valueAt } from "../../../repo/formats/document.js";
+import { Arguments } from "../../../shell/arguments.js";
+import { RUNNERS } from "../../../shell/runners.js";
 import { splitWords } from "../../../shell/words.js";
 
 /** The one configuration that pytest uses. Paths in it are relative to `directory`. */
@@ -51,26 +53,45 @@ export function pytestConfigFor(snapshot: Snapshot, directory: string): PytestCo
       if (!(own ? snapshot.has(file) : mayMention(snapshot, file, /pytest/))) continue;
       const document = documentOf(snapshot, file);
       const table = tables.find((path) => isTable(valueAt(document.data, ...path)));
-      if (table || own || document.problem) return settingsOf(folder, document, table ?? ["pytest"]);
+      if (table || own || document.problem) return settingsOf(snapshot, folder, document, table ?? ["pytest"]);
     }
   }
-  return settingsOf("", undefined, []);
+  return settingsOf(snapshot, "", undefined, []);
 }
 
-function settingsOf(directory: string, document: Document | undefined, table: KeyPath): PytestConfig {
-  const setting = (key: string): unknown => valueAt(document?.data, ...table, key);
+function settingsOf(
+  snapshot: Snapshot,
+  directory: string,
+  document: Document | undefined,
+  table: KeyPath,
+): PytestConfig {
+  const written = valueAt(document?.data, ...table, "addopts");
+  const addopts = typeof written === "string" ? splitWords(written) : stringsOf(written);
+  const added = new Arguments(addopts, RUNNERS.pytest);
+  const setting = (key: string): unknown =>
+    added
+      .all("-o --override-ini")
+      .findLast((each) => each.startsWith(`${key}=`))
+      ?.slice(key.length + 1) ?? valueAt(document?.data, ...table, key);
+  const paths = added.operands
+    .map((id) => id.split("::")[0] as string)
+    .filter((path) => snapshot.paths.some((file) => isWithin(file, joinPath(directory, path))));
   const list = (key: string, fallback: string[] = []): string[] => {
     const value = setting(key);
     if (value === undefined) return fallback;
     return typeof value === "string" ? splitWords(value) : stringsOf(value);
   };
+  const stated = list("testpaths");
   return {
     file: document?.file,
     directory,
     malformed: document?.problem !== undefined,
-    addopts: list("addopts"),
+    addopts,
     addoptsLocation: document?.locate([...table, "addopts"]),
-    testpaths: list("testpaths"),
+    // Paths in `addopts` replace `testpaths`, unless they may be the value of an option that we do not know.
+    testpaths: paths.some((path) => !added.doubtful.has(path))
+      ? paths
+      : [...stated, ...(stated.length > 0 ? paths : [])],
     pythonpath: list("pythonpath"),
     pythonFiles: list("python_files", ["test_*.py", "*_test.py"]),
     pythonClasses: list("python_classes", ["Test"]),

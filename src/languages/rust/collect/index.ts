@@ -1,9 +1,12 @@
 import { locator } from "../../../core/base/lines.js";
-import { lazy } from "../../../core/base/memo.js";
+import { lazy, perObject } from "../../../core/base/memo.js";
 import { baseName, directoryOf, isWithin, joinPath, relativeTo } from "../../../core/base/paths.js";
 import type { Condition, Gate, Uncollected } from "../../../core/model/facts.js";
+import type { Snapshot } from "../../../core/model/snapshot.js";
 import type { FileCollection } from "../../../core/model/workspace.js";
 import { valueAt } from "../../../repo/formats/document.js";
+import { Arguments } from "../../../shell/arguments.js";
+import { readStarts } from "../../../shell/starts.js";
 import type { CargoPackage } from "../config/manifest.js";
 import { type Crates, type Link, stepsOf } from "../resolve/crates.js";
 import { chainOf } from "../scan/outline.js";
@@ -72,6 +75,17 @@ function ownerless({ cargo, isUncertain }: Crates, file: string): Uncollected | 
   };
 }
 
+const cargoTests = perObject<Snapshot, Arguments[]>();
+
+function readCargoTests(snapshot: Snapshot): Arguments[] {
+  return readStarts(snapshot)
+    .filter(
+      ({ program, args }) =>
+        /^(cargo|cross)$/.test(program) && args.some((word) => /^(t|test|nextest|llvm-cov|tarpaulin)$/.test(word)),
+    )
+    .map(({ args }) => new Arguments(args));
+}
+
 /** Why the target never runs a `#[test]`. */
 function silenced(crates: Crates, { target }: Link, file: string): Uncollected | undefined {
   if (!target.harness && ![file, target.path].some((path) => OWN_HARNESS.test(crates.textOf(path)))) {
@@ -81,6 +95,9 @@ function silenced(crates: Crates, { target }: Link, file: string): Uncollected |
     };
   }
   if (target.test !== false || (target.kind !== "lib" && target.kind !== "bin")) return undefined;
+  // Cargo does test such a target when a command names it.
+  const naming = `--all-targets --${target.kind} --${target.kind}s`;
+  if (cargoTests(crates.snapshot, readCargoTests).some((args) => args.has(naming))) return undefined;
   return { why: `the target \`${target.name}\` has \`test = false\``, fix: "Remove `test = false` from Cargo.toml." };
 }
 

@@ -259,6 +259,7 @@ export function readCrates(snapshot: Snapshot) {
 
   const isUncertain = (owner: CargoPackage): boolean => tree().uncertain.has(owner);
   return {
+    snapshot,
     cargo,
     snapshot,
     libraryOf,

@@ -54,7 +54,7 @@ function readMeta(source: Source, whole: Span, meta: Span, when?: Condition): At
   const args = source.code[after] === "(" ? inside(source.code, after) : { start: after, end: meta.end };
   if (name === "cfg_attr" && !when) {
     const [predicate, ...applied] = split(source.code, args);
-    return applied.flatMap((one) => readMeta(source, whole, one, conditionOf(source, predicate as Span, 0)));
+    return applied.flatMap((one) => readMeta(source, whole, one, conditionOf(source, predicate as Span, 0, true)));
   }
   const attribute: Attribute = {
     start: whole.start,
@@ -73,14 +73,19 @@ function readMeta(source: Source, whole: Span, meta: Span, when?: Condition): At
   return [attribute];
 }
 
-function conditionOf(source: Source, span: Span, depth: number): Condition {
+const BUILT_IN_KEY = /^(target(_\w+)?|panic|sanitize|relocation_model|fmt_debug)$/;
+
+function conditionOf(source: Source, span: Span, depth: number, isNegated = false): Condition {
   const written = slice(source.code, span);
   if (written === "test") return ALWAYS;
   if (/^feature\s*=/.test(written)) return { is: "feature", name: firstString(source, span) ?? "" };
+  // Tools set bare names such as `miri`, but the compiler's own are the only keys that have a value unasked.
+  const key = written === "tests" ? written : /^(\w+)\s*=/.exec(written)?.[1];
+  if (key && !BUILT_IN_KEY.test(key)) return isNegated ? UNKNOWN : { is: "option", name: `--cfg ${key}` };
   const group = /^(all|any|not)\s*\(/.exec(written);
   if (!group || depth > MAX_NESTING) return UNKNOWN;
   const parts = split(source.code, inside(source.code, span.start + group[0].length - 1));
-  const of = parts.map((part) => conditionOf(source, part, depth + 1));
+  const of = parts.map((part) => conditionOf(source, part, depth + 1, isNegated || group[1] === "not"));
   return group[1] === "not" ? negate(of[0] ?? UNKNOWN) : { is: group[1] as "all" | "any", of };
 }
 

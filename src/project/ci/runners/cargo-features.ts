@@ -1,4 +1,4 @@
-import { isResolved } from "../../../core/ci/words.js";
+import { isResolved, optionName } from "../../../core/ci/words.js";
 import type { TestRun } from "../../../core/model/ci.js";
 import {
   type Cargo,
@@ -9,6 +9,7 @@ import {
 } from "../../../languages/rust/project.js";
 import { isTable, stringsOf, valueAt } from "../../../repo/formats/document.js";
 import type { Arguments } from "../../../shell/arguments.js";
+import { scriptFiles } from "../../../shell/starts.js";
 import type { Survey } from "../../../shell/survey.js";
 
 export function cargoOf({ snapshot }: Survey): Cargo {
@@ -64,4 +65,14 @@ export function featuresOf(
       return [owner.directory, { on: [...on], maybe: [...maybe] }];
     });
   return Object.fromEntries(entries);
+}
+
+/** The `cfg` keys that a build script, a manifest or a command may set, as options of a run. */
+export function cfgOptions(survey: Survey): string[] {
+  const files = [...survey.named(/^(build\.rs|Cargo\.toml|config(\.toml)?)$/), ...scriptFiles(survey.snapshot)];
+  const lines = files.flatMap((file) => {
+    const text = survey.text(file) ?? "";
+    return /cfg=\{|cfg_aliases|autocfg/.test(text) ? text : (text.match(/^.*-cfg\b.*/gm) ?? []);
+  });
+  return [...new Set(lines.join(" ").match(/\w+/g))].map((key) => optionName(`--cfg ${key}`));
 }

@@ -11,9 +11,9 @@ import { runOpaque, runProgramFile, runProgramFolder } from "../../../shell/prog
 import type { Status } from "../../../shell/status.js";
 import { brief, type Call, resolvePath } from "../../../shell/survey.js";
 import { splitWords } from "../../../shell/words.js";
-import { cargoOf, featuresOf } from "./cargo-features.js";
+import { cargoOf, cfgOptions, featuresOf } from "./cargo-features.js";
 import { readExpression } from "./expression.js";
-import { anyOf, EVERYTHING, matching, optionsOf, recordRun, rejectAny, selectAny, UNKNOWN } from "./run.js";
+import { anyOf, EVERYTHING, matching, noneOf, optionsOf, recordRun, rejectAny, selectAny, UNKNOWN } from "./run.js";
 
 const VALUED =
   "-p --package --exclude --exclude-from-test --features -F --test --bin --example --bench --target --target-dir " +
@@ -123,7 +123,7 @@ function runTests(call: Call, args: Arguments, names: string[], { nextest = fals
       keeps: args.all("-p --package").every(isResolved) ? project(chosen.packages) : UNKNOWN,
       otherwise: "does not select its package",
     },
-    { keeps: targetsOf(args), otherwise: "does not select its target" },
+    { keeps: targetsOf(args, chosen.packages), otherwise: "does not select its target" },
     ...selectAny(
       filters.map((name) =>
         /^-[^-]|^--(?!(lib|all|release|locked|workspace|verbose|no-))/.test(args.doubtful.get(name) ?? "")
@@ -144,16 +144,28 @@ function runTests(call: Call, args: Arguments, names: string[], { nextest = fals
   return recordRun(call, "rust", {
     scope: { is: "all", of: [project(chosen.workspace.members), asksFor] },
     selections,
-    options: optionsOf(args, harness),
+    options: [...optionsOf(args, harness), ...call.survey.remember(cfgOptions)],
     features: featuresOf(call.survey, chosen.packages, args, varies),
     lenientOption: args.has("--ignore-run-fail") ? "--ignore-run-fail" : undefined,
   });
 }
 
-function targetsOf(args: Arguments): Filter {
+function targetsOf(args: Arguments, packages: CargoPackage[]): Filter {
   if (args.has("--all-targets --run-types")) return EVERYTHING;
   const target = (pattern: string): Filter => ({ is: "target", pattern });
-  const ordinary = target("^(lib|bin|test):");
+  const flagged = (value: boolean): Filter[] =>
+    packages.flatMap(({ name: owner, targets }) =>
+      targets
+        .filter(({ test }) => test === value)
+        .map(
+          ({ kind, name }): Filter => ({
+            is: "all",
+            of: [{ is: "project", pattern: exactly(owner) }, target(exactly(`${kind}:${name}`))],
+          }),
+        ),
+    );
+  // The manifest's `test` key puts a target among those that are tested by default, or takes it out.
+  const ordinary = anyOf([{ is: "all", of: [target("^(lib|bin|test):"), noneOf(flagged(false))] }, ...flagged(true)]);
   const filters = ["bin", "test", "example", "bench"].flatMap((kind) => [
     ...args.all(`--${kind}`).map((name) => (isResolved(name) ? target(wildcard(`${kind}:${name}`)) : UNKNOWN)),
     ...(args.has(kind === "bench" ? "--benches" : `--${kind}s`)

@@ -1,4 +1,4 @@
-import { baseName, directoryOf, isWithin } from "../../../core/base/paths.js";
+import { baseName, directoryOf, isWithin, joinPath } from "../../../core/base/paths.js";
 import { isResolved, variableIn } from "../../../core/ci/words.js";
 import { type Filter, UNRESOLVED } from "../../../core/model/ci.js";
 import { type GoModules, readGoModules } from "../../../languages/go/project.js";
@@ -109,6 +109,18 @@ function moduleFilter(survey: Survey, folder: string): Filter {
   return { is: "all", of: [under(folder), noneOf(nested.map(({ directory }) => under(directory)))] };
 }
 
+/** The folders that `ignore` in go.mod takes out of `...`: `./x` at the module's root, and `x` at any depth. */
+function ignoredByModule(survey: Survey, file: string): Filter[] {
+  const text = (survey.text(file) ?? "").replace(/\/\/.*/g, "");
+  const root = escapeRegex(file.replace(/go\.mod$/, ""));
+  return [...text.matchAll(/^[ \t]*ignore\b[ \t]*(?:\(([^)]*)\)|(.+))/gm)]
+    .flatMap(([, block, line]) => splitWords(block ?? line ?? ""))
+    .map((path) => ({
+      is: "path",
+      pattern: `^${root}${path.startsWith("./") ? "" : "(.*/)?"}${escapeRegex(joinPath(path))}/`,
+    }));
+}
+
 function packagesOf({ survey, directory }: Call, pattern: string): Filter {
   const stem = pattern.replace(/\/?\.\.\.$/, "");
   const local = /^[./]|\.go$/.test(pattern);
@@ -120,5 +132,11 @@ function packagesOf({ survey, directory }: Call, pattern: string): Filter {
   const hidden: Filter = { is: "path", pattern: `^${escapeRegex(folder && `${folder}/`)}(.*/)?[._][^/]*/` };
   // An import path, or a workspace root that is no module itself, reaches into the modules below it.
   const crosses = !local || survey.findUp(folder, "go.mod") === undefined;
-  return { is: "all", of: [crosses ? under(folder) : moduleFilter(survey, folder), noneOf([hidden])] };
+  return {
+    is: "all",
+    of: [
+      crosses ? under(folder) : moduleFilter(survey, folder),
+      noneOf([hidden, ...survey.remember(ignoredByModule, survey.findUp(folder, "go.mod") ?? "")]),
+    ],
+  };
 }

@@ -2,12 +2,13 @@ import { Arguments } from "../../../shell/arguments.js";
 import { runnerNamed } from "../../../shell/runners.js";
 import { type RunReader, type Survey, startJob } from "../../../shell/survey.js";
 import { runCargo } from "./cargo.js";
-import { cargoOf, featuresOf } from "./cargo-features.js";
+import { cargoOf, cfgOptions, featuresOf } from "./cargo-features.js";
+import { runDjangoTests } from "./django.js";
 import { runGo, runGoTest, runGotestsum } from "./go.js";
 import { runJavaScriptRunner } from "./javascript.js";
 import { defaultDeselections, runPytest } from "./pytest.js";
 import { EVERYTHING, recordRun, runTestFile } from "./run.js";
-import { runDjangoTests, runUnittest } from "./unittest.js";
+import { runUnittest } from "./unittest.js";
 
 export const RUN_READER: RunReader = {
   program(call, name, args) {
@@ -33,6 +34,7 @@ export function addBareRuns(survey: Survey): void {
   recordRun(call, "python", { scope: EVERYTHING, selections: defaultDeselections(survey) });
   recordRun(call, "rust", {
     scope: EVERYTHING,
+    options: hasCargo ? survey.remember(cfgOptions) : [],
     features: hasCargo ? featuresOf(survey, survey.remember(cargoOf).packages(), new Arguments([])) : {},
   });
 }

@@ -7,6 +7,7 @@ import { exactly } from "../../../shell/patterns.js";
 import { argumentsOf, RUNNERS, type Runner, type RunnerName } from "../../../shell/runners.js";
 import type { Status } from "../../../shell/status.js";
 import { brief, type Call, enter, resolvePath } from "../../../shell/survey.js";
+import { beforeTitle, neededProjects, type PlaywrightProject, playwrightProjects } from "./playwright.js";
 import { anyOf, matching, noneOf, optionsOf, recordRun, rejectAny, selectAny, UNKNOWN, under } from "./run.js";
 
 /** How a runner chooses tests. */
@@ -15,19 +16,30 @@ interface Choice {
   operands?: "substring" | "regex" | "path";
   /** The options that keep, and that drop, tests by their title. */
   titles?: [string, string?];
+  /** Which of its filters ignore letter case. */
+  caseless?: { paths?: boolean; titles?: boolean; projects?: boolean };
+  /** A title may be written as `/pattern/flags`. */
+  slashes?: boolean;
 }
 
 const CHOICES: Record<string, Choice> = {
-  vitest: { operands: "substring", titles: ["-t --testNamePattern"] },
-  jest: { operands: "regex", titles: ["-t --testNamePattern"] },
-  mocha: { operands: "path", titles: ["-g --grep"] },
-  "node:test": { operands: "path", titles: ["--test-name-pattern", "--test-skip-pattern"] },
-  playwright: { operands: "regex", titles: ["-g --grep", "--grep-invert"] },
+  vitest: { operands: "substring", titles: ["-t --testNamePattern"], caseless: { paths: true, projects: true } },
+  jest: { operands: "regex", titles: ["-t --testNamePattern"], caseless: { paths: true, titles: true } },
+  mocha: { operands: "path", titles: ["-g --grep -f --fgrep"], slashes: true },
+  "node:test": { operands: "path", titles: ["--test-name-pattern", "--test-skip-pattern"], slashes: true },
+  playwright: {
+    operands: "regex",
+    titles: ["-g --grep", "-G --grep-invert"],
+    caseless: { paths: true, titles: true, projects: true },
+    slashes: true,
+  },
 };
+
+const NARROWED = " (the shell reads `**` as `*` unless the pattern is in quotes)";
 
 /** Options that change which files are tests, so that the configuration no longer says. */
 const REDEFINING =
-  "--testMatch --testRegex --roots --projects --rootDir --workspace --mode --dir --spec --file --browser";
+  "--testMatch --testRegex --roots --projects --rootDir --workspace --mode --dir --spec --file --browser --findRelatedTests --test-list";
 
 /** Gives nothing if the command may start tests in a way that we do not read. */
 export function runJavaScriptRunner(outer: Call, words: string[], name: RunnerName): Status | undefined {
@@ -61,15 +73,16 @@ export function runJavaScriptRunner(outer: Call, words: string[], name: RunnerNa
     args.last("--testFailureExitCode") === "0"
       ? "--testFailureExitCode=0"
       : args.options.find((option) => option.name === "--pass-on-failing-test-suite")?.name;
+  const projects = placed === "playwright" ? playwrightProjects(call) : [];
+  const needed = placed === "playwright" && !args.has("--no-deps") ? neededProjects(projects, args) : [];
+  const chosen = [
+    ...projectSelections(args, choice),
+    ...fileSelections(call, args, choice, operands),
+    ...titleSelections(args, choice, projects),
+  ].map((selection) => ({ ...selection, keeps: anyOf([selection.keeps, ...needed]) }));
   return recordRun(call, "javascript", {
     scope: { is: "all", of: [near, isItsTest] },
-    selections: redefined
-      ? selectAny([UNKNOWN], "")
-      : [
-          ...configSelections(call, args, placed),
-          ...fileSelections(call, args, choice, operands),
-          ...titleSelections(args, choice),
-        ],
+    selections: redefined ? selectAny([UNKNOWN], "") : [...configSelections(call, args, placed), ...chosen],
     options: optionsOf(args),
     lenientOption: lenient,
   });
@@ -90,48 +103,46 @@ function configSelections({ survey, directory }: Call, args: Arguments, runner: 
   const config: Filter = file
     ? anyOf([{ is: "config", pattern: exactly(file) }, ...(isRead ? [] : [UNKNOWN])])
     : { is: "config", pattern: `${usual}|^$` };
-  const listed = runner === "vitest" ? [] : args.operands.filter((word) => !/[/.]|^test$/.test(word));
-  const project = (pattern: string): Filter =>
-    isResolved(pattern) ? { is: "project", pattern: wildcard(pattern).replace(/\$$/, "( \\(.*\\))?$") } : UNKNOWN;
+  return [{ keeps: config, otherwise: "uses a configuration that does not collect it" }];
+}
+
+function projectSelections(args: Arguments, { caseless }: Choice): Selection[] {
+  if (!caseless) return [];
+  const project = (name: string): Filter =>
+    isResolved(name)
+      ? { is: "project", pattern: wildcard(name).replace(/\$$/, "( \\(.*\\))?$"), ignoreCase: caseless.projects }
+      : UNKNOWN;
   const asked = args.all("--project --selectProjects");
   const wanted = asked.filter((name) => !name.startsWith("!"));
   const unwanted = [
     ...args.all("--ignoreProjects"),
     ...asked.filter((name) => name.startsWith("!")).map((name) => name.slice(1)),
   ];
-  // Playwright also runs the projects that the chosen ones depend on.
-  const needed = runner === "playwright" ? [matching("path", "setup|teardown")] : [];
   return [
-    { keeps: config, otherwise: "uses a configuration that does not collect it" },
-    ...selectAny(
-      wanted.length > 0 ? [...[...wanted, ...listed].map(project), ...needed] : [],
-      `only runs the project \`${brief(wanted.join(", "))}\``,
-    ),
+    ...selectAny(wanted.map(project), `only runs the project \`${brief(wanted.join(", "))}\``),
     ...rejectAny(unwanted.map(project), "leaves its project out"),
   ];
 }
 
 function fileSelections(call: Call, args: Arguments, choice: Choice, operands: string[]): Selection[] {
   const { directory } = call;
-  const continuesList =
-    args.has("--selectProjects --testPathIgnorePatterns --reporters --coverageReporters") ||
-    (choice === CHOICES.playwright && args.has("--project"));
+  const ignoreCase = choice.caseless?.paths;
   const filterOf = (word: string): Filter => {
     const path = resolvePath(directory, word.replace(/:\d+$/, ""));
     const option = args.doubtful.get(word);
     const unsure =
-      continuesList ||
-      (option !== undefined &&
-        !/^--(no-|run|coverage$|ci$|test$|recursive|exit|verbose|silent|passWith|force|detect|bail|experimental|enable)|^-\w$/.test(
-          option,
-        ));
+      option !== undefined &&
+      !/^--(no-|run|coverage$|ci$|test$|recursive|exit|verbose|silent|passWith|force|detect|bail|experimental|enable)|^-\w$/.test(
+        option,
+      );
     if (!choice.operands || !isResolved(word)) return UNKNOWN;
     if (choice.operands === "path")
       return anyOf([under(path), under(`${path}.js`), ...(unsure || loadsOthers(call, path, choice) ? [UNKNOWN] : [])]);
     const text = word.replace(/^\.\/|:\d+$/g, "");
-    const own = matching("path", choice.operands === "regex" ? text.replace(/^\^/, "") : escapeRegex(text));
+    const own = matching("path", choice.operands === "regex" ? text.replace(/^\^/, "") : escapeRegex(text), ignoreCase);
     return anyOf([under(path), own, ...(unsure ? [UNKNOWN] : [])]);
   };
+  const isNarrowed = operands.some((word) => call.survey.narrowedGlobs.has(word));
   const patterns = args.all("--testPathPattern --testPathPatterns");
   const dropped = [
     ...args.all("--exclude --ignore").map((glob) => under(resolvePath(directory, glob))),
@@ -139,8 +150,11 @@ function fileSelections(call: Call, args: Arguments, choice: Choice, operands: s
   ];
   return [
     ...selectAny(
-      [...operands.map(filterOf), ...patterns.map((pattern) => matching("path", pattern.replace(/^\.?\//, "")))],
-      `only runs \`${brief([...operands, ...patterns].join(" "))}\``,
+      [
+        ...operands.map(filterOf),
+        ...patterns.map((pattern) => matching("path", pattern.replace(/^\.?\//, ""), ignoreCase)),
+      ],
+      `only runs \`${brief([...operands, ...patterns].join(" "))}\`${isNarrowed ? NARROWED : ""}`,
     ),
     ...(dropped.length > 0 ? [{ keeps: noneOf(dropped), otherwise: "excludes its file" }] : []),
   ];
@@ -159,15 +173,21 @@ function loadsOthers({ survey, directory }: Call, path: string, choice: Choice):
   return choice === CHOICES.mocha && settings.some((file) => /\bspec["']?\s*:/.test(survey.text(file) ?? ""));
 }
 
-function titleSelections(args: Arguments, { titles: [keep, drop = ""] = [""] }: Choice): Selection[] {
-  // A tag may be given as an option of the test, where we do not see it.
-  const filters = (options: string): Filter[] =>
-    args
-      .all(options)
-      .map((text) =>
-        anyOf([matching("title", text.replace(/^\/(.*)\/\w*$/, "$1")), ...(/@|\/i$|\^/.test(text) ? [UNKNOWN] : [])]),
-      );
-  const inverted = args.has("--invert") || (keep.includes("--grep") && args.has("-i"));
+function titleSelections(args: Arguments, choice: Choice, projects: PlaywrightProject[]): Selection[] {
+  const [keep = "", drop = ""] = choice.titles ?? [];
+  const filterOf = (written: string): Filter => {
+    const [, inner, flags] = (choice.slashes && /^\/(.*)\/([a-z]*)$/.exec(written)) || [];
+    const pattern = args.all("-f --fgrep").includes(written) ? escapeRegex(written) : (inner ?? written);
+    const ignoreCase = flags?.includes("i") ?? choice.caseless?.titles;
+    // A tag may be given as an option of the test, where we do not see it.
+    const unsure = /@|\^/.test(written) ? [UNKNOWN] : [];
+    const outside = choice === CHOICES.playwright ? beforeTitle(pattern, ignoreCase, projects) : [];
+    return anyOf([matching("title", pattern, ignoreCase), ...outside, ...unsure]);
+  };
+  const inverted = choice === CHOICES.mocha && args.has("-i --invert");
   const otherwise = "leaves it out by its title";
-  return [...(inverted ? rejectAny : selectAny)(filters(keep), otherwise), ...rejectAny(filters(drop), otherwise)];
+  return [
+    ...(inverted ? rejectAny : selectAny)(args.all(keep).map(filterOf), otherwise),
+    ...rejectAny(args.all(drop).map(filterOf), otherwise),
+  ];
 }

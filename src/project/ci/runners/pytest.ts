@@ -42,8 +42,8 @@ function keywordFilter(word: string): Filter {
     ? UNKNOWN
     : anyOf([
         { is: "title", pattern, ignoreCase: true },
-        { is: "path", pattern },
-        { is: "label", name: word },
+        { is: "path", pattern, ignoreCase: true },
+        { is: "label", name: word.toLowerCase(), loosely: true },
       ]);
 }
 
@@ -92,10 +92,10 @@ export function runPytest(call: Call, words: string[]): Status {
   const own = new Arguments(words, RUNNERS.pytest);
   if (own.has("--collect-only --co --version --help -h --fixtures --markers --setup-plan")) return [];
   const exists = (id: string): boolean => nodeFilter(call, id).is !== "unknown";
-  const given = [...own.operands, ...own.rest].filter(
+  const typed = [...own.operands, ...own.rest].filter(
     (id) => !own.doubtful.has(id) || exists(id) || /\/|\.py/.test(id),
   );
-  const paths = given.map((id) => resolvePath(directory, id.split("::")[0] as string));
+  const paths = typed.map((id) => resolvePath(directory, id.split("::")[0] as string));
   const common = ancestorsOf(joinPath(paths[0] ?? directory, "_")).find((folder) =>
     paths.every((path) => isWithin(path, folder)),
   ) as string;
@@ -108,10 +108,15 @@ export function runPytest(call: Call, words: string[]): Status {
     [...addopts, ...splitWords(variableIn(call.environment, "PYTEST_ADDOPTS") ?? ""), ...words],
     RUNNERS.pytest,
   );
-  const sure = given.some((id) => FLAG.test(own.doubtful.get(id) ?? "-v")) && !args.has("--pyargs");
+  // Paths in `addopts` count as if they were typed.
+  const given = [...new Set([...args.operands.filter(exists), ...typed])];
+  const sure = given.some((id) => FLAG.test(args.doubtful.get(id) ?? "-v")) && !args.has("--pyargs");
   const chosen = [...given.map((id) => nodeFilter(call, id)), ...(given.length > 0 && !sure ? [UNKNOWN] : [])];
   const testpaths =
-    given.length === 0 && directory === config.directory && !unread
+    given.length === 0 &&
+    !args.all("-o --override-ini").some((setting) => setting.startsWith("testpaths=")) &&
+    directory === config.directory &&
+    !unread
       ? config.testpaths.map((path) => nodeFilter(call, path))
       : [];
   // A path on the command line beats `--ignore`.

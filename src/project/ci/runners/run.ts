@@ -24,12 +24,16 @@ export function under(path: string): Filter {
 }
 
 /** A regular expression from a command line. */
-export function matching(is: "path" | "name" | "title", pattern: string): Filter {
+export function matching(is: "path" | "name" | "title", pattern: string, ignoreCase?: boolean): Filter {
   if (!isResolved(pattern) || !readable(pattern)) return UNKNOWN;
   // Without other operators, the longest piece between the dots must be there as it is.
   const pieces = /^([\w/.-]|\\\.)*$/.test(pattern) ? pattern.replaceAll("\\.", "\0").split(".") : [];
   const text = pieces.sort((a, b) => b.length - a.length)[0]?.replaceAll("\0", ".");
-  return is === "path" ? { is, pattern, text } : { is, pattern };
+  return is === "path"
+    ? { is, pattern, text, ignoreCase }
+    : is === "title"
+      ? { is, pattern, ignoreCase }
+      : { is, pattern };
 }
 
 /** One selection, or none when there is nothing to select by. */

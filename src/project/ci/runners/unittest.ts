@@ -1,6 +1,6 @@
 import type { Filter } from "../../../core/model/ci.js";
 import { Arguments } from "../../../shell/arguments.js";
-import { argumentsOf, RUNNERS } from "../../../shell/runners.js";
+import { RUNNERS } from "../../../shell/runners.js";
 import type { Status } from "../../../shell/status.js";
 import { brief, type Call, resolvePath } from "../../../shell/survey.js";
 import { anyOf, optionsOf, recordRun, selectAny, UNKNOWN, under } from "./run.js";
@@ -25,19 +25,6 @@ export function runUnittest(call: Call, words: string[]): Status {
       ...selectAny(chosen, `only discovers tests in \`${brief(start)}\``),
       ...selectAny(args.has("-k") ? [UNKNOWN] : [], ""),
     ],
-    options: optionsOf(args),
-  });
-}
-
-export function runDjangoTests(call: Call, words: string[]): Status {
-  const args = argumentsOf("django-admin", words);
-  if (!args) return [];
-  return recordRun(call, "python", {
-    scope: under(call.directory),
-    selections: selectAny(
-      args.operands.map((name) => namedFilter(call, name)),
-      "",
-    ),
     options: optionsOf(args),
   });
 }
