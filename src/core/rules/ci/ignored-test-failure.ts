@@ -41,7 +41,7 @@ function accuse({ command, job, trail, leniency }: LenientRun, count: number | u
   const tests = count === undefined ? "its tests" : count === 1 ? "1 of its tests" : `${count} of its tests`;
   return {
     location: leniency.location,
-    message: `\`${command}\` cannot fail job \`${job}\`: ${leniency.how}. No other CI run guards ${tests}, so CI stays green on a failure.`,
+    message: `\`${command}\` cannot fail job \`${job}\`: ${leniency.how}. No other CI step would catch a failure in ${tests}, so CI stays green.`,
     fix: leniency.fix,
     key: `${job} ${leniency.kind}`,
     evidence: [...trail, { location: leniency.location, note: leniency.how }],
@@ -93,11 +93,11 @@ export const ignoredTestFailure: Rule = {
   examines: "CI test steps",
   detect,
   page: {
-    why: "The tests run and go red, and the job goes green. Everyone who trusts the tick merges the bug.",
+    why: "The tests run and fail, but the job passes. People who trust the green check mark then merge the bug.",
     firesWhen:
-      "The status of a test run is lost on its way to the job, and no strict run covers the same tests: `|| true`, `continue-on-error`, `allow_failure`, a pipe without `pipefail`, a later command in a shell without `-e`, a `-` prefix in Make, just or tox. Also a Go `TestMain` that never calls `m.Run()`, or that exits with something other than its result.",
+      "The exit status of a test command does not reach the job, and no other step runs the same tests in a way that can fail. The usual causes are `|| true`, `continue-on-error`, `allow_failure`, a pipe without `pipefail`, a later command in a shell without `-e`, and a `-` prefix in Make, just or tox.\n\nIt also fires on a Go `TestMain` that never calls `m.Run()`, or that exits with a value other than its result.",
     silentOn:
-      "A lenient leg or job beside a strict one that runs the same tests; a status, outcome or report that a later command checks; lenient commands that run no tests. Where CI also runs something that cannot be followed and may run the same tests strictly, nothing is reported.",
+      "Another job or matrix entry runs the same tests and can fail. A later command checks the status, the step's outcome or the test report. The command that may fail runs no tests.\n\nThe rule is also silent when a step that crucible cannot follow could run the same tests and fail the job.",
   },
   samples: [
     {

@@ -8,7 +8,7 @@ import { project, workflow } from "./sample-projects.js";
 /** Places whose tests are there to be read or run by hand. */
 const ASIDE =
   /(^|[/_-])(examples?|samples?|demos?|docs?|documentation|bench(es|marks?)?|perf|scripts?|tools?|playground|templates?|manual|experiment(s|al)|contrib)[/_.-]/i;
-/** Gates that keep a test out of CI on purpose, or that make it a tool. */
+/** Conditions that keep a test out of CI on purpose, or that make it a tool. */
 const DELIBERATE = /^(CI|GITHUB_ACTIONS|GITLAB_CI|CIRCLECI)$|UPDATE|GENERATE|REGEN|DEBUG|MANUAL|BENCH|PROFIL|FUZZ/i;
 
 function judge(reach: Reach, test: Test, ciRuns: TestRun[]): Detection | undefined {
@@ -25,9 +25,9 @@ function judge(reach: Reach, test: Test, ciRuns: TestRun[]): Detection | undefin
       : ciRuns.some(({ language }) => language === test.language && /go|rust/.test(language)));
   if (tried.length === 0 && !bare && !isLeftOut) return undefined;
 
-  // The run that comes closest: one that asks for the test, and finds its gate shut.
+  // The run that comes closest: one that asks for the test, but does not meet its condition.
   const closest = from("ci").find((run) => reach.selects(run, test) !== false) ?? tried[0];
-  const others = tried.length > 1 ? ", and no other run reaches it" : "";
+  const others = tried.length > 1 ? ", and no other command runs it either" : "";
   const cause = closest
     ? `No CI job runs this test: \`${closest.command}\` in job \`${closest.job}\` ${reach.whyNot(closest, test)}${others}`
     : bare
@@ -36,7 +36,7 @@ function judge(reach: Reach, test: Test, ciRuns: TestRun[]): Detection | undefin
   const evidence: Evidence[] = [
     ...test.gates
       .filter(({ runsIf }) => runsIf.is !== "unknown")
-      .map(({ location }) => ({ location, note: "the gate" })),
+      .map(({ location }) => ({ location, note: "the condition for this test to run" })),
     ...tried.map((run) => ({
       location: run.location,
       note: `job \`${run.job}\` runs \`${run.command}\`, which ${reach.whyNot(run, test)}`,
@@ -47,10 +47,10 @@ function judge(reach: Reach, test: Test, ciRuns: TestRun[]): Detection | undefin
   return {
     location: test.location,
     test,
-    message: `${cause}. A bug that only it catches would get through.`,
+    message: `${cause}. CI would miss a bug that only this test finds.`,
     fix: script
-      ? `Call \`${script.job}\` from a CI job, even a scheduled one.`
-      : "Add a CI job that runs it, even a scheduled one, or delete the test.",
+      ? `Call \`${script.job}\` from a CI job. A scheduled job is enough.`
+      : "Add a CI job that runs this test (a scheduled job is enough), or delete the test.",
     mild: !closest || script !== undefined || isAside || isDeliberate,
     evidence,
   };
@@ -87,15 +87,15 @@ function detect({ files, ci }: Facts): ReturnType<Rule["detect"]> {
 export const neverRunTest: Rule = {
   id: "never-run-test",
   severity: "error",
-  summary: "a test that no CI job runs, because of its gate or because every job filters it out",
+  summary: "a test that no CI job runs, because no job meets its condition or every job filters it out",
   examines: "tests",
   detect,
   page: {
-    why: "A test that waits for a variable, tag, marker or feature that nobody sets is counted, reviewed and trusted, and never runs. The code under it can break while every job stays green.",
+    why: "Some tests only run when a variable, build tag, marker or feature is set. If no CI job sets it, the test never runs, although people count it and trust it. The code that it tests can break while CI stays green.",
     firesWhen:
-      "A test is gated on an environment variable, option, build tag or Cargo feature that no CI job enables, directly or through a script; or every job filters it out by marker, name, path, project, package or target. It is a warning when no CI job tests that project at all, when a script that only a person runs does run the test, when the test is an example or benchmark, and when its gate is `CI` itself or turns it into a tool (`UPDATE_GOLDEN`).",
+      "The test requires an environment variable, an option, a build tag or a Cargo feature, and no CI job provides it, directly or through a script. It also fires when every job filters the test out by marker, tag, name, path, project, package or target.\n\nThe finding is only a warning in four cases: no CI job tests that project at all; a script that people run by hand does run the test; the test is an example or a benchmark; or its condition shows that it is meant to stay out of CI, such as `CI` or `UPDATE_GOLDEN`.",
     silentOn:
-      "A gate that any job opens, scheduled and manually started jobs included; a variable that comes from a secret, or that the repository's own setup code sets; platform and version conditions. Where CI runs something that cannot be followed and may run tests (another CI system, a remote workflow, nox, a container), no test of that language is judged.",
+      "Any job meets the condition. Scheduled and manually started jobs count. The rule is also silent when the variable comes from a secret or from the repository's own setup code, and when the condition is about the platform or a version.\n\nIf a CI step that crucible cannot follow could run the test, the test is not reported, and the scorecard counts it as not examined. Examples are another CI system, a remote workflow, nox and a container. [What CI runs](../ci-model.md) has the details.",
   },
   samples: [
     {

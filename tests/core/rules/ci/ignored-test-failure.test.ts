@@ -16,7 +16,7 @@ describe("a lenient run", () => {
     const [finding] = await found(files);
     expect(finding).toMatchObject({ file: "package.json", line: 3, severity: "error" });
     expect(finding.message).toBe(
-      "`vitest run` cannot fail job `test`: `|| true` discards its status. No other CI run guards 1 of its tests, so CI stays green on a failure.",
+      "`vitest run` cannot fail job `test`: `|| true` discards its status. No other CI step would catch a failure in 1 of its tests, so CI stays green.",
     );
     expect(finding.evidence.map(({ note }) => note)).toEqual([
       "job `test`",
@@ -48,7 +48,7 @@ describe("a lenient run", () => {
       "test_more.py": SLOW["test_fare.py"],
       ...run("for m in a b; do", 'pytest -m "not $m" || true', "done"),
     };
-    expect((await found(files)).map(({ message }) => /guards (.*),/.exec(message)[1])).toEqual(["2 of its tests"]);
+    expect((await found(files)).map(({ message }) => /a failure in (.*),/.exec(message)[1])).toEqual(["2 of its tests"]);
   });
 
   it("is not blamed for a test whose gate it leaves shut", async () => {
@@ -69,7 +69,7 @@ describe("a lenient run", () => {
   it("is reported when only the workflow is judged, unless a strict run may cover it", async () => {
     const options = { reported: (path) => path.startsWith(".github") };
     expect((await found({ ...SLOW, ...run("pytest || true", "go test") }, options))[0].message).toContain(
-      "guards its tests",
+      "a failure in its tests",
     );
     expect(await found({ ...SLOW, ...run("pytest || true", "pytest") }, options)).toEqual([]);
   });

@@ -14,16 +14,16 @@ const gatedGo = (condition) => ({
 const SLOW = gatedGo('os.Getenv("SLOW") == ""');
 
 describe("gates", () => {
-  it("shows the gate and each job that leaves it shut", async () => {
+  it("shows the condition and each job that does not meet it", async () => {
     const [finding] = await found({
       ...project("go", "//go:build slow"),
       ...run("go test ./...", "go test -tags fast ./..."),
     });
     expect(finding.message).toBe(
-      "No CI job runs this test: `go test ./...` in job `test` does not pass the build tag `slow`, and no other run reaches it. A bug that only it catches would get through.",
+      "No CI job runs this test: `go test ./...` in job `test` does not pass the build tag `slow`, and no other command runs it either. CI would miss a bug that only this test finds.",
     );
     expect(finding.evidence.map(({ location, note }) => `${location.line} ${note}`)).toEqual([
-      "1 the gate",
+      "1 the condition for this test to run",
       "8 job `test` runs `go test ./...`, which does not pass the build tag `slow`",
       "9 job `test` runs `go test -tags fast ./...`, which does not pass the build tag `slow`",
     ]);
@@ -123,7 +123,7 @@ describe("gates", () => {
   it("only warns with no CI, with a manual script, and for a test that keeps out of CI on purpose", async () => {
     const manual = await found({ ...SLOW, ...run("go test"), Makefile: "slow:\n\tSLOW=1 go test\n" });
     expect(manual).toMatchObject([
-      { severity: "warning", fix: "Call `make slow` from a CI job, even a scheduled one." },
+      { severity: "warning", fix: "Call `make slow` from a CI job. A scheduled job is enough." },
     ]);
     expect(await severities(SLOW)).toEqual(["warning"]);
     expect(
