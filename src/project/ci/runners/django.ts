@@ -1,7 +1,8 @@
 import { joinPath } from "../../../core/base/paths.js";
 import { isResolved } from "../../../core/ci/words.js";
 import type { Filter } from "../../../core/model/ci.js";
-import { exactly, literally } from "../../../shell/patterns.js";
+import { escapeRegex } from "../../../repo/globs.js";
+import { exactly } from "../../../shell/patterns.js";
 import { argumentsOf } from "../../../shell/runners.js";
 import type { Status } from "../../../shell/status.js";
 import { brief, type Call, resolvePath, type Survey } from "../../../shell/survey.js";
@@ -40,7 +41,10 @@ function tagFilter(survey: Survey, tag: string): Filter {
     return uses.flatMap(([, list = "", kind, name = ""]) => {
       if (/[^\s,]/.test(list.replace(/"[^"]*"|'[^']*'/g, ""))) return UNKNOWN;
       if (!list.includes(`"${tag}"`) && !list.includes(`'${tag}'`)) return [];
-      const tagged: Filter = { is: "all", of: [under(file), { is: "title", pattern: `(^| )${escapeRegex(name)}( |$)` }] };
+      const tagged: Filter = {
+        is: "all",
+        of: [under(file), { is: "title", pattern: `(^| )${escapeRegex(name)}( |$)` }],
+      };
       // A class passes its tags on to its heirs, and to the tests that it inherits.
       const heir = new RegExp(`class \\w+\\([^)]*\\b${name}\\b|class ${name}\\((?![\\w.]*TestCase\\))`);
       if (kind === "class") return [tagged, ...(sources.some((other) => heir.test(other.text)) ? [UNKNOWN] : [])];

@@ -1,11 +1,11 @@
 import { isWithin } from "../../../core/base/paths.js";
 import { matches } from "../../../core/ci/words.js";
 import type { Filter } from "../../../core/model/ci.js";
-import { runnerSetups, settingOf } from "../../../languages/javascript/project.js";
-import { settingAt } from "../../../languages/javascript/project.js";
+import { runnerSetups, settingAt, settingOf } from "../../../languages/javascript/project.js";
 import { stringsOf } from "../../../repo/formats/document.js";
+import { wildcard } from "../../../repo/globs.js";
 import type { Arguments } from "../../../shell/arguments.js";
-import { exactly, readable, wildcard } from "../../../shell/patterns.js";
+import { exactly, readable } from "../../../shell/patterns.js";
 import type { Call } from "../../../shell/survey.js";
 import { matching, UNKNOWN } from "./run.js";
 

@@ -48,7 +48,9 @@ describe("a lenient run", () => {
       "test_more.py": SLOW["test_fare.py"],
       ...run("for m in a b; do", 'pytest -m "not $m" || true', "done"),
     };
-    expect((await found(files)).map(({ message }) => /a failure in (.*),/.exec(message)[1])).toEqual(["2 of its tests"]);
+    expect((await found(files)).map(({ message }) => /a failure in (.*),/.exec(message)[1])).toEqual([
+      "2 of its tests",
+    ]);
   });
 
   it("is not blamed for a test whose gate it leaves shut", async () => {

@@ -42,8 +42,14 @@ describe("JavaScript runners", () => {
     ["--grep MAIN", ["other"]],
     ["--grep-invert other", ["other"]],
   ])("`playwright test %s` leaves out %j", async (options, names) => {
-    const projects = ["seed", "main", "other"].map((name) => ({ name, testDir: name, dependencies: name === "main" ? ["seed"] : [] }));
-    const files = Object.fromEntries(projects.map(({ name }) => [`${name}/a.spec.js`, script("@playwright/test", name)]));
+    const projects = ["seed", "main", "other"].map((name) => ({
+      name,
+      testDir: name,
+      dependencies: name === "main" ? ["seed"] : [],
+    }));
+    const files = Object.fromEntries(
+      projects.map(({ name }) => [`${name}/a.spec.js`, script("@playwright/test", name)]),
+    );
     const config = { "playwright.config.js": `export default ${JSON.stringify({ projects })};` };
     expect(await leftOut({ ...files, ...config }, `playwright test ${options}`)).toEqual(names);
   });
@@ -76,7 +82,9 @@ describe("Django", () => {
   });
 
   it("does not know the tags when one is a constant", async () => {
-    expect(await leftOut({ ...files, "bill/tests.py": app("bill", "@tag(SLOW)") }, "python manage.py test --tag slow")).toEqual([]);
+    expect(
+      await leftOut({ ...files, "bill/tests.py": app("bill", "@tag(SLOW)") }, "python manage.py test --tag slow"),
+    ).toEqual([]);
   });
 });
 
