@@ -46,8 +46,9 @@ export function blind(call: Call, what: string, doubt: Doubt = {}): Status {
   const { survey, location, job } = call;
   const { seen = "", selfContained } = doubt;
   if (survey.leaves.at(-1)?.call.trail !== call.trail) survey.leaves.push({ call, program: UNRESOLVED, args: [] });
-  if (job.origin !== "ci" || job.isChore || (!selfContained && (!job.hasRepository || call.inOtherRepository)))
-    return [];
+  // A job that starts a known test tool, or a script of the repository, has got the files in some way.
+  const hasFiles = job.hasRepository || doubt.languages || location.file !== call.trail[0]?.location.file;
+  if (job.origin !== "ci" || job.isChore || (!selfContained && (!hasFiles || call.inOtherRepository))) return [];
   survey.note({ file: location.file, line: location.line, reason: `CI may run tests through ${what}` });
   // Cargo is on hosted machines and fetches dependencies by itself, so a job need not prepare it.
   const prepared: LanguageId[] | undefined =

@@ -144,6 +144,26 @@ describe("the scorecard", () => {
     expect(gaps("badge fraud")).toEqual(["not-examined", "1 badges"]);
   });
 
+  it("says that a pattern of the whole repository was not examined when only some paths were", async () => {
+    const files = { ...withTests(real("prices two items")), "src/other.ts": "" };
+    const patterns = scores(await reportOn(files, { reported: (path) => path.endsWith(".test.ts") }));
+    expect(patterns["coverage gaming"]).toMatchObject({
+      status: "not-examined",
+      unexamined: [{ why: "outside this audit" }],
+    });
+  });
+
+  it("calls entry points examined, and counts no badge twice when its rule is off", async () => {
+    const files = {
+      ...withTests(real("prices two items")),
+      "package.json": '{ "bin": "cli.js" }',
+      "cli.js": "console.log(process.argv);\n",
+    };
+    const patterns = scores(await reportOn(configured({ rules: { "badge-mismatch": "off" } }, files)));
+    expect(patterns["untested entry points"].unexamined).toEqual([]);
+    expect(patterns["badge fraud"].unexamined).toEqual([{ count: 1, what: "rules", why: "turned off" }]);
+  });
+
   it("counts the tests that are declared, that run and that can fail", async () => {
     const gated = 'it.runIf(process.env.LIVE)("prices a pallet", () => {\n  expect(total(8)).toBe(40);\n});\n';
     const { scorecard } = await reportOn({

@@ -259,7 +259,6 @@ export function readCrates(snapshot: Snapshot) {
 
   const isUncertain = (owner: CargoPackage): boolean => tree().uncertain.has(owner);
   return {
-    snapshot,
     cargo,
     snapshot,
     libraryOf,

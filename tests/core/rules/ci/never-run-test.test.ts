@@ -94,6 +94,7 @@ describe("gates", () => {
   it.each([
     ["has the repository", 0, "push", [CHECKOUT, UNREAD]],
     ["never gets the repository", 1, "push", [UNREAD]],
+    ["starts a test tool without a checkout", 0, "push", [{ run: "ginkgo ./..." }]],
     ["clones by itself", 0, "push", [{ run: "git clone $URL ." }, UNREAD]],
     ["downloads an artifact", 0, "push", [{ uses: "actions/download-artifact@v4" }, UNREAD]],
     ["starts on a new issue", 1, "issues", [CHECKOUT, UNREAD]],

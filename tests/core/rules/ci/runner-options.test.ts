@@ -68,7 +68,13 @@ describe("JavaScript runners", () => {
 describe("Django", () => {
   const app = (name, decorator = "") =>
     `from django.test import TestCase, tag\n\nclass Cases(TestCase):\n    ${decorator}\n    def test_${name}(self):\n        self.assertEqual(f(1), 2)\n`;
-  const files = { "manage.py": "", "cart/tests.py": app("cart", '@tag("slow")'), "bill/tests.py": app("bill") };
+  const files = {
+    "manage.py": "",
+    "cart/__init__.py": "",
+    "bill/__init__.py": "",
+    "cart/tests.py": app("cart", '@tag("slow")'),
+    "bill/tests.py": app("bill"),
+  };
 
   it.each([
     ["", []],
