@@ -1,37 +1,16 @@
-import { BASELINE_FILE } from "../../config/baseline-file.js";
-import { CONFIG_FILE, parseConfig } from "../../config/config.js";
-import { comparePlaces } from "../../core/base/order.js";
-import type { Change } from "../../core/change/model.js";
-import { figuresOf, type Summary, summarySection, trialSection, waiverSections } from "../../core/change/summary.js";
-import { applyWaivers, type Message, readWaivers, type Waiver } from "../../core/change/waivers.js";
-import { type Assessment, assess, type Judged, runDetectors } from "../../core/findings/assess.js";
-import { recognise, recogniseFromBase } from "../../core/findings/baseline.js";
-import { buildReport, gapsIn, unchangedReport } from "../../core/findings/build-report.js";
-import type { Identity, Report } from "../../core/findings/report.js";
-import type { Unknown } from "../../core/model/snapshot.js";
-import { CHANGE_RULES } from "../../core/rules/change/index.js";
-import { changeSince, isRelevant, type Change as Revisions } from "../../engine/change.js";
-import { openSession, type Session } from "../../engine/session.js";
+import type { Message } from "../../core/change/waivers.js";
+import { changeSince } from "../../engine/change.js";
+import { openSession } from "../../engine/session.js";
 import type { IsolationOptions } from "../../execute/isolation/policy.js";
-import { renamesSince, requireWorkTree } from "../../repo/git/revisions.js";
+import { requireWorkTree } from "../../repo/git/revisions.js";
 import { readGivenFile } from "../../repo/snapshot/content.js";
-import type { ReportFlags } from "../shared/deliver.js";
-import { deliver } from "../shared/deliver.js";
+import { deliver, type ReportFlags } from "../shared/deliver.js";
 import { findBase, messagesSince } from "./base.js";
-import { openDiff } from "./code-view.js";
-import { readChange } from "./read-change.js";
-import { judgeSides, underPolicyOf } from "./sides.js";
+import { judgeChange } from "./judge.js";
 
 interface GateFlags extends ReportFlags, IsolationOptions {
   base?: string;
   red?: boolean;
-}
-
-interface GateReport extends Report {
-  base: { ref: string; commit?: string };
-  summary?: Summary;
-  waivers: Waiver[];
-  red?: { file: string; line: number; name: string; outcome: string; detail?: string }[];
 }
 
 const MAX_MESSAGE_BYTES = 1 << 20;
@@ -40,125 +19,18 @@ function pendingMessage(file: string | undefined): Message[] {
   return file === undefined ? [] : [{ source: "this commit", text: readGivenFile(file, MAX_MESSAGE_BYTES) }];
 }
 
-/** The base's findings, under the paths and names that their tests have now. */
-function carriedOver(
-  earlier: Identity[],
-  { root, snapshot }: Session,
-  { commit, paths }: Revisions,
-  change: Change,
-): Identity[] {
-  const anyRemoved = commit !== undefined && paths.some((path) => !snapshot.has(path));
-  const renames = anyRemoved ? renamesSince(root, commit) : new Map<string, string>();
-  const placeOf = (file: string, suite: string | undefined, name: string | undefined): string =>
-    JSON.stringify([file, suite || undefined, name]);
-  const heirs = new Map(
-    change.tests.kept.map(([old, test]) => [placeOf(old.location.file, old.suite.join(" > "), old.name), test]),
-  );
-  return earlier.map((identity) => {
-    const heir = heirs.get(placeOf(identity.file, identity.suite, identity.test));
-    if (!heir) return { ...identity, file: renames.get(identity.file) ?? identity.file };
-    return { ...identity, file: heir.location.file, suite: heir.suite.join(" > ") || undefined, test: heir.name };
-  });
-}
-
-/** A comment cannot silence a rule about a change: the change could bring its own. */
-function withChangeRules(head: Assessment, change: Change, session: Session): Assessment {
-  const runs = runDetectors(CHANGE_RULES, change);
-  const ids = new Set(runs.map(({ id }) => id));
-  const own = assess({ ...head, reported: session.reported }, runs);
-  const found = [...own.open, ...own.suppressed].filter(({ finding }) => ids.has(finding.rule));
-  return {
-    ...head,
-    runs: [...own.runs.filter(({ id }) => ids.has(id)), ...head.runs],
-    open: [...found, ...head.open].sort((a, b) => comparePlaces(a.finding, b.finding)),
-  };
-}
-
-function unknownOf({ code, trials = [] }: Change): Unknown[] {
-  return [
-    ...code.edits
-      .filter(({ reached, gains }) => reached === "unknown" && gains !== "other")
-      .map(({ unit }) => ({ ...unit.location, reason: `cannot tell whether a changed test reaches ${unit.name}` })),
-    ...trials
-      .filter(({ outcome }) => outcome === "inconclusive")
-      .map(({ test, detail }) => ({ ...test.location, reason: `${test.name} could not be tried: ${detail}` })),
-  ].map(({ file, line, reason }) => ({ file, line, reason }));
-}
-
-async function judgeChange(given: Session, flags: GateFlags): Promise<GateReport> {
-  const { root, snapshot } = given;
-  const { failOn } = flags;
-  const base = findBase(given, flags);
-  const revisions = changeSince(given, base.commit);
-  const scope = `since ${base.ref}`;
-  const messages = [...messagesSince(root, base), ...pendingMessage(flags.message)];
-  if (!isRelevant(given, revisions)) return { ...unchangedReport(failOn, scope), base, waivers: [] };
-
-  const session = await underPolicyOf(revisions.base, given);
-  const diff = await openDiff(revisions.base, snapshot, revisions.paths, session.config);
-  const sides = await judgeSides(session, revisions, diff);
-  const change = readChange(
-    diff,
-    {
-      facts: sides.base,
-      settings: session.config,
-      baseline: revisions.base.has(BASELINE_FILE) ? session.baseline : undefined,
-    },
-    {
-      facts: sides.head.facts,
-      // A file that git ignores is one person's own, and no part of the change.
-      settings: snapshot.has(CONFIG_FILE) ? given.config : await parseConfig(undefined),
-      baseline: snapshot.has(BASELINE_FILE) ? given.baseline : undefined,
-    },
-    sides.judged,
-  );
-  if (flags.red) change.trials = await (await import("./red.js")).tryOnOldCode(session, revisions, diff, change, flags);
-
-  const assessment = withChangeRules(sides.head, change, session);
-  const preexisting = carriedOver(sides.earlier, session, revisions, change);
-  const accepted = [recognise(sides.head, session.baseline).known, recogniseFromBase(sides.head, preexisting).known];
-  const isOld = ({ identity }: Judged): boolean => accepted.some((known) => known.has(identity));
-  const { open, waivers } = applyWaivers(
-    assessment.open.filter((each) => !isOld(each)),
-    readWaivers(messages, session.policy),
-  );
-  const summary = { whole: sides.head.facts.whole, before: figuresOf(sides.base), after: figuresOf(sides.head.facts) };
-  const sections = [
-    ...waiverSections(waivers),
-    summarySection(summary),
-    ...(change.trials ? [trialSection(change.trials)] : []),
-  ];
-  // A change that deletes every test has been examined all the same.
-  const facts = assessment.facts.tests.length > 0 ? assessment.facts : sides.base;
-  const report = buildReport(
-    { ...assessment, facts, open: [...assessment.open.filter(isOld), ...open] },
-    { failOn, baseline: session.baseline, preexisting, scope, sections },
-  );
-  const gaps = gapsIn(report, revisions.paths);
-  return {
-    ...report,
-    scorecard: undefined,
-    // Where only some files were judged, a language with no test among them is no cause for a remark.
-    languages: report.languages.filter(({ tests }) => summary.whole || tests > 0),
-    passedOver: gaps.passedOver,
-    unknown: [...gaps.unknown, ...unknownOf(change)],
-    base,
-    summary,
-    waivers,
-    red: change.trials?.map(({ test: { location, name }, outcome, detail }) => ({
-      file: location.file,
-      line: location.line,
-      name,
-      outcome,
-      detail,
-    })),
-  };
-}
-
 export async function runGate(flags: GateFlags): Promise<void> {
   const opened = await openSession([], flags);
   requireWorkTree(opened.root, "crucible gate");
   // A change is judged whole, from whichever folder the command is given.
   const session = { ...opened, paths: [""] };
-  await deliver(await judgeChange(session, flags), session, flags);
+  const base = findBase(session, flags);
+  const judgement = await judgeChange(session, changeSince(session, base.commit), {
+    failOn: flags.failOn,
+    scope: `since ${base.ref}`,
+    messages: [...messagesSince(session.root, base), ...pendingMessage(flags.message)],
+    red: flags.red ? flags : undefined,
+  });
+  const report = { ...judgement, base };
+  await deliver(report, session, flags);
 }
