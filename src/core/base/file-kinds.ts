@@ -104,6 +104,29 @@ export function lacksSource({ unfetched = [] }: Snapshot): boolean {
   return unfetched.some(isOwnSource);
 }
 
+/** Who a copyright notice names, in lower case: `northwind` for "Copyright (c) 2019 Northwind Ltd." */
+function holderIn(text: string): string | undefined {
+  return /copyright(?:\s|\(c\)|©|[\d,-]|present\b|by\b|the\b)+(\p{L}{3,})/iu.exec(text)?.[1]?.toLowerCase();
+}
+
+/** How many of the package's other files are looked at for the same notice. */
+const SAMPLED_FILES = 20;
+
+/** Whether the opening comments name a copyright holder whom neither the licence nor the code elsewhere names. */
+export function namesOtherHolder(snapshot: Snapshot, path: string, header: string): boolean {
+  const holder = holderIn(header);
+  if (holder === undefined) return false;
+  const licences = ancestorsOf(path).flatMap((folder) => LICENCES.map((name) => joinPath(folder, name)));
+  const [licence] = licences.filter((file) => snapshot.has(file));
+  if (licence === undefined) return false;
+  const home = packageOf(snapshot, path);
+  const others = snapshot.paths.filter((other) => other !== path && isWithin(other, home) && isOwnSource(other));
+  const step = Math.ceil(others.length / SAMPLED_FILES);
+  const names = (file: string): boolean => String(snapshot.read(file)).toLowerCase().includes(holder);
+  const sample = others.filter((_, index) => index % step === 0);
+  return !names(licence) && sample.filter(names).length * 4 < sample.length;
+}
+
 function holdsAny(snapshot: Snapshot, folder: string, names: string[]): boolean {
   return names.some((name) => snapshot.has(joinPath(folder, name)));
 }

@@ -1,12 +1,11 @@
-import { baseName } from "../base/paths.js";
 import { methodNames } from "../flow/classes.js";
 import { define } from "../flow/link.js";
 import type { Machine } from "../flow/machine.js";
 import { rootOf } from "../flow/origin.js";
 import type { DoubleUse, Trace } from "../flow/trace.js";
 import { PRODUCTION, type Sourced, type Value } from "../flow/values.js";
-import { isBoundaryName } from "../grade/names.js";
 import type { Double, Target } from "../model/facts.js";
+import { isBoundary } from "./boundaries.js";
 import type { FileView } from "./file-view.js";
 
 /** Which production code a test uses, and which it replaces. */
@@ -46,7 +45,7 @@ export function doublesOf(view: FileView, uses: DoubleUse[], fallback: number): 
       const own =
         replaces !== undefined &&
         /\.([cm]?[jt]sx?|py|go|rs)$/.test(replaces) &&
-        !isBoundaryName(`${name.split(".").slice(-2).join(" ")} ${baseName(replaces)}`);
+        !isBoundary(m, id as string, target as Value);
       return { location: locate(file === m.file ? node.start : fallback), name, replaces: own ? replaces : undefined };
     });
   return [...new Map(described.map((double) => [double.name, double])).values()];

@@ -233,6 +233,7 @@ export function callUnfollowed(m: Machine, from: Sourced, args: Sourced[], node:
   if (node.kind === "call" && node.optional) value.optional = true;
   const { handed } = m.trace;
   if (origin & PRODUCTION) m.trace.calls.push({ value, node, file: place.file, phase: m.phase });
+  else m.trace.otherCalls.push(value);
   noteCallContext(m, value);
   const event = textOf(args[0]?.value) !== undefined;
   const values = valuesOf(args);

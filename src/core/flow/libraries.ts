@@ -10,7 +10,7 @@ import { type Library, library, type MarkUse, OUTSIDE, type Sourced, textOf, unk
 const LOOKUPS = new WeakMap<object, (key: string) => unknown>();
 
 /** The entry for that key: its own, or else that of the longest `prefix*` that fits. */
-function entryOf<Entry>(table: Record<string, Entry>, key: string): Entry | undefined {
+export function entryOf<Entry>(table: Record<string, Entry>, key: string): Entry | undefined {
   let lookUp = LOOKUPS.get(table);
   if (!lookUp) {
     const patterns = Object.keys(table)

@@ -1,4 +1,5 @@
 import type { KindNote } from "../model/library.js";
+import type { Node } from "../model/tree.js";
 import type { Dialect } from "../model/workspace.js";
 import { type Conduct, conductOf } from "./conduct.js";
 import { meaningOf } from "./libraries.js";
@@ -23,7 +24,22 @@ export interface Lookup {
   functionOf(callee: Value): Closure | undefined;
   /** What the library tables say of any member with that name. */
   memberKind(name: string): KindNote | undefined;
+  /** What they say of any value of that API. */
+  apiKind(api: string): KindNote | undefined;
+  /** Whether a type of the repository seems to have a method of that name. */
+  definesMethod(name: string): boolean;
+  /** Whether code that ran before the file's tests may have replaced parts of the platform. */
+  mayBePatched(): boolean;
   sourceOf(place: Place): string;
+}
+
+function mayBePatched({ project: { language, workspace, snapshot }, file, fileTrace }: Machine): boolean {
+  const { setupOption, declaresByCall } = language.dialect;
+  const forItsEffect = ({ kind }: Node): boolean => kind === "import" || (kind === "call" && !declaresByCall);
+  if (fileTrace.calls.length > 0 || workspace.load(file).body.some(forItsEffect)) return true;
+  if (!setupOption) return false;
+  const { placements, configs } = workspace.collection(file);
+  return placements.length === 0 || configs.some((config) => setupOption.test(String(snapshot.read(config))));
 }
 
 export function lookupOf(m: Machine): Lookup {
@@ -35,6 +51,9 @@ export function lookupOf(m: Machine): Lookup {
     definitionOf: (value) => define(m, value),
     functionOf: (callee) => functionOf(m, callee),
     memberKind: (name) => meaningOf(m, "members", name)?.kind,
+    apiKind: (api) => meaningOf(m, api, "$itself", false)?.kind,
+    definesMethod: (name) => m.project.workspace.findMethod(name, m.file).length > 0,
+    mayBePatched: () => mayBePatched(m),
     sourceOf: ({ node, file }) => (m.project.snapshot.read(file) as string).slice(node.start, node.end),
   };
 }

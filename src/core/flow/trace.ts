@@ -98,6 +98,8 @@ export interface Trace {
   doubts: (Site & { reason: string })[];
   /** Calls of production code, in order. */
   calls: (Sourced & { phase: Phase })[];
+  /** Calls that were not followed, and that no production value took part in. */
+  otherCalls: Result[];
   /** Calls on production objects of methods that share a name with a built-in one. */
   methods: Sourced[];
   /** Unfollowed calls whose name promises a check. */
@@ -170,6 +172,7 @@ export function newTrace(test?: Declared): Trace {
     handed: 0,
     suspects: [],
     methods: [],
+    otherCalls: [],
     defined: [],
     entered: new Map(),
     exposed: false,

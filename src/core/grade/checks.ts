@@ -12,6 +12,7 @@ import { fateOf, pathFrom } from "./answer.js";
 import { type Atom, clausesOf, isSuccessCheck } from "./claims.js";
 import { isConditional } from "./conditional.js";
 import { dependsOnKind } from "./matchers.js";
+import { onPlatformAlone } from "./platform.js";
 import { type Grade, gradeAtom } from "./strength.js";
 import { gradeSuccess } from "./success.js";
 import { callBehind, unitOf } from "./unit.js";
@@ -41,7 +42,7 @@ export function gradeChecks(lookup: Lookup, trace: Trace): Settled[] {
     trace,
     plainlyReal && !observed.some(hasFallback) ? quick : withFallbacks(grade(true)),
   );
-  const checks = withoutMarkers(trace, graded);
+  const checks = withoutMarkers(trace, onPlatformAlone(lookup, trace, graded));
   for (const check of checks) check.conditional = isConditional(trace, check.seen);
   return checks;
 }

@@ -20,8 +20,9 @@ export function receiverOf(value: Value): Value | undefined {
 }
 
 /** What the tables say of the member that gave the value, whether or not that holds for its receiver. */
-export function noteOn({ lookup }: Grading, value: Value): KindNote | undefined {
+export function noteOn({ lookup }: Pick<Grading, "lookup">, value: Value): KindNote | undefined {
   if (value.stated) return value.stated;
+  if (value.kind === "library") return value.meaning ? undefined : lookup.apiKind(value.api);
   const member = value.kind === "result" && !value.optional ? value.callee : value;
   const note = member.kind === "read" ? lookup.memberKind(member.key) : undefined;
   // A status is a field in one library and a method in the next. Any other kind is that of a call's result.

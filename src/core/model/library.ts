@@ -14,9 +14,14 @@ export interface Libraries {
    * to a module (the standard library, say) none of whose functions checks anything; it needs no definition.
    */
   apis: Record<string, Api>;
+  /**
+   * Modules, globals and members by which code reaches out of the process, by name or `prefix*`. A `service` is the
+   * network or another program; `ambient` is the clock, chance, the environment, the disk or a log.
+   */
+  outside?: Record<string, "service" | "ambient">;
 }
 
-/** Member name to meaning. `()` is a call of the value itself; `prefix*` matches by prefix, and `*` anything else. */
+/** Member name to meaning. `()` is a call of the value itself, and `$itself` holds its `kind`; `prefix*` matches by prefix, and `*` anything else. */
 export type Api = Record<string, Meaning>;
 
 export interface Meaning {
@@ -60,7 +65,15 @@ export type Kind =
   /** The method changes its receiver in place, and gives it back. */
   | "receiver"
   /** Whether a text has another text in it, as it always has the empty one. */
-  | "text-match";
+  | "text-match"
+  /** A part of the platform that works on its arguments alone. */
+  | "platform"
+  /** A part of the platform that works on the file which its first argument names. */
+  | "files"
+  /** A temporary file or folder. */
+  | "scratch"
+  /** What the method does depends on a type that is written elsewhere, and may be the repository's. */
+  | "conversion";
 
 export interface KindNote {
   is?: Kind;

@@ -47,6 +47,7 @@ type TautologyReason =
   | "changed-in-place"
   | "empty-pattern"
   | "fresh-literal"
+  | "platform-only"
   | "checked-too-early"
   | "matches-no-call"
   | "either-way";

@@ -31,6 +31,8 @@ export interface Dialect {
   customEquality?: boolean;
   /** Matches a part of what a program prints when it crashes. */
   crashReport?: RegExp;
+  /** Matches a runner's configuration that loads code before the tests, which may replace parts of the platform. */
+  setupOption?: RegExp;
   /** Runners that record a failed check and do not throw it, so that no handler can swallow it. */
   recordingRunners?: string[];
   /** Whether calling an `async` function starts it. Otherwise nothing runs until the result is awaited. */

@@ -13,6 +13,7 @@ const DIALECT: Dialect = {
   declaresByCall: LOOSE_TEST_CALL,
   eagerAsync: true,
   outlastingRunners: ["node:test", "ava", "tap", "tape", "deno"],
+  setupOption: /setupFiles|preload|\brequire"?:|--(require|import)\b| -r /,
   recordingRunners: ["jasmine", "karma"],
   conventionalNames: ["it", "test", "describe", "suite", "context"],
   commentedTest:

@@ -1,4 +1,4 @@
-import type { CheckEffect, Claim, Effect, Kind, Meaning } from "../../core/model/library.js";
+import type { CheckEffect, Claim, Effect, Kind, Libraries, Meaning } from "../../core/model/library.js";
 import type { OperatorName } from "../../core/model/tree.js";
 
 /** Shorthand for the library tables of every language. */
@@ -35,6 +35,16 @@ export function giving(is: Kind, meaning: Meaning = HARMLESS): Meaning {
 export function givingIfBuiltIn(is: Kind, meaning: Meaning = HARMLESS): Meaning {
   return { ...meaning, kind: { is, ofBuiltIn: true } };
 }
+
+export function outside(services: string, ambient: string): Libraries["outside"] {
+  return { ...each(services, "service" as const), ...each(ambient, "ambient" as const) };
+}
+
+/** APIs for modules that check nothing, and that are of one kind throughout. */
+export const PLATFORM_APIS: Libraries["apis"] = {
+  platform: { $itself: giving("platform") },
+  scratch: { $itself: giving("scratch") },
+};
 
 export const TEXT_MATCH: Meaning = giving("text-match", operates("contains"));
 

@@ -1,4 +1,4 @@
-import { mayBeProduction, packageOf, saysGenerated } from "../../core/base/file-kinds.js";
+import { mayBeProduction, namesOtherHolder, packageOf, saysGenerated } from "../../core/base/file-kinds.js";
 import { languageOf } from "../../core/base/paths.js";
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
 import { codeOf } from "../../languages/scan.js";
@@ -30,7 +30,7 @@ export function productionLines(snapshot: Snapshot, path: string): number {
   if (TEST_SUPPORT[language].test(text) || isHarness(snapshot, path)) return 0;
   const code = shippedCode(text, language);
   const header = text.slice(0, codeOf(text.slice(0, HEADER_LENGTH), language).search(/^(?!package |")\S|$(?!\n)/m));
-  if (saysGenerated(header) || !holdsLogic(code, language)) return 0;
+  if (saysGenerated(header) || !holdsLogic(code, language) || namesOtherHolder(snapshot, path, header)) return 0;
   if (SETTINGS.test(path) && onlySettles(code)) return 0;
   const lines = countLines(code);
   const isMinified = code.length / lines > 1000 && lines < 20;

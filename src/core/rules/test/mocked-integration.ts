@@ -30,7 +30,7 @@ ${doubled ? "type fakeTariff struct{}\n\nfunc (fakeTariff) Price(int) int { retu
 
 export const mockedIntegration: Rule = {
   id: "mocked-integration",
-  severity: "error",
+  severity: "warning",
   summary: "an integration test that replaces the repository's own modules",
   examines: "integration and e2e tests",
   detect: ({ tests }) => {
@@ -59,7 +59,7 @@ export const mockedIntegration: Rule = {
     firesWhen:
       "A test filed as integration, e2e or smoke, by its folder, file name, marker or build tag, replaces a function, class or module of the repository's own with a double.",
     silentOn:
-      "Doubles of third-party services, the clock and the environment, and of the repository's thin clients for those. Changed constants and settings. Spies that call through. An interface that callers are meant to implement. Cargo's `tests/` folder alone does not file a test as integration, nor does a name that it shares with the code beside it.",
+      "Mocks of third-party services, the clock and the environment, and of the repository's own code that only wraps a library's call to those. What the replaced code does decides, not its name. Changed constants and settings. Spies that call through. An interface that callers are meant to implement. Cargo's `tests/` folder alone does not file a test as integration, nor does a name that it shares with the code beside it.",
   },
   samples: [
     ...samples(

@@ -19,7 +19,7 @@ export const tautology: Rule = {
   page: {
     why: "A check that no change to the production code can falsify looks like protection and gives none.",
     firesWhen:
-      'A check is on constants, on a value against itself, on a length or unsigned value being at least zero, on `(cond, "message")`, on `a or True`, or on a literal that the test just built and reads back with no production code between. It is a warning when the test also holds a real check.',
+      'A check is on constants, on a value against itself, on a length or unsigned value being at least zero, on `(cond, "message")`, on `a or True`, or on a literal that the test just built and reads back with no production code between. A matcher accepts every value of that kind: a truthy promise, generator or locator, `toBeDefined` on a query that returns null, an empty pattern, `not.toBe({})`, or `a.sort() == b.sort()`. A check that a mock was not called cannot see a call. The test uses only the standard library. It is a warning when the test also holds a real check.',
     silentOn:
       "`x == x` where equality, hashing, identity or determinism is what is tested. A constant that marks a place which must, or must not, be reached. Production constants, which can change and are worth pinning.",
   },

@@ -1,4 +1,5 @@
 import type { Libraries } from "../../../core/model/library.js";
+import { outside } from "../../shared/meanings.js";
 import { BUILTINS } from "./builtins.js";
 import { COMPARERS } from "./comparers.js";
 import { DOUBLES } from "./doubles.js";
@@ -35,5 +36,9 @@ const TABLES = [
 
 export const LIBRARIES: Libraries = {
   modules: Object.assign({}, ...TABLES.map(({ modules }) => modules)),
+  outside: outside(
+    "net net/http net/smtp net/rpc os/exec google.golang.org/grpc* github.com/aws/* cloud.google.com/* github.com/redis/* k8s.io/client-go/*",
+    "Now math/rand* crypto/rand os log log/slog github.com/google/uuid go.uber.org/zap* github.com/sirupsen/logrus",
+  ),
   apis: Object.assign({}, ...TABLES.map(({ apis }) => apis)),
 };

@@ -55,14 +55,21 @@ const PACKAGES: Record<string, Api> = {
   "net/http": { ...statusConstants(), ...each("Get Head Post PostForm ListenAndServe ListenAndServeTLS", network(0)) },
   os: {
     ...each("Getenv LookupEnv", { does: { is: "environment", name: 0 } }),
+    ...each("Create Mkdir MkdirAll ReadDir ReadFile Remove RemoveAll Rename Stat WriteFile", giving("files")),
+    ...each("CreateTemp MkdirTemp", giving("scratch")),
     StartProcess: { does: { is: "spawn" } },
   },
   "os/exec": each("Command CommandContext", { does: { is: "spawn" } }),
+  "path/filepath": each("Base Clean Dir Ext Join", giving("platform")),
   reflect: { DeepEqual: operator("=="), TypeOf: operator("type-of") },
   slices: { Equal: operator("=="), Contains: operator("contains"), Clone: operator("same") },
-  strconv: each("Itoa Quote FormatInt FormatBool FormatFloat", COMPUTE),
+  strconv: {
+    ...each("Itoa Quote FormatInt FormatBool FormatFloat", COMPUTE),
+    ...each("Atoi Parse*", giving("platform")),
+  },
   time: {
     Sleep: { does: { is: "sleep" } },
+    ...each("Date Now Parse ParseDuration Since Unix", giving("platform")),
     Nanosecond: constant(1),
     Microsecond: constant(1e3),
     Millisecond: constant(1e6),

@@ -1,5 +1,5 @@
 import type { Api, Libraries } from "../../../core/model/library.js";
-import { check, ERROR, each, FATAL, HARMLESS, LOG, type } from "./table.js";
+import { check, ERROR, each, FATAL, giving, HARMLESS, LOG, type } from "./table.js";
 
 /** The members of `*testing.T`, which several libraries' own contexts embed. */
 export const TESTING_T: Api = {
@@ -11,6 +11,7 @@ export const TESTING_T: Api = {
   ...each("Run Fuzz", { does: { is: "run", context: "testing.T" } }),
   Parallel: { does: { is: "postpone" } },
   Cleanup: { does: { is: "run", later: true } },
+  TempDir: giving("scratch"),
   "*": HARMLESS,
 };
 

@@ -34,14 +34,18 @@ export const BUILTIN_GLOBALS: Api = {
   ),
   // mocha lets its process run on, and an exception in a timer then fails the run.
   setTimeout: { does: { is: "sleep" }, task: { carrier: "background", unless: ["mocha"] } },
+  ...all(
+    "Date RegExp Map Set WeakMap WeakSet TextEncoder TextDecoder URL URLSearchParams AbortController AbortSignal",
+    giving("platform", leadsTo("plain")),
+  ),
   ...all("fetch WebSocket", does({ is: "network", address: 0 })),
   ...all(
     `setInterval setImmediate clearTimeout clearInterval clearImmediate queueMicrotask requestAnimationFrame
-     Date RegExp Map Set WeakMap WeakSet WeakRef Symbol Proxy Reflect Function Intl NaN Infinity eval
+     WeakRef Symbol Proxy Reflect Function Intl NaN Infinity eval
      Error TypeError RangeError SyntaxError ReferenceError URIError EvalError AggregateError DOMException
      Buffer ArrayBuffer SharedArrayBuffer DataView Uint8Array Uint8ClampedArray Uint16Array Uint32Array Int8Array
-     Int16Array Int32Array Float32Array Float64Array BigInt64Array BigUint64Array TextEncoder TextDecoder
-     URL URLSearchParams Request Response Headers FormData Blob File FileReader AbortController AbortSignal
+     Int16Array Int32Array Float32Array Float64Array BigInt64Array BigUint64Array
+     Request Response Headers FormData Blob File FileReader
      ReadableStream WritableStream TransformStream Event CustomEvent EventTarget MouseEvent KeyboardEvent MessageChannel
      ErrorEvent MessageEvent StorageEvent ProgressEvent PointerEvent TouchEvent FocusEvent InputEvent WheelEvent
      PromiseRejectionEvent MutationObserver ResizeObserver IntersectionObserver XMLHttpRequest Worker BroadcastChannel

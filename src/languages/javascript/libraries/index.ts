@@ -1,4 +1,5 @@
 import type { Libraries } from "../../../core/model/library.js";
+import { outside } from "../../shared/meanings.js";
 import { ANGULAR, ANGULAR_METHODS } from "./angular.js";
 import { BROWSER_GLOBALS, BROWSERS } from "./browsers.js";
 import { BUILTIN_GLOBALS, BUILTIN_MEMBERS, BUILTIN_METHODS, BUILTINS } from "./builtins.js";
@@ -30,6 +31,13 @@ export const LIBRARIES: Libraries = {
     Object.fromEntries(PLAIN.split(/\s+/).map((name) => [name, "plain"])),
     { sinon: "sinon" },
     ...TABLES.map(({ modules }) => modules),
+  ),
+  outside: outside(
+    `axios got ky node-fetch undici superagent http https http2 net tls dns* dgram ws socket.io* child_process execa
+     XMLHttpRequest EventSource nodemailer stripe twilio openai @anthropic-ai/* @aws-sdk/* aws-sdk @azure/* @google-cloud/*
+     @octokit/* @sendgrid/* @slack/* @supabase/* @sentry/* @opentelemetry/* firebase* posthog* ioredis redis amqplib kafkajs`,
+    `Date performance random randomUUID randomBytes uuid nanoid os fs fs/promises fs-extra cwd localStorage sessionStorage
+     console pino winston debug`,
   ),
   apis: Object.assign({}, ...TABLES.map(({ apis }) => apis), SINON_APIS, {
     globals: {

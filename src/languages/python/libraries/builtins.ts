@@ -24,6 +24,8 @@ const globals: Api = {
   bool: operates("same"),
   ...each("print breakpoint", LOG),
   ...each("enumerate reversed zip", giving("generator", operates("compute"))),
+  ...each("max min sorted", giving("platform", PLAIN)),
+  open: giving("files", PLAIN),
   ...each("filter map", giving("generator")),
   ...each(
     `abs all any ascii bin bytearray bytes chr complex dict divmod float format frozenset hash hex id int
@@ -32,8 +34,8 @@ const globals: Api = {
   ),
   ...each(
     `_ __builtins__ __debug__ __doc__ __file__ __import__ __package__ aiter anext classmethod compile delattr dir
-    Ellipsis exit getattr globals help input iter locals max memoryview min next NotImplemented object open
-    property quit setattr sorted staticmethod vars ${EXCEPTIONS}`,
+    Ellipsis exit getattr globals help input iter locals memoryview next NotImplemented object
+    property quit setattr staticmethod vars ${EXCEPTIONS}`,
     PLAIN,
   ),
 };

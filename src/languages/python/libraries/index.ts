@@ -1,4 +1,5 @@
 import type { Libraries } from "../../../core/model/library.js";
+import { outside, PLATFORM_APIS } from "../../shared/meanings.js";
 import { BUILTIN_APIS } from "./builtins.js";
 import { DJANGO_APIS } from "./django.js";
 import { words } from "./meanings.js";
@@ -57,6 +58,11 @@ const SINGLE_MODULES: Record<string, string> = {
   ...Object.fromEntries(Object.keys(STANDARD_APIS).map((name) => [name, name])),
   ...sharing("django.status", "rest_framework.status starlette.status fastapi.status"),
   ...sharing("toolkit.package", "sqlalchemy sympy matplotlib"),
+  ...sharing(
+    "platform",
+    "base64 collections copy datetime decimal fractions hashlib itertools json math statistics string uuid",
+  ),
+  tempfile: "scratch",
   typing_extensions: "typing",
   requests: "http.client",
   httpx: "http.client",
@@ -71,7 +77,14 @@ const SUBMODULES = Object.entries(PACKAGES)
 
 export const LIBRARIES: Libraries = {
   modules: { ...PACKAGES, ...Object.fromEntries(SUBMODULES), ...SINGLE_MODULES },
+  outside: outside(
+    `requests* httpx* aiohttp* urllib urllib.request urllib3* http.client socket smtplib ftplib imaplib subprocess websocket*
+     grpc* boto3* botocore* google.cloud* azure* openai* anthropic* stripe* twilio* sendgrid* slack_sdk* sentry_sdk* redis*
+     firebase_admin* supabase* paramiko* docker* kafka* pika* django.core.mail`,
+    "now utcnow today time monotonic perf_counter random secrets uuid4 getcwd home expanduser open shutil platform logging loguru structlog",
+  ),
   apis: {
+    ...PLATFORM_APIS,
     ...BUILTIN_APIS,
     ...STANDARD_APIS,
     ...UNITTEST_APIS,

@@ -71,11 +71,11 @@ export const PYTEST_APIS: Record<string, Api> = {
 
 const FIXTURES: Record<string, string> = {
   plain: `cache capfd capfdbinary caplog capsys capsysbinary capteesys doctest_namespace record_property
-    record_testsuite_property record_xml_attribute subtests tmp_path tmp_path_factory tmpdir tmpdir_factory event_loop
+    record_testsuite_property record_xml_attribute subtests tmp_path_factory tmpdir_factory event_loop
     unused_tcp_port unused_udp_port unused_tcp_port_factory anyio_backend worker_id faker fs datadir shared_datadir
     db transactional_db settings rf async_rf admin_user django_user_model mailoutbox live_server
     django_capture_on_commit_callbacks client async_client admin_client aiohttp_client aiohttp_server`,
-
+  scratch: "tmp_path tmpdir",
   "pytest.request": "request",
   "pytest.config": "pytestconfig",
   "pytest.monkeypatch": "monkeypatch",

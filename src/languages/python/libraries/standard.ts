@@ -1,5 +1,5 @@
 import type { Api, Meaning } from "../../../core/model/library.js";
-import { check, each, LOG, named, namespace, operates, PLAIN, words } from "./meanings.js";
+import { check, each, giving, LOG, named, namespace, operates, PLAIN, words } from "./meanings.js";
 
 export const STANDARD_MODULES =
   words(`__future__ _thread abc argparse array ast asyncio atexit base64 bdb binascii bisect
@@ -37,10 +37,15 @@ export const STANDARD_APIS: Record<string, Api> = {
     getenv: { does: { is: "environment", name: named("key", 0) } },
     path: namespace("os.path"),
     ...each("system popen", SPAWN),
+    ...each("listdir makedirs mkdir remove rename unlink", giving("files", PLAIN)),
     "*": PLAIN,
   },
 
-  "os.path": { ...each("exists isfile isdir lexists", operates("exists")), "*": PLAIN },
+  "os.path": {
+    ...each("exists isfile isdir lexists", operates("exists")),
+    ...each("join basename dirname splitext", giving("platform", PLAIN)),
+    "*": PLAIN,
+  },
   time: { sleep: SLEEP, "*": PLAIN },
   asyncio: {
     sleep: SLEEP,

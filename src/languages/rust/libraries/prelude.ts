@@ -25,7 +25,10 @@ export const GLOBALS: Api = {
   ...each("drop size_of size_of_val align_of", {}),
 };
 
-export const MEMBERS: Api = each("code status", giving("status"));
+export const MEMBERS: Api = {
+  ...each("code status", giving("status")),
+  ...each("parse into try_into", giving("conversion")),
+};
 
 /**
  * Conversions that may run the product's own code (`into`, `parse`, `collect` into its types) and methods that change

@@ -1,6 +1,6 @@
 import type { Api, Meaning } from "../../../core/model/library.js";
 import { COMMAND } from "./assert-cmd.js";
-import { builder, does, each, namespace, operates } from "./meanings.js";
+import { builder, does, each, giving, namespace, operates } from "./meanings.js";
 import { PRELUDE_MACROS } from "./prelude.js";
 
 /** The standard library, and the async runtimes that mirror it. */
@@ -24,6 +24,8 @@ export const STANDARD: Record<string, Api> = {
     ...MODULES,
     ...PRELUDE_MACROS,
     env: namespace("std.env"),
+    fs: giving("files", PLAIN),
+    time: giving("platform", PLAIN),
     panic: namespace("std.panic"),
     hint: namespace("std.hint"),
     ...each("collections sync rc cell boxed vec string path borrow", namespace("std.types")),
@@ -36,7 +38,7 @@ export const STANDARD: Record<string, Api> = {
   "std.container": each("new from", operates("same")),
   "std.pointer": each("new pin clone", operates("same")),
   "std.hint": { black_box: operates("same") },
-  "std.env": each("var var_os", does({ is: "environment", name: 0 })),
+  "std.env": { ...each("var var_os", does({ is: "environment", name: 0 })), temp_dir: giving("scratch") },
   "std.panic": {
     catch_unwind: CAPTURE,
     ...each("resume_unwind panic_any", does({ is: "fail" })),
