@@ -58,7 +58,7 @@ export function examineFile(project: Project, path: string): TestFile {
   );
   const declared = [...m.declared.values()].sort((a, b) => a.start - b.start);
   const examined = declared.filter((test) => !isSkipNotice(test)).map((test) => examineTest(view, module, test));
-  readTogether(path, text, examined);
+  readTogether(language.dialect, path, text, examined);
   const live = examined.map(({ test }) => test);
   file.tests = [...live, ...commentedOutTests(view, live)].sort((a, b) => a.location.line - b.location.line);
   const [damage] = module.damaged;

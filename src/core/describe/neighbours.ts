@@ -9,6 +9,7 @@ import { isErrorName } from "../grade/names.js";
 import { callBehind, unitOf } from "../grade/unit.js";
 import type { Check, Test } from "../model/facts.js";
 import type { FunctionNode } from "../model/tree.js";
+import type { Dialect } from "../model/workspace.js";
 
 /** What the other tests of a file show about one of them. */
 
@@ -111,8 +112,8 @@ function clearTestsOfHelpers(path: string, all: Neighbour[]): void {
 }
 
 /** A test that another starts by name, in a copy of the test program, is that one's subject and not a test of its own. */
-function clearChildProcesses(text: string, all: Neighbour[]): void {
-  if (!/\bos\.Args\[0\]|\bos\.Executable\(|\bcurrent_exe\(/.test(text)) return;
+function clearChildProcesses({ ownProgram }: Dialect, text: string, all: Neighbour[]): void {
+  if (!ownProgram?.test(text)) return;
   for (const { test } of all) {
     if (!text.includes(`${test.name}"`) && !text.includes(`${test.name}$"`)) continue;
     test.delegates = true;
@@ -127,10 +128,10 @@ function noteUsualLibrary(all: Neighbour[]): void {
   for (const { test } of weak) test.library = usual?.[0] ?? test.library;
 }
 
-export function readTogether(path: string, text: string, all: Neighbour[]): void {
+export function readTogether(dialect: Dialect, path: string, text: string, all: Neighbour[]): void {
   clearOtherAnswers(all);
   accuseRepeatedExistence(all);
   noteUsualLibrary(all);
   clearTestsOfHelpers(path, all);
-  clearChildProcesses(text, all);
+  clearChildProcesses(dialect, text, all);
 }

@@ -93,7 +93,7 @@ export function lineage(type: Value, seen = new Set<Value>()): Value[] {
 }
 
 function isDoubleApi(value: Value): boolean {
-  return value.kind === "library" && /(^|\.)double$|^gomock\./.test(value.api);
+  return value.kind === "library" && /(^|\.)double$/.test(value.api);
 }
 
 /** A class that a mocking library drives: it embeds that library's base, or holds its controller. */
@@ -140,7 +140,10 @@ export function noteInstance(m: Machine, instance: Structure, place: Place): voi
   const type = instance.type as Class;
   if (type.scope.production) return;
   if (isDoubleClass(m, type)) instance.origin |= DOUBLE;
-  if ((instance.origin & DOUBLE || DOUBLE_NAME.test(type.node.name)) && !type.node.name.endsWith("MockRecorder")) {
+  if (
+    (instance.origin & DOUBLE || DOUBLE_NAME.test(type.node.name)) &&
+    !m.project.language.dialect.mockAccessory?.test(type.node.name)
+  ) {
     m.trace.doubles.push({ ...place, name: type.node.name, target: instance });
   }
 }

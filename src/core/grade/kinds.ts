@@ -1,5 +1,5 @@
 import { unaliased } from "../flow/origin.js";
-import { result, type Sourced, type Value } from "../flow/values.js";
+import { nameOf, result, type Sourced, type Value } from "../flow/values.js";
 import type { Kind, KindNote } from "../model/library.js";
 import type { Node } from "../model/tree.js";
 import type { Grading } from "./strength.js";
@@ -27,6 +27,11 @@ export function noteOn({ lookup }: Pick<Grading, "lookup">, value: Value): KindN
   const note = member.kind === "read" ? lookup.memberKind(member.key) : undefined;
   // A status is a field in one library and a method in the next. Any other kind is that of a call's result.
   return member !== value || note?.is === "status" ? note : undefined;
+}
+
+/** Whether the tables give that kind to any member or function with the value's name. */
+export function isNamedAs({ lookup }: Grading, value: Value, kind: Kind): boolean {
+  return lookup.memberKind(nameOf(value))?.is === kind;
 }
 
 function isBuiltIn(grading: Grading, value: Value | undefined): boolean {

@@ -17,11 +17,6 @@ export function isErrorName(name: string): boolean {
   return /^(e|ex|exc|panic)$|\b(err|errs|errors?|exception|failure|rejection)( ?\d+)?$|^err\b/.test(wordsOf(name));
 }
 
-/** Python's way to ask whether a time knows its zone. */
-export function isAwareness(name: string): boolean {
-  return name === "tzinfo" || name === "utcoffset";
-}
-
 /** Whether a function returns only once something has come about. */
 export function isWait(name: string): boolean {
   return /^(a?wait (for|until)|when|until|eventually)\b/.test(wordsOf(name));
@@ -29,11 +24,4 @@ export function isWait(name: string): boolean {
 
 export function isStatusName(name: string): boolean {
   return /^(status|status code|code|return ?code|exit ?(code|status)|rc|ret)$/.test(wordsOf(name));
-}
-
-/** Names of things at the edge of a system, whose doubles stand in for the outside world. */
-export function isBoundaryName(name: string): boolean {
-  return /\b(clock|time|timer|now|date|sleep|random|uuid|env|environment|config|configuration|settings|constants|log|logger|logging|telemetry|metrics|analytics|sentry|tracer|tracing|http|https|fetch|request|requests|client|sdk|api|conn|connection|socket|transport|server|gateway|provider|llm|openai|anthropic|stripe|aws|s3|supabase|firebase|mail|email|mailer|smtp|sms|fs|dir|directory|path|home|root|cwd|adapter|writer|reader|exec|subprocess)\b/.test(
-    wordsOf(name),
-  );
 }

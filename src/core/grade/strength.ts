@@ -8,7 +8,8 @@ import type { Reason, ReasonId } from "../model/reasons.js";
 import type { Atom } from "./claims.js";
 import { byConstruction } from "./construction.js";
 import { gradeCall, isCallRecord, ofDouble } from "./doubles.js";
-import { isAwareness, isErrorName, isStatusName } from "./names.js";
+import { isNamedAs } from "./kinds.js";
+import { isErrorName, isStatusName } from "./names.js";
 
 export interface Grade {
   /** `success` is settled later, by whether it is about the unit under test or about setup. */
@@ -47,7 +48,7 @@ export function gradeAtom(grading: Grading, atom: Atom): Grade {
     subject.options.some(ownError)
   )
     return REAL;
-  if (grade.strength === "success" && /^(l?stat|metadata)$/i.test(nameOf(source)))
+  if (grade.strength === "success" && isNamedAs(grading, source, "file-facts"))
     return { strength: "ran", reason: { is: "only-exists" } };
   // In a callback that must run, it shows at least that production code got that far.
   const awaited = grade.strength === "hollow" && (grading.trace.planned || grading.trace.waits);
@@ -131,19 +132,17 @@ function gradePresence(grading: Grading, atom: Atom, subject: Value): Grade {
   if (atom.negated || mayFindNothing(grading, subject) || subject.kind === "choice" || subject.kind === "constant")
     return REAL;
   if (atom.claim === "present")
-    return spellsItsKey(lookup, atom.subject) || isAwareness(nameOf(subject))
+    return spellsItsKey(lookup, atom.subject) || isNamedAs(grading, subject, "answer")
       ? REAL
       : { strength: "hollow", reason: { is: "only-present" } };
   // What a test library renders or mounts is an object.
-  const mounted =
-    subject.kind === "library" ||
-    /^(container|baseElement|componentInstance|nativeElement|toJSON)$/.test(nameOf(subject));
+  const mounted = subject.kind === "library" || isNamedAs(grading, subject, "mounted");
   if (mounted && !lookup.dialect.booleanConditions) return { strength: "hollow", reason: { is: "only-truthy" } };
   const shape = curious && !lookup.dialect.booleanConditions ? lookup.shapeOf(subject) : undefined;
   if (!shape || shape.shape === "boolean" || shape.shape === "nothing" || shape.shape === "abstract") return REAL;
   // A production class may define its own truth.
   const type = shape.type?.();
-  if (type?.kind === "class" && type.node.members.some(({ key }) => key === "__bool__" || key === "__len__"))
+  if (type?.kind === "class" && type.node.members.some(({ key }) => lookup.dialect.truthMethods?.includes(key)))
     return REAL;
   if (type && type.kind !== "class") return REAL;
   return { strength: "hollow", reason: { is: "only-truthy" } };
@@ -154,7 +153,7 @@ function spellsItsKey(lookup: Lookup, subject: Sourced): boolean {
   const { node } = subject;
   const text = lookup.sourceOf(subject);
   if (node.kind === "member") return !/^-?\d+$/.test(String(node.key)) && text.endsWith("]");
-  return /\.get(_mut)?::<.*>\(\)$/.test(text);
+  return lookup.dialect.lookupByType?.test(text) === true;
 }
 
 /** What a comprehension or a `filter` has picked out, so that the condition is the claim. */
@@ -165,14 +164,14 @@ function isFilter(value: Value): boolean {
 }
 
 /** Whether the value was looked up by a key, so that its being there is the claim. */
-function isLookup(value: Value): boolean {
+function isLookup(lookup: Lookup, value: Value): boolean {
   if (isFilter(value)) return true;
   if (value.kind === "operation")
     return value.op === "lookup" && value.operands.length > 1 && !value.operands.at(-1)?.name;
 
   if (value.kind === "read")
-    return value.keyed === true || /[^\w$]/.test(value.key) || (value.key === "0" && isLookup(value.object));
-  if (value.kind !== "result" || value.args.length === 0) return nameOf(value).startsWith("downcast");
+    return value.keyed === true || /[^\w$]/.test(value.key) || (value.key === "0" && isLookup(lookup, value.object));
+  if (value.kind !== "result" || value.args.length === 0) return lookup.memberKind(nameOf(value))?.is === "answer";
   const [key] = value.args as [Sourced];
   // A library's function is known by its key alone. Production code must be a method, which has something to look in.
   if (!(value.callee.origin & PRODUCTION)) return isKey(key);
@@ -183,7 +182,7 @@ function isLookup(value: Value): boolean {
 
 /** What always gives a value looks nothing up. */
 function mayFindNothing({ lookup, curious }: Grading, subject: Value): boolean {
-  if (!isLookup(subject)) return false;
+  if (!isLookup(lookup, subject)) return false;
   const returned = curious && subject.kind === "result" ? lookup.shapeOf(subject) : undefined;
   return !returned || returned.shape === "abstract" || (returned.optional === true && !returned.fallible);
 }

@@ -66,6 +66,12 @@ export type Kind =
   | "receiver"
   /** Whether a text has another text in it, as it always has the empty one. */
   | "text-match"
+  /** What a test library has rendered or mounted. */
+  | "mounted"
+  /** Whether it is there answers a question: a time's zone, a downcast. */
+  | "answer"
+  /** What is known of a file, so that getting it shows that the file exists. */
+  | "file-facts"
   /** A part of the platform that works on its arguments alone. */
   | "platform"
   /** A part of the platform that works on the file which its first argument names. */
@@ -240,9 +246,10 @@ export type Effect =
   | { is: "calls"; withArguments?: boolean }
   /**
    * On a double: expects a call, with the arguments from index `pins` on. A `strict` one is verified without being
-   * asked (gomock, mockall), and with `none` it refuses every call but those expected later. A later `expectation` in the same chain adds to it.
+   * asked (gomock, mockall). A later `expectation` in the same chain adds to it. With `none`,
+   * or zero `times`, it refuses every call but those expected later.
    */
-  | { is: "expectation"; pins?: number; strict?: boolean; none?: boolean }
+  | { is: "expectation"; pins?: number; strict?: boolean; none?: boolean; times?: Argument }
   /** Reads the environment variable that `name` names. With no `name`, this is the environment itself. */
   | { is: "environment"; name?: Argument }
   /** True when the run has this command-line option (`-short`), or the one its first argument names. */

@@ -33,6 +33,16 @@ export interface Dialect {
   crashReport?: RegExp;
   /** Matches a runner's configuration that loads code before the tests, which may replace parts of the platform. */
   setupOption?: RegExp;
+  /** Methods by which a class decides whether its instances are truthy. */
+  truthMethods?: string[];
+  /** Matches a lookup whose key is a type. */
+  lookupByType?: RegExp;
+  /** Matches code that finds the test program's own path, to start it again. */
+  ownProgram?: RegExp;
+  /** Matches a module mock's factory that takes in the real module. */
+  keepsRealModule?: RegExp;
+  /** Matches the name of a generated class that serves a mock, and is none itself. */
+  mockAccessory?: RegExp;
   /** Runners that record a failed check and do not throw it, so that no handler can swallow it. */
   recordingRunners?: string[];
   /** Whether calling an `async` function starts it. Otherwise nothing runs until the result is awaited. */

@@ -15,6 +15,8 @@ export async function createLanguage(): Promise<Language> {
       booleanConditions: true,
       crashReport: /^panic:? ?$/,
       compiled: true,
+      ownProgram: /\bos\.Args\[0\]|\bos\.Executable\(/,
+      mockAccessory: /MockRecorder$/,
       catchesFailure: [],
       declaresByCall: new RegExp(`${IMPORTS_GINKGO.source}|\\b[FPX]?(?:It|Specify|Describe|DescribeTable)\\(\\s*["\`]`),
       commentedTest:

@@ -14,6 +14,7 @@ const DIALECT: Dialect = {
   eagerAsync: true,
   outlastingRunners: ["node:test", "ava", "tap", "tape", "deno"],
   setupOption: /setupFiles|preload|\brequire"?:|--(require|import)\b| -r /,
+  keepsRealModule: /\b(importOriginal|importActual|requireActual|actual|original)\b/,
   recordingRunners: ["jasmine", "karma"],
   conventionalNames: ["it", "test", "describe", "suite", "context"],
   commentedTest:

@@ -13,6 +13,7 @@ export async function createLanguage(): Promise<Language> {
       customEquality: true,
       crashReport: /^Traceback/,
       emptyIsFalse: true,
+      truthMethods: ["__bool__", "__len__"],
       catchesFailure: ["AssertionError", "Exception", "BaseException", "failureException"],
       commentedTest: /^[ \t]*(?:async[ \t]+)?def[ \t]+(?<name>test\w*)[ \t]*\([^()]*\)[^:\n]*:[ \t]*\n\s*[^\s.]/gm,
     },

@@ -16,6 +16,8 @@ export async function createLanguage(): Promise<Language> {
       booleanConditions: true,
       crashReport: /^(thread .*)?panic(ked( at)?)?$/,
       compiled: true,
+      ownProgram: /\bcurrent_exe\(/,
+      lookupByType: /\.get(_mut)?::<.*>\(\)$/,
       catchesFailure: [],
       commentedTest:
         /^[ \t]*#\[(?:\w+::)*(?:test|rstest)\b.*\]\s*(?:#\[.*\]\s*)*(?:pub\s+)?(?:async\s+)?fn\s+(?<name>\w+)\s*\(/gm,

@@ -63,3 +63,19 @@ it("takes a fixture for production code only outside test folders, and with a te
   const paths = ["src/fixtures/b.ts", "tests/fixtures/a.ts", "src/fixtures/a.spec.ts", "src/fixtures/a.ts", "src/a.ts"];
   expect(paths.filter((path) => kinds.isSupportPath(snapshot, path))).toEqual(paths.slice(0, 3));
 });
+
+it.each([
+  ["another party", "Copyright (c) 2019 Northwind Ltd.", { LICENSE: "Copyright Harbour" }, true],
+  ["the licence's holder", "Copyright 2019-present The Harbour Authors", { LICENSE: "Copyright Harbour" }, false],
+  [
+    "the holder of the other sources",
+    "Copyright Northwind",
+    { LICENSE: "Apache", "b.js": "// Copyright Northwind" },
+    false,
+  ],
+  ["anyone, where there is no licence", "Copyright Northwind", {}, false],
+  ["nobody", "Rounds a price.", { LICENSE: "Copyright Harbour" }, false],
+])("tells whether a header that names %s marks a copied file", (_, header, files, copied) => {
+  const snapshot = memorySnapshot({ "a.js": header, "b.js": "", ...files });
+  expect(kinds.namesOtherHolder(snapshot, "a.js", header)).toBe(copied);
+});

@@ -328,7 +328,9 @@ describe("a test's facts", () => {
   test("say which doubles replace the repository's own code", async () => {
     const body =
       'with mock.patch("fares.Meter.start"), mock.patch("time.time"), mock.patch("mail.send"), mock.patch("fares.fare", wraps=fare):\n    pass';
-    const { doubles } = await factsOf("py", body, { files: { "mail.py": "import smtplib\ndef send(): smtplib.SMTP()\n" } });
+    const { doubles } = await factsOf("py", body, {
+      files: { "mail.py": "import smtplib\ndef send(): smtplib.SMTP()\n" },
+    });
     expect(doubles.map(({ name, replaces }) => [name, replaces])).toEqual([
       ["fares.Meter.start", "fares.py"],
       ["time.time", undefined],

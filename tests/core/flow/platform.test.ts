@@ -4,9 +4,11 @@ import { factsOf, verdicts } from "./support.js";
 describe("a test that only exercises the platform", () => {
   const MAP = 'const stops = new Map();\nstops.set("a", 1);\nexpect(stops.get("a")).toBe(1);';
   const configured = (jest) => ({
-    files: { "package.json": JSON.stringify({ devDependencies: { jest: "^30.0.0" }, jest }) },
+    files: {
+      "package.json": JSON.stringify({ scripts: { test: "jest" }, devDependencies: { jest: "^30.0.0" }, jest }),
+    },
   });
-  verdicts("js", [
+  const ROWS = [
     ["a map", "tautology", MAP],
     [
       "a map that production code fills",
@@ -27,7 +29,12 @@ describe("a test that only exercises the platform", () => {
     ["a setting", "real", "expect(new URL(process.env.BASE).port).toBe(1);"],
     ["a snapshot", "real", "expect(new Date(0)).toMatchSnapshot();"],
     ["a matcher of literals", "tautology", "expect(new Date(0)).toEqual(expect.objectContaining({ a: 1 }));"],
-  ]);
+    ["an unknown runner may load anything", "real", MAP, { files: {} }],
+  ];
+  verdicts(
+    "js",
+    ROWS.map(([title, verdict, body, options]) => [title, verdict, body, { ...configured({}), ...options }]),
+  );
   const TOP = { top: "import json" };
   verdicts("py", [
     ["json, there and back", "tautology", 'assert json.loads(json.dumps({"a": 1})) == {"a": 1}', TOP],

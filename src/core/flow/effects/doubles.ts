@@ -168,7 +168,7 @@ export const DOUBLE_EFFECTS: Handlers<
     m.mockedModules.set(key, mockedModule(use, specifier, actual));
     // A factory that takes in the real module keeps most of it real.
     const factory = args[1] && (m.project.snapshot.read(file) as string).slice(args[1].node.start, args[1].node.end);
-    const partial = /\b(importOriginal|importActual|requireActual|actual|original)\b/.test(factory ?? "");
+    const partial = m.project.language.dialect.keepsRealModule?.test(factory ?? "");
     m.trace.doubles.push({ node, file, name: specifier, target: partial ? undefined : actual });
     return undefined;
   },
@@ -194,7 +194,7 @@ export const DOUBLE_EFFECTS: Handlers<
     const pinned = withArguments && (args.length === 0 || args.some((arg) => !pinsNothing(arg.value)));
     return { kind: "calls", origin: PRODUCTION, double: chain.subject?.value ?? unknown(), withArguments: pinned };
   },
-  expectation(use, { pins, strict, none }) {
+  expectation(use, { pins, strict, none, times }) {
     const { m, chain, member, args } = use;
     const subject = chain.subject ?? standingAt(use, unknown());
     const seen =
@@ -214,9 +214,7 @@ export const DOUBLE_EFFECTS: Handlers<
       );
     if (pins !== undefined) seen.args?.push(...args.slice(pins));
     handOver(m, valuesOf(args), PRODUCTION, { place: use });
-    // `.times(0)` and `.never()` say that the call must not happen.
-    if (none || /^never$/i.test(member.name) || (/^times$/i.test(member.name) && constantOf(args[0]?.value) === 0))
-      seen.negated = true;
+    if (none || constantOf(argument(args, times)?.value) === 0) seen.negated = true;
     use.chain = { ...chain, expectation: seen };
   },
 };

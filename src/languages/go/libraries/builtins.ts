@@ -17,7 +17,7 @@ export const BUILTINS: Libraries = {
       ),
       recover: { does: { is: "recover" } },
     },
-    members: each("Code StatusCode ExitCode", giving("status")),
+    members: { ...each("Code StatusCode ExitCode", giving("status")), ...each("Stat Lstat", giving("file-facts")) },
     methods: { $send: { does: { is: "store" } } },
   },
 };

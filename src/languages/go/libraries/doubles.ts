@@ -55,7 +55,7 @@ export const DOUBLES: Libraries = {
         gives: "testify.call",
       }),
       On: { does: { is: "expectation", pins: 1 }, gives: "testify.call" },
-      Times: { does: { is: "expectation" }, gives: "testify.call" },
+      Times: { does: { is: "expectation", times: 0 }, gives: "testify.call" },
       "*": { gives: "testify.call" },
     },
   },

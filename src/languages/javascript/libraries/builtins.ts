@@ -80,6 +80,7 @@ export const BUILTIN_METHODS: Api = {
 };
 
 export const BUILTIN_MEMBERS: Api = {
+  ...all("stat lstat", giving("file-facts")),
   getElementById: giving("nullable"),
   ...all("querySelectorAll getElementsBy*", giving("list")),
   ...all("sort reverse", givingIfBuiltIn("receiver")),

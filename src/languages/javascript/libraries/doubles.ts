@@ -73,7 +73,7 @@ export const SINON_APIS: Record<string, Api> = {
     expects: does({ is: "expectation" }, "sinon.mock"),
     ...all("withArgs withExactArgs", does({ is: "expectation", pins: 0 }, "sinon.mock")),
     verify: check("verified"),
-    never: does({ is: "expectation" }, "sinon.mock"),
+    never: does({ is: "expectation", none: true }, "sinon.mock"),
     "*": { gives: "sinon.mock" },
   },
   "sinon.assert": {

@@ -7,7 +7,7 @@ import { CHAI, SHOULD } from "./chai.js";
 import { DOUBLE, SINON_APIS } from "./doubles.js";
 import { HTTP } from "./http.js";
 import { JASMINE_GLOBALS, JEST, RUNNER_GLOBALS } from "./jest.js";
-import { check, leadsTo } from "./meanings.js";
+import { all, check, giving, leadsTo } from "./meanings.js";
 import { NODE_TEST } from "./node-test.js";
 import { TAP } from "./tap.js";
 import { QUERY_MEMBERS, QUERY_METHODS, TESTING_LIBRARY } from "./testing-library.js";
@@ -60,7 +60,11 @@ export const LIBRARIES: Libraries = {
       ...ANGULAR_METHODS,
       should: SHOULD,
     },
-    members: { ...BUILTIN_MEMBERS, ...QUERY_MEMBERS },
+    members: {
+      ...BUILTIN_MEMBERS,
+      ...QUERY_MEMBERS,
+      ...all("container baseElement componentInstance nativeElement toJSON", giving("mounted")),
+    },
     double: DOUBLE,
   }),
 };

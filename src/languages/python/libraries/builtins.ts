@@ -59,6 +59,7 @@ const methods: Api = {
 
 const members: Api = {
   ...each("sort reverse", givingIfBuiltIn("nothing")),
+  ...each("tzinfo utcoffset", giving("answer")),
   ...each("finditer iterdir rglob", giving("generator")),
   ...each("status status_code returncode exit_code exitcode code ret", giving("status")),
 };

@@ -15,7 +15,8 @@ export const DOUBLES: Record<string, Api> = {
     checkpoint: {},
   },
   [EXPECTATION]: builder(EXPECTATION, {
-    ...each("times once never", does({ is: "expectation", strict: true }, EXPECTATION)),
+    ...each("times once", does({ is: "expectation", strict: true, times: 0 }, EXPECTATION)),
+    never: does({ is: "expectation", strict: true, none: true }, EXPECTATION),
     ...each("with withf withf_st", does({ is: "expectation", pins: 0, strict: true }, EXPECTATION)),
     ...each(
       "returning returning_st return_once return_once_st",

@@ -27,6 +27,8 @@ export const GLOBALS: Api = {
 
 export const MEMBERS: Api = {
   ...each("code status", giving("status")),
+  "downcast*": giving("answer"),
+  metadata: giving("file-facts"),
   ...each("parse into try_into", giving("conversion")),
 };
 
