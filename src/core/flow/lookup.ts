@@ -33,11 +33,13 @@ export interface Lookup {
   sourceOf(place: Place): string;
 }
 
-function mayBePatched({ project: { language, workspace, snapshot }, file, fileTrace }: Machine): boolean {
+function mayBePatched({ project: { language, workspace, snapshot }, file, fileTrace, imports }: Machine): boolean {
   const { setupOption, declaresByCall } = language.dialect;
   const forItsEffect = ({ kind }: Node): boolean => kind === "import" || (kind === "call" && !declaresByCall);
   if (fileTrace.calls.length > 0 || workspace.load(file).body.some(forItsEffect)) return true;
   if (!setupOption) return false;
+  // Where built-in types are open to change, any module may add to them as it loads.
+  if ([...imports.values()].some((found) => "module" in found)) return true;
   const { placements, configs } = workspace.collection(file);
   return placements.length === 0 || configs.some((config) => setupOption.test(String(snapshot.read(config))));
 }

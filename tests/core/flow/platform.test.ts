@@ -1,40 +1,33 @@
 import { describe, expect, test } from "vitest";
-import { factsOf, verdicts } from "./support.js";
+import { factsOf, verdictIn, verdicts } from "./support.js";
 
 describe("a test that only exercises the platform", () => {
   const MAP = 'const stops = new Map();\nstops.set("a", 1);\nexpect(stops.get("a")).toBe(1);';
-  const configured = (jest) => ({
-    files: {
-      "package.json": JSON.stringify({ scripts: { test: "jest" }, devDependencies: { jest: "^30.0.0" }, jest }),
-    },
-  });
-  const ROWS = [
+  test.each([
     ["a map", "tautology", MAP],
-    [
-      "a map that production code fills",
-      "real",
-      'const stops = new Map();\ntip(stops);\nexpect(stops.get("a")).toBe(1);',
-    ],
+    ["a matcher of literals", "tautology", "expect(new Date(0)).toEqual(expect.objectContaining({ a: 1 }));"],
     [
       "a map that an unknown package fills",
       "real",
-      'const stops = new Map();\nfill(stops);\nexpect(stops.get("a")).toBe(1);',
+      `${MAP}\nfill(new Map());`,
       { top: 'import { fill } from "acme";' },
     ],
-    ["a setup file may hold a polyfill", "real", MAP, configured({ setupFiles: ["./src/fare.ts"] })],
-    ["an import for its effect may be a polyfill", "real", MAP, { top: 'import "../src/fare";' }],
+    ["a setup file may hold a polyfill", "real", MAP, { jest: { setupFiles: ["./setup.js"] } }],
+    ["an import for its effect may be a polyfill", "real", MAP, { top: 'import "acme";' }],
+    ["a module of the repository may add methods", "real", MAP, { top: 'import { fare } from "./fare";' }],
+    ["an unknown runner may load anything", "real", MAP, { scripts: {} }],
     ["a hook may prepare it", "real", MAP, { top: "beforeEach(() => {});" }],
-    ["a method that the repository defines", "real", "expect(new Map().start(1)).toBe(1);"],
     ["global state", "real", "expect(new URL(window.location.href).port).toBe(1);"],
     ["a setting", "real", "expect(new URL(process.env.BASE).port).toBe(1);"],
     ["a snapshot", "real", "expect(new Date(0)).toMatchSnapshot();"],
-    ["a matcher of literals", "tautology", "expect(new Date(0)).toEqual(expect.objectContaining({ a: 1 }));"],
-    ["an unknown runner may load anything", "real", MAP, { files: {} }],
-  ];
-  verdicts(
-    "js",
-    ROWS.map(([title, verdict, body, options]) => [title, verdict, body, { ...configured({}), ...options }]),
-  );
+  ])("%s: %s", async (_, verdict, body, { top = "", ...manifest } = {}) => {
+    const files = {
+      "package.json": JSON.stringify({ scripts: { test: "jest" }, devDependencies: { jest: "^30.0.0" }, ...manifest }),
+      "fare.js": "export const fare = 1;",
+      "fare.test.js": `${top}\ntest("subject", () => {\n${body}\n});`,
+    };
+    expect(await verdictIn(files)).toBe(verdict);
+  });
   const TOP = { top: "import json" };
   verdicts("py", [
     ["json, there and back", "tautology", 'assert json.loads(json.dumps({"a": 1})) == {"a": 1}', TOP],
