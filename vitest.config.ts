@@ -1,13 +1,14 @@
 import { defineConfig } from "vitest/config";
 
-/** These install packages, or start real test runners, compilers, a browser, or the binary hundreds of times. */
+/** These install packages, start real test runners, a browser or the binary many times, or try thousands of inputs. */
 const SLOW = [
   "tests/{execute,package,robustness}/**/*.test.ts",
-  "tests/commands/{audit,hook,init}/**/*.test.ts",
-  "tests/commands/gate/{command,red}.test.ts",
+  "tests/commands/{audit,hook,init,shared}/**/*.test.ts",
+  "tests/commands/gate/{command,push,red,red-sandbox,vendor-folder}.test.ts",
   "tests/detectors/{custom,worked-example}.test.ts",
   "tests/engine/cache/{every-file,runs}.test.ts",
   "tests/languages/{go/go-test,javascript/runners,rust/cargo}.test.ts",
+  "tests/project/ci/robustness.test.ts",
   "tests/report/html.test.ts",
 ];
 
