@@ -124,6 +124,22 @@ describe("what lies deep in a value is read", () => {
 });
 
 describe("names that are resolved", () => {
+  verdicts("rs", [["a closure that hides nothing", "real", "let verify = |km| assert_eq!(fare(km), 290); verify(1);"]]);
+  verdicts("js", [
+    [
+      "a check on types by ts-snippet",
+      "real",
+      'expecter((code) => code)("const cents = fare(1);").toInfer("cents", "number");',
+      { top: 'import { expecter } from "ts-snippet";' },
+    ],
+  ]);
+  test.each([
+    ["inherits from production code", "class Rig(Meter): pass", 0],
+    ["has no base", "class Rig: pass", 1],
+  ])("a method that a class which %s lacks", async (_, rig, unknown) => {
+    const top = `${rig}\nclass Other:\n    def start(self, km): pass`;
+    expect((await factsOf("py", "Rig().start(1)", { top })).unknown).toHaveLength(unknown);
+  });
   verdicts("go", [
     [
       "a closure that hides its helper",

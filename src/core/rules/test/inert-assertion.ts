@@ -44,8 +44,9 @@ export const inertAssertion: Rule = {
   page: {
     why: "The test reads as if it checked something, so nobody adds the check that is missing.",
     firesWhen:
-      "A check has no matcher, names a matcher without calling it, is a misspelt mock assertion, is a comparison that is dropped or returned, is in a promise that nobody awaits, is unreachable, is swallowed by `catch`, `except` or `recover`, or only logs the mismatch. The runner is the judge: vitest 4 awaits a forgotten `resolves`, and jest does not. It is a warning when the test also holds a real check.",
-    silentOn: "A promise that is returned or awaited later. A handler that rethrows, fails or looks at the error.",
+      "A check has no matcher, names a matcher without calling it, is a misspelt mock assertion, is a comparison that is dropped or returned, is in a promise, coroutine, timer, goroutine, task or thread whose failure does not reach the test, is a `pytest.raises` outside a `with`, is unreachable, is swallowed by `catch`, `except` or `recover`, or only logs the mismatch. The runner is the judge: vitest 4 awaits a forgotten `resolves`, and jest does not. It is a warning when the test also holds a real check.",
+    silentOn:
+      "A promise that is returned or awaited later. A task that the test waits for, or whose next step it checks. A handler that rethrows, fails or looks at the error.",
   },
   samples: samples({
     javascript: [js("expect(fare(5) === 450);"), js("expect(fare(5) === 450).toBe(true);")],

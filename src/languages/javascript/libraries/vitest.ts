@@ -56,6 +56,7 @@ export const VITEST: Libraries = {
     "expect-type": "types",
     "ts-expect": "types",
     tsd: "types",
+    "ts-snippet": "types.snippet",
     tstyche: "types.tstyche",
     "fast-check": "fast-check",
   },
@@ -74,6 +75,7 @@ export const VITEST: Libraries = {
     "vitest.mocking": MOCKING,
     ...expectApis("vitest", { unless: ["vitest"] }),
     types: { expectTypeOf: leadsTo("types.chain"), "*": check("compiles") },
+    "types.snippet": { "to*": check("compiles"), ...all("() expecter", { gives: "types.snippet" }) },
     "types.chain": { "to*": check("compiles"), "()": { gives: "types.chain" }, "*": leadsTo("types.chain") },
     "types.tstyche": {
       ...all("it test", leadsTo("jest.test")),

@@ -189,6 +189,6 @@ export function lowerExpression(context: Context, node: Es.Argument): Node {
     case "Super":
       return name(node, "super");
     default:
-      return opaque(node);
+      return opaque(node, [], `it uses syntax that is not supported (${node.type})`);
   }
 }

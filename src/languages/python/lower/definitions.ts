@@ -40,7 +40,7 @@ export function lowerFunction(context: Context, node: Syntax, decorators: Node[]
   if (!hidden || !placeholder || !hidden.starts.has(placeholder.start)) {
     return functionOf(node, signature, lowerBody(functionContext(context, inFixture), block));
   }
-  const unknown = [exit(node, "return", opaque(node))];
+  const unknown = [exit(node, "return", opaque(node, [], "it runs code that has a syntax error"))];
   const read = (): Node[] => {
     const body = hidden.parse(placeholder);
     return body ? lowerBody(functionContext(context), body) : unknown;
