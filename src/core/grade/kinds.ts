@@ -34,8 +34,7 @@ export function isNamedAs({ lookup }: Grading, value: Value, kind: Kind): boolea
   return lookup.memberKind(nameOf(value))?.is === kind;
 }
 
-function isBuiltIn(grading: Grading, value: Value | undefined): boolean {
-  if (!value) return false;
+function isBuiltIn(grading: Grading, value: Value): boolean {
   if (kindOf(grading, value) === "list") return true;
   const shape = grading.curious || value.kind === "structure" ? grading.lookup.shapeOf(value)?.shape : undefined;
   // An object literal may have methods of its own.
@@ -84,7 +83,7 @@ export function kindOf(grading: Grading, given: Value): Kind | undefined {
   const value = unaliased(given);
   const note = noteOn(grading, value);
   if (note?.later && !value.awaited) return "promise";
-  if (note) return !note.ofBuiltIn || isBuiltIn(grading, receiverOf(value)) ? note.is : undefined;
+  if (note) return !note.ofBuiltIn || isBuiltIn(grading, receiverOf(value) as Value) ? note.is : undefined;
   if (value.kind === "operation") return value.op === "length" ? "count" : undefined;
   if (value.kind === "library") return value.meaning?.does?.is === "check" ? "function" : undefined;
   return grading.curious ? ofProduction(grading, value) : undefined;

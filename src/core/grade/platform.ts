@@ -3,7 +3,7 @@ import { involves, unaliased } from "../flow/origin.js";
 import { outwards } from "../flow/regions.js";
 import type { Declared } from "../flow/suite.js";
 import type { Trace } from "../flow/trace.js";
-import { type Closure, DOUBLE, PRODUCTION, type Result, type Value, valuesOf } from "../flow/values.js";
+import { DOUBLE, PRODUCTION, type Result, type Value, valuesOf } from "../flow/values.js";
 import type { Kind } from "../model/library.js";
 import type { Settled } from "./checks.js";
 import { noteOn } from "./kinds.js";
@@ -65,8 +65,8 @@ function isOpen(lookup: Lookup, value: Value, callees: Set<Value>): boolean {
 /** No hook, fixture, helper or decorator has a part in it. */
 function standsAlone(trace: Trace): boolean {
   const { start, end, body, marks, declaration } = trace.test as Declared;
-  const { decorators } = (body as Closure).node ?? {};
-  if (marks.length > 0 || decorators?.length || declaration?.marks?.length) return false;
+  if (body?.kind !== "closure" || marks.length > 0 || body.node.decorators?.length || declaration?.marks?.length)
+    return false;
   return [...trace.entered.keys()].every((node) => node.start >= start && node.end <= end);
 }
 

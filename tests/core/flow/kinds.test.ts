@@ -177,6 +177,7 @@ describe("a comparison that is decided beforehand", () => {
   reasons("js", JS, [
     ["not the same as a new array", "fresh-literal", "expect(names()).not.toBe([]);"],
     ["not strictly equal to a new object", "fresh-literal", "assert.notStrictEqual(quote(1), {});"],
+    ["not the same as nothing", "real", "expect(names()).not.toBe();"],
     ["not equal to an array", "real", "expect(names()).not.toEqual([]);"],
     ["not the same as the input", "real", "const input = [];\nexpect(stops(input)).not.toBe(input);"],
     ["an array against itself, sorted", "changed-in-place", "const all = names();\nexpect(all).toEqual(all.sort());"],

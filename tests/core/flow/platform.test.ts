@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { MAX_STEPS_PER_TEST } from "../../../src/core/base/limits.js";
 import { factsOf, verdictIn, verdicts } from "./support.js";
 
 describe("a test that only exercises the platform", () => {
@@ -30,6 +31,8 @@ describe("a test that only exercises the platform", () => {
   });
   const TOP = { top: "import json" };
   verdicts("py", [
+    ["a production constant", "real", 'assert json.loads("30") == LIMIT', TOP],
+    ["beside a constant check", "tautology", 'assert True\nassert json.loads("30") == 30', TOP],
     ["json, there and back", "tautology", 'assert json.loads(json.dumps({"a": 1})) == {"a": 1}', TOP],
     [
       "a temporary file",
@@ -100,6 +103,7 @@ describe("a mock of the repository's own code stands at a boundary if that code 
     ["logic", false, "export const get = (km) => (km > 1 ? get(km - 1) : 250);"],
     ["logic that reads the clock", false, "export function get(km) { if (km) km++; if (Date.now()) km--; return km; }"],
     ["much logic around a request", false, `export function get(km) { ${BRANCHES} return fetch(km); }`],
+    ["code too large to read", true, `export const get = () => [${"a,".repeat(MAX_STEPS_PER_TEST + 1)}];`],
     ["a barrel", false, 'export * from "./fare";'],
   ])("%s: %s", async (_, boundary, source) => {
     const options = { top: 'jest.mock("../src/client");', files: { "src/client.ts": source } };
@@ -109,6 +113,8 @@ describe("a mock of the repository's own code stands at a boundary if that code 
 
   const PY = `import requests, subprocess
 def fetch(km): return km * 40
+versions = {"git": [lambda: subprocess.run(["git"])]}
+newest = versions["git"][0]
 def version(): return subprocess.run(["git"])
 class Tides:
     def __init__(self): self.session = requests.Session()
@@ -118,6 +124,7 @@ class Client:
 `;
   test.each([
     ["version", true],
+    ["newest", true],
     ["fetch", false],
     ["Tides", true],
     ["Tides.height", true],
