@@ -133,6 +133,11 @@ describe("names that are resolved", () => {
       { top: 'import { expecter } from "ts-snippet";' },
     ],
   ]);
+  test("a method of either of two production objects is no helper's", async () => {
+    const top = "class Other:\n    def start(self, km): pass";
+    const body = "meter = Meter() if LIMIT else quote(1)\nmeter.start(1)";
+    expect((await factsOf("py", body, { top })).unknown).toEqual([]);
+  });
   test.each([
     ["inherits from production code", "class Rig(Meter): pass", 0],
     ["has no base", "class Rig: pass", 1],
