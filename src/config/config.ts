@@ -1,4 +1,5 @@
 import { UsageError } from "../core/base/errors.js";
+import type { WaiverSource } from "../core/change/waivers.js";
 import type { Level } from "../core/findings/assess.js";
 import type { Guard } from "../core/model/guard.js";
 import type { KeyPath } from "../repo/formats/document.js";
@@ -15,6 +16,7 @@ export interface Config {
   parser: "oxc" | "typescript-estree";
   coverageFloors: Record<string, number>;
   guards: Guard[];
+  waivers: WaiverSource;
 }
 
 const DEFAULTS: Config = {
@@ -26,6 +28,7 @@ const DEFAULTS: Config = {
   parser: "oxc",
   coverageFloors: {},
   guards: [],
+  waivers: "anywhere",
 };
 
 /** The slower reader, for comments and for positions. */

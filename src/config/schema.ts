@@ -158,6 +158,11 @@ export function configSchema(guardIds: string[] = [], detectorIds?: string[]): S
       "The lowest percentage of covered lines for each glob, checked when --coverage is given.",
       table(v.record(v.string(), percent)),
     ),
+    waivers: optional(
+      "Where the gate accepts waivers. With labels, only a label of the pull request counts, and no commit trailer.",
+      oneOf("anywhere", "labels"),
+      "anywhere",
+    ),
     guards: optional("Rules of your own, as data.", listOf(guard(detectorIds ?? []))),
   });
 }

@@ -74,6 +74,8 @@ export function verdictLine({ verdict, counts, examined, scope, unchanged, unkno
     "older than the change": counts.preexisting,
     unknown: unknown.length,
   }).flatMap(([label, value]) => (value > 0 ? [`${figure(value)} ${label}`] : []));
+  if (counts.waivers)
+    aside.unshift(`${count(Number(counts.waived), "finding")} allowed by ${count(counts.waivers, "waiver")}`);
   if (passedOver.length > 0) aside.push(`${count(passedOver.length, "test file")} passed over`);
   const tail = [`${count(examined.tests, "test")} examined`, ...aside].join(", ");
   return `${verdict === "pass" ? "Passed" : "Failed"}: ${what} (${tail}).`;

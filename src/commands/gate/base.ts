@@ -1,11 +1,14 @@
 import { UsageError } from "../../core/base/errors.js";
 import { isOwnSource } from "../../core/base/file-kinds.js";
-import type { Message } from "../../core/change/waivers.js";
-import { changeSince } from "../../engine/change.js";
+import { changeSince, type Change as Revisions } from "../../engine/change.js";
 import type { Session } from "../../engine/session.js";
+import { readTree } from "../../repo/git/objects.js";
 import { defaultBranchInCi, isBranchJobFor } from "../../repo/git/push.js";
-import { commitOf, mergeBase } from "../../repo/git/revisions.js";
-import { git, records, tryGit } from "../../repo/git/run.js";
+import { commitOf, mergeBase, mergeHead } from "../../repo/git/revisions.js";
+import { tryGit } from "../../repo/git/run.js";
+import { contentsOf, filesOf } from "../../repo/snapshot/blobs.js";
+import { openSnapshot, withFiles } from "../../repo/snapshot/open.js";
+import { changedPaths } from "../../repo/snapshot/revision.js";
 import { type Base, baseOfPush } from "../shared/base.js";
 
 /** A branch that CI names may have been fetched under either name. If under neither, the error says how to fetch it. */
@@ -23,6 +26,13 @@ function defaultRef(root: string): string | undefined {
   const remoteHead = tryGit(root, ["symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD"]);
   const usual = ["origin/", ""].flatMap((remote) => ["main", "master", "trunk"].map((name) => remote + name));
   return [remoteHead, ...usual].find((ref) => ref && commitOf(root, ref));
+}
+
+/** What a merge of the default branch brings in is no part of the commit that is being made. */
+function branchBeingMerged(root: string): string | undefined {
+  const merged = mergeHead(root);
+  const ref = merged && defaultRef(root);
+  return ref && tryGit(root, ["merge-base", "--is-ancestor", merged, ref]) !== undefined ? ref : undefined;
 }
 
 function isInCi(): boolean {
@@ -51,7 +61,8 @@ function baseBefore(root: string, head: string, ref: string): Base {
 export function findBase(session: Session, flags: { base?: string; staged?: boolean; message?: string }): Base {
   const { root } = session;
   if (flags.base === undefined && !commitOf(root, "HEAD")) return { ref: "the start" };
-  const ref = flags.base ?? defaultRef(root) ?? (flags.staged ? "HEAD" : undefined);
+  const named = flags.base === "HEAD" ? (branchBeingMerged(root) ?? flags.base) : flags.base;
+  const ref = named ?? defaultRef(root) ?? (flags.staged ? "HEAD" : undefined);
   if (ref === undefined) throw new UsageError("cannot tell which branch this change is for. Name it with --base.");
   const commit = mergeBase(root, ref);
   // A commit that is being made may be empty.
@@ -60,20 +71,26 @@ export function findBase(session: Session, flags: { base?: string; staged?: bool
   return pushed ?? (isEdited(session, commit) ? { ref, commit } : baseBefore(root, commit, ref));
 }
 
-/** The messages of the commits that make up the change, oldest first. */
-export function messagesSince(root: string, { commit }: Base): Message[] {
-  if (!commit) return [];
-  const log = git(root, [
-    "log",
-    "--no-show-signature",
-    "--reverse",
-    "-z",
-    "--format=%h by %an%n%B",
-    `${commit}..HEAD`,
-    "--",
-  ]);
-  return records(log).map((record) => {
-    const end = record.indexOf("\n");
-    return { source: record.slice(0, end), text: record.slice(end + 1) };
-  });
+/**
+ * The change, without the files that the base branch has in the very same form. A cherry-pick or a squashed merge
+ * brings those in and leaves the merge base behind.
+ */
+export function changeFrom(session: Session, { ref, commit }: Base): Revisions {
+  const { root, snapshot } = session;
+  const change = changeSince(session, commit);
+  const tip = commit && change.paths.length > 0 && commitOf(root, ref);
+  if (!tip || tip === commit) return change;
+  const entries = readTree(root, tip);
+  const theirs = contentsOf(root, [...filesOf(root, entries, change.paths)]);
+  const shared = change.paths.filter((path) =>
+    snapshot.has(path) ? theirs.has(path) && theirs.get(path) === snapshot.read(path) : !entries.has(path),
+  );
+  const gone = new Set(shared.filter((path) => !snapshot.has(path)));
+  const kept = shared.filter((path) => !gone.has(path));
+  const description = withFiles(
+    change.base.description,
+    kept.map((path) => [path, snapshot.read(path) as string]),
+  );
+  const base = openSnapshot({ ...description, paths: description.paths.filter((path) => !gone.has(path)) });
+  return { commit, base, paths: changedPaths(base, snapshot) };
 }

@@ -4,6 +4,7 @@ import { comparePlaces } from "../../core/base/order.js";
 import type { Change } from "../../core/change/model.js";
 import { figuresOf, type Summary, summarySection, trialSection, waiverSections } from "../../core/change/summary.js";
 import { applyWaivers, type Message, readWaivers, type Waiver } from "../../core/change/waivers.js";
+import { withLabelAdvice } from "../../core/change/wording.js";
 import { type Assessment, assess, type Judged, runDetectors } from "../../core/findings/assess.js";
 import { recognise, recogniseFromBase } from "../../core/findings/baseline.js";
 import { buildReport, gapsIn, unchangedReport } from "../../core/findings/build-report.js";
@@ -115,7 +116,7 @@ export async function judgeChange(given: Session, revisions: Revisions, options:
   const isOld = ({ identity }: Judged): boolean => accepted.some((known) => known.has(identity));
   const { open, waivers } = applyWaivers(
     assessment.open.filter((each) => !isOld(each)),
-    readWaivers(messages, session.policy),
+    readWaivers(messages, session.policy, session.config.waivers),
   );
   const summary = { whole: sides.head.facts.whole, before: figuresOf(sides.base), after: figuresOf(sides.head.facts) };
   const sections = [
@@ -133,6 +134,14 @@ export async function judgeChange(given: Session, revisions: Revisions, options:
   return {
     ...report,
     scorecard: undefined,
+    counts: {
+      ...report.counts,
+      waivers: waivers.filter(({ refused }) => !refused).length,
+      waived: new Set(waivers.flatMap(({ findings }) => findings)).size,
+    },
+    findings: report.findings.map((finding) =>
+      session.config.waivers === "labels" ? { ...finding, fix: withLabelAdvice(finding.fix, finding.rule) } : finding,
+    ),
     // Where only some files were judged, a language with no test among them is no cause for a remark.
     languages: report.languages.filter(({ tests }) => summary.whole || tests > 0),
     passedOver: gaps.passedOver,

@@ -18,9 +18,11 @@ function inThresholds(before: Side, after: Side): Laxity[] {
   ]);
   const fallen = pairs
     .filter(([old, next]) => next.percent < old.percent)
-    .map(([old, { location, percent, name }]) => ({
+    .map(([old, { location, percent, name, tool, informational }]) => ({
       location,
-      what: `The coverage threshold \`${name}\` fell from ${old.percent}% to ${percent}%`,
+      what: informational
+        ? `The ${tool} status \`${name.replace(/\.target$/, "")}\` is now \`informational\`, so it passes below its target of ${old.percent}%`
+        : `The coverage threshold \`${name}\` fell from ${old.percent}% to ${percent}%`,
       key: name,
     }));
   const isReplaced = (old: Threshold): boolean =>

@@ -8,6 +8,7 @@ import type { Location } from "../model/snapshot.js";
 import type { TestChanges } from "./compare-tests.js";
 import type { Edit } from "./edits.js";
 import type { Reached } from "./reach.js";
+import type { WaiverSource } from "./waivers.js";
 
 /** What crucible.json says, as far as it can make the gate laxer. */
 export interface Settings {
@@ -18,6 +19,7 @@ export interface Settings {
   assertionFunctions: string[];
   coverageFloors: Record<string, number>;
   guards: Guard[];
+  waivers: WaiverSource;
 }
 
 export interface Side {

@@ -45,12 +45,13 @@ export function summarySection({ whole, before, after }: Summary): Section {
 }
 
 export function waiverSections(waivers: Waiver[]): Section[] {
-  const lines = waivers.flatMap(({ rule, reason, source, refused, findings }) => {
+  const lines = waivers.flatMap(({ rule, test: only, reason, source, refused, findings }) => {
     if (refused) return [`Not honoured: ${rule} (${source}). ${refused}`];
     const covered = findings.map(
       ({ file, line, test, message }) => `  ${file}:${line}${test ? ` ${test.name}:` : ""} ${message}`,
     );
-    return [`${rule}: ${reason} (${source})`, ...(covered.length > 0 ? covered : ["  It covers no finding."])];
+    const scope = only === undefined ? "" : ` for the test "${only}"`;
+    return [`${rule}${scope}: ${reason} (${source})`, ...(covered.length > 0 ? covered : ["  It covers no finding."])];
   });
   return lines.length > 0 ? [{ title: "Waivers", lines, prominent: true }] : [];
 }

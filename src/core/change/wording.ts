@@ -30,3 +30,9 @@ export function demandOf({ subject, negated, claim, expected }: Check): string {
 export function orAllow(rule: string): string {
   return `If it is meant, say why in a commit trailer: \`Crucible-Allow: ${rule} REASON\`.`;
 }
+
+/** A fix for a repository in which a trailer would not count. */
+export function withLabelAdvice(fix: string, rule: string): string {
+  const advice = `If it is meant, ask a maintainer to add the label \`crucible-allow: ${rule}\` to the pull request.`;
+  return fix.replace(orAllow(rule), advice);
+}

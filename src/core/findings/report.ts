@@ -70,6 +70,9 @@ export interface Counts {
   baselined: number;
   /** Left out because the base revision has them too. */
   preexisting: number;
+  /** Only for `gate`: how many waivers count, and how many findings they let through. */
+  waivers?: number;
+  waived?: number;
 }
 
 export interface RuleSummary {

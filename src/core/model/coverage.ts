@@ -29,6 +29,8 @@ export interface Threshold {
   name: string;
   percent: number;
   location: Location;
+  /** The tool only reports on it, and passes at any figure. `percent` is then 0. */
+  informational?: true;
 }
 
 /** Lines, or statements where the report counts those. */

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { UsageError } from "../../core/base/errors.js";
-import { valueAt } from "../formats/document.js";
+import { stringsOf, valueAt } from "../formats/document.js";
 import { readGivenFile } from "../snapshot/content.js";
 import { commitOf } from "./revisions.js";
 
@@ -9,15 +9,29 @@ import { commitOf } from "./revisions.js";
 /** GitHub caps a payload at 25 MB. */
 const MAX_EVENT_BYTES = 32 * 1024 * 1024;
 
-function fromGithubEvent(...keys: string[]): string | undefined {
+function inGithubEvent(...keys: string[]): unknown {
   const { GITHUB_EVENT_PATH: path } = process.env;
   if (!path) return undefined;
   try {
-    const value = valueAt(JSON.parse(readGivenFile(path, MAX_EVENT_BYTES)), ...keys);
-    return typeof value === "string" ? value : undefined;
+    return valueAt(JSON.parse(readGivenFile(path, MAX_EVENT_BYTES)), ...keys);
   } catch (error) {
     throw new UsageError(`GITHUB_EVENT_PATH: ${(error as Error).message}. Name the commit to compare with.`);
   }
+}
+
+function fromGithubEvent(...keys: string[]): string | undefined {
+  const value = inGithubEvent(...keys);
+  return typeof value === "string" ? value : undefined;
+}
+
+/** The labels that the pull request or merge request had when the run started. */
+export function labelsInCi(): string[] {
+  const { CI_MERGE_REQUEST_LABELS = "", GITHUB_EVENT_PATH = "", GITHUB_BASE_REF } = process.env;
+  const onGithub = GITHUB_BASE_REF && existsSync(GITHUB_EVENT_PATH) ? inGithubEvent("pull_request", "labels") : [];
+  return [
+    ...[onGithub].flat().flatMap((label) => stringsOf(valueAt(label, "name"))),
+    ...CI_MERGE_REQUEST_LABELS.split(",").filter(Boolean),
+  ];
 }
 
 export function defaultBranchInCi(): string | undefined {

@@ -25,10 +25,15 @@ function howToFetch(root: string, ref: string): string | undefined {
   ].join("\n");
 }
 
-/** The commit at which HEAD left `ref`. */
+/** The commit that a merge in progress brings in. */
+export function mergeHead(root: string): string | undefined {
+  return commitOf(root, "MERGE_HEAD");
+}
+
+/** The commit at which HEAD left `ref`. During a merge, the one at which the merged result will have left it. */
 export function mergeBase(root: string, ref: string): string {
   const commit = commitOf(root, ref);
-  const base = commit && tryGit(root, ["merge-base", commit, "HEAD"]);
+  const base = commit && tryGit(root, ["merge-base", commit, "HEAD", mergeHead(root) ?? "HEAD"]);
   if (base) return base;
   const problem = commit ? `HEAD shares no history with "${ref}".` : `git knows no revision "${ref}".`;
   const remote = !commit && commitOf(root, `origin/${ref}`) && `Did you mean "origin/${ref}"?`;

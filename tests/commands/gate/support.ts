@@ -17,6 +17,7 @@ const OUTSIDE_CI = {
   CI_MERGE_REQUEST_DIFF_BASE_SHA: "",
   CI_MERGE_REQUEST_TARGET_BRANCH_NAME: "",
   CI_DEFAULT_BRANCH: "",
+  CI_MERGE_REQUEST_LABELS: "",
 };
 
 /** Writes files over the working tree. One that is `null` is deleted. */

@@ -3,6 +3,7 @@ import { parseConfig } from "../../../src/config/config.js";
 import { policyOf } from "../../../src/config/policy.js";
 import { figuresOf, summarySection, trialSection, waiverSections } from "../../../src/core/change/summary.js";
 import { applyWaivers, readWaivers } from "../../../src/core/change/waivers.js";
+import { orAllow, withLabelAdvice } from "../../../src/core/change/wording.js";
 import { assess, runDetectors } from "../../../src/core/findings/assess.js";
 import { CHANGE_RULES } from "../../../src/core/rules/change/index.js";
 import { passesOnOldCode } from "../../../src/core/rules/change/passes-on-old-code.js";
@@ -21,11 +22,14 @@ const { change } = await changed(
   ]),
 );
 
-function waive(text) {
+function waive(text, { from = "anywhere", isLabel = false } = {}) {
   const { facts, snapshot } = change.after;
   const runs = [...runDetectors(CHANGE_RULES, change), ...runDetectors(AUDIT_RULES, facts)];
   const assessment = assess({ facts, snapshot, policy, reported: () => true }, runs);
-  const { open, waivers } = applyWaivers(assessment.open, readWaivers([{ source: "abc", text }], policy));
+  const { open, waivers } = applyWaivers(
+    assessment.open,
+    readWaivers([{ source: "abc", text, isLabel }], policy, from),
+  );
   return {
     left: open.map(({ finding }) => [finding.rule, finding.test?.name].filter(Boolean).join(" ")),
     lines: waiverSections(waivers).flatMap(({ lines }) => lines.map((line) => line.slice(0, 72))),
@@ -57,6 +61,32 @@ describe("a trailer", () => {
   ])("`%s` lets nothing through", (text, lines) => {
     expect(waive(text)).toEqual({ left: waive("").left, lines });
   });
+});
+
+describe("a waiver that names a test", () => {
+  const BULK = "applies the bulk rate";
+  const aboutBulk = (text) => waive(text).left.filter((line) => line.endsWith(BULK));
+
+  test.each([`"${BULK}"`, `'${BULK}'`, `"${tests}::${BULK}"`])("as %s covers that test", (name) => {
+    expect(aboutBulk(`Crucible-Allow: test-disabled test=${name} under review`)).toEqual([]);
+  });
+
+  test("covers no other test, and no finding about the repository", () => {
+    expect(waive("Crucible-Allow: test-disabled test=waits under review").left).toEqual(waive("").left);
+    expect(waive("Crucible-Allow: gate-loosened test=waits a shim").left).toEqual(waive("").left);
+  });
+
+  test("still needs a reason", () => {
+    expect(waive(`Crucible-Allow: test-disabled test="${BULK}"`).lines).toEqual([expect.stringContaining("no reason")]);
+  });
+});
+
+test("where only labels count, a label needs no reason and a trailer is refused", () => {
+  expect(waive("crucible-allow: test-disabled", { from: "labels", isLabel: true }).left).not.toContain(
+    "test-disabled applies the bulk rate",
+  );
+  expect(waive("Crucible-Allow: test-disabled under review", { from: "labels" }).left).toEqual(waive("").left);
+  expect(withLabelAdvice(`Undo it. ${orAllow("a")}`, "a")).toMatch(/^Undo it\. .*label `crucible-allow: a` to/);
 });
 
 test("the summary sets both sides beside each other", () => {

@@ -20,6 +20,7 @@ const guard = (more) =>
     ],
   });
 const layers = (...layers) => guard({ layers });
+const CODECOV = "coverage:\n  status:\n    project:\n      default:\n        target: 90%\n";
 const RELAXED = "The guard `no-log` is gone, or lets more through";
 const main = (body) => ({
   "main_test.go": `package cab\nimport ("os"; "testing")\nfunc TestMain(m *testing.M) { ${body} }\n`,
@@ -34,6 +35,12 @@ describe("gate-loosened fires on", () => {
   test.each([
     [{}, config({ rules: { tautology: "warning" } }), "`tautology` went from error to warning"],
     [{}, config({ rules: { "test-removed": "off" } }), "`test-removed` went from error to off"],
+    [config({ waivers: "labels" }), config({}), "A commit trailer can now grant a waiver, which took a label before"],
+    [
+      { "codecov.yml": CODECOV },
+      { "codecov.yml": `${CODECOV}        informational: true\n` },
+      "The Codecov status `project.default` is now `informational`, so it passes below its target of 90%",
+    ],
     [config({ strict: true }), config({}), "`strict` was switched off"],
     [
       config({ rules: { "sleep-sync": "error" } }),

@@ -67,6 +67,9 @@ function inConfig({ settings: before }: Side, { settings: after, find }: Side): 
   const found = [
     ...loweredLevels(before, after),
     ...(before.strict && !after.strict ? [["strict", "`strict` was switched off"] satisfies [string, string]] : []),
+    ...(before.waivers === "labels" && after.waivers !== "labels"
+      ? [["waivers", "A commit trailer can now grant a waiver, which took a label before"] satisfies [string, string]]
+      : []),
     ...added("ignore", "is now ignored by crucible"),
     ...added("assertionFunctions", "now counts as a real check without being read"),
     ...floors,

@@ -18,10 +18,16 @@ export function readCodecov(survey: Survey): void {
     const checks = valueAt(document.data, "coverage", "status", status);
     for (const name of isTable(checks) ? Object.keys(checks) : []) {
       const path = ["coverage", "status", status, name];
-      // An informational status passes at any figure.
-      const key = valueAt(document.data, ...path, "informational") === true ? "informational" : "target";
-      const percent = key === "target" ? valueAt(document.data, ...path, key) : 0;
-      survey.threshold(TOOL, `${status}.${name}.target`, percent, document.locate([...path, key]));
+      const [setting, at] = [`${status}.${name}.target`, (key: string) => document.locate([...path, key])];
+      if (valueAt(document.data, ...path, "informational") === true)
+        survey.thresholds.push({
+          tool: TOOL,
+          name: setting,
+          percent: 0,
+          location: at("informational"),
+          informational: true,
+        });
+      else survey.threshold(TOOL, setting, valueAt(document.data, ...path, "target"), at("target"));
     }
   }
 }
