@@ -4,9 +4,9 @@ import { defineConfig } from "vitest/config";
 const SLOW = [
   "tests/{execute,package,robustness}/**/*.test.ts",
   "tests/commands/{audit,hook,init,shared}/**/*.test.ts",
-  "tests/commands/gate/{command,push,red,red-sandbox,vendor-folder}.test.ts",
+  "tests/commands/gate/{cheats,command,push,red,red-sandbox,vendor-folder}.test.ts",
   "tests/detectors/{custom,worked-example}.test.ts",
-  "tests/engine/cache/{every-file,runs}.test.ts",
+  "tests/engine/cache/{every-file,file-facts,runs}.test.ts",
   "tests/languages/{go/go-test,javascript/runners,rust/cargo}.test.ts",
   "tests/project/ci/robustness.test.ts",
   "tests/report/html.test.ts",

@@ -46,7 +46,7 @@ export async function runVerify(given: string, flags: VerifyFlags): Promise<void
   const folder = realpathSync.native(given);
   const run = runDetectorTests(folder);
   const subject = await examine(session);
-  // A detector that reaches only its own tests and fixtures guards nothing.
+  // A detector that reaches only its own tests and fixtures protects nothing.
   const own = pathInside(session.root, folder);
   const paths = session.snapshot.paths.filter((path) => session.reported(path) && !(own && isWithin(path, own)));
   const verdicts = detectors.map((detector): Verdict => {

@@ -1,4 +1,4 @@
-import type { Check, Gate, Test } from "../model/facts.js";
+import type { Check, Requirement, Test } from "../model/facts.js";
 import type { Location } from "../model/snapshot.js";
 import {
   isImplied,
@@ -33,7 +33,7 @@ export interface Removal {
 export interface Disabling {
   test: Test;
   /** The new condition, when the test is neither skipped outright nor uncollected. */
-  gate?: Gate;
+  gate?: Requirement;
   /** The condition is a Cargo feature that CI turns on. */
   stillRuns?: boolean;
 }
@@ -81,7 +81,7 @@ function runs({ skip, uncollected }: Test): boolean {
   return !skip && !uncollected;
 }
 
-/** A skip on the platform, a version or the like, which is no `Gate` because no run can be asked about it. */
+/** A skip on the platform, a version or the like, which is no `Requirement` because no run can be asked about it. */
 const SKIP =
   /\b(skip_?[iI]f|skip_?[uU]nless|runIf|importorskip|skipTest)\(|\b(t|tb|this|ctx|context|pytest|test)\.([sS]kipf?|SkipNow)\(|cfg_attr\(.*\bignore\b/g;
 

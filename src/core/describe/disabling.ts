@@ -9,7 +9,7 @@ import type { SkipUse } from "../flow/trace.js";
 import { constantOf, type MarkUse, textOf, type Value } from "../flow/values.js";
 import { speaksOfSkipping } from "../grade/phrases.js";
 import { allOf, conditionsOf, holding, isAboutTheRun, negate } from "../grade/run-conditions.js";
-import type { Condition, Gate, Skip, Test } from "../model/facts.js";
+import type { Condition, Requirement, Skip, Test } from "../model/facts.js";
 import type { Span } from "../model/tree.js";
 import type { FileView } from "./file-view.js";
 import { adjacentComment, commentsAbove, commentsWithin, commentText } from "./source-text.js";
@@ -70,13 +70,16 @@ export function disablingOf(view: FileView, run: Run, checked: boolean): Disabli
       stopOfSkip,
     ),
   ];
-  const gates: Gate[] = [...(view.collection.gates ?? []), ...(test.declaration?.gates ?? [])];
+  const requirements: Requirement[] = [
+    ...(view.collection.requirements ?? []),
+    ...(test.declaration?.requirements ?? []),
+  ];
   const enclosing = test.repeats === 1 ? conditionsOf(test.region) : [];
   for (const { runsIf, at } of [
     ...stops.map(({ conditions, at }) => ({ runsIf: negate(allOf(conditions)), at })),
     { runsIf: allOf(enclosing), at: test.at },
   ]) {
-    if (isAboutTheRun(runsIf)) gates.push({ runsIf, location: locate(at) });
+    if (isAboutTheRun(runsIf)) requirements.push({ runsIf, location: locate(at) });
   }
   // A stand-in that is declared only where the real test cannot run is a condition, not a dead test.
   const standIn = outwards(test.region).some((region) => region.condition) || test.repeats > 1;
@@ -94,7 +97,7 @@ export function disablingOf(view: FileView, run: Run, checked: boolean): Disabli
       test.declaration?.skip ??
       (always && { form: always.form, location: locate(always.at), reason }) ??
       overrideIn(view, run),
-    gates,
+    gates: requirements,
     focus: only && !standIn ? locate(only.node.start) : undefined,
   };
 }

@@ -113,7 +113,7 @@ export function describeTest(view: FileView, run: Run, checks: Settled[]): Test 
   const serial = marks.some((mark) => mark.effect.mark === "serial");
   const { network, sharedState } = trace;
   const { rows, uncountedRows, cases } = tablesOf(view, run);
-  const filed = [...labels, ...disabling.gates.flatMap((gate) => tagsOf(gate.runsIf)), ...(declaration ? suite : [])];
+  const filed = [...labels, ...disabling.gates.flatMap(({ runsIf }) => tagsOf(runsIf)), ...(declaration ? suite : [])];
   return {
     name: test.name,
     suite,

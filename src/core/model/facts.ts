@@ -84,7 +84,7 @@ export type Condition =
   /** Anything else: the platform, a version, a service that answers. It may hold. */
   | { is: "unknown" };
 
-export interface Gate {
+export interface Requirement {
   runsIf: Condition;
   location: Location;
 }
@@ -131,7 +131,8 @@ export interface Test {
   targets: Target[];
   /** What it hands a result to that we cannot read. */
   unknown: Unknown[];
-  gates: Gate[];
+  /** What a run must meet for the test to be part of it. Custom detectors know the field by this name. */
+  gates: Requirement[];
   skip?: Skip;
   focus?: Location;
   uncollected?: Uncollected;

@@ -1,4 +1,4 @@
-import type { Gate, Placement, Skip, Uncollected } from "./facts.js";
+import type { Placement, Requirement, Skip, Uncollected } from "./facts.js";
 import type { Libraries } from "./library.js";
 import type { LanguageId, Snapshot } from "./snapshot.js";
 import type { FunctionNode, Module, Node, Span } from "./tree.js";
@@ -59,7 +59,7 @@ export interface Dialect {
   commentedTest: RegExp;
 }
 
-/** Production code is what tests are about. Its own guards and throws are not checks. */
+/** Production code is what tests are about. Its own validation is no check. */
 export type Role = "support" | "production";
 
 /** A module of the repository, or a name to look up in `Libraries.modules`. */
@@ -105,7 +105,7 @@ export interface FileCollection {
   /** Set only when it is certain that no runner finds the file. */
   uncollected?: Uncollected;
   /** Build tags, required features and the like. */
-  gates?: Gate[];
+  requirements?: Requirement[];
   /** The configuration files that were read to decide this. */
   configs: string[];
 }
@@ -136,7 +136,7 @@ export interface Declaration extends Span, Provider {
   /** Rows given by attribute, such as `#[case(…)]`. */
   rows?: Node[];
   skip?: Skip;
-  gates?: Gate[];
+  requirements?: Requirement[];
   uncollected?: Uncollected;
   /** It is a coroutine that its runner calls and does not await. */
   neverAwaited?: boolean;

@@ -99,7 +99,7 @@ function declareSuite(preset: object): Callable {
 
 function declareHook(declare: Callable): Callable {
   return (hook, options) => {
-    const guarded = wrap(hook as Callable, (self, args) => {
+    const wrapped = wrap(hook as Callable, (self, args) => {
       const [context, done] = args as [Context, Callable?];
       if (context.name === HOLDER) return done?.();
       contexts.add(context);
@@ -114,7 +114,7 @@ function declareHook(declare: Callable): Callable {
         else leave();
       }
     });
-    return declare(guarded, options);
+    return declare(wrapped, options);
   };
 }
 

@@ -13,7 +13,7 @@ const EXPORTABLE = /^(?!(E?UID|PPID|OPTIND|SHELLOPTS|BASH\w*)$)[A-Za-z_]\w*$/;
 export type OnOutput = (stream: (typeof STREAMS)[number], text: string) => void;
 
 /** Has the process group ended if crucible is, until the returned function is called. */
-export type Guard = (pid: number) => () => void;
+export type Watcher = (pid: number) => () => void;
 
 export interface Child {
   /** Of its process group. Undefined if it could not be started. */
@@ -25,7 +25,7 @@ export interface Child {
 /** Starts a program in a session and process group of its own, none of which outlives it, or us. */
 export function startChild(
   { program, args, cwd, env }: Invocation,
-  guard: Guard,
+  watch: Watcher,
   onOutput: OnOutput,
   input: "ignore" | "pipe" = "ignore",
 ): Child & { stdin: Writable | null } {
@@ -34,7 +34,7 @@ export function startChild(
   const status = new Promise<number | null>((resolve) => {
     child.on("error", () => resolve(null));
     if (pid === undefined) return;
-    const release = guard(pid);
+    const release = watch(pid);
     let timer: NodeJS.Timeout | undefined;
     for (const name of STREAMS) child[name]?.setEncoding("utf8").on("data", (text: string) => onOutput(name, text));
     child.on("exit", () => {
@@ -82,8 +82,8 @@ export class Resident {
   private onDeath?: () => void;
 
   /** `shell` starts a confined `sh` that reads its standard input. */
-  constructor(shell: Invocation, guard: Guard) {
-    this.shell = startChild(shell, guard, (stream, text) => this.listener?.(stream, text), "pipe");
+  constructor(shell: Invocation, watch: Watcher) {
+    this.shell = startChild(shell, watch, (stream, text) => this.listener?.(stream, text), "pipe");
     this.shell.stdin?.on("error", () => {});
     void this.shell.status.then(() => {
       this.idle = false;

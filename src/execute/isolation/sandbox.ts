@@ -5,7 +5,7 @@ import { UsageError } from "../../core/base/errors.js";
 import { agentPath } from "../runners/agent-path.js";
 import { cleanUp } from "../runners/cleanup.js";
 import { pathWithin } from "../runners/copy-tree.js";
-import { type Child, type Guard, type OnOutput, Resident, startChild } from "./child.js";
+import { type Child, type OnOutput, Resident, startChild, type Watcher } from "./child.js";
 import { refusalIn } from "./evidence.js";
 import { furnishHome, homeVariables } from "./home.js";
 import { findOnPath, isSocket } from "./host.js";
@@ -49,7 +49,7 @@ export class Sandbox {
   constructor(
     private readonly base: string,
     private readonly options: IsolationOptions,
-    private readonly guard: Guard,
+    private readonly watch: Watcher,
   ) {
     this.work = join(base, "w");
     this.home = join(this.work, "home");
@@ -115,7 +115,7 @@ export class Sandbox {
     const { program, args, cwd, caches, redirect } = command;
     const env = { ...process.env, PWD: cwd, INIT_CWD: cwd, ...this.variables(!caches), ...command.env };
     const invocation = { program, args, cwd, env };
-    if (!this.mechanism) return startChild(invocation, this.guard, onOutput);
+    if (!this.mechanism) return startChild(invocation, this.watch, onOutput);
     // `env`, which a resident may start it with, would take a path with "=" for a variable.
     const isTestBinary = program.startsWith(this.work + sep) && !program.includes("=") && !caches && !redirect;
     const resident = isTestBinary && [program, cwd].every(existsSync) && this.idleResident(this.mechanism);
@@ -125,7 +125,7 @@ export class Sandbox {
     const policy = caches
       ? { ...this.policy, network: true, writable: [...this.policy.writable, ...caches] }
       : { ...this.policy, redirect };
-    return startChild(this.mechanism.confine(invocation, policy), this.guard, onOutput);
+    return startChild(this.mechanism.confine(invocation, policy), this.watch, onOutput);
   }
 
   close(): void {
@@ -150,7 +150,7 @@ export class Sandbox {
     if (String(shell.args) !== this.residence) this.dismissResidents();
     this.residence = String(shell.args);
     const idle = this.residents.find((resident) => resident.idle);
-    if (!idle) this.residents.push(new Resident(shell, this.guard));
+    if (!idle) this.residents.push(new Resident(shell, this.watch));
     return idle ?? this.residents.at(-1);
   }
 

@@ -135,7 +135,7 @@ export async function withScratch<Result>(
     process.kill(process.pid, signal);
   };
   for (const name of SIGNALS) process.on(name, interrupt);
-  const guard = (pid: number): (() => void) => {
+  const watch = (pid: number): (() => void) => {
     groups.add(pid);
     janitor.stdin.write(`${pid}\n`);
     return () => {
@@ -145,7 +145,7 @@ export async function withScratch<Result>(
   };
   let sandbox: Sandbox | undefined;
   try {
-    sandbox = new Sandbox(home, options, guard);
+    sandbox = new Sandbox(home, options, watch);
     return await use(fill(home, realpathSync(origin), sandbox));
   } finally {
     sandbox?.close();

@@ -84,12 +84,12 @@ describe("how a Go file is collected", () => {
     ["// go:build slow\n\n", []],
     ["/*\n//go:build slow\n*/\n", []],
   ])("under the header %j", (header, conditions) => {
-    expect(collect("a_test.go", header).gates.map(({ runsIf }) => runsIf)).toEqual(conditions);
+    expect(collect("a_test.go", header).requirements.map(({ runsIf }) => runsIf)).toEqual(conditions);
   });
 
-  it("gates on a platform suffix, but not on a name that is only the platform", () => {
-    expect(collect("a_windows_test.go").gates.map(({ runsIf }) => runsIf)).toEqual([unknown]);
-    expect(collect("windows_test.go").gates).toEqual([]);
+  it("depends on a platform suffix, but not on a name that is only the platform", () => {
+    expect(collect("a_windows_test.go").requirements.map(({ runsIf }) => runsIf)).toEqual([unknown]);
+    expect(collect("windows_test.go").requirements).toEqual([]);
   });
 
   it("places a file in its nearest module", () => {

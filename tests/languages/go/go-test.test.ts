@@ -21,8 +21,8 @@ describe.runIf(hasTool("go", "version"))("beside the real go test", { timeout: 1
     const files = fixture("collection");
     const workspace = open(files);
     const ours = workspace.testFiles().flatMap((file) => {
-      const { placements, gates } = workspace.collection(file);
-      const runs = placements[0]?.directory === "" && gates.every(({ runsIf }) => holds(runsIf, tags));
+      const { placements, requirements } = workspace.collection(file);
+      const runs = placements[0]?.directory === "" && requirements.every(({ runsIf }) => holds(runsIf, tags));
       return runs ? workspace.declarations(file).filter(({ uncollected }) => !uncollected) : [];
     });
     const theirs = goTest(files, `-tags=${tags}`, "-list=.").match(/^(Test|Fuzz|Example).*/gm);

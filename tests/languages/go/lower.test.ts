@@ -49,7 +49,7 @@ describe("Go statements", () => {
     ["xs = append(xs, 1)", "xs = [spread<xs>, 1]"],
     ["f(int64(5), string(b), []byte(s), (*T)(nil))", "f(5, compute<b>, compute<s>, ?<same<T>, null>)"],
     ["Map[int](x); Map[Row](x, y); handlers[tt.name](x)", "Map(x); Map(x, y); handlers[tt.name](x)"],
-    ["go f(); defer g(); ch <- 1; v := <-ch", "f(); defer<g()>; ch.$send(1); v := ?<ch>"],
+    ["go f(); defer g(); ch <- 1; v := <-ch", "background<f()>; defer<g()>; ch.$send(1); v := ?<ch>"],
     [
       'if v := f(); v != 1 { panic("no") } else if w { g() }',
       '{v := f(); if !=<v, 1> {throw "no"} else {if w {g()} else {}}}',

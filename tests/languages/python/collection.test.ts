@@ -155,31 +155,31 @@ describe("conftest hooks that skip by marker", () => {
             if "slow" in item.keywords:
                 item.add_marker(skip_slow)
   `;
-  const gates = (conftest, file = "test_a.py") =>
+  const requirements = (conftest, file = "test_a.py") =>
     declarations({
       "conftest.py": conftest,
       [file]: `@pytest.mark.slow\ndef test_big(): ...\ndef test_small(): ...\n`,
-    }).map((test) => test.gates.map((gate) => gate.runsIf));
+    }).map((test) => test.requirements.map((one) => one.runsIf));
   const RUNSLOW = { is: "option", name: "--runslow" };
 
-  it("gates only the marked tests on the option", () => {
-    expect(gates(option + modifyItems)).toEqual([[RUNSLOW], []]);
+  it("requires the option only for the marked tests", () => {
+    expect(requirements(option + modifyItems)).toEqual([[RUNSLOW], []]);
   });
 
-  it("gates every test in a folder named like the keyword", () => {
-    expect(gates(option + modifyItems, "slow/test_a.py")).toEqual([[RUNSLOW], [RUNSLOW]]);
+  it("requires the option for every test in a folder named like the keyword", () => {
+    expect(requirements(option + modifyItems, "slow/test_a.py")).toEqual([[RUNSLOW], [RUNSLOW]]);
   });
 
-  it("gates nothing on an option that is on by default", () => {
-    expect(gates(option.replace("False", "True") + modifyItems)).toEqual([[], []]);
+  it("requires no option that is on by default", () => {
+    expect(requirements(option.replace("False", "True") + modifyItems)).toEqual([[], []]);
   });
 
-  it("gates on an environment variable read during set-up", () => {
+  it("depends on an environment variable read during set-up", () => {
     const setup = source`
       def pytest_runtest_setup(item):
           if item.get_closest_marker("slow") and os.environ.get("SLOW") != "1":
               pytest.skip("set SLOW")
     `;
-    expect(gates(setup)).toEqual([[{ is: "environment", name: "SLOW", equals: "1" }], []]);
+    expect(requirements(setup)).toEqual([[{ is: "environment", name: "SLOW", equals: "1" }], []]);
   });
 });

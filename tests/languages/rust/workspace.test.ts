@@ -145,12 +145,12 @@ describe("declarations", () => {
     expect((await declared(`${attribute}\n${TEST}`))[0].skip).toMatchObject({ form: "ignored", reason });
   });
 
-  it("makes gates, not a skip, of cfg and of a conditional ignore", async () => {
+  it("makes requirements, not a skip, of cfg and of a conditional ignore", async () => {
     const [test] = await declared(
       `#[cfg(feature = "db")] mod a { #[cfg(unix)] #[cfg_attr(not(feature = "slow"), ignore)] ${TEST} }`,
     );
     expect(test.skip).toBeUndefined();
-    expect(test.gates.map(({ runsIf }) => runsIf.of?.[0] ?? runsIf)).toEqual([
+    expect(test.requirements.map(({ runsIf }) => runsIf.of?.[0] ?? runsIf)).toEqual([
       { is: "feature", name: "db" },
       { is: "unknown" },
       { is: "not", of: { is: "not", of: { is: "feature", name: "slow" } } },
@@ -214,7 +214,7 @@ describe("collection", () => {
     });
     expect(workspace.collection("tests/a.rs")).toMatchObject({
       placements: [{ runner: "cargo", directory: "", project: "cab", target: { kind: "test", name: "a" } }],
-      gates: [{ runsIf: { is: "feature", name: "db" }, location: { file: "Cargo.toml", line: 7 } }],
+      requirements: [{ runsIf: { is: "feature", name: "db" }, location: { file: "Cargo.toml", line: 7 } }],
     });
   });
 });

@@ -2,7 +2,7 @@ import type { Disabling } from "../../change/compare-tests.js";
 import type { Change } from "../../change/model.js";
 import { orAllow } from "../../change/wording.js";
 import type { Detection, Rule } from "../../model/detector.js";
-import type { Gate, Skip } from "../../model/facts.js";
+import type { Requirement, Skip } from "../../model/facts.js";
 import type { LanguageId } from "../../model/snapshot.js";
 import { PINNED } from "../test/samples.js";
 import { changeOfTests, LANGUAGES, named } from "./samples.js";
@@ -24,7 +24,7 @@ function word({ test, gate, stillRuns }: Disabling): Detection {
     : skip
       ? FORMS[skip.form]
       : "runs only under a condition";
-  const cause = uncollected ? location : (skip ?? (gate as Gate)).location;
+  const cause = uncollected ? location : (skip ?? (gate as Requirement)).location;
   return {
     location: cause,
     test,

@@ -11,7 +11,7 @@ const UNTOUCHABLE =
 
 interface Member {
   /** Its `cfg` attributes, as written. */
-  gate: string;
+  cfg: string;
   /** What follows its attributes and visibility. */
   span: Span;
 }
@@ -29,9 +29,9 @@ function listed(code: string, span: Span): Span[] {
   return pieces;
 }
 
-function gateOf(source: Source, at: number): string {
-  const gates = attributesBefore(source, at).filter(({ name, when }) => name === "cfg" && !when);
-  return gates.map((gate) => slice(source.text, gate).replace(/\/\/.*/g, "")).join(" ");
+function cfgOf(source: Source, at: number): string {
+  const cfgs = attributesBefore(source, at).filter(({ name, when }) => name === "cfg" && !when);
+  return cfgs.map((cfg) => slice(source.text, cfg).replace(/\/\/.*/g, "")).join(" ");
 }
 
 function membersOf(source: Source, open: number): Member[] {
@@ -42,7 +42,7 @@ function membersOf(source: Source, open: number): Member[] {
       start = trim(code, { start: closing(code, code.indexOf("[", start)) + 1, end: piece.end }).start;
     const visibility =
       /^pub\b\s*(\(\s*(crate|super|self|in\s)[^)]*\))?\s*/.exec(code.slice(start, piece.end))?.[0] ?? "";
-    return { gate: gateOf(source, start), span: { start: start + visibility.length, end: piece.end } };
+    return { cfg: cfgOf(source, start), span: { start: start + visibility.length, end: piece.end } };
   });
 }
 
@@ -51,19 +51,19 @@ function nameOf(code: string, span: Span): string {
 }
 
 /** The arms that take one struct or variant apart, and make one. `open` is where its fields start, if it has any. */
-function armsOf(source: Source, path: string, gate: string, index: number, open: number): [string, string] {
+function armsOf(source: Source, path: string, cfg: string, index: number, open: number): [string, string] {
   const bracket = source.code[open];
   const fields = (bracket === "{" || bracket === "(" ? membersOf(source, open) : []).map((member, position) => ({
-    gate: member.gate,
+    cfg: member.cfg,
     key: bracket === "{" ? nameOf(source.code, member.span) : position,
     local: `part${position}__`,
   }));
-  const pattern = fields.map(({ gate, key, local }) => `${gate} ${key}: ${local},`).join(" ");
-  const visits = fields.map(({ gate, local }) => `${gate} varier__.part(${local});`).join(" ");
-  const blanks = fields.map(({ gate, key }) => `${gate} ${key}: ${PROBE}::blank()?,`).join(" ");
+  const pattern = fields.map(({ cfg, key, local }) => `${cfg} ${key}: ${local},`).join(" ");
+  const visits = fields.map(({ cfg, local }) => `${cfg} varier__.part(${local});`).join(" ");
+  const blanks = fields.map(({ cfg, key }) => `${cfg} ${key}: ${PROBE}::blank()?,`).join(" ");
   return [
-    `${gate} ${path} { ${pattern} .. } => { ${visits} ${index} }`,
-    `${gate} ${index} => ${PROBE}::Just(${path} { ${blanks} }),`,
+    `${cfg} ${path} { ${pattern} .. } => { ${visits} ${index} }`,
+    `${cfg} ${index} => ${PROBE}::Just(${path} { ${blanks} }),`,
   ];
 }
 
@@ -76,10 +76,10 @@ export function shapeOf(source: Source, { node, attributes }: Item): Edit | unde
   const arms =
     node.type === "struct_item"
       ? [armsOf(source, "Self", "", 0, body?.start ?? node.start)]
-      : membersOf(source, body?.start ?? node.start).map(({ gate, span }, index) => {
+      : membersOf(source, body?.start ?? node.start).map(({ cfg, span }, index) => {
           const variant = nameOf(code, span);
           const open = trim(code, { start: span.start + variant.length, end: span.end }).start;
-          return armsOf(source, `Self::${variant}`, gate, index, open);
+          return armsOf(source, `Self::${variant}`, cfg, index, open);
         });
   if (arms.length === 0) return undefined;
   const parameters = (generics ? listed(code, { start: generics.start + 1, end: generics.end - 1 }) : []).map((span) =>
@@ -87,7 +87,7 @@ export function shapeOf(source: Source, { node, attributes }: Item): Edit | unde
   );
   const names = parameters.map((parameter) => parameter.replace(/^const\s+|\s*:.*/gs, ""));
   const clause = node.children.find(({ type }) => type === "where_clause");
-  const implementation = `${gateOf(source, node.start)}
+  const implementation = `${cfgOf(source, node.start)}
     impl<${parameters}> ${PROBE}::Shape for ${slice(code, name)}<${names}> ${clause ? slice(code, clause) : ""} {
       const VARIANTS: usize = ${arms.length};
       fn parts(&mut self, varier__: &mut ${PROBE}::Varier) -> usize { match self { ${arms.map(([arm]) => arm).join(" ")} } }

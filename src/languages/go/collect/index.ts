@@ -1,7 +1,7 @@
 import { isOwnFile } from "../../../core/base/file-kinds.js";
 import { locator } from "../../../core/base/lines.js";
 import { baseName, directoryOf, joinPath } from "../../../core/base/paths.js";
-import type { Gate, Uncollected } from "../../../core/model/facts.js";
+import type { Requirement, Uncollected } from "../../../core/model/facts.js";
 import type { FileCollection } from "../../../core/model/workspace.js";
 import type { GoModules } from "../config/modules.js";
 import { isHidden, isTestFile, type Packages } from "../resolve/packages.js";
@@ -48,11 +48,14 @@ function whyUncollected(packages: Packages, file: string): Uncollected | undefin
 export function collectionOf(packages: Packages, modules: GoModules, file: string): FileCollection {
   const text = packages.text(file);
   const constraint = readBuildConstraint(text);
-  const gates: Gate[] = [];
+  const requirements: Requirement[] = [];
   if (constraint && !constraint.ignored) {
-    gates.push({ runsIf: constraint.condition, location: locator(file, text.slice(0, constraint.at))(constraint.at) });
+    requirements.push({
+      runsIf: constraint.condition,
+      location: locator(file, text.slice(0, constraint.at))(constraint.at),
+    });
   }
-  if (isPlatformFile(file)) gates.push({ runsIf: { is: "unknown" }, location: { file, line: 1, column: 1 } });
+  if (isPlatformFile(file)) requirements.push({ runsIf: { is: "unknown" }, location: { file, line: 1, column: 1 } });
   const directory = modules.moduleOf(file)?.directory;
   const config = directory === undefined ? undefined : joinPath(directory, "go.mod");
   const uncollected = whyUncollected(packages, file);
@@ -61,7 +64,7 @@ export function collectionOf(packages: Packages, modules: GoModules, file: strin
     runner: "go",
     placements: directory === undefined || uncollected || isSetAside ? [] : [{ runner: "go", directory, config }],
     uncollected,
-    gates,
+    requirements,
     configs: config ? [config] : [],
   };
 }

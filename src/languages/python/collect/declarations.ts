@@ -115,7 +115,7 @@ export function openDeclarations(sources: Sources, reachOf: (file: string) => Re
         body,
         marks: strictXfail ? marks.map(strictly) : marks,
         fixtures: [...fixtures.autouse(standing), ...usedFixtures(allMarks)],
-        gates: conditionsFor(file, markers, () => locate()(at)),
+        requirements: conditionsFor(file, markers, () => locate()(at)),
         expects: markers.some((marker) => COMPARES_FIGURE.test(marker)) ? { claim: "snapshot", at } : undefined,
         uncollected,
         neverAwaited: isNeverAwaited(sources, body, runners),

@@ -1,5 +1,5 @@
 import { memoize } from "../../../core/base/memo.js";
-import type { Condition, Gate } from "../../../core/model/facts.js";
+import type { Condition, Requirement } from "../../../core/model/facts.js";
 import type { Location } from "../../../core/model/snapshot.js";
 import type { Node } from "../../../core/model/tree.js";
 import { armsOf, bindingsIn, isCallOf, keyword, lastName, stringOf } from "../lower/nodes.js";
@@ -34,7 +34,7 @@ function combine(is: "all" | "any", truths: Truth[]): Truth {
 
 export function openOptionConditions(
   sources: Sources,
-): (file: string, markers: string[], at: () => Location) => Gate[] {
+): (file: string, markers: string[], at: () => Location) => Requirement[] {
   const hooksOf = memoize((conftest) => {
     const text = sources.text(conftest);
     if (!HOOKS.some((hook) => text.includes(hook))) return [];

@@ -1,6 +1,6 @@
 import { type Locator, locator } from "../../../core/base/lines.js";
 import { lazy } from "../../../core/base/memo.js";
-import type { Gate, Skip, Uncollected } from "../../../core/model/facts.js";
+import type { Requirement, Skip, Uncollected } from "../../../core/model/facts.js";
 import type { Span } from "../../../core/model/tree.js";
 import type { Declaration } from "../../../core/model/workspace.js";
 import { firstFrom } from "../../shared/spans.js";
@@ -28,7 +28,7 @@ const FLAWS: Record<NonNullable<TestItem["flaw"]>, Uncollected> = {
 };
 
 /** What the `cfg` attributes of a list ask for. */
-export function runConditionsOf(attributes: Attribute[], locate: () => Locator): Gate[] {
+export function runConditionsOf(attributes: Attribute[], locate: () => Locator): Requirement[] {
   return attributes.flatMap(({ condition, start }) =>
     condition && condition !== ALWAYS ? [{ runsIf: condition, location: locate()(start) }] : [],
   );
@@ -71,18 +71,18 @@ export function declarationsOf(unit: Unit): Declaration[] {
 
   function declare(test: TestItem): Declaration {
     const { start, end, name, module, body, attributes, rows, flaw } = test;
-    const gates = runConditionsOf(attributes, locate);
+    const requirements = runConditionsOf(attributes, locate);
     const markers = attributes.filter(isTestAttribute);
     const conditions = markers.flatMap(({ when }) => when ?? []);
     if (conditions.length > 0 && conditions.length === markers.length)
-      gates.push({ runsIf: { is: "any", of: conditions }, location: locate()(start) });
+      requirements.push({ runsIf: { is: "any", of: conditions }, location: locate()(start) });
     // In rstest, an attribute that stands before a `#[case]` belongs to that case alone.
     const lastRow = attributes.findLastIndex((one) => /^case(::|$)/.test(one.name));
     let skip: Skip | undefined;
     for (const ignore of attributes.slice(lastRow + 1).filter((one) => one.name === "ignore")) {
       const location = locate()(ignore.start);
       if (ignore.when && ignore.when !== ALWAYS) {
-        gates.push({
+        requirements.push({
           runsIf: {
             is: "any",
             of: [negate(ignore.when), { is: "option", name: "--ignored" }, { is: "option", name: "--include-ignored" }],
@@ -110,7 +110,7 @@ export function declarationsOf(unit: Unit): Declaration[] {
       expects: panics && { claim: "throws", at: panics.start, expected: panics.value },
       rows,
       skip,
-      gates,
+      requirements,
       uncollected: flaw && FLAWS[flaw],
       unknown: foreign ? `the attribute #[${foreign.name}] may add checks` : ofHelpers,
     };

@@ -1,7 +1,7 @@
 import { locator } from "../../../core/base/lines.js";
 import { lazy, perObject } from "../../../core/base/memo.js";
 import { baseName, directoryOf, isWithin, joinPath, relativeTo } from "../../../core/base/paths.js";
-import type { Condition, Gate, Uncollected } from "../../../core/model/facts.js";
+import type { Condition, Requirement, Uncollected } from "../../../core/model/facts.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
 import type { FileCollection } from "../../../core/model/workspace.js";
 import { valueAt } from "../../../repo/formats/document.js";
@@ -101,10 +101,10 @@ function silenced(crates: Crates, { target }: Link, file: string): Uncollected |
   return { why: `the target \`${target.name}\` has \`test = false\``, fix: "Remove `test = false` from Cargo.toml." };
 }
 
-function conditionsOn(crates: Crates, link: Link, file: string): Gate[] {
+function conditionsOn(crates: Crates, link: Link, file: string): Requirement[] {
   const { owner, target } = link;
   const required = target.requiredFeatures.map(
-    (name): Gate => ({
+    (name): Requirement => ({
       runsIf: name.includes("/") ? { is: "unknown" } : { is: "feature", name },
       location: owner.manifest.locate([...(target.key ?? []), "required-features"]),
     }),
@@ -141,9 +141,9 @@ export function collectionOf(crates: Crates, file: string): FileCollection {
   // A file that is compiled in several ways runs if any of them does.
   const ways = live.map((link) => conditionsOn(crates, link, file));
   const [first = []] = ways;
-  const options = ways.map((gates): Condition => ({ is: "all", of: gates.map(({ runsIf }) => runsIf) }));
-  const either = ways.some((gates) => gates.length === 0)
+  const options = ways.map((requirements): Condition => ({ is: "all", of: requirements.map(({ runsIf }) => runsIf) }));
+  const either = ways.some((requirements) => requirements.length === 0)
     ? []
-    : [{ ...(first[0] as Gate), runsIf: { is: "any" as const, of: options } }];
-  return { runner: "cargo", placements, gates: ways.length === 1 ? first : either, configs };
+    : [{ ...(first[0] as Requirement), runsIf: { is: "any" as const, of: options } }];
+  return { runner: "cargo", placements, requirements: ways.length === 1 ? first : either, configs };
 }
