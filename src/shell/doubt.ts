@@ -63,6 +63,12 @@ export function blind(call: Call, what: string, doubt: Doubt = {}): Status {
   return [spot];
 }
 
+/** Records an action that shows no sign of running tests, but could run them all the same. */
+export function noteUnreadAction({ survey, job, location }: Call, name: string): void {
+  if (job.origin !== "ci" || job.isChore || survey.unreadActions.has(name)) return;
+  survey.unreadActions.set(name, { location, note: `the action \`${name}\` cannot be read, and may run it` });
+}
+
 /** What is started in a package with tests of its own tests that package. One without is a tool for the rest. */
 function projectOf({ survey, directory, location }: Call, { languages }: Doubt): string {
   if (baseName(location.file) === "package.json" && languages) return directoryOf(location.file);

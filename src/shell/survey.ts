@@ -90,6 +90,7 @@ export class Survey {
   readonly leaves: Leaf[] = [];
   readonly runs: TestRun[] = [];
   readonly blindSpots: BlindSpot[] = [];
+  readonly unreadActions = new Map<string, Evidence>();
   /** The scripts, targets and recipes that were reached, as `file:name`. */
   readonly reached = new Set<string>();
   /** The source of each `$(go list …)`, by the word that stands for its output. */

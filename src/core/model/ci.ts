@@ -116,6 +116,8 @@ export interface CiFacts {
   unknown: Unknown[];
   runs: TestRun[];
   blindSpots: BlindSpot[];
+  /** Actions whose code we cannot read, and that show no sign of running tests or of any other purpose. */
+  unreadActions: Evidence[];
   testMains: TestMain[];
   /** Variables that tests require, and that the repository's own setup code or configuration sets. */
   ownVariables: string[];

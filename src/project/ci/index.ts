@@ -54,6 +54,7 @@ function readingOf(survey: Survey): CiReading {
     unknown: [...survey.unknown.values()],
     runs: distinct(survey.runs),
     blindSpots: [...new Map(survey.blindSpots.map((spot) => [JSON.stringify(spot), spot])).values()],
+    unreadActions: [...survey.unreadActions.values()],
     testMains: [],
     ownVariables: [],
   };

@@ -1,5 +1,5 @@
 import type { Location } from "../../core/model/snapshot.js";
-import { blind, equip } from "../doubt.js";
+import { blind, equip, noteUnreadAction } from "../doubt.js";
 import { runScript } from "../interpreter/interpreter.js";
 import { inlineScript, yamlScript } from "../interpreter/scripts.js";
 import { runImages, SPEAKS_OF_TESTS, testsStartedBy } from "../programs/opaque.js";
@@ -33,8 +33,11 @@ const SCRIPT_INPUT = /^(run|command|cmd|script|coverageCommand|test-?command|tes
 const TAKES_SCRIPT =
   /retry|xvfb|headless|codspeed|codeclimate|vmactions|cross-platform-actions|run-on-arch|emulator-runner|alpine/;
 const REPORTS_TESTS = /test-reporter|junit|test-results?|test-summary|ctrf/;
-const NEVER_TESTS =
-  /^(actions|github|docker|codecov|coverallsapp|sonarsource)\/|setup|install|cache|toolchain|lint|artifact|comment|report|coverage|badge|release|publish|deploy|upload|pull-request|filter|changed|label|notify|slack|claude/;
+const KNOWN_MAKERS = /^(actions|github|docker|codecov|coverallsapp|sonarsource)\//;
+/** An action that has one of these in its name may run tests, whatever else it is named for. */
+const MAY_ALSO_TEST = /\/.*(test|cover|build|verify|\bci\b)/;
+const HAS_OTHER_PURPOSE =
+  /setup|install|cache|toolchain|lint|artifact|comment|report|coverage|badge|release|publish|deploy|upload|pull-request|filter|changed|label|notify|slack|claude/;
 const SETS_VARIABLES = /env|secret|vault|credential|auth|doppler|variable|1password|infisical|direnv|mise|nix/;
 
 export function runRemoteAction(call: Call, uses: string, inputs: Inputs, locate: (input: string) => Location): Status {
@@ -59,8 +62,10 @@ export function runRemoteAction(call: Call, uses: string, inputs: Inputs, locate
   if (REPORTS_TESTS.test(name)) return failsOnReport(name, inputs) ? recover(job, () => true) : [];
   if (name === "actions/github-script") return /setFailed|throw |process\.exit/.test(text) ? recover(job) : [];
   if (/^docker\/(build-push|bake)-action$/.test(name)) return runImages(call, what);
-  if (NEVER_TESTS.test(name) && !/go-test|pytest-action|jest|vitest-action/.test(name.replace(/.*comment.*/, "")))
-    return [];
+  if (KNOWN_MAKERS.test(name)) return [];
+  const hasOtherPurpose = HAS_OTHER_PURPOSE.test(name);
+  if (!hasOtherPurpose || MAY_ALSO_TEST.test(name) || testsStartedBy(text)?.length !== 0) noteUnreadAction(call, name);
+  if (hasOtherPurpose && !/go-test|pytest-action|jest|vitest-action/.test(name.replace(/.*comment.*/, ""))) return [];
   const verdicts = /fail|check|assert|green/.test(name) ? recover(job) : [];
   const started = testsStartedBy(text);
   if (started?.length !== 0)

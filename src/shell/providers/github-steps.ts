@@ -2,7 +2,7 @@ import { directoryOf, isWithin, joinPath, relativeTo } from "../../core/base/pat
 import { isResolved } from "../../core/ci/words.js";
 import { UNRESOLVED } from "../../core/model/ci.js";
 import { type Document, isTable, type KeyPath, valueAt } from "../../repo/formats/document.js";
-import { blind, equip } from "../doubt.js";
+import { blind, equip, noteUnreadAction } from "../doubt.js";
 import { applyFlags } from "../interpreter/builtins.js";
 import { runScript } from "../interpreter/interpreter.js";
 import { yamlScript } from "../interpreter/scripts.js";
@@ -174,6 +174,7 @@ function runAction(context: Context, steps: Steps, step: Record<string, unknown>
     !survey.spend()
   ) {
     equip(context.job, uses, "action");
+    noteUnreadAction(call, uses);
     return /test/i.test(uses + JSON.stringify(inputs)) || !action
       ? blind(call, "an action that is not made of steps", { selfContained: true })
       : [];

@@ -121,6 +121,22 @@ describe("gates", () => {
     );
   });
 
+  it.each([
+    ["acme/quality@v1", "push", "warning"],
+    ["gwatts/go-coverage-action@v2", "push", "warning"],
+    ["acme/setup-and-build@v1", "push", "warning"],
+    ["./own", "push", "warning"],
+    ["acme/quality@v1", "issues", "error"],
+    ["Swatinem/rust-cache@v2", "push", "error"],
+    ["codecov/codecov-action@v5", "push", "error"],
+  ])("beside the action %s, started on %s, a test that no step runs is a(n) %s", async (uses, on, severity) => {
+    const other = JSON.stringify({ on, jobs: { a: { steps: [CHECKOUT, { uses }] } } });
+    const files = { ".github/workflows/other.yml": other, "own/action.yml": "runs: { using: node20, main: a.js }" };
+    const [finding] = await found({ ...SLOW, ...run("go test"), ...files });
+    expect(finding.severity).toBe(severity);
+    expect(finding.evidence.at(-1).note.includes(uses.replace(/@.*/, ""))).toBe(severity === "warning");
+  });
+
   it("only warns with no CI, with a manual script, and for a test that keeps out of CI on purpose", async () => {
     const manual = await found({ ...SLOW, ...run("go test"), Makefile: "slow:\n\tSLOW=1 go test\n" });
     expect(manual).toMatchObject([
