@@ -21,7 +21,7 @@ function readEntry(file: string, entry: unknown): Identity {
 export function parseBaseline(text: string | undefined): Identity[] {
   if (text === undefined) return [];
   if (/^<{7} /m.test(text))
-    refuse("it holds a merge conflict. Keep either side, then run `crucible audit --update-baseline`.");
+    refuse("it has a merge conflict. Keep either side, then run `crucible audit --update-baseline`.");
   let data: unknown;
   try {
     data = JSON.parse(text);

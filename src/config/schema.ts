@@ -110,7 +110,10 @@ function guard(detectorIds: string[]): Schema {
       allow: optional("Files that are exempt.", globs),
       forbid: optional("Regular expressions that must not match.", listOf(pattern)),
       in: optional("With code, forbid skips comments and strings.", oneOf("text", "code"), "text"),
-      forbidImports: optional("Modules that must not be imported, with all below them. * is any text.", listOf(text)),
+      forbidImports: optional(
+        "Modules that must not be imported, including their submodules. * matches any text.",
+        listOf(text),
+      ),
       layers: optional("Folders, lowest first. Each may import only those before it.", layers),
       allowImports: optional("Exceptions to forbidImports and layers.", listOf(text)),
       message: about("Why it is forbidden.", text),
@@ -141,7 +144,7 @@ export function configSchema(guardIds: string[] = [], detectorIds?: string[]): S
     rules: optional("The severity of each rule.", rules),
     overrides: optional("Severities for some paths. A later entry wins.", listOf(fields({ paths: globs, rules }))),
     strict: optional(
-      "Whether modest tests, such as smoke tests and existence tests, are errors too.",
+      "Whether weak tests that are normally warnings, such as smoke tests and existence tests, are errors too.",
       v.boolean(mustBe("true or false")),
     ),
     ignore: optional("Paths whose tests are neither examined nor reported. Helpers there are still followed.", globs),
@@ -150,7 +153,7 @@ export function configSchema(guardIds: string[] = [], detectorIds?: string[]): S
       listOf(text),
     ),
     parser: optional(
-      "What reads JavaScript and TypeScript. typescript-estree must be installed beside crucible.",
+      "The parser for JavaScript and TypeScript. typescript-estree must be installed beside crucible.",
       oneOf("oxc", "typescript-estree"),
       "oxc",
     ),
@@ -163,7 +166,7 @@ export function configSchema(guardIds: string[] = [], detectorIds?: string[]): S
       oneOf("anywhere", "labels"),
       "anywhere",
     ),
-    guards: optional("Rules of your own, as data.", listOf(guard(detectorIds ?? []))),
+    guards: optional("Your own rules, which forbid text or imports in some files.", listOf(guard(detectorIds ?? []))),
   });
 }
 

@@ -21,7 +21,7 @@ export function contain<Result>(name: string, timeout: number, work: () => Resul
     if (error instanceof UsageError) throw new UsageError(`${name} ${error.message}`);
     const { code, message = String(error) } = Object(error) as Partial<NodeJS.ErrnoException>;
     const overran = code === "ERR_SCRIPT_EXECUTION_TIMEOUT";
-    throw new UsageError(overran ? `${name} ran past its time limit of ${timeout} ms` : `${name} threw: ${message}`);
+    throw new UsageError(overran ? `${name} exceeded its time limit of ${timeout} ms` : `${name} threw: ${message}`);
   } finally {
     process.exit = exit;
     stdout.write = write;

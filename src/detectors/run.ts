@@ -25,7 +25,9 @@ function checked(outcome: Outcome, { sources }: Context): Outcome {
   const linesIn = memoize((file) => sources.read(file)?.replace(/\n$/, "").split("\n").length);
   function placed(location: Location): Location {
     const { file, line, column = 1 } = location ?? refuse("reported a detection with no `location`");
-    const lines = (isText(file) && linesIn(file)) || refuse(`reported ${JSON.stringify(file)}, which is no file here`);
+    const lines =
+      (isText(file) && linesIn(file)) ||
+      refuse(`reported ${JSON.stringify(file)}, which is not a file of this repository`);
     if (!Number.isInteger(line) || line < 1 || line > lines) {
       refuse(`reported line ${line} of ${file}, whose lines are 1 to ${lines}`);
     }

@@ -15,7 +15,7 @@ function command(name: string, properties: Record<string, string | number>, line
 export function render(report: Report): string {
   const findings = fold(report.findings).map(([finding, ...alike]) => {
     const { severity, file, line, column, rule } = finding;
-    const also = alike.length > 0 ? [`The same holds for ${count(alike.length, "more test")}.`] : [];
+    const also = alike.length > 0 ? [`The same is true of ${count(alike.length, "more test")}.`] : [];
     return command(severity, { file, line, col: column, title: `crucible ${rule}` }, [...describe(finding), ...also]);
   });
   const sections = [...scorecardSection(report), ...closingSections(report)].map((section) =>

@@ -51,7 +51,8 @@ function drawFinding(group: [Finding, ...Finding[]], frame: FrameLine[], view: V
   const { severity, rule, test, message, fix } = finding;
   const tint = severity === "error" ? colors.red : colors.yellow;
   const place = visible(words.place({ ...finding, file: view.link(finding.file) }));
-  const subject = group.length > 1 ? `${words.count(group.length, "test")} alike` : test && words.titleOf(test);
+  const subject =
+    group.length > 1 ? `${words.count(group.length, "test")} with the same finding` : test && words.titleOf(test);
   const names = group.length > 1 ? group.map(({ test }) => `· ${test && words.titleOf(test)}`) : [];
   const details = [...words.abridge(names, FOLDED_NAMES), ...words.evidenceLines(finding)];
   const [firstFix = "", ...moreFix] = prose(`Fix: ${fix}`, view, colors);

@@ -76,7 +76,7 @@ export function verdictLine({ verdict, counts, examined, scope, unchanged, unkno
   }).flatMap(([label, value]) => (value > 0 ? [`${figure(value)} ${label}`] : []));
   if (counts.waivers)
     aside.unshift(`${count(Number(counts.waived), "finding")} allowed by ${count(counts.waivers, "waiver")}`);
-  if (passedOver.length > 0) aside.push(`${count(passedOver.length, "test file")} passed over`);
+  if (passedOver.length > 0) aside.push(`${count(passedOver.length, "test file")} not examined`);
   const tail = [`${count(examined.tests, "test")} examined`, ...aside].join(", ");
   return `${verdict === "pass" ? "Passed" : "Failed"}: ${what} (${tail}).`;
 }
@@ -105,13 +105,13 @@ export function realNumbers({ tests, coverage }: Scorecard): string[] {
   const mix = Object.entries(tiers).map(([tier, value]) => `${figure(value)} ${tier}`);
   const lines = [
     `${count(declared, "test")} declared, ${figure(run)} run, ${figure(canFail)} can fail on a wrong value (${share})${unknown > 0 ? `, ${figure(unknown)} unknown` : ""}`,
-    tiers.unfiled === declared ? "None is filed as unit, integration or e2e" : `Filed as: ${mix.join(", ")}`,
+    tiers.unfiled === declared ? "No test is marked as unit, integration or e2e" : `Test types: ${mix.join(", ")}`,
   ];
   if (!coverage) return lines;
   const lacking = count(coverage.missing.length, "unmeasured production file");
   return [
     ...lines,
-    `Coverage: ${coverage.claimed.percent}% claimed, ${coverage.honest.percent}% honest (an estimate, with ${lacking} counted as uncovered); ${share} of tests hold a real check`,
+    `Coverage: ${coverage.claimed.percent}% claimed, ${coverage.honest.percent}% honest (an estimate, with ${lacking} counted as uncovered); ${share} of tests have a real check`,
   ];
 }
 
@@ -175,7 +175,10 @@ function unknownSection({ unknown }: Report): Section[] {
   const rest = reasons.slice(UNKNOWN_REASONS).flatMap(([, group]) => group).length;
   if (rest > 0) lines.push(`… and ${figure(rest)} more, which --format json lists`);
   return [
-    { title: `Unknown: ${count(unknown.length, "place")} could not be followed, and nothing there is accused`, lines },
+    {
+      title: `Unknown: ${count(unknown.length, "place")} could not be analysed, and no finding is reported there`,
+      lines,
+    },
   ];
 }
 
@@ -194,14 +197,14 @@ export function passedOverSection({ passedOver = [] }: Pick<Report, "passedOver"
     return `${folder || "."}  ${count(files.length, "file")} ${PASSED_OVER[reason]}`;
   });
   return [
-    { title: `Passed over: ${count(passedOver.length, "test file")}`, lines: abridge(lines, PASSED_OVER_FOLDERS) },
+    { title: `Not examined: ${count(passedOver.length, "test file")}`, lines: abridge(lines, PASSED_OVER_FOLDERS) },
   ];
 }
 
 function fixedSection({ fixed }: Report): Section[] {
   if (fixed.length === 0) return [];
   const entries = fixed.map(({ file, rule, test }) => [file, rule, test].filter(Boolean).join("  "));
-  const lines = [...abridge(entries, FIXED_ENTRIES), "Prune the baseline with --update-baseline."];
+  const lines = [...abridge(entries, FIXED_ENTRIES), "Remove them from the baseline with --update-baseline."];
   return [{ title: `Fixed: ${count(fixed.length, "baseline entry", "baseline entries")}`, lines }];
 }
 

@@ -56,7 +56,7 @@ describe("--detectors", () => {
 
   it.each([
     [detector('{ throw new Error("boom"); }'), 'the detector "team/draft" threw: boom'],
-    [detector("{ for (;;); }", "team/draft", "timeLimitMs: 50"), '"team/draft" ran past its time limit of 50 ms'],
+    [detector("{ for (;;); }", "team/draft", "timeLimitMs: 50"), '"team/draft" exceeded its time limit of 50 ms'],
     [detector("process.exit(0)"), '"team/draft" threw: it called process.exit'],
     [detector("Promise.reject(1)"), '"team/draft" returned a promise'],
     [detector("[]"), '"team/draft" must return `{ examined, detections }`'],
@@ -64,7 +64,10 @@ describe("--detectors", () => {
       detector(at('{ file: "src/cart.ts", line: 4 }')),
       '"team/draft" reported line 4 of src/cart.ts, whose lines are 1 to 3',
     ],
-    [detector(at('{ file: "gone.ts", line: 1 }')), '"team/draft" reported "gone.ts", which is no file here'],
+    [
+      detector(at('{ file: "gone.ts", line: 1 }')),
+      '"team/draft" reported "gone.ts", which is not a file of this repository',
+    ],
     [detector(DRAFTS, "team/draft", "apiVersion: 2"), "draft.js is written for version 2"],
     [detector(DRAFTS, "tautology"), "draft.js needs an `id` that is not taken by a built-in rule"],
     ["export const helper = 1;", "draft.js has no `export default defineDetector"],

@@ -34,6 +34,6 @@ it("a guard that reaches no file stops the audit, and no baseline accepts it", (
   expect(crucible(shop({ ...GUARD, files: ["doc"] }), ["audit", "--update-baseline"])).toEqual({
     status: 2,
     stdout: "",
-    stderr: 'crucible: crucible.json: the guard "team/no-draft" examined no file. Mend its `files`, or remove it.\n',
+    stderr: 'crucible: crucible.json: the guard "team/no-draft" examined no file. Fix its `files`, or remove it.\n',
   });
 });

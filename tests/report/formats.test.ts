@@ -78,7 +78,7 @@ describe("text", () => {
     };
     const text = await show("text", files);
     expect(text.match(/error {2}skipped-test/g)).toHaveLength(1);
-    expect(text).toContain("12 tests alike");
+    expect(text).toContain("12 tests with the same finding");
     expect(text).toMatch(/By rule\n.*\n +12 +0 {2}skipped-test\n +1 +0 {2}hollow-assertion\n/);
     expect(text).toMatch(/Worst files\n.*\n +12 +0 {2}tests\/b.test.ts\n/);
   });
@@ -90,7 +90,7 @@ describe("text", () => {
       "tests/a.test.ts": testFile(real("prices one item", 1)),
       "spec/b.test.ts": testFile(real("prices two items"), real("prices three items", 3)),
     };
-    expect(await show("text", files)).toMatch(/uncollected-test\n +2 tests alike\n/);
+    expect(await show("text", files)).toMatch(/uncollected-test\n +2 tests with the same finding\n/);
   });
 
   it("does not let a test's name become a command in a CI log", async () => {

@@ -65,6 +65,6 @@ it("loses only the file that exhausts a thread's heap", () => {
   const report = audited(folder({ ...SOUND, "tests/large.test.ts": large }), 64);
   expect([report.examined.tests, report.unreadable]).toEqual([
     1,
-    { "tests/large.test.ts": expect.stringContaining("more memory than there is") },
+    { "tests/large.test.ts": expect.stringContaining("not enough memory") },
   ]);
 });

@@ -4,13 +4,16 @@ import { addReportOptions, detectorsOption } from "../options.js";
 export function define(program: Command): void {
   const command = program
     .command("audit")
-    .description("judge the tests and the repository, without running any of its code")
+    .description("check the tests and the repository, without running any of its code")
     .argument("[paths...]", "report only on these files and folders (default: the current folder)");
   addReportOptions(command)
-    .option("--staged", "judge the git index, and report what the next commit would introduce")
+    .option("--staged", "check the staged files, and report only what the next commit would introduce")
     .option("--since <ref>", "report only what was introduced since the merge base with this revision")
-    .option("--coverage <file>", "a coverage report; may be repeated", (file, all: string[] = []) => [...all, file])
+    .option("--coverage <file>", "read this coverage report (can be repeated)", (file, all: string[] = []) => [
+      ...all,
+      file,
+    ])
     .addOption(detectorsOption())
-    .option("--no-cache", "reuse nothing from earlier runs")
+    .option("--no-cache", "do not read or write the cache")
     .action(async (paths, flags) => (await import("../../commands/audit/run.js")).runAudit(paths, flags));
 }

@@ -6,13 +6,13 @@ import { addOutputOptions, failOnOption } from "../options.js";
 export function define(program: Command): void {
   const command = program
     .command("gate")
-    .description("judge a change: removed, disabled and weakened tests, looser settings, untested code")
+    .description("check a change for removed, disabled or weakened tests, looser settings and untested code")
     .option("--base <ref>", "compare with the merge base of this revision (default: the pull request's base branch)")
-    .option("--staged", "judge the git index, not the working tree")
+    .option("--staged", "check the staged files instead of the working tree")
     .option("--red", "run the added and changed tests on the old production code, in a copy; one must fail")
     .option("--message <file>", "also read Crucible-Allow trailers from this commit message, as in a commit-msg hook");
   addOutputOptions(addIsolationOptions(command), Object.keys(FORMATS))
     .addOption(failOnOption())
-    .option("--no-cache", "reuse nothing from earlier runs")
+    .option("--no-cache", "do not read or write the cache")
     .action(async (flags) => (await import("../../commands/gate/run.js")).runGate(flags));
 }

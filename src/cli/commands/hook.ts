@@ -6,7 +6,7 @@ export function define(program: Command): void {
     .command("hook")
     .description("answer a Claude Code or Codex hook event on standard input")
     .addOption(detectorsOption())
-    .addHelpText("after", "\nExit status: 0 no objection, 2 an objection for the agent, 1 could not do the job.")
+    .addHelpText("after", "\nExit status: 0 no problem, 2 a problem that the agent must fix, 1 could not do the job.")
     // Our usual status for a bad option, 2, would block every tool call of the agent.
     .exitOverride(({ exitCode }) => process.exit(exitCode))
     .action(async (flags) => (await import("../../commands/hook/run.js")).runHook(flags));

@@ -3,7 +3,10 @@ import { type Command, Option } from "commander";
 export function define(program: Command): void {
   const hook = new Option("--hook <manager>", "how to run before each commit (default: what the repository uses)");
   const ci = new Option("--ci <service>", "where to run on each push (default: what the repository uses)");
-  const agent = new Option("--agent <names...>", "whose hooks run crucible (default: those with a settings folder)");
+  const agent = new Option(
+    "--agent <names...>",
+    "which coding agents run crucible in their hooks (default: those with a settings folder)",
+  );
   program
     .command("init")
     .description("set a repository up: configuration, a baseline, a git hook, a CI workflow and agent hooks")

@@ -4,9 +4,9 @@ import { addOutputOptions } from "../options.js";
 export function define(program: Command): void {
   const command = program
     .command("list")
-    .description("show every test found, with its verdict and the check that earned it")
+    .description("list every test with its verdict and its strongest check")
     .argument("[paths...]", "list only the tests in these files and folders (default: the current folder)");
   addOutputOptions(command, ["text", "json"])
-    .option("--no-cache", "reuse nothing from earlier runs")
+    .option("--no-cache", "do not read or write the cache")
     .action(async (paths, flags) => (await import("../../commands/list/run.js")).runList(paths, flags));
 }

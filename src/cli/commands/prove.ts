@@ -30,10 +30,13 @@ export function define(program: Command): void {
     .command("prove")
     .description("break the code in a copy, run the tests, and name those that stay green")
     .argument("[paths...]", "prove only the tests in these files and folders (default: the current folder)");
-  const merge = new Option("--merge", "run nothing, and join the JSON reports that the paths name");
+  const merge = new Option("--merge", "merge the JSON reports that the paths name, and run no tests");
   addReportOptions(command)
-    .option("--since <ref>", "only the tests that changed, or run code that changed, since the merge base with this")
-    .option("--budget <time>", "stop after this long, such as 60s; tests that the audit suspects go first", duration)
+    .option(
+      "--since <ref>",
+      "prove only the tests that changed, or that run changed code, since the merge base with this revision",
+    )
+    .option("--budget <time>", "stop after this long, such as 60s; tests that the audit finds weak run first", duration)
     .option("--shard <i/n>", "prove the i-th of n equal parts of the tests", shard)
     .option(
       "--workers <n>",

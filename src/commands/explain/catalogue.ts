@@ -20,18 +20,19 @@ const SUPPRESSION_RULES: Described[] = [
   {
     ...INVALID_SUPPRESSION,
     page: {
-      why: "A comment that looks like a suppression and is none misleads its reader, and one with no reason cannot be reviewed.",
+      why: "A suppression comment that does not work misleads its reader. One with no reason cannot be reviewed.",
       firesWhen:
         "A `crucible-ignore` comment names no rule, names one that does not exist, or gives no reason after the colon.",
-      silentOn: "`crucible-ignore RULE: reason`. Prose and strings that only mention the marker.",
+      silentOn:
+        "The rule does not report a correct `crucible-ignore RULE: reason`, or text and strings that only mention the marker.",
     },
   },
   {
     ...UNUSED_SUPPRESSION,
     page: {
-      why: "A suppression that outlives its finding waits there to hide the next one.",
-      firesWhen: "A `crucible-ignore` comment reaches no finding of the rule that it names.",
-      silentOn: "A suppression of a rule that this run did not apply, or for which it lacked the input.",
+      why: "A suppression that stays after its finding is fixed will hide the next finding in that place.",
+      firesWhen: "A `crucible-ignore` comment matches no finding of the rule that it names.",
+      silentOn: "The rule does not report a suppression of a rule that did not run, or that had no input in this run.",
     },
   },
 ];

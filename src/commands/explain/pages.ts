@@ -67,7 +67,7 @@ function index(): string {
   ]);
   const opening = [
     "# Rules",
-    "`crucible explain RULE` prints a rule's page. An error fails the run and a warning does not. A rule whose default is `error` still gives only [a warning for a modest test](severity.md). You can change the severities in [crucible.json](configuration.md). The pages are generated from the rules by `npm run docs`, and their samples run as tests.",
+    "`crucible explain RULE` prints a rule's page. An error fails the run and a warning does not. A rule whose default is `error` still gives only [a warning for a weak test that can still fail](severity.md). You can change the severities in [crucible.json](configuration.md). The pages are generated from the rules by `npm run docs`, and their samples run as tests.",
   ];
   return `${[...opening, ...tables].join("\n\n")}\n`;
 }

@@ -45,14 +45,14 @@ function reasoningOf(test: Test): string {
   if (skip)
     return `The test is disabled on line ${skip.location.line}${skip.reason ? `, with a reason: ${skip.reason}` : ""}.`;
   if (verdict === "unknown")
-    return `On line ${unknown[0]?.line} ${unknown[0]?.reason}. What cannot be read is never a finding.`;
+    return `On line ${unknown[0]?.line} ${unknown[0]?.reason}. crucible reports no finding for a test that it cannot analyse.`;
   if (verdict === "real")
     return delegates && !check
       ? "The test starts other tests, which are judged on their own."
       : `A test is judged by its strongest check. The one on line ${check?.location.line} fails on a wrong value.`;
   if (mild === undefined || !grounds) return "The test has checks that can fail, but a wrong result can get past them.";
   if (mild && grounds.evidence) return "Another check of the test can fail, so this is only a warning.";
-  return `${sentenceFor(grounds)} ${mild ? "That is a modest test, so it is only a warning unless `strict` is set." : "That is evidence for an error."}`;
+  return `${sentenceFor(grounds)} ${mild ? "The test is weak but can still fail, so this is only a warning unless `strict` is set." : "That is evidence for an error."}`;
 }
 
 function section(title: string, lines: string[], otherwise?: string): string[] {

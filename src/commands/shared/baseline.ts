@@ -31,7 +31,7 @@ export function settleBaseline(
     !flags.staged || readContent(root, file) === (snapshot.read(file) ?? ABSENT);
   const { entries, added, pruned } = updateBaseline(assessment, baseline, within, isAsJudged);
   writeFile(root, join(root, BASELINE_FILE), formatBaseline(entries));
-  const counts = `${count(entries.length, "finding")}: ${figure(added)} added, ${figure(pruned)} pruned`;
-  printError(`${BASELINE_FILE} holds ${counts}.${flags.staged ? " Stage it, so that the commit holds it too." : ""}\n`);
+  const counts = `${count(entries.length, "finding")}: ${figure(added)} added, ${figure(pruned)} removed`;
+  printError(`${BASELINE_FILE} has ${counts}.${flags.staged ? " Stage it, so that the commit includes it." : ""}\n`);
   return entries;
 }

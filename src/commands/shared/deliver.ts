@@ -51,7 +51,7 @@ export function nothingExamined({ root, paths }: Session, report: Pick<Report, "
   const places = paths.includes("") ? root : paths.join(", ");
   const why = paths.some((path) => path !== "" && !isOwnFile(`${path}/`))
     ? "In vendor, build and fixture folders, only tests that the repository runs count; to audit a project there, name it with --root."
-    : "crucible reads TypeScript, JavaScript, Python, Rust and Go, and passes over ignored files.";
+    : "crucible reads TypeScript, JavaScript, Python, Rust and Go, and skips ignored files.";
   return new UsageError([`no tests were examined in ${places}. ${why}`, ...passedOverLines(report)].join("\n"));
 }
 

@@ -207,7 +207,7 @@ function noteEmptyHelper(m: Machine, helper: Closure, place: Place): void {
   if (isGeneric(m, helper)) {
     observe(m, { claim: "compiles", subject: standingAt(place, unknown()), library: "types" }, place);
   } else if (self?.kind === "structure" && self.handle && text.split(` ${node.name}(`).length > 2) {
-    noteUnknown(m, place, `it calls ${node.name}, which subclasses fill in`);
+    noteUnknown(m, place, `it calls ${node.name}, which subclasses implement`);
   }
 }
 
@@ -270,7 +270,7 @@ function notePossibleCheck(
   const ofTheTest = givenHandle || (receiver?.kind === "structure" && receiver.handle);
   const unreadable = callee.foreign !== undefined && (ofTheTest || soundsLikeCheck(callee.foreign));
   if (unreadable || (givenHandle && own & PRODUCTION)) {
-    noteUnknown(m, place, `${givenHandle ? "the test" : "its result"} is handed to ${writtenName(from.node) || name}`);
+    noteUnknown(m, place, `${givenHandle ? "the test" : "its result"} is passed to ${writtenName(from.node) || name}`);
   } else if (receiver && own & PRODUCTION && m.thorough && /^[aA]ssert[_A-Z]/.test(name) && functionOf(m, callee)) {
     // A test kit of the repository's own: `handle.assert_finished()`.
     observe(m, { claim: "satisfies", subject: standingAt(place, value), library: "globals" }, place);

@@ -65,7 +65,7 @@ export function discard(m: Machine, dropped: Sourced): void {
   } else if (value.foreign !== undefined) {
     if (value.kind !== "result" || /^close$/i.test(nameOf(value))) return;
     const name = [...new Set([value.foreign, nameOf(value)])].join(".");
-    if (value.origin & PRODUCTION) noteUnknown(m, dropped, `its result is handed to ${name}`);
+    if (value.origin & PRODUCTION) noteUnknown(m, dropped, `its result is passed to ${name}`);
     else if (m.phase === "body")
       m.trace.doubts.push({ ...siteOf(m, dropped), reason: `it calls ${name}, which may be a check` });
   } else if (isVerdict(value) && !outwards(m.capture).some((capture) => capture.expected)) {

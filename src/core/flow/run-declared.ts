@@ -109,7 +109,7 @@ function applyDecorators(declaring: Declaring, run: Run, nodes: Tree.Node[], sco
     else if (value.foreign !== undefined || value.origin & PRODUCTION)
       m.trace.doubts.push({
         at: run.test.at,
-        reason: `it is decorated with ${nameOf(value) || "something we cannot read"}`,
+        reason: `it is decorated with ${nameOf(value) || "something that crucible cannot read"}`,
       });
   };
   for (const node of nodes.toReversed()) apply(sourced(m, node, scope));

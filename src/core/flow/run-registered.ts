@@ -37,7 +37,7 @@ export function runRegistered(m: Machine, { test, marks }: Run): void {
     for (const closure of wrapped) run({ body: closure, context: test.context }, rows && elementOf(rows), true);
     const harmless = body.kind === "result" && body.callee.kind === "library" && wrapped.length > 0;
     if (body.kind !== "closure" && !harmless)
-      noteUnknown(m, place, `its body comes from ${nameOf(body) || "code that we cannot follow"}`);
+      noteUnknown(m, place, `its body comes from ${nameOf(body) || "code that crucible cannot follow"}`);
     noteMustFail(m, marks, place);
   };
   inPhases(

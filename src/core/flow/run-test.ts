@@ -28,6 +28,6 @@ export function runTest(m: Machine, test: Declared): Run {
     },
   );
   m.mockedModules = mocked;
-  if (trace.planned) trace.doubts.push({ at: test.at, reason: "it plans checks that we cannot find" });
+  if (trace.planned) trace.doubts.push({ at: test.at, reason: "it plans checks that crucible cannot find" });
   return run;
 }

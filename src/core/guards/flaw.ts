@@ -17,7 +17,7 @@ export function flawOf(
   const kinds = [...groupBy(paths, (path) => baseName(path).split(".").at(-1) as string).values()].flatMap(
     (group) => group.find((path) => run(path, read(path)).examined > 0) ?? [],
   );
-  if (kinds.length === 0) return "examined no file. Mend its `files`, or remove it";
+  if (kinds.length === 0) return "examined no file. Fix its `files`, or remove it";
   const outcomesOf = (sample: GuardSample): Outcome[] =>
     typeof sample === "string" ? kinds.map((path) => run(path, sample)) : [run(sample.file, sample.text)];
   const fires = (outcomes: Outcome[]): boolean => outcomes.some(({ detections }) => detections.length > 0);

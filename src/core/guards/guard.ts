@@ -46,7 +46,7 @@ export function guardDetector(
   placeOf?: PlaceOf,
 ): ContextDetector {
   const { id, severity = "error", message, forbid = [], forbidImports = [], allowImports = [] } = guard;
-  const { fix = `Take it out. The guard \`${id}\` is in crucible.json.` } = guard;
+  const { fix = `Remove it. The guard \`${id}\` is in crucible.json.` } = guard;
   const expressions = forbid.map((pattern) => new RegExp(pattern, "gm"));
   const [isForbidden, isAllowed] = [importMatcher(forbidImports), importMatcher(allowImports)];
   const layers = listLayers(guard.layers);

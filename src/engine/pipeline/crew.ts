@@ -84,7 +84,7 @@ export class Crew {
       this.#fault ??= error;
       return;
     }
-    this.deliver(unreadableFile(paths[at] as string, "examining it takes more memory than there is"));
+    this.deliver(unreadableFile(paths[at] as string, "there is not enough memory to examine it"));
     this.#hire(seat);
   }
 

@@ -85,7 +85,7 @@ export class Survey extends ConfigFiles {
     return [value].flat().flatMap((pattern, index) => {
       const location = document.locate([...path, index]);
       if (typeof pattern === "string") return pattern === "" ? [] : [{ pattern, location }];
-      this.doubt(location, `\`${path.at(-1)}\` holds a value that cannot be worked out without running code`);
+      this.doubt(location, `\`${path.at(-1)}\` holds a value that cannot be evaluated without running code`);
       return [{ pattern: "$unknown", location }];
     });
   }

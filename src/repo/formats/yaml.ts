@@ -67,7 +67,7 @@ class Reader {
 
   private follow(alias: Yaml.Alias.Parsed): unknown {
     const anchor = this.anchors.get(alias.source);
-    if (!anchor) throw new Refusal(`no anchor named ${alias.source} stands before this alias`, alias.range[0]);
+    if (!anchor) throw new Refusal(`no anchor named ${alias.source} is defined before this alias`, alias.range[0]);
     this.size += anchor.size;
     if (this.size > MAX_VALUES) throw new Refusal("its aliases expand to over a million values", alias.range[0]);
     return anchor.value;

@@ -138,7 +138,7 @@ describe("--update-baseline", () => {
     const before = readdirSync(root);
     expect(crucible(root, ["audit", "--update-baseline"])).toMatchObject({
       status: 0,
-      stderr: "crucible-baseline.json holds 1 finding: 1 added, 0 pruned.\n",
+      stderr: "crucible-baseline.json has 1 finding: 1 added, 0 removed.\n",
     });
     expect(readdirSync(root).filter((name) => !before.includes(name))).toEqual(["crucible-baseline.json"]);
     expect(json(root, "audit")).toMatchObject({ verdict: "pass", counts: { baselined: 1 } });

@@ -38,7 +38,7 @@ describe("a sparse checkout", () => {
     const full = report();
     git(root, "sparse-checkout", "set", "web");
     expect(report()).toBe(full);
-    expect(update(root)).toContain("holds 3 findings: 0 added, 0 pruned");
+    expect(update(root)).toContain("has 3 findings: 0 added, 0 removed");
     writeFiles(root, { "web/e.test.ts": testFile(real("prices e", 6)) });
     expect(gateJson(root)).toMatchObject({ status: 0, errors: [] });
     expect(crucible(root, ["init"]).stdout).toMatch(/keep +\.github\/workflows\/crucible.yml/);
@@ -50,7 +50,7 @@ describe("a sparse checkout", () => {
     git(root, "clone", "--filter=blob:none", "--sparse", pathToFileURL(origin).href, ".");
     git(root, "sparse-checkout", "set", "web", "src");
     writeFiles(root, { "web/a.test.ts": FILES["web/a.test.ts"].replace(hollow("prices a"), real("prices a")) });
-    expect(update(root)).toContain("holds 2 findings: 0 added, 1 pruned");
+    expect(update(root)).toContain("has 2 findings: 0 added, 1 removed");
     expect(accepted(root)).toEqual(["prices c", "prices b"]);
     expect(gateJson(root)).toMatchObject({ status: 0, errors: [] });
   });
@@ -87,7 +87,7 @@ describe("--staged", () => {
       "tests/z.test.ts": testFile(real("prices z", 9)),
     });
     git(root, "add", "tests/c.test.ts", "tests/z.test.ts");
-    expect(update(root, "--staged")).toContain("holds 4 findings: 1 added, 1 pruned. Stage it");
+    expect(update(root, "--staged")).toContain("has 4 findings: 1 added, 1 removed. Stage it");
     expect(accepted(root)).toEqual(["prices a", "prices later", "prices b", "prices c"]);
   });
 

@@ -54,10 +54,10 @@ Production code that it uses
   The call under test is \`fare(5)\`.
 
 Checks
-  line 12, hollow: \`fare(5)\` is only checked to be there
+  line 12, hollow: \`fare(5)\` is only checked to be present
 
 Findings
-  error hollow-assertion, line 12: \`fare(5)\` is only checked to be there. The code computes this value from the test's input, and any wrong value passes.
+  error hollow-assertion, line 12: \`fare(5)\` is only checked to be present. The code computes this value from the test's input, and any wrong value passes.
   Fix: Compare it with the value you expect: \`assert fare(5) == expected\`.
 `,
     });
@@ -66,7 +66,7 @@ Findings
   it.each([
     [7, "The one on line 8 fails on a wrong value"],
     [16, "only a warning unless `strict` is set"],
-    [20, "its result is handed to"],
+    [20, "its result is passed to"],
     [23, "with a reason: no meter"],
     [30, "error self-mock (suppressed)"],
   ])("gives the reasoning for the test at line %i", (line, reasoning) => {

@@ -31,7 +31,7 @@ test.each([
 
 test("list, the GitLab format and an empty run say what was passed over", () => {
   const root = folder(COPIED);
-  const said = "Passed over: 1 test file\n  src/vendor  1 file of another project";
+  const said = "Not examined: 1 test file\n  src/vendor  1 file of another project";
   expect(crucible(root, ["list"]).stdout).toContain(said);
   expect(crucible(root, ["audit", "-f", "gitlab"])).toEqual({
     status: 0,

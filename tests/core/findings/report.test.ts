@@ -222,7 +222,7 @@ describe("a modest test", () => {
   it("is listed with the reason of its check in words", async () => {
     const { facts } = await assessed(withTests(hollow("prices three items", 3)));
     expect(listTests(facts.tests)).toMatchObject([
-      { check: { reason: { is: "only-present" }, why: "is only checked to be there" } },
+      { check: { reason: { is: "only-present" }, why: "is only checked to be present" } },
     ]);
   });
 });

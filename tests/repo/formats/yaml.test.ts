@@ -29,7 +29,7 @@ describe("readYaml", () => {
     expect(readYaml("a.yml", "a: 1\nb: *c\n").problem).toEqual({
       file: "a.yml",
       line: 2,
-      reason: "not valid YAML: no anchor named c stands before this alias",
+      reason: "not valid YAML: no anchor named c is defined before this alias",
     });
   });
 

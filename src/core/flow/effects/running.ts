@@ -55,7 +55,7 @@ export function runParts(use: Use, context: string | undefined, polls = false, i
 
   const last = args.at(-1)?.value;
   if (closures.length === 0 && context && last && last.kind !== "constant" && last.kind !== "structure") {
-    noteUnknown(m, use, `it runs ${nameOf(last) || "a function"}, which we cannot follow`);
+    noteUnknown(m, use, `it runs ${nameOf(last) || "a function"}, which crucible cannot follow`);
   }
   let origin = OUTSIDE;
   for (const closure of closures) {

@@ -22,7 +22,7 @@ function overstatedCount({ text, figure, location }: Badge, { files, tests, prod
   return [
     {
       location,
-      message: `The badge says \`${text}\`, but the repository declares ${counted(tests.length, "test")}, or ${results} with every table row and doctest counted. Readers trust tests that do not exist.`,
+      message: `The badge says \`${text}\`, but the repository declares ${counted(tests.length, "test")}, or ${results} with every table row and doctest counted. This misleads readers.`,
       fix: "Use a badge that CI updates, or correct the number.",
       key: "tests",
     },
@@ -34,7 +34,7 @@ function overstatedCoverage({ text, figure, location }: Badge, measured: number)
   return [
     {
       location,
-      message: `The badge says \`${text}\`, but the coverage report says ${measured}%. Readers trust coverage that does not exist.`,
+      message: `The badge says \`${text}\`, but the coverage report says ${measured}%. This misleads readers.`,
       fix: "Use a badge that your coverage service updates, or correct the number.",
       key: "coverage",
     },
@@ -48,7 +48,7 @@ const readme = (count: number): Record<string, string> => ({
 export const badgeMismatch: Rule = {
   id: "badge-mismatch",
   severity: "warning",
-  summary: "A hand-typed README badge overstates the tests or the coverage",
+  summary: "A hand-typed README badge shows more tests or coverage than there is",
   examines: "hand-typed badges",
   detect(facts) {
     const { figures } = facts.coverage;
@@ -60,11 +60,11 @@ export const badgeMismatch: Rule = {
     return { examined: judged.length, detections: judged.flat() };
   },
   page: {
-    why: "A badge with its number in its address looks like a measurement, but it is only what somebody typed.",
+    why: "A badge with a number in its URL looks like a measurement, but somebody typed that number by hand.",
     firesWhen:
-      "A static shields.io or badgen badge in a README claims over a tenth more tests than the repository can run, or, given `--coverage`, over one point more coverage than the report.",
+      "A static shields.io or badgen badge in a README shows over 10% more tests than the repository can run. With `--coverage`, the rule also fires when a badge shows over one percentage point more coverage than the report.",
     silentOn:
-      "Live badges. Counts that parametrised tests, subtests, doctests or tests in other languages can explain. A coverage badge when no report is given. Runs that judge only part of the repository.",
+      "The rule does not report badges that a service updates, or counts that parametrised tests, subtests, doctests or tests in other languages can explain. It does not check a coverage badge without a coverage report. It checks no badge when the run covers only a part of the repository.",
   },
   samples: LANGUAGES.map((language) => ({ language, shared: SHOPS[language], bad: readme(248), good: readme(1) })),
 };

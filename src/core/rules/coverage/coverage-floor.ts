@@ -14,7 +14,7 @@ function shortfall({ pattern, percent, location, measured }: Floor): Detection[]
   return [
     {
       location,
-      message: `\`${pattern}\` is ${share.percent}% covered (${share.covered} of ${share.total}), under its floor of ${percent}%. A bug in what no test runs gets through, in ${nameFiles(uncovered)}.`,
+      message: `\`${pattern}\` is ${share.percent}% covered (${share.covered} of ${share.total}), under its floor of ${percent}%. No test can find a bug in the uncovered code of ${nameFiles(uncovered)}.`,
       fix: "Add tests that run the uncovered code.",
       key: pattern,
       evidence: evidenceOf(uncovered, "not covered"),
@@ -27,8 +27,8 @@ function absence({ pattern, location, missing }: Floor): Detection[] {
   return [
     {
       location,
-      message: `The coverage report lacks ${counted(missing.length, "source file")} under \`${pattern}\`: ${nameFiles(missing)}. What is not measured cannot fall under the floor, however little is tested.`,
-      fix: "Have the coverage tool report every source file, including those that no test loads.",
+      message: `The coverage report lacks ${counted(missing.length, "source file")} under \`${pattern}\`: ${nameFiles(missing)}. Files that are not measured do not lower the percentage, even when they have no tests.`,
+      fix: "Configure the coverage tool to report every source file, including those that no test loads.",
       key: `${pattern} missing`,
       evidence: evidenceOf(missing, "not in the report"),
     },
@@ -46,17 +46,18 @@ function sample(language: LanguageId, file: string): Sample {
 export const coverageFloor: Rule = {
   id: "coverage-floor",
   severity: "error",
-  summary: "A path is covered less than its floor demands",
+  summary: "The coverage of a path is below its configured minimum",
   examines: "coverage floors",
   detect: ({ coverage: { floors } }) => ({
     examined: floors.length,
     detections: floors.flatMap((floor) => [...shortfall(floor), ...absence(floor)]),
   }),
   page: {
-    why: "One figure for a whole repository lets a large, well-tested core hide an adapter that no test runs. A floor for each path does not.",
+    why: "With one percentage for the whole repository, a large and well-tested folder can hide a small folder that has no tests. A floor (a minimum percentage) for each path prevents this.",
     firesWhen:
-      "A report is given with `--coverage`, as in `crucible audit --coverage lcov.info`, and a path in `coverageFloors` is under its floor, or holds production files that the report lacks.",
-    silentOn: "Runs with no report or no floor. Files that the report lacks and that hold no production code.",
+      "You give a coverage report, as in `crucible audit --coverage lcov.info`. A path in `coverageFloors` is below its floor, or has production files that are missing from the report.",
+    silentOn:
+      "The rule does nothing without a coverage report and a floor. It does not report a missing file that has no production code.",
   },
   samples: [
     sample("javascript", "src/refund.js"),

@@ -10,16 +10,16 @@ const FEW_LINES = 50;
 const WORDING: Record<Omit["kind"], { cause(omit: Omit): string; fix: string }> = {
   exclude: {
     cause: ({ pattern, tool }) => `\`${pattern}\` hides from ${tool}`,
-    fix: "Remove the entry, or narrow it to code that is not shipped.",
+    fix: "Remove the entry, or limit it to code that you do not release.",
   },
   include: {
     cause: ({ pattern, tool }) => `Naming only \`${pattern}\` hides from ${tool}`,
-    fix: "Widen the list to all production code.",
+    fix: "Extend the list to all production code.",
   },
   pragma: { cause: ({ pattern }) => `\`${pattern}\` hides from coverage`, fix: "Remove the pragma." },
   tag: {
     cause: ({ pattern }) => `The build tag \`${pattern}\`, which only the coverage run sets, hides from it`,
-    fix: "Measure the build that ships.",
+    fix: "Measure the same build that you release.",
   },
 };
 
@@ -29,7 +29,7 @@ const configurationOf = ({ tool, location }: Omit): string => `${tool} ${locatio
 export const coverageOmit: Rule = {
   id: "coverage-omit",
   severity: "error",
-  summary: "Production code is left out of the coverage figure",
+  summary: "Production code is excluded from coverage",
   examines: "coverage configurations and pragmas",
   detect({ coverage: { omits, configs } }) {
     const totals = new Map<string, number>();
@@ -55,11 +55,11 @@ export const coverageOmit: Rule = {
     return { examined: new Set([...configs, ...omits.map((omit) => omit.location.file)]).size, detections };
   },
   page: {
-    why: "The quickest way to raise a coverage figure is to stop measuring the code that has no tests. The figure then describes only the part that was tested already.",
+    why: "The quickest way to raise coverage is to stop measuring the code that has no tests. The percentage then describes only the code that was already tested.",
     firesWhen:
-      "An omit, an exclude, a narrowed include list, a whole-file pragma, a filter over a Go profile, or a build tag that only the coverage run sets hides production code. Each tool's own rules decide which file is read and what a pattern matches. It is a warning when a comment beside the entry gives a reason, when the configuration hides under 50 lines in all, or when a list narrows a command that CI does not run, or one beside CI that cannot be followed.",
+      "Production code is hidden from coverage. The cause can be an omit or exclude entry, a short include list, a pragma for a whole file, a filter on a Go profile, or a build tag that only the coverage run sets. crucible follows each tool's own rules for which file is read and what a pattern matches.\n\nIt is a warning when a comment beside the entry gives a reason, or when the configuration hides under 50 lines in total. It is also a warning when the list belongs to a command that CI does not run, or when crucible cannot tell whether CI runs it.",
     silentOn:
-      "Tests and their support, files with only types, data or re-exports, generated and vendored code, build output, migrations, settings, examples and development scripts. Patterns that match nothing, and files that the tool does not read.",
+      "The rule does not report hidden tests, test helpers, generated or vendored code, build output, migrations, settings, examples, development scripts, or files with only types, data or re-exports. It ignores patterns that match nothing, and configuration files that the tool does not read.",
   },
   samples: [
     {

@@ -19,10 +19,10 @@ export const untestedEntryPoint: Rule = {
       })),
   }),
   page: {
-    why: "Users meet the product through its commands and servers. When tests call only the library underneath, nothing shows that it starts at all.",
+    why: "Users reach the product through its commands and servers. If the tests call only the library behind them, no test shows that the program starts.",
     firesWhen:
-      "A `bin` or server of package.json, a Python console script or `__main__.py`, a Go main package or a Cargo binary is neither imported, however indirectly, nor started by any test or test helper. An entry that names build output is traced back to its source.",
-    silentOn: "Examples and development scripts. A thin shim that only calls tested code.",
+      "No test or test helper starts an entry point or imports it, directly or indirectly. An entry point is a `bin` or server of package.json, a Python console script or `__main__.py`, a Go main package or a Cargo binary. If it names build output, crucible finds the source file.",
+    silentOn: "The rule does not report examples, development scripts, or a small wrapper that only calls tested code.",
   },
   samples: [
     {

@@ -25,11 +25,11 @@ const SURVIVED: ProveRule = {
   summary: "a test stays green when the code that it calls is broken",
   examines: "tests with a verdict",
   page: {
-    why: "A test is real if it fails when the thing it names is broken. This one ran the broken code and passed.",
+    why: "A useful test fails when the code that it tests is broken. This test ran the broken code and passed.",
     firesWhen:
-      "`crucible prove` gave the functions that the test calls wrong results of the same shape, dropped their effects and turned their errors into success, and no check failed.",
+      "`crucible prove` changed the functions that the test calls, and no assertion failed. It made them return wrong values of the same shape, removed their side effects, and turned their errors into success.",
     silentOn:
-      "A test that notices any one change. A test that is red, flaky or timed out, that may run the code in a subprocess, or for which no mutation is suitable is inconclusive.",
+      "The rule does not report a test that fails on at least one change. A test is inconclusive if it already fails, is flaky, times out, may run the code in a subprocess, or has no suitable mutation.",
   },
   detect: detecting("survived", ({ changes }) => ({
     message: `It stayed green when ${sentenceOf(changes[0] as Change)}.`,
@@ -47,10 +47,11 @@ const UNREACHED: ProveRule = {
   summary: "a test runs no production code",
   examines: "tests with a verdict",
   page: {
-    why: "No change to the product can fail a test that runs none of it.",
+    why: "If a test runs no production code, no bug in that code can make it fail.",
     firesWhen:
       "`crucible prove` saw the test run and pass, and no production function was called by it or by its setup.",
-    silentOn: "A test of a production constant, and one that starts a subprocess: those are inconclusive.",
+    silentOn:
+      "The rule does not report a test of a production constant, or a test that starts a subprocess. Those tests are inconclusive.",
   },
   detect: detecting("unreached", () => ({
     message: "It passed without calling any production function, so no bug in one can fail it.",

@@ -5,7 +5,7 @@ import { go, js, py, rs, samples } from "./samples.js";
 export const conditionalAssertion: Rule = {
   id: "conditional-assertion",
   severity: "warning",
-  summary: "a test whose every check can be stepped round",
+  summary: "a test that can pass without running any of its assertions",
   examines: "tests",
   detect: onVerdict("conditional-assertion", (_, check) =>
     check.inCallback
@@ -19,11 +19,11 @@ export const conditionalAssertion: Rule = {
         },
   ),
   page: {
-    why: "When the code returns nothing, or stops throwing, the branch that holds the checks is not taken and the test passes.",
+    why: "If the code returns nothing or stops throwing, the branch with the assertions does not run, and the test passes.",
     firesWhen:
-      "Every check sits under a condition on the result, with a path that passes unchecked: `if (r) expect(…)`, checks only in `catch`, `if let Ok(v)` with no `else`. Or every check is in a callback, and nothing shows that the callback was called.",
+      "Every assertion is under a condition on the result, and another path passes with no assertion. Examples are `if (r) expect(…)`, assertions only in `catch`, and `if let Ok(v)` with no `else`. The rule also fires when every assertion is in a callback, and nothing shows that the callback was called.",
     silentOn:
-      "Loops over a literal table. Go's `if got != want`. A condition on the platform or the table's row. `expect.assertions(n)`, `t.plan(n)`, and a `done` that only one path reaches.",
+      "The rule does not report a loop over a literal table, Go's `if got != want`, or a condition on the platform or on the table's row. It also accepts a test with `expect.assertions(n)`, `t.plan(n)`, or a `done` that only one path reaches.",
   },
   samples: samples({
     javascript: [

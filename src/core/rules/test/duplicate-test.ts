@@ -15,8 +15,8 @@ function copiesAmong(tests: Test[]): Detection[] {
     return {
       location: test.location,
       test,
-      message: `The test has the same body and inputs as "${original.name}", so the case in its own name goes untested.`,
-      fix: "Give it the inputs that its name promises, or delete it.",
+      message: `The test has the same body and inputs as "${original.name}", so the case that its name describes is not tested.`,
+      fix: "Give it the inputs that its name describes, or delete it.",
       evidence: [{ location: original.location, note: "the first copy" }],
     };
   });
@@ -36,11 +36,11 @@ export const duplicateTest: Rule = {
     detections: files.flatMap((file) => copiesAmong(file.tests)),
   }),
   page: {
-    why: "A copy that was meant to be edited leaves the case in its name untested.",
+    why: "If a test is copied and then not edited, the case that its new name describes is not tested.",
     firesWhen:
       "A test has the same body, suite, parameters and decorators as an earlier one in its file. Layout and comments do not count.",
     silentOn:
-      "The same body under a different fixture, table or enclosing setup. A body with no real check, which has a finding of its own.",
+      "The rule does not report the same body with a different fixture, table or setup. It also skips a body with no real assertion, because another rule reports that.",
   },
   samples: samples({
     javascript: [

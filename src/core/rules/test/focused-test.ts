@@ -9,7 +9,7 @@ function spec(opener: string): string {
 export const focusedTest: Rule = {
   id: "focused-test",
   severity: "error",
-  summary: "a focus that silences the other tests",
+  summary: "a focused test (such as `.only`) that stops the other tests from running",
   examines: "tests",
   detect: ({ tests }) => {
     // A focused suite is one fault, however many tests it holds.
@@ -22,15 +22,15 @@ export const focusedTest: Rule = {
     const detections = [...byFocus.values()].reverse().map((test) => ({
       location: test.focus as Location,
       test,
-      message: "This focus stops the other tests from running, so they can all break unnoticed.",
-      fix: "Remove the focus: `.only`, or the leading `f` or `F`.",
+      message: "This focus marker stops the other tests from running, so they can all break unnoticed.",
+      fix: "Remove the focus marker: `.only`, or the leading `f` or `F`.",
     }));
     return { examined: tests.length, detections };
   },
   page: {
-    why: "A focus left over from debugging switches the rest of the file, or of the suite, off, and the run stays green.",
+    why: "A focus marker that is left after debugging disables the other tests of the file or the suite, and the run still passes.",
     firesWhen: "A test or suite is marked with `.only`, `fit`, `fdescribe`, or ginkgo's `FIt` and `FDescribe`.",
-    silentOn: "An unrelated function or method named `fit` or `only`.",
+    silentOn: "The rule does not report an unrelated function or method named `fit` or `only`.",
   },
   samples: samples({
     javascript: [js(PINNED.javascript, undefined, "test.only"), js(PINNED.javascript)],

@@ -18,18 +18,18 @@ function fixFor(test: Test, check: Check): string {
 export const hollowAssertion: Rule = {
   id: "hollow-assertion",
   severity: "error",
-  summary: "a test that only shows that a value is there",
+  summary: "a test that only checks that a value exists",
   examines: "tests",
   detect: onVerdict("hollow-assertion", (test, check) => ({
     message: `${whatWeSaw(check)}. ${sentenceFor(test.grounds as Grounds)}`,
     fix: fixFor(test, check),
   })),
   page: {
-    why: "Code that returns the wrong amount, the wrong user or an empty shell still returns something that is defined, truthy and of the right type.",
+    why: "Code that returns the wrong amount, the wrong user or an empty object still returns a value that is defined, truthy and of the right type.",
     firesWhen:
-      "Every check only shows that a value with more content is present, truthy, of some type, or `Ok`: `toBeDefined`, `assert x`, `is not None`, `isinstance`, `is_some()`, `is_ok()`, or a lone `got == nil` or `err != nil`. crucible reads what the production function returns from its declaration or its body.\n\nIt is an error when the function computed data from the test's input, or when several tests of a file make the same existence check under different names. It is a warning when the value is an import, a new object, a handle or one field of the result, and when the function may also answer with nothing or an error.",
+      "The result holds data, but every assertion only shows that it exists, is truthy, has some type or is `Ok`. Examples are `toBeDefined`, `assert x`, `is not None`, `isinstance`, `is_some()`, `is_ok()`, or `got == nil` or `err != nil` with no other assertion. crucible reads what the production function returns from its declaration or its body.\n\nIt is an error when the function computed data from the test's input, or when several tests of a file make the same existence check under different names. It is a warning when the value is an import, a new object, a handle or one field of the result, and when the function may also return nothing or an error.",
     silentOn:
-      "A boolean predicate or comparison. Exact negatives such as `is None`. A lookup whose key is the claim (`find`, `re.search`, `getByText`). Rejection of bad input. Success of a function whose whole result is success. A result or a success, when another test in the file pins that the same function can give nothing or an error. A type check where choosing the type is the behaviour. Any such check beside a real one.",
+      "The rule does not report these assertions:\n\n- a check of a boolean function or a comparison;\n- an exact negative, such as `is None`, or a check that bad input is rejected;\n- a lookup where finding the key is the point (`find`, `re.search`, `getByText`);\n- a check for success, when the function returns nothing else;\n- a check for a result or for success, when another test in the file asserts that the same function can return nothing or an error;\n- a type check, when choosing the type is the behaviour under test;\n- any weak assertion in a test that also has a real one.",
   },
   samples: samples({
     javascript: [js("expect(fare(5)).toBeDefined();"), js(`expect(fare(5)).toBeDefined();\n${PINNED.javascript}`)],

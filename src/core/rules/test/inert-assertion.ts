@@ -5,8 +5,8 @@ import { onVerdict } from "./each-test.js";
 import { go, js, PINNED, py, rs, samples } from "./samples.js";
 import { equalityFor } from "./spelling.js";
 
-const LET_THROUGH = "Let the failure through: remove the handler, or throw again from it.";
-const MOVE = "Move it to where it runs.";
+const LET_THROUGH = "Remove the error handler, or throw the error again from it.";
+const MOVE = "Move the assertion to a place where it runs.";
 const FIXES: Partial<Record<ReasonId, string>> = {
   unawaited: "`await` it, or return it.",
   "never-awaited": "Await the call or block that holds it.",
@@ -29,7 +29,7 @@ const FIXES: Partial<Record<ReasonId, string>> = {
 export const inertAssertion: Rule = {
   id: "inert-assertion",
   severity: "error",
-  summary: "a check that is written but cannot fail the test",
+  summary: "an assertion that cannot fail the test",
   examines: "tests",
   detect: onVerdict(
     "inert-assertion",
@@ -42,11 +42,11 @@ export const inertAssertion: Rule = {
     "inert",
   ),
   page: {
-    why: "The test reads as if it checked something, so nobody adds the check that is missing.",
+    why: "The test looks as if it checks something, so nobody adds the missing assertion.",
     firesWhen:
-      "A check has no matcher, names a matcher without calling it, is a misspelt mock assertion, is a comparison that is dropped or returned, is in a promise, coroutine, timer, goroutine, task or thread whose failure does not reach the test, is a `pytest.raises` outside a `with`, is unreachable, is swallowed by `catch`, `except` or `recover`, or only logs the mismatch. The runner is the judge: vitest 4 awaits a forgotten `resolves`, and jest does not. It is a warning when the test also holds a real check.",
+      "The rule reports an assertion that:\n\n- has no matcher, or names a matcher without calling it;\n- is a misspelt mock assertion;\n- is a comparison whose result is unused or returned;\n- is in a promise, coroutine, timer, goroutine, task or thread whose failure does not reach the test;\n- is a `pytest.raises` outside a `with`;\n- is unreachable;\n- is swallowed by `catch`, `except` or `recover`;\n- only logs the mismatch.\n\nThe result depends on the test runner: vitest 4 awaits a forgotten `resolves`, and jest does not. It is a warning when the test also has a real assertion.",
     silentOn:
-      "A promise that is returned or awaited later. A task that the test waits for, or whose next step it checks. A handler that rethrows, fails or looks at the error.",
+      "The rule does not report a promise that is returned or awaited later, a task that the test waits for, or a task whose next step the test checks. It accepts an error handler that throws again, fails the test or examines the error.",
   },
   samples: samples({
     javascript: [js("expect(fare(5) === 450);"), js("expect(fare(5) === 450).toBe(true);")],

@@ -24,17 +24,17 @@ export const misclassifiedUnit: Rule = {
         return undefined;
       return {
         location,
-        message: `A unit test uses \`${address}\`, so it fails when that is taken or out of reach, whatever the code does.`,
-        fix: "Use port 0 or a double, or file it as an integration test.",
+        message: `A unit test uses \`${address}\`, so it fails when that address is in use or unreachable, even if the code is correct.`,
+        fix: "Use port 0 or a mock, or move the test to the integration tests.",
       };
     },
     (test) => test.tier === "unit" && runs(test),
   ),
   page: {
-    why: "Unit tests are run everywhere, at once and offline. One that needs a port or a server fails for reasons of its own, and teaches people to ignore red.",
+    why: "Unit tests run on many machines, in parallel and offline. A test that needs a port or a server fails even when the code is correct, so people learn to ignore failures.",
     firesWhen:
-      "A test filed as a unit test, by its folder, file name, module or marker, binds a fixed port or reaches a real network address or database.",
-    silentOn: "Port 0. In-memory databases. Temporary directories. Reserved example hosts.",
+      "A unit test binds a fixed port, or connects to a real network address or database. crucible recognises a unit test by its folder, file name, module or marker.",
+    silentOn: "The rule does not report port 0, in-memory databases, temporary directories or reserved example hosts.",
   },
   samples: samples(
     {

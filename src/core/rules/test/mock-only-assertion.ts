@@ -20,17 +20,17 @@ function rustTest(check: string): string {
 export const mockOnlyAssertion: Rule = {
   id: "mock-only-assertion",
   severity: "warning",
-  summary: "a test that only shows that a double was called",
+  summary: "a test that only checks that a mock was called",
   examines: "tests",
   detect: onVerdict("mock-only-assertion", (test, check) => ({
-    message: `${whatWeSaw(check)}, so the test passes whatever it was given and whatever came of it.`,
-    fix: `Pin the arguments, as in ${calledWithFor(test, check)}, or check the result.`,
+    message: `${whatWeSaw(check)}, so the test passes with any arguments and any result.`,
+    fix: `Check the arguments, as in ${calledWithFor(test, check)}, or check the result.`,
   })),
   page: {
-    why: "That the bank was called says nothing about the amount it was asked for.",
-    firesWhen: "The only checks are that doubles were called, with no argument pinned.",
+    why: "A check that a payment function was called does not show that the amount was right.",
+    firesWhen: "The test only asserts that mocks were called, and does not check any argument.",
     silentOn:
-      "Pinned arguments. A callback that the test passed in. A check that a double was not called, or was called an exact number of times above one.",
+      "The rule does not report a check of the arguments, or of a callback that the test passed in. It also accepts a check that a mock was not called, or was called an exact number of times above one.",
   },
   samples: samples({
     javascript: [

@@ -31,7 +31,7 @@ const pySuite = (mocked: number): string =>
 export const mockProliferation: Rule = {
   id: "mock-proliferation",
   severity: "warning",
-  summary: "a suite in which more than 30% of the tests replace the repository's own modules",
+  summary: "a suite in which more than 30% of the tests mock the repository's own modules",
   examines: "tests",
   detect: ({ files, tests, whole }) => {
     const running = whole ? tests.filter(runs).length : 0;
@@ -41,17 +41,17 @@ export const mockProliferation: Rule = {
     const worst = perFile.reduce((most, entry) => (entry.mocked.length > most.mocked.length ? entry : most));
     const detection: Detection = {
       location: { file: worst.file, line: 1, column: 1 },
-      message: `${mocked} of ${running} tests (${Math.round((100 * mocked) / running)}%) replace the repository's own modules, ${worst.mocked.length} of them in this file, so modules can stop fitting together while the suite stays green.`,
-      fix: "Use the real modules, and keep doubles for the network, the clock and outside services.",
+      message: `${mocked} of ${running} tests (${Math.round((100 * mocked) / running)}%) mock the repository's own modules, ${worst.mocked.length} of them in this file, so the suite can pass when the real modules do not work together.`,
+      fix: "Use the real modules, and keep mocks for the network, the clock and outside services.",
     };
     return { examined: running, detections: [detection] };
   },
   page: {
-    why: "Each double of your own code is a second, unchecked statement of how that code behaves. When most tests lean on them, the suite tests those statements.",
+    why: "A mock of your own code is an assumption about how that code behaves, and nothing checks it. When many tests use such mocks, the suite tests the assumptions instead of the code.",
     firesWhen:
-      "More than 30% of a suite of at least ten tests replace a function, class or module of the repository's own. It points at the file with the most such tests.",
+      "A suite has at least ten tests, and more than 30% of them mock a function, class or module of this repository. The finding is in the file with the most such tests.",
     silentOn:
-      "Doubles at external boundaries. A run that is narrowed to some paths, which sees only part of the suite.",
+      "The rule does not count mocks of external services. It does nothing when the run is limited to some paths, because it then sees only a part of the suite.",
   },
   samples: samples({ javascript: [jsSuite(4), jsSuite(3)], python: [pySuite(4), pySuite(3)] }),
 };

@@ -31,7 +31,7 @@ ${doubled ? "type fakeTariff struct{}\n\nfunc (fakeTariff) Price(int) int { retu
 export const mockedIntegration: Rule = {
   id: "mocked-integration",
   severity: "warning",
-  summary: "an integration test that replaces the repository's own modules",
+  summary: "an integration test that mocks the repository's own modules",
   examines: "integration and e2e tests",
   detect: ({ tests }) => {
     const filed = tests.filter((test) => isFiledAsIntegration(test) && runs(test));
@@ -47,19 +47,19 @@ export const mockedIntegration: Rule = {
       return {
         location: first.location,
         test,
-        message: `This ${test.tier} test puts a double, \`${first.name}\`, in the place of code in ${first.replaces}${others}, so it stays green when the parts do not fit together.`,
-        fix: "Use the real module, and replace only outside services; or file it as a unit test.",
+        message: `This ${test.tier} test puts a mock, \`${first.name}\`, in the place of code in ${first.replaces}${others}, so it stays green when the real parts do not work together.`,
+        fix: "Use the real module and mock only external services, or move the test to the unit tests.",
         evidence: own.map(({ location, replaces }) => ({ location, note: `replaces ${replaces}` })),
       };
     });
     return { examined: filed.length, detections };
   },
   page: {
-    why: "An integration test exists to catch parts that do not fit together. With those parts replaced it cannot, while its name says that somebody has checked.",
+    why: "An integration test should find parts that do not work together. It cannot do that when those parts are mocked, but its name still suggests that it does.",
     firesWhen:
-      "A test filed as integration, e2e or smoke, by its folder, file name, marker or build tag, replaces a function, class or module of the repository's own with a double.",
+      "An integration, e2e or smoke test mocks a function, class or module of this repository. crucible recognises such a test by its folder, file name, marker or build tag.",
     silentOn:
-      "Mocks of third-party services, the clock and the environment, and of the repository's own code that only wraps a library's call to those. What the replaced code does decides, not its name. Changed constants and settings. Spies that call through. An interface that callers are meant to implement. Cargo's `tests/` folder alone does not file a test as integration, nor does a name that it shares with the code beside it.",
+      "The rule does not report mocks of third-party services, the clock or the environment, or of your own code that only wraps a library's call to those. crucible decides this from what the mocked code does, not from its name.\n\nIt also accepts changed constants and settings, spies that call the real function, and an interface that callers are meant to implement. Cargo's `tests/` folder alone does not make a test an integration test. Neither does a name that the test shares with the code beside it.",
   },
   samples: [
     ...samples(

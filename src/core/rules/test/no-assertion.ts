@@ -35,9 +35,9 @@ export const noAssertion: Rule = {
   page: {
     why: "A test with no assertion passes on every wrong result. It raises coverage and protects little.",
     firesWhen:
-      "No check runs in the test, or in any helper, fixture, macro or base-class method that it calls. A check on setup (`unwrap`, `?`, `require.NoError`) does not count, and neither does a `throw` in production code.\n\nIt is an error when the test cannot fail (it is empty, runs no production code, or swallows or drops the error of the call under test), or when it takes a computed value and never reads it or only prints it. Any other test without an assertion, such as a smoke test or a compile-time test, gets a warning.",
+      "No assertion runs in the test, or in any helper, fixture, macro or base-class method that it calls. A check on setup (`unwrap`, `?`, `require.NoError`) does not count, and neither does a `throw` in production code.\n\nIt is an error when the test cannot fail (it is empty, runs no production code, or catches or ignores the error of the call under test), or when it takes a computed value and never reads it or only prints it. Any other test without an assertion, such as a smoke test or a compile-time test, gets a warning.",
     silentOn:
-      "Checks in helpers, wherever in the repository they are defined. Benchmarks. A cleanup that verifies what the test worked on. A test that hands its result to code that crucible cannot read is unknown.",
+      "The rule does not report benchmarks, a test whose assertions are in a helper anywhere in the repository, or a test whose cleanup verifies the result. A test that passes its result to code that crucible cannot read is unknown.",
   },
   samples: samples({
     javascript: [js("console.log(fare(5));"), js(PINNED.javascript)],

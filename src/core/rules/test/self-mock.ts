@@ -6,20 +6,21 @@ import { whatWeSaw } from "./spelling.js";
 export const selfMock: Rule = {
   id: "self-mock",
   severity: "error",
-  summary: "a test whose result no production code decides",
+  summary: "a test that checks a mock or a copy instead of the real code",
   examines: "tests",
   detect: onVerdict("self-mock", (_, check) => ({
     message: `${whatWeSaw(check)}, so the test stays green when the real code is broken.`,
     fix:
       check.reason?.is !== "copy-in-test"
-        ? "Call the real unit, and replace only what it depends on."
+        ? "Call the real code, and mock only its dependencies."
         : "Check what the production code returns, not what the test file makes.",
   })),
   page: {
-    why: "A test that replaces the thing it names tests the replacement.",
+    why: "A test that mocks the code under test only tests the mock.",
     firesWhen:
-      "The unit that the test calls and asserts on is itself replaced by a mock, or by a copy written in the test file, or the test only reads a mock's prepared answer back.",
-    silentOn: "A mocked collaborator of real code. A spy that calls through. A partial mock that keeps the unit real.",
+      "The code that the test calls and checks is a mock, or a copy that is written in the test file. The rule also fires when the test only checks the value that it told a mock to return.",
+    silentOn:
+      "The rule does not report a mocked dependency of real code, a spy that calls the real function, or a partial mock that keeps the code under test real.",
   },
   samples: samples({
     javascript: [

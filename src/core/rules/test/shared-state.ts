@@ -9,7 +9,7 @@ const GO_READER = "if cents != 450 {\n\tt.Error(cents)\n}";
 export const sharedState: Rule = {
   id: "shared-state",
   severity: "warning",
-  summary: "a test that depends on what another test left behind",
+  summary: "a test that depends on state that another test changed",
   examines: "tests",
   detect: eachTest((test) => {
     if (!test.sharedState || !runs(test)) return undefined;
@@ -17,14 +17,15 @@ export const sharedState: Rule = {
     return {
       location,
       message: `The check reads \`${name}\`, which "${writer}" writes and nothing resets, so the outcome depends on the order of the tests.`,
-      fix: `Build \`${name}\` in this test, or in a hook that runs before each.`,
+      fix: `Create \`${name}\` in this test, or in a hook that runs before each test.`,
     };
   }),
   page: {
-    why: "A test that needs another to run first fails, or passes for the wrong reason, when it is run alone, filtered or shuffled.",
+    why: "This test needs another test to run first. When it runs alone or in another order, it fails or passes for the wrong reason.",
     firesWhen:
-      "A check reads module-level state that an earlier test in the file writes, and that no hook or fixture touches.",
-    silentOn: "State that a hook or fixture resets. Constants. Suites declared serial.",
+      "An assertion reads module-level state that an earlier test in the file writes, and that no hook or fixture uses.",
+    silentOn:
+      "The rule does not report constants, state that a hook or fixture resets, or suites that are declared serial.",
   },
   samples: samples({
     javascript: [

@@ -16,7 +16,7 @@ const FORMS: Record<Skip["form"], [saw: string, fix: string]> = {
     "Mark it as skipped, with a reason, or write it for this class.",
   ],
   "empty-table": ["The test's table has no rows", "Add a row, or delete the test."],
-  "commented-out": ["The test is commented out", "Bring it back, or delete it."],
+  "commented-out": ["The test is commented out", "Uncomment it, or delete it."],
 };
 
 export const skippedTest: Rule = {
@@ -31,10 +31,11 @@ export const skippedTest: Rule = {
     return { location, message: `${saw}${given}, so it does not notice when the code breaks.`, fix };
   }),
   page: {
-    why: "A disabled test still looks like protection, while the code that it tested can break unnoticed.",
+    why: "A disabled test makes the code look tested, but nobody notices when that code breaks.",
     firesWhen:
       "The test is disabled on every run: `.skip`, `xit`, `@pytest.mark.skip`, an unconditional `t.Skip`, `#[ignore]`, an empty table, an empty override of an inherited test, or it is commented out.\n\nIt is a warning when a reason is given: as an argument, in a comment beside the test, or in a comment about the skip above its suite or at the head of the file. It is also a warning for `todo`, a non-strict `xfail`, an empty override, and Rust's `#[ignore]`, which marks tests that run only on request.",
-    silentOn: "Platform, version and `-short` conditions. `#[ignore]` when CI runs the ignored tests.",
+    silentOn:
+      "The rule does not report a test that runs only when a condition is true, such as a platform, a version or the absence of `-short`. It accepts `#[ignore]` when CI runs the ignored tests.",
   },
   samples: samples({
     javascript: [

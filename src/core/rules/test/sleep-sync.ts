@@ -7,21 +7,22 @@ const RUST_SLEEP = "std::thread::sleep(std::time::Duration::from_millis(500));";
 export const sleepSync: Rule = {
   id: "sleep-sync",
   severity: "warning",
-  summary: "a fixed sleep between the action and its check",
+  summary: "a fixed sleep between the action and its assertion",
   examines: "tests",
   detect: eachTest((test) => {
     if (!test.sleep || !runs(test)) return undefined;
     return {
       location: test.sleep,
       message:
-        "A fixed sleep stands between the action and its check, so the test is slow on a fast machine and fails on a busy one.",
+        "The test sleeps for a fixed time before its assertion, so it wastes time on a fast machine and fails on a busy one.",
       fix: "Wait for the event itself, poll with a deadline, or use a fake clock.",
     };
   }),
   page: {
-    why: "A test that races the clock fails now and then, and a test that fails now and then gets skipped.",
-    firesWhen: "A fixed real sleep stands between a call of production code and a check.",
-    silentOn: "Fake timers. Polling loops. A sleep inside a callback, as the simulated work.",
+    why: "A test that depends on timing is flaky, and flaky tests often end up skipped.",
+    firesWhen:
+      "The test calls production code, sleeps for a fixed time on the real clock, and then makes an assertion.",
+    silentOn: "The rule does not report fake timers, polling loops, or a sleep that simulates work inside a callback.",
   },
   samples: samples({
     javascript: [

@@ -6,22 +6,22 @@ import { equalityFor, whatWeSaw } from "./spelling.js";
 export const tautology: Rule = {
   id: "tautology",
   severity: "error",
-  summary: "a check that is true by construction",
+  summary: "an assertion that is always true",
   examines: "tests",
   detect: onVerdict(
     "tautology",
     (test, check) => ({
-      message: `${whatWeSaw(check)}, so this check holds however wrong the code is.`,
+      message: `${whatWeSaw(check)}, so this check passes even when the code is wrong.`,
       fix: `Call the code under test, and compare its result with the value you expect: ${equalityFor(test, check, "result")}.`,
     }),
     "tautology",
   ),
   page: {
-    why: "A check that no change to the production code can falsify looks like protection and gives none.",
+    why: "An assertion that is always true makes the code look tested, but it cannot find a bug.",
     firesWhen:
-      'A check is on constants, on a value against itself, on a length or unsigned value being at least zero, on `(cond, "message")`, on `a or True`, or on a literal that the test just built and reads back with no production code between. A matcher accepts every value of that kind: a truthy promise, generator or locator, `toBeDefined` on a query that returns null, an empty pattern, `not.toBe({})`, or `a.sort() == b.sort()`. A check that a mock was not called cannot see a call. The test uses only the standard library. It is a warning when the test also holds a real check.',
+      'An assertion is on constants, on a value compared with itself, on a length or unsigned value being at least zero, on `(cond, "message")`, on `a or True`, or on a literal that the test just built and reads back with no production code between.\n\nThe rule also fires when a matcher accepts every value of its kind: a truthy promise, generator or locator, `toBeDefined` on a query that returns null, an empty pattern, `not.toBe({})`, or `a.sort() == b.sort()`. It fires when an assertion that a mock was not called could never see a call, and when the test uses only the standard library.\n\nIt is a warning when the test also has a real assertion.',
     silentOn:
-      "`x == x` where equality, hashing, identity or determinism is what is tested. A constant that marks a place which must, or must not, be reached. Production constants, which can change and are worth pinning.",
+      "The rule does not report `x == x` in a test of equality, hashing, identity or determinism. It accepts a constant that marks a line which must, or must not, be reached. It also accepts checks of production constants, because those can change.",
   },
   samples: samples({
     javascript: [

@@ -10,18 +10,18 @@ function including(pattern: string): Record<string, string> {
 export const uncollectedTest: Rule = {
   id: "uncollected-test",
   severity: "error",
-  summary: "a test that its runner never finds",
+  summary: "a test that the test runner never finds",
   examines: "tests",
   detect: onVerdict("uncollected-test", (test) => {
     const { why, fix } = test.uncollected as Uncollected;
-    return { message: `The test never runs: ${why}. Whatever it guards can break unnoticed.`, fix };
+    return { message: `The test never runs: ${why}. The code that it tests can break unnoticed.`, fix };
   }),
   page: {
-    why: "Nothing reports a test that is never found: it is not even counted as skipped.",
+    why: "The test runner says nothing about a test that it does not find. It does not even count it as skipped.",
     firesWhen:
-      "It looks like a test, but its runner never finds it: a later definition of the same name shadows it, its pytest class has an `__init__`, it is named `Testfoo`, it lacks `#[test]`, no `mod` declares its file, or its file is outside the runner's patterns.",
+      "A function looks like a test, but the test runner never finds it. For example, a later definition has the same name, its pytest class has an `__init__`, it is named `Testfoo`, it has no `#[test]`, no `mod` declares its file, or its file does not match the runner's patterns.",
     silentOn:
-      "Helpers that tests call. Mixins and abstract bases that a collected class inherits. Fixture and testdata trees, and the inputs of compile tests. Configuration that cannot be evaluated.",
+      "The rule does not report helpers that tests call, or mixins and abstract base classes that a collected class inherits. It ignores fixture and testdata folders, and the inputs of compile tests. It reports nothing when it cannot evaluate the runner's configuration.",
   },
   samples: [
     ...samples({ javascript: [js(PINNED.javascript), js(PINNED.javascript)] }).map((sample) => ({

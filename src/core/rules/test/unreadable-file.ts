@@ -12,15 +12,15 @@ export const unreadableFile: Rule = {
       .filter((file) => file.unreadable)
       .map(({ path, unreadable }) => ({
         location: { file: path, line: Number(/\bline (\d+)/.exec(unreadable as string)?.[1] ?? 1), column: 1 },
-        message: `Nothing can be read from this test file, because ${unreadable}. Its tests went unexamined.`,
-        fix: "Mend the file, or list it under `ignore` in crucible.json if it is not a test.",
+        message: `Nothing can be read from this test file, because ${unreadable}. Its tests were not examined.`,
+        fix: "Fix the file, or list it under `ignore` in crucible.json if it is not a test.",
       })),
   }),
   page: {
-    why: "A file that cannot be read would otherwise look the same as one with nothing wrong.",
+    why: "Without this rule, a file that cannot be read would look like a file with no problems.",
     firesWhen: "Nothing can be read from a test file, because of its syntax, size, nesting or permissions.",
     silentOn:
-      "A syntax error that the parser recovers from: the tests that it touches are unknown, and the rest are judged. Fixture and testdata trees.",
+      "The rule does not report a syntax error that the parser recovers from. The tests around that error are unknown, and the others are examined. It also ignores fixture and testdata folders.",
   },
   samples: samples({
     javascript: [js(PINNED.javascript).slice(0, -3), js(PINNED.javascript)],

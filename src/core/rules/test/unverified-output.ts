@@ -13,10 +13,11 @@ export const unverifiedOutput: Rule = {
     fix: `Check what it produced as well: ${equalityFor(test, check, "output")}.`,
   })),
   page: {
-    why: "A 200 with the wrong body, a file with the wrong content and a list of the wrong things all look like success.",
+    why: "A status of 200 with the wrong body, a file with the wrong content and a list of the wrong items all look like success.",
     firesWhen:
-      "Every check only shows that something ran: a success status or exit code, a file that exists, a length above zero, no throw, or success of a call whose effect goes unread.",
-    silentOn: "An error status such as 404 as the claim. Any check on the content. A validator that accepts its input.",
+      "Every assertion only shows that something ran. Examples are a success status or exit code, a file that exists, a length above zero, no exception, and a successful call whose effect is never checked.",
+    silentOn:
+      "The rule does not report a test that expects an error status such as 404, checks any of the content, or shows that a validator accepts its input.",
   },
   samples: samples({
     javascript: [js("expect(receipt(5).length).toBeGreaterThan(0);"), js('expect(receipt(5)).toContain("450");')],

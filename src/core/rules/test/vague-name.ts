@@ -20,7 +20,7 @@ function isPlaceholder(name: string): boolean {
 export const vagueName: Rule = {
   id: "vague-name",
   severity: "warning",
-  summary: "a test whose name states nothing",
+  summary: "a test whose name does not say what it tests",
   examines: "tests",
   detect: eachTest((test) => {
     const suite = test.suite.flatMap(meaningfulWords);
@@ -31,15 +31,16 @@ export const vagueName: Rule = {
       suite.length < (isPlaceholder(test.name) ? 3 : 1);
     if (!vague) return undefined;
     return {
-      message: `The name \`${test.name}\` states nothing, so a failure does not say what broke.`,
-      fix: "Name the behaviour that it protects.",
+      message: `The name \`${test.name}\` does not say what is tested, so a failure will not tell you what broke.`,
+      fix: "Name the test after the behaviour that it checks.",
     };
   }),
   page: {
     why: "When a test called `test_1` fails, nobody knows whether the code or the test is wrong, and the test gets changed to pass.",
     firesWhen:
       "The name is made only of words such as `test`, `works`, `case` and `foo`, and numbers of up to two digits.",
-    silentOn: "Names that their suite makes specific. A test named after its unit, or after a bug's number.",
+    silentOn:
+      "The rule does not report a name that is clear together with the name of its suite, or a test that is named after the code under test or a bug's number.",
   },
   samples: samples({
     javascript: [js(PINNED.javascript, "works"), js(PINNED.javascript)],

@@ -26,7 +26,7 @@ function whyUncollected(packages: Packages, file: string): Uncollected | undefin
   }
   if (isHidden(file)) {
     return {
-      why: `go test passes over a file whose name starts with "${baseName(file)[0]}"`,
+      why: `go test ignores a file whose name starts with "${baseName(file)[0]}"`,
       fix: "Rename the file, or delete it.",
     };
   }

@@ -55,7 +55,7 @@ export function openReach(sources: Sources): (file: string) => Reach {
       if (setting && !isNamedBelow(file, path)) {
         return {
           why: `${setting} excludes ${path}`,
-          fix: "Remove that exclusion, or move the tests out of its reach.",
+          fix: "Remove that exclusion, or move the tests to a path that is not excluded.",
         };
       }
     }

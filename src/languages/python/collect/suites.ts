@@ -86,7 +86,7 @@ export function openSuites(sources: Sources, reachOf: (file: string) => Reach): 
     const isDataclass = suite.node.decorators?.some((decorator) => lastName(decorator) === "dataclass");
     if (!inherited(lineage, "constructor") && !inherited(lineage, "__new__") && !isDataclass) return undefined;
     return {
-      why: `pytest passes over ${name}, which has a constructor`,
+      why: `pytest does not collect ${name}, which has a constructor`,
       fix: "Move its set-up to setup_method or a fixture.",
     };
   }

@@ -24,7 +24,7 @@ const RUNNER =
 
 const FLAWS: Record<NonNullable<TestItem["flaw"]>, Uncollected> = {
   unmarked: { why: "it has no `#[test]` attribute, and nothing calls it", fix: "Put `#[test]` above it." },
-  nested: { why: "it stands inside a function, where `#[test]` has no effect", fix: "Move it out to the module." },
+  nested: { why: "it is inside a function, where `#[test]` has no effect", fix: "Move it out to the module." },
 };
 
 /** What the `cfg` attributes of a list ask for. */

@@ -90,7 +90,7 @@ function readCargoTests(snapshot: Snapshot): Arguments[] {
 function silenced(crates: Crates, { target }: Link, file: string): Uncollected | undefined {
   if (!target.harness && ![file, target.path].some((path) => OWN_HARNESS.test(crates.textOf(path)))) {
     return {
-      why: `the target \`${target.name}\` has \`harness = false\`, under which \`#[test]\` functions are dropped`,
+      why: `the target \`${target.name}\` has \`harness = false\`, under which \`#[test]\` functions are not run`,
       fix: "Remove `harness = false` from Cargo.toml, or move the tests to a target that has the harness.",
     };
   }

@@ -80,7 +80,7 @@ async function mergeReports(
     const files = await readReport(name, text);
     const matched = matchReport(snapshot, files, root, name);
     if (matched.size === 0) {
-      const example = files[0] ? `It names ${files[0].paths.at(-1)}, for one` : "It names no file at all";
+      const example = files[0] ? `For example, it names ${files[0].paths.at(-1)}` : "It names no file at all";
       throw new UsageError(`The coverage report ${name} matches no source file of this repository. ${example}.`);
     }
     for (const [file, path] of matched) {

@@ -130,7 +130,7 @@ function readVitest(survey: Survey, setup: Setup): void {
   const { document, major = 4 } = setup;
   const at = ["test", "coverage"];
   if (document && valueAt(document.data, ...at) === UNKNOWN) {
-    survey.doubt(document.locate(at), "the coverage settings cannot be worked out without running code");
+    survey.doubt(document.locate(at), "the coverage settings cannot be evaluated without running code");
   }
   readThresholds(survey, "vitest", document, [...at, "thresholds"]);
   if (document) survey.thresholdsIn("vitest", document, at, METRICS);
