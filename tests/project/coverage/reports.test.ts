@@ -81,7 +81,10 @@ it.each([
   ["<html></html>", "not Cobertura"],
   ['{"total": {"lines": {}}}', "neither istanbul's"],
   ['{"a": ', "Cannot read the coverage report r: "],
-  ["SF:elsewhere/b.py\nend_of_record\n", "matches no source file of this repository. For example, it names elsewhere/b.py"],
+  [
+    "SF:elsewhere/b.py\nend_of_record\n",
+    "matches no source file of this repository. For example, it names elsewhere/b.py",
+  ],
   ["SF:node_modules/x/a.py\nend_of_record\n", "matches no source file"],
 ])("refuses the report %j", async (text, message) => {
   const refusal = figures(sources("a.py"), [{ name: "r", text }]);
