@@ -1,4 +1,5 @@
 import { isOwnFile } from "../core/base/file-kinds.js";
+import { distinct } from "../core/base/order.js";
 import { baseName, directoryOf } from "../core/base/paths.js";
 import { isResolved } from "../core/ci/words.js";
 import { UNRESOLVED } from "../core/model/ci.js";
@@ -83,5 +84,5 @@ export function readStarts(snapshot: Snapshot, naming?: LanguageId): Start[] {
       .map((start) => ({ ...start, directory, sources: [file] }));
   });
   const starts = [...followed, ...guessed];
-  return [...new Map(starts.map((start) => [JSON.stringify(start), start])).values()];
+  return distinct(starts);
 }

@@ -1,3 +1,4 @@
+import { distinct } from "../base/order.js";
 import { methodNames } from "../flow/classes.js";
 import { define } from "../flow/link.js";
 import type { Machine } from "../flow/machine.js";
@@ -48,7 +49,7 @@ export function doublesOf(view: FileView, uses: DoubleUse[], fallback: number): 
         !isBoundary(m, id as string, target as Value);
       return { location: locate(file === m.file ? node.start : fallback), name, replaces: own ? replaces : undefined };
     });
-  return [...new Map(described.map((double) => [double.name, double])).values()];
+  return distinct(described, (double) => double.name);
 }
 
 export function targetsOf({ m }: FileView, trace: Trace, subjects: Sourced[]): Target[] {

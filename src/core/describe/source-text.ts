@@ -1,3 +1,4 @@
+import { firstWhere } from "../base/order.js";
 import type { Span } from "../model/tree.js";
 
 /** Reading a file's text around the positions that its tree gives. */
@@ -10,14 +11,7 @@ export interface SourceText {
 
 /** The index of the first comment that ends after `offset`. */
 function commentIndex({ comments }: SourceText, offset: number): number {
-  let low = 0;
-  let high = comments.length;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((comments[middle] as Span).end <= offset) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return firstWhere(comments, ({ end }) => end > offset);
 }
 
 export function commentText({ text }: SourceText, { start, end }: Span): string {

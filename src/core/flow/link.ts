@@ -1,3 +1,4 @@
+import { boundNames } from "../model/build.js";
 import type * as Tree from "../model/tree.js";
 import type { Resolution } from "../model/workspace.js";
 import { assign } from "./assign.js";
@@ -25,7 +26,7 @@ export function definitionsOf(module: Tree.Module): Map<string, Tree.Assign[]> {
 function indexDefinitions(body: Tree.Node[], definitions: Map<string, Tree.Assign[]>, fallback: boolean): void {
   for (const node of body) {
     if (node.kind === "assign") {
-      for (const name of namesBoundBy(node.target)) {
+      for (const { name } of boundNames(node.target)) {
         const known = definitions.get(name);
         if (!known) definitions.set(name, [node]);
         else if (!fallback) known.push(node);
@@ -40,12 +41,6 @@ function indexDefinitions(body: Tree.Node[], definitions: Map<string, Tree.Assig
       for (const handler of node.handlers) indexDefinitions(handler.body, definitions, true);
     }
   }
-}
-
-function namesBoundBy(target: Tree.Node): string[] {
-  if (target.kind === "name") return [target.name];
-  if (target.kind === "collection") return target.entries.flatMap((entry) => namesBoundBy(entry.value));
-  return target.kind === "operator" ? target.operands.flatMap(namesBoundBy) : [];
 }
 
 export function moduleScope(m: Machine, id: string): Scope {

@@ -1,18 +1,13 @@
 import { originOf, unaliased } from "../flow/origin.js";
 import { outwards } from "../flow/regions.js";
 import { constantOf, PRODUCTION, type Sourced, type Value } from "../flow/values.js";
-import type { ReasonId } from "../model/reasons.js";
 import type { Node } from "../model/tree.js";
 import type { Atom } from "./claims.js";
 import { isConstant } from "./kinds.js";
-import { byKind } from "./matchers.js";
+import { byKind, tautology } from "./matchers.js";
 import type { Grade, Grading } from "./strength.js";
 
 /** Checks that are true by construction. */
-
-function tautology(is: ReasonId): Grade {
-  return { strength: "tautology", reason: { is } };
-}
 
 export function byConstruction(grading: Grading, atom: Atom): Grade | undefined {
   const { claim, negated, subject, expected, origin } = atom;

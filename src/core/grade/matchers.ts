@@ -12,7 +12,7 @@ import type { Grade, Grading } from "./strength.js";
 
 type Judge = (grading: Grading, atom: Atom) => Grade | undefined;
 
-function tautology(is: ReasonId, name?: string): Grade {
+export function tautology(is: ReasonId, name?: string): Grade {
   return { strength: "tautology", reason: { is, name } };
 }
 

@@ -61,3 +61,10 @@ export function opaque({ start, end }: Tree.Span, children: Node[] = [], reason?
 export function emptyModule(id: string, file: string, unreadable?: string): Tree.Module {
   return { id, file, body: [], wildcards: [], comments: [], damaged: [], unreadable };
 }
+
+/** The variables that an assignment to this target makes. */
+export function boundNames(target: Node): Tree.Name[] {
+  if (target.kind === "name") return target.name === "_" ? [] : [target];
+  if (target.kind === "operator") return target.operands.flatMap(boundNames);
+  return target.kind === "collection" ? target.entries.flatMap((entry) => boundNames(entry.value)) : [];
+}

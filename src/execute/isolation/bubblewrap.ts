@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
-import { pathWithin } from "../runners/copy-tree.js";
+import { pathInside } from "../../repo/target.js";
 import { hostSockets } from "./host.js";
 import { type Mechanism, type Policy, withoutLoaderVariables } from "./policy.js";
 
@@ -11,7 +11,7 @@ const ADVICE = `It needs permission to create user namespaces.
   Docker: the host needs the same, and the container needs --security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined`;
 
 function isInAny(folders: Iterable<string>, path: string): boolean {
-  return [...folders].some((folder) => pathWithin(folder, path) !== undefined);
+  return [...folders].some((folder) => pathInside(folder, path) !== undefined);
 }
 
 /** A read-only mount does not stop a connection to a socket in it, so each one that would be visible is covered. */

@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import type { Writable } from "node:stream";
+import { quoted } from "../../shell/words.js";
 import { killGroup } from "../runners/cleanup.js";
 import type { Invocation } from "./policy.js";
 
@@ -50,19 +51,15 @@ export function startChild(
   return { pid, status, stdin };
 }
 
-function quoted(word: string): string {
-  return `'${word.replaceAll("'", "'\\''")}'`;
-}
-
 function scriptFor({ program, args, cwd, env }: Invocation, marker: string): string {
   const assignments = (exportable: boolean): string[] =>
     Object.entries(env)
       .filter(([name, value]) => value !== undefined && EXPORTABLE.test(name) === exportable)
-      .map(([name, value]) => quoted(`${name}=${value}`));
+      .map(([name, value]) => quoted([`${name}=${value}`]));
   const others = assignments(false);
-  const words = [...(others.length > 0 ? ["/usr/bin/env", ...others] : []), ...[program, ...args].map(quoted)];
+  const words = [...(others.length > 0 ? ["/usr/bin/env", ...others] : []), quoted([program, ...args])];
   return [
-    `(cd ${quoted(cwd)} && export ${assignments(true).join(" ")} && exec ${words.join(" ")}) </dev/null`,
+    `(cd ${quoted([cwd])} && export ${assignments(true).join(" ")} && exec ${words.join(" ")}) </dev/null`,
     "status=$?",
     // As the first process of its namespace, the shell reaches only what the program left running.
     "[ $$ = 1 ] && kill -s KILL -- -1 2>/dev/null",

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { pathWithin } from "../runners/copy-tree.js";
+import { pathInside } from "../../repo/target.js";
 import { hostListensOn, isSocket } from "./host.js";
 import type { Policy } from "./policy.js";
 
@@ -38,8 +38,8 @@ function hiddenPaths(output: string, { replaced, revealed, writable }: Policy, h
   const paths = output.split("\n").flatMap((line) => (MISSING.test(line) && line.match(PATH)) || []);
   return paths
     .flatMap((path) => {
-      const isIn = (folder: string): boolean => pathWithin(folder, path) !== undefined;
-      if (isIn(home)) return join(homedir(), pathWithin(home, path) as string);
+      const isIn = (folder: string): boolean => pathInside(folder, path) !== undefined;
+      if (isIn(home)) return join(homedir(), pathInside(home, path) as string);
       return [...replaced.keys()].some(isIn) && ![...revealed, ...writable].some(isIn) ? path : [];
     })
     .filter(existsSync);

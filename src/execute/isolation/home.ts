@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync, mkdirSync, statSync, symlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { pathWithin } from "../runners/copy-tree.js";
+import { pathInside } from "../../repo/target.js";
 
 /** Where tools look for toolchains, installed packages and their own settings, from the home folder. */
 const TOOLS = [
@@ -37,13 +37,13 @@ export function homeVariables(home: string): Record<string, string | undefined> 
 /** Makes a home folder that has only the user's tools and the `writable` paths. Returns what it links to. */
 export function furnishHome(home: string, writable: string[]): string[] {
   mkdirSync(home, { recursive: true });
-  const allowed = writable.flatMap((path) => pathWithin(homedir(), path) || []).sort();
+  const allowed = writable.flatMap((path) => pathInside(homedir(), path) || []).sort();
   const linked: string[] = [];
   for (const path of [...allowed, ...TOOLS].sort((a, b) => a.length - b.length)) {
     const isAllowed = allowed.includes(path);
     const [from, to] = [isAllowed ? join(homedir(), path) : realPlaceOf(path), join(home, path)];
     // Nothing may be made below a link, which leads into the real home.
-    if (!existsSync(from) || linked.some((other) => pathWithin(other, to) !== undefined) || existsSync(to)) continue;
+    if (!existsSync(from) || linked.some((other) => pathInside(other, to) !== undefined) || existsSync(to)) continue;
     mkdirSync(dirname(to), { recursive: true });
     // A test may change its copy of a settings file, as `git config --global` does.
     if (!isAllowed && statSync(from).isFile()) copyFileSync(from, to);

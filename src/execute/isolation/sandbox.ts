@@ -2,9 +2,9 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
 import { UsageError } from "../../core/base/errors.js";
+import { pathInside } from "../../repo/target.js";
 import { agentPath } from "../runners/agent-path.js";
 import { cleanUp } from "../runners/cleanup.js";
-import { pathWithin } from "../runners/copy-tree.js";
 import { type Child, type OnOutput, Resident, startChild, type Watcher } from "./child.js";
 import { refusalIn } from "./evidence.js";
 import { furnishHome, homeVariables } from "./home.js";
@@ -82,12 +82,12 @@ export class Sandbox {
 
   /** Keeps a path readable although it lies in a shared folder, such as /tmp, that the sandbox replaces. */
   reveal(path: string): void {
-    if (!existsSync(path) || isSocket(path) || pathWithin(this.base, path) !== undefined) return;
+    if (!existsSync(path) || isSocket(path) || pathInside(this.base, path) !== undefined) return;
     const { replaced, revealed } = this.policy;
     for (const each of [resolve(path), realpathSync.native(path)]) {
       for (const folder of replaced.keys()) {
         // All of its top folder, since a tool needs the files around it.
-        const [top] = pathWithin(folder, each)?.split("/") ?? [];
+        const [top] = pathInside(folder, each)?.split("/") ?? [];
         if (top && !revealed.includes(join(folder, top))) revealed.push(join(folder, top));
       }
     }

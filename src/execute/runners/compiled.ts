@@ -4,7 +4,7 @@ import type { Test } from "../../core/model/facts.js";
 import type { Case, Run } from "../../core/model/prove.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
 import { memorySnapshot, normalise } from "../../repo/snapshot/memory.js";
-import { pathWithin } from "./copy-tree.js";
+import { pathInside } from "../../repo/target.js";
 import { DEFAULT_TIMEOUT } from "./green-run.js";
 import { type Command, type Exit, inParallel, outOfMemory, runProcess } from "./process.js";
 import type { Runner, RunOptions, Suite } from "./runner.js";
@@ -58,8 +58,8 @@ export function snapshotOf(scratch: Scratch, wanted: (file: string) => boolean):
 /** A path that `manifest` gives, rewritten to lead into the copy if it meant the project, and elsewhere if it did not. */
 export function relocated(scratch: Scratch, manifest: string, path: string): string {
   const target = resolve(scratch.origin, dirname(manifest), path);
-  const inside = pathWithin(scratch.origin, target);
-  const staysInside = pathWithin(scratch.root, resolve(scratch.root, dirname(manifest), path)) !== undefined;
+  const inside = pathInside(scratch.origin, target);
+  const staysInside = pathInside(scratch.root, resolve(scratch.root, dirname(manifest), path)) !== undefined;
   if (inside !== undefined && staysInside && !isAbsolute(path)) return path;
   if (inside === undefined) scratch.sandbox.reveal(target);
   return inside === undefined ? target : join(scratch.root, inside);

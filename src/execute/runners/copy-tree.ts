@@ -9,15 +9,10 @@ import {
   realpathSync,
   symlinkSync,
 } from "node:fs";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { dirname, join, resolve } from "node:path";
+import { pathInside } from "../../repo/target.js";
 
 const LEFT_OUT = /^(\.git|\.hg|__pycache__|\.tox|\.nox|\.stryker-tmp|crucible-scratch-.*)$/;
-
-/** `path` as seen from `folder`, with `/`, or undefined if it lies outside. */
-export function pathWithin(folder: string, path: string): string | undefined {
-  const way = relative(folder, path);
-  return way === ".." || way.startsWith(`..${sep}`) || isAbsolute(way) ? undefined : way.split(sep).join("/");
-}
 
 function entriesOf(folder: string): Dirent[] {
   try {
@@ -45,7 +40,7 @@ export function copyTree(origin: string, root: string): Copy {
   /** A link that leads into the project leads into the copy, so that a workspace package is the copy's own. */
   function link(from: string, to: string): boolean {
     const target = existsSync(from) ? realpathSync(from) : resolve(dirname(from), readlinkSync(from));
-    const inside = pathWithin(origin, target);
+    const inside = pathInside(origin, target);
     const own = inside !== undefined && !inside.split("/").includes("node_modules");
     symlinkSync(own ? join(root, inside) : target, to, "junction");
     if (inside === undefined) copy.outside.push(target);

@@ -12,12 +12,13 @@ import {
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { UsageError } from "../../core/base/errors.js";
+import { pathInside } from "../../repo/target.js";
 import type { IsolationOptions, Redirect } from "../isolation/policy.js";
 import { redirectToCopy } from "../isolation/redirect.js";
 import { Sandbox } from "../isolation/sandbox.js";
 import { agentPath } from "./agent-path.js";
 import { cleanUp } from "./cleanup.js";
-import { copyTree, pathWithin } from "./copy-tree.js";
+import { copyTree } from "./copy-tree.js";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 /** A folder that others may share can hold the copy of a process that we cannot see, so only old ones are stale. */
@@ -72,7 +73,7 @@ function fill(base: string, origin: string, sandbox: Sandbox): Scratch {
   const root = join(sandbox.work, "copy", basename(origin) || "root");
   const { files, linkedFolders, outside, hasWorkspace } = copyTree(origin, root);
   for (const path of [origin, ...outside]) sandbox.reveal(path);
-  const kept = [...linkedFolders, ...sandbox.allowedFolders.flatMap((path) => pathWithin(origin, path) ?? [])];
+  const kept = [...linkedFolders, ...sandbox.allowedFolders.flatMap((path) => pathInside(origin, path) ?? [])];
   const ours = new Set(listing(root));
   // A test may have removed the copy, or left a link in its place.
   const isIntact = (): boolean => existsSync(root) && realpathSync(root) === root;
@@ -82,7 +83,7 @@ function fill(base: string, origin: string, sandbox: Sandbox): Scratch {
     files,
     sandbox,
     redirect: () =>
-      hasWorkspace && isIntact() && pathWithin(origin, base) === undefined
+      hasWorkspace && isIntact() && pathInside(origin, base) === undefined
         ? redirectToCopy(origin, root, kept, mkdtempSync(join(base, "origin-")))
         : undefined,
     folder: (name) => mkdtempSync(join(sandbox.work, `${name}-`)),
@@ -91,7 +92,7 @@ function fill(base: string, origin: string, sandbox: Sandbox): Scratch {
         const target = join(root, path);
         let existing = dirname(target);
         while (!existsSync(existing)) existing = dirname(existing);
-        if (pathWithin(root, realpathSync(existing)) === undefined) {
+        if (pathInside(root, realpathSync(existing)) === undefined) {
           throw new UsageError(`cannot change ${path} in a copy: it lies behind a link that leaves the project`);
         }
         const mode = lstatSync(target, { throwIfNoEntry: false })?.mode;

@@ -1,10 +1,10 @@
 import { isOwnSource, isTestPath } from "../../core/base/file-kinds.js";
 import { lookUp } from "../../core/base/lookups.js";
 import { lazy } from "../../core/base/memo.js";
+import { addTo } from "../../core/base/order.js";
 import { ancestorsOf, isWithin, joinPath } from "../../core/base/paths.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
 import type { FileCollection, Workspace } from "../../core/model/workspace.js";
-import { addTo } from "../shared/groups.js";
 import { openDeclarations } from "./collect/declarations.js";
 import { MANIFESTS, openReach } from "./collect/reach.js";
 import { matchesPath } from "./config/patterns.js";

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { Language, Parser, type Tree } from "web-tree-sitter";
+import { PastLimit } from "../../core/base/errors.js";
 import { lazy, memoize } from "../../core/base/memo.js";
 import type { Span } from "../../core/model/tree.js";
-import { Refusal } from "../shared/refusal.js";
 import { type Cut, excerptOf } from "./excerpt.js";
 import type { Parsed, Syntax } from "./syntax.js";
 import { TreeReader, type Vocabulary } from "./tree-reader.js";
@@ -14,7 +14,7 @@ export interface ParseOptions {
   offset?: number;
 }
 
-/** Throws a `Refusal` for text that is past a limit. */
+/** Throws `PastLimit` for text that is past a limit. */
 export type Parse = (text: string, options?: ParseOptions) => Parsed;
 
 const CHUNK = 4096;
@@ -52,7 +52,7 @@ function parseWithinLimits(parser: Parser, text: string): Tree {
   if (tree && chunksLeft >= 0) return tree;
   tree?.delete();
   parser.reset();
-  throw new Refusal("it has too many syntax errors");
+  throw new PastLimit("it has too many syntax errors");
 }
 
 function move(node: Span & { children?: Syntax[] }, by: number): void {

@@ -1,7 +1,7 @@
 import type { Language, Tree } from "web-tree-sitter";
-import { MAX_NESTING } from "../../core/base/limits.js";
+import { PastLimit, TOO_DEEP } from "../../core/base/errors.js";
+import { CHAIN_LINK, MAX_NESTING } from "../../core/base/limits.js";
 import type { Span } from "../../core/model/tree.js";
-import { CHAIN_LINK, Refusal, TOO_DEEP } from "../shared/refusal.js";
 import type { Excerpt } from "./excerpt.js";
 import { NO_CHILDREN, type Parsed, type Syntax } from "./syntax.js";
 
@@ -210,10 +210,10 @@ export class TreeReader {
       this.#pending[this.#count++] = node;
       if (!branches || kind.leaf || kind.isPlain?.(this.#text, first, last)) continue;
       const chained = begins === parent.start || (ends === parent.end && field !== "body");
-      if (depth > MAX_NESTING) throw new Refusal(TOO_DEEP);
+      if (depth > MAX_NESTING) throw new PastLimit(TOO_DEEP);
       const base = this.#count;
       this.#gather(child, padded, undefined, node, depth + (chained ? CHAIN_LINK : 1));
-      if (kind.chain && (this.#count - base) * CHAIN_LINK > MAX_NESTING) throw new Refusal(TOO_DEEP);
+      if (kind.chain && (this.#count - base) * CHAIN_LINK > MAX_NESTING) throw new PastLimit(TOO_DEEP);
       if (this.#count > base) node.children = this.#pending.slice(base, this.#count);
       this.#count = base;
     }

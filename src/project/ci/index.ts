@@ -1,3 +1,4 @@
+import { distinct } from "../../core/base/order.js";
 import { liveTests, Reach } from "../../core/ci/reach.js";
 import type { CiFacts, TestRun } from "../../core/model/ci.js";
 import type { TestFile } from "../../core/model/facts.js";
@@ -52,9 +53,9 @@ function readingOf(survey: Survey): CiReading {
     configs: [...survey.configs].sort(),
     commands: [...survey.commands.values()],
     unknown: [...survey.unknown.values()],
-    runs: distinct(survey.runs),
-    blindSpots: [...new Map(survey.blindSpots.map((spot) => [JSON.stringify(spot), spot])).values()],
     unreadActions: [...survey.unreadActions.values()],
+    runs: distinctRuns(survey.runs),
+    blindSpots: distinct(survey.blindSpots),
     testMains: [],
     ownVariables: [],
   };
@@ -67,7 +68,7 @@ function readingOf(survey: Survey): CiReading {
 }
 
 /** Matrix legs often start the very same run. */
-function distinct(runs: TestRun[]): TestRun[] {
+function distinctRuns(runs: TestRun[]): TestRun[] {
   const keyOf = ({ trail, ...run }: TestRun): string => JSON.stringify([run, trail[0]?.location]);
-  return [...new Map(runs.map((run) => [keyOf(run), run])).values()];
+  return distinct(runs, keyOf);
 }

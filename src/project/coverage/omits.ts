@@ -1,5 +1,6 @@
 import { packageOf } from "../../core/base/file-kinds.js";
 import { memoize } from "../../core/base/memo.js";
+import { distinct } from "../../core/base/order.js";
 import { isWithin, joinPath, languageOf, relativeTo } from "../../core/base/paths.js";
 import type { CiFacts } from "../../core/model/ci.js";
 import type { Omit } from "../../core/model/coverage.js";
@@ -15,7 +16,7 @@ const CORNER = 20;
 export function omitsOf(survey: Survey, sources: string[]): Omit[] {
   const { snapshot, context } = survey;
   // Many commands come to the same measurement.
-  const measurements = [...new Map(survey.measurements.map((one) => [JSON.stringify(one), one])).values()];
+  const measurements = distinct(survey.measurements);
   const linesOf = memoize((path) => productionLines(snapshot, path));
   const omits = new Map<string, Omit>();
   const listed = new Set<string>();

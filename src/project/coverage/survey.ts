@@ -1,3 +1,4 @@
+import { distinct } from "../../core/base/order.js";
 import { baseName } from "../../core/base/paths.js";
 import type { ScriptCommand } from "../../core/model/ci.js";
 import type { Omit, Threshold } from "../../core/model/coverage.js";
@@ -57,7 +58,7 @@ export class Survey extends ConfigFiles {
     // A command is listed once for each wrapper and each leg of a matrix.
     const keyOf = ({ location, directory, args, inCi }: Invocation): string =>
       JSON.stringify([location, directory, args, inCi]);
-    return [...new Map(found.map((run) => [keyOf(run), run])).values()];
+    return distinct(found, keyOf);
   }
 
   /** The values of an option, given as `--name=value` or `--name value`. */

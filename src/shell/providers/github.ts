@@ -1,3 +1,4 @@
+import { distinct } from "../../core/base/order.js";
 import { baseName } from "../../core/base/paths.js";
 import { UNRESOLVED } from "../../core/model/ci.js";
 import { type Document, isTable, valueAt } from "../../repo/formats/document.js";
@@ -117,7 +118,7 @@ function distinctLegs(job: Record<string, unknown>, contexts: Contexts): Leg[] {
       systemOf(job, { ...contexts, matrix }),
       Object.entries(matrix).filter(([key]) => used.toLowerCase().includes(key.toLowerCase())),
     ]);
-  return [...new Map(legs.map((leg) => [keyOf(leg), leg])).values()];
+  return distinct(legs, keyOf);
 }
 
 function systemOf(job: Record<string, unknown>, contexts: Contexts): string {

@@ -1,8 +1,8 @@
 import MagicString from "magic-string";
+import { withinLimits } from "../../../core/base/errors.js";
 import { locator } from "../../../core/base/lines.js";
 import type { ProductionFunction } from "../../../core/model/prove.js";
 import type { Span } from "../../../core/model/tree.js";
-import { unlessRefused } from "../../../languages/tree-sitter/index.js";
 import type { Fault } from "../../runners/compiled.js";
 import type { Scratch } from "../../runners/scratch.js";
 
@@ -74,7 +74,7 @@ export class Instrumentation {
 
   /** A file that `read` refuses, for its size or depth, stays as it is. */
   add(file: string, text: string, read: () => FileEdits): void {
-    const found = unlessRefused<FileEdits | undefined>(read, () => undefined);
+    const found = withinLimits<FileEdits | undefined>(read, () => undefined);
     if (!found) return;
     const { edits, prepare, tests = [], unbreakable = [] } = found;
     const locate = locator(file, text);

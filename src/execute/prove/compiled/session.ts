@@ -5,9 +5,9 @@ import type { Test } from "../../../core/model/facts.js";
 import type { Caller, Case, Mutant, Observed, ProductionFunction, Reach } from "../../../core/model/prove.js";
 import { isSuspect } from "../../../core/prove/candidates.js";
 import { keyOf } from "../../../core/prove/ledger.js";
+import { pathInside } from "../../../repo/target.js";
 import { refusedWrite } from "../../isolation/evidence.js";
 import { type Builder, type Launch, runAlone, runEach, textIn, timedOut } from "../../runners/compiled.js";
-import { pathWithin } from "../../runners/copy-tree.js";
 import { type Command, type Exit, runProcess, timeLimit } from "../../runners/process.js";
 import type { EngineContext, Session } from "../engine.js";
 import { attemptOneByOne, type RunOnce } from "../one-by-one.js";
@@ -63,7 +63,7 @@ export function openCompiledSession(context: EngineContext, toolchain: Toolchain
       const site = instrumentation.sites[Number(id)];
       if (!site?.function) continue;
       const byProduction =
-        site.edit.signature?.implicit || (from && instrumentation.has(pathWithin(scratch.root, from) ?? ""));
+        site.edit.signature?.implicit || (from && instrumentation.has(pathInside(scratch.root, from) ?? ""));
       const rank = Math.max(CALLERS.indexOf(phase), byProduction ? CALLERS.indexOf("inside") : 0);
       const known = seen.get(site) ?? { rank, traits: new Set() };
       seen.set(site, { rank: Math.min(rank, known.rank), traits: new Set([...known.traits, ...traits.split(" ")]) });

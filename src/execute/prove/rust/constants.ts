@@ -1,3 +1,4 @@
+import { addTo } from "../../../core/base/order.js";
 import { closing, findOutside, mask } from "../../../languages/rust/source.js";
 
 const CALL = /(\w+)\s*(?:::<[^;(]*>)?\(/g;
@@ -23,7 +24,7 @@ export function calledByCompiler(texts: string[]): Set<string> {
     }
     for (const { 1: name = "", index } of code.matchAll(CONSTANT_FUNCTION)) {
       const open = code.indexOf("{", index);
-      if (open >= 0) bodies.set(name, [...(bodies.get(name) ?? []), code.slice(open, closing(code, open))]);
+      if (open >= 0) addTo(bodies, name, code.slice(open, closing(code, open)));
     }
   }
   for (const name of called) bodies.get(name)?.forEach(addCalls);

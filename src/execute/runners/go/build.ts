@@ -3,8 +3,8 @@ import { isAbsolute, join, resolve } from "node:path";
 import { memoize } from "../../../core/base/memo.js";
 import { groupBy } from "../../../core/base/order.js";
 import { directoryOf } from "../../../core/base/paths.js";
+import { pathInside } from "../../../repo/target.js";
 import { type Build, type Builder, type Fault, type Mend, relocated, rewrite } from "../compiled.js";
-import { pathWithin } from "../copy-tree.js";
 import { type Command, type Exit, FIRST_RUN_LIMIT, gistOf, inParallel, runProcess } from "../process.js";
 import type { RunOptions, Suite } from "../runner.js";
 import type { Scratch } from "../scratch.js";
@@ -34,7 +34,7 @@ function relocateModules(scratch: Scratch): void {
 
 function faultsIn(scratch: Scratch, cwd: string, output: string): Fault[][] {
   return [...output.matchAll(COMPILER_ERROR)].flatMap(([, path = "", line]) => {
-    const file = pathWithin(scratch.root, resolve(cwd, path));
+    const file = pathInside(scratch.root, resolve(cwd, path));
     return file === undefined ? [] : [[{ file, line: Number(line) }]];
   });
 }

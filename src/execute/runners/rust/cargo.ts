@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { ancestorsOf } from "../../../core/base/paths.js";
 import type { CargoTarget } from "../../../languages/rust/project.js";
+import { pathInside } from "../../../repo/target.js";
 import type { Fault } from "../compiled.js";
-import { pathWithin } from "../copy-tree.js";
 import { type Command, type Exit, FIRST_RUN_LIMIT, gistOf, runProcess } from "../process.js";
 import type { Scratch } from "../scratch.js";
 import { fetchCrates, rustHomes } from "./fetch.js";
@@ -74,7 +74,7 @@ function faultsOf(scratch: Scratch, directory: string, { spans, children }: Diag
       resolve(join(scratch.root, folder), span.file_name),
     );
     const path = paths.find(existsSync);
-    const file = path && pathWithin(scratch.root, path);
+    const file = path && pathInside(scratch.root, path);
     return file ? [{ file, line: span.line_start }] : [];
   });
 }
@@ -130,7 +130,7 @@ export async function compileTests(
   const roots = new Map<string, string | undefined>();
   for (const found of messagesIn(exit.stdout)) {
     if (found.reason === "compiler-artifact" && found.executable && found.profile.test) {
-      roots.set(found.executable, pathWithin(scratch.root, found.target.src_path));
+      roots.set(found.executable, pathInside(scratch.root, found.target.src_path));
     } else if (found.reason === "launch") {
       const { program, cwd, env } = found;
       result.binaries.set(roots.get(program) ?? "", { program, args: [], cwd, env });

@@ -1,7 +1,7 @@
+import { withinLimits } from "../../../core/base/errors.js";
 import * as build from "../../../core/model/build.js";
 import type { FunctionNode, Module, Node } from "../../../core/model/tree.js";
 import { deferredFunction } from "../../shared/nodes.js";
-import { unlessRefused } from "../../shared/refusal.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import type { Outline, OutlinedFunction } from "../scan/outline.js";
 import { parse } from "../syntax/parse.js";
@@ -56,7 +56,7 @@ function lowerDeferred(source: Source, node: Syntax): FunctionNode {
   const block = field(node, "body");
   if (!block) return lowerFunction(source, node);
   return deferredFunction(node, signatureOf(source, node), () =>
-    unlessRefused(
+    withinLimits(
       () => parseBody(source, node, block),
       (why) => [build.opaque(block, [], why)],
     ),
@@ -89,7 +89,7 @@ function lowerFile(file: string, text: string, nameOf: PackageNamer, outline: Ou
 
 /** Given an outline, each function's body is parsed only when it is first read. */
 export function lowerModule(file: string, text: string, nameOf: PackageNamer, outline?: Outline): Module {
-  return unlessRefused(
+  return withinLimits(
     () => lowerFile(file, text, nameOf, outline),
     (why) => build.emptyModule(file, file, why),
   );

@@ -1,10 +1,9 @@
 import { isForeign, isSampleInput } from "../../../core/base/file-kinds.js";
 import { lookUp } from "../../../core/base/lookups.js";
 import { lazy, memoize } from "../../../core/base/memo.js";
-import { groupBy } from "../../../core/base/order.js";
+import { addTo, groupBy } from "../../../core/base/order.js";
 import { baseName, directoryOf } from "../../../core/base/paths.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
-import { addTo } from "../../shared/groups.js";
 import { masked } from "../../shared/prose.js";
 import { isBuiltByDefault, isPlatformFile, readBuildConstraint } from "../scan/constraints.js";
 import { type Outline, outlineOf } from "../scan/outline.js";

@@ -1,5 +1,6 @@
 import { lazy, memoize } from "../../../core/base/memo.js";
 import { isWithin, relativeTo } from "../../../core/base/paths.js";
+import { all, any } from "../../../core/ci/truth.js";
 import { isResolved } from "../../../core/ci/words.js";
 import type { Placement } from "../../../core/model/facts.js";
 import { globMatcher } from "../../../repo/globs.js";
@@ -24,22 +25,7 @@ export interface Collector {
 export const cannotTell: Matcher = () => undefined;
 
 export function anyOf(...matchers: Matcher[]): Matcher {
-  return (file) => {
-    let answer: Answer = false;
-    for (const matcher of matchers) {
-      const found = matcher(file);
-      if (found) return true;
-      if (found === undefined) answer = undefined;
-    }
-    return answer;
-  };
-}
-
-function not(matcher: Matcher): Matcher {
-  return (file) => {
-    const found = matcher(file);
-    return found === undefined ? undefined : !found;
-  };
+  return (file) => any(matchers, (matcher) => matcher(file));
 }
 
 /** An exclusion that cannot be worked out is taken to leave the file in, which accuses nobody. */
@@ -48,7 +34,7 @@ export function unless(excluded: Matcher): Matcher {
 }
 
 export function allOf(...matchers: Matcher[]): Matcher {
-  return not(anyOf(...matchers.map(not)));
+  return (file) => all(matchers, (matcher) => matcher(file));
 }
 
 export function listOf(setting: unknown): unknown[] {

@@ -1,11 +1,11 @@
 import { isTestPath } from "../../../core/base/file-kinds.js";
 import { lazy, memoize } from "../../../core/base/memo.js";
+import { addTo, distinct } from "../../../core/base/order.js";
 import { baseName, directoryOf, isWithin, joinPath, languageOf } from "../../../core/base/paths.js";
 import type { Placement, Uncollected } from "../../../core/model/facts.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
 import type { FileCollection } from "../../../core/model/workspace.js";
 import type { Start } from "../../../shell/starts.js";
-import { addTo } from "../../shared/groups.js";
 import { findFile } from "../config/files.js";
 import { packagesOf } from "../config/packages.js";
 import { specifiersIn } from "../scan/imports.js";
@@ -26,10 +26,6 @@ const HAS_GLOBALS = /^(jest|vitest|mocha|jasmine|cypress|bun)$/;
 /** A program that searches or spawns may run anything. */
 function mayStartTests(text: string): boolean {
   return !declaresTests(text) && /\b(spawn|exec|fork|readdir|glob|mocha|jest|vitest|jasmine|run\()/i.test(text);
-}
-
-function distinct<Item>(items: Item[]): Item[] {
-  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
 }
 
 /** How the test files of one snapshot get to run. */

@@ -1,6 +1,6 @@
 import type * as Es from "oxc-parser";
 import { name } from "../../../core/model/build.js";
-import type { Name, Node, Span } from "../../../core/model/tree.js";
+import type { Name, Span } from "../../../core/model/tree.js";
 
 /** What one pass over one file keeps track of. */
 export interface Context {
@@ -60,11 +60,4 @@ export function commonExportOf(node: Es.Node): string | undefined {
 
 export function commonExportVariable(key: string): string {
   return `${MODULE_EXPORTS}$${key}`;
-}
-
-/** The variables that a lowered pattern binds. */
-export function boundNames(target: Node): Name[] {
-  if (target.kind === "name") return target.name === "_" ? [] : [target];
-  if (target.kind === "operator") return target.operands.flatMap(boundNames);
-  return target.kind === "collection" ? target.entries.flatMap((entry) => boundNames(entry.value)) : [];
 }

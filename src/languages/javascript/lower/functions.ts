@@ -1,8 +1,8 @@
 import type * as Es from "oxc-parser";
-import { assign, exit, literal, member, name, opaque } from "../../../core/model/build.js";
+import { assign, boundNames, exit, literal, member, name, opaque } from "../../../core/model/build.js";
 import type { ClassNode, FunctionNode, Node, Parameter } from "../../../core/model/tree.js";
 import { functionOf } from "../../shared/nodes.js";
-import { boundNames, type Context, isNamed, keyOf } from "./context.js";
+import { type Context, isNamed, keyOf } from "./context.js";
 import { lowerExpression } from "./expressions.js";
 import { lowerPattern } from "./patterns.js";
 import { lowerStatements } from "./statements.js";

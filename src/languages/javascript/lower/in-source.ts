@@ -1,6 +1,5 @@
-import { assign, importOf, member } from "../../../core/model/build.js";
+import { assign, boundNames, importOf, member } from "../../../core/model/build.js";
 import type { Module, Name, Node } from "../../../core/model/tree.js";
-import { boundNames } from "./context.js";
 
 /** A file with vitest's `if (import.meta.vitest)` block is two modules: its tests, and the code that they import. */
 

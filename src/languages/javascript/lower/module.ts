@@ -1,7 +1,7 @@
 import type * as Es from "oxc-parser";
+import { withinLimits } from "../../../core/base/errors.js";
 import { assign, emptyModule, importOf, member, name, opaque } from "../../../core/model/build.js";
 import type { Module, Node, Span } from "../../../core/model/tree.js";
-import { unlessRefused } from "../../shared/refusal.js";
 import { parse } from "../syntax/parse.js";
 import { isTypeScript, type Parser } from "../syntax/parsed.js";
 import { type Context, commonExportOf, commonExportVariable, identifier, keyOf, MODULE_EXPORTS } from "./context.js";
@@ -151,7 +151,7 @@ function lowerFile(parser: Parser, file: string, text: string): Module {
 }
 
 export function lowerModule(parser: Parser, file: string, text: string): Module {
-  return unlessRefused(
+  return withinLimits(
     () => lowerFile(parser, file, text),
     (why) => emptyModule(file, file, why),
   );

@@ -1,7 +1,17 @@
 import type * as Es from "oxc-parser";
-import { assign, block, branch, collection, exit, importOf, literal, operator } from "../../../core/model/build.js";
+import {
+  assign,
+  block,
+  boundNames,
+  branch,
+  collection,
+  exit,
+  importOf,
+  literal,
+  operator,
+} from "../../../core/model/build.js";
 import type { Entry, Node } from "../../../core/model/tree.js";
-import { boundNames, type Context, identifier, keyOf } from "./context.js";
+import { type Context, identifier, keyOf } from "./context.js";
 import { lowerForEach, lowerLoop, lowerSwitch, lowerTry } from "./control.js";
 import { lowerExpression } from "./expressions.js";
 import { lowerClass, lowerFunction, lowerNamed } from "./functions.js";

@@ -1,11 +1,11 @@
 import { isBuiltin } from "node:module";
 import { isForeign } from "../../../core/base/file-kinds.js";
 import { lazy, memoize } from "../../../core/base/memo.js";
+import { addTo } from "../../../core/base/order.js";
 import { ancestorsOf, directoryOf, joinPath } from "../../../core/base/paths.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
 import type { Resolution } from "../../../core/model/workspace.js";
 import { stringsOf, valueAt } from "../../../repo/formats/document.js";
-import { addTo } from "../../shared/groups.js";
 import { findFile } from "../config/files.js";
 import { packagesOf } from "../config/packages.js";
 import { type Alias, compilerAliases, runnerAliases } from "./aliases.js";

@@ -1,6 +1,5 @@
-import { MAX_NESTING } from "../../../core/base/limits.js";
+import { CHAIN_LINK, MAX_NESTING } from "../../../core/base/limits.js";
 import type { Prose } from "../../shared/prose.js";
-import { CHAIN_LINK } from "../../shared/refusal.js";
 
 /**
  * The one lexer of scripts. It finds comments, strings, regular expressions and the text of templates and JSX, and

@@ -1,4 +1,4 @@
-import { TOO_DEEP, unlessRefused } from "../../shared/refusal.js";
+import { TOO_DEEP, withinLimits } from "../../../core/base/errors.js";
 import { nestsTooDeeply } from "../scan/mask.js";
 import type { Parsed, Parser } from "./parsed.js";
 
@@ -6,5 +6,5 @@ import type { Parsed, Parser } from "./parsed.js";
 export function parse(parser: Parser, file: string, text: string): Parsed {
   const refused = (unreadable: string): Parsed => ({ unreadable, at: 0 });
   const hasJsx = !/\.[cm]?ts$/.test(file);
-  return unlessRefused(() => (nestsTooDeeply(text, hasJsx) ? refused(TOO_DEEP) : parser(file, text)), refused);
+  return withinLimits(() => (nestsTooDeeply(text, hasJsx) ? refused(TOO_DEEP) : parser(file, text)), refused);
 }

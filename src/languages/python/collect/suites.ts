@@ -1,8 +1,8 @@
 import { memoize, perObject } from "../../../core/base/memo.js";
+import { addTo } from "../../../core/base/order.js";
 import { importOf, member, opaque } from "../../../core/model/build.js";
 import type { Uncollected } from "../../../core/model/facts.js";
 import type { ClassNode, Module, Node } from "../../../core/model/tree.js";
-import { addTo } from "../../shared/groups.js";
 import { matchesName, mentions } from "../config/patterns.js";
 import { type Binding, isConstant, lastName } from "../lower/nodes.js";
 import { specifierFor } from "../resolve/imports.js";

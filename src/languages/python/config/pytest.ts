@@ -1,5 +1,5 @@
 import { ancestorsOf, isWithin, joinPath } from "../../../core/base/paths.js";
-import type { Location, Snapshot } from "../../../core/model/snapshot.js";
+import type { Snapshot } from "../../../core/model/snapshot.js";
 import { documentOf, mayMention } from "../../../repo/config-files.js";
 import { type Document, isTable, type KeyPath, stringsOf, valueAt } from "../../../repo/formats/document.js";
 import { Arguments } from "../../../shell/arguments.js";
@@ -14,7 +14,6 @@ export interface PytestConfig {
   /** It could not be parsed, so nothing is certain about what is collected. */
   malformed: boolean;
   addopts: string[];
-  addoptsLocation?: Location;
   testpaths: string[];
   pythonpath: string[];
   pythonFiles: string[];
@@ -87,7 +86,6 @@ function settingsOf(
     directory,
     malformed: document?.problem !== undefined,
     addopts,
-    addoptsLocation: document?.locate([...table, "addopts"]),
     // Paths in `addopts` replace `testpaths`, unless they may be the value of an option that we do not know.
     testpaths: paths.some((path) => !added.doubtful.has(path))
       ? paths

@@ -1,7 +1,7 @@
+import { withinLimits } from "../../../core/base/errors.js";
 import { exit, name, opaque } from "../../../core/model/build.js";
 import type { ClassNode, FunctionNode, Node, Parameter, TypeNote } from "../../../core/model/tree.js";
 import { deferredFunction, functionOf, type Signature } from "../../shared/nodes.js";
-import { unlessRefused } from "../../shared/refusal.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { typeNote } from "./annotations.js";
 import { type Context, TEST_INSTANCE, textOf } from "./context.js";
@@ -45,7 +45,7 @@ export function lowerFunction(context: Context, node: Syntax, decorators: Node[]
     const body = hidden.parse(placeholder);
     return body ? lowerBody(functionContext(context), body) : unknown;
   };
-  return deferredFunction(node, signature, () => unlessRefused(read, () => unknown));
+  return deferredFunction(node, signature, () => withinLimits(read, () => unknown));
 }
 
 export function lowerLambda(context: Context, node: Syntax): FunctionNode {

@@ -1,7 +1,7 @@
+import { withinLimits } from "../../../core/base/errors.js";
 import { emptyModule } from "../../../core/model/build.js";
 import type { Module, Span } from "../../../core/model/tree.js";
 import type { Role } from "../../../core/model/workspace.js";
-import { unlessRefused } from "../../shared/refusal.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { hiddenBodies } from "../scan/outline.js";
 import { parse } from "../syntax/parse.js";
@@ -42,7 +42,7 @@ function lowerFile(file: string, text: string, role: Role, isOwnSubmodule: Conte
 }
 
 export function lowerModule(file: string, text: string, role: Role, isOwnSubmodule: Context["isOwnSubmodule"]): Module {
-  return unlessRefused(
+  return withinLimits(
     () => lowerFile(file, text, role, isOwnSubmodule),
     (why) => emptyModule(file, file, why),
   );

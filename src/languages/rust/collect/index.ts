@@ -1,5 +1,6 @@
 import { locator } from "../../../core/base/lines.js";
 import { lazy, perObject } from "../../../core/base/memo.js";
+import { distinct } from "../../../core/base/order.js";
 import { baseName, directoryOf, isWithin, joinPath, relativeTo } from "../../../core/base/paths.js";
 import type { Condition, Requirement, Uncollected } from "../../../core/model/facts.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
@@ -131,7 +132,7 @@ export function collectionOf(crates: Crates, file: string): FileCollection {
         : ownerless(crates, file);
     return { runner: "cargo", placements: [], uncollected, configs };
   }
-  const placements = [...new Map(live.map((link) => [link.target, link])).values()].map(({ owner, target }) => ({
+  const placements = distinct(live, (link) => link.target).map(({ owner, target }) => ({
     runner: "cargo",
     directory: owner.directory,
     config: owner.manifest.file,

@@ -1,7 +1,7 @@
+import { withinLimits } from "../../../core/base/errors.js";
 import { assign, call, name, opaque } from "../../../core/model/build.js";
 import type { FunctionNode, Node, Parameter, Span } from "../../../core/model/tree.js";
 import { deferredFunction, functionOf, listOf, type Signature } from "../../shared/nodes.js";
-import { unlessRefused } from "../../shared/refusal.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { type Attribute, isTestAttribute, lastSegment, named, readAttribute } from "../scan/attributes.js";
 import { findOutside, split } from "../scan/mask.js";
@@ -123,5 +123,5 @@ export function lowerFunction(outer: Scope, node: Syntax, attributes: Attribute[
     return parsed ? prologue.concat(lowerBlock(scope, parsed, tail)) : unread("a function with a syntax error");
   };
   if (support || attributes.some(isTestAttribute)) return functionOf(node, signature, read());
-  return deferredFunction(node, signature, () => unlessRefused(read, unread));
+  return deferredFunction(node, signature, () => withinLimits(read, unread));
 }

@@ -1,7 +1,7 @@
+import { withinLimits } from "../../../core/base/errors.js";
 import { block, collection, literal, opaque, operator } from "../../../core/model/build.js";
 import type { Node, Span } from "../../../core/model/tree.js";
 import { listOf } from "../../shared/nodes.js";
-import { unlessRefused } from "../../shared/refusal.js";
 import type { Syntax } from "../../tree-sitter/syntax.js";
 import { closing, findOutside, inside, slice, split, stringValue, trim } from "../scan/mask.js";
 import { firstOf, parsePart } from "../syntax/parse.js";
@@ -23,7 +23,7 @@ export function parseAgain(
   start: number,
 ): Syntax | undefined {
   if (!affords(scope, part.length)) return undefined;
-  const parsed = unlessRefused(
+  const parsed = withinLimits(
     () => parsePart(prefix, part, suffix, start),
     () => undefined,
   );

@@ -1,6 +1,6 @@
+import { TOO_DEEP, withinLimits } from "../../../core/base/errors.js";
 import { emptyModule, importOf } from "../../../core/model/build.js";
 import { search } from "../../shared/prose.js";
-import { TOO_DEEP, unlessRefused } from "../../shared/refusal.js";
 import type { Cut } from "../../tree-sitter/excerpt.js";
 import type { Crates } from "../resolve/crates.js";
 import type { Definitions } from "../resolve/definitions.js";
@@ -60,7 +60,7 @@ export function lowerFile(
     tests: [],
   });
   if (typeof text !== "string") return unreadable(text.unreadable);
-  return unlessRefused(() => {
+  return withinLimits(() => {
     const { code, comments } = mask(text);
     if (nestsTooDeeply(code)) return unreadable(TOO_DEEP);
     const bodies = productionBodies(crates, file, code);

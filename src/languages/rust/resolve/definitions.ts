@@ -1,6 +1,6 @@
 import { lookUp } from "../../../core/base/lookups.js";
 import { lazy, memoize } from "../../../core/base/memo.js";
-import { addTo } from "../../shared/groups.js";
+import { addTo } from "../../../core/base/order.js";
 import { attributesBefore, MENTIONS_TEST, named } from "../scan/attributes.js";
 import { type MacroRules, readRules } from "../scan/macro-rules.js";
 import { inside, mask, slice } from "../scan/mask.js";
