@@ -1,6 +1,6 @@
 import { lineage } from "../flow/classes.js";
 import { evaluate } from "../flow/evaluate.js";
-import { argument, keyword, tableOfMark } from "../flow/libraries.js";
+import { argument, tableOfMark } from "../flow/libraries.js";
 import { moduleScope } from "../flow/link.js";
 import { contentsOf, unaliased } from "../flow/origin.js";
 import type { Run } from "../flow/phases.js";
@@ -29,14 +29,14 @@ interface Stop {
 function stopOfMark(mark: MarkUse, at: number): Stop | undefined {
   const { effect, args } = mark;
   const [first] = args;
-  const stated = argument(args, effect.reason)?.value ?? keyword(args, "reason");
+  const stated = argument(args, effect.reason)?.value;
   const reason = stated && (textOf(stated) ?? "");
   const conditions = mark.condition ? [holding(mark.condition.sourced, mark.condition.holds)] : [];
   if (effect.mark === "skip" || effect.mark === "todo") return { form: effect.mark, at, conditions, reason };
   if (effect.mark === "xfail") {
-    const unrun = constantOf(keyword(args, "run")) === false && !argument(args, { name: "condition", at: 0 });
+    const unrun = constantOf(argument(args, effect.runs)?.value) === false && !argument(args, effect.when);
     if (unrun) return { form: "skip", at, conditions, reason };
-    const bare = args.every((arg) => arg.name === "reason");
+    const bare = args.every((arg) => arg.value === stated);
     return bare ? { form: "xfail", at, conditions, reason } : undefined;
   }
   const table = tableOfMark(mark);

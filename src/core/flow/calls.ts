@@ -106,7 +106,8 @@ function superMember(m: Machine, callee: Tree.Node, scope: Scope): Value | undef
   const method = outwards(m.frame).find((frame) => frame.closure?.self)?.closure;
   const self = method?.self;
   const type = self?.kind === "structure" ? self.type : self;
-  const key = callee.kind === "member" && callee.key !== "__init__" ? String(callee.key) : "constructor";
+  const initialise = m.project.language.dialect.specialMethods?.initialise;
+  const key = callee.kind === "member" && callee.key !== initialise ? String(callee.key) : "constructor";
   const from = { value: self ?? unknown(), node: callee, file: scope.module.file };
   const holder = type?.kind === "class" ? definerOf(type, method as Closure) : undefined;
   return (holder && classMember(m, holder, key, from, callee, scope, true)) ?? unknown(from.value.origin | OUTSIDE);
@@ -158,7 +159,8 @@ export function callValue(
       return choice(callable.map(instead), callee.origin);
     }
     case "structure": {
-      const method = callee.type?.kind === "class" && classMember(m, callee.type, "__call__", from, node, scope);
+      const key = m.project.language.dialect.specialMethods?.call;
+      const method = key && callee.type?.kind === "class" && classMember(m, callee.type, key, from, node, scope);
       if (method) return instead(method);
       break;
     }

@@ -108,14 +108,15 @@ export function runManaged(m: Machine, node: Tree.Block, manager: Tree.Node, sco
 function manage(m: Machine, manager: Sourced, runBody: (value: Value) => void, scope: Scope): void {
   const { value, node } = manager;
   const calls = m.trace.calls.length;
+  const { specialMethods } = m.project.language.dialect;
   if (value.manages) {
     capturing(m, { ...value.manages, parent: m.capture }, () => runBody(value));
-  } else if (value.kind === "structure") {
+  } else if (value.kind === "structure" && specialMethods) {
     const run = (name: string, args: Sourced[]): Value =>
       callValue(m, standingAt(manager, readMember(m, value, name, node, scope)), args, node, scope);
-    runBody(run("__enter__", []));
+    runBody(run(specialMethods.enter, []));
     taint(value, PRODUCTION);
-    run("__exit__", Array(3).fill(standingAt(manager, unknown(PRODUCTION))));
+    run(specialMethods.exit, Array(3).fill(standingAt(manager, unknown(PRODUCTION))));
   } else {
     runBody(value);
   }

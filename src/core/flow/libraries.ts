@@ -98,10 +98,6 @@ export function chosenBy(args: readonly Sourced[], meaning: Meaning): Meaning {
   return entryOf(of, textOf(key === undefined ? given : given?.members?.get(key)) ?? "") ?? meaning;
 }
 
-export function keyword(args: readonly Sourced[], name: string): Value | undefined {
-  return argument(args, { name })?.value;
-}
-
 export function tableOfMark({ effect, args }: MarkUse): Sourced | undefined {
   return argument(args, effect.table);
 }

@@ -190,7 +190,8 @@ function doubleMember(m: Machine, owner: Double, key: string, node: Tree.Node, s
   const method = methodOf(m, "double", standingAt(from, owner), key, node, scope);
   if (method) return method;
   if (key === "default") return owner;
-  if (owner.endPatch && key === "start") return { kind: "native", origin: DOUBLE, call: () => owner };
+  if (owner.endPatch && meaningOf(m, "members", key)?.kind?.is === "patched")
+    return { kind: "native", origin: DOUBLE, call: () => owner };
   const child = double(key, owner);
   child.real = owner.real && read(owner.real, key, originOf(owner.real) | OUTSIDE);
   return setMember(owner, key, child);

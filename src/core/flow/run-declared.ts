@@ -61,7 +61,7 @@ function provide(declaring: Declaring, name: string, asker?: Tree.FunctionNode):
   return value;
 }
 
-function runFixture(declaring: Declaring, { module, body, owner }: Provider): Value {
+function runFixture(declaring: Declaring, { module, body, owner, parametrised }: Provider): Value {
   const { m, running } = declaring;
   const closure: Closure = closureOf(body, moduleScope(m, module), owner && declaring.self);
   const yielded = { observations: -1 };
@@ -76,8 +76,7 @@ function runFixture(declaring: Declaring, { module, body, owner }: Provider): Va
   running.delete(body);
   if (yielded.observations >= 0)
     for (const seen of m.trace.observations.slice(yielded.observations)) seen.phase = "teardown";
-  if (body.decorators?.some((node) => node.kind === "call" && node.names?.includes("params")))
-    m.trace.parametrised = true;
+  m.trace.parametrised ||= parametrised;
   // What a fixture builds from literals may be shared, and is not this test's own literal.
   if (value.origin === 0 && value.kind !== "closure" && value.kind !== "class") m.trace.exposed = true;
   return value;
@@ -129,7 +128,7 @@ function provideColumns(declaring: Declaring, marks: MarkUse[], scope: Scope): v
     const row = elementOf(tableOf(rows) ?? rows);
     for (const [index, name] of columns.entries()) {
       const cell = columns.length === 1 ? row : readMember(m, row, `${index}`, declaration.body, scope);
-      if (!args.some((arg) => arg.name === "indirect")) declaring.provided.set(name, cell);
+      if (!argument(args, effect.indirect)) declaring.provided.set(name, cell);
     }
   }
 }

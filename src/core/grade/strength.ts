@@ -83,7 +83,10 @@ function byClaim(grading: Grading, atom: Atom, subject: Value): Grade {
         ? REAL
         : ran("only-exists");
     case "empty":
-      return negated && !isFilter(subject) && !isErrorName(nameOf(subject)) && !isErrorName(subject.label ?? "")
+      return negated &&
+        !isFilter(grading.lookup, subject) &&
+        !isErrorName(nameOf(subject)) &&
+        !isErrorName(subject.label ?? "")
         ? ran("only-not-empty")
         : REAL;
     case "status":
@@ -157,15 +160,16 @@ function spellsItsKey(lookup: Lookup, subject: Sourced): boolean {
 }
 
 /** What a comprehension or a `filter` has picked out, so that the condition is the claim. */
-function isFilter(value: Value): boolean {
+function isFilter(lookup: Lookup, value: Value): boolean {
   if (value.kind === "structure") return value.filtered === true;
-  if (value.kind === "result") return nameOf(value) === "next" && value.args.some((arg) => isFilter(arg.value));
+  if (value.kind === "result")
+    return lookup.memberKind(nameOf(value))?.is === "first" && value.args.some((arg) => isFilter(lookup, arg.value));
   return value.kind === "operation" && value.operands.some(({ node }) => node.kind === "function");
 }
 
 /** Whether the value was looked up by a key, so that its being there is the claim. */
 function isLookup(lookup: Lookup, value: Value): boolean {
-  if (isFilter(value)) return true;
+  if (isFilter(lookup, value)) return true;
   if (value.kind === "operation")
     return value.op === "lookup" && value.operands.length > 1 && !value.operands.at(-1)?.name;
 

@@ -60,6 +60,10 @@ export type Kind =
   | "count"
   /** An HTTP status or an exit code. */
   | "status"
+  /** The first item of its argument. */
+  | "first"
+  /** On a patch that has not begun: the method that begins it, and gives its double. */
+  | "patched"
   /** The method changes its receiver in place, and gives nothing. */
   | "nothing"
   /** The method changes its receiver in place, and gives it back. */
@@ -204,8 +208,7 @@ export type Effect =
    * `context` is the API of the body's first parameter and of its `this`.
    */
   | { is: "declare"; what: "test" | "suite" | "before" | "after"; context?: string; mark?: Mark; runner?: string }
-  /** Adds a mark to the chain, for a later `declare` or for use as a decorator. `names` is pytest's argnames. */
-  | { is: "mark"; mark: Mark; reason?: Argument; table?: Argument; names?: Argument }
+  | MarkEffect
   /** Runs the functions it is given as part of the test: `t.Run`, `waitFor`; or `later`, as cleanup. */
   | { is: "run"; context?: string; later?: boolean; polls?: boolean; ignoresAnswer?: boolean }
   /** The rest of the subtest runs only after the function that started it has returned: `t.Parallel()`. */
@@ -229,13 +232,12 @@ export type Effect =
   | { is: "store" }
   /** A known value: `http.StatusOK`. */
   | { is: "constant"; value: string | number | boolean }
-  /** Makes a double. `answer` is its canned result, `implementation` a function, `wraps` the real thing it calls. */
-  | { is: "double"; answer?: Argument; implementation?: Argument; wraps?: Argument }
+  | ({ is: "double" } & Behaviour)
   /**
    * Replaces `key` of `object` with a double, or with `replacement`. Where no key is passed, `object` is a dotted path.
    * A `spy` calls the real thing until it is given an answer.
    */
-  | { is: "patch"; object: Argument; key?: Argument; replacement?: Argument; answer?: Argument; spy?: boolean }
+  | ({ is: "patch"; object: Argument; key?: Argument; replacement?: Argument; spy?: boolean } & Behaviour)
   /** `vi.mock(specifier, factory?)`; with `undo`, `vi.unmock`. */
   | { is: "mock-module"; undo?: boolean }
   /** The real module, whatever is mocked: `vi.importActual(specifier)`. */
@@ -260,6 +262,31 @@ export type Effect =
   | { is: "network"; address: Argument }
   /** Starts a process, which may be the repository's own program. */
   | { is: "spawn" };
+
+/** The arguments that say what a new double does when it is called. */
+export interface Behaviour {
+  /** Its canned result. */
+  answer?: Argument;
+  /** A function that it runs. */
+  implementation?: Argument;
+  /** The real thing that it calls. */
+  wraps?: Argument;
+}
+
+/** Adds a mark to the chain, for a later `declare` or for use as a decorator. */
+interface MarkEffect {
+  is: "mark";
+  mark: Mark;
+  reason?: Argument;
+  table?: Argument;
+  /** The names of the parameters that take the table's columns. */
+  names?: Argument;
+  /** If this is given, the columns go to fixtures and not to the test. */
+  indirect?: Argument;
+  /** For `xfail`: the condition under which it holds, and whether the test is run at all. */
+  when?: Argument;
+  runs?: Argument;
+}
 
 /** The check settles later, so it is lost unless awaited. `unless` lists runners that await it by themselves. */
 export interface Pending {

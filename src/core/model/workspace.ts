@@ -35,6 +35,8 @@ export interface Dialect {
   setupOption?: RegExp;
   /** Methods by which a class decides whether its instances are truthy. */
   truthMethods?: string[];
+  /** The methods that the language calls: to set an instance up, to call it, and before and after a `with` block. */
+  specialMethods?: Record<"initialise" | "call" | "enter" | "exit", string>;
   /** Matches a lookup whose key is a type. */
   lookupByType?: RegExp;
   /** Matches code that finds the test program's own path, to start it again. */
@@ -115,6 +117,8 @@ export interface Provider {
   body: FunctionNode;
   /** For a method: an expression, in that module, for its class. */
   owner?: Node;
+  /** It is a fixture with parameters of its own, for each of which its tests run once. */
+  parametrised?: boolean;
 }
 
 /** The span covers the whole test, decorators and attributes included. */

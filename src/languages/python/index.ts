@@ -14,6 +14,7 @@ export async function createLanguage(): Promise<Language> {
       crashReport: /^Traceback/,
       emptyIsFalse: true,
       truthMethods: ["__bool__", "__len__"],
+      specialMethods: { initialise: "__init__", call: "__call__", enter: "__enter__", exit: "__exit__" },
       catchesFailure: ["AssertionError", "Exception", "BaseException", "failureException"],
       commentedTest: /^[ \t]*(?:async[ \t]+)?def[ \t]+(?<name>test\w*)[ \t]*\([^()]*\)[^:\n]*:[ \t]*\n\s*[^\s.]/gm,
     },

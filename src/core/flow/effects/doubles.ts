@@ -1,10 +1,11 @@
 import { lazy } from "../../base/memo.js";
+import type { Behaviour } from "../../model/library.js";
 import type { Node } from "../../model/tree.js";
 import { patchMember } from "../assign.js";
 import { handOver } from "../callbacks.js";
 import { callValue } from "../calls.js";
 import { invoke } from "../invoke.js";
-import { argument, keyword, libraryName } from "../libraries.js";
+import { argument, libraryName } from "../libraries.js";
 import { importModule, keyOfResolution } from "../link.js";
 import { apart, type Machine, type Scope } from "../machine.js";
 import { readMember } from "../members.js";
@@ -73,11 +74,11 @@ function implement(use: Use, target: Double, implementation: Value | undefined):
   entrust(use.m, implementation);
 }
 
-function configured(use: Use, made: Double, answer: Sourced | undefined): Double {
-  made.answer = answer?.value;
+function configured(use: Use, made: Double, { answer, implementation, wraps }: Behaviour): Double {
+  made.answer = argument(use.args, answer)?.value;
   entrust(use.m, made.answer);
-  made.real ??= keyword(use.args, "wraps");
-  implement(use, made, keyword(use.args, "side_effect"));
+  made.real ??= argument(use.args, wraps)?.value;
+  implement(use, made, argument(use.args, implementation)?.value);
   return made;
 }
 
@@ -120,13 +121,10 @@ function mockedModule(use: Use, specifier: string, actual: Value): () => Value {
 export const DOUBLE_EFFECTS: Handlers<
   "double" | "patch" | "mock-module" | "import-actual" | "answer" | "calls" | "expectation"
 > = {
-  double(use, { answer, implementation, wraps }) {
-    const { args } = use;
-    const made = configured(use, double(use.member.name), argument(args, answer));
-    made.real ??= argument(args, wraps)?.value;
-    for (const { name, value } of args)
+  double(use, effect) {
+    const made = configured(use, double(use.member.name), effect);
+    for (const { name, value } of use.args)
       if (name && value !== made.answer && value !== made.implementation) setMember(made, name, value);
-    if (!made.implementation) implement(use, made, argument(args, implementation)?.value);
     return made;
   },
   patch(use, effect) {
@@ -140,7 +138,7 @@ export const DOUBLE_EFFECTS: Handlers<
     const target = key === undefined ? owner : readMember(m, owner, key, node, scope);
     const made = given?.value.kind === "double" ? given.value : double(key ?? "a member");
     if (effect.spy) made.real = target;
-    if (made !== given?.value) configured(use, made, argument(args, effect.answer));
+    if (made !== given?.value) configured(use, made, effect);
     if (given?.value.kind === "closure") implement(use, made, given.value);
     const plain = given && given.value.kind !== "double" && given.value.kind !== "closure";
     if (plain) handOver(m, [given.value], PRODUCTION, { place: use });

@@ -59,6 +59,8 @@ const methods: Api = {
 
 const members: Api = {
   ...each("sort reverse", givingIfBuiltIn("nothing")),
+  start: giving("patched"),
+  next: giving("first"),
   ...each("tzinfo utcoffset", giving("answer")),
   ...each("finditer iterdir rglob", giving("generator")),
   ...each("status status_code returncode exit_code exitcode code ret", giving("status")),

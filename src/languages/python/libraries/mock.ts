@@ -1,10 +1,12 @@
-import type { Api, Meaning } from "../../../core/model/library.js";
+import type { Api, Behaviour, Meaning } from "../../../core/model/library.js";
 import { check, each, HARMLESS, named, namespace, PLAIN } from "./meanings.js";
 
-const ANSWER = named("return_value");
-const MAKES_DOUBLE: Meaning = {
-  does: { is: "double", answer: ANSWER, implementation: named("side_effect"), wraps: named("wraps") },
+const BEHAVIOUR: Behaviour = {
+  answer: named("return_value"),
+  implementation: named("side_effect"),
+  wraps: named("wraps"),
 };
+const MAKES_DOUBLE: Meaning = { does: { is: "double", ...BEHAVIOUR } };
 
 const mock: Api = {
   ...each(
@@ -56,14 +58,14 @@ export const MOCK_APIS: Record<string, Api> = {
   double,
   "unittest.mock": mock,
   "unittest.patch": {
-    "()": { does: { is: "patch", object: named("target", 0), replacement: named("new", 1), answer: ANSWER } },
+    "()": { does: { is: "patch", object: named("target", 0), replacement: named("new", 1), ...BEHAVIOUR } },
     object: {
       does: {
         is: "patch",
         object: named("target", 0),
         key: named("attribute", 1),
         replacement: named("new", 2),
-        answer: ANSWER,
+        ...BEHAVIOUR,
       },
     },
     context_manager: namespace("unittest.patch"),

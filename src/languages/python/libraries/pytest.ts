@@ -8,7 +8,7 @@ const OPTION: Meaning = { does: { is: "option" } };
 const MARKS: Record<string, Effect> = {
   skip: { is: "mark", mark: "skip", reason: REASON },
   skipif: { is: "mark", mark: "skip-if", reason: named("reason") },
-  xfail: { is: "mark", mark: "xfail", reason: named("reason") },
+  xfail: { is: "mark", mark: "xfail", reason: named("reason"), when: named("condition", 0), runs: named("run") },
   order: { is: "mark", mark: "serial" },
   dependency: { is: "mark", mark: "serial" },
   incremental: { is: "mark", mark: "serial" },
@@ -33,7 +33,13 @@ export const PYTEST_APIS: Record<string, Api> = {
       Object.entries(MARKS).map(([name, does]) => [name, { read: true, does, gives: `pytest.mark.${name}` }]),
     ),
     parametrize: {
-      does: { is: "mark", mark: "each", names: named("argnames", 0), table: named("argvalues", 1) },
+      does: {
+        is: "mark",
+        mark: "each",
+        names: named("argnames", 0),
+        table: named("argvalues", 1),
+        indirect: named("indirect"),
+      },
       gives: "pytest.mark.*",
     },
   },

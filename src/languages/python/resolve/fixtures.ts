@@ -44,6 +44,7 @@ function fixtureOf(name: string, module: string, body: Node, decorator?: Node): 
       body,
       owner: body.receiver ? opaque(body) : undefined,
       autouse,
+      parametrised: keyword(found, "params") !== undefined,
     },
   ];
 }
