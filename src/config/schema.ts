@@ -162,7 +162,7 @@ export function configSchema(guardIds: string[] = [], detectorIds?: string[]): S
       table(v.record(v.string(), percent)),
     ),
     waivers: optional(
-      "Where the gate accepts waivers. With labels, only a label of the pull request counts, and no commit trailer.",
+      "Where `crucible gate` accepts waivers. With labels, only a label of the pull request counts, and no commit trailer.",
       oneOf("anywhere", "labels"),
       "anywhere",
     ),
