@@ -10,7 +10,7 @@ import { childScope, type Machine, type Scope } from "./machine.js";
 import { keyOf, readMember } from "./members.js";
 import { choice, originOf, rootOf, taint, unaliased } from "./origin.js";
 import { noteWrite } from "./record.js";
-import type { Region } from "./regions.js";
+import { outwards, type Region } from "./regions.js";
 import { claim, drop } from "./tasks.js";
 import { constant, constantOf, OUTSIDE, PRODUCTION, read, setMember, unknown, type Value } from "./values.js";
 
@@ -135,7 +135,7 @@ function writeMember(m: Machine, target: Tree.Member, value: Value, scope: Scope
     const before = owner.members?.get(key) ?? (m.region ? constant(null) : undefined);
     const stored = setMember(owner, key, merged(before, value, m.region?.origin ? undefined : m.region, m.region));
     if (stored.kind === "choice") stored.label = key;
-    noteWrite(m, owner);
+    noteWrite(m, owner, isLocalCopy(m, target.object, scope));
   } else if (owner.kind === "double") {
     const effect = meaningOf(m, "double", key, false)?.does;
     if (effect?.is !== "answer") setMember(owner, key, value);
@@ -144,6 +144,15 @@ function writeMember(m: Machine, target: Tree.Member, value: Value, scope: Scope
   } else {
     replaceMember(m, owner, key, value, target, scope);
   }
+}
+
+/** Whether the expression is a variable of the test that holds a struct itself, and not a pointer to one. */
+function isLocalCopy(m: Machine, node: Tree.Node, scope: Scope): boolean {
+  if (!m.project.language.dialect.structsAreCopied || node.kind !== "name") return false;
+  const holder = outwards(scope).find(({ variables }) => variables.has(node.name));
+  if (holder?.trace !== m.trace) return false;
+  const held = holder.variables.get(node.name) as Value;
+  return held.kind === "structure" && held.type !== undefined;
 }
 
 /** A write to something that we do not follow. A double put there is a patch; anything else is given away. */

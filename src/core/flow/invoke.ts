@@ -132,14 +132,13 @@ function bindParameters(m: Machine, params: Tree.Parameter[], args: Sourced[], s
       value = args.find((arg) => name !== undefined && arg.name === name)?.value ?? ordered[index];
     value ??= entry.supply?.(parameter, index) ?? (spread && elementOf(spread));
     value ??= parameter.fallback ? evaluate(m, parameter.fallback, scope) : constant(null);
-    bind(
-      m,
-      parameter.target,
-      value.kind === "unknown" || value.kind === "read" ? byType(m, parameter, value, scope) : value,
-      scope,
-      true,
-    );
+    bind(m, parameter.target, isUntracked(value) ? byType(m, parameter, value, scope) : value, scope, true);
   }
+}
+
+function isUntracked(value: Value): boolean {
+  const pointee = value.kind === "operation" && value.op === "reference" ? value.operands[0]?.value : undefined;
+  return value.kind === "unknown" || (pointee ?? value).kind === "read";
 }
 
 function restOf(kind: "positional" | "named", ordered: Value[], args: Sourced[]): Value {

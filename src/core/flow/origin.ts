@@ -80,7 +80,9 @@ export function operation(op: OperatorName, operands: Sourced[]): Operation {
   // Counting a plain list runs nothing of what is in it.
   const inert = STRUCTURAL.has(op) || (counted?.kind === "structure" && !counted.type);
   // An alias finds its origin through its operand, which may yet change.
-  const origin = first && ALIASES.has(op) ? first.origin : originOfAll(operands, inert);
+  let origin = first && ALIASES.has(op) ? first.origin : originOfAll(operands, inert);
+  // Formatting a constant of a production type runs that type's code.
+  if (op === "compute" && operands.some(({ value }) => value.kind === "constant" && value.typed)) origin |= PRODUCTION;
   return { kind: "operation", origin, label: undefined, op, operands, by: undefined };
 }
 

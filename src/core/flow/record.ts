@@ -162,8 +162,8 @@ export function noteEarlyReturn(m: Machine, place: Place): void {
     trace.earlyReturns.push({ ...siteOf(m, place), region, late: false });
 }
 
-/** A value that outlives the test is changed. */
-export function noteWrite(m: Machine, value: Value): void {
+/** A value that outlives the test is changed, or else the test's own `copy` of it. */
+export function noteWrite(m: Machine, value: Value, copy = false): void {
   const { trace } = m;
   trace.writes++;
   trace.acts++;
@@ -173,12 +173,13 @@ export function noteWrite(m: Machine, value: Value): void {
   }
   trace.touched.add(value);
   // What only a helper changes, such as a counter of ids, is that helper's own business.
-  if (m.frame.depth === 0) m.writers.set(value, trace.test);
+  if (m.frame.depth === 0 && !copy) m.writers.set(value, trace.test);
 }
 
 export function noteRead(m: Machine, node: Tree.Name, scope: Scope, value: Value): Value {
   const { trace } = m;
-  if (trace.fates && m.phase === "body") trace.fates.read.add(value);
+  if (trace.fates && m.phase === "body")
+    for (const held of value.kind === "choice" ? [value, ...value.options] : [value]) trace.fates.read.add(held);
   if (trace.tasks.length > 0) claim(value);
   if (m.frame.stale) noteStale(m, node, scope, value);
   if (value.origin === 0 && value.kind !== "closure" && !trace.exposed && m.phase === "body") {

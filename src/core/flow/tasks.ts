@@ -49,7 +49,9 @@ export function runTask<Answer>(m: Machine, carrier: Carrier, action: () => Answ
   const { floating, acts, observations } = trace;
   const before = observations.length;
   trace.floating = [];
+  const calls = trace.calls.length;
   const answer = action();
+  trace.concurrent ||= carrier === "background" && trace.calls.length > calls;
   trace.floating = floating.concat(trace.floating);
   if (observations.length === before) return [answer, undefined];
   const task = newTask(m, carrier, observations.slice(before));

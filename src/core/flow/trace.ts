@@ -135,6 +135,8 @@ export interface Trace {
   fakeTimers?: boolean;
   delegates?: boolean;
   spawns?: boolean;
+  /** Production code runs beside the test's own flow. */
+  concurrent?: boolean;
   /** It holds a declared type that the compiler checks a production value against. */
   typed?: boolean;
   /** It calls a generic helper, whose bounds the compiler checks. */

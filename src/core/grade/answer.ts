@@ -39,6 +39,7 @@ export function answerOf(lookup: Lookup, trace: Trace, unit: Result, stated?: Sh
 export function pathFrom(call: Result, value: Value): string[] | undefined {
   const inner = unaliased(value);
   if (inner === call) return [];
+  if (inner.kind === "choice") return inner.options.map((option) => pathFrom(call, option)).findLast(Boolean);
   if (inner.kind === "operation" && (inner.op === "unwrap" || inner.op === "payload"))
     return pathFrom(call, inner.operands[0]?.value as Value);
   const above = inner.kind === "read" && !inner.argument ? pathFrom(call, inner.object) : undefined;

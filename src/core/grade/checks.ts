@@ -14,7 +14,7 @@ import { isConditional } from "./conditional.js";
 import { dependsOnKind } from "./matchers.js";
 import { onPlatformAlone } from "./platform.js";
 import { type Grade, gradeAtom } from "./strength.js";
-import { gradeSuccess } from "./success.js";
+import { gradeSuccess, relaysVerdict } from "./success.js";
 import { callBehind, unitOf } from "./unit.js";
 
 /** From what was observed in one test to its checks and their worth. */
@@ -113,7 +113,9 @@ function settleSuccess(lookup: Lookup, trace: Trace, graded: Graded[]): Settled[
   const unitIsChecked = [...calls.values()].includes(unit);
   // A check on an earlier call never clears a test, but it does show that the call ran, unless the unit is ignored.
   const ignoresUnit = unit && trace.fates && fateOf(trace.fates, (value) => pathFrom(unit, value) !== undefined);
-  const lastChecked = unitIsChecked || ignoresUnit ? undefined : [...calls.values()].findLast(Boolean);
+  const checked = [...calls.values()].filter((call) => call !== undefined);
+  const last = checked.findLast((call) => trace.fates?.calls.get(call)?.cleanup === false) ?? checked.at(-1);
+  const lastChecked = unitIsChecked || ignoresUnit ? undefined : last;
   return graded.flatMap((check) => {
     if (check.strength !== "success") return [check as Settled];
     const call = calls.get(check);
@@ -122,6 +124,7 @@ function settleSuccess(lookup: Lookup, trace: Trace, graded: Graded[]): Settled[
     const ran: Grade = { strength: "ran", reason: { is: "only-succeeds" } };
     let grade: Grade | undefined;
     if (call && call === unit) grade = gradeSuccess(lookup, trace, call);
+    else if (call && relaysVerdict(call)) grade = { strength: "real" };
     else if (call && unit && call === lastChecked) grade = ran;
     else if (
       !call &&

@@ -13,7 +13,7 @@ export function byConstruction(grading: Grading, atom: Atom): Grade | undefined 
   const { claim, negated, subject, expected, origin } = atom;
   const value = unaliased(subject.value);
   if (claim === "throws" || claim === "exists") return undefined;
-  if (origin === 0) return ofLiterals(grading, atom);
+  if (origin === 0) return isDecidedByItsType(atom) ? undefined : ofLiterals(grading, atom);
   const ofKind = byKind(grading, atom);
   if (ofKind) return ofKind;
   if ((claim === "equals" || claim === "identical") && !negated && expected)
@@ -26,6 +26,23 @@ export function byConstruction(grading: Grading, atom: Atom): Grade | undefined 
   if (value.kind === "double" && !value.parent && subject.node.kind === "name") return tautology("fresh-mock");
   const inHandler = outwards(grading.seen.region).some((region) => region.condition?.value === value);
   return inHandler && value.kind === "unknown" && value.caught ? tautology("caught-error") : undefined;
+}
+
+/** The production types of the literals that a value may be. A constant stands for its own, which has no name here. */
+function productionTypesOf(given: Value): Value[] {
+  const value = unaliased(given);
+  if (value.kind === "choice") return value.options.flatMap(productionTypesOf);
+  const type = value.kind === "structure" ? value.type : value;
+  return type && (type.origin & PRODUCTION || (type.kind === "constant" && type.typed)) ? [type] : [];
+}
+
+/** A literal that is held against another type is judged by its methods: it has an interface, or an error has a text. */
+function isDecidedByItsType({ claim, subject, expected }: Atom): boolean {
+  if (!expected) return false;
+  const [own, wanted] = [productionTypesOf(subject.value), productionTypesOf(expected.value)];
+  const others = own.filter((type) => !wanted.includes(type));
+  if (claim === "type") return others.length > 0 || own.length < wanted.length;
+  return others.some(({ kind }) => kind !== "constant");
 }
 
 /** Whether it is spelt out in the check itself, as `len("abc")` is. */

@@ -133,13 +133,15 @@ function partsOf(
 function byFate(test: WeakTest, unit: Result): Grounds | undefined {
   const { lookup, trace, fates } = test;
   if (trace.typed || trace.generic) return only("compile-time");
+  // A call that races with others is there for the race detector, and has no one right answer.
+  if (trace.concurrent && lookup.dialect.compiled) return undefined;
   const { isAnswer, isError } = partsOf(test, unit);
   const answer = answerOf(lookup, trace, unit);
   const unwrapped = trace.observations.some(({ subject }) => pathFrom(unit, subject.value));
   if (!unwrapped && fateOf(fates, isError)) return proves("error-dropped");
   const fate = fateOf(fates, isAnswer);
   if (!fate || answer === "nothing") return undefined;
-  if (answer !== "content") return only(answer === "object" ? "existence" : "opaque-value");
+  if (answer !== "content") return only(answer === "object" ? "existence" : "smoke");
   return proves(fate === "printed" ? "answer-printed" : "answer-unread");
 }
 

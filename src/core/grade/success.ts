@@ -1,5 +1,5 @@
 import type { Lookup } from "../flow/lookup.js";
-import { involves, rootOf } from "../flow/origin.js";
+import { contentsOf, involves, rootOf } from "../flow/origin.js";
 import type { Trace } from "../flow/trace.js";
 import { PRODUCTION, type Result, type Value } from "../flow/values.js";
 import type { Grade } from "./strength.js";
@@ -22,6 +22,15 @@ function isJudgedByCallback(trace: Trace, call: Result): boolean {
   const root = rootOf(call.callee);
   const stored = root === undefined ? [] : trace.callbackAnswers;
   return [...(call.returned ? [call.returned] : []), ...stored].some((answer) => involves(answer, chooses));
+}
+
+/** A function that the call was given looks at what production code passes to it, and may return an error of its own. */
+export function relaysVerdict({ returned }: Result): boolean {
+  const isOwnError = (option: Value): boolean =>
+    option.kind === "unknown" || (option.kind === "result" && option.callee.kind === "library");
+  const judges = (answer: Value): boolean =>
+    answer.kind === "choice" && (answer.origin & PRODUCTION) !== 0 && answer.options.some(isOwnError);
+  return returned !== undefined && contentsOf(returned).some(judges);
 }
 
 export function gradeSuccess(lookup: Lookup, trace: Trace, call: Result): Grade {

@@ -27,6 +27,8 @@ export interface Dialect {
   booleanConditions?: boolean;
   /** Whether methods have names of their own, so that `x.a()` never calls the field `a`. */
   methodsApart?: boolean;
+  /** Whether assigning a struct copies it. */
+  structsAreCopied?: boolean;
   /** Whether a type can define its own equality, so that `x == x` may run production code. */
   customEquality?: boolean;
   /** Matches a part of what a program prints when it crashes. */

@@ -15,6 +15,7 @@ export async function createLanguage(): Promise<Language> {
       booleanConditions: true,
       crashReport: /^panic:? ?$/,
       compiled: true,
+      structsAreCopied: true,
       ownProgram: /\bos\.Args\[0\]|\bos\.Executable\(/,
       mockAccessory: /MockRecorder$/,
       catchesFailure: [],

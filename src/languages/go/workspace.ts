@@ -24,6 +24,13 @@ function conventionalName(importPath: string): string {
   return last.replace(/^go-|[-.]go$/g, "").replace(/[-.]/g, "");
 }
 
+/** A fork of a test library keeps its name and its API. */
+function upstreamOf(importPath: string): string {
+  return importPath
+    .replace(/^github\.com\/[^/]+(?=\/(ginkgo|gomega)(\/|$))/, "github.com/onsi")
+    .replace(/^github\.com\/[^/]+\/testify(\/v\d+)?(?=\/)/, "github.com/stretchr/testify");
+}
+
 /** A flag in a file that only some builds include has a twin with the other value. */
 function forgetFlags(module: Module): void {
   for (const node of module.body) {
@@ -96,7 +103,7 @@ class GoWorkspace implements Workspace {
 
   readonly resolve = (specifier: string, from: string): Resolution | undefined => {
     const folder = this.#folderOf(specifier, from);
-    if (folder === undefined) return { external: specifier };
+    if (folder === undefined) return { external: upstreamOf(specifier) };
     return this.#packages.filesIn(folder).length > 0 ? { module: folder || ROOT } : undefined;
   };
 

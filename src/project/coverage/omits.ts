@@ -27,6 +27,7 @@ export function omitsOf(survey: Survey, sources: string[]): Omit[] {
       (other) => other !== measurement && !other.reportOnly && sameKind(other, measurement),
     );
     let previous: Omit | undefined;
+    let shared: string | undefined;
     // An entry that names a file is the text to change, sooner than a list that fails to name it.
     for (const filter of filters.toSorted((a, b) => Number(a.kind === "include") - Number(b.kind === "include"))) {
       const { kind, pattern, location } = filter;
@@ -35,7 +36,9 @@ export function omitsOf(survey: Survey, sources: string[]): Omit[] {
       omits.set(key, omit);
       omit.tentative =
         omit.tentative !== false && kind === "include" && mayHaveWiderRun(context.ci, measurement, location.file);
-      const reason = reasonBeside(snapshot.read(location.file) ?? "", location) ?? sharedReason(previous, omit);
+      const own = reasonBeside(snapshot.read(location.file) ?? "", location);
+      if (own || !follows(previous, omit)) shared = undefined;
+      const reason = own ?? shared;
       if (reason) omit.reason = reason;
       for (const file of scope.filter((path) => filter.hides(relativeTo(path, measurement.directory)))) {
         const listing = `${measurement.tool}:${location.file}:${file}`;
@@ -44,16 +47,16 @@ export function omitsOf(survey: Survey, sources: string[]): Omit[] {
         listed.add(listing);
         omit.hidden.push({ file, lines: linesOf(file) });
       }
+      // A comment about hidden production code also speaks for the entries straight below.
+      if (omit.hidden.length > 0) shared = omit.reason;
       previous = omit;
     }
   }
   return [...omits.values()];
 }
 
-/** A comment about hidden production code also speaks for the entries straight below. */
-function sharedReason(previous: Omit | undefined, { location }: Omit): string | undefined {
-  const follows = previous?.location.file === location.file && previous.location.line === location.line - 1;
-  return follows && previous.hidden.length > 0 ? previous.reason : undefined;
+function follows(previous: Omit | undefined, { location }: Omit): boolean {
+  return previous?.location.file === location.file && previous.location.line === location.line - 1;
 }
 
 /** A command's list may be a convenience, or one part of a whole that we cannot see. */

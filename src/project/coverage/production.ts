@@ -14,7 +14,7 @@ const TEST_SUPPORT: Record<LanguageId, RegExp> = {
   javascript:
     /^import .*["'](vitest|@jest\/globals|@testing-library\/[\w-]+|@playwright\/test|node:test|msw(\/\w+)?)["']/m,
   python: /^(import|from) (pytest|unittest)\b/m,
-  go: /^(import )?[ \t]*"testing"$|^\/\/go:build (ignore|tools|mage)\b/m,
+  go: /^(import )?[ \t]*"testing"$|^\/\/go:build (ignore\w*|tools|mage)\b/m,
   rust: /^#!\[cfg\(test\)\]/m,
 };
 
@@ -50,7 +50,9 @@ export function isHarness(snapshot: Snapshot, path: string): boolean {
       file.startsWith(folder as string) &&
       !file.endsWith("_test.go") &&
       TEST_SUPPORT.go.test(snapshot.read(file) ?? "");
-    return GO_TEST_PACKAGE.test(path) || (folder !== undefined && snapshot.paths.some(usesTesting));
+    // A program in a private folder is there for the module's developers.
+    const isTool = /(^|\/)internal\//.test(path) && /^package main\b/m.test(snapshot.read(path) ?? "");
+    return isTool || GO_TEST_PACKAGE.test(path) || (folder !== undefined && snapshot.paths.some(usesTesting));
   }
   // In the workspace of a published library, a program that is not published is there for its developers.
   const home = packageOf(snapshot, path);

@@ -190,7 +190,21 @@ describe("a test that had an answer and did not look", () => {
       go("func Find(km int) []string { return nil }"),
     ],
     ["an object with methods", "existence", 'q, err := Parse("5")\nrequire.NoError(t, err)\nrequire.NotNil(t, q)'],
-    ["a type of a library", "opaque-value", "_ = Open(1)", go('import "os"\nfunc Open(n int) *os.File { return nil }')],
+    ["a type of a library", "smoke", "_ = Open(1)", go('import "os"\nfunc Open(n int) *os.File { return nil }')],
+    [
+      "an error that is checked after an early return",
+      "two-answers",
+      'err := Validate(1)\nif os.Getenv("KEY") == "" { return }\n_, err = List(1)\nif err != nil { t.Fatal(err) }',
+      GO_LIST,
+    ],
+    [
+      "an error that is dropped after an early return",
+      "error-dropped",
+      'if os.Getenv("KEY") == "" { return }\n_, err := List(1)\n_ = err',
+      GO_LIST,
+    ],
+    ["a value that is dropped in a race", "smoke", "go Fare(2)\n_ = Fare(1)"],
+    ["a value that is dropped beside an idle goroutine", "answer-unread", "go os.Getpid()\n_ = Fare(1)"],
     ["a fuzz target", "smoke", "t.Fuzz(func(t *testing.T, km int) { _ = Fare(km) })", { name: "FuzzFare" }],
   ]);
   grounds("rs", [

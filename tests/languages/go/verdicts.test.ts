@@ -286,3 +286,33 @@ describe("suites", () => {
     expect(await verdictsOf([], code)).toEqual({ TestOff: "skipped-test" });
   });
 });
+
+describe("a fork of a test library", () => {
+  it("is read as the library", async () => {
+    const imports = [". github.com/acme/ginkgo/v2", ". github.com/acme/gomega", "github.com/acme/testify/v2/assert"];
+    const code = source`
+      var _ = It("pinned", func() { Expect(Fare(5)).To(Equal(450)) })
+      var _ = It("present", func() { Expect(NewQuote(5)).NotTo(BeNil()) })
+      func TestRides(t *testing.T) { RunSpecs(t, "rides") }
+      func TestPinned(t *testing.T) { assert.Equal(t, 450, Fare(5)) }
+    `;
+    expect(await verdictsOf(imports, code)).toEqual({
+      pinned: "real",
+      present: "hollow-assertion",
+      TestRides: "real",
+      TestPinned: "real",
+    });
+  });
+});
+
+describe("an empty test", () => {
+  const empty = "func TestX(t *testing.T) {}";
+  it("is no test if it keeps go doc from showing the whole file as the example", async () => {
+    expect(await verdictsOf([], `func ExampleFare() { Fare(5) }\n${empty}`)).toEqual({});
+  });
+
+  it("is a test beside two examples", async () => {
+    const examples = "func ExampleFare() { Fare(5) }\nfunc ExampleLegs() { Legs(5) }";
+    expect(await verdictsOf([], `${examples}\n${empty}`)).toEqual({ TestX: "no-assertion" });
+  });
+});

@@ -1,5 +1,6 @@
 import { wordsOf } from "../../grade/names.js";
 import type { Rule } from "../../model/detector.js";
+import type { Test } from "../../model/facts.js";
 import { eachTest, runs } from "./each-test.js";
 import { go, js, PINNED, py, rs, samples } from "./samples.js";
 
@@ -17,6 +18,11 @@ function isPlaceholder(name: string): boolean {
   return /^test[\W_]*\d+$/i.test(name);
 }
 
+/** Go reports a failure under its package, and a bare `Test` is the usual entry to that package's suite. */
+function standsForItsPackage({ language, name }: Test): boolean {
+  return language === "go" && name === "Test";
+}
+
 export const vagueName: Rule = {
   id: "vague-name",
   severity: "warning",
@@ -26,6 +32,8 @@ export const vagueName: Rule = {
     const suite = test.suite.flatMap(meaningfulWords);
     const vague =
       runs(test) &&
+      !test.delegates &&
+      !standsForItsPackage(test) &&
       test.name !== "" &&
       meaningfulWords(test.name).length === 0 &&
       suite.length < (isPlaceholder(test.name) ? 3 : 1);
@@ -40,7 +48,7 @@ export const vagueName: Rule = {
     firesWhen:
       "The name is made only of words such as `test`, `works`, `case` and `foo`, and numbers of up to two digits.",
     silentOn:
-      "The rule does not report a name that is clear together with the name of its suite, or a test that is named after the code under test or a bug's number.",
+      "The rule does not report a name that is clear together with the name of its suite, or a test that is named after the code under test or a bug's number. It also does not report a test that only starts a suite, or a Go function that is named just `Test`.",
   },
   samples: samples({
     javascript: [js(PINNED.javascript, "works"), js(PINNED.javascript)],

@@ -62,6 +62,14 @@ function methodTraits(around: Surroundings, file: string, method: OutlinedFuncti
   return { ...traits, ...(isTestify ? TESTIFY_HOOKS : GOCHECK_HOOKS), uncollected: isUsed ? undefined : uncollected };
 }
 
+/** `go doc` shows a whole file as the example if that file has one example and no test. An empty test prevents that. */
+function onlyShapesAnExample(packages: Packages, file: string, test: OutlinedFunction): boolean {
+  if (!/^\{\s*\}$/.test(packages.text(file).slice(test.opens, test.end))) return false;
+  const named = (pattern: RegExp): number =>
+    packages.outline(file).functions.filter(({ name, owner }) => !owner && pattern.test(name)).length;
+  return named(EXAMPLE) === 1 && named(TEST) === 1;
+}
+
 function functionTraits({ packages, references }: Surroundings, file: string, each: OutlinedFunction): Traits {
   const { name } = each;
   if (EXAMPLE.test(name)) return exampleTraits(packages.text(file), packages.outline(file).comments, each);
@@ -74,7 +82,7 @@ function functionTraits({ packages, references }: Surroundings, file: string, ea
   ) {
     return { unknown: "it is the body of a process that other tests start" };
   }
-  if (TEST.test(name)) return {};
+  if (TEST.test(name)) return onlyShapesAnExample(packages, file, each) ? undefined : {};
   if (!LOOKS_LIKE_TEST.test(name) || references.isMentionedBeside(file, name)) return undefined;
   if (packages.text(file).slice(each.opens, each.end).includes(".Helper()")) return undefined;
   const proper = name.replace(LOOKS_LIKE_TEST, "").replace(/^./u, (first) => first.toUpperCase());

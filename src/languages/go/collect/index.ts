@@ -7,7 +7,7 @@ import type { GoModules } from "../config/modules.js";
 import { isHidden, isTestFile, type Packages } from "../resolve/packages.js";
 import { isPlatformFile, readBuildConstraint } from "../scan/constraints.js";
 
-export const IMPORTS_GINKGO = /"github\.com\/onsi\/ginkgo(?:\/v2)?(?:\/dsl\/\w+|\/extensions\/table)?"/;
+export const IMPORTS_GINKGO = /"github\.com\/[\w-]+\/ginkgo(?:\/v2)?(?:\/dsl\/\w+|\/extensions\/table)?"/;
 
 /** A name that was probably meant to end in `_test.go`. */
 export function isMisnamed(path: string): boolean {

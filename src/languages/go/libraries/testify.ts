@@ -72,8 +72,6 @@ export const TESTIFY: Libraries = {
     "github.com/stretchr/testify/assert": "testify.assert",
     "github.com/stretchr/testify/require": "testify.require",
     "github.com/stretchr/testify/suite": "testify.suite",
-    "github.com/go-openapi/testify/v2/assert": "testify.assert",
-    "github.com/go-openapi/testify/v2/require": "testify.require",
   },
   apis: {
     "testify.assert": packageOf(assertions(ERROR, { reportsTo: 0 }), "testify.assertions"),
