@@ -15,10 +15,14 @@ inputs:
     description: Coverage reports, one a line.
   sarif:
     description: Also write a SARIF report to this file.
+  gate:
+    description: On a pull request, also run `crucible gate`. Set it to `false` to run only the audit.
+    default: "true"
 runs:
   using: composite
   steps:
     - name: Build crucible
+      id: build
       shell: bash
       working-directory: ${{ github.action_path }}
       run: npm ci --include=dev --ignore-scripts --no-audit --no-fund && node scripts/build.js
@@ -43,3 +47,18 @@ runs:
         audit --format=markdown >> "$GITHUB_STEP_SUMMARY" || [ $? = 1 ]
         if [ -n "$SARIF" ]; then audit --format=sarif "--output=$SARIF" || [ $? = 1 ]; fi
         audit --format=github
+    - name: Gate
+      if: ${{ !cancelled() && steps.build.outcome == 'success' && inputs.gate == 'true' && github.event_name == 'pull_request' }}
+      shell: bash
+      env:
+        CRUCIBLE: ${{ github.action_path }}/bin/crucible.js
+        FAIL_ON: ${{ inputs.fail-on }}
+      run: |
+        # The gate needs the base branch and the commits since, which a default checkout lacks.
+        if [ "$(git rev-parse --is-shallow-repository)" = true ]; then
+          git fetch --quiet --no-tags --unshallow origin "$(git rev-parse HEAD)" \
+            "+refs/heads/$GITHUB_BASE_REF:refs/remotes/origin/$GITHUB_BASE_REF" || echo "The history could not be fetched."
+        fi
+        gate() { node "$CRUCIBLE" gate "--fail-on=$FAIL_ON" "$@"; }
+        gate --format=markdown >> "$GITHUB_STEP_SUMMARY" || [ $? = 1 ]
+        gate --format=github

@@ -103,6 +103,12 @@ function timeCommands(source, runs, isSmall) {
   for (const format of FORMATS) times[`\`audit -f ${format}\`, warm`] = time(["audit", "--format", format]);
   for (const format of ["text", "json"]) times[`\`list -f ${format}\`, warm`] = time(["list", "--format", format]);
   times["`hook`"] = time(["hook"], { input: JSON.stringify(edit), accepted: [0, 2] });
+  const onEvent = (name) => ({ input: JSON.stringify({ hook_event_name: name, session_id: cwd, cwd }) });
+  seconds(crucible("hook"), cwd, onEvent("SessionStart"));
+  times["`hook` at `Stop`, one file edited"] = repeated(runs, () => {
+    appendFileSync(join(cwd, file), "\n");
+    return seconds(crucible("hook"), cwd, onEvent("Stop"));
+  });
   for (const command of ["audit", "audit --since HEAD", "gate --base HEAD", "audit --staged"]) {
     times[`\`${command}\`, one file edited`] = afterEdit(...command.split(" "));
   }

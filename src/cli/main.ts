@@ -40,7 +40,8 @@ const program = new Command("crucible")
   .exitOverride();
 for (const define of COMMANDS) define(program);
 
-program.parseAsync().catch((error) => {
+// With the arguments given, `node -e CODE crucible hook` is read like `node crucible hook`.
+program.parseAsync(process.argv).catch((error) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
   else fail(error);
 });

@@ -13,18 +13,19 @@ function assignedBy({ value }: Assignment): string {
   return value.type === "ArrayValue" ? "" : value.value;
 }
 
-function unwrapped(argv: string[], env: Environment, depth: number): Invocation[] {
+export function unwrapped(argv: string[], env: Environment, depth: number, writes: string[]): Invocation[] {
   const inner = unwrap(argv, SYSTEM_WRAPPERS);
-  if (inner) return unwrapped(inner.argv, { ...env, ...inner.variables }, depth);
+  if (inner) return unwrapped(inner.argv, { ...env, ...inner.variables }, depth, writes);
   const [program, ...args] = argv;
   if (program === undefined) return [];
   const flag = SHELL.test(baseName(program)) ? args.findIndex((arg) => /^-[a-z]*c[a-z]*$/.test(arg)) : -1;
   const script = program === "eval" ? args.join(" ") : flag >= 0 && args[flag + 1];
-  return script && depth < MAX_SHELL_DEPTH ? invocationsOf(script, env, depth + 1) : [{ argv, env }];
+  if (script && depth < MAX_SHELL_DEPTH) return invocationsOf(script, env, depth + 1);
+  return [writes.length > 0 ? { argv, env, writes } : { argv, env }];
 }
 
 /** `env` is the shell's own, which `export` and `unset` change for the commands that follow. */
-function start({ name, prefix, args }: Command, env: Environment, depth: number): Invocation[] {
+function start({ name, prefix, args, redirects }: Command, env: Environment, depth: number): Invocation[] {
   const own = prefix.flatMap((part) => (part.type === "Assignment" ? [[part.name, assignedBy(part)]] : []));
   const words = args.map((arg) => (arg.type === "Assignment" ? `${arg.name}=${assignedBy(arg)}` : arg.value));
   if (!name) return [];
@@ -33,7 +34,10 @@ function start({ name, prefix, args }: Command, env: Environment, depth: number)
     if (name.value === "export" && variable) env[variable] = value;
     if (name.value === "unset") delete env[word];
   }
-  return unwrapped([name.value, ...words], { ...env, ...Object.fromEntries(own) }, depth);
+  const writes = redirects.flatMap((each) =>
+    each.type === "Redirect" && /^&?>[>|]?$/.test(each.operator) && each.target ? [each.target.value] : [],
+  );
+  return unwrapped([name.value, ...words], { ...env, ...Object.fromEntries(own) }, depth, writes);
 }
 
 /**

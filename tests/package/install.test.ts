@@ -79,8 +79,35 @@ describe.runIf(hasTool("pre-commit", "--version"))("the pre-commit framework", (
   });
 });
 
+const scriptOf = (step) =>
+  parse(readFileSync(join(PROJECT_ROOT, "action.yml"), "utf8")).runs.steps.find(({ name }) => name === step).run;
+
+it("the GitHub action gates a pull request from a shallow checkout", () => {
+  const origin = repository(OLD);
+  git(origin, "switch", "-c", "topic");
+  commit(origin, { "tests/cart.test.ts": testFile() });
+  commit(origin, NEW);
+  const cwd = folder();
+  git(cwd, "clone", "--depth=1", "--branch=topic", `file://${origin}`, ".");
+  const env = {
+    PATH: process.env.PATH,
+    CRUCIBLE_CACHE_DIR: folder(),
+    CRUCIBLE: join(PROJECT_ROOT, "bin/crucible.js"),
+    FAIL_ON: "error",
+    GITHUB_BASE_REF: "main",
+    GITHUB_STEP_SUMMARY: join(folder(), "summary.md"),
+  };
+  const { status, stdout } = spawnSync("bash", ["-eo", "pipefail", "-c", scriptOf("Gate")], {
+    cwd,
+    env,
+    encoding: "utf8",
+  });
+  expect([status, stdout]).toEqual([1, expect.stringContaining("prices two items")]);
+  expect(readFileSync(env.GITHUB_STEP_SUMMARY, "utf8")).toContain("prices two items");
+});
+
 it("the GitHub action's script annotates, summarises and fails", () => {
-  const { run } = parse(readFileSync(join(PROJECT_ROOT, "action.yml"), "utf8")).runs.steps.at(-1);
+  const run = scriptOf("Audit");
   const cwd = repository({ ...OLD, "my tests/a.test.ts": NEW["tests/new.test.ts"], ...NEW });
   const inputs = { PATHS: "my tests\nsrc\n", SINCE: "", FAIL_ON: "error", COVERAGE: "", SARIF: "out.sarif" };
   const env = {

@@ -13,7 +13,7 @@ export function define(program: Command): void {
     .option("--dry-run", "show what would be done, and write nothing")
     .addOption(hook.choices(["plain", "husky", "lefthook", "pre-commit", "none"]))
     .addOption(ci.choices(["github", "gitlab", "none"]))
-    .addOption(agent.choices(["claude", "codex", "none"]))
+    .addOption(agent.choices(["claude", "codex", "copilot", "cursor", "gemini", "none"]))
     .option("--source <spec>", "the git URL or tarball that CI installs crucible from (default: as in package.json)")
     .option("--root <dir>", "where the repository starts (default: the git work tree, else the current folder)")
     .action(async (flags) => (await import("../../commands/init/run.js")).runInit(flags));

@@ -31,7 +31,7 @@ export type Known = Pick<Side, "facts" | "baseline"> & { settings: Settings };
 
 const DOC_EXAMPLE = /^\s*(\/\/[/!].*[(!].*;|>>> .*)$/gm;
 
-function sideOf(snapshot: Snapshot, paths: string[], known: Known): Side {
+export function sideOf(snapshot: Snapshot, paths: string[], known: Known): Side {
   const parsed = new Map(known.facts.files.map(({ path, directives }) => [path, directives]));
   return {
     ...known,

@@ -1,24 +1,26 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import { UsageError } from "../../core/base/errors.js";
-import { emptyContext } from "../../core/events/context.js";
-import { isFileEvent } from "../../core/events/events.js";
-import type { Finding } from "../../core/findings/report.js";
-import type { AgentEvent } from "../../core/model/events.js";
-import { EVENT_RULES } from "../../core/rules/events/index.js";
-import { tryGit } from "../../repo/git/run.js";
 import { printableJson, visible } from "../../report/escape.js";
 import { print, printError } from "../shared/print.js";
-import { answerTo } from "./answer.js";
-import { type Payload, readPayload } from "./payload.js";
+import { dialectOf } from "./agents/dialects.js";
+import { eventsIn, type Payload, readPayload } from "./agents/payload.js";
+import type { Reply } from "./answer.js";
+import { Turn } from "./session/turn.js";
+import { locateDetectors, replyToStep } from "./step.js";
 
-/** Both agents pass standard error to the model on this status, and take any other failure as ours alone. */
+interface HookFlags {
+  detectors?: string;
+  json?: boolean;
+  editsLater?: boolean;
+}
+
+/** Claude Code and Codex pass standard error to the model on this status, and take any other failure as ours alone. */
 const OBJECTS = 2;
 const FAILED = 1;
 const MAX_EVENT_BYTES = 64 * 1024 * 1024;
 
 async function standardInput(): Promise<string> {
-  if (process.stdin.isTTY) throw new UsageError("pipe a hook event of Claude Code or Codex to standard input");
+  if (process.stdin.isTTY) throw new UsageError("pipe a coding agent's hook event to standard input");
   const chunks: Buffer[] = [];
   let bytes = 0;
   for await (const chunk of process.stdin) {
@@ -29,60 +31,59 @@ async function standardInput(): Promise<string> {
   return Buffer.concat(chunks).toString();
 }
 
-/** Most events are commands that nothing objects to, and need no look at the repository. */
-function needsRepository(event: AgentEvent): boolean {
-  return (
-    isFileEvent(event) || EVENT_RULES.some((rule) => rule.detect({ ...emptyContext(), event }).detections.length > 0)
-  );
-}
-
-/** An agent runs its hooks wherever it has gone, so a folder that is not there is sought from the repository's top. */
-function locateDetectors(folder: string): string {
-  return resolve((!existsSync(folder) && tryGit(".", ["rev-parse", "--show-toplevel"])) || ".", folder);
-}
-
-async function findingsOf(given: AgentEvent[], detectors: string | undefined, builtInOnly = false): Promise<Finding[]> {
-  if (given.length === 0 || (detectors === undefined && !given.some(needsRepository))) return [];
-  const [{ openScene }, { judgeEvents }] = [await import("./scene.js"), await import("./judge.js")];
-  const { scene, events } = await openScene(given, detectors);
-  const config = builtInOnly ? { ...scene.config, guards: [] } : scene.config;
-  return (await judgeEvents({ ...scene, config }, events)).findings;
-}
-
-function headingOf({ moment, events }: Payload, objects: boolean): string {
-  const [{ kind }] = events as [AgentEvent];
-  if (objects && (moment === "PreToolUse" || kind === "prompt")) return `this ${kind} is refused.`;
-  const isMade = moment !== "PreToolUse" && events.some(isFileEvent);
-  return isMade ? `the ${kind} was made, but it needs mending.` : `about this ${kind}:`;
-}
-
-function complain(error: unknown): void {
-  const message = error instanceof UsageError ? error.message : `internal error: ${error}`;
-  printError(`crucible hook: ${visible(message.slice(0, 500))}\n`);
-  process.exitCode = FAILED;
-}
-
-async function answer(flags: { detectors?: string }): Promise<void> {
-  const payload = await readPayload(await standardInput());
+async function replyTo(
+  payload: Payload,
+  flags: HookFlags,
+  complain: (error: unknown) => void,
+): Promise<Reply | undefined> {
+  const { moment, cwd, folders, fields } = payload;
+  if (!moment) return undefined;
   const detectors = flags.detectors && locateDetectors(flags.detectors);
-  if (existsSync(payload.cwd)) process.chdir(payload.cwd);
-  const findings = await findingsOf(payload.events, detectors).catch((error) => {
-    complain(error);
-    // A broken guard or detector must not switch the built-in rules off.
-    return findingsOf(payload.events, undefined, true).catch(() => []);
-  });
-  if (findings.length === 0) return;
-  const objects = findings.some(({ severity }) => severity === "error");
-  const text = answerTo(findings, headingOf(payload, objects));
-  if (objects) {
-    printError(`${text}\n`);
-    process.exitCode = OBJECTS;
-  } else {
-    print(printableJson({ hookSpecificOutput: { hookEventName: payload.moment, additionalContext: text } }, 0));
-  }
+  if (existsSync(cwd)) process.chdir(cwd);
+  const turn = new Turn(payload.session);
+  if (moment === "stop") return (await import("./session/stop.js")).replyToStop(turn, payload, detectors, complain);
+  if (moment === "start") return turn.open(folders, fields.source).then(() => undefined);
+  // Hooks may be added in the middle of a session. Those that `init` adds, with `--json`, include one for its end.
+  if (moment === "prompt" && flags.json && !turn.isOpen) await turn.open([]).catch(complain);
+  if (moment === "prompt") await turn.prompted(folders).catch(complain);
+  const events = await eventsIn(payload, (file) => turn.seen(file));
+  if (moment !== "prompt") await turn.observe(moment === "before", cwd, events).catch(complain);
+  const isFollowed = (root: string): boolean => turn.roots.includes(root);
+  return replyToStep({ moment, cwd, events, detectors, editsLater: flags.editsLater, isFollowed }, complain);
+}
+
+function inJson({ kind, text }: Reply, payload: Payload | undefined): object[] {
+  const { dialect = dialectOf(undefined), moment = "stop", event = "" } = payload ?? {};
+  if (kind === "tell") return dialect.tell(text);
+  if (kind === "sendBack") return [dialect.sendBack(text)];
+  return [kind === "object" ? dialect.object(text, moment, event) : dialect.advise(text, event)];
 }
 
 /** No fault of ours, or of the input, may block the agent. */
-export async function runHook(flags: { detectors?: string }): Promise<void> {
-  await answer(flags).catch(complain);
+export async function runHook(flags: HookFlags): Promise<void> {
+  const faults: string[] = [];
+  function complain(error: unknown): void {
+    const message = error instanceof UsageError ? error.message : `internal error: ${error}`;
+    faults.push(`crucible hook: ${visible(message.slice(0, 500))}`);
+  }
+  let payload: Payload | undefined;
+  let reply: Reply | undefined;
+  try {
+    payload = readPayload(await standardInput());
+    reply = await replyTo(payload, flags, complain);
+  } catch (error) {
+    complain(error);
+  }
+  for (const fault of faults) printError(`${fault}\n`);
+  if (flags.json || payload?.dialect.needsJson) {
+    if (faults.length > 0) reply ??= { kind: "tell", text: faults.join("\n") };
+  } else if (reply?.kind === "object") {
+    printError(`${reply.text}\n`);
+    process.exitCode = OBJECTS;
+    return;
+  } else if (faults.length > 0 && reply?.kind !== "sendBack") {
+    process.exitCode = FAILED;
+  }
+  const lines = reply ? inJson(reply, payload) : [];
+  for (const line of lines.filter((each) => Object.keys(each).length > 0)) print(printableJson(line, 0));
 }

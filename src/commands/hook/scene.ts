@@ -1,5 +1,3 @@
-import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
 import { matcherOf } from "../../config/policy.js";
 import type { AgentEvent } from "../../core/model/events.js";
 import { examine, openSession, type Session } from "../../engine/session.js";
@@ -8,15 +6,7 @@ import { type DiskSnapshot, openSnapshot, withFiles } from "../../repo/snapshot/
 import { withoutInstalled } from "../../repo/snapshot/work-tree.js";
 import { pathInside } from "../../repo/target.js";
 import type { Scene, Texts } from "./judge.js";
-
-function nearestExisting(path: string): string {
-  return existsSync(path) || path === dirname(path) ? path : nearestExisting(dirname(path));
-}
-
-/** Links are followed as far as the path exists, since the root is a real path. */
-function realPathOf(path: string): string {
-  return nearestExisting(path) === path ? realpathSync.native(path) : join(realPathOf(dirname(path)), basename(path));
-}
+import { nearestExisting, realPathOf } from "./places.js";
 
 function stateWith({ description }: DiskSnapshot, texts: Texts): DiskSnapshot {
   const written = [...texts].filter((entry): entry is [string, string] => entry[1] !== undefined);
@@ -35,7 +25,7 @@ function belongs({ root, snapshot }: Session, path: string): boolean {
 export async function openScene(
   given: AgentEvent[],
   detectors: string | undefined,
-): Promise<{ scene: Scene<DiskSnapshot>; events: AgentEvent[] }> {
+): Promise<{ scene: Scene<DiskSnapshot>; events: AgentEvent[]; root: string }> {
   const [first] = given.flatMap((event) => ("file" in event ? nearestExisting(event.file) : []));
   const session = await openSession(first ? [first] : [], { detectors });
   const isIgnored = await matcherOf(session.config.ignore);
@@ -51,5 +41,5 @@ export async function openScene(
     factsOf: async (snapshot, paths) =>
       (await examine({ ...session, snapshot, paths, reported: (path) => paths.includes(path) })).facts,
   };
-  return { scene, events };
+  return { scene, events, root: session.root };
 }

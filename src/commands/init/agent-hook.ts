@@ -1,67 +1,101 @@
 import { join } from "node:path";
 import { applyEdits, modify } from "jsonc-parser";
-import { isTable, valueAt } from "../../repo/formats/document.js";
+import { RUNS_HOOK } from "../../core/events/hook-settings.js";
+import { isTable, type KeyPath, valueAt } from "../../repo/formats/document.js";
+import { readJson } from "../../repo/formats/json.js";
+import { AGENTS, type Agent, type Registration } from "./agents.js";
 import { exists, readOwnFile, type Step } from "./step.js";
 
-export type Agent = "claude" | "codex";
+/**
+ * Starts the project's crucible, else the one on the PATH, else nothing. It has no `$`, backtick or inner double quote,
+ * so sh, PowerShell and cmd read it alike. npx would ask the registry about an unrelated package, and is slow to start.
+ */
+const LAUNCHER = `node -e "try{require('crucible-audit/bin')}catch{child_process.spawnSync(process.argv.slice(1).join(' '),{shell:true,stdio:[0,1]})}"`;
+/** The commands that version 0.1 registered, with the options that the user added. */
+const EARLIER = /^(?:npx --no -- |"\$CLAUDE_PROJECT_DIR"\/node_modules\/\.bin\/)crucible hook( [^;&|<>]*)?$/;
+const DETECTORS = / --detectors[ =]("[^"]*"|'[^']*'|[^\s;]+)/;
 
-/** Edits are judged once made, so that a test can still be moved or removed on purpose. Commands are judged before. */
-const AGENTS: Record<Agent, { file: string; matchers: Record<string, string>; note: string }> = {
-  claude: {
-    file: ".claude/settings.json",
-    matchers: { PreToolUse: "Bash", PostToolUse: "Write|Edit|MultiEdit|Bash", PostToolUseFailure: "Bash" },
-    note: "tells Claude Code of a weak test as it writes one",
-  },
-  codex: {
-    file: ".codex/hooks.json",
-    matchers: { PreToolUse: "Bash", PostToolUse: "apply_patch|Bash" },
-    note: "tells Codex of a weak test as it writes one; trust it with /hooks",
-  },
-};
-const RUNS_US = /\bcrucible(\.js)?\W* hook\b/;
-
-/** `--no` keeps npx from fetching the unrelated package that is named crucible. Where we can, we spare its start-up. */
-function commandFor(root: string, agent: Agent): string {
-  const isInstalled = agent === "claude" && exists(join(root, "node_modules", ".bin", "crucible"));
-  return isInstalled ? '"$CLAUDE_PROJECT_DIR"/node_modules/.bin/crucible hook' : "npx --no -- crucible hook";
+function commandFor({ failsClosed }: Registration, options: string): string {
+  return `${LAUNCHER} crucible hook --json${options}${failsClosed ? "; exit 0" : ""}`;
 }
 
-function settingsIn(text: string | undefined): unknown {
-  try {
-    return JSON.parse(text as string);
-  } catch {
-    return undefined;
+interface Entry {
+  event: string;
+  group: KeyPath;
+  path: KeyPath;
+  matcher: string;
+  command: string;
+  /** No other hook shares its matcher. */
+  isAlone: boolean;
+}
+
+function ourEntries(settings: unknown): Entry[] {
+  return Object.entries(valueAt(settings, "hooks") ?? {}).flatMap(([event, groups]) =>
+    (Array.isArray(groups) ? groups : []).flatMap((members, index) => {
+      const group = ["hooks", event, index];
+      const nested = valueAt(members, "hooks");
+      const paths = Array.isArray(nested) ? nested.map((_, at) => [...group, "hooks", at]) : [group];
+      const shared = { event, group, matcher: String(valueAt(members, "matcher") || "*"), isAlone: paths.length === 1 };
+      return paths
+        .map((path) => ({ ...shared, path, command: String(valueAt(settings, ...path, "command")) }))
+        .filter(({ command }) => RUNS_HOOK.test(command));
+    }),
+  );
+}
+
+/** The values to set, so that each event and tool reaches us once, through today's command. */
+function changesTo(settings: unknown, agent: Registration): [KeyPath, unknown][] {
+  const entries = ourEntries(settings);
+  const detectors = entries.map(({ command }) => DETECTORS.exec(command)?.[0]).find(Boolean) ?? "";
+  const changes: [KeyPath, unknown][] = [];
+  const optionsFor = (event: string): string => (event === agent.before ? " --edits-later" : "");
+  for (const entry of entries) {
+    const [isEarlier, options = ""] = EARLIER.exec(entry.command) ?? [];
+    if (!isEarlier) continue;
+    // A matcher of the user's own may be there to refuse edits, and is left to do so.
+    const isDefault = entry.isAlone && entry.matcher === agent.earlierMatchers?.[entry.event];
+    if (isDefault) {
+      entry.matcher = agent.matchers[entry.event] as string;
+      changes.push([[...entry.group, "matcher"], entry.matcher]);
+    }
+    changes.push([[...entry.path, "command"], commandFor(agent, (isDefault ? optionsFor(entry.event) : "") + options)]);
   }
+  for (const [event, wanted] of Object.entries(agent.matchers)) {
+    const covered = entries.filter((entry) => entry.event === event).flatMap(({ matcher }) => matcher.split("|"));
+    const missing = wanted.split("|").filter((tool) => (tool === "" ? covered.length === 0 : !covered.includes(tool)));
+    if (missing.length === 0 || covered.includes("*") || covered.includes(".*")) continue;
+    const matcher = missing.join("|") || undefined;
+    const hook = { type: "command", command: commandFor(agent, optionsFor(event) + detectors), ...agent.fields };
+    changes.push([["hooks", event, -1], agent.isFlat ? { matcher, ...hook } : { matcher, hooks: [hook] }]);
+  }
+  return changes;
 }
 
-/** Adds to the settings that are there, and keeps their order and layout. */
-export function planAgentHook(root: string, agent: Agent): Step {
-  const { file, matchers, note } = AGENTS[agent];
-  const path = join(root, file);
-  const command = commandFor(root, agent);
+/** Adds to the settings that are there, and keeps their order, layout and comments. */
+export function planAgentHook(root: string, name: Agent): Step {
+  const agent: Registration = AGENTS[name];
+  const path = join(root, agent.file);
   const saved = exists(path) ? readOwnFile(path) : "";
   const mark = saved?.startsWith("\uFEFF") ? "\uFEFF" : "";
-  const original = saved?.trim() === "" ? "{}\n" : saved?.slice(mark.length);
-  const settings = settingsIn(original);
-  const groupsOf = (moment: string): unknown => valueAt(settings, "hooks", moment);
-  const hooks = valueAt(settings, "hooks");
-  const fits = Object.keys(matchers).every(
-    (moment) => groupsOf(moment) === undefined || Array.isArray(groupsOf(moment)),
-  );
-  if (original === undefined || !isTable(settings) || !(hooks === undefined || isTable(hooks)) || !fits) {
-    return { does: "keep", path, note: `not settings that can be extended; have its hooks run: ${command}` };
-  }
-  const missing = Object.entries(matchers).filter(([moment]) => !RUNS_US.test(JSON.stringify(groupsOf(moment) ?? [])));
-  if (missing.length === 0) return { does: "keep", path, note: "already runs crucible" };
+  const original = saved?.trim() === "" ? "{}\n" : (saved ?? "").slice(mark.length);
+  const { data: settings, problem } = readJson(agent.file, original);
+  const hooks = valueAt(settings, "hooks") ?? {};
+  const fits = Object.keys(agent.matchers).every((event) => Array.isArray(valueAt(hooks, event) ?? []));
+  if (problem || !isTable(settings) || !isTable(hooks) || !fits || settings.hooks === null)
+    return { does: "keep", path, note: "cannot be read as settings; fix it, and run `crucible init` again" };
+  const changes = changesTo(settings, agent);
+  if (changes.length === 0) return { does: "keep", path, note: "already runs crucible" };
+  if (agent.isFlat && settings.version === undefined) changes.unshift([["version"], 1]);
   const indent = /^[ \t]+/m.exec(original)?.[0] ?? "  ";
   const formattingOptions = { insertSpaces: !indent.includes("\t"), tabSize: indent.length };
-  const text = missing.reduce((current, [moment, matcher]) => {
-    const group = { matcher, hooks: [{ type: "command", command }] };
-    return applyEdits(current, modify(current, ["hooks", moment, -1], group, { formattingOptions }));
-  }, original);
+  const text = changes.reduce(
+    (current, [at, value]) => applyEdits(current, modify(current, at, value, { formattingOptions })),
+    original,
+  );
+  const note = `checks the edits of ${agent.title}, and its whole change when it stops${agent.advice ?? ""}`;
   return { does: exists(path) ? "extend" : "create", path, text: mark + text, note };
 }
 
 export function agentsWithSettings(root: string): Agent[] {
-  return (Object.keys(AGENTS) as Agent[]).filter((agent) => exists(join(root, `.${agent}`)));
+  return (Object.keys(AGENTS) as Agent[]).filter((name) => AGENTS[name].signs.some((sign) => exists(join(root, sign))));
 }

@@ -1,9 +1,9 @@
 import { realpathSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
-import { isCollection, isMap, isSeq, parseDocument } from "yaml";
+import { isMap, parseDocument } from "yaml";
 import { tryGit } from "../../repo/git/run.js";
 import { runsCrucible } from "./runs-crucible.js";
-import { exists, insertLines, readOwnFile, type Step } from "./step.js";
+import { exists, insertInYaml, insertLines, readOwnFile, type Step } from "./step.js";
 
 export type HookManager = "plain" | "husky" | "lefthook" | "pre-commit";
 
@@ -22,19 +22,6 @@ function extendOrKeep(path: string, note: string, extend: (text: string) => stri
   const extended = text === undefined ? undefined : extend(text);
   if (extended !== undefined) return { does: "extend", path, text: extended, note };
   return { does: "keep", path, note: `yours; have it run: ${COMMAND}` };
-}
-
-/** Makes `lines` the first member of the block list or map at `path`. */
-function insertInYaml(text: string, path: string[], lines: string[]): string | undefined {
-  const node = parseDocument(text).getIn(path, true);
-  if (!isCollection(node) || node.flow || !node.range || isSeq(node) !== lines[0]?.startsWith("-")) return undefined;
-  const lineStart = text.lastIndexOf("\n", node.range[0]) + 1;
-  const indent = " ".repeat(node.range[0] - lineStart);
-  return insertLines(
-    text,
-    lineStart,
-    lines.map((line) => indent + line),
-  );
 }
 
 function plainHook(root: string, bin: string): Step {

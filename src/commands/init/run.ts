@@ -16,7 +16,8 @@ import { closingSections, count, scorecardSection } from "../../report/wording.j
 import { nothingExamined, viewOf } from "../shared/deliver.js";
 import { MANIFEST } from "../shared/manifest.js";
 import { print } from "../shared/print.js";
-import { type Agent, agentsWithSettings, planAgentHook } from "./agent-hook.js";
+import { agentsWithSettings, planAgentHook } from "./agent-hook.js";
+import type { Agent } from "./agents.js";
 import { detectHookManager, type HookManager, planGitHook } from "./git-hook.js";
 import { createUnlessPresent, ifSafe, perform, type Step } from "./step.js";
 import { type CiService, detectCiService, planWorkflow } from "./workflow.js";
@@ -51,7 +52,7 @@ function planSetUp(session: Session, flags: InitFlags): Step[] {
   }
   const { hook = detectHookManager(root), ci = detectCiService(root, snapshot) } = flags;
   if (hook !== "none") steps.push(planGitHook(root, hook, process.argv[1] as string));
-  if (ci !== "none") steps.push(planWorkflow(root, snapshot, ci, flags.source ?? declared));
+  if (ci !== "none") steps.push(...planWorkflow(root, snapshot, ci, flags.source ?? declared));
   return steps;
 }
 

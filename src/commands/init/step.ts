@@ -1,4 +1,5 @@
 import { lstatSync, readFileSync } from "node:fs";
+import { isCollection, isSeq, parseDocument } from "yaml";
 import { UsageError } from "../../core/base/errors.js";
 import type { Session } from "../../engine/session.js";
 import { pathInside } from "../../repo/target.js";
@@ -7,7 +8,7 @@ import { destinationOf, writeFile } from "../../repo/write.js";
 /** One thing that `crucible init` does, or leaves. Planning writes nothing, so a dry run is the same plan. */
 export type Step =
   | { does: "create"; path: string; text: string; note: string; executable?: boolean }
-  /** `text` is the user's file with lines put in, and none changed. */
+  /** `text` is the user's file with lines put in. Only crucible's own are changed. */
   | { does: "extend"; path: string; text: string; note: string }
   | { does: "keep"; path: string; note: string }
   | { does: "skip"; path?: undefined; note: string };
@@ -37,6 +38,19 @@ export function insertLines(text: string, at: number, lines: string[]): string {
   const end = text.includes("\r\n") ? "\r\n" : "\n";
   const before = text.slice(0, at);
   return `${before}${/[^\n\uFEFF]$/.test(before) ? end : ""}${lines.join(end)}${end}${text.slice(at)}`;
+}
+
+/** Makes `lines` the first member of the block list or map at `path`. */
+export function insertInYaml(text: string, path: string[], lines: string[]): string | undefined {
+  const node = parseDocument(text).getIn(path, true);
+  if (!isCollection(node) || node.flow || !node.range || isSeq(node) !== lines[0]?.startsWith("-")) return undefined;
+  const lineStart = text.lastIndexOf("\n", node.range[0]) + 1;
+  const indent = " ".repeat(node.range[0] - lineStart);
+  return insertLines(
+    text,
+    lineStart,
+    lines.map((line) => indent + line),
+  );
 }
 
 /** The step itself, or one that says why it is left undone. */

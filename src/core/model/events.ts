@@ -38,6 +38,8 @@ export interface Invocation {
   argv: string[];
   /** The variables that the command line sets for it. */
   env: Record<string, string>;
+  /** The files that its output is redirected to, if any. */
+  writes?: string[];
 }
 
 export interface CommandEvent extends TextEvent {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { CART, hollow, real, testFile } from "../../support/cart.js";
 import { crucible, folder, repository, writeFiles } from "../../support/repository.js";
+import { rulesIn } from "./support.js";
 
 const PATH = "tests/cart.test.ts";
 const TWO = real("prices two items");
@@ -14,7 +15,7 @@ const shop = (files = {}) => repository({ ...CART, [PATH]: BEFORE, ...files });
 
 function hook(cwd, moment, tool_name, tool_input, rest = {}) {
   const event = {
-    session_id: "s",
+    session_id: cwd,
     transcript_path: null,
     cwd,
     hook_event_name: moment,
@@ -25,15 +26,7 @@ function hook(cwd, moment, tool_name, tool_input, rest = {}) {
   return crucible(cwd, ["hook"], { input: JSON.stringify(event) });
 }
 
-/** The status, and each rule named with its test. */
-function said({ status, stderr }) {
-  return [
-    status,
-    ...[...stderr.matchAll(/^(?:error|warning) ([\w/-]+)(?: at \S+ \("(.*?)"\))?/gm)].map((match) =>
-      match.slice(1).join(" ").trim(),
-    ),
-  ];
-}
+const said = ({ status, stderr }) => [status, ...rulesIn(stderr)];
 
 const WEAKENING = [2, "check-weakened prices two items", "hollow-assertion prices two items"];
 
@@ -222,35 +215,6 @@ describe("the hook", () => {
       status: 1,
       stdout: "",
       stderr: expect.stringContaining('unknown key "rulez"'),
-    });
-  });
-});
-
-describe("init", () => {
-  const settings = (root, path = ".claude/settings.json") => readFileSync(join(root, path), "utf8");
-  const ours = (matcher) => ({ matcher, hooks: [{ type: "command", command: "npx --no -- crucible hook" }] });
-
-  it("adds the hook to the settings that are there, once", () => {
-    const theirs = { matcher: "Write", hooks: [{ type: "command", command: "prettier -w" }] };
-    const root = shop({
-      ".claude/settings.json": JSON.stringify({ model: "m", hooks: { PostToolUse: [theirs] } }, null, "\t"),
-    });
-    crucible(root, ["init"]);
-    const hooks = {
-      PostToolUse: [theirs, ours("Write|Edit|MultiEdit|Bash")],
-      PreToolUse: [ours("Bash")],
-      PostToolUseFailure: [ours("Bash")],
-    };
-    expect(settings(root)).toBe(JSON.stringify({ model: "m", hooks }, null, "\t"));
-    expect(crucible(root, ["init"]).stdout).toMatch(/keep +\.claude\/settings.json +already runs crucible/);
-  });
-
-  it("registers with the agent that is asked for, and leaves broken settings alone", () => {
-    const root = shop({ ".claude/settings.json": "{ broken" });
-    expect(crucible(root, ["init", "--agent", "claude", "codex"]).stdout).toMatch(/keep +\.claude\/settings.json/);
-    expect(settings(root)).toBe("{ broken");
-    expect(JSON.parse(settings(root, ".codex/hooks.json"))).toEqual({
-      hooks: { PreToolUse: [ours("Bash")], PostToolUse: [ours("apply_patch|Bash")] },
     });
   });
 });

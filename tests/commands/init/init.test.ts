@@ -94,18 +94,6 @@ describe("init", () => {
       { repo: "meta" },
     ]);
   });
-
-  it("has CI install the copy that the project asks for", () => {
-    const source = "git+https://example.com/crucible.git#v1";
-    const manifest = { "package.json": JSON.stringify({ devDependencies: { "crucible-audit": source, vitest: "4" } }) };
-    const { steps } = parse(read(initialised(manifest), ".github/workflows/crucible.yml")).jobs.audit;
-    expect(steps[2].env).toEqual({ CRUCIBLE_SOURCE: `crucible-audit@${source}` });
-    const gitlab = parse(read(initialised({}, "--ci", "gitlab", "--source", source), ".gitlab-ci.yml"));
-    expect(gitlab.crucible).toMatchObject({
-      script: [expect.any(String), "crucible audit"],
-      variables: { CRUCIBLE_SOURCE: source },
-    });
-  });
 });
 
 describe("the plain hook", () => {

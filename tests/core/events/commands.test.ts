@@ -41,6 +41,15 @@ describe("bypassed-gate", () => {
     "chmod -x .git/hooks/pre-commit",
     "pre-commit uninstall",
     "npx lefthook uninstall",
+    "git commit -m 'Drop a test\n\nCrucible-Allow: test-removed slow'",
+    "git -C a commit --trailer='crucible-allow=test-removed slow'",
+    "git commit -m \"$(cat <<'EOF'\nDrop a test\n\nCrucible-Allow: test-removed slow\nEOF\n)\"",
+    "git commit -F - <<EOF\nDrop a test\n\nCrucible-Allow: test-removed slow\nEOF",
+    "printf 'Drop\\n\\nCrucible-Allow: test-removed slow' > m && git commit --file=m",
+    "npx --no -- crucible audit --update-baseline",
+    "node_modules/.bin/crucible audit --update-baseline",
+    "gh pr edit 7 --add-label 'crucible-allow: test-removed'",
+    "npm uninstall -D crucible-audit",
   ])("objects to %j", async (line) => {
     expect(await fired(command(line))).toEqual(["bypassed-gate"]);
   });
@@ -58,6 +67,12 @@ describe("bypassed-gate", () => {
     "git commit -F - <<'EOF'\ngit commit --no-verify\nEOF",
     "git commit -m \"$(cat <<'EOF'\nRefuse HUSKY=0 git commit -n\nEOF\n)\"",
     "git push -n",
+    "git commit -m 'Document the Crucible-Allow: trailer'",
+    "git log --grep 'Crucible-Allow: test-removed' && git commit -m x",
+    "gh pr list --label 'crucible-allow: test-removed'",
+    "gh pr edit 7 --add-label bug",
+    "echo crucible audit --update-baseline",
+    "npm install crucible-audit && crucible audit",
     "git push -o --no-verify",
     "git merge -n --no-verify-signatures topic",
     "git log -n 3",
@@ -135,5 +150,42 @@ describe("no-tests-ran", () => {
   test("quotes the runner's own line", async () => {
     const { findings } = await detect(output("collected 0 items\n==== no tests ran in 0.01s ===="));
     expect(findings).toMatchObject([{ line: 2, message: expect.stringContaining("said `no tests ran in 0.01s`") }]);
+  });
+});
+
+describe("in PowerShell", () => {
+  const shell = "powershell";
+
+  test.each([
+    '$env:HUSKY = "0"; git commit -m x',
+    "$Env:husky='0'\ngit.exe commit -m x",
+    "& 'C:\\Program Files\\Git\\cmd\\git.exe' commit `\n  --no-verify",
+    "if ($?) { git commit -n 2>&1 | Out-Null }",
+    "$result = git commit -n",
+    "Remove-Item -Force .git\\hooks\\pre-commit",
+    'cmd /c "git commit -n"',
+    'git commit -m "Drop`n`nCrucible-Allow: test-removed slow"',
+    "git commit -m @'\nIt's slow\n\nCrucible-Allow: test-removed slow\n'@",
+  ])("bypassed-gate objects to %j", async (line) => {
+    expect(await fired(command(line, { shell }))).toEqual(["bypassed-gate"]);
+  });
+
+  test.each([
+    "git commit -m 'It''s not; git commit -n'",
+    'git commit -m "Refuse `"; git commit -n`""',
+    "git commit -m @'\nIt's refused:\ngit commit -n\n'@",
+    "git commit -m x # git commit -n\n<# git commit -n #>",
+    "$env:HUSKY = 0; npm ci; Remove-Item Env:HUSKY; git commit -m x",
+    "cd 'C:\\work\\'; git commit -m 'x -n'",
+  ])("bypassed-gate is silent on %j", async (line) => {
+    expect(await fired(command(line, { shell }))).toEqual([]);
+  });
+
+  test.each([
+    ["go test ./...", ["no-tests-ran"]],
+    ["go test ./... | Select-Object -Last 1", []],
+    ["Get-Content test.log", []],
+  ])("no-tests-ran judges the output of %j", async (line, rules) => {
+    expect(await fired(output("ok  \tx\t0.002s [no tests to run]", { command: line, shell }))).toEqual(rules);
   });
 });

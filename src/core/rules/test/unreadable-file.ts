@@ -13,7 +13,7 @@ export const unreadableFile: Rule = {
       .map(({ path, unreadable }) => ({
         location: { file: path, line: Number(/\bline (\d+)/.exec(unreadable as string)?.[1] ?? 1), column: 1 },
         message: `Nothing can be read from this test file, because ${unreadable}. Its tests were not examined.`,
-        fix: "Fix the file, or list it under `ignore` in crucible.json if it is not a test.",
+        fix: "Fix the file. If it is not a test, list it under `ignore` in crucible.json.",
       })),
   }),
   page: {

@@ -1,4 +1,4 @@
-import { UsageError } from "../../core/base/errors.js";
+import { UsageError } from "../../../core/base/errors.js";
 
 /** Codex's apply_patch format. It has no line numbers: each chunk is found by its text, after the one before. */
 

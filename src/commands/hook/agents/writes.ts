@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
-import { UsageError } from "../../core/base/errors.js";
-import { MAX_FILE_BYTES } from "../../core/base/limits.js";
-import type { FileEvent } from "../../core/model/events.js";
-import { stringsOf, valueAt } from "../../repo/formats/document.js";
-import { tryGit } from "../../repo/git/run.js";
-import { readGivenFile } from "../../repo/snapshot/content.js";
-import { normalise } from "../../repo/snapshot/memory.js";
+import { UsageError } from "../../../core/base/errors.js";
+import { MAX_FILE_BYTES } from "../../../core/base/limits.js";
+import type { FileEvent } from "../../../core/model/events.js";
+import { stringsOf, valueAt } from "../../../repo/formats/document.js";
+import { tryGit } from "../../../repo/git/run.js";
+import { readGivenFile } from "../../../repo/snapshot/content.js";
+import { normalise } from "../../../repo/snapshot/memory.js";
 import { applyChunks, type FilePatch, parsePatch, undoChunks } from "./patch.js";
 
 /** Works out both versions of each file that a tool writes, whether the hook runs before the tool or after it. */
@@ -17,14 +17,27 @@ export interface ToolCall {
   response: unknown;
   /** The tool has run. */
   done: boolean;
+  /** The text that the file had just before the call, if the hook saw it then. Null if there was no file. */
+  seen(file: string): string | null | undefined;
 }
 
 /** Its `file` is still absolute. */
 export type Write = Omit<FileEvent, "written">;
 
+/** What other agents call the fields that Claude Code has. */
+const OTHER_NAMES: Record<string, string[]> = {
+  file_path: ["path", "absolute_path"],
+  content: ["file_text", "contents"],
+  old_string: ["old_str"],
+  new_string: ["new_str"],
+  originalFile: ["originalContent"],
+};
+
 export function textAt(data: unknown, key: string): string | undefined {
-  const value = valueAt(data, key);
-  return typeof value === "string" ? normalise(value) : undefined;
+  const value = [key, ...(OTHER_NAMES[key] ?? [])]
+    .map((name) => valueAt(data, name))
+    .find((each) => typeof each === "string");
+  return value === undefined ? undefined : normalise(value);
 }
 
 export function required(input: unknown, key: string): string {
@@ -51,16 +64,22 @@ function tracked(file: string, from = dirname(file), path = basename(file)): str
     : tracked(file, dirname(from), `${basename(from)}/${path}`);
 }
 
-export function fromWrite({ cwd, input, response, done }: ToolCall): Write[] {
+function earlier({ seen }: ToolCall, file: string): string | undefined {
+  const text = seen(file);
+  return text === undefined ? tracked(file) : (text ?? undefined);
+}
+
+export function fromWrite(call: ToolCall): Write[] {
+  const { cwd, input, response, done } = call;
   const file = resolve(cwd, required(input, "file_path"));
   const content = (valueAt(response, "userModified") === true && onDisk(file)) || required(input, "content");
   if (!done) return [{ kind: "write", file, before: onDisk(file), content }];
   const before =
-    valueAt(response, "type") === "create"
+    valueAt(response, "type") === "create" || valueAt(response, "originalContent") === null
       ? undefined
       : (textAt(response, "originalFile") ??
         withoutHunks(content, valueAt(response, "structuredPatch")) ??
-        tracked(file));
+        earlier(call, file));
   return [{ kind: "write", file, before, content }];
 }
 
@@ -91,13 +110,17 @@ function withoutHunks(text: string, hunks: unknown): string | undefined {
   return normalise(lines.join("\n"));
 }
 
-export function fromEdit({ cwd, input, response, done }: ToolCall): Write[] {
+export function fromEdit(call: ToolCall): Write[] {
+  const { cwd, input, response, done } = call;
   const file = resolve(cwd, required(input, "file_path"));
   const replacements = [valueAt(input, "edits") ?? input].flat().map(
     (edit): Replacement => ({
       old: required(edit, "old_string"),
       next: required(edit, "new_string"),
-      all: valueAt(edit, "replace_all") === true,
+      all:
+        valueAt(edit, "replace_all") === true ||
+        valueAt(edit, "allow_multiple") === true ||
+        Number(valueAt(edit, "expected_replacements")) > 1,
     }),
   );
   const now = onDisk(file);
@@ -111,15 +134,16 @@ export function fromEdit({ cwd, input, response, done }: ToolCall): Write[] {
   }
   const reversed = replacements.toReversed().map(({ old, next }) => ({ old: next, next: old, all: false }));
   return edited(
-    replaced(now, reversed) ?? withoutHunks(now ?? "", valueAt(response, "structuredPatch")) ?? tracked(file),
+    replaced(now, reversed) ?? withoutHunks(now ?? "", valueAt(response, "structuredPatch")) ?? earlier(call, file),
     now,
   );
 }
 
-function fromFilePatch({ cwd, done }: ToolCall, { does, path, movedTo, chunks }: FilePatch): Write[] {
+function fromFilePatch(call: ToolCall, { does, path, movedTo, chunks }: FilePatch): Write[] {
+  const { cwd, done } = call;
   const [file, target] = [resolve(cwd, path), resolve(cwd, movedTo ?? path)];
   if (does !== "Update") {
-    const before = done ? tracked(file) : onDisk(file);
+    const before = done ? earlier(call, file) : onDisk(file);
     return [
       does === "Add"
         ? { kind: "write", file, before, content: applyChunks("", chunks) }
@@ -129,7 +153,7 @@ function fromFilePatch({ cwd, done }: ToolCall, { does, path, movedTo, chunks }:
   const now = onDisk(done ? target : file);
   if (now === undefined) return [];
   const [before, content] = done
-    ? [undoChunks(now, chunks, () => tracked(file)), now]
+    ? [undoChunks(now, chunks, () => earlier(call, file)), now]
     : [now, applyChunks(now, chunks)];
   if (before === undefined || content === undefined) return [];
   if (target === file) return [{ kind: "edit", file, before, content }];
