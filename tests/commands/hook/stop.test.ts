@@ -188,7 +188,11 @@ describe("other people's commits", () => {
     const root = folder();
     git(root, "clone", origin, ".");
     git(root, "switch", "-c", "topic");
-    commit(root, { [OTHER]: testFile(real("prices nine items", 9)) }, "Add a test\n\nCrucible-Allow: untested-change the user's own");
+    commit(
+      root,
+      { [OTHER]: testFile(real("prices nine items", 9)) },
+      "Add a test\n\nCrucible-Allow: untested-change the user's own",
+    );
     const agent = session(root);
     commit(origin, { [PATH]: testFile(...FIVE.slice(1)) }, "Drop a test\n\nCrucible-Allow: test-removed obsolete");
     return { root, agent };
