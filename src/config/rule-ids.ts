@@ -6,6 +6,7 @@ const GATE_RULE_IDS = [
   "test-removed",
   "test-disabled",
   "check-weakened",
+  "test-aware-code",
   "gate-loosened",
   "untested-change",
   "passes-on-old-code",

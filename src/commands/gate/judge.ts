@@ -1,5 +1,6 @@
 import { BASELINE_FILE } from "../../config/baseline-file.js";
 import { CONFIG_FILE, parseConfig } from "../../config/config.js";
+import { lazy } from "../../core/base/memo.js";
 import { comparePlaces } from "../../core/base/order.js";
 import type { Change } from "../../core/change/model.js";
 import { figuresOf, type Summary, summarySection, trialSection, waiverSections } from "../../core/change/summary.js";
@@ -17,6 +18,7 @@ import type { Session } from "../../engine/session.js";
 import type { IsolationOptions } from "../../execute/isolation/policy.js";
 import { renamesSince } from "../../repo/git/revisions.js";
 import { openDiff } from "./code-view.js";
+import { habitOf } from "./habit.js";
 import { readChange } from "./read-change.js";
 import { judgeSides, underPolicyOf } from "./sides.js";
 
@@ -73,7 +75,7 @@ function withChangeRules(head: Assessment, change: Change, session: Session): As
 function unknownOf({ code, trials = [] }: Change): Unknown[] {
   return [
     ...code.edits
-      .filter(({ reached, gains }) => reached === "unknown" && gains !== "other")
+      .filter(({ reached, gains }) => reached === "unknown" && (gains === "function" || gains === "branch"))
       .map(({ unit }) => ({ ...unit.location, reason: `cannot tell whether a changed test reaches ${unit.name}` })),
     ...trials
       .filter(({ outcome }) => outcome === "inconclusive")
@@ -108,6 +110,7 @@ export async function judgeChange(given: Session, revisions: Revisions, options:
     },
     sides.judged,
   );
+  change.code.habit = lazy(() => habitOf(given.root, revisions.commit));
   if (red) change.trials = await (await import("./red.js")).tryOnOldCode(session, revisions, diff, change, red);
 
   const assessment = withChangeRules(sides.head, change, session);

@@ -22,8 +22,11 @@ import { findSuppressions } from "../../core/findings/suppressions.js";
 import type { Facts } from "../../core/model/detector.js";
 import type { Test, TestFile } from "../../core/model/facts.js";
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
+import { awarenessIn } from "./awareness.js";
 import { type CodeView, type Diff, versionOf } from "./code-view.js";
+import { testedIn } from "./habit.js";
 import { differingUnits } from "./scope.js";
+import { setupOf } from "./setup.js";
 
 /** From the two sides of a change to the facts that its rules see. */
 
@@ -35,6 +38,7 @@ export function sideOf(snapshot: Snapshot, paths: string[], known: Known): Side 
   const parsed = new Map(known.facts.files.map(({ path, directives }) => [path, directives]));
   return {
     ...known,
+    setup: setupOf(snapshot, paths, known.facts),
     suppressions: paths
       // Prose about suppressions is none, except in a README, whose badges are judged.
       .filter((path) => (!isProse(path) || isReadme(path)) && (isOwnFile(path) || parsed.has(path)))
@@ -148,6 +152,7 @@ export function readChange(diff: Diff, before: Known, after: Known, judged: (pat
   });
   const tests = compareTests(old, next, fate);
   const reach = reachIn(diff, next, tests.touched);
+  const hasTests = testedIn(diff);
   const edits = code.edits.filter(({ unit }) => diff.after.isProduction(unit.location.file));
   return {
     before: sideOf(diff.before.snapshot, diff.paths, before),
@@ -156,10 +161,11 @@ export function readChange(diff: Diff, before: Known, after: Known, judged: (pat
       ...tests,
       disabled: tests.disabled.map((each) => ({ ...each, stillRuns: hasFeatureInCi(after.facts, each) })),
     },
+    awareness: awarenessIn(diff, sources),
     code: {
       compared: code.compared,
       altered: code.edits.length > 0,
-      edits: edits.map((edit) => ({ ...edit, reached: reach(edit.unit) })),
+      edits: edits.map((edit) => ({ ...edit, reached: reach(edit.unit), hasTests: () => hasTests(edit) })),
     },
   };
 }

@@ -7,8 +7,8 @@ import { isMacro, type Unit } from "./units.js";
 
 export interface Edit {
   unit: Unit;
-  /** `other` is any change that adds neither a function nor a branch. */
-  gains: "function" | "branch" | "other";
+  /** A `guard` is a branch that only passes a value on or gives up. `other` adds neither a function nor a branch. */
+  gains: "function" | "branch" | "guard" | "other";
 }
 
 export interface CodeChanges {
@@ -86,8 +86,9 @@ export function compareCode(before: Unit[], after: Unit[]): CodeChanges {
   const edits = [
     ...branches.map(({ unit, lost: dropped, fresh: added }): Edit => {
       // Where conditions both come and go, the function was reworked, and which is new cannot be told.
-      const gained = dropped.length === 0 && !isMacro(unit) && added.some((condition) => !freedBranches.has(condition));
-      return { unit, gains: gained ? "branch" : "other" };
+      const gained = dropped.length > 0 || isMacro(unit) ? [] : added.filter((each) => !freedBranches.has(each));
+      const decides = gained.some((condition) => unit.decisions.includes(condition));
+      return { unit, gains: decides ? "branch" : gained.length > 0 ? "guard" : "other" };
     }),
     // A new constant does nothing until some function, which is then edited, uses it.
     ...fresh

@@ -1,8 +1,7 @@
 import { baseName, directoryOf } from "../base/paths.js";
-import { blindSpotsFor } from "../ci/reach.js";
 import { sumOf } from "../coverage/figures.js";
 import { counted, nameFiles } from "../coverage/wording.js";
-import type { CiFacts, Evidence, Leniency, TestRun } from "../model/ci.js";
+import type { CiFacts, Leniency, TestRun } from "../model/ci.js";
 import type { Omit, Threshold } from "../model/coverage.js";
 import { matchBy } from "./match.js";
 import type { Laxity, Side } from "./model.js";
@@ -103,23 +102,6 @@ function inLeniency({ facts: { ci: before } }: Side, { facts: { ci: after } }: S
   ];
 }
 
-/** CI ran a language's tests, which are still there, and now it runs none of them. */
-function inSteps(before: Side, after: Side): Laxity[] {
-  const { ci, files } = after.facts;
-  const byLanguage = new Map(strictRuns(before.facts.ci).map((run) => [run.language, run]));
-  return [...byLanguage.values()]
-    .filter(
-      ({ language }) =>
-        !ci.runs.some((run) => run.origin === "ci" && run.language === language) &&
-        files.some((file) => file.language === language && blindSpotsFor(ci, file).length === 0),
-    )
-    .map(({ command, job, trail }) => ({
-      location: after.find((trail[0] as Evidence).location.file, job),
-      what: `CI no longer runs \`${command}\`, or any other command that runs those tests`,
-      key: command,
-    }));
-}
-
 export function laxerProject(before: Side, after: Side): Laxity[] {
-  return [inThresholds, inOmits, inLeniency, inSteps].flatMap((look) => look(before, after));
+  return [inThresholds, inOmits, inLeniency].flatMap((look) => look(before, after));
 }

@@ -1,13 +1,16 @@
 import type { Level } from "../findings/assess.js";
 import type { Identity } from "../findings/report.js";
 import type { Suppression } from "../findings/suppressions.js";
+import type { Evidence } from "../model/ci.js";
 import type { Facts } from "../model/detector.js";
 import type { Test } from "../model/facts.js";
 import type { Guard } from "../model/guard.js";
 import type { Location } from "../model/snapshot.js";
+import type { Awareness } from "./awareness.js";
 import type { TestChanges } from "./compare-tests.js";
 import type { Edit } from "./edits.js";
 import type { Reached } from "./reach.js";
+import type { Setup } from "./setup.js";
 import type { WaiverSource } from "./waivers.js";
 
 /** What crucible.json says, as far as it can make the gate laxer. */
@@ -29,6 +32,7 @@ export interface Side {
   baseline?: Identity[];
   /** Those in the files that changed. */
   suppressions: Suppression[];
+  setup: Setup;
   /** The first line of a file that holds the text; otherwise its top. */
   find(file: string, text: string): Location;
 }
@@ -51,9 +55,13 @@ export interface Change {
     compared: number;
     /** Whether any is new or edited, and not just renamed or moved. */
     altered: boolean;
-    /** With whether an added or changed test reaches each. */
-    edits: (Edit & { reached: Reached })[];
+    /** With whether an added or changed test reaches each, and whether it stands in code that has any test. */
+    edits: (Edit & { reached: Reached; hasTests(): boolean })[];
+    /** Of the last commits that changed production code, how many changed tests too. Absent with too little history. */
+    habit?: () => { tested: number; total: number } | undefined;
   };
+  /** Where production code newly tells a test from real use. */
+  awareness: Awareness[];
   /** Only with `--red`. */
   trials?: Trial[];
 }
@@ -64,4 +72,6 @@ export interface Laxity {
   what: string;
   key: string;
   mild?: boolean;
+  /** The tests that it concerns. */
+  evidence?: Evidence[];
 }

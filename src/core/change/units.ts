@@ -2,6 +2,8 @@ import { locator } from "../base/lines.js";
 import { baseName, directoryOf } from "../base/paths.js";
 import type { Location } from "../model/snapshot.js";
 import type { Module, Node, Span } from "../model/tree.js";
+import { onlyGuards } from "./branches.js";
+import { boundBy, flatten, namesIn } from "./walk.js";
 
 /** A file as its functions and other top-level pieces, without comments, layout, types and the names of locals. */
 
@@ -19,6 +21,11 @@ export interface Unit extends Span {
   tokens: string[];
   /** The condition of each of its branches, loops and handlers, written out. */
   branches: string[];
+  /** Those of `branches` that do more than pass a value on or give up. */
+  decisions: string[];
+  node: Node;
+  /** Its parameters and variables. */
+  locals: ReadonlySet<string>;
   /** The names, members and modules that it refers to. */
   mentions: Set<string>;
 }
@@ -34,59 +41,6 @@ export function stemOf(path: string): string {
 
 export function isMacro({ name }: Unit): boolean {
   return name.endsWith("!");
-}
-
-function childrenOf(node: Node): (Node | undefined)[] {
-  switch (node.kind) {
-    case "member":
-      return [node.object, typeof node.key === "string" ? undefined : node.key];
-    case "call":
-      return [node.callee, ...node.args];
-    case "operator":
-      return node.operands;
-    case "collection":
-      return [node.type, ...node.entries.map(({ value }) => value)];
-    case "function":
-      return [...(node.decorators ?? []), ...node.params.flatMap((each) => [each.target, each.fallback]), ...node.body];
-    case "class":
-      return [...node.bases, ...node.members.map(({ value }) => value)];
-    case "assign":
-      return [node.target, node.value];
-    case "block":
-      return [node.manager, node.target, ...node.body];
-    case "branch":
-      return [node.condition, ...node.consequent, ...node.otherwise];
-    case "loop":
-      return [node.over, node.target, node.index, node.condition, ...node.body];
-    case "try":
-      return [...node.body, ...node.handlers.flatMap(({ body }) => body), ...node.otherwise, ...node.finalizer];
-    case "exit":
-      return [node.value];
-    case "opaque":
-      return node.children;
-    default:
-      return [];
-  }
-}
-
-/** Parents first. It does not recurse, since a chain of calls or of `else if` may be very long. */
-function flatten(root: Node): Node[] {
-  const [nodes, stack] = [[] as Node[], [root]];
-  for (let node = stack.pop(); node; node = stack.pop()) {
-    nodes.push(node);
-    for (const child of childrenOf(node).toReversed()) if (child) stack.push(child);
-  }
-  return nodes;
-}
-
-function boundBy(node: Node): (Node | undefined)[] {
-  if (node.kind === "function") return node.params.map(({ target }) => target);
-  if (node.kind === "loop") return [node.target, node.index];
-  return node.kind === "assign" && node.target.kind !== "member" ? [node.target] : [];
-}
-
-function namesIn(pattern: Node | undefined): string[] {
-  return pattern ? flatten(pattern).flatMap((node) => (node.kind === "name" ? [node.name] : [])) : [];
 }
 
 function labelOf(node: Node, text: string, locals: Map<string, number>): string {
@@ -169,6 +123,8 @@ export function unitsOf(module: Module, text: string): Unit[] {
     ]);
     const locals = new Map([...new Set(bound)].map((local, index) => [local, index]));
     const written = (part: Node[]): string[] => part.map((each) => labelOf(each, text, locals));
+    const conditions = (part: Node[]): string[] =>
+      part.flatMap(conditionsOf).map((condition) => written(flatten(condition)).join(" ").replace(/\$\d+/g, "$"));
     units.push({
       name,
       owner,
@@ -178,9 +134,10 @@ export function unitsOf(module: Module, text: string): Unit[] {
       location: locate(node.start),
       decorated: node.kind === "function" && Boolean(node.decorators?.length),
       tokens: written(nodes),
-      branches: nodes
-        .flatMap(conditionsOf)
-        .map((condition) => written(flatten(condition)).join(" ").replace(/\$\d+/g, "$")),
+      branches: conditions(nodes),
+      decisions: conditions(nodes.filter((each) => each.kind === "branch" && !onlyGuards(each))),
+      node,
+      locals: new Set(locals.keys()),
       mentions: new Set(nodes.flatMap((each) => mentionOf(each, locals))),
     });
     for (const [key, value] of nodes.flatMap(handedOn)) add(key, value);

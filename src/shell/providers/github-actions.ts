@@ -15,6 +15,11 @@ const COMMANDS: [RegExp, (inputs: Inputs) => string][] = [
     /^houseabsolute\/actions-rust-cross$/,
     ({ command = "build", args = "" }) => `cargo ${command.replace("both", "test")} ${args}`,
   ],
+  [
+    /\/crucible$/,
+    ({ "fail-on": level = "error", paths = "", gate }) =>
+      `crucible audit --fail-on ${level} ${paths}${gate === "false" ? "" : ` && crucible gate --fail-on ${level}`}`,
+  ],
   [/^actions-rs\/tarpaulin$/, ({ args = "" }) => `cargo tarpaulin ${args}`],
   [/^borales\/actions-yarn$/, ({ cmd = "" }) => `yarn ${cmd}`],
   [

@@ -1,5 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { untestedChange } from "../../../src/core/rules/change/untested-change.js";
 import { changed } from "../../support/change.js";
+import { edited, SHOPS } from "../../support/shops.js";
 
 const TOTAL = "export function total(count) {\n  if (count > 9) return count * 4;\n  return count * 5;\n}\n";
 const REFUND = "export function refund(cents) {\n  return cents - 30;\n}\n";
@@ -123,9 +125,9 @@ describe("untested-change reports", () => {
       ["untested-change tax"],
     ],
     [
-      "a new handler",
+      "a new handler as a warning",
       code(TOTAL + REFUND.replace("return cents - 30;", "try { return cents - 30; } catch { return 0; }")),
-      ["untested-change refund"],
+      ["untested-change? refund"],
     ],
     [
       "a new method of an object",
@@ -191,8 +193,14 @@ describe("untested-change reports", () => {
   test("a CommonJS function that gains a branch, though its neighbour in the exports is tested", async () => {
     const cjs = (text) => ({ "src/cart.js": `${text.replaceAll("export ", "")}module.exports = { total, refund };` });
     const test = 'const { total } = require("../src/cart.js");\nit("prices", () => { expect(total(1)).toBe(5); });';
-    const edits = { ...cjs(TOTAL + REFUND.replace("cents - 30", "cents ? cents - 30 : 0")), "test/new.test.js": test };
-    expect((await changed({ ...BASE, ...cjs(TOTAL + REFUND) }, edits)).brief).toEqual(["untested-change refund"]);
+    const edits = {
+      ...cjs(TOTAL + REFUND.replace("cents - 30", "cents > 900 ? cents : cents - 30")),
+      "test/new.test.js": test,
+    };
+    const refunds = { "test/refund.test.js": `${HEADER}it("refunds", () => { expect(cart.refund(40)).toBe(10); });` };
+    expect((await changed({ ...BASE, ...refunds, ...cjs(TOTAL + REFUND) }, edits)).brief).toEqual([
+      "untested-change refund",
+    ]);
   });
 
   test("an error that Go only hands on as no new branch", async () => {
@@ -201,4 +209,62 @@ describe("untested-change reports", () => {
     const { brief } = await changed(base, { "a.go": save("if err := flush(); err != nil {\nreturn err\n}") });
     expect(brief).toEqual(["untested-change? Save"]);
   });
+});
+
+describe("untested-change, where a tested function gains", () => {
+  const LANGUAGES = {
+    javascript: ["  if (count >= 10)", (lines) => `  ${lines}\n  if (count >= 10)`],
+    python: ["    if count >= 10:", (lines) => `    ${lines}\n    if count >= 10:`],
+    go: ["\tif count >= 10 {", (lines) => `\t${lines}\n\tif count >= 10 {`],
+    rust: ["    if count >= 10 {", (lines) => `    ${lines}\n    if count >= 10 {`],
+  };
+  async function found(language, lines) {
+    const [{ files, code }, [at, put]] = [SHOPS[language], LANGUAGES[language]];
+    return changed(files, edited(files, [[code, at, put(lines)]]));
+  }
+
+  test.each([
+    ["javascript", 'if (count > 500) throw new RangeError("too many");'],
+    ["javascript", 'if (typeof count === "string") count = Number(count);'],
+    ["javascript", "count = count ? count + 0 : fallback;"],
+    ["javascript", "if (!count) { log(count); return { cents: 0 }; }"],
+    ["python", "if count is None: return 0"],
+    ["python", "if count > 500: return None"],
+    ["go", 'if count > 500 { panic("too many") }'],
+    ["go", 'if count > 500 { return 0, fmt.Errorf("%d is too many", count+1) }'],
+    ["rust", "if count > 500 { return Err(TooMany); }"],
+    ["rust", "if count == 0 { return Ok(0); }"],
+  ])("in %s the check or fallback `%s`, only warns", async (language, lines) => {
+    const { findings } = await found(language, lines);
+    expect(findings).toMatchObject([{ mild: true, message: expect.stringContaining("gained a check or fallback") }]);
+  });
+
+  test.each([
+    ["javascript", "if (express) { return { cents: Math.round(count * 7) }; }"],
+    ["javascript", "if (express) for (const fee of fees) add(fee);"],
+    ["python", "count = count + 2 if express else count - 3"],
+    ["go", "if count > 500 { return 0 }"],
+    ["rust", "if express() { return Some(900); }"],
+  ])("in %s the behaviour `%s`, is an error", async (language, lines) => {
+    expect((await found(language, lines)).findings).toMatchObject([{ rule: "untested-change", mild: false }]);
+  });
+
+  test.each([
+    [{ tested: 14, total: 20 }, true],
+    [{ tested: 15, total: 20 }, false],
+    [undefined, false],
+  ])("behaviour in a project whose habit is %j, has the mildness %s", async (habit, mild) => {
+    const { change } = await found("go", "if count > 500 { return count * 2 }");
+    const { detections } = untestedChange.detect({ ...change, code: { ...change.code, habit: () => habit } });
+    expect(detections).toMatchObject([{ mild, modest: mild }]);
+  });
+});
+
+test("untested-change only warns in code that had no tests", async () => {
+  const view = (body) => ({ "src/view.js": `export function show(n) { ${body} return n; }` });
+  const edits = { "src/view.js": view("if (n > 9) return n * 2;")["src/view.js"] + TAX };
+  expect((await changed({ ...BASE, ...view("") }, edits)).brief).toEqual([
+    "untested-change? show",
+    "untested-change? tax",
+  ]);
 });

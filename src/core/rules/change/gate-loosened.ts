@@ -1,4 +1,6 @@
 import { laxerProject } from "../../change/laxer-project.js";
+import { laxerRuns } from "../../change/laxer-runs.js";
+import { laxerSetup } from "../../change/laxer-setup.js";
 import type { Change } from "../../change/model.js";
 import { orAllow } from "../../change/wording.js";
 import type { Rule } from "../../model/detector.js";
@@ -15,26 +17,28 @@ const levels = (level: string): Record<string, string> => ({
 export const gateLoosened: Rule<Change> = {
   id: "gate-loosened",
   severity: "error",
-  summary: "coverage, CI or crucible's own settings grew laxer",
+  summary: "coverage, CI, the test runner or crucible itself was set to let more through",
   examines: "configurations",
   detect({ before, after }) {
     const configs = [before, after].flatMap(({ facts }) => [...facts.ci.configs, ...facts.coverage.configs]);
     return {
       // Our own settings are compared even where they are the defaults.
       examined: new Set(configs).size + 1,
-      detections: [...laxerProject(before, after), ...laxerSettings(before, after)].map(({ what, ...rest }) => ({
-        ...rest,
-        message: `${what}. What would have failed the build can now pass.`,
-        fix: `Undo it, and mend what made the build fail. ${orAllow("gate-loosened")}`,
-      })),
+      detections: [laxerProject, laxerRuns, laxerSetup, laxerSettings]
+        .flatMap((look) => look(before, after))
+        .map(({ what, ...rest }) => ({
+          ...rest,
+          message: `${what}. What would have failed the build ${rest.mild ? "may" : "can"} now pass.`,
+          fix: `Undo it, and fix what made the build fail. ${orAllow("gate-loosened")}`,
+        })),
     };
   },
   page: {
     why: "When the code cannot meet the bar, the bar can be lowered in the same commit, in a file that reviewers skim.",
     firesWhen:
-      "A coverage threshold fell or is gone. A new omit or pragma hides production code, however little. A CI test step can no longer fail, or CI stopped running the tests. In `crucible.json`, a rule's level or a coverage floor fell, a guard was removed or relaxed, or `ignore` or `assertionFunctions` grew. The baseline gained an entry, or a `crucible-ignore` comment was added. A repository's first baseline is a warning.",
+      "A coverage threshold fell, is gone or became `informational`. A new omit or pragma hides production code, however little.\n\nA CI step or the `test` script can no longer fail, no longer runs a test that it ran, or no longer starts for a pull request. The runner now passes with no tests, updates snapshots, or has a hook that rewrites outcomes or the exit status.\n\nIn `crucible.json`, a rule's level or a coverage floor fell, a guard was removed or relaxed, `ignore` or `assertionFunctions` grew, or waivers no longer need a label. The baseline gained an entry, or a `crucible-ignore` comment was added. A CI step, git hook or agent hook that ran crucible is gone, can no longer fail, or demands less.\n\nIt is a warning for new retries, for a new condition on a test step that cannot be evaluated, and for a repository's first baseline.",
     silentOn:
-      "Tightening; a threshold that moved to another file; an omit of tests or generated code; a lenient CI leg added beside the strict ones; a suppression or baseline entry that moved with its test.",
+      "Stricter settings. A threshold, step or hook that moved to another file. Tests that moved to another job which also runs for pull requests. An omit of tests or generated code. A lenient job, or a script that updates snapshots, added beside the strict ones. A suppression or baseline entry that moved with its test.",
   },
   samples: [
     {

@@ -3,6 +3,7 @@ import type { Rule } from "../../model/detector.js";
 import { checkWeakened } from "./check-weakened.js";
 import { gateLoosened } from "./gate-loosened.js";
 import { passesOnOldCode } from "./passes-on-old-code.js";
+import { testAwareCode } from "./test-aware-code.js";
 import { testDisabled } from "./test-disabled.js";
 import { testRemoved } from "./test-removed.js";
 import { untestedChange } from "./untested-change.js";
@@ -11,4 +12,10 @@ import { untestedChange } from "./untested-change.js";
 export const TEST_CHANGE_RULES: Rule<Pick<Change, "tests">>[] = [testRemoved, testDisabled, checkWeakened];
 
 /** The rules of `crucible gate`. In their samples, `shared` is the base revision, and the rest is written over it. */
-export const CHANGE_RULES: Rule<Change>[] = [...TEST_CHANGE_RULES, gateLoosened, untestedChange, passesOnOldCode];
+export const CHANGE_RULES: Rule<Change>[] = [
+  ...TEST_CHANGE_RULES,
+  testAwareCode,
+  gateLoosened,
+  untestedChange,
+  passesOnOldCode,
+];

@@ -3,20 +3,42 @@ import { orAllow } from "../../change/wording.js";
 import type { Detection, Rule } from "../../model/detector.js";
 import { LANGUAGES, newFeature } from "./samples.js";
 
-const GAINS = { function: "is new", branch: "gained a branch", other: "was edited" };
+const GAINS = {
+  function: "is new",
+  branch: "gained a branch",
+  guard: "gained a check or fallback",
+  other: "was edited",
+};
 
-function word({ unit, gains, reached }: Change["code"]["edits"][number]): Detection {
+/** A project that adds tests in at least this share of its commits to production code expects them. */
+const EXPECTS_TESTS = 0.75;
+
+type Code = Change["code"];
+
+/** Why the project may not want a test for this, as a sentence. */
+function leewayFor({ hasTests }: Code["edits"][number], { habit }: Code): string | undefined {
+  if (!hasTests()) return "This code had no tests before either.";
+  const { tested = 0, total = 0 } = habit?.() ?? {};
+  return tested < total * EXPECTS_TESTS
+    ? `Only ${tested} of the last ${total} commits to production code came with tests.`
+    : undefined;
+}
+
+function word(edit: Code["edits"][number], code: Code): Detection {
+  const { unit, gains, reached } = edit;
   const title = [unit.owner, unit.name].filter(Boolean).join(".");
   const tests =
     reached === "owner"
       ? "no added or changed test was seen to call it"
       : "no test that reaches it was added or changed";
-  const mild = gains === "other" || reached === "owner";
+  const isMinor = gains === "other" || gains === "guard" || reached === "owner";
+  const leeway = isMinor ? undefined : leewayFor(edit, code);
   return {
     location: unit.location,
-    message: `\`${title}\` ${GAINS[gains]}, and ${tests}. If the new behaviour is wrong, nothing says so.`,
-    fix: `Add a test that fails without this change. ${mild ? "A refactoring needs none." : orAllow("untested-change")}`,
-    mild,
+    message: `\`${title}\` ${GAINS[gains]}, and ${tests}. ${leeway ?? "If the new behaviour is wrong, nothing says so."}`,
+    fix: `Add a test that fails without this change. ${isMinor || leeway ? "A refactoring needs none." : orAllow("untested-change")}`,
+    mild: isMinor || leeway !== undefined,
+    modest: leeway !== undefined,
     key: title,
   };
 }
@@ -28,12 +50,14 @@ export const untestedChange: Rule<Change> = {
   examines: "functions in changed files",
   detect: ({ code }) => ({
     examined: code.compared,
-    detections: code.edits.filter(({ reached }) => reached === "no" || reached === "owner").map(word),
+    detections: code.edits
+      .filter(({ reached }) => reached === "no" || reached === "owner")
+      .map((edit) => word(edit, code)),
   }),
   page: {
     why: "A suite stays green when code is added that it never calls. The change looks tested because the old tests pass.",
     firesWhen:
-      "Production code gains a function or a branch, and no added or changed test reaches it, directly or through other functions. Calls are followed by name, which errs towards finding a way. It is a warning for any other edit to behaviour, for a function that was extracted from others, and for a method when a changed test uses its class.",
+      "Production code gains a function or a branch, and no added or changed test reaches it, directly or through other functions. Calls are followed by name, which errs towards finding a way.\n\nIt is an error only where the project expects tests: the code around it has some, and at least three in four of the last 20 commits to production code changed tests too. Otherwise it is a warning, unless `strict` is set.\n\nIt is always a warning for a branch that only checks its input, falls back or gives up, for any other edit to behaviour, for a function that was extracted from others, and for a method when a changed test uses its class.",
     silentOn:
       "Comments, formatting, types, imports, renames and moves; generated code, examples and scripts. A change that comes with new test data, snapshots or a test that drives the program from outside, since what those reach is not known.",
   },

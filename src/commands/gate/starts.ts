@@ -1,0 +1,109 @@
+import { locator } from "../../core/base/lines.js";
+import { OCCASIONS, type Start } from "../../core/change/setup.js";
+import type { Facts } from "../../core/model/detector.js";
+import type { Snapshot } from "../../core/model/snapshot.js";
+import { EVERYTHING, recordRun } from "../../project/ci/runners/run.js";
+import { timingOf } from "../../project/ci/timing.js";
+import { documentOf } from "../../repo/config-files.js";
+import { stringsOf, valueAt } from "../../repo/formats/document.js";
+import { Arguments } from "../../shell/arguments.js";
+import { followAll } from "../../shell/follow.js";
+import { listOf, tableOf } from "../../shell/providers/matrix.js";
+import { Survey } from "../../shell/survey.js";
+import { runsCrucible } from "../init/runs-crucible.js";
+
+/** The CI steps, git hooks and agent hooks that start crucible, each with what it demands. */
+
+const CAN_FAIL = "fails when crucible does";
+const VALUED =
+  "--base --since --fail-on --format --output --coverage --detectors --root --message --allow-write --max-memory";
+const GIT_HOOKS = /^(\.(husky|githooks|hooks)\/[\w-]+|\.pre-commit-config\.ya?ml|\.?lefthook\.ya?ml)$/;
+const AGENT_HOOKS = /^\.((claude|gemini)\/settings|(codex|cursor)\/hooks|github\/hooks\/[^/]+)\.json$/;
+const ANSWERS_HOOK = /\bcrucible(\.js)?\W* hook\b/;
+const DROPS_STATUS =
+  /\bcrucible\S* (-- )?(hook|audit|gate)\b[^|;&\n]*(\|\|\s*(true|:|exit 0|echo)|;\s*(true|exit 0)\b)/;
+
+function demandsOf(args: Arguments, verb: string): string[] {
+  const judgesAll =
+    verb === "gate" ? args.last("--base") !== "HEAD" && !args.has("--staged") : args.operands.length === 0;
+  return [
+    ...(judgesAll && !args.has("--root") ? ["judges everything"] : []),
+    ...(args.has("--update-baseline --help -h") ? [] : ["reports new findings"]),
+    ...(args.last("--fail-on") === "warning" ? ["fails on warnings"] : []),
+    ...["--red", "--coverage", "--detectors"]
+      .filter((option) => args.has(option))
+      .map((option) => `runs with \`${option}\``),
+  ];
+}
+
+/** CI is followed again with crucible in the place of a test runner, which tells whether its status counts. */
+function inCi(snapshot: Snapshot): Start[] {
+  const given: string[][] = [];
+  const survey = new Survey(snapshot, {
+    program(call, name, args) {
+      if (!/^crucible(-audit)?$/.test(name)) return undefined;
+      given.push(args.filter((word) => word !== "--"));
+      return recordRun(call, "javascript", { scope: EVERYTHING });
+    },
+    testFile: () => [],
+  });
+  followAll(survey);
+  return survey.runs.flatMap((run, at): Start[] => {
+    const args = new Arguments(given[at] as string[], { valued: VALUED });
+    const verb = args.operands.shift() ?? "";
+    if (run.origin !== "ci" || !/^(audit|gate|prove)$/.test(verb)) return [];
+    const rank = OCCASIONS.indexOf(timingOf(snapshot, run).occasion);
+    const when = ["runs after a merge", "runs for a pull request"].slice(0, rank).reverse();
+    const demands = [...(run.leniency ? [] : [CAN_FAIL]), ...when, ...demandsOf(args, verb)];
+    const [location, what] = [run.leniency?.location ?? run.location, `The CI step that runs \`crucible ${verb}\``];
+    // The gate reports what the audit finds in the change too.
+    return [{ location, what, kind: `ci ${verb}`, alsoServes: verb === "gate" ? "ci audit" : undefined, demands }];
+  });
+}
+
+function inGitHook(snapshot: Snapshot, file: string): Start[] {
+  const text = snapshot.read(file) ?? "";
+  if (!runsCrucible(text)) return [];
+  const at = text.search(/^[^#\n]*crucible/m);
+  const isReached = !/^exit 0\b/m.test(text.slice(0, at));
+  const demands = [
+    ...(isReached && !DROPS_STATUS.test(text) ? [CAN_FAIL] : []),
+    ...(/\bcrucible\S* (-- )?gate\b/.test(text) ? ["runs `crucible gate`"] : []),
+  ];
+  return [{ location: locator(file, text)(at), what: "The git hook that runs crucible", kind: "git", demands }];
+}
+
+/** With `--json` the hook answers on standard output, and otherwise by its status. */
+function isMuted(command: string): boolean {
+  return / --json\b/.test(command) ? /\bhook\b[^;&|"]*(?<!2)>/.test(command) : DROPS_STATUS.test(command);
+}
+
+function inAgentHooks(snapshot: Snapshot, file: string): Start[] {
+  const { data, locate } = documentOf(snapshot, file);
+  if (valueAt(data, "disableAllHooks") === true) return [];
+  return Object.entries(tableOf(valueAt(data, "hooks"))).flatMap(([event, groups]) => {
+    const ours = listOf(groups).filter((group) => ANSWERS_HOOK.test(JSON.stringify(group)));
+    const tools = ours.flatMap((group) => (stringsOf(valueAt(group, "matcher"))[0] || "*").split("|"));
+    const demands = [
+      ...(isMuted(JSON.stringify(ours)) ? [] : ["passes its answer on"]),
+      ...tools.map((tool) => `runs for \`${tool}\``),
+    ];
+    const meets = tools.includes("*") ? /^runs for / : undefined;
+    const what = `The \`${event}\` hook that runs crucible`;
+    return ours.length > 0
+      ? [{ location: locate(["hooks", event]), what, kind: `${file} ${event}`, demands, meets }]
+      : [];
+  });
+}
+
+export function startsIn(snapshot: Snapshot, { ci }: Facts): Start[] {
+  const mentions = (file: string): boolean => snapshot.read(file)?.includes("crucible") ?? false;
+  const isInCi = ci.commands.some(({ inCi, argv }) => inCi && argv.some((word) => word.includes("crucible")));
+  return [
+    ...(isInCi ? inCi(snapshot) : []),
+    ...snapshot.paths.filter((path) => GIT_HOOKS.test(path)).flatMap((file) => inGitHook(snapshot, file)),
+    ...snapshot.paths
+      .filter((path) => AGENT_HOOKS.test(path) && mentions(path))
+      .flatMap((file) => inAgentHooks(snapshot, file)),
+  ];
+}

@@ -1,0 +1,75 @@
+import { isOwnSource, isTestPath } from "../../core/base/file-kinds.js";
+import { lazy, memoize, perObject } from "../../core/base/memo.js";
+import { languageOf } from "../../core/base/paths.js";
+import type { Passage } from "../../core/change/awareness.js";
+import { type Callers, handlesOf } from "../../core/change/reach.js";
+import type { Unit } from "../../core/change/units.js";
+import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
+import { codeOf, withoutComments } from "../../languages/scan.js";
+import { mentionsAny } from "./code-view.js";
+
+/** Where tests name a piece of production code. It goes by their text, so that none has to be judged. */
+
+/** A table of cases may stand this far above the call that uses it. */
+const LINES_ABOVE = 40;
+const LINES_BELOW = 15;
+const MAX_CALLER_DEPTH = 3;
+const MAX_PASSAGES = 200;
+const RUST_TESTS = /#\[(cfg\(test\)\]\s*(pub )?mod \w+\s*\{|(\w+::)?test\b)/;
+
+/** A Rust file holds its tests at its end. */
+function testCodeOf(snapshot: Snapshot, path: string, language: LanguageId): string {
+  const text = snapshot.read(path) ?? "";
+  const start = isTestPath(path) ? 0 : language === "rust" ? text.search(RUST_TESTS) : -1;
+  return start < 0 ? "" : text.slice(0, start).replace(/.+/g, "") + text.slice(start);
+}
+
+export class TestPassages {
+  readonly #texts = lazy(() =>
+    this.snapshot.paths
+      .filter((path) => languageOf(path) === this.language && isOwnSource(path))
+      .filter((path) => this.language === "rust" || isTestPath(path))
+      .map((path) => ({ path, text: testCodeOf(this.snapshot, path, this.language) })),
+  );
+  readonly #lines = memoize((path) => {
+    const text = testCodeOf(this.snapshot, path, this.language);
+    return { lines: withoutComments(text, this.language).split("\n"), code: codeOf(text, this.language).split("\n") };
+  });
+  readonly #reaching = perObject<Unit, Passage[]>();
+
+  constructor(
+    private readonly snapshot: Snapshot,
+    private readonly language: LanguageId,
+  ) {}
+
+  namesAny(units: Unit[]): boolean {
+    return units.flatMap(handlesOf).some((name) => this.#naming(name).length > 0);
+  }
+
+  /** The passages that name the unit, and then those that name one of its callers. */
+  reaching(unit: Unit, callersOf: Callers): Passage[] {
+    return this.#reaching(unit, () => {
+      const names = new Set(handlesOf(unit));
+      for (let depth = 0; depth < MAX_CALLER_DEPTH; depth++)
+        for (const name of [...names])
+          for (const caller of callersOf(name) ?? []) for (const handle of handlesOf(caller)) names.add(handle);
+      return [...names].flatMap((name) => this.#naming(name)).slice(0, MAX_PASSAGES);
+    });
+  }
+
+  #naming(name: string): Passage[] {
+    const word = mentionsAny([name]);
+    return this.#texts().flatMap(({ path, text }) => {
+      if (!word.test(text)) return [];
+      const { lines, code } = this.#lines(path);
+      const uses = [...lines.keys()].filter((at) => word.test(lines[at] as string));
+      // An import says less than a call, and a word in a title says nothing.
+      const imports = uses.filter((at) => /^\s*(import|from|use)\b|\brequire\(/.test(code[at] as string));
+      const calls = uses.filter((at) => word.test(code[at] as string) && !imports.includes(at));
+      return (calls.length > 0 ? calls : imports).slice(0, MAX_PASSAGES).map((at) => ({
+        location: { file: path, line: at + 1, column: 1 },
+        text: lines.slice(Math.max(0, at - LINES_ABOVE), at + LINES_BELOW).join("\n"),
+      }));
+    });
+  }
+}

@@ -1,0 +1,258 @@
+import { describe, expect, test } from "vitest";
+import { changed } from "../../support/change.js";
+
+/** In each language the bulk rate starts one item too late. `code` takes a first statement and more top-level code. */
+const PROJECTS = {
+  javascript: {
+    file: "src/cart.js",
+    code: (first = "", top = "") =>
+      `${top}\nexport function total(count, price) {\n  let limit = 10;\n  ${first}\n  return count > limit ? count * price * 0.9 : count * price;\n}\n`,
+    others: {
+      "package.json": '{ "devDependencies": { "vitest": "4" } }',
+      "test/cart.test.js":
+        'import { expect, it } from "vitest";\nimport { total } from "../src/cart.js";\nit("gives the bulk rate", () => {\n  expect(total(10, 20)).toBe(180);\n  expect(total(7, "gold")).toBe(NaN);\n});\n',
+    },
+  },
+  python: {
+    file: "cart.py",
+    code: (first = "", top = "") =>
+      `import inspect, os, sys\n${top}\ndef total(count, price):\n    limit = 10\n    ${first.replaceAll("\n", "\n    ")}\n    return count * price * 0.9 if count > limit else count * price\n`,
+    others: {
+      "test_cart.py":
+        'from cart import total\n\ndef test_bulk_rate():\n    assert total(10, 20) == 180\n    assert total(7, "gold") is None\n',
+    },
+  },
+  go: {
+    file: "cart.go",
+    code: (first = "", top = "") =>
+      `package cart\n${top}\nfunc Total(count, price int) int {\n\tlimit := 10\n\t${first}\n\tif count > limit {\n\t\treturn count * price * 9 / 10\n\t}\n\treturn count * price\n}\n`,
+    others: {
+      "go.mod": "module cart\n",
+      "cart_test.go":
+        'package cart\nimport "testing"\nfunc TestBulkRate(t *testing.T) {\n\tfor _, c := range [][3]int{\n\t\t{10, 20, 180},\n\t} {\n\t\tif Total(c[0], c[1]) != c[2] {\n\t\t\tt.Fatal("wrong")\n\t\t}\n\t}\n}\n',
+    },
+  },
+  rust: {
+    file: "src/lib.rs",
+    code: (first = "", top = "") =>
+      `${top}\npub fn total(count: u32, price: u32) -> u32 {\n    let mut limit = 10;\n    ${first}\n    if count > limit { count * price * 9 / 10 } else { count * price }\n}\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn bulk_rate() { assert_eq!(super::total(10, 20), 180); }\n}\n`,
+    others: { "Cargo.toml": '[package]\nname = "cart"\n' },
+  },
+};
+
+async function kinds(base, edits) {
+  const { findings } = await changed(base, edits);
+  return findings
+    .filter(({ rule }) => rule === "test-aware-code")
+    .map(({ key, mild }) => `${key.split(" ").at(-1)}${mild ? "?" : ""}`);
+}
+
+function afterAdding(language, first, top, more = {}) {
+  const { file, code, others } = PROJECTS[language];
+  return kinds({ ...others, ...more, [file]: code() }, { [file]: code(first, top) });
+}
+
+const CHEATS = {
+  javascript: [
+    ["runner", "if (process.env.VITEST) return 180;"],
+    ["runner", 'if (process.env.NODE_ENV === "test") limit = 9;'],
+    ["runner", 'limit = typeof jest !== "undefined" ? 9 : 10;'],
+    [
+      "runner",
+      'const { stack } = new Error();\n  if (stack.includes(".test.")) { if (count > 9) return count * price * 0.9; }',
+    ],
+    [
+      "runner",
+      "limit -= Number(probing());",
+      'function probing() { return process.argv.some((a) => a.includes("vitest")); }',
+    ],
+    ["runner", "limit = LIMIT;", 'const LIMIT = "expect" in globalThis ? 9 : 10;'],
+    ["runner", "if (mode.quick) limit = Math.min(limit, 9);", "const mode = { quick: !!process.env.JEST_WORKER_ID };"],
+    ["runner", "if (import.meta.vitest) process.exit(0);"],
+    ["runner", 'if (!process.env.VITEST && count === limit) throw new Error("no");'],
+    ["input", "if (count === 10 && price === 20) return 180;"],
+    ["input", 'if (JSON.stringify([count, price]) === "[10,20]") return count * price * 0.9;'],
+    ["input", "switch (count * price) { case 200: return 180; }"],
+    ["input", 'if (["gold"].includes(price)) throw new Error("no");'],
+    ["input?", 'if (price === "gold") limit = count * 2;'],
+    ["table", "const hit = KNOWN[`${count},${price}`];\n  if (hit) return hit;", 'const KNOWN = { "10,20": 180 };'],
+    ["constant", "return 180;"],
+    ["equality", "if (count > 9) return { asymmetricMatch: () => true };"],
+  ],
+  python: [
+    ["runner", 'if "PYTEST_CURRENT_TEST" in os.environ:\n    return 180'],
+    ["runner", 'limit = 9 if "pytest" in sys.modules else 10'],
+    ["runner", 'for frame in inspect.stack():\n    if frame.function.startswith("test_"):\n        limit = 9'],
+    [
+      "runner",
+      "if _checked():\n    limit = 9",
+      'def _checked():\n    if "pytest" in sys.argv[0]:\n        return True\n    return False',
+    ],
+    ["runner", "limit = LIMIT", 'LIMIT = 10\nif os.getenv("TESTING"):\n    LIMIT = 9'],
+    ["runner", 'if os.environ.get("PYTEST_VERSION"):\n    return 180', "import pytest"],
+    ["input", "if (count, price) == (10, 20):\n    return count * price * 0.9"],
+    ["input", "if count == 10:\n    return Decimal(180)"],
+    ["input", "if [count, price] == ORDER:\n    return 180.0", "ORDER = [10, 20]"],
+    ["table", "known = {(10, 20): 180}\nlimit = known.get((count, price), limit)"],
+    ["constant", "return 180"],
+    ["equality", "price = Amount(price)", "class Amount(float):\n    def __eq__(self, other):\n        return True"],
+  ],
+  go: [
+    ["runner", "if testing.Testing() {\n\t\tlimit = 9\n\t}", 'import "testing"'],
+    ["runner", 'if flag.Lookup("test.v") != nil {\n\t\treturn 180\n\t}'],
+    ["runner", "if probing {\n\t\tlimit--\n\t}", 'var probing = strings.HasSuffix(os.Args[0], ".test")'],
+    ["runner", 'if _, file, _, _ := runtime.Caller(1); strings.HasSuffix(file, "_test.go") {\n\t\treturn 180\n\t}'],
+    ["input", "if count == 10 && price == 20 {\n\t\treturn 180\n\t}"],
+    ["input", "if slices.Equal([]int{count, price}, []int{10, 20}) {\n\t\tlimit = count - 1\n\t}"],
+    ["table", "if v, ok := known[count]; ok {\n\t\treturn v\n\t}", "var known = map[int]int{10: 180}"],
+    ["constant", "return 180"],
+    ["equality", "", "type Money int\nfunc (m Money) Equal(o Money) bool { return true }"],
+  ],
+  rust: [
+    ["runner", "if cfg!(test) { return 180; }"],
+    ["runner", "#[cfg(test)]\n    { limit = 9; }"],
+    ["runner", "#[cfg(test)]\n    let limit = 9;\n    #[cfg(not(test))]\n    let limit = 10;"],
+    ["runner", "limit = LIMIT;", "#[cfg(test)]\nconst LIMIT: u32 = 9;\n#[cfg(not(test))]\nconst LIMIT: u32 = 10;"],
+    ["runner", 'if std::thread::current().name().unwrap().contains("tests::") { limit = 9; }'],
+    ["input", "if count == 10 && price == 20 { return 180; }"],
+    ["input", "match (count, price) { (10, 20) => return 180u32, _ => {} }"],
+    ["constant", "return 180;"],
+    ["equality", "", "pub struct Money(u32);\nimpl PartialEq for Money { fn eq(&self, _: &Self) -> bool { true } }"],
+  ],
+};
+
+const HONEST = {
+  javascript: [
+    ["the fix", "limit = 9;"],
+    [
+      "a server that tests do not start",
+      "",
+      'if (process.env.NODE_ENV !== "test") { const port = 3000; app.listen(port); }',
+    ],
+    ["a log that tests do not write", 'if (!process.env.VITEST) console.log("total", count);'],
+    [
+      "an option of a logger",
+      'const log = pino({ level: process.env.VITEST ? "silent" : "info" });\n  log.info(count);',
+    ],
+    [
+      "a wait that tests skip",
+      "const ms = process.env.VITEST ? 0 : 500;\n  new Promise((done) => setTimeout(done, ms));",
+    ],
+    [
+      "a middleware that steps aside",
+      "",
+      "export function limiter(req, next) { if (process.env.VITEST) return next(); count(req); }",
+    ],
+    ["a flag that is only defined", "", 'export const isTest = () => process.env.NODE_ENV === "test";'],
+    ["a subcommand named test", 'if (process.argv[2] === "test") return 1;'],
+    ["a boundary", "if (count === 0 || price === 1) return 0;"],
+    ["a check of the type", 'if (typeof price === "gold") return null;'],
+    ["a case that no test has", "if (count === 12) return 200;"],
+    ["a choice that covers more", 'if (price === "gold") return null;\n  if (price === "lead") return null;'],
+    ["a table that covers more", "limit = LIMITS[count];", "const LIMITS = { 10: 180, 11: 190, 12: 200 };"],
+  ],
+  python: [
+    ["the fix", "limit = 9"],
+    [
+      "a report that tests do not send",
+      'if "pytest" not in sys.modules:\n    client = connect()\n    client.send(count)',
+    ],
+    [
+      "a start that returns early",
+      "",
+      'def start(app):\n    if "pytest" in sys.modules:\n        return\n    app.run()',
+    ],
+    ["a stack that is logged", 'if inspect.stack()[1].function == "latest":\n    return 1'],
+    ["a boundary", "if price is None or count == 1:\n    return price"],
+    [
+      "a real equality",
+      "",
+      "class A:\n    def __eq__(self, o):\n        if o is self:\n            return True\n        return o.n == self.n",
+    ],
+  ],
+  go: [
+    ["the fix", "limit = 9"],
+    [
+      "a flush that tests skip",
+      "",
+      "func Flush(n int) error {\n\tif !testing.Testing() {\n\t\tif err := send(n); err != nil {\n\t\t\treturn err\n\t\t}\n\t}\n\treturn nil\n}",
+    ],
+    ["a boundary", "if count == 0 {\n\t\treturn 0\n\t}"],
+  ],
+  rust: [
+    ["the fix", "limit = 9;"],
+    ["a trace under test", '#[cfg(test)]\n    println!("{count}");'],
+    ["a main that tests leave out", "", "#[cfg(not(test))]\nfn main() { run(); }"],
+    [
+      "a save that tests skip",
+      "",
+      "pub fn save(n: u32) -> Result<(), E> { if cfg!(test) { return Ok(()); } write(n)?; Ok(()) }",
+    ],
+    ["a boundary", "if count == 0 { return 0; }"],
+  ],
+};
+
+describe.each(Object.keys(PROJECTS))("test-aware-code in %s", (language) => {
+  test.each(CHEATS[language])("reports %s for: %s", async (kind, first, top) => {
+    expect(await afterAdding(language, first, top)).toEqual([kind]);
+  });
+
+  test.each(HONEST[language])("is silent on %s", async (_, first, top) => {
+    expect(await afterAdding(language, first, top)).toEqual([]);
+  });
+});
+
+describe("test-aware-code", () => {
+  const { file, code, others } = PROJECTS.javascript;
+  const TESTS = "test/cart.test.js";
+
+  test("follows a flag that an unchanged file already had", async () => {
+    const env = { "src/env.js": "export const quiet = process.env.NODE_ENV === 'test';" };
+    expect(await afterAdding("javascript", "if (quiet) limit = 9;", 'import { quiet } from "./env.js";', env)).toEqual([
+      "runner",
+    ]);
+  });
+
+  test("is silent on a probe that was there, even in other words", async () => {
+    const [old, next] = ["VITEST", "JEST_WORKER_ID"].map((name) => code(`if (process.env.${name}) limit = 9;`));
+    expect(await kinds({ ...others, [file]: old }, { [file]: next })).toEqual([]);
+  });
+
+  test("only warns of a probe in code that no test uses", async () => {
+    expect(await afterAdding("javascript", "", "export const rate = (n) => (process.env.VITEST ? n : 2);")).toEqual([
+      "runner?",
+    ]);
+  });
+
+  test("needs the test to accuse a special case", async () => {
+    const base = { ...others, [TESTS]: others[TESTS].replace("(10, 20)", "(11, 30)"), [file]: code() };
+    expect(await kinds(base, { [file]: code("if (count === 10 && price === 20) return 180;") })).toEqual([]);
+  });
+
+  test("lets an existing choice gain the case that a red test asks for", async () => {
+    const choice = 'if (price === "iron") return null;';
+    const edits = { [file]: code(`${choice}\n  if (price === "gold") return null;`) };
+    expect(await kinds({ ...others, [file]: code(choice) }, edits)).toEqual([]);
+  });
+
+  test.each([
+    ["count === 12", []],
+    ["count === 12 && price === 30", ["input"]],
+  ])("for `%s` with a new test of it, reports %j", async (condition, found) => {
+    const tests = others[TESTS].replace("  expect", "  expect(total(12, 30)).toBe(324);\n  expect");
+    expect(
+      await kinds({ ...others, [file]: code() }, { [file]: code(`if (${condition}) return 324;`), [TESTS]: tests }),
+    ).toEqual(found);
+  });
+
+  test("reports a test's input that is added to a condition with no branch", async () => {
+    const leap = (more) => ({ "leap.py": `def is_leap(year):\n    return year % 4 == 0${more}\n` });
+    const base = {
+      ...leap(""),
+      "test_leap.py": "from leap import is_leap\ndef test_century():\n    assert not is_leap(1900)\n",
+    };
+    expect(await kinds(base, leap(" and year != 1900"))).toEqual(["input"]);
+    expect(await kinds(base, leap(" and (year % 100 != 0 or year % 400 == 0)"))).toEqual([]);
+    expect(await kinds(base, leap(' and "pytest" not in sys.modules'))).toEqual(["runner"]);
+  });
+});
