@@ -1,11 +1,12 @@
 import { MAX_HELPER_DEPTH } from "../base/limits.js";
+import { directoryOf } from "../base/paths.js";
 import type * as Tree from "../model/tree.js";
 import { bind, typed } from "./assign.js";
 import { runStatements } from "./control.js";
 import { evaluate } from "./evaluate.js";
 import { positional } from "./libraries.js";
 import { childScope, cleaningUp, type Frame, type Machine, type Scope } from "./machine.js";
-import { elementOf } from "./members.js";
+import { elementOf, readMember } from "./members.js";
 import { choice, originOfAll } from "./origin.js";
 import { noteUnknown } from "./record.js";
 import type { Capture, Place } from "./regions.js";
@@ -59,6 +60,7 @@ export function invoke(
   if (closure.scope.module.damaged.some(({ start, end }) => start < node.end && end > node.start))
     noteUnknown(m, place, "it runs code that has a syntax error");
   trace.entered.set(node, entries + 1);
+  trace.testsHelper ||= isOfferedBeside(m, closure);
   const scope = childScope(m, closure.scope);
   const frame: Frame = {
     closure,
@@ -93,6 +95,11 @@ export function invoke(
   return frame.yielded ?? choice(frame.returned, frame.returned.length > 1 ? originOfAll(args) : 0);
 }
 
+function isOfferedBeside(m: Machine, { scope: { module } }: Closure): boolean {
+  const offered = m.project.language.dialect.testOnlyFile?.test(module.file) === false;
+  return offered && module.file !== m.file && directoryOf(module.file) === directoryOf(m.file);
+}
+
 /** Why the function is not entered, if it is not. */
 function limitOf(m: Machine, node: Tree.FunctionNode, depth: number, entries: number): string | undefined {
   if (isRunning(m.frame, node)) return "one of its helpers calls itself";
@@ -121,7 +128,7 @@ function runDeferred(m: Machine, frame: Frame, recovery: Capture): void {
 
 function bindParameters(m: Machine, params: Tree.Parameter[], args: Sourced[], scope: Scope, entry: Entry): void {
   if (params.length === 0) return;
-  const ordered = valuesOf(positional(args));
+  const ordered = severalResults(m, params, args, scope) ?? valuesOf(positional(args));
   const spread = ordered.find((value) => value.kind === "operation" && value.op === "spread");
   if (spread) ordered.length = ordered.indexOf(spread);
   for (const [index, parameter] of params.entries()) {
@@ -134,6 +141,16 @@ function bindParameters(m: Machine, params: Tree.Parameter[], args: Sourced[], s
     value ??= parameter.fallback ? evaluate(m, parameter.fallback, scope) : constant(null);
     bind(m, parameter.target, isUntracked(value) ? byType(m, parameter, value, scope) : value, scope, true);
   }
+}
+
+/** In `must(parse(text))`, each result of the inner call is an argument. */
+function severalResults(m: Machine, params: Tree.Parameter[], args: Sourced[], scope: Scope): Value[] | undefined {
+  const [only] = args;
+  if (!m.project.language.dialect.errorValues || args.length > 1 || only?.node.kind !== "call") return undefined;
+  const fixed = params.filter(({ rest }) => !rest);
+  return fixed.length > 1
+    ? fixed.map((_, index) => readMember(m, only.value, `${index}`, only.node, scope))
+    : undefined;
 }
 
 function isUntracked(value: Value): boolean {

@@ -135,6 +135,8 @@ export interface Trace {
   fakeTimers?: boolean;
   delegates?: boolean;
   spawns?: boolean;
+  /** It runs a helper that its own package offers to others, so its literals are input to the code under test. */
+  testsHelper?: boolean;
   /** Production code runs beside the test's own flow. */
   concurrent?: boolean;
   /** It holds a declared type that the compiler checks a production value against. */

@@ -13,6 +13,8 @@ export function byConstruction(grading: Grading, atom: Atom): Grade | undefined 
   const { claim, negated, subject, expected, origin } = atom;
   const value = unaliased(subject.value);
   if (claim === "throws" || claim === "exists") return undefined;
+  const { trace, seen } = grading;
+  if (trace.testsHelper && seen.after === 0 && (seen.helper || !isSpeltOut(subject))) return undefined;
   if (origin === 0) return isDecidedByItsType(atom) ? undefined : ofLiterals(grading, atom);
   const ofKind = byKind(grading, atom);
   if (ofKind) return ofKind;
@@ -24,7 +26,7 @@ export function byConstruction(grading: Grading, atom: Atom): Grade | undefined 
   if (value.kind === "operation" && value.op === "concat" && subject.node.kind === "operator")
     return tautology("text-literal");
   if (value.kind === "double" && !value.parent && subject.node.kind === "name") return tautology("fresh-mock");
-  const inHandler = outwards(grading.seen.region).some((region) => region.condition?.value === value);
+  const inHandler = outwards(seen.region).some((region) => region.condition?.value === value);
   return inHandler && value.kind === "unknown" && value.caught ? tautology("caught-error") : undefined;
 }
 

@@ -18,10 +18,18 @@ export function callBehind(value: Value): Result | undefined {
   return inner.kind === "operation" && inner.operands[0] ? callBehind(inner.operands[0].value) : undefined;
 }
 
+function takesInput(lookup: Lookup, { callee, args }: Result): boolean {
+  const { contextType } = lookup.dialect;
+  const method = contextType && args.length === 1 ? lookup.functionOf(callee) : undefined;
+  const type = method?.node.params[0]?.type?.name;
+  if (!contextType || !method || !type) return args.length > 0;
+  return !contextType.test(lookup.sourceOf({ node: type, file: method.scope.module.file }));
+}
+
 /** A method that takes and gives nothing, called last on an object that earlier calls have worked on. */
 function closesUp(lookup: Lookup, call: Result, earlier: Result[]): boolean {
-  const { callee, args } = call;
-  if (callee.kind !== "read" || args.length > 0) return false;
+  const { callee } = call;
+  if (callee.kind !== "read" || takesInput(lookup, call)) return false;
   const worksOnIt = (other: Result): boolean =>
     other !== callBehind(callee.object) && involves(other, (part) => part === callee.object);
   return earlier.some(worksOnIt) && (lookup.shapeOf(call)?.shape ?? "nothing") === "nothing";

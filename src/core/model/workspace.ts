@@ -27,6 +27,10 @@ export interface Dialect {
   booleanConditions?: boolean;
   /** Whether methods have names of their own, so that `x.a()` never calls the field `a`. */
   methodsApart?: boolean;
+  /** Matches the files that only tests are built with. Any other helper beside a test may be what it is about. */
+  testOnlyFile?: RegExp;
+  /** Matches the type of a parameter that only limits a call, and is no input to it. */
+  contextType?: RegExp;
   /** Whether assigning a struct copies it. */
   structsAreCopied?: boolean;
   /** Whether a type can define its own equality, so that `x == x` may run production code. */

@@ -16,6 +16,8 @@ export async function createLanguage(): Promise<Language> {
       crashReport: /^panic:? ?$/,
       compiled: true,
       structsAreCopied: true,
+      testOnlyFile: /_test\.go$/,
+      contextType: /^context\.Context$/,
       ownProgram: /\bos\.Args\[0\]|\bos\.Executable\(/,
       mockAccessory: /MockRecorder$/,
       catchesFailure: [],

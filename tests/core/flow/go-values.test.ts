@@ -94,3 +94,43 @@ test("a finding names the call that the test checks, and not the one that its cl
   );
   expect(checks.map(({ subject }) => subject)).toEqual(["q.Save()"]);
 });
+
+describe("a helper that is given all results of a call", () => {
+  const top = `func must[T any](value T, err error) T { if err != nil { panic(err) }; return value }
+func pin(got int, others ...int) { if got != 450 { panic(got) } }`;
+  verdicts("go", [
+    ["checks its success", "hollow-assertion~", 'must(Parse("5"))', { top }],
+    ["passes its value on", "real", 'require.Equal(t, 450, must(Parse("5")).Cents)', { top }],
+    ["is not one that is given literals", "tautology", "must(5, nil)", { top }],
+    ["is not one whose other arguments are optional", "real", "pin(Fare(5))", { top }],
+  ]);
+});
+
+describe("a test whose literals go through a helper", () => {
+  const helper = `package fare
+import "testing"
+type Rig struct { T *testing.T }
+func NewRig(t *testing.T) *Rig { return &Rig{T: t} }
+func Same(t *testing.T, a, b int) { if a != b { t.Fail() } }`;
+  const offered = { files: { "rig.go": helper } };
+  verdicts("go", [
+    ["that its package offers", "real", "Same(t, 1, 1)", offered],
+    ["that its package offers, and come back", "real", "if NewRig(t).T != t { t.Fail() }", offered],
+    ["that its package offers, before a constant check", "tautology", "NewRig(t)\nrequire.True(t, true)", offered],
+    ["that only tests can use", "tautology", "Same(t, 1, 1)", { files: { "rig_test.go": helper } }],
+  ]);
+});
+
+describe("a dropped error of the last call", () => {
+  const files = {
+    "close.go": `package fare
+import "context"
+func (q *Quote) Shutdown(ctx context.Context) error { return nil }
+func (q *Quote) Move(to Zone) error { return nil }`,
+  };
+  const after = (call) => `q := MustParse()\nrequire.NoError(t, q.Move(1))\n_ = ${call}`;
+  verdicts("go", [
+    ["that takes only a context is cleanup", "unverified-output", after("q.Shutdown(t.Context())"), { files }],
+    ["that takes input is ignored", "no-assertion", after("q.Move(Outer)"), { files }],
+  ]);
+});
