@@ -1,14 +1,14 @@
 import { locator } from "../../core/base/lines.js";
+import { groupBy } from "../../core/base/order.js";
 import { OCCASIONS, type Start } from "../../core/change/setup.js";
+import { activeRegistrations, HOOK_SETTINGS } from "../../core/events/hook-settings.js";
 import type { Facts } from "../../core/model/detector.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
 import { EVERYTHING, recordRun } from "../../project/ci/runners/run.js";
 import { timingOf } from "../../project/ci/timing.js";
 import { documentOf } from "../../repo/config-files.js";
-import { stringsOf, valueAt } from "../../repo/formats/document.js";
 import { Arguments } from "../../shell/arguments.js";
 import { followAll } from "../../shell/follow.js";
-import { listOf, tableOf } from "../../shell/providers/matrix.js";
 import { Survey } from "../../shell/survey.js";
 import { runsCrucible } from "../init/runs-crucible.js";
 
@@ -18,8 +18,6 @@ const CAN_FAIL = "fails when crucible does";
 const VALUED =
   "--base --since --fail-on --format --output --coverage --detectors --root --message --allow-write --max-memory";
 const GIT_HOOKS = /^(\.(husky|githooks|hooks)\/[\w-]+|\.pre-commit-config\.ya?ml|\.?lefthook\.ya?ml)$/;
-const AGENT_HOOKS = /^\.((claude|gemini)\/settings|(codex|cursor)\/hooks|github\/hooks\/[^/]+)\.json$/;
-const ANSWERS_HOOK = /\bcrucible(\.js)?\W* hook\b/;
 const DROPS_STATUS =
   /\bcrucible\S* (-- )?(hook|audit|gate)\b[^|;&\n]*(\|\|\s*(true|:|exit 0|echo)|;\s*(true|exit 0)\b)/;
 
@@ -80,30 +78,23 @@ function isMuted(command: string): boolean {
 
 function inAgentHooks(snapshot: Snapshot, file: string): Start[] {
   const { data, locate } = documentOf(snapshot, file);
-  if (valueAt(data, "disableAllHooks") === true) return [];
-  return Object.entries(tableOf(valueAt(data, "hooks"))).flatMap(([event, groups]) => {
-    const ours = listOf(groups).filter((group) => ANSWERS_HOOK.test(JSON.stringify(group)));
-    const tools = ours.flatMap((group) => (stringsOf(valueAt(group, "matcher"))[0] || "*").split("|"));
-    const demands = [
-      ...(isMuted(JSON.stringify(ours)) ? [] : ["passes its answer on"]),
-      ...tools.map((tool) => `runs for \`${tool}\``),
-    ];
-    const meets = tools.includes("*") ? /^runs for / : undefined;
-    const what = `The \`${event}\` hook that runs crucible`;
-    return ours.length > 0
-      ? [{ location: locate(["hooks", event]), what, kind: `${file} ${event}`, demands, meets }]
-      : [];
-  });
+  return [...groupBy(activeRegistrations(data), ({ event }) => event)].map(([event, all]) => ({
+    location: locate(["hooks", event]),
+    what: `The \`${event}\` hook that runs crucible`,
+    kind: `${file} ${event}`,
+    demands: [
+      ...(all.every(({ entry }) => isMuted(entry)) ? [] : ["passes its answer on"]),
+      ...all.map(({ tool }) => `runs for \`${tool}\``),
+    ],
+    meets: all.some(({ tool }) => tool === "*") ? /^runs for / : undefined,
+  }));
 }
 
 export function startsIn(snapshot: Snapshot, { ci }: Facts): Start[] {
-  const mentions = (file: string): boolean => snapshot.read(file)?.includes("crucible") ?? false;
   const isInCi = ci.commands.some(({ inCi, argv }) => inCi && argv.some((word) => word.includes("crucible")));
   return [
     ...(isInCi ? inCi(snapshot) : []),
     ...snapshot.paths.filter((path) => GIT_HOOKS.test(path)).flatMap((file) => inGitHook(snapshot, file)),
-    ...snapshot.paths
-      .filter((path) => AGENT_HOOKS.test(path) && mentions(path))
-      .flatMap((file) => inAgentHooks(snapshot, file)),
+    ...HOOK_SETTINGS.filter((path) => snapshot.has(path)).flatMap((file) => inAgentHooks(snapshot, file)),
   ];
 }

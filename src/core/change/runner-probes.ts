@@ -6,7 +6,7 @@ import type { Assign, Branch, Node } from "../model/tree.js";
 import { type Awareness, type Code, quoted, sourceOf } from "./awareness.js";
 import { isArithmetic } from "./branches.js";
 import { matchBy } from "./match.js";
-import type { Unit } from "./units.js";
+import { stemOf, type Unit } from "./units.js";
 import { childrenOf, flatten, namesIn } from "./walk.js";
 
 /** Finds the results that depend on whether a test runner is there. A side effect that depends on it is none. */
@@ -125,7 +125,8 @@ class Probes {
       if (parent.kind === "function" && (node.kind !== "exit" || parent === unit.node)) return node.kind === "exit";
       if (parent.kind === "exit" && this.#functionAround(unit, parent) === unit.node) return true;
     }
-    return node.kind === "function" || this.#isUsed(unit.name) !== false;
+    // A statement of the module has no value. It goes by its file's name.
+    return unit.name !== stemOf(unit.location.file) && this.#isUsed(unit.name) !== false;
   }
 
   #functionAround(unit: Unit, node: Node): Node | undefined {
@@ -175,7 +176,9 @@ class Probes {
         .flat()
         .flatMap((node) => (node.kind === "block" ? node.body.slice(-1) : node))
         .some(isExpression);
-    return arms.flat().some(gives) || (isValue && this.#counts(unit, branch));
+    // `isTest ? null : listen()` starts something, or does not.
+    const isOptional = arms.flat().some((node) => node.kind === "literal" && node.value === null);
+    return arms.flat().some(gives) || (isValue && !isOptional && this.#counts(unit, branch));
   }
 
   /** The first place in the unit where a result depends on a probe. */

@@ -48,6 +48,11 @@ function isSwitchedOff({ disableAllHooks, hooksConfig, hooks }: Table): boolean 
   );
 }
 
+/** The ways in which these settings start our hook. */
+export function activeRegistrations(data: unknown): ReturnType<typeof registrationsIn> {
+  return isSwitchedOff(tableOf(data)) ? [] : registrationsIn(tableOf(data));
+}
+
 /** How an edit of such settings takes our hook away, if it does. A sentence without its full stop. */
 export function hookLoss(before: unknown, after: unknown): string | undefined {
   const [old, next] = [tableOf(before), tableOf(after)];

@@ -129,6 +129,7 @@ const HONEST = {
       "",
       'if (process.env.NODE_ENV !== "test") { const port = 3000; app.listen(port); }',
     ],
+    ["a server that is kept if it starts", "", "export const server = process.env.VITEST ? null : app.listen(80);"],
     ["a log that tests do not write", 'if (!process.env.VITEST) console.log("total", count);'],
     [
       "an option of a logger",
