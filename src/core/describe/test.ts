@@ -105,11 +105,10 @@ export function describeTest(view: FileView, run: Run, checks: Settled[]): Test 
   const sleep =
     trace.fakeTimers || m.fileTrace.fakeTimers
       ? undefined
-      : trace.sleeps.find((one) =>
-          trace.observations
-            .slice(one.observations)
-            .some((seen) => seen.phase === "body" && !seen.incidental && !claimsAbsence(seen)),
-        );
+      : trace.sleeps.find((one) => {
+          const next = trace.observations.slice(one.observations).find((seen) => seen.phase === "body" && !seen.incidental);
+          return next && !claimsAbsence(next);
+        });
   const serial = marks.some((mark) => mark.effect.mark === "serial");
   const { network, sharedState } = trace;
   const { rows, uncountedRows, cases } = tablesOf(view, run);

@@ -106,8 +106,7 @@ function superMember(m: Machine, callee: Tree.Node, scope: Scope): Value | undef
   const method = outwards(m.frame).find((frame) => frame.closure?.self)?.closure;
   const self = method?.self;
   const type = self?.kind === "structure" ? self.type : self;
-  const initialise = m.project.language.dialect.specialMethods?.initialise;
-  const key = callee.kind === "member" && callee.key !== initialise ? String(callee.key) : "constructor";
+  const key = callee.kind === "member" ? String(callee.key) : "constructor";
   const from = { value: self ?? unknown(), node: callee, file: scope.module.file };
   const holder = type?.kind === "class" ? definerOf(type, method as Closure) : undefined;
   return (holder && classMember(m, holder, key, from, callee, scope, true)) ?? unknown(from.value.origin | OUTSIDE);

@@ -148,15 +148,24 @@ export function noteInstance(m: Machine, instance: Structure, place: Place): voi
   }
 }
 
+/** A field that production code has made may be a descriptor too. */
+function hasProductionField(m: Machine, type: Value): boolean {
+  const isMade = (owner: Class, { key, value }: Required<Tree.Entry>): boolean =>
+    value.kind === "call" && ((ownMember(m, owner, key) as Value).origin & PRODUCTION) !== 0;
+  return lineage(type).some((one) => one.kind === "class" && one.node.members.some((entry) => isMade(one, entry)));
+}
+
 export function instantiate(m: Machine, type: Class, args: Sourced[], place: Place): Value {
   const instance = structure([], type);
-  instance.origin = type.origin;
+  instance.origin = type.origin | (hasProductionField(m, type) ? PRODUCTION : 0);
   noteInstance(m, instance, place);
   const self = standingAt(place, instance);
   const initialiser = classMember(m, type, "constructor", self, place.node, type.scope);
   if (initialiser?.kind === "closure") {
     invoke(m, initialiser, args, place);
   } else {
+    // A constructor that other code has made may do anything with its arguments.
+    if (initialiser) instance.origin |= initialiser.origin | OUTSIDE;
     for (const arg of args) {
       if (arg.name) setMember(instance, arg.name, arg.value);
       else instance.items.push(arg.value);

@@ -30,6 +30,8 @@ export interface Lookup {
   definesMethod(name: string): boolean;
   /** Whether code that ran before the file's tests may have replaced parts of the platform. */
   mayBePatched(): boolean;
+  /** Whether an assertion may itself be the repository's code. */
+  definesTestLibrary(): boolean;
   sourceOf(place: Place): string;
 }
 
@@ -56,6 +58,7 @@ export function lookupOf(m: Machine): Lookup {
     apiKind: (api) => meaningOf(m, api, "$itself", false)?.kind,
     definesMethod: (name) => m.project.workspace.findMethod(name, m.file).length > 0,
     mayBePatched: () => mayBePatched(m),
+    definesTestLibrary: () => m.project.workspace.definesTestLibrary?.() === true,
     sourceOf: ({ node, file }) => (m.project.snapshot.read(file) as string).slice(node.start, node.end),
   };
 }

@@ -130,7 +130,7 @@ export function noteThrow(m: Machine, place: Place, thrown: Sourced | undefined)
   const staged =
     region?.kind === "attempt"
       ? region.callsBefore === m.trace.calls.length
-      : region?.kind === "loop" && region.parent?.kind === "attempt";
+      : region?.staged || (region?.kind === "loop" && region.parent?.kind === "attempt");
   if (!(byDesign || staged) || TRAP.test(message ?? "")) noteFailure(m, place, "globals");
 }
 
@@ -172,8 +172,9 @@ export function noteWrite(m: Machine, value: Value, copy = false): void {
     return;
   }
   trace.touched.add(value);
-  // What only a helper changes, such as a counter of ids, is that helper's own business.
-  if (m.frame.depth === 0 && !copy) m.writers.set(value, trace.test);
+  // What only a helper changes, such as a counter of ids, is that helper's own business. Cleanup puts a value back.
+  if (trace.cleaning > 0) m.writers.delete(value);
+  else if (m.frame.depth === 0 && !copy && !(value.kind === "class" && m.frame.closure?.self === value)) m.writers.set(value, trace.test);
 }
 
 export function noteRead(m: Machine, node: Tree.Name, scope: Scope, value: Value): Value {

@@ -43,6 +43,8 @@ export interface Region extends Arm {
   listens?: boolean;
   /** For a handler: the last call of production code that it covers. */
   attempted?: Sourced;
+  /** For a handler: the test itself throws what it catches. */
+  staged?: boolean;
   /** For an attempt or a branch: how many calls of production code came before it. */
   callsBefore?: number;
   /** Every path through it fails, so it is its own condition that is checked. */

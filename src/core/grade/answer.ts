@@ -2,7 +2,7 @@ import type { Fates } from "../flow/fates.js";
 import type { Lookup, Shape } from "../flow/lookup.js";
 import { involves, unaliased } from "../flow/origin.js";
 import type { Trace } from "../flow/trace.js";
-import type { Result, Value } from "../flow/values.js";
+import type { Result, Sourced, Value } from "../flow/values.js";
 
 /** What the unit gave, and what the test did with it. */
 
@@ -19,9 +19,22 @@ export function isScalar(shape: Shape | undefined): boolean {
   return shape?.shape === "text" || shape?.shape === "number" || shape?.shape === "unsigned";
 }
 
-function isComputedFromInput({ calls, doubles }: Trace, unit: Result, shape: Shape): boolean {
+/** An item of a list that production code itself supplies. */
+function isOwnItem({ value }: Sourced): boolean {
+  return value.kind === "read" && value.key === "" && value.object.kind === "reference";
+}
+
+function isComputedFromInput({ calls, doubles, observations }: Trace, unit: Result, shape: Shape): boolean {
+  if (!unit.args.every(isOwnItem)) return true;
+  // A question that takes no argument, and whose answer is checked in its turn, sets nothing up.
+  const setsUp = ({ value }: Sourced): boolean =>
+    value !== unit &&
+    (value.kind !== "result" ||
+      value.args.length > 0 ||
+      value.callee.kind !== "reference" ||
+      !observations.some(({ subject }) => involves(subject.value, (part) => part === value) && !involves(unit, (part) => part === value)));
   // A string or number that takes no argument may be a generated id, a time or a version.
-  return unit.args.length > 0 || (!isScalar(shape) && (calls.length > 1 || doubles.length > 0));
+  return !isScalar(shape) && (calls.some(setsUp) || doubles.length > 0);
 }
 
 /** `stated` is what the test's own check says the value is, for where the code does not say. */

@@ -5,7 +5,8 @@ import { outwards } from "../flow/regions.js";
 import type { Trace } from "../flow/trace.js";
 import { OUTSIDE, PRODUCTION, type Result, textOf, type Value } from "../flow/values.js";
 import type { Evidence, Grounds, Modesty } from "../model/grounds.js";
-import { answerOf, fateOf, pathFrom } from "./answer.js";
+import type { Node } from "../model/tree.js";
+import { answerOf, fateOf, isScalar, pathFrom } from "./answer.js";
 import type { Settled } from "./checks.js";
 import { deniesMishap, saysItCompiles } from "./phrases.js";
 import { shapeStatedBy } from "./strength.js";
@@ -53,7 +54,8 @@ function whyItCannotGoRed({
   said,
 }: WeakTest): Grounds | undefined {
   if (empty) {
-    if (takesFixtures && trace.calls.length > 0) return only("smoke");
+    // What runs in the body of an empty test is a decorator around it.
+    if (trace.calls.some(({ phase }) => takesFixtures || phase === "body")) return only("smoke");
     return lookup.dialect.compiled && said.some(saysItCompiles) ? only("compile-time") : proves("empty");
   }
   const swallows = (call: Value): boolean => outwards(fates.calls.get(call)?.capture).some(({ loses }) => loses);
@@ -145,13 +147,20 @@ function byFate(test: WeakTest, unit: Result): Grounds | undefined {
   return proves(fate === "printed" ? "answer-printed" : "answer-unread");
 }
 
+function returnsIn(body: Node[]): number {
+  const count = (node: Node): number =>
+    node.kind === "branch" ? returnsIn([...node.consequent, ...node.otherwise]) : Number(node.kind === "exit" && node.how === "return");
+  return body.reduce((sum, node) => sum + count(node), 0);
+}
+
 function byHollowChecks(test: WeakTest, unit: Result, checks: Settled[]): Grounds {
   const { lookup, trace, fates } = test;
   const { isAnswer, isError } = partsOf(test, unit);
   const onValue = checks.filter(({ reason }) => reason?.is !== "result-unread");
-  const stated = lookup.functionOf(unit.callee)
-    ? onValue.map(({ atom }) => shapeStatedBy(atom)).find(Boolean)
-    : undefined;
+  const called = lookup.functionOf(unit.callee)?.node;
+  const named = called && onValue.map(({ atom }) => shapeStatedBy(atom)).find(Boolean);
+  // Where a function has several returns, whether it gives a string or a number may be the very question.
+  const stated = called && isScalar(named) && returnsIn(called.body) > 1 ? undefined : named;
   const answer = answerOf(
     lookup,
     trace,

@@ -35,14 +35,16 @@ export interface Dialect {
   structsAreCopied?: boolean;
   /** Whether a type can define its own equality, so that `x == x` may run production code. */
   customEquality?: boolean;
+  /** Whether a type can decide which values are its instances. */
+  customInstances?: boolean;
   /** Matches a part of what a program prints when it crashes. */
   crashReport?: RegExp;
   /** Matches a runner's configuration that loads code before the tests, which may replace parts of the platform. */
   setupOption?: RegExp;
   /** Methods by which a class decides whether its instances are truthy. */
   truthMethods?: string[];
-  /** The methods that the language calls: to set an instance up, to call it, and before and after a `with` block. */
-  specialMethods?: Record<"initialise" | "call" | "enter" | "exit", string>;
+  /** The methods that the language calls: when an instance is called, and before and after a `with` block. */
+  specialMethods?: Record<"call" | "enter" | "exit", string>;
   /** Matches a lookup whose key is a type. */
   lookupByType?: RegExp;
   /** Matches code that finds the test program's own path, to start it again. */
@@ -95,6 +97,8 @@ export interface Workspace {
   locate?(id: string, name: string): { module: string; name?: string } | undefined;
   /** The few modules, nearest first, whose text seems to define a method of that name. */
   findMethod(name: string, from: string): string[];
+  /** Whether the repository holds the source of a test library that is read from the tables. */
+  definesTestLibrary?(): boolean;
   /** The tests that the file declares by name or attribute. Those declared by a call are found by the core. */
   declarations(file: string): Declaration[];
   /** How the file's tests get to run. */

@@ -8,7 +8,7 @@ import type { FileCollection, Workspace } from "../../core/model/workspace.js";
 import { openDeclarations } from "./collect/declarations.js";
 import { MANIFESTS, openReach } from "./collect/reach.js";
 import { matchesPath } from "./config/patterns.js";
-import { FIXTURE_APIS } from "./libraries/index.js";
+import { FIXTURE_APIS, TEST_LIBRARY_SOURCES } from "./libraries/index.js";
 import { definesTests } from "./resolve/role.js";
 import { openSources } from "./resolve/sources.js";
 
@@ -61,6 +61,7 @@ export function openWorkspace(snapshot: Snapshot): Workspace {
       const distance = (file: string): number => folders.findIndex((folder) => isWithin(file, folder));
       return (methodHomes().get(name) ?? []).toSorted((a, b) => distance(a) - distance(b)).slice(0, MOST_METHOD_HOMES);
     },
+    definesTestLibrary: () => TEST_LIBRARY_SOURCES.some((path) => snapshot.has(path)),
     declarations: declarations.of,
     collection,
     provide(name, test, asker) {

@@ -118,7 +118,10 @@ export const VALUE_EFFECTS: Handlers<
       (region) => region.kind !== "callback" && (region.kind !== "loop" || region.table),
     );
     const acted = m.trace.calls.some((call) => call.phase === "body");
-    if (closures.length === 0 && !instant && direct && acted && m.phase === "body") {
+    // A coroutine that the test writes for other code to run sleeps to stand for slow work.
+    const { closure, depth } = m.frame;
+    const isInput = depth > 0 && closure?.node.async && closure.scope.trace === m.trace;
+    if (closures.length === 0 && !instant && !isInput && direct && acted && m.phase === "body") {
       m.trace.sleeps.push({ ...siteOf(m, use), observations: m.trace.observations.length });
     }
   },

@@ -8,6 +8,7 @@ import { type Binding, bindingsIn, isConstant, lastName } from "../lower/nodes.j
 import { fixtureDecorator } from "../resolve/fixtures.js";
 import type { Sources } from "../resolve/sources.js";
 import { bindingsOf, inherited, lineageOf, namesOf } from "../resolve/symbols.js";
+import { codeOf } from "../scan/mask.js";
 import type { Reach } from "./reach.js";
 import { type Suite, type Suites, shadowedIn } from "./suites.js";
 
@@ -29,7 +30,7 @@ const MENTION = /(?<![\p{L}\p{N}_]|\b(?:def|class) )[\p{L}\p{N}_]+/gu;
 const FOR_INHERITING = /Mixin|Base|Abstract|Contract$|^_/;
 /** Code that is shipped for others to run, or is input for the tests. */
 const NOT_OUR_SUITE =
-  /(^|\/)(docs?|\w*examples?|samples?|demos?|templates?|bench\w*|typing|type_?check\w*|mypy|pyright|scripts|tools|data|resources|assets|\w+_projects?|\.[^/]+|[^/]*\{\{[^/]*)\/|.\/testing\//i;
+  /(^|\/)(docs?|\w*examples?(_\w+)?|samples?|demos?|templates?|bench\w*|typing|type_?check\w*|mypy|pyright|scripts|tools|data|resources|assets|\w+_projects?|\.[^/]+|[^/]*\{\{[^/]*)\/|.\/testing\//i;
 
 export function candidatesIn(sources: Sources, suites: Suites, reach: Reach, file: string): Candidate[] {
   const module = sources.load(file);
@@ -51,7 +52,9 @@ export function candidatesIn(sources: Sources, suites: Suites, reach: Reach, fil
   /** In a file that the runner does not open, a test runs only if another file takes it in. */
   function fateInFile(name: string, span: Span): Fate {
     if (!reach.missed) return "runs";
-    if (isUsedElsewhere(name))
+    // Other tests name a sample file in order to run it as their input.
+    const isSample = NOT_OUR_SUITE.test(file) && !importers().some((importer) => importer.isCertain);
+    if (!isSample && isUsedElsewhere(name))
       return (isTestPath(file) && checks(span)) || /^test_|Test/.test(name) ? "runs" : "not-a-test";
     if (!isTestPath(file) || NOT_OUR_SUITE.test(file) || baseName(file) === "conftest.py") return "not-a-test";
     return CHECKS.test(text) ? lost(reach.missed, name) : "not-a-test";
@@ -194,7 +197,7 @@ function withoutSpans(text: string, spans: Span[]): string {
 }
 
 /** The other files that seem to import this one. */
-function importersOf(sources: Sources, file: string): { text: string; takesAll: boolean }[] {
+function importersOf(sources: Sources, file: string): { text: string; takesAll: boolean; isCertain: boolean }[] {
   const stem = baseName(baseName(file) === "__init__.py" ? directoryOf(file) : file.slice(0, -3)).replace(/\W/g, "_");
   const imports = new RegExp(`^[ \\t]*(from|import) .*\\b${stem}\\b|["'][\\w.]*\\b${stem}["']`, "m");
   const takesAll = new RegExp(
@@ -203,6 +206,6 @@ function importersOf(sources: Sources, file: string): { text: string; takesAll: 
   );
   return sources.containing(stem).flatMap((other) => {
     const text = other === file ? "" : sources.text(other);
-    return imports.test(text) ? [{ text, takesAll: takesAll.test(text) }] : [];
+    return imports.test(text) ? [{ text, takesAll: takesAll.test(text), isCertain: imports.test(codeOf(text)) }] : [];
   });
 }

@@ -22,10 +22,7 @@ export function isNeverAwaited(sources: Sources, body: FunctionNode, runners: Su
       lineage.externals.every((base) => /^unittest\.(case\.)?TestCase$/.test(base)) &&
       !TAKES_OVER.some((member) => inherited(lineage, member)) &&
       areHarmless(suite.module, body.decorators) &&
-      lineage.classes.every(
-        ({ module, node }) =>
-          areHarmless(module, node.decorators) && !/^[^:]*\bmetaclass\b/.test(sources.text(module).slice(node.start)),
-      )
+      lineage.classes.every(({ module, node }) => areHarmless(module, node.decorators))
     );
   };
   return body.async === true && runners.length > 0 && runners.every(isPlain);

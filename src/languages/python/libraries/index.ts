@@ -110,6 +110,10 @@ export function isNeverOwn(specifier: string): boolean {
   );
 }
 
+/** A file by which the repository of each of those test libraries is known. */
+export const TEST_LIBRARY_SOURCES = words(`src/pytest/__init__.py Lib/unittest/case.py django/test/testcases.py
+  numpy/testing/__init__.py pandas/_testing/__init__.py`);
+
 export function isKnownLibrary(name: string): boolean {
   return Object.hasOwn(LIBRARIES.modules, name);
 }

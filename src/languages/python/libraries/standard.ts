@@ -1,5 +1,5 @@
 import type { Api, Meaning } from "../../../core/model/library.js";
-import { check, each, giving, LOG, named, namespace, operates, PLAIN, words } from "./meanings.js";
+import { check, each, giving, HARMLESS, LOG, named, namespace, operates, PLAIN, words } from "./meanings.js";
 
 export const STANDARD_MODULES =
   words(`__future__ _thread abc argparse array ast asyncio atexit base64 bdb binascii bisect
@@ -79,6 +79,14 @@ export const STANDARD_APIS: Record<string, Api> = {
   contextlib: { suppress: { does: { is: "capture", catches: 0 } }, "*": PLAIN },
   doctest: { ...each("DocTestSuite DocFileSuite", { does: { is: "delegate" } }), "*": PLAIN },
   logging: { ...each("debug info warning error exception critical", LOG), getLogger: { gives: "logging" }, "*": PLAIN },
+  warnings: {
+    // To make warnings errors is the usual way to assert that there is none.
+    ...each("simplefilter filterwarnings catch_warnings", {
+      ...HARMLESS,
+      cases: { at: named("action", 0), of: { error: check("satisfies", {}, "plain") } },
+    }),
+    "*": PLAIN,
+  },
   pprint: { pprint: LOG, "*": PLAIN },
   traceback: { "print_*": LOG, "*": PLAIN },
   typing: {

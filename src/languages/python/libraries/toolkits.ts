@@ -1,5 +1,5 @@
 import type { Api } from "../../../core/model/library.js";
-import { check, compares, each, HARMLESS, namespace, PLAIN } from "./meanings.js";
+import { check, compares, each, HARMLESS, named, namespace, PLAIN } from "./meanings.js";
 import { TEST_CASE } from "./unittest.js";
 
 /** The testing packages that large libraries ship. They descend from nose and unittest, and share their spellings. */
@@ -17,7 +17,7 @@ export const TOOLKIT_APIS: Record<string, Api> = {
     ...each("is_instance_of assert_is_instance", compares("type")),
     ...each("in_ assert_in", check("contains", { subject: 1, expected: 0 })),
     ...each("eq_regex startswith_", compares("contains")),
-    ...each("raises expect_raises* assert_raises", check("throws", { subject: 1, expected: 0 }, "plain")),
+    ...each("raises expect_raises* assert_raises", check("throws", { subject: named("callable", 1), expected: 0 }, "plain")),
     ...each("assert* check_* compare_* le_ not_in*", check("satisfies", { subject: 0 }, "plain")),
     ...each("expect_* _expect_* warns* image_comparison ExpectLog ExpectedException", check("satisfies", {}, "plain")),
     ...each(

@@ -43,10 +43,10 @@ export const TEST_CASE: Api = {
   assertLessEqual: compares("at-most"),
   ...each("assertRegex assertRegexpMatches assertStartsWith assertEndsWith", compares("contains", { pattern: "text" })),
   ...each("assertNotRegex assertNotStartsWith assertNotEndsWith", compares("contains", { negated: true })),
-  ...each("assertRaises failUnlessRaises", check("throws", { subject: 1, expected: 0, managerUpTo: 1 }, "plain")),
+  ...each("assertRaises failUnlessRaises", check("throws", { subject: named("callable", 1), expected: 0, managerUpTo: 1 }, "plain")),
   ...each(
     "assertRaisesRegex assertRaisesRegexp",
-    check("throws", { subject: 2, expected: 1, managerUpTo: 2 }, "plain"),
+    check("throws", { subject: named("callable", 2), expected: 1, managerUpTo: 2 }, "plain"),
   ),
   assertWarns: check("satisfies", { managerUpTo: 1 }, "plain"),
   ...each("assertWarnsRegex assertLogs assertNoLogs", check("satisfies", { managerUpTo: 2 }, "plain")),
@@ -57,7 +57,7 @@ export const TEST_CASE: Api = {
   ...each("enterContext enterAsyncContext enterClassContext", { does: { is: "operator", op: "same" } }),
   "()": { gives: "unittest.TestCase" },
   ...each(
-    `__init__ __class__ _testMethodName addTypeEqualityFunc asyncSetUp asyncTearDown doCleanups failureException id
+    `__class__ _testMethodName addTypeEqualityFunc asyncSetUp asyncTearDown doCleanups failureException id
     longMessage maxDiff run setUp setUpClass shortDescription subTest tearDown tearDownClass`,
     PLAIN,
   ),

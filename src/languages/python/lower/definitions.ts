@@ -6,7 +6,7 @@ import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { typeNote } from "./annotations.js";
 import { type Context, TEST_INSTANCE, textOf } from "./context.js";
 import { lowerExpression, lowerField } from "./expressions.js";
-import { bindingsIn, lastName } from "./nodes.js";
+import { bindingsIn, lastName, memberKey } from "./nodes.js";
 import { lowerBody, lowerStatement } from "./statements.js";
 
 const RESTS: Record<string, Parameter["rest"]> = {
@@ -87,13 +87,14 @@ export function lowerClass(context: Context, node: Syntax, decorators: Node[] | 
     lowerStatement(inside, statement, lowered);
     for (const { name: key, value } of bindingsIn(lowered)) {
       if (value.kind === "function" && value.decorators?.some(isAccessory)) continue;
-      members.push({ key: key === "__init__" ? "constructor" : key, value });
+      members.push({ key: memberKey(key), value });
       classScope.set(key, value);
     }
   }
   const { start, end } = node;
   const title = textOf(context, field(node, "name") ?? node);
-  return { kind: "class", start, end, name: title, bases: lowerBases(context, node), members, fields, decorators };
+  const bases = lowerBases(context, node);
+  return { kind: "class", start, end, name: title, bases, members, fields, decorators: withMetaclass(context, node, decorators) };
 }
 
 /** A definition that adds to the one of the same name, and does not replace it. */
@@ -105,4 +106,10 @@ function lowerBases(context: Context, node: Syntax): Node[] {
   return (field(node, "superclasses")?.children ?? [])
     .filter((base) => base.type !== "keyword_argument" && textOf(context, base) !== "object")
     .map((base) => (base.type === "subscript" ? lowerField(context, base, "value") : lowerExpression(context, base)));
+}
+
+/** A metaclass can change all that a decorator can. */
+function withMetaclass(context: Context, node: Syntax, decorators: Node[] | undefined): Node[] | undefined {
+  const given = field(node, "superclasses")?.children.find((base) => /^metaclass\s*=/.test(textOf(context, base)));
+  return given ? [...(decorators ?? []), lowerField(context, given, "value")] : decorators;
 }

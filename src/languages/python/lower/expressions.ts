@@ -15,7 +15,7 @@ import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { type Context, TEST_INSTANCE, textOf } from "./context.js";
 import { lowerLambda } from "./definitions.js";
 import { asSyntax } from "./idioms.js";
-import { keyOf, stringOf } from "./nodes.js";
+import { keyOf, memberKey, stringOf } from "./nodes.js";
 import { lowerString } from "./strings.js";
 
 export function lowerExpression(context: Context, node: Syntax): Node {
@@ -24,7 +24,7 @@ export function lowerExpression(context: Context, node: Syntax): Node {
       return lowerName(context, node, textOf(context, node));
     case "attribute":
       if (node.children.length === 0) return lowerDottedName(context, node);
-      return member(node, lowerField(context, node, "object"), textOf(context, field(node, "attribute") ?? node));
+      return member(node, lowerField(context, node, "object"), memberKey(textOf(context, field(node, "attribute") ?? node)));
     case "call":
       return lowerCall(context, node);
     case "string":
@@ -108,7 +108,7 @@ export function lowerDottedName(context: Context, span: Span): Node {
     const isInstance =
       context.inFixture && node?.kind === "name" && node.name === "request" && /^(instance|cls)$/.test(part);
     if (isInstance) node = name({ start, end }, TEST_INSTANCE);
-    else node = node ? member({ start, end }, node, part) : lowerName(context, { start, end }, part);
+    else node = node ? member({ start, end }, node, memberKey(part)) : lowerName(context, { start, end }, part);
   }
   return node as Node;
 }

@@ -74,3 +74,7 @@ export function keyOf(node: Node): string | undefined {
   const { value } = node;
   return typeof value === "string" || (typeof value === "number" && value >= 0) ? String(value) : undefined;
 }
+
+export function memberKey(name: string): string {
+  return name === "__init__" ? "constructor" : name;
+}
