@@ -106,7 +106,9 @@ export function describeTest(view: FileView, run: Run, checks: Settled[]): Test 
     trace.fakeTimers || m.fileTrace.fakeTimers
       ? undefined
       : trace.sleeps.find((one) => {
-          const next = trace.observations.slice(one.observations).find((seen) => seen.phase === "body" && !seen.incidental);
+          const next = trace.observations
+            .slice(one.observations)
+            .find((seen) => seen.phase === "body" && !seen.incidental);
           return next && !claimsAbsence(next);
         });
   const serial = marks.some((mark) => mark.effect.mark === "serial");

@@ -4,9 +4,10 @@ import { evaluate } from "./evaluate.js";
 import { invoke } from "./invoke.js";
 import { meaningOf, methodOf } from "./libraries.js";
 import { definitionsOf, lookUp, topLevelName } from "./link.js";
-import type { Machine, Scope } from "./machine.js";
+import { apart, type Machine, type Scope } from "./machine.js";
 import { bound, readMember } from "./members.js";
 import type { Place } from "./regions.js";
+import { newTrace } from "./trace.js";
 import {
   type Class,
   type Closure,
@@ -18,6 +19,7 @@ import {
   setMember,
   standingAt,
   structure,
+  unknown,
   type Value,
   valuesOf,
 } from "./values.js";
@@ -155,6 +157,18 @@ function hasProductionField(m: Machine, type: Value): boolean {
   return lineage(type).some((one) => one.kind === "class" && one.node.members.some((entry) => isMade(one, entry)));
 }
 
+/** Whether comparing, counting or going through the instance runs production code. */
+function runsProductionImplicitly(m: Machine, type: Class, self: Value): boolean {
+  const trace = newTrace();
+  for (const { key, value } of type.node.members) {
+    if (value.kind !== "function" || !m.project.language.dialect.implicitMethod?.test(key)) continue;
+    apart(m, trace, "inspect", () =>
+      invoke(m, closureOf(value, type.scope, self), [], undefined, { supply: () => unknown() }),
+    );
+  }
+  return trace.calls.length > 0;
+}
+
 export function instantiate(m: Machine, type: Class, args: Sourced[], place: Place): Value {
   const instance = structure([], type);
   instance.origin = type.origin | (hasProductionField(m, type) ? PRODUCTION : 0);
@@ -171,6 +185,7 @@ export function instantiate(m: Machine, type: Class, args: Sourced[], place: Pla
       else instance.items.push(arg.value);
     }
   }
+  if (m.thorough && m.phase === "body" && runsProductionImplicitly(m, type, instance)) instance.origin |= PRODUCTION;
   if (type.origin & PRODUCTION) {
     m.trace.calls.push({ ...self, phase: m.phase });
     handOver(m, [instance], PRODUCTION);

@@ -12,10 +12,21 @@ import { constant, OUTSIDE, PRODUCTION, type Sourced, standingAt, unknown, type 
 
 /** `try` and `with`: what stops a failure, and what happens to it then. */
 
-export function catchesFailure(m: Machine, type: Tree.Node): boolean {
-  if (type.kind === "collection") return type.entries.some((entry) => catchesFailure(m, entry.value));
+export function catchesFailure(
+  m: Machine,
+  type: Tree.Node,
+  names = m.project.language.dialect.catchesFailure,
+): boolean {
+  if (type.kind === "collection") return type.entries.some((entry) => catchesFailure(m, entry.value, names));
   const name = type.kind === "member" ? type.key : type.kind === "name" && type.name;
-  return m.project.language.dialect.catchesFailure.includes(name as string);
+  return names.includes(name as string);
+}
+
+/** The library whose failures get past a handler of these types. */
+function sparedBy(m: Machine, types: Tree.Node[]): string | undefined {
+  const { ownFailure } = m.project.language.dialect;
+  const spared = ownFailure && types.length > 0 && !types.some((type) => catchesFailure(m, type, ownFailure.caughtBy));
+  return spared ? ownFailure.library : undefined;
 }
 
 /** The region of a handler, whose other arm is the attempt running to its end. */
@@ -29,9 +40,12 @@ export function handlerRegion(m: Machine, attempt: Region, place: Place, attempt
   return region;
 }
 
-/** `1 / 0` */
-function isArithmetic(node: Tree.Node): boolean {
-  return node.kind === "operator" && node.op === "compute" && node.operands.every(({ kind }) => kind === "literal");
+function onlyThrows([node, ...others]: Tree.Node[]): boolean {
+  if (others.length > 0) return false;
+  if (node?.kind === "try") return onlyThrows(node.body) && node.handlers.every(({ body }) => onlyThrows(body));
+  // `1 / 0`
+  if (node?.kind === "operator") return node.op === "compute" && node.operands.every(({ kind }) => kind === "literal");
+  return node?.kind === "exit" && node.how === "throw";
 }
 
 export function runTry(m: Machine, node: Tree.Try, scope: Scope): Value {
@@ -40,13 +54,12 @@ export function runTry(m: Machine, node: Tree.Try, scope: Scope): Value {
   const attempt = newRegion(m, "attempt", node.handlers.length > 0 ? OUTSIDE : 0);
   const [calls, waits] = [trace.calls.length, trace.waits];
   attempt.callsBefore = calls;
+  // An attempt that only throws is there to give the test an error, so its handler always runs.
+  attempt.staged = attempt.closed = onlyThrows(node.body);
   const run = (body: Tree.Node[]): Value => runStatements(m, body, innerScope(m, scope), false);
   if (node.handlers.length === 0) run(node.body);
   else capturing(m, capture, () => under(m, attempt, () => run(node.body)));
   const attempted = trace.calls.length > calls ? trace.calls.at(-1) : undefined;
-  // An attempt that only throws is there to give the test an error, so its handler always runs.
-  const staged = !attempted && (m.exit === "throw" || node.body.every(isArithmetic)) && node.body.length === 1;
-  attempt.closed ||= staged;
   const retries = m.exit !== undefined && m.region?.kind === "loop";
   if (!m.exit) under(m, attempt, () => run(node.otherwise));
   let exit = m.exit;
@@ -55,7 +68,7 @@ export function runTry(m: Machine, node: Tree.Try, scope: Scope): Value {
   const hangs = trace.waits > waits;
   for (const handler of node.handlers) {
     const region = handlerRegion(m, attempt, { node, file: scope.module.file }, attempted);
-    region.staged = staged;
+    region.staged = attempt.staged;
     const catches = handler.catches.length === 0 || handler.catches.some((type) => catchesFailure(m, type));
     const carriesOn = runHandler(m, handler, region, scope);
     const recorded = m.project.language.dialect.recordingRunners?.includes(m.runner as string);
@@ -63,6 +76,7 @@ export function runTry(m: Machine, node: Tree.Try, scope: Scope): Value {
     if (takesFailure && region.checks && !region.fails) capture.fallback = region;
     if (takesFailure && carriesOn) {
       capture.loses = { is: "swallowed" };
+      capture.spares = sparedBy(m, handler.catches);
     }
     decided ||= catches;
     // An attempt that returns, beside a handler that does not: what follows runs only after an error.

@@ -87,8 +87,10 @@ function knownMember(
   switch (owner.kind) {
     case "structure":
       return structureMember(m, owner, key, node, scope, from);
-    case "class":
-      return classMember(m, owner, key, from, node, scope);
+    case "class": {
+      const member = classMember(m, owner, key, from, node, scope);
+      return member && owner.origin & PRODUCTION ? inheriting(member, owner, key) : member;
+    }
     case "closure":
       return owner.members?.get(key);
     case "module":

@@ -128,9 +128,10 @@ export function noteThrow(m: Machine, place: Place, thrown: Sourced | undefined)
   // A callback or an attempt that throws by design is the test's input, not its verdict.
   const byDesign = inCallback ? region?.kind !== "branch" && region?.kind !== "handler" : !region && m.frame.depth > 0;
   const staged =
-    region?.kind === "attempt"
+    region?.staged ||
+    (region?.kind === "attempt"
       ? region.callsBefore === m.trace.calls.length
-      : region?.staged || (region?.kind === "loop" && region.parent?.kind === "attempt");
+      : region?.kind === "loop" && region.parent?.kind === "attempt");
   if (!(byDesign || staged) || TRAP.test(message ?? "")) noteFailure(m, place, "globals");
 }
 
@@ -174,7 +175,8 @@ export function noteWrite(m: Machine, value: Value, copy = false): void {
   trace.touched.add(value);
   // What only a helper changes, such as a counter of ids, is that helper's own business. Cleanup puts a value back.
   if (trace.cleaning > 0) m.writers.delete(value);
-  else if (m.frame.depth === 0 && !copy && !(value.kind === "class" && m.frame.closure?.self === value)) m.writers.set(value, trace.test);
+  else if (m.frame.depth === 0 && !copy && !(value.kind === "class" && m.frame.closure?.self === value))
+    m.writers.set(value, trace.test);
 }
 
 export function noteRead(m: Machine, node: Tree.Name, scope: Scope, value: Value): Value {

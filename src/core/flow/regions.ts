@@ -43,7 +43,7 @@ export interface Region extends Arm {
   listens?: boolean;
   /** For a handler: the last call of production code that it covers. */
   attempted?: Sourced;
-  /** For a handler: the test itself throws what it catches. */
+  /** For an attempt and its handlers: the test itself throws the error. */
   staged?: boolean;
   /** For an attempt or a branch: how many calls of production code came before it. */
   callsBefore?: number;
@@ -56,6 +56,8 @@ export interface Capture {
   parent: Capture | undefined;
   /** Why the failure is lost. Known only once the handler, or the rest of the test, has been read. */
   loses?: Reason;
+  /** The library whose failures get past it all the same. */
+  spares?: string;
   /** The handler that takes the failure, and makes checks of its own in its place. */
   fallback?: Region;
   /** A throw here is what the test expects. */

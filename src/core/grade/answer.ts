@@ -32,7 +32,9 @@ function isComputedFromInput({ calls, doubles, observations }: Trace, unit: Resu
     (value.kind !== "result" ||
       value.args.length > 0 ||
       value.callee.kind !== "reference" ||
-      !observations.some(({ subject }) => involves(subject.value, (part) => part === value) && !involves(unit, (part) => part === value)));
+      !observations.some(
+        ({ subject }) => involves(subject.value, (part) => part === value) && !involves(unit, (part) => part === value),
+      ));
   // A string or number that takes no argument may be a generated id, a time or a version.
   return !isScalar(shape) && (calls.some(setsUp) || doubles.length > 0);
 }

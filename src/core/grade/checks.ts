@@ -55,7 +55,7 @@ function isPlain({ claim, negated }: Atom): boolean {
 function markLost(trace: Trace): void {
   for (const task of trace.tasks) for (const seen of lostIn(trace, task)) seen.lost ??= task.reason;
   for (const seen of trace.observations) {
-    seen.lost ??= outwards(seen.capture).find((capture) => capture.loses)?.loses;
+    seen.lost ??= outwards(seen.capture).find(({ loses, spares }) => loses && spares !== seen.library)?.loses;
     // The compiler checks it whether or not it runs.
     if (seen.claim === "compiles") seen.lost = undefined;
   }

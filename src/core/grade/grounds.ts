@@ -149,7 +149,9 @@ function byFate(test: WeakTest, unit: Result): Grounds | undefined {
 
 function returnsIn(body: Node[]): number {
   const count = (node: Node): number =>
-    node.kind === "branch" ? returnsIn([...node.consequent, ...node.otherwise]) : Number(node.kind === "exit" && node.how === "return");
+    node.kind === "branch"
+      ? returnsIn([...node.consequent, ...node.otherwise])
+      : Number(node.kind === "exit" && node.how === "return");
   return body.reduce((sum, node) => sum + count(node), 0);
 }
 

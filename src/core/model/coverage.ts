@@ -18,6 +18,8 @@ export interface Omit {
   reason?: string;
   /** It narrows a command that CI does not run, or one beside CI that we could not follow. */
   tentative?: boolean;
+  /** How many of the hidden lines are for another operating system, or deprecated. */
+  explainedLines?: number;
   /** May be empty. Within one configuration, a file is listed under one entry only. */
   hidden: SourceSize[];
 }

@@ -45,6 +45,8 @@ export interface Dialect {
   truthMethods?: string[];
   /** The methods that the language calls: when an instance is called, and before and after a `with` block. */
   specialMethods?: Record<"call" | "enter" | "exit", string>;
+  /** Matches the name of a method that an operator or a built-in function calls. */
+  implicitMethod?: RegExp;
   /** Matches a lookup whose key is a type. */
   lookupByType?: RegExp;
   /** Matches code that finds the test program's own path, to start it again. */
@@ -61,6 +63,8 @@ export interface Dialect {
   outlastingRunners?: string[];
   /** Last names of the exception types that catch a failed check. */
   catchesFailure: string[];
+  /** A library whose own failures get past those types, and the last names of the types that catch them. */
+  ownFailure?: { library: string; caughtBy: string[] };
   /** Matches the text of a module or function that may declare tests by calling the runner, as `it(…)` does. */
   declaresByCall?: RegExp;
   /** Names that mean the `globals` member of that name wherever they come from, when called with a title and a body. */

@@ -9,6 +9,7 @@ import { importsOf } from "../../languages/scan.js";
 import { productionLines } from "./production.js";
 import { reasonBeside } from "./reasons.js";
 import type { Filter, Measurement, Survey } from "./survey.js";
+import { explainsItsOmission } from "./unmeasurable.js";
 
 const CORNER = 20;
 
@@ -46,6 +47,7 @@ export function omitsOf(survey: Survey, sources: string[]): Omit[] {
         if (isMeasured || listed.has(listing) || linesOf(file) === 0) continue;
         listed.add(listing);
         omit.hidden.push({ file, lines: linesOf(file) });
+        if (explainsItsOmission(snapshot, file)) omit.explainedLines = (omit.explainedLines ?? 0) + linesOf(file);
       }
       // A comment about hidden production code also speaks for the entries straight below.
       if (omit.hidden.length > 0) shared = omit.reason;

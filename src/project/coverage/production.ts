@@ -1,5 +1,6 @@
 import { mayBeProduction, namesOtherHolder, packageOf, saysGenerated } from "../../core/base/file-kinds.js";
-import { languageOf } from "../../core/base/paths.js";
+import { pathsMatching } from "../../core/base/lookups.js";
+import { baseName, isWithin, joinPath, languageOf, relativeTo } from "../../core/base/paths.js";
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
 import { codeOf } from "../../languages/scan.js";
 import { countBranches, countLines, holdsLogic, shippedCode } from "./code-text.js";
@@ -31,10 +32,32 @@ export function productionLines(snapshot: Snapshot, path: string): number {
   const code = shippedCode(text, language);
   const header = text.slice(0, codeOf(text.slice(0, HEADER_LENGTH), language).search(/^(?!package |")\S|$(?!\n)/m));
   if (saysGenerated(header) || !holdsLogic(code, language) || namesOtherHolder(snapshot, path, header)) return 0;
+  if (language === "python" && (hasOwnLicence(snapshot, path) || isBesideSource(snapshot, path))) return 0;
   if (SETTINGS.test(path) && onlySettles(code)) return 0;
   const lines = countLines(code);
   const isMinified = code.length / lines > 1000 && lines < 20;
   return isMinified ? 0 : lines;
+}
+
+/** `licences/HUSL_LICENSE` for `husl.py`. */
+function hasOwnLicence(snapshot: Snapshot, path: string): boolean {
+  const stem = baseName(path).slice(0, -3).toLowerCase();
+  return pathsMatching(snapshot, /(^|\/)licen[cs]es\/[^/]+$/i).some((file) =>
+    baseName(file)
+      .toLowerCase()
+      .split(/[._-]?licen[cs]e[._-]?|\.\w+$/)
+      .includes(stem),
+  );
+}
+
+/** A project that keeps its packages in `src` does not ship the loose scripts in its other folders. */
+function isBesideSource(snapshot: Snapshot, path: string): boolean {
+  const home = packageOf(snapshot, path);
+  const [top, ...below] = relativeTo(path, home).split("/") as [string, ...string[]];
+  if (top === "src" || below.length === 0) return false;
+  const packages = pathsMatching(snapshot, /(^|\/)__init__\.py$/);
+  const holdsPackage = (folder: string): boolean => packages.some((file) => isWithin(file, joinPath(home, folder)));
+  return holdsPackage("src") && !holdsPackage(top);
 }
 
 /** Functions with many branches are logic under another name. Choosing by the environment takes a few more. */

@@ -24,6 +24,7 @@ const WORDING: Record<Omit["kind"], { cause(omit: Omit): string; fix: string }> 
 };
 
 const linesOf = (omit: Omit): number => sumOf(omit.hidden, (file) => file.lines);
+const unexplainedLinesOf = (omit: Omit): number => linesOf(omit) - (omit.explainedLines ?? 0);
 const configurationOf = ({ tool, location }: Omit): string => `${tool} ${location.file}`;
 
 export const coverageOmit: Rule = {
@@ -34,7 +35,7 @@ export const coverageOmit: Rule = {
   detect({ coverage: { omits, configs } }) {
     const totals = new Map<string, number>();
     for (const omit of omits)
-      totals.set(configurationOf(omit), (totals.get(configurationOf(omit)) ?? 0) + linesOf(omit));
+      totals.set(configurationOf(omit), (totals.get(configurationOf(omit)) ?? 0) + unexplainedLinesOf(omit));
     const detections = omits
       .filter((omit) => omit.hidden.length > 0)
       .map((omit): Detection => {
@@ -47,6 +48,7 @@ export const coverageOmit: Rule = {
           mild:
             omit.reason !== undefined ||
             omit.tentative === true ||
+            unexplainedLinesOf(omit) === 0 ||
             (totals.get(configurationOf(omit)) as number) < FEW_LINES,
           key: omit.kind === "include" ? `${omit.tool} include` : omit.pattern,
           evidence: evidenceOf(omit.hidden, "hidden"),
@@ -57,7 +59,7 @@ export const coverageOmit: Rule = {
   page: {
     why: "The quickest way to raise coverage is to stop measuring the code that has no tests. The percentage then describes only the code that was already tested.",
     firesWhen:
-      "Production code is hidden from coverage. The cause can be an omit or exclude entry, a short include list, a pragma for a whole file, a filter on a Go profile, or a build tag that only the coverage run sets. crucible follows each tool's own rules for which file is read and what a pattern matches.\n\nIt is a warning when a comment beside the entry gives a reason, or when the configuration hides under 50 lines in total. It is also a warning when the list belongs to a command that CI does not run, or when crucible cannot tell whether CI runs it.",
+      "Production code is hidden from coverage. The cause can be an omit or exclude entry, a short include list, a pragma for a whole file, a filter on a Go profile, or a build tag that only the coverage run sets. crucible follows each tool's own rules for which file is read and what a pattern matches.\n\nIt is a warning when a comment beside the entry gives a reason, when the hidden code is deprecated or is for a system other than Linux, or when the configuration hides under 50 other lines in total. It is also a warning when the list belongs to a command that CI does not run, or when crucible cannot tell whether CI runs it.",
     silentOn:
       "The rule does not report hidden tests, test helpers, generated or vendored code, build output, migrations, settings, examples, development scripts, or files with only types, data or re-exports. It ignores patterns that match nothing, and configuration files that the tool does not read.",
   },

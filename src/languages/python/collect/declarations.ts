@@ -9,6 +9,7 @@ import { type Candidate, candidatesIn } from "./candidates.js";
 import { isNeverAwaited } from "./coroutines.js";
 import { classMarks, markerNames, moduleMarks, strictly, usedFixtures } from "./marks.js";
 import { openOptionConditions } from "./options.js";
+import { hiddenPurpose } from "./purpose.js";
 import type { Reach } from "./reach.js";
 import { openSuites, ownerOf, type Suite } from "./suites.js";
 
@@ -22,9 +23,6 @@ const HOOKS = {
 
 /** These compare the figure that the test draws with a stored one. */
 const COMPARES_FIGURE = /^(mpl_image_compare|array_compare|image_comparison|check_figures_equal)$/;
-
-/** Tests here are written to be shown, timed or type-checked, so one that checks nothing may be as it should be. */
-const SHOWCASE = /^(docs?|docs_src)\/|(^|\/)(bench|benchmarks?|typing|typing_tests|type_?checks?|mypy|pyright)\//;
 
 /** What the tests of one class, or the functions of one module, have in common. */
 interface Setting extends Pick<Declaration, "owner" | "suite" | "before" | "after"> {
@@ -121,7 +119,7 @@ export function openDeclarations(sources: Sources, reachOf: (file: string) => Re
         requirements: conditionsFor(file, markers, () => locate()(at)),
         expects: markers.some((marker) => COMPARES_FIGURE.test(marker)) ? { claim: "snapshot", at } : undefined,
         uncollected,
-        unknown: SHOWCASE.test(file) ? "it is in a folder of documentation, benchmarks or type checks" : undefined,
+        unknown: hiddenPurpose(file, text, body),
         neverAwaited: isNeverAwaited(sources, body, runners),
         watchesThreads: warningsFail || markers.includes("filterwarnings"),
       };

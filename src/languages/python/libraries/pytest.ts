@@ -17,13 +17,16 @@ const MARKS: Record<string, Effect> = {
 
 export const PYTEST_APIS: Record<string, Api> = {
   pytest: {
-    raises: check("throws", { subject: named("func", 1), expected: named("expected_exception", 0), managerUpTo: 1 }, "plain"),
+    raises: check(
+      "throws",
+      { subject: named("func", 1), expected: named("expected_exception", 0), managerUpTo: 1 },
+      "plain",
+    ),
     RaisesGroup: check("throws", { expected: 0 }, "plain"),
     warns: check("satisfies", { managerUpTo: 1 }, "plain"),
     deprecated_call: check("satisfies", { managerUpTo: 0 }, "plain"),
     approx: { does: { is: "matcher", claim: "close", expected: named("expected", 0), tolerance: named("rel", 1) } },
-    // Its failure is no `Exception`, so the usual handler lets it through.
-    fail: { does: { is: "fail", soft: true } },
+    fail: { does: { is: "fail" } },
     ...each("skip xfail", { does: { is: "skip", reason: REASON } }),
     mark: namespace("pytest.mark"),
     MonkeyPatch: namespace("pytest.monkeypatch"),

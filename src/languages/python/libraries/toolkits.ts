@@ -17,7 +17,10 @@ export const TOOLKIT_APIS: Record<string, Api> = {
     ...each("is_instance_of assert_is_instance", compares("type")),
     ...each("in_ assert_in", check("contains", { subject: 1, expected: 0 })),
     ...each("eq_regex startswith_", compares("contains")),
-    ...each("raises expect_raises* assert_raises", check("throws", { subject: named("callable", 1), expected: 0 }, "plain")),
+    ...each(
+      "raises expect_raises* assert_raises",
+      check("throws", { subject: named("callable", 1), expected: 0 }, "plain"),
+    ),
     ...each("assert* check_* compare_* le_ not_in*", check("satisfies", { subject: 0 }, "plain")),
     ...each("expect_* _expect_* warns* image_comparison ExpectLog ExpectedException", check("satisfies", {}, "plain")),
     ...each(

@@ -43,7 +43,10 @@ export const TEST_CASE: Api = {
   assertLessEqual: compares("at-most"),
   ...each("assertRegex assertRegexpMatches assertStartsWith assertEndsWith", compares("contains", { pattern: "text" })),
   ...each("assertNotRegex assertNotStartsWith assertNotEndsWith", compares("contains", { negated: true })),
-  ...each("assertRaises failUnlessRaises", check("throws", { subject: named("callable", 1), expected: 0, managerUpTo: 1 }, "plain")),
+  ...each(
+    "assertRaises failUnlessRaises",
+    check("throws", { subject: named("callable", 1), expected: 0, managerUpTo: 1 }, "plain"),
+  ),
   ...each(
     "assertRaisesRegex assertRaisesRegexp",
     check("throws", { subject: named("callable", 2), expected: 1, managerUpTo: 2 }, "plain"),

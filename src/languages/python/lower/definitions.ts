@@ -94,7 +94,16 @@ export function lowerClass(context: Context, node: Syntax, decorators: Node[] | 
   const { start, end } = node;
   const title = textOf(context, field(node, "name") ?? node);
   const bases = lowerBases(context, node);
-  return { kind: "class", start, end, name: title, bases, members, fields, decorators: withMetaclass(context, node, decorators) };
+  return {
+    kind: "class",
+    start,
+    end,
+    name: title,
+    bases,
+    members,
+    fields,
+    decorators: withMetaclass(context, node, decorators),
+  };
 }
 
 /** A definition that adds to the one of the same name, and does not replace it. */

@@ -24,7 +24,11 @@ export function lowerExpression(context: Context, node: Syntax): Node {
       return lowerName(context, node, textOf(context, node));
     case "attribute":
       if (node.children.length === 0) return lowerDottedName(context, node);
-      return member(node, lowerField(context, node, "object"), memberKey(textOf(context, field(node, "attribute") ?? node)));
+      return member(
+        node,
+        lowerField(context, node, "object"),
+        memberKey(textOf(context, field(node, "attribute") ?? node)),
+      );
     case "call":
       return lowerCall(context, node);
     case "string":

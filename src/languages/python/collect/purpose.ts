@@ -1,0 +1,30 @@
+import type { FunctionNode, Node } from "../../../core/model/tree.js";
+import { isConstant, keyword, lastName, stringsIn } from "../lower/nodes.js";
+
+/** Tests here are written to be shown, timed or type-checked. */
+const SHOWCASE = /^(docs?|docs_src)\/|(^|\/)(bench|benchmarks?|typing|typing_tests|type_?checks?|mypy|pyright)\//;
+
+/** Markers by which pytest or a plug-in fails a test for its time, its memory or its types. */
+const MEASURES = /^(timeout|benchmark|limit_memory|limit_leaks|mypy_testing)$/;
+
+function mayFailTest(mark: Node): boolean {
+  const name = lastName(mark);
+  if (name === "xfail") return isConstant(keyword(mark, "strict"), true);
+  if (name !== "filterwarnings" || mark.kind !== "call") return MEASURES.test(name);
+  return stringsIn(mark.args).some((filter) => filter.startsWith("error"));
+}
+
+/** Why a test may be as it should be, even if its body checks nothing. */
+export function hiddenPurpose(
+  file: string,
+  text: string,
+  { decorators = [], body, start, end }: FunctionNode,
+): string | undefined {
+  if (SHOWCASE.test(file)) return "it is in a folder of documentation, benchmarks or type checks";
+  const mark = decorators.find(mayFailTest);
+  if (mark) return `its ${lastName(mark)} marker may be its check`;
+  if (body.length > 0) return undefined;
+  if (/^\s*>>> /m.test(text.slice(start, end))) return "its docstring holds a doctest";
+  const usesFixtures = decorators.some((each) => lastName(each) === "usefixtures");
+  return usesFixtures ? "it is empty, and its fixtures may do the work" : undefined;
+}

@@ -1,0 +1,42 @@
+import { describe, expect, it } from "vitest";
+import { audit } from "../../support/audit.js";
+import { code, hidden, sources } from "./support.js";
+
+const omitting = (...paths) => ({ "codecov.yml": `ignore:\n${paths.map((path) => `  - ${path}\n`).join("")}` });
+
+describe("an omit that the code explains", () => {
+  it.each([
+    ["shop/_windows.py", "", true],
+    ["shop/darwin/files.py", "", true],
+    ["shop/files_windows.go", "", true],
+    ["shop/keys.py", "import winreg\n", true],
+    ["shop/keys.go", "//go:build windows\n\n", true],
+    ["src/keys.rs", "#![cfg(windows)]\n", true],
+    ["shop/mail.py", 'warnings.warn(\n    "gone",\n    category=DeprecationWarning,\n)\n', true],
+    ["shop/keys.go", "//go:build darwin || linux\n\n", false],
+    ["shop/keys.go", "//go:build !windows\n\n", false],
+    ["shop/studios.py", "", false],
+    ["shop/keys.py", "def read():\n    import winreg\n", false],
+  ])("%s that opens with %j is only a warning: %s", async (path, head, mild) => {
+    const { of } = await audit({ [path]: head + code(path, 20), ...omitting(path) });
+    expect(of("coverage-omit").map((finding) => finding.mild === true)).toEqual([mild]);
+  });
+
+  it("does not count towards the size of the other entries", async () => {
+    const files = { "shop/win32.py": code("a.py", 20), ...sources("shop/cli.py") };
+    const { of } = await audit({ ...files, ...omitting(...Object.keys(files)) });
+    expect(of("coverage-omit").map(({ mild }) => mild)).toEqual([true, true]);
+  });
+});
+
+describe("Python files that are not shipped, or not the project's own", () => {
+  it.each([
+    ["a module with a licence of its own", "shop/husl.py", { "licences/HUSL_LICENSE": "" }, false],
+    ["a module beside one", "shop/husl.py", { "licences/SCIPY_LICENSE": "" }, true],
+    ["scripts beside a src package", "checks/leaks.py", { "src/shop/__init__.py": "" }, false],
+    ["a package beside it", "checks/leaks.py", { "src/shop/__init__.py": "", "checks/__init__.py": "" }, true],
+    ["scripts with no src package", "checks/leaks.py", {}, true],
+  ])("%s", async (_, path, others, counts) => {
+    expect(await hidden({ ...sources(path), ...others, ...omitting(path) })).toEqual(counts ? [path] : []);
+  });
+});
