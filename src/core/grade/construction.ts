@@ -53,9 +53,7 @@ function isSpeltOut({ node, value }: Sourced): boolean {
 }
 
 function ofLiterals({ lookup, trace, seen }: Grading, { claim, negated, subject, expected }: Atom): Grade {
-  // A production type may choose its own instances, as a protocol does.
-  const asksType = claim === "type" && lookup.dialect.customInstances && (expected?.value.origin ?? 0) & PRODUCTION;
-  if (asksType || lookup.definesTestLibrary()) return { strength: "real" };
+  if (lookup.definesTestLibrary()) return { strength: "real" };
   if (isSpeltOut(subject) && (!expected || claim === "type" || isSpeltOut(expected))) return tautology("constant");
   // If by our reading the check would fail, then something changes the value that we did not see.
   const [left, right] = [constantOf(unaliased(subject.value)), expected && constantOf(unaliased(expected.value))];

@@ -35,8 +35,6 @@ export interface Dialect {
   structsAreCopied?: boolean;
   /** Whether a type can define its own equality, so that `x == x` may run production code. */
   customEquality?: boolean;
-  /** Whether a type can decide which values are its instances. */
-  customInstances?: boolean;
   /** Matches a part of what a program prints when it crashes. */
   crashReport?: RegExp;
   /** Matches a runner's configuration that loads code before the tests, which may replace parts of the platform. */

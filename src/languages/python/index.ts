@@ -11,7 +11,6 @@ export async function createLanguage(): Promise<Language> {
       blockScoped: false,
       errorValues: false,
       customEquality: true,
-      customInstances: true,
       crashReport: /^Traceback/,
       emptyIsFalse: true,
       truthMethods: ["__bool__", "__len__"],
