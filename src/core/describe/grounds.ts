@@ -21,8 +21,9 @@ export function describeGrounds(
   const comments = [...commentsAbove(view, test.start), ...commentsWithin(view, test)];
   const said = [test.name, ...suite.slice(-1), ...comments.map((span) => commentText(view, span))];
   const takesFixtures = (test.declaration?.body.params.length ?? 0) > trace.doubles.length && !lookup.dialect.compiled;
+  const standsForFile = !test.declaration && view.m.declared.size === 1 && view.m.fileTrace.calls.length > 0;
   const unit = unitOf(lookup, trace);
   const call = trace.calls.find(({ value }) => value === unit);
-  const grounds = groundsOf({ lookup, trace, fates, checks, unit, empty, takesFixtures, said });
+  const grounds = groundsOf({ lookup, trace, fates, checks, unit, empty, takesFixtures, standsForFile, said });
   return { ...grounds, unit: call && quote(view, call) };
 }

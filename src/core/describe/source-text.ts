@@ -40,12 +40,15 @@ export function commentsAbove(source: SourceText, offset: number): Span[] {
   return above;
 }
 
+/** A linter's directive, up to the reason that it gives. */
+const LINTER_DIRECTIVE = /^((eslint|oxlint)-disable.*? -- |biome-ignore \S+: )/;
+
 /** The comment on the same line as that offset, or straight above it. */
 export function adjacentComment(source: SourceText, offset: number): string | undefined {
   const next = source.comments[commentIndex(source, offset)];
   const beside = next && !source.text.slice(offset, next.start).includes("\n") ? [next] : [];
   return [...beside, ...commentsAbove(source, offset)]
-    .map((comment) => commentText(source, comment).trim())
+    .map((comment) => commentText(source, comment).trim().replace(LINTER_DIRECTIVE, ""))
     .find(
       (comment) =>
         /\p{L}/u.test(comment) && !/^(eslint|biome|oxlint|prettier|crucible)-|^(noqa|nolint|type:|@ts-)/.test(comment),

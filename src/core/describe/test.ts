@@ -51,6 +51,13 @@ function bodySpan(view: FileView, { test }: Run): Span | undefined {
     : { start: statements.reduce((first, node) => Math.min(first, node.start), body.node.end), end: body.node.end };
 }
 
+/** A body that a function gave depends on what that function was given. */
+function isMadeElsewhere({ body, start, end }: Run["test"]): boolean {
+  return (
+    body?.kind === "closure" && body.scope.parent !== undefined && (body.node.end <= start || body.node.start >= end)
+  );
+}
+
 function setupDigest(view: FileView, { test, marks }: Run, body: Span | undefined): string {
   const { declaration, suite, region, name, at } = test;
   const places = outwards(suite).map((one) => one.name ?? "");
@@ -63,7 +70,8 @@ function setupDigest(view: FileView, { test, marks }: Run, body: Span | undefine
   const closure =
     test.body?.kind === "closure" && !declaration ? test.body.node.params.map((parameter) => parameter.target) : [];
   const tables = marks.filter((mark) => mark.file === view.m.file && !declaration).map((mark) => mark.node);
-  const scopes = outwards(region).length > 0 || test.repeats > 1 || test.nested ? [String(at)] : [];
+  const scopes =
+    outwards(region).length > 0 || test.repeats > 1 || test.nested || isMadeElsewhere(test) ? [String(at)] : [];
   const written = [...signature, ...closure, ...tables].map((span) => digestOf(view, span));
   return [view.locate(suite.at).line, ...places, ...(declaration?.suite ?? []), ...written, ...scopes].join(" ");
 }

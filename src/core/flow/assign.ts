@@ -17,6 +17,7 @@ import { constant, constantOf, OUTSIDE, PRODUCTION, read, setMember, unknown, ty
 export function assign(m: Machine, node: Tree.Assign, scope: Scope): Value {
   let value = evaluate(m, node.value, scopeOfValue(m, node, scope));
   if (node.type && m.phase === "body" && originOf(value) & PRODUCTION) m.trace.typed = true;
+  if (node.type?.imported && m.phase === "body" && m.frame.depth === 0) m.trace.namesTypes = true;
   if (node.type && scope.production && value.kind !== "closure") value = typed(node.type, scope, PRODUCTION);
   else if (node.type?.name && value.origin === 0) value = ofDeclaredType(value, evaluate(m, node.type.name, scope));
   bind(m, node.target, value, scope, node.declares === true);
@@ -86,6 +87,7 @@ function bindName(m: Machine, name: string, value: Value, scope: Scope, declares
   const before = outer ? topLevelName(m, holder, name) : holder.variables.get(name);
   // A variable of production code may be replaced by a test, but is still read and written by that code.
   const after = before?.kind === "reference" && outer ? before : merged(before, value, holder.region, m.region);
+  if (!declares && before && holder.trace === m.trace) stayShared(before, after);
   if (after === before && after !== value) handOver(m, [value], PRODUCTION);
   // What the variable held may live on in a choice, where we would not see it read.
   if (before) claim(before);
@@ -93,6 +95,13 @@ function bindName(m: Machine, name: string, value: Value, scope: Scope, declares
   if (holder.trace !== m.trace) noteWrite(m, after);
   else if (before) m.trace.writes++;
   if (before && holder !== scope) m.trace.acts++;
+}
+
+/** A callback that changed a counter or a list goes on doing so after the test has reset the variable. */
+function stayShared(before: Value, after: Value): void {
+  const isLiteral = ({ kind }: Value): boolean => kind === "constant" || kind === "structure";
+  const wasChanged = isLiteral(before) || (before.kind === "choice" && before.options.some(isLiteral));
+  if (wasChanged && isLiteral(after)) after.origin |= before.origin & PRODUCTION;
 }
 
 /** What a variable holds after an assignment that happens only under `region`. */

@@ -48,6 +48,11 @@ export function evaluateCall(m: Machine, node: Tree.Call, scope: Scope, entry?: 
   const value = calleeOf(m, node, scope);
   const args = sourcedAll(m, node.args, scope, node.names);
   const callee: Sourced = { value, node: node.callee, file: scope.module.file, name: undefined };
+  // How often, and how far, a component or a generator runs is up to other code.
+  if (value.kind === "closure" && !value.scope.production && (node.element || value.node.stepwise)) {
+    const shown = under(m, newRegion(m, "inline", OUTSIDE), () => callValue(m, callee, args, node, scope, entry));
+    return originOf(shown) & (PRODUCTION | OUTSIDE) ? shown : unknown(OUTSIDE);
+  }
   const configured = m.project.assertionFunctions.length > 0 && isConfigured(m, node.callee);
   if (!configured) return callValue(m, callee, args, node, scope, entry);
   const subject = { ...callee, node, value: unknown(OUTSIDE | originOfAll(args)) };
@@ -132,7 +137,7 @@ export function callValue(
     case "closure":
       if (callee.scope.production) break;
       if (callee.node.body.length === 0) noteEmptyHelper(m, callee, place);
-      if (m.thorough) m.trace.generic ||= isGeneric(m, callee);
+      if (m.thorough && m.phase === "body") m.trace.generic ||= isGeneric(m, callee);
       return start(m, callee, place, () => returnedBy(m, callee, args, invoke(m, callee, args, place, entry)));
     case "class":
       if (callee.scope.production) break;
@@ -196,7 +201,7 @@ export function callValue(
 }
 
 function isGeneric(m: Machine, { node, scope }: Closure): boolean {
-  return /^(pub\([^)]*\))?[^(]*</.test(
+  return /^(pub\([^)]*\))?[^(=]*</.test(
     (m.project.snapshot.read(scope.module.file) as string).slice(node.start, node.end),
   );
 }

@@ -172,6 +172,8 @@ function runsProductionImplicitly(m: Machine, type: Class, self: Value): boolean
 export function instantiate(m: Machine, type: Class, args: Sourced[], place: Place): Value {
   const instance = structure([], type);
   instance.origin = type.origin | (hasProductionField(m, type) ? PRODUCTION : 0);
+  // What a class of another file makes of its arguments is not the test's own literal.
+  if (type.scope.module.file !== m.file) instance.origin |= OUTSIDE;
   noteInstance(m, instance, place);
   const self = standingAt(place, instance);
   const initialiser = classMember(m, type, "constructor", self, place.node, type.scope);

@@ -14,6 +14,8 @@ export interface Fates {
   printed: Map<Value, Value[]>;
   /** Values whose members were written. */
   changed: Set<Value>;
+  /** What the body awaited, and how many calls of production code came before. */
+  awaited: { value: Value; capture: Capture | undefined; after: number }[];
   /** Where each call of the body stands, if we did not follow it. */
   calls: Map<Value, CallContext>;
 }
@@ -28,5 +30,5 @@ export interface CallContext {
 
 export function newFates(): Fates {
   const [dropped, blanked, named, read] = [new Set<Value>(), new Set<Value>(), new Set<Value>(), new Set<Value>()];
-  return { dropped, blanked, named, read, printed: new Map(), changed: new Set(), calls: new Map() };
+  return { dropped, blanked, named, read, printed: new Map(), changed: new Set(), awaited: [], calls: new Map() };
 }

@@ -120,7 +120,11 @@ function opaqueMember(m: Machine, owner: Value, key: string, called: boolean): V
     if (absent && owner.spreads.length === 0 && owner.items.length === 0) return read(owner, key, 0);
   }
   // A method that no table lists may be an extension from anywhere.
-  const member = read(owner, key, originOf(owner) | (called || owner.kind === "structure" ? OUTSIDE : 0));
+  const member = read(
+    owner,
+    key,
+    originOf(owner) | (called || owner.kind === "structure" || owner.kind === "closure" ? OUTSIDE : 0),
+  );
 
   if (owner.kind === "constant" && owner.typed) member.origin |= PRODUCTION;
   if (owner.kind === "structure" && owner.handle && !(member.origin & PRODUCTION)) member.foreign = key;
@@ -179,6 +183,7 @@ function libraryMember(m: Machine, owner: Library, key: string, node: Tree.Node,
   if (meaning)
     return memberWith(m, api === owner.api ? owner : { ...owner, api: api as string }, key, meaning, node, scope);
   if (key === "default") return owner;
+  if (owner.shared) return read(owner, key, PRODUCTION | OUTSIDE);
   // A fixture that the test's context was extended with.
   if (owner.handle && owner.api !== "plain" && node.kind === "collection") return unresolved(key);
   if (!owner.chain.progress || owner.chain.progress.checked) return undefined;

@@ -62,6 +62,10 @@ export function taint(value: Value, origin: number, byReference = false, depth =
       // A reference to a computed value may be one to a slice.
       if (ALIASES.has(value.op) || (byReference && value.op === "compute"))
         for (const operand of value.operands) taint(operand.value, origin, ALIASES.has(value.op), depth + 1);
+      // A copy of a list shares its items.
+      else if (value.op === "compute" && depth === 0)
+        for (const part of value.operands.flatMap((operand) => contentsOf(operand.value)))
+          taint(part, origin, false, 1);
       break;
     case "read":
       taint(value.object, origin, false, depth + 1);

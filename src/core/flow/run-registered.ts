@@ -32,6 +32,7 @@ export function runRegistered(m: Machine, { test, marks }: Run): void {
       node: { kind: "opaque", start: test.at, end: test.end, children: [] },
       file: m.file,
     } satisfies Place;
+    if (body.stated?.is === "draining") m.trace.waits++;
     // A body that a library wraps is still the body.
     const wrapped = body.kind === "result" ? closuresAmong(body.args) : closuresAmong([standingAt(place, body)]);
     for (const closure of wrapped) run({ body: closure, context: test.context }, rows && elementOf(rows), true);

@@ -110,9 +110,12 @@ export function join(m: Machine, value: Value): Value {
     return value;
   }
   trace.awaits++;
+  if (m.phase === "body") trace.fates?.awaited.push({ value, capture: m.capture, after: trace.calls.length });
   for (const task of trace.floating.splice(0)) task.reached = true;
   claim(value);
   const inner = value.kind === "operation" && value.op === "same" && value.pending ? value.operands[0] : undefined;
+  // A promise that is resolved with another one waits for that too.
+  if (inner?.value.pending && m.project.language.dialect.eagerAsync) return join(m, inner.value);
   const settled = inner?.value ?? value;
   noteAwaited(settled);
   return settled;

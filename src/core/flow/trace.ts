@@ -141,6 +141,8 @@ export interface Trace {
   concurrent?: boolean;
   /** It holds a declared type that the compiler checks a production value against. */
   typed?: boolean;
+  /** It declares a type or a variable in terms of an imported type. */
+  namesTypes?: boolean;
   /** It calls a generic helper, whose bounds the compiler checks. */
   generic?: boolean;
   /** What the test's functions returned when they were stored in a production object. */

@@ -140,6 +140,8 @@ export interface Library extends Base {
   receiver?: Sourced;
   /** It is the runner's handle on the test, such as `t`. */
   handle?: boolean;
+  /** It is the `this` of tests, which hooks in any file may have put things on. */
+  shared?: boolean;
 }
 
 export interface Double extends Base {

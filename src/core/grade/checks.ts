@@ -161,10 +161,10 @@ function withoutMarkers(trace: Trace, checks: Settled[]): Settled[] {
   });
 }
 
-/** Under a plan, any check shows that production code took the test to the place where it stands. */
+/** Under a plan, any check shows that other code took the test to the place where it stands. */
 function asPlannedMarker(check: Settled, alone: boolean): Settled | undefined {
   const regions = outwards(check.seen.region);
-  const called = regions.some((region) => region.kind === "callback" && region.origin & PRODUCTION);
+  const called = regions.some((region) => region.kind === "callback");
   const chosen = regions.some((region) => region.origin & PRODUCTION && region.condition);
   if (!called && !chosen) return undefined;
   return alone && !chosen && !regions.some((region) => region.event)

@@ -22,7 +22,8 @@ function isInIdleListener(trace: Trace, seen: Observation): boolean {
     !seen.helper &&
     !isSuccessCheck(seen) &&
     involves(seen.subject.value, (part) => part.kind === "read" && part.argument === true) &&
-    trace.observations.slice(trace.observations.indexOf(seen)).every(isInListener)
+    trace.observations.slice(trace.observations.indexOf(seen)).every(isInListener) &&
+    !trace.observations.some(({ reached, region }) => reached && outwards(region).includes(seen.region as Region))
   );
 }
 

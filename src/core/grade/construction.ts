@@ -54,7 +54,14 @@ function isSpeltOut({ node, value }: Sourced): boolean {
 
 function ofLiterals({ lookup, trace, seen }: Grading, { claim, negated, subject, expected }: Atom): Grade {
   if (lookup.definesTestLibrary()) return { strength: "real" };
-  if (isSpeltOut(subject) && (!expected || claim === "type" || isSpeltOut(expected))) return tautology("constant");
+  // Production code may add a member to every object.
+  if (claim === "present" && negated && seen.after > 0 && subject.value.kind === "structure")
+    return { strength: "real" };
+  if (
+    isSpeltOut(subject) &&
+    (!expected || claim === "type" || seen.effect?.value !== undefined || isSpeltOut(expected))
+  )
+    return tautology("constant");
   // If by our reading the check would fail, then something changes the value that we did not see.
   const [left, right] = [constantOf(unaliased(subject.value)), expected && constantOf(unaliased(expected.value))];
   const equality = (claim === "equals" || claim === "identical") && left !== undefined && right !== undefined;

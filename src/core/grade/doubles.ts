@@ -72,7 +72,8 @@ export function gradeCall(grading: Grading, atom: Atom): Grade {
     atom.claim === "called" &&
     target.object.kind !== "structure" &&
     !rootOf(target);
-  const exact = typeof count === "number" && (count > 1 || takesNothing(grading, target));
+  const chosen = atom.claim === "called" && atom.expected?.value.kind === "choice";
+  const exact = chosen || (typeof count === "number" && (count > 1 || takesNothing(grading, target)));
   return pinned || callback || lost || exact ? REAL : { strength: "called", reason: { is: "only-called" } };
 }
 

@@ -3,13 +3,14 @@ import type { Lookup } from "../flow/lookup.js";
 import { involves, originOf, unaliased } from "../flow/origin.js";
 import { outwards } from "../flow/regions.js";
 import type { Trace } from "../flow/trace.js";
-import { OUTSIDE, PRODUCTION, type Result, textOf, type Value } from "../flow/values.js";
+import { constantOf, OUTSIDE, PRODUCTION, type Result, textOf, type Value } from "../flow/values.js";
 import type { Evidence, Grounds, Modesty } from "../model/grounds.js";
 import type { Node } from "../model/tree.js";
 import { answerOf, fateOf, isScalar, pathFrom } from "./answer.js";
 import type { Settled } from "./checks.js";
 import { deniesMishap, saysItCompiles } from "./phrases.js";
 import { shapeStatedBy } from "./strength.js";
+import { callBehind } from "./unit.js";
 
 /** An error needs evidence in the code. A test with no real check that is only modest gets a warning. */
 
@@ -23,6 +24,8 @@ export interface WeakTest {
   empty: boolean;
   /** It asks for fixtures by name. */
   takesFixtures: boolean;
+  /** It is the only test of a file that runs production code as it loads. */
+  standsForFile: boolean;
   /** Its name, its suite's name and its comments. */
   said: string[];
 }
@@ -51,22 +54,40 @@ function whyItCannotGoRed({
   unit,
   empty,
   takesFixtures,
+  standsForFile,
   said,
 }: WeakTest): Grounds | undefined {
   if (empty) {
     // What runs in the body of an empty test is a decorator around it.
-    if (trace.calls.some(({ phase }) => takesFixtures || phase === "body")) return only("smoke");
+    if (standsForFile || trace.calls.some(({ phase }) => takesFixtures || phase === "body")) return only("smoke");
     return lookup.dialect.compiled && said.some(saysItCompiles) ? only("compile-time") : proves("empty");
   }
   const swallows = (call: Value): boolean => outwards(fates.calls.get(call)?.capture).some(({ loses }) => loses);
   // A call of a library may reach production code, as a request to the application does.
   const attempted = unit ? [unit] : [...fates.calls.keys()];
-  if (attempted.length > 0 && attempted.every(swallows) && checks.every(({ strength }) => strength !== "hollow"))
+  if (
+    attempted.length > 0 &&
+    attempted.every(swallows) &&
+    !waitsAfterwards(trace, fates, unit) &&
+    checks.every(({ strength }) => strength !== "hollow")
+  )
     return proves("failures-swallowed");
-  const mayBeForTheCompiler = lookup.dialect.compiled && !onlyPrintsNotes(fates);
+  const mayBeForTheCompiler = (lookup.dialect.compiled || trace.namesTypes) && !onlyPrintsNotes(fates);
   return checks.length === 0 && !mayBeForTheCompiler && isSelfContained(trace, fates)
     ? proves("no-production-code")
     : undefined;
+}
+
+/** After the unit, it waits for an event or a promise of production code, which may never come. */
+function waitsAfterwards({ calls }: Trace, { awaited }: Fates, unit: Result | undefined): boolean {
+  const at = calls.findIndex(({ value }) => value === unit);
+  return awaited.some(
+    ({ value, capture, after }) =>
+      after > at &&
+      value.origin & PRODUCTION &&
+      callBehind(value) !== value &&
+      !outwards(capture).some(({ loses }) => loses),
+  );
 }
 
 function onlyPrintsNotes({ printed }: Fates): boolean {
@@ -91,9 +112,14 @@ function isSelfContained(trace: Trace, { read, dropped, named, blanked, printed,
 function isPretending({ lookup, checks, trace, unit }: WeakTest): boolean {
   const calls = trace.calls.findIndex(({ phase }) => phase === "body") + 1;
   const hasAnswer = (): boolean => unit !== undefined && answerOf(lookup, trace, unit) === "content";
-  return checks.some(({ strength, reason, seen }) => {
+  return checks.some(({ strength, reason, seen, atom }) => {
     if (strength !== "tautology") return strength === "inert" || strength === "mocked";
-    return reason?.is !== "constant" || calls === 0 || seen.after < calls || hasAnswer();
+    if (reason?.is === "own-literals" && trace.namesTypes && calls === 0) return false;
+    const isFlag = reason?.is === "own-literals" && constantOf(atom.subject.value) === true;
+    if (reason?.is !== "constant" && !isFlag) return true;
+    // After a declared type, it only keeps a linter quiet.
+    if (trace.namesTypes || (trace.typed && !lookup.dialect.compiled)) return false;
+    return calls === 0 || seen.after < calls || hasAnswer();
   });
 }
 
@@ -105,7 +131,7 @@ function byAnswer(test: WeakTest): Grounds {
   if (unit && isFollowedDirectly(test, unit))
     return byFate(test, unit) ?? only(hollow.length > 0 ? "existence" : "smoke");
   if (hollow.length > 0) return only("existence");
-  return only(lookup.dialect.compiled && trace.calls.length === 0 ? "compile-time" : "smoke");
+  return only((lookup.dialect.compiled || trace.namesTypes) && trace.calls.length === 0 ? "compile-time" : "smoke");
 }
 
 /** A value that a helper, a thread or a callback drops, or that comes of generated input, was never the test's answer. */

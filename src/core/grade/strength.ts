@@ -223,6 +223,8 @@ function gradeType(grading: Grading, atom: Atom, subject: Value): Grade {
   const hollow: Grade = { strength: "hollow", reason: { is: "only-type" } };
   const [type, stated] = [typeIn(atom), shapeStatedBy(atom)];
   if (isErrorName(nameOf(subject))) return REAL;
+  // The test's own input, which production code may have converted in place.
+  if (subject.kind === "constant" && subject.holder) return REAL;
   // A search that finds nothing still gives its list.
   const listed = stated?.shape === "collection" && subject.kind === "result";
   if (!listed && mayFindNothing(grading, subject)) return REAL;

@@ -80,6 +80,8 @@ export type Kind =
   | "platform"
   /** A part of the platform that works on the file which its first argument names. */
   | "files"
+  /** The body of a test, which ends only once all the work that it started has. */
+  | "draining"
   /** A temporary file or folder. */
   | "scratch"
   /** What the method does depends on a type that is written elsewhere, and may be the repository's. */
@@ -219,15 +221,16 @@ export type Effect =
   | { is: "capture"; catches?: Argument }
   /** Go's `recover`: in a deferred function, it swallows the enclosing function's panics. */
   | { is: "recover" }
-  /** `new Promise(executor)`: reaching `resolve` ends the wait, and `reject` fails it. */
+  /** `new Promise(executor)`: reaching `resolve` ends the wait, and `reject` fails it. With no executor, it gives all three. */
   | { is: "promise" }
   /** A promise method. `handler` is the index of its rejection handler. */
   | { is: "then"; handler?: number }
   /**
    * A pure function, as the operator it amounts to. A method's receiver is the first operand. With `each`, it calls a
-   * function for each item, and waiting for its result does not wait for those calls.
+   * function for each item, and waiting for its result does not wait for those calls. With `races`, the first operand to
+   * end is enough.
    */
-  | { is: "operator"; op: OperatorName; negated?: boolean; swapped?: boolean; each?: boolean }
+  | { is: "operator"; op: OperatorName; negated?: boolean; swapped?: boolean; each?: boolean; races?: boolean }
   /** A method that stores its arguments in its receiver: `push`, `append`, `insert`. */
   | { is: "store" }
   /** A known value: `http.StatusOK`. */
@@ -313,6 +316,8 @@ export interface CheckEffect {
   message?: Argument;
   /** The name of the mocked method. Only a call with just the arguments that follow it counts. */
   method?: number;
+  /** The repository or a plugin defines it, so it may run any code on its subject. */
+  custom?: boolean;
   /** It only shows that an element is on the page. */
   shown?: boolean;
   /** It also passes if its subject never existed, so it is a test's claim only if the test has no other. */

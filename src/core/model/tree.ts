@@ -54,6 +54,8 @@ export interface Call extends Span {
   names?: (string | undefined)[];
   /** It ends an optional chain, so it may not happen: `a?.b()`. */
   optional?: boolean;
+  /** It is a JSX element, so a runtime decides how often the callee runs and what comes of its result. */
+  element?: boolean;
 }
 
 export type OperatorName =
@@ -145,6 +147,8 @@ export interface TypeNote {
   optional?: boolean;
   /** `Result<T>`, or a last result of type `error`. With the shape `nothing`, success is the whole result. */
   fallible?: boolean;
+  /** It mentions a type that the file imports, in a language whose tests run without being compiled. */
+  imported?: boolean;
   /** Each of Go's several results; the note itself describes the first. */
   parts?: TypeNote[];
 }
@@ -171,6 +175,8 @@ export interface FunctionNode extends Span {
   /** Outermost first. */
   decorators?: Node[];
   async?: boolean;
+  /** It runs only as far as its caller asks, and its `yield` is written as an `await`. */
+  stepwise?: boolean;
   /** A getter or `@property`: reading it calls it. */
   getter?: boolean;
 }

@@ -1,15 +1,17 @@
 import { isOwnSource, isSupportPath, isTestPath } from "../../core/base/file-kinds.js";
 import { memoize } from "../../core/base/memo.js";
-import { languageOf } from "../../core/base/paths.js";
+import { ancestorsOf, isWithin, joinPath, languageOf } from "../../core/base/paths.js";
 import { emptyModule } from "../../core/model/build.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
 import type { Module } from "../../core/model/tree.js";
 import type { Role, Workspace } from "../../core/model/workspace.js";
 import { Collection } from "./collect/index.js";
+import { findFile } from "./config/files.js";
 import { IN_SOURCE, PRODUCT, productOf, testsOf } from "./lower/in-source.js";
 import { lowerModule } from "./lower/module.js";
 import { Resolver } from "./resolve/index.js";
 import { methodFinder } from "./resolve/methods.js";
+import { specifiersIn } from "./scan/imports.js";
 import {
   declaresTests,
   importedRunner,
@@ -26,6 +28,22 @@ function isSource(path: string): boolean {
   return languageOf(path) === "javascript" && !/\.d\.[cm]?ts$/.test(path);
 }
 
+const KIT_FOLDER = /(^|\/)(mocks?|fakes?|testing)\//;
+
+/** Mocks for the package's users are production code: they are a published package, or an index above exports them. */
+function isShipped(snapshot: Snapshot, path: string): boolean {
+  const match = KIT_FOLDER.exec(path);
+  if (!match || isTestPath(path.replace(KIT_FOLDER, "$1"))) return false;
+  const folder = path.slice(0, match.index + match[0].length - 1);
+  const manifest = snapshot.read(joinPath(folder, "package.json"));
+  if (manifest !== undefined) return !/"private":\s*true/.test(manifest);
+  return ancestorsOf(folder).some((above) => {
+    const index = findFile(snapshot, joinPath(above, "index"));
+    const imports = specifiersIn((index && snapshot.read(index)) ?? "");
+    return imports.some((specifier) => specifier.startsWith(".") && isWithin(joinPath(above, specifier), folder));
+  });
+}
+
 function fileOf(id: string): string {
   return id.endsWith(PRODUCT) ? id.slice(0, -PRODUCT.length) : id;
 }
@@ -40,7 +58,7 @@ export function openWorkspace(snapshot: Snapshot, parser: Parser): Workspace {
 
   const role = memoize((id): Role => {
     if (!languageOf(id)) return "production";
-    if (isSupportPath(snapshot, id)) return "support";
+    if (isSupportPath(snapshot, id) && !isShipped(snapshot, id)) return "support";
     const text = snapshot.read(id) ?? "";
     // Tests written beside the code leave it production code.
     if (text.includes(IN_SOURCE)) return "production";

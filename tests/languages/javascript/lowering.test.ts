@@ -48,7 +48,7 @@ const LOWERINGS = [
   [
     "a type-level assertion",
     "type A = Expect<Equal<B, C>>; type D = E<F>; assertEqual<G, H>(true)",
-    "<type-check>(); <type-check>()",
+    "<type-check>(); $type := null; <type-check>()",
   ],
   ["an expected type error", "it('a', () => {\n// @ts-expect-error\nf(1)\n})", 'it("a", fn(){<type-check>(); f(1)})'],
   [

@@ -11,6 +11,7 @@ import type { Observation } from "../trace.js";
 import {
   constant,
   constantOf,
+  DOUBLE,
   type Library,
   OUTSIDE,
   PRODUCTION,
@@ -87,6 +88,10 @@ function check(use: Use, effect: CheckEffect): undefined {
   const named = subject.value.kind === "library" ? subject.value : undefined;
   if (named?.meaning?.does?.is === "inert" && claim === "truthy" && !negated)
     seen.lost ??= { is: named.meaning.does.reason, name: named.name };
+  if (effect.custom && !(seen.origin & DOUBLE)) seen.origin |= OUTSIDE;
+  // `toHaveProperty(key, value)` compares more than its first argument.
+  if (claim === "contains" && effect.subject === undefined)
+    seen.origin |= originOfAll(args.slice(1, 2), true) & PRODUCTION;
   if (claim === "satisfies") seen.origin |= originOfAll(args) | (written ? 0 : member.origin);
   const task = taskOf(use, effect, seen);
   if (task) use.carries.pending = [...(member.pending ?? []), task];

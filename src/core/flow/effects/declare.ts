@@ -79,7 +79,7 @@ function declaringCall(
 
 export function contextOf(suite: Suite, api: string | undefined): Value {
   const root = outwards(suite).at(-1) as Suite;
-  root.context ??= api ? handleOf(api) : undefined;
+  root.context ??= api ? Object.assign(handleOf(api), { shared: true }) : undefined;
   return root.context ?? unknown();
 }
 

@@ -130,6 +130,8 @@ export const DOUBLE_EFFECTS: Handlers<
   patch(use, effect) {
     const { m, args, node, scope, file } = use;
     const object = argument(args, effect.object);
+    // `sinon.spy()` and `sinon.stub()` replace nothing.
+    if (args.length === 0) return double(use.member.name);
     const path = textOf(object?.value);
     const named = argument(args, effect.key);
     const [owner, key] = path ? dotted(use, path) : [unaliased(object?.value ?? unknown()), textOf(named?.value)];

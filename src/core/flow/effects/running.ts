@@ -19,6 +19,7 @@ import {
   read,
   type Sourced,
   standingAt,
+  structure,
   textOf,
   unknown,
   type Value,
@@ -93,6 +94,11 @@ function promiseExecutor(use: Use): Value {
     },
   };
   const region = newRegion(m, "inline", 0);
+  if (use.args.length === 0) {
+    const parts = structure();
+    parts.members = new Map(Object.entries({ promise: settled, resolve, reject }));
+    return parts;
+  }
   const args = [resolve, reject].map((value) => ({ value, node: use.node, file }));
   for (const closure of closuresAmong(use.args))
     under(m, region, () => invoke(m, closure, args, use, { callback: true }));

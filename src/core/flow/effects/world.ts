@@ -69,12 +69,14 @@ function addressOf(value: Value): string | undefined {
 export const VALUE_EFFECTS: Handlers<
   "operator" | "store" | "constant" | "environment" | "option" | "sleep" | "fake-timers" | "network" | "spawn"
 > = {
-  operator(use, { op, negated, swapped, each }) {
+  operator(use, { op, negated, swapped, each, races }) {
     const { m, member, node, scope, file } = use;
     const operands = withCallbacksRun(use, operandsOf(use));
     // Whatever is lent out mutably may be written to further down the chain.
     for (const { value } of use.args)
       if (value.kind === "operation" && value.op === "reference" && op === "compute") taint(value, OUTSIDE);
+    // A sleep that something else may beat is a time limit.
+    if (races) m.trace.sleeps = m.trace.sleeps.filter(({ at }) => at < node.start || at >= node.end);
     const holder = operands[0]?.value.capture;
     // `Vec::new()` and `dict()` make something that can be filled.
     if (operands.length === 0) return operation("same", [{ node, file, value: structure() }]);

@@ -1,5 +1,5 @@
 import type { Api, Libraries } from "../../../core/model/library.js";
-import { all, check, HARMLESS, leadsTo } from "./meanings.js";
+import { all, check, giving, HARMLESS, leadsTo } from "./meanings.js";
 
 /** The test beds of Angular and its kin. They build the objects that they are asked for, and check nothing. */
 
@@ -11,5 +11,7 @@ const MODULES = `@angular/core/testing @angular/common/testing @angular/common/h
 
 export const ANGULAR: Libraries = {
   modules: Object.fromEntries(MODULES.split(/\s+/).map((name) => [name, "angular"])),
-  apis: { angular: { ...all("fakeAsync waitForAsync inject", HARMLESS), "*": leadsTo("plain") } },
+  apis: {
+    angular: { ...all("fakeAsync waitForAsync async", giving("draining")), inject: HARMLESS, "*": leadsTo("plain") },
+  },
 };

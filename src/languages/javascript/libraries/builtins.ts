@@ -108,7 +108,12 @@ export const BUILTINS: Libraries = {
     },
     "js.process": { env: ENVIRONMENT, exit: does({ is: "fail" }), "*": leadsTo("plain") },
     "js.meta": { env: ENVIRONMENT, vitest: leadsTo("vitest"), "*": leadsTo("plain") },
-    "js.Promise": { "()": does({ is: "promise" }), ...all("resolve all race any", pure("same")), "*": HARMLESS },
+    "js.Promise": {
+      ...all("() withResolvers", does({ is: "promise" })),
+      ...all("resolve all any", pure("same")),
+      race: does({ is: "operator", op: "same", races: true }),
+      "*": HARMLESS,
+    },
     "js.Object": {
       is: pure("is"),
       hasOwn: pure("has-member"),

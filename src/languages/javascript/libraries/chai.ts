@@ -12,22 +12,24 @@ function onRead(meaning: Meaning): Meaning {
 export const CHAI_CHAIN: Api = chained(
   {
     ...all(
-      "to be been is that which and has have with at of same but does still also deep nested own ordered any all itself always",
+      "to been is that which and has have with at of same but does still also deep nested own ordered any all itself always",
       { read: true },
     ),
     not: onRead(does({ is: "negate" })),
     ...all("eventually finally", onRead(does({ is: "settle", pending: {} }))),
+    be: leadsTo("chai.be"),
     ...all("a an", leadsTo("chai.type")),
     ...all("include includes contain contains", leadsTo("chai.include")),
     ...all("length lengthOf", leadsTo("chai.length")),
-    ok: onRead(check("truthy")),
+    ...all("ok truthy", onRead(check("truthy"))),
+    ...all("falsy falsey", onRead(check("truthy", NOT))),
     true: onRead(check("equals", { value: true })),
     false: onRead(check("equals", { value: false })),
     null: onRead(check("present", { negated: true, absent: "null" })),
     undefined: onRead(check("present", { negated: true, absent: "undefined" })),
     ...all("exist exists", onRead(check("present"))),
     empty: onRead(check("empty")),
-    ...all("equal equals eq eql eqls", check("equals", EXPECTED)),
+    ...all("equal equals eq eql eqls eqs exactly deepEqual", check("equals", EXPECTED)),
     ...all("above gt greaterThan", check("greater", EXPECTED)),
     ...all("least gte greaterThanOrEqual", check("at-least", EXPECTED)),
     ...all("below lt lessThan", check("less", EXPECTED)),
@@ -35,7 +37,7 @@ export const CHAI_CHAIN: Api = chained(
     ...all("closeTo approximately", check("close", { expected: 0, tolerance: 1 })),
     ...all("instanceof instanceOf", check("type", EXPECTED)),
     ...all("match matches string property ownProperty haveOwnProperty keys key members", check("contains", EXPECTED)),
-    ...all("throw throws Throw", check("throws", EXPECTED)),
+    ...all("throw throws Throw throwError throwException", check("throws", EXPECTED)),
     status: check("status", EXPECTED),
     ...all("rejected reverted", onRead(check("throws", { pending: {} }))),
     ...all("rejectedWith revertedWith revertedWithCustomError", check("throws", { expected: 0, pending: {} })),
@@ -49,7 +51,7 @@ export const CHAI_CHAIN: Api = chained(
     notify: does({ is: "then" }),
     // dirty-chai calls what chai reads, and a plugin's assertion may be either.
     "()": HARMLESS,
-    "*": onRead(check("satisfies")),
+    "*": onRead(check("satisfies", { custom: true })),
   },
   "chai.chain",
 );
@@ -87,14 +89,15 @@ const CHAI_ASSERT: Api = {
   ...all("isFulfilled doesNotReject", inspects("throws", { negated: true, pending: {} })),
   ifError: inspects("succeeds"),
   fail: does({ is: "fail" }),
-  "*": compares("satisfies"),
+  "*": compares("satisfies", { custom: true }),
 };
 
 export const CHAI: Libraries = {
   modules: {
     chai: "chai",
     should: "chai.should",
-    "expect.js": "chai.expect",
+    ...Object.fromEntries(["expect.js", "assume", "must"].map((name) => [name, "chai.expect"])),
+    ...Object.fromEntries(["@esm-bundle/chai", "aegir/chai", "code"].map((name) => [name, "chai"])),
     "@hapi/code": "chai",
     "chai-*": "plain",
     "sinon-chai": "plain",
@@ -113,6 +116,8 @@ export const CHAI: Libraries = {
       fail: does({ is: "fail" }),
     },
     "chai.chain": CHAI_CHAIN,
+    // In expect.js, `be` is also a comparison.
+    "chai.be": { ...CHAI_CHAIN, "()": { ...check("equals", { expected: 0, identity: true }), gives: "chai.chain" } },
     "chai.type": { ...CHAI_CHAIN, "()": { ...check("type", EXPECTED), gives: "chai.chain" } },
     "chai.include": { ...CHAI_CHAIN, "()": { ...check("contains", EXPECTED), gives: "chai.chain" } },
     "chai.length": {

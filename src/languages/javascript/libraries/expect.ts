@@ -38,7 +38,8 @@ const MATCHERS: Api = {
      toHaveBeenCalledExactlyOnceWith toHaveBeenCalledOnceWith`,
     check("called-with"),
   ),
-  "to*": check("satisfies", EXPECTED),
+  toBeNaN: check("satisfies"),
+  "to*": check("satisfies", { ...EXPECTED, custom: true }),
 };
 
 function matcher(claim: Claim | "anything", pattern?: Pattern): Meaning {

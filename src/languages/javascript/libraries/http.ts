@@ -11,6 +11,7 @@ export const HTTP: Libraries = {
     got: "http.client",
     "node-fetch": "http.client",
     undici: "http.client",
+    superagent: "http.client",
   },
   apis: {
     supertest: all("() agent", REQUEST),

@@ -19,7 +19,7 @@ const ASSERT: Api = {
   strict: leadsTo("node:assert"),
   AssertionError: HARMLESS,
   // Anything else is registered by the repository, or throws because it is no function.
-  "*": compares("satisfies"),
+  "*": compares("satisfies", { custom: true }),
 };
 
 const HOOKS = hooks("before beforeEach", "after afterEach", "node:test.context");

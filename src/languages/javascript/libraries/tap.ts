@@ -84,9 +84,11 @@ export const TAP: Libraries = {
     "qunit.assert": {
       ...TAP_CONTEXT,
       expect: does({ is: "plan" }),
-      ...all("async step", { gives: "plain" }),
+      async: { gives: "qunit.done" },
+      step: { gives: "plain" },
       "*": compares("satisfies", { soft: true }),
     },
+    "qunit.done": { "()": does({ is: "done" }) },
     uvu: { test: leadsTo("uvu.test"), suite: { gives: "uvu.test" } },
     "uvu.test": {
       ...declarer("uvu.test", "test", undefined, "uvu"),

@@ -28,6 +28,8 @@ export const QUERY_METHODS: Api = Object.fromEntries(
 export const TESTING_LIBRARY: Libraries = {
   modules: {
     "@testing-library/*": "testing-library",
+    "@solidjs/testing-library": "testing-library",
+    "@marko/testing-library": "testing-library",
     "@vue/test-utils": "plain",
     enzyme: "plain",
     "react-test-renderer": "plain",

@@ -12,6 +12,9 @@ export interface Context {
   inSwitch: boolean;
   /** The `@ts-expect-error` comments that make a claim. */
   expectedErrors: Span[];
+  text: string;
+  /** The names that the file imports, and its aliases for types that mention them. */
+  imported: Set<string>;
   /** The names that `exports.name = …` sets at the top level. */
   commonExports: Set<string>;
   /** `module.exports` is read or written as a whole. */

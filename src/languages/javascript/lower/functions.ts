@@ -53,11 +53,13 @@ export function lowerFunction(
   context.inSwitch = inSwitch;
   const receiver = node.type === "ArrowFunctionExpression" ? undefined : "this";
   const returns = typeNote(node.returnType);
-  return functionOf(
+  const lowered = functionOf(
     node,
     { name: node.id?.name ?? title, params, receiver, returns, async: node.async, getter: false },
     body,
   );
+  if (node.generator) lowered.stepwise = true;
+  return lowered;
 }
 
 /** A function or class takes the name of the variable or key that it is given to. */

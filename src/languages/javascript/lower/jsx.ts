@@ -38,5 +38,8 @@ export function lowerJsx(context: Context, node: Es.JSXElement | Es.JSXFragment)
   const isComponent =
     tag?.type === "JSXMemberExpression" || (tag?.type === "JSXIdentifier" && !/^[a-z]/.test(tag.name));
   // What an element comes to is up to the JSX runtime, which may be the code under test.
-  return isComponent ? call(node, lowerTag(tag), [props]) : call(node, name(node, "$element"), [props]);
+  if (!isComponent) return call(node, name(node, "$element"), [props]);
+  const element = call(node, lowerTag(tag), [props]);
+  element.element = true;
+  return element;
 }

@@ -113,6 +113,10 @@ function addCommonExports(context: Context, module: Module, exports: Map<string,
   module.body.unshift(assign(whole, whole, opaque(whole), true));
 }
 
+function importedNames(node: Es.Statement): string[] {
+  return node.type === "ImportDeclaration" ? node.specifiers.map(({ local }) => local.name) : [];
+}
+
 function lowerFile(parser: Parser, file: string, text: string): Module {
   const parsed = parse(parser, file, text);
   if ("unreadable" in parsed) return emptyModule(file, file, parsed.unreadable);
@@ -122,6 +126,8 @@ function lowerFile(parser: Parser, file: string, text: string): Module {
     vars: [],
     inSwitch: false,
     expectedErrors: expectedErrorsOf(file, text, comments),
+    text,
+    imported: new Set(program.body.flatMap(importedNames)),
     commonExports: new Set(program.body.flatMap(commonExportsIn)),
     usesModuleExports: false,
   };

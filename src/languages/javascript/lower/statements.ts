@@ -8,9 +8,10 @@ import {
   exit,
   importOf,
   literal,
+  name,
   operator,
 } from "../../../core/model/build.js";
-import type { Entry, Node } from "../../../core/model/tree.js";
+import type { Entry, Node, TypeNote } from "../../../core/model/tree.js";
 import { type Context, identifier, keyOf } from "./context.js";
 import { lowerForEach, lowerLoop, lowerSwitch, lowerTry } from "./control.js";
 import { lowerExpression } from "./expressions.js";
@@ -29,6 +30,22 @@ function unchain(value: Node, out: Node[]): Node {
   return value.target;
 }
 
+function mentionsImport({ text, imported }: Context, { start, end }: Es.Span): boolean {
+  return (text.slice(start, end).match(/[\w$]+/g) ?? []).some((word) => imported.has(word));
+}
+
+function declaredType(context: Context, annotation: Es.TSTypeAnnotation | null | undefined): TypeNote | undefined {
+  const note = typeNote(annotation);
+  return note && annotation && mentionsImport(context, annotation.typeAnnotation) ? { ...note, imported: true } : note;
+}
+
+/** A type stays in the tree as a variable, since a test may be there for its types alone. */
+function lowerType(context: Context, node: Es.TSTypeAliasDeclaration | Es.TSInterfaceDeclaration): Node {
+  const imported = mentionsImport(context, node);
+  if (imported) context.imported.add(node.id.name);
+  return assign(node, name(node.id, "$type"), literal(node.id, null), true, { shape: "abstract", imported });
+}
+
 function lowerVariables(context: Context, node: Es.VariableDeclaration, out: Node[]): void {
   const escapes = node.kind === "var" && context.blocks > 0;
   for (const declarator of node.declarations) {
@@ -40,7 +57,13 @@ function lowerVariables(context: Context, node: Es.VariableDeclaration, out: Nod
     const title = id.type === "Identifier" ? id.name : undefined;
     const value = init ? unchain(lowerNamed(context, init, title), out) : literal(id, null);
     out.push(
-      assign(node.declarations.length === 1 ? node : declarator, target, value, !escapes, typeNote(id.typeAnnotation)),
+      assign(
+        node.declarations.length === 1 ? node : declarator,
+        target,
+        value,
+        !escapes,
+        declaredType(context, id.typeAnnotation),
+      ),
     );
     for (const fallback of defaults) out.push(fallback);
   }
@@ -130,8 +153,11 @@ function lowerDeclaration(context: Context, node: Es.Statement, out: Node[]): vo
           type.typeName.type === "Identifier" &&
           TYPE_ASSERTION.test(type.typeName.name),
       );
-      if (claims) out.push(operator(node, "type-check", []));
+      out.push(claims ? operator(node, "type-check", []) : lowerType(context, node));
+      return;
     }
+    case "TSInterfaceDeclaration":
+      out.push(lowerType(context, node));
   }
 }
 
