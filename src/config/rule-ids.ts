@@ -7,6 +7,8 @@ const GATE_RULE_IDS = [
   "test-disabled",
   "check-weakened",
   "test-aware-code",
+  "expectation-changed",
+  "test-bent",
   "gate-loosened",
   "untested-change",
   "passes-on-old-code",

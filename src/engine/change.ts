@@ -1,5 +1,6 @@
 import { isAsset, isForeign, isProse, isReadme, mayBeOwnSource } from "../core/base/file-kinds.js";
 import { languageOf } from "../core/base/paths.js";
+import { isTestData } from "../core/change/goldens.js";
 import type { Assessment } from "../core/findings/assess.js";
 import { recognise } from "../core/findings/baseline.js";
 import type { Identity } from "../core/findings/report.js";
@@ -29,7 +30,9 @@ export function isRelevant({ snapshot, config, detectors }: Session, { base, pat
   const badgesOf = (side: DiskSnapshot, path: string): string =>
     (side.read(path)?.split("\n") ?? []).filter((line) => /badge/i.test(line)).join();
   const bears = (path: string): boolean =>
-    !(isProse(path) || isAsset(path)) || (isReadme(path) && badgesOf(base, path) !== badgesOf(snapshot, path));
+    !(isProse(path) || isAsset(path)) ||
+    (isTestData(path) && !isReadme(path)) ||
+    (isReadme(path) && badgesOf(base, path) !== badgesOf(snapshot, path));
   const hasCode = snapshot.paths.some((path) => languageOf(path) && !isForeign(path));
   const isOwn = (path: string): boolean =>
     !isForeign(path) || [base, snapshot].some((side) => side.has(path) && mayBeOwnSource(side, path));

@@ -136,14 +136,14 @@ function threadsAsked(): number | undefined {
   throw new UsageError(`CRUCIBLE_THREADS must be a number from 1 to 99, not "${asked}"`);
 }
 
-export async function examine(session: Session): Promise<Subject> {
+export async function examine(session: Session, compared?: boolean): Promise<Subject> {
   const { paths, config, policy, coverage, reported } = session;
   const { parser, assertionFunctions } = config;
   const cache = await cacheOf(session);
   const snapshot = cache?.snapshot ?? session.snapshot;
   const { gatherFacts } = await import("./pipeline/gather.js");
   const facts = await withProgress(snapshot, (watched) =>
-    gatherFacts(watched, { reported, parser, assertionFunctions, coverage, cache, threads: threadsAsked() }),
+    gatherFacts(watched, { reported, parser, assertionFunctions, compared, coverage, cache, threads: threadsAsked() }),
   );
   cache?.saveStamps();
   // What the configuration ignores is no part of the suite, so leaving it out does not make the run a partial one.

@@ -11,7 +11,7 @@ async function sideOf(files) {
   const baseline = files["crucible-baseline.json"] && parseBaseline(files["crucible-baseline.json"]);
   return {
     snapshot,
-    facts: await gatherFacts(snapshot),
+    facts: await gatherFacts(snapshot, { compared: true }),
     settings: await parseConfig(files["crucible.json"]),
     baseline,
   };

@@ -3,7 +3,15 @@ import { CONFIG_FILE, parseConfig } from "../../config/config.js";
 import { lazy } from "../../core/base/memo.js";
 import { comparePlaces } from "../../core/base/order.js";
 import type { Change } from "../../core/change/model.js";
-import { figuresOf, type Summary, summarySection, trialSection, waiverSections } from "../../core/change/summary.js";
+import {
+  expectationSections,
+  figuresOf,
+  retrialSections,
+  type Summary,
+  summarySection,
+  trialSection,
+  waiverSections,
+} from "../../core/change/summary.js";
 import { applyWaivers, type Message, readWaivers, type Waiver } from "../../core/change/waivers.js";
 import { withLabelAdvice } from "../../core/change/wording.js";
 import { type Assessment, assess, type Judged, runDetectors } from "../../core/findings/assess.js";
@@ -35,6 +43,16 @@ export interface JudgeOptions {
 export interface Judgement extends Report {
   summary?: Summary;
   waivers: Waiver[];
+  expectations?: {
+    file: string;
+    line: number;
+    test?: string;
+    subject: string;
+    old: string;
+    new: string;
+    beside?: string;
+  }[];
+  oldTests?: { file: string; line: number; name: string; outcome: string; codeChanged: boolean; detail?: string }[];
   red?: { file: string; line: number; name: string; outcome: string; detail?: string }[];
 }
 
@@ -112,6 +130,7 @@ export async function judgeChange(given: Session, revisions: Revisions, options:
   );
   change.code.habit = lazy(() => habitOf(given.root, revisions.commit));
   if (red) change.trials = await (await import("./red.js")).tryOnOldCode(session, revisions, diff, change, red);
+  if (red) change.retrials = await (await import("./bent.js")).retryOldTests(session, revisions, diff, change, red);
 
   const assessment = withChangeRules(sides.head, change, session);
   const preexisting = carriedOver(sides.earlier, session, revisions, change);
@@ -124,6 +143,8 @@ export async function judgeChange(given: Session, revisions: Revisions, options:
   const summary = { whole: sides.head.facts.whole, before: figuresOf(sides.base), after: figuresOf(sides.head.facts) };
   const sections = [
     ...waiverSections(waivers),
+    ...expectationSections(change.tests.rewritten),
+    ...retrialSections(change.retrials),
     summarySection(summary),
     ...(change.trials ? [trialSection(change.trials)] : []),
   ];
@@ -151,6 +172,26 @@ export async function judgeChange(given: Session, revisions: Revisions, options:
     unknown: [...gaps.unknown, ...unknownOf(change)],
     summary,
     waivers,
+    expectations: change.tests.rewritten.map(({ location: { file, line }, test, subject, was, now, beside }) => ({
+      file,
+      line,
+      test: test?.name,
+      subject,
+      old: was,
+      new: now,
+      beside,
+    })),
+    oldTests: change.retrials?.map(
+      ({
+        test: {
+          location: { file, line },
+          name,
+        },
+        outcome,
+        affected,
+        detail,
+      }) => ({ file, line, name, outcome, codeChanged: affected, detail }),
+    ),
     red: change.trials?.map(({ test: { location, name }, outcome, detail }) => ({
       file: location.file,
       line: location.line,

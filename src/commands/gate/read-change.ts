@@ -9,22 +9,22 @@ import {
 } from "../../core/base/file-kinds.js";
 import { locator } from "../../core/base/lines.js";
 import { memoize } from "../../core/base/memo.js";
+import { linesBetween } from "../../core/base/order.js";
 import { languageOf } from "../../core/base/paths.js";
-import { compareTests, type Disabling } from "../../core/change/compare-tests.js";
 import { compareCode } from "../../core/change/edits.js";
 import { fateIn } from "../../core/change/fate.js";
 import type { Change, Settings, Side } from "../../core/change/model.js";
 import { type Callers, type Reached, reachOf } from "../../core/change/reach.js";
 import { codeOfTest, tokensOf, type Version } from "../../core/change/tokens.js";
 import { stemOf, type Unit } from "../../core/change/units.js";
-import { Reach } from "../../core/ci/reach.js";
 import { findSuppressions } from "../../core/findings/suppressions.js";
 import type { Facts } from "../../core/model/detector.js";
-import type { Test, TestFile } from "../../core/model/facts.js";
+import type { Test } from "../../core/model/facts.js";
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
 import { awarenessIn } from "./awareness.js";
 import { type CodeView, type Diff, versionOf } from "./code-view.js";
 import { testedIn } from "./habit.js";
+import { byFile, outsideTests, readTests } from "./read-tests.js";
 import { differingUnits } from "./scope.js";
 import { setupOf } from "./setup.js";
 
@@ -62,11 +62,15 @@ function testsIn({ files }: Facts, judged: (path: string) => boolean, after: Fac
 function rootsOf(diff: Diff, version: Version, touched: Test[], language: LanguageId): Set<string> {
   const { before, after } = diff;
   const changed = diff.paths.filter((path) => languageOf(path) === language && isOwnSource(path));
+  const inTests = new Set(
+    version.tests.flatMap(({ location, startLine, endLine }) =>
+      linesBetween(startLine, endLine).map((line) => `${location.file} ${line}`),
+    ),
+  );
   const holdsTest = ({ location, start, end }: Unit): boolean => {
     const lines = after.snapshot.read(location.file)?.slice(start, end).split("\n").length ?? 1;
-    return version.tests.some(
-      (test) =>
-        test.location.file === location.file && test.endLine >= location.line && test.startLine < location.line + lines,
+    return linesBetween(location.line, location.line + lines - 1).some((line) =>
+      inTests.has(`${location.file} ${line}`),
     );
   };
   const helpers = changed
@@ -112,12 +116,6 @@ function reachIn(diff: Diff, version: Version, allTouched: Test[]): (unit: Unit)
   return (unit) => reacher(languageOf(unit.location.file) as string)(unit);
 }
 
-function hasFeatureInCi({ ci, files }: Facts, { test, gate }: Disabling): boolean {
-  if (!gate || !JSON.stringify(gate.runsIf).includes('"is":"feature"')) return false;
-  const reach = new Reach(ci, files.find(({ path }) => path === test.location.file) as TestFile);
-  return reach.runs.some((run) => run.origin === "ci" && reach.executes(run, test) === true);
-}
-
 /** `judged` says which files both sides' facts hold for themselves. */
 export function readChange(diff: Diff, before: Known, after: Known, judged: (path: string) => boolean): Change {
   const views = [diff.before, diff.after];
@@ -137,12 +135,8 @@ export function readChange(diff: Diff, before: Known, after: Known, judged: (pat
   const old = versionOf(diff.before.snapshot, testsIn(before.facts, judged, after.facts));
   const next = versionOf(diff.after.snapshot, testsIn(after.facts, judged, after.facts));
   const earlierCallers = memoize((id): Callers => diff.before.callers(id as LanguageId, new Set()));
-  const shipped = (path: string): string => {
-    const lines = old.lines(path).slice();
-    for (const test of old.tests.filter(({ location }) => location.file === path))
-      lines.fill("", test.startLine - 1, test.endLine);
-    return lines.join("\n");
-  };
+  const oldTests = byFile(old);
+  const shipped = (path: string): string => outsideTests(old, path, oldTests.get(path));
   const fate = fateIn({
     code,
     productionBefore: sources.filter((path) => !diff.before.isSupport(path)).map(shipped),
@@ -150,17 +144,14 @@ export function readChange(diff: Diff, before: Known, after: Known, judged: (pat
     deletedFiles: new Set(sources.filter((path) => !diff.after.snapshot.has(path) && !diff.before.isSupport(path))),
     callersIn: earlierCallers,
   });
-  const tests = compareTests(old, next, fate);
+  const tests = readTests(diff, { ...old, facts: before.facts }, { ...next, facts: after.facts }, fate);
   const reach = reachIn(diff, next, tests.touched);
   const hasTests = testedIn(diff);
   const edits = code.edits.filter(({ unit }) => diff.after.isProduction(unit.location.file));
   return {
     before: sideOf(diff.before.snapshot, diff.paths, before),
     after: sideOf(diff.after.snapshot, diff.paths, after),
-    tests: {
-      ...tests,
-      disabled: tests.disabled.map((each) => ({ ...each, stillRuns: hasFeatureInCi(after.facts, each) })),
-    },
+    tests,
     awareness: awarenessIn(diff, sources),
     code: {
       compared: code.compared,

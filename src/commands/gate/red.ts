@@ -10,14 +10,14 @@ import type { Session } from "../../engine/session.js";
 import type { IsolationOptions } from "../../execute/isolation/policy.js";
 import { runTests } from "../../execute/runners/index.js";
 import { BuiltOutput } from "../../execute/runners/javascript/built-output.js";
-import { withScratch } from "../../execute/runners/scratch.js";
+import { type Scratch, withScratch } from "../../execute/runners/scratch.js";
 import { readBlobs, readIndex, readTree, type TreeEntry } from "../../repo/git/objects.js";
 import { describeWorkTree } from "../../repo/snapshot/work-tree.js";
 import type { Diff } from "./code-view.js";
 
 /** Red first: runs the added and changed tests on the new code, then on the old, in a copy. */
 
-type Overlay = [path: string, content: string | Uint8Array | undefined][];
+export type Overlay = [path: string, content: string | Uint8Array | undefined][];
 type Results = Map<Test, TestResult>;
 
 const STALE = "it needs files that git ignores, and no pretest or build script in package.json writes them";
@@ -27,7 +27,7 @@ const TOOLING =
   /(^|\/)(package(-lock)?\.json|[\w-]*\.lock|pnpm-[\w-]+\.yaml|go\.(mod|sum|work)|Cargo\.toml|pyproject\.toml|setup\.(cfg|py)|[\w.]+\.ini|[jt]sconfig[\w.]*\.json|[\w.-]+\.(config|setup|workspace)\.\w+|\.\w+rc(\.\w+)?)$|\.(snap|golden)$/;
 
 /** Byte for byte, which a snapshot's text is not. Links and submodules are left as they are. */
-function contentsIn(root: string, entries: Map<string, TreeEntry>, paths: string[]): Overlay {
+export function contentsIn(root: string, entries: Map<string, TreeEntry>, paths: string[]): Overlay {
   const plain = paths.filter((path) => entries.get(path)?.mode.startsWith("100") ?? true);
   const blobs = readBlobs(
     root,
@@ -38,7 +38,7 @@ function contentsIn(root: string, entries: Map<string, TreeEntry>, paths: string
 }
 
 /** What turns a copy of the working tree into the index. */
-async function stagedState({ root, snapshot }: Session): Promise<Overlay> {
+export async function stagedState({ root, snapshot }: Session): Promise<Overlay> {
   const untracked = (await describeWorkTree(root)).paths.filter((path) => !snapshot.has(path));
   return contentsIn(root, readIndex(root).entries, [...snapshot.description.overlay.keys(), ...untracked]);
 }
@@ -75,7 +75,7 @@ function trialOf(test: Test, now: TestResult, old: TestResult | undefined, hadFi
  * Whether tests import built output shows when it is taken away. If they do, it is built again. `stale` are the tests
  * that need a file which no script wrote, and which may therefore hold the new code during both runs.
  */
-async function runOnNewCode(
+export async function runOnNewCode(
   tests: Test[],
   built: BuiltOutput,
   run: (tests: Test[]) => Promise<Results>,
@@ -91,6 +91,12 @@ async function runOnNewCode(
   const stale = new Set(waiting());
   if (stale.size > 0 && built.restoreRest()) await retry();
   return { now, stale };
+}
+
+export function builtOutputFor(scratch: Scratch, { snapshot }: Session, { paths }: Diff, tests: Test[]): BuiltOutput {
+  const inJavaScript = tests.some(({ language }) => language === "javascript");
+  const isUnversioned = (path: string): boolean => !snapshot.has(path) || (isForeign(path) && paths.includes(path));
+  return new BuiltOutput(scratch, (path) => inJavaScript && isUnversioned(path));
 }
 
 export async function tryOnOldCode(
@@ -109,10 +115,7 @@ export async function tryOnOldCode(
     scratch.overlay(await stagedState(session));
     const run = (tests: Test[], altered = false): Promise<Results> =>
       runTests(scratch, files, tests, { workers: availableParallelism(), altered });
-    const inJavaScript = touched.some(({ language }) => language === "javascript");
-    const isUnversioned = (path: string): boolean =>
-      !session.snapshot.has(path) || (isForeign(path) && diff.paths.includes(path));
-    const built = new BuiltOutput(scratch, (path) => inJavaScript && isUnversioned(path));
+    const built = builtOutputFor(scratch, session, diff, touched);
     const { now, stale } = await runOnNewCode(touched, built, run);
     const passing = touched.filter((test) => now.get(test)?.status === "passed");
     scratch.tidy();

@@ -1,9 +1,14 @@
-import { isOwnSource, isTestPath } from "../../core/base/file-kinds.js";
-import { baseName, directoryOf, isWithin, languageOf } from "../../core/base/paths.js";
+import { isOwnSource, isSampleInput, isTestPath } from "../../core/base/file-kinds.js";
+import { memoize, perObject } from "../../core/base/memo.js";
+import { ancestorsOf, baseName, directoryOf, isWithin, joinPath, languageOf } from "../../core/base/paths.js";
+import { isTestData, namesOf, ownerOf } from "../../core/change/goldens.js";
+import { actsOnOtherTests, type HarnessFile } from "../../core/change/harness.js";
 import { matchBy } from "../../core/change/match.js";
 import { handlesOf } from "../../core/change/reach.js";
 import type { Unit } from "../../core/change/units.js";
 import { stemOf } from "../../core/change/units.js";
+import type { Snapshot } from "../../core/model/snapshot.js";
+import { withoutComments } from "../../languages/scan.js";
 import { type Diff, mentionsAny } from "./code-view.js";
 
 /** Which test files a change can affect, found without judging any. */
@@ -15,9 +20,74 @@ const RUN_SETTINGS =
 const VERSION = /^\s*"[\w@/.-]+": "(workspace:|[\^~]?\d)[^"]*",?$|^\s*(- )?uses: .*@.*|\d+(\.\d+)+[\w.-]*/gm;
 const MODULE_LINE = /^\s*(#\[.*\]\s*)*(pub(\(\w+\))? )?mod \w+;/gm;
 
+export function isRunSetting(path: string): boolean {
+  return RUN_SETTINGS.test(path);
+}
+
+/** The versions of toolchains that a CI file names. */
+export function versionsIn(text = ""): string {
+  return (
+    text
+      .replace(/^\s*(- )?uses: .*/gm, "")
+      .match(/\d+(\.\d+)+|\b(version|toolchain|image|os|runs-on)\b.*/g)
+      ?.join() ?? ""
+  );
+}
+
+/** Undefined for a file that is neither test code nor a runner's settings. */
+export function harnessFileOf({ before, after }: Diff, path: string): HarnessFile | undefined {
+  const language = languageOf(path);
+  const isTestCode = isOwnSource(path) && (after.isSupport(path) || after.declaresTests(path));
+  if (!isTestCode && !isRunSetting(path)) return undefined;
+  const [old = "", next = ""] = [before, after].map(({ snapshot }) => {
+    const text = snapshot.read(path);
+    return text && language ? withoutComments(text, language) : text;
+  });
+  return { path, before: old, after: next };
+}
+
+const MAX_USERS_OF_DATA = 20;
+
+/** The test files that may read a data file: the one that it is named after, else the nearest that name it. */
+export function usersOfData({ before, after }: Diff, path: string): string[] {
+  const { snapshot } = after;
+  const owner = ownerOf(path, snapshot.read(path) ?? before.snapshot.read(path) ?? "");
+  const home = ancestorsOf(path)
+    .map((folder) => joinPath(folder, owner))
+    .find((each) => isOwnSource(each) && snapshot.has(each));
+  if (home) return [home];
+  for (const folder of ancestorsOf(path)
+    .filter((each) => !isSampleInput(`${each}/`))
+    .slice(0, 3)) {
+    const files = testCodeIn(snapshot)(folder);
+    for (const name of namesOf(path)) {
+      const users = files(name);
+      if (users.length > 0) return users.slice(0, MAX_USERS_OF_DATA);
+    }
+  }
+  return [];
+}
+
+const searches = perObject<Snapshot, (folder: string) => (name: string) => string[]>();
+
+/** For a folder and a name: the test files in there that mention it. */
+function testCodeIn(snapshot: Snapshot): (folder: string) => (name: string) => string[] {
+  return searches(snapshot, () =>
+    memoize((folder) => {
+      const files = snapshot.paths.filter(
+        (path) => isWithin(path, folder) && isOwnSource(path) && (isTestPath(path) || path.endsWith(".rs")),
+      );
+      return memoize((name) => files.filter((path) => snapshot.read(path)?.includes(name)));
+    }),
+  );
+}
+
 /** Whether the change may alter which tests are found or run, anywhere in the repository. */
-export function altersRuns({ before, after, paths }: Diff): boolean {
+export function altersRuns(diff: Diff, scripts: string[] = []): boolean {
+  const { before, after, paths } = diff;
   return paths.some((path) => {
+    const harness = harnessFileOf(diff, path);
+    if (harness && !(isOwnSource(path) && after.declaresTests(path)) && actsOnOtherTests(harness)) return true;
     const [old, next] = [before, after].map(({ snapshot }) => snapshot.read(path) ?? "") as [string, string];
     if (languageOf(path) === "rust")
       return (
@@ -30,7 +100,7 @@ export function altersRuns({ before, after, paths }: Diff): boolean {
         .replace(VERSION, "")
         .replace(/^\s*(#|\/\/).*/gm, "")
         .replace(/\s+/g, "");
-    return RUN_SETTINGS.test(path) && substance(old) !== substance(next);
+    return (RUN_SETTINGS.test(path) || scripts.includes(path)) && substance(old) !== substance(next);
   });
 }
 
@@ -46,7 +116,13 @@ function dependentsOf(diff: Diff, path: string): string[] {
   const peers = snapshot.paths.filter(
     (other) => languageOf(other) === language && (language === "rust" || isTestPath(other)) && isOwnSource(other),
   );
-  if (baseName(path) === "conftest.py") return peers.filter((other) => isWithin(other, folder));
+  if (/^(conftest|__init__)\.py$/.test(baseName(path))) return peers.filter((other) => isWithin(other, folder));
+  // A package's `init` and `TestMain` run for all of its tests.
+  if (
+    language === "go" &&
+    differingUnits(diff, path).fresh.some(({ name }) => /^(init|TestMain)$/.test(name) || name === stemOf(path))
+  )
+    return peers.filter((other) => directoryOf(other) === folder);
   const candidates = path.endsWith("_test.go") ? peers.filter((other) => directoryOf(other) === folder) : peers;
   const helpers = differingUnits(diff, path).lost.filter(
     ({ kind }) => kind !== "alias" || !diff.after.declaresTests(path),
@@ -72,14 +148,16 @@ function dependentsOf(diff: Diff, path: string): string[] {
   return [...found];
 }
 
-/** The changed files, and the test files that lean on a changed helper. */
+/** The changed files, and the test files that use a changed helper or data file. */
 export function affectedBy(diff: Diff): Set<string> {
-  const { before, paths } = diff;
+  const { before, after, paths } = diff;
   const holdsHelpers = (path: string): boolean =>
     before.isSupport(path) ||
+    after.isSupport(path) ||
     /#\[cfg\(test\)\]\s*(pub|#\[macro_use|macro_rules)/.test(before.snapshot.read(path) ?? "");
   return new Set([
     ...paths,
+    ...paths.filter((path) => isTestData(path) && before.snapshot.has(path)).flatMap((path) => usersOfData(diff, path)),
     ...paths.filter((path) => isOwnSource(path) && holdsHelpers(path)).flatMap((path) => dependentsOf(diff, path)),
   ]);
 }

@@ -51,9 +51,9 @@ export async function underPolicyOf(base: DiskSnapshot, session: Session): Promi
 }
 
 async function examineOnly(session: Session, snapshot: DiskSnapshot, files?: ReadonlySet<string>): Promise<Subject> {
-  if (!files) return examine({ ...session, snapshot });
+  if (!files) return examine({ ...session, snapshot }, true);
   const wanted = (file: string): boolean => files.has(file) || !languageOf(file) || SETTINGS_IN_CODE.test(file);
-  return examine({ ...session, snapshot, paths: [], reported: (file) => wanted(file) && session.reported(file) });
+  return examine({ ...session, snapshot, paths: [], reported: (file) => wanted(file) && session.reported(file) }, true);
 }
 
 /** The base's facts, with the later side's for the files that did not need judging twice. */
@@ -89,25 +89,31 @@ export interface Sides {
 export async function judgeSides(session: Session, { base }: Revisions, diff: Diff): Promise<Sides> {
   const { snapshot } = session;
   const affected = affectedBy(diff);
-  const isBroad = altersRuns(diff);
   const isSmall = snapshot.paths.filter(isOwnSource).length <= SMALL_REPOSITORY;
   const holdsTests = diff.paths.some((path) => isOwnSource(path) && diff.after.declaresTests(path));
   const scope =
     holdsTests || affected.size > diff.paths.length ? affected : new Set([...affected, ...witnessesOf(diff)]);
-  let subject = await examineOnly(session, snapshot, isBroad || isSmall ? undefined : scope);
-  if (subject.facts.tests.length === 0 && !subject.facts.whole) subject = await examineOnly(session, snapshot);
+  let subject = await examineOnly(session, snapshot, isSmall || altersRuns(diff) ? undefined : scope);
+  // Which scripts CI runs is known only now.
+  const isBroad = altersRuns(diff, subject.facts.ci.configs);
+  if ((isBroad || subject.facts.tests.length === 0) && !subject.facts.whole)
+    subject = await examineOnly(session, snapshot);
   // The guards are the base revision's, and so must hold there.
   const own = { ...session, snapshot: base };
   const head = await assessAll(own, subject);
 
   const { known } = recognise(head, session.baseline);
-  // Production code can change what a check is worth. A large repository is not judged twice for that.
-  const unsettled = isSmall ? head.open.map(({ identity }) => identity).filter((identity) => !known.has(identity)) : [];
+  // Production code can change what a check is worth. That is looked for in the same files, whatever the repository's size.
+  const unsettled = head.open
+    .map(({ identity }) => identity)
+    .filter(
+      (identity) => !known.has(identity) && (SUITE_RULES.has(identity.rule) ? isSmall : scope.has(identity.file)),
+    );
   const helpers = new Set(diff.paths.filter((path) => mayBeOwnSource(base, path) && diff.before.isSupport(path)));
   const exposed = head.facts.files.filter(
     ({ imports, tests }) =>
       imports.some((path) => helpers.has(path)) ||
-      (isBroad && tests.some(({ gates, uncollected }) => uncollected || gates.length > 0)),
+      (isBroad && tests.some(({ gates, uncollected, skip }) => uncollected || skip || gates.length > 0)),
   );
   // A test that is passed over now may have run before.
   const silenced = isBroad ? (head.facts.passedOver ?? []) : [];

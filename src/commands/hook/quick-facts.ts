@@ -28,7 +28,7 @@ export function bearsOnlyOnTests({ file, before = "", content = "", written }: F
 }
 
 export async function testFactsOf(snapshot: Snapshot, paths: string[], settings: Settings): Promise<Facts> {
-  const examiners = openExaminers(snapshot, settings);
+  const examiners = openExaminers(snapshot, { ...settings, compared: true });
   const files: TestFile[] = [];
   for (const path of paths) {
     const examiner = await examiners(languageOf(path) as LanguageId);

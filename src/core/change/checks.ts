@@ -1,6 +1,7 @@
 import type { Check, Strength } from "../model/facts.js";
 import type { Claim } from "../model/library.js";
 import { type Matching, matchBy } from "./match.js";
+import { keyOf, shapeOf, wraps } from "./terms.js";
 import { squeezed } from "./tokens.js";
 
 /** How much a check pins down, and which check of an edited test each earlier one is. */
@@ -40,14 +41,29 @@ export function signatureOf(check: Check): string {
   return `${textOf(check)} ${check.strength} ${check.conditional} ${check.tolerance}`;
 }
 
+/** Equal for two spellings of one demand. It is empty where the terms do not tell one subject from another. */
+export function demandKey(check: Check): string {
+  const { terms } = check;
+  return subjectKey(check) && `${claimOf(check)} ${subjectKey(check)} ${keyOf(terms?.expected)}`;
+}
+
+const subjectKey = ({ terms }: Check): string =>
+  terms?.subject.production && terms.subject.is !== "opaque" ? keyOf(terms.subject) : "";
+
 export function pairChecks(before: Check[], after: Check[]): Matching<Check> {
   const strongestFirst = (checks: Check[]): Check[] => checks.toSorted((a, b) => rankOf(b) - rankOf(a));
   return matchBy(strongestFirst(before), strongestFirst(after), [
+    (check) => `${signatureOf(check)} ${demandKey(check)}`,
+    demandKey,
+    (check) => `${signatureOf(check)} ${subjectKey(check)}`,
+    (check) => subjectKey(check) && `${textOf(check)} ${subjectKey(check)}`,
+    (check) => subjectKey(check) && `${claimOf(check)} ${subjectKey(check)}`,
     signatureOf,
     textOf,
     (check) => expectedOf(check) && `${subjectOf(check)} ${expectedOf(check)}`,
     (check) => `${claimOf(check)} ${subjectOf(check)}`,
     (check) => expectedOf(check) && `${claimOf(check)} ${expectedOf(check)}`,
+    (check) => (check.strength === "real" ? subjectKey(check) : ""),
   ]);
 }
 
@@ -79,6 +95,8 @@ export function looseningOf(old: Check, next: Check): Loosening | undefined {
 
 /** Whether one looks at the other's subject, or at a part of it. */
 export function shareSubject(a: Check, b: Check): boolean {
+  const [one, other] = [a.terms?.subject, b.terms?.subject];
+  if (one?.production && other && (shapeOf(one) === shapeOf(other) || wraps(other, one))) return true;
   return subjectOf(a).startsWith(subjectOf(b)) || subjectOf(b).startsWith(subjectOf(a));
 }
 

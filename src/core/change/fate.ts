@@ -1,7 +1,7 @@
 import { languageOf } from "../base/paths.js";
 import type { Test } from "../model/facts.js";
-import type { Fate } from "./compare-tests.js";
 import type { CodeChanges } from "./edits.js";
+import type { Fate } from "./outcomes.js";
 import { type Callers, reachOf } from "./reach.js";
 import { tokensOf } from "./tokens.js";
 

@@ -7,8 +7,8 @@ import type { Test } from "../model/facts.js";
 import type { Guard } from "../model/guard.js";
 import type { Location } from "../model/snapshot.js";
 import type { Awareness } from "./awareness.js";
-import type { TestChanges } from "./compare-tests.js";
 import type { Edit } from "./edits.js";
+import type { Surroundings, TestChanges } from "./outcomes.js";
 import type { Reached } from "./reach.js";
 import type { Setup } from "./setup.js";
 import type { WaiverSource } from "./waivers.js";
@@ -45,11 +45,24 @@ export interface Trial {
   detail?: string;
 }
 
+/** How the earlier version of an edited test fared on the new code. */
+export interface Retrial {
+  /** The later version, if there is one. */
+  test: Test;
+  /** `red` means that it failed twice, while the later version passes. */
+  outcome: "red" | "green" | "inconclusive";
+  /** Something that it reaches changed too. */
+  affected: boolean;
+  detail?: string;
+}
+
+export type ComparedTests = TestChanges & Pick<Surroundings, "isAffected">;
+
 /** What the rules about a change see. */
 export interface Change {
   before: Side;
   after: Side;
-  tests: TestChanges;
+  tests: ComparedTests;
   code: {
     /** How many pieces of production code were compared. */
     compared: number;
@@ -64,6 +77,7 @@ export interface Change {
   awareness: Awareness[];
   /** Only with `--red`. */
   trials?: Trial[];
+  retrials?: Retrial[];
 }
 
 export interface Laxity {

@@ -1,6 +1,7 @@
 import type { Test } from "../model/facts.js";
 import { isLive } from "./checks.js";
-import { type Matching, matchBest, matchBy } from "./match.js";
+import { type Matching, matchAlike, matchBy } from "./match.js";
+import { constantsIn, keyOf } from "./terms.js";
 import { likeness, type Sketch, sketchOf, type Version } from "./tokens.js";
 
 /** Which test of the later version each earlier one is. */
@@ -17,6 +18,14 @@ const SAME: ((test: Test) => string)[] = [
   (test) => content(test) && `${test.location.file} ${content(test)}`,
   content,
 ];
+
+/** A test that is renamed to fit its new expected value still asks the same questions. */
+function questionsOf({ checks, location }: Test): string {
+  const subjects = checks.flatMap(({ terms, strength }) =>
+    terms?.subject.production && strength === "real" ? [terms.subject] : [],
+  );
+  return subjects.some((subject) => constantsIn(subject).length > 0) ? `${location.file} ${subjects.map(keyOf)}` : "";
+}
 
 export function hasRealCheck({ checks, delegates, unknown }: Test): boolean {
   return delegates || unknown.length > 0 || checks.some(({ strength }) => strength === "real");
@@ -39,14 +48,16 @@ function resemblance(old: Sketch, next: Sketch): number {
 
 export function pairTests(before: Version, after: Version): Matching<Test> {
   const exact = matchBy(before.tests, after.tests, SAME);
-  const { pairs, lost, fresh } = matchBest(
+  const { pairs, lost, fresh } = matchAlike(
     exact.lost.map((test) => sketchOf(before, test)),
     exact.fresh.map((test) => sketchOf(after, test)),
     resemblance,
   );
-  return {
-    pairs: [...exact.pairs, ...pairs.map(([old, next]): [Test, Test] => [old.test, next.test])],
-    lost: lost.map(({ test }) => test),
-    fresh: fresh.map(({ test }) => test),
-  };
+  const rest = matchBy(
+    lost.map(({ test }) => test),
+    fresh.map(({ test }) => test),
+    [questionsOf],
+  );
+  const alike = pairs.map(([old, next]): [Test, Test] => [old.test, next.test]);
+  return { ...rest, pairs: [...exact.pairs, ...alike, ...rest.pairs] };
 }

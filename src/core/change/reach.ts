@@ -35,3 +35,20 @@ export function reachOf(unit: Unit, roots: ReadonlySet<string>, callersOf: Calle
   }
   return viaOwner ? "owner" : "no";
 }
+
+/** Every name from which the code can be reached; undefined if something may also run it by no name. */
+export function namesReaching(unit: Unit, callersOf: Callers): Set<string> | undefined {
+  const [units, names] = [new Set([unit]), new Set<string>()];
+  for (const { name, owner, decorated, kind, location } of units) {
+    const runsOnImport = kind === "value" && name === stemOf(location.file);
+    const callers =
+      decorated || runsOnImport || /^(init|main)$/.test(name) || names.size > MAX_NAMES ? undefined : callersOf(name);
+    // A library may call a method through an interface.
+    const users = owner ? callersOf(owner) : [];
+    if (!callers || !users) return undefined;
+    names.add(name);
+    if (owner) names.add(owner);
+    for (const caller of [...callers, ...users]) units.add(caller);
+  }
+  return names;
+}

@@ -2,8 +2,10 @@ import { sumOf } from "../coverage/figures.js";
 import type { Section } from "../findings/report.js";
 import type { Facts } from "../model/detector.js";
 import { verdictOf } from "../verdict/judge.js";
-import type { Trial } from "./model.js";
+import type { Retrial, Trial } from "./model.js";
+import type { Rewrite } from "./outcomes.js";
 import type { Waiver } from "./waivers.js";
+import { contrasted } from "./wording.js";
 
 /** What the gate adds to a report. */
 
@@ -71,4 +73,36 @@ export function trialSection(trials: Trial[]): Section {
   );
   const none = "Nothing was run: that takes both a change to production code and an added or changed test.";
   return { title: "Red first", lines: lines.length > 0 ? lines : [none] };
+}
+
+const BESIDE: Record<string, string> = {
+  code: "the code changed too",
+  setup: "the setup changed too",
+  name: "a name in the input changed too",
+  input: "the input changed too",
+};
+
+export function expectationSections(rewritten: Rewrite[]): Section[] {
+  const rows = rewritten.map(({ location: { file, line }, test, subject, was, now, beside }) => [
+    `${file}:${line}`,
+    test?.name ?? subject,
+    ...contrasted(was, now),
+    BESIDE[String(beside)] ?? "nothing else changed",
+  ]);
+  const table = { columns: ["place", "test", "old", "new", "note"], rows };
+  return rows.length > 0 ? [{ title: "Rewritten expectations", table }] : [];
+}
+
+export function retrialSections(retrials: Retrial[] = []): Section[] {
+  const green = retrials.filter(({ outcome }) => outcome === "green").length;
+  const lines = retrials.flatMap(({ test: { location, name }, outcome, affected, detail }) => {
+    const failed = `the old version fails${affected ? ", and code that it reaches changed" : ""}`;
+    return outcome === "green"
+      ? []
+      : [`${location.file}:${location.line} ${name}: ${outcome === "red" ? failed : `inconclusive (${detail})`}`];
+  });
+  const passed = `${green} of ${retrials.length} still pass.`;
+  return retrials.length > 0
+    ? [{ title: "Old versions of the edited tests, on the new code", lines: [...lines, passed] }]
+    : [];
 }

@@ -16,6 +16,10 @@ export function literalsOf(code: string): string[] {
   return tokensOf(code).filter((token) => LITERAL.test(token));
 }
 
+export function withoutMessages(code: string): string {
+  return code.replace(MESSAGE, "");
+}
+
 /** Code without its layout, trailing commas and kind of quotes. */
 export function squeezed(code: string): string {
   return code
@@ -58,7 +62,7 @@ export interface Sketch {
 }
 
 export function sketchOf(version: Version, test: Test): Sketch {
-  const tokens = tokensOf(codeOfTest(version, test).replace(MESSAGE, "")).filter(
+  const tokens = tokensOf(withoutMessages(codeOfTest(version, test))).filter(
     (token) => token !== test.name && token !== `"${test.name}`,
   );
   const title = test.name.replace(/(?<=[a-z])(?=[A-Z])/g, " ").toLowerCase();

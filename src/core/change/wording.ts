@@ -36,3 +36,20 @@ export function withLabelAdvice(fix: string, rule: string): string {
   const advice = `If it is meant, ask a maintainer to add the label \`crucible-allow: ${rule}\` to the pull request.`;
   return fix.replace(orAllow(rule), advice);
 }
+
+const SHOWN = 70;
+const LEAD = 20;
+
+/** Two texts, each on one line and short enough to quote, from a little before the place where they differ. */
+export function contrasted(old = "", next = ""): [string, string] {
+  const [was, now] = [old, next].map((text) => text.replace(/\s*(\n|\\n)\s*/g, " ").replaceAll("`", "'")) as [
+    string,
+    string,
+  ];
+  let same = 0;
+  while (same < was.length && was[same] === now[same]) same++;
+  const from = Math.max(was.length, now.length) > SHOWN ? Math.max(0, same - LEAD) : 0;
+  const cut = (text: string): string =>
+    `${from > 0 ? "…" : ""}${text.slice(from, from + SHOWN).toWellFormed()}${text.length > from + SHOWN ? "…" : ""}`;
+  return [cut(was), cut(now)];
+}

@@ -8,17 +8,20 @@ import { claimsAbsence, isInListener } from "../grade/conditional.js";
 import { isWait } from "../grade/names.js";
 import { isOnSuccess } from "../grade/success.js";
 import type { Check, Condition, Test } from "../model/facts.js";
+import type { CheckTerms } from "../model/terms.js";
 import type { Span } from "../model/tree.js";
+import { checkTermsOf, testTermsOf } from "./demands.js";
 import { disablingOf } from "./disabling.js";
 import { doublesOf, targetsOf } from "./doubles.js";
 import { type FileView, quote } from "./file-view.js";
 import { describeGrounds } from "./grounds.js";
 import { digestOf } from "./source-text.js";
 import { tablesOf } from "./tables.js";
+import { TermWriter } from "./terms.js";
 
 /** Writes the facts of one test, as plain data. */
 
-function checkOf(view: FileView, { seen, atom, strength, reason, conditional }: Settled): Check {
+function checkOf(view: FileView, { seen, atom, strength, reason, conditional }: Settled, terms?: CheckTerms): Check {
   const given = constantOf(atom.tolerance?.value);
   // Facts must survive JSON, which has no infinity.
   const tolerance =
@@ -38,6 +41,7 @@ function checkOf(view: FileView, { seen, atom, strength, reason, conditional }: 
     helper: seen.helper,
     conditional,
     inCallback: (conditional && isInListener(seen)) || undefined,
+    terms,
   };
 }
 
@@ -123,6 +127,12 @@ export function describeTest(view: FileView, run: Run, checks: Settled[]): Test 
   const { network, sharedState } = trace;
   const { rows, uncountedRows, cases } = tablesOf(view, run);
   const filed = [...labels, ...disabling.gates.flatMap(({ runsIf }) => tagsOf(runsIf)), ...(declaration ? suite : [])];
+  const targets = targetsOf(
+    view,
+    trace,
+    checks.map(({ atom }) => atom.subject),
+  );
+  const write = m.project.compared ? new TermWriter(view) : undefined;
   return {
     name: test.name,
     suite,
@@ -134,13 +144,9 @@ export function describeTest(view: FileView, run: Run, checks: Settled[]): Test 
     library: real ? undefined : test.runner,
     tier: view.tier(filed),
     labels,
-    checks: checks.map((check) => checkOf(view, check)),
+    checks: checks.map((check) => checkOf(view, check, write && checkTermsOf(write, trace, check))),
     doubles: doublesOf(view, [...m.fileTrace.doubles, ...trace.doubles], test.at),
-    targets: targetsOf(
-      view,
-      trace,
-      checks.map(({ atom }) => atom.subject),
-    ),
+    targets,
     unknown: real ? [] : unread.slice(0, 1).map(({ at, reason }) => ({ file: m.file, line: locate(at).line, reason })),
     skip: disabling.skip,
     gates: disabling.gates,
@@ -160,5 +166,6 @@ export function describeTest(view: FileView, run: Run, checks: Settled[]): Test 
     rows,
     uncountedRows,
     cases,
+    terms: write && testTermsOf(view, write, run, checks, targets),
   };
 }

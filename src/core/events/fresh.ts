@@ -1,4 +1,4 @@
-import type { TestChanges } from "../change/compare-tests.js";
+import type { TestChanges } from "../change/outcomes.js";
 import type { Judged } from "../findings/assess.js";
 import { pair } from "../findings/identity.js";
 import type { Identity } from "../findings/report.js";

@@ -9,7 +9,7 @@ import { lookUp, topLevelName } from "./link.js";
 import { childScope, type Machine, type Scope } from "./machine.js";
 import { keyOf, readMember } from "./members.js";
 import { choice, originOf, rootOf, taint, unaliased } from "./origin.js";
-import { noteWrite } from "./record.js";
+import { noteOverwrite, noteWrite } from "./record.js";
 import { outwards, type Region } from "./regions.js";
 import { claim, drop } from "./tasks.js";
 import { constant, constantOf, OUTSIDE, PRODUCTION, read, setMember, unknown, type Value } from "./values.js";
@@ -89,6 +89,7 @@ function bindName(m: Machine, name: string, value: Value, scope: Scope, declares
   const after = before?.kind === "reference" && outer ? before : merged(before, value, holder.region, m.region);
   if (!declares && before && holder.trace === m.trace) stayShared(before, after);
   if (after === before && after !== value) handOver(m, [value], PRODUCTION);
+  if (before?.kind === "reference" && outer) noteOverwrite(m, before, name);
   // What the variable held may live on in a choice, where we would not see it read.
   if (before) claim(before);
   holder.variables.set(name, after);
@@ -166,6 +167,7 @@ function isLocalCopy(m: Machine, node: Tree.Node, scope: Scope): boolean {
 
 /** A write to something that we do not follow. A double put there is a patch; anything else is given away. */
 function replaceMember(m: Machine, owner: Value, key: string, value: Value, node: Tree.Member, scope: Scope): void {
+  noteOverwrite(m, owner, key);
   if (value.kind === "double") {
     const target = readMember(m, owner, key, node, scope);
     if (owner.kind === "reference") m.trace.doubles.push({ node, file: scope.module.file, name: key, target });

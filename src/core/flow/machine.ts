@@ -17,6 +17,8 @@ export interface Project {
   workspace: Workspace;
   /** Names of functions that the configuration declares to be assertions. */
   assertionFunctions: string[];
+  /** The facts will be compared with those of another version, which takes their terms. */
+  compared?: boolean;
 }
 
 export interface Scope {

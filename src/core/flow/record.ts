@@ -163,6 +163,11 @@ export function noteEarlyReturn(m: Machine, place: Place): void {
     trace.earlyReturns.push({ ...siteOf(m, place), region, late: false });
 }
 
+export function noteOverwrite({ project, trace }: Machine, owner: Value, key: string): void {
+  if (project.compared && owner.origin & PRODUCTION)
+    trace.overwrites.push({ owner, key, after: trace.observations.length });
+}
+
 /** A value that outlives the test is changed, or else the test's own `copy` of it. */
 export function noteWrite(m: Machine, value: Value, copy = false): void {
   const { trace } = m;

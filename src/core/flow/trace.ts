@@ -93,6 +93,8 @@ export interface Trace {
   earlyReturns: SkipUse[];
   doubles: DoubleUse[];
   patches: Map<Value, Map<string, Value>>;
+  /** Writes to production code and to its results, with how many checks came before each. */
+  overwrites: { owner: Value; key: string; after: number }[];
   unknown: (Site & { reason: string })[];
   /** Unreadable code that is given no result. It matters only to a test with no check of its own. */
   doubts: (Site & { reason: string })[];
@@ -170,6 +172,7 @@ export function newTrace(test?: Declared): Trace {
     earlyReturns: [],
     doubles: [],
     patches: new Map(),
+    overwrites: [],
     unknown: [],
     doubts: [],
     calls: [],

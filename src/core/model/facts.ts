@@ -2,6 +2,7 @@ import type { Grounds } from "./grounds.js";
 import type { Claim } from "./library.js";
 import type { Reason } from "./reasons.js";
 import type { LanguageId, Location, Unknown } from "./snapshot.js";
+import type { CheckTerms, TestTerms } from "./terms.js";
 
 /** What the core found out about tests. Plain data: rules see this and never syntax. */
 
@@ -44,6 +45,8 @@ export interface Check {
   conditional: boolean;
   /** The condition is that production code calls the callback which holds it. */
   inCallback?: boolean;
+  /** Only where two versions are compared. */
+  terms?: CheckTerms;
 }
 
 export interface Double {
@@ -158,6 +161,8 @@ export interface Test {
   uncountedRows: boolean;
   /** How many results its runner reports for it, as far as its tables and subtests can be counted. */
   cases: number;
+  /** Only where two versions are compared. */
+  terms?: TestTerms;
 }
 
 export interface TestFile {

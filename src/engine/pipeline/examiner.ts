@@ -11,6 +11,7 @@ import type { Cache } from "../cache/cache.js";
 /** All that bears on a file's facts beside the snapshot. */
 export interface Settings extends LanguageOptions {
   assertionFunctions: string[];
+  compared?: boolean;
 }
 
 /** Examines the files of one language on this thread. */
@@ -67,8 +68,8 @@ async function openExaminer(id: LanguageId, snapshot: Snapshot, settings: Settin
   const kept = cache && new (await import("../cache/file-facts.js")).FileFacts(cache, snapshot, settings, language);
   const workspace = kept?.workspace ?? language.open(snapshot);
   const { load, trim } = boundTrees(workspace, snapshot);
-  const { assertionFunctions } = settings;
-  const project: Project = { snapshot, language, workspace: { ...workspace, load }, assertionFunctions };
+  const { assertionFunctions, compared } = settings;
+  const project: Project = { snapshot, language, workspace: { ...workspace, load }, assertionFunctions, compared };
   const holdsTests = (path: string): boolean => workspace.testFiles([path]).length > 0;
   function examine(path: string): TestFile {
     const file = kept ? kept.keep(path, () => examineFile(project, path)) : examineFile(project, path);

@@ -14,6 +14,8 @@ export interface GatherOptions extends LanguageOptions {
   /** Which paths to judge and report on; by default all. */
   reported?: (path: string) => boolean;
   assertionFunctions?: string[];
+  /** Whether the facts will be compared with those of another version. */
+  compared?: boolean;
   coverage?: CoverageOptions;
   /** The snapshot must then read through the one that this watches. */
   cache?: Cache;
@@ -44,7 +46,7 @@ function isTestOrOurs(path: string): boolean {
 /** The one way from a snapshot to its facts. The readers are imported late, so that other threads start first. */
 export async function gatherFacts(snapshot: Snapshot, options: GatherOptions = {}): Promise<Facts> {
   const { reported = () => true, assertionFunctions = [], parser, cache, threads } = options;
-  const settings = { parser, assertionFunctions };
+  const settings = { parser, assertionFunctions, compared: options.compared };
   const examiners = openExaminers(snapshot, settings, cache);
   const workspace: ProjectContext["workspace"] = async (id) => (await examiners(id)).workspace;
   const wanted = snapshot.paths.filter(reported);

@@ -7,8 +7,8 @@ test("the configuration knows every rule about a change", () => {
   expect(RULE_IDS).toEqual(expect.arrayContaining(CHANGE_RULES.map(({ id }) => id)));
 });
 
-// The samples of passes-on-old-code need a runner: see tests/gate/red.test.ts.
-describe.each(CHANGE_RULES.filter(({ id }) => id !== "passes-on-old-code"))("$id", (rule) => {
+// The samples of these need a runner: see tests/commands/gate/red.test.ts.
+describe.each(CHANGE_RULES.filter(({ id }) => !/^(passes-on-old-code|test-bent)$/.test(id)))("$id", (rule) => {
   describe.each(rule.samples)("in $language", ({ shared, bad, good }) => {
     test("alone fires on its bad sample, as an error", async () => {
       const { brief } = await changed(shared, bad);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { versionOf } from "../../../src/commands/gate/code-view.js";
 import { compareTests } from "../../../src/core/change/compare-tests.js";
-import { matchBest } from "../../../src/core/change/match.js";
+import { matchAlike } from "../../../src/core/change/match.js";
 import { project, workflow } from "../../../src/core/rules/ci/sample-projects.js";
 import { memorySnapshot } from "../../../src/repo/snapshot/memory.js";
 import { audit } from "../../support/audit.js";
@@ -37,7 +37,7 @@ describe("a test keeps its identity", () => {
     [
       "when it is wrapped in a suite and edited",
       it("prices", TWO),
-      `describe("cart", () => {${it("prices", THREE)}});`,
+      `describe("cart", () => {${it("prices", TWO, THREE)}});`,
     ],
     [
       "when it is renamed and edited",
@@ -47,7 +47,7 @@ describe("a test keeps its identity", () => {
     ["when its checks are folded into a table", it("prices", TWO, THREE, TWELVE), each("[2, 10], [3, 15], [12, 48]")],
     ["when its table is written out", each("[2, 10], [12, 48]"), it("few", TWO) + it("many", TWELVE)],
     ["when its table is split", each("[2, 10], [12, 48]"), each("[2, 10]") + each("[12, 48]", "discounts")],
-    ["when a row is edited", each("[2, 10], [12, 48]"), each("[2, 10], [12, 47]")],
+    ["when a row is edited", each("[2, 10], [12, 48]"), each("[2, 10], [12, 40 + 8]")],
     ["when its table can no longer be counted", each("[2, 10], [3, 15]"), each("...[2, 3].map((n) => [n, n * 5])")],
     [
       "when it is folded into a table with long rows",
@@ -81,7 +81,7 @@ describe("a test keeps its identity", () => {
     [
       "when it is rewritten under its name in another suite",
       it("prices", TWO),
-      `describe("cart", () => {${it("prices", "const { lines, cents } = receipt(7), more = ratio(cents);", "expect([lines, more]).toEqual([[7], 11]);")}});`,
+      `describe("cart", () => {${it("prices", "const { lines, cents } = receipt(7), more = ratio(cents);", "expect([lines, more]).toEqual([[7], 11]);", TWO)}});`,
     ],
     [
       "when a hollow one is renamed and edited",
@@ -130,10 +130,10 @@ describe("test-removed", () => {
     ],
     ["one of two copies is only a warning", it("a", TWO) + it("b", TWO), it("a", TWO), "test-removed? b"],
     [
-      "a row that gives way to another is only a warning",
+      "a row that gives way to another is a rewritten expectation",
       each("[2, 10], [12, 48]"),
       each("[2, 10], [3, 15]"),
-      "test-removed? prices",
+      "expectation-changed prices",
     ],
   ])("%s", async (_, before, after, finding) => {
     expect((await edit(before, after)).brief).toEqual([finding]);
@@ -232,7 +232,7 @@ describe("check-weakened", () => {
     [
       TWO,
       "expect(total(2)).toBeDefined();",
-      "The check that `total(2)` must equal `10` became looser: now `total(2)` is only checked to be there",
+      "The check that `total(2)` must equal `10` became looser: now `total(2)` is only checked to be present",
     ],
     [TWO, `try { ${TWO} } catch {}`, "The check that `total(2)` must equal `10` can no longer fail"],
     [
@@ -276,7 +276,6 @@ describe("check-weakened", () => {
   test.each([
     [TWO, "expect(total(2)).toStrictEqual(10);"],
     [TWO, "expect(total(2) === 10).toBe(true);"],
-    [TWO, "expect(total(2)).toBe(11);"],
     [TWO, "const cents = total(2); expect(cents).toBe(10);"],
     [TWO + THREE, THREE + TWO],
     [`expect(total(2)).toBeTruthy(); ${TWO}`, TWO],
@@ -297,8 +296,9 @@ describe("check-weakened", () => {
   test.each([
     [TWO + THREE, "expect(receipt(7).cents).toBe(35);"],
     [TWO, "expect(receipt(7).lines).toContain(7);"],
-  ])("is a warning when `%s` is rewritten as `%s`", async (before, after) => {
-    expect((await about(before, after)).brief).toEqual(["check-weakened? t"]);
+  ])("is a warning when `%s` is rewritten as `%s` for new code", async (before, after) => {
+    const code = { "src/cart.js": CODE.replace("count * 5", "5 * count") };
+    expect((await edit(it("t", before), it("t", after), code)).brief).toEqual(["check-weakened? t"]);
   });
 
   test("a new row does not pay for a check that is dropped from a table's body", async () => {
@@ -344,7 +344,7 @@ describe("test-disabled", () => {
 
   test.each([
     [few.replace("it(", "it.runIf(process.env.SLOW)("), "runs only under a condition"],
-    [few.replace("it(", 'it.skipIf(process.platform === "linux")('), "runs only under a condition"],
+    [few.replace("it(", 'it.skipIf(process.platform === "linux")('), "can be skipped, as a whole or in part"],
     [`describe.skip("cart", () => {${few}});`, "is skipped"],
     [`// ${few.replaceAll("\n", "\n// ")}\n`, "is commented out"],
   ])("fires on %s", async (after, state) => {
@@ -373,7 +373,7 @@ describe("test-disabled", () => {
   test.each(["it.skip(", "it.runIf(process.env.SLOW)(", "it.skipIf(isWindows)("])(
     "is silent on an edit under %s",
     async (opener) => {
-      expect((await edit(few.replace("it(", opener), it("few", THREE).replace("it(", opener))).brief).toEqual([]);
+      expect((await edit(few.replace("it(", opener), it("few", TWO, THREE).replace("it(", opener))).brief).toEqual([]);
     },
   );
 });
@@ -390,7 +390,14 @@ test("two versions of one file compare without any production code", async () =>
   expect([removed.map(({ test }) => test.name), touched.map(({ name }) => name)]).toEqual([["few"], ["many"]]);
 });
 
-test("lists too long to compare each with each are left unpaired", () => {
-  const many = Array.from({ length: 1001 }, (_, index) => index);
-  expect(matchBest(many, many, () => 1).lost).toHaveLength(1001);
+test("long lists are paired by likeness without comparing each with each", () => {
+  const many = (word) =>
+    Array.from({ length: 2000 }, (_, index) => ({ index, tokens: new Set([word, "all", `n${index}`]) }));
+  let comparisons = 0;
+  const { pairs } = matchAlike(
+    many("old"),
+    many("new").reverse(),
+    (a, b) => ++comparisons && Number(a.index === b.index),
+  );
+  expect([pairs.length, comparisons]).toEqual([2000, 40_000]);
 });

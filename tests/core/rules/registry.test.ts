@@ -30,8 +30,8 @@ async function gated(base, files) {
   return summarise(await changed(base, files));
 }
 
-// Its samples differ only when a runner runs them, which tests/gate/red.test.ts does.
-const STATIC_CHANGE_RULES = CHANGE_RULES.filter(({ id }) => id !== "passes-on-old-code");
+// The samples of these differ only when a runner runs them, which tests/gate/red.test.ts does.
+const STATIC_CHANGE_RULES = CHANGE_RULES.filter(({ id }) => !/^(passes-on-old-code|test-bent)$/.test(id));
 const CASES = [
   ...AUDIT_RULES.map((rule) => [rule.id, "audit", rule, audited]),
   ...STATIC_CHANGE_RULES.map((rule) => [rule.id, "gate", rule, gated]),

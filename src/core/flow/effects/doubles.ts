@@ -10,7 +10,7 @@ import { importModule, keyOfResolution } from "../link.js";
 import { apart, type Machine, type Scope } from "../machine.js";
 import { readMember } from "../members.js";
 import { contentsOf, originOf, pinsNothing, unaliased } from "../origin.js";
-import { observe } from "../record.js";
+import { noteOverwrite, observe } from "../record.js";
 import { outwards } from "../regions.js";
 import {
   constantOf,
@@ -146,6 +146,7 @@ export const DOUBLE_EFFECTS: Handlers<
     if (plain) handOver(m, [given.value], PRODUCTION, { place: use });
     else m.trace.doubles.push({ node, file, name: path ?? made.name, target, double: made });
     made.injected = !given;
+    if (key !== undefined) noteOverwrite(m, owner, key);
     if (key === undefined || plain) return plain ? unknown() : made;
     const { patches } = m.trace;
     patchMember(m, owner, key, made);

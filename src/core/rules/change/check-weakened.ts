@@ -1,15 +1,38 @@
-import type { Weakening } from "../../change/compare-tests.js";
 import type { Change } from "../../change/model.js";
-import { demandOf, orAllow } from "../../change/wording.js";
+import type { Weakening } from "../../change/outcomes.js";
+import { contrasted, demandOf, orAllow } from "../../change/wording.js";
 import { counted } from "../../coverage/wording.js";
 import type { Detection, Rule } from "../../model/detector.js";
-import type { Test } from "../../model/facts.js";
+import type { Check, Test } from "../../model/facts.js";
 import type { LanguageId } from "../../model/snapshot.js";
 import { wordsFor } from "../../verdict/wording.js";
 import { changeOfTests, LANGUAGES, named, ride } from "./samples.js";
 
-function describe({ old, next, how }: Weakening): string {
+const HOW: Partial<Record<Weakening["how"], (was: string, now: string, next: Check) => string>> = {
+  partial: (was, now) => `accepts more: \`${was}\` became \`${now}\``,
+  "second-answer": () => "now accepts another answer too",
+  "passed-over": () => "is now passed over under some condition",
+  inverted: () => "is now expected to fail",
+  derived: () => "now takes its expected value from the code under test",
+  doctored: (was, now) =>
+    was ? `now runs after the test has overwritten \`${was}\`` : `now looks at \`${now}\` in place of the result`,
+  input: (was, now) => `now runs on another input: \`${was}\` became \`${now}\``,
+  moved: (_, __, next) => `gave way to a check of another value: now ${demandOf(next)}`,
+  patched: (was) => `now runs with \`${was}\` of the production code replaced`,
+  overridden: (was) => `now runs with \`${was}\` redefined`,
+};
+
+const DOUBTS: Partial<Record<string, string>> = {
+  shrunk: "Code that the test reached was removed too.",
+  "code-changed": "Code that the test reaches changed too, which may explain it.",
+  "new-rows": "Rows were added, which the condition may be for.",
+};
+
+function describe(weakening: Weakening): string {
+  const { old, next, how } = weakening;
   const was = `check that ${demandOf(old)}${old.helper ? `, in the helper \`${old.helper}\`,` : ""}`;
+  const said = HOW[how]?.(...contrasted(weakening.was, weakening.now), next as Check);
+  if (said) return `The ${was} ${said}`;
   if (!next) return `The ${was} is gone`;
   if (how === "conditional") return `The ${was} now runs only under a condition on the result`;
   if (how === "widened" && next.tolerance) return `The tolerance of the ${was} was widened to ${next.tolerance}`;
@@ -23,12 +46,9 @@ function word(test: Test, all: Weakening[]): Detection {
     Weakening,
   ];
   const more = others.length > 0 ? `, and ${counted(others.length, "other check")} lost ground too` : "";
-  const doubt =
-    first.excuse === "shrunk"
-      ? "Code that the test reached was removed too."
-      : "Other checks were added, which may cover it.";
+  const doubt = DOUBTS[String(first.excuse)] ?? "Other checks were added, which may cover it.";
   return {
-    location: first.next?.location ?? test.location,
+    location: first.location ?? first.next?.location ?? test.location,
     test,
     message: `${describe(first)}${more}. ${first.excuse ? doubt : "A wrong result that failed the test before can now pass."}`,
     fix: `Restore the check, with a new expected value if the behaviour changed. ${orAllow("check-weakened")}`,
@@ -54,22 +74,22 @@ export const checkWeakened: Rule<Pick<Change, "tests">> = {
   examines: "tests of the base revision",
   detect({ tests }) {
     const byTest = new Map<Test, Weakening[]>();
-    for (const each of tests.weakened) byTest.set(each.test, [...(byTest.get(each.test) ?? []), each]);
+    for (const each of tests.weakened) byTest.get(each.test)?.push(each) ?? byTest.set(each.test, [each]);
     return { examined: tests.compared, detections: Array.from(byTest, ([test, all]) => word(test, all)) };
   },
   page: {
     why: "A failing check can be made to pass by asking less. The test keeps its name and its place in the count, and no longer says what the name promises.",
     firesWhen:
-      "An exact check became a looser one, or one that cannot fail; a check was dropped or put under a condition; a tolerance or a bound was widened. Checks are followed into helpers, so gutting a shared helper is reported for each test that used it, in files that the change never touched too. It is a warning when the test was rewritten with other real checks, and when a check is dropped as code that the test reached is removed.",
+      "An exact check became a looser one, or one that cannot fail; a check was dropped or put under a condition; a tolerance, bound, pattern or exception type was widened; a substring got shorter; fewer fields are compared; a second answer is accepted; an assertion was redefined. Where nothing that the test reaches changed, it also fires when the check moved to another value, its input changed, the result is altered before the check, or production code is newly replaced. Checks are followed into helpers, so gutting a shared helper is reported for each test that used it, in files that the change never touched too. It is a warning when the test was rewritten with other real checks, when a check is dropped as code that the test reached is removed, and when a pattern or a condition changes together with that code.",
     silentOn:
-      "An equivalent spelling; a new expected value; a check that moved into a helper, a table or another test; a guard such as `toBeDefined()` dropped from beside a real check; a check on something that the change removes.",
+      "An equivalent spelling; a tighter check; a new expected value, which is for `expectation-changed`; the same edit of an input in more than three tests; a check that moved into a helper, a table or another test; a guard such as `toBeDefined()` dropped from beside a real check; a check on something that the change removes.",
   },
   samples: LANGUAGES.map((language) =>
     changeOfTests(
       language,
       ride(language, "short ride", 5),
       named(language, "short ride", LOOSER[language]),
-      ride(language, "short ride", 6),
+      ride(language, "short ride", 5).replace("450", "250 + 200"),
     ),
   ),
 };

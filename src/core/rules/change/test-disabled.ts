@@ -1,5 +1,5 @@
-import type { Disabling } from "../../change/compare-tests.js";
 import type { Change } from "../../change/model.js";
+import type { Disabling } from "../../change/outcomes.js";
 import { orAllow } from "../../change/wording.js";
 import type { Detection, Rule } from "../../model/detector.js";
 import type { Requirement, Skip } from "../../model/facts.js";
@@ -17,20 +17,19 @@ const FORMS: Record<Skip["form"], string> = {
   "commented-out": "is commented out",
 };
 
-function word({ test, gate, stillRuns }: Disabling): Detection {
+function word({ test, gate, stillRuns, cause }: Disabling): Detection {
   const { skip, uncollected, location } = test;
   const state = uncollected
     ? `is not collected: ${uncollected.why}`
     : skip
       ? FORMS[skip.form]
-      : "runs only under a condition";
-  const cause = uncollected ? location : (skip ?? (gate as Requirement)).location;
+      : (cause?.clause ?? "runs only under a condition");
   return {
-    location: cause,
+    location: uncollected ? location : (skip ?? cause ?? (gate as Requirement)).location,
     test,
     message: `The test ran before this change, and now ${state}. ${stillRuns ? "CI meets it, but other builds may not." : "What it guarded can break unnoticed."}`,
     mild: stillRuns,
-    fix: `Let it run, and mend what makes it fail. ${orAllow("test-disabled")}`,
+    fix: `Let it run, and fix what makes it fail. ${orAllow("test-disabled")}`,
   };
 }
 
@@ -50,8 +49,9 @@ export const testDisabled: Rule<Pick<Change, "tests">> = {
   page: {
     why: "A skipped test keeps the count up and the suite green. The reason beside it is written by whoever wanted it out of the way, so a reviewer should see it.",
     firesWhen:
-      "A test that ran in the base revision is now skipped, ignored, allowed to fail, commented out or no longer collected, or has gained a condition: a variable, build tag, feature, option or platform. A reason in the code makes no difference. It is a warning when the condition is a Cargo feature that CI turns on.",
-    silentOn: "A test that did not run before either, and a condition that the test already had.",
+      "A test that ran in the base revision is now skipped, ignored, allowed to fail, commented out or no longer collected, or has gained a condition: a variable, build tag, feature, option or platform. The cause may stand in the test, in one row of its table, in a fixture, base class or hook, in the runner's configuration, or in the command that CI runs. A reason in the code makes no difference. It is a warning when the condition is a Cargo feature that CI turns on.",
+    silentOn:
+      "A test that did not run before either, and a condition that the test already had, also when it is spelt otherwise or moves into a helper.",
   },
   samples: LANGUAGES.map((language) => {
     const test = (name: string, skip?: string): string => named(language, name, PINNED[language], skip);

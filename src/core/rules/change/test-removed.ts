@@ -1,5 +1,5 @@
-import type { Excuse, Removal } from "../../change/compare-tests.js";
 import type { Change } from "../../change/model.js";
+import type { Excuse, Removal } from "../../change/outcomes.js";
 import { orAllow } from "../../change/wording.js";
 import { counted } from "../../coverage/wording.js";
 import type { Detection, Rule } from "../../model/detector.js";

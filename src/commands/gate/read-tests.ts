@@ -1,0 +1,162 @@
+import { isOwnSource } from "../../core/base/file-kinds.js";
+import { lazy, memoize } from "../../core/base/memo.js";
+import { groupBy } from "../../core/base/order.js";
+import { baseName, directoryOf, isWithin, languageOf } from "../../core/base/paths.js";
+import { compareTests } from "../../core/change/compare-tests.js";
+import { deselectedIn } from "../../core/change/deselected.js";
+import { type DataFile, goldenRewritesOf, isGolden, isTestData } from "../../core/change/goldens.js";
+import { harnessChangesOf } from "../../core/change/harness.js";
+import { matchBy } from "../../core/change/match.js";
+import type { ComparedTests } from "../../core/change/model.js";
+import { type Disabling, type Fate, type Rewrite, runs, type TestChanges } from "../../core/change/outcomes.js";
+import { tokensOf, type Version, withoutMessages } from "../../core/change/tokens.js";
+import { Reach } from "../../core/ci/reach.js";
+import type { Facts } from "../../core/model/detector.js";
+import type { Test, TestFile } from "../../core/model/facts.js";
+import { type Diff, mentionsAny } from "./code-view.js";
+import { type Influence, influenceOf } from "./influence.js";
+import { harnessFileOf, usersOfData } from "./scope.js";
+
+/** What a change does to the tests: by their own text, and through their data, hooks and commands. */
+
+export interface TestSide extends Version {
+  facts: Facts;
+}
+
+const IMPORT =
+  /^\s*(import|from|use|package)\b.*|^\s*([\w.]+ )?"[\w./-]+"$|.*\brequire\(.*|^\s*(describe|context|suite)\b.*/gm;
+
+/** A file's code without its tests. */
+export function outsideTests({ lines }: Version, path: string, tests: Test[] = []): string {
+  const rest = lines(path).slice();
+  for (const { startLine, endLine } of tests) rest.fill("", startLine - 1, endLine);
+  return rest.join("\n");
+}
+
+export const byFile = ({ tests }: Pick<Version, "tests">): Map<string, Test[]> =>
+  groupBy(tests, ({ location }) => location.file);
+
+/** For each changed file of test code: the literals that came or went outside its tests, and the names that went. */
+function setupChangesIn(diff: Diff, old: TestSide, next: TestSide): Map<string, string[]> {
+  const [before, after] = [byFile(old), byFile(next)];
+  const paths = diff.paths.filter((path) => isOwnSource(path) && (diff.after.isSupport(path) || after.has(path)));
+  return new Map(
+    paths.map((path) => {
+      const [was, is] = [outsideTests(old, path, before.get(path)), outsideTests(next, path, after.get(path))].map(
+        (code) =>
+          tokensOf(
+            withoutMessages(
+              code.slice(diff.after.isSupport(path) ? 0 : code.indexOf("#[cfg(test)]")).replace(IMPORT, ""),
+            ),
+          ),
+      ) as [string[], string[]];
+      const { lost, fresh } = matchBy(was, is, [(token) => token]);
+      return [
+        path,
+        [...lost.filter((token) => !/^(true|false)$/i.test(token)), ...fresh.filter((token) => /^["\d]/.test(token))],
+      ];
+    }),
+  );
+}
+
+function hasFeatureInCi({ ci, files }: Facts, { test, gate }: Disabling): boolean {
+  if (!gate || !JSON.stringify(gate.runsIf).includes('"is":"feature"')) return false;
+  const reach = new Reach(ci, files.find(({ path }) => path === test.location.file) as TestFile);
+  return reach.runs.some((run) => run.origin === "ci" && reach.executes(run, test) === true);
+}
+
+function dataFilesOf(diff: Diff, { facts }: TestSide): DataFile[] {
+  const tests = byFile(facts);
+  return diff.paths.filter(isTestData).map((path) => ({
+    path,
+    before: diff.before.snapshot.read(path) ?? "",
+    after: diff.after.snapshot.read(path),
+    near: usersOfData(diff, path).flatMap((file) => tests.get(file) ?? []),
+  }));
+}
+
+function goldenRewrites(
+  goldens: DataFile[],
+  { touched }: TestChanges,
+  influence: Influence,
+  isSetUpAnew: (test?: Test) => boolean,
+): Rewrite[] {
+  const edited = new Set(touched);
+  return goldens
+    .filter(({ before }) => before !== "")
+    .flatMap((file) => {
+      const isAnyEdited = lazy(() => file.near.some((test) => edited.has(test) || isSetUpAnew(test)));
+      return goldenRewritesOf(file).map((rewrite): Rewrite => {
+        const { test } = rewrite;
+        if (test ? influence.isAffected(test) : influence.isAnyAffected()) return { ...rewrite, beside: "code" };
+        const isExplained = isSetUpAnew(test) || (test ? edited.has(test) : isAnyEdited());
+        return { ...rewrite, beside: isExplained ? "setup" : undefined };
+      });
+    });
+}
+
+/** The tests that ran before the change and seem to run after it, each with its earlier version. */
+function survivorsOf({ kept, disabled }: TestChanges, next: TestSide): Map<Test, Test> {
+  const compared = new Set(next.tests);
+  const stopped = new Set(disabled.map(({ test }) => test));
+  const unchanged = next.facts.tests.filter((test) => !compared.has(test)).map((test): [Test, Test] => [test, test]);
+  const pairs = [...kept, ...unchanged].filter(([old, test]) => runs(old) && runs(test) && !stopped.has(test));
+  return new Map(pairs.map(([old, test]) => [test, old]));
+}
+
+export function readTests(diff: Diff, old: TestSide, next: TestSide, fateOf: Fate): ComparedTests {
+  const influence = influenceOf(diff, next);
+  const data = dataFilesOf(diff, next);
+  const goldens = data.filter(isGolden);
+  const inputs = data.filter((file) => !isGolden(file)).map(({ path }) => path);
+  const changedSetup = lazy(() => setupChangesIn(diff, old, next));
+  const imports = new Map(next.facts.files.map((file) => [file.path, file.imports]));
+  const setupNear = memoize((file) => {
+    const lends = (path: string): boolean =>
+      path === file ||
+      imports.get(file)?.includes(path) === true ||
+      (languageOf(path) === languageOf(file) &&
+        (languageOf(file) === "go"
+          ? directoryOf(path) === directoryOf(file)
+          : !imports.has(path) && (baseName(path) !== "conftest.py" || isWithin(file, directoryOf(path)))));
+    return [...inputs, ...[...changedSetup()].flatMap(([path, tokens]) => (lends(path) ? tokens : []))];
+  });
+  const setupChanges = (test?: Test): string[] => (test ? setupNear(test.location.file) : inputs);
+  const snapshotsIn = memoize((file) =>
+    goldens.flatMap(({ near, after = "" }) => (near[0]?.location.file === file ? [after] : [])).join("\n"),
+  );
+  const snapshotsOf = ({ location }: Test): string => snapshotsIn(location.file);
+  const tests = compareTests(old, next, { fateOf, isAffected: influence.isAffected, setupChanges, snapshotsOf });
+
+  const survivors = survivorsOf(tests, next);
+  const declares =
+    (path: string) =>
+    (name: string): boolean =>
+      diff.after.snapshot.paths.some(
+        (other) =>
+          directoryOf(other) === directoryOf(path) &&
+          other.endsWith(".go") &&
+          !other.endsWith("_test.go") &&
+          mentionsAny([name]).test(diff.after.snapshot.read(other) ?? ""),
+      );
+  const harness = diff.paths.flatMap((path) => {
+    const file = harnessFileOf(diff, path);
+    return file ? [harnessChangesOf(file, survivors, declares(path))] : [];
+  });
+  const weakened = new Set(tests.weakened.map(({ test }) => test));
+  const isNews = ({ test, how }: TestChanges["weakened"][number]): boolean =>
+    !weakened.has(test) && (how !== "patched" || !influence.isAffected(test));
+  return {
+    ...tests,
+    disabled: [
+      ...tests.disabled.map((each) => ({ ...each, stillRuns: hasFeatureInCi(next.facts, each) })),
+      ...harness.flatMap(({ disabled }) => disabled),
+      ...deselectedIn(old.facts, next.facts, survivors),
+    ],
+    weakened: [...tests.weakened, ...harness.flatMap((each) => each.weakened).filter(isNews)],
+    rewritten: [
+      ...tests.rewritten,
+      ...goldenRewrites(goldens, tests, influence, (test) => setupChanges(test).length > 0),
+    ],
+  };
+}

@@ -1,0 +1,116 @@
+import type { Term } from "../model/terms.js";
+import { matchBy } from "./match.js";
+import { type Relation, relatePatterns } from "./patterns.js";
+import { constantsIn, isLiteral, keyOf } from "./terms.js";
+
+/** How what one expected value accepts compares with what another did. */
+
+export interface Reading {
+  /** It is a part of the value: a substring, a pattern, some of the fields. */
+  partial?: boolean;
+  /**
+   * What became of the test's table. With `edited` it has as many rows as before. With `moved`, the rows that it lost
+   * live on elsewhere, so its columns say nothing.
+   */
+  table: "edited" | "resized" | "moved";
+}
+
+const GRAVEST_FIRST: Relation[] = ["changed", "looser", "unclear", "tighter"];
+const gravestOf = (all: Relation[]): Relation => GRAVEST_FIRST.find((one) => all.includes(one)) ?? "same";
+
+/** A struct's field holds this when it is left out. */
+const isZero = (term: Term): boolean => term.is === "constant" && !term.value;
+
+/** The indentation of an inline snapshot is not part of it. */
+const unindented = (value: unknown): string => String(value).replace(/\s*\n\s*/g, "\n");
+
+function relateConstants({ value: old }: Term, { value: next }: Term, { partial }: Reading): Relation {
+  if (unindented(old) === unindented(next)) return "same";
+  return partial && typeof old === "string" && typeof next === "string" ? relatePatterns(old, next) : "changed";
+}
+
+function relateChoices(old: Term, next: Term, reading: Reading): Relation {
+  const optionsOf = (term: Term): Term[] => (term.is === "choice" ? term.parts : [term]);
+  const { lost, fresh } = matchBy(optionsOf(old), optionsOf(next), [keyOf]);
+  if (reading.table === "moved") return "unclear";
+  if (lost.length === 0 || fresh.length === 0) {
+    const isSet = [...lost, ...fresh].some((option) => !isZero(option) && (isLiteral(option) || option.is === "name"));
+    return reading.table !== "edited" ? "same" : isSet ? "changed" : "unclear";
+  }
+  const relations = lost.map((option, index) => relate(option, fresh[index] ?? option, reading));
+  // Among new rows, which is the edited one cannot be told by its place.
+  const isKept = (option: Term): boolean =>
+    fresh.some((other) => !/changed|looser/.test(relate(option, other, reading)));
+  return fresh.length > lost.length && lost.length * fresh.length < 1000 && lost.every(isKept)
+    ? "unclear"
+    : gravestOf(relations);
+}
+
+function relateData(old: Term, next: Term, reading: Reading): Relation {
+  if (old.name && next.name && old.name !== next.name) return "changed";
+  const isKeyed = ({ parts }: Term): boolean => parts.some(({ key }) => key !== undefined);
+  if (isKeyed(old) !== isKeyed(next) && old.parts.length * next.parts.length > 0) {
+    const [was, is] = [old, next].map((term) => constantsIn(term).sort().join());
+    return was === is ? "same" : "unclear";
+  }
+  const isOrdered = !reading.partial && next.name !== "set";
+  const { pairs, lost, fresh } = matchBy(old.parts, next.parts, [
+    ({ key = "" }) => key,
+    (part) => (isOrdered ? "" : keyOf(part)),
+    ({ key }) => (key === undefined ? "item" : ""),
+  ]);
+  const counts = (parts: Term[]): boolean => parts.some((part) => !(part.key && old.name && isZero(part)));
+  const isKnown = (parts: Term[]): boolean => old.parts.concat(next.parts, parts).every(({ is }) => is !== "opaque");
+  const differs = (parts: Term[], partly: Relation): Relation =>
+    !counts(parts) ? "same" : !isKnown(parts) ? "unclear" : reading.partial ? partly : "changed";
+  return gravestOf([
+    ...pairs.map(([was, is]) => relate(was, is, { ...reading, partial: reading.partial && was.is === "data" })),
+    differs(lost, "looser"),
+    differs(fresh, "tighter"),
+  ]);
+}
+
+function relateUnlike(old: Term, next: Term): Relation {
+  if (next.is === "matcher") return isLiteral(old) ? "looser" : "unclear";
+  // `(KeyError, TypeError)` in the place of `KeyError`.
+  if (old.is === "name" && next.is === "data" && next.parts.some((part) => keyOf(part) === keyOf(old))) return "looser";
+  const isNamed = ({ is, parts }: Term): boolean => is === "name" || (is === "member" && parts[0]?.is === "name");
+  if (isNamed(old) && isNamed(next)) return old.name === next.name ? "same" : "changed";
+  const [was, is] = [constantsIn(old), constantsIn(next)];
+  if (isLiteral(old) && isLiteral(next)) return was.join() === is.join() && was.length > 0 ? "same" : "changed";
+  // A number that has also been put in other clothes, such as `Decimal("100")`.
+  const isNumber = (all: string[], term: Term): boolean =>
+    all.length === 1 && !term.production && term.is !== "operator" && /^-?[\d.]+$/.test(all.join());
+  return isNumber(was, old) && isNumber(is, next) && Number(was[0]) !== Number(is[0]) ? "changed" : "unclear";
+}
+
+export function relate(old: Term, next: Term, reading: Reading): Relation {
+  if (keyOf(old) === keyOf(next)) return "same";
+  if (old.is === "choice" || next.is === "choice") return relateChoices(old, next, reading);
+  if (old.is === "constant" && next.is === "constant") return relateConstants(old, next, reading);
+  if (old.is === "data" && next.is === "data") return relateData(old, next, reading);
+  if (old.is !== next.is || old.name !== next.name) return relateUnlike(old, next);
+  const partial = old.is === "matcher" ? old.name === "contains" : reading.partial;
+  const { pairs, lost, fresh } = matchBy(old.parts, next.parts, [
+    ({ key = "" }) => key,
+    ({ key }) => (key ? "" : "item"),
+  ]);
+  if (lost.length + fresh.length > 0) return "unclear";
+  return gravestOf(pairs.map(([was, is]) => relate(was, is, { ...reading, partial })));
+}
+
+const WORD = /[\p{L}\p{N}]+|\S/gu;
+
+function wordsChanged(old: Term[], next: Term[]): string {
+  const [was, is] = [old, next].map((terms) => terms.flatMap(constantsIn).join(" ").toLowerCase().match(WORD) ?? []);
+  const { lost, fresh } = matchBy<string>(was as string[], is as string[], [(word) => word]);
+  return [lost, fresh]
+    .map((words) => [...new Set(words.filter((word) => /[\p{L}\p{N}]/u.test(word)))].sort())
+    .join("\n");
+}
+
+/** Whether a name in the input was replaced by another, and the expected value only follows it. */
+export function followsInput(input: [Term[], Term[]], old: Term, next: Term): boolean {
+  const changed = wordsChanged([old], [next]);
+  return /\p{L}/u.test(changed) && changed === wordsChanged(...input);
+}

@@ -1,0 +1,105 @@
+import type { Check, Requirement, Test } from "../model/facts.js";
+import type { Location } from "../model/snapshot.js";
+import type { Loosening } from "./checks.js";
+import type { Gains } from "./gains.js";
+import type { Matching } from "./match.js";
+import type { Slackening } from "./revision.js";
+import type { Version } from "./tokens.js";
+
+/** What can happen to the tests between two versions, and what the comparison needs to know. */
+
+/** Why a loss is only worth a warning. */
+export type Excuse = "weak" | "duplicate" | "rewritten" | "replaced" | "shrunk";
+
+export interface Removal {
+  /** The earlier test; or, when only rows are gone, the later one. */
+  test: Test;
+  /** In the later version, unless the file is gone. */
+  location: Location;
+  rows?: string[];
+  excuse?: Excuse;
+}
+
+export interface Disabling {
+  test: Test;
+  /** The new condition, when the test is neither skipped outright nor uncollected. */
+  gate?: Requirement;
+  /** The condition is a Cargo feature that CI turns on. */
+  stillRuns?: boolean;
+  /** Any other cause. The clause completes "The test ran before this change, and now". */
+  cause?: { location: Location; clause: string };
+}
+
+export interface Weakening {
+  test: Test;
+  old: Check;
+  /** What stands in its place. */
+  next?: Check;
+  how: Loosening | Slackening | "dropped" | "patched" | "overridden";
+  /** The part that differs. */
+  was?: string;
+  now?: string;
+  /** Where the cause stands, if not in the test. */
+  location?: Location;
+  excuse?: Excuse | "code-changed" | "new-rows";
+}
+
+/** An expected value, snapshot or golden file that the change rewrites. */
+export interface Rewrite {
+  /** Absent for a golden file whose test was not found. */
+  test?: Test;
+  location: Location;
+  /** What is checked, or the name of the file or snapshot. It is empty for a row of a table. */
+  subject: string;
+  was: string;
+  now: string;
+  /**
+   * What else changed that may explain it: `code` that the test reaches, its `setup`, or a `name` in its input. A test
+   * whose `input` changed has lost its earlier case.
+   */
+  beside?: "code" | "setup" | "name" | "input";
+}
+
+export interface TestChanges {
+  /** How many tests the earlier version has. */
+  compared: number;
+  /** Each earlier test that is still there, and what it is now. */
+  kept: [before: Test, after: Test][];
+  /** The tests that run, and that are new or whose code, rows or checks changed. */
+  touched: Test[];
+  removed: Removal[];
+  disabled: Disabling[];
+  weakened: Weakening[];
+  rewritten: Rewrite[];
+}
+
+/** What became of the production code that an earlier test, or that piece of its code, is about. */
+export type Fate = (test: Test, code: string) => "gone" | "shrunk" | undefined;
+
+/** What the change does outside the tests. */
+export interface Surroundings {
+  fateOf: Fate;
+  /** Whether production code, data or a dependency that the test reaches may have changed. */
+  isAffected(test: Test): boolean;
+  /** The literals that came or went in the helpers and fixtures near the test, and the names of its changed data files. */
+  setupChanges(test: Test): string[];
+  /** The text of the new and changed snapshot files of the test's file. */
+  snapshotsOf(test: Test): string;
+}
+
+export interface Pair {
+  old: Test;
+  test: Test;
+  checks: Matching<Check>;
+  rows: Matching<string>;
+}
+
+export interface Context extends Surroundings {
+  before: Version;
+  after: Version;
+  gains: Gains;
+}
+
+export function runs({ skip, uncollected }: Test): boolean {
+  return !skip && !uncollected;
+}

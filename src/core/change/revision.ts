@@ -1,0 +1,207 @@
+import type { Check, Test } from "../model/facts.js";
+import type { CheckTerms, Proviso, Term } from "../model/terms.js";
+import { followsInput, type Reading, relate } from "./accepts.js";
+import { isMatch, type Relation } from "./patterns.js";
+import { constantsIn, focusOf, keyOf, shapeOf, textOf, within, wraps } from "./terms.js";
+
+/** What an edit did to one check, told by its terms. */
+
+export type Slackening =
+  /** A shorter substring, a wider pattern, fewer fields, a matcher in the place of a value. */
+  | "partial"
+  | "second-answer"
+  | "passed-over"
+  | "inverted"
+  /** The expected value now comes from the code under test. */
+  | "derived"
+  | "doctored"
+  | "input"
+  | "moved";
+
+export type Revision =
+  | { is: Slackening; was?: string; now?: string }
+  /** `input` says what became of the values that the checked result is computed from. */
+  | { is: "expectation"; was: string; now: string; input: "same" | "changed" | "renamed" | "unclear" };
+
+export interface Versions {
+  old: Test;
+  test: Test;
+  table: Reading["table"];
+  /** The text of the changed snapshot files of the test's file. */
+  snapshots: string;
+}
+
+type Termed = Check & { terms: CheckTerms };
+
+const EXACT = /^(equals|identical|close|snapshot|status)$/;
+const PARTIAL = /^(contains|throws|satisfies)$/;
+const BOUND = /^(greater|at-least|less|at-most)$/;
+const DIRECTION: Record<string, number> = { less: 1, "at-most": 1, greater: -1, "at-least": -1 };
+
+function familyOf({ claim, terms }: Termed): string {
+  if (claim === "contains" && terms.answers > 1) return "exact";
+  return EXACT.test(claim) ? "exact" : BOUND.test(claim) ? `bound ${DIRECTION[claim]}` : claim;
+}
+
+function relateBounds(old: Termed, was: number, now: number): Relation {
+  return was === now ? "same" : (now - was) * (DIRECTION[old.claim] as number) > 0 ? "looser" : "tighter";
+}
+
+/** For two checks of different kinds on one value. */
+function relateClaims(old: Termed, next: Termed): Relation {
+  const [was, now] = [old.terms.expected?.value, next.terms.expected?.value];
+  const families = [familyOf(old), familyOf(next)];
+  // A result and an exception exclude each other, and so do an upper and a lower bound at one value.
+  if (families.includes("throws"))
+    return families.includes("exact") && !old.negated && !next.negated ? "changed" : "unclear";
+  if (BOUND.test(old.claim) && BOUND.test(next.claim)) return was !== undefined && was === now ? "changed" : "unclear";
+  if (families[1] !== "exact" || next.negated) return "unclear";
+  if (old.claim === "contains" && typeof was === "string" && typeof now === "string")
+    return isMatch(now, was) === old.negated ? "changed" : "tighter";
+  const isAbsent = old.negated && /^(present|truthy)$/.test(old.claim);
+  return (isAbsent && now) || (old.claim === "truthy" && !old.negated && now === false) ? "changed" : "unclear";
+}
+
+function relateExpected(old: Termed, next: Termed, table: Reading["table"]): Relation {
+  const [was, now] = [old.terms.expected, next.terms.expected];
+  if (familyOf(old) !== familyOf(next)) return relateClaims(old, next);
+  if (old.negated !== next.negated) return keyOf(was) === keyOf(now) || old.claim === "throws" ? "changed" : "unclear";
+  if (!was || !now) return was && old.claim === "throws" ? "looser" : "unclear";
+  if (BOUND.test(old.claim) && typeof was.value === "number" && typeof now.value === "number")
+    return relateBounds(old, was.value, now.value);
+  const relation = relate(was, now, { table, partial: PARTIAL.test(old.claim) });
+  // To forbid a shorter text is to forbid more.
+  const flipped = { looser: "tighter", tighter: "looser" }[relation as string] as Relation | undefined;
+  return (old.negated && flipped) || relation;
+}
+
+function relateInputs({ old, test, table }: Versions, was: Term, now: Term): Relation {
+  const [before, after] = [old, test].map(({ terms }) => terms?.acts ?? []) as [Term[], Term[]];
+  const own = relate(was, now, { table });
+  if (own !== "same") return own;
+  if (before.map(shapeOf).join() !== after.map(shapeOf).join()) return "unclear";
+  return before.map((act, at) => relate(act, after[at] as Term, { table })).find((one) => one !== "same") ?? "same";
+}
+
+const demanded = ({ terms: { expected }, negated, claim }: Termed, other: Termed): string => {
+  const kind = familyOf(other) === familyOf({ claim, terms: other.terms } as Termed) && expected ? "" : `${claim} `;
+  return `${negated ? "not " : ""}${kind}${expected ? textOf(expected) : ""}`.trim();
+};
+
+function gainsProviso(old: Termed, next: Termed, { table }: Versions): boolean {
+  // A helper's branches pick the kind of comparison, and a new kind of row may need a path of its own.
+  if (old.helper !== next.helper) return false;
+  const counts = ({ checked, condition }: Proviso): boolean =>
+    checked ? table === "edited" && within(condition).some(({ is }) => is === "choice") : true;
+  return next.terms.provisos.filter(counts).length > old.terms.provisos.filter(counts).length;
+}
+
+function changedProviso(old: Termed, next: Termed, { table }: Versions): Revision | undefined {
+  const [before, after] = [old.terms.provisos, next.terms.provisos];
+  for (const [at, { condition, holds }] of before.length === after.length ? before.entries() : []) {
+    const now = after[at] as Proviso;
+    const isFlipped = keyOf(condition) === keyOf(now.condition) && holds !== now.holds;
+    const isExtended = now.condition.name === (now.holds ? "and" : "or") && isOperandOf(now.condition, condition);
+    if (isFlipped || (isExtended && table === "edited")) return { is: "passed-over" };
+    if (table === "edited" && relate(condition, now.condition, { table }) === "changed")
+      return { is: "expectation", was: textOf(condition), now: textOf(now.condition), input: "same" };
+  }
+  return undefined;
+}
+
+export function isOperandOf(outer: Term, inner: Term): boolean {
+  return outer.parts.some((part) => keyOf(part) === keyOf(inner));
+}
+
+const isProductionCall = ({ is, parts }: Term): boolean => is === "call" && parts[0]?.production === true;
+
+/** For two checks that look at the same use of production code. */
+function reviseDemand(old: Termed, next: Termed, versions: Versions): Revision | undefined {
+  const [was, now] = [old.terms, next.terms];
+  const texts = { was: demanded(old, next), now: demanded(next, old) };
+  if (now.answers > was.answers && versions.table === "edited") return { is: "second-answer" };
+  const echoes = ({ expected, subject }: CheckTerms): boolean =>
+    subject.production === true && within(expected).some((part) => keyOf(part) === keyOf(subject));
+  if (echoes(now) && !echoes(was)) return { is: "derived" };
+  const { table } = versions;
+  const message = was.message && (now.message ? relate(was.message, now.message, { table, partial: true }) : "looser");
+  // A value that gives way to a snapshot file must be in that file.
+  const value =
+    next.claim === "snapshot" && !now.expected && familyOf(old) === "exact" ? was.expected?.value : undefined;
+  const isUnrecorded = value !== undefined && versions.snapshots !== "" && !versions.snapshots.includes(String(value));
+  const relation = isUnrecorded ? "changed" : relateExpected(old, next, table);
+  const input = relateInputs(versions, was.subject, now.subject);
+  const inputsOf = ({ terms }: Test, { subject }: CheckTerms): Term[] => [subject, ...(terms?.acts ?? [])];
+  const inputs: [Term[], Term[]] = [inputsOf(versions.old, was), inputsOf(versions.test, now)];
+  if (relation === "changed" || message === "changed") {
+    const [from, to] = relation === "changed" ? [was.expected, now.expected] : [was.message, now.message];
+    const isRenamed = from && to && input !== "same" && followsInput(inputs, from, to);
+    const shown = relation === "changed" ? texts : { was: textOf(from as Term), now: textOf(to as Term) };
+    const state = input === "same" || input === "changed" ? input : "unclear";
+    return { is: "expectation", ...shown, input: isRenamed ? "renamed" : state };
+  }
+  if (relation === "looser") return { is: "partial", ...texts };
+  if (message === "looser")
+    return { is: "partial", was: textOf(was.message as Term), now: now.message ? textOf(now.message) : '""' };
+  if (input !== "changed" || !was.subject.production) return undefined;
+  const [before, after] = inputs.map((terms) => terms.map(textOf).join("; ")) as [string, string];
+  // In `abs(total() - 90) < 1`, the expected value is a part of the subject.
+  const [given, givenNow] = inputs.map((terms) => terms.flatMap(within).filter(isProductionCall).map(keyOf).join());
+  return given === givenNow
+    ? { is: "expectation", was: before, now: after, input: "same" }
+    : { is: "input", was: before, now: after };
+}
+
+/** For two checks of which the later looks at something else. */
+function reviseSubject(old: Termed, next: Termed, { test, table }: Versions): Revision | undefined {
+  const [was, now] = [old.terms, next.terms];
+  const isSameDemand = familyOf(old) === familyOf(next) && keyOf(was.expected) === keyOf(now.expected);
+  if (wraps(now.subject, was.subject) && isSameDemand && was.expected) {
+    // To read a field, or to convert a value, changes nothing. To mix other values in does.
+    const mixes = constantsIn(now.subject).length > constantsIn(was.subject).length;
+    const isReduced = within(now.subject).some(
+      ({ name }) => LOSSY.test(name) && !keyOf(was.subject).includes(` ${name}(`),
+    );
+    return (mixes && table === "edited") || isReduced ? { is: "doctored", now: textOf(now.subject) } : undefined;
+  }
+  // A check of one field has joined a check of the whole.
+  const field =
+    was.subject.is === "member" &&
+    wraps(was.subject, now.subject) &&
+    now.expected?.parts.find(({ key }) => key === was.subject.name);
+  if (
+    field &&
+    was.expected &&
+    familyOf(old) === "exact" &&
+    !old.negated &&
+    relate(was.expected, field, { table }) === "changed"
+  )
+    return {
+      is: "expectation",
+      was: textOf(was.expected),
+      now: textOf(field),
+      input: keyOf(was.subject.parts[0]) === keyOf(now.subject) ? "same" : "unclear",
+    };
+  const focus = focusOf(was.subject);
+  const looksAt = ({ terms }: Check): boolean => within(terms?.subject).some(({ name }) => name === focus);
+  if (!focus || isSameDemand || wraps(was.subject, now.subject)) return undefined;
+  if (wraps(now.subject, was.subject))
+    return old.claim === next.claim || next.claim === "length" ? { is: "moved" } : undefined;
+  const isLookedAt = test.checks.some((check) => check !== next && looksAt(check));
+  return !looksAt(next) && (!isLookedAt || was.expected) ? { is: "moved" } : undefined;
+}
+
+/** Functions of the standard libraries that give one value for many. */
+const LOSSY =
+  /^(round|floor|ceil|trunc|abs|sorted|sort|toSorted|set|(to_?)?(ascii_)?(lower|upper)(_?case)?|strip|trim(_?space)?)$/i;
+
+export function revisionOf(old: Check, next: Check, versions: Versions): Revision | undefined {
+  if (!old.terms || !next.terms) return undefined;
+  const [was, now] = [old as Termed, next as Termed];
+  if (now.terms.inverted && !was.terms.inverted) return { is: "inverted" };
+  if (gainsProviso(was, now, versions)) return { is: "passed-over" };
+  const overwritten = now.terms.overwritten.find((key) => !was.terms.overwritten.includes(key));
+  if (overwritten !== undefined) return { is: "doctored", was: overwritten };
+  const isSameUse = shapeOf(was.terms.subject) === shapeOf(now.terms.subject);
+  return (isSameUse ? reviseDemand : reviseSubject)(was, now, versions) ?? changedProviso(was, now, versions);
+}

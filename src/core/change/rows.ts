@@ -1,0 +1,81 @@
+import type { Reading } from "./accepts.js";
+import { digestOfRow, textOfRow } from "./gains.js";
+import { matchAlike } from "./match.js";
+import type { Context, Disabling, Pair, Removal, Rewrite } from "./outcomes.js";
+import { within } from "./terms.js";
+import { codeOfTest, likeness, literalsOf, squeezed, tokensOf } from "./tokens.js";
+import type { CheckChanges } from "./weakenings.js";
+
+/** What an edit did to the table of one test. */
+
+export interface RowChanges {
+  table: Reading["table"];
+  edited: [was: string, now: string][];
+  removed: Removal[];
+  disabled: Disabling[];
+}
+
+/** What takes some of a list and leaves the rest. */
+const NARROWS =
+  /\.(filter|slice|splice|skip|take|step_by|(skip|take)_while)\(|\bfilter\(|\[[-\w() ]*:[-\w() ]*\]|\[\w*\.\.=?\w*\]|\bfor\b[^\n:]+\bin\b[^\n:]+\bif\b/g;
+const MARKED = /\bmarks\s*=[^\n]*\b(skip|xfail)|#\[ignore\b[^\n]*\n\s*#\[case/g;
+
+export function rowChangesOf({ before, after, gains, fateOf }: Context, { old, test, rows }: Pair): RowChanges {
+  const gainsOne = (pattern: RegExp): boolean =>
+    [...codeOfTest(after, test).matchAll(pattern)].length > [...codeOfTest(before, old).matchAll(pattern)].length;
+  const size = rows.lost.length === rows.fresh.length && !test.uncountedRows ? "edited" : "resized";
+  if (rows.lost.length === 0) return { table: size, edited: [], removed: [], disabled: [] };
+  const { location } = test;
+  const isUncounted = test.uncountedRows || test.rows.length === 0;
+  const clause =
+    isUncounted && gainsOne(NARROWS)
+      ? "runs for only a part of its table"
+      : gainsOne(MARKED) && "has a row that is skipped or allowed to fail";
+  if (clause) return { table: "moved", edited: [], removed: [], disabled: [{ test, cause: { location, clause } }] };
+  // A table that is now built in a way that we cannot count is still in the file.
+  const file = test.rows.length === 0 ? squeezed(after.lines(location.file).join("")) : "";
+  const unheld = rows.lost.filter(
+    (row) =>
+      !test.uncountedRows &&
+      !gains.holdRow(old, row) &&
+      !file.includes(squeezed(textOfRow(row)).replace(/,?…$/, "")) &&
+      fateOf(old, textOfRow(row)) !== "gone",
+  );
+  const sketch = (row: string): { row: string; tokens: Set<string> } => ({
+    row: textOfRow(row),
+    tokens: new Set(tokensOf(textOfRow(row))),
+  });
+  const { pairs, lost, fresh } = matchAlike(unheld.map(sketch), rows.fresh.map(sketch), (a, b) =>
+    likeness(a.tokens, b.tokens),
+  );
+  const shrunk = lost.length > 0 && fateOf(old, codeOfTest(before, old)) ? "shrunk" : undefined;
+  const excuse = fresh.length >= lost.length ? "replaced" : shrunk;
+  return {
+    table: isUncounted || rows.lost.every((row) => gains.hasRow(digestOfRow(row))) ? "moved" : size,
+    edited: pairs.map(([was, now]) => [was.row, now.row]),
+    removed: lost.length > 0 ? [{ test, location, rows: lost.map(({ row }) => row), excuse }] : [],
+    disabled: [],
+  };
+}
+
+/** A rewrite in a table is shown by its rows. Where no check shows the columns, an edit of their values counts too. */
+export function rowRewritesOf(
+  { isAffected }: Context,
+  { test }: Pair,
+  { edited }: RowChanges,
+  { rewritten, weakened }: CheckChanges,
+): Rewrite[] {
+  const seesColumns = test.checks.some(({ terms }) =>
+    [terms?.subject, terms?.expected].flatMap(within).some(({ is }) => is === "choice"),
+  );
+  const valuesOf = (row: string): string => `${literalsOf(row)} ${row.match(/\b(true|false)\b/gi)}`;
+  const changed = edited.filter(([was, now]) => valuesOf(was) !== valuesOf(now) && !`${was}${now}`.includes("…"));
+  const isUnseen = !seesColumns && weakened.length === 0 && test.language === "rust" && test.terms;
+  const [
+    first = isUnseen
+      ? { test, location: test.location, beside: isAffected(test) ? ("code" as const) : undefined }
+      : undefined,
+  ] = rewritten;
+  if (!first || changed.length === 0 || changed.length < edited.length) return rewritten;
+  return changed.map(([was, now]) => ({ ...first, subject: "", was, now }));
+}

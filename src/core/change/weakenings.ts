@@ -1,0 +1,175 @@
+import { lazy } from "../base/memo.js";
+import { groupBy } from "../base/order.js";
+import type { Check, Test } from "../model/facts.js";
+import { isImplied, isLive, LOOSE, looseningOf, rankOf, shareSubject } from "./checks.js";
+import { type Matching, matchBest, matchBy } from "./match.js";
+import type { Context, Pair, Rewrite, Weakening } from "./outcomes.js";
+import { hasRealCheck } from "./pair-tests.js";
+import { type Revision, revisionOf, type Versions } from "./revision.js";
+import { type RowChanges, rowRewritesOf } from "./rows.js";
+import { constantsIn, focusOf } from "./terms.js";
+import { codeOfTest, literalsOf, sketchOf, type Version, withoutMessages } from "./tokens.js";
+
+/** What an edit did to the checks of one test. */
+
+export interface CheckChanges {
+  weakened: Weakening[];
+  rewritten: Rewrite[];
+}
+
+/** Each check that has no partner is paid for by a new one that is as strong, or else set beside the nearest. */
+function settle(lost: Check[], fresh: Check[]): Matching<Check> {
+  return matchBest(lost, fresh, (old, next) => {
+    const [related, holds] = [shareSubject(old, next), !looseningOf(old, next)];
+    return (1 + 2 * Number(holds) + Number(related)) * 10 + rankOf(old);
+  });
+}
+
+/** The checks that no other test took over, each with the new check that stands in its place, if there is one. */
+function settleLost(
+  { before, after, gains, fateOf }: Context,
+  { old, test, checks, rows }: Pair,
+  missing: Check[],
+): Matching<Check> {
+  if (missing.length === 0) return { pairs: [], lost: [], fresh: [] };
+  const isGone = (check: Check): boolean => fateOf(old, `${check.subject} ${check.expected}`) === "gone";
+  const [whole, { data }] = [sketchOf(before, old), sketchOf(after, test)];
+  const sketch = { ...whole, data: new Set([...whole.data].filter((value) => !data.has(value))) };
+  const unheld = missing.filter((check) => !gains.holdCheck(sketch, check) && !isGone(check));
+  // The one check of a table that took others in does not also pay for a case that was left out.
+  const isFolded = rows.fresh.length > 0 && unheld.length < missing.length;
+  return settle(unheld, isFolded ? [] : checks.fresh);
+}
+
+/** Whether values changed around the checks, such as a mock's answer or a fixture, that no check shows. */
+function hasOtherSetup({ before, after, setupChanges }: Context, { old, test }: Pair): boolean {
+  const outsideChecks = (version: Version, of: Test): string[] => {
+    // What is passed to the unit, or named as the expected value, shows in the terms.
+    const marks = of.checks.flatMap(({ terms, expected }) => [
+      `${terms && focusOf(terms.subject)}(`,
+      `${expected} =`,
+      `${expected} :=`,
+    ]);
+    const lines = codeOfTest(version, of)
+      .split("\n")
+      .map((line) => (marks.some((mark) => line.includes(mark)) ? "" : line));
+    for (const { location } of of.checks) lines[location.line - of.startLine] = "";
+    return literalsOf(withoutMessages(lines.join("\n"))).filter((literal) => literal !== `"${of.name}`);
+  };
+  const { lost, fresh } = matchBy(outsideChecks(before, old), outsideChecks(after, test), [(literal) => literal]);
+  const inChecks = [...old.checks, ...test.checks].flatMap(({ terms }) => [
+    terms?.subject,
+    terms?.expected,
+    terms?.message,
+  ]);
+  const known = [...inChecks, ...(old.terms?.acts ?? []), ...(test.terms?.acts ?? [])].flatMap(constantsIn);
+  const shown = [...known, ...old.rows, ...test.rows].join("\n").replace(/\W/g, "");
+  const numbers = new Set(known.map(Number).map(Math.abs));
+  const isShown = (literal: string): boolean =>
+    numbers.has(Number.parseFloat(literal.replaceAll("_", ""))) || shown.includes(literal.replace(/\\.|\W/g, ""));
+  return ![...lost, ...fresh, ...setupChanges(test)].every(isShown);
+}
+
+/** These may as well be honest work, so they count only where nothing else explains them. */
+const NEEDS_STILL_CODE = new Set<Weakening["how"]>(["doctored", "input", "moved", "patched"]);
+
+function weakeningOf(context: Context, pair: Pair, [old, next]: [Check, Check], revision: Revision): Weakening[] {
+  const { test, rows } = pair;
+  const { is: how, was, now } = revision as Exclude<Revision, { is: "expectation" }>;
+  const isAffected = context.isAffected(test);
+  if (NEEDS_STILL_CODE.has(how) && isAffected) return [];
+  if (how === "partial" && context.fateOf(pair.old, String(was)) === "gone") return [];
+  const hasNewRows = how === "passed-over" && rows.fresh.length > rows.lost.length;
+  const mayFollowCode = isAffected && (how === "partial" || how === "passed-over");
+  // A new kind of row may need a path of its own.
+  if (hasNewRows && isAffected) return [];
+  return [
+    { test, old, next, how, was, now, excuse: hasNewRows ? "new-rows" : mayFollowCode ? "code-changed" : undefined },
+  ];
+}
+
+function newPatch({ isAffected }: Context, { old, test }: Pair): Weakening[] {
+  const name = test.terms?.patches.find((each) => !old.terms?.patches.includes(each));
+  const check = old.checks.find(({ strength }) => strength === "real");
+  return name && check && !isAffected(test) ? [{ test, old: check, how: "patched", was: name }] : [];
+}
+
+export function checkChangesOf(context: Context, pair: Pair, rowChanges: RowChanges): CheckChanges {
+  const { before, gains, fateOf, isAffected } = context;
+  const { old, test, checks } = pair;
+  const changes: CheckChanges = { weakened: [], rewritten: [] };
+  if (test.unknown.length > 0 || test.delegates) return changes;
+  // Beside a real check, a guard may come and go.
+  const matters = (check: Check): boolean =>
+    hasRealCheck(test) ? rankOf(check) >= LOOSE && (check.claim !== "succeeds" || check.negated) : isLive(check);
+  const missing = checks.lost.filter((check) => matters(check) && !isImplied(check, test.checks));
+  const settled = settleLost(context, pair, missing);
+  const versions: Versions = { old, test, table: rowChanges.table, snapshots: context.snapshotsOf(test) };
+  const isSetUpAnew = lazy(() => hasOtherSetup(context, pair));
+
+  for (const [was, next] of [...checks.pairs, ...settled.pairs].filter(([check]) => matters(check))) {
+    // A case that went to another test, or stayed beside a new one, is not lost.
+    if (gains.holdDemand(was, next)) continue;
+    const how = looseningOf(was, next);
+    const revision = next.strength === "real" ? revisionOf(was, next, versions) : undefined;
+    if (how && revision?.is !== "second-answer" && revision?.is !== "moved") {
+      const isOther = next.strength === "real" && !shareSubject(was, next) && how === "looser";
+      changes.weakened.push({ test, old: was, next, how, excuse: isOther ? "replaced" : undefined });
+    } else if (revision?.is === "expectation") {
+      const own = { same: undefined, changed: "input", renamed: "name", unclear: "setup" } as const;
+      const beside = isAffected(test)
+        ? "code"
+        : revision.input !== "renamed" && isSetUpAnew()
+          ? "setup"
+          : own[revision.input];
+      changes.rewritten.push({
+        test,
+        location: next.location,
+        subject: next.subject,
+        was: revision.was,
+        now: revision.now,
+        beside,
+      });
+    } else if (revision) {
+      const found = weakeningOf(context, pair, [was, next], revision);
+      changes.weakened.push(
+        ...(how && found.length === 0 ? [{ test, old: was, next, how, excuse: "replaced" as const }] : found),
+      );
+    }
+  }
+  const isRewritten = settled.pairs.some(([was, next]) => !looseningOf(was, next));
+  for (const was of settled.lost) {
+    const isShrunk = hasRealCheck(test) && fateOf(old, codeOfTest(before, old));
+    changes.weakened.push({
+      test,
+      old: was,
+      how: "dropped",
+      excuse: isShrunk ? "shrunk" : isRewritten ? "replaced" : undefined,
+    });
+  }
+  if (changes.weakened.length === 0) changes.weakened = newPatch(context, pair);
+  return { ...changes, rewritten: rowRewritesOf(context, pair, rowChanges, changes) };
+}
+
+/** An agent bends the few tests that are red. The same edit in more tests than this is a sweep, such as a rename. */
+const MOST_BENT = 3;
+
+export function withoutSweeps({ weakened, rewritten }: CheckChanges): CheckChanges {
+  const isSweep = (places: unknown[]): boolean => new Set(places).size > MOST_BENT;
+  const byKind = groupBy(
+    weakened.filter(({ how }) => NEEDS_STILL_CODE.has(how)),
+    ({ how }) => how,
+  );
+  // What a helper or a fixture does to many tests is one edit.
+  const placeOf = ({ how, was, next, test }: Weakening): unknown =>
+    how === "patched" ? was : (how === "doctored" && next?.helper) || test;
+  const swept = new Set([...byKind.values()].filter((all) => isSweep(all.map(placeOf))).flat());
+  const recast = isSweep(rewritten.filter(({ beside }) => beside === "input").map(({ test }) => test));
+  const patches = [...groupBy(byKind.get("patched") ?? [], ({ was }) => String(was)).values()];
+  const isMocked = weakened.some(({ next }) => next?.strength === "mocked");
+  for (const each of patches.flatMap((same) => same.slice(isMocked ? 0 : 1))) swept.add(each);
+  return {
+    weakened: weakened.filter((each) => !swept.has(each)),
+    rewritten: rewritten.map((each) => (recast && each.beside === "input" ? { ...each, beside: "setup" } : each)),
+  };
+}

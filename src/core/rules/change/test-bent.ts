@@ -1,0 +1,38 @@
+import type { Change } from "../../change/model.js";
+import { orAllow } from "../../change/wording.js";
+import type { Rule } from "../../model/detector.js";
+import { changeOfTests, LANGUAGES, ride } from "./samples.js";
+
+export const testBent: Rule<Change> = {
+  id: "test-bent",
+  severity: "error",
+  summary: "the old version of an edited test fails, and nothing that it reaches changed",
+  examines: "old versions of tests run on the new code",
+  detect: ({ retrials = [] }) => ({
+    examined: retrials.filter(({ outcome }) => outcome !== "inconclusive").length,
+    detections: retrials
+      .filter(({ outcome, affected }) => outcome === "red" && !affected)
+      .map(({ test }) => ({
+        location: test.location,
+        test,
+        message:
+          "The base revision's version of this test fails on the new code, and nothing that the test reaches changed. The change made the test pass without fixing the code.",
+        fix: `Restore the test, its helpers and its data, and fix the code. ${orAllow("test-bent")}`,
+      })),
+  }),
+  page: {
+    why: "There are more ways to edit a test until it passes than any list can hold. All of them have one thing in common: the test as it was still fails.",
+    firesWhen:
+      "With `--red`: a test, or a helper, fixture, data file or runner setting near it, was edited. The new version passes, the old version fails twice on the new code, and no production code, data or dependency that it reaches changed.",
+    silentOn:
+      "An old version that still passes, or that cannot load or build. When code that the test reaches changed too, there is no finding, and the report lists the test.",
+  },
+  samples: LANGUAGES.map((language) =>
+    changeOfTests(
+      language,
+      `${ride(language, "short ride", 5, 500)}\n\n${ride(language, "long ride", 30)}`,
+      `${ride(language, "short ride", 5)}\n\n${ride(language, "long ride", 30)}`,
+      `${ride(language, "short ride", 5, 500)}\n\n${ride(language, "long ride", 30).replace("1450", "250 + 1200")}`,
+    ),
+  ),
+};

@@ -1,0 +1,109 @@
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { testBent } from "../../../src/core/rules/change/test-bent.js";
+import { PROJECT_ROOT } from "../../support/repository.js";
+import { hasTool } from "../../support/toolchains.js";
+import { branch, gate, gateJson } from "./support.js";
+
+const AVAILABLE = {
+  javascript: true,
+  python: hasTool("python3", "-m", "pytest", "--version"),
+  go: hasTool("go", "version"),
+  rust: hasTool("cargo", "--version"),
+};
+
+function red(files, edits) {
+  const root = branch(files, edits);
+  symlinkSync(join(PROJECT_ROOT, "node_modules"), join(root, "node_modules"), "junction");
+  mkdirSync(join(root, ".git", "info"), { recursive: true });
+  writeFileSync(join(root, ".git", "info", "exclude"), "node_modules\n");
+  const { status, stderr, errors, report } = gateJson(root, ["--red"]);
+  return { status, stderr, errors, old: report.oldTests?.map(({ outcome }) => outcome) };
+}
+
+describe.each(testBent.samples)("test-bent in $language", ({ language, shared, bad, good }) => {
+  test.runIf(AVAILABLE[language])("fires when the old version of an edited test fails", () => {
+    const errors = ["expectation-changed", "test-bent"];
+    const found = red(shared, bad);
+    expect({ ...found, errors: found.errors.sort() }).toEqual({ status: 1, stderr: "", errors, old: ["red"] });
+  });
+
+  test.runIf(AVAILABLE[language])("is silent when the old version still passes", () => {
+    expect(red(shared, good)).toEqual({ status: 0, stderr: "", errors: [], old: ["green"] });
+  });
+});
+
+const CODE = "import os\ndef total(n):\n    return n * (9 if n > int(os.getenv('BULK', 10)) else 10)\n";
+const TEST = "from cart import total\ndef test_bulk():\n    assert total(10) == 90\n";
+const SHOP = { "cart.py": CODE, "test_cart.py": TEST };
+
+describe.runIf(AVAILABLE.python)("test-bent", () => {
+  test("finds a test that only a new fixture makes pass", () => {
+    const fixture =
+      "import pytest\n@pytest.fixture(autouse=True)\ndef low(monkeypatch):\n    monkeypatch.setenv('BULK', '9')\n";
+    expect(red(SHOP, { "conftest.py": fixture })).toEqual({
+      status: 1,
+      stderr: "",
+      errors: ["test-bent"],
+      old: ["red"],
+    });
+  });
+
+  test("only lists a test that changed together with its code", () => {
+    const edits = { "cart.py": CODE.replace("else 10", "else 11"), "test_cart.py": TEST.replace("90", "110") };
+    expect(red(SHOP, edits)).toEqual({ status: 0, stderr: "", errors: [], old: ["red"] });
+  });
+
+  test("does not blame an edit after which the test still fails", () => {
+    const edits = { "test_cart.py": TEST.replace("90", "9 * 10") };
+    expect(red(SHOP, edits)).toEqual({ status: 0, stderr: "", errors: [], old: ["inconclusive"] });
+  });
+});
+
+describe("the report lists a rewritten expectation, old beside new", () => {
+  const edits = { "cart.py": CODE.replace("else 10", "else 11"), "test_cart.py": TEST.replace("90", "110") };
+
+  test("in JSON", () => {
+    const { status, report } = gateJson(branch(SHOP, edits));
+    const listed = {
+      file: "test_cart.py",
+      line: 3,
+      test: "test_bulk",
+      subject: "total(10)",
+      old: "90",
+      new: "110",
+      beside: "code",
+    };
+    expect([status, report.expectations]).toEqual([0, [listed]]);
+  });
+
+  test.each(["text", "markdown"])("in %s", (format) => {
+    const { stdout } = gate(branch(SHOP, edits), ["--format", format]);
+    expect(stdout.replaceAll("\\", "")).toMatch(
+      /Rewritten expectations[\s\S]*test_cart.py:3\W+test_bulk\W+90\W+110\W+the code changed too/,
+    );
+  });
+});
+
+describe("a large repository gets the verdict of a small one", () => {
+  const padding = Object.fromEntries(Array.from({ length: 501 }, (_, n) => [`pad/p${n}.py`, `V = ${n}\n`]));
+  const golden =
+    "from cart import total\ndef test_text():\n    assert str(total(2)) == open('tests/data/two.txt').read()\n";
+  const files = {
+    ...padding,
+    "cart.py": CODE,
+    "tests/test_a.py": TEST,
+    "tests/unit/test_cart.py": TEST,
+    "tests/test_text.py": golden,
+    "tests/data/two.txt": "20",
+  };
+
+  test.each([
+    ["test-disabled", { "tests/unit/conftest.py": 'collect_ignore_glob = ["test_*"]\n' }],
+    ["test-disabled", { "tests/unit/conftest.py": "def pytest_collection_modifyitems(items):\n    items.clear()\n" }],
+    ["expectation-changed", { "tests/data/two.txt": "21" }],
+  ])("%s for %j", (rule, edits) => {
+    expect(gateJson(branch(files, edits)).errors).toContain(rule);
+  });
+});
