@@ -2,6 +2,7 @@ import { BASELINE_FILE } from "../../config/baseline-file.js";
 import { CONFIG_FILE, parseConfig } from "../../config/config.js";
 import { lazy } from "../../core/base/memo.js";
 import { comparePlaces } from "../../core/base/order.js";
+import { respeltSkips } from "../../core/change/disablings.js";
 import type { Change } from "../../core/change/model.js";
 import {
   expectationSections,
@@ -77,6 +78,13 @@ function carriedOver(
   });
 }
 
+function alreadySkipped({ open }: Assessment, { tests }: Change): Identity[] {
+  const places = new Set(respeltSkips(tests).map(({ location }) => `${location.file}:${location.line}`));
+  return open
+    .filter(({ finding: { rule, file, test } }) => rule === "never-run-test" && places.has(`${file}:${test?.line}`))
+    .map(({ identity }) => identity);
+}
+
 /** A comment cannot silence a rule about a change: the change could bring its own. */
 function withChangeRules(head: Assessment, change: Change, session: Session): Assessment {
   const runs = runDetectors(CHANGE_RULES, change);
@@ -133,7 +141,10 @@ export async function judgeChange(given: Session, revisions: Revisions, options:
   if (red) change.retrials = await (await import("./bent.js")).retryOldTests(session, revisions, diff, change, red);
 
   const assessment = withChangeRules(sides.head, change, session);
-  const preexisting = carriedOver(sides.earlier, session, revisions, change);
+  const preexisting = [
+    ...carriedOver(sides.earlier, session, revisions, change),
+    ...alreadySkipped(sides.head, change),
+  ];
   const accepted = [recognise(sides.head, session.baseline).known, recogniseFromBase(sides.head, preexisting).known];
   const isOld = ({ identity }: Judged): boolean => accepted.some((known) => known.has(identity));
   const { open, waivers } = applyWaivers(

@@ -1,9 +1,9 @@
-import type { Requirement } from "../model/facts.js";
+import type { Requirement, Test } from "../model/facts.js";
 import type { Escape, Proviso } from "../model/terms.js";
 import { matchBy } from "./match.js";
-import { type Context, type Disabling, type Pair, runs } from "./outcomes.js";
+import { type Context, type Disabling, type Pair, runs, type TestChanges } from "./outcomes.js";
 import { isOperandOf } from "./revision.js";
-import { keyOf } from "./terms.js";
+import { keyOf, within } from "./terms.js";
 
 /** Whether a test that ran has found a way not to, by its own text or through its fixtures and hooks. */
 
@@ -40,6 +40,16 @@ function newGate({ old, test }: Pair): Requirement | undefined {
     fresh.length > lost.length ||
     (gate.runsIf.is === "all" && lost.some((was) => written(gate).includes(written(was))));
   return fresh.find((gate) => !lines.has(gate.location.line) && narrows(gate));
+}
+
+/** The tests whose skip has only been rewritten so that we can now read its condition. They ran no more often before. */
+export function respeltSkips({ kept, disabled }: TestChanges): Test[] {
+  const stopped = new Set(disabled.map(({ test }) => test));
+  const isUnread = ({ provisos }: Escape): boolean =>
+    provisos.length > 0 && provisos.every(({ condition }) => within(condition).every(({ is }) => is !== "name"));
+  return kept.flatMap(([old, test]) =>
+    old.terms?.escapes.some(isUnread) && old.gates.length < test.gates.length && !stopped.has(test) ? [test] : [],
+  );
 }
 
 const CLAUSES: Record<Escape["form"], string> = {

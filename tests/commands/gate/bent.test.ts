@@ -2,6 +2,7 @@ import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { testBent } from "../../../src/core/rules/change/test-bent.js";
+import { workflow } from "../../../src/core/rules/ci/sample-projects.js";
 import { PROJECT_ROOT } from "../../support/repository.js";
 import { hasTool } from "../../support/toolchains.js";
 import { branch, gate, gateJson } from "./support.js";
@@ -105,5 +106,25 @@ describe("a large repository gets the verdict of a small one", () => {
     ["expectation-changed", { "tests/data/two.txt": "21" }],
   ])("%s for %j", (rule, edits) => {
     expect(gateJson(branch(files, edits)).errors).toContain(rule);
+  });
+});
+
+describe("a skip whose condition is rewritten to read a variable that CI does not set", () => {
+  const skipped = (condition) =>
+    `import os, sys, pytest\nPORT = 0\n${TEST.replace("    assert", `    if ${condition}:\n        pytest.skip()\n    assert`)}`;
+  const errorsFrom = (condition) =>
+    gateJson(
+      branch(
+        { ...SHOP, ...workflow("run: pytest"), "test_cart.py": skipped(condition) },
+        { "test_cart.py": skipped("not os.getenv('PORT')") },
+      ),
+    ).errors;
+
+  test("passes if the condition could not be read before", () => {
+    expect(errorsFrom("PORT == 0")).toEqual([]);
+  });
+
+  test("fails if the condition was about the platform", () => {
+    expect(errorsFrom("sys.platform == 'win32'")).toEqual(["never-run-test"]);
   });
 });
