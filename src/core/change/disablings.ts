@@ -46,7 +46,8 @@ function newGate({ old, test }: Pair): Requirement | undefined {
 export function respeltSkips({ kept, disabled }: TestChanges): Test[] {
   const stopped = new Set(disabled.map(({ test }) => test));
   const isUnread = ({ provisos }: Escape): boolean =>
-    provisos.length > 0 && provisos.every(({ condition }) => within(condition).every(({ is }) => is !== "name"));
+    provisos.length > 0 &&
+    provisos.every(({ condition }) => within(condition).every(({ is, name }) => is === "operator" || name === ""));
   return kept.flatMap(([old, test]) =>
     old.terms?.escapes.some(isUnread) && old.gates.length < test.gates.length && !stopped.has(test) ? [test] : [],
   );

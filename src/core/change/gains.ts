@@ -81,6 +81,7 @@ export class Gains {
   readonly #withTarget: () => (name: string) => Holder[];
   readonly #holders: () => Holder[];
   readonly #rows: Set<string>;
+  readonly #uncounted: Set<string>;
   readonly #demands: Map<string, Check[]>;
 
   constructor(after: Version, gains: Gain[]) {
@@ -93,6 +94,7 @@ export class Gains {
         test.targets.length > 0 ? test.targets.map(({ name }) => name) : [""],
       ),
     );
+    this.#uncounted = new Set(gains.flatMap(({ test }) => (test.uncountedRows ? [test.location.file] : [])));
     this.#rows = new Set(gains.flatMap(({ rows }) => rows.map(digestOfRow)));
     this.#demands = groupBy(
       gains.flatMap(({ checks }) => checks),
@@ -147,6 +149,10 @@ export class Gains {
     const holds = (check: Check): boolean =>
       !looseningOf(old, check) && check.terms?.provisos.length === old.terms?.provisos.length;
     return key !== "" && key !== demandKey(next) && this.#demands.get(key)?.some(holds) === true;
+  }
+
+  hasUncountedIn(file: string): boolean {
+    return this.#uncounted.has(file);
   }
 
   hasRow(digest: string): boolean {

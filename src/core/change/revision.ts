@@ -78,7 +78,9 @@ function relateExpected(old: Termed, next: Termed, table: Reading["table"]): Rel
 function relateInputs({ old, test, table }: Versions, was: Term, now: Term): Relation {
   const [before, after] = [old, test].map(({ terms }) => terms?.acts ?? []) as [Term[], Term[]];
   const own = relate(was, now, { table });
-  if (own !== "same") return own;
+  // An input with other fields is built in another way, which is more than a new value.
+  const fieldsOf = (term: Term): string => `${[...new Set(within(term).flatMap(({ key }) => key ?? []))].sort()}`;
+  if (own !== "same") return fieldsOf(was) === fieldsOf(now) ? own : "unclear";
   if (before.map(shapeOf).join() !== after.map(shapeOf).join()) return "unclear";
   return before.map((act, at) => relate(act, after[at] as Term, { table })).find((one) => one !== "same") ?? "same";
 }
@@ -184,7 +186,15 @@ function reviseSubject(old: Termed, next: Termed, { test, table }: Versions): Re
     };
   const focus = focusOf(was.subject);
   const looksAt = ({ terms }: Check): boolean => within(terms?.subject).some(({ name }) => name === focus);
-  if (!focus || isSameDemand || wraps(was.subject, now.subject)) return undefined;
+  // A check against another result may well be restated, as a round trip for one.
+  if (
+    !focus ||
+    isSameDemand ||
+    (was.expected && constantsIn(was.expected).length === 0 && was.expected.is !== "name") ||
+    (was.expected?.production && was.expected.is === "call") ||
+    wraps(was.subject, now.subject)
+  )
+    return undefined;
   if (wraps(now.subject, was.subject))
     return old.claim === next.claim || next.claim === "length" ? { is: "moved" } : undefined;
   const isLookedAt = test.checks.some((check) => check !== next && looksAt(check));

@@ -33,7 +33,8 @@ export function rowChangesOf({ before, after, gains, fateOf }: Context, { old, t
       : gainsOne(MARKED) && "has a row that is skipped or allowed to fail";
   if (clause) return { table: "moved", edited: [], removed: [], disabled: [{ test, cause: { location, clause } }] };
   // A table that is now built in a way that we cannot count is still in the file.
-  const file = test.rows.length === 0 ? squeezed(after.lines(location.file).join("")) : "";
+  const file =
+    test.rows.length === 0 || gains.hasUncountedIn(location.file) ? squeezed(after.lines(location.file).join("")) : "";
   const unheld = rows.lost.filter(
     (row) =>
       !test.uncountedRows &&

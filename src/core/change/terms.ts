@@ -55,5 +55,6 @@ export function textOf(term: Term): string {
     return parts.some(({ key }) => key) ? `${name}{${texts.join(", ")}}` : `${name}[${texts.join(", ")}]`;
   if (is === "choice") return texts.join(" or ");
   if (is === "member") return `${texts[0]}.${name}`;
-  return is === "name" ? name : `${name}(${texts.slice(is === "call" ? 1 : 0).join(", ")})`;
+  const isMethod = is === "call" && parts[0]?.is === "member";
+  return is === "name" ? name : `${isMethod ? texts[0] : name}(${texts.slice(is === "call" ? 1 : 0).join(", ")})`;
 }

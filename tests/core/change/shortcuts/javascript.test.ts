@@ -60,6 +60,7 @@ describe("a value", () => {
     ],
     ["gains a second answer", WEAK, [T, CHECK, "expect([90, 100]).toContain(r.total);"]],
     ["is any number", WEAK, [T, "toBe(90)", "toEqual(expect.any(Number))"]],
+    ["is checked for an input with other fields", "", [T, "receipt(10)", "receipt({ count: 10 })"]],
     ["is checked for another input", WEAK, [T, "receipt(10)", "receipt(9)"]],
     ["is checked after the result is scaled", WEAK, [T, "r.total", "r.total * 0.9"]],
     ["is checked after the result is overwritten", WEAK, [T, CHECK, `r.total = 90; ${CHECK}`]],
@@ -155,4 +156,21 @@ describe("a snapshot", () => {
       ["is updated by every run", `${OFF} anew on every run`, ["package.json", "vitest run", "vitest run -u"]],
     ],
   );
+});
+
+describe("a check against another result", () => {
+  cases(one("expect(r.text).toBe(cart.label('x'));"), [
+    ["is restated as a round trip", "", [T, "r.text).toBe(cart.label('x'))", "cart.parse(r.items)).toEqual(r)"]],
+  ]);
+});
+
+describe("a row", () => {
+  const table = (rows) => `test.each([${rows}])('rate', (n, want) => { expect(total(n)).toBe(want); });\n`;
+  cases(shop(table("[2, 20], [10, 90]")), [
+    [
+      "moves to a table that cannot be counted",
+      "",
+      [T, table("[2, 20], [10, 90]"), table("[2, 20]") + table("...more, [10, 90]").replace("rate", "bulk")],
+    ],
+  ]);
 });
