@@ -16,6 +16,7 @@ import type { Place } from "./regions.js";
 import {
   type Closure,
   constant,
+  constantOf,
   generated,
   type MarkUse,
   nameOf,
@@ -78,7 +79,8 @@ function runFixture(declaring: Declaring, { module, body, owner, parametrised }:
     for (const seen of m.trace.observations.slice(yielded.observations)) seen.phase = "teardown";
   m.trace.parametrised ||= parametrised;
   // What a fixture builds from literals may be shared, and is not this test's own literal.
-  if (value.origin === 0 && value.kind !== "closure" && value.kind !== "class") m.trace.exposed = true;
+  const givesData = value.kind !== "closure" && value.kind !== "class" && constantOf(value) !== null;
+  if (value.origin === 0 && givesData) m.trace.exposed = true;
   return value;
 }
 

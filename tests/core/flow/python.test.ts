@@ -43,7 +43,7 @@ describe("a class of the test file that production code has a part in", () => {
       "an operator that runs production code",
       "real",
       "assert len(Ride()) == 290",
-      { top: "class Ride:\n    def __len__(self): return fare(1)" },
+      { top: "class Ride:\n    def __len__(self): return fare(1)\n    def __eq__(self, other): return False" },
     ],
     [
       "an operator that runs none",
@@ -172,6 +172,17 @@ describe("evidence for an error", () => {
       "no-assertion",
       "cents = fare(1)",
       { top: "@pytest.mark.filterwarnings('ignore')" },
+    ],
+    [
+      "mocks alone, beside a fixture that gives nothing",
+      "no-assertion",
+      "m = mock.Mock()\nm.fare.return_value = 1",
+      { top: "@pytest.fixture(autouse=True)\ndef clean():\n    yield" },
+    ],
+    [
+      "a raise that follows no production code",
+      "real",
+      "try:\n    km = 1\n    raise KeyError(km)\nexcept Exception:\n    fare(1)\nassert fare(2) == 330",
     ],
     ["a doctest", "unknown", '"""\n>>> fare(1)\n290\n"""'],
     ["a docstring", "no-assertion", '"""Fares grow."""'],
