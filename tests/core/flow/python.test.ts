@@ -203,6 +203,7 @@ describe("evidence for an error", () => {
 
   test.each([
     ["docs/test_shown.py", "unknown"],
+    ["tests/example_scripts/test_given.py", "unknown"],
     ["bench/test_speed.py", "unknown"],
     ["tests/typing/test_hints.py", "unknown"],
     ["tests/docs/test_pages.py", "no-assertion"],

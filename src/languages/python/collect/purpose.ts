@@ -2,7 +2,8 @@ import type { FunctionNode, Node } from "../../../core/model/tree.js";
 import { isConstant, keyword, lastName, stringsIn } from "../lower/nodes.js";
 
 /** Tests here are written to be shown, timed or type-checked. */
-const SHOWCASE = /^(docs?|docs_src)\/|(^|\/)(bench|benchmarks?|typing|typing_tests|type_?checks?|mypy|pyright)\//;
+const SHOWCASE =
+  /^(docs?|docs_src)\/|(^|\/)(examples?(_\w+)?|bench|benchmarks?|typing|typing_tests|type_?checks?|mypy|pyright)\//;
 
 /** Markers by which pytest or a plug-in fails a test for its time, its memory or its types. */
 const MEASURES = /^(timeout|benchmark|limit_memory|limit_leaks|mypy_testing)$/;
@@ -20,7 +21,7 @@ export function hiddenPurpose(
   text: string,
   { decorators = [], body, start, end }: FunctionNode,
 ): string | undefined {
-  if (SHOWCASE.test(file)) return "it is in a folder of documentation, benchmarks or type checks";
+  if (SHOWCASE.test(file)) return "it is in a folder of documentation, examples, benchmarks or type checks";
   const mark = decorators.find(mayFailTest);
   if (mark) return `its ${lastName(mark)} marker may be its check`;
   if (body.length > 0) return undefined;

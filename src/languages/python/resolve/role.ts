@@ -16,8 +16,6 @@ export function definesTests(text: string, config: PytestConfig): boolean {
 
 export function roleOf(id: string, text: string, config: PytestConfig): Role {
   if (isTestPath(id) || isTestPath(`${id}/`)) return "support";
-  const library = USES_TEST_LIBRARY.test(text) ? USES_TEST_LIBRARY.exec(codeOf(text))?.[2] : undefined;
-  // A test library's own modules import one another.
-  if (library && !id.split("/").some((folder) => folder === library || folder === `_${library}`)) return "support";
+  if (USES_TEST_LIBRARY.test(text) && USES_TEST_LIBRARY.test(codeOf(text))) return "support";
   return matchesPath(id, config.pythonFiles) && definesTests(text, config) ? "support" : "production";
 }
