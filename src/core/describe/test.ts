@@ -9,7 +9,7 @@ import { isWait } from "../grade/names.js";
 import { isOnSuccess } from "../grade/success.js";
 import type { Check, Condition, Test } from "../model/facts.js";
 import type { CheckTerms } from "../model/terms.js";
-import type { Span } from "../model/tree.js";
+import type { Node, Span } from "../model/tree.js";
 import { checkTermsOf, testTermsOf } from "./demands.js";
 import { disablingOf } from "./disabling.js";
 import { doublesOf, targetsOf } from "./doubles.js";
@@ -21,13 +21,19 @@ import { TermWriter } from "./terms.js";
 
 /** Writes the facts of one test, as plain data. */
 
+/** In `receiver.await`, what may fail is the wait, and not the call that made the receiver. */
+function isAwaitedVariable(node: Node): boolean {
+  return node.kind === "operator" && node.op === "await" && node.operands.every(({ kind }) => kind === "name");
+}
+
 function checkOf(view: FileView, { seen, atom, strength, reason, conditional }: Settled, terms?: CheckTerms): Check {
   const given = constantOf(atom.tolerance?.value);
   // Facts must survive JSON, which has no infinity.
   const tolerance =
     typeof given === "number" ? Math.min(seen.effect?.digits ? 10 ** -given : given, Number.MAX_VALUE) : undefined;
   // `err` says less than the call that it came from.
-  const subject = atom.claim === "succeeds" || isOnSuccess({ reason }) ? (seen.call ?? atom.subject) : atom.subject;
+  const onSuccess = (atom.claim === "succeeds" || isOnSuccess({ reason })) && !isAwaitedVariable(atom.subject.node);
+  const subject = onSuccess ? (seen.call ?? atom.subject) : atom.subject;
   return {
     location: view.locate(seen.at),
     claim: atom.claim,

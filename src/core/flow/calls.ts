@@ -261,6 +261,14 @@ export function callUnfollowed(m: Machine, from: Sourced, args: Sourced[], node:
   return value;
 }
 
+/** A test kit of the repository's own: `handle.assert_finished()`. Where errors must be handled, no validator panics, so a plain function is one too. */
+function isOwnAssertion(m: Machine, callee: Value, name: string): boolean {
+  const named = m.project.language.dialect.mustUse
+    ? /^(debug_)?assert(_|$)/.test(name)
+    : callee.kind === "read" && /^[aA]ssert[_A-Z]/.test(name);
+  return named && functionOf(m, callee) !== undefined;
+}
+
 /** A call that we do not follow may hold a check, if it is given the test's handle or is named like one. */
 function notePossibleCheck(
   m: Machine,
@@ -277,8 +285,7 @@ function notePossibleCheck(
   const unreadable = callee.foreign !== undefined && (ofTheTest || soundsLikeCheck(callee.foreign));
   if (unreadable || (givenHandle && own & PRODUCTION)) {
     noteUnknown(m, place, `${givenHandle ? "the test" : "its result"} is passed to ${writtenName(from.node) || name}`);
-  } else if (receiver && own & PRODUCTION && m.thorough && /^[aA]ssert[_A-Z]/.test(name) && functionOf(m, callee)) {
-    // A test kit of the repository's own: `handle.assert_finished()`.
+  } else if (own & PRODUCTION && m.thorough && isOwnAssertion(m, callee, name)) {
     observe(m, { claim: "satisfies", subject: standingAt(place, value), library: "globals" }, place);
   } else if (
     from.node !== place.node &&

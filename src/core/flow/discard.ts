@@ -55,7 +55,7 @@ export function discard(m: Machine, dropped: Sourced): void {
   };
   throwAway(m, value);
   const unwrapped = value.kind === "operation" && value.op === "unwrap" ? value.operands[0]?.value : undefined;
-  if ((unwrapped?.deadline || value.deadline === "raises") && !m.lost && !m.region)
+  if ((unwrapped?.deadline || value.deadline === "raises") && !m.lost && outwards(m.region).every(({ table }) => table))
     m.trace.deadline = { wait: dropped, after: m.trace.calls.length };
   if (value.kind === "library") {
     const { meaning, chain, api, name } = value;

@@ -35,9 +35,9 @@ function isAccountedFor(value: Value): boolean {
 }
 
 /** Whether test code has a method of that name, which the object that we lost track of may well have. */
-function mayBeHelper(m: Machine, { object, key }: Read): boolean {
+function mayBeHelper(m: Machine, { object, key, extension }: Read): boolean {
   // The search is only worth it for a test that is about to be accused.
-  if (!m.thorough || key === "" || isAccountedFor(object)) return false;
+  if (!m.thorough || key === "" || extension || isAccountedFor(object)) return false;
   const { workspace } = m.project;
   return workspace.findMethod(key, m.file).some((id) => workspace.role(id) === "support");
 }

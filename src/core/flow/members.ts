@@ -49,6 +49,14 @@ export function evaluateMember(m: Machine, node: Tree.Member, scope: Scope, call
         : undefined;
   }
   if (known) return known;
+  // The search is only worth it for a test that is about to be accused.
+  if (
+    called &&
+    m.thorough &&
+    !(originOf(owner) & PRODUCTION) &&
+    m.project.workspace.isExtension?.(key, scope.module.file)
+  )
+    return Object.assign(read(owner, key, originOf(owner) | PRODUCTION), { extension: true });
   if (!called && SIZE.has(key) && !(owner.kind === "structure" && owner.type)) return operation("length", [object]);
   const meaning = meaningOf(m, "methods", key);
   // `x.text` is a field, even if some library has a method of that name.

@@ -113,7 +113,7 @@ export function noteFailure(m: Machine, place: Place, library: string, soft = fa
     // It must not be reached: a callback that must not run, or the line after one that must throw.
     const subject = m.trace.calls.at(-1) ?? { ...place, value: { kind: "unknown", origin: OUTSIDE } as const };
     const claim = region?.kind === "attempt" ? "throws" : "satisfies";
-    observe(m, { claim, subject, library, capture, origin: PRODUCTION }, place);
+    observe(m, { claim, subject, library, capture, origin: PRODUCTION, outright: true }, place);
   }
 }
 

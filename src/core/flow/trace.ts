@@ -47,6 +47,8 @@ export interface Observation extends Site {
   resolved?: boolean;
   /** It is a failure under a condition, not a call of an assertion. */
   byFailure?: boolean;
+  /** It is a failure under no condition. */
+  outright?: boolean;
   /** It is the call that ends the test, which must be reached. */
   reached?: boolean;
   /** An expectation on a double, which counts once it is verified. */

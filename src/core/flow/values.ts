@@ -190,6 +190,8 @@ export interface Read extends Base {
   key: string;
   /** Its key was computed, as in `table[name]`. */
   keyed?: boolean;
+  /** It is a method that production code adds to a type which is not its own. */
+  extension?: boolean;
   /** It is what unfollowed code passed to a callback. */
   argument?: boolean;
 }

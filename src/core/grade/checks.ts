@@ -67,6 +67,9 @@ function isMerelyPrecondition(trace: Trace, seen: Observation): boolean {
   return isSuccessCheck(seen) && seen.claim !== "present" && trace.observations.some((other) => !other.lost);
 }
 
+/** A bare panic that is lost in one of these ways was put there on purpose, as to poison a lock. */
+const STAGED = new Set<ReasonId | undefined>(["unjoined", "outcome-dropped", "after-return"]);
+
 function counts(trace: Trace, seen: Observation): boolean {
   // `satisfies` and `@ts-expect-error` are mostly about a test's input, and are its claim only if it has no other.
   if (seen.claim === "compiles" && seen.incidental)
@@ -78,6 +81,7 @@ function counts(trace: Trace, seen: Observation): boolean {
     return false;
   if (seen.claim === "verified") return !trace.observations.some((other) => other.expectation);
   if (seen.unverified || (seen.lost && isMerelyPrecondition(trace, seen))) return false;
+  if (seen.outright && STAGED.has(seen.lost?.is)) return false;
   if (seen.phase === "body") return true;
   if (seen.lost || seen.incidental) return false;
   // A hook counts for a test only where it looks at what that test worked on.
@@ -153,6 +157,8 @@ function withoutMarkers(trace: Trace, checks: Settled[]): Settled[] {
   return checks.flatMap((check) => {
     const { seen, strength } = check;
     if (seen.reached && saysMore) return [];
+    // An `unwrap` or `?` on the test's own value only gets at that value.
+    if (seen.incidental && (strength === "tautology" || check.reason?.is === "copy-in-test")) return [];
     const excusable = strength === "inert" && live && (seen.helper || trace.planned);
     if (!isIdle(check) && !excusable) return [check];
     const marker = trace.planned && asPlannedMarker(check, stated.length === 1);

@@ -113,7 +113,11 @@ function isPretending({ lookup, checks, trace, unit }: WeakTest): boolean {
   const calls = trace.calls.findIndex(({ phase }) => phase === "body") + 1;
   const hasAnswer = (): boolean => unit !== undefined && answerOf(lookup, trace, unit) === "content";
   return checks.some(({ strength, reason, seen, atom }) => {
+    // A function that is only there to compile may call helpers that check.
+    if (lookup.dialect.compiled && reason?.is === "never-called" && seen.helper) return false;
     if (strength !== "tautology") return strength === "inert" || strength === "mocked";
+    // In a generic helper, it shows what the bounds allow.
+    if (trace.generic && seen.helper) return false;
     if (reason?.is === "own-literals" && trace.namesTypes && calls === 0) return false;
     const isFlag = reason?.is === "own-literals" && constantOf(atom.subject.value) === true;
     if (reason?.is !== "constant" && !isFlag) return true;
@@ -158,6 +162,16 @@ function partsOf(
   };
 }
 
+/** Printing a value of a production type runs that type's own formatting, which may be what is tested. */
+function printsOwnType({ lookup, fates }: WeakTest): boolean {
+  const isOwn = (part: Value): boolean => {
+    const shape = fates.named.has(part) ? lookup.shapeOf(part) : undefined;
+    // A `Result` that is printed whole hides a failure.
+    return shape?.shape === "named" && !shape.fallible;
+  };
+  return [...fates.printed.values()].flat().some((value) => involves(value, isOwn));
+}
+
 function byFate(test: WeakTest, unit: Result): Grounds | undefined {
   const { lookup, trace, fates } = test;
   if (trace.typed || trace.generic) return only("compile-time");
@@ -166,8 +180,9 @@ function byFate(test: WeakTest, unit: Result): Grounds | undefined {
   const { isAnswer, isError } = partsOf(test, unit);
   const answer = answerOf(lookup, trace, unit);
   const unwrapped = trace.observations.some(({ subject }) => pathFrom(unit, subject.value));
-  if (!unwrapped && fateOf(fates, isError)) return proves("error-dropped");
   const fate = fateOf(fates, isAnswer);
+  if (lookup.dialect.mustUse && (fate === "discarded" || (fate === "printed" && printsOwnType(test)))) return undefined;
+  if (!unwrapped && fateOf(fates, isError)) return proves("error-dropped");
   if (!fate || answer === "nothing") return undefined;
   if (answer !== "content") return only(answer === "object" ? "existence" : "smoke");
   return proves(fate === "printed" ? "answer-printed" : "answer-unread");

@@ -21,6 +21,10 @@ export interface Dialect {
   errorValues: boolean;
   /** Whether a compiler checks a test, so that one which runs nothing may still claim something. */
   compiled?: boolean;
+  /** Whether the compiler objects to a call whose result is not used, so that `_ =` is how a bare call is written. */
+  mustUse?: boolean;
+  /** Whether a closure holds the values that it captures, so that they go through whoever is given the closure. */
+  movesCaptures?: boolean;
   /** Whether an empty collection is false, so that its truth says that something was found. */
   emptyIsFalse?: boolean;
   /** Whether a condition is always a boolean, so that nothing is merely truthy. */
@@ -101,6 +105,8 @@ export interface Workspace {
   findMethod(name: string, from: string): string[];
   /** Whether the repository holds the source of a test library that is read from the tables. */
   definesTestLibrary?(): boolean;
+  /** Whether production code adds a method of that name to types that are not its own, as seen from that file. */
+  isExtension?(name: string, from: string): boolean;
   /** The tests that the file declares by name or attribute. Those declared by a call are found by the core. */
   declarations(file: string): Declaration[];
   /** How the file's tests get to run. */

@@ -16,6 +16,7 @@ export async function createLanguage(): Promise<Language> {
       booleanConditions: true,
       crashReport: /^(thread .*)?panic(ked( at)?)?$/,
       compiled: true,
+      mustUse: true,
       ownProgram: /\bcurrent_exe\(/,
       lookupByType: /\.get(_mut)?::<.*>\(\)$/,
       catchesFailure: [],

@@ -78,6 +78,7 @@ export function openWorkspace(snapshot: Snapshot): Workspace {
       return module === undefined ? undefined : { module };
     },
     findMethod: definitions.findMethod,
+    isExtension: definitions.isExtension,
     declarations: (file) => declarationsOf(unitOf(file)),
     collection: (file) => collectionOf(crates, file),
     release: unitOf.forget,

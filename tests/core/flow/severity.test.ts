@@ -58,7 +58,8 @@ describe("a test that cannot go red", () => {
     ["a note to write it later", "no-production-code", 't.Log("later")'],
   ]);
   grounds("rs", [
-    ["a dropped result", "error-dropped", "let _ = save(1);"],
+    ["a result that is bound and dropped", "error-dropped", "let saved = save(1);\nlet _ = saved;"],
+    ["a bare call, as `must_use` has it written", "smoke", "let _ = save(1);"],
     ["an empty body that says that the file compiles", "compile-time", "// The derives above must compile."],
     ["nested items", "compile-time", "fn takes(_: Zone) {}"],
   ]);

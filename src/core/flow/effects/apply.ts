@@ -48,7 +48,10 @@ export function applyMeaning(m: Machine, member: Library, args: Sourced[], node:
   if (!declared || watched || (declared.unless && !mustBeAwaited(m, declared)))
     return applyEffect(m, member, args, node, scope);
   const { carrier } = declared;
+  const sleeps = m.trace.sleeps.length;
   const [value, own] = runTask(m, carrier, () => applyEffect(m, member, args, node, scope));
+  // A sleep in a spawned task stands for its work. The test itself does not wait there.
+  if (carrier === "outcome") m.trace.sleeps.length = sleeps;
   const given = pendingAmong(m, valuesOf(args)) ?? [];
   // A coroutine that it is given runs as its task.
   for (const task of given) Object.assign(task, { carrier, reason: { is: "unjoined" } });

@@ -10,7 +10,7 @@ export const unverifiedOutput: Rule = {
   examines: "tests",
   detect: onVerdict("unverified-output", (test, check) => ({
     message: `${whatWeSaw(check)}, so wrong output passes.`,
-    fix: `Check what it produced as well: ${equalityFor(test, check, "output")}.`,
+    fix: `If it has a result or an effect, check that as well: ${equalityFor(test, check, "output")}.`,
   })),
   page: {
     why: "A status of 200 with the wrong body, a file with the wrong content and a list of the wrong items all look like success.",

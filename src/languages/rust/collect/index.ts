@@ -16,7 +16,8 @@ import { runConditionsOf } from "./declarations.js";
 const INPUT_FOLDER =
   /(^|\/)(ui|ui[-_]\w+|\w+[-_]ui|(compile|run|build)[-_]?(fail|pass|tests?)|trybuild|try_build|expand|expanded|expected|pass|fail|templates?|snapshots?|inputs?|data|resources|samples?|corpus|assets|golden)\//;
 /** A harness of the target's own may read `#[test]` itself. */
-const OWN_HARNESS = /\buse\s[^;]*\btest\b[^;]*;|#\[\w+::tests?\b|custom_test_frameworks|#\[macro_use\]/;
+const OWN_HARNESS =
+  /\buse\s[^;]*\btest\b[^;]*;|#\[\w+::tests?\b|custom_test_frameworks|\bwasm_bindgen_test\b|#\[macro_use\]/;
 
 const READS_TESTS = "trybuild|compiletest|ui_test|macrotest|include_str!|read_dir|glob";
 const READS_SOURCES = "include_(str|bytes)!";

@@ -2,6 +2,8 @@ import type { Api } from "../../../core/model/library.js";
 import { assertions, check, does, each, examines, namespace } from "./meanings.js";
 
 const PLAIN = namespace("plain");
+/** The property is a function, often behind a cast, and what it is given is made up at run time. */
+const PROPERTY = check("satisfies");
 
 export const PROPERTIES: Record<string, Api> = {
   proptest: {
@@ -12,12 +14,12 @@ export const PROPERTIES: Record<string, Api> = {
     "*": PLAIN,
   },
   quickcheck: {
-    quickcheck: examines("satisfies"),
+    quickcheck: PROPERTY,
     QuickCheck: namespace("quickcheck.runner"),
     TestResult: namespace("quickcheck.result"),
     "*": PLAIN,
   },
-  "quickcheck.runner": { "*": { gives: "quickcheck.runner" }, ...each("quickcheck quicktest", examines("satisfies")) },
+  "quickcheck.runner": { "*": { gives: "quickcheck.runner" }, ...each("quickcheck quicktest", PROPERTY) },
   "quickcheck.result": {
     from_bool: examines("truthy"),
     must_fail: check("throws", { subject: 0 }),

@@ -33,7 +33,8 @@ export const STANDARD: Record<string, Api> = {
   "std.types": {
     "*": PLAIN,
     ...each("Vec VecDeque String HashMap HashSet BTreeMap BTreeSet PathBuf", namespace("std.container")),
-    ...each("Box Arc Rc Cell RefCell Mutex RwLock", namespace("std.pointer")),
+    // A `Cell` or `RefCell` is left out: it changes through any reference, so it is no literal.
+    ...each("Box Arc Rc Mutex RwLock", namespace("std.pointer")),
   },
   "std.container": each("new from", operates("same")),
   "std.pointer": each("new pin clone", operates("same")),

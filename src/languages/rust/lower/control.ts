@@ -2,7 +2,7 @@ import { assign, block, branch, call, exit, literal, name, opaque, operator } fr
 import type { Node, Span } from "../../../core/model/tree.js";
 import { after, functionOf, loopOf } from "../../shared/nodes.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
-import { converted, lowerExpression } from "./expressions.js";
+import { builtAs, converted, lowerExpression } from "./expressions.js";
 import { isItem, lowerItems } from "./items.js";
 import { lowerArmPattern, lowerCondition, lowerPattern, lowerTarget, once } from "./patterns.js";
 import { type Scope, textOf } from "./scope.js";
@@ -78,10 +78,12 @@ export function lowerResult(scope: Scope, span: Span, value: Node | undefined): 
 function lowerLet(scope: Scope, node: Syntax): Node[] {
   const pattern = field(node, "pattern");
   const given = field(node, "value");
-  const value = given ? lowerExpression(scope, given) : opaque(node);
+  const declared = field(node, "type");
+  const lowered = given ? lowerExpression(scope, given) : opaque(node);
+  const value = declared ? builtAs(scope, lowered, declared) : lowered;
   const alternative = field(node, "alternative");
   if (!pattern) return [value];
-  const type = typeNote(scope, field(node, "type"));
+  const type = typeNote(scope, declared);
   // `let _: &dyn Trait = &value;` is there for the compiler alone.
   if (type && pattern.type === "_" && given && value.kind !== "call" && !/[)?]$|await$/.test(textOf(scope, given))) {
     return [operator(node, "type-check", [value])];

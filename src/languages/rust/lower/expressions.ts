@@ -143,7 +143,11 @@ function lowerCall(scope: Scope, node: Syntax): Node {
   if (scope.text[head.end] === "!") return lowerMacroCall(scope, node, segmentsOf(textOf(scope, head)), given);
   const callee = lowerExpression(scope, head);
   const args = lowerAll(scope, given);
-  if (callee.kind === "member") return lowerMethod(scope, node, callee, args);
+  if (callee.kind === "member") {
+    const wanted = head.type === "generic_function" ? head.children.at(-1) : undefined;
+    const value = lowerMethod(scope, node, callee, args);
+    return wanted ? builtAs(scope, value, { start: wanted.start + 1, end: wanted.end - 1 }) : value;
+  }
   if (callee.kind !== "collection" || !callee.type) return call(node, callee, args);
   return WRAPPER.test(textOf(scope, head)) ? operator(node, "same", args) : listOf(node, args, callee.type);
 }
@@ -171,6 +175,28 @@ export function converted(value: Node, type: Node | undefined): Node {
   if (trait?.kind === "name" && trait.name === "Default") return call(value, member(value, type, "default"), []);
   const given = methodCalled(value, "into")?.object;
   return given ? call(value, member(value, type, "from"), [given]) : value;
+}
+
+/** The function of the wanted type that each of these methods calls. */
+const BUILDERS = new Map([
+  ["collect", "from_iter"],
+  ["sum", "sum"],
+  ["product", "product"],
+  ["parse", "from_str"],
+]);
+const OF_PRELUDE = /^(_|Vec|String|Option|Result|Box|[iuf](\d+|size)|char|bool)$/;
+const OF_STD = /^(VecDeque|(Hash|BTree)(Map|Set))$/;
+
+/** `items.collect::<Route>()` runs the code of `Route`, so its result is not made of the items alone. */
+export function builtAs(scope: Scope, value: Node, type: Span): Node {
+  const method = value.kind === "call" && value.callee.kind === "member" ? value.callee : undefined;
+  const builder = method && BUILDERS.get(String(method.key));
+  const written = builder && /^\s*([\w:]+)/.exec(textOf(scope, type))?.[1];
+  if (!method || !builder || !written) return value;
+  const segments = segmentsOf(written);
+  const [root = ""] = scope.paths.get(segments[0] as string) ?? segments;
+  if (/^(std|core|alloc)$/.test(root) || OF_PRELUDE.test(root) || OF_STD.test(root)) return value;
+  return call(value, member(value, pathNode(scope, type, segments), builder), [method.object]);
 }
 
 function lowerStruct(scope: Scope, node: Syntax): Node {

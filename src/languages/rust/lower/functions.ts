@@ -1,5 +1,5 @@
 import { withinLimits } from "../../../core/base/errors.js";
-import { assign, call, name, opaque } from "../../../core/model/build.js";
+import { assign, call, importOf, member, name, opaque } from "../../../core/model/build.js";
 import type { FunctionNode, Node, Parameter, Span } from "../../../core/model/tree.js";
 import { deferredFunction, functionOf, listOf, type Signature } from "../../shared/nodes.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
@@ -10,6 +10,7 @@ import { lowerBlock, lowerBody } from "./control.js";
 import { lowerLoosely } from "./macro-arguments.js";
 import { pathNode, segmentsOf } from "./paths.js";
 import { lowerTarget } from "./patterns.js";
+import { ownMacrosOn } from "./procedural.js";
 import { type Outcome, type Scope, textOf, wordOf } from "./scope.js";
 import { typeNote } from "./types.js";
 
@@ -78,6 +79,19 @@ function fixtureOf(scope: Scope, { target }: Parameter, attributes: Attribute[])
     : undefined;
 }
 
+/** `#[tokio::test(start_paused = true)]` */
+function pausedClock(scope: Scope, attributes: Attribute[]): Node[] {
+  const at = attributes.find(({ args }) => /\bstart_paused\s*=\s*true/.test(textOf(scope, args)));
+  return at ? [call(at, member(at, member(at, importOf(at, "tokio"), "time"), "pause"), [])] : [];
+}
+
+/** A function that is allowed to be dead code is there for the compiler, and was not forgotten. */
+function keptUnused(scope: Scope, attributes: Attribute[]): Node[] {
+  return attributes
+    .filter(({ name, args }) => /^(allow|expect)$/.test(name) && /\b(dead_code|unused)\b/.test(textOf(scope, args)))
+    .map((attribute) => opaque(attribute));
+}
+
 /** `support` says that it is test code that tests call, so that an `Err` from it is a failure. */
 export function lowerFunction(outer: Scope, node: Syntax, attributes: Attribute[], support: boolean): FunctionNode {
   const returnType = field(node, "return_type");
@@ -101,6 +115,9 @@ export function lowerFunction(outer: Scope, node: Syntax, attributes: Attribute[
     if (fixture && rstest) prologue.push(assign(written, parameter.target, fixture, true, parameter.type));
     else params.push(fixture ? { ...parameter, fallback: fixture } : parameter);
   }
+  const isTest = attributes.some(isTestAttribute);
+  const macros = support || isTest ? ownMacrosOn(scope, attributes) : [];
+  if (isTest) prologue.unshift(...macros.map((macro) => call(macro, macro, [])), ...pausedClock(scope, attributes));
   if (scope.outcome === "compared") params.push({ target: name(node, "$expected") });
 
   const tail = returnType !== undefined;
@@ -109,6 +126,7 @@ export function lowerFunction(outer: Scope, node: Syntax, attributes: Attribute[
     params,
     receiver,
     returns,
+    decorators: isTest ? undefined : [...macros, ...(outer.local ? keptUnused(scope, attributes) : [])],
     // An attribute such as `#[tokio::main]` makes a plain function of it.
     async:
       attributes.every(({ name }) => /^(allow|cfg|doc|inline|track_caller)$/.test(name)) &&
@@ -122,6 +140,6 @@ export function lowerFunction(outer: Scope, node: Syntax, attributes: Attribute[
     const parsed = firstOf(parsePart("fn f()", textOf(scope, source), "", source.start), "block");
     return parsed ? prologue.concat(lowerBlock(scope, parsed, tail)) : unread("a function with a syntax error");
   };
-  if (support || attributes.some(isTestAttribute)) return functionOf(node, signature, read());
+  if (support || isTest) return functionOf(node, signature, read());
   return deferredFunction(node, signature, () => withinLimits(read, unread));
 }

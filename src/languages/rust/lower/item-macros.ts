@@ -1,4 +1,4 @@
-import { importOf, opaque } from "../../../core/model/build.js";
+import { importOf, name, opaque } from "../../../core/model/build.js";
 import type { Node, Span } from "../../../core/model/tree.js";
 import { functionOf } from "../../shared/nodes.js";
 import type { Syntax } from "../../tree-sitter/syntax.js";
@@ -52,10 +52,12 @@ export function lowerItemMacro(scope: Scope, node: Syntax): Node[] {
   if (!/\b(fn|mod|static|struct)\s/.test(code)) return own?.declaresTests ? unreadTests(scope, use, word) : [];
   // The macro may add what its functions lack, so none of them is taken for a test that lost its attribute.
   const wrapper = { start: use.start, end: use.end, name: `${word}!`, args };
-  return (
-    lowerAsItems({ ...scope, conditions: [...scope.conditions, wrapper] }, args) ??
-    (MENTIONS_TEST.test(code) ? unreadTests(scope, use, word) : [])
-  );
+  const items = lowerAsItems({ ...scope, conditions: [...scope.conditions, wrapper] }, args);
+  // The product's own macro decides what the types that it is given become.
+  for (const item of own && !own.support ? (items ?? []) : []) {
+    if (item.kind === "assign" && item.value.kind === "class") item.value.decorators?.push(name(use, `${word}!`));
+  }
+  return items ?? (MENTIONS_TEST.test(code) ? unreadTests(scope, use, word) : []);
 }
 
 /** Tests that cannot be told apart are listed as one, which is unknown. */

@@ -9,6 +9,7 @@ import { lowerExpression } from "./expressions.js";
 import { lowerFunction, lowerRows, withAttributes } from "./functions.js";
 import { lowerItemMacro } from "./item-macros.js";
 import { lowerUse, pathNode, readUse, segmentsOf } from "./paths.js";
+import { ownMacrosOn } from "./procedural.js";
 import { place, type Scope, textOf, type Unit, wordOf } from "./scope.js";
 import { typeNote } from "./types.js";
 
@@ -119,7 +120,7 @@ function lowerItem(scope: Scope, node: Syntax, attributes: Attribute[]): Node[] 
     case "union_item":
     case "enum_item":
     case "trait_item":
-      return [declare(node, word, lowerClass(scope, node))];
+      return [declare(node, word, lowerClass(scope, node, attributes))];
     case "impl_item": {
       const type = typeNameOf(scope, node);
       return lowerMembers(scope, node, type).map(({ key, value }) => declare(value, `${type}.${key}`, value));
@@ -198,7 +199,7 @@ function lowerMembers(outer: Scope, node: Syntax, selfType: string): ClassNode["
   });
 }
 
-function lowerClass(outer: Scope, node: Syntax): ClassNode {
+function lowerClass(outer: Scope, node: Syntax, attributes: Attribute[]): ClassNode {
   const word = nameOf(outer, node);
   const scope = { ...outer, selfType: word };
   const fields = (field(node, "body")?.children ?? [])
@@ -209,7 +210,8 @@ function lowerClass(outer: Scope, node: Syntax): ClassNode {
         : { name: nameOf(scope, child), type: typeNote(scope, field(child, "type")) },
     );
   const members = node.type === "trait_item" ? lowerMembers(scope, node, word) : [];
-  return { kind: "class", start: node.start, end: node.end, name: word, bases: [], members, fields };
+  const decorators = isSupport(scope) ? ownMacrosOn(scope, attributes) : [];
+  return { kind: "class", start: node.start, end: node.end, name: word, bases: [], members, fields, decorators };
 }
 
 /** What a macro is when it is not written out where it is used: production code, or a helper that we cannot follow. */

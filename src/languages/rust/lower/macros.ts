@@ -1,8 +1,9 @@
 import { assign, block, branch, call, exit, literal, name, opaque, operator } from "../../../core/model/build.js";
-import type { Node, Span } from "../../../core/model/tree.js";
+import type { Name, Node, Span } from "../../../core/model/tree.js";
 import { listOf } from "../../shared/nodes.js";
 import type { Syntax } from "../../tree-sitter/syntax.js";
 import { closing, findOutside, inside, split, trim } from "../scan/mask.js";
+import { fileOf } from "../scan/outline.js";
 import { lowerResult } from "./control.js";
 import { lowerExpansion, macroNamed } from "./expansion.js";
 import { lowerAll, lowerExpression } from "./expressions.js";
@@ -78,7 +79,10 @@ export function lowerMacro(scope: Scope, node: Syntax): Node {
     const nodes = lowerExpansion(scope, own, use, use.args, (inner) =>
       lowerStatements(inner, { start: 0, end: inner.code.length }),
     );
-    return nodes ? block(use, nodes) : opaque(use, [], `the macro ${word}! could not be expanded`);
+    if (!nodes) return opaque(use, [], `the macro ${word}! could not be expanded`);
+    const { crates, file } = scope.unit;
+    const mayBeTested = own.offered && crates.ownerOf(fileOf(own.module)) === crates.ownerOf(file);
+    return block(use, mayBeTested ? [opaque(use, [], `it may be a test of the macro ${word}!`), ...nodes] : nodes);
   }
   const special =
     own && !word.startsWith("assert_matches")
@@ -89,9 +93,16 @@ export function lowerMacro(scope: Scope, node: Syntax): Node {
   if (list) return lowerMacroCall(scope, use, use.segments, list);
   const args = lowerLoosely(scope, use.args);
   // What the product's own macro is given is its input, in whatever syntax, and holds no check of the test's.
-  const input = (arg: Node): Node =>
-    arg.kind === "opaque" && !textOf(scope, arg).includes("assert") ? opaque(arg, arg.children) : arg;
+  const input = (arg: Node): Node => {
+    // Unlike a function, it can assign to a variable that it is given.
+    if (arg.kind === "name" && isMutable(scope, arg)) return operator(arg, "reference", [arg]);
+    return arg.kind === "opaque" && !textOf(scope, arg).includes("assert") ? opaque(arg, arg.children) : arg;
+  };
   return call(use, calleeOf(scope, use, use.segments), own ? args.map(input) : args);
+}
+
+function isMutable({ code }: Scope, variable: Name): boolean {
+  return code.slice(code.lastIndexOf("fn ", variable.start) + 1, variable.start).includes(`mut ${variable.name}`);
 }
 
 /** A macro whose arguments were parsed as those of a call. */

@@ -5,7 +5,7 @@ import { attributesBefore, MENTIONS_TEST, named } from "../scan/attributes.js";
 import { type MacroRules, readRules } from "../scan/macro-rules.js";
 import { inside, mask, slice } from "../scan/mask.js";
 import { fileOf, idOf, moduleAt } from "../scan/outline.js";
-import { type Crates, stepsOf } from "./crates.js";
+import { type Crates, type Link, stepsOf } from "./crates.js";
 
 export interface Macro {
   name: string;
@@ -14,6 +14,8 @@ export interface Macro {
   /** It is test code, whose checks belong to the test that uses it. */
   support: boolean;
   declaresTests: boolean;
+  /** The package offers it to its users, so even one that checks may be what a test is about. */
+  offered: boolean;
   /** Where its module ends. */
   until: number;
   /** It can be used outside its module. */
@@ -28,6 +30,10 @@ const MEMBER =
 /** What mockall writes a `Mock…` type for. */
 const MOCKED =
   /(?:\bautomock\b[^{;]{0,400}?\b(?:trait|impl(?:<[^>]*>)?(?:[^{;]{0,100}\bfor)?)|\bmock!\s*[({]\s*(?:(?:#\[|\/\/).*\s+)*(?:pub(?:\([^)]*\))?)?)\s*(\w+)/g;
+const PROCEDURAL = /(?:\bproc_macro_derive\(\s*|#\[proc_macro_attribute\][^{]{0,400}?\bfn\s+)(\w+)/g;
+/** A trait that is implemented for every type within some bounds, or for a type of the standard library. */
+const EXTENSION =
+  /\bimpl\b[^{;]{0,200}?\b([A-Z]\w*)(?:<[^{;]{0,100}>)?\s+for\s+(?:&(?:'\w+ )?(?:mut )?)?(?:[[($]|(?:std::\w+::)?(?:[A-Z]\d?|[iuf](?:\d+|size)|str|char|bool|String|Vec|Option|Result|Range\w*|Path|PathBuf|OsStr|Duration|HashMap)\b)/g;
 const TEST_NAME = /\b(fn\s+)?(test_\w*)/g;
 const MAX_CANDIDATES = 6;
 
@@ -65,10 +71,46 @@ export function findDefinitions(crates: Crates) {
   const macroFiles = lookUp(crates.snapshot, "rust macro", filesIn(macroIndex));
   const mockFiles = lookUp(crates.snapshot, "rust mock", filesIn(mockIndex));
 
+  const proceduralFiles = lookUp(
+    crates.snapshot,
+    "rust procedural macro",
+    filesIn(lazy(() => indexOf("proc_macro_", PROCEDURAL))),
+  );
+
+  /** For each method that the repository adds to types which are not its own: the traits that have it. */
+  const extensionIndex = lazy(() => {
+    const extending = indexOf(" for ", EXTENSION);
+    const index = new Map<string, { trait: string; file: string }[]>();
+    for (const [trait, places] of indexOf("trait ", /\btrait\s+(\w+)[^{;]{0,400}\{/g)) {
+      for (const { file, at } of extending.has(trait) ? places : []) {
+        if (crates.role(moduleOf(file, at)) === "support") continue;
+        const { code } = mask(crates.textOf(file));
+        if (code[at - 1] !== "{") continue;
+        for (const [, name] of slice(code, inside(code, at - 1)).matchAll(/\bfn\s+(\w+)/g))
+          addTo(index, name as string, { trait, file });
+      }
+    }
+    return index;
+  });
+  const extensionsOf = lookUp(crates.snapshot, "rust extension", (name) => extensionIndex().get(name) ?? []);
+
+  /** A trait's methods can be called only where it is imported, by name or through a glob. */
+  function isExtension(name: string, from: string): boolean {
+    const inScope = (trait: string): boolean => new RegExp(`\\b${trait}\\b|::\\*`).test(crates.textOf(from));
+    return extensionsOf(name).some(({ trait, file }) => visible([file], from).length > 0 && inScope(trait));
+  }
+
   function isMockall(type: string, from: string): boolean {
     const files = mockFiles(type.slice("Mock".length));
 
     return visible(files, from).length > 0 && !new RegExp(`\\bstruct\\s+${type}\\b`).test(crates.textOf(from));
+  }
+
+  /** Whether the file is part of a library outside test builds too. */
+  function isShipped(file: string): boolean {
+    const forTests = (link: Link): boolean =>
+      stepsOf(link).some(({ item }) => item.attributes.some(({ testOnly }) => testOnly));
+    return crates.linksOf(file).some((link) => link.target.kind === "lib" && !forTests(link));
   }
 
   const macrosIn = memoize((file): Macro[] => {
@@ -87,14 +129,16 @@ export function findDefinitions(crates: Crates) {
         new RegExp(`\\buse\\s[^;]*\\b${name}\\b`).test(source.code);
       const code = slice(source.code, body);
       const declaresTests = MENTIONS_TEST.test(code);
+      const testOnly = attributes.some((one) => one.testOnly);
       const support =
         declaresTests ||
         crates.role(module) === "support" ||
-        attributes.some(({ testOnly }) => testOnly) ||
+        testOnly ||
         (/assert|check|test|expect|verify/.test(name) && /\b(assert\w*|panic)!/.test(code));
+      const offered = named(attributes, "macro_export") !== undefined && !testOnly && !item && isShipped(file);
       const until = item?.body.end ?? source.code.length;
       const rules = lazy(() => readRules(source, body));
-      return { name, module, at: found.index, until, exported, support, declaresTests, rules };
+      return { name, module, at: found.index, until, exported, support, declaresTests, offered, rules };
     });
   });
 
@@ -175,6 +219,9 @@ export function findDefinitions(crates: Crates) {
     macro,
     isMentioned,
     isMockall,
+    isExtension,
+    /** The file that defines a derive or attribute macro of that name. */
+    proceduralMacro: (name: string): string | undefined => proceduralFiles(name)[0],
     testMacroUse,
     findMethod: (name: string, from: string): string[] => methodsFrom(name, fileOf(from)),
   };

@@ -145,6 +145,18 @@ function match(pattern: Token[], input: Token[], from: number, bindings: Binding
   return at;
 }
 
+/** What `$($t)*` stands for, if that is one unbroken stretch of the arguments. Copied whole, its items keep their places. */
+function runOfTokens({ code }: Source, { children }: Token, rounds: Bindings[]): Span | undefined {
+  let run: Span | undefined;
+  for (const round of children.length === 2 && children[0]?.word === "$" ? rounds : []) {
+    const capture = round.get((children[1] as Token).word);
+    if (!capture || Array.isArray(capture) || capture.kind !== "tt") return undefined;
+    if (run && (capture.start < run.end || code.slice(run.end, capture.start).trim() !== "")) return undefined;
+    run = { start: run?.start ?? capture.start, end: capture.end };
+  }
+  return run;
+}
+
 /** `crate` is what `$crate` stands for where the macro is used. */
 export function expand(macro: MacroRules, caller: Source, args: Span, crate: string): Expansion | undefined {
   const input = tokensOf(caller.code, args);
@@ -158,6 +170,10 @@ export function expand(macro: MacroRules, caller: Source, args: Span, crate: str
     const copied: Expansion["copied"] = [];
     let text = "";
 
+    const copy = (span: Span): void => {
+      copied.push({ start: text.length, end: text.length + span.end - span.start, origin: span.start });
+      text += slice(caller.text, span);
+    };
     const write = (group: Token, known: Bindings): void => {
       const tokens = group.children;
       for (let index = 0; index < tokens.length && text.length < MAX_EXPANSION; index++) {
@@ -170,12 +186,15 @@ export function expand(macro: MacroRules, caller: Source, args: Span, crate: str
         if (repetition) {
           const repeated = variablesIn(repetition.group.children).filter((name) => Array.isArray(known.get(name)));
           const roundsOf = (name: string | undefined): Bindings[] => (known.get(name ?? "") ?? []) as Bindings[];
-          roundsOf(repeated[0]).forEach((_, round) => {
-            if (round > 0) text += repetition.separator ?? "";
-            const current = new Map(known);
-            for (const name of repeated) current.set(name, roundsOf(name)[round]?.get(name) ?? []);
-            write(repetition.group, current);
-          });
+          const whole = repetition.separator ? undefined : runOfTokens(caller, repetition.group, roundsOf(repeated[0]));
+          if (whole) copy(whole);
+          else
+            roundsOf(repeated[0]).forEach((_, round) => {
+              if (round > 0) text += repetition.separator ?? "";
+              const current = new Map(known);
+              for (const name of repeated) current.set(name, roundsOf(name)[round]?.get(name) ?? []);
+              write(repetition.group, current);
+            });
           index = repetition.last;
         } else if (variable === "crate") {
           text += crate;
@@ -183,8 +202,8 @@ export function expand(macro: MacroRules, caller: Source, args: Span, crate: str
         } else if (capture && !Array.isArray(capture)) {
           const grouped = capture.kind.startsWith("expr") && !/^([\w:.]+|" *")$/.test(slice(caller.code, capture));
           if (grouped) text += "(";
-          copied.push({ start: text.length, end: text.length + capture.end - capture.start, origin: capture.start });
-          text += slice(caller.text, capture) + (grouped ? ")" : "");
+          copy(capture);
+          if (grouped) text += ")";
           index++;
         } else if (isOpening(token.word)) {
           text += token.word;
