@@ -117,7 +117,8 @@ function settleSuccess(lookup: Lookup, trace: Trace, graded: Graded[]): Settled[
   const unitIsChecked = [...calls.values()].includes(unit);
   // A check on an earlier call never clears a test, but it does show that the call ran, unless the unit is ignored.
   const ignoresUnit = unit && trace.fates && fateOf(trace.fates, (value) => pathFrom(unit, value) !== undefined);
-  const checked = [...calls.values()].filter((call) => call !== undefined);
+  // An `unwrap` in a helper only guards the setup.
+  const checked = [...calls].flatMap(([{ seen }, call]) => (call && !(seen.incidental && seen.helper) ? [call] : []));
   const last = checked.findLast((call) => trace.fates?.calls.get(call)?.cleanup === false) ?? checked.at(-1);
   const lastChecked = unitIsChecked || ignoresUnit ? undefined : last;
   return graded.flatMap((check) => {

@@ -68,7 +68,11 @@ function ofLiterals({ lookup, trace, seen }: Grading, { claim, negated, subject,
   const holds = equality ? left === right : claim === "truthy" ? Boolean(left ?? left !== null) : left !== null;
   const misread = (equality || claim === "truthy" || claim === "present") && left !== undefined && holds === negated;
   const unseen = seen.after > 0 && (trace.exposed || trace.defined.some((closure) => !trace.entered.has(closure.node)));
-  return misread || unseen ? { strength: "real" } : tautology("own-literals");
+  // Production code holds what a closure captures, and may fail to hand it back whole.
+  const carried =
+    lookup.dialect.movesCaptures &&
+    outwards(seen.region).some(({ kind, origin }) => kind === "callback" && origin & PRODUCTION);
+  return misread || unseen || carried ? { strength: "real" } : tautology("own-literals");
 }
 
 function sameText({ lookup }: Grading, left: Sourced, right: Sourced): boolean {

@@ -17,6 +17,7 @@ export async function createLanguage(): Promise<Language> {
       crashReport: /^(thread .*)?panic(ked( at)?)?$/,
       compiled: true,
       mustUse: true,
+      movesCaptures: true,
       ownProgram: /\bcurrent_exe\(/,
       lookupByType: /\.get(_mut)?::<.*>\(\)$/,
       catchesFailure: [],

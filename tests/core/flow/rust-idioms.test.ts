@@ -70,7 +70,7 @@ describe("checks on the test's own values", () => {
       "fn p(km: u32) -> bool { fare(km) > km } quickcheck::quickcheck(p as fn(_) -> _);",
     ],
     ["a cell", "real", "let hit = std::cell::Cell::new(false); run(|| hit.set(true)); assert!(!hit.get());"],
-    ["in a callback that carries them", "tautology~", "let km = 1; run(move || assert_eq!(km, 1));"],
+    ["in a callback that carries them", "real", "let km = 1; run(move || assert_eq!(km, 1));"],
     ["beside that callback", "tautology", "let km = 1; run(|| {}); assert_eq!(km, 1);"],
     ["in a generic helper", "tautology~", "less(1, 2);", { top: "fn less<T: Km>(a: T, b: T) { assert!(a < b); }" }],
     ["in a plain helper", "tautology", "less(1, 2);", { top: "fn less(a: u8, b: u8) { assert!(a < b); }" }],
@@ -85,7 +85,21 @@ describe("code that is not meant to fail the test", () => {
     ["a thread whose check is lost", "real beside inert-assertion", poisoned("assert_eq!(fare(2), 330);")],
     ["a panic after a return", "no-assertion~", "fare(1); return; panic!();"],
     ["a function that may be dead", "real", "#[allow(dead_code)] fn f() { assert_eq!(fare(1), 290); }"],
+    [
+      "a function that only calls helpers",
+      "inert-assertion~",
+      "fn typed() { costs(1); }",
+      { top: "fn costs(km: u32) { assert_eq!(fare(km), 290); }" },
+    ],
     ["a function that was forgotten", "inert-assertion", "fn priced() { assert_eq!(fare(1), 290); }"],
+  ]);
+});
+
+describe("an unwrap before the call under test", () => {
+  const top = 'fn quoted() { parse("5").unwrap(); }';
+  verdicts("rs", [
+    ["in a helper", "no-assertion~", "quoted(); fare(1);", { top }],
+    ["in the test", "unverified-output", 'parse("5").unwrap(); fare(1);'],
   ]);
 });
 
