@@ -76,6 +76,7 @@ describe("what other code does to the test's values", () => {
       "let n = 0; const A = () => { n += 1; fare(1); }; <A />; const m = n; expect(n).toBe(m);",
     ],
     ["is turned into text by the runtime", "real", 'const A = () => 0; expect((<A />).toString()).toBe("0");'],
+    ["shows a result", "real", "const A = () => fare(1); expect(<A />).toBe(290);"],
     ["is called directly", "self-mock", 'const A = () => 0; expect(A().toString()).toBe("0");'],
   ])("a component that %s: %s", async (_, verdict, body) => {
     expect(await jsx(`test("subject", () => { ${body} });`)).toBe(verdict);
@@ -154,6 +155,12 @@ describe("doubles", () => {
   verdicts("js", [
     ["a bare spy as a callback", "real", "const spy = sinon.spy(); each(spy); expect(spy.called).toBe(true);", SINON],
     ["a count that the case chooses", "real", `${debit} expect(bank.debit).toHaveBeenCalledTimes(fare.on ? 1 : 0);`],
+    [
+      "a spy that replaces a method",
+      "mock-only-assertion",
+      'const spy = sinon.stub(console, "log"); each(spy); expect(spy.called).toBe(true);',
+      SINON,
+    ],
     ["a count of one", "mock-only-assertion", `${debit} expect(bank.debit).toHaveBeenCalledTimes(1);`],
   ]);
 

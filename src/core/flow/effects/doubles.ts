@@ -131,10 +131,10 @@ export const DOUBLE_EFFECTS: Handlers<
     const { m, args, node, scope, file } = use;
     const object = argument(args, effect.object);
     // `sinon.spy()` and `sinon.stub()` replace nothing.
-    if (args.length === 0) return double(use.member.name);
-    const path = textOf(object?.value);
+    if (!object) return double(use.member.name);
+    const path = textOf(object.value);
     const named = argument(args, effect.key);
-    const [owner, key] = path ? dotted(use, path) : [unaliased(object?.value ?? unknown()), textOf(named?.value)];
+    const [owner, key] = path ? dotted(use, path) : [unaliased(object.value), textOf(named?.value)];
     // In `setattr("a.b", value)` the replacement stands where the key would.
     const given = (path && named?.name === undefined && named) || argument(args, effect.replacement);
     const target = key === undefined ? owner : readMember(m, owner, key, node, scope);
