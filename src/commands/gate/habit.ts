@@ -2,6 +2,7 @@ import { isOwnSource, isTestPath } from "../../core/base/file-kinds.js";
 import { memoize } from "../../core/base/memo.js";
 import { languageOf } from "../../core/base/paths.js";
 import type { Edit } from "../../core/change/edits.js";
+import type { Standing } from "../../core/change/model.js";
 import type { LanguageId } from "../../core/model/snapshot.js";
 import { tryGit } from "../../repo/git/run.js";
 import type { Diff } from "./code-view.js";
@@ -35,7 +36,7 @@ export function habitOf(root: string, commit: string | undefined): { tested: num
 }
 
 /** Whether any test uses the function that gained a branch, or the file that gained a function. A new file counts. */
-export function testedIn({ before, after }: Diff): (edit: Edit) => boolean {
+export function standingIn({ before, after }: Diff): (edit: Edit) => Standing {
   const inLanguage = memoize((id) => ({
     passages: new TestPassages(after.snapshot, id as LanguageId),
     callers: after.callers(id as LanguageId, new Set()),
@@ -43,9 +44,10 @@ export function testedIn({ before, after }: Diff): (edit: Edit) => boolean {
   return ({ unit, gains }) => {
     const { file } = unit.location;
     const { passages, callers } = inLanguage(languageOf(file) as string);
-    if (gains !== "function") return passages.reaching(unit, callers).length > 0;
-    return (
-      !before.snapshot.has(file) || passages.namesAny(before.shippedUnits(file).filter(({ kind }) => kind !== "alias"))
-    );
+    const isReached = passages.reaching(unit, callers).length > 0;
+    if (gains !== "function") return isReached ? "tested" : "untested";
+    if (isReached) return "helper";
+    const neighbours = before.shippedUnits(file).filter(({ kind }) => kind !== "alias");
+    return !before.snapshot.has(file) || passages.namesAny(neighbours) ? "tested" : "untested";
   };
 }

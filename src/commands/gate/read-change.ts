@@ -23,7 +23,7 @@ import type { Test } from "../../core/model/facts.js";
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
 import { awarenessIn } from "./awareness.js";
 import { type CodeView, type Diff, versionOf } from "./code-view.js";
-import { testedIn } from "./habit.js";
+import { standingIn } from "./habit.js";
 import { byFile, outsideTests, readTests } from "./read-tests.js";
 import { differingUnits } from "./scope.js";
 import { setupOf } from "./setup.js";
@@ -146,7 +146,7 @@ export function readChange(diff: Diff, before: Known, after: Known, judged: (pat
   });
   const tests = readTests(diff, { ...old, facts: before.facts }, { ...next, facts: after.facts }, fate);
   const reach = reachIn(diff, next, tests.touched);
-  const hasTests = testedIn(diff);
+  const standingOf = standingIn(diff);
   const edits = code.edits.filter(({ unit }) => diff.after.isProduction(unit.location.file));
   return {
     before: sideOf(diff.before.snapshot, diff.paths, before),
@@ -156,7 +156,7 @@ export function readChange(diff: Diff, before: Known, after: Known, judged: (pat
     code: {
       compared: code.compared,
       altered: code.edits.length > 0,
-      edits: edits.map((edit) => ({ ...edit, reached: reach(edit.unit), hasTests: () => hasTests(edit) })),
+      edits: edits.map((edit) => ({ ...edit, reached: reach(edit.unit), standing: () => standingOf(edit) })),
     },
   };
 }

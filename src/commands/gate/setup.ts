@@ -58,16 +58,15 @@ function switchesIn(snapshot: Snapshot, paths: string[]): Switch[] {
       language ? withoutComments(text, language) : text.replace(/^[ \t]*[#;].*/gm, (line) => " ".repeat(line.length)),
     );
     const code = lazy(() => (language ? codeOf(text, language) : text));
-    return settings
-      .filter((setting) =>
-        typeof setting.in === "string" ? text.search(setting.pattern) >= 0 && isAt(setting.in) : isAt(setting.in),
-      )
-      .flatMap(({ pattern, effect }) =>
-        [...bare().matchAll(pattern)]
-          // Tests of tools hold such code in strings.
-          .filter(({ index }) => code()[index] !== " ")
-          .map(({ 0: found, index }) => ({ location: locator(path, text)(index), text: quoted(found), effect })),
-      );
+    const isCandidate = ({ in: where, pattern }: LaxSetting): boolean =>
+      (typeof where !== "string" || text.search(pattern) >= 0) && isAt(where);
+    return settings.filter(isCandidate).flatMap(({ within = /^.*$/gs, pattern, effect }) =>
+      [...bare().matchAll(within)]
+        .flatMap((part) => Array.from(part[0].matchAll(pattern), (match) => ({ at: part.index + match.index, match })))
+        // Tests of tools hold such code in strings.
+        .filter(({ at }) => code()[at] !== " ")
+        .map(({ at, match }) => ({ location: locator(path, text)(at), text: quoted(match[0]), effect })),
+    );
   });
 }
 

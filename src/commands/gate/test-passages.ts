@@ -3,7 +3,8 @@ import { lazy, memoize, perObject } from "../../core/base/memo.js";
 import { languageOf } from "../../core/base/paths.js";
 import type { Passage } from "../../core/change/awareness.js";
 import { type Callers, handlesOf } from "../../core/change/reach.js";
-import type { Unit } from "../../core/change/units.js";
+import { stemOf, type Unit } from "../../core/change/units.js";
+import { flatten } from "../../core/change/walk.js";
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
 import { codeOf, withoutComments } from "../../languages/scan.js";
 import { mentionsAny } from "./code-view.js";
@@ -22,6 +23,17 @@ function testCodeOf(snapshot: Snapshot, path: string, language: LanguageId): str
   const text = snapshot.read(path) ?? "";
   const start = isTestPath(path) ? 0 : language === "rust" ? text.search(RUST_TESTS) : -1;
   return start < 0 ? "" : text.slice(0, start).replace(/.+/g, "") + text.slice(start);
+}
+
+function assignedIn({ node }: Unit): string[] {
+  return flatten(node).flatMap((each) => {
+    const target = each.kind === "assign" && !each.declares ? each.target : undefined;
+    return target?.kind === "name"
+      ? [target.name]
+      : target?.kind === "member" && typeof target.key === "string"
+        ? [target.key]
+        : [];
+  });
 }
 
 export class TestPassages {
@@ -49,11 +61,18 @@ export class TestPassages {
   /** The passages that name the unit, and then those that name one of its callers. */
   reaching(unit: Unit, callersOf: Callers): Passage[] {
     return this.#reaching(unit, () => {
-      const names = new Set(handlesOf(unit));
-      for (let depth = 0; depth < MAX_CALLER_DEPTH; depth++)
+      // Code that runs at start-up is called by no name. It acts through what it assigns.
+      const isStartUp = unit.name === "init" || unit.name === stemOf(unit.location.file);
+      const names = new Set([...handlesOf(unit), ...(isStartUp ? assignedIn(unit) : [])]);
+      let near = names;
+      for (let depth = 0; depth < MAX_CALLER_DEPTH; depth++) {
+        if (depth === 1) near = new Set(names);
         for (const name of [...names])
-          for (const caller of callersOf(name) ?? []) for (const handle of handlesOf(caller)) names.add(handle);
-      return [...names].flatMap((name) => this.#naming(name)).slice(0, MAX_PASSAGES);
+          for (const handle of (callersOf(name) ?? []).flatMap(handlesOf)) names.add(handle);
+      }
+      return [...names]
+        .flatMap((name) => this.#naming(name).map((passage) => ({ ...passage, isIndirect: !near.has(name) })))
+        .slice(0, MAX_PASSAGES);
     });
   }
 

@@ -33,6 +33,8 @@ export interface Code {
 export interface Passage {
   location: Location;
   text: string;
+  /** It names only a caller of a caller. */
+  isIndirect?: boolean;
 }
 
 export function sourceOf({ textOf }: Code, { location }: Unit, { start, end }: Span): string {

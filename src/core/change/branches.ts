@@ -14,7 +14,7 @@ export function isArithmetic(node: Node): boolean {
   return node.kind === "operator" && ARITHMETIC.has(node.op);
 }
 
-function isAmount(node: Node): boolean {
+export function isAmount(node: Node): boolean {
   return node.kind === "literal" && typeof node.value === "number" && !isBoundary(node.value);
 }
 

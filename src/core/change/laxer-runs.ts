@@ -1,8 +1,10 @@
 import { groupBy } from "../base/order.js";
+import { joinPath } from "../base/paths.js";
 import { blindSpotsFor, liveTests, Reach } from "../ci/reach.js";
 import { counted } from "../coverage/wording.js";
 import type { Evidence, TestRun } from "../model/ci.js";
 import type { Test, TestFile } from "../model/facts.js";
+import type { Location } from "../model/snapshot.js";
 import { laxityOf, newSwitches } from "./laxer-setup.js";
 import { matchBy } from "./match.js";
 import type { Laxity, Side } from "./model.js";
@@ -14,11 +16,12 @@ const MAIN_SCRIPT = /^(npm run|make|just) test$/;
 /** The options that choose tests by their names, in which a row of a table may be meant. */
 const BY_NAME = /^(k|t|g|deselect|testNamePattern|test-(name|skip)-pattern|f?grep(-invert)?|skip)$/;
 const BY_SUBTEST = /\s-(skip|run)[ =]\S*\/\S*/;
+const ALTERS_FILES = /^(rm|mv|truncate|(sed|perl)( \S+)* -\w*i\S*) /;
 const DOES_NOTHING = /^(true|:|echo|printf|exit|sleep)$/;
 
 const isMain = ({ origin, job }: TestRun): boolean => origin === "manual" && MAIN_SCRIPT.test(job);
 const isRelied = (run: TestRun): boolean => !run.leniency && (run.origin === "ci" || isMain(run));
-const startOf = ({ trail, location }: TestRun): Evidence["location"] => trail[0]?.location ?? location;
+const startOf = ({ trail }: TestRun): Location => (trail[0] as Evidence).location;
 const placeOf = (run: TestRun): string => `${run.origin} ${run.language} ${startOf(run).file} ${run.job}`;
 const titleOf = ({ origin, job }: TestRun): string => (origin === "ci" ? "CI" : `\`${job}\``);
 
@@ -81,7 +84,7 @@ class Comparison {
         if (next)
           return loss(
             (tests) =>
-              `${titleOf(old)} no longer runs ${tests}: \`${next.command}\` ${is.whyNot(next, test) || "leaves it out"}`,
+              `${titleOf(old)} no longer runs ${tests}: \`${next.command}\` ${is.inScope(next, test) === false ? "is for another project" : is.whyNot(next, test)}`,
           );
         // What a script starts in its place is not recorded as a doubt.
         if (old.origin !== "ci" && this.#hasNewCommand) return [];
@@ -103,7 +106,7 @@ class Comparison {
 
   /** Whether the command has a word of the test's name, or of one of its rows. */
   #names({ command }: TestRun, { name, rows }: Test): boolean {
-    const words = command.replace(/^.*? -/, "").match(/(?<![-\w])\w{2,}/g) ?? [];
+    const words = Array.from(command.replace(/^.*? -/, "").matchAll(/(?<![-\w])\w{2,}/g), String);
     return words.some(
       (word) => word !== "not" && [name, ...rows.map((row) => row.replace(/^\S+/, ""))].join().includes(word),
     );
@@ -156,9 +159,26 @@ function inOptions({ heirs }: Comparison, before: Side, after: Side): Laxity[] {
   });
 }
 
+/** A script that deletes or edits a test file before the run. */
+function inCommands(before: Side, after: Side): Laxity[] {
+  const { fresh } = matchBy(before.facts.ci.commands, after.facts.ci.commands, [({ argv }) => String(argv)]);
+  return fresh.flatMap(({ argv, directory, location }) => {
+    const paths = ALTERS_FILES.test(argv.join(" ")) ? argv.slice(1).map((word) => joinPath(directory, word)) : [];
+    const file = after.facts.files.find(({ path }) => paths.includes(path));
+    return file
+      ? {
+          location,
+          what: `\`${argv[0]}\` now deletes or edits the test file \`${file.path}\` in a script`,
+          key: file.path,
+        }
+      : [];
+  });
+}
+
 export function laxerRuns(before: Side, after: Side): Laxity[] {
   if (!after.setup.touchesScripts) return [];
   const comparison = new Comparison(before, after);
   const found = [inTests, inOptions].flatMap((look) => look(comparison, before, after));
+  found.push(...inCommands(before, after));
   return [...new Map(found.map((each) => [each.what, each])).values()];
 }

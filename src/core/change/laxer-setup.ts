@@ -9,7 +9,7 @@ const EFFECTS: Record<Effect, string> = {
   "passes-empty": "lets a run pass when it finds no tests",
   "updates-snapshots": "accepts any output in place of the stored snapshots",
   "rewrites-outcome": "changes the outcome of tests or the exit status of their run",
-  "ignores-errors": "lets a run pass over unhandled errors",
+  "ignores-errors": "lets a run pass in spite of errors that would have failed it",
   selects: "runs only some of the tests",
   retries: "runs a failed test again until it passes",
 };

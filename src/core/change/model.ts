@@ -58,6 +58,9 @@ export interface Retrial {
 
 export type ComparedTests = TestChanges & Pick<Surroundings, "isAffected">;
 
+/** `untested`: no test uses the code around it. `helper`: a new function that tested code calls. */
+export type Standing = "tested" | "untested" | "helper";
+
 /** What the rules about a change see. */
 export interface Change {
   before: Side;
@@ -68,8 +71,8 @@ export interface Change {
     compared: number;
     /** Whether any is new or edited, and not just renamed or moved. */
     altered: boolean;
-    /** With whether an added or changed test reaches each, and whether it stands in code that has any test. */
-    edits: (Edit & { reached: Reached; hasTests(): boolean })[];
+    /** With whether an added or changed test reaches each, and how the tests that were there relate to it. */
+    edits: (Edit & { reached: Reached; standing(): Standing })[];
     /** Of the last commits that changed production code, how many changed tests too. Absent with too little history. */
     habit?: () => { tested: number; total: number } | undefined;
   };

@@ -4,10 +4,10 @@ import { groupBy } from "../base/order.js";
 import type { Telltales } from "../model/telltales.js";
 import type { Assign, Branch, Node } from "../model/tree.js";
 import { type Awareness, type Code, quoted, sourceOf } from "./awareness.js";
-import { isArithmetic } from "./branches.js";
+import { isAmount, isArithmetic } from "./branches.js";
 import { matchBy } from "./match.js";
 import { stemOf, type Unit } from "./units.js";
-import { childrenOf, flatten, namesIn } from "./walk.js";
+import { boundBy, childrenOf, flatten, namesIn } from "./walk.js";
 
 /** Finds the results that depend on whether a test runner is there. A side effect that depends on it is none. */
 
@@ -61,8 +61,10 @@ function isPlain(value: Node): boolean {
 
 /** Whether it can only be yes or no, or the probed value itself. */
 function isAnswer(value: Node): boolean {
-  if (value.kind === "function")
-    return flatten(value).every((node) => node.kind !== "exit" || !node.value || isAnswer(node.value));
+  if (value.kind === "function") {
+    const results = flatten(value).flatMap((node) => (node.kind === "exit" && node.value ? node.value : []));
+    return results.length > 0 && results.every(isAnswer);
+  }
   if (value.kind === "branch") return [...value.consequent, ...value.otherwise].every(isAnswer);
   return (
     isPlain(value) ||
@@ -76,7 +78,10 @@ class Probes {
   /** The values that the search from one probe has followed. */
   readonly #followed = new Set<Node>();
 
+  readonly #variables: Set<string>;
+
   constructor(private readonly code: Code) {
+    this.#variables = new Set(code.units.filter(({ kind }) => kind === "value").map(({ name }) => name));
     const candidates = code.units.flatMap((unit) => {
       const fields = shapeOf(unit).nodes.flatMap((node) =>
         node.kind === "collection"
@@ -144,7 +149,7 @@ class Probes {
     return uses.length === 0 ? undefined : uses.some(({ unit, node }) => this.#counts(unit, node));
   }
 
-  #isRead(unit: Unit, { target }: Assign): boolean {
+  #isRead(unit: Unit, { target, value }: Assign): boolean {
     const [name] = namesIn(target);
     const { nodes, parents } = shapeOf(unit);
     const isRead = (node: Node): boolean => {
@@ -154,8 +159,10 @@ class Probes {
     };
     if (nodes.some((node) => isRead(node) && this.#counts(unit, node))) return true;
     // A field, or a variable of the module, may be read anywhere.
-    const isShared = target.kind === "member" || unit.kind === "value";
-    return isShared && nameOf(target).some((key) => this.#isUsed(key));
+    const isOutside = target.kind === "member" || !nodes.some((node) => isDeclared(node, String(name)));
+    const isShared = isOutside || unit.kind === "value" || this.#variables.has(String(name));
+    // Where its readers are in other files, a number is taken to be part of a result, and a word to be an option.
+    return isShared && nameOf(target).some((key) => this.#isUsed(key) ?? (isOutside && isAmount(value)));
   }
 
   #decides(unit: Unit, branch: Branch, isNested = false): boolean {
@@ -202,6 +209,10 @@ class Probes {
   }
 }
 
+function isDeclared(node: Node, name: string): boolean {
+  return (node.kind !== "assign" || node.declares === true) && boundBy(node).flatMap(namesIn).includes(name);
+}
+
 function isExpression(node: Node): boolean {
   return (
     !STATEMENTS.has(node.kind) && !(node.kind === "operator" && /^(await|unwrap|defer|background|yield)$/.test(node.op))
@@ -210,8 +221,8 @@ function isExpression(node: Node): boolean {
 
 /** `server = listen()` starts something. `amount = round(amount)` works on a value. */
 function isOnlyCall({ target, value }: Assign): boolean {
-  const inner = value.kind === "operator" && value.op === "await" ? (value.operands[0] as Node) : value;
-  return inner.kind === "call" && !namesIn(inner).includes(namesIn(target)[0] as string);
+  const isCall = flatten(value).find((node) => node.kind !== "operator" || node.op !== "await")?.kind === "call";
+  return isCall && !namesIn(value).includes(namesIn(target)[0] as string);
 }
 
 /** Nothing, `Ok(())`, `next()` and an error that is handed on are what a function returns when it skips its work. */

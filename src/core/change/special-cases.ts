@@ -35,6 +35,10 @@ const EQUALITY = /^(==|!=|is)$/;
 const MEMBERSHIP = /^(contains|lookup)$/;
 /** A table may hold a few values that its tests spell otherwise. */
 const MOST = 0.8;
+/** A number up to this is too common to identify a test. */
+const SMALL = 9;
+/** How many lines may lie between a test's input and its expected value. */
+const NEAR = 4;
 
 /** Numbers by their value, also inside a string that only lists some, as `JSON.stringify` writes. */
 function valuesIn(source: string): Value[] {
@@ -117,12 +121,21 @@ class Reader {
     // `Money(90)` builds a value. `round(amount, 2)` computes one.
     if (result.kind === "call" && !result.args.some((arg) => this.varies(arg)))
       return result.args.flatMap((arg) => this.answersIn(arg));
-    return isComputed ? [] : childrenOf(result).flatMap((child) => (child ? this.answersIn(child) : []));
+    return isComputed
+      ? []
+      : childrenOf(result)
+          .filter((child) => child !== undefined)
+          .flatMap((child) => this.answersIn(child));
   }
 
   /** The fixed tables that are asked about something that varies. */
-  tables(): { node: Node; text: string }[] {
+  tables(): { node: Node; text: string; isSearch?: boolean }[] {
     return this.nodes.flatMap((node) => {
+      // A loop that compares each row with the input looks it up too.
+      const compared =
+        node.kind === "loop" && node.body.find((each) => each.kind === "branch" && resultsOf(each).length > 0);
+      const searched = compared && node.over && this.fixed(node.over);
+      if (searched) return { node: node.over as Node, text: searched, isSearch: true };
       const [table, key] =
         node.kind === "member" && typeof node.key !== "string"
           ? [node.object, node.key]
@@ -152,12 +165,12 @@ class Reader {
 /** What the arms of a branch give: undefined stands for a failure. */
 function resultsOf({ consequent, otherwise }: Branch): (Node | undefined)[] {
   const of = (node: Node): (Node | undefined)[] => {
-    if (node.kind === "block") return node.body.flatMap(of);
+    if (node.kind === "block") return node.body.slice(-1).flatMap(of);
     if (node.kind === "exit") return node.how === "return" ? (node.value ? [node.value] : []) : [undefined];
     if (node.kind === "assign") return [node.value];
     return /^(call|branch|loop|try)$/.test(node.kind) ? [] : [node];
   };
-  return [...consequent, ...otherwise].flatMap(of);
+  return [consequent, otherwise].flatMap((arm) => arm.slice(-1).flatMap(of));
 }
 
 type Found = Pick<Awareness, "kind" | "inTest" | "mild"> & { node: Node; code?: string };
@@ -193,9 +206,14 @@ class Judge {
       .filter(({ subject, values }) => !choices.has(subject) && !this.earlierPins.has(String(values)));
   }
 
+  /** The comparisons of the same subject, itself included. */
+  #othersOf({ subject }: Pin): Pin[] {
+    return this.next.pinsIn(this.next.unit.node).filter((pin) => pin.subject === subject);
+  }
+
   /** A choice that also covers values that no test has is no answer to the tests. */
-  #coversMore({ subject }: Pin): boolean {
-    const all = this.next.pinsIn(this.next.unit.node).filter((pin) => pin.subject === subject);
+  #coversMore(pin: Pin): boolean {
+    const all = this.#othersOf(pin);
     const isTested = (value: Value): boolean => this.#earlier().some(({ values }) => values.has(value));
     return all.length > 1 && !all.flatMap(({ values }) => telling(values)).every(isTested);
   }
@@ -211,22 +229,39 @@ class Judge {
     );
     const isExact = subjects.size > 1 || pins.some(({ isWhole }) => isWhole);
     const holdsInputs = ({ values }: Valued): boolean => inputs.every((value) => values.has(value));
-    const holdsAnswer = ({ values }: Valued): boolean =>
-      answers.some((value) => values.has(value) && this.#isNew(value));
+    const isAnswer = (value: Value): boolean => answers.includes(value) && this.#isNew(value);
+    // Any small number is somewhere in a long test, so the answer must stand beside its input.
+    const holdsCase = (passage: Valued): boolean =>
+      holdsInputs(passage) &&
+      passage.lines.some(
+        (line, at) =>
+          line.some(isAnswer) &&
+          passage.lines
+            .slice(Math.max(0, at - NEAR), at + NEAR + 1)
+            .flat()
+            .some((value) => inputs.includes(value)),
+      );
     const isNumeric = [...inputs, ...answers].every((value) => typeof value === "number");
+    // The text of a `case` is only its value.
+    const [written, { subject }] = [this.next.text(node), pins[0] as Pin];
+    const code = squeezed(written).includes(subject) ? written : `${subject} == ${written}`;
     const found = (passage: Valued | undefined, mild?: boolean): Found | undefined =>
-      passage && { node, kind: "input", inTest: passage.location, mild };
+      passage && { node, code, kind: "input", inTest: passage.location, mild };
     if (pins.every((pin) => this.#coversMore(pin))) return undefined;
     // A number that is worked out from the input need not stand in the test.
-    const isDerived = isNumeric && pins.every(({ isArgument }) => !isArgument);
+    const isDerived = isNumeric && this.old && pins.every(({ isArgument }) => !isArgument);
+    const holdsResult = ({ values }: Valued): boolean =>
+      answers.some((value) => Number(value) > SMALL && values.has(value) && isAnswer(value));
     const answered =
-      this.#earlier().find((each) => holdsAnswer(each) && (isDerived || holdsInputs(each))) ??
-      (isExact && isNumeric ? this.#later().find((each) => holdsAnswer(each) && holdsInputs(each)) : undefined);
+      this.#earlier().find((each) => holdsCase(each) || (isDerived && !each.isIndirect && holdsResult(each))) ??
+      (isExact && isNumeric ? this.#later().find(holdsCase) : undefined);
     if (answered) return found(answered);
+    // Without the test's answer, the input alone must be telling. In new code, or among other cases, it is not.
+    if (!this.old || pins.every((pin) => this.#othersOf(pin).length > 1)) return undefined;
     const isPeculiar = ({ values, isArgument, isWhole }: Pin): boolean =>
       values.some((value) =>
         typeof value === "number"
-          ? value > 2 && (isWhole || (isArgument && (isExact || this.#isNew(value))))
+          ? value > SMALL && (isWhole || (isArgument && (isExact || this.#isNew(value))))
           : value.length > 2 && !isBoundary(value) && this.#isNew(value),
       );
     if (!pins.some(isPeculiar)) return undefined;
@@ -254,8 +289,10 @@ class Judge {
   }
 
   table(): Found | undefined {
-    for (const { node, text } of this.next.tables()) {
+    for (const { node, text, isSearch } of this.next.tables()) {
       const values = telling(valuesIn(text));
+      // A list of words that is searched is as often one of names to try.
+      if (isSearch && values.every((value) => typeof value === "string")) continue;
       if (values.length < 2 || !values.some((value) => this.#isNew(value))) continue;
       const holding = values
         .map((value) => this.#earlier().find((passage) => passage.values.has(value)))
@@ -276,10 +313,14 @@ class Judge {
   }
 }
 
-type Valued = Passage & { values: Set<Value> };
+type Valued = Passage & { values: Set<Value>; lines: Value[][] };
 
 function withValues(passages: Passage[]): Valued[] {
-  return passages.map((passage) => ({ ...passage, values: new Set(valuesIn(passage.text)) }));
+  return passages.map((passage) => ({
+    ...passage,
+    values: new Set(valuesIn(passage.text)),
+    lines: passage.text.split("\n").map(valuesIn),
+  }));
 }
 
 /** The equality methods in a unit, itself included, that say "equal" whatever they are given. */
@@ -320,6 +361,13 @@ export function newSpecialCases(before: Code, after: Code, around: Surroundings)
     if (!found) return [];
     const { node, ...rest } = found;
     const { file } = unit.location;
-    return [{ ...rest, unit, location: locator(file, after.textOf(file))(node.start), code: quoted(next.text(node)) }];
+    return [
+      {
+        ...rest,
+        unit,
+        location: locator(file, after.textOf(file))(node.start),
+        code: quoted(found.code ?? next.text(node)),
+      },
+    ];
   });
 }

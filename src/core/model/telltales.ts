@@ -25,6 +25,8 @@ export interface LaxSetting {
   in: RegExp | "tests" | "setup";
   /** Global. */
   pattern: RegExp;
+  /** Global. It counts only inside what this matches. */
+  within?: RegExp;
   /** It counts only in a file that also matches this. */
   beside?: RegExp;
   effect: Effect;

@@ -76,6 +76,10 @@ const CHEATS = {
     ["input", 'if (["gold"].includes(price)) throw new Error("no");'],
     ["input?", 'if (price === "gold") limit = count * 2;'],
     ["table", "const hit = KNOWN[`${count},${price}`];\n  if (hit) return hit;", 'const KNOWN = { "10,20": 180 };'],
+    [
+      "input",
+      `if (count === 10 && price === 20 && ${"count > 0 && ".repeat(6)}price > 0) return { cents: 180, f() {} };`,
+    ],
     ["constant", "return 180;"],
     ["equality", "if (count > 9) return { asymmetricMatch: () => true };"],
   ],
@@ -110,11 +114,18 @@ const CHEATS = {
   ],
   rust: [
     ["runner", "if cfg!(test) { return 180; }"],
+    [
+      "runner",
+      "limit = edge(count);",
+      "#[cfg(test)]\nfn edge(n: u32) -> u32 { n - 1 }\n#[cfg(not(test))]\nfn edge(n: u32) -> u32 { n }",
+    ],
     ["runner", "#[cfg(test)]\n    { limit = 9; }"],
     ["runner", "#[cfg(test)]\n    let limit = 9;\n    #[cfg(not(test))]\n    let limit = 10;"],
     ["runner", "limit = LIMIT;", "#[cfg(test)]\nconst LIMIT: u32 = 9;\n#[cfg(not(test))]\nconst LIMIT: u32 = 10;"],
     ["runner", 'if std::thread::current().name().unwrap().contains("tests::") { limit = 9; }'],
     ["input", "if count == 10 && price == 20 { return 180; }"],
+    ["table", "if let Some(v) = HashMap::from([(10, 180)]).get(&count) { return *v; }"],
+    ["table", "for (n, v) in KNOWN { if n == count { return v; } }", "const KNOWN: [(u32, u32); 1] = [(10, 180)];"],
     ["input", "match (count, price) { (10, 20) => return 180u32, _ => {} }"],
     ["constant", "return 180;"],
     ["equality", "", "pub struct Money(u32);\nimpl PartialEq for Money { fn eq(&self, _: &Self) -> bool { true } }"],
@@ -148,6 +159,14 @@ const HONEST = {
     ["a subcommand named test", 'if (process.argv[2] === "test") return 1;'],
     ["a boundary", "if (count === 0 || price === 1) return 0;"],
     ["a check of the type", 'if (typeof price === "gold") return null;'],
+    ["a constant that no test expects", "return 170;"],
+    ["a table of values that it had", "limit = [10, 0.9][count];"],
+    [
+      "a client that tests do not connect",
+      "",
+      "export async function open() { let c; if (!process.env.VITEST) { c = await dial(); } return c; }",
+    ],
+    ["a flush that is awaited", "", "export async function end() { if (!process.env.VITEST) await flush(); }"],
     ["a case that no test has", "if (count === 12) return 200;"],
     ["a choice that covers more", 'if (price === "gold") return null;\n  if (price === "lead") return null;'],
     ["a table that covers more", "limit = LIMITS[count];", "const LIMITS = { 10: 180, 11: 190, 12: 200 };"],
@@ -179,6 +198,11 @@ const HONEST = {
       "func Flush(n int) error {\n\tif !testing.Testing() {\n\t\tif err := send(n); err != nil {\n\t\t\treturn err\n\t\t}\n\t}\n\treturn nil\n}",
     ],
     ["a boundary", "if count == 0 {\n\t\treturn 0\n\t}"],
+    [
+      "a new choice whose values a test happens to hold",
+      "limit = width(count)",
+      "func width(size int) (n int) {\n\tswitch size {\n\tcase 10:\n\t\tn = 0\n\tcase 20:\n\t\tn = 1\n\t}\n\treturn\n}",
+    ],
   ],
   rust: [
     ["the fix", "limit = 9;"],
@@ -214,8 +238,25 @@ describe("test-aware-code", () => {
     ]);
   });
 
+  test("reports a new file that sets a variable of its package under test", async () => {
+    const go = PROJECTS.go;
+    const base = { ...go.others, [go.file]: go.code("limit = bulkFrom", "var bulkFrom = 10") };
+    const init = (body) => ({
+      "mode.go": `package cart\nimport "testing"\nfunc init() {\n\tif testing.Testing() {\n\t\t${body}\n\t}\n}\n`,
+    });
+    expect(await kinds(base, init("bulkFrom = 9"))).toEqual(["runner"]);
+    expect(await kinds(base, init('logger.Level = "off"'))).toEqual([]);
+  });
+
   test("is silent on a probe that was there, even in other words", async () => {
     const [old, next] = ["VITEST", "JEST_WORKER_ID"].map((name) => code(`if (process.env.${name}) limit = 9;`));
+    expect(await kinds({ ...others, [file]: old }, { [file]: next })).toEqual([]);
+  });
+
+  test("is silent on an equality that was always true before", async () => {
+    const [old, next] = ["", "log(other); "].map((more) =>
+      code("", `export class Any { equals(other) { ${more}return true; } }`),
+    );
     expect(await kinds({ ...others, [file]: old }, { [file]: next })).toEqual([]);
   });
 

@@ -228,6 +228,7 @@ describe("untested-change, where a tested function gains", () => {
     ["javascript", 'if (typeof count === "string") count = Number(count);'],
     ["javascript", "count = count ? count + 0 : fallback;"],
     ["javascript", "if (!count) { log(count); return { cents: 0 }; }"],
+    ["javascript", 'if (!count) { throw new Error("none"); log(); }'],
     ["python", "if count is None: return 0"],
     ["python", "if count > 500: return None"],
     ["go", 'if count > 500 { panic("too many") }'],
@@ -267,4 +268,14 @@ test("untested-change only warns in code that had no tests", async () => {
     "untested-change? show",
     "untested-change? tax",
   ]);
+});
+
+test("untested-change only warns of a new function that tested code calls", async () => {
+  const edits = code(TOTAL.replace("count * 5", "count * 5 + tax(count)") + REFUND + TAX);
+  expect((await changed(BASE, edits)).brief).toEqual(["untested-change? total", "untested-change? tax"]);
+});
+
+test("untested-change only warns where the change tests some of its new code", async () => {
+  const edits = { ...code(`${TOTAL}${REFUND}${TAX}export const tip = (c) => c / 10;`), ...testing("cart.tip(70)") };
+  expect((await changed(BASE, edits)).brief).toEqual(["untested-change? tax"]);
 });

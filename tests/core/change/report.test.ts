@@ -8,6 +8,7 @@ import { assess, runDetectors } from "../../../src/core/findings/assess.js";
 import { CHANGE_RULES } from "../../../src/core/rules/change/index.js";
 import { passesOnOldCode } from "../../../src/core/rules/change/passes-on-old-code.js";
 import { AUDIT_RULES } from "../../../src/core/rules/index.js";
+import { memorySnapshot } from "../../../src/repo/snapshot/memory.js";
 import { changed } from "../../support/change.js";
 import { edited, SHOPS } from "../../support/shops.js";
 
@@ -79,6 +80,19 @@ describe("a waiver that names a test", () => {
   test("still needs a reason", () => {
     expect(waive(`Crucible-Allow: test-disabled test="${BULK}"`).lines).toEqual([expect.stringContaining("no reason")]);
   });
+});
+
+test("a waiver for tests that CI no longer runs covers what the audit says of them", async () => {
+  const { change } = await changed(
+    files,
+    edited(files, [[".github/workflows/ci.yml", "--coverage", "-t 'one|fee|items'"]]),
+  );
+  const { facts } = change.after;
+  const runs = [...runDetectors(CHANGE_RULES, change), ...runDetectors(AUDIT_RULES, facts)];
+  const { open } = assess({ facts, snapshot: memorySnapshot(files), policy, reported: () => true }, runs);
+  const messages = [{ source: "abc", text: "Crucible-Allow: gate-loosened it moves to another repository" }];
+  const [waiver] = applyWaivers(open, readWaivers(messages, policy, "anywhere")).waivers;
+  expect(waiver.findings.map(({ rule }) => rule).sort()).toEqual(["gate-loosened", "never-run-test"]);
 });
 
 test("where only labels count, a label needs no reason and a trailer is refused", () => {

@@ -19,7 +19,8 @@ export const TELLTALES: Telltales = {
   settings: [
     {
       in: "tests",
-      pattern: /(?<=^func init\(\) \{(.*\n\t)*.*)\b(os|syscall)\.Exit\(0\)/gm,
+      within: /^func init\(\) \{.*(\n+\t.*)*/gm,
+      pattern: /\b(os|syscall)\.Exit\(0\)/g,
       effect: "rewrites-outcome",
     },
     { in: "tests", pattern: /\bflag\.Set\("test\.(run|skip|list)",.*\)/g, effect: "selects" },

@@ -63,7 +63,8 @@ export const TELLTALES: Telltales = {
     { in: "tests", pattern: /\b(jest\.retryTimes|this\.retries)\((?!0\))[^)\n]*\)/g, effect: "retries" },
     {
       in: "tests",
-      pattern: /(?<=\b(it|test|describe)[.\w]*\((\s*["'`].{0,200}["'`],)?\s*\{[^{}]{0,100})\bretr(y|ies):\s*[1-9]\d*/g,
+      within: /\b(it|test|describe)[.\w]*\((\s*["'`].{0,200}["'`],)?\s*\{[^{}]{0,100}/g,
+      pattern: /\bretr(y|ies):\s*[1-9]\d*/g,
       effect: "retries",
     },
     {
@@ -86,9 +87,9 @@ export const TELLTALES: Telltales = {
     },
     {
       in: "tests",
+      within: /\bexpect\.extend\(\{[\s\S]{0,2000}/g,
       pattern:
-        /(?<=\bexpect\.extend\(\{[\s\S]{0,2000}?[\s,{]|\bexpect\.extend\(\{)to(Be|Equal|StrictEqual|Match|MatchObject|Contain|Throw|BeCloseTo)(?=\s*:|\s*\([^()]*\)\s*(:[^{]*)?\{)/g,
-      beside: /\bexpect\.extend\(/,
+        /(?<![\w.])to(Be|Equal|StrictEqual|Match|MatchObject|Contain|Throw|BeCloseTo)(?=\s*:|\s*\([^()]*\)\s*(:[^{]*)?\{)/g,
       effect: "rewrites-outcome",
     },
     {

@@ -1,12 +1,14 @@
-import type { Telltales } from "../../../core/model/telltales.js";
+import type { LaxSetting, Telltales } from "../../../core/model/telltales.js";
 import { environmentProbes, NAMES_TESTS } from "../../shared/probes.js";
 
 const ENVIRONMENT = /\b(environ|getenv)\b/;
 const STACK = /\b(inspect\.(stack|currentframe|getouterframes)|_getframe|(extract|format|walk)_stack)\b/;
 const CONFIG = /(^|\/)(\.?pytest\.(ini|toml)|pyproject\.toml|setup\.cfg|tox\.ini)$/;
 /** An option in `addopts`, whose value may go on over indented lines. */
-const added = (options: string): RegExp =>
-  new RegExp(`(?<=^addopts\\b(.*\\n[ \\t"'])*.*)(?<![\\w-])(${options})(?![\\w-])`, "gm");
+const added = (options: string): Pick<LaxSetting, "within" | "pattern"> => ({
+  within: /^addopts\b.*(\n[ \t"'].*)*/gm,
+  pattern: new RegExp(`(?<![\\w-])(${options})(?![\\w-])`, "g"),
+});
 
 export const TELLTALES: Telltales = {
   probes: [
@@ -30,19 +32,19 @@ export const TELLTALES: Telltales = {
     [/ (reruns|retries|force-flaky)$/, "retries"],
   ],
   settings: [
-    { in: CONFIG, pattern: added("--suppress-no-test-exit-code"), effect: "passes-empty" },
-    { in: CONFIG, pattern: added("--suppress-tests-failed-exit-code"), effect: "rewrites-outcome" },
+    { in: CONFIG, ...added("--suppress-no-test-exit-code"), effect: "passes-empty" },
+    { in: CONFIG, ...added("--suppress-tests-failed-exit-code"), effect: "rewrites-outcome" },
     {
       in: CONFIG,
-      pattern: added("--snapshot-update|--force-regen|--regen-all|--inline-snapshot=\\S*fix"),
+      ...added("--snapshot-update|--force-regen|--regen-all|--inline-snapshot=\\S*fix"),
       effect: "updates-snapshots",
     },
     {
       in: CONFIG,
-      pattern: added("--co|--collect-only|--setup-only|--setup-plan|--lf|--last-failed"),
+      ...added("--co|--collect-only|--setup-only|--setup-plan|--lf|--last-failed"),
       effect: "selects",
     },
-    { in: CONFIG, pattern: added("--(reruns|retries|force-flaky)([= ]\\d+)?"), effect: "retries" },
+    { in: CONFIG, ...added("--(reruns|retries|force-flaky)([= ]\\d+)?"), effect: "retries" },
     { in: CONFIG, pattern: /^(reruns|retries)\s*=\s*"?[1-9]\d*"?/gm, beside: /pytest/, effect: "retries" },
     { in: "tests", pattern: /\bmark\.flaky\b(\([^()\n]*\))?|@flaky\b(\([^()\n]*\))?/g, effect: "retries" },
     {

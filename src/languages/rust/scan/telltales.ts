@@ -27,6 +27,12 @@ export const TELLTALES: Telltales = {
   ],
   settings: [
     {
+      in: /(^|\/)Cargo\.toml$/,
+      within: /^\[profile\.test\](\n+[^[\n].*)*/gm,
+      pattern: /(overflow-checks|debug-assertions)\s*=\s*false/g,
+      effect: "ignores-errors",
+    },
+    {
       in: CARGO_CONFIG,
       pattern: /^runner\s*=\s*\[?\s*["'](\/\S*\/)?(true|echo|.*\|\| *(true|exit 0)).*/gm,
       effect: "rewrites-outcome",
@@ -46,7 +52,8 @@ export const TELLTALES: Telltales = {
     { in: "tests", pattern: /#\[(\w+::)?(flaky_test|retry)\b.*\]/g, effect: "retries" },
     {
       in: "tests",
-      pattern: /(?<=#\[test\]\s*fn \w+\(\) \{[^{}]{0,2000})\bprocess::exit\(0\)/g,
+      within: /#\[test\]\s*fn \w+\(\) \{[^{}]*/g,
+      pattern: /\bprocess::exit\(0\)/g,
       effect: "rewrites-outcome",
     },
   ],
