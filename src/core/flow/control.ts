@@ -40,7 +40,7 @@ export function runStatement(m: Machine, node: Tree.Node, scope: Scope): undefin
   else if (node.kind === "loop") runLoop(m, node, scope, false);
   else if (node.kind === "call" || node.kind === "member" || node.kind === "operator")
     discard(m, sourced(m, node, scope));
-  else evaluate(m, node, scope);
+  else if (evaluate(m, node, scope).kind === "reference" && node.kind === "import") m.trace.loadsForEffect = true;
 }
 
 function runUnreachable(m: Machine, body: Tree.Node[], scope: Scope): void {

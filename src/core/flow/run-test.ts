@@ -12,6 +12,7 @@ import { newTrace } from "./trace.js";
 
 export function runTest(m: Machine, test: Declared): Run {
   const trace = newTrace(test);
+  trace.loadsForEffect = m.fileTrace.loadsForEffect;
   if (m.thorough) trace.fates = newFates();
   for (const [owner, patches] of m.fileTrace.patches) trace.patches.set(owner, new Map(patches));
   const run = { test, trace, marks: [...test.marks, ...outwards(test.suite).flatMap((suite) => suite.marks)] };

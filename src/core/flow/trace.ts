@@ -152,6 +152,8 @@ export interface Trace {
   /** What the test's functions returned when they were stored in a production object. */
   callbackAnswers: Value[];
   fates?: Fates;
+  /** Production code is imported only for what loading it does, as a polyfill is. */
+  loadsForEffect?: boolean;
   /** How many deferred calls, cleanups and `finally` blocks are being run. */
   cleaning: number;
   steps: number;

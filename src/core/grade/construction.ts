@@ -1,4 +1,4 @@
-import { originOf, unaliased } from "../flow/origin.js";
+import { involves, originOf, unaliased } from "../flow/origin.js";
 import { outwards } from "../flow/regions.js";
 import { constantOf, PRODUCTION, type Sourced, type Value } from "../flow/values.js";
 import type { Node } from "../model/tree.js";
@@ -54,6 +54,9 @@ function isSpeltOut({ node, value }: Sourced): boolean {
 
 function ofLiterals({ lookup, trace, seen }: Grading, { claim, negated, subject, expected }: Atom): Grade {
   if (lookup.definesTestLibrary()) return { strength: "real" };
+  // A polyfill supplies the methods of built-in values.
+  if (trace.loadsForEffect && involves(seen.subject.value, ({ kind }) => kind === "operation"))
+    return { strength: "real" };
   // Production code may add a member to every object.
   if (claim === "present" && negated && seen.after > 0 && subject.value.kind === "structure")
     return { strength: "real" };

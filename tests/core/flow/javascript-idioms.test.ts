@@ -215,3 +215,13 @@ test.each([
 ])("a skip under `%s`: %s", async (comment, verdict) => {
   expect(await verdictIn(jsFiles(`// ${comment}\ntest.skip("subject", () => { fare(1); });`))).toBe(verdict);
 });
+
+describe("a polyfill", () => {
+  const files = { "src/at.ts": "Array.prototype.includes = function (item) { return this.indexOf(item) >= 0; };" };
+  const SEARCH = "expect([1, 2].includes(2)).toBe(true);";
+  verdicts("js", [
+    ["is what a built-in method on literals runs", "real", SEARCH, { top: 'import "../src/at";', files }],
+    ["is not run by a test that does not load it", "tautology", SEARCH, { files }],
+    ["does not decide a bare constant", "tautology", "expect(true).toBe(true);", { top: 'import "../src/at";', files }],
+  ]);
+});

@@ -9,7 +9,7 @@ export const unverifiedOutput: Rule = {
   summary: "a test that only shows that something ran",
   examines: "tests",
   detect: onVerdict("unverified-output", (test, check) => ({
-    message: `${whatWeSaw(check)}, so wrong output passes.`,
+    message: `${whatWeSaw(check)}, so ${check.reason?.is === "only-no-throw" ? "any result or effect" : "wrong output"} passes.`,
     fix: `If it has a result or an effect, check that as well: ${equalityFor(test, check, "output")}.`,
   })),
   page: {
