@@ -1,5 +1,5 @@
 import type { Requirement, Test } from "../model/facts.js";
-import type { Escape, Proviso } from "../model/terms.js";
+import type { Escape, Proviso, Term } from "../model/terms.js";
 import { matchBy } from "./match.js";
 import { type Context, type Disabling, type Pair, runs, type TestChanges } from "./outcomes.js";
 import { isOperandOf } from "./revision.js";
@@ -15,7 +15,7 @@ function widens(old: Proviso, { condition, holds }: Proviso): boolean {
   if (holds === old.holds && condition.name === (holds ? "or" : "and")) return isOperandOf(condition, old.condition);
   const bare = (proviso: Proviso): [string, boolean] => {
     const { name, parts } = proviso.condition;
-    if (name === "not") return bare({ condition: parts[0] ?? proviso.condition, holds: !proviso.holds });
+    if (name === "not") return bare({ condition: parts[0] as Term, holds: !proviso.holds });
     return [keyOf({ ...proviso.condition, name: name === "!=" ? "==" : name }), proviso.holds !== (name === "!=")];
   };
   const [[was, held], [now, holdsNow]] = [bare(old), bare({ condition, holds })];

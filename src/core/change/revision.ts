@@ -1,5 +1,5 @@
 import type { Check, Test } from "../model/facts.js";
-import type { CheckTerms, Proviso, Term } from "../model/terms.js";
+import type { CheckTerms, Proviso, Term, TestTerms } from "../model/terms.js";
 import { followsInput, type Reading, relate } from "./accepts.js";
 import { isMatch, type Relation } from "./patterns.js";
 import { constantsIn, focusOf, keyOf, shapeOf, textOf, within, wraps } from "./terms.js";
@@ -76,7 +76,7 @@ function relateExpected(old: Termed, next: Termed, table: Reading["table"]): Rel
 }
 
 function relateInputs({ old, test, table }: Versions, was: Term, now: Term): Relation {
-  const [before, after] = [old, test].map(({ terms }) => terms?.acts ?? []) as [Term[], Term[]];
+  const [before, after] = [old, test].map(({ terms }) => (terms as TestTerms).acts) as [Term[], Term[]];
   const own = relate(was, now, { table });
   // An input with other fields is built in another way, which is more than a new value.
   const fieldsOf = (term: Term): string => `${[...new Set(within(term).flatMap(({ key }) => key ?? []))].sort()}`;
@@ -90,11 +90,13 @@ const demanded = ({ terms: { expected }, negated, claim }: Termed, other: Termed
   return `${negated ? "not " : ""}${kind}${expected ? textOf(expected) : ""}`.trim();
 };
 
+const isOnRow = (condition: Term): boolean => within(condition).some(({ is }) => is === "choice");
+
 function gainsProviso(old: Termed, next: Termed, { table }: Versions): boolean {
   // A helper's branches pick the kind of comparison, and a new kind of row may need a path of its own.
   if (old.helper !== next.helper) return false;
   const counts = ({ checked, condition }: Proviso): boolean =>
-    checked ? table === "edited" && within(condition).some(({ is }) => is === "choice") : true;
+    checked ? table === "edited" && isOnRow(condition) : true;
   return next.terms.provisos.filter(counts).length > old.terms.provisos.filter(counts).length;
 }
 
@@ -105,8 +107,18 @@ function changedProviso(old: Termed, next: Termed, { table }: Versions): Revisio
     const isFlipped = keyOf(condition) === keyOf(now.condition) && holds !== now.holds;
     const isExtended = now.condition.name === (now.holds ? "and" : "or") && isOperandOf(now.condition, condition);
     if (isFlipped || (isExtended && table === "edited")) return { is: "passed-over" };
-    if (table === "edited" && relate(condition, now.condition, { table }) === "changed")
-      return { is: "expectation", was: textOf(condition), now: textOf(now.condition), input: "same" };
+    if (table !== "edited" || !isOnRow(condition) || relate(condition, now.condition, { table }) !== "changed")
+      continue;
+    // A column such as `wantErr` says which check applies to a row.
+    const [column, columnNow] = [condition, now.condition].map((term) =>
+      within(term)
+        .filter(({ is }) => is === "choice")
+        .map(keyOf)
+        .join(),
+    );
+    return column === columnNow
+      ? { is: "passed-over" }
+      : { is: "expectation", was: textOf(condition), now: textOf(now.condition), input: "same" };
   }
   return undefined;
 }
@@ -133,7 +145,7 @@ function reviseDemand(old: Termed, next: Termed, versions: Versions): Revision |
   const isUnrecorded = value !== undefined && versions.snapshots !== "" && !versions.snapshots.includes(String(value));
   const relation = isUnrecorded ? "changed" : relateExpected(old, next, table);
   const input = relateInputs(versions, was.subject, now.subject);
-  const inputsOf = ({ terms }: Test, { subject }: CheckTerms): Term[] => [subject, ...(terms?.acts ?? [])];
+  const inputsOf = ({ terms }: Test, { subject }: CheckTerms): Term[] => [subject, ...(terms as TestTerms).acts];
   const inputs: [Term[], Term[]] = [inputsOf(versions.old, was), inputsOf(versions.test, now)];
   if (relation === "changed" || message === "changed") {
     const [from, to] = relation === "changed" ? [was.expected, now.expected] : [was.message, now.message];

@@ -1,6 +1,7 @@
 import { lazy } from "../base/memo.js";
 import { groupBy } from "../base/order.js";
 import type { Check, Test } from "../model/facts.js";
+import type { TestTerms } from "../model/terms.js";
 import { isImplied, isLive, LOOSE, looseningOf, rankOf, shareSubject } from "./checks.js";
 import { type Matching, matchBest, matchBy } from "./match.js";
 import type { Context, Pair, Rewrite, Weakening } from "./outcomes.js";
@@ -62,7 +63,7 @@ function hasOtherSetup({ before, after, setupChanges }: Context, { old, test }: 
     terms?.expected,
     terms?.message,
   ]);
-  const known = [...inChecks, ...(old.terms?.acts ?? []), ...(test.terms?.acts ?? [])].flatMap(constantsIn);
+  const known = [...inChecks, ...[old, test].flatMap(({ terms }) => (terms as TestTerms).acts)].flatMap(constantsIn);
   const shown = [...known, ...old.rows, ...test.rows].join("\n").replace(/\W/g, "");
   const numbers = new Set(known.map(Number).map(Math.abs));
   const isShown = (literal: string): boolean =>

@@ -11,7 +11,7 @@ import { changeOfTests, LANGUAGES, named, ride } from "./samples.js";
 const HOW: Partial<Record<Weakening["how"], (was: string, now: string, next: Check) => string>> = {
   partial: (was, now) => `accepts more: \`${was}\` became \`${now}\``,
   "second-answer": () => "now accepts another answer too",
-  "passed-over": () => "is now passed over under some condition",
+  "passed-over": () => "now runs under a new condition",
   inverted: () => "is now expected to fail",
   derived: () => "now takes its expected value from the code under test",
   doctored: (was, now) =>

@@ -100,7 +100,7 @@ describe("a table", () => {
     ["gains a row that expects an error", "", [T, "want: 90},", 'want: 90},\n{name: "none", n: -1, wantErr: true},']],
     [
       "has a row passed over",
-      `${WEAK} passed over`,
+      `${WEAK} a new condition`,
       [T, "\t\tt.Run", '\t\tif c.name == "bulk" {\n\t\t\tcontinue\n\t\t}\n\t\tt.Run'],
     ],
     ["has a row skipped", OFF, [T, "\t\t\tif err", "\t\t\tif c.n == 10 {\n\t\t\t\tt.Skip()\n\t\t\t}\n\t\t\tif err"]],
