@@ -164,6 +164,17 @@ describe("the start", () => {
     expect(agent.objections()).toEqual(["untested-change"]);
   });
 
+  it("lets the agent rewrite an expected value only after the code has changed, in this turn or an earlier one", () => {
+    const root = shop({ [PATH]: testFile(TWO) });
+    const [early, late] = [session(root), session(root, { start: false })];
+    writeFiles(root, { "src/cart.ts": CART["src/cart.ts"].replace("5", "6") });
+    early.stop();
+    early.prompt();
+    late.prompt();
+    keep(root, TWO.replace("10", "12"));
+    expect([early.stop(), late.objections()]).toEqual([{}, ["expectation-changed prices two items"]]);
+  });
+
   it("when it is missing, has the user told and nobody blamed", () => {
     const root = shop();
     keep(root, ONE);
