@@ -22,6 +22,12 @@ export function detectorsOption(): Option {
 export function addReportOptions(command: Command): Command {
   return addOutputOptions(command, Object.keys(FORMATS))
     .addOption(failOnOption())
+    .addOption(
+      new Option(
+        "--warnings <how>",
+        "how the text report shows warnings (default: folded by rule in a terminal)",
+      ).choices(["all", "folded"]),
+    )
     .option("--update-baseline", "accept the current findings in crucible-baseline.json, and remove the fixed ones")
     .addOption(
       new Option("--no-baseline", "also report the findings that the baseline accepts").conflicts("updateBaseline"),

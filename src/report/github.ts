@@ -1,4 +1,6 @@
-import type { Report } from "../core/findings/report.js";
+import { causesOf } from "../core/findings/ranking.js";
+import type { Finding, Report, Section } from "../core/findings/report.js";
+import { comparisonSection } from "./comparison.js";
 import { visible } from "./escape.js";
 import { fold } from "./fold.js";
 import { closingSections, count, describe, flatten, scorecardSection, verdictLine } from "./wording.js";
@@ -11,15 +13,33 @@ function command(name: string, properties: Record<string, string | number>, line
   return `::${name} ${fields.join(",")}::${lines.map(data).join("%0A")}\n`;
 }
 
-/** Workflow commands, which GitHub Actions turns into annotations. */
+function annotate([finding, ...alike]: [Finding, ...Finding[]]): string {
+  const { severity, file, line, column, rule } = finding;
+  const also = alike.length > 0 ? [`The same is true of ${count(alike.length, "more test")}.`] : [];
+  return command(severity, { file, line, col: column, title: `crucible ${rule}` }, [...describe(finding), ...also]);
+}
+
+function announce(section: Section): string {
+  return command(section.prominent ? "warning" : "notice", { title: section.title }, flatten(section));
+}
+
+/**
+ * Workflow commands, which GitHub Actions turns into annotations. It shows only the first ten of each level, so every
+ * cause gets one, worst first, before any gets a second.
+ */
 export function render(report: Report): string {
-  const findings = fold(report.findings).map(([finding, ...alike]) => {
-    const { severity, file, line, column, rule } = finding;
-    const also = alike.length > 0 ? [`The same is true of ${count(alike.length, "more test")}.`] : [];
-    return command(severity, { file, line, col: column, title: `crucible ${rule}` }, [...describe(finding), ...also]);
-  });
-  const sections = [...scorecardSection(report), ...closingSections(report)].map((section) =>
-    command(section.prominent ? "warning" : "notice", { title: section.title }, flatten(section)),
-  );
-  return [...findings, ...sections, command("notice", { title: "crucible" }, [verdictLine(report)])].join("");
+  const groups = causesOf(report)
+    .flatMap((cause) => fold(cause).map((group, turn) => ({ group, turn })))
+    .sort((a, b) => a.turn - b.turn)
+    .map(({ group }) => group);
+  const annotations = (level: Finding["severity"]): string[] =>
+    groups.filter(([{ severity }]) => severity === level).map(annotate);
+  const sections = [...scorecardSection(report), ...comparisonSection(report), ...closingSections(report)];
+  return [
+    ...annotations("error"),
+    ...sections.filter(({ prominent }) => prominent).map(announce),
+    ...annotations("warning"),
+    ...sections.filter(({ prominent }) => !prominent).map(announce),
+    command("notice", { title: "crucible" }, [verdictLine(report)]),
+  ].join("");
 }

@@ -1,8 +1,11 @@
+import { causesOf } from "../core/findings/ranking.js";
 import type { Finding, Report, Section } from "../core/findings/report.js";
+import { comparisonSection } from "./comparison.js";
 import { visible } from "./escape.js";
 import { fold } from "./fold.js";
 import type { View } from "./formats.js";
 import { type FrameLine, framer } from "./frame.js";
+import { nextCommand, reasonsFor, startsOf } from "./start-here.js";
 import * as words from "./wording.js";
 
 /** A pull request comment holds 65,536 characters. */
@@ -60,6 +63,17 @@ function drawFinding([finding, ...alike]: [Finding, ...Finding[]], frame: FrameL
     .join("\n\n");
 }
 
+function drawStart(report: Report, view: View): string[] {
+  const entries = startsOf(report).map((start) => {
+    const { rank, rule, test, message } = start;
+    const heading = `${rank}. ${code(rule)} at ${code(words.place(start))}${test ? `: **${plain(words.titleOf(test).trim())}**` : ""}`;
+    return [heading, prose(message), prose(reasonsFor(start))].filter(Boolean).join("<br>");
+  });
+  if (entries.length === 0) return [];
+  const command = nextCommand(report, view);
+  return ["### Start here", entries.join("\n"), ...(command ? [`Next: ${code(command)}`] : [])];
+}
+
 export function render(report: Report, view: View): string {
   const sections = [
     ...words.scorecardSection(report),
@@ -67,14 +81,15 @@ export function render(report: Report, view: View): string {
     ...words.closingSections(report),
   ];
   const head = ["## crucible", `**${plain(words.verdictLine(report))}**`];
+  if (view.origin) head.push(`Audited: ${words.originPhrases(report, view.origin).map(plain).join(" · ")}`);
   head.push(...sections.filter(({ prominent }) => prominent).map(drawSection));
+  head.push(...drawStart(report, view), ...comparisonSection(report).map(drawSection));
   const tail = sections.filter(({ prominent }) => !prominent).map(drawSection);
   const frameOf = framer(view, FRAME_WIDTH);
-  const groups = fold(report.findings);
   const entries: string[] = [];
   let room = MAX_CHARACTERS - [...head, ...tail].join("\n\n").length;
   let left = report.findings.length;
-  for (const group of ["error", "warning"].flatMap((level) => groups.filter(([{ severity }]) => severity === level))) {
+  for (const group of causesOf(report).flatMap(fold)) {
     const entry = drawFinding(group, frameOf(group[0]));
     room -= entry.length + 2;
     if (room < 0) break;

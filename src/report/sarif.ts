@@ -1,3 +1,4 @@
+import { causesOf } from "../core/findings/ranking.js";
 import type { Finding, Report } from "../core/findings/report.js";
 import type { Location } from "../core/model/snapshot.js";
 import { printableJson, visible } from "./escape.js";
@@ -39,13 +40,13 @@ function resultOf(finding: Finding, ruleIndex: number): object {
       ...locationOf(step),
       message: message(step.note),
     })),
-    partialFingerprints: { primaryLocationLineHash: `${fingerprint}:1` },
+    // GitHub computes `primaryLocationLineHash` itself, and warns about each result that has another.
+    partialFingerprints: { "crucible/v1": fingerprint },
   };
 }
 
 export function render(report: Report, view: View): string {
   const { rules, findings, verdict, examined, counts, scorecard, sections, unchanged } = report;
-  const errorsFirst = findings.toSorted((a, b) => Number(b.severity === "error") - Number(a.severity === "error"));
   const dropped = findings.length - MAX_RESULTS;
   const notices = [{ level: "note", message: message(...summaryLines(report)) }];
   if (dropped > 0) notices.push({ level: "warning", message: message(`${count(dropped, "finding")} did not fit.`) });
@@ -70,7 +71,10 @@ export function render(report: Report, view: View): string {
         tool: { driver },
         invocations: [{ executionSuccessful, toolExecutionNotifications: notices }],
         columnKind: "utf16CodeUnits",
-        results: errorsFirst.slice(0, MAX_RESULTS).map((finding) => resultOf(finding, ids.indexOf(finding.rule))),
+        results: causesOf(report)
+          .flat()
+          .slice(0, MAX_RESULTS)
+          .map((finding) => resultOf(finding, ids.indexOf(finding.rule))),
         properties: { verdict, examined, counts, scorecard, sections },
       },
     ],

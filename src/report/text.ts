@@ -1,10 +1,12 @@
 import picocolors from "picocolors";
 import { groupBy } from "../core/base/order.js";
-import type { Finding, Report, Section } from "../core/findings/report.js";
+import type { Finding, Mention, Report, Section } from "../core/findings/report.js";
+import { comparisonSection } from "./comparison.js";
 import { visible } from "./escape.js";
 import { fold } from "./fold.js";
 import type { View } from "./formats.js";
 import { type FrameLine, framer } from "./frame.js";
+import { nextCommand, reasonsFor, startsOf } from "./start-here.js";
 import * as words from "./wording.js";
 
 type Colors = ReturnType<typeof picocolors.createColors>;
@@ -46,11 +48,14 @@ function drawFrame(frame: FrameLine[], mark: (text: string) => string, colors: C
   });
 }
 
+function placeOf(finding: Mention, view: View): string {
+  return visible(words.place({ ...finding, file: view.link(finding.file) }));
+}
+
 function drawFinding(group: [Finding, ...Finding[]], frame: FrameLine[], view: View, colors: Colors): string[] {
   const [finding] = group;
   const { severity, rule, test, message, fix } = finding;
   const tint = severity === "error" ? colors.red : colors.yellow;
-  const place = visible(words.place({ ...finding, file: view.link(finding.file) }));
   const subject =
     group.length > 1 ? `${words.count(group.length, "test")} with the same finding` : test && words.titleOf(test);
   const names = group.length > 1 ? group.map(({ test }) => `· ${test && words.titleOf(test)}`) : [];
@@ -65,14 +70,15 @@ function drawFinding(group: [Finding, ...Finding[]], frame: FrameLine[], view: V
     ...moreFix,
   ];
   return [
-    `  ${place}  ${tint(colors.bold(severity))}  ${tint(visible(rule))}`,
+    `  ${placeOf(finding, view)}  ${tint(colors.bold(severity))}  ${tint(visible(rule))}`,
     ...body.map((line) => `    ${line}`),
     "",
   ];
 }
 
 function tintOf(cell: string, colors: Colors): (text: string) => string {
-  if (cell === "clean") return colors.green;
+  if (cell === "clean" || cell === "better") return colors.green;
+  if (cell === "worse") return colors.red;
   if (/^(partly|not) examined$/.test(cell)) return colors.yellow;
   if (/^[\d,]+ found/.test(cell)) return cell.endsWith("none new") ? colors.yellow : colors.red;
   return cell === "not applicable" || cell === "0" ? colors.dim : String;
@@ -112,18 +118,65 @@ export function renderSections(sections: Section[], view: View): string {
   return sections.flatMap((section) => drawSection(section, colors)).join("\n");
 }
 
+function foldedSection(warnings: Finding[], view: View): Section[] {
+  if (warnings.length === 0) return [];
+  const rows = [...groupBy(warnings, ({ rule }) => rule)]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .map(([rule, group]) => {
+      const worst = group.reduce((best, each) => (Number(each.rank) < Number(best.rank) ? each : best));
+      const files = new Set(group.map(({ file }) => file)).size;
+      return [words.figure(group.length), words.figure(files), rule, `${view.link(worst.file)}:${worst.line}`];
+    });
+  return [
+    {
+      title: `${words.count(warnings.length, "warning")}, folded by rule`,
+      table: { columns: ["warnings", "files", "rule", "worst one"], rows },
+      lines: ["To see each of them, add --warnings all."],
+    },
+  ];
+}
+
+/** Its headings differ from those of findings, so that a program which looks for those finds each finding once. */
+function drawStart(report: Report, view: View, colors: Colors): string[] {
+  const starts = startsOf(report);
+  if (!starts[0]) return [];
+  const entries = starts.flatMap((start) => {
+    const reasons = reasonsFor(start);
+    const body = [
+      ...(start.test ? [colors.bold(visible(words.titleOf(start.test)))] : []),
+      ...prose(start.message, view, colors),
+      ...(reasons ? wrap(visible(reasons), view.width).map(colors.dim) : []),
+    ];
+    const tint = start.severity === "error" ? colors.red : colors.yellow;
+    return [
+      `  ${start.rank}. ${tint(`${visible(start.rule)} (${start.severity})`)} at ${placeOf(start, view)}`,
+      ...body.map((line) => `     ${line}`),
+      "",
+    ];
+  });
+  const command = nextCommand(report, view);
+  return [colors.bold("Start here"), ...entries, ...(command ? [`  Next: ${colors.cyan(visible(command))}`, ""] : [])];
+}
+
 /** Findings first and the summary last, where a terminal leaves the eye. */
 export function render(report: Report, view: View): string {
   const colors = picocolors.createColors(view.color);
   const frameOf = framer(view, Math.max(NARROWEST, Math.min(view.width ?? WIDEST, WIDEST) - 14));
-  const files = [...groupBy(report.findings, ({ file }) => file)].flatMap(([file, findings]) => [
+  const isFolded = ({ severity }: Finding): boolean => severity === "warning" && view.foldWarnings === true;
+  const shown = report.findings.filter((finding) => !isFolded(finding));
+  const files = [...groupBy(shown, ({ file }) => file)].flatMap(([file, findings]) => [
     colors.bold(colors.underline(visible(view.link(file)))),
     "",
     ...fold(findings).flatMap((group) => drawFinding(group, frameOf(group[0]), view, colors)),
   ]);
   // Someone making a commit asked about that commit, not about the state of the repository.
   const overview = [...(report.scope ? [] : words.scorecardSection(report)), ...words.closingSections(report)];
-  const sections = [...words.indexSections(report), ...overview].flatMap((section) => drawSection(section, colors));
+  const folded = foldedSection(report.findings.filter(isFolded), view);
+  // The folded warnings take the place of the counts by rule.
+  const index = words.indexSections(report).slice(folded.length);
+  const sections = [...folded, ...index, ...overview, ...comparisonSection(report)].flatMap((section) =>
+    drawSection(section, colors),
+  );
   const tint = report.verdict === "pass" || report.unchanged ? colors.green : colors.red;
-  return `${[...files, ...sections, colors.bold(tint(visible(words.verdictLine(report))))].join("\n")}\n`;
+  return `${[...files, ...sections, ...drawStart(report, view, colors), colors.bold(tint(visible(words.verdictLine(report))))].join("\n")}\n`;
 }

@@ -2,6 +2,7 @@ import { groupBy } from "../core/base/order.js";
 import type { Examined, Finding, PatternScore, Report, Scorecard, Section } from "../core/findings/report.js";
 import type { PassedOver } from "../core/model/facts.js";
 import type { LanguageId, Location } from "../core/model/snapshot.js";
+import type { Origin } from "./formats.js";
 
 /** The words that all formats share. Everything here is plain text, which each format escapes in its own way. */
 
@@ -16,6 +17,7 @@ const UNKNOWN_REASONS = 5;
 const PASSED_OVER_FOLDERS = 10;
 const FIXED_ENTRIES = 5;
 const EVIDENCE_LINES = 8;
+const NAMED_PATHS = 5;
 /** Fewer findings than this need no index. */
 const INDEXED_FROM = 10;
 
@@ -62,9 +64,11 @@ export function examinedLine({ tests, files, checks, configs }: Examined): strin
   return `${count(tests, "test")} in ${count(files, "file")}, ${count(checks, "check")}, ${count(configs, "config")}`;
 }
 
-export function verdictLine({ verdict, counts, examined, scope, unchanged, unknown, passedOver = [] }: Report): string {
-  if (unchanged) return `Nothing relevant changed ${scope}, so there was nothing to audit.`;
-  if (verdict === "nothing-examined") return "Nothing examined: no test got a verdict.";
+/** The verdict, and the figures that qualify it. */
+export function verdictParts(report: Report, unknownAs = "unknown"): [headline: string, details?: string] {
+  const { verdict, counts, examined, scope, unchanged, unknown, passedOver = [] } = report;
+  if (unchanged) return [`Nothing relevant changed ${scope}, so there was nothing to audit`];
+  if (verdict === "nothing-examined") return ["Nothing examined: no test got a verdict"];
   const found = [counts.errors && count(counts.errors, "error"), counts.warnings && count(counts.warnings, "warning")];
   const none = counts.baselined > 0 && !scope ? "no new findings" : "no findings";
   const what = `${found.filter(Boolean).join(" and ") || none}${scope ? ` introduced ${scope}` : ""}`;
@@ -72,13 +76,30 @@ export function verdictLine({ verdict, counts, examined, scope, unchanged, unkno
     baselined: counts.baselined,
     suppressed: counts.suppressed,
     "older than the change": counts.preexisting,
-    unknown: unknown.length,
+    [unknownAs]: unknown.length,
   }).flatMap(([label, value]) => (value > 0 ? [`${figure(value)} ${label}`] : []));
   if (counts.waivers)
     aside.unshift(`${count(Number(counts.waived), "finding")} allowed by ${count(counts.waivers, "waiver")}`);
   if (passedOver.length > 0) aside.push(`${count(passedOver.length, "test file")} not examined`);
   const tail = [`${count(examined.tests, "test")} examined`, ...aside].join(", ");
-  return `${verdict === "pass" ? "Passed" : "Failed"}: ${what} (${tail}).`;
+  return [`${verdict === "pass" ? "Passed" : "Failed"}: ${what}`, tail];
+}
+
+export function verdictLine(report: Report): string {
+  const [headline, details] = verdictParts(report);
+  return details ? `${headline} (${details}).` : `${headline}.`;
+}
+
+/** What was audited and when, as phrases. */
+export function originPhrases({ paths, scope }: Report, origin?: Origin): string[] {
+  if (!origin) return [];
+  const { repository, commit, modified, date } = origin;
+  return [
+    repository,
+    commit ? `commit ${commit.slice(0, 12)}${modified ? " with uncommitted changes" : ""}` : "no commit",
+    date,
+    paths ? `only ${abridge(paths, NAMED_PATHS).join(", ")}` : scope ? `findings introduced ${scope}` : "all paths",
+  ];
 }
 
 export function patternResult({ status, found, shown }: PatternScore): string {
@@ -99,7 +120,7 @@ export function patternUnexamined({ unexamined }: PatternScore): string {
   return unexamined.map((gap) => `${amount(gap)} (${gap.why})`).join(", ");
 }
 
-export function realNumbers({ tests, coverage }: Scorecard): string[] {
+export function realNumbers({ tests, coverage, hidden }: Scorecard): string[] {
   const { declared, run, canFail, unknown, tiers } = tests;
   const share = percent(canFail, declared);
   const mix = Object.entries(tiers).map(([tier, value]) => `${figure(value)} ${tier}`);
@@ -107,6 +128,10 @@ export function realNumbers({ tests, coverage }: Scorecard): string[] {
     `${count(declared, "test")} declared, ${figure(run)} run, ${figure(canFail)} can fail on a wrong value (${share})${unknown > 0 ? `, ${figure(unknown)} unknown` : ""}`,
     tiers.unfiled === declared ? "No test is marked as unit, integration or e2e" : `Test types: ${mix.join(", ")}`,
   ];
+  if (hidden)
+    lines.push(
+      `Coverage settings hide ${count(hidden.lines, "line")} of production code in ${count(hidden.files, "file")}`,
+    );
   if (!coverage) return lines;
   const lacking = count(coverage.missing.length, "unmeasured production file");
   return [
@@ -134,9 +159,14 @@ function tallyTable(title: string, column: string, groups: Map<string, Finding[]
   return { title, table: { columns: ["errors", "warnings", column], rows } };
 }
 
+export function isLong({ findings }: Report): boolean {
+  return findings.length >= INDEXED_FROM;
+}
+
 /** The way into a long report. */
-export function indexSections({ findings }: Report): Section[] {
-  if (findings.length < INDEXED_FROM) return [];
+export function indexSections(report: Report): Section[] {
+  if (!isLong(report)) return [];
+  const { findings } = report;
   const byFile = groupBy(findings, ({ file }) => file);
   const byRule = tallyTable(
     "By rule",

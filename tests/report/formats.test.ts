@@ -114,20 +114,21 @@ it("sarif is valid against the 2.1.0 schema, with what GitHub matches alerts on"
   const log = JSON.parse(await show("sarif"));
   validate(log);
   expect(validate.errors).toBeNull();
-  expect(log.runs[0].results[0]).toMatchObject({
+  expect(log.runs[0].results[1]).toMatchObject({
     level: "error",
     locations: [
       {
         physicalLocation: { artifactLocation: { uri: "my%20tests/a%2Cb%23%C3%A9.test.ts" }, region: { startLine: 4 } },
       },
     ],
-    partialFingerprints: { primaryLocationLineHash: expect.stringMatching(/^[\da-f]{16}:1$/) },
   });
+  // GitHub warns about a `primaryLocationLineHash` that is not the one it computes.
+  expect(log.runs[0].results[0].partialFingerprints).toEqual({ "crucible/v1": expect.stringMatching(/^[\da-f]{16}$/) });
 });
 
 it("github writes one escaped command a line", async () => {
   const lines = (await show("github")).trimEnd().split("\n");
-  expect(lines[0]).toMatch(
+  expect(lines[1]).toMatch(
     /^::error file=my tests\/a%2Cb#é.test.ts,line=4,col=3,title=crucible hollow-assertion::.*100%25/,
   );
   expect(lines.filter((line) => !/^::(error|warning|notice) /.test(line))).toEqual([]);

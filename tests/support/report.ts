@@ -21,5 +21,12 @@ export async function reportOn(files, options = {}) {
 
 export async function rendered(format, report, files, view = {}) {
   const { render } = await FORMATS[format]();
-  return render(report, { version: "1.2.3", read: memorySnapshot(files).read, color: false, link: String, ...view });
+  return render(report, {
+    version: "1.2.3",
+    read: memorySnapshot(files).read,
+    color: false,
+    link: String,
+    hasPage: () => true,
+    ...view,
+  });
 }

@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { addReportOptions, detectorsOption } from "../options.js";
 
 export function define(program: Command): void {
@@ -13,6 +13,12 @@ export function define(program: Command): void {
       ...all,
       file,
     ])
+    .addOption(
+      new Option("--compare <file>", "show what got better and worse since this earlier JSON report").conflicts([
+        "staged",
+        "since",
+      ]),
+    )
     .addOption(detectorsOption())
     .option("--no-cache", "do not read or write the cache")
     .action(async (paths, flags) => (await import("../../commands/audit/run.js")).runAudit(paths, flags));

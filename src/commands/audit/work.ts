@@ -10,6 +10,7 @@ import type { ReportFlags } from "../shared/deliver.js";
 
 export interface AuditFlags extends ReportFlags {
   since?: string;
+  compare?: string;
 }
 
 export async function auditAll(session: Session, flags: AuditFlags): Promise<Report> {

@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import { UsageError } from "../../core/base/errors.js";
+import { MAX_REPORT_BYTES } from "../../core/base/limits.js";
 import { buildReport, unchangedReport } from "../../core/findings/build-report.js";
 import { assessVerdicts } from "../../core/prove/assess.js";
 import { describeVerdict, mergeReports, type ProveReport, proveReport } from "../../core/prove/report.js";
@@ -26,8 +27,6 @@ interface ProveFlags extends ReportFlags, IsolationOptions {
   timeout?: number;
   merge?: boolean;
 }
-
-const MAX_REPORT_BYTES = 256 * 1024 * 1024;
 
 function readReport(name: string): ProveReport {
   const { data } = readJson(name, readGivenFile(name, MAX_REPORT_BYTES));

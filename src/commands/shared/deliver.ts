@@ -15,21 +15,48 @@ import { print, printError } from "./print.js";
 export interface ReportFlags extends SessionFlags {
   format: Format;
   failOn: Severity;
+  warnings?: "all" | "folded";
 }
 
 type Destination = { output?: string };
 
-export function viewOf({ root, snapshot }: Session, { output }: Destination): View {
+/** So few take hardly more room in full than folded. */
+const FEW_WARNINGS = 5;
+
+function isTerminal(output: string | undefined): boolean {
+  return output === undefined && process.stdout.isTTY === true;
+}
+
+export function viewOf({ root, snapshot, detectors, config }: Session, { output }: Destination): View {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
-  const terminal = output === undefined && process.stdout.isTTY === true;
+  const terminal = isTerminal(output);
   const forced = FORCE_COLOR ? output === undefined && !["0", "false"].includes(FORCE_COLOR) : undefined;
   const cwd = process.cwd();
   return {
     version: MANIFEST.version,
     read: snapshot.read,
+    hasPage: (rule) => ![...detectors, ...config.guards].some(({ id }) => id === rule),
     color: !NO_COLOR && (forced ?? (terminal && TERM !== "dumb")),
     width: (terminal && process.stdout.columns) || undefined,
     link: (file) => (terminal ? relative(cwd, join(root, file)).split(sep).join("/") : file),
+  };
+}
+
+/** Only a person at a terminal gets less than everything, and never less than all that fails the run. */
+function foldsWarnings({ counts }: Report, { warnings, failOn, output }: ReportFlags): boolean {
+  if (warnings) return warnings === "folded";
+  return isTerminal(output) && failOn === "error" && counts.warnings > FEW_WARNINGS;
+}
+
+async function reportViewOf(report: Report, session: Session, flags: ReportFlags): Promise<View> {
+  const isShared = flags.format === "markdown" || flags.format === "html";
+  // A report that is passed on must not name a folder of this machine.
+  const needsRoot = flags.format === "text" && isTerminal(flags.output);
+  return {
+    ...viewOf(session, flags),
+    foldWarnings: foldsWarnings(report, flags),
+    root: needsRoot ? flags.root : undefined,
+    origin: isShared ? (await import("./origin.js")).originOf(session) : undefined,
   };
 }
 
@@ -61,7 +88,7 @@ export async function deliver<Full extends Report>(report: Full, session: Sessio
   // A person needs only the one message; a program still gets its document.
   if (!(foundNoTests && flags.format === "text" && report.findings.length === 0 && flags.output === undefined)) {
     const { render } = await FORMATS[flags.format]();
-    emit(render(report, viewOf(session, flags)), session, flags);
+    emit(render(report, await reportViewOf(report, session, flags)), session, flags);
   }
   if (foundNoTests) throw nothingExamined(session, report);
   if (flags.format === "gitlab") for (const line of passedOverLines(report)) printError(`${line}\n`);

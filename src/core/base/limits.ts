@@ -11,3 +11,6 @@ export const MAX_STEPS_PER_FILE = 10_000_000;
 
 /** The configuration, the baseline and coverage reports grow with the repository. */
 export const MAX_SETTINGS_BYTES = 256 * 1024 * 1024;
+
+/** A JSON report of ours that is read back. */
+export const MAX_REPORT_BYTES = 256 * 1024 * 1024;

@@ -38,6 +38,7 @@ export function runDetectors<Input>(detectors: (Detector<Input> & { examines?: s
 export interface Judged {
   finding: Finding;
   identity: Identity;
+  test?: Test;
 }
 
 /** What was judged, and how. */
@@ -76,6 +77,7 @@ function judge(run: RuleRun, found: Detection, level: Severity, strict = false):
   const { location, test, message, fix, mild, evidence = [] } = detection;
   return {
     identity: identify(run.id, detection),
+    test,
     finding: {
       rule: run.id,
       severity: mild ? "warning" : level,

@@ -7,8 +7,9 @@ import type { LanguageId, Unknown } from "../model/snapshot.js";
 import { verdictOf } from "../verdict/judge.js";
 import { type Assessment, configsOf, type Subject } from "./assess.js";
 import { recognise, recogniseFromBase } from "./baseline.js";
+import { rankFindings } from "./ranking.js";
 import type { Examined, Finding, Identity, LanguageSummary, Report, Section } from "./report.js";
-import { scorecardOf } from "./scorecard.js";
+import { neverRunIn, scorecardOf } from "./scorecard.js";
 
 export interface ReportOptions {
   failOn: Severity;
@@ -63,7 +64,8 @@ export function buildReport(assessment: Assessment, options: ReportOptions): Rep
   const baseline = recognise(assessment, options.baseline);
   const base = recogniseFromBase(assessment, options.preexisting ?? []);
   const unaccepted = open.filter(({ identity }) => !baseline.known.has(identity));
-  const findings = unaccepted.filter(({ identity }) => !base.known.has(identity)).map(({ finding }) => finding);
+  const shown = unaccepted.filter(({ identity }) => !base.known.has(identity));
+  const { findings, startHere } = rankFindings(shown, facts, neverRunIn(assessment));
   const byRule = groupBy(findings, ({ rule }) => rule);
   const outcome = findings.some((finding) => fails(finding, failOn)) ? "fail" : "pass";
   return {
@@ -90,6 +92,7 @@ export function buildReport(assessment: Assessment, options: ReportOptions): Rep
     })),
     unknown: unknownOf(assessment),
     passedOver: facts.passedOver?.length ? facts.passedOver : undefined,
+    startHere,
     findings,
     fixed: baseline.gone,
   };
@@ -116,6 +119,7 @@ export function unchangedReport(failOn: Severity, scope: string): Report {
     sections: [],
     rules: [],
     unknown: [],
+    startHere: [],
     findings: [],
     fixed: [],
   };

@@ -10,6 +10,8 @@ export interface Report {
   failOn: Severity;
   /** Which findings are shown, when it is not all: "new in the staged changes". */
   scope?: string;
+  /** The files and folders that were audited, when that is not the whole repository. */
+  paths?: string[];
   /** Nothing was examined because nothing relevant changed, which is no failure. */
   unchanged?: true;
   examined: Examined;
@@ -22,6 +24,10 @@ export interface Report {
   unknown: Unknown[];
   /** Absent when every test file was examined. */
   passedOver?: PassedOver[];
+  /** The causes that do the most harm, worst first. */
+  startHere?: Start[];
+  /** Only with `--compare`. */
+  comparison?: Comparison;
   findings: Finding[];
   /** Baseline entries whose finding is gone. */
   fixed: Identity[];
@@ -36,6 +42,41 @@ export interface Finding extends Location {
   /** Unique in a report, and the same after lines move. */
   fingerprint: string;
   evidence: (Location & { note: string })[];
+  /** In a report: the place of its cause in the order of harm, from 1. Findings with one cause have one rank. */
+  rank?: number;
+}
+
+/** Enough of a finding to name it. */
+export type Mention = Omit<Finding, "fix" | "evidence" | "rank">;
+
+/** Why a cause has its rank. */
+export interface Harm {
+  kind?: "disarms-suite" | "pretends" | "never-runs" | "cannot-fail";
+  /** How many findings share the cause. */
+  findings: number;
+  /** Production code that its tests use, and that no test with a real check uses directly. */
+  unprotected: string[];
+  /** Lines of production code that it hides from coverage. */
+  hiddenLines?: number;
+  /** The test's name or path is about security or payments. */
+  sensitive: boolean;
+}
+
+/** A cause, and the finding that best shows it. */
+export interface Start extends Mention {
+  rank: number;
+  harm: Harm;
+}
+
+export interface Comparison {
+  /** The name of the earlier report's file. */
+  with: string;
+  /** Only those that changed. */
+  measures: { name: string; before: number; after: number; trend?: "better" | "worse" }[];
+  /** The fingerprints of the findings that are new, or were warnings and are now errors. */
+  added: string[];
+  /** The earlier findings that are no longer reported. */
+  gone: Mention[];
 }
 
 /** What a finding is, apart from where in its file it stands. A baseline is a list of these. */
@@ -109,7 +150,7 @@ export interface PatternScore {
 export interface FolderScore {
   path: string;
   tests: number;
-  /** Tests whose verdict is a rule. */
+  /** Tests that do not run, or that have no real check. */
   weak: number;
 }
 
@@ -117,5 +158,9 @@ export interface Scorecard {
   patterns: PatternScore[];
   tests: { declared: number; run: number; canFail: number; unknown: number; tiers: Record<Tier, number> };
   folders: FolderScore[];
+  /** The same figures for each test file that has a weak test or a finding. */
+  files: FolderScore[];
+  /** The production code that coverage settings hide. Absent when they hide none. */
+  hidden?: { files: number; lines: number };
   coverage?: CoverageFigures;
 }

@@ -3,7 +3,7 @@
  * severe its finding is, and what was accepted under the old name stays accepted.
  */
 
-const CANNOT_FAIL = [
+export const CANNOT_FAIL = [
   "no-assertion",
   "hollow-assertion",
   "unverified-output",

@@ -1,11 +1,12 @@
 import { isOwnSource } from "../base/file-kinds.js";
-import { compareText, groupBy } from "../base/order.js";
+import { compareText, distinct, groupBy } from "../base/order.js";
 import { directoryOf } from "../base/paths.js";
+import type { Omit } from "../model/coverage.js";
 import type { Unexamined } from "../model/detector.js";
 import type { Test, Tier } from "../model/facts.js";
 import { verdictOf } from "../verdict/judge.js";
 import type { Assessment, RuleRun } from "./assess.js";
-import type { Finding, PatternScore, Scorecard } from "./report.js";
+import type { Finding, FolderScore, PatternScore, Scorecard } from "./report.js";
 
 /** The kinds of input that an audit may have been unable to read. */
 type Gap = "tests" | "files" | "coverage" | "entries" | "badges" | "elsewhere";
@@ -93,24 +94,44 @@ function scorePatterns(assessment: Assessment, findings: Finding[]): PatternScor
   });
 }
 
+/** A file that several tools hide counts once. */
+export function hiddenBy(omits: Omit[]): Scorecard["hidden"] {
+  const files = distinct(
+    omits.flatMap(({ hidden }) => hidden),
+    ({ file }) => file,
+  );
+  return files.length > 0
+    ? { files: files.length, lines: files.reduce((sum, { lines }) => sum + lines, 0) }
+    : undefined;
+}
+
+/** The tests that no CI job runs, whether or not that was accepted. */
+export function neverRunIn({ runs }: Assessment): Set<Test | undefined> {
+  return new Set(
+    runs.filter(({ id }) => id === "never-run-test").flatMap((run) => run.detections.map(({ test }) => test)),
+  );
+}
+
 export function scorecardOf(assessment: Assessment, findings: Finding[]): Scorecard {
   const { tests, coverage } = assessment.facts;
-  const neverRun = new Set(
-    assessment.runs
-      .filter(({ id }) => id === "never-run-test")
-      .flatMap((run) => run.detections.map(({ test }) => test)),
-  );
+  const neverRun = neverRunIn(assessment);
   const runs = (test: Test): boolean =>
     !test.uncollected && !neverRun.has(test) && (!test.skip || test.skip.form === "xfail");
   const scored = tests.map((test) => ({ file: test.location.file, verdict: verdictOf(test), runs: runs(test) }));
   const running = scored.filter(({ runs }) => runs);
   const tiers: Record<Tier, number> = { unit: 0, integration: 0, e2e: 0, unfiled: 0 };
   for (const { tier } of tests) tiers[tier]++;
-  const folders = [...groupBy(scored, ({ file }) => directoryOf(file))].map(([path, members]) => ({
-    path,
-    tests: members.length,
-    weak: members.filter(({ verdict, runs }) => !runs || (verdict !== "real" && verdict !== "unknown")).length,
-  }));
+  const scoresBy = (pathOf: (file: string) => string): FolderScore[] =>
+    [...groupBy(scored, ({ file }) => pathOf(file))]
+      .map(([path, members]) => ({
+        path,
+        tests: members.length,
+        weak: members.filter(({ verdict, runs }) => !runs || (verdict !== "real" && verdict !== "unknown")).length,
+      }))
+      .sort((a, b) => compareText(a.path, b.path));
+  const accused = new Set(findings.map(({ file }) => file));
+  const isJudged = (file: string): boolean =>
+    assessment.reported(file) && assessment.policy.levelOf("coverage-omit", file) !== "off";
   return {
     patterns: scorePatterns(assessment, findings),
     tests: {
@@ -120,7 +141,9 @@ export function scorecardOf(assessment: Assessment, findings: Finding[]): Scorec
       unknown: running.filter(({ verdict }) => verdict === "unknown").length,
       tiers,
     },
-    folders: folders.sort((a, b) => compareText(a.path, b.path)),
+    folders: scoresBy(directoryOf),
+    files: scoresBy(String).filter(({ path, weak }) => weak > 0 || accused.has(path)),
+    hidden: hiddenBy(coverage.omits.filter(({ location }) => isJudged(location.file))),
     coverage: coverage.figures,
   };
 }

@@ -1,5 +1,6 @@
 import { UsageError } from "../base/errors.js";
 import { comparePlaces, groupBy } from "../base/order.js";
+import { rankFindings } from "../findings/ranking.js";
 import type { Report, Section } from "../findings/report.js";
 import type { FunctionVerdict, Outcome, Verdict } from "../model/prove.js";
 import type { Location } from "../model/snapshot.js";
@@ -76,6 +77,8 @@ export function proveReport(
     // What the audit cannot read is settled by running it.
     unknown: [],
     scorecard: undefined,
+    // From the findings alone, so that merged shards are ranked as one run is.
+    ...rankFindings(report.findings.map((finding) => ({ finding }))),
     sections: tests.length > 0 ? sectionsOf(own) : [],
     shard,
     ...own,

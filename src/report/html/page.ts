@@ -1,117 +1,71 @@
 import { createHash } from "node:crypto";
-import { directoryOf } from "../../core/base/paths.js";
-import type { PatternScore, Report, Scorecard, Section } from "../../core/findings/report.js";
-import { markup, visible } from "../escape.js";
+import type { Report } from "../../core/findings/report.js";
+import { comparisonSection } from "../comparison.js";
+import { markup } from "../escape.js";
 import type { View } from "../formats.js";
-import { framer } from "../frame.js";
 import * as words from "../wording.js";
+import { pageData } from "./data.js";
+import { drawLeftOut, drawScorecard, drawSection, drawStart, findingsWith, text } from "./overview.js";
 import { SCRIPT } from "./script.js";
 import { STYLE } from "./style.js";
-import { type Tile, treemap } from "./treemap.js";
 
-const FRAME_WIDTH = 160;
+const FOLDERS = `<section id="folders"><h2 tabindex="-1">Worst folders and files</h2>
+<p class="soft">A test is <dfn>weak</dfn> when it does not run, or when none of its checks can fail on a wrong value. Rows are ranked by errors, then by weak tests.</p>
+<nav id="trail" aria-label="Folder"></nav><p id="narrowed" class="soft" hidden>Errors and warnings are counted with the filters below.</p>
+<table><thead><tr><th class="words">name</th><th class="number">errors</th><th class="number">warnings</th><th class="number">weak</th><th class="number">tests</th></tr></thead>
+<tbody id="rows"></tbody><tfoot id="total"></tfoot></table><p><a id="all-rows" hidden></a></p></section>`;
 
-function list(lines: string[]): string {
-  return lines.length === 0 ? "" : `<ul>${lines.map((line) => `<li>${markup(line)}</li>`).join("")}</ul>`;
+const FILTERS = `<form id="filters" role="search" autocomplete="off"><input id="search" type="search" placeholder="Search names, paths and code" aria-label="Search">
+<select id="rule" aria-label="Rule"></select><select id="severity" aria-label="Severity"></select>
+<div id="status"><span id="count" class="soft" role="status"></span><span id="chips"></span><a id="clear" href="${findingsWith()}" hidden>Clear all</a></div></form>`;
+
+function drawFindings(report: Report): string {
+  return `${FOLDERS}<section id="findings"><h2 tabindex="-1">Findings, worst first</h2>${drawLeftOut(report)}${FILTERS}
+<noscript>The folders and the list of findings need JavaScript.</noscript><div id="list"></div>
+<p id="empty" class="note" hidden>No finding matches these filters. <a href="${findingsWith()}">Clear all</a></p>
+<button id="more" hidden></button></section>`;
 }
 
-function drawSection({ title, table, lines = [], prominent }: Section): string {
-  const row = (tag: string, cells: string[]): string =>
-    `<tr>${cells.map((cell) => `<${tag}>${markup(cell)}</${tag}>`).join("")}</tr>`;
-  const grid =
-    table && `<table>${row("th", table.columns)}${table.rows.map((cells) => row("td", cells)).join("")}</table>`;
-  return `<section${prominent ? ' class="prominent"' : ""}><h2>${markup(title)}</h2>${grid ?? ""}${list(lines)}</section>`;
+function drawHead(report: Report, view: View): string {
+  const [headline, details] = words.verdictParts(
+    report,
+    report.unknown.length === 1 ? "unknown place" : "unknown places",
+  );
+  const [repository, ...circumstances] = words.originPhrases(report, view.origin).map(text);
+  const links = [...(repository ? [`<b>${repository}</b>`, ...circumstances] : []), `crucible ${markup(view.version)}`];
+  const jumps = `<a href="#at=folders">Folders</a> <a href="${findingsWith()}">Findings</a>`;
+  return `<header><p id="origin" class="soft">${links.join(" · ")}</p>
+<h1 tabindex="-1" class="${report.unchanged ? "pass" : report.verdict}">${text(headline)}</h1>
+<p id="tally" class="soft"><span>${text(details ?? "")}</span>${report.findings.length > 0 ? ` <span id="jumps">${jumps}</span>` : ""}</p></header>`;
 }
 
-function drawPattern(pattern: PatternScore): string {
-  const { name, rules, status, shown } = pattern;
-  const gaps = words.patternUnexamined(pattern);
-  return `<button class="card" data-label="${name}" data-rules="${rules.join(" ")}"${shown === 0 ? " disabled" : ""}>
-<span>${name}</span><b class="${status === "found" && shown === 0 ? "accepted" : status}">${words.patternResult(pattern)}</b>
-<small>${markup(words.patternExamined(pattern) || "nothing")} examined${gaps && `. Not examined: ${markup(gaps)}`}</small></button>`;
-}
-
-function drawTile({ path, tests, weak, deep, x, y, width, height }: Tile): string {
-  const label = markup(`${path || "."}${deep ? "/**" : ""}`);
-  const share = `${words.figure(weak)} of ${words.figure(tests)} weak`;
-  // The root makes a small share visible: one weak test in ten is already worth a look.
-  const sizes = { left: x, top: y, width, height, "--heat": 100 * Math.sqrt(weak / tests) };
-  const style = Object.entries(sizes).map(([key, value]) => `${key}:${value.toFixed(2)}%`);
-  return `<button data-label="${label}" data-path="${markup(path)}" data-deep="${deep}" title="${label}: ${share}" style="${style.join(";")}"><span>${share}</span><b>${label.replaceAll("/", "/<wbr>")}</b></button>`;
-}
-
-function drawScorecard(scorecard: Scorecard): string {
-  const { declared, run, canFail, unknown } = scorecard.tests;
-  const figures = Object.entries({
-    "tests declared": declared,
-    "of them run": run,
-    [`can fail on a wrong value (${words.percent(canFail, declared)})`]: canFail,
-    "could not be judged": unknown,
-  }).map(([label, value]) => `<div class="card figure"><b>${words.figure(value)}</b><small>${label}</small></div>`);
-  return `<div class="cards">${figures.join("")}</div>
-${words
-  .realNumbers(scorecard)
-  .slice(1)
-  .map((line) => `<p class="soft">${markup(line)}</p>`)
-  .join("")}
-<h2>Scorecard</h2><div class="cards">${scorecard.patterns.map(drawPattern).join("")}</div>
-<h2>Where the weak tests are</h2>
-<p class="soft">A tile is a folder, sized by its tests. The redder it is, the more of them are weak. Choose one to see its findings.</p>
-<div id="map">${treemap(scorecard.folders).map(drawTile).join("")}</div>`;
-}
-
-function findingsAsData({ findings }: Report, view: View): string {
-  const frameOf = framer(view, FRAME_WIDTH);
-  const prose = (text: string): string[] => words.splitCode(visible(text));
-  const data = findings.map((finding) => ({
-    rule: finding.rule,
-    severity: finding.severity,
-    place: visible(words.place(finding)),
-    folder: visible(directoryOf(finding.file)),
-    test: finding.test ? visible(words.titleOf(finding.test)) : "",
-    frame: frameOf(finding).map(({ number, text, caret }) => [number, text, Number(caret !== undefined)]),
-    message: prose(finding.message),
-    evidence: words.evidenceLines(finding).map(prose),
-    fix: prose(finding.fix),
-  }));
-  return JSON.stringify(data).replaceAll("<", "\\u003c");
-}
-
-function drawFilters({ rules }: Report): string {
-  const options = rules
-    .filter(({ errors, warnings }) => errors + warnings > 0)
-    .map(
-      ({ id, errors, warnings }) =>
-        `<option value="${markup(id)}">${markup(id)} (${words.figure(errors + warnings)})</option>`,
-    );
-  return `<div id="filters"><input id="search" type="search" placeholder="Filter by file, test or text" aria-label="Filter">
-<select id="rule" aria-label="Rule"><option value="">All rules</option>${options.join("")}</select>
-<select id="severity" aria-label="Severity"><option value="">Errors and warnings</option><option>error</option><option>warning</option></select>
-<button id="clear" hidden></button><span id="count" class="soft" role="status"></span></div>`;
+function drawComparison(report: Report): string {
+  const added = report.comparison?.added.length;
+  const link = added ? `<p><a href="${findingsWith({ change: "new" })}">Show the new findings</a></p>` : "";
+  return comparisonSection(report)
+    .map((section) => drawSection(section, link))
+    .join("");
 }
 
 /** One file that loads nothing. Its policy lets only our own script run. */
 export function render(report: Report, view: View): string {
   const scriptHash = createHash("sha256").update(SCRIPT).digest("base64");
-  const sections = [...words.indexSections(report), ...words.closingSections(report)];
-  const verdict = markup(words.verdictLine(report));
+  const closing = (isProminent: boolean): string =>
+    words
+      .closingSections(report)
+      .filter(({ prominent = false }) => prominent === isProminent)
+      .map((section) => drawSection(section))
+      .join("");
+  const hasFindings = report.findings.length > 0;
+  const title = [view.origin?.repository, words.verdictLine(report)].filter(Boolean).join(": ");
   return `<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${scriptHash}'">
-<title>crucible: ${verdict}</title><style>${STYLE}</style></head><body>
-<span class="soft">crucible ${markup(view.version)}${report.findings.length === 0 ? "" : ' · <a href="#findings">go to the findings</a>'}</span><h1 class="${report.unchanged ? "pass" : report.verdict}">${verdict}</h1>
-${sections
-  .filter(({ prominent }) => prominent)
-  .map(drawSection)
-  .join("")}
-${report.scorecard ? drawScorecard(report.scorecard) : ""}
-<div class="columns">${sections
-    .filter(({ prominent }) => !prominent)
-    .map(drawSection)
-    .join("")}</div>
-<section id="findings"${report.findings.length === 0 ? " hidden" : ""}><h2>Findings</h2>${drawFilters(report)}
-<noscript>The list of findings needs JavaScript.</noscript><div id="list"></div><button id="more" hidden>Show more</button></section>
-<script id="data" type="application/json">${findingsAsData(report, view)}</script>
-<script>${SCRIPT}</script></body></html>
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; form-action 'none'; style-src 'unsafe-inline'; script-src 'sha256-${scriptHash}'">
+<title>crucible: ${markup(title)}</title><style>${STYLE}</style></head><body>
+${drawHead(report, view)}<main>${hasFindings ? "" : drawLeftOut(report)}${closing(true)}${drawStart(report, view)}${drawComparison(report)}
+${report.scorecard ? drawScorecard(report.scorecard, report) : ""}
+<div class="columns">${closing(false)}</div>
+${hasFindings ? drawFindings(report) : ""}</main>
+${hasFindings ? `<script id="data" type="application/json">${pageData(report, view)}</script>\n<script>${SCRIPT}</script>` : ""}</body></html>
 `;
 }
