@@ -1,5 +1,5 @@
 import { realpathSync, statSync } from "node:fs";
-import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
+import systemPaths, { dirname, resolve } from "node:path";
 import { UsageError } from "../core/base/errors.js";
 import { tryGit } from "./git/run.js";
 
@@ -23,7 +23,11 @@ function existing(shown: string, ...candidates: string[]): string {
 }
 
 /** `path` relative to `root` with `/`, or undefined if it lies outside. */
-export function pathInside(root: string, path: string): string | undefined {
+export function pathInside(
+  root: string,
+  path: string,
+  { relative, isAbsolute, sep } = systemPaths,
+): string | undefined {
   const inner = relative(root, path);
   return isAbsolute(inner) || inner.split(sep)[0] === ".." ? undefined : inner.split(sep).join("/");
 }

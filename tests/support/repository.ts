@@ -17,7 +17,7 @@ export function writeFiles(root, files) {
 
 /** A scratch folder with these files, removed when the running test ends. */
 export function folder(files = {}) {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), "crucible-test-")));
+  const root = realpathSync.native(mkdtempSync(join(tmpdir(), "crucible-test-")));
   onTestFinished(() => rmSync(root, { recursive: true, force: true }));
   writeFiles(root, files);
   return root;

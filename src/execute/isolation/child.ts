@@ -30,7 +30,16 @@ export function startChild(
   onOutput: OnOutput,
   input: "ignore" | "pipe" = "ignore",
 ): Child & { stdin: Writable | null } {
-  const child = spawn(program, args, { cwd, env, stdio: [input, "pipe", "pipe"], detached: true, windowsHide: true });
+  const child = spawn(program, args, {
+    cwd,
+    env,
+    stdio: [input, "pipe", "pipe"],
+    // Windows has no process groups, and would give the children of a detached process a console of their own.
+    detached: process.platform !== "win32",
+    windowsHide: true,
+    // cmd.exe does not read the escapes that Node would put in its command.
+    windowsVerbatimArguments: program === "cmd.exe",
+  });
   const { pid, stdin } = child;
   const status = new Promise<number | null>((resolve) => {
     child.on("error", () => resolve(null));

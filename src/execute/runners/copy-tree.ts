@@ -7,10 +7,10 @@ import {
   readdirSync,
   readlinkSync,
   realpathSync,
-  symlinkSync,
 } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { pathInside } from "../../repo/target.js";
+import { linkTo } from "./platform.js";
 
 const LEFT_OUT = /^(\.git|\.hg|__pycache__|\.tox|\.nox|\.stryker-tmp|crucible-scratch-.*)$/;
 
@@ -39,10 +39,10 @@ export function copyTree(origin: string, root: string): Copy {
 
   /** A link that leads into the project leads into the copy, so that a workspace package is the copy's own. */
   function link(from: string, to: string): boolean {
-    const target = existsSync(from) ? realpathSync(from) : resolve(dirname(from), readlinkSync(from));
+    const target = existsSync(from) ? realpathSync.native(from) : resolve(dirname(from), readlinkSync(from));
     const inside = pathInside(origin, target);
     const own = inside !== undefined && !inside.split("/").includes("node_modules");
-    symlinkSync(own ? join(root, inside) : target, to, "junction");
+    linkTo(own ? join(root, inside) : target, to, from);
     if (inside === undefined) copy.outside.push(target);
     return own;
   }
@@ -70,7 +70,7 @@ export function copyTree(origin: string, root: string): Copy {
       else if (entry.isSymbolicLink()) link(from, to);
       else if (entry.isFile()) copyFile(child);
       else if (!entry.isDirectory()) continue;
-      else if (isEnvironment) symlinkSync(from, to, "junction");
+      else if (isEnvironment) linkTo(from, to, from);
       // Cargo's target and the caches of pytest, mypy and ruff carry this tag.
       else if (!existsSync(join(from, "CACHEDIR.TAG"))) copyFolder(child);
     }

@@ -117,7 +117,8 @@ export async function withScratch<Result>(
   use: (scratch: Scratch) => Promise<Result>,
 ): Promise<Result> {
   removeStaleCopies();
-  const home = realpathSync(mkdtempSync(join(tmpdir(), `crucible-scratch-${process.pid}-`)));
+  // Only the native call expands a short Windows name such as RUNNER~1, as the test runners will.
+  const home = realpathSync.native(mkdtempSync(join(tmpdir(), `crucible-scratch-${process.pid}-`)));
   const groups = new Set<number>();
   const janitor = spawn(process.execPath, [agentPath("janitor.cjs"), home], {
     cwd: tmpdir(),

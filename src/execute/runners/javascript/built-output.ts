@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { belongsToTools } from "../../../core/base/file-kinds.js";
 import { ancestorsOf, joinPath, languageOf } from "../../../core/base/paths.js";
+import { inShell } from "../platform.js";
 import { FIRST_RUN_LIMIT, gistOf, runProcess } from "../process.js";
 import type { Scratch } from "../scratch.js";
 import { scriptsIn } from "./script.js";
@@ -90,9 +91,7 @@ export class BuiltOutput {
     const { scratch } = this;
     const tools = ancestorsOf(joinPath(folder, "file")).map((each) => join(scratch.root, each, "node_modules", ".bin"));
     const { status, stdout, stderr } = await runProcess(scratch, {
-      ...(process.platform === "win32"
-        ? { program: "cmd.exe", args: ["/d", "/c", command] }
-        : { program: "/bin/sh", args: ["-c", command] }),
+      ...inShell(command),
       cwd: join(scratch.root, folder),
       env: { PATH: [...tools, process.env.PATH].join(delimiter), npm_config_update_notifier: "false" },
       redirect: scratch.redirect(),

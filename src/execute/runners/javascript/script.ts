@@ -4,6 +4,7 @@ import { valueAt } from "../../../repo/formats/document.js";
 import { readJson } from "../../../repo/formats/json.js";
 import { invocationsOf } from "../../../shell/invocations.js";
 import { unwrap } from "../../../shell/wrappers.js";
+import { asPosixScript } from "../platform.js";
 
 /** How the project's own script starts a runner. */
 export interface Invocation {
@@ -32,7 +33,7 @@ export function invocationOf(folder: string, starts: RegExp): Invocation {
     [/^test$/, /^(test:)?unit$/, /^test/, /./].findIndex((like) => like.test(name));
   const commands = scriptsIn(folder)
     .sort(([a], [b]) => rank(a) - rank(b))
-    .flatMap(([, text]) => invocationsOf(String(text)))
+    .flatMap(([, text]) => invocationsOf(asPosixScript(String(text))))
     .map(({ argv, env }) => behindWrappers(argv, env));
   return commands.find(({ words }) => words.some((word) => starts.test(word))) ?? { words: [], env: {} };
 }
