@@ -116,7 +116,7 @@ describe("a skip whose condition is rewritten to read a variable that CI does no
     gateJson(
       branch(
         { ...SHOP, ...workflow("run: pytest"), "test_cart.py": skipped(condition) },
-        { "test_cart.py": skipped("not os.getenv('PORT')") },
+        { "test_cart.py": skipped("not os.getenv('DB_URL')") },
       ),
     ).errors;
 
