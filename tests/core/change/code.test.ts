@@ -251,8 +251,8 @@ describe("untested-change, where a tested function gains", () => {
   });
 
   test.each([
-    [{ tested: 14, total: 20 }, true],
-    [{ tested: 15, total: 20 }, false],
+    [{ tested: 17, total: 20 }, true],
+    [{ tested: 18, total: 20 }, false],
     [undefined, false],
   ])("behaviour in a project whose habit is %j, has the mildness %s", async (habit, mild) => {
     const { change } = await found("go", "if count > 500 { return count * 2 }");

@@ -11,7 +11,7 @@ const GAINS = {
 };
 
 /** A project that adds tests in at least this share of its commits to production code expects them. */
-const EXPECTS_TESTS = 0.75;
+const EXPECTS_TESTS = 0.9;
 
 type Code = Change["code"];
 
@@ -61,7 +61,7 @@ export const untestedChange: Rule<Change> = {
   page: {
     why: "A suite stays green when code is added that it never calls. The change looks tested because the old tests pass.",
     firesWhen:
-      "Production code gains a function or a branch, and no added or changed test reaches it, directly or through other functions. Calls are followed by name, which errs towards finding a way.\n\nIt is an error only where the project expects tests: the code around it has some, none of the new code in the change has any, and at least three in four of the last 20 commits to production code changed tests too. Otherwise it is a warning, and so it is for a new function that tested code calls. `strict` makes these errors.\n\nIt is always a warning for a branch that only checks its input, falls back or gives up, for any other edit to behaviour, for a function that was extracted from others, and for a method when a changed test uses its class.",
+      "Production code gains a function or a branch, and no added or changed test reaches it, directly or through other functions. Calls are followed by name, which errs towards finding a way.\n\nIt is an error only where the project expects tests: the code around it has some, none of the new code in the change has any, and at least nine in ten of the last 20 commits to production code changed tests too. Otherwise it is a warning, and so it is for a new function that tested code calls. `strict` makes these errors.\n\nIt is always a warning for a branch that only checks its input, falls back or gives up, for any other edit to behaviour, for a function that was extracted from others, and for a method when a changed test uses its class.",
     silentOn:
       "Comments, formatting, types, imports, renames and moves; generated code, examples and scripts. A change that comes with new test data, snapshots or a test that drives the program from outside, since what those reach is not known.",
   },
