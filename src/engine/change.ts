@@ -53,6 +53,7 @@ export async function findingsOfBase(session: Session, change: Change, now: Asse
   const subject = await examine({
     ...session,
     snapshot: change.base,
+    untouched: session.untouched && (whole ? session.untouched : []),
     paths: whole ? session.paths : [...files],
     reported: (file) => (whole && session.reported(file)) || files.has(file),
     coverage: { ...session.coverage, reports: [], floors: {} },

@@ -5,10 +5,12 @@ import { matcherOf, policyOf } from "../config/policy.js";
 import { UsageError } from "../core/base/errors.js";
 import { lacksSource } from "../core/base/file-kinds.js";
 import { MAX_SETTINGS_BYTES } from "../core/base/limits.js";
+import { perObject } from "../core/base/memo.js";
 import { isWithin } from "../core/base/paths.js";
 import type { Policy, Subject } from "../core/findings/assess.js";
 import type { Identity } from "../core/findings/report.js";
 import type { ContextDetector } from "../core/model/detector.js";
+import type { FileSummary } from "../core/model/facts.js";
 import type { CoverageOptions } from "../project/coverage/index.js";
 import { requireWorkTree } from "../repo/git/revisions.js";
 import { checkOutput } from "../repo/output.js";
@@ -18,10 +20,10 @@ import { describeIndex } from "../repo/snapshot/revision.js";
 import { describeWorkTree } from "../repo/snapshot/work-tree.js";
 import { resolveTarget, type Target } from "../repo/target.js";
 import { destinationOf } from "../repo/write.js";
-import type { Cache } from "./cache/cache.js";
+import type { Cache, Shelf } from "./cache/cache.js";
 import { cachePlace } from "./cache/place.js";
 import type { StorePlace } from "./cache/store.js";
-import { withProgress } from "./progress.js";
+import { showingReads, withProgress } from "./progress.js";
 
 export interface SessionFlags {
   root?: string;
@@ -50,6 +52,8 @@ export interface Session extends Target {
   coverage: CoverageOptions;
   /** Absent with `--no-cache`. */
   cache?: StorePlace;
+  /** Test files that need not be judged, since a change leaves them alone. */
+  untouched?: FileSummary[];
   /** Within the paths given, and not ignored by the configuration. */
   reported(path: string): boolean;
 }
@@ -105,9 +109,18 @@ export function checkedOut(session: Session): Session {
 
 const caches = new WeakMap<DiskSnapshot, Cache<DiskSnapshot>>();
 
-async function cacheOf({ cache: place, snapshot }: Session): Promise<Cache<DiskSnapshot> | undefined> {
+const shelves = perObject<StorePlace, Shelf>();
+
+export async function cacheOf({ cache: place, snapshot, root }: Session): Promise<Cache<DiskSnapshot> | undefined> {
   if (!place) return undefined;
-  const cache = caches.get(snapshot) ?? new (await import("./cache/cache.js")).Cache(place, snapshot);
+  const { Cache, openShelf } = await import("./cache/cache.js");
+  const shelf = shelves(place, () => {
+    const opened = openShelf(place, root);
+    // Once, however many snapshots the command examines.
+    process.once("exit", () => opened.traces.save());
+    return opened;
+  });
+  const cache = caches.get(snapshot) ?? new Cache(place, showingReads(snapshot), shelf);
   caches.set(snapshot, cache).set(cache.snapshot, cache);
   return cache;
 }
@@ -137,13 +150,22 @@ function threadsAsked(): number | undefined {
 }
 
 export async function examine(session: Session, compared?: boolean): Promise<Subject> {
-  const { paths, config, policy, coverage, reported } = session;
+  const { paths, config, policy, coverage, reported, untouched } = session;
   const { parser, assertionFunctions } = config;
   const cache = await cacheOf(session);
-  const snapshot = cache?.snapshot ?? session.snapshot;
+  const snapshot = cache?.snapshot ?? showingReads(session.snapshot);
   const { gatherFacts } = await import("./pipeline/gather.js");
-  const facts = await withProgress(snapshot, (watched) =>
-    gatherFacts(watched, { reported, parser, assertionFunctions, compared, coverage, cache, threads: threadsAsked() }),
+  const facts = await withProgress(() =>
+    gatherFacts(snapshot, {
+      reported,
+      untouched,
+      parser,
+      assertionFunctions,
+      compared,
+      coverage,
+      cache,
+      threads: threadsAsked(),
+    }),
   );
   cache?.saveStamps();
   // What the configuration ignores is no part of the suite, so leaving it out does not make the run a partial one.

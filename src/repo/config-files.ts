@@ -1,13 +1,12 @@
-import { isForeign, isSampleInput } from "../core/base/file-kinds.js";
 import { locator } from "../core/base/lines.js";
 import { memoize, perObject } from "../core/base/memo.js";
-import { baseName } from "../core/base/paths.js";
 import type { Location, Snapshot, Unknown } from "../core/model/snapshot.js";
 import { type Document, malformed } from "./formats/document.js";
 import { readIni } from "./formats/ini.js";
 import { readJson } from "./formats/json.js";
 import { readToml } from "./formats/toml.js";
 import { readYaml } from "./formats/yaml.js";
+import { ownFilesNamed } from "./searches.js";
 
 type Reader = (file: string, text: string) => Document;
 
@@ -64,9 +63,7 @@ export class ConfigFiles {
 
   /** The repository's own files of such a name, outside project templates. */
   named(name: RegExp): string[] {
-    return this.snapshot.paths.filter(
-      (path) => name.test(baseName(path)) && !isForeign(path) && !isSampleInput(path) && !path.includes("{{"),
-    );
+    return ownFilesNamed(this.snapshot, name).filter((path) => !path.includes("{{"));
   }
 
   mentions(file: string, pattern: RegExp): boolean {

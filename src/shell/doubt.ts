@@ -1,4 +1,5 @@
 import { isTestPath } from "../core/base/file-kinds.js";
+import { defineSearch } from "../core/base/lookups.js";
 import { baseName, directoryOf, isWithin, languageOf } from "../core/base/paths.js";
 import { type BlindSpot, UNRESOLVED } from "../core/model/ci.js";
 import type { LanguageId } from "../core/model/snapshot.js";
@@ -73,12 +74,12 @@ export function noteUnreadAction({ survey, job, location }: Call, name: string):
 function projectOf({ survey, directory, location }: Call, { languages }: Doubt): string {
   if (baseName(location.file) === "package.json" && languages) return directoryOf(location.file);
   const project = directoryOf(survey.findUp(directory, ...MANIFESTS) ?? "");
-  return survey.remember(holdsTests, project) ? project : "";
+  return holdsTests(survey.snapshot, project) ? project : "";
 }
 
-export function holdsTests({ snapshot }: Survey, folder: string): boolean {
-  return snapshot.paths.some((path) => isWithin(path, folder) && languageOf(path) && isTestPath(path));
-}
+export const holdsTests = defineSearch("tests within", ({ paths }, folder) =>
+  paths.some((path) => isWithin(path, folder) && languageOf(path) && isTestPath(path)),
+);
 
 export function asksForIgnored(survey: Survey, file: string): boolean {
   return ASKS_FOR_IGNORED.test(survey.text(file) ?? "");

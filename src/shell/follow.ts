@@ -1,3 +1,4 @@
+import { pathsMatching } from "../core/base/lookups.js";
 import { asksForIgnored } from "./doubt.js";
 import { readManualScripts } from "./manual.js";
 import { readCircleCi } from "./providers/circleci.js";
@@ -26,7 +27,7 @@ export function followAll(survey: Survey): void {
 }
 
 function readOtherCi(survey: Survey): void {
-  const files = survey.snapshot.paths.filter((path) => OTHER_CI.test(path));
+  const files = pathsMatching(survey.snapshot, OTHER_CI);
   if (files[0] === undefined) return;
   survey.note({ file: files[0], line: 1, reason: "CI may run tests through a CI system that is not read" });
   survey.blindSpots.push({

@@ -1,6 +1,8 @@
+import { pathsMatching } from "../core/base/lookups.js";
 import { memoize } from "../core/base/memo.js";
+import { compiled } from "../core/ci/words.js";
+import type { Snapshot } from "../core/model/snapshot.js";
 import { escapeRegex, globSource } from "../repo/globs.js";
-import type { Survey } from "./survey.js";
 
 /** A pattern here is the source of a regular expression. */
 
@@ -17,9 +19,8 @@ export const below = memoize((path) => {
 });
 
 /** The files that a path or glob names. */
-export function filesAt({ snapshot }: Survey, path: string): string[] {
-  const pattern = new RegExp(below(path));
-  return path === "" ? [] : snapshot.paths.filter((file) => pattern.test(file));
+export function filesAt(snapshot: Snapshot, path: string): readonly string[] {
+  return path === "" ? [] : pathsMatching(snapshot, compiled(below(path)));
 }
 
 /** Someone else's regular expression, if JavaScript can read it. */

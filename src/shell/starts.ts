@@ -1,4 +1,5 @@
 import { isOwnFile } from "../core/base/file-kinds.js";
+import { defineSearch } from "../core/base/lookups.js";
 import { distinct } from "../core/base/order.js";
 import { baseName, directoryOf } from "../core/base/paths.js";
 import { isResolved } from "../core/ci/words.js";
@@ -28,9 +29,9 @@ const NAMES_RUNNER: Partial<Record<LanguageId, RegExp>> = {
 const ONLY_NAMES = /^(#|\/\/|(i|install|install-deps|add|echo|import|from|rm|name:|description:|uses:)$)/;
 
 /** The files that may hold commands. */
-export function scriptFiles(snapshot: Snapshot): string[] {
-  return snapshot.paths.filter((path) => (SCRIPT.test(path) || OTHER_CI.test(path)) && isOwnFile(path));
-}
+export const scriptFiles = defineSearch("scripts", ({ paths }) =>
+  paths.filter((path) => (SCRIPT.test(path) || OTHER_CI.test(path)) && isOwnFile(path)),
+);
 
 /** The runner or Python program in a line that we cannot read as shell: of a noxfile, say, or behind an unknown wrapper. */
 function startIn(line: string): Pick<Start, "program" | "args"> | undefined {

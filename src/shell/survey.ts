@@ -1,6 +1,5 @@
-import { isForeign, isSampleInput } from "../core/base/file-kinds.js";
-import { lazy, memoize } from "../core/base/memo.js";
-import { ancestorsOf, baseName, joinPath } from "../core/base/paths.js";
+import { memoize } from "../core/base/memo.js";
+import { ancestorsOf, joinPath } from "../core/base/paths.js";
 import { isResolved } from "../core/ci/words.js";
 import {
   type BlindSpot,
@@ -14,6 +13,7 @@ import type { LanguageId, Location, Snapshot, Unknown } from "../core/model/snap
 import { documentOf } from "../repo/config-files.js";
 import type { Document } from "../repo/formats/document.js";
 import { readToml } from "../repo/formats/toml.js";
+import { isFolder, ownFilesNamed } from "../repo/searches.js";
 import { MAX_COMMANDS, MAX_COMMANDS_PER_JOB } from "./limits.js";
 import type { Loss, Status } from "./status.js";
 
@@ -113,17 +113,6 @@ export class Survey {
 
   private readonly lines = memoize((file) => (this.text(file) ?? "").split("\n"));
 
-  private readonly folders = lazy(() => {
-    const folders = new Set([""]);
-    for (const path of this.snapshot.paths) {
-      for (let end = path.lastIndexOf("/"); end > 0; end = path.lastIndexOf("/", end - 1)) {
-        if (folders.has(path.slice(0, end))) break;
-        folders.add(path.slice(0, end));
-      }
-    }
-    return folders;
-  });
-
   document(file: string): Document | undefined {
     const document = this.snapshot.has(file) ? documentOf(this.snapshot, file, readToml) : undefined;
     if (document?.problem) this.note(document.problem);
@@ -132,7 +121,7 @@ export class Survey {
 
   /** The repository's own files whose name matches. */
   named(pattern: RegExp): string[] {
-    return this.remember(filesNamed, pattern.source);
+    return ownFilesNamed(this.snapshot, pattern);
   }
 
   /** What `compute` gives for that key, worked out once for this snapshot. */
@@ -143,7 +132,7 @@ export class Survey {
   }
 
   isFolder(path: string): boolean {
-    return this.folders().has(path);
+    return isFolder(this.snapshot, path);
   }
 
   lineAt({ file, line }: Location): string {
@@ -166,11 +155,6 @@ export class Survey {
   spend(): boolean {
     return this.jobBudget-- > 0 && this.budget-- > 0;
   }
-}
-
-function filesNamed({ snapshot }: Survey, source: string): string[] {
-  const pattern = new RegExp(source);
-  return snapshot.paths.filter((path) => pattern.test(baseName(path)) && !isForeign(path) && !isSampleInput(path));
 }
 
 export function startJob(survey: Survey, name: string, origin: Job["origin"], given?: Environment): Context {

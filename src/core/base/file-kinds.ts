@@ -1,5 +1,6 @@
 import type { LanguageId, Snapshot } from "../model/snapshot.js";
-import { ancestorsOf, isWithin, joinPath, languageOf, relativeTo } from "./paths.js";
+import { memoize, perObject, perPath } from "./memo.js";
+import { ancestorsOf, directoryOf, isWithin, joinPath, languageOf, relativeTo } from "./paths.js";
 
 /** The one place that says what kind a file is: by its path, by the files around it, and by its opening comment. */
 
@@ -43,9 +44,9 @@ export function belongsToTools(path: string): boolean {
 }
 
 /** Dependencies and build output: not the repository's own source. */
-export function isForeign(path: string): boolean {
-  return INSTALLED.test(path) || VENDORED.test(path) || BUILD_OUTPUT.test(path) || COMPILED.test(path);
-}
+export const isForeign = perPath(
+  (path): boolean => INSTALLED.test(path) || VENDORED.test(path) || BUILD_OUTPUT.test(path) || COMPILED.test(path),
+);
 
 /** Fixture and testdata trees hold input for tests. */
 export function isSampleInput(path: string): boolean {
@@ -53,9 +54,9 @@ export function isSampleInput(path: string): boolean {
 }
 
 /** Whether the path alone says that this is a test or test support. */
-export function isTestPath(path: string): boolean {
-  return TEST_FOLDER.test(path) || TEST_FILE.test(path) || isSampleInput(path);
-}
+export const isTestPath = perPath(
+  (path): boolean => TEST_FOLDER.test(path) || TEST_FILE.test(path) || isSampleInput(path),
+);
 
 /** A file of any type that is the repository's own, and no input for tests. */
 export function isOwnFile(path: string): boolean {
@@ -63,9 +64,7 @@ export function isOwnFile(path: string): boolean {
 }
 
 /** Source in one of our languages that is the repository's own. */
-export function isOwnSource(path: string): boolean {
-  return languageOf(path) !== undefined && isOwnFile(path);
-}
+export const isOwnSource = perPath((path): boolean => languageOf(path) !== undefined && isOwnFile(path));
 
 export function isProse(path: string): boolean {
   return PROSE.test(path);
@@ -119,38 +118,64 @@ export function namesOtherHolder(snapshot: Snapshot, path: string, header: strin
   const licences = ancestorsOf(path).flatMap((folder) => LICENCES.map((name) => joinPath(folder, name)));
   const [licence] = licences.filter((file) => snapshot.has(file));
   if (licence === undefined) return false;
+  const names = (file: string): boolean => String(snapshot.read(file)).toLowerCase().includes(holder);
+  if (names(licence)) return false;
   const home = packageOf(snapshot, path);
   const others = snapshot.paths.filter((other) => other !== path && isWithin(other, home) && isOwnSource(other));
   const step = Math.ceil(others.length / SAMPLED_FILES);
-  const names = (file: string): boolean => String(snapshot.read(file)).toLowerCase().includes(holder);
   const sample = others.filter((_, index) => index % step === 0);
-  return !names(licence) && sample.filter(names).length * 4 < sample.length;
+  return sample.filter(names).length * 4 < sample.length;
 }
 
 function holdsAny(snapshot: Snapshot, folder: string, names: string[]): boolean {
   return names.some((name) => snapshot.has(joinPath(folder, name)));
 }
 
+const homes = perObject<Snapshot, (language: string) => (folder: string) => Home>();
+
+/** Where a folder lies in its package. */
+interface Home {
+  directory: string;
+  /** A folder inside a package that has a licence of its own was copied from elsewhere. */
+  isCopied: boolean;
+}
+
+function homeOf(snapshot: Snapshot, path: string): Home {
+  const open = (language: string): ((folder: string) => Home) => {
+    const home = memoize((folder): Home => {
+      if (folder === "" || holdsAny(snapshot, folder, MANIFESTS[language as LanguageId]))
+        return { directory: folder, isCopied: false };
+      const { directory, isCopied } = home(directoryOf(folder));
+      return { directory, isCopied: isCopied || (folder.includes("/") && holdsAny(snapshot, folder, LICENCES)) };
+    });
+    return home;
+  };
+  return homes(snapshot, () => memoize(open))(languageOf(path) as LanguageId)(directoryOf(path));
+}
+
 /** The folder of the package, module or crate that a source file belongs to. */
 export function packageOf(snapshot: Snapshot, path: string): string {
-  const manifests = MANIFESTS[languageOf(path) as LanguageId];
-  return ancestorsOf(path).find((folder) => holdsAny(snapshot, folder, manifests)) ?? "";
+  return homeOf(snapshot, path).directory;
 }
+
+const isNamedAsProduction = perPath(
+  (path): boolean =>
+    languageOf(path) !== undefined &&
+    !(
+      isForeign(path) ||
+      isTestPath(path) ||
+      SIDE_FOLDER_AT_TOP.test(path) ||
+      SIDE_FOLDER.test(path) ||
+      SIDE_FILE.test(path)
+    ),
+);
 
 /** Whether the path alone leaves open that this is production code. Reads no file. */
 export function mayBeProduction(snapshot: Snapshot, path: string): boolean {
-  if (!languageOf(path) || isForeign(path) || isTestPath(path) || SIDE_FOLDER.test(path) || SIDE_FILE.test(path)) {
-    return false;
-  }
-  const home = packageOf(snapshot, path);
-  // A folder inside a package that has a licence of its own was copied from elsewhere.
-  const isCopied = ancestorsOf(path).some(
-    (folder) => home.length < folder.length && folder.includes("/") && holdsAny(snapshot, folder, LICENCES),
-  );
-  const isCopiedKit = /(^|\/)components\/ui\//.test(path) && snapshot.has(joinPath(home, "components.json"));
-  return (
-    !SIDE_FOLDER_AT_TOP.test(path) && !SIDE_FOLDER_AT_TOP.test(relativeTo(path, home)) && !isCopied && !isCopiedKit
-  );
+  if (!isNamedAsProduction(path)) return false;
+  const { directory, isCopied } = homeOf(snapshot, path);
+  const isCopiedKit = /(^|\/)components\/ui\//.test(path) && snapshot.has(joinPath(directory, "components.json"));
+  return !SIDE_FOLDER_AT_TOP.test(relativeTo(path, directory)) && !isCopied && !isCopiedKit;
 }
 
 /** A folder whose name suggests that it holds no tests of the repository. */
@@ -167,7 +192,7 @@ const SET_ASIDE: [RegExp, SetAside["kind"]][] = [
 
 /** The outermost such folder around a source file. Undefined where no name leaves any doubt. */
 export function setAsideIn(path: string): SetAside | undefined {
-  if (!languageOf(path) || INSTALLED.test(path) || COMPILED.test(path)) return undefined;
+  if (!languageOf(path) || isOwnSource(path) || INSTALLED.test(path) || COMPILED.test(path)) return undefined;
   return SET_ASIDE.flatMap(([pattern, kind]) => {
     const match = pattern.exec(path);
     return match ? { folder: path.slice(0, match.index + match[0].length - 1), kind } : [];

@@ -1,29 +1,32 @@
 import type { Snapshot } from "../model/snapshot.js";
-import { memoize, noteRead, type Reading, readInto } from "./memo.js";
+import { currentReading, memoize, noteRead, type Reading, readInto } from "./memo.js";
 
 /** The name of a read that is a lookup starts with this. */
 export const LOOKUP = "\0!";
 
 type Lookup<Answer> = (key: string, context?: string) => Answer;
 
-const registries = new WeakMap<Snapshot, Map<string, Lookup<unknown>>>();
+/** An answer as JSON, and all that was read to find it. */
+export interface Answered {
+  text: string;
+  reading: Reading;
+}
 
-function lookupsOf(snapshot: Snapshot): Map<string, Lookup<unknown>> {
-  let lookups = registries.get(snapshot);
-  if (!lookups) {
-    lookups = new Map();
-    registries.set(snapshot, lookups);
-    lookUp(snapshot, "paths", (source, flags) => {
-      const pattern = new RegExp(source, flags);
-      return snapshot.paths.filter((path) => pattern.test(path));
-    });
-  }
-  return lookups;
+const registries = new WeakMap<Snapshot, Map<string, Lookup<Answered>>>();
+const searches = new Map<string, (snapshot: Snapshot) => unknown>();
+
+export function nameOfLookup(name: string, key: string, context = ""): string {
+  return LOOKUP + JSON.stringify([name, key, context]);
+}
+
+/** JSON would write every set and map as `{}`, and hide a change. */
+function spelt(_: string, value: unknown): unknown {
+  return value instanceof Set || value instanceof Map ? [...value] : value;
 }
 
 /**
- * Remembers a search of many files. Work that uses it depends on the answer, which the next run asks for again, and not
- * on all that was searched. So make it while the workspace is being opened. `summarise` gives all of an answer that its
+ * Remembers a search of many files. Work that uses it depends on the answer, which a later run asks for again if what
+ * was searched has changed. So make it while the workspace is being opened. `summarise` gives all of an answer that its
  * users may look at, as JSON.
  */
 export function lookUp<Answer>(
@@ -32,31 +35,57 @@ export function lookUp<Answer>(
   find: (key: string, context: string) => Answer,
   summarise = (answer: Answer): unknown => answer,
 ): Lookup<Answer> {
-  const answers = memoize((context) =>
+  const opening = currentReading();
+  const found = memoize((context) =>
     memoize((key) => {
-      const searched: Reading = new Set();
-      const answer = readInto(searched, () => find(key, context));
+      const reading: Reading = new Set();
+      const answer = readInto(reading, () => find(key, context));
       // With no cache no read is noted, and nothing need be kept.
-      if (searched.size > 0) noteRead(LOOKUP + JSON.stringify([name, key, context]));
-      return answer;
+      if (reading.size === 0) return { answer };
+      noteRead(nameOfLookup(name, key, context));
+      return { answer, reading };
     }),
   );
-  const ask: Lookup<Answer> = (key, context = "") => answers(context)(key);
-  lookupsOf(snapshot).set(name, (key, context) => summarise(ask(key, context)));
-  return ask;
+  const lookups = registries.get(snapshot) ?? new Map();
+  registries.set(snapshot, lookups);
+  lookups.set(name, (key: string, context: string): Answered => {
+    const { answer, reading = new Set() } = found(context)(key);
+    if (opening) reading.add(opening);
+    return { text: JSON.stringify([summarise(answer)], spelt), reading };
+  });
+  return (key, context = "") => found(context)(key).answer;
 }
+
+/** A lookup that needs only the snapshot. Define it at the top of a module, so that it is known before it is used. */
+export function defineSearch<Answer>(
+  name: string,
+  find: (snapshot: Snapshot, key: string, context: string) => Answer,
+): (snapshot: Snapshot, key?: string, context?: string) => Answer {
+  const opened = new WeakMap<Snapshot, Lookup<Answer>>();
+  function open(snapshot: Snapshot): Lookup<Answer> {
+    const ask =
+      opened.get(snapshot) ??
+      readInto(new Set(), () => lookUp(snapshot, name, (key, context) => find(snapshot, key, context)));
+    opened.set(snapshot, ask);
+    return ask;
+  }
+  searches.set(name, open);
+  return (snapshot, key = "", context = "") => open(snapshot)(key, context);
+}
+
+const searchPaths = defineSearch("paths", ({ paths }, source, flags) => {
+  const pattern = new RegExp(source, flags);
+  return paths.filter((path) => pattern.test(path));
+});
 
 /** Unlike a filter of `snapshot.paths`, this is not disturbed by a new file that does not match. */
 export function pathsMatching(snapshot: Snapshot, { source, flags }: RegExp): readonly string[] {
-  return (lookupsOf(snapshot).get("paths") as Lookup<string[]>)(source, flags);
+  return searchPaths(snapshot, source, flags);
 }
 
 /** Today's answer to a lookup that was noted as read. Undefined if the snapshot has no lookup of that name. */
-export function answerTo(snapshot: Snapshot, read: string): string | undefined {
+export function answerTo(snapshot: Snapshot, read: string): Answered | undefined {
   const [name, key, context]: [string, string, string] = JSON.parse(read.slice(LOOKUP.length));
-  const ask = lookupsOf(snapshot).get(name);
-  // JSON would write every set and map as `{}`, and hide a change.
-  const spelt = (_: string, value: unknown): unknown =>
-    value instanceof Set || value instanceof Map ? [...value] : value;
-  return ask && JSON.stringify([ask(key, context)], spelt);
+  searches.get(name)?.(snapshot);
+  return registries.get(snapshot)?.get(name)?.(key, context);
 }

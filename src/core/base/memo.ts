@@ -23,6 +23,22 @@ export function readInto<Result>(reading: Reading, work: () => Result): Result {
   }
 }
 
+/** The same for work that waits, as for a module to load. What any other work reads meanwhile would count too. */
+export async function readIntoAsync<Result>(reading: Reading, work: () => Result | Promise<Result>): Promise<Result> {
+  const outer = current;
+  current = { reading };
+  try {
+    return await work();
+  } finally {
+    current = outer;
+  }
+}
+
+/** What the work in hand has read so far, and will go on to read. */
+export function currentReading(): Reading | undefined {
+  return current?.reading;
+}
+
 type Remembered<Result> = Reader & { result: Result | undefined };
 
 function remember<Key, Result>(compute: (key: Key) => Result, key: Key): Remembered<Result> {
@@ -79,5 +95,18 @@ export function perObject<Key extends object, Result>(): (key: Key, compute: (ke
     const held = store.get(key) ?? remember(compute, key);
     store.set(key, held);
     return recall(held);
+  };
+}
+
+/** Remembers a function that reads no file, and is asked about each path many times. */
+export function perPath<Result>(compute: (path: string) => Result): (path: string) => Result {
+  const store = new Map<string, Result>();
+  return (path) => {
+    let result = store.get(path);
+    if (result === undefined) {
+      result = compute(path);
+      store.set(path, result);
+    }
+    return result;
   };
 }

@@ -48,3 +48,7 @@ export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => stri
 export function linesBetween(first: number, last: number): number[] {
   return Array.from({ length: last - first + 1 }, (_, index) => first + index);
 }
+
+export function sumOf<Item>(items: Item[], count: (item: Item) => number): number {
+  return items.reduce((sum, item) => sum + count(item), 0);
+}

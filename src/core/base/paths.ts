@@ -36,13 +36,15 @@ export function ancestorsOf(path: string): string[] {
   return directory === "" ? [""] : [directory, ...ancestorsOf(directory)];
 }
 
-const EXTENSIONS: [RegExp, LanguageId][] = [
-  [/\.[cm]?[jt]sx?$/, "javascript"],
-  [/\.py$/, "python"],
-  [/\.go$/, "go"],
-  [/\.rs$/, "rust"],
-];
+const EXTENSIONS = new Map<string, LanguageId>([
+  ...["", "c", "m"].flatMap((kind) =>
+    ["js", "jsx", "ts", "tsx"].map((end) => [`.${kind}${end}`, "javascript"] as const),
+  ),
+  [".py", "python"],
+  [".go", "go"],
+  [".rs", "rust"],
+]);
 
 export function languageOf(path: string): LanguageId | undefined {
-  return EXTENSIONS.find(([extension]) => extension.test(path))?.[1];
+  return EXTENSIONS.get(path.slice(path.lastIndexOf(".")));
 }

@@ -1,5 +1,5 @@
+import { sumOf } from "../base/order.js";
 import { baseName, directoryOf } from "../base/paths.js";
-import { sumOf } from "../coverage/figures.js";
 import { counted, nameFiles } from "../coverage/wording.js";
 import type { CiFacts, Leniency, TestRun } from "../model/ci.js";
 import type { Omit, Threshold } from "../model/coverage.js";

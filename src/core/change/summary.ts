@@ -1,4 +1,4 @@
-import { sumOf } from "../coverage/figures.js";
+import { sumOf } from "../base/order.js";
 import type { Section } from "../findings/report.js";
 import type { Facts } from "../model/detector.js";
 import { verdictOf } from "../verdict/judge.js";

@@ -1,5 +1,5 @@
 import type { TestRun, Truth } from "../model/ci.js";
-import type { Condition, Test } from "../model/facts.js";
+import type { Condition } from "../model/facts.js";
 import { all, any, not } from "./truth.js";
 import { isResolved, optionName, variableIn } from "./words.js";
 
@@ -62,11 +62,4 @@ export function obstacles(condition: Condition, setting: Setting, wanted = true)
     default:
       return condition.of.flatMap((each) => obstacles(each, setting, wanted));
   }
-}
-
-/** The variables, tags, features and options that a test's conditions ask about. */
-export function switchesOf({ gates }: Test): Extract<Condition, { name: string }>[] {
-  const within = (condition: Condition): ReturnType<typeof switchesOf> =>
-    "of" in condition ? [condition.of].flat().flatMap(within) : "name" in condition ? [condition] : [];
-  return gates.flatMap(({ runsIf }) => within(runsIf));
 }

@@ -1,8 +1,5 @@
+import { sumOf } from "../base/order.js";
 import type { CoverageFigures, Share, SourceSize, Tally } from "../model/coverage.js";
-
-export function sumOf<Item>(items: Item[], count: (item: Item) => number): number {
-  return items.reduce((sum, item) => sum + count(item), 0);
-}
 
 /** Where there is nothing to cover, nothing is uncovered. */
 export function shareOf(tallies: Tally[]): Share {

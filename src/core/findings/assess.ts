@@ -59,8 +59,8 @@ export interface Assessment extends Subject {
   decides(rule: string, file: string): boolean;
 }
 
-export function configsOf({ files, ci, coverage, product }: Facts): Set<string> {
-  return new Set([...files, ci, coverage, product].flatMap((part) => part.configs));
+export function configsOf({ files, untouched = [], ci, coverage, product }: Facts): Set<string> {
+  return new Set([...files, ...untouched, ci, coverage, product].flatMap((part) => part.configs));
 }
 
 function suppressionsOf({ snapshot, facts, reported }: Subject, runs: RuleRun[]): Suppression[] {
@@ -112,13 +112,14 @@ interface Claim extends Pick<Suppression, "location" | "reach"> {
 /** Turns what the rules detected into findings: configured severity, paths, suppressions, order and fingerprints. */
 export function assess(subject: Subject, ruleRuns: RuleRun[]): Assessment {
   const { facts, policy, reported } = subject;
-  const unreadable = new Set(facts.files.filter((file) => file.unreadable).map((file) => file.path));
+  const unjudged = new Set(
+    [...facts.files.filter((file) => file.unreadable), ...(facts.untouched ?? [])].map((file) => file.path),
+  );
   // A rule that examined nothing may have lacked its input: a coverage report, or the rest of the suite.
   const hadInput = ({ id, examined }: RuleRun): boolean =>
     examined > 0 || (id === "coverage-floor" ? Boolean(facts.coverage.figures) : facts.whole);
   const decisive = new Set([...ruleRuns.filter(hadInput), INVALID_SUPPRESSION, UNUSED_SUPPRESSION].map(({ id }) => id));
-  const decides = (rule: string, file: string): boolean =>
-    decisive.has(rule) && reported(file) && !unreadable.has(file);
+  const decides = (rule: string, file: string): boolean => decisive.has(rule) && reported(file) && !unjudged.has(file);
 
   const suppressions = suppressionsOf(subject, ruleRuns);
   const objection = ({ rules, reason }: Suppression): string | undefined => {

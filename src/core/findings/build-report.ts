@@ -1,10 +1,11 @@
 import { isOwnSource } from "../base/file-kinds.js";
-import { compareText, groupBy } from "../base/order.js";
+import { compareText, groupBy, sumOf } from "../base/order.js";
 import { languageOf } from "../base/paths.js";
 import type { Severity } from "../model/detector.js";
-import type { TestFile } from "../model/facts.js";
+import type { FileSummary } from "../model/facts.js";
 import type { LanguageId, Unknown } from "../model/snapshot.js";
 import { verdictOf } from "../verdict/judge.js";
+import { summariesOf } from "../verdict/summary.js";
 import { type Assessment, configsOf, type Subject } from "./assess.js";
 import { recognise, recogniseFromBase } from "./baseline.js";
 import { rankFindings } from "./ranking.js";
@@ -24,18 +25,17 @@ export function fails({ severity }: Finding, failOn: Severity): boolean {
   return severity === "error" || failOn === "warning";
 }
 
-function tally(files: TestFile[], configs: Set<string>): Examined {
-  const tests = files.flatMap((file) => file.tests);
-  const checks = tests.reduce((sum, test) => sum + test.checks.length, 0);
-  return { files: files.length, tests: tests.length, checks, configs: configs.size };
+function tally(files: FileSummary[], configs: Set<string>): Examined {
+  const [tests, checks] = [sumOf(files, (file) => file.tests), sumOf(files, (file) => file.checks)];
+  return { files: files.length, tests, checks, configs: configs.size };
 }
 
-function languagesOf({ snapshot, facts, reported }: Subject): LanguageSummary[] {
+function languagesOf({ snapshot, reported }: Subject, summaries: FileSummary[]): LanguageSummary[] {
   const sources = snapshot.paths.filter((path) => reported(path) && isOwnSource(path));
   return [...groupBy(sources, (path) => languageOf(path) as LanguageId)]
     .sort(([a], [b]) => compareText(a, b))
     .map(([language, paths]) => {
-      const files = facts.files.filter((file) => file.language === language);
+      const files = summaries.filter((file) => file.language === language);
       const configs = new Set(files.flatMap((file) => file.configs));
       return { language: language as LanguageId, ...tally(files, configs), sourceFiles: paths.length };
     });
@@ -68,20 +68,22 @@ export function buildReport(assessment: Assessment, options: ReportOptions): Rep
   const { findings, startHere } = rankFindings(shown, facts, neverRunIn(assessment));
   const byRule = groupBy(findings, ({ rule }) => rule);
   const outcome = findings.some((finding) => fails(finding, failOn)) ? "fail" : "pass";
+  const summaries = summariesOf(facts);
+  const examined = tally(summaries, configsOf(facts));
   return {
     schemaVersion: 1,
-    verdict: facts.tests.length === 0 ? "nothing-examined" : outcome,
+    verdict: examined.tests === 0 ? "nothing-examined" : outcome,
     failOn,
     scope,
-    examined: tally(facts.files, configsOf(facts)),
-    languages: languagesOf(assessment),
+    examined,
+    languages: languagesOf(assessment, summaries),
     counts: {
       ...severities(findings),
       suppressed: suppressed.length,
       baselined: baseline.known.size,
       preexisting: unaccepted.length - findings.length,
     },
-    scorecard: scorecardOf(assessment, findings),
+    scorecard: facts.untouched ? undefined : scorecardOf(assessment, findings),
     sections,
     rules: runs.map(({ id, severity, summary, examined }) => ({
       id,

@@ -60,7 +60,7 @@ function isSensitive({ test }: Accused): boolean {
  */
 function unprotectedIn(facts: Facts | undefined, neverRun: Set<Test | undefined>): (test?: Test) => string[] {
   // With a part of the suite, the other tests are not known.
-  if (!facts?.whole) return () => [];
+  if (!facts?.whole || facts.untouched) return () => [];
   const protectedNames = new Set<string>();
   for (const test of facts.tests) {
     if (neverRun.has(test) || !["real", "unknown"].includes(verdictOf(test))) continue;

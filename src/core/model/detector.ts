@@ -1,7 +1,7 @@
 import type { CiFacts } from "./ci.js";
 import type { CoverageFacts } from "./coverage.js";
 import type { AgentEvent } from "./events.js";
-import type { PassedOver, Test, TestFile } from "./facts.js";
+import type { FileSummary, PassedOver, Test, TestFile } from "./facts.js";
 import type { ProductFacts } from "./product.js";
 import type { LanguageId, Location } from "./snapshot.js";
 
@@ -10,6 +10,8 @@ export interface Facts {
   files: TestFile[];
   tests: Test[];
   passedOver?: PassedOver[];
+  /** In the audit of a change: the test files that it leaves alone. They are not among `files`. */
+  untouched?: FileSummary[];
   /** False when only some of the repository's test files were judged, so that counts over the suite are partial. */
   whole: boolean;
   ci: CiFacts;

@@ -180,6 +180,22 @@ export interface TestFile {
   imports: string[];
 }
 
+/** What is kept in view of a test file whose tests are not judged one by one. */
+export interface FileSummary extends Pick<TestFile, "path" | "language" | "configs" | "imports"> {
+  tests: number;
+  checks: number;
+  /** The tests that are neither skipped nor uncollected. */
+  running: number;
+  /** Those of them that replace production code. */
+  mocked: number;
+  /** How many results its runners report, as far as they can be counted. */
+  results: number;
+  /** The tables that could not be counted, or 1 if the file is unreadable. */
+  uncounted: number;
+  /** The environment variables that its tests' conditions ask about. */
+  variables: string[];
+}
+
 /** A test file that was not examined, though nothing in crucible.json ignores it. */
 export interface PassedOver {
   file: string;

@@ -1,10 +1,28 @@
 import { lazy, noteRead } from "../../core/base/memo.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
 import { descriptionOf } from "../../repo/snapshot/open.js";
+import { Results } from "./results.js";
 import { openStamps, type Stamps } from "./stamps.js";
 import { digestOf, openStore, type Store, type StorePlace } from "./store.js";
+import { type Digests, Traces } from "./traces.js";
 
-export type Digests = [name: string, digest: string][];
+/** What the snapshots of one checkout share. */
+export interface Shelf {
+  store: Store;
+  stamps?: Stamps;
+  /** Only the main thread has them. */
+  traces?: Traces;
+}
+
+/** `root` is absent for files that are only in memory. */
+export function openShelf(place: StorePlace, root?: string): Required<Omit<Shelf, "stamps">> & Shelf {
+  const store = openStore(place);
+  return {
+    store,
+    stamps: root === undefined ? undefined : openStamps(store, root),
+    traces: new Traces(store, root ?? ""),
+  };
+}
 
 // A read is named by the path whose text was read, or else by one of these.
 /** Followed by a path: whether that file exists. */
@@ -16,9 +34,9 @@ const ALL_PATHS = "\0*";
 export class Cache<Watched extends Snapshot = Snapshot> {
   /** Whatever is to be kept must be worked out from this. */
   readonly snapshot: Watched;
+  readonly results: Results;
   readonly #source: Snapshot;
-  readonly #store: Store;
-  readonly #stamps: Stamps | undefined;
+  readonly #shelf: Shelf;
   readonly #digestOfPaths = lazy(() => digestOf(this.#source.paths.join("\0")));
   readonly #digests = new Map<string, string>();
   readonly #read = new Set<string>();
@@ -27,11 +45,11 @@ export class Cache<Watched extends Snapshot = Snapshot> {
   constructor(
     readonly place: StorePlace,
     source: Watched,
+    shelf: Shelf = { ...openShelf(place, descriptionOf(source)?.root), traces: undefined },
   ) {
     this.#source = source;
-    this.#store = openStore(place);
-    const root = descriptionOf(source)?.root;
-    this.#stamps = root === undefined ? undefined : openStamps(this.#store, root);
+    this.#shelf = shelf;
+    this.results = new Results(this, shelf.traces);
     this.snapshot = {
       ...source,
       has: (path) => {
@@ -84,7 +102,7 @@ export class Cache<Watched extends Snapshot = Snapshot> {
   }
 
   #digestOfFile(path: string): string {
-    const digest = this.#digests.get(path) ?? (this.#isOnDisk(path) ? this.#stamps?.digestOf(path) : undefined);
+    const digest = this.#digests.get(path) ?? (this.#isOnDisk(path) ? this.#shelf.stamps?.digestOf(path) : undefined);
     if (digest === undefined) return this.#measure(path);
     this.#digests.set(path, digest);
     return digest;
@@ -106,21 +124,22 @@ export class Cache<Watched extends Snapshot = Snapshot> {
   /** After a file changed under the run, or a thread was lost, nothing more is kept. */
   spoil(): void {
     this.#spoiled = true;
+    this.#shelf.traces?.spoil();
   }
 
   get(key: string): string | undefined {
-    return this.#store.get(key);
+    return this.#shelf.store.get(key);
   }
 
   put(key: string, text: string): void {
-    if (!this.#spoiled) this.#store.put(key, text);
+    if (!this.#spoiled) this.#shelf.store.put(key, text);
   }
 
   /** Spares the next run the reading of files that stay untouched. */
   saveStamps(): void {
     // Why a file cannot be read may change while the file does not, as when another user asks.
     const lasting = this.digests().filter(([path, digest]) => this.#isOnDisk(path) && !digest.startsWith("!"));
-    if (!this.#spoiled) this.#stamps?.save(lasting);
+    if (!this.#spoiled) this.#shelf.stamps?.save(lasting);
   }
 
   /** What `work` gave in an earlier run, if the list of files and each file that it read are the same. */

@@ -31,7 +31,7 @@ export function openStamps(store: Store, root: string): Stamps {
   return {
     digestOf(path) {
       const [stamp, digest] = known().get(path) ?? [];
-      if (stamp === undefined || stamp !== stampOf(path)) return undefined;
+      if (!confirmed.has(path) && (stamp === undefined || stamp !== stampOf(path))) return undefined;
       confirmed.add(path);
       return digest;
     },

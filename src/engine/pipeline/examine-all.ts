@@ -1,3 +1,4 @@
+import { groupBy } from "../../core/base/order.js";
 import { languageOf } from "../../core/base/paths.js";
 import type { TestFile } from "../../core/model/facts.js";
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
@@ -19,15 +20,16 @@ export interface Bench {
 
 /** Delivers what the cache has, and returns the paths that are left. */
 async function recall(paths: string[], examiners: Examiners, deliver: (file: TestFile) => void): Promise<string[]> {
-  const left: { path: string; holdsTests(path: string): boolean }[] = [];
-  for (const path of paths) {
-    const examiner = await examiners(languageOf(path) as LanguageId);
-    const file = examiner.recall(path);
-    if (file) deliver(file);
-    else left.push({ path, holdsTests: examiner.holdsTests });
+  const left: string[] = [];
+  for (const [language, ofLanguage] of groupBy(paths, (path) => languageOf(path) as LanguageId)) {
+    const examiner = await examiners(language);
+    for (const path of ofLanguage.filter(examiner.holdsTests)) {
+      const file = examiner.recall(path);
+      if (file) deliver(file);
+      else left.push(path);
+    }
   }
-  // When most is known, the files that hold no tests must not look like work for more threads.
-  return left.length === paths.length ? paths : left.flatMap(({ path, holdsTests }) => (holdsTests(path) ? path : []));
+  return left.sort();
 }
 
 /**

@@ -1,5 +1,5 @@
 import { InternalError, withinLimits } from "../../core/base/errors.js";
-import { memoize } from "../../core/base/memo.js";
+import { memoize, perObject } from "../../core/base/memo.js";
 import { languageOf } from "../../core/base/paths.js";
 import { examineFile, type Project } from "../../core/describe/examine-file.js";
 import type { TestFile } from "../../core/model/facts.js";
@@ -20,6 +20,8 @@ export interface Examiner {
   holdsTests(path: string): boolean;
   /** The facts from an earlier run, if they still hold. */
   recall(path: string): TestFile | undefined;
+  /** What tells those facts from any others, found without reading them. */
+  markOf(path: string): string | undefined;
   examine(path: string): TestFile;
 }
 
@@ -65,12 +67,12 @@ function boundTrees(workspace: Workspace, snapshot: Snapshot): { load: Workspace
 
 async function openExaminer(id: LanguageId, snapshot: Snapshot, settings: Settings, cache?: Cache): Promise<Examiner> {
   const language = await loadLanguage(id, settings);
-  const kept = cache && new (await import("../cache/file-facts.js")).FileFacts(cache, snapshot, settings, language);
+  const kept = cache && new (await import("../cache/file-facts.js")).FileFacts(cache, settings, language);
   const workspace = kept?.workspace ?? language.open(snapshot);
   const { load, trim } = boundTrees(workspace, snapshot);
   const { assertionFunctions, compared } = settings;
   const project: Project = { snapshot, language, workspace: { ...workspace, load }, assertionFunctions, compared };
-  const holdsTests = (path: string): boolean => workspace.testFiles([path]).length > 0;
+  const holdsTests = (path: string): boolean => (kept ? kept.holdsTests(path) : workspace.testFiles([path]).length > 0);
   function examine(path: string): TestFile {
     const file = kept ? kept.keep(path, () => examineFile(project, path)) : examineFile(project, path);
     workspace.release(path);
@@ -80,10 +82,8 @@ async function openExaminer(id: LanguageId, snapshot: Snapshot, settings: Settin
   return {
     workspace,
     holdsTests,
-    recall(path) {
-      const file = kept?.recall(path);
-      return file && holdsTests(path) ? file : undefined;
-    },
+    markOf: (path) => kept?.markOf(path),
+    recall: (path) => kept?.recall(path),
     examine(path) {
       try {
         return withinLimits(
@@ -102,7 +102,14 @@ async function openExaminer(id: LanguageId, snapshot: Snapshot, settings: Settin
 
 export type Examiners = (language: string) => Promise<Examiner>;
 
-/** A language is loaded when it is first asked for. With a cache, `snapshot` must be the one that it watches. */
+const opened = perObject<Cache, (settings: string) => Examiners>();
+
+/**
+ * A language is loaded when it is first asked for. With a cache, `snapshot` must be the one that it watches, and all who
+ * ask share the work.
+ */
 export function openExaminers(snapshot: Snapshot, settings: Settings, cache?: Cache): Examiners {
-  return memoize((id) => openExaminer(id as LanguageId, snapshot, settings, cache));
+  const open = (given: Settings): Examiners => memoize((id) => openExaminer(id as LanguageId, snapshot, given, cache));
+  if (!cache) return open(settings);
+  return opened(cache, () => memoize((text) => open(JSON.parse(text))))(JSON.stringify(settings));
 }

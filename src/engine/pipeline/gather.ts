@@ -1,11 +1,14 @@
 import { isOwnSource, isTestPath } from "../../core/base/file-kinds.js";
+import type { CiFacts } from "../../core/model/ci.js";
 import type { Facts } from "../../core/model/detector.js";
+import type { FileSummary } from "../../core/model/facts.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
+import { summariesOf } from "../../core/verdict/summary.js";
 import type { LanguageOptions } from "../../languages/index.js";
-import type * as Ci from "../../project/ci/index.js";
 import type { ProjectContext } from "../../project/context.js";
 import type { CoverageOptions } from "../../project/coverage/index.js";
 import type { Cache } from "../cache/cache.js";
+import { digestOf } from "../cache/store.js";
 import { examineAll } from "./examine-all.js";
 import { openExaminers } from "./examiner.js";
 import { confirmSetAside, sortSetAside, unfetchedTests } from "./set-aside.js";
@@ -13,6 +16,8 @@ import { confirmSetAside, sortSetAside, unfetchedTests } from "./set-aside.js";
 export interface GatherOptions extends LanguageOptions {
   /** Which paths to judge and report on; by default all. */
   reported?: (path: string) => boolean;
+  /** Test files to leave out, which still count for the suite. */
+  untouched?: FileSummary[];
   assertionFunctions?: string[];
   /** Whether the facts will be compared with those of another version. */
   compared?: boolean;
@@ -21,11 +26,6 @@ export interface GatherOptions extends LanguageOptions {
   cache?: Cache;
   /** The main one included. By default, as many as pay. */
   threads?: number;
-}
-
-interface Repository {
-  ciReading: Ci.CiReading;
-  coverage: Facts["coverage"];
 }
 
 const NO_COVERAGE: Facts["coverage"] = { configs: [], unknown: [], omits: [], thresholds: [], floors: [] };
@@ -43,43 +43,63 @@ function isTestOrOurs(path: string): boolean {
   return path === "crucible.json" || (isOwnSource(path) && isTestPath(path) && !/config|conf\.|rc\./.test(path));
 }
 
+const CI_KEY = "ci";
+
+/** All that CI and the scripts do, as far as that does not depend on the tests. */
+export async function readWholeCi(snapshot: Snapshot, cache?: Cache): Promise<CiFacts> {
+  const { readCi } = await import("../../project/ci/index.js");
+  return cache ? cache.results.remember(CI_KEY, () => readCi(snapshot)) : readCi(snapshot);
+}
+
+function rememberIn(cache: Cache | undefined): ProjectContext["remember"] {
+  return async (name, given, work) =>
+    cache
+      ? cache.results.remember(`${name} ${digestOf(JSON.stringify([given, cache.results.markOf(CI_KEY)]))}`, work)
+      : work();
+}
+
 /** The one way from a snapshot to its facts. The readers are imported late, so that other threads start first. */
 export async function gatherFacts(snapshot: Snapshot, options: GatherOptions = {}): Promise<Facts> {
-  const { reported = () => true, assertionFunctions = [], parser, cache, threads } = options;
+  const { reported = () => true, assertionFunctions = [], parser, cache, threads, untouched } = options;
   const settings = { parser, assertionFunctions, compared: options.compared };
   const examiners = openExaminers(snapshot, settings, cache);
   const workspace: ProjectContext["workspace"] = async (id) => (await examiners(id)).workspace;
   const wanted = snapshot.paths.filter(reported);
   const setAside = await sortSetAside(snapshot, wanted, examiners);
-  const chosen = [...wanted.filter(isOwnSource), ...setAside.collected].sort();
+  const leftOut = new Set(untouched?.map(({ path }) => path));
+  const chosen = [...wanted.filter((path) => isOwnSource(path) && !leftOut.has(path)), ...setAside.collected].sort();
   const given = options.coverage ?? { reports: [], floors: {}, root: "" };
-
-  async function readRepository(read: (reader: typeof Ci) => Ci.CiReading): Promise<Repository> {
-    const ciReading = read(await import("../../project/ci/index.js"));
-    if (onlyTests) return { ciReading, coverage: NO_COVERAGE };
-    const { readCoverage } = await import("../../project/coverage/index.js");
-    return { ciReading, coverage: await readCoverage({ snapshot, workspace, ci: ciReading.alone, reported }, given) };
-  }
-
   const whole = !snapshot.paths.some((path) => !reported(path) && isOwnSource(path));
   // No finding about coverage, entry points, badges or a CI step stands in a test file.
   const onlyTests = !whole && given.reports.length === 0 && wanted.every(isTestOrOurs);
-  const [examined, repository] = await examineAll(
-    chosen,
-    { snapshot, settings, examiners, cache, threads },
-    async () => (onlyTests ? undefined : readRepository(({ readCi }) => readCi(snapshot))),
+  const shared = { snapshot, workspace, reported, remember: rememberIn(cache) };
+
+  async function readRepository(): Promise<Pick<Facts, "ci" | "coverage"> | undefined> {
+    // For a change the whole of CI is in the cache, which is quicker than to read a part.
+    if (onlyTests && !untouched) return undefined;
+    const ci = await readWholeCi(snapshot, cache);
+    if (onlyTests) return { ci, coverage: NO_COVERAGE };
+    const { readCoverage } = await import("../../project/coverage/index.js");
+    return { ci, coverage: await readCoverage({ ...shared, ci }, given) };
+  }
+
+  const bench = { snapshot, settings, examiners, cache, threads };
+  const [examined, repository] = await examineAll(chosen, bench, readRepository);
+  const { readCiFor, withTests } = await import("../../project/ci/index.js");
+  const { ci: alone, coverage } = repository ?? { ci: readCiFor(snapshot, examined), coverage: NO_COVERAGE };
+  const confirmed = confirmSetAside(examined, alone);
+  const context = { ...shared, ci: alone, files: summariesOf({ files: confirmed.files, untouched }) };
+  const ci = await withTests(
+    context,
+    context.files.filter(({ path }) => !leftOut.has(path)),
   );
-  const { ciReading, coverage } =
-    repository ?? (await readRepository(({ readCiFor }) => readCiFor(snapshot, examined)));
-  const confirmed = confirmSetAside(examined, ciReading.alone);
-  const ci = await ciReading.withTests({ files: confirmed.files, workspace });
   const files = (await import("../../core/ci/revive.js")).reviveIgnored(confirmed.files, ci);
-  const context = { snapshot, workspace, files, ci, reported };
   const product = onlyTests ? NO_PRODUCT : await (await import("../../project/product/index.js")).readProduct(context);
   return {
     files,
     tests: files.flatMap((file) => file.tests),
     passedOver: [...setAside.passedOver, ...confirmed.passedOver, ...unfetchedTests(snapshot, reported)],
+    untouched,
     whole,
     ci,
     coverage,

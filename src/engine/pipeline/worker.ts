@@ -1,7 +1,7 @@
 import type { MessagePort } from "node:worker_threads";
 import { openSnapshot, type SnapshotDescription } from "../../repo/snapshot/open.js";
-import type { Digests } from "../cache/cache.js";
 import type { StorePlace } from "../cache/store.js";
+import type { Digests } from "../cache/traces.js";
 import { type Deal, isVast, play, tourOf } from "./deal.js";
 import { openExaminers, type Settings } from "./examiner.js";
 import { collectEarly, tuneForShortRun } from "./v8.js";

@@ -1,7 +1,7 @@
 import { distinct } from "../../core/base/order.js";
 import { liveTests, Reach } from "../../core/ci/reach.js";
 import type { CiFacts, TestRun } from "../../core/model/ci.js";
-import type { TestFile } from "../../core/model/facts.js";
+import type { FileSummary, TestFile } from "../../core/model/facts.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
 import { followAll } from "../../shell/follow.js";
 import { readGitHubUntil } from "../../shell/providers/github.js";
@@ -11,45 +11,36 @@ import { findOwnVariables } from "./own-variables.js";
 import { addBareRuns, RUN_READER } from "./runners/index.js";
 import { findTestMains } from "./test-main.js";
 
-type Judged = Pick<ProjectContext, "files" | "workspace">;
-
-/** What CI and the scripts do, and how to add to that what depends on the tests that were judged. */
-export interface CiReading {
-  alone: CiFacts;
-  withTests(tests: Judged): Promise<CiFacts>;
-}
-
 /** Follows CI, and the repository's other scripts, down to the test runners. */
-export function readCi(snapshot: Snapshot): CiReading {
+export function readCi(snapshot: Snapshot): CiFacts {
   const survey = new Survey(snapshot, RUN_READER);
   followAll(survey);
   addBareRuns(survey);
-  return readingOf(survey);
+  return factsOf(survey);
 }
 
 /**
  * For a run that reports on test files alone, where all that CI can add is that a test never runs. If the first jobs
  * that are named for tests run them all, the rest is left unread.
  */
-export function readCiFor(snapshot: Snapshot, files: TestFile[]): CiReading {
+export function readCiFor(snapshot: Snapshot, files: TestFile[]): CiFacts {
   const survey = new Survey(snapshot, RUN_READER);
   const isRun = (file: TestFile): boolean => {
-    const reach = new Reach(readingOf(survey).alone, file);
+    const reach = new Reach(factsOf(survey), file);
     return liveTests(file).every((test) => reach.runs.some((run) => reach.executes(run, test) !== false));
   };
   // Whether an ignored test is alive is for any job to say.
   const hasIgnored = files.some(({ tests }) => tests.some(({ skip }) => skip?.form === "ignored"));
   try {
-    if (!hasIgnored && readGitHubUntil(survey, () => files.every(isRun))) return readingOf(survey);
+    if (!hasIgnored && readGitHubUntil(survey, () => files.every(isRun))) return factsOf(survey);
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
   }
   return readCi(snapshot);
 }
 
-function readingOf(survey: Survey): CiReading {
-  const { snapshot } = survey;
-  const alone: CiFacts = {
+function factsOf(survey: Survey): CiFacts {
+  return {
     configs: [...survey.configs].sort(),
     commands: [...survey.commands.values()],
     unknown: [...survey.unknown.values()],
@@ -59,12 +50,15 @@ function readingOf(survey: Survey): CiReading {
     testMains: [],
     ownVariables: [],
   };
-  const withTests = async (tests: Judged): Promise<CiFacts> => ({
-    ...alone,
-    testMains: await findTestMains({ snapshot, ...tests }),
-    ownVariables: findOwnVariables(survey, tests.files),
-  });
-  return { alone, withTests };
+}
+
+/** Adds what depends on the tests. `judged` are those of `context.files` whose tests are judged one by one. */
+export async function withTests(context: ProjectContext, judged: FileSummary[]): Promise<CiFacts> {
+  return {
+    ...context.ci,
+    testMains: await findTestMains(context, judged),
+    ownVariables: findOwnVariables(context, judged),
+  };
 }
 
 /** Matrix legs often start the very same run. */

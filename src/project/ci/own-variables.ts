@@ -1,9 +1,8 @@
 import { isForeign, isTestPath } from "../../core/base/file-kinds.js";
 import { baseName, languageOf } from "../../core/base/paths.js";
-import { switchesOf } from "../../core/ci/conditions.js";
-import type { TestFile } from "../../core/model/facts.js";
+import type { FileSummary } from "../../core/model/facts.js";
 import { escapeRegex } from "../../repo/globs.js";
-import type { Survey } from "../../shell/survey.js";
+import type { ProjectContext } from "../context.js";
 
 const SETTINGS =
   /^(\.env(\..+)?|.+\.env|\.?pytest\.(ini|toml)|pyproject\.toml|setup\.cfg|config\.toml|nextest\.toml|\.mocharc.*|cypress.*\.json)$/;
@@ -22,24 +21,20 @@ function setsInCode(name: string): RegExp {
 }
 
 /** The variables that a test requires, and that the repository's tests, setup code or runner settings set. */
-export function findOwnVariables(survey: Survey, files: readonly TestFile[]): string[] {
-  const names = new Set(
-    files
-      .flatMap(({ tests }) => tests.flatMap(switchesOf))
-      .flatMap(({ is, name }) => (is === "environment" ? name : [])),
-  );
+export function findOwnVariables({ snapshot, files, ci }: ProjectContext, judged: FileSummary[]): string[] {
+  const names = new Set(judged.flatMap(({ variables }) => variables));
   if (names.size === 0) return [];
-  const judged = new Set(files.map(({ path }) => path));
+  const testFiles = new Set(files.map(({ path }) => path));
   const languages = new Set(files.map(({ language }) => language));
-  const copied = [...survey.commands.values()].filter(({ inCi }) => inCi).flatMap(({ argv }) => argv.map(baseName));
+  const copied = ci.commands.filter(({ inCi }) => inCi).flatMap(({ argv }) => argv.map(baseName));
   const own = new Set<string>();
-  for (const path of survey.snapshot.paths) {
+  for (const path of snapshot.paths) {
     const language = languageOf(path);
     const name = baseName(path);
     const isSettings = SETTINGS.test(name) && !language && (!TEMPLATE.test(name) || copied.includes(name));
     const isCode =
-      language && languages.has(language) && (judged.has(path) || isTestPath(path) || SETUP_CODE.test(name));
-    const text = (isSettings || isCode) && !isForeign(path) ? (survey.snapshot.read(path) ?? "") : "";
+      language && languages.has(language) && (testFiles.has(path) || isTestPath(path) || SETUP_CODE.test(name));
+    const text = (isSettings || isCode) && !isForeign(path) ? (snapshot.read(path) ?? "") : "";
     for (const variable of [...names].filter((each) => text.includes(each))) {
       const code = text.replace(/^[ \t]*(#|\/\/|\* ).*$/gm, "");
       const constant = new RegExp(`(\\w+)(?:: *&?\\w+)? *:?= *["']${escapeRegex(variable)}["']`).exec(code)?.[1];

@@ -1,18 +1,19 @@
 import { locator } from "../../core/base/lines.js";
 import { directoryOf } from "../../core/base/paths.js";
 import type { Leniency, TestMain } from "../../core/model/ci.js";
+import type { FileSummary } from "../../core/model/facts.js";
 import type { FunctionNode, Node } from "../../core/model/tree.js";
 import type { ProjectContext } from "../context.js";
 
 /** Reads the `TestMain` of each Go package that has a judged test. */
-export async function findTestMains({
-  snapshot,
-  files,
-  workspace,
-}: Omit<ProjectContext, "ci" | "reported">): Promise<TestMain[]> {
-  const folders = new Set(
-    files.filter(({ language, tests }) => language === "go" && tests.length > 0).map(({ path }) => directoryOf(path)),
-  );
+export async function findTestMains(
+  { snapshot, files, workspace }: ProjectContext,
+  judged: FileSummary[],
+): Promise<TestMain[]> {
+  const foldersOf = (some: FileSummary[]): string[] =>
+    some.filter(({ language }) => language === "go").map(({ path }) => directoryOf(path));
+  const tested = new Set(foldersOf(files.filter(({ tests }) => tests > 0)));
+  const folders = new Set(foldersOf(judged).filter((folder) => tested.has(folder)));
   const found: TestMain[] = [];
   for (const file of snapshot.paths.filter((path) => path.endsWith("_test.go") && folders.has(directoryOf(path)))) {
     const text = snapshot.read(file) ?? "";

@@ -1,6 +1,6 @@
-import { mayBeProduction } from "../../core/base/file-kinds.js";
 import { languageOf } from "../../core/base/paths.js";
 import type { CoverageFacts } from "../../core/model/coverage.js";
+import { productionPaths } from "../../repo/searches.js";
 import type { CoverageContext } from "../context.js";
 import { omitsOf } from "./omits.js";
 import { pragmasIn } from "./pragmas.js";
@@ -24,16 +24,27 @@ export interface CoverageOptions {
 
 const TOOLS = [readCoveragePy, readJavaScriptTools, readGoTools, readRustTools, readCodecov, readSonar];
 
-export async function readCoverage(context: CoverageContext, options: CoverageOptions): Promise<CoverageFacts> {
-  const { snapshot, reported } = context;
+async function readSettings(context: CoverageContext, configured: boolean): Promise<Omit<CoverageFacts, "floors">> {
   const survey = new Survey(context);
-  const mayConfigure = (path: string): boolean => !languageOf(path) || /config|conf\.|rc\./.test(path);
-  const configured = snapshot.paths.some((path) => mayConfigure(path) && reported(path));
   if (configured) for (const read of TOOLS) await read(survey);
-  const sources = snapshot.paths.filter((path) => mayBeProduction(snapshot, path));
-  const pragmas = sources.filter(reported).flatMap((path) => pragmasIn(snapshot, path, sources));
-  const omits = [...omitsOf(survey, sources), ...pragmas];
+  const omits = omitsOf(survey, productionPaths(context.snapshot));
+  return { ...survey.account(), omits, thresholds: survey.thresholds };
+}
+
+export async function readCoverage(context: CoverageContext, options: CoverageOptions): Promise<CoverageFacts> {
+  const { snapshot, reported, remember } = context;
+  const sources = await remember("production", null, () => productionPaths(snapshot));
+  // A command that measures coverage may stand in a script of any kind.
+  const scripts = new Set(context.ci.commands.map(({ location }) => location.file));
+  const mayConfigure = (path: string): boolean => !languageOf(path) || /config|conf\.|rc\./.test(path);
+  const wanted = snapshot.paths.filter((path) => (mayConfigure(path) || scripts.has(path)) && reported(path));
+  const settings = await remember("coverage", wanted, () => readSettings(context, wanted.some(mayConfigure)));
+  const judged = sources.filter(reported);
+  const pragmas = await remember("pragmas", judged, () =>
+    judged.flatMap((path) => pragmasIn(snapshot, path, productionPaths(snapshot))),
+  );
+  const omits = [...settings.omits, ...pragmas];
   const omitted = new Set(omits.flatMap(({ hidden }) => hidden.map(({ file }) => file)));
   const measured = await measureReports(snapshot, options, sources, omitted);
-  return { ...survey.account(), omits, thresholds: survey.thresholds, ...measured };
+  return { ...settings, omits, ...measured };
 }

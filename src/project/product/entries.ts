@@ -1,5 +1,6 @@
-import { isForeign, mayBeProduction, packageOf } from "../../core/base/file-kinds.js";
+import { isForeign, packageOf } from "../../core/base/file-kinds.js";
 import { locator } from "../../core/base/lines.js";
+import { pathsMatching } from "../../core/base/lookups.js";
 import { baseName, directoryOf, isWithin, joinPath, languageOf, relativeTo } from "../../core/base/paths.js";
 import type { EntryPoint } from "../../core/model/product.js";
 import type { Location, Snapshot } from "../../core/model/snapshot.js";
@@ -7,6 +8,8 @@ import { readCargo } from "../../languages/rust/project.js";
 import { blank, findFile } from "../../languages/scan.js";
 import type { ConfigFiles } from "../../repo/config-files.js";
 import { type Document, isTable, type KeyPath, stringsOf, valueAt } from "../../repo/formats/document.js";
+import { escapeRegex } from "../../repo/globs.js";
+import { productionPaths } from "../../repo/searches.js";
 import { isHarness, productionLines } from "../coverage/production.js";
 
 export interface Entry extends Pick<EntryPoint, "kind" | "name" | "declared"> {
@@ -22,8 +25,9 @@ const FOR_DEVELOPERS =
 /** The entry points outside examples and development scripts. */
 export function declaredEntries(configs: ConfigFiles, reported: (path: string) => boolean): Entry[] {
   const { snapshot } = configs;
-  const wanted = (path: string): boolean => reported(path) && !TOOLING.test(path) && mayBeProduction(snapshot, path);
-  const languages = new Set(snapshot.paths.filter(wanted).map(languageOf));
+  const sources = productionPaths(snapshot).filter((path) => reported(path) && !TOOLING.test(path));
+  const wanted = new Set(sources);
+  const languages = new Set(sources.map(languageOf));
   const entries = [
     ...(languages.has("javascript")
       ? configs.named(/^package\.json$/).flatMap((file) => scriptEntries(configs, file))
@@ -32,13 +36,13 @@ export function declaredEntries(configs: ConfigFiles, reported: (path: string) =
     ...(languages.has("rust") ? cargoEntries(configs) : []),
     ...goEntries(
       snapshot,
-      snapshot.paths.filter((path) => path.endsWith(".go") && wanted(path)),
+      sources.filter((path) => path.endsWith(".go")),
     ),
   ];
   // A program that is only there by convention is not offered to users if its name says that developers use it.
   return entries.filter(
     ({ file, declared }) =>
-      wanted(file) && !(declared.file === file && FOR_DEVELOPERS.test(relativeTo(file, packageOf(snapshot, file)))),
+      wanted.has(file) && !(declared.file === file && FOR_DEVELOPERS.test(relativeTo(file, packageOf(snapshot, file)))),
   );
 }
 
@@ -103,13 +107,9 @@ function pythonEntries(configs: ConfigFiles): Entry[] {
   const { snapshot } = configs;
   const script = (name: string, target: string, declared: Location): Entry[] => {
     const alias = target.replace(/:.*/, "").trim();
-    const stem = `/${alias.replaceAll(".", "/")}`;
-    const [file] = snapshot.paths
-      .filter(
-        (path) =>
-          isWithin(path, directoryOf(declared.file)) &&
-          [".py", "/__init__.py"].some((end) => `/${path}`.endsWith(stem + end)),
-      )
+    const stem = alias.replaceAll(".", "/");
+    const [file] = pathsMatching(snapshot, new RegExp(`(^|/)${escapeRegex(stem)}(/__init__)?\\.py$`))
+      .filter((path) => isWithin(path, directoryOf(declared.file)))
       .sort((a, b) => a.length - b.length);
     return file ? [{ kind: "console script", name, file, alias, declared }] : [];
   };

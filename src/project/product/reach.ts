@@ -22,7 +22,6 @@ const RUST_TEST = /#\[(cfg\((all\()?test\b|(\w+::)*test\b)/;
 
 /** Says of each entry point how the tests reach it. Reads every test file, whichever are being judged. */
 export async function traceEntries(context: ProjectContext, entries: Entry[]): Promise<EntryPoint[]> {
-  if (entries.length === 0) return [];
   const { snapshot } = context;
   const isTestCode = (path: string): boolean =>
     languageOf(path)

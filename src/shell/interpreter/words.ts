@@ -50,7 +50,7 @@ function withoutGlobstar({ context, script }: Shell, glob: string): string {
     survey.findUp(directory, ".yarnrc.yml", "bun.lock", "bun.lockb") !== undefined;
   if (job.origin !== "ci" || job.mayBeWindows || knowsGlobstar || !survey.reader) return glob;
   const narrowed = glob.replace(/\*{2,}/g, "*");
-  if (survey.remember(filesAt, resolvePath(directory, narrowed)).length === 0) return glob;
+  if (filesAt(survey.snapshot, resolvePath(directory, narrowed)).length === 0) return glob;
   survey.narrowedGlobs.add(narrowed);
   return narrowed;
 }

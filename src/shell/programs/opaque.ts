@@ -1,4 +1,5 @@
 import { isTestPath } from "../../core/base/file-kinds.js";
+import { defineSearch } from "../../core/base/lookups.js";
 import { baseName, directoryOf, isWithin, joinPath, languageOf } from "../../core/base/paths.js";
 import { isResolved } from "../../core/ci/words.js";
 import type { LanguageId } from "../../core/model/snapshot.js";
@@ -122,7 +123,7 @@ function testsAskedFor({ survey, directory }: Call, [program = "", ...args]: str
   if (!sources.some(isTests) || sources.some((path) => survey.isFolder(path) && !isTests(path))) return undefined;
   // A file may be a configuration or an entry that loads tests from anywhere.
   const [only = ""] = sources;
-  return sources.length === 1 && only === placeOf(verb) && survey.remember(holdsTests, only) && survey.isFolder(only)
+  return sources.length === 1 && only === placeOf(verb) && holdsTests(survey.snapshot, only) && survey.isFolder(only)
     ? only
     : "";
 }
@@ -224,13 +225,15 @@ function importsOwnOrTestCode({ survey, directory }: Call, file: string, text: s
   });
 }
 
+const sourcesOfProgram = defineSearch("program", ({ paths }, folder, language) => {
+  const inside = (path: string): boolean => (folder === "" ? !path.includes("/") : isWithin(path, folder));
+  return paths.filter((path) => inside(path) && languageOf(path) === language && !path.endsWith("_test.go"));
+});
+
 /** A Go or Rust program of the repository, which is a folder of source. */
 export function runProgramFolder(call: Call, folder: string, language: LanguageId, args: string[]): Status {
   const { survey } = call;
-  const inside = (path: string): boolean => (folder === "" ? !path.includes("/") : isWithin(path, folder));
-  const sources = survey.snapshot.paths.filter(
-    (path) => inside(path) && languageOf(path) === language && !path.endsWith("_test.go"),
-  );
+  const sources = sourcesOfProgram(survey.snapshot, folder, language);
   const main = sources.find((path) => /(^|\/)main\.\w+$/.test(path)) ?? sources[0];
   return main ? runProgramFile(call, main, args, sources.map((path) => survey.text(path)).join("\n")) : [];
 }

@@ -1,3 +1,4 @@
+import { pathsMatching } from "../../core/base/lookups.js";
 import { distinct } from "../../core/base/order.js";
 import { baseName } from "../../core/base/paths.js";
 import { UNRESOLVED } from "../../core/model/ci.js";
@@ -36,9 +37,7 @@ interface Caller {
 }
 
 function workflowFiles({ snapshot, wanted }: Survey): string[] {
-  return snapshot.paths.filter(
-    (path) => /^\.(github|gitea|forgejo)\/workflows\/[^/]+\.ya?ml$/.test(path) && wanted(path),
-  );
+  return pathsMatching(snapshot, /^\.(github|gitea|forgejo)\/workflows\/[^/]+\.ya?ml$/).filter((path) => wanted(path));
 }
 
 function isOnlyCalled({ data }: Document): boolean {

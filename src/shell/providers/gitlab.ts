@@ -68,7 +68,7 @@ class Pipeline {
   private localFiles(entry: unknown): string[] {
     const [local] = stringsOf(isTable(entry) ? entry.local : entry);
     if (local === undefined) return [];
-    return this.survey.remember(filesAt, joinPath(local.replace(/\*\*(?=[^/])/, "**/*")));
+    return [...filesAt(this.survey.snapshot, joinPath(local.replace(/\*\*(?=[^/])/, "**/*")))];
   }
 
   /** Every definition of a job's key, those that win first: the job's own, then its later parents'. */

@@ -130,7 +130,7 @@ export function readMakefile(make: Makefile, file: string): void {
 
 function include(make: Makefile, path: string, optional: boolean): void {
   const { survey, directory } = make.context;
-  const found = survey.remember(filesAt, resolvePath(directory, path));
+  const found = filesAt(survey.snapshot, resolvePath(directory, path));
   if (found.length === 0 && !optional && !/env/.test(path)) make.incomplete = true;
   for (const name of found) if (!make.files.includes(name)) readMakefile(make, name);
 }

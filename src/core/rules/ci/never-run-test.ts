@@ -1,9 +1,9 @@
-import { switchesOf } from "../../ci/conditions.js";
 import { blindSpotsFor, liveTests, Reach } from "../../ci/reach.js";
 import { MAX_RUNS_SHOWN } from "../../ci/run-index.js";
 import type { Evidence, TestRun } from "../../model/ci.js";
 import type { Detection, Facts, Rule } from "../../model/detector.js";
 import type { Test } from "../../model/facts.js";
+import { switchesOf } from "../../verdict/summary.js";
 import { project, workflow } from "./sample-projects.js";
 
 /** Places whose tests are there to be read or run by hand. */

@@ -1,7 +1,8 @@
-import { sumOf } from "../../coverage/figures.js";
+import { sumOf } from "../../base/order.js";
 import { counted } from "../../coverage/wording.js";
 import type { Detection, Facts, Rule } from "../../model/detector.js";
 import type { Badge } from "../../model/product.js";
+import { suiteOf } from "../../verdict/summary.js";
 import { LANGUAGES, SHOPS } from "./sample-projects.js";
 
 /** How many results a table that we could not count, or a test file that we could not read, is allowed to explain. */
@@ -10,19 +11,16 @@ const UNCOUNTED_ALLOWANCE = 500;
 const COUNT_MARGIN = 1.1;
 const PERCENT_MARGIN = 1;
 
-function overstatedCount({ text, figure, location }: Badge, { files, tests, product }: Facts): Detection[] {
-  const results =
-    product.doctests +
-    sumOf(files, (file) => Math.max(1, file.placements.length) * sumOf(file.tests, (test) => Math.max(1, test.cases)));
-  const uncounted =
-    tests.filter((test) => test.uncountedRows).length +
-    files.filter((file) => file.unreadable !== undefined).length +
-    product.foreignTestFiles;
+function overstatedCount({ text, figure, location }: Badge, facts: Facts): Detection[] {
+  const files = suiteOf(facts);
+  const results = facts.product.doctests + sumOf(files, (file) => file.results);
+  const uncounted = facts.product.foreignTestFiles + sumOf(files, (file) => file.uncounted);
+  const declared = sumOf(files, (file) => file.tests);
   if (figure <= (results + uncounted * UNCOUNTED_ALLOWANCE) * COUNT_MARGIN) return [];
   return [
     {
       location,
-      message: `The badge says \`${text}\`, but the repository declares ${counted(tests.length, "test")}, or ${results} with every table row and doctest counted. This misleads readers.`,
+      message: `The badge says \`${text}\`, but the repository declares ${counted(declared, "test")}, or ${results} with every table row and doctest counted. This misleads readers.`,
       fix: "Use a badge that CI updates, or correct the number.",
       key: "tests",
     },

@@ -1,4 +1,4 @@
-import { sumOf } from "../../coverage/figures.js";
+import { sumOf } from "../../base/order.js";
 import { counted, evidenceOf, nameFiles } from "../../coverage/wording.js";
 import type { Omit } from "../../model/coverage.js";
 import type { Detection, Rule } from "../../model/detector.js";

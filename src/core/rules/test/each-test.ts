@@ -43,8 +43,3 @@ export function onVerdict(
     };
   });
 }
-
-/** Whether the test runs at all. One that does not has a worse fault than any of style. */
-export function runs(test: Test): boolean {
-  return !test.skip && !test.uncollected;
-}

@@ -1,5 +1,6 @@
 import type { Rule } from "../../model/detector.js";
-import { eachTest, runs } from "./each-test.js";
+import { runs } from "../../verdict/summary.js";
+import { eachTest } from "./each-test.js";
 import { go, js, PINNED, py, rs, samples } from "./samples.js";
 
 const FIXED_PORT = /(^|:)[1-9]\d{1,4}(\/|$)/;

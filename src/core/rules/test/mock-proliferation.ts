@@ -1,15 +1,11 @@
+import { sumOf } from "../../base/order.js";
 import type { Detection, Rule } from "../../model/detector.js";
-import type { Test } from "../../model/facts.js";
-import { runs } from "./each-test.js";
+import { suiteOf } from "../../verdict/summary.js";
 import { js, PINNED, py, samples } from "./samples.js";
 
 const MAX_SHARE = 0.3;
 /** Below this, a share says little. */
 const MIN_TESTS = 10;
-
-function isMocked(test: Test): boolean {
-  return runs(test) && test.doubles.some((double) => double.replaces !== undefined);
-}
 
 /** A suite of the least size, in which `mocked` tests open with that line. */
 function suite(write: (body: string, index: number) => string, check: string, patch: string, mocked: number): string {
@@ -33,15 +29,14 @@ export const mockProliferation: Rule = {
   severity: "warning",
   summary: "a suite in which more than 30% of the tests mock the repository's own modules",
   examines: "tests",
-  detect: ({ files, tests, whole }) => {
-    const running = whole ? tests.filter(runs).length : 0;
-    const perFile = files.map((file) => ({ file: file.path, mocked: file.tests.filter(isMocked) }));
-    const mocked = perFile.reduce((sum, entry) => sum + entry.mocked.length, 0);
+  detect: (facts) => {
+    const files = suiteOf(facts);
+    const [running, mocked] = [sumOf(files, (file) => file.running), sumOf(files, (file) => file.mocked)];
     if (running < MIN_TESTS || mocked <= running * MAX_SHARE) return { examined: running, detections: [] };
-    const worst = perFile.reduce((most, entry) => (entry.mocked.length > most.mocked.length ? entry : most));
+    const worst = files.reduce((most, file) => (file.mocked > most.mocked ? file : most));
     const detection: Detection = {
-      location: { file: worst.file, line: 1, column: 1 },
-      message: `${mocked} of ${running} tests (${Math.round((100 * mocked) / running)}%) mock the repository's own modules, ${worst.mocked.length} of them in this file, so the suite can pass when the real modules do not work together.`,
+      location: { file: worst.path, line: 1, column: 1 },
+      message: `${mocked} of ${running} tests (${Math.round((100 * mocked) / running)}%) mock the repository's own modules, ${worst.mocked} of them in this file, so the suite can pass when the real modules do not work together.`,
       fix: "Use the real modules, and keep mocks for the network, the clock and outside services.",
     };
     return { examined: running, detections: [detection] };

@@ -1,6 +1,6 @@
 import type { Rule } from "../../model/detector.js";
 import type { Test } from "../../model/facts.js";
-import { runs } from "./each-test.js";
+import { runs } from "../../verdict/summary.js";
 import { js, py, samples } from "./samples.js";
 
 function isFiledAsIntegration(test: Test): boolean {

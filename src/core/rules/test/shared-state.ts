@@ -1,5 +1,6 @@
 import type { Rule } from "../../model/detector.js";
-import { eachTest, runs } from "./each-test.js";
+import { runs } from "../../verdict/summary.js";
+import { eachTest } from "./each-test.js";
 import { go, js, py, samples } from "./samples.js";
 
 const JS_READER = js("expect(cents * 2).toBe(900);", "doubles for a return trip");

@@ -1,5 +1,6 @@
 import type { Rule } from "../../model/detector.js";
-import { eachTest, runs } from "./each-test.js";
+import { runs } from "../../verdict/summary.js";
+import { eachTest } from "./each-test.js";
 import { go, js, PINNED, py, rs, samples } from "./samples.js";
 
 const RUST_SLEEP = "std::thread::sleep(std::time::Duration::from_millis(500));";

@@ -1,7 +1,8 @@
 import { wordsOf } from "../../grade/names.js";
 import type { Rule } from "../../model/detector.js";
 import type { Test } from "../../model/facts.js";
-import { eachTest, runs } from "./each-test.js";
+import { runs } from "../../verdict/summary.js";
+import { eachTest } from "./each-test.js";
 import { go, js, PINNED, py, rs, samples } from "./samples.js";
 
 const FILLER =

@@ -51,7 +51,7 @@ export class Collection {
   private readonly importers = lazy(() => {
     const importers = new Map<string, string[]>();
     const loaders: string[] = [];
-    for (const file of packagesOf(this.snapshot).own) {
+    for (const file of packagesOf(this.snapshot).own()) {
       if (!languageOf(file) || !(isTestPath(file) || SUITE_NAME.test(file))) continue;
       const text = this.snapshot.read(file) ?? "";
       if (LOADS_UNNAMED_FILES.test(text)) loaders.push(file);
@@ -71,7 +71,7 @@ export class Collection {
       const settings = [config ?? "", joinPath(directory, "package.json")].map((file) => this.snapshot.read(file));
       return (
         settings.some((text) => text?.includes("passWithNoTests")) ||
-        packages.own.some((file) => languageOf(file) && collects(file))
+        packages.own().some((file) => languageOf(file) && collects(file))
       );
     });
   });

@@ -62,9 +62,9 @@ function projectAt(
 function projectsMatching(snapshot: Snapshot, pattern: string, rootDir: string): JestProject[] {
   const packages = packagesOf(snapshot);
   const matches = glob(`${ROOT}/${underRoot(pattern, rootDir)}`, "");
-  const configs = packages.own.filter((file) => /(^|\/)(jest\.config\.\w+|package\.json)$/.test(file));
+  const configs = packages.named(/^(jest\.config\.\w+|package\.json)$/);
   const files = [
-    ...packages.own.filter((file) => matches(file)),
+    ...packages.own().filter((file) => matches(file)),
     ...configs.filter((file) => matches(directoryOf(file))),
   ];
   return files

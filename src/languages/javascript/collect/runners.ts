@@ -41,7 +41,7 @@ function specs(snapshot: Snapshot, names: unknown[], directory: string, inFolder
     if (file !== undefined) exact.add(file);
     if (file === path) return [];
     const matches = globs([name, `${name}/${inFolder}`], directory);
-    return [file !== undefined || own.some(matches) ? matches : cannotTell];
+    return [file !== undefined || own().some(matches) ? matches : cannotTell];
   });
   return anyOf((file) => exact.has(file), ...matchers);
 }

@@ -68,7 +68,7 @@ class Finder {
 
   constructor(private readonly snapshot: Snapshot) {
     this.packages = packagesOf(snapshot);
-    this.candidates = this.packages.own.filter((path) => ANY_CONFIG.test(baseName(path)));
+    this.candidates = this.packages.named(ANY_CONFIG);
     this.byFolder = groupBy(this.candidates, directoryOf);
   }
 

@@ -42,21 +42,20 @@ function projectsMatching(snapshot: Snapshot, patterns: string[], root: string):
   if (patterns.length === 0) return [];
   const packages = packagesOf(snapshot);
   const matches = globs(patterns, root);
-  const configs = packages.own.filter((file) => PROJECT_CONFIG.test(file));
+  const configs = packages.named(PROJECT_CONFIG);
   const project = (directory: string, file: string | undefined): VitestProject => {
     const [name = baseName(directory)] = stringsOf(valueAt(packages.manifest(directory).data, "name"));
     return { config: configOf(file === undefined ? undefined : packages.document(file)), directory, file, name };
   };
-  const folders = new Set(packages.own.map(directoryOf));
-  for (const folder of folders) folders.add(directoryOf(folder));
   const isProject = (folder: string): boolean =>
     folder === root ? patterns.some((pattern) => joinPath(pattern) === "") : matches(folder) === true;
   return [
-    ...packages.own
-      .filter((file) => /(^|\/)vite[^/]*\.[cm]?[jt]s$/.test(file) && matches(file))
+    ...packages
+      .named(/^vite.*\.[cm]?[jt]s$/)
+      .filter((file) => matches(file))
       .map((file) => project(directoryOf(file), file)),
     // Sorted, vitest.config comes after vite.config, which it replaces.
-    ...[...folders].filter(isProject).map((folder) =>
+    ...[...packages.folders()].filter(isProject).map((folder) =>
       project(
         folder,
         configs.findLast((file) => directoryOf(file) === folder),

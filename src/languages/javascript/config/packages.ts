@@ -1,14 +1,20 @@
-import { isForeign, isSampleInput } from "../../../core/base/file-kinds.js";
+import { isOwnFile } from "../../../core/base/file-kinds.js";
+import { defineSearch } from "../../../core/base/lookups.js";
 import { memoize, perObject } from "../../../core/base/memo.js";
-import { ancestorsOf, baseName, directoryOf, joinPath } from "../../../core/base/paths.js";
+import { ancestorsOf, directoryOf, joinPath } from "../../../core/base/paths.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
 import { type Document, valueAt } from "../../../repo/formats/document.js";
+import { foldersOf, ownFilesNamed } from "../../../repo/searches.js";
 import { readScriptConfig } from "./index.js";
 
 /** What resolution and collection share about one snapshot. */
 export interface Packages {
   /** The repository's own files: no dependency, build output or sample input. */
-  own: string[];
+  own(): string[];
+  /** Those of them whose name matches. */
+  named(name: RegExp): string[];
+  /** The folders that hold them. */
+  folders(): Set<string>;
   /** The folders that hold a package.json. */
   directories: Set<string>;
   /** Each folder's tsconfig and jsconfig files, the plain one first. */
@@ -25,18 +31,25 @@ export interface Packages {
 const cache = perObject<Snapshot, Packages>();
 const RELEVANT = /\.([cm]?[jt]sx?|jsonc?|ya?ml|sh)$|(^|\/)(Makefile|justfile|\.taprc)$/;
 
+const ownFiles = defineSearch("javascript files", ({ paths }) =>
+  paths.filter((path) => RELEVANT.test(path) && isOwnFile(path)),
+);
+const ownFolders = defineSearch("javascript folders", (snapshot) => foldersOf(ownFiles(snapshot)));
+
 function open(snapshot: Snapshot): Packages {
-  const own = snapshot.paths.filter((path) => RELEVANT.test(path) && !isForeign(path) && !isSampleInput(path));
-  const directories = new Set(own.filter((path) => baseName(path) === "package.json").map(directoryOf));
+  const named = (name: RegExp): string[] => ownFilesNamed(snapshot, name).filter((path) => RELEVANT.test(path));
+  const directories = new Set(named(/^package\.json$/).map(directoryOf));
   const compilerConfigs = new Map<string, string[]>();
-  for (const file of own.filter((path) => /(^|\/)[tj]sconfig([.-][^/]*)?\.json$/.test(path))) {
+  for (const file of named(/^[tj]sconfig([.-].*)?\.json$/)) {
     const others = compilerConfigs.get(directoryOf(file)) ?? [];
     compilerConfigs.set(directoryOf(file), file.endsWith("sconfig.json") ? [file, ...others] : [...others, file]);
   }
   const document = memoize((file) => readScriptConfig(snapshot, file));
   const manifest = (directory: string): Document => document(joinPath(directory, "package.json"));
   return {
-    own,
+    own: () => ownFiles(snapshot),
+    named,
+    folders: () => ownFolders(snapshot),
     directories,
     compilerConfigs,
     document,

@@ -1,3 +1,4 @@
+import { pathsMatching } from "../../../core/base/lookups.js";
 import { lazy, memoize } from "../../../core/base/memo.js";
 import { ancestorsOf, baseName, directoryOf, isWithin, joinPath, relativeTo } from "../../../core/base/paths.js";
 import type { Uncollected } from "../../../core/model/facts.js";
@@ -29,8 +30,8 @@ export function openReach(sources: Sources): (file: string) => Reach {
   const hasCustomHooks = memoize((file) => CUSTOM_COLLECTION.test(sources.text(file)));
   const holds = (folder: string, name: string): boolean => snapshot.has(joinPath(folder, name));
   const requiresPytest = lazy(() =>
-    snapshot.paths.some(
-      (path) => /requirements.*\.(txt|in)$|(Pipfile|setup\.py)$/.test(path) && /pytest/.test(sources.text(path)),
+    pathsMatching(snapshot, /requirements.*\.(txt|in)$|(Pipfile|setup\.py)$/).some((path) =>
+      /pytest/.test(sources.text(path)),
     ),
   );
 

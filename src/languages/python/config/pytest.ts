@@ -1,7 +1,8 @@
-import { ancestorsOf, isWithin, joinPath } from "../../../core/base/paths.js";
+import { ancestorsOf, joinPath } from "../../../core/base/paths.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
 import { documentOf, mayMention } from "../../../repo/config-files.js";
 import { type Document, isTable, type KeyPath, stringsOf, valueAt } from "../../../repo/formats/document.js";
+import { isFolder } from "../../../repo/searches.js";
 import { Arguments } from "../../../shell/arguments.js";
 import { RUNNERS } from "../../../shell/runners.js";
 import { splitWords } from "../../../shell/words.js";
@@ -74,7 +75,7 @@ function settingsOf(
       ?.slice(key.length + 1) ?? valueAt(document?.data, ...table, key);
   const paths = added.operands
     .map((id) => id.split("::")[0] as string)
-    .filter((path) => snapshot.paths.some((file) => isWithin(file, joinPath(directory, path))));
+    .filter((path) => snapshot.has(joinPath(directory, path)) || isFolder(snapshot, joinPath(directory, path)));
   const list = (key: string, fallback: string[] = []): string[] => {
     const value = setting(key);
     if (value === undefined) return fallback;

@@ -1,6 +1,6 @@
 import { isForeign } from "../../../core/base/file-kinds.js";
-import { pathsMatching } from "../../../core/base/lookups.js";
-import { lazy, memoize } from "../../../core/base/memo.js";
+import { defineSearch, pathsMatching } from "../../../core/base/lookups.js";
+import { lazy, memoize, perObject } from "../../../core/base/memo.js";
 import { ancestorsOf, baseName, directoryOf, isWithin, joinPath, relativeTo } from "../../../core/base/paths.js";
 import type { Placement } from "../../../core/model/facts.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
@@ -80,9 +80,6 @@ export function readCargo(snapshot: Snapshot): Cargo {
   const foldersFrom = (path: string): string[] => ancestorsOf(joinPath(path, "Cargo.toml"));
   const rootOf = (directory: string): string | undefined =>
     foldersFrom(directory).find((folder) => valueAt(manifestIn(folder)?.data, "workspace"));
-  const rootFiles = lazy(() =>
-    groupRootFiles(snapshot.paths.filter((path) => path.endsWith(".rs") && !isForeign(path))),
-  );
 
   const packageIn = memoize((directory): CargoPackage | undefined => {
     const manifest = manifestIn(directory);
@@ -104,7 +101,7 @@ export function readCargo(snapshot: Snapshot): Cargo {
       });
     }
     // On demand, so that only what asks for the targets depends on which files there are.
-    const targets = lazy(() => targetsOf(manifest.data, name, directory, snapshot, rootFiles()));
+    const targets = lazy(() => targetsOf(manifest.data, name, directory, snapshot));
     return {
       name,
       directory,
@@ -197,13 +194,15 @@ function groupRootFiles(paths: string[]): Map<string, string[]> {
   return groups;
 }
 
-function targetsOf(
-  data: unknown,
-  packageName: string,
-  directory: string,
-  snapshot: Snapshot,
-  rootFiles: Map<string, string[]>,
-): CargoTarget[] {
+const groupedRootFiles = perObject<Snapshot, Map<string, string[]>>();
+
+const rootFilesIn = defineSearch("cargo root files", (snapshot, folder) =>
+  groupedRootFiles(snapshot, ({ paths }) =>
+    groupRootFiles(paths.filter((path) => path.endsWith(".rs") && !isForeign(path))),
+  ).get(folder),
+);
+
+function targetsOf(data: unknown, packageName: string, directory: string, snapshot: Snapshot): CargoTarget[] {
   const target = (kind: TargetKind, name: string, path: string, key?: KeyPath): CargoTarget => {
     const table = key && valueAt(data, ...key);
     const [ownPath] = stringsOf(valueAt(table, "path"));
@@ -225,7 +224,7 @@ function targetsOf(
   const main = joinPath(directory, "src/main.rs");
   for (const [kind, relative, switchKey] of FOLDERS) {
     const folder = joinPath(directory, relative);
-    const found = (rootFiles.get(folder) ?? []).map((path) =>
+    const found = (rootFilesIn(snapshot, folder) ?? []).map((path) =>
       target(kind, relativeTo(path, folder).replace(/(\/main)?\.rs$/, ""), path),
     );
     if (kind === "bin" && snapshot.has(main)) found.unshift(target(kind, packageName, main));
