@@ -19,7 +19,7 @@ export interface Change {
 }
 
 export function changeSince(session: Session, commit: string | undefined): Change {
-  const base = openSnapshot(describeRevision(session.root, commit));
+  const base = openSnapshot(describeRevision(session.root, commit, session.snapshot.description));
   return { commit, base, paths: changedPaths(base, session.snapshot) };
 }
 

@@ -60,11 +60,13 @@ function startsOfLeaf({ call, ...leaf }: Leaf): Start[] {
 }
 
 /**
- * Every program that CI and the scripts start. With `naming`, only what the package scripts start, and the files that
+ * Every program that CI and the scripts start. Given a language, only what the package scripts start, and the files that
  * name a runner of that language, which is much less to read.
  */
-export function readStarts(snapshot: Snapshot, naming?: LanguageId): Start[] {
-  const pattern = naming && NAMES_RUNNER[naming];
+export const readStarts = defineSearch("starts", findStarts, { isKept: true });
+
+function findStarts(snapshot: Snapshot, naming: string): Start[] {
+  const pattern = NAMES_RUNNER[naming as LanguageId];
   const wanted = (file: string): boolean =>
     !pattern || baseName(file) === "package.json" || pattern.test(survey.text(file) ?? "");
   const survey = new Survey(snapshot, undefined, wanted);

@@ -3,6 +3,8 @@ import { currentReading, memoize, noteRead, type Reading, readInto } from "./mem
 
 /** The name of a read that is a lookup starts with this. */
 export const LOOKUP = "\0!";
+/** Or with this, if the cache keeps the answer itself and not only its digest. */
+export const KEPT_LOOKUP = `${LOOKUP} `;
 
 type Lookup<Answer> = (key: string, context?: string) => Answer;
 
@@ -15,8 +17,15 @@ export interface Answered {
 const registries = new WeakMap<Snapshot, Map<string, Lookup<Answered>>>();
 const searches = new Map<string, (snapshot: Snapshot) => unknown>();
 
-export function nameOfLookup(name: string, key: string, context = ""): string {
-  return LOOKUP + JSON.stringify([name, key, context]);
+const keepers = new WeakMap<Snapshot, (read: string) => string | undefined>();
+
+/** `recall` gives the answer of an earlier run, as JSON, if all that was read for it is the same. */
+export function answerFrom(snapshot: Snapshot, recall: (read: string) => string | undefined): void {
+  keepers.set(snapshot, recall);
+}
+
+export function nameOfLookup(name: string, key: string, context = "", kind = LOOKUP): string {
+  return kind + JSON.stringify([name, key, context]);
 }
 
 /** JSON would write every set and map as `{}`, and hide a change. */
@@ -34,15 +43,19 @@ export function lookUp<Answer>(
   name: string,
   find: (key: string, context: string) => Answer,
   summarise = (answer: Answer): unknown => answer,
+  isKept = false,
 ): Lookup<Answer> {
   const opening = currentReading();
+  const recall = isKept ? keepers.get(snapshot) : undefined;
+  const nameOf = (key: string, context: string): string => nameOfLookup(name, key, context, recall && KEPT_LOOKUP);
   const found = memoize((context) =>
-    memoize((key) => {
+    memoize((key): { answer: Answer; reading?: Reading } => {
+      const kept = recall?.(nameOf(key, context));
       const reading: Reading = new Set();
-      const answer = readInto(reading, () => find(key, context));
+      const answer = kept === undefined ? readInto(reading, () => find(key, context)) : JSON.parse(kept)[0];
       // With no cache no read is noted, and nothing need be kept.
-      if (reading.size === 0) return { answer };
-      noteRead(nameOfLookup(name, key, context));
+      if (kept === undefined && reading.size === 0) return { answer };
+      noteRead(nameOf(key, context));
       return { answer, reading };
     }),
   );
@@ -56,16 +69,28 @@ export function lookUp<Answer>(
   return (key, context = "") => found(context)(key).answer;
 }
 
+/** A lookup whose answer a later run takes from the cache, for a search that costs more than to parse that as JSON. */
+export function keptLookUp<Answer extends object>(
+  snapshot: Snapshot,
+  name: string,
+  find: (key: string, context: string) => Answer,
+): Lookup<Answer> {
+  return lookUp(snapshot, name, find, undefined, true);
+}
+
 /** A lookup that needs only the snapshot. Define it at the top of a module, so that it is known before it is used. */
 export function defineSearch<Answer>(
   name: string,
   find: (snapshot: Snapshot, key: string, context: string) => Answer,
+  { isKept = false } = {},
 ): (snapshot: Snapshot, key?: string, context?: string) => Answer {
   const opened = new WeakMap<Snapshot, Lookup<Answer>>();
   function open(snapshot: Snapshot): Lookup<Answer> {
     const ask =
       opened.get(snapshot) ??
-      readInto(new Set(), () => lookUp(snapshot, name, (key, context) => find(snapshot, key, context)));
+      readInto(new Set(), () =>
+        lookUp(snapshot, name, (key, context) => find(snapshot, key, context), undefined, isKept),
+      );
     opened.set(snapshot, ask);
     return ask;
   }

@@ -49,7 +49,6 @@ export class Cache<Watched extends Snapshot = Snapshot> {
   ) {
     this.#source = source;
     this.#shelf = shelf;
-    this.results = new Results(this, shelf.traces);
     this.snapshot = {
       ...source,
       has: (path) => {
@@ -73,6 +72,7 @@ export class Cache<Watched extends Snapshot = Snapshot> {
         return source.paths;
       },
     });
+    this.results = new Results(this, shelf.traces);
   }
 
   #noteRead(path: string): void {

@@ -1,5 +1,5 @@
-import { answerTo, LOOKUP } from "../../core/base/lookups.js";
-import { type Reading, readIntoAsync } from "../../core/base/memo.js";
+import { answerFrom, answerTo, KEPT_LOOKUP, LOOKUP } from "../../core/base/lookups.js";
+import { type Reading, readInto, readIntoAsync } from "../../core/base/memo.js";
 import type { Cache } from "./cache.js";
 import { digestOf } from "./store.js";
 import { type Digests, KEPT_VERSIONS, type Traces } from "./traces.js";
@@ -29,6 +29,7 @@ export class Results {
   constructor(cache: Cache, traces?: Traces) {
     this.#cache = cache;
     this.#traces = traces;
+    answerFrom(cache.snapshot, (name) => this.#digests.get(name) ?? this.#findApart(name));
   }
 
   /** What a read of that name would find today. Undefined for a lookup that nobody has made known. */
@@ -41,10 +42,18 @@ export class Results {
     return digest;
   };
 
+  /** The lookups that are asked on the way are no inputs of the work in hand. */
+  #findApart(name: string): string | undefined {
+    const digest = readInto(new Set(), () => this.#traces?.find(name, this.digestOf));
+    if (digest !== undefined) this.#digests.set(name, digest);
+    return digest;
+  }
+
   #ask(name: string): string | undefined {
     const answer = answerTo(this.#cache.snapshot, name);
     if (!answer) return undefined;
-    const digest = answer.text.length > SHORT_ANSWER ? digestOf(answer.text) : answer.text;
+    const digest =
+      answer.text.length > SHORT_ANSWER && !name.startsWith(KEPT_LOOKUP) ? digestOf(answer.text) : answer.text;
     if (this.#traces) this.#traces.add(name, digest, this.#describe(this.#flatten(answer.reading)));
     return digest;
   }

@@ -1,4 +1,5 @@
 import { isOwnSource } from "../../core/base/file-kinds.js";
+import { keptLookUp } from "../../core/base/lookups.js";
 import { memoize } from "../../core/base/memo.js";
 import { baseName, directoryOf, joinPath } from "../../core/base/paths.js";
 import * as build from "../../core/model/build.js";
@@ -45,6 +46,7 @@ class GoWorkspace implements Workspace {
   readonly #packages: Packages;
   readonly #modules: GoModules;
   readonly #references: References;
+  readonly #importedPackages: (file: string) => string[];
   /** Test files that parsed cleanly and were judged. From then on only their helpers are wanted. */
   readonly #released = new Set<string>();
 
@@ -53,6 +55,7 @@ class GoWorkspace implements Workspace {
     this.#packages = new Packages(snapshot);
     this.#modules = readGoModules(snapshot);
     this.#references = new References(snapshot, this.#packages);
+    this.#importedPackages = keptLookUp(snapshot, "go imports", (file) => this.#packagesImportedBy(file));
   }
 
   readonly testFiles = (within: readonly string[] = this.#snapshot.paths.filter(isOwnSource)): string[] => {
@@ -137,13 +140,13 @@ class GoWorkspace implements Workspace {
     return mine !== undefined && mine === theirs;
   }
 
-  readonly #importedPackages = memoize((file): string[] =>
-    this.load(file).body.flatMap((node) => {
+  #packagesImportedBy(file: string): string[] {
+    return this.load(file).body.flatMap((node) => {
       if (node.kind !== "assign" || node.value.kind !== "import") return [];
       const found = this.resolve(node.value.specifier, file);
       return found && "module" in found ? [found.module] : [];
-    }),
-  );
+    });
+  }
 
   readonly findMethod = (name: string, from: string): string[] => {
     const own = this.#declaring(from, `.${name}`);
@@ -152,7 +155,7 @@ class GoWorkspace implements Workspace {
     );
     const near = [...own.filter((file) => file === from), ...own, ...imported];
     const isProduction = (file: string): boolean => this.role(file) === "production";
-    const far = near.some(isProduction) ? [] : (this.#packages.methodHolders().get(name) ?? []).filter(isProduction);
+    const far = near.some(isProduction) ? [] : this.#packages.methodHolders(name).filter(isProduction);
     // A name that several distant types share says nothing about which of them is meant.
     return [...new Set(far.length === 1 ? [...near, ...far] : near)].slice(0, MAX_METHOD_HOLDERS);
   };

@@ -1,11 +1,12 @@
 import { isOwnSource, isSupportPath, isTestPath } from "../../core/base/file-kinds.js";
+import { keptLookUp } from "../../core/base/lookups.js";
 import { memoize } from "../../core/base/memo.js";
 import { ancestorsOf, isWithin, joinPath, languageOf } from "../../core/base/paths.js";
 import { emptyModule } from "../../core/model/build.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
 import type { Module } from "../../core/model/tree.js";
 import type { Role, Workspace } from "../../core/model/workspace.js";
-import { Collection } from "./collect/index.js";
+import { Collection, type Loaded } from "./collect/index.js";
 import { findFile } from "./config/files.js";
 import { IN_SOURCE, PRODUCT, productOf, testsOf } from "./lower/in-source.js";
 import { lowerModule } from "./lower/module.js";
@@ -16,6 +17,7 @@ import {
   declaresTests,
   importedRunner,
   importsTestLibrary,
+  LOADS_UNNAMED_FILES,
   LOOSE_TEST_CALL,
   SUITE_NAME,
   usesGlobalExpect,
@@ -50,11 +52,15 @@ function fileOf(id: string): string {
 
 export function openWorkspace(snapshot: Snapshot, parser: Parser): Workspace {
   const resolver = new Resolver(snapshot);
-  const fileFor = (specifier: string, from: string): string | undefined => {
-    const resolution = resolver.resolve(specifier, from);
-    return resolution && "module" in resolution ? resolution.module : undefined;
-  };
-  const collection = new Collection(snapshot, fileFor);
+  const loadedBy = keptLookUp(snapshot, "javascript loaded", (file): Loaded => {
+    const text = snapshot.read(file) ?? "";
+    const found = specifiersIn(text).map((specifier) => resolver.resolve(specifier, file));
+    return {
+      named: found.flatMap((resolution) => (resolution && "module" in resolution ? resolution.module : [])),
+      unnamed: LOADS_UNNAMED_FILES.test(text),
+    };
+  });
+  const collection = new Collection(snapshot, loadedBy);
 
   const role = memoize((id): Role => {
     if (!languageOf(id)) return "production";
@@ -93,7 +99,7 @@ export function openWorkspace(snapshot: Snapshot, parser: Parser): Workspace {
       specifier === PRODUCT ? { module: from + PRODUCT } : resolver.resolve(specifier, from),
     role,
     fileOf,
-    findMethod: methodFinder(snapshot, fileFor),
+    findMethod: methodFinder(snapshot, (file) => loadedBy(file).named),
     declarations: () => [],
     collection: (file) => collection.of(file),
     release: load.forget,

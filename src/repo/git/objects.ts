@@ -23,23 +23,25 @@ export function readIndex(root: string): Index {
   const args = ["ls-files", "-z", "-v", "--stage", "--cached", "--modified"];
   for (const record of records(git(root, args, { settings: withoutFilters(root) }))) {
     const tab = record.indexOf("\t");
-    const [tag = "", mode = "", id = "", stage] = record.slice(0, tab).split(" ");
+    // As in "H 100644 ID 0", before the tab.
+    const stage = record[tab - 1];
     const path = record.slice(tab + 1);
     // Of a conflict's three stages, 2 is our side.
-    if (stage === "0" || stage === "2") index.entries.set(path, { mode, id });
-    if (tag !== "H") index.differing.add(path);
+    if (stage === "0" || stage === "2")
+      index.entries.set(path, { mode: record.slice(2, 8), id: record.slice(9, tab - 2) });
+    if (record[0] !== "H") index.differing.add(path);
   }
   return index;
 }
 
 export function readTree(root: string, commit: string): Map<string, TreeEntry> {
-  return new Map(
-    records(git(root, ["ls-tree", "-r", "-z", commit])).map((record) => {
-      const tab = record.indexOf("\t");
-      const [mode = "", , id = ""] = record.slice(0, tab).split(" ");
-      return [record.slice(tab + 1), { mode, id }];
-    }),
-  );
+  const entries = new Map<string, TreeEntry>();
+  for (const record of records(git(root, ["ls-tree", "-r", "-z", commit]))) {
+    // As in "100644 blob ID", before the tab.
+    const tab = record.indexOf("\t");
+    entries.set(record.slice(tab + 1), { mode: record.slice(0, 6), id: record.slice(record.indexOf(" ", 7) + 1, tab) });
+  }
+  return entries;
 }
 
 function catFile(root: string, mode: string, ids: string[]): Buffer {

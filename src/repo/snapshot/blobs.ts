@@ -9,14 +9,18 @@ const LINK_MODE = "120000";
 const MAX_LINK_HOPS = 8;
 const MAX_LINK_BYTES = 4096;
 
+/** Where each link leads, by the id of its blob. Both sides of a change mostly have the same. */
+const links = new Map<string, string | undefined>();
+
 /** Path to blob id for the plain files among `paths`, with each link to one of them standing for it, as on disk. */
 export function filesOf(root: string, entries: Map<string, TreeEntry>, paths: string[]): Map<string, string> {
   const linkIds = [...entries.values()].filter(({ mode }) => mode === LINK_MODE).map(({ id }) => id);
-  const links = readBlobs(root, linkIds, MAX_LINK_BYTES);
+  const unread = linkIds.filter((id) => !links.has(id));
+  for (const [id, blob] of readBlobs(root, unread, MAX_LINK_BYTES)) links.set(id, blob?.toString());
   function follow(path: string, hops: number): string | undefined {
     const entry = entries.get(path);
     if (entry?.mode !== LINK_MODE) return entry?.mode.startsWith("100") ? entry.id : undefined;
-    const target = links.get(entry.id)?.toString();
+    const target = links.get(entry.id);
     if (!target || target.startsWith("/") || hops === MAX_LINK_HOPS) return undefined;
     return follow(joinPath(directoryOf(path), target), hops + 1);
   }

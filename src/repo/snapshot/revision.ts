@@ -12,7 +12,10 @@ function lacking(path: string): UsageError {
 /** Nothing is checked out: a file comes from the disk where that has the same blob, and from git otherwise. */
 function describe(root: string, entries: Map<string, TreeEntry>, index: Index): SnapshotDescription {
   const files = filesOf(root, entries, withoutInstalled([...entries.keys()]));
-  const elsewhere = [...files].filter(([path, id]) => index.differing.has(path) || index.entries.get(path)?.id !== id);
+  const elsewhere: [path: string, id: string][] = [];
+  files.forEach((id, path) => {
+    if (index.differing.has(path) || index.entries.get(path)?.id !== id) elsewhere.push([path, id]);
+  });
   const overlay = contentsOf(root, elsewhere);
   const unfetched: string[] = [];
   for (const [path, id] of elsewhere.filter(([path]) => !overlay.has(path))) {
@@ -23,15 +26,24 @@ function describe(root: string, entries: Map<string, TreeEntry>, index: Index): 
   return { root, paths: [...files.keys()].sort(), overlay, unfetched };
 }
 
+const indexes = new WeakMap<SnapshotDescription, Index>();
+
 /** What the next commit would hold. */
 export function describeIndex(root: string): SnapshotDescription {
   const index = readIndex(root);
-  return describe(root, index.entries, index);
+  const description = describe(root, index.entries, index);
+  indexes.set(description, index);
+  return description;
 }
 
-/** With no commit, as before the first one, it is empty. */
-export function describeRevision(root: string, commit: string | undefined): SnapshotDescription {
-  return commit ? describe(root, readTree(root, commit), readIndex(root)) : { root, paths: [], overlay: new Map() };
+/** With no commit, as before the first one, it is empty. `beside` may spare a second reading of the index. */
+export function describeRevision(
+  root: string,
+  commit: string | undefined,
+  beside?: SnapshotDescription,
+): SnapshotDescription {
+  if (!commit) return { root, paths: [], overlay: new Map() };
+  return describe(root, readTree(root, commit), (beside && indexes.get(beside)) ?? readIndex(root));
 }
 
 /** The paths that were added, removed or edited between two snapshots of one root, sorted. */
@@ -40,11 +52,11 @@ export function changedPaths(before: DiskSnapshot, after: DiskSnapshot): string[
   const unchanged = new Set(before.unfetched);
   const missing = after.unfetched?.find((path) => !unchanged.has(path));
   if (missing !== undefined) throw lacking(missing);
-  const isOverlaid = (path: string): boolean =>
-    [before, after].some(({ description }) => description.overlay.has(path));
-  return [...new Set([...before.paths, ...after.paths])]
-    .filter(
-      (path) => before.has(path) !== after.has(path) || (isOverlaid(path) && before.read(path) !== after.read(path)),
-    )
-    .sort();
+  const overlaid = [before, after].flatMap(({ description }) => [...description.overlay.keys()]);
+  const changed = [
+    ...before.paths.filter((path) => !after.has(path)),
+    ...after.paths.filter((path) => !before.has(path)),
+    ...overlaid.filter((path) => before.read(path) !== after.read(path)),
+  ];
+  return [...new Set(changed)].sort();
 }

@@ -157,7 +157,8 @@ it.each(seeds(3).flatMap((seed) => LANGUAGES.map((language) => [language, seed])
     for (let step = 0; step < 25; step++) {
       if (Object.keys(files).length === 0) Object.assign(files, original);
       choices.pick(edits)(choices.pick(Object.keys(files)));
-      expect((await gathered(files, directory)).facts, `step ${step}`).toEqual((await gathered(files)).facts);
+      const [warm, cold] = [await gathered(files, directory), await gathered(files)];
+      expect([warm.facts, warm.project], `step ${step}`).toEqual([cold.facts, cold.project]);
     }
   },
 );

@@ -1,4 +1,4 @@
-import { isForeign, isSampleInput } from "../../../core/base/file-kinds.js";
+import { isOwnFile } from "../../../core/base/file-kinds.js";
 import { lookUp } from "../../../core/base/lookups.js";
 import { lazy, memoize } from "../../../core/base/memo.js";
 import { addTo, groupBy } from "../../../core/base/order.js";
@@ -33,6 +33,9 @@ export class Packages {
   readonly filesIn: (folder: string) => string[];
   /** Apart, so that a new test file does not disturb the packages that import its folder. */
   readonly #productionIn: (folder: string) => string[];
+  readonly #ownProduction: (key: "") => string[];
+  /** The files, anywhere but among tests and dependencies, that define a method of that name. */
+  readonly methodHolders: (name: string) => string[];
   readonly text: (file: string) => string;
   readonly outline = memoize((file): Outline => outlineOf(this.text(file)));
   readonly #productionNames = memoize((folder) => this.#index(this.#productionIn(folder)));
@@ -50,6 +53,10 @@ export class Packages {
     this.#productionIn = lookUp(snapshot, "go production files", (folder) =>
       this.filesIn(folder).filter((file) => !isTestFile(file)),
     );
+    this.#ownProduction = lookUp(snapshot, "go production", () =>
+      this.allFiles().filter((file) => !isTestFile(file) && isOwnFile(file)),
+    );
+    this.methodHolders = lookUp(snapshot, "go method", (name) => this.#methods().get(name) ?? []);
   }
 
   allFiles(): string[] {
@@ -71,11 +78,9 @@ export class Packages {
     return production.concat(this.#testNames(folder).get(name)?.filter(inPackage) ?? []);
   }
 
-  /** Method name to the files, anywhere but among tests and dependencies, that define one. */
-  readonly methodHolders = lazy((): NameIndex => {
+  readonly #methods = lazy((): NameIndex => {
     const index: NameIndex = new Map();
-    for (const file of this.allFiles()) {
-      if (isTestFile(file) || isForeign(file) || isSampleInput(file)) continue;
+    for (const file of this.#ownProduction("")) {
       for (const [, name = ""] of this.text(file).matchAll(/^func \([^()\n]*\) (\w+)\(/gm)) addTo(index, name, file);
     }
     return index;

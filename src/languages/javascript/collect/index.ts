@@ -8,8 +8,7 @@ import type { FileCollection } from "../../../core/model/workspace.js";
 import type { Start } from "../../../shell/starts.js";
 import { findFile } from "../config/files.js";
 import { packagesOf } from "../config/packages.js";
-import { specifiersIn } from "../scan/imports.js";
-import { declaresTests, importedRunner, importsOwnRunner, LOADS_UNNAMED_FILES, SUITE_NAME } from "../scan/tests.js";
+import { declaresTests, importedRunner, importsOwnRunner, SUITE_NAME } from "../scan/tests.js";
 import type { Collector } from "./collector.js";
 import { collectorsOf } from "./runners.js";
 import { allRunners, namedRunners } from "./setups.js";
@@ -26,6 +25,12 @@ const HAS_GLOBALS = /^(jest|vitest|mocha|jasmine|cypress|bun)$/;
 /** A program that searches or spawns may run anything. */
 function mayStartTests(text: string): boolean {
   return !declaresTests(text) && /\b(spawn|exec|fork|readdir|glob|mocha|jest|vitest|jasmine|run\()/i.test(text);
+}
+
+/** The repository's files that a file imports, and whether it loads others whose names it computes. */
+export interface Loaded {
+  named: string[];
+  unnamed: boolean;
 }
 
 /** How the test files of one snapshot get to run. */
@@ -53,12 +58,9 @@ export class Collection {
     const loaders: string[] = [];
     for (const file of packagesOf(this.snapshot).own()) {
       if (!languageOf(file) || !(isTestPath(file) || SUITE_NAME.test(file))) continue;
-      const text = this.snapshot.read(file) ?? "";
-      if (LOADS_UNNAMED_FILES.test(text)) loaders.push(file);
-      for (const specifier of specifiersIn(text)) {
-        const imported = this.resolve(specifier, file);
-        if (imported !== undefined) addTo(importers, imported, file);
-      }
+      const { named, unnamed } = this.loadedBy(file);
+      if (unnamed) loaders.push(file);
+      for (const imported of named) addTo(importers, imported, file);
     }
     return { importers, loaders };
   });
@@ -78,12 +80,12 @@ export class Collection {
 
   constructor(
     private readonly snapshot: Snapshot,
-    private readonly resolve: (specifier: string, from: string) => string | undefined,
+    private readonly loadedBy: (file: string) => Loaded,
     private readonly runnersOf = namedRunners,
   ) {}
 
   /** The same with all of CI followed, which is only worth its time before a file is reported. */
-  private readonly thorough = lazy(() => new Collection(this.snapshot, this.resolve, allRunners));
+  private readonly thorough = lazy(() => new Collection(this.snapshot, this.loadedBy, allRunners));
 
   /** `node test/x.js` runs that file. A test script that starts something we do not know may run any. */
   private otherCollectors({ program, args, file: own, script, sources, ...start }: Start): Collector[] {

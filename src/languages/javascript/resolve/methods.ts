@@ -1,6 +1,5 @@
 import { memoize } from "../../../core/base/memo.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
-import { specifiersIn } from "../scan/imports.js";
 
 const MAX_SEARCHED = 80;
 const MAX_FOUND = 4;
@@ -9,11 +8,8 @@ const METHOD = /^[ \t]+(?:(?:async|static|public|protected|override|get) )*([\w$
 /** Finds the modules that seem to define a class with some method, among those that a file's imports lead to. */
 export function methodFinder(
   snapshot: Snapshot,
-  resolve: (specifier: string, from: string) => string | undefined,
+  importsOf: (file: string) => string[],
 ): (name: string, from: string) => string[] {
-  const importsOf = memoize((file) =>
-    specifiersIn(snapshot.read(file) ?? "").flatMap((specifier) => resolve(specifier, file) ?? []),
-  );
   const methodsOf = memoize((file) => {
     const text = snapshot.read(file) ?? "";
     return new Set(text.includes("class ") ? Array.from(text.matchAll(METHOD), (match) => match[1]) : []);

@@ -73,6 +73,12 @@ export function readCrates(snapshot: Snapshot) {
     return [...(replaced ? [] : usual), ...given].filter((path) => snapshot.has(path));
   }
 
+  /** Apart, so that an edit to any other file leaves the tree known to be the same. */
+  const mayBringFiles = lookUp(snapshot, "rust parent", (file) => {
+    const text = snapshot.read(file);
+    return text === undefined || BRINGS_FILES.test(text);
+  });
+
   const tree = lazy(() => {
     const links = new Map<string, Link[]>();
     const children = new Map<string, string>();
@@ -87,8 +93,8 @@ export function readCrates(snapshot: Snapshot) {
       // The first link is the file's home. A file in tests/ that another brings in is written for that other.
       const standsAlone = known[0]?.target.kind === "test" && !known[0].via;
       links.set(file, standsAlone && link.via ? [link, ...known] : [...known, link]);
+      if (!mayBringFiles(file)) continue;
       const text = snapshot.read(file);
-      if (text !== undefined && !BRINGS_FILES.test(text)) continue;
       if (text === undefined || outlineOf(file).computed) uncertain.add(link.owner);
       const by = link.via?.item;
       const ownsFolder =
@@ -180,7 +186,9 @@ export function readCrates(snapshot: Snapshot) {
   function findChild(id: string, name: string): string | undefined {
     const key = childId(id, name);
     const file = fileOf(id);
-    const child = childFile(key) ?? (inlineModules(file).has(key) ? key : undefined);
+    // Every name is first tried as a module, and most files declare none.
+    const child =
+      (mayBringFiles(file) ? childFile(key) : undefined) ?? (inlineModules(file).has(key) ? key : undefined);
     if (child || homeOf(file)) return child;
     const item = outlineOf(file).items.find((one) => one.form === "file" && idOf(file, one) === key);
     return item && (filesOf(file, item, true)[0] ?? filesOf(file, item, false)[0]);

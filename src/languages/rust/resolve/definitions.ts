@@ -176,11 +176,15 @@ export function findDefinitions(crates: Crates) {
     return own.findLast(({ at, until }) => at < offset && offset <= until) ?? macroElsewhere(`${name}\0${from}`);
   }
 
-  /** Matches a use of a macro that declares tests. */
-  const testMacroUse = lazy(() => {
+  const testMacros = lookUp(crates.snapshot, "rust test macros", () => {
     const files = new Set([...macroIndex().values()].flat().map(({ file }) => file));
     const macros = [...files].filter((file) => MENTIONS_TEST.test(crates.textOf(file))).flatMap(macrosIn);
-    const names = macros.filter(({ declaresTests }) => declaresTests).map(({ name }) => name);
+    return macros.filter(({ declaresTests }) => declaresTests).map(({ name }) => name);
+  });
+
+  /** Matches a use of a macro that declares tests. */
+  const testMacroUse = lazy(() => {
+    const names = testMacros("");
     return names.length > 0 ? new RegExp(`\\b(${names.join("|")})!`) : undefined;
   });
 
