@@ -19,8 +19,8 @@ export interface Neighbour {
   entered: FunctionNode[];
   /** The functions and members from which it wants nothing, or an error. */
   refusals: string[];
-  /** Its checks that only want something, or success, from a function or member. */
-  acceptances: { source: string; check: Check }[];
+  /** Its checks on a function or member. `accepts` reads production code, to say if one only wants something, or success. */
+  acceptances: { source: string; check: Check; accepts(): boolean }[];
   /** Whether it only looks at names that it imports, so that no setup bears on it. */
   onImports: boolean;
 }
@@ -57,8 +57,9 @@ export function neighbourOf(lookup: Lookup, test: Test, trace: Trace, checks: Se
     entered: [...trace.entered.keys()],
     refusals: checks.filter(isRefusal).flatMap(({ atom }) => sourceOf(atom.subject.value) ?? []),
     acceptances: checks.flatMap((settled, index) => {
-      const source = test.grounds && isAcceptance(lookup, trace, settled) && sourceOf(settled.atom.subject.value);
-      return source ? [{ source, check: test.checks[index] as Check }] : [];
+      const source = test.grounds && sourceOf(settled.atom.subject.value);
+      const accepts = (): boolean => isAcceptance(lookup, trace, settled);
+      return source ? [{ source, check: test.checks[index] as Check, accepts }] : [];
     }),
     onImports: checks.every(({ atom }) => unaliased(atom.subject.value).kind === "reference"),
   };
@@ -68,7 +69,7 @@ export function neighbourOf(lookup: Lookup, test: Test, trace: Trace, checks: Se
 function clearOtherAnswers(all: Neighbour[]): void {
   const refusing = new Set(all.flatMap(({ refusals }) => refusals));
   for (const { test, acceptances } of all) {
-    for (const { check } of acceptances.filter(({ source }) => refusing.has(source))) {
+    for (const { check } of acceptances.filter(({ source, accepts }) => refusing.has(source) && accepts())) {
       Object.assign(check, { strength: "real", reason: undefined });
       test.grounds = undefined;
     }

@@ -24,7 +24,15 @@ function callIn(value: Value): Value {
   return inner.kind === "operation" && inner.op === "unwrap" ? (inner.operands[0]?.value as Value) : inner;
 }
 
+/** Many tests of a file call one function, and many functions call one another. */
 function conduct(m: Machine, called: Closure, depth: number): Conduct {
+  const known = m.conducts.get(called.node) ?? [];
+  m.conducts.set(called.node, known);
+  known[depth] ??= readConduct(m, called, depth);
+  return known[depth];
+}
+
+function readConduct(m: Machine, called: Closure, depth: number): Conduct {
   const trace = newTrace();
   const fates = newFates();
   trace.fates = fates;
@@ -34,15 +42,17 @@ function conduct(m: Machine, called: Closure, depth: number): Conduct {
   if (prints || [...fates.changed].some(({ origin }) => origin & PRODUCTION)) return "acts";
   const answers = returned.kind === "choice" ? returned.options : [returned];
   const dropped = new Set([...fates.dropped].map(callIn));
-  const parts = trace.calls.flatMap(({ value }): Conduct[] => {
-    if (value.kind !== "result") return [];
+  const parts = new Set<Conduct>();
+  for (const { value } of trace.calls) {
+    if (value.kind !== "result") continue;
     const inner = depth < MAX_DEPTH ? functionOf(m, value.callee) : undefined;
     // A call whose value is used is a question. Any other is there for what it does, or for its error.
-    if (inner) return shapeOf(m, value)?.shape === "nothing" ? [conduct(m, inner, depth + 1)] : [];
-    if (dropped.has(value)) return ["acts"];
-    return answers.includes(value) && answers.length === 1 ? ["unclear"] : [];
-  });
-  if (parts.includes("acts")) return "acts";
-  const chooses = answers.length > 1 || trace.observations.length > 0 || parts.includes("judges");
-  return chooses && !parts.includes("unclear") ? "judges" : "unclear";
+    if (inner) {
+      if (shapeOf(m, value)?.shape === "nothing") parts.add(conduct(m, inner, depth + 1));
+    } else if (dropped.has(value)) parts.add("acts");
+    else if (answers.includes(value) && answers.length === 1) parts.add("unclear");
+    if (parts.has("acts")) return "acts";
+  }
+  const chooses = answers.length > 1 || trace.observations.length > 0 || parts.has("judges");
+  return chooses && !parts.has("unclear") ? "judges" : "unclear";
 }

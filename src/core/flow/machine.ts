@@ -4,6 +4,7 @@ import type { Reason } from "../model/reasons.js";
 import type { Snapshot } from "../model/snapshot.js";
 import type * as Tree from "../model/tree.js";
 import type { Language, Resolution, Workspace } from "../model/workspace.js";
+import type { Conduct } from "./conduct.js";
 import type { Capture, Place, Region } from "./regions.js";
 import { type Declared, newSuite, type Suite } from "./suite.js";
 import { newTrace, type Phase, type Trace } from "./trace.js";
@@ -68,6 +69,8 @@ export interface Machine {
   /** Top-level definitions that have been evaluated, in order or on demand. */
   evaluated: Set<Tree.Node>;
   definitions: Map<Value, Value>;
+  /** What each production function does, for each depth at which it was asked. */
+  conducts: Map<Tree.FunctionNode, Conduct[]>;
   imports: Map<string, Resolution>;
   /** The test that last changed a value, and the values that some hook looks after. */
   writers: Map<Value, Declared>;
@@ -110,6 +113,7 @@ export function newMachine(project: Project, file: string, runner: string | unde
     linking: new Set(),
     evaluated: new Set(),
     definitions: new Map(),
+    conducts: new Map(),
     imports: new Map(),
     writers: new Map(),
     maintained: new Set(),

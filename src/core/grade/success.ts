@@ -37,11 +37,11 @@ export function gradeSuccess(lookup: Lookup, trace: Trace, call: Result): Grade 
   if (isJudgedByCallback(trace, call)) return { strength: "real" };
   const shape = lookup.shapeOf(call);
   const payload = shape && shape.shape !== "nothing" && (shape.fallible || shape.optional);
-  const conduct = lookup.conductOf(call);
   // How many bytes or rows an action dealt with is not what the action is for.
-  const count = (shape?.shape === "number" || shape?.shape === "unsigned") && conduct === "acts";
+  const count = (shape?.shape === "number" || shape?.shape === "unsigned") && lookup.conductOf(call) === "acts";
   if (payload && !count && !isUsedLater(trace, call)) return { strength: "hollow", reason: { is: "result-unread" } };
-  return !payload && conduct === "judges" ? { strength: "real" } : { strength: "ran", reason: { is: "only-succeeds" } };
+  const judges = !payload && lookup.conductOf(call) === "judges";
+  return judges ? { strength: "real" } : { strength: "ran", reason: { is: "only-succeeds" } };
 }
 
 export function isOnSuccess({ reason }: Pick<Grade, "reason">): boolean {
