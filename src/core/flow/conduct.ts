@@ -4,7 +4,7 @@ import { apart, type Machine } from "./machine.js";
 import { unaliased } from "./origin.js";
 import { functionOf, shapeOf } from "./returns.js";
 import { newTrace } from "./trace.js";
-import { type Closure, PRODUCTION, type Result, unknown, type Value } from "./values.js";
+import { type Closure, PRODUCTION, type Result, unknown, type Value, valuesOf } from "./values.js";
 
 /**
  * What a production function does besides returning. One that `acts` prints, stores something or calls for an effect.
@@ -43,8 +43,7 @@ function readConduct(m: Machine, called: Closure, depth: number): Conduct {
   const answers = returned.kind === "choice" ? returned.options : [returned];
   const dropped = new Set([...fates.dropped].map(callIn));
   const parts = new Set<Conduct>();
-  for (const { value } of trace.calls) {
-    if (value.kind !== "result") continue;
+  for (const value of valuesOf(trace.calls).filter((call) => call.kind === "result")) {
     const inner = depth < MAX_DEPTH ? functionOf(m, value.callee) : undefined;
     // A call whose value is used is a question. Any other is there for what it does, or for its error.
     if (inner) {

@@ -153,6 +153,10 @@ describe("the scorecard", () => {
     });
   });
 
+  it("is left out where only the tests that a change affects were judged", async () => {
+    expect((await reportOn(withTests(real("prices two items")), { untouched: [] })).scorecard).toBeUndefined();
+  });
+
   it("calls entry points examined, and counts no badge twice when its rule is off", async () => {
     const files = {
       ...withTests(real("prices two items")),

@@ -12,7 +12,7 @@ export function script(text, keys = "") {
 }
 
 export async function follow(files) {
-  const ci = readCi(memorySnapshot(files)).alone;
+  const ci = readCi(memorySnapshot(files));
   const runs = ci.runs.filter(({ origin }) => origin === "ci");
   return {
     ci,
