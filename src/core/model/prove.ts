@@ -87,6 +87,24 @@ export type TrialResult =
   /** The mutant was not reached, or changed nothing. */
   | "unapplied";
 
+/** One error that made a run red, and that is not plainly a crash. */
+export interface Failure {
+  /** Its frames in the project, innermost first. */
+  sites: Case["sites"];
+  /** The runner or an assertion library reported it as a failed assertion. */
+  assertion: boolean;
+  /** The dependency that threw it, if the project's own code did not. */
+  library?: string;
+}
+
+/** The check that failed. Where the runner does not say which of several it was, this is the test's own line. */
+export interface FailedCheck {
+  file: string;
+  line: number;
+  /** What it looks at, as short source text. */
+  subject?: string;
+}
+
 export interface Trial {
   mutant: Mutant;
   result: TrialResult;
@@ -94,6 +112,11 @@ export interface Trial {
   change?: string;
   /** With `timed-out`: it was stopped by the memory limit, not by the clock. */
   outOfMemory?: boolean;
+  /** With `failed`, from an engine. `attribute` turns these into `check` or `stray`. */
+  failures?: Failure[];
+  check?: FailedCheck;
+  /** With `crashed`: it may have been an assertion, but none of the test's own checks. */
+  stray?: boolean;
 }
 
 /**
@@ -107,7 +130,7 @@ export interface Plan {
   case: Observed;
   /** The same for the cases of one test. After one `failed`, the `mutants` of them all may be passed over. */
   group: number;
-  /** In order, until one gives `failed`. */
+  /** In order, until one gives `failed` twice in a row. Both trials are reported. */
   mutants: Mutant[];
   /** Tried afterwards, but for those of a function that some trial has already gone red for. */
   extras: Mutant[];
@@ -145,6 +168,8 @@ export interface Verdict {
   reason?: string;
   /** The change that it noticed, or the ones that it missed, most telling first. */
   changes: Change[];
+  /** With `proven`. */
+  check?: FailedCheck;
   trials: number;
 }
 

@@ -12,6 +12,8 @@ export interface CaseRecord {
   trials: Map<string, Trial>;
   /** Dropped effects that it missed in a process where no earlier run had left those effects behind. */
   confirmed: Set<string>;
+  /** Mutants under which a check has failed. One that has done so only once is not yet in `trials`. */
+  failedOnce: Set<string>;
   /** It passes when it is run again in the same process. */
   repeatable: boolean;
   /** Fresh runs with no mutant that must pass before it is trusted. */
@@ -49,6 +51,7 @@ export function openEntry(test: Test, group: number, green: TestResult<Observed>
       candidates: candidatesOf(test, item),
       trials: new Map(),
       confirmed: new Set(),
+      failedOnce: new Set(),
       repeatable: true,
       controlsOwed: 0,
       stumbles: 0,

@@ -2,7 +2,7 @@ import { UsageError } from "../base/errors.js";
 import { comparePlaces, groupBy } from "../base/order.js";
 import { rankFindings } from "../findings/ranking.js";
 import type { Report, Section } from "../findings/report.js";
-import type { FunctionVerdict, Outcome, Verdict } from "../model/prove.js";
+import type { FailedCheck, FunctionVerdict, Outcome, Verdict } from "../model/prove.js";
 import type { Location } from "../model/snapshot.js";
 import type { Shard } from "./select.js";
 import { mergeFunctions } from "./sweep.js";
@@ -14,7 +14,9 @@ export interface ProvenTest extends Location {
   reason?: string;
   /** The change that it noticed, or the ones that it missed. */
   changes: { function: string; file: string; line: number; change: string }[];
-  /** How many times it ran against broken code. */
+  /** For a proven test: its check that failed. */
+  check?: FailedCheck;
+  /** How many mutants it ran against. */
   trials: number;
 }
 
@@ -28,7 +30,7 @@ export interface ProveReport extends Report {
 const OUTCOMES: Outcome[] = ["proven", "survived", "unreached", "inconclusive"];
 const MAX_LINES = 20;
 
-export function describeVerdict({ test, outcome, reason, changes, trials }: Verdict): ProvenTest {
+export function describeVerdict({ test, outcome, reason, changes, check, trials }: Verdict): ProvenTest {
   return {
     ...test.location,
     name: test.name,
@@ -36,6 +38,7 @@ export function describeVerdict({ test, outcome, reason, changes, trials }: Verd
     outcome,
     reason,
     changes: changes.map(({ function: { name, file, line }, change }) => ({ function: name, file, line, change })),
+    check,
     trials,
   };
 }

@@ -23,8 +23,8 @@ function isShared({ reach }: Candidate): boolean {
   return reach.caller === "shared";
 }
 
-function progressOf({ trials, confirmed, controlsOwed }: CaseRecord): number {
-  return trials.size + confirmed.size - controlsOwed;
+function progressOf({ trials, confirmed, failedOnce, controlsOwed }: CaseRecord): number {
+  return trials.size + confirmed.size + failedOnce.size - controlsOwed;
 }
 
 function planOf(record: CaseRecord, mutants: Mutant[], extras: Mutant[] = []): Plan {
@@ -145,10 +145,16 @@ export class Schedule {
     for (const trial of trials) {
       const key = keyOf(trial.mutant);
       const candidate = record.candidates.find(({ mutant }) => keyOf(mutant) === key);
+      this.sweep.note(trial);
+      // One failure may be chance, so the mutant stays to be tried.
+      if (candidate && trial.result === "failed" && !record.failedOnce.has(key)) {
+        record.failedOnce.add(key);
+        record.trials.delete(key);
+        continue;
+      }
       if (mode !== "warm" || this.isolated) record.confirmed.add(key);
       if (trial.result !== "unapplied" || !record.trials.has(key)) record.trials.set(key, trial);
       if (candidate && trial.result === "failed") record.entry.proof ??= { trial, candidate };
-      this.sweep.note(trial);
       if (mode !== "warm" && !this.isolated && ++record.restarts >= MAX_RESTARTS) {
         record.stuck = `timed out: it needs a new process for each mutant, and ${MAX_RESTARTS} were not enough`;
       }

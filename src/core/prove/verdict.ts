@@ -99,6 +99,8 @@ function obstacleTo(entry: Entry): string | undefined {
       !isSuspect(test) && (test.targets.length > 0 || named || records.some(({ item }) => item.touches));
     return usesProduct ? `${NO_FIT}: it uses production code, but calls no function that can be broken` : undefined;
   }
+  const strayed = records.some(({ trials }) => [...trials.values()].some((trial) => trial.stray));
+  if (strayed && !isSuspect(test)) return "it failed on broken code, but not in one of its own assertions";
   if (missesOf(entry).length === 0) return NO_FIT;
   const doubt = isSuspect(test) ? undefined : benefitOfDoubt(entry);
   return doubt && `${NO_FIT}: ${doubt}`;
@@ -128,7 +130,10 @@ export function judge(entry: Entry): Verdict {
   if (green.status !== "passed") {
     return inconclusive(test, [NOT_GREEN[green.status], green.detail].filter(Boolean).join(": "));
   }
-  if (proof) return { test, outcome: "proven", changes: [changeOf(proof.candidate, proof.trial)], trials };
+  if (proof) {
+    const { candidate, trial } = proof;
+    return { test, outcome: "proven", changes: [changeOf(candidate, trial)], check: trial.check, trials };
+  }
   if (records.some((record) => !record.stuck && untried(record).length > 0)) {
     return inconclusive(test, OUT_OF_TIME, trials);
   }

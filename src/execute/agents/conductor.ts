@@ -1,6 +1,6 @@
-import type { Case, Mutant } from "../../core/model/prove.js";
-import { detailOf, messagesOf, note, orders } from "./journal.js";
-import { type Failure, Mutation, Watch } from "./mutation.js";
+import type { Case, Mutant, Failure as PlacedFailure } from "../../core/model/prove.js";
+import { detailOf, messagesOf, note, orders, sitesOf, throwerOf } from "./journal.js";
+import { type Failure, isAssertion, Mutation, Watch } from "./mutation.js";
 import { Observation } from "./observation.js";
 import { standInOf } from "./operators.js";
 import { IDLE, type Scope, switchTo } from "./probe.js";
@@ -49,6 +49,11 @@ function meritOf(mutant: Mutant): number {
   return merits.get(keyOf(mutant)) ?? 0;
 }
 
+function placeOf(failure: Failure): PlacedFailure {
+  const stack = String(failure.stack);
+  return { sites: sitesOf(stack), assertion: isAssertion(failure), library: throwerOf(stack) };
+}
+
 function isGreen(ending: Ending): boolean {
   return ending !== "skipped" && ending.length === 0;
 }
@@ -74,7 +79,7 @@ export class Slot {
 
   /** The most runs that it can need. */
   get maxRuns(): number {
-    return this.order && orders.mode === "warm" ? this.order.mutants.length + this.order.extras.length + 2 : 1;
+    return this.order && orders.mode === "warm" ? 2 * this.order.mutants.length + this.order.extras.length + 2 : 1;
   }
 
   /** Whether it has a run to come. Ask only when its turn has come, since the answer depends on the cases before it. */
@@ -167,7 +172,8 @@ export class Slot {
       const needless = index < mutants.length ? failed : noticed.has(mutant.function) || red.has(mutant.function);
       if (needless || tried.has(key)) continue;
       tried.add(key);
-      const result = yield* this.runMutant(new Mutation(mutant, control));
+      let result = yield* this.runMutant(new Mutation(mutant, control));
+      if (result === "failed" && index < mutants.length) result = yield* this.runMutant(new Mutation(mutant, control));
       if (result !== "passed" && result !== "unapplied") red.add(mutant.function);
       merits.set(key, meritOf(mutant) + (MERIT[result] ?? 0));
       failed ||= result === "failed" && index < mutants.length;
@@ -200,7 +206,8 @@ export class Slot {
     const judged = ending === "skipped" ? "crashed" : mutation.judge(ending);
     // Outside the sandbox the write would have worked, and the test might have passed.
     const result = judged === "failed" && /^EROFS /m.test(messagesOf({ errors: ending })) ? "crashed" : judged;
-    note({ is: "trial", id, trial: { mutant, result, change: mutation.change } });
+    const failures = result === "failed" ? mutation.notCrashes(ending as Failure[]).map(placeOf) : undefined;
+    note({ is: "trial", id, trial: { mutant, result, change: mutation.change, failures } });
     return result;
   }
 }

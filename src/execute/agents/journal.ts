@@ -58,6 +58,15 @@ export function sitesOf(stack: string | undefined): Case["sites"] {
   );
 }
 
+/** The dependency, or the module of Node, in which the innermost frame of a stack lies. */
+export function throwerOf(stack: string): string | undefined {
+  const [frame = ""] = /^\s+at .*:\d+:\d+\)?$/m.exec(stack) ?? [];
+  return /.*node_modules\/((?:@[^/]+\/)?[^/]+)|[ (](node:[^:]+)/
+    .exec(frame.replaceAll("\\", "/"))
+    ?.slice(1)
+    .find(Boolean);
+}
+
 /** The stack of the caller, deep enough to reach a test file through helpers. */
 export function currentStack(): string | undefined {
   const limit = Error.stackTraceLimit;

@@ -15,10 +15,13 @@ const QUOTED_LENGTH = 20;
 export interface Failure {
   name?: string;
   message?: string;
+  stack?: string;
 }
 
-function isAssertion({ name = "", ...rest }: Failure): boolean {
-  return /Assertion|Expectation/.test(name) || "matcherResult" in rest;
+export function isAssertion(failure: Failure): boolean {
+  // vitest reports a snapshot that differs with a plain `Error`.
+  const snapshot = /^Snapshot .*mismatched/.test(messageOf(failure));
+  return /Assert|Expectation/.test(failure.name ?? "") || "matcherResult" in failure || snapshot;
 }
 
 function messageOf(error: unknown): string {
@@ -189,17 +192,16 @@ export class Mutation extends Watch {
   private isCrash(failure: Failure): boolean {
     const message = messageOf(failure);
     if (!isAssertion(failure)) {
-      // A result from an earlier run may be closed or spent.
-      return (
-        this.standIn?.is === "replay" ||
-        /^(Type|Range|Reference)Error$/.test(failure.name ?? "") ||
-        this.thrown.has(message)
-      );
+      return /^(Type|Range|Reference|Syntax|URI)Error$/.test(failure.name ?? "") || this.thrown.has(message);
     }
     // As `not.toThrow()` reports a crash.
     return [...this.thrown].some(
       (thrown) => !this.control?.thrown.has(thrown) && message.includes(thrown.slice(0, QUOTED_LENGTH)),
     );
+  }
+
+  notCrashes(failures: Failure[]): Failure[] {
+    return failures.filter((failure) => !this.isCrash(failure));
   }
 
   judge(failures: Failure[]): TrialResult {
@@ -209,6 +211,6 @@ export class Mutation extends Watch {
       /^(Test|Hook) timed out|^Timeout of|Exceeded timeout|test timed out/.test(messageOf(failure));
     if (this.calls > this.maxCalls || failures.some(slow)) return "timed-out";
     if (failures.length === 0) return "passed";
-    return failures.every((failure) => this.isCrash(failure)) ? "crashed" : "failed";
+    return this.notCrashes(failures).length === 0 ? "crashed" : "failed";
   }
 }

@@ -61,6 +61,12 @@ export function openAgentSession(context: EngineContext, suite: Suite, language:
     return { ...item, reaches: sightings.map(reachOf), blind };
   }
 
+  /** An assertion in production code is a guard, and no check. */
+  function withoutGuards(trial: Trial): Trial {
+    const failures = trial.failures?.filter(({ sites: [first] }) => !first || !context.isProduction(first.file));
+    return trial.failures?.length && !failures?.length ? { ...trial, result: "crashed" } : { ...trial, failures };
+  }
+
   async function carryOut(mode: Round["mode"], plans: Plan[], report: (attempt: Attempt) => void): Promise<void> {
     const byId = new Map(plans.map((plan) => [plan.case.id, plan]));
     const unfinished = new Map<string, Trial[]>();
@@ -81,7 +87,7 @@ export function openAgentSession(context: EngineContext, suite: Suite, language:
         const trials = unfinished.get(entry.id) ?? [];
         started.add(entry.id);
         unfinished.set(entry.id, trials);
-        if (entry.is === "trial") trials.push(entry.trial);
+        if (entry.is === "trial") trials.push(withoutGuards(entry.trial));
         if (entry.is !== "end") return;
         unfinished.delete(entry.id);
         report({ case: entry.id, trials, red: entry.red });

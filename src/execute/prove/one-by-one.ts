@@ -24,7 +24,8 @@ export async function attemptOneByOne(
       return trial.result;
     }
     for (const mutant of plan.mutants) {
-      if (!proven.has(plan.group) && (await run(mutant)) === "failed") proven.add(plan.group);
+      const fails = async (): Promise<boolean> => (await run(mutant)) === "failed";
+      if (!proven.has(plan.group) && (await fails()) && (await fails())) proven.add(plan.group);
     }
     for (const mutant of plan.extras) {
       if (!noticed.has(mutant.function) && !trials.some((trial) => trial.mutant === mutant)) await run(mutant);

@@ -2,6 +2,7 @@ import { memoize } from "../../core/base/memo.js";
 import type { Test, TestFile } from "../../core/model/facts.js";
 import type { Attempt, FunctionVerdict, Observed, Round, Verdict } from "../../core/model/prove.js";
 import type { LanguageId } from "../../core/model/snapshot.js";
+import { attribute } from "../../core/prove/attribution.js";
 import { isSuspect } from "../../core/prove/candidates.js";
 import { resultsOf, type TestResult } from "../../core/prove/match.js";
 import { Schedule } from "../../core/prove/schedule.js";
@@ -9,6 +10,7 @@ import { wavesOf } from "../../core/prove/select.js";
 import { mergeFunctions } from "../../core/prove/sweep.js";
 import { inconclusive, OUT_OF_TIME } from "../../core/prove/verdict.js";
 import type { IsolationOptions } from "../isolation/policy.js";
+import { textIn } from "../runners/compiled.js";
 import { suitesOf, testsOf } from "../runners/index.js";
 import type { RunOptions, Suite } from "../runners/runner.js";
 import { type Scratch, withScratch } from "../runners/scratch.js";
@@ -78,6 +80,7 @@ async function proveIn(
     const load = ENGINES[language as LanguageId] as () => Promise<{ createEngine: CreateEngine }>;
     return (await load()).createEngine(context);
   });
+  const linesOf = memoize((file) => textIn(scratch, file).split("\n"));
   const works = new Map<Suite, Work>();
   const dropped = new Set<Test>();
   const settled = new Set<Test>();
@@ -118,9 +121,10 @@ async function proveIn(
       const attempts: Attempt[] = [];
       show(doing);
       await session.attempt(round, (attempt) => {
-        attempts.push(attempt);
-        if (!attempt.red && attempt.trials.some(({ result }) => result === "failed"))
-          settled.add(schedule.testOf(attempt));
+        const test = schedule.testOf(attempt);
+        const trials = attempt.trials.map((trial) => attribute(test, trial, linesOf(test.location.file)));
+        attempts.push({ ...attempt, trials });
+        if (!attempt.red && trials.some(({ result }) => result === "failed")) settled.add(test);
         show(doing);
       });
       schedule.record(round, attempts, !signal.aborted);

@@ -39,6 +39,7 @@ describe("rounds", () => {
     expect(play(schedule, obeying({ "fresh save skip": "failed" }))).toEqual([
       "warm: a [save skip]",
       "fresh: a [save skip]",
+      "fresh: a [save skip]",
     ]);
     expect(verdictOf(schedule)).toBe("proven: save skip");
   });
@@ -92,6 +93,29 @@ describe("tests that misbehave", () => {
       "fresh: a [total longer]",
     ]);
     expect(verdictOf(schedule)).toBe("survived: total wrong");
+  });
+
+  it("takes no proof from a failure that does not come again", async () => {
+    const schedule = await single(HOLLOW, [reach("total")]);
+    const results = ["failed", "passed"];
+    const byChance = (plan) => ({ case: "a", trials: [{ mutant: plan.mutants[0], result: results.shift() }] });
+    expect(play(schedule, byChance)).toEqual(["warm: a [total wrong]", "warm: a [total wrong]"]);
+    expect(verdictOf(schedule)).toBe("survived: total was broken");
+  });
+
+  it.each([
+    [PINS, "inconclusive: it failed on broken code, but not in one of its own assertions"],
+    [HOLLOW, "survived: total longer"],
+  ])("judges `%s` when something else than its check failed", async (body, verdict) => {
+    const schedule = await single(body, [reach("total", ["wrong", "longer"])]);
+    play(schedule, ({ mutants: [wrong, longer] }) => ({
+      case: "a",
+      trials: [
+        { mutant: wrong, result: "crashed", stray: true },
+        { mutant: longer, result: "passed", change: "longer" },
+      ],
+    }));
+    expect(verdictOf(schedule)).toBe(verdict);
   });
 
   it("calls a test flaky when it fails with no mutant in a new process", async () => {

@@ -68,8 +68,9 @@ export function obeying(results = {}) {
       const needless = trials.some(
         (trial) => trial.mutant === mutant || (trial.result === "failed" && plan.mutants.includes(mutant)),
       );
-      if (!needless)
-        trials.push({ mutant, result: results[`${mode} ${key}`] ?? results[key] ?? "passed", change: mutant.operator });
+      if (needless) continue;
+      const trial = { mutant, result: results[`${mode} ${key}`] ?? results[key] ?? "passed", change: mutant.operator };
+      trials.push(...(trial.result === "failed" && mode === "warm" ? [trial, trial] : [trial]));
     }
     return { case: plan.case.id, trials };
   };

@@ -1,10 +1,17 @@
 import type { Detection, Detector } from "../../model/detector.js";
+import type { Test } from "../../model/facts.js";
 import type { Change, Outcome, Verdict } from "../../model/prove.js";
 
 type ProveRule = Detector<Verdict[]> & { examines: string; page: { why: string; firesWhen: string; silentOn: string } };
 
 export function sentenceOf({ function: broken, change }: Change): string {
   return `\`${broken.name}\` ${change}`;
+}
+
+/** A test that claims little gets the warning that the audit gives it. */
+function severityOf({ checks, grounds }: Test): Pick<Detection, "mild" | "modest"> {
+  if (checks.length > 0 && checks.every(({ claim, negated }) => claim === "throws" && negated)) return { mild: true };
+  return grounds?.modesty ? { mild: true, modest: true } : {};
 }
 
 function detecting(
@@ -15,7 +22,12 @@ function detecting(
     examined: verdicts.filter((verdict) => verdict.outcome !== "inconclusive").length,
     detections: verdicts
       .filter((verdict) => verdict.outcome === outcome)
-      .map((verdict) => ({ location: verdict.test.location, test: verdict.test, ...describe(verdict) })),
+      .map((verdict) => ({
+        location: verdict.test.location,
+        test: verdict.test,
+        ...severityOf(verdict.test),
+        ...describe(verdict),
+      })),
   });
 }
 
@@ -27,9 +39,9 @@ const SURVIVED: ProveRule = {
   page: {
     why: "A useful test fails when the code that it tests is broken. This test ran the broken code and passed.",
     firesWhen:
-      "`crucible prove` changed the functions that the test calls, and no assertion failed. It made them return wrong values of the same shape, removed their side effects, and turned their errors into success.",
+      "`crucible prove` changed the functions that the test calls, and no assertion failed. It made them return wrong values of the same shape, removed their side effects, and turned their errors into success. It is a warning for a test that claims little, such as a smoke test, a race test or a test that only checks that nothing is thrown.",
     silentOn:
-      "The rule does not report a test that fails on at least one change. A test is inconclusive if it already fails, is flaky, times out, may run the code in a subprocess, or has no suitable mutation.",
+      "The rule does not report a test if one of its own assertions fails twice on the same change. A test is inconclusive if it already fails, is flaky, times out, may run the code in a subprocess, or has no suitable mutation.",
   },
   detect: detecting("survived", ({ changes }) => ({
     message: `It stayed green when ${sentenceOf(changes[0] as Change)}.`,

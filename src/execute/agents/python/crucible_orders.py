@@ -67,6 +67,15 @@ def is_crash(error, mutation):
     return isinstance(error, FAULTS) or any(ours) or mutation.stand_in == {"is": "replay"}
 
 
+def place_of(error):
+    """A `Failure`: where the error was raised, and whether by an assertion."""
+    frames = [(frame, line) for frame, line in traceback.walk_tb(error.__traceback__)][::-1]
+    sites = [{"file": path_of(frame.f_code.co_filename), "line": line} for frame, line in frames]
+    own = [site for site in sites if site["file"] and "site-packages/" not in site["file"]]
+    library = {} if sites[:1] == own[:1] else {"library": frames[0][0].f_globals.get("__name__", "")}
+    return {"sites": own, "assertion": isinstance(error, (AssertionError, pytest.fail.Exception)), **library}
+
+
 class Ending:
     """How one run of a case ended."""
 

@@ -12,7 +12,19 @@ import crucible_probe as probe
 from crucible_mutation import Mutation
 from crucible_observation import Observation
 from crucible_operators import SKIP
-from crucible_orders import MODE, ORDERS, PRODUCTION, Ending, State, is_crash, messages_of, note, path_of, shorten
+from crucible_orders import (
+    MODE,
+    ORDERS,
+    PRODUCTION,
+    Ending,
+    State,
+    is_crash,
+    messages_of,
+    note,
+    path_of,
+    place_of,
+    shorten,
+)
 from crucible_values import is_a
 
 
@@ -97,7 +109,10 @@ def run_mutant(item, mutation):
     else:
         result = "crashed" if ending.skipped else "passed"
     change = {"change": mutation.change} if mutation.change else {}
-    note("trial", id=item.nodeid, trial={"mutant": mutation.mutant, "result": result, **change})
+    failures = [place_of(error) for error in ending.errors if result == "failed" and not is_crash(error, mutation)]
+    # A plugin may fail a test without an exception.
+    failures = failures if ending.errors else [{"sites": [], "assertion": True}]
+    note("trial", id=item.nodeid, trial={"mutant": mutation.mutant, "result": result, "failures": failures, **change})
     return result
 
 
@@ -132,6 +147,8 @@ def run_warm(item, plan, proven, noticed):
             continue
         tried.append(mutant)
         result = run_mutant(item, Mutation(mutant, control))
+        if result == "failed" and not is_extra:
+            result = run_mutant(item, Mutation(mutant, control))
         merits[key_of(mutant)] += MERIT.get(result, 0)
         red |= {mutant["function"]} if is_red(result) else set()
         failed |= result == "failed" and not is_extra

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node
 import { join } from "node:path";
 import { memoize } from "../../../core/base/memo.js";
 import type { Test } from "../../../core/model/facts.js";
-import type { Caller, Case, Mutant, Observed, ProductionFunction, Reach } from "../../../core/model/prove.js";
+import type { Caller, Case, Failure, Mutant, Observed, ProductionFunction, Reach } from "../../../core/model/prove.js";
 import { isSuspect } from "../../../core/prove/candidates.js";
 import { keyOf } from "../../../core/prove/ledger.js";
 import { pathInside } from "../../../repo/target.js";
@@ -21,8 +21,8 @@ export interface Toolchain {
   build: Builder;
   /** Whether a test's code starts a process. */
   spawns(code: string, test: Test): boolean;
-  /** Whether a red run is a crash, as opposed to a failed check. */
-  crashed(exit: Exit, launch: Launch): boolean;
+  /** The failed assertions of a red run. A crash has none. */
+  failuresOf(exit: Exit, launch: Launch): Failure[];
 }
 
 /** `init`: while the program loads, for every test alike. */
@@ -146,8 +146,8 @@ export function openCompiledSession(context: EngineContext, toolchain: Toolchain
     if (change === undefined || status === "absent") return { result: "unapplied" };
     if (status === "passed") return { result: "passed", change };
     // Outside the sandbox the write would have worked, and the test might have passed.
-    const crashed = toolchain.crashed(exit, launch) || refusedWrite(exit.stdout + exit.stderr);
-    return { result: crashed ? "crashed" : "failed", change };
+    const failures = refusedWrite(exit.stdout + exit.stderr) ? [] : toolchain.failuresOf(exit, launch);
+    return { result: failures.length === 0 ? "crashed" : "failed", change, failures };
   };
 
   return {

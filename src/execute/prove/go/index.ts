@@ -3,11 +3,12 @@ import { join, sep } from "node:path";
 import { MAX_FILE_BYTES } from "../../../core/base/limits.js";
 import { memoize } from "../../../core/base/memo.js";
 import { directoryOf, joinPath } from "../../../core/base/paths.js";
+import type { Failure } from "../../../core/model/prove.js";
 import { type GoModule, readGoModules } from "../../../languages/go/project.js";
 import { isTestFile, Packages, roleOfFile } from "../../../languages/go/source.js";
 import { loadGrammar } from "../../../languages/tree-sitter/index.js";
 import { agentPath } from "../../runners/agent-path.js";
-import { snapshotOf } from "../../runners/compiled.js";
+import { type Launch, snapshotOf } from "../../runners/compiled.js";
 import { goBuilder } from "../../runners/go/build.js";
 import type { Exit } from "../../runners/process.js";
 import type { Scratch } from "../../runners/scratch.js";
@@ -44,6 +45,18 @@ function crashed({ stdout, stderr }: Exit): boolean {
   return !ownPanic || /^panic: (runtime error|interface conversion)/m.test(stderr);
 }
 
+/** `go test` prints the file's name alone, and the same for a log as for an error. testify and panics add whole paths. */
+function failuresOf(exit: Exit, { test }: Launch): Failure[] {
+  if (crashed(exit)) return [];
+  const { file } = test.location;
+  const places = `${exit.stdout}\n${exit.stderr}`.matchAll(/^\s+(?:Error Trace:\s+|.*\/)?([^\s/]+\.go):(\d+)/gm);
+  const sites = [...places].map(([, name, line]) => ({
+    file: joinPath(directoryOf(file), name as string),
+    line: Number(line),
+  }));
+  return [{ sites, assertion: true }];
+}
+
 export const createEngine: CreateEngine = async (context) => {
   await loadGrammar("go");
   const { scratch, isProduction } = context;
@@ -78,7 +91,7 @@ export const createEngine: CreateEngine = async (context) => {
         instrumentation,
         build: goBuilder(scratch, suite, context, instrumentation.mend),
         spawns: (code, { location }) => spawnsIn(directoryOf(location.file))(code),
-        crashed,
+        failuresOf,
       }),
   };
 };

@@ -1,12 +1,15 @@
 import { cpSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { isAbsolute, join } from "node:path";
 import { isTestPath } from "../../../core/base/file-kinds.js";
 import { MAX_FILE_BYTES } from "../../../core/base/limits.js";
 import { memoize } from "../../../core/base/memo.js";
+import type { Check } from "../../../core/model/facts.js";
+import type { Failure } from "../../../core/model/prove.js";
 import type { CargoPackage } from "../../../languages/rust/project.js";
 import type { Crates, Link } from "../../../languages/rust/source.js";
 import { loadGrammar } from "../../../languages/tree-sitter/index.js";
 import { valueAt } from "../../../repo/formats/document.js";
+import { pathInside } from "../../../repo/target.js";
 import { agentPath } from "../../runners/agent-path.js";
 import { type Launch, textIn } from "../../runners/compiled.js";
 import type { Exit } from "../../runners/process.js";
@@ -99,18 +102,24 @@ export const createEngine: CreateEngine = async (context) => {
   const crates = cratesIn(scratch);
   const instrumentation = instrumentCrates(context, crates);
 
-  function crashed({ status, stdout, stderr }: Exit, { command }: Launch): boolean {
-    if (status === null || !/^test result: FAILED/m.test(stdout)) return true;
-    if (/^note: (test did not panic|panic did not contain)/m.test(stdout)) return false;
+  function failuresOf({ status, stdout, stderr }: Exit, { command, test }: Launch): Failure[] {
+    const unplaced = [{ sites: [], assertion: true }];
+    if (status === null || !/^test result: FAILED/m.test(stdout)) return [];
+    if (/^note: (test did not panic|panic did not contain)/m.test(stdout)) return unplaced;
     const panics = [...`${stdout}\n${stderr}`.matchAll(PANIC)];
-    const [, , path, line, message = ""] =
+    const [, , written, at, message = ""] =
       panics.findLast(([, thread = ""]) => command.args.includes(thread)) ?? panics.at(-1) ?? [];
-    return (
-      path !== undefined &&
-      (SLIP.test(message) ||
-        STANDARD_LIBRARY.test(path) ||
-        instrumentation.isProduction(path.replaceAll("\\", "/"), Number(line)))
-    );
+    if (written === undefined) return unplaced;
+    const [path, line] = [written.replaceAll("\\", "/"), Number(at)];
+    if (SLIP.test(message) || STANDARD_LIBRARY.test(path) || instrumentation.isProduction(path, line)) return [];
+    // A dependency has a whole path. The project's own start at the root of the workspace.
+    if (isAbsolute(path) && pathInside(scratch.root, path) === undefined) {
+      const names = ({ library }: Check): boolean =>
+        path.replaceAll("_", "-").includes(`/${library.replaceAll("_", "-")}-`);
+      return test.unknown.length > 0 || /function\.rs$/.test(path) || test.checks.some(names) ? unplaced : [];
+    }
+    const { file } = test.location;
+    return [{ sites: [{ file: `/${file}`.endsWith(`/${path}`) ? file : path, line }], assertion: true }];
   }
 
   const helpers = crates.sources().filter((file) => !instrumentation.has(file));
@@ -136,7 +145,7 @@ export const createEngine: CreateEngine = async (context) => {
         instrumentation,
         build: cargoBuilder(scratch, suite, context, { crates, mend: instrumentation.mend, extra: cargoOptions() }),
         spawns: (code, { location }) => spawnsIn(location.file)(code),
-        crashed,
+        failuresOf,
       }),
   };
 };

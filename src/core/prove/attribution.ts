@@ -1,0 +1,54 @@
+import type { Check, Test } from "../model/facts.js";
+import type { FailedCheck, Failure, Trial } from "../model/prove.js";
+
+/** The packages in which matchers are written, whichever library's spelling a check has. */
+const MATCHER_PACKAGE = /expect|assert|chai|jest|vitest/;
+const STRING_OR_COMMENT = /(["'`])(?:\\.|(?!\1)[^\\])*\1|(?:^|\s)(?:\/\/|# ).*/g;
+const GOES_ON = /([:\\.]|=>|&&|\|\|)$/;
+
+/** Whether the statement that starts on line `first` is still open on line `last`. */
+function spans(lines: string[], first: number, last: number): boolean {
+  const code = lines.slice(first - 1, last).map((line) => line.replace(STRING_OR_COMMENT, "").trim());
+  let depth = 0;
+  for (const [at, line] of code.slice(0, -1).entries()) {
+    for (const bracket of line.replace(/[^()[\]{}]/g, ""))
+      depth = Math.max(0, depth + ("([{".includes(bracket) ? 1 : -1));
+    if (depth === 0 && !GOES_ON.test(line) && !code[at + 1]?.startsWith(".")) return false;
+  }
+  return first <= last;
+}
+
+/** An error that is no assertion's comes from a check only if test code or the check's own library threw it. */
+function raises(check: Check, { assertion, library }: Failure): boolean {
+  return assertion || library === undefined || MATCHER_PACKAGE.test(library) || library.includes(check.library);
+}
+
+function named({ location: { file, line }, subject }: Check): FailedCheck {
+  return { file, line, subject };
+}
+
+function failedCheck(test: Test, failure: Failure, lines: string[]): FailedCheck | undefined {
+  const { file } = test.location;
+  const own = failure.sites.filter((site) => site.file === file).map(({ line }) => line);
+  const checks = test.checks.toSorted((a, b) => b.location.line - a.location.line);
+  for (const line of own) {
+    const check = checks.find((found) => spans(lines, found.location.line, line) && raises(found, failure));
+    if (check) return named(check);
+  }
+  if (!failure.assertion) return undefined;
+  const inBody = own.find((line) => test.startLine <= line && line <= test.endLine);
+  // An assertion failed in code that the audit could not read.
+  if (test.unknown.length > 0 || test.delegates) return { file, line: inBody ?? test.location.line };
+  if (inBody !== undefined) return undefined;
+  // Go and Rust give only the innermost place, which may be in a helper. Some failures have no place at all.
+  const possible = failure.sites.length === 0 ? checks : checks.filter(({ helper }) => helper);
+  if (possible.length > 1) return { file, line: test.location.line };
+  return possible[0] && named(possible[0]);
+}
+
+/** Keeps a trial `failed` only if one of the test's own checks failed, and names that check. `lines`: of the test's file. */
+export function attribute(test: Test, { failures = [], ...trial }: Trial, lines: string[]): Trial {
+  if (trial.result !== "failed") return trial;
+  const check = failures.map((failure) => failedCheck(test, failure, lines)).find(Boolean);
+  return check ? { ...trial, check } : { ...trial, result: "crashed", stray: true };
+}
