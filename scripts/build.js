@@ -25,7 +25,7 @@ await buildLibrary(fileURLToPath(root));
 // Agents run in other processes, most of them inside the user's test runner, so each is one file that imports nothing.
 await build({
   absWorkingDir: fileURLToPath(root),
-  entryPoints: ["janitor", "jest", "mocha", "node-test", "vitest", "vitest-reporter"].map(
+  entryPoints: ["child", "janitor", "jest", "mocha", "node-test", "vitest", "vitest-reporter"].map(
     (name) => `src/execute/agents/${name}.ts`,
   ),
   outdir: "dist/agents",

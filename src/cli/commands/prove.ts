@@ -36,6 +36,7 @@ export function define(program: Command): void {
       "--since <ref>",
       "prove only the tests that changed, or that run changed code, since the merge base with this revision",
     )
+    .option("--quick", "break no code: run each test once, and report the assertions that are never executed")
     .option("--budget <time>", "stop after this long, such as 60s; tests that the audit finds weak run first", duration)
     .option("--shard <i/n>", "prove the i-th of n equal parts of the tests", shard)
     .option(
@@ -45,6 +46,6 @@ export function define(program: Command): void {
     )
     .option("--timeout <time>", "how long one test may take on unchanged code (default: 2m)", duration);
   addIsolationOptions(command)
-    .addOption(merge.conflicts(["since", "budget", "shard", "workers", "timeout", "updateBaseline"]))
+    .addOption(merge.conflicts(["since", "quick", "budget", "shard", "workers", "timeout", "updateBaseline"]))
     .action(async (paths, flags) => (await import("../../commands/prove/run.js")).runProve(paths, flags));
 }

@@ -26,6 +26,7 @@ interface ProveFlags extends ReportFlags, IsolationOptions {
   workers?: number;
   timeout?: number;
   merge?: boolean;
+  quick?: boolean;
 }
 
 function readReport(name: string): ProveReport {
@@ -62,6 +63,7 @@ async function proveSession(session: Session, flags: ProveFlags): Promise<ProveR
       workers: workers ?? availableParallelism(),
       spread: workers !== undefined,
       hurried: budget !== undefined,
+      quick: flags.quick ?? false,
       timeout,
       signal,
       onProgress,

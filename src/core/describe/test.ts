@@ -45,6 +45,7 @@ function checkOf(view: FileView, { seen, atom, strength, reason, conditional }: 
     reason,
     library: seen.library,
     helper: seen.helper,
+    marker: seen.marker,
     conditional,
     inCallback: (conditional && isInListener(seen)) || undefined,
     terms,

@@ -101,7 +101,11 @@ export function noteFailure(m: Machine, place: Place, library: string, soft = fa
   if (region?.kind === "handler") {
     // A handler that fails shows that what it covers did not throw, or did not time out.
     const subject = region.attempted ?? (region.condition as Sourced);
-    observe(m, { claim: "throws", negated: true, subject, library, capture, region: region.parent }, place);
+    observe(
+      m,
+      { claim: "throws", negated: true, subject, library, capture, region: region.parent, marker: true },
+      place,
+    );
   } else if (region?.condition) {
     const { holds, condition, parent, implied } = region;
     observe(
@@ -113,7 +117,7 @@ export function noteFailure(m: Machine, place: Place, library: string, soft = fa
     // It must not be reached: a callback that must not run, or the line after one that must throw.
     const subject = m.trace.calls.at(-1) ?? { ...place, value: { kind: "unknown", origin: OUTSIDE } as const };
     const claim = region?.kind === "attempt" ? "throws" : "satisfies";
-    observe(m, { claim, subject, library, capture, origin: PRODUCTION, outright: true }, place);
+    observe(m, { claim, subject, library, capture, origin: PRODUCTION, outright: true, marker: true }, place);
   }
 }
 

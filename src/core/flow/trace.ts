@@ -49,6 +49,8 @@ export interface Observation extends Site {
   byFailure?: boolean;
   /** It is a failure under no condition. */
   outright?: boolean;
+  /** It fails whenever its place is reached. */
+  marker?: boolean;
   /** It is the call that ends the test, which must be reached. */
   reached?: boolean;
   /** An expectation on a double, which counts once it is verified. */

@@ -41,6 +41,8 @@ export interface Check {
   library: string;
   /** The outermost helper through which it runs. */
   helper?: string;
+  /** It fails whenever it is executed: it marks a place that must not be reached. */
+  marker?: boolean;
   /** It sits under a condition on the result, and the other path passes unchecked. */
   conditional: boolean;
   /** The condition is that production code calls the callback which holds it. */

@@ -1,4 +1,4 @@
-import type { Test } from "./facts.js";
+import type { Check, Test } from "./facts.js";
 import type { Location } from "./snapshot.js";
 
 /** `broken`: its file did not load or build. `absent`: it was skipped, or the runner never mentioned it. */
@@ -74,6 +74,70 @@ export interface Observed extends Case {
   blind?: string;
   /** It loads a production module, or reads a value of one. */
   touches?: boolean;
+  /** The marks in test code that it passed, and the edits whose expression it evaluated. */
+  marks?: number[];
+  /** Those edits, each as a function with one mutant. */
+  edits?: Reach[];
+  /** The functions, and edits, that ran before it and outside any test: while a module loaded, say. */
+  outside?: { functions: ProductionFunction[]; marks: number[] };
+}
+
+/** One point on the way from the start of a test to one of its checks. */
+export interface Step {
+  /** What keeps a run that got to the step before from getting here. `exit` and `failure` end a block early. */
+  gate: "loop" | "callback" | "handler" | "branch" | "exit" | "failure";
+  mark: number;
+}
+
+export interface Route {
+  check: Check;
+  /** Empty where the check cannot be watched: in a hook, say, or in a macro. */
+  steps: Step[];
+  /** The check fails whenever it is executed, so it is not meant to be. */
+  marker?: boolean;
+  /** The steps lead to the production call that the check expects to fail. `pinned`: with a given message. */
+  unit?: { names: string[]; line: number; pinned: boolean };
+}
+
+/** A check that the green run did not execute. */
+export interface Unexecuted {
+  line: number;
+  column: number;
+  why: Exclude<Step["gate"], "exit"> | "early-failure";
+  /** With `early-failure`: the function that was never called. */
+  unit?: string;
+}
+
+/** A function as it is written, with the closures in it that have no name. */
+export interface SourceFunction extends Location {
+  lastLine: number;
+  name: string;
+  /** The same while the function keeps its file and name. */
+  key: string;
+  /** Of its text, without the named functions in it. */
+  digest: string;
+  /** The same, but without comments and layout. */
+  gist: string;
+}
+
+/** A wrong change to one condition or operator. */
+export interface Edit extends Location {
+  id: number;
+  before: string;
+  after: string;
+}
+
+/** A changed function that can be broken while the tests pass. */
+export interface UnnoticedChange {
+  function: Location & { name: string };
+  /** How many tests run it. */
+  tests: number;
+  /** If no test notices any mutant of the whole function: one of those, as a clause. */
+  change?: string;
+  /** Smallest first. */
+  edits: (Omit<Edit, "id"> & { executed: boolean })[];
+  /** Tests that cannot be run here may check it. */
+  doubtful?: boolean;
 }
 
 export type TrialResult =
@@ -153,7 +217,8 @@ export interface Attempt {
   red?: "before" | "after";
 }
 
-export type Outcome = "proven" | "survived" | "unreached" | "inconclusive";
+/** `executed` comes only of a run that breaks no code. */
+export type Outcome = "proven" | "survived" | "unreached" | "inconclusive" | "executed";
 
 export interface Change {
   function: ProductionFunction;
@@ -170,6 +235,10 @@ export interface Verdict {
   changes: Change[];
   /** With `proven`. */
   check?: FailedCheck;
+  /** With `unreached`, these are the reason. With another outcome, it has further checks. */
+  unexecuted?: Unexecuted[];
+  /** No code was broken for it. */
+  quick?: boolean;
   trials: number;
 }
 
@@ -179,4 +248,6 @@ export interface FunctionVerdict extends Location {
   status: "noticed" | "unnoticed" | "unsettled";
   /** How many tests run it. */
   tests: number;
+  /** With `unnoticed`: one change that got through, as a clause. */
+  change?: string;
 }

@@ -39,7 +39,8 @@ function failedCheck(test: Test, failure: Failure, lines: string[]): FailedCheck
   const inBody = own.find((line) => test.startLine <= line && line <= test.endLine);
   // An assertion failed in code that the audit could not read.
   if (test.unknown.length > 0 || test.delegates) return { file, line: inBody ?? test.location.line };
-  if (inBody !== undefined) return undefined;
+  // In Go and Rust, a step of the setup fails in the same way as a check.
+  if (inBody !== undefined) return ["go", "rust"].includes(test.language) ? undefined : { file, line: inBody };
   // Go and Rust give only the innermost place, which may be in a helper. Some failures have no place at all.
   const possible = failure.sites.length === 0 ? checks : checks.filter(({ helper }) => helper);
   if (possible.length > 1) return { file, line: test.location.line };

@@ -8,6 +8,27 @@ export function isSuspect(test: Test): boolean {
   return !pins && test.unknown.length === 0 && !["real", "unknown"].includes(verdictOf(test));
 }
 
+/** Negated, these hold for nearly every wrong value, although one particular bug would fail them. */
+const ABSENCE_CLAIMS = [
+  "contains",
+  "called",
+  "called-with",
+  "throws",
+  "exists",
+  "satisfies",
+  "matches",
+  "present",
+  "truthy",
+];
+const BOUNDS = ["greater", "at-least", "less", "at-most"];
+const NOTHING = /^(undefined|null|None|nil|0|false|False|\[\]|\{\}|""|'')$/;
+
+export function claimsAbsence({ claim, negated, expected }: Check): boolean {
+  return negated
+    ? ABSENCE_CLAIMS.includes(claim)
+    : claim === "empty" || (!BOUNDS.includes(claim) && NOTHING.test(expected ?? "?"));
+}
+
 export function shortName(reach: Reach): string {
   return reach.function.name.replace(/.*[.: ]/, "");
 }
@@ -65,6 +86,10 @@ export function candidatesOf(test: Test, item: Observed): Candidate[] {
   const sharp = own.filter((candidate) => candidate.sharp);
   const real = test.checks.filter((check) => check.strength === "real");
   const shallow = real.length > 0 && test.unknown.length === 0 && real.every((check) => asksForTruth(check, item));
+  // So can dropping an effect, where all that a test asks of the answer is that it be there.
+  if (test.grounds?.evidence === "answer-only-there" && sharp.some(({ mutant }) => !mutant.effect)) {
+    return sharp.filter(({ mutant }) => !mutant.effect);
+  }
   return isSuspect(test) || shallow
     ? sharp
     : [...sharp, ...own.filter((candidate) => !candidate.sharp), ...breadthFirst(others)];

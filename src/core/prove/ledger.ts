@@ -1,6 +1,7 @@
 import type { Test } from "../model/facts.js";
-import type { Mutant, Observed, Trial } from "../model/prove.js";
+import type { Mutant, Observed, Route, Trial } from "../model/prove.js";
 import { type Candidate, candidatesOf } from "./candidates.js";
+import { type Execution, executionOf } from "./execution.js";
 import type { TestResult } from "./match.js";
 
 /** What is known so far about one case. */
@@ -33,6 +34,9 @@ export interface Entry {
   green: TestResult<Observed>;
   /** Empty unless the green run passed. */
   records: CaseRecord[];
+  /** Of the test's file. */
+  lines: string[];
+  execution: Execution;
   proof?: { trial: Trial; candidate: Candidate };
 }
 
@@ -40,23 +44,28 @@ export function keyOf(mutant: Mutant): string {
   return `${mutant.operator} ${mutant.function}`;
 }
 
-export function openEntry(test: Test, group: number, green: TestResult<Observed>): Entry {
-  const entry: Entry = { test, group, green, records: [] };
-  if (green.status !== "passed") return entry;
-  entry.records = green.cases
-    .filter((item) => item.status === "passed")
-    .map((item) => ({
-      item,
-      entry,
-      candidates: candidatesOf(test, item),
-      trials: new Map(),
-      confirmed: new Set(),
-      failedOnce: new Set(),
-      repeatable: true,
-      controlsOwed: 0,
-      stumbles: 0,
-      restarts: 0,
-    }));
+/** What was read in a test's file. */
+export interface Reading {
+  lines: string[];
+  routes: Route[];
+}
+
+export function openEntry(test: Test, group: number, green: TestResult<Observed>, { lines, routes }: Reading): Entry {
+  const passed = green.status === "passed" ? green.cases.filter((item) => item.status === "passed") : [];
+  const execution = executionOf(test, routes, passed);
+  const entry: Entry = { test, group, green, records: [], lines, execution };
+  entry.records = passed.map((item) => ({
+    item,
+    entry,
+    candidates: execution.vacuous ? [] : candidatesOf(test, item),
+    trials: new Map(),
+    confirmed: new Set(),
+    failedOnce: new Set(),
+    repeatable: true,
+    controlsOwed: 0,
+    stumbles: 0,
+    restarts: 0,
+  }));
   return entry;
 }
 

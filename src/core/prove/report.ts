@@ -22,12 +22,13 @@ export interface ProvenTest extends Location {
 
 export interface ProveReport extends Report {
   shard?: Shard;
-  outcomes: Record<Outcome, number>;
+  outcomes: Partial<Record<Outcome, number>>;
   tests: ProvenTest[];
   functions: FunctionVerdict[];
 }
 
 const OUTCOMES: Outcome[] = ["proven", "survived", "unreached", "inconclusive"];
+const QUICK_OUTCOMES: Outcome[] = ["executed", "unreached", "inconclusive"];
 const MAX_LINES = 20;
 
 export function describeVerdict({ test, outcome, reason, changes, check, trials }: Verdict): ProvenTest {
@@ -60,7 +61,7 @@ function sectionsOf({ tests, functions, outcomes }: Pick<ProveReport, "tests" | 
   return [
     ...listing("Inconclusive", reasons),
     ...listing("Functions that can be broken without failing any of these tests", unnoticed),
-    { title: "Outcomes", table: { columns: OUTCOMES, rows: [OUTCOMES.map((outcome) => String(outcomes[outcome]))] } },
+    { title: "Outcomes", table: { columns: Object.keys(outcomes), rows: [Object.values(outcomes).map(String)] } },
   ];
 }
 
@@ -71,7 +72,8 @@ export function proveReport(
   functions: FunctionVerdict[],
   shard?: Shard,
 ): ProveReport {
-  const tally = OUTCOMES.map((outcome) => [outcome, tests.filter((test) => test.outcome === outcome).length]);
+  const possible = tests.some(({ outcome }) => outcome === "executed") ? QUICK_OUTCOMES : OUTCOMES;
+  const tally = possible.map((outcome) => [outcome, tests.filter((test) => test.outcome === outcome).length]);
   const own = { outcomes: Object.fromEntries(tally), tests: tests.toSorted(comparePlaces), functions };
   const decided = tests.some(({ outcome }) => outcome !== "inconclusive");
   return {

@@ -1,10 +1,29 @@
 import { groupBy } from "../base/order.js";
 import type { Test } from "../model/facts.js";
-import type { Attempt, FunctionVerdict, Mode, Mutant, Observed, Plan, Round, Verdict } from "../model/prove.js";
+import type {
+  Attempt,
+  FunctionVerdict,
+  Mode,
+  Mutant,
+  Observed,
+  Plan,
+  ProductionFunction,
+  Round,
+  Verdict,
+} from "../model/prove.js";
 import { type Candidate, isSuspect } from "./candidates.js";
-import { type CaseRecord, type Entry, keyOf, openEntry, unconfirmed, untried, withResult } from "./ledger.js";
+import {
+  type CaseRecord,
+  type Entry,
+  keyOf,
+  openEntry,
+  type Reading,
+  unconfirmed,
+  untried,
+  withResult,
+} from "./ledger.js";
 import type { TestResult } from "./match.js";
-import { Sweep } from "./sweep.js";
+import { mergeFunctions, Sweep } from "./sweep.js";
 import { judge, TIMED_OUT } from "./verdict.js";
 
 /** A plan holds no more than this, so that it stays small where the first mutant will do. */
@@ -42,14 +61,22 @@ function planOf(record: CaseRecord, mutants: Mutant[], extras: Mutant[] = []): P
 export class Schedule {
   private readonly entries = new Map<Test, Entry>();
   private readonly records = new Map<string, CaseRecord>();
-  private readonly sweep = new Sweep();
+  readonly sweep: Sweep;
 
-  /** `isolated`: the engine gives every trial a process of its own, so none can leave anything behind for the next. */
-  constructor(private readonly isolated: boolean) {}
+  /**
+   * `isolated`: the engine gives every trial a process of its own, so none can leave anything behind for the next.
+   * `focus`: only the functions that it accepts are searched for unnoticed mutants, and from the first round on.
+   */
+  constructor(
+    private readonly isolated: boolean,
+    private readonly focus?: (found: ProductionFunction) => boolean,
+  ) {
+    this.sweep = new Sweep(focus);
+  }
 
   /** Takes a test's green run. */
-  add(test: Test, green: TestResult<Observed>): void {
-    const entry = openEntry(test, this.entries.size, green);
+  add(test: Test, green: TestResult<Observed>, reading: Reading = { lines: [], routes: [] }): void {
+    const entry = openEntry(test, this.entries.size, green, reading);
     this.entries.set(test, entry);
     for (const record of entry.records) {
       this.records.set(record.item.id, record);
@@ -83,10 +110,10 @@ export class Schedule {
         .filter(({ candidates }) => candidates.length > 0)
         .slice(0, CASES_PER_TEST),
     );
-    const extras = this.sweep.extras(false);
+    const extras = this.sweep.extras(this.focus !== undefined);
     const plans = work.map(({ record, candidates }) => {
       const mutants = candidates.slice(0, MUTANTS_PER_PLAN).map(({ mutant }) => mutant);
-      return planOf(record, mutants, extras.get(record)?.slice(0, EXTRAS_PER_PLAN));
+      return planOf(record, mutants, extras.get(record)?.slice(0, this.focus ? undefined : EXTRAS_PER_PLAN));
     });
     return this.round("warm", plans);
   }
@@ -149,7 +176,8 @@ export class Schedule {
       // One failure may be chance, so the mutant stays to be tried.
       if (candidate && trial.result === "failed" && !record.failedOnce.has(key)) {
         record.failedOnce.add(key);
-        record.trials.delete(key);
+        // A miss that a new process has put in doubt is tried again in one.
+        if (mode === "warm") record.trials.delete(key);
         continue;
       }
       if (mode !== "warm" || this.isolated) record.confirmed.add(key);
@@ -166,11 +194,11 @@ export class Schedule {
     return (this.records.get(attempt.case) as CaseRecord).entry.test;
   }
 
-  verdicts(): Verdict[] {
-    return [...this.entries.values()].map(judge);
+  verdicts(quick = false): Verdict[] {
+    return [...this.entries.values()].map((entry) => judge(entry, quick));
   }
 
   functions(): FunctionVerdict[] {
-    return this.sweep.verdicts();
+    return mergeFunctions(this.sweep.findings().map(({ verdict }) => verdict));
   }
 }

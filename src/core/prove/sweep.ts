@@ -1,4 +1,5 @@
 import { comparePlaces, groupBy } from "../base/order.js";
+import type { Test } from "../model/facts.js";
 import type { FunctionVerdict, Mutant, ProductionFunction, Reach, Trial } from "../model/prove.js";
 import { type CaseRecord, keyOf } from "./ledger.js";
 
@@ -21,8 +22,22 @@ function pending({ record, reach }: Runner): Mutant[] {
   return reach.mutants.filter((mutant) => !record.trials.has(keyOf(mutant)));
 }
 
-function resultsOf({ record, reach }: Runner): (Trial["result"] | undefined)[] {
-  return reach.mutants.map((mutant) => record.trials.get(keyOf(mutant))?.result);
+/** What one test showed of one function or edit. */
+export interface Finding {
+  test: Test;
+  id: string;
+  verdict: FunctionVerdict;
+}
+
+function missOf(runners: Runner[]): Pick<FunctionVerdict, "status" | "change"> {
+  const trials = runners.flatMap(({ record, reach }) =>
+    reach.mutants.map((mutant) => record.trials.get(keyOf(mutant))),
+  );
+  const seen = runners.every(({ record, reach }) => !record.item.blind && !reach.opaque);
+  const passed = trials.find((trial) => trial?.result === "passed");
+  return seen && passed && !trials.includes(undefined)
+    ? { status: "unnoticed", change: passed.change }
+    : { status: "unsettled" };
 }
 
 /** Finds the functions that tests run, but that none notices being broken. */
@@ -30,8 +45,14 @@ export class Sweep {
   private readonly subjects = new Map<string, Subject>();
   private readonly noticed = new Set<string>();
 
+  constructor(private readonly focus: (found: ProductionFunction) => boolean = () => true) {}
+
   add(record: CaseRecord): void {
-    for (const reach of record.item.reaches.filter((found) => found.function.name !== "")) {
+    const { reaches, edits = [] } = record.item;
+    for (const reach of [
+      ...reaches.filter((found) => found.function.name !== "" && this.focus(found.function)),
+      ...edits,
+    ]) {
       const subject = this.subjects.get(reach.function.id) ?? { function: reach.function, runners: [] };
       this.subjects.set(reach.function.id, subject);
       subject.runners.push({ record, reach });
@@ -68,26 +89,35 @@ export class Sweep {
     return extras;
   }
 
-  verdicts(): FunctionVerdict[] {
-    return [...this.subjects].map(([id, { function: found, runners }]) => {
-      const results = runners.flatMap(resultsOf);
-      const seen = runners.every(({ record, reach }) => !record.item.blind && !reach.opaque);
-      const missed = seen && results.includes("passed") && !results.includes(undefined);
+  /** One for each function, or edit, and each test that runs it. */
+  findings(): Finding[] {
+    return [...this.subjects].flatMap(([id, { function: found, runners }]) => {
       const { file, line, column, name } = found;
-      const status = this.noticed.has(id) ? "noticed" : missed ? "unnoticed" : "unsettled";
-      return { file, line, column, name, status, tests: new Set(runners.map(({ record }) => record.entry)).size };
+      return [...groupBy(runners, ({ record }) => String(record.entry.group)).values()].map((own) => {
+        const missed = missOf(own);
+        const status = this.noticed.has(id) ? "noticed" : missed.status;
+        const change = status === "unnoticed" ? missed.change : undefined;
+        const { test } = (own[0] as Runner).record.entry;
+        return { test, id, verdict: { file, line, column, name, status, tests: 1, change } };
+      });
     });
   }
 }
 
-/** Joins what several suites or shards found. One that noticed is enough; all must have missed. */
+/** Joins what several tests, suites or shards found. One that noticed is enough; all must have missed. */
 export function mergeFunctions(functions: FunctionVerdict[]): FunctionVerdict[] {
   const groups = groupBy(functions, ({ file, line, column }) => `${line}:${column}:${file}`);
   return [...groups.values()]
     .map((group): FunctionVerdict => {
       const has = (status: string): boolean => group.some((found) => found.status === status);
       const status = has("noticed") ? "noticed" : has("unsettled") ? "unsettled" : "unnoticed";
-      return { ...(group[0] as FunctionVerdict), status, tests: group.reduce((sum, { tests }) => sum + tests, 0) };
+      const first = group[0] as FunctionVerdict;
+      return {
+        ...first,
+        status,
+        change: status === "unnoticed" ? first.change : undefined,
+        tests: group.reduce((sum, { tests }) => sum + tests, 0),
+      };
     })
     .sort(comparePlaces);
 }

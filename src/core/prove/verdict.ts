@@ -1,6 +1,6 @@
 import type { Check, Test } from "../model/facts.js";
 import type { Change, Reach, Trial, Verdict } from "../model/prove.js";
-import { type Candidate, isOwn, isSuspect, shortName, subjectsOf } from "./candidates.js";
+import { type Candidate, claimsAbsence, isOwn, isSuspect, shortName, subjectsOf } from "./candidates.js";
 import { type CaseRecord, type Entry, keyOf, unconfirmed, untried, withResult } from "./ledger.js";
 
 export const OUT_OF_TIME = "the time budget ran out";
@@ -10,20 +10,6 @@ const NO_FIT = "no suitable mutation";
 const MISSES_SHOWN = 3;
 
 const NOT_GREEN = { failed: "fails on unchanged code", broken: "did not build or load", absent: "did not run" };
-/** Negated, these hold for nearly every wrong value, although one particular bug would fail them. */
-const ABSENCE_CLAIMS = [
-  "contains",
-  "called",
-  "called-with",
-  "throws",
-  "exists",
-  "satisfies",
-  "matches",
-  "present",
-  "truthy",
-];
-const BOUNDS = ["greater", "at-least", "less", "at-most"];
-const NOTHING = /^(undefined|null|None|nil|0|false|False|\[\]|\{\}|""|'')$/;
 /** No mutant of a constructor changes the class. */
 const CLASS_OF = /^(constructor|prototype|__class__)$/;
 
@@ -37,24 +23,28 @@ function changeOf({ reach }: Candidate, trial: Trial): Change {
   return { function: reach.function, change: trial.change ?? "was broken" };
 }
 
-function claimsAbsence({ claim, negated, expected }: Check): boolean {
-  return negated
-    ? ABSENCE_CLAIMS.includes(claim)
-    : claim === "empty" || (!BOUNDS.includes(claim) && NOTHING.test(expected ?? "?"));
+/** The audit puts a constant's value in its place, so it is not always among the test's targets. */
+function namesConstant({ test, lines }: Entry, code = ""): boolean {
+  const isOwnValue = (name: string): boolean => {
+    const declares = new RegExp(`^((const|let|var) )?${name} ?= ?(.*[^([{,])$`);
+    const value = lines.map((line) => declares.exec(line)?.[3]).find(Boolean);
+    return value !== undefined && !/\brequire\(|\b[A-Z]\w*\b(?!\()/.test(unquoted(value)) && test.targets.length === 0;
+  };
+  return (unquoted(code).match(/\b([A-Z][A-Z\d_]{2,}|__\w+__)\b/g) ?? []).some((name) => !isOwnValue(name));
 }
 
-/** The audit puts a constant's value in its place, so it is not always among the test's targets. */
-function namesConstant(code = ""): boolean {
-  return /\b([A-Z][A-Z\d_]{2,}|__\w+__)\b/.test(code.replace(/(["'`]).*?\1/g, ""));
+function unquoted(code: string): string {
+  return code.replace(/(["'`]).*?\1/g, "");
 }
 
 /** Whether it looks at something of the product that no mutant touches: a constant, or a re-exported function. */
-function readsConstant({ subject }: Check, { test, records }: Entry): boolean {
+function readsConstant({ subject }: Check, entry: Entry): boolean {
+  const { test, records } = entry;
   const [path = ""] = subject.split("(");
   const reached = new Set(records.flatMap(({ item }) => item.reaches.map(shortName)));
   const names = path.split(/[.[]/).filter((name) => !reached.has(name));
   if (subject.split(".").some((name) => CLASS_OF.test(name))) return true;
-  return names.some((name) => namesConstant(name) || test.targets.some((target) => target.name === name));
+  return names.some((name) => namesConstant(entry, name) || test.targets.some((target) => target.name === name));
 }
 
 /** Why a test that may pin a value could miss every mutant and still be sound. */
@@ -94,9 +84,12 @@ function obstacleTo(entry: Entry): string | undefined {
   if (blind) return `${blind}, which crucible cannot follow`;
   if (records.some((record) => withResult(record, "timed-out").length > 0)) return TIMED_OUT;
   if (records.every(({ item }) => !item.reaches.some((reach) => isOwn(test, reach)))) {
-    const named = test.checks.some(({ subject, expected }) => namesConstant(subject) || namesConstant(expected));
+    const named = test.checks.some(
+      ({ subject, expected }) => namesConstant(entry, subject) || namesConstant(entry, expected),
+    );
     const usesProduct =
-      !isSuspect(test) && (test.targets.length > 0 || named || records.some(({ item }) => item.touches));
+      !isSuspect(test) &&
+      (test.targets.length > 0 || named || records.some(({ item }) => item.touches || item.reaches.length > 0));
     return usesProduct ? `${NO_FIT}: it uses production code, but calls no function that can be broken` : undefined;
   }
   const strayed = records.some(({ trials }) => [...trials.values()].some((trial) => trial.stray));
@@ -124,12 +117,17 @@ function missesOf({ test, records }: Entry): Change[] {
   return [...firsts.values()].slice(0, MISSES_SHOWN);
 }
 
-export function judge(entry: Entry): Verdict {
-  const { test, green, records, proof } = entry;
+function outcomeOf(entry: Entry, quick: boolean): Verdict {
+  const { test, green, records, proof, execution } = entry;
   const trials = records.reduce((sum, record) => sum + record.trials.size, 0);
   if (green.status !== "passed") {
     return inconclusive(test, [NOT_GREEN[green.status], green.detail].filter(Boolean).join(": "));
   }
+  if (execution.vacuous) return { test, outcome: "unreached", changes: [], trials };
+  if (execution.elsewhere && !proof)
+    return inconclusive(test, "did not run: its assertions are for another platform or setting");
+  if (quick && !execution.watched) return inconclusive(test, "it has no assertion that crucible can watch");
+  if (quick) return { test, outcome: "executed", changes: [], trials };
   if (proof) {
     const { candidate, trial } = proof;
     return { test, outcome: "proven", changes: [changeOf(candidate, trial)], check: trial.check, trials };
@@ -142,4 +140,13 @@ export function judge(entry: Entry): Verdict {
   if (records.some((record) => unconfirmed(record).length > 0)) return inconclusive(test, OUT_OF_TIME, trials);
   const changes = missesOf(entry);
   return { test, outcome: changes.length > 0 ? "survived" : "unreached", changes, trials };
+}
+
+/** `quick`: no code was to be broken. */
+export function judge(entry: Entry, quick = false): Verdict {
+  const verdict = { ...outcomeOf(entry, quick), quick };
+  const { unexecuted, vacuous } = entry.execution;
+  // Where it ran no production code, that is the defect.
+  const shown = unexecuted.length > 0 && (vacuous || verdict.outcome !== "unreached");
+  return shown ? { ...verdict, unexecuted } : verdict;
 }

@@ -3,9 +3,9 @@ import { detailOf, messagesOf, note, orders, sitesOf, throwerOf } from "./journa
 import { type Failure, isAssertion, Mutation, Watch } from "./mutation.js";
 import { Observation } from "./observation.js";
 import { standInOf } from "./operators.js";
-import { IDLE, type Scope, switchTo } from "./probe.js";
-import type { FileOrders, Order, Sighting } from "./protocol.js";
-import { watchSpawns } from "./spawns.js";
+import { atLoad, IDLE, type Scope, switchTo } from "./probe.js";
+import type { FileOrders, Order, SeenCase, Sighting } from "./protocol.js";
+import { childrenOf, followSpawns } from "./spawns.js";
 
 /** How one run of a case ended: the errors that failed it, if any. */
 export type Ending = Failure[] | "skipped";
@@ -17,7 +17,8 @@ type Script = Generator<Scope, void, Ending>;
 const nanoseconds = process.hrtime.bigint;
 const proven = new Set<number>();
 const noticed = new Set<string>();
-let spawned: { spawns: boolean } = { spawns: false };
+/** What has been reported as run outside the tests. */
+const reported = new Set<string | number>();
 
 let mutating: Mutation | undefined;
 
@@ -31,11 +32,7 @@ process.exit = new Proxy(process.exit, {
   },
 });
 
-if (orders.mode === "observe") {
-  watchSpawns(() => {
-    spawned.spawns = true;
-  });
-}
+if (orders.mode !== "plain") followSpawns();
 
 /** What failed one test is likely to fail its neighbours, and what hung is likely to hang again. */
 const MERIT: Record<string, number> = { failed: 1, passed: -0.25, "timed-out": -4 };
@@ -51,7 +48,25 @@ function meritOf(mutant: Mutant): number {
 
 function placeOf(failure: Failure): PlacedFailure {
   const stack = String(failure.stack);
-  return { sites: sitesOf(stack), assertion: isAssertion(failure), library: throwerOf(stack) };
+  // A check that reads a file also checks that the file is there.
+  const library = failure.message?.startsWith("ENOENT") ? undefined : throwerOf(stack);
+  return { sites: sitesOf(stack), assertion: isAssertion(failure), library };
+}
+
+type Seen = Required<Pick<SeenCase, "sightings" | "marks" | "spawns" | "touches">>;
+
+/** What ran in a scope, and in the processes that were started in it. */
+function seenIn(observation: Observation): Seen {
+  const { reports, unseen } = childrenOf(observation);
+  const all = [...observation.sightings(), ...reports.flatMap(({ sightings = [] }) => sightings)];
+  const direct = new Set(all.filter(({ caller }) => caller !== "inside").map(({ id }) => id));
+  const nearest = all.filter(({ id, caller }) => caller !== "inside" || !direct.has(id));
+  return {
+    sightings: [...new Map(nearest.map((sighting) => [sighting.id, sighting])).values()],
+    marks: [...new Set([...observation.marks, ...reports.flatMap(({ marks = [] }) => marks)])],
+    spawns: unseen,
+    touches: observation.touches || reports.some(({ touches }) => touches),
+  };
 }
 
 function isGreen(ending: Ending): boolean {
@@ -139,18 +154,15 @@ export class Slot {
     this.identity = identity;
     const observation =
       orders.mode === "observe" ? new Observation(() => (this.inBody() ? "test" : "setup")) : undefined;
-    const seen = { spawns: file.spawns };
-    spawned = seen;
     const started = nanoseconds();
     const ending = yield observation ?? IDLE;
     const milliseconds = Number(nanoseconds() - started) / 1e6;
     const status = ending === "skipped" ? "absent" : isGreen(ending) ? "passed" : "failed";
     const detail = status === "failed" ? detailOf(ending[0]) : undefined;
-    const sightings = observation && file.withShared(observation.sightings());
     note({
       is: "case",
       id,
-      case: { ...identity, status, detail, milliseconds, sightings, touches: observation?.touches, ...seen },
+      case: { ...identity, status, detail, milliseconds, ...(observation && file.summaryOf(observation)) },
       errors: status === "failed" ? messagesOf({ message: "", errors: ending }) : undefined,
     });
   }
@@ -203,7 +215,12 @@ export class Slot {
     const { mutant } = mutation;
     const ending = yield mutation;
     if (mutation !== this.file.early) mutation.repair();
-    const judged = ending === "skipped" ? "crashed" : mutation.judge(ending);
+    const { reports } = childrenOf(mutation);
+    mutation.change ??= reports.find(({ change }) => change)?.change;
+    const own = ending === "skipped" ? "crashed" : mutation.judge(ending);
+    // Unless the mutant is about errors, a test that sees its program die has seen a crash.
+    const died = !mutation.altersErrors && reports.some(({ crashed }) => crashed);
+    const judged = own === "failed" && died ? "crashed" : own;
     // Outside the sandbox the write would have worked, and the test might have passed.
     const result = judged === "failed" && /^EROFS /m.test(messagesOf({ errors: ending })) ? "crashed" : judged;
     const failures = result === "failed" ? mutation.notCrashes(ending as Failure[]).map(placeOf) : undefined;
@@ -220,7 +237,6 @@ export class FileRun {
   /** Planned cases still to come that need the tests before them. */
   dependents: number;
   disturbed = false;
-  spawns = false;
   private readonly shared = orders.mode === "observe" ? new Observation(() => "shared") : undefined;
   private count = 0;
 
@@ -238,7 +254,6 @@ export class FileRun {
 
   /** What runs from now on belongs to the file, and to none of its tests. */
   rest(): void {
-    spawned = this;
     if (this.shared) this.shared.depth = 0;
     switchTo(this.early ?? this.shared ?? IDLE);
   }
@@ -248,8 +263,22 @@ export class FileRun {
     return new Slot(this, `${this.path}#${this.label}${this.count++}`, name, sites);
   }
 
-  withShared(own: Sighting[]): Sighting[] {
-    const shared = this.shared?.sightings().filter(({ caller }) => caller === "shared") ?? [];
+  /** What one case ran, with what its file has run so far. */
+  summaryOf(observation: Observation): Partial<SeenCase> {
+    const [own, shared] = [observation, this.shared as Observation].map(seenIn) as [Seen, Seen];
+    const outside = [...atLoad, ...shared.sightings.map(({ id }) => id), ...shared.marks].filter(
+      (id) => !reported.has(id),
+    );
+    for (const id of outside) reported.add(id);
+    const direct = shared.sightings.filter(({ caller }) => caller !== "inside");
+    const sightings = this.withShared(
+      own.sightings,
+      direct.map((sighting) => ({ ...sighting, caller: "shared" })),
+    );
+    return { ...own, sightings, spawns: own.spawns || shared.spawns, outside };
+  }
+
+  private withShared(own: Sighting[], shared: Sighting[]): Sighting[] {
     const direct = new Set(own.filter(({ caller }) => caller !== "inside").map(({ id }) => id));
     const added = shared.filter(({ id }) => !direct.has(id));
     return [...own.filter(({ id }) => !added.some((sighting) => sighting.id === id)), ...added];

@@ -23,9 +23,15 @@ interface Environment {
   handleTestEvent?: Handler;
 }
 
+// Taken now, since a test may clear the environment before the next file.
+const CIRCUS = process.env.CRUCIBLE_CIRCUS as string;
+
 function failureOf(error: unknown): Failure {
   const thrown = Array.isArray(error) ? (error[0] ?? error[1]) : error;
-  return typeof thrown === "object" && thrown !== null ? thrown : { message: String(thrown) };
+  if (typeof thrown !== "object" || thrown === null) return { message: String(thrown) };
+  // Of an error of node:assert, jest-circus keeps only a message, with the stack in it.
+  const isRewritten = String(Object.keys(thrown)) === "message" && /^\s+at /m.test(thrown.message);
+  return isRewritten ? { name: "AssertionError", message: thrown.message, stack: thrown.message } : thrown;
 }
 
 /** A test is repeated by standing many times in its block, and skipping the turns that it does not need. */
@@ -75,7 +81,7 @@ export default async (...args: [object, { displayName?: { name: string } }, Envi
     ours(event, state);
     return theirs?.(event, state);
   };
-  const circus = require(process.env.CRUCIBLE_CIRCUS as string);
+  const circus = require(CIRCUS);
   try {
     return await (circus.default ?? circus)({ ...options, ...snapshotPolicy }, ...args.slice(1));
   } catch (error) {

@@ -2,7 +2,7 @@ import { types } from "node:util";
 import type { Mutant, TrialResult } from "../../core/model/prove.js";
 import { type Input, isCallback, isScalar, REPLACEMENTS, type StandIn, standInOf } from "./operators.js";
 import { type Call, PassiveCall, type Scope } from "./probe.js";
-import { traitsOf } from "./protocol.js";
+import { editId, traitsOf } from "./protocol.js";
 import { preview, spoil, vary } from "./wrong-values.js";
 
 /** A loop that a mutant has made endless is cut off after this many calls, plus this many times those of the control. */
@@ -10,6 +10,9 @@ const SPARE_CALLS = 100_000;
 const CALLS_FACTOR = 50;
 /** How much of an error's message is left when an assertion quotes it. */
 const QUOTED_LENGTH = 20;
+/** vitest and jest report a snapshot that differs, and a wrong number of assertions, with a plain `Error`. */
+const PLAIN_ASSERTION =
+  /^(Snapshot .*mismatched|expected (any )?number of assertion|expect\.(assertions|hasAssertions)\()/;
 
 /** As much of an error as every runner hands over. */
 export interface Failure {
@@ -19,9 +22,8 @@ export interface Failure {
 }
 
 export function isAssertion(failure: Failure): boolean {
-  // vitest reports a snapshot that differs with a plain `Error`.
-  const snapshot = /^Snapshot .*mismatched/.test(messageOf(failure));
-  return /Assert|Expectation/.test(failure.name ?? "") || "matcherResult" in failure || snapshot;
+  const isPlain = PLAIN_ASSERTION.test(messageOf(failure));
+  return /Assert|Expectation/.test(failure.name ?? "") || "matcherResult" in failure || isPlain;
 }
 
 function messageOf(error: unknown): string {
@@ -176,6 +178,13 @@ export class Mutation extends Watch {
   override enter(id: string): Call | undefined {
     if (++this.calls > this.maxCalls) throw new Error("crucible: the mutant made a loop endless");
     return id === this.mutant.function && this.depth === 0 ? new MutatedCall(this) : this.passive;
+  }
+
+  picks(edit: number): boolean {
+    if (editId(edit) !== this.mutant.function) return false;
+    if (++this.calls > this.maxCalls) throw new Error("crucible: the mutant made a loop endless");
+    this.change = "was edited";
+    return true;
   }
 
   spoil(targets: unknown[], change: string): void {

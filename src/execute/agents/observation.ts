@@ -48,6 +48,7 @@ class Seen {
     const fluent = isObject(result) && result === input.self;
     if (this.traits.includes("c")) {
       if (hasFields(result)) this.add(FIELDS);
+      this.opaque ||= direct && hasFields(result) && defies(result);
       return;
     }
     // A generator that does nothing yields nothing.
@@ -121,6 +122,7 @@ class SampledCall extends CountedCall {
 export class Observation implements Scope {
   depth = 0;
   touches = false;
+  readonly marks = new Set<number>();
   private readonly seen = new Map<string, Seen>();
 
   constructor(private readonly callerNow: () => Caller) {}

@@ -1,4 +1,4 @@
-/** What instrumented code calls. See `src/prove/javascript/instrument.ts` for the other side. */
+/** What instrumented code calls. See `src/execute/prove/javascript/instrument.ts` for the other side. */
 export interface Call {
   /** `begin` wants the arguments. */
   watching?: boolean;
@@ -17,6 +17,10 @@ export interface Call {
 export interface Scope {
   /** A production module was loaded in it. */
   touches?: boolean;
+  /** Where it collects the marks that are passed. */
+  marks?: Set<number>;
+  /** Whether this edit is to be made. */
+  picks?(edit: number): boolean;
   enter(id: string): Call | undefined;
 }
 
@@ -45,11 +49,24 @@ export function switchTo(next: Scope): void {
   loading = 0;
 }
 
-export function installProbe(global: object): void {
-  const probe = (id: string): Call | undefined => (loading > 0 ? undefined : scope.enter(id));
+export function currentScope(): Scope {
+  return scope;
+}
+
+/** The functions and marks that ran while a production module loaded. */
+export const atLoad = new Set<string | number>();
+
+/** In a `program`, the top level is what the test has started, and counts like any other code. */
+export function installProbe(global: object, program = false): void {
+  const probe = (id: string): Call | undefined => (loading > 0 ? void atLoad.add(id) : scope.enter(id));
   probe.loading = (step: number): void => {
     scope.touches = true;
-    loading = Math.max(0, loading + step);
+    if (!program) loading = Math.max(0, loading + step);
+  };
+  probe.at = (id: number): boolean => {
+    scope.marks?.add(id);
+    if (loading > 0) atLoad.add(id);
+    return loading === 0 && (scope.picks?.(id) ?? false);
   };
   // Not enumerable, so that a check for leaked globals does not see it.
   Object.defineProperty(global, "__crucible", { value: probe, configurable: true, writable: true });

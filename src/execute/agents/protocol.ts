@@ -31,6 +31,8 @@ export interface Orders {
   avoid: string[];
   /** For an agent that instruments files as they load. */
   production?: string[];
+  /** For such an agent: the line and the id of each mark, by test file. */
+  marks?: Record<string, [line: number, id: number][]>;
 }
 
 export interface Sighting {
@@ -45,6 +47,29 @@ export interface SeenCase extends Case {
   sightings?: Sighting[];
   spawns?: boolean;
   touches?: boolean;
+  marks?: number[];
+  /** The ids of the functions and marks that ran outside any test, since the last case. */
+  outside?: (string | number)[];
+}
+
+/** In the environment of a process that a test starts: its `ChildOrders`, as JSON. */
+export const CHILD_VARIABLE = "CRUCIBLE_CHILD";
+
+export interface ChildOrders {
+  /** The file to which it adds a `ChildReport`, as it exits. */
+  report: string;
+  /** Without one, it observes. */
+  mutant?: Mutant;
+}
+
+export interface ChildReport {
+  /** It loaded production code. */
+  touches?: boolean;
+  sightings?: Sighting[];
+  marks?: number[];
+  change?: string;
+  /** An error that nothing caught ended it. */
+  crashed?: boolean;
 }
 
 export type Entry =
@@ -65,4 +90,9 @@ export function functionId(traits: string, line: number, column: number, name: s
 
 export function traitsOf(id: string): string {
   return id.slice(0, id.indexOf("|"));
+}
+
+/** What stands in a mutant that makes an edit, where another names its function. */
+export function editId(edit: number): string {
+  return `|${edit}`;
 }

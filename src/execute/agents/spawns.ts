@@ -1,30 +1,83 @@
 import childProcess from "node:child_process";
+import { readFileSync } from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
+import { join } from "node:path";
 import workerThreads from "node:worker_threads";
+import type { Mutant } from "../../core/model/prove.js";
+import { orders } from "./journal.js";
+import { currentScope, type Scope } from "./probe.js";
+import { CHILD_VARIABLE, type ChildOrders, type ChildReport } from "./protocol.js";
 
 /** Programs that tests start for their own setup, and that run none of the project's code. */
 const UNRELATED = /^(.*[\\/])?(git|esbuild)(\.exe)?( |$)/;
+const AGENT = `--require ${JSON.stringify(join(__dirname, "child.cjs"))}`;
+// Taken now, before a test can replace them.
+const [read, unique] = [readFileSync, `${process.pid}-${process.hrtime.bigint()}`];
 
-/** Calls back whenever this process starts another, or a thread. */
-export function watchSpawns(onSpawn: () => void): void {
-  function watch(owner: object, name: string, programOf: (first: never) => unknown): void {
-    const note = (first: unknown): void => {
-      if (!UNRELATED.test(String(programOf(first as never)))) onSpawn();
-    };
-    const handler: ProxyHandler<() => unknown> = {
-      apply: (target, self, args) => {
-        note(args[0]);
-        return Reflect.apply(target, self, args);
-      },
-      construct: (target, args, newTarget) => {
-        note(args[0]);
-        return Reflect.construct(target, args, newTarget);
-      },
-    };
-    Reflect.set(owner, name, new Proxy(Reflect.get(owner, name), handler));
+type Variables = Record<string, string | undefined>;
+
+/** For each scope, one file for each process or thread that was started in it. */
+const started = new WeakMap<Scope, string[]>();
+let count = 0;
+
+function start(): ChildOrders {
+  const scope: Scope & { mutant?: Mutant } = currentScope();
+  const report = `${orders.journal}-${unique}-${count++}`;
+  started.set(scope, [...(started.get(scope) ?? []), report]);
+  return { report, mutant: scope.mutant };
+}
+
+/** Also where the test has cleared the environment. */
+function withAgent(env: Variables): Variables {
+  const scope = currentScope();
+  if (!scope.marks && !scope.picks) return env;
+  const NODE_OPTIONS = [env.NODE_OPTIONS, AGENT].filter(Boolean).join(" ");
+  return { ...env, NODE_OPTIONS, [CHILD_VARIABLE]: JSON.stringify(start()) };
+}
+
+function reportsIn(file: string): ChildReport[] {
+  try {
+    return JSON.parse(`[${read(file, "utf8").trim().split("\n")}]`);
+  } catch {
+    return [];
   }
-  watch(childProcess.ChildProcess.prototype, "spawn", ({ file }: { file: string }) => file);
-  for (const name of ["spawnSync", "execSync", "execFileSync"]) watch(childProcess, name, String);
-  watch(workerThreads, "Worker", () => "thread");
+}
+
+/** What the processes that were started in a scope have reported, and whether any of them went unseen. */
+export function childrenOf(scope: Scope): { reports: ChildReport[]; unseen: boolean } {
+  const each = (started.get(scope) ?? []).map(reportsIn);
+  return { reports: each.flat(), unseen: each.some((reports) => !reports.some(({ touches }) => touches)) };
+}
+
+function intercept(owner: object, name: string, change: (args: unknown[]) => unknown[]): void {
+  const handler: ProxyHandler<() => unknown> = {
+    apply: (target, self, args) => Reflect.apply(target, self, change(args)),
+    construct: (target, args, newTarget) => Reflect.construct(target, change(args), newTarget),
+  };
+  Reflect.set(owner, name, new Proxy(Reflect.get(owner, name), handler));
+}
+
+function inPairs([options]: unknown[]): unknown[] {
+  const { file, envPairs = [] } = options as { file: string; envPairs?: string[] };
+  if (UNRELATED.test(file)) return [options];
+  const env = Object.fromEntries(envPairs.map((pair) => pair.split(/(?<=.)=(.*)/s)));
+  return [{ ...(options as object), envPairs: Object.entries(withAgent(env)).map((pair) => pair.join("=")) }];
+}
+
+function inOptions(args: unknown[]): unknown[] {
+  if (UNRELATED.test(String(args[0]))) return args;
+  const given = args.slice(1).filter((arg) => arg !== undefined && arg !== null);
+  const options = given.find((arg) => !Array.isArray(arg)) as { env?: Variables } | undefined;
+  return [args[0], ...given.filter(Array.isArray), { ...options, env: withAgent(options?.env ?? process.env) }];
+}
+
+/** Puts our agent into the Node processes that tests start. A thread is only counted. */
+export function followSpawns(): void {
+  intercept(childProcess.ChildProcess.prototype, "spawn", inPairs);
+  for (const name of ["spawnSync", "execSync", "execFileSync"]) intercept(childProcess, name, inOptions);
+  intercept(workerThreads, "Worker", (args) => {
+    start();
+    return args;
+  });
   syncBuiltinESMExports();
 }

@@ -19,12 +19,14 @@ interface Task {
 interface Context {
   task: Task;
   skip(): void;
-  onTestFinished(callback: () => void): void;
+  onTestFinished?(callback: () => void): void;
 }
 
 interface Vitest {
   beforeAll(hook: () => void): void;
-  beforeEach(hook: () => void): void;
+  beforeEach(hook: () => unknown): void;
+  /** Its `onTestFinished` is called only after the last retry, as in vitest 1. */
+  finishesOnce: boolean;
 }
 
 const AGAIN: Failure = { message: "crucible runs it again" };
@@ -40,6 +42,7 @@ export function install(vitest: Vitest, global: typeof globalThis): void {
   const { filepath, config } = Reflect.get(global, "__vitest_worker__");
   const file = new FileRun(pathOf(filepath), config.name ? `${config.name}:` : "");
   const slots = new Map<Task, { slot: Slot; fails?: boolean }>();
+  let finishRun: (() => void) | undefined;
 
   function prepare(task: Task, skipped: boolean): void {
     Object.assign(task, { concurrent: false, shuffle: false });
@@ -58,7 +61,7 @@ export function install(vitest: Vitest, global: typeof globalThis): void {
 
   function finish(task: Task, slot: Slot, fails?: boolean): void {
     const { state, errors = [] } = task.result;
-    const failures = [...(state === "fail" ? errors.filter((error) => error !== AGAIN) : []), ...strays];
+    const failures = [...(state !== "pass" ? errors.filter((error) => error !== AGAIN) : []), ...strays];
     const flipped = failures.length > 0 ? [] : [{ name: "AssertionError", message: "It was expected to fail" }];
     slot.finish(state === "skip" ? "skipped" : fails ? flipped : failures);
     if (state === "skip") return;
@@ -76,9 +79,19 @@ export function install(vitest: Vitest, global: typeof globalThis): void {
   vitest.beforeEach(function () {
     // biome-ignore lint/complexity/noArguments: see above
     const context: Context = arguments[0];
+    // A hook that throws keeps vitest 1 from cleaning up.
+    finishRun?.();
     const found = slots.get(context.task);
     if (!found?.slot.start()) return context.skip();
     strays = [];
-    context.onTestFinished(() => finish(context.task, found.slot, found.fails));
+    if (vitest.finishesOnce) Object.assign(context.task.result, { state: "run", errors: undefined });
+    const finishThis = (): void => {
+      if (finishRun !== finishThis) return;
+      finishRun = undefined;
+      finish(context.task, found.slot, found.fails);
+    };
+    finishRun = finishThis;
+    context.onTestFinished?.(finishThis);
+    return vitest.finishesOnce ? finishThis : undefined;
   });
 }

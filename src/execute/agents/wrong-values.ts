@@ -169,10 +169,12 @@ export function vary(variation: Variation, real: unknown, onLimit?: () => void):
 /** Whether some part of the value has no wrong counterpart. */
 export function defies(value: unknown): boolean {
   let vast = false;
-  vary("foreign", value, () => {
+  const foreign = vary("foreign", value, () => {
     vast = true;
   });
-  return vast || isOpaque(value) || (typeof value === "function" && Object.keys(value).length > 0);
+  // Only a function, or a value whose state is hidden, has a foreign counterpart.
+  const holdsOne = isObject(value) && foreign !== value;
+  return vast || holdsOne || isOpaque(value) || (typeof value === "function" && Object.keys(value).length > 0);
 }
 
 function wrongFunction(real: object): object {

@@ -10,7 +10,7 @@ import type {
   Round,
   Trial,
 } from "../../core/model/prove.js";
-import { type Order, type SeenCase, type Sighting, traitsOf } from "../agents/protocol.js";
+import { type Order, type Orders, type SeenCase, type Sighting, traitsOf } from "../agents/protocol.js";
 import { type FindLauncher, ordersFor, runGreen } from "../runners/green-run.js";
 import { batchesOf, type Job, type Launcher, launch } from "../runners/harness.js";
 import { inParallel, timeLimit } from "../runners/process.js";
@@ -20,7 +20,7 @@ import type { EngineContext, Session } from "./engine.js";
 export interface AgentLanguage {
   findLauncher: FindLauncher;
   /** For an agent that instruments files as they load. */
-  production?: string[];
+  sources?: Pick<Orders, "production" | "marks">;
   /** Why the tests of a file may run production code that is not instrumented. */
   blindness?(file: string): string | undefined;
 }
@@ -51,14 +51,16 @@ function orderOf({ case: { milliseconds }, group, mutants, extras, dependent, su
 /** A session with a runner that has our agent inside it, and can repeat a test without starting again. */
 export function openAgentSession(context: EngineContext, suite: Suite, language: AgentLanguage): Session {
   const { scratch } = context;
-  const { production } = language;
+  const { sources } = language;
   const launcher = language.findLauncher(scratch, suite, context);
   const blindness = memoize((file) => language.blindness?.(file));
   let greenMilliseconds = 0;
 
-  function observed({ sightings = [], spawns, ...item }: SeenCase): Observed {
+  function observed({ sightings = [], spawns, outside = [], ...item }: SeenCase): Observed {
     const blind = spawns ? "it may run the code in a subprocess" : blindness(item.file);
-    return { ...item, reaches: sightings.map(reachOf), blind };
+    const functions = outside.filter((id) => typeof id === "string").map(functionOf);
+    const marks = outside.filter((id) => typeof id === "number");
+    return { ...item, reaches: sightings.map(reachOf), blind, outside: { functions, marks } };
   }
 
   /** An assertion in production code is a guard, and no check. */
@@ -79,7 +81,7 @@ export function openAgentSession(context: EngineContext, suite: Suite, language:
       mode,
       files: Object.fromEntries(files),
       avoid: [],
-      production,
+      production: sources?.production,
       limitOf: (id) => timeLimit(byId.get(id)?.case.milliseconds ?? 0),
       patience: timeLimit(greenMilliseconds) * 2,
       onEntry(entry) {
@@ -122,7 +124,7 @@ export function openAgentSession(context: EngineContext, suite: Suite, language:
     async observe(tests) {
       const files = ordersFor(suite, tests, true);
       const began = performance.now();
-      const run = await runGreen(scratch, launcher, { mode: "observe", files, production }, context);
+      const run = await runGreen(scratch, launcher, { mode: "observe", files, ...sources }, context);
       greenMilliseconds = Math.max(greenMilliseconds, performance.now() - began);
       return { ...run, cases: run.cases.map(observed) };
     },

@@ -2,9 +2,11 @@ import type { Test } from "../../core/model/facts.js";
 import type { Attempt, Observed, Round, Run } from "../../core/model/prove.js";
 import type { RunOptions, Suite } from "../runners/runner.js";
 import type { Scratch } from "../runners/scratch.js";
+import type { Probes } from "./probes.js";
 
 export interface EngineContext extends RunOptions {
   scratch: Scratch;
+  probes: Probes;
   /** Whether a path from the root is production code, as opposed to tests, their support, or a dependency. */
   isProduction(path: string): boolean;
 }

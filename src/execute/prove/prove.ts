@@ -1,4 +1,5 @@
 import { memoize } from "../../core/base/memo.js";
+import { groupBy } from "../../core/base/order.js";
 import type { Test, TestFile } from "../../core/model/facts.js";
 import type { Attempt, FunctionVerdict, Observed, Round, Verdict } from "../../core/model/prove.js";
 import type { LanguageId } from "../../core/model/snapshot.js";
@@ -16,6 +17,8 @@ import type { RunOptions, Suite } from "../runners/runner.js";
 import { type Scratch, withScratch } from "../runners/scratch.js";
 import type { CreateEngine, Engine, EngineContext, Session } from "./engine.js";
 import { ENGINES } from "./engines.js";
+import { Probes } from "./probes.js";
+import { parserOf } from "./source/parsed.js";
 
 export interface Progress {
   doing: string;
@@ -33,6 +36,8 @@ export interface ProveOptions extends RunOptions, Pick<EngineContext, "isProduct
   keeps(test: Test, cases: Observed[]): boolean;
   /** Time is short: take the suspects first, and the rest a few files at a time. */
   hurried: boolean;
+  /** Break no code: only see which checks are executed. */
+  quick: boolean;
   onProgress(progress: Progress): void;
 }
 
@@ -75,12 +80,22 @@ async function proveIn(
   const began = performance.now();
   const sweepLimit = new AbortController();
   const signal = AbortSignal.any([sweepLimit.signal, ...(options.signal ? [options.signal] : [])]);
-  const context: EngineContext = { ...options, scratch, signal };
+  const probes = new Probes();
+  const byFile = groupBy(runnable, (test) => test.location.file);
+  const parse = await parserOf(byFile.keys());
+  const lines = new Map<string, string[]>();
+  for (const [file, tests] of byFile) {
+    const text = textIn(scratch, file);
+    const parsed = parse(file, text);
+    lines.set(file, text.split("\n"));
+    if (parsed) probes.addTests(parsed, tests);
+  }
+  const context: EngineContext = { ...options, scratch, signal, probes };
   const engineOf = memoize(async (language) => {
     const load = ENGINES[language as LanguageId] as () => Promise<{ createEngine: CreateEngine }>;
     return (await load()).createEngine(context);
   });
-  const linesOf = memoize((file) => textIn(scratch, file).split("\n"));
+  const linesOf = (file: string): string[] => lines.get(file) as string[];
   const works = new Map<Suite, Work>();
   const dropped = new Set<Test>();
   const settled = new Set<Test>();
@@ -111,7 +126,8 @@ async function proveIn(
     for (const test of tests) {
       const green = results.get(test) as TestResult<Observed>;
       if (signal.aborted) continue;
-      if (options.keeps(test, green.cases)) schedule.add(test, green);
+      if (options.keeps(test, green.cases))
+        schedule.add(test, green, { lines: linesOf(test.location.file), routes: probes.routesOf(test) });
       else dropped.add(test);
     }
   }
@@ -142,17 +158,17 @@ async function proveIn(
     show(`running ${suite.runner || "the tests"} on unchanged code`);
     const work = await open(suite);
     await observe(work, tests);
-    await runRounds(work, "breaking the code", () => work.schedule.next());
+    if (!options.quick) await runRounds(work, "breaking the code", () => work.schedule.next());
     for (const test of tests) if (!dropped.has(test)) settled.add(test);
   }
   setTimeout(() => sweepLimit.abort(), Math.max(SWEEP_FLOOR, performance.now() - began)).unref();
-  for (const work of works.values()) {
+  for (const work of options.quick ? [] : works.values()) {
     await runRounds(work, "looking for functions that no test checks", () => work.schedule.nextSweep());
   }
   const schedules = [...works.values()].map(({ schedule }) => schedule);
   return {
-    verdicts: schedules.flatMap((schedule) => schedule.verdicts()),
-    functions: mergeFunctions([...works.values()].flatMap(functionsOf)),
+    verdicts: schedules.flatMap((schedule) => schedule.verdicts(options.quick)),
+    functions: options.quick ? [] : mergeFunctions([...works.values()].flatMap(functionsOf)),
     dropped,
   };
 }

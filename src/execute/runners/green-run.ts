@@ -12,7 +12,7 @@ export const DEFAULT_TIMEOUT = 120_000;
 /** Says how to start a suite's runner, or why it cannot be started. */
 export type FindLauncher = (scratch: Scratch, suite: Suite, options: RunOptions) => Launcher | string;
 
-export interface GreenJob extends Pick<Orders, "production"> {
+export interface GreenJob extends Pick<Orders, "production" | "marks"> {
   mode: "plain" | "observe";
   files: Record<string, FileOrders>;
 }

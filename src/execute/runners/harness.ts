@@ -20,7 +20,7 @@ export interface Launcher {
 
 export type Start = Extract<Entry, { is: "start" }>;
 
-export interface Job extends Pick<Orders, "mode" | "files" | "avoid" | "production"> {
+export interface Job extends Pick<Orders, "mode" | "files" | "avoid" | "production" | "marks"> {
   /** How long one run of a case may take, in milliseconds. */
   limitOf(id: string): number;
   /** How long the runner may be silent outside any case. */
@@ -79,11 +79,11 @@ function follow(descriptor: number): () => Entry[] {
 
 /** Starts the runner once, hands on what its agent writes, and ends it when a case takes too long. */
 export async function launch(scratch: Scratch, launcher: Launcher, job: Job, options: RunOptions): Promise<Ended> {
-  const { mode, files, avoid, production } = job;
+  const { mode, files, avoid, production, marks } = job;
   const { origin, root } = scratch;
   const folder = scratch.folder("run");
   const [ordersFile, journal] = [join(folder, "orders.json"), join(folder, "journal")];
-  const orders: Orders = { origin, root, journal, workers: options.workers, mode, files, avoid, production };
+  const orders: Orders = { origin, root, journal, workers: options.workers, mode, files, avoid, production, marks };
   writeFileSync(ordersFile, JSON.stringify(orders));
   const descriptor = openSync(journal, "w+");
   const read = follow(descriptor);

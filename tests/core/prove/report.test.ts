@@ -115,3 +115,19 @@ describe("merging shards", () => {
     expect(mergeReports([empty, empty])).toMatchObject({ unchanged: true, sections: [] });
   });
 });
+
+it("counts the outcomes of a quick run, which proves nothing", async () => {
+  expect((await reportOf(["executed", "inconclusive: red"])).outcomes).toEqual({
+    executed: 1,
+    unreached: 0,
+    inconclusive: 1,
+  });
+});
+
+it.each([
+  ["expect(() => total([1])).not.toThrow()", "warning"],
+  ["total([1]); expect(1).toBe(1)", "error"],
+])("gives `%s` the severity that the audit gives it", async (body, severity) => {
+  const { findings } = await reportOf(["survived"], { edit: (text) => text.replace(HOLLOW, body) });
+  expect(findings.map((finding) => finding.severity)).toEqual([severity]);
+});

@@ -173,8 +173,8 @@ describe("functions that nothing notices", () => {
     play(schedule, answer, () => schedule.nextSweep());
     return schedule
       .functions()
-      .map(({ name, status, tests }) => `${name} ${status} ${tests}`)
-      .slice(1);
+      .filter(({ name }) => name !== "total")
+      .map(({ name, status, tests }) => `${name} ${status} ${tests}`);
   }
 
   it("lists one only after every test that runs it has missed, and never a nameless callback", async () => {

@@ -27,7 +27,7 @@ export async function testsOf(...bodies) {
 /** A function that a case reaches. The operator `empty` is blunt, and `skip` drops effects. */
 export function reach(name, operators = ["wrong"], more = {}) {
   return {
-    function: { id: name, name, file: "shop.js", line: name.length, column: 1 },
+    function: { id: name, name, file: "shop.js", line: name.length, column: name.charCodeAt(0) },
     caller: "test",
     mutants: operators.map((operator) => ({
       function: name,

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { Schedule } from "../../../src/core/prove/schedule.js";
 import { caseOf, HOLLOW, lineOf, obeying, outcomeOf, PINS, play, reach, scheduleOf, testsOf } from "./support.js";
 
 const NO_FIT = "inconclusive: no suitable mutation";
@@ -40,7 +41,13 @@ describe("which mutants count", () => {
 
   it("shows a wrong value of the checked function first, and one miss for each function", async () => {
     const reaches = [reach("total", ["skip", "wrong"]), reach("log", ["skip"]), reach("order")];
-    expect(await outcomeOf(HOLLOW, reaches)).toBe("survived: total wrong, order wrong, log skip");
+    expect(await outcomeOf(PINS, reaches)).toBe("survived: total wrong, order wrong, log skip");
+  });
+
+  it("does not prove a test for mere presence by a dropped effect, which can take the value away", async () => {
+    expect(await outcomeOf(HOLLOW, [reach("total", ["skip", "wrong"])], { "total skip": "failed" })).toBe(
+      "survived: total wrong",
+    );
   });
 
   it("names a change that the engine did not describe", async () => {
@@ -150,7 +157,7 @@ describe("a test that calls no production function", () => {
       [reach("total", ["wrong"], { caller: "shared" })],
     ];
     expect(await outcomeOf(body, reaches, { "total wrong": "failed" })).toBe("proven: total wrong");
-    expect(await outcomeOf(body, reaches)).toBe("unreached: ");
+    expect(await outcomeOf(body, reaches)).toMatch(/^inconclusive: no suitable mutation/);
   });
 
   it("is not accused when it checks what a module does as it loads", async () => {
@@ -163,3 +170,16 @@ describe("a test that calls no production function", () => {
     expect(await outcomeOf("expect(Date.now()).toBeDefined()", [])).toBe("unreached: ");
   });
 });
+
+it.each([
+  ["const MOST = 3;", "unreached: "],
+  ['const MOST = require("./shop.js").limits.most;', NO_FIT],
+])(
+  "takes a name in capitals for the product's unless the test file gives it a value of its own: %s",
+  async (line, start) => {
+    const [test] = await testsOf("expect(process.exitCode).toBe(MOST)");
+    const schedule = new Schedule(false);
+    schedule.add(test, { status: "passed", cases: [caseOf(test)] }, { lines: [line], routes: [] });
+    expect(lineOf(schedule.verdicts()[0])).toContain(start);
+  },
+);

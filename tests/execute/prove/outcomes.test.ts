@@ -32,10 +32,10 @@ function expectOutcomesOfSuites(root, counts) {
 describe("every kind of test gets its outcome, and the user's tree is left alone", () => {
   it.each(JS_RUNNERS)("under %s", (runner) => {
     const root = installed(forRunner(runner, fixture("javascript")));
-    expectOutcomesOfSuites(root, { proven: 15, survived: 6, unreached: 1, inconclusive: 5 });
+    expectOutcomesOfSuites(root, { proven: 16, survived: 6, unreached: 1, inconclusive: 5 });
   });
 
   it.runIf(HAS_PYTEST)("under pytest", () => {
-    expectOutcomesOfSuites(folder(fixture("python")), { proven: 13, survived: 5, unreached: 1, inconclusive: 5 });
+    expectOutcomesOfSuites(folder(fixture("python")), { proven: 14, survived: 5, unreached: 1, inconclusive: 5 });
   });
 });

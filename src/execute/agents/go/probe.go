@@ -17,6 +17,8 @@ import (
 const (
 	// Past this many calls, a function's callers are no longer looked at.
 	callsWatched = 20000
+	// In the orders and the journal, the ids of marks and edits follow those of functions.
+	firstMark = 1000000000
 )
 
 var (
@@ -29,6 +31,7 @@ var (
 
 	lock     sync.Mutex
 	sites    = map[place]*site{}
+	passed   = map[int]bool{}
 	running  int
 	reported bool
 
@@ -109,6 +112,22 @@ func Enter(id int, receiver interface{}) *Call {
 		return nil
 	}
 	return sabotage(id, receiver)
+}
+
+// At stands before a statement of a test, or in an edited expression. It says whether the edit is to be made.
+func At(mark int) bool {
+	if observing {
+		lock.Lock()
+		defer lock.Unlock()
+		if !passed[mark] {
+			passed[mark] = true
+			write(fmt.Sprint(firstMark + mark))
+		}
+	} else if chosen == firstMark+mark {
+		report(func() string { return "was edited" })
+		return true
+	}
+	return false
 }
 
 func watch(id int, receiver interface{}) *Call {

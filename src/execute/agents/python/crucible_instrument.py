@@ -85,27 +85,51 @@ def instrument(node, file, owner=""):
             instrument(child, file, child.name + "." if isinstance(child, ast.ClassDef) else owner)
 
 
-def install(root, production):
-    files = {os.path.join(root, *file.split("/")): file for file in production}
+def add_marks(tree, marks):
+    """Puts a call of the probe before the outermost statement on each marked line."""
+    by_line = {}
+    for line, mark in marks:
+        by_line.setdefault(line, []).append(mark)
+    for node in ast.walk(tree):
+        for name in ("body", "orelse", "finalbody"):
+            statements = getattr(node, name, None)
+            if isinstance(statements, list) and not isinstance(node, (ast.Module, ast.ClassDef)):
+                statements[:] = [part for statement in statements for part in with_marks(statement, by_line)]
+
+
+def with_marks(statement, by_line):
+    line = min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ())))
+    calls = [placed(ast.parse(f"__crucible_at__({mark})"), statement).body[0] for mark in by_line.pop(line, ())]
+    return [*calls, statement]
+
+
+def install(root, production, marks):
+    """Returns a function that compiles a file of the project as it would be imported, or gives None."""
+    files = {os.path.join(root, *file.split("/")): file for file in (*production, *marks)}
     get_code, exec_module = SourceFileLoader.get_code, SourceFileLoader.exec_module
 
-    def get_instrumented_code(self, name):
-        file = files.get(os.path.realpath(self.path))
-        if file is not None:
-            try:
-                tree = ast.parse(self.get_data(self.path), self.path)
+    def compiled(path):
+        file = files.get(os.path.realpath(path))
+        if file is None:
+            return None
+        try:
+            tree = ast.parse(SourceFileLoader(file, path).get_data(path), path)
+            if file in marks:
+                add_marks(tree, marks[file])
+            else:
+                probe.scope.touches = True
                 instrument(tree, file)
-                return compile(tree, self.path, "exec", dont_inherit=True)
-            except (SyntaxError, ValueError, RecursionError):
-                # Blocks nested to the compiler's limit. A real syntax error is raised again below.
-                pass
-        return get_code(self, name)
+            return compile(tree, path, "exec", dont_inherit=True)
+        except (SyntaxError, ValueError, RecursionError):
+            # Blocks nested to the compiler's limit. A real syntax error is raised again by the usual loader.
+            return None
 
     def exec_quietly(self, module):
-        if os.path.realpath(self.path) not in files:
+        if files.get(os.path.realpath(self.path)) not in production:
             return exec_module(self, module)
-        with probe.paused:
+        with probe.loading:
             return exec_module(self, module)
 
-    SourceFileLoader.get_code = get_instrumented_code
+    SourceFileLoader.get_code = lambda self, name: compiled(self.path) or get_code(self, name)
     SourceFileLoader.exec_module = exec_quietly
+    return compiled

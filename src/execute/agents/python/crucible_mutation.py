@@ -114,6 +114,13 @@ class Mutation(Scope):
             raise Endless
         return MutatedCall(self) if function == self.function and self.depth == 0 else PASSIVE
 
+    def at(self, mark):
+        if self.function != f"|{mark}":
+            return False
+        self.enter(None)
+        self.change = "was edited"
+        return True
+
     def note(self, describe_change):
         self.change = self.change or describe_change()
 

@@ -22,6 +22,7 @@ class Seen:
         if "c" in self.traits:
             if args and fields_of(args[0]):
                 self.operators["fields"] = False
+                self.opaque = self.opaque or (direct and defies(args[0]))
             return
         self.skip = self.skip or skip_operator(None if "g" in self.traits else result, args)
         if result is None and any(map(is_scalar, args)):
@@ -83,7 +84,11 @@ class Observation(Scope):
     """Notes which functions run, who calls them, and which mutants fit what they give."""
 
     def __init__(self, caller):
-        self.caller, self.depth, self.seen = caller, 0, {}
+        self.caller, self.depth, self.seen, self.marks = caller, 0, {}, set()
+
+    def at(self, mark):
+        self.marks.add(mark)
+        return False
 
     def enter(self, function):
         seen = self.seen.get(function) or self.seen.setdefault(function, Seen(function))

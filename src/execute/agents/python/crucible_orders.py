@@ -3,7 +3,6 @@
 import errno
 import json
 import os
-import re
 import traceback
 
 import pytest
@@ -11,7 +10,8 @@ import pytest
 # Bound now, before a test can patch them.
 _write, _encode = os.write, json.JSONEncoder().encode
 
-with open(os.environ.pop("CRUCIBLE_ORDERS"), encoding="utf-8") as _file:
+ORDERS_FILE = os.environ.pop("CRUCIBLE_ORDERS")
+with open(ORDERS_FILE, encoding="utf-8") as _file:
     ORDERS = json.load(_file)
 MODE, ROOT = ORDERS["mode"], ORDERS["root"]
 PRODUCTION = set(ORDERS.get("production") or [])
@@ -30,8 +30,6 @@ FAULTS = (
     UnicodeError,
     StopIteration,
 )
-# Programs that tests and the standard library start for themselves, and that run none of the project's code.
-UNRELATED = re.compile(r"(.*[\\/])?(git|uname|ldconfig|file)(\.exe)?$")
 
 
 def note(kind, **entry):
@@ -72,7 +70,9 @@ def place_of(error):
     frames = [(frame, line) for frame, line in traceback.walk_tb(error.__traceback__)][::-1]
     sites = [{"file": path_of(frame.f_code.co_filename), "line": line} for frame, line in frames]
     own = [site for site in sites if site["file"] and "site-packages/" not in site["file"]]
-    library = {} if sites[:1] == own[:1] else {"library": frames[0][0].f_globals.get("__name__", "")}
+    # A check that reads a file also checks that the file is there.
+    is_own = sites[:1] == own[:1] or isinstance(error, FileNotFoundError)
+    library = {} if is_own else {"library": frames[0][0].f_globals.get("__name__", "")}
     return {"sites": own, "assertion": isinstance(error, (AssertionError, pytest.fail.Exception)), **library}
 
 
@@ -94,3 +94,5 @@ class State:
     # What runs outside any one test, by test file or by fixture name.
     shared = {}
     early = None
+    # What has been reported as run outside the tests.
+    reported = set()

@@ -30,6 +30,9 @@ class Scope:
 
     spawns = False
     touches = False
+    mutant = None
+    # The files in which the processes that were started in it report.
+    children = ()
 
     def __init__(self, replayed=()):
         self.calls = 0
@@ -39,6 +42,10 @@ class Scope:
     def enter(self, function):
         self.calls += 1
         return RecordedCall(self.results, function) if function in self.replayed else PASSIVE
+
+    def at(self, mark):
+        """Whether the edit with this id is to be made."""
+        return False
 
 
 class RecordedCall(Call):
@@ -64,7 +71,24 @@ class Pause:
 
 paused = Pause()
 scope = Scope()
-builtins.__crucible__ = lambda function: PASSIVE if paused.depth else scope.enter(function)
+loading = Pause()
+# The functions and marks that ran while a production module loaded.
+at_load = set()
+
+
+def enter(function):
+    if loading.depth:
+        at_load.add(function)
+    return PASSIVE if paused.depth or loading.depth else scope.enter(function)
+
+
+def at(mark):
+    if loading.depth:
+        at_load.add(mark)
+    return not (paused.depth or loading.depth) and scope.at(mark)
+
+
+builtins.__crucible__, builtins.__crucible_at__ = enter, at
 
 
 def switch_to(new):

@@ -1,7 +1,6 @@
 """The pytest plugin that carries out crucible's orders."""
 
 import re
-import sys
 
 import pytest
 
@@ -9,28 +8,17 @@ import crucible_instrument
 import crucible_probe as probe
 from crucible_mutation import Mutation
 from crucible_observation import Observation
-from crucible_orders import MODE, ORDERS, PRODUCTION, ROOT, UNRELATED, State, note, path_of, shorten
+from crucible_orders import MODE, ORDERS, PRODUCTION, ROOT, State, note, path_of, shorten
 from crucible_runs import is_chosen, run_green, run_plans
-
-
-def on_audit(event, args):
-    if event == "exec" and path_of(getattr(args[0], "co_filename", "")) in PRODUCTION:
-        probe.scope.touches = True
-    if event in ("os.fork", "os.exec", "os.system", "os.posix_spawn", "os.spawn", "subprocess.Popen"):
-        probe.scope.spawns = probe.scope.spawns or not (args and UNRELATED.match(str(args[0])))
-    # The `spawn` start method raises no event of its own.
-    elif event == "import" and args[0].startswith("multiprocessing.popen_"):
-        import multiprocessing.process
-
-        start = multiprocessing.process.BaseProcess.start
-        multiprocessing.process.BaseProcess.start = lambda self: (on_audit("os.fork", ()), start(self))[1]
-        on_audit("os.fork", ())
-
+from crucible_spawns import follow_spawns
 
 if MODE != "plain":
-    crucible_instrument.install(ROOT, PRODUCTION)
+    crucible_instrument.install(ROOT, PRODUCTION, ORDERS.get("marks") or {})
+    follow_spawns(MODE == "observe")
 if MODE == "observe":
-    sys.addaudithook(on_audit)
+    # What plugins and conftest.py run as they load.
+    State.shared[None] = Observation("shared")
+    probe.switch_to(State.shared[None])
 if MODE == "early":
     _plans = [plan for file in ORDERS["files"].values() for plan in file["plans"].values()]
     State.early = Mutation(_plans[0]["mutants"][0])

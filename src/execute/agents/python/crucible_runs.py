@@ -25,6 +25,7 @@ from crucible_orders import (
     place_of,
     shorten,
 )
+from crucible_spawns import children_of
 from crucible_values import is_a
 
 
@@ -70,6 +71,42 @@ def is_chosen(item):
     return not ranges or not own or any(first <= own[0] <= last for first, last in ranges)
 
 
+def seen_in(scope):
+    """What ran in a scope, and in the processes that were started in it."""
+    reports, unseen = children_of(scope)
+    sightings = {}
+    for sighting in (*scope.sightings(), *(found for report in reports for found in report["sightings"])):
+        if sightings.get(sighting["id"], {}).get("caller", "inside") == "inside":
+            sightings[sighting["id"]] = sighting
+    marks = scope.marks.union(*(report["marks"] for report in reports))
+    return sightings, marks, unseen, scope.touches or any(report["touches"] for report in reports)
+
+
+def is_direct(sighting):
+    # pytest itself asks every global of a test module for attributes.
+    return sighting["caller"] != "inside" and "__getattr__|" not in sighting["id"]
+
+
+def summary_of(item, scope):
+    """What one case ran, with what its file and its wider fixtures have run."""
+    sightings, marks, spawns, touches = seen_in(scope)
+    idle = not sightings
+    for key in (path_of(item.path), *getattr(item, "fixturenames", ())):
+        shared, _, unseen, _ = seen_in(State.shared[key]) if key in State.shared else ({}, None, False, None)
+        spawns = spawns or unseen
+        for name, sighting in shared.items():
+            if is_direct(sighting) and sightings.get(name, {}).get("caller", "inside") == "inside":
+                sightings[name] = {**sighting, "caller": "shared"}
+    parts = State.shared.values()
+    outside = probe.at_load.union(*(part.seen for part in parts), *(part.marks for part in parts)) - State.reported
+    State.reported |= outside
+    # A decorator of the project may have worked on what the test reads, when some other module imported that.
+    prepared = any(seen.caller == "shared" for part in parts for seen in part.seen.values())
+    touches = touches or (idle and (prepared or names_product(item)))
+    summary = {"sightings": list(sightings.values()), "marks": list(marks), "outside": list(outside)}
+    return {**summary, "spawns": spawns, "touches": touches}
+
+
 def run_green(item, following):
     case = identify(item)
     scope = Observation("setup") if MODE == "observe" else probe.Scope()
@@ -80,18 +117,7 @@ def run_green(item, following):
     if ending.errors:
         case["detail"] = shorten(traceback.format_exception_only(type(ending.errors[0]), ending.errors[0])[0])
     if MODE == "observe":
-        shared = [
-            State.shared[key] for key in (case["file"], *getattr(item, "fixturenames", ())) if key in State.shared
-        ]
-        sightings = {sighting["id"]: sighting for sighting in scope.sightings()}
-        for sighting in (sighting for part in shared for sighting in part.sightings()):
-            # pytest itself asks every global of a test module for attributes.
-            is_call = sighting["caller"] == "shared" and "__getattr__|" not in sighting["id"]
-            if is_call and sightings.get(sighting["id"], {}).get("caller", "inside") == "inside":
-                sightings[sighting["id"]] = sighting
-        case["sightings"] = list(sightings.values())
-        case["touches"] = scope.touches or (not scope.seen and names_product(item))
-        case["spawns"] = any(part.spawns for part in (scope, *shared))
+        case.update(summary_of(item, scope))
     note("case", id=item.nodeid, case=case, errors="".join(map(messages_of, ending.errors)))
 
 
@@ -100,8 +126,14 @@ def run_mutant(item, mutation):
     ending = run(item, mutation, item.parent)
     if mutation is not State.early:
         mutation.repair()
+    reports, _ = children_of(mutation)
+    mutation.change = mutation.change or next((report["change"] for report in reports if report["change"]), None)
+    # Unless the mutant is about errors, a test that sees its program die has seen a crash.
+    died = mutation.operator not in ("swallow", "reword") and any(report["crashed"] for report in reports)
     if mutation.change is None:
         result = "unapplied"
+    elif ending.failed and died:
+        result = "crashed"
     elif mutation.calls > mutation.max_calls:
         result = "timed-out"
     elif ending.failed:

@@ -191,8 +191,9 @@ def vary(variation, value):
 def defies(value):
     """Whether some part of the value has no wrong counterpart."""
     variation = Variation("foreign")
-    variation.visit(value)
-    return variation.cut_short or is_opaque(value)
+    # Only a function, or a value whose state is hidden, has a foreign counterpart.
+    holds_one = variation.visit(value) is not value and not is_a(value, FUNCTIONS)
+    return variation.cut_short or holds_one
 
 
 def spoil(target):

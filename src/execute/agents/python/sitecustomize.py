@@ -1,5 +1,6 @@
 """Makes every Python process in the copy import the project from the copy, even if it is installed elsewhere."""
 
+import builtins
 import os
 import sys
 from importlib.machinery import ModuleSpec, PathFinder
@@ -7,6 +8,7 @@ from importlib.util import module_from_spec, spec_from_file_location
 
 ORIGIN = os.environ["CRUCIBLE_ORIGIN"]
 ROOT = os.environ["CRUCIBLE_ROOT"]
+PROJECT = os.environ["CRUCIBLE_PROJECT"]
 HERE = os.path.dirname(__file__)
 
 
@@ -21,7 +23,7 @@ def in_copy(path):
 
 def source_of_installed(name, spec):
     """Where the copy holds a package that was installed with a plain `pip install .`."""
-    source = os.path.join(os.environ["CRUCIBLE_PROJECT"], "src", name, "__init__.py")
+    source = os.path.join(PROJECT, "src", name, "__init__.py")
     if "site-packages" not in spec.origin or not os.path.isfile(source):
         return spec.origin
     compiled = any(
@@ -57,9 +59,14 @@ class Redirect:
         return namespace
 
 
+# Edited code calls this, also in a process that has no agent.
+builtins.__crucible_at__ = lambda mark: False
 sys.path[:] = [in_copy(entry) for entry in sys.path]
 sys.meta_path.insert(0, Redirect())
 
 _shadowed = PathFinder.find_spec("sitecustomize", [entry for entry in sys.path if entry != HERE])
 if _shadowed is not None:
     _shadowed.loader.exec_module(module_from_spec(_shadowed))
+
+if "CRUCIBLE_CHILD" in os.environ:
+    import crucible_child  # noqa: F401

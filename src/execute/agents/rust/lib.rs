@@ -31,6 +31,8 @@ pub use values::{Shape, Varier};
 const SURVEYS: u32 = 100;
 /// Counters are shared by functions whose ids are this far apart.
 const COUNTERS: usize = 1 << 20;
+/// In the orders and the journal, the ids of marks and edits follow those of functions.
+const FIRST_MARK: usize = 1_000_000_000;
 
 struct Orders {
     journal: File,
@@ -44,6 +46,7 @@ static ORDERS: OnceLock<Option<Orders>> = OnceLock::new();
 #[allow(clippy::declare_interior_mutable_const)]
 const ZERO: AtomicU32 = AtomicU32::new(0);
 static CALLS: [AtomicU32; COUNTERS] = [ZERO; COUNTERS];
+static PASSED: [AtomicU32; COUNTERS] = [ZERO; COUNTERS];
 static REPORTS: AtomicU32 = ZERO;
 static TRAITS: Mutex<Option<HashMap<usize, Vec<&'static str>>>> = Mutex::new(None);
 
@@ -221,6 +224,26 @@ impl<T> Outcome for T {
 
 fn attempt(work: &mut dyn FnMut()) -> Option<Box<dyn Any + Send>> {
     catch_unwind(AssertUnwindSafe(work)).err()
+}
+
+/// Stands before a statement of a test, or in an edited expression. It says whether the edit is to be made.
+///
+/// As the first thing in a test, it also reads the orders before the test can clear the environment.
+pub fn at(mark: usize) -> bool {
+    if BUSY.with(Cell::get) {
+        return false;
+    }
+    match busy(|| ORDERS.get_or_init(read_orders)) {
+        Some(Orders { mutant: None, .. }) if PASSED[mark % COUNTERS].swap(1, Relaxed) == 0 => {
+            busy(|| write(&(FIRST_MARK + mark).to_string()));
+            false
+        }
+        Some(Orders { mutant: Some((chosen, _)), .. }) if *chosen == FIRST_MARK + mark => {
+            report("was edited");
+            true
+        }
+        _ => false,
+    }
 }
 
 /// Runs the body of an instrumented function.

@@ -22,6 +22,8 @@ export interface Edit extends Span {
   signature?: Signature;
   /** It may break the build far from where it stands. */
   risky?: boolean;
+  /** The mark, or the edit of a condition or operator, that it puts in. */
+  probe?: number;
   /** `id` is what the probe knows the function by. */
   apply(text: MagicString, id: number): void;
 }
@@ -32,6 +34,8 @@ export interface FileEdits {
   prepare?(text: MagicString): void;
   /** Where an error is never ours. */
   tests?: Span[];
+  /** It holds no production code, only marks. */
+  marked?: boolean;
   /** The functions and macros in it that cannot be broken. */
   unbreakable?: string[];
 }
@@ -49,7 +53,7 @@ export interface Site extends Lines {
   dropped: boolean;
 }
 
-interface EditedFile extends Pick<FileEdits, "prepare"> {
+interface EditedFile extends Pick<FileEdits, "prepare" | "marked"> {
   text: string;
   sites: Site[];
   tests: Lines[];
@@ -70,13 +74,17 @@ export class Instrumentation {
   private readonly files = new Map<string, EditedFile>();
   private mends = 0;
 
-  constructor(private readonly scratch: Scratch) {}
+  constructor(
+    private readonly scratch: Scratch,
+    /** Takes the ids of the probes that did not compile. */
+    private readonly lost: Set<number>,
+  ) {}
 
   /** A file that `read` refuses, for its size or depth, stays as it is. */
   add(file: string, text: string, read: () => FileEdits): void {
     const found = withinLimits<FileEdits | undefined>(read, () => undefined);
     if (!found) return;
-    const { edits, prepare, tests = [], unbreakable = [] } = found;
+    const { edits, prepare, tests = [], unbreakable = [], marked } = found;
     const locate = locator(file, text);
     const linesOf = ({ start, end }: Span): Lines => ({ first: locate(start).line, last: locate(end).line });
     const sites = edits.map((edit): Site => {
@@ -89,7 +97,7 @@ export class Instrumentation {
       return site;
     });
     this.leaveOut(unbreakable);
-    this.files.set(file, { text, sites, prepare, tests: tests.map(linesOf) });
+    this.files.set(file, { text, sites, prepare, marked, tests: tests.map(linesOf) });
     if (sites.length > 0) this.write(file);
   }
 
@@ -97,13 +105,14 @@ export class Instrumentation {
     for (const name of names) this.unbreakable.add(name);
   }
 
+  /** Whether it is a production file. */
   has(file: string): boolean {
-    return this.files.has(file);
+    return this.files.has(file) && !this.files.get(file)?.marked;
   }
 
   /** Whether a line, in a file that is known by the end of its path, is production code. */
   isProduction(path: string, line: number): boolean {
-    const named = ([file]: [string, EditedFile]): boolean => `/${file}`.endsWith(`/${path}`);
+    const named = ([file]: [string, EditedFile]): boolean => this.has(file) && `/${file}`.endsWith(`/${path}`);
     return [...this.files].some((entry) => named(entry) && !entry[1].tests.some((lines) => holds(lines, line)));
   }
 
@@ -128,7 +137,7 @@ export class Instrumentation {
     const risky = this.sites.filter((site) => site.edit.risky && isLive(site));
     if (risky.length > 0) return risky;
     const file = this.files.get(fault.file);
-    const isTheirs = around(fault).length > 0 || file?.tests.some((lines) => holds(lines, fault.line));
+    const isTheirs = file?.marked || around(fault).length > 0 || file?.tests.some((lines) => holds(lines, fault.line));
     return isTheirs ? [] : (file?.sites.filter(isLive) ?? []);
   }
 
@@ -136,6 +145,7 @@ export class Instrumentation {
     const culprits = ++this.mends > MAX_MENDS ? [] : errors.flatMap((faults) => this.culpritsOf(faults));
     for (const site of culprits) {
       site.dropped = true;
+      if (site.edit.probe !== undefined) this.lost.add(site.edit.probe);
       if (site.function?.name) this.unbreakable.add(site.function.name.replace(/.*[.:]/, ""));
     }
     for (const file of new Set(culprits.map((site) => site.file))) this.write(file);

@@ -6,6 +6,7 @@ import type { Caller, Case, Failure, Mutant, Observed, ProductionFunction, Reach
 import { isSuspect } from "../../../core/prove/candidates.js";
 import { keyOf } from "../../../core/prove/ledger.js";
 import { pathInside } from "../../../repo/target.js";
+import { editId } from "../../agents/protocol.js";
 import { refusedWrite } from "../../isolation/evidence.js";
 import { type Builder, type Launch, runAlone, runEach, textIn, timedOut } from "../../runners/compiled.js";
 import { type Command, type Exit, runProcess, timeLimit } from "../../runners/process.js";
@@ -30,12 +31,15 @@ const CALLERS = ["test", "setup", "inside", "init"];
 /** A test binary starts in milliseconds, so a hang shows sooner than in other runners. */
 const TIME_LIMIT_SHARE = 1 / 3;
 const REPEATED_HANG_LIMIT = 400;
+/** In the orders and the journal, the ids of marks and edits follow those of functions. */
+const FIRST_MARK = 1_000_000_000;
 
 /** `Session` for a language whose tests are binaries with a probe compiled in. Each run is one test in one process. */
 export function openCompiledSession(context: EngineContext, toolchain: Toolchain): Session {
   const { scratch, signal } = context;
   const { instrumentation } = toolchain;
   const siteIds = new Map(instrumentation.sites.map((site) => [site.function?.id, site.id]));
+  for (const { id } of [...context.probes.edits.values()].flat()) siteIds.set(editId(id), FIRST_MARK + id);
   const launches = new Map<string, Launch>();
   const hanging = new Set<string>();
   const linesOf = memoize((file) => textIn(scratch, file).split("\n"));
@@ -117,7 +121,18 @@ export function openCompiledSession(context: EngineContext, toolchain: Toolchain
     const followedChild = lines.some(([parent]) => Number(parent) !== scratch.sandbox.parentId);
     // A test that the audit could not read may run generated code, which has no probe.
     const touches = launch.test.unknown.length > 0;
-    return { ...item, reaches, touches, blind: blindnessOf(launch.test, reaches, followedChild) };
+    const marks = lines.map(([, id]) => Number(id) - FIRST_MARK).filter((mark) => mark >= 0);
+    const functions = lines.flatMap(
+      ([, id, phase]) => (phase === "init" && instrumentation.sites[Number(id)]?.function) || [],
+    );
+    return {
+      ...item,
+      reaches,
+      touches,
+      marks,
+      outside: { functions, marks: [] },
+      blind: blindnessOf(launch.test, reaches, followedChild),
+    };
   }
 
   function limitOf(item: Observed, mutant: Mutant): number {

@@ -8,7 +8,7 @@ import { type GoModule, readGoModules } from "../../../languages/go/project.js";
 import { isTestFile, Packages, roleOfFile } from "../../../languages/go/source.js";
 import { loadGrammar } from "../../../languages/tree-sitter/index.js";
 import { agentPath } from "../../runners/agent-path.js";
-import { type Launch, snapshotOf } from "../../runners/compiled.js";
+import { type Launch, snapshotOf, textIn } from "../../runners/compiled.js";
 import { goBuilder } from "../../runners/go/build.js";
 import type { Exit } from "../../runners/process.js";
 import type { Scratch } from "../../runners/scratch.js";
@@ -16,11 +16,15 @@ import { Instrumentation } from "../compiled/instrumentation.js";
 import { openCompiledSession } from "../compiled/session.js";
 import { spawnFinder } from "../compiled/spawns.js";
 import type { CreateEngine } from "../engine.js";
-import { instrument } from "./instrument.js";
+import { instrument, switchOf, withMarks } from "./instrument.js";
 
 /** The probe is a package of each module, so that no go.mod, go.sum or vendor folder has to change. */
 const PROBE_FOLDER = "crucibleprobe";
 const SPAWNS = /\b(exec\.Command|os\.StartProcess|testscript\.Run|icmd\.Run|gexec\.)/;
+
+function hasGenerics(scratch: Scratch, { directory }: GoModule): boolean {
+  return Number(/^go\s+1\.(\d+)/m.exec(textIn(scratch, joinPath(directory, "go.mod")))?.[1]) >= 18;
+}
 
 function installProbe(scratch: Scratch, module: GoModule, all: GoModule[]): void {
   const folder = joinPath(module.directory, PROBE_FOLDER);
@@ -28,7 +32,8 @@ function installProbe(scratch: Scratch, module: GoModule, all: GoModule[]): void
 const root = ${JSON.stringify(`${scratch.root.replaceAll(sep, "/")}/`)}
 var modules = []string{${all.map(({ path }) => JSON.stringify(path))}}
 `;
-  const sources = readdirSync(agentPath("go")).map((name): [string, string] => [
+  const names = readdirSync(agentPath("go")).filter((name) => name !== "arithmetic.go" || hasGenerics(scratch, module));
+  const sources = names.map((name): [string, string] => [
     `${folder}/${name}`,
     readFileSync(join(agentPath("go"), name), "utf8"),
   ]);
@@ -59,18 +64,23 @@ function failuresOf(exit: Exit, { test }: Launch): Failure[] {
 
 export const createEngine: CreateEngine = async (context) => {
   await loadGrammar("go");
-  const { scratch, isProduction } = context;
+  const { scratch, isProduction, probes } = context;
   const snapshot = snapshotOf(scratch, (file) => /\.go$|(^|\/)go\.(mod|work)$/.test(file));
   const modules = readGoModules(snapshot);
   const packages = new Packages(snapshot);
-  const instrumentation = new Instrumentation(scratch);
+  const instrumentation = new Instrumentation(scratch, probes.lost);
   const support: string[] = [];
   for (const file of snapshot.paths.filter((path) => path.endsWith(".go"))) {
     const module = modules.moduleOf(file);
     const text = packages.text(file);
     const wanted = module && !isTestFile(file) && isProduction(file) && roleOfFile(packages, file) === "production";
-    if (wanted && text.length <= MAX_FILE_BYTES)
-      instrumentation.add(file, text, () => instrument(text, `${module.path}/${PROBE_FOLDER}`));
+    const [marks, probePath] = [probes.marks.get(file), `${module?.path}/${PROBE_FOLDER}`];
+    if (wanted && text.length <= MAX_FILE_BYTES) {
+      const edits = probes.edits.get(file) ?? [];
+      for (const { id, arithmetic } of edits) if (arithmetic && !hasGenerics(scratch, module)) probes.lost.add(id);
+      const switches = edits.filter(({ id }) => !probes.lost.has(id)).map(switchOf);
+      instrumentation.add(file, text, () => instrument(text, probePath, switches));
+    } else if (module && marks) instrumentation.add(file, text, () => withMarks(text, probePath, marks));
     if (instrumentation.has(file)) continue;
     support.push(file);
     // Code that uses a test library is taken for a helper, but may be the product.

@@ -1,6 +1,9 @@
 import type MagicString from "magic-string";
+import { codeOf } from "../../../languages/scan.js";
 import { field, parserFor, type Syntax } from "../../../languages/tree-sitter/index.js";
 import type { Edit, FileEdits } from "../compiled/instrumentation.js";
+import { type PlacedEdit, wrap } from "../probes.js";
+import type { Mark } from "../source/routes.js";
 
 const PROBE = "crucible__";
 /** These functions may not grow the stack, or are called by the runtime. */
@@ -45,8 +48,38 @@ function prologue(id: number, receiver: string, results: string[]): string {
   return `if call__ := ${PROBE}.Enter(${id}, ${receiver}); call__ != nil { if call__.Skips() { return }; ${deferred} };`;
 }
 
+function importOf(probePath: string, clauseEnd: number): FileEdits["prepare"] {
+  return (edited) => edited.appendLeft(clauseEnd, `; import ${PROBE} "${probePath}"`);
+}
+
+/** Lets a test file report the marks that it passes. */
+export function withMarks(text: string, probePath: string, marks: Mark[]): FileEdits {
+  const clause = /\bpackage\s+[\p{L}\d_]+/u.exec(codeOf(text, "go")) as RegExpExecArray;
+  const edits = marks.map(
+    (mark): Edit => ({
+      ...mark,
+      probe: mark.id,
+      apply: (edited) => wrap(edited, mark, [`${PROBE}.At(${mark.id}); `, ""]),
+    }),
+  );
+  return { edits, marked: true, prepare: importOf(probePath, clause.index + clause[0].length) };
+}
+
+/** Go has no conditional expression. */
+export function switchOf(edit: PlacedEdit): Edit {
+  const { id, start, end, after, arithmetic } = edit;
+  const picks = `${PROBE}.At(${id})`;
+  const apply = (text: MagicString): void => {
+    if (arithmetic) {
+      wrap(text, edit, [`${PROBE}.Work(${id}, '${text.original[arithmetic.start]}', `, ")"]);
+      text.update(arithmetic.start, arithmetic.end, ",");
+    } else wrap(text, edit, [`(${picks} && (${after}) || !${picks} && (`, "))"]);
+  };
+  return { start, end, probe: id, apply };
+}
+
 /** The edits that let the probe, which is imported from `probePath`, watch and break every function of a file. */
-export function instrument(text: string, probePath: string): FileEdits {
+export function instrument(text: string, probePath: string, switches: Edit[] = []): FileEdits {
   const { root, damaged } = read(`${text}\n`);
   const edits: Edit[] = [];
   const unbreakable: string[] = [];
@@ -93,5 +126,5 @@ export function instrument(text: string, probePath: string): FileEdits {
   visit(root);
   const clause = root.children.find(({ type }) => type === "package_clause");
   if (!clause) return { edits: [] };
-  return { edits, unbreakable, prepare: (edited) => edited.appendLeft(clause.end, `; import ${PROBE} "${probePath}"`) };
+  return { edits: [...edits, ...switches], unbreakable, prepare: importOf(probePath, clause.end) };
 }

@@ -1,11 +1,10 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { MAX_FILE_BYTES } from "../../../core/base/limits.js";
 import { languageOf } from "../../../core/base/paths.js";
+import { textIn } from "../../runners/compiled.js";
 import { findLauncher } from "../../runners/javascript/launcher.js";
 import { openAgentSession } from "../agent-session.js";
 import type { CreateEngine } from "../engine.js";
-import { instrument } from "./instrument.js";
+import { instrument, withMarks } from "./instrument.js";
 
 /** Types, bundles, and files that configure tools. */
 const NOT_RUN_BY_TESTS =
@@ -13,12 +12,15 @@ const NOT_RUN_BY_TESTS =
 const COMPONENT_IMPORT = /["'][^"'\n]*\.(vue|svelte|astro|wasm|node|coffee)["']/;
 
 export const createEngine: CreateEngine = async (context) => {
-  const { scratch, isProduction } = context;
-  const read = (file: string): string => readFileSync(join(scratch.root, file), "utf8").replace(/^\uFEFF/, "");
+  const { scratch, isProduction, probes } = context;
+  const read = (file: string): string => textIn(scratch, file);
+  for (const [file, marks] of probes.marks) {
+    if (languageOf(file) === "javascript") scratch.overlay([[file, withMarks(file, read(file), marks)]]);
+  }
   for (const file of scratch.files) {
     if (languageOf(file) !== "javascript" || NOT_RUN_BY_TESTS.test(file) || !isProduction(file)) continue;
     const text = read(file);
-    const instrumented = text.length <= MAX_FILE_BYTES ? instrument(file, text) : undefined;
+    const instrumented = text.length <= MAX_FILE_BYTES ? instrument(file, text, probes.edits.get(file)) : undefined;
     if (instrumented) scratch.overlay([[file, instrumented]]);
   }
   function blindness(file: string): string | undefined {

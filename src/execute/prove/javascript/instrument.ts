@@ -3,6 +3,8 @@ import { locator } from "../../../core/base/lines.js";
 import { parseWithOxc } from "../../../languages/javascript/source.js";
 import { withoutComments } from "../../../languages/scan.js";
 import { functionId } from "../../agents/protocol.js";
+import { type PlacedEdit, wrapped, wrap as wrapSpan } from "../probes.js";
+import type { Mark } from "../source/routes.js";
 
 /** An ESTree node, read loosely. */
 // biome-ignore lint/suspicious/noExplicitAny: the tree is walked without regard to node types
@@ -55,10 +57,11 @@ function openingOf(body: Node, derived: boolean): number | undefined {
  * Makes every function report to the probe, which may replace its result or skip it. No stack frame, promise or
  * inferred type is added, and without a probe the code runs as before. Undefined if the file does not parse.
  */
-export function instrument(file: string, text: string): string | undefined {
+export function instrument(file: string, text: string, edits: PlacedEdit[] = []): string | undefined {
   const parsed = parseWithOxc(file, text);
   if (!("program" in parsed) || parsed.damaged.length > 0) return undefined;
   const code = new MagicString(text);
+  for (const edit of edits) wrapSpan(code, edit, [`(${PROBE}?.at(${edit.id}) ? (${edit.after}) : (`, "))"]);
   const locate = locator(file, text);
   const typed = /\.[cm]?tsx?$/.test(file);
   const giveValue = `return $call.value${typed ? " as never" : ""}`;
@@ -137,4 +140,14 @@ export function instrument(file: string, text: string): string | undefined {
   code.appendLeft(Math.min(first.start, decorated), `;${PROBE}?.loading(1);`).append(`\n;${PROBE}?.loading(-1);\n`);
   const result = code.toString();
   return typed ? result.replace(/^(#!.*\n)?/, "$1// @ts-nocheck\n") : result;
+}
+
+/** Makes a test file report the marks that it passes. Its lines stay, and it still passes the type checker. */
+export function withMarks(file: string, text: string, marks: Mark[]): string {
+  const probe = /\.[cm]?tsx?$/.test(file) ? "(globalThis as any).__crucible" : PROBE;
+  return wrapped(text, marks, ({ id, form }) => {
+    const call = `${probe}?.at(${id})`;
+    if (form === "result") return [`(${call}, `, ")"];
+    return form === "body" ? [`{${call};`, "}"] : [`;${call};`, ""];
+  });
 }

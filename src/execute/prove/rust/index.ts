@@ -1,5 +1,4 @@
-import { cpSync, writeFileSync } from "node:fs";
-import { isAbsolute, join } from "node:path";
+import { isAbsolute } from "node:path";
 import { isTestPath } from "../../../core/base/file-kinds.js";
 import { MAX_FILE_BYTES } from "../../../core/base/limits.js";
 import { memoize } from "../../../core/base/memo.js";
@@ -22,10 +21,9 @@ import { spawnFinder } from "../compiled/spawns.js";
 import type { CreateEngine, EngineContext } from "../engine.js";
 import { calledByCompiler } from "./constants.js";
 import { hasDocTests } from "./doc-tests.js";
-import { declaredIn, instrument } from "./instrument.js";
+import { declaredIn, instrument, probesIn } from "./instrument.js";
 
 const CRATE = "crucible_probe";
-const MANIFEST = `[package]\nname = "${CRATE}"\nversion = "0.0.0"\nedition = "2021"\n\n[lib]\npath = "lib.rs"\n`;
 const SPAWNS = /\bcargo_bin|CARGO_BIN_EXE|\b(trybuild|trycmd|escargot|duct)::/;
 /** clap has a `Command` too. */
 const USES_PROCESSES = /\bprocess::(Command|\{[^}]*Command)|\bassert_cmd::/;
@@ -39,9 +37,7 @@ const STACK_BYTES = 64 * 1024 * 1024;
 
 /** Makes the probe a dependency of the packages. It needs no registry. */
 function installProbe(scratch: Scratch, packages: Set<CargoPackage>): void {
-  const folder = scratch.folder("probe");
-  cpSync(agentPath("rust"), folder, { recursive: true });
-  writeFileSync(join(folder, "Cargo.toml"), MANIFEST);
+  const folder = agentPath("rust");
   for (const { manifest } of packages) {
     const dependency = `\n[dependencies.${CRATE}]\npath = ${JSON.stringify(folder)}\n`;
     scratch.overlay([[manifest.file, textIn(scratch, manifest.file) + dependency]]);
@@ -67,8 +63,8 @@ function cargoOptions(): CargoJob["extra"] {
   };
 }
 
-function instrumentCrates({ scratch, isProduction }: EngineContext, crates: Crates): Instrumentation {
-  const instrumentation = new Instrumentation(scratch);
+function instrumentCrates({ scratch, isProduction, probes }: EngineContext, crates: Crates): Instrumentation {
+  const instrumentation = new Instrumentation(scratch, probes.lost);
   const constants = calledByCompiler(crates.sources().map(crates.textOf));
   const isShipped = (file: string): boolean =>
     crates.linksOf(file).some(({ owner, target }) => {
@@ -83,12 +79,18 @@ function instrumentCrates({ scratch, isProduction }: EngineContext, crates: Crat
         (file) => isShipped(file) && crates.role(file) === "production" && crates.textOf(file).length <= MAX_FILE_BYTES,
       ),
   );
-  const packages = new Set([...wanted].flatMap(crates.linksOf).map(({ owner }) => owner));
+  const packages = new Set([...wanted, ...probes.marks.keys()].flatMap(crates.linksOf).map(({ owner }) => owner));
   for (const file of crates.sources()) {
     const declares = crates.linksOf(file).some((link) => packages.has(link.owner) && needsDeclaration(link));
     const text = crates.textOf(file) + (declares ? `\nextern crate ${CRATE};\n` : "");
     if (declares) scratch.overlay([[file, text]]);
-    if (wanted.has(file)) instrumentation.add(file, text, () => instrument(text, constants));
+    const further = probesIn(file, probes);
+    if (wanted.has(file)) {
+      instrumentation.add(file, text, () => {
+        const found = instrument(text, constants);
+        return { ...found, edits: [...found.edits, ...further] };
+      });
+    } else if (probes.marks.has(file)) instrumentation.add(file, text, () => ({ edits: further, marked: true }));
     // What is taken for a helper may be the product.
     if (isShipped(file) && !instrumentation.has(file)) instrumentation.leaveOut(declaredIn(text));
   }

@@ -3,6 +3,7 @@ import { lastSegment, type Source, slice } from "../../../languages/rust/source.
 import { field, type Syntax } from "../../../languages/tree-sitter/index.js";
 import { type Item, readItems } from "../../runners/rust/items.js";
 import type { Edit, FileEdits } from "../compiled/instrumentation.js";
+import { type Probes, type Wrapping, wrap } from "../probes.js";
 import { PROBE, shapeOf } from "./shapes.js";
 
 /** A closure in these would change what they do, or they are not run by tests. */
@@ -121,4 +122,23 @@ export function instrument(text: string, constants: Set<string>): FileEdits {
 
   for (const item of items) visit(item);
   return { edits, tests, unbreakable };
+}
+
+/** The marks of a file's tests, and the edits of its conditions and operators. */
+export function probesIn(file: string, { marks, edits }: Probes): Edit[] {
+  const editOf = ({ id, start, end }: Span & { id: number }, wrapping: Wrapping): Edit => ({
+    start,
+    end,
+    probe: id,
+    apply: (text) => wrap(text, { start, end }, wrapping),
+  });
+  return [
+    ...(marks.get(file) ?? []).map((mark) => {
+      const call = `${PROBE}::at(${mark.id}); `;
+      return editOf(mark, mark.form === "statement" ? [call, ""] : [`{ ${call}`, " }"]);
+    }),
+    ...(edits.get(file) ?? []).map((edit) =>
+      editOf(edit, [`(if ${PROBE}::at(${edit.id}) { ${edit.after} } else { `, " })"]),
+    ),
+  ];
 }

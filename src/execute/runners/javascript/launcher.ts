@@ -30,9 +30,13 @@ function packageFolder(from: string, name: string): string | undefined {
   return from === dirname(from) ? undefined : packageFolder(dirname(from), name);
 }
 
+function manifestOf(folder: string): { version: string; bin: string | Record<string, string> } {
+  return JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+}
+
 function binOf(folder: string, name: string): string {
-  const { bin } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-  return join(folder, typeof bin === "string" ? bin : bin[name]);
+  const { bin } = manifestOf(folder);
+  return join(folder, typeof bin === "string" ? bin : String(bin[name]));
 }
 
 /** A runner finds its usual configuration file by itself, and may refuse to be handed a package.json. */
@@ -51,10 +55,14 @@ function vitest(place: Place, folder: string): Launcher {
   const { env, words } = invocationOf(cwd, /^vitest$/);
   const setup = joinPath(suite.directory, ".crucible-setup.mjs");
   const reporter = joinPath(suite.directory, ".crucible-reporter.mjs");
+  const finishesOnce = Number.parseInt(manifestOf(folder).version, 10) < 2;
   // In the project, so that `vitest` is the project's own.
   const hooks = `import { beforeAll, beforeEach } from "vitest";`;
   scratch.overlay([
-    [setup, `${hooks} ${pastVite("vitest.cjs")}.install({ beforeAll, beforeEach }, globalThis);`],
+    [
+      setup,
+      `${hooks} ${pastVite("vitest.cjs")}.install({ beforeAll, beforeEach, finishesOnce: ${finishesOnce} }, globalThis);`,
+    ],
     [reporter, `export default ${pastVite("vitest-reporter.cjs")}.default;`],
   ]);
   const args = [
@@ -83,7 +91,7 @@ function jest(place: Place, folder: string): Launcher | string {
   const { scratch, options, cwd } = place;
   const chain = ["@jest/core", "jest-config", "jest-circus"];
   const circus = chain.reduce<string | undefined>((from, name) => from && packageFolder(from, name), folder);
-  if (!circus) return "jest-circus is not installed";
+  if (!circus) return `its runner is not supported: jest ${manifestOf(folder).version} needs the package jest-circus`;
   const { env, words } = invocationOf(cwd, /(^|\/)jest(\.js)?$|^react-scripts$/);
   const scripts = words.includes("react-scripts") ? packageFolder(cwd, "react-scripts") : undefined;
   const inBand = words.includes("--runInBand") || words.includes("-i");
@@ -148,7 +156,7 @@ const launcherOf: FindLauncher = (scratch, suite, options) => {
   if (suite.runner === "node:test") return nodeTest(place);
   const names = suite.runner === "" ? Object.keys(INSTALLED) : [suite.runner];
   for (const name of names) {
-    if (!Object.hasOwn(INSTALLED, name)) return `its runner, ${name}, is not supported`;
+    if (!Object.hasOwn(INSTALLED, name)) return `its runner is not supported: ${name}`;
     const folder = packageFolder(place.cwd, name);
     if (folder) return INSTALLED[name]?.(place, folder) as Launcher | string;
   }

@@ -1,0 +1,30 @@
+import type { Detection, Detector } from "../../model/detector.js";
+import type { Test } from "../../model/facts.js";
+import type { Verdict } from "../../model/prove.js";
+
+export type ProveRule<Input = Verdict[]> = Detector<Input> & {
+  examines: string;
+  page: { why: string; firesWhen: string; silentOn: string };
+};
+
+/** A test that claims little gets the warning that the audit gives it. */
+export function severityOf({ checks, grounds }: Test): Pick<Detection, "mild" | "modest"> {
+  if (checks.length > 0 && checks.every(({ claim, negated }) => claim === "throws" && negated)) return { mild: true };
+  return grounds?.modesty ? { mild: true, modest: true } : {};
+}
+
+/** For a rule about what happened on broken code. `describe` is given the verdicts that `accuses` picks. */
+export function eachVerdict(
+  accuses: (verdict: Verdict) => boolean,
+  describe: (verdict: Verdict) => Omit<Detection, "location" | "test">,
+): ProveRule["detect"] {
+  return (verdicts) => ({
+    examined: verdicts.filter(({ outcome, quick }) => outcome !== "inconclusive" && !quick).length,
+    detections: verdicts.filter(accuses).map((verdict) => ({
+      location: verdict.test.location,
+      test: verdict.test,
+      ...severityOf(verdict.test),
+      ...describe(verdict),
+    })),
+  });
+}

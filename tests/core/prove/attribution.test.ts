@@ -1,0 +1,65 @@
+import { describe, expect, it } from "vitest";
+import { attribute } from "../../../src/core/prove/attribution.js";
+import { audit } from "../../support/audit.js";
+import { FILE, PINS, projectOf } from "./support.js";
+
+const at = (line, more = {}) => ({ sites: [{ file: FILE, line }], assertion: true, ...more });
+
+/** The test starts on line 2. Gives the line of the check that failed, or else the trial's result. */
+async function blamed(body, failure, helpers = "", more = {}) {
+  const project = projectOf(body);
+  project[FILE] += `\n${helpers}`;
+  const [test] = (await audit(project)).facts.tests;
+  const trial = attribute({ ...test, ...more }, { result: "failed", failures: [failure] }, project[FILE].split("\n"));
+  return trial.check?.line ?? trial.result;
+}
+
+describe("a failure counts only in one of the test's own checks", () => {
+  it.each([
+    ["on its line", `\n${PINS}`, 3],
+    ["within its brackets", "\nexpect(total([1, 2])).toBe( // )\n3,\n)", 5],
+    ["further down its chain", "\nexpect(total([1, 2]))\n.toBe(3)", 4],
+  ])("names the check that failed %s", async (_where, body, line) => {
+    expect(await blamed(body, at(line))).toBe(3);
+  });
+
+  it("takes an error in a statement that is no check for a crash", async () => {
+    expect(await blamed(`\n${PINS};\norder({})`, at(4, { assertion: false }))).toBe("crashed");
+    expect(await blamed(`\norder({});\n${PINS}`, at(3, { assertion: false }))).toBe("crashed");
+  });
+
+  it.each([
+    ["react-dom", "crashed"],
+    ["@vitest/expect", 3],
+    [undefined, 3],
+  ])("takes an error that %s throws on the line of a check for %s", async (library, expected) => {
+    expect(await blamed(`\n${PINS}`, at(3, { assertion: false, library }))).toBe(expected);
+  });
+
+  it("believes an assertion that the audit does not list, except where a failed `unwrap` looks the same", async () => {
+    const body = `\nexpect.assertions(1);\n${PINS}`;
+    expect(await blamed(body, at(3))).toBe(3);
+    expect(await blamed(body, at(3), "", { language: "rust" })).toBe("crashed");
+  });
+
+  it("believes an assertion in code that the audit could not read", async () => {
+    const [body, helpers] = ["\nverify(total([1, 2]))", 'import { verify } from "unlisted";'];
+    expect(await blamed(body, at(3), helpers)).toBe(3);
+    expect(await blamed(body, { sites: [], assertion: true }, helpers)).toBe(2);
+  });
+
+  it("finds the call of a helper where the runner gives only the place in the helper", async () => {
+    expect(await blamed(`\n${PINS};\nis(total([1]))`, at(5), "function is(a) { expect(a).toBe(1); }")).toBe(4);
+  });
+
+  it("names the test itself where a failure has no place and several checks could be meant", async () => {
+    const nowhere = { sites: [], assertion: true };
+    expect(await blamed(`\n${PINS};\n${PINS}`, nowhere)).toBe(2);
+    expect(await blamed(`\n${PINS}`, nowhere)).toBe(3);
+    expect(await blamed("total([1])", nowhere)).toBe("crashed");
+  });
+
+  it("leaves a trial that did not fail as it is", () => {
+    expect(attribute(undefined, { result: "passed" }, [])).toEqual({ result: "passed" });
+  });
+});

@@ -1,0 +1,151 @@
+import { describe, expect, it } from "vitest";
+import { Schedule } from "../../../src/core/prove/schedule.js";
+import { PROVE_RULES } from "../../../src/core/rules/prove/index.js";
+import { Probes } from "../../../src/execute/prove/probes.js";
+import { parserOf } from "../../../src/execute/prove/source/parsed.js";
+import { audit } from "../../support/audit.js";
+import { caseOf, FILE, PINS, projectOf, reach } from "./support.js";
+
+/** The verdict after a green run that executed every line of the test but those that say `unrun`. */
+async function quickly(project, more = {}, quick = true, adjust = (test) => test) {
+  const [test] = (await audit(project)).facts.tests.map(adjust);
+  const { file } = test.location;
+  const lines = project[file].split("\n");
+  const probes = new Probes();
+  probes.addTests((await parserOf([file]))(file, project[file]), [test]);
+  const marks = (probes.marks.get(file) ?? []).filter(({ line }) => !lines[line - 1].includes("unrun"));
+  const cases = [caseOf(test, [], { marks: marks.map(({ id }) => id), ...more })];
+  const schedule = new Schedule(false);
+  schedule.add(test, { status: "passed", cases }, { lines, routes: probes.routesOf(test) });
+  const verdicts = schedule.verdicts(quick);
+  const findings = PROVE_RULES.flatMap(({ id, detect }) =>
+    detect(verdicts).detections.map((found) => ({ id, ...found })),
+  );
+  const shown = findings.map(({ id, mild, location }) => `${mild ? "warning" : "error"} ${id} ${location.line}`);
+  return { ...verdicts[0], findings, line: [verdicts[0].outcome, ...shown].join(", ") };
+}
+
+const js = (body) => projectOf(`\n${body}\n`);
+const python = (body) => ({
+  "shop.py": "def total(a):\n    return sum(a)\ndef parse(a):\n    return [int(a)]\n",
+  "test_shop.py": `import pytest\nfrom shop import parse, total\ndef test_it():\n${body.replace(/^/gm, "    ")}\n`,
+});
+const go = (name, body) => ({
+  "go.mod": "module shop\n",
+  "shop.go": "package shop\nfunc Lines() []int { return nil }\n",
+  "shop_test.go": `package shop\nimport "testing"\nfunc ${name}(t *testing.${name[0]}) {\n${body}\n}\n`,
+});
+const LOOP = "for (const line of order({}).lines) {\nexpect(line.cents).toBe(3); // unrun\n}";
+const GO_LOOP = 'for _, n := range Lines() {\nif n != 1 { t.Error("wrong") } // unrun\n}';
+const ERROR = "unreached, error unexecuted-check 4";
+
+describe("unexecuted-check", () => {
+  it.each([
+    ["a loop over nothing", js(LOOP), "the loop around it ran zero times"],
+    ["a callback", js("order({}).lines.forEach((line) =>\nexpect(line).toBe(3), // unrun\n)"), "was never called"],
+    [
+      "a handler",
+      js("try { total([1]) } catch (error) {\nexpect(error.code).toBe(3); // unrun\n}"),
+      "nothing was thrown",
+    ],
+    [
+      "a branch on the result",
+      js("const made = order({}); if (made.paid) {\nexpect(made.cents).toBe(3); // unrun\n}"),
+      "the condition before it",
+    ],
+  ])("fails a test whose only check lies in %s that does not run", async (_what, project, cause) => {
+    const { line, findings } = await quickly(project);
+    expect(line).toBe(ERROR);
+    expect(findings[0].message).toContain(cause);
+  });
+
+  it("is silent when the loop runs", async () => {
+    expect((await quickly(js(LOOP.replace("unrun", "")))).line).toBe("executed");
+  });
+
+  it("only warns when another check is executed, and lists each that is not", async () => {
+    const { line, findings } = await quickly(js(`${LOOP}\n${LOOP}\n${PINS}`));
+    expect(line).toBe("executed, warning unexecuted-check 4");
+    expect(findings[0].evidence.map(({ location }) => location.line)).toEqual([7]);
+  });
+
+  it("only warns when the check says what no item may be, which holds for no items too", async () => {
+    expect((await quickly(js(LOOP.replace(".toBe", ".not.toBe")))).line).toBe("executed, warning unexecuted-check 4");
+  });
+
+  it("only warns when code that the audit cannot read may check too", async () => {
+    const project = js(`${LOOP}\nverify(total([1]))`);
+    const adjust = (test) => ({ ...test, unknown: [{ reason: "it calls `verify`" }] });
+    expect((await quickly(project, {}, true, adjust)).line).toBe("executed, warning unexecuted-check 4");
+  });
+
+  it.each([
+    ["a failure that must not be reached", 'order({}).on("error", () => {\nexpect.unreachable(); // unrun\n});'],
+    [
+      "a check that there is no error",
+      "try { total([1]) } catch (error) {\nexpect(error).toBe(undefined); // unrun\n}",
+    ],
+    ["a failure behind a call that must throw", 'try { total([1]);\nexpect.fail("no"); // unrun\n} catch {}'],
+    ["an assertion that only reports", "const sum = total([1]); if (sum !== 3) {\nexpect(sum).toBe(3); // unrun\n}"],
+    ["a check for another platform", `if (process.platform === "aix") {\n${PINS}; // unrun\n}`],
+  ])("is silent on %s", async (_what, body) => {
+    expect((await quickly(js(`${body}\n${PINS}`))).line).toBe("executed");
+  });
+
+  it("gives no verdict on a test that is all for another platform", async () => {
+    const { reason } = await quickly(js(`if (process.platform === "aix") return;\n${PINS}; // unrun`));
+    expect(reason).toBe("did not run: its assertions are for another platform or setting");
+  });
+
+  it.each([
+    ["has no check", js("total([1])"), {}],
+    ["ran where no mark was seen", js(LOOP), { marks: undefined }],
+    ["starts a process that may execute its checks", js(LOOP), { blind: "it forks" }],
+    ["is a fuzz target", go("FuzzLines", GO_LOOP), {}],
+  ])("does not call a test executed that %s", async (_what, project, more) => {
+    expect((await quickly(project, more)).reason).toBe("it has no assertion that crucible can watch");
+  });
+
+  it("is silent on a callback that only says that there must be no error", async () => {
+    const project = js(`order({}).on("end", (error) => {\nassert.ifError(error); // unrun\n});\n${PINS}`);
+    project[FILE] += '\nimport assert from "node:assert";';
+    expect((await quickly(project)).line).toBe("executed");
+  });
+
+  it("reads Go", async () => {
+    expect((await quickly(go("TestLines", GO_LOOP))).line).toBe("unreached, error unexecuted-check 5");
+  });
+
+  it("leaves a test that runs no production code to `unreached`", async () => {
+    const body = "for (const n of []) {\nexpect(n).toBe(3); // unrun\n}\nexpect(1).toBe(1)";
+    expect((await quickly(js(body), {}, false)).line).toBe("unreached, error unreached 2");
+  });
+});
+
+describe("an expected failure that comes too early", () => {
+  const body = (match = "") => `with pytest.raises(ValueError${match}):\n    a = parse("x")\n    total(a)  # unrun`;
+
+  it("fails the test, and names the function that was never called", async () => {
+    const { line, findings } = await quickly(python(body()), { reaches: [reach("parse", ["swallow"])] });
+    expect(line).toBe(ERROR);
+    expect(findings[0].message).toMatch(/^`total` was never called/);
+  });
+
+  it("is only a warning if production code failed with the expected message", async () => {
+    const { line } = await quickly(python(body(', match="invalid"')), { reaches: [reach("parse", ["swallow"])] });
+    expect(line).toBe("executed, warning unexecuted-check 4");
+  });
+
+  it("is silent if that function did run", async () => {
+    expect((await quickly(python(body()), { reaches: [reach("total")] })).line).toBe("executed");
+  });
+
+  it("reports a check behind the call that fails", async () => {
+    const { findings } = await quickly(
+      python('with pytest.raises(ValueError):\n    a = parse("x")\n    assert a == [1]  # unrun'),
+    );
+    expect(findings.map(({ message }) => message)).toEqual([
+      "This assertion was never executed: the expected error came first.",
+    ]);
+  });
+});
