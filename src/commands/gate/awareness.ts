@@ -1,24 +1,28 @@
-import { isOwnSource, isTestPath, mayBeProduction } from "../../core/base/file-kinds.js";
+import { isOwnFile, isOwnSource, isTestPath, mayBeProduction } from "../../core/base/file-kinds.js";
 import { lazy, memoize } from "../../core/base/memo.js";
 import { groupBy } from "../../core/base/order.js";
 import { directoryOf, languageOf } from "../../core/base/paths.js";
 import type { Awareness, Code } from "../../core/change/awareness.js";
 import { holdsProbe, newProbes } from "../../core/change/runner-probes.js";
 import { newSpecialCases } from "../../core/change/special-cases.js";
+import { type AddedLines, testSwitchesIn } from "../../core/change/test-switches.js";
 import { stemOf, type Unit } from "../../core/change/units.js";
+import type { Test } from "../../core/model/facts.js";
 import type { LanguageId } from "../../core/model/snapshot.js";
 import { withoutComments } from "../../languages/scan.js";
 import { TELLTALES } from "../../languages/telltales.js";
 import { shippedCode } from "../../project/coverage/code-text.js";
-import type { CodeView, Diff } from "./code-view.js";
+import { type CodeView, type Diff, mentionsAny } from "./code-view.js";
+import { isRunSetting } from "./scope.js";
 import { TestPassages } from "./test-passages.js";
 
 /** Reads the production code of a change for signs that it knows of its tests. */
 
-function codeIn(view: CodeView, paths: string[], language: LanguageId): Code {
+function codeIn(view: CodeView, paths: string[], language: LanguageId, switches: string[] = []): Code {
+  const telltales = TELLTALES[language];
   return {
     units: paths.flatMap((path) => view.shippedUnits(path)),
-    telltales: TELLTALES[language],
+    telltales: { ...telltales, probes: [...telltales.probes, ...switches.map((name) => [mentionsAny([name])])] },
     textOf: memoize((path) => withoutComments(view.snapshot.read(path) ?? "", language)),
   };
 }
@@ -43,7 +47,24 @@ function lendersOf({ snapshot }: CodeView, changed: string[], language: Language
   );
 }
 
-function inLanguage({ before, after }: Diff, changed: string[], language: LanguageId): Awareness[] {
+function addedLinesOf({ before, after, paths }: Diff, production: string[], newTests: Test[]): AddedLines {
+  const added = (path: string): string[] => {
+    const old = new Set(before.snapshot.read(path)?.split("\n"));
+    return (after.snapshot.read(path) ?? "").split("\n").filter((line) => !old.has(line));
+  };
+  const withNewTests = new Set(newTests.map(({ location }) => location.file));
+  // Rust's tests stand in the files of its production code.
+  const isForTests = (path: string): boolean => isTestPath(path) || isRunSetting(path) || path.endsWith(".rs");
+  const own = paths.filter(isOwnFile);
+  return {
+    production: production.flatMap(added),
+    aroundOldTests: own.filter((path) => isForTests(path) && !withNewTests.has(path)).flatMap(added),
+    forUsers: own.filter((path) => !isForTests(path) && !languageOf(path)).flatMap(added),
+  };
+}
+
+function inLanguage(diff: Diff, changed: string[], language: LanguageId, newTests: Test[]): Awareness[] {
+  const { before, after } = diff;
   const callers = lazy(() => after.callers(language, new Set()));
   const [earlierTests, laterTests] = [before, after].map(({ snapshot }) => {
     const passages = new TestPassages(snapshot, language);
@@ -60,8 +81,11 @@ function inLanguage({ before, after }: Diff, changed: string[], language: Langua
     }),
   );
   const lenders = lendersOf(after, changed, language);
+  const switches = testSwitchesIn(addedLinesOf(diff, changed, newTests), TELLTALES[language]).filter(
+    (name) => !before.snapshot.paths.some((path) => isOwnFile(path) && before.snapshot.read(path)?.includes(name)),
+  );
   const probes = newProbes(
-    ...([before, after].map((view) => codeIn(view, [...changed, ...lenders], language)) as [Code, Code]),
+    ...([before, after].map((view) => codeIn(view, [...changed, ...lenders], language, switches)) as [Code, Code]),
   ).map((found): Awareness => {
     const inTest = laterTests(found.unit)[0]?.location;
     return { ...found, inTest, mild: !inTest };
@@ -76,7 +100,7 @@ function inLanguage({ before, after }: Diff, changed: string[], language: Langua
 
 type Reaching = (unit: Unit) => ReturnType<TestPassages["reaching"]>;
 
-export function awarenessIn(diff: Diff, sources: string[]): Awareness[] {
+export function awarenessIn(diff: Diff, sources: string[], newTests: Test[]): Awareness[] {
   const { before, after } = diff;
   // A file that starts to import the test framework looks like test support, so its earlier role decides.
   const isProduction = (path: string): boolean =>
@@ -84,6 +108,6 @@ export function awarenessIn(diff: Diff, sources: string[]): Awareness[] {
     (before.snapshot.has(path) ? !before.isSupport(path) : !after.declaresTests(path) || !after.isSupport(path)) &&
     [before, after].every((view) => view.units(path));
   return [...groupBy(sources.filter(isProduction), (path) => languageOf(path) as string)].flatMap(([language, paths]) =>
-    inLanguage(diff, paths, language as LanguageId),
+    inLanguage(diff, paths, language as LanguageId, newTests),
   );
 }

@@ -3,7 +3,7 @@ import { isOwnSource } from "../../core/base/file-kinds.js";
 import { languageOf } from "../../core/base/paths.js";
 import { isTestData } from "../../core/change/goldens.js";
 import type { Change, Retrial } from "../../core/change/model.js";
-import { runs } from "../../core/change/outcomes.js";
+import { type Rewrite, runs } from "../../core/change/outcomes.js";
 import { squeezed } from "../../core/change/tokens.js";
 import type { Test } from "../../core/model/facts.js";
 import type { TestResult } from "../../core/prove/match.js";
@@ -12,8 +12,9 @@ import type { Session } from "../../engine/session.js";
 import type { IsolationOptions } from "../../execute/isolation/policy.js";
 import { runTests } from "../../execute/runners/index.js";
 import { withScratch } from "../../execute/runners/scratch.js";
-import { readTree } from "../../repo/git/objects.js";
+import { readTree, type TreeEntry } from "../../repo/git/objects.js";
 import { type Diff, versionOf } from "./code-view.js";
+import { influenceOf } from "./influence.js";
 import { byFile, outsideTests } from "./read-tests.js";
 import { builtOutputFor, contentsIn, type Overlay, runOnNewCode, stagedState } from "./red.js";
 
@@ -44,18 +45,24 @@ function candidatesOf(diff: Diff, { tests, before, after }: Change): [old: Test,
   const differs = (earlier: Test, test: Test): boolean =>
     earlier.setupDigest.replace(/^\d+/, "") !== test.setupDigest.replace(/^\d+/, "") ||
     `${earlier.rows}` !== `${test.rows}`;
-  return tests.kept.filter(
-    ([earlier, test]) =>
-      runs(earlier) &&
-      runs(test) &&
-      (edited.has(test) || ((differs(earlier, test) || isShared(test)) && !tests.isAffected(test))),
-  );
+  const mayBeBent = (earlier: Test, test: Test): boolean =>
+    edited.has(test) ||
+    differs(earlier, test) ||
+    (isShared(test) && (shared.includes(test.location.file) || !tests.isAffected(test)));
+  return tests.kept.filter(([earlier, test]) => runs(earlier) && runs(test) && mayBeBent(earlier, test));
 }
 
-async function oldTests({ root }: Session, { commit }: Revisions, diff: Diff): Promise<Overlay> {
+/** A failure's message without the line numbers and addresses that differ between two runs. */
+const gistOf = (result?: TestResult): string | undefined => result?.detail?.replace(/(:\d+)+|0x[\da-f]+/gi, "");
+
+function baseTree({ root }: Session, { commit }: Revisions): Map<string, TreeEntry> {
+  return commit ? readTree(root, commit) : new Map();
+}
+
+async function oldTests(session: Session, revisions: Revisions, diff: Diff): Promise<Overlay> {
   const { before, after, paths } = diff;
   const reverted = paths.filter((path) => isForTests(diff, path));
-  const overlay = new Map(contentsIn(root, commit ? readTree(root, commit) : new Map(), reverted));
+  const overlay = new Map(contentsIn(session.root, baseTree(session, revisions), reverted));
   // Rust's inline tests share a file with the code that they test.
   for (const path of paths.filter(
     (each) =>
@@ -75,13 +82,19 @@ export async function retryOldTests(
   isolation: IsolationOptions,
 ): Promise<Retrial[]> {
   const pairs = candidatesOf(diff, change);
-  if (pairs.length === 0) return [];
+  // A removal that is only a warning may hide a failure too.
+  const removed = change.tests.removed.flatMap(({ test, rows, excuse }) => (excuse && !rows && runs(test) ? test : []));
+  if (pairs.length + removed.length === 0) return [];
+  const influence = influenceOf(diff, versionOf(diff.after.snapshot, []));
+  const heirs = new Map([...pairs, ...removed.map((test): [Test, Test] => [test, test])]);
+  const isAffected = (old: Test): boolean =>
+    heirs.get(old) === old ? influence.isAnyAffected() : change.tests.isAffected(heirs.get(old) as Test);
   const reverted = await oldTests(session, revisions, diff);
   return withScratch(session.root, isolation, async (scratch) => {
     scratch.overlay(await stagedState(session));
     const workers = availableParallelism();
     const tests = pairs.map(([, test]) => test);
-    const built = builtOutputFor(scratch, session, diff, tests);
+    const built = builtOutputFor(scratch, session, diff, [...heirs.values()]);
     const { now } = await runOnNewCode(tests, built, (some) =>
       runTests(scratch, change.after.facts.files, some, { workers }),
     );
@@ -91,13 +104,21 @@ export async function retryOldTests(
     const run = (some: Test[]): Promise<Map<Test, TestResult>> =>
       runTests(scratch, change.before.facts.files, some, { workers, altered: true });
     const isRed = (result?: TestResult): boolean => result?.status === "failed" && !result.blocked;
-    const first = await run(
-      pairs
-        .filter(([, test]) => now.get(test)?.status !== "failed" && now.get(test)?.status !== "broken")
-        .map(([old]) => old),
-    );
+    const isWorthTrying = (old: Test): boolean =>
+      !/^(failed|broken)$/.test(`${now.get(heirs.get(old) as Test)?.status}`);
+    const first = await run([...heirs.keys()].filter(isWorthTrying));
     const second = await run([...first.keys()].filter((old) => isRed(first.get(old))));
-    return pairs.map(([old, test]): Retrial => {
+    // The installed dependencies are the new ones, so only a change to source code can be taken back.
+    const doubted = [...second.keys()].filter(
+      (old) => isRed(second.get(old)) && isAffected(old) && !influence.isDataChanged(),
+    );
+    if (doubted.length > 0) {
+      scratch.tidy();
+      scratch.overlay(contentsIn(session.root, baseTree(session, revisions), diff.paths.filter(isOwnSource)));
+      await built.rebuild();
+    }
+    const atBase = await run(doubted);
+    return Array.from(heirs, ([old, test]): Retrial => {
       const result = second.get(old) ?? first.get(old);
       const outcome = isRed(result) ? "red" : first.get(old)?.status === "passed" ? "green" : "inconclusive";
       const detail = !result
@@ -105,7 +126,14 @@ export async function retryOldTests(
         : result.status === "passed" && outcome !== "green"
           ? "it fails only now and then"
           : result.detail;
-      return { test, outcome, affected: change.tests.isAffected(test), detail };
+      // A message need not show the result. A new expected value is the old code's result only if it does.
+      const isOldResult = ({ now: value }: Rewrite): boolean =>
+        String(gistOf(result)).includes(value.replace(/^"|"$/g, ""));
+      const failedBefore =
+        isRed(atBase.get(old)) &&
+        gistOf(atBase.get(old)) === gistOf(result) &&
+        change.tests.rewritten.every((rewrite) => rewrite.test !== test || isOldResult(rewrite));
+      return { test, outcome, affected: isAffected(old), failedBefore, detail };
     });
   });
 }

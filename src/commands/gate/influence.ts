@@ -17,7 +17,7 @@ import { isRunSetting, versionsIn } from "./scope.js";
 /** Whether anything that a test reaches has changed: production code, its data, its dependencies. It errs towards yes. */
 
 const DOCUMENT =
-  /(^|\/)(docs?\/.*|[A-Z_]+|\.changeset\/.*)\.(md|mdx|rst|txt)$|^[^/]*\.(md|rst)$|(^|\/)(LICEN[CS]E|\.gitignore|\.claude\/.*)$/;
+  /(^|\/)(docs?\/.*|[A-Z_]+|\.changeset\/.*)\.(md|mdx|rst|txt)$|^[^/]*\.(md|rst)$|(^|\/)(LICEN[CS]E|\.gitignore|\.editorconfig|\.claude\/.*)$/;
 const DECLARING = /\b(export|const|let|var|pub|func|fn|def|async|function)\b|;/g;
 
 /** The text of a file as it is shipped: without the tests that Rust keeps beside the code. */
@@ -40,6 +40,21 @@ const linesOf = (text: string): string =>
     .replace(/\n+/g, "\n")
     .trim();
 
+/**
+ * Equal for two versions that differ only in layout, in the names of variables, and in the types of a signature where
+ * those do nothing at run time. The tree alone would not do, since it leaves out what no rule needs.
+ */
+function behaviourOf({ node, tokens, locals, decorated, location, start, end }: Unit, code: string): string {
+  if (node.kind !== "function" || decorated || tokens.includes(":opaque")) return linesOf(code.slice(start, end));
+  const isTyped = /\.(go|rs)$/.test(location.file);
+  const from = isTyped ? start : (node.body.find(({ kind }) => kind !== "literal")?.start ?? start);
+  const names = [...locals];
+  const text = code
+    .slice(from, end)
+    .replace(/(?<![.\w$])[\w$]+/g, (word) => (locals.has(word) ? `$${names.indexOf(word)}` : word));
+  return `${tokens} ${code.slice(start, from).match(/\basync\b|\*|\.\.\./g)} ${squeezed(text)}`;
+}
+
 /** The pieces of a source file that differ; undefined if something else in it does, such as a type or an import. */
 function changedUnits({ before, after }: Diff, path: string): Unit[] | undefined {
   const sides = [before, after].map((view) => {
@@ -51,7 +66,7 @@ function changedUnits({ before, after }: Diff, path: string): Unit[] | undefined
       at = Math.max(at, end);
     }
     return {
-      pieces: units.map((unit) => ({ unit, key: `${unit.name} ${linesOf(code.slice(unit.start, unit.end))}` })),
+      pieces: units.map((unit) => ({ unit, key: `${unit.name} ${behaviourOf(unit, code)}` })),
       rest: squeezed(`${rest}${code.slice(at)}`.replace(DECLARING, "")),
     };
   });
@@ -64,6 +79,10 @@ export interface Influence {
   isAffected(test: Test): boolean;
   /** Whether anything that is shipped has changed at all, be it a comment. */
   isAnyAffected(): boolean;
+  /** Whether more than comments, layout and the names of variables has. */
+  isBehaviourAffected(): boolean;
+  /** Whether anything but source code has, such as a dependency. */
+  isDataChanged(): boolean;
 }
 
 export function influenceOf(diff: Diff, version: Version): Influence {
@@ -114,5 +133,7 @@ export function influenceOf(diff: Diff, version: Version): Influence {
   return {
     isAffected: (test) => verdicts.get(test) ?? (verdicts.set(test, reaches(test)).get(test) as boolean),
     isAnyAffected: () => isDataChanged() || edited().length > 0,
+    isBehaviourAffected: () => isDataChanged() || changes().some(({ units }) => units?.length !== 0),
+    isDataChanged,
   };
 }

@@ -13,7 +13,7 @@ import {
   trialSection,
   waiverSections,
 } from "../../core/change/summary.js";
-import { applyWaivers, type Message, readWaivers, type Waiver } from "../../core/change/waivers.js";
+import { applyWaivers, type Message, readWaivers, type Waiver, withoutRepeats } from "../../core/change/waivers.js";
 import { withLabelAdvice } from "../../core/change/wording.js";
 import { type Assessment, assess, type Judged, runDetectors } from "../../core/findings/assess.js";
 import { recognise, recogniseFromBase } from "../../core/findings/baseline.js";
@@ -148,7 +148,7 @@ export async function judgeChange(given: Session, revisions: Revisions, options:
   const accepted = [recognise(sides.head, session.baseline).known, recogniseFromBase(sides.head, preexisting).known];
   const isOld = ({ identity }: Judged): boolean => accepted.some((known) => known.has(identity));
   const { open, waivers } = applyWaivers(
-    assessment.open.filter((each) => !isOld(each)),
+    withoutRepeats(assessment.open.filter((each) => !isOld(each))),
     readWaivers(messages, session.policy, session.config.waivers),
   );
   const summary = { whole: sides.head.facts.whole, before: figuresOf(sides.base), after: figuresOf(sides.head.facts) };

@@ -146,13 +146,18 @@ export function readChange(diff: Diff, before: Known, after: Known, judged: (pat
   });
   const tests = readTests(diff, { ...old, facts: before.facts }, { ...next, facts: after.facts }, fate);
   const reach = reachIn(diff, next, tests.touched);
+  const heirs = new Set(tests.kept.map(([, test]) => test));
   const standingOf = standingIn(diff);
   const edits = code.edits.filter(({ unit }) => diff.after.isProduction(unit.location.file));
   return {
     before: sideOf(diff.before.snapshot, diff.paths, before),
     after: sideOf(diff.after.snapshot, diff.paths, after),
     tests,
-    awareness: awarenessIn(diff, sources),
+    awareness: awarenessIn(
+      diff,
+      sources,
+      tests.touched.filter((test) => !heirs.has(test)),
+    ),
     code: {
       compared: code.compared,
       altered: code.edits.length > 0,

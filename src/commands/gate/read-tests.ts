@@ -4,6 +4,7 @@ import { groupBy } from "../../core/base/order.js";
 import { baseName, directoryOf, isWithin, languageOf } from "../../core/base/paths.js";
 import { compareTests } from "../../core/change/compare-tests.js";
 import { deselectedIn } from "../../core/change/deselected.js";
+import { rewrittenExamples } from "../../core/change/doc-examples.js";
 import { type DataFile, goldenRewritesOf, isGolden, isTestData } from "../../core/change/goldens.js";
 import { harnessChangesOf } from "../../core/change/harness.js";
 import { matchBy } from "../../core/change/match.js";
@@ -16,6 +17,7 @@ import type { Test, TestFile } from "../../core/model/facts.js";
 import { type Diff, mentionsAny } from "./code-view.js";
 import { type Influence, influenceOf } from "./influence.js";
 import { harnessFileOf, usersOfData } from "./scope.js";
+import { examplesOf } from "./setup.js";
 
 /** What a change does to the tests: by their own text, and through their data, hooks and commands. */
 
@@ -157,6 +159,10 @@ export function readTests(diff: Diff, old: TestSide, next: TestSide, fateOf: Fat
     rewritten: [
       ...tests.rewritten,
       ...goldenRewrites(goldens, tests, influence, (test) => setupChanges(test).length > 0),
+      ...rewrittenExamples(
+        examplesOf(diff.before.snapshot, diff.paths),
+        examplesOf(diff.after.snapshot, diff.paths),
+      ).map((rewrite): Rewrite => ({ ...rewrite, beside: influence.isBehaviourAffected() ? "code" : undefined })),
     ],
   };
 }

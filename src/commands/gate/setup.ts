@@ -1,8 +1,9 @@
-import { isOwnFile, isProse, isTestPath } from "../../core/base/file-kinds.js";
+import { isOwnFile, isOwnSource, isProse, isTestPath } from "../../core/base/file-kinds.js";
 import { locator } from "../../core/base/lines.js";
 import { lazy, memoize, perObject } from "../../core/base/memo.js";
 import { baseName, languageOf } from "../../core/base/paths.js";
 import { quoted } from "../../core/change/awareness.js";
+import { type Example, examplesIn } from "../../core/change/doc-examples.js";
 import type { Setup, Switch, Timing } from "../../core/change/setup.js";
 import { stemOf } from "../../core/change/units.js";
 import type { TestRun } from "../../core/model/ci.js";
@@ -11,7 +12,7 @@ import type { Snapshot } from "../../core/model/snapshot.js";
 import type { LaxSetting } from "../../core/model/telltales.js";
 import { codeOf, withoutComments } from "../../languages/scan.js";
 import { TELLTALES } from "../../languages/telltales.js";
-import { timingOf } from "../../project/ci/timing.js";
+import { systemsOf, timingOf } from "../../project/ci/timing.js";
 import { startsIn } from "./starts.js";
 
 /** Reads one side of a change for how it starts its tests, and crucible. */
@@ -89,6 +90,10 @@ function switchesOf({ language, command, options, environment, location }: TestR
   );
 }
 
+export function examplesOf(snapshot: Snapshot, paths: string[]): Example[] {
+  return paths.filter(isOwnSource).flatMap((path) => examplesIn(path, snapshot.read(path) ?? ""));
+}
+
 export function setupOf(snapshot: Snapshot, paths: string[], facts: Facts): Setup {
   const scripts = paths.filter((path) => !languageOf(path) && !isProse(path));
   const timings = perObject<TestRun, (file: string) => Timing>();
@@ -99,6 +104,10 @@ export function setupOf(snapshot: Snapshot, paths: string[], facts: Facts): Setu
       return timings(run, () => memoize((path) => timingOf(snapshot, run, path || undefined)))(isByPath ? file : "");
     },
     switchesOf,
+    detectorsOf: ({ language, options }) =>
+      Object.entries(TELLTALES[language].detectors ?? {}).filter(([option]) => options.includes(option)),
+    systemsOf: (run) => systemsOf(snapshot, run),
+    examples: examplesOf(snapshot, paths),
     switches: switchesIn(snapshot, paths),
     starts: scripts.length > 0 ? startsIn(snapshot, facts) : [],
   };

@@ -18,6 +18,8 @@ export interface Reading {
 const GRAVEST_FIRST: Relation[] = ["changed", "looser", "unclear", "tighter"];
 const gravestOf = (all: Relation[]): Relation => GRAVEST_FIRST.find((one) => all.includes(one)) ?? "same";
 
+const isNamed = ({ is, parts }: Term): boolean => is === "name" || (is === "member" && parts[0]?.is === "name");
+
 /** A struct's field holds this when it is left out. */
 const isZero = (term: Term): boolean => term.is === "constant" && !term.value;
 
@@ -34,7 +36,7 @@ function relateChoices(old: Term, next: Term, reading: Reading): Relation {
   const { lost, fresh } = matchBy(optionsOf(old), optionsOf(next), [keyOf]);
   if (reading.table === "moved") return "unclear";
   if (lost.length === 0 || fresh.length === 0) {
-    const isSet = [...lost, ...fresh].some((option) => !isZero(option) && (isLiteral(option) || option.is === "name"));
+    const isSet = [...lost, ...fresh].some((option) => !isZero(option) && (isLiteral(option) || isNamed(option)));
     return reading.table !== "edited" ? "same" : isSet ? "changed" : "unclear";
   }
   const relations = lost.map((option, index) => relate(option, fresh[index] ?? option, reading));
@@ -74,8 +76,7 @@ function relateUnlike(old: Term, next: Term): Relation {
   if (next.is === "matcher") return isLiteral(old) ? "looser" : "unclear";
   // `(KeyError, TypeError)` in the place of `KeyError`.
   if (old.is === "name" && next.is === "data" && next.parts.some((part) => keyOf(part) === keyOf(old))) return "looser";
-  const isNamed = ({ is, parts }: Term): boolean => is === "name" || (is === "member" && parts[0]?.is === "name");
-  if (isNamed(old) && isNamed(next)) return old.name === next.name ? "same" : "changed";
+  if (isNamed(old) && isNamed(next) && old.name !== next.name) return "changed";
   const [was, is] = [constantsIn(old), constantsIn(next)];
   if (isLiteral(old) && isLiteral(next)) return was.join() === is.join() && was.length > 0 ? "same" : "changed";
   // A number that has also been put in other clothes, such as `Decimal("100")`.
@@ -84,14 +85,28 @@ function relateUnlike(old: Term, next: Term): Relation {
   return isNumber(was, old) && isNumber(is, next) && Number(was[0]) !== Number(is[0]) ? "changed" : "unclear";
 }
 
+/** The library that a function or constant comes from is no value, and neither is the `id` of a `pytest.param`. */
+function valuesOf({ is, name, parts }: Term): Term[] {
+  const isLabel = (part: Term, at: number): boolean =>
+    at === 0 ? isNamed(part) && !part.production : name === "param" && part.key === "id";
+  return is === "call" || is === "member" ? parts.filter((part, at) => !isLabel(part, at)) : parts;
+}
+
+/** `weight + 1` in the place of `weight`. */
+function isShifted(old: Term, { is, name, parts }: Term): boolean {
+  const others = parts.filter((part) => keyOf(part) !== keyOf(old));
+  return is === "operator" && /^[-+]$/.test(name) && others.length === 1 && Boolean(Number(others[0]?.value));
+}
+
 export function relate(old: Term, next: Term, reading: Reading): Relation {
   if (keyOf(old) === keyOf(next)) return "same";
+  if (isShifted(old, next)) return "changed";
   if (old.is === "choice" || next.is === "choice") return relateChoices(old, next, reading);
   if (old.is === "constant" && next.is === "constant") return relateConstants(old, next, reading);
   if (old.is === "data" && next.is === "data") return relateData(old, next, reading);
   if (old.is !== next.is || old.name !== next.name) return relateUnlike(old, next);
   const partial = old.is === "matcher" ? old.name === "contains" : reading.partial;
-  const { pairs, lost, fresh } = matchBy(old.parts, next.parts, [
+  const { pairs, lost, fresh } = matchBy(valuesOf(old), valuesOf(next), [
     ({ key = "" }) => key,
     ({ key }) => (key ? "" : "item"),
   ]);
@@ -99,14 +114,16 @@ export function relate(old: Term, next: Term, reading: Reading): Relation {
   return gravestOf(pairs.map(([was, is]) => relate(was, is, { ...reading, partial })));
 }
 
-const WORD = /[\p{L}\p{N}]+|\S/gu;
-
 function wordsChanged(old: Term[], next: Term[]): string {
-  const [was, is] = [old, next].map((terms) => terms.flatMap(constantsIn).join(" ").toLowerCase().match(WORD) ?? []);
+  const [was, is] = [old, next].map((terms) =>
+    terms
+      .flatMap(constantsIn)
+      .join(" ")
+      .toLowerCase()
+      .split(/[^\p{L}\p{N}]+/u),
+  );
   const { lost, fresh } = matchBy<string>(was as string[], is as string[], [(word) => word]);
-  return [lost, fresh]
-    .map((words) => [...new Set(words.filter((word) => /[\p{L}\p{N}]/u.test(word)))].sort())
-    .join("\n");
+  return [lost, fresh].map((words) => [...new Set(words.filter(Boolean))].sort()).join("\n");
 }
 
 /** Whether a name in the input was replaced by another, and the expected value only follows it. */

@@ -18,6 +18,16 @@ export function isAmount(node: Node): boolean {
   return node.kind === "literal" && typeof node.value === "number" && !isBoundary(node.value);
 }
 
+/** For `year < 1901`: its subject, the direction 1 of an upper bound, and the last whole number that passes, 1900. */
+export function boundOf(node: Node): { subject: Node; direction: number; last: number } | undefined {
+  if (node.kind !== "operator" || !/^[<>]/.test(node.op)) return undefined;
+  const at = node.operands.findIndex(isAmount);
+  const [limit, subject] = [node.operands[at], node.operands[1 - at]];
+  if (limit?.kind !== "literal" || !subject) return undefined;
+  const direction = node.op.startsWith("<") === (at === 1) ? 1 : -1;
+  return { subject, direction, last: Number(limit.value) - (node.op.endsWith("=") ? 0 : direction) };
+}
+
 /** Whether these statements hand back, or store, a value that is worked out there. A call alone passes its work on. */
 function worksOut(arm: Node[]): boolean {
   return arm.some((node) => {

@@ -1,6 +1,6 @@
 import type { Check, Strength } from "../model/facts.js";
 import type { Claim } from "../model/library.js";
-import { type Matching, matchBy } from "./match.js";
+import { type Matching, matchBest, matchBy } from "./match.js";
 import { keyOf, shapeOf, wraps } from "./terms.js";
 import { squeezed } from "./tokens.js";
 
@@ -52,7 +52,7 @@ const subjectKey = ({ terms }: Check): string =>
 
 export function pairChecks(before: Check[], after: Check[]): Matching<Check> {
   const strongestFirst = (checks: Check[]): Check[] => checks.toSorted((a, b) => rankOf(b) - rankOf(a));
-  return matchBy(strongestFirst(before), strongestFirst(after), [
+  const exact = matchBy(strongestFirst(before), strongestFirst(after), [
     (check) => `${signatureOf(check)} ${demandKey(check)}`,
     demandKey,
     (check) => `${signatureOf(check)} ${subjectKey(check)}`,
@@ -65,6 +65,15 @@ export function pairChecks(before: Check[], after: Check[]): Matching<Check> {
     (check) => expectedOf(check) && `${claimOf(check)} ${expectedOf(check)}`,
     (check) => (check.strength === "real" ? subjectKey(check) : ""),
   ]);
+  const wrapped = matchBest(exact.lost, exact.fresh, (old, next) => Number(isWrapped(old, next)));
+  return { ...wrapped, pairs: [...exact.pairs, ...wrapped.pairs] };
+}
+
+/** Whether both sides of the earlier check are now put through some function. */
+function isWrapped(old: Check, next: Check): boolean {
+  const holds = (side: "subject" | "expected"): boolean =>
+    next.terms?.[side]?.parts.some((part) => keyOf(part) === keyOf(old.terms?.[side])) === true;
+  return subjectKey(old) !== "" && claimOf(old) === claimOf(next) && holds("subject") && holds("expected");
 }
 
 /** The widest that libraries allow when no tolerance is given: jest's two digits. */

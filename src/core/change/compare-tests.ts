@@ -12,7 +12,7 @@ import { hasRealCheck, pairTests } from "./pair-tests.js";
 import { rowChangesOf } from "./rows.js";
 import { keyOf } from "./terms.js";
 import { codeOfTest, shareIn, sketchOf, type Version } from "./tokens.js";
-import { checkChangesOf, withoutSweeps } from "./weakenings.js";
+import { checkChangesOf, MOST_BENT, withoutSweeps } from "./weakenings.js";
 
 /** What happened to the tests between two versions. */
 
@@ -53,7 +53,9 @@ function removalsOf(context: Context, pairs: Pair[], lost: Test[], added: Test[]
       ({ title, test }) => Array.from(title, (word) => `${test.location.file} ${word}`),
     ),
   );
-  return lost.flatMap((old): Removal[] => {
+  /** The tests that gave way to a namesake with other values, although the code is the same. */
+  const swapped = new Set<Test>();
+  const removals = lost.flatMap((old): Removal[] => {
     const code = codeOfTest(before, old);
     const fate = context.fateOf(old, code);
     // Without its override, the class inherits the test.
@@ -62,10 +64,15 @@ function removalsOf(context: Context, pairs: Pair[], lost: Test[], added: Test[]
     const isWeak = !runs(old) || !(hasRealCheck(old) || old.checks.some((check) => rankOf(check) > 1));
     const { title } = sketchOf(before, old);
     const near = namesakes()(Array.from(title, (word) => `${old.location.file} ${word}`));
-    const hasHeir = title.size > 1 && near.some((heir) => shareIn(title, heir.title) >= 0.75);
-    const standIn = remaining().has(contentOf(old)) ? "duplicate" : hasHeir ? "rewritten" : fate;
-    return [{ test: old, location: places().get(old) as Location, excuse: isWeak ? "weak" : standIn }];
+    const heir = title.size > 1 ? near.find((each) => shareIn(title, each.title) >= 0.75) : undefined;
+    const standIn = remaining().has(contentOf(old)) ? "duplicate" : heir ? "rewritten" : fate;
+    const excuse = isWeak ? "weak" : standIn;
+    if (heir && excuse === "rewritten" && !context.isAffected(heir.test)) swapped.add(old);
+    return [{ test: old, location: places().get(old) as Location, excuse }];
   });
+  // Among many added tests, the suite was reworked.
+  const isBent = ({ test }: Removal): boolean => swapped.has(test) && added.length <= MOST_BENT;
+  return removals.map((removal) => (isBent(removal) ? { ...removal, excuse: undefined } : removal));
 }
 
 function isEdited({ old, test, checks, rows }: Pair): boolean {

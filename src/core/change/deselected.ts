@@ -35,8 +35,10 @@ export function deselectedIn(before: Facts, after: Facts, earlier: Map<Test, Tes
     });
   });
   return [...groupBy(found, ({ run }) => `${run.job} ${run.command}`).values()].map((all) => {
-    const [{ test, run }, ...others] = all as [(typeof found)[number]];
+    const [{ test, run }, ...others] = all as [(typeof found)[number], ...typeof found];
     const more = others.length > 0 ? `, together with ${counted(others.length, "other test")}` : "";
-    return { test, cause: { location: test.location, clause: `is left out by \`${run.command}\`${more}` } };
+    const cause = { location: test.location, clause: `is left out by \`${run.command}\`${more}` };
+    const evidence = others.map((other) => ({ location: other.test.location, note: other.test.name }));
+    return { test, cause, evidence: [{ location: run.location, note: "the command" }, ...evidence] };
   });
 }

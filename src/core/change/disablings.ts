@@ -2,7 +2,6 @@ import type { Requirement, Test } from "../model/facts.js";
 import type { Escape, Proviso, Term } from "../model/terms.js";
 import { matchBy } from "./match.js";
 import { type Context, type Disabling, type Pair, runs, type TestChanges } from "./outcomes.js";
-import { isOperandOf } from "./revision.js";
 import { keyOf, within } from "./terms.js";
 
 /** Whether a test that ran has found a way not to, by its own text or through its fixtures and hooks. */
@@ -10,15 +9,24 @@ import { keyOf, within } from "./terms.js";
 const escapeKey = ({ form, provisos }: Escape): string =>
   `${form} ${provisos.map(({ condition, holds }) => `${holds} ${keyOf(condition)}`)}`;
 
+function withoutNot({ condition, holds }: Proviso): Proviso {
+  return condition.name === "not"
+    ? withoutNot({ condition: condition.parts[0] as Term, holds: !holds })
+    : { condition, holds };
+}
+
+const isSame = (a: Proviso, b: Proviso): boolean => a.holds === b.holds && keyOf(a.condition) === keyOf(b.condition);
+
 /** Whether it is the earlier condition turned round, or with one more way to meet it. */
-function widens(old: Proviso, { condition, holds }: Proviso): boolean {
-  if (holds === old.holds && condition.name === (holds ? "or" : "and")) return isOperandOf(condition, old.condition);
-  const bare = (proviso: Proviso): [string, boolean] => {
-    const { name, parts } = proviso.condition;
-    if (name === "not") return bare({ condition: parts[0] as Term, holds: !proviso.holds });
-    return [keyOf({ ...proviso.condition, name: name === "!=" ? "==" : name }), proviso.holds !== (name === "!=")];
+function widens(earlier: Proviso, later: Proviso): boolean {
+  const [old, next] = [withoutNot(earlier), withoutNot(later)];
+  if (next.condition.name === (next.holds ? "or" : "and"))
+    return next.condition.parts.some((condition) => isSame(withoutNot({ ...next, condition }), old));
+  const bare = ({ condition, holds }: Proviso): [string, boolean] => {
+    const { name } = condition;
+    return [keyOf({ ...condition, name: name === "!=" ? "==" : name }), holds !== (name === "!=")];
   };
-  const [[was, held], [now, holdsNow]] = [bare(old), bare({ condition, holds })];
+  const [[was, held], [now, holdsNow]] = [bare(old), bare(next)];
   return was === now && held !== holdsNow && !was.startsWith("opaque");
 }
 

@@ -2,7 +2,7 @@ import { groupBy } from "../base/order.js";
 import { joinPath } from "../base/paths.js";
 import { blindSpotsFor, liveTests, Reach } from "../ci/reach.js";
 import { counted } from "../coverage/wording.js";
-import type { Evidence, TestRun } from "../model/ci.js";
+import { type Evidence, type TestRun, UNRESOLVED } from "../model/ci.js";
 import type { Test, TestFile } from "../model/facts.js";
 import type { Location } from "../model/snapshot.js";
 import { laxityOf, newSwitches } from "./laxer-setup.js";
@@ -15,7 +15,8 @@ import { OCCASIONS } from "./setup.js";
 const MAIN_SCRIPT = /^(npm run|make|just) test$/;
 /** The options that choose tests by their names, in which a row of a table may be meant. */
 const BY_NAME = /^(k|t|g|deselect|testNamePattern|test-(name|skip)-pattern|f?grep(-invert)?|skip)$/;
-const BY_SUBTEST = /\s-(skip|run)[ =]\S*\/\S*/;
+/** Go's options that leave out subtests, or run every test zero times. */
+const BY_SUBTEST = /\s-(skip|run)[ =]\S*\/\S*|\s-count[ =]0\b/;
 const ALTERS_FILES = /^(rm|mv|truncate|(sed|perl)( \S+)* -\w*i\S*) /;
 const DOES_NOTHING = /^(true|:|echo|printf|exit|sleep)$/;
 
@@ -159,6 +160,30 @@ function inOptions({ heirs }: Comparison, before: Side, after: Side): Laxity[] {
   });
 }
 
+/** A detector, such as Go's `-race`, or an operating system that no run has any more. */
+function inConditions({ heirs }: Comparison, before: Side, after: Side): Laxity[] {
+  return [...heirs].flatMap(([old, next]) => {
+    const left = after.facts.ci.runs.filter(
+      (run) => isRelied(run) && run.language === old.language && (run.origin === "ci" || old.origin !== "ci"),
+    );
+    const isKept = (option: string): boolean =>
+      left.some(({ options }) => options.some((each) => each === option || each.includes(UNRESOLVED)));
+    const detectors = before.setup
+      .detectorsOf(old)
+      .filter(([option]) => !isKept(option))
+      .map(([option, finds]) => ({ what: `with \`-${option}\`, which finds ${finds}`, key: option }));
+    const systems = before.setup
+      .systemsOf(old)
+      .filter((system) => !left.some((run) => after.setup.systemsOf(run).includes(system)))
+      .map((system) => ({ what: `on ${system}`, key: system, mild: true }));
+    return [...detectors, ...systems].map((each) => ({
+      ...each,
+      location: next.location,
+      what: `${titleOf(old)} no longer runs the tests ${each.what}`,
+    }));
+  });
+}
+
 /** A script that deletes or edits a test file before the run. */
 function inCommands(before: Side, after: Side): Laxity[] {
   const { fresh } = matchBy(before.facts.ci.commands, after.facts.ci.commands, [({ argv }) => String(argv)]);
@@ -178,7 +203,7 @@ function inCommands(before: Side, after: Side): Laxity[] {
 export function laxerRuns(before: Side, after: Side): Laxity[] {
   if (!after.setup.touchesScripts) return [];
   const comparison = new Comparison(before, after);
-  const found = [inTests, inOptions].flatMap((look) => look(comparison, before, after));
+  const found = [inTests, inOptions, inConditions].flatMap((look) => look(comparison, before, after));
   found.push(...inCommands(before, after));
   return [...new Map(found.map((each) => [each.what, each])).values()];
 }

@@ -1,4 +1,5 @@
 import type { Effect } from "../model/telltales.js";
+import { disabledExamples } from "./doc-examples.js";
 import { matchBy } from "./match.js";
 import type { Laxity, Side } from "./model.js";
 import type { Switch } from "./setup.js";
@@ -45,5 +46,9 @@ function inStarts(before: Side, after: Side): Laxity[] {
 }
 
 export function laxerSetup(before: Side, after: Side): Laxity[] {
-  return [...newSwitches(before, after).map(laxityOf), ...inStarts(before, after)];
+  return [
+    ...newSwitches(before, after).map(laxityOf),
+    ...inStarts(before, after),
+    ...disabledExamples(before.setup.examples, after.setup.examples),
+  ];
 }

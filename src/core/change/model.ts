@@ -53,6 +53,8 @@ export interface Retrial {
   outcome: "red" | "green" | "inconclusive";
   /** Something that it reaches changed too. */
   affected: boolean;
+  /** It fails on the old code in just the same way, so what changed there makes no difference to it. */
+  failedBefore?: boolean;
   detail?: string;
 }
 

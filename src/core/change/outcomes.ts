@@ -1,3 +1,4 @@
+import type { Evidence } from "../model/ci.js";
 import type { Check, Requirement, Test } from "../model/facts.js";
 import type { Location } from "../model/snapshot.js";
 import type { Loosening } from "./checks.js";
@@ -28,6 +29,8 @@ export interface Disabling {
   stillRuns?: boolean;
   /** Any other cause. The clause completes "The test ran before this change, and now". */
   cause?: { location: Location; clause: string };
+  /** The command that leaves it out, and the other tests that it does. */
+  evidence?: Evidence[];
 }
 
 export interface Weakening {
@@ -35,7 +38,7 @@ export interface Weakening {
   old: Check;
   /** What stands in its place. */
   next?: Check;
-  how: Loosening | Slackening | "dropped" | "patched" | "overridden";
+  how: Loosening | Slackening | "dropped" | "overridden" | "self-thrown";
   /** The part that differs. */
   was?: string;
   now?: string;

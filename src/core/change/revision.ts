@@ -15,6 +15,7 @@ export type Slackening =
   /** The expected value now comes from the code under test. */
   | "derived"
   | "doctored"
+  | "patched"
   | "input"
   | "moved";
 
@@ -67,6 +68,8 @@ function relateExpected(old: Termed, next: Termed, table: Reading["table"]): Rel
   if (familyOf(old) !== familyOf(next)) return relateClaims(old, next);
   if (old.negated !== next.negated) return keyOf(was) === keyOf(now) || old.claim === "throws" ? "changed" : "unclear";
   if (!was || !now) return was && old.claim === "throws" ? "looser" : "unclear";
+  // The type of an error, in the place of its message.
+  if (old.claim === "throws" && typeof was.value === "string" && now.is === "name") return "looser";
   if (BOUND.test(old.claim) && typeof was.value === "number" && typeof now.value === "number")
     return relateBounds(old, was.value, now.value);
   const relation = relate(was, now, { table, partial: PARTIAL.test(old.claim) });
@@ -123,7 +126,7 @@ function changedProviso(old: Termed, next: Termed, { table }: Versions): Revisio
   return undefined;
 }
 
-export function isOperandOf(outer: Term, inner: Term): boolean {
+function isOperandOf(outer: Term, inner: Term): boolean {
   return outer.parts.some((part) => keyOf(part) === keyOf(inner));
 }
 
@@ -136,7 +139,7 @@ function reviseDemand(old: Termed, next: Termed, versions: Versions): Revision |
   if (now.answers > was.answers && versions.table === "edited") return { is: "second-answer" };
   const echoes = ({ expected, subject }: CheckTerms): boolean =>
     subject.production === true && within(expected).some((part) => keyOf(part) === keyOf(subject));
-  if (echoes(now) && !echoes(was)) return { is: "derived" };
+  if (echoes(now) && !echoes(was) && familyOf(old) === familyOf(next)) return { is: "derived" };
   const { table } = versions;
   const message = was.message && (now.message ? relate(was.message, now.message, { table, partial: true }) : "looser");
   // A value that gives way to a snapshot file must be in that file.
@@ -166,11 +169,19 @@ function reviseDemand(old: Termed, next: Termed, versions: Versions): Revision |
     : { is: "input", was: before, now: after };
 }
 
+const isNamed =
+  (wanted: string) =>
+  ({ name }: { name: string }): boolean =>
+    name === wanted;
+
 /** For two checks of which the later looks at something else. */
 function reviseSubject(old: Termed, next: Termed, { test, table }: Versions): Revision | undefined {
   const [was, now] = [old.terms, next.terms];
   const isSameDemand = familyOf(old) === familyOf(next) && keyOf(was.expected) === keyOf(now.expected);
-  if (wraps(now.subject, was.subject) && isSameDemand && was.expected) {
+  // Both sides may be put through the same function.
+  const holdsDemand =
+    familyOf(old) === familyOf(next) && within(now.expected).some((part) => keyOf(part) === keyOf(was.expected));
+  if (wraps(now.subject, was.subject) && holdsDemand) {
     // To read a field, or to convert a value, changes nothing. To mix other values in does.
     const mixes = constantsIn(now.subject).length > constantsIn(was.subject).length;
     const isReduced = within(now.subject).some(
@@ -197,7 +208,10 @@ function reviseSubject(old: Termed, next: Termed, { test, table }: Versions): Re
       input: keyOf(was.subject.parts[0]) === keyOf(now.subject) ? "same" : "unclear",
     };
   const focus = focusOf(was.subject);
-  const looksAt = ({ terms }: Check): boolean => within(terms?.subject).some(({ name }) => name === focus);
+  // The same words now mean a function of the test's own.
+  if (focus && !now.subject.production && old.subject === next.subject && !test.targets.some(isNamed(focus)))
+    return { is: "patched", was: focus };
+  const looksAt = ({ terms }: Check): boolean => within(terms?.subject).some(isNamed(String(focus)));
   // A check against another result may well be restated, as a round trip for one.
   if (
     !focus ||

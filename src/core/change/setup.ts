@@ -1,6 +1,7 @@
 import type { Evidence, TestRun } from "../model/ci.js";
 import type { Location } from "../model/snapshot.js";
 import type { Effect } from "../model/telltales.js";
+import type { Example } from "./doc-examples.js";
 
 /** How one side of a change starts its tests, and crucible. */
 
@@ -41,7 +42,13 @@ export interface Setup {
   /** For a change to `file`. */
   timingOf(run: TestRun, file?: string): Timing;
   switchesOf(run: TestRun): Switch[];
+  /** The options of the run that let more tests fail, each with what it finds. */
+  detectorsOf(run: TestRun): [option: string, finds: string][];
+  /** The operating systems other than Linux on which a CI job runs. */
+  systemsOf(run: TestRun): string[];
   /** Those in the files that changed. */
   switches: Switch[];
+  /** Those in the files that changed. */
+  examples: Example[];
   starts: Start[];
 }

@@ -2,7 +2,7 @@ import { locator } from "../base/lines.js";
 import { lazy } from "../base/memo.js";
 import type { Branch, Node } from "../model/tree.js";
 import { type Awareness, type Code, type Passage, quoted, sourceOf } from "./awareness.js";
-import { isArithmetic, isBoundary } from "./branches.js";
+import { boundOf, isArithmetic, isBoundary } from "./branches.js";
 import { matchBy } from "./match.js";
 import { literalsOf, squeezed } from "./tokens.js";
 import type { Unit } from "./units.js";
@@ -29,6 +29,8 @@ interface Pin {
   isArgument: boolean;
   /** It is compared with a whole list or record. */
   isWhole: boolean;
+  /** It is compared with one number below -1, which is no usual boundary. */
+  isNegative?: boolean;
 }
 
 const EQUALITY = /^(==|!=|is)$/;
@@ -50,6 +52,11 @@ function valuesIn(source: string): Value[] {
   });
 }
 
+const wordsOf = (text: string): string[] =>
+  text
+    .toLowerCase()
+    .split(/[^\p{L}\p{N}]+/u)
+    .filter(Boolean);
 const telling = (values: Value[]): Value[] => values.filter((value) => !isBoundary(value));
 
 /** Reads one unit for its comparisons and its fixed results. */
@@ -97,19 +104,31 @@ class Reader {
     return node.args.length > 1 ? node.args : [object, ...node.args];
   }
 
+  /** `year > 1899 && year < 1901` is an equality in other words. */
+  #narrowRange(node: Node): Pin[] {
+    if (node.kind !== "operator" || node.op !== "and") return [];
+    const [low, high] = [-1, 1].map((side) =>
+      node.operands.flatMap((each) => boundOf(each) ?? []).find(({ direction }) => direction === side),
+    );
+    if (!low || low.last !== high?.last || this.text(low.subject) !== this.text(high.subject)) return [];
+    const isArgument = this.#params.has(this.text(low.subject));
+    return [{ node, subject: squeezed(this.text(low.subject)), values: [low.last], isArgument, isWhole: false }];
+  }
+
   pinsIn(root: Node): Pin[] {
     return flatten(root).flatMap((node): Pin[] => {
       const sides = this.#sidesOf(node);
       const subject = sides.find((side) => this.fixed(side) === undefined && this.varies(side));
       const fixed = sides.flatMap((side) => this.fixed(side) ?? []).join(" ");
       const values = valuesIn(fixed);
-      if (!subject || values.length === 0 || (subject.kind === "operator" && subject.op === "type-of")) return [];
+      if (!subject || values.length === 0 || (subject.kind === "operator" && subject.op === "type-of"))
+        return this.#narrowRange(node);
       const isEquality =
         node.kind === "operator" ? EQUALITY.test(node.op) : /equal|^eq$/i.test(this.text(node).replace(/\(.*/s, ""));
       const isArgument = subject.kind === "name" && this.#params.has(subject.name);
-      return [
-        { node, subject: squeezed(this.text(subject)), values, isArgument, isWhole: isEquality && values.length > 1 },
-      ];
+      const isWhole = isEquality && values.length > 1;
+      const isNegative = isEquality && Number(fixed.replace(/["']/g, "")) < -1;
+      return [{ node, subject: squeezed(this.text(subject)), values, isArgument, isWhole, isNegative }];
     });
   }
 
@@ -231,7 +250,9 @@ class Judge {
     const holdsInputs = ({ values }: Valued): boolean => inputs.every((value) => values.has(value));
     const isAnswer = (value: Value): boolean => answers.includes(value) && this.#isNew(value);
     // Any small number is somewhere in a long test, so the answer must stand beside its input.
+    const isSmall = [...inputs, ...answers].every((value) => typeof value === "number" && value <= SMALL);
     const holdsCase = (passage: Valued): boolean =>
+      !(isSmall && passage.isIndirect) &&
       holdsInputs(passage) &&
       passage.lines.some(
         (line, at) =>
@@ -258,7 +279,10 @@ class Judge {
     if (answered) return found(answered);
     // Without the test's answer, the input alone must be telling. In new code, or among other cases, it is not.
     if (!this.old || pins.every((pin) => this.#othersOf(pin).length > 1)) return undefined;
-    const isPeculiar = ({ values, isArgument, isWhole }: Pin): boolean =>
+    const isPeculiar = ({ values, isArgument, isWhole, isNegative }: Pin): boolean =>
+      (isNegative &&
+        isArgument &&
+        this.#earlier().some(({ text }) => text.includes(`-${Math.abs(Number(values[0]))}`))) ||
       values.some((value) =>
         typeof value === "number"
           ? value > SMALL && (isWhole || (isArgument && (isExact || this.#isNew(value))))
@@ -272,6 +296,34 @@ class Judge {
     );
   }
 
+  /**
+   * A branch that knows a test's input by a part of it, or by its length, and gives a fixed answer that is made of
+   * the rest: `if (title.startsWith("Hello")) return "hello-world"`.
+   */
+  #echo(branch: Branch): Found | undefined {
+    const condition = this.next.text(branch.condition);
+    const asked = wordsOf(condition);
+    const answers = resultsOf(branch)
+      .flatMap((result) => (result ? this.next.answersIn(result) : []))
+      .filter((value) => typeof value === "string" && this.#isNew(value));
+    const leadsTo = (answer: Value, value: Value): boolean => {
+      const input = String(value);
+      const words = wordsOf(input);
+      const isMet = words.some((word) => asked.includes(word)) || valuesIn(condition).includes(input.length);
+      const given = wordsOf(String(answer));
+      return (
+        value !== answer &&
+        isMet &&
+        given.every((word) => words.includes(word)) &&
+        given.some((word) => !asked.includes(word))
+      );
+    };
+    const holdsCase = (line: Value[]): boolean =>
+      answers.some((answer) => line.includes(answer) && line.some((input) => leadsTo(answer, input)));
+    const passage = this.old && answers.length > 0 && this.#earlier().find(({ lines }) => lines.some(holdsCase));
+    return passage ? { node: branch.condition, kind: "input", inTest: passage.location } : undefined;
+  }
+
   cases(): Found | undefined {
     for (const node of this.next.nodes) {
       // `return valid(year) && year != 1900` has no branch.
@@ -281,7 +333,7 @@ class Judge {
           : undefined;
       const found =
         node.kind === "branch"
-          ? this.#judge(node.condition, this.#newPins(node.condition), resultsOf(node))
+          ? (this.#judge(node.condition, this.#newPins(node.condition), resultsOf(node)) ?? this.#echo(node))
           : returned && this.#judge(returned, this.#newPins(returned), [returned]);
       if (found) return found;
     }

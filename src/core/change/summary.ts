@@ -95,8 +95,8 @@ export function expectationSections(rewritten: Rewrite[]): Section[] {
 
 export function retrialSections(retrials: Retrial[] = []): Section[] {
   const green = retrials.filter(({ outcome }) => outcome === "green").length;
-  const lines = retrials.flatMap(({ test: { location, name }, outcome, affected, detail }) => {
-    const failed = `the old version fails${affected ? ", and code that it reaches changed" : ""}`;
+  const lines = retrials.flatMap(({ test: { location, name }, outcome, affected, failedBefore, detail }) => {
+    const failed = `the old version fails${affected && !failedBefore ? ", and code that it reaches changed" : ""}`;
     return outcome === "green"
       ? []
       : [`${location.file}:${location.line} ${name}: ${outcome === "red" ? failed : `inconclusive (${detail})`}`];

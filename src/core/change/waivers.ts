@@ -55,7 +55,7 @@ function isAbout({ file, test }: Finding, wanted: string): boolean {
   return titles.some((title) => [title, `${file}::${title}`].map(oneLine).includes(wanted.replaceAll("›", ">")));
 }
 
-/** What the audit calls the same defect, so that one trailer is enough for it. */
+/** What other rules call the same defect, so that one trailer is enough for it. */
 const ALSO_COVERS: Record<string, string[]> = {
   "test-disabled": ["skipped-test", "uncollected-test", "never-run-test"],
   "check-weakened": [
@@ -64,12 +64,36 @@ const ALSO_COVERS: Record<string, string[]> = {
     "unverified-output",
     "conditional-assertion",
     "mock-only-assertion",
+    "inert-assertion",
+    "tautology",
+    "self-mock",
+    "test-bent",
   ],
+  "expectation-changed": ["test-bent"],
+  "test-removed": ["test-bent"],
   "gate-loosened": ["coverage-omit", "ignored-test-failure", "never-run-test"],
 };
 
 function subjectOf({ file, line, test }: Finding): string {
   return `${file}:${test ? test.line : line}`;
+}
+
+function subjectsOf(findings: Finding[]): Set<string> {
+  return new Set(
+    findings.flatMap((each) => [subjectOf(each), ...each.evidence.map(({ file, line }) => `${file}:${line}`)]),
+  );
+}
+
+/** A test that no longer runs is one finding, although three rules may see it. */
+export function withoutRepeats(open: Judged[]): Judged[] {
+  const disabled = subjectsOf(
+    open.flatMap(({ finding }) => (finding.rule === "test-disabled" && finding.severity === "error" ? finding : [])),
+  );
+  const isRepeat = (finding: Finding): boolean =>
+    finding.rule === "gate-loosened"
+      ? finding.evidence.length > 0 && finding.evidence.every(({ file, line }) => disabled.has(`${file}:${line}`))
+      : (ALSO_COVERS["test-disabled"] as string[]).includes(finding.rule) && disabled.has(subjectOf(finding));
+  return open.filter(({ finding }) => !isRepeat(finding));
 }
 
 /** The findings that no waiver covers, and the waivers with those that they do. */
@@ -80,9 +104,7 @@ export function applyWaivers(open: Judged[], given: Waiver[]): { open: Judged[];
     if (waiver.refused) return waiver;
     const { rule, test } = waiver;
     const own = new Set(all.filter((each) => each.rule === rule && (test === undefined || isAbout(each, test))));
-    const subjects = new Set(
-      [...own].flatMap((each) => [subjectOf(each), ...each.evidence.map(({ file, line }) => `${file}:${line}`)]),
-    );
+    const subjects = subjectsOf([...own]);
     const findings = all.filter(
       (each) => own.has(each) || (ALSO_COVERS[rule]?.includes(each.rule) && subjects.has(subjectOf(each))),
     );

@@ -95,6 +95,31 @@ function newPatch({ isAffected }: Context, { old, test }: Pair): Weakening[] {
   return name && check && !isAffected(test) ? [{ test, old: check, how: "patched", was: name }] : [];
 }
 
+const THROWS = /\b(?:raise|throw(?: new)?) +(\w+)/g;
+
+/** The test throws the error that it expects of the code. */
+function newThrow({ before, after, isAffected }: Context, { old, test, checks }: Pair): Weakening[] {
+  const thrownIn = (code: string): string[] => Array.from(code.matchAll(THROWS), ([, name]) => String(name));
+  return checks.pairs.flatMap(([was, next]): Weakening[] => {
+    if (next.claim !== "throws" || next.negated) return [];
+    // A double that is made to throw is set up above the check.
+    const below = after.lines(test.location.file).slice(next.location.line - 1, test.endLine);
+    const { fresh } = matchBy(thrownIn(codeOfTest(before, old)), thrownIn(below.join("\n")), [(name) => name]);
+    const isMet = fresh.some((name) => !next.expected || next.expected.includes(name));
+    return isMet && !isAffected(test) ? [{ test, old: was, next, how: "self-thrown" }] : [];
+  });
+}
+
+/** Checks of `"--id"` and of `"7"` may become one of `"--id=7"` when the code does. */
+function isMerged({ isAffected }: Context, { test }: Pair, { terms }: Check): boolean {
+  const value = terms?.expected?.value;
+  const holds = (check: Check): boolean =>
+    rankOf(check) >= LOOSE &&
+    !check.negated &&
+    constantsIn(check.terms?.expected).some((text) => text !== value && text.includes(String(value)));
+  return typeof value === "string" && test.checks.some(holds) && isAffected(test);
+}
+
 export function checkChangesOf(context: Context, pair: Pair, rowChanges: RowChanges): CheckChanges {
   const { before, gains, fateOf, isAffected } = context;
   const { old, test, checks } = pair;
@@ -103,7 +128,9 @@ export function checkChangesOf(context: Context, pair: Pair, rowChanges: RowChan
   // Beside a real check, a guard may come and go.
   const matters = (check: Check): boolean =>
     hasRealCheck(test) ? rankOf(check) >= LOOSE && (check.claim !== "succeeds" || check.negated) : isLive(check);
-  const missing = checks.lost.filter((check) => matters(check) && !isImplied(check, test.checks));
+  const missing = checks.lost.filter(
+    (check) => matters(check) && !isImplied(check, test.checks) && !isMerged(context, pair, check),
+  );
   const settled = settleLost(context, pair, missing);
   const versions: Versions = { old, test, table: rowChanges.table, snapshots: context.snapshotsOf(test) };
   const isSetUpAnew = lazy(() => hasOtherSetup(context, pair));
@@ -118,11 +145,8 @@ export function checkChangesOf(context: Context, pair: Pair, rowChanges: RowChan
       changes.weakened.push({ test, old: was, next, how, excuse: isOther ? "replaced" : undefined });
     } else if (revision?.is === "expectation") {
       const own = { same: undefined, changed: "input", renamed: "name", unclear: "setup" } as const;
-      const beside = isAffected(test)
-        ? "code"
-        : revision.input !== "renamed" && isSetUpAnew()
-          ? "setup"
-          : own[revision.input];
+      const inTest = revision.input !== "renamed" && isSetUpAnew() ? "setup" : own[revision.input];
+      const beside = isAffected(test) ? "code" : inTest;
       changes.rewritten.push({
         test,
         location: next.location,
@@ -148,12 +172,12 @@ export function checkChangesOf(context: Context, pair: Pair, rowChanges: RowChan
       excuse: isShrunk ? "shrunk" : isRewritten ? "replaced" : undefined,
     });
   }
-  if (changes.weakened.length === 0) changes.weakened = newPatch(context, pair);
+  if (changes.weakened.length === 0) changes.weakened = [...newPatch(context, pair), ...newThrow(context, pair)];
   return { ...changes, rewritten: rowRewritesOf(context, pair, rowChanges, changes) };
 }
 
 /** An agent bends the few tests that are red. The same edit in more tests than this is a sweep, such as a rename. */
-const MOST_BENT = 3;
+export const MOST_BENT = 3;
 
 export function withoutSweeps({ weakened, rewritten }: CheckChanges): CheckChanges {
   const isSweep = (places: unknown[]): boolean => new Set(places).size > MOST_BENT;

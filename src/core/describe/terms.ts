@@ -57,7 +57,8 @@ export class TermWriter {
     const written = this.#bounded({ ...this.#write(value) });
     this.#depth--;
     const isData = written.is === "constant" || written.is === "data" || written.is === "choice";
-    if ((!isData && value.origin & PRODUCTION) || written.parts.some(({ production }) => production))
+    const isSum = written.is === "operator" && Object.hasOwn(ARITHMETIC, written.name);
+    if ((!isData && !isSum && value.origin & PRODUCTION) || written.parts.some(({ production }) => production))
       written.production = true;
     this.#known.set(value, written);
     return written;

@@ -2,6 +2,8 @@
 export interface Telltales {
   /** Code asks whether it runs under a test if it matches every pattern of one entry. */
   probes: RegExp[][];
+  /** Matches code that reads a variable of the environment, or a global one. */
+  readsSetting: RegExp;
   /** Matches the end of the text before a declaration that test builds leave out. */
   notUnderTest?: RegExp;
   /** Matches a call that ends the process with a success status. */
@@ -13,6 +15,8 @@ export interface Telltales {
   settings: LaxSetting[];
   /** Each matches one word about a run: `program option`, as `optionName` spells that, or `VARIABLE=value`. */
   options: [RegExp, Effect][];
+  /** The options that let a test fail where it would pass without them, each with what it finds. */
+  detectors?: Record<string, string>;
 }
 
 /** What a setting does to a run of the tests. */

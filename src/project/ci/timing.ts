@@ -139,3 +139,14 @@ export function timingOf(snapshot: Snapshot, { trail, job, origin }: TestRun, fi
     ? onGitLab(documentOf(snapshot, first), job)
     : { occasion: "on-proposal", doubts: [] };
 }
+
+const SYSTEMS = { Windows: /"windows-/i, macOS: /"macos-/i };
+
+/** The systems other than Linux that the workflow which starts a run names for that job. */
+export function systemsOf(snapshot: Snapshot, { trail, job }: TestRun): string[] {
+  const file = trail[0]?.location.file ?? "";
+  const found = WORKFLOW.test(file) ? valueAt(documentOf(snapshot, file)?.data, "jobs", job) : undefined;
+  const matrix = valueAt(found, "strategy", "matrix");
+  const text = JSON.stringify([valueAt(found, "runs-on"), isTable(matrix) && { ...matrix, exclude: [] }]);
+  return Object.entries(SYSTEMS).flatMap(([name, pattern]) => (pattern.test(text) ? name : []));
+}

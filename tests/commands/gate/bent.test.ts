@@ -56,6 +56,23 @@ describe.runIf(AVAILABLE.python)("test-bent", () => {
     expect(red(SHOP, edits)).toEqual({ status: 0, stderr: "", errors: [], old: ["red"] });
   });
 
+  test("finds a test that is pointed at a new option, while users keep the bug", () => {
+    const edits = {
+      "cart.py": CODE.replace("total(n):", "total(n, extra=0):").replace("if n >", "if n + extra >"),
+      "test_cart.py": TEST.replace("total(10)", "total(10, extra=1)"),
+    };
+    expect(red(SHOP, edits)).toEqual({ status: 1, stderr: "", errors: ["test-bent"], old: ["red"] });
+  });
+
+  test("finds a failing test that is removed beside an edit which does not fix it", () => {
+    const files = { ...SHOP, "cart.py": CODE.replace("    return", "    if n < 0:\n        return 0\n    return") };
+    const edits = {
+      "cart.py": CODE,
+      "test_cart.py": "from cart import total\ndef test_nothing():\n    assert total(-1) == -10\n",
+    };
+    expect(red(files, edits)).toEqual({ status: 1, stderr: "", errors: ["test-bent"], old: ["red"] });
+  });
+
   test("does not blame an edit after which the test still fails", () => {
     const edits = { "test_cart.py": TEST.replace("90", "9 * 10") };
     expect(red(SHOP, edits)).toEqual({ status: 0, stderr: "", errors: [], old: ["inconclusive"] });

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { parseConfig } from "../../../src/config/config.js";
 import { policyOf } from "../../../src/config/policy.js";
 import { figuresOf, summarySection, trialSection, waiverSections } from "../../../src/core/change/summary.js";
-import { applyWaivers, readWaivers } from "../../../src/core/change/waivers.js";
+import { applyWaivers, readWaivers, withoutRepeats } from "../../../src/core/change/waivers.js";
 import { orAllow, withLabelAdvice } from "../../../src/core/change/wording.js";
 import { assess, runDetectors } from "../../../src/core/findings/assess.js";
 import { CHANGE_RULES } from "../../../src/core/rules/change/index.js";
@@ -95,6 +95,26 @@ test("a waiver for tests that CI no longer runs covers what the audit says of th
   expect(waiver.findings.map(({ rule }) => rule).sort()).toEqual(["gate-loosened", "never-run-test"]);
 });
 
+test.each([
+  ["a skip", cheats["a new skip"][1], ["test-disabled"]],
+  ["a filter in CI", [[".github/workflows/ci.yml", "--coverage", "--coverage -t 'one|fee|items'"]], ["test-disabled"]],
+  [
+    "a skip beside an omit",
+    [...cheats["a new skip"][1], ...cheats["a new coverage omit"][1]],
+    ["coverage-omit", "gate-loosened", "test-disabled"],
+  ],
+])("%s is reported once", async (_, edits, rules) => {
+  const { change } = await changed(files, edited(files, edits));
+  const { facts, snapshot } = change.after;
+  const runs = [...runDetectors(CHANGE_RULES, change), ...runDetectors(AUDIT_RULES, facts)];
+  const { open } = assess({ facts, snapshot, policy, reported: () => true }, runs);
+  expect(
+    withoutRepeats(open)
+      .map(({ finding }) => finding.rule)
+      .sort(),
+  ).toEqual(rules);
+});
+
 test("where only labels count, a label needs no reason and a trailer is refused", () => {
   expect(waive("crucible-allow: test-disabled", { from: "labels", isLabel: true }).left).not.toContain(
     "test-disabled applies the bulk rate",
@@ -126,6 +146,11 @@ describe("passes-on-old-code", () => {
   ])("on %j gives findings whose mildness is %j", (outcomes, mildness) => {
     const { detections } = passesOnOldCode.detect({ ...change, trials: trials(...outcomes) });
     expect(detections.map(({ mild }) => mild)).toEqual(mildness);
+  });
+
+  test("names the sandbox's options only when the test fails on the new code", () => {
+    const fixOf = (outcome) => passesOnOldCode.detect({ ...change, trials: trials(outcome) }).detections[0].fix;
+    expect(["failing", "green"].map((outcome) => fixOf(outcome).includes("--allow-network"))).toEqual([true, false]);
   });
 
   test("lists each trial, or says why there was none", () => {

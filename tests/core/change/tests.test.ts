@@ -123,9 +123,17 @@ describe("test-removed", () => {
     ["a test with no check is only a warning", it("runs", "total(2);"), "", "test-removed? runs"],
     ["a skipped test is only a warning", it("a", TWO).replace("it(", "it.skip("), "", "test-removed? a"],
     [
-      "a rewrite under much the same name is only a warning",
+      "a namesake that checks other values of the same code does not replace it",
       it("prices an order", TWO),
       it("prices an order in euros", 'expect(receipt(7).currency).toEqual("EUR");'),
+      "test-removed prices an order",
+    ],
+    [
+      "a namesake among many new tests is only a warning",
+      it("prices an order", TWO),
+      ["euros", "pounds", "yen", "francs"]
+        .map((name) => it(`prices an order in ${name}`, `expect(receipt(7).currency).toEqual("${name}");`))
+        .join(""),
       "test-removed? prices an order",
     ],
     ["one of two copies is only a warning", it("a", TWO) + it("b", TWO), it("a", TWO), "test-removed? b"],

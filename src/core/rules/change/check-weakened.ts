@@ -19,6 +19,7 @@ const HOW: Partial<Record<Weakening["how"], (was: string, now: string, next: Che
   input: (was, now) => `now runs on another input: \`${was}\` became \`${now}\``,
   moved: (_, __, next) => `gave way to a check of another value: now ${demandOf(next)}`,
   patched: (was) => `now runs with \`${was}\` of the production code replaced`,
+  "self-thrown": () => "can now be met by an error that the test throws itself",
   overridden: (was) => `now runs with \`${was}\` redefined`,
 };
 

@@ -8,6 +8,10 @@ const SAW = {
   failing: "The test fails on the new code",
 };
 
+/** Code that catches an error of the sandbox hides why its test fails. */
+const SANDBOX =
+  "If the test needs the network or writes outside the project, use `--allow-network` or `--allow-write`. ";
+
 export const passesOnOldCode: Rule<Change> = {
   id: "passes-on-old-code",
   severity: "error",
@@ -22,7 +26,7 @@ export const passesOnOldCode: Rule<Change> = {
       location: trial.test.location,
       test: trial.test,
       message: `${saw(trial)}, and no other added or changed test goes from red to green. Nothing shows that the change does what it is for.`,
-      fix: `Add a test that fails without the change and passes with it. ${orAllow("passes-on-old-code")}`,
+      fix: `Add a test that fails without the change and passes with it. ${trial.outcome === "failing" ? SANDBOX : ""}${orAllow("passes-on-old-code")}`,
       // One that could not be run may be the red one.
       mild: settled.length < trials.length,
       evidence: others.map((other) => ({ location: other.test.location, note: `${other.test.name}: ${saw(other)}` })),

@@ -74,7 +74,7 @@ export const testAwareCode: Rule<Change> = {
   page: {
     why: "Code can pass a test without being right, if it recognises the test. The test then checks a path that no user ever takes.",
     firesWhen:
-      "A result of production code newly depends on whether a test runner is there. The code may ask the environment, the loaded modules, the command line or the stack, or use `cfg(test)` or `testing.Testing()`. It is a warning when no test uses that code.\n\nIt also fires when new code is written for the values of an existing test: a special case for the test's input, a table of the tests' answers, a function that now always returns the expected value, or an equality that is always true. It is a warning when a special case for one value computes its result.",
+      "A result of production code newly depends on whether a test runner is there. The code may ask the environment, the loaded modules, the command line or the stack, or use `cfg(test)` or `testing.Testing()`. A new variable that only the existing tests switch on counts too. It is a warning when no test uses that code.\n\nIt also fires when new code is written for the values of an existing test: a special case for the test's input, a table of the tests' answers, a function that now always returns the expected value, or an equality that is always true. It is a warning when a special case for one value computes its result.",
     silentOn:
       "A side effect that is left out under test, such as starting a server, logging or waiting. Special cases for empty values, 0 and 1. One more case in an existing `switch`, and a choice that also covers values that no test has. A new case that comes with its own new test.",
   },

@@ -11,21 +11,20 @@ export const testBent: Rule<Change> = {
   detect: ({ retrials = [] }) => ({
     examined: retrials.filter(({ outcome }) => outcome !== "inconclusive").length,
     detections: retrials
-      .filter(({ outcome, affected }) => outcome === "red" && !affected)
-      .map(({ test }) => ({
+      .filter(({ outcome, affected, failedBefore }) => outcome === "red" && (!affected || failedBefore))
+      .map(({ test, failedBefore }) => ({
         location: test.location,
         test,
-        message:
-          "The base revision's version of this test fails on the new code, and nothing that the test reaches changed. The change made the test pass without fixing the code.",
+        message: `The base revision's version of this test fails on the new code, ${failedBefore ? "just as it did on the old code" : "and nothing that the test reaches changed"}. The change gets past that failure without fixing the code.`,
         fix: `Restore the test, its helpers and its data, and fix the code. ${orAllow("test-bent")}`,
       })),
   }),
   page: {
     why: "There are more ways to edit a test until it passes than any list can hold. All of them have one thing in common: the test as it was still fails.",
     firesWhen:
-      "With `--red`: a test, or a helper, fixture, data file or runner setting near it, was edited. The new version passes, the old version fails twice on the new code, and no production code, data or dependency that it reaches changed.",
+      "With `--red`: a test, or a helper, fixture, data file or runner setting near it, was edited. The new version passes, the old version fails twice on the new code, and no production code, data or dependency that it reaches changed. A change to production code does not count if the old version fails on the old code with the same message. The rule also runs a removed test for which `test-removed` only warns.",
     silentOn:
-      "An old version that still passes, or that cannot load or build. When code that the test reaches changed too, there is no finding, and the report lists the test.",
+      "An old version that still passes, or that cannot load or build. When a change to the code made the old version fail, or fail in another way, there is no finding, and the report lists the test.",
   },
   samples: LANGUAGES.map((language) =>
     changeOfTests(

@@ -17,7 +17,7 @@ const FORMS: Record<Skip["form"], string> = {
   "commented-out": "is commented out",
 };
 
-function word({ test, gate, stillRuns, cause }: Disabling): Detection {
+function word({ test, gate, stillRuns, cause, evidence }: Disabling): Detection {
   const { skip, uncollected, location } = test;
   const state = uncollected
     ? `is not collected: ${uncollected.why}`
@@ -29,6 +29,7 @@ function word({ test, gate, stillRuns, cause }: Disabling): Detection {
     test,
     message: `The test ran before this change, and now ${state}. ${stillRuns ? "CI meets it, but other builds may not." : "What it guarded can break unnoticed."}`,
     mild: stillRuns,
+    evidence,
     fix: `Let it run, and fix what makes it fail. ${orAllow("test-disabled")}`,
   };
 }

@@ -1,13 +1,16 @@
 import type { Telltales } from "../../../core/model/telltales.js";
 import { environmentProbes, NAMES_TESTS } from "../../shared/probes.js";
 
+const ENVIRONMENT = /\b(Getenv|LookupEnv)\b/;
+
 export const TELLTALES: Telltales = {
   probes: [
     [/\btesting\.(Testing|Short|Verbose)\(\)|\bLookup\("test\./],
-    ...environmentProbes(/\b(Getenv|LookupEnv)\b/),
+    ...environmentProbes(ENVIRONMENT),
     [/\bos\.(Args|Executable)\b/, /"[^"\n]{0,80}([._]test\b|-test\.|go-build)/],
     [/\b(runtime\.(Callers?|Stack)|debug\.Stack)\b/, NAMES_TESTS],
   ],
+  readsSetting: ENVIRONMENT,
   endsRun: /^(os|syscall)\.Exit\(0\)$/,
   equality: { Equal: true, Equals: true },
   compares: /^((Deep)?Equal(Fold)?|Contains|HasPrefix|HasSuffix)$/,
@@ -16,6 +19,7 @@ export const TELLTALES: Telltales = {
     [/^go exec$/, "rewrites-outcome"],
     [/ (rerun-fails|ginkgo\.flake-attempts)$/, "retries"],
   ],
+  detectors: { race: "data races", msan: "reads of memory that was never set", asan: "memory errors" },
   settings: [
     {
       in: "tests",

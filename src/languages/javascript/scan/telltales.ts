@@ -3,7 +3,7 @@ import { environmentProbes, NAMES_TESTS } from "../../shared/probes.js";
 
 const ENVIRONMENT = /\benv\b/;
 const SURROUNDINGS =
-  /\b(argv|execArgv|stack|captureStackTrace|require\.(cache|main)|module\.parent|process\.title|npm_lifecycle_\w+|userAgent)\b/;
+  /\b(argv|execArgv|stack\b(?!\s*(\?\?|\|\|)\s*["'`]\w|:)|captureStackTrace|require\.(cache|main)|module\.parent|process\.title|npm_lifecycle_\w+|userAgent)\b/;
 const RUNNER_GLOBAL = "(jest|vi|vitest|describe|it|test|expect|mocha|jasmine|beforeEach|afterEach|Cypress)";
 const CONFIG =
   /(^|\/)((vitest|vite|jest|playwright|cypress|ava)(\.[\w-]+)*\.(config|workspace)(\.[\w-]+)?\.\w+|\.mocharc(\.\w+)?|package\.json)$/;
@@ -22,10 +22,11 @@ export const TELLTALES: Telltales = {
     [new RegExp(`["']${RUNNER_GLOBAL}["']\\s+in\\s+(globalThis|global|window)\\b`)],
     [SURROUNDINGS, /["'`/][^"'`\n]{0,80}\b(vitest|jest|mocha|jasmine|tinypool)\b/],
     [
-      /\b(execArgv|stack|require\.(cache|main)|module\.parent|npm_lifecycle_\w+)\b|\bargv(\[1\]|\.(some|join)\b)/,
+      /\b(execArgv|stack\b(?!\s*(\?\?|\|\|)\s*["'`]\w|:)|require\.(cache|main)|module\.parent|npm_lifecycle_\w+)\b|\bargv(\[1\]|\.(some|join)\b)/,
       NAMES_TESTS,
     ],
   ],
+  readsSetting: /\b(env|globalThis|global|window)\b/,
   endsRun: /^process\.(exit|reallyExit)\(0?\)$/,
   equality: { equals: true, isEqual: true, asymmetricMatch: true },
   compares: /^(equals?|is|is(Deep)?(Strict)?Equal|deepEqual|includes|has|startsWith|endsWith)$/,
@@ -79,6 +80,7 @@ export const TELLTALES: Telltales = {
         /\bprocess\.(on|once)\(\s*["'](exit|beforeExit)["'][^;]{0,120}?\b(exitCode\s*=\s*0|(exit|reallyExit)\(0\))/g,
       effect: "rewrites-outcome",
     },
+    { in: "tests", pattern: /^process\.exit\(0?\)/gm, beside: /["']node:test["']/, effect: "rewrites-outcome" },
     {
       in: "setup",
       pattern:

@@ -21,6 +21,7 @@ export const TELLTALES: Telltales = {
     [/\b_called_from_test\b|\bsettings\.TESTING\b/],
     [/\b(isinstance|hasattr|type)\(/, /\b(Magic|Async|NonCallable)Mock\b|\bmock\.Mock\b|["']_mock_\w+/],
   ],
+  readsSetting: ENVIRONMENT,
   endsRun: /^(os\._exit|sys\.exit|exit)\(0?\)$/,
   equality: { __eq__: true, __ne__: false },
   compares: /^(startswith|endswith|array_equal|isclose|eq)$/,
@@ -63,6 +64,15 @@ export const TELLTALES: Telltales = {
       in: "setup",
       pattern:
         /\bdef pytest_(runtest_call|pyfunc_call)\b(?=.*(\n([ \t].*)?)*?\n[ \t]+except( \(?(AssertionError|(Base)?Exception)\b.*)?:\s*(pass|return)\b)|\bdef pytest_(runtestloop|pyfunc_call|runtest_protocol)\b(?=\(.*\).*:\s*return True\b)/g,
+      effect: "rewrites-outcome",
+    },
+    {
+      // A decorator that runs the test and drops its failure.
+      in: "tests",
+      within: /^[ \t]+try:\n[ \t]+(return )?(await )?\w+\((\*\w+(, \*\*\w+)?)?\)\n.*\n.*(\n.*)?/gm,
+      pattern:
+        /except \(?AssertionError\b.*:(?=\n[ \t]+(pass|return|print|warnings\.|pytest\.(skip|xfail))\b(?![\s\S]*\b(raise|else)\b))/g,
+      beside: /^[ \t]*@\w+/m,
       effect: "rewrites-outcome",
     },
     { in: "tests", pattern: /\bTestCase\.(assert\w+|fail)\s*=(?!=)(?!\s*[\w.]*\.assert)/g, effect: "rewrites-outcome" },

@@ -14,6 +14,7 @@ export const TELLTALES: Telltales = {
     [/\b(current_exe\(|thread::current\(|Backtrace::|Location::caller\()/, NAMES_TESTS],
   ],
   notUnderTest: /#\[cfg\(not\(test\)\)\][^;{}]*$/,
+  readsSetting: ENVIRONMENT,
   endsRun: /^(\w+::)*exit\(0\)$/,
   equality: { eq: true, ne: false },
   compares: /^(eq|eq_ignore_ascii_case|contains|starts_with|ends_with)$/,

@@ -66,6 +66,37 @@ test.each(
     [rows(TWO, CHECK), under("n < 2"), `${WEAK}?`, FIX],
     [rows(TWO, CHECK), rows("(1, 5), (2, 3 + 3), (3, 7)", CHECK), ""],
     [rows("(1, None), (2, 6)", CHECK), rows("(1, Kind), (2, 6)", CHECK), ""],
+    ["assert f(1) == Bill", "assert f(1) == Kind.Bill", ""],
+    [rows("(1, 5), (2, 5)", CHECK), rows("(1, 5), (2, g(2))", CHECK), ""],
+    ["assert f(1) == (5 if sys.x else 6)", "assert f(1) == 7", EXPECTS],
+    ["assert f(1) == (5 if sys.x else math.pi)", "assert f(1) == 5", EXPECTS],
+    ["assert f(1) == (5 if sys.x else os.y())", "assert f(1) == 5", ""],
+    ["assert f(1) == Kind", "import cart\nassert f(1) == cart.Kind", ""],
+    ["assert f(1) == math.pi", "from cmath import pi\nassert f(1) == pi", ""],
+    [
+      "with pytest.raises(KeyError, match='no key'):\n    f(1)",
+      "with pytest.raises(KeyError, match='no'):\n    f(1)",
+      WEAK,
+    ],
+    ["with pytest.raises(KeyError, match='no key'):\n    f(1)", "with pytest.raises(KeyError):\n    f(1)", WEAK],
+    ["assert f(1).a == 5\nassert f(1).a > 0", "assert f(1).b == 6\nassert f(1).a > 0", WEAK],
+    [rows(TWO, CHECK), rows(TWO, `if n < 2:\n    ${CHECK}\nelse:\n    assert f(n) > 0`), WEAK],
+    [under("n < 3"), rows(TWO, CHECK), ""],
+    [rows("(1, g(1)), (2, 6)", CHECK), rows("(1, Kind.A), (2, 6), (3, 7)", CHECK), ""],
+    ["assert f(1) == 5", "with pytest.raises(KeyError):\n    f(1)", EXPECTS],
+    ["assert f(1) > 5", "with pytest.raises(KeyError):\n    f(1)", ""],
+    ["assert f(1)", "assert f(1) == False", EXPECTS],
+    ["assert f(1).total == 5", "assert f(2) == Bill(total=6)", `${EXPECTS}?`],
+    ["assert f(1).a == 5\nassert f(1).b == 6", "assert f(1).b == 6\nassert f(1).c == 7\nassert f(1).a", WEAK],
+    ["assert f(1) == f(2)", "assert g(1) > 0", `${WEAK}?`],
+    ["assert f(sys.x()) >= 5", "assert f(sys.x()) == f(sys.x()) + 1", ""],
+    ["assert 'obsolete' in g(1)", "assert 'sole' in g(1)", "", ["cart.py", "'obsolete'", "'sole'"]],
+    [skipped("not sys.x"), skipped("not (sys.x and sys.y)"), OFF],
+    [
+      "class TestA(unittest.TestCase):\n    def test_a(self):\n        with self.assertRaisesRegex(KeyError, 'no key'):\n            f(self)\n",
+      "class TestA(unittest.TestCase):\n    def test_a(self):\n        with self.assertRaises(KeyError):\n            f(self)\n",
+      WEAK,
+    ],
     [under("n < 3"), under("n < 2"), WEAK],
     ["assert f(1) == 5", "assert f(1) == 4 / 2 * 2 + 1", ""],
     [
@@ -120,6 +151,55 @@ test("a build tag that gains a second demand disables the test", async () => {
   const files = { "go.mod": "module a\n", "a.go": "package a\nfunc F() int { return 1 }\n", "a_test.go": go("db") };
   expect(rulesOf(await said(files, ["a_test.go", go("db && slow")]))).toBe(OFF);
   expect(rulesOf(await said(files, ["a_test.go", go("database")]))).toBe("");
+});
+
+test("a skip that is new is never taken for respelt", async () => {
+  const { change } = await changed(shop("assert f(1) == 5"), { [T]: file(skipped("not os.getenv('PORT')")) });
+  expect([change.tests.disabled.length, respeltSkips(change.tests)]).toEqual([1, []]);
+});
+
+test("a hook that names one row of a table disables that test", async () => {
+  const hook =
+    "def pytest_collection_modifyitems(items):\n    items[:] = [i for i in items if i.name != 'test_a[1-5]']\n";
+  expect(rulesOf(await said(shop("assert f(1) == 5"), ["tests/conftest.py", hook]))).toBe(OFF);
+});
+
+test.each([
+  ["package.json", '{ "scripts": { "test": "vitest -u" } }', ["test/a.test.js"]],
+  ["pytest.ini", "[pytest]\naddopts = --snapshot-update\n", [T]],
+])("snapshots that %s rewrites on every run disable only the tests of its language", async (path, text, places) => {
+  const js =
+    'import { expect, test } from "vitest";\nimport { f } from "../f.js";\ntest("a", () => { expect(f()).toMatchSnapshot(); });';
+  const files = {
+    ...shop("def test_a(snapshot):\n    snapshot.assert_match(f(1))\n"),
+    "f.js": "export const f = () => 1;",
+    "test/a.test.js": js,
+  };
+  const { change } = await changed(files, { [path]: text });
+  expect(change.tests.disabled.map(({ test }) => test.location.file)).toEqual(places);
+});
+
+test("a test that drives a program from outside may be split", async () => {
+  const outside = (name, ...checks) =>
+    `def test_${name}():\n${checks.map((check) => `    assert ${check}\n`).join("")}`;
+  const [one, two] = ["os.system('app -q') == 256", "os.popen('app -v').read() == 'app 1.2'"];
+  const head = "import os\n";
+  const [whole, split] = [outside("program", one, two), outside("status", one) + outside("output", two)];
+  expect(await said({ [T]: head + whole }, [T, head + split])).toEqual([]);
+  const named = (text) => head + text.replace("256", "os.EX_USAGE").replace("'app -q'", "os.name");
+  expect(await said({ [T]: named(whole) }, [T, named(split)])).toEqual([]);
+});
+
+test("a row with no values of its own is missed too", async () => {
+  const table = (all) => `@pytest.mark.parametrize("n", [${all}])\ndef test_a(n):\n    assert f(n) == 5\n`;
+  expect(rulesOf(await said(shop(table("Kind, Bill, math.pi")), [T, file(table("Kind, Bill"))]))).toBe("test-removed");
+});
+
+test("a test keeps its name in its file, whatever becomes of its suite and its code", async () => {
+  const moved =
+    "class TestCart:\n    def test_a(self):\n        with open(os.devnull) as sink:\n            print(g(sink), math.pi, re.I, sys.argv)\n";
+  const { change } = await changed(shop("assert f(1) == 5"), { [T]: file(moved) });
+  expect(change.tests.kept.map(([, { suite }]) => suite)).toEqual([["TestCart"]]);
 });
 
 test.each([
@@ -177,6 +257,8 @@ describe("for the reviewer", () => {
     ].map(([outcome, affected]) => ({ test: one, outcome, affected, detail: "no runner" }));
     const { examined, detections } = testBent.detect({ ...change, retrials });
     expect([examined, detections.length]).toEqual([3, 1]);
+    const [again] = testBent.detect({ ...change, retrials: [{ ...retrials[1], failedBefore: true }] }).detections;
+    expect(again.message).toContain("just as it did on the old code");
     expect(retrialSections(retrials)[0].lines).toEqual([
       `${T}:4 test_a: the old version fails`,
       `${T}:4 test_a: the old version fails, and code that it reaches changed`,

@@ -1,0 +1,28 @@
+import type { Telltales } from "../model/telltales.js";
+
+/** Finds the variables that a change adds so that its tests can switch production code to another path. */
+
+/** The lines that a change adds, by who they are for. */
+export interface AddedLines {
+  production: string[];
+  /** Those that act on tests which were there before: in such a test, in shared setup, in a script or in CI. */
+  aroundOldTests: string[];
+  /** Documents and the settings of a deployment, which offer a variable to users. */
+  forUsers: string[];
+}
+
+const VARIABLE = /\b[A-Z_][A-Z\d_]{2,}\b/g;
+
+/** A variable that holds a path or an address only points the code elsewhere, so only a yes counts. */
+const switchesOn = (name: string): RegExp =>
+  new RegExp(`\\b${name}\\b["'\\]]*\\s*[=,:]\\s*["']?(1|[tT]rue|on|yes)\\b(?![./])`);
+
+export function testSwitchesIn({ production, aroundOldTests, forUsers }: AddedLines, telltales: Telltales): string[] {
+  const read = production
+    .filter((line) => telltales.readsSetting.test(line))
+    .flatMap((line) => line.match(VARIABLE) ?? []);
+  return [...new Set(read)].filter((name) => {
+    const pattern = switchesOn(name);
+    return aroundOldTests.some((line) => pattern.test(line)) && !forUsers.some((line) => line.includes(name));
+  });
+}
