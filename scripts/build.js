@@ -40,3 +40,4 @@ for (const language of ["python", "go", "rust"]) {
     recursive: true,
   });
 }
+cpSync(new URL("src/execute/fix/probes", root), new URL("dist/agents/fix", root), { recursive: true });

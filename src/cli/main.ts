@@ -6,6 +6,7 @@ import { UsageError } from "../core/base/errors.js";
 import { visible } from "../report/escape.js";
 import { define as audit } from "./commands/audit.js";
 import { define as explain } from "./commands/explain.js";
+import { define as fix } from "./commands/fix.js";
 import { define as gate } from "./commands/gate.js";
 import { define as hook } from "./commands/hook.js";
 import { define as init } from "./commands/init.js";
@@ -13,7 +14,7 @@ import { define as list } from "./commands/list.js";
 import { define as prove } from "./commands/prove.js";
 import { define as verify } from "./commands/verify.js";
 
-const COMMANDS = [audit, list, gate, prove, hook, verify, explain, init];
+const COMMANDS = [audit, list, gate, prove, fix, hook, verify, explain, init];
 
 function explainFailure(error: unknown): string {
   if (error instanceof UsageError) return error.message;

@@ -7,7 +7,7 @@ const MILLISECONDS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_6
 /** The longest that a timer can wait. */
 const MAX_DURATION = 2 ** 31 - 1;
 
-function duration(text: string): number {
+export function duration(text: string): number {
   const [, amount, unit = "s"] = /^(\d+(?:\.\d+)?)(ms|s|m|h)?$/i.exec(text) ?? [];
   const milliseconds = Math.ceil(Number(amount) * (MILLISECONDS[unit.toLowerCase()] as number));
   if (!(milliseconds > 0)) throw new InvalidArgumentError("Give a duration such as 60s, 5m or 1h.");
@@ -20,7 +20,7 @@ function shard(text: string): Shard {
   return { index, count };
 }
 
-function workers(text: string): number {
+export function workers(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number above zero.");
   return Number(text);
 }

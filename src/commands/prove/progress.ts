@@ -11,10 +11,14 @@ function clock(milliseconds: number): string {
 }
 
 /** `budget` and `elapsed` are in milliseconds. */
-export function progressLine({ doing, settled, total }: Progress, elapsed: number, budget = Infinity): string {
+export function progressLine(
+  { verb = "Proving", doing, settled, total }: Progress,
+  elapsed: number,
+  budget = Infinity,
+): string {
   const estimate = settled > 0 && settled < total ? (elapsed * (total - settled)) / settled : Infinity;
   const left = Math.min(estimate, Math.max(0, budget - elapsed));
-  return `Proving: ${settled} of ${total} tests, ${doing}${left < Infinity ? `, about ${clock(left)} left` : ""}`;
+  return `${verb}: ${settled} of ${total} tests, ${doing}${left < Infinity ? `, about ${clock(left)} left` : ""}`;
 }
 
 /** Shows on standard error how far the work has come. */

@@ -17,6 +17,8 @@ export interface Case {
   status: Status;
   /** The first line of the failure, or why it was skipped. */
   detail?: string;
+  /** All that the runner said of the failure, if that was asked for. */
+  output?: string;
   /** It failed because the sandbox refused it something. */
   blocked?: boolean;
   milliseconds: number;

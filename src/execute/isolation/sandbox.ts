@@ -36,6 +36,8 @@ export class Sandbox {
   /** Holds everything that those processes may write to. */
   readonly work: string;
   readonly memory: MemoryWatch;
+  /** Variables that every test process gets, whatever its command says. */
+  overrides: Record<string, string> = {};
   private readonly mechanism?: Mechanism;
   private readonly policy: Policy;
   private readonly home: string;
@@ -113,7 +115,14 @@ export class Sandbox {
     // An earlier test may have removed them.
     for (const folder of [this.home, this.temporary]) mkdirSync(folder, { recursive: true });
     const { program, args, cwd, caches, redirect } = command;
-    const env = { ...process.env, PWD: cwd, INIT_CWD: cwd, ...this.variables(!caches), ...command.env };
+    const env = {
+      ...process.env,
+      PWD: cwd,
+      INIT_CWD: cwd,
+      ...this.variables(!caches),
+      ...command.env,
+      ...this.overrides,
+    };
     const invocation = { program, args, cwd, env };
     if (!this.mechanism) return startChild(invocation, this.watch, onOutput);
     // `env`, which a resident may start it with, would take a path with "=" for a variable.

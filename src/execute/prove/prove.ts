@@ -1,7 +1,7 @@
 import { memoize } from "../../core/base/memo.js";
 import { groupBy } from "../../core/base/order.js";
 import type { Test, TestFile } from "../../core/model/facts.js";
-import type { Attempt, FunctionVerdict, Observed, Round, Verdict } from "../../core/model/prove.js";
+import type { Attempt, FunctionVerdict, Mutant, Observed, Round, Verdict } from "../../core/model/prove.js";
 import type { LanguageId } from "../../core/model/snapshot.js";
 import { attribute } from "../../core/prove/attribution.js";
 import { isSuspect } from "../../core/prove/candidates.js";
@@ -21,6 +21,7 @@ import { Probes } from "./probes.js";
 import { parserOf } from "./source/parsed.js";
 
 export interface Progress {
+  verb?: string;
   doing: string;
   /** Tests that have a verdict. */
   settled: number;
@@ -39,6 +40,13 @@ export interface ProveOptions extends RunOptions, Pick<EngineContext, "isProduct
   /** Break no code: only see which checks are executed. */
   quick: boolean;
   onProgress(progress: Progress): void;
+  /** For `fix`, which has a copy already and needs only the verdicts. */
+  repair?: {
+    scratch: Scratch;
+    /** Whether the test is to meet this mutant. */
+    allows(test: Test, mutant: Mutant): boolean;
+    onAttempt(test: Test, attempt: Attempt): void;
+  };
 }
 
 export interface Proof {
@@ -76,7 +84,7 @@ async function proveIn(
   options: ProveOptions,
   runnable: Test[],
 ): Promise<Proof & { dropped: Set<Test> }> {
-  const { onProgress } = options;
+  const { onProgress, repair } = options;
   const began = performance.now();
   const sweepLimit = new AbortController();
   const signal = AbortSignal.any([sweepLimit.signal, ...(options.signal ? [options.signal] : [])]);
@@ -126,6 +134,8 @@ async function proveIn(
     for (const test of tests) {
       const green = results.get(test) as TestResult<Observed>;
       if (signal.aborted) continue;
+      for (const reach of repair ? green.cases.flatMap(({ reaches }) => reaches) : [])
+        reach.mutants = reach.mutants.filter((mutant) => repair?.allows(test, mutant));
       if (options.keeps(test, green.cases))
         schedule.add(test, green, { lines: linesOf(test.location.file), routes: probes.routesOf(test) });
       else dropped.add(test);
@@ -143,6 +153,7 @@ async function proveIn(
         if (!attempt.red && trials.some(({ result }) => result === "failed")) settled.add(test);
         show(doing);
       });
+      for (const attempt of attempts) repair?.onAttempt(schedule.testOf(attempt), attempt);
       schedule.record(round, attempts, !signal.aborted);
     }
   }
@@ -162,7 +173,7 @@ async function proveIn(
     for (const test of tests) if (!dropped.has(test)) settled.add(test);
   }
   setTimeout(() => sweepLimit.abort(), Math.max(SWEEP_FLOOR, performance.now() - began)).unref();
-  for (const work of options.quick ? [] : works.values()) {
+  for (const work of options.quick || repair ? [] : works.values()) {
     await runRounds(work, "looking for functions that no test checks", () => work.schedule.nextSweep());
   }
   const schedules = [...works.values()].map(({ schedule }) => schedule);
@@ -178,9 +189,10 @@ export async function prove(options: ProveOptions): Promise<Proof> {
   const reasonFor = (test: Test): string | undefined =>
     whyNotRun(test) ?? (ENGINES[test.language] ? undefined : `did not run: ${test.language} is not supported`);
   const runnable = options.tests.filter((test) => !reasonFor(test));
+  const work = (scratch: Scratch): ReturnType<typeof proveIn> => proveIn(scratch, options, runnable);
   const { verdicts, functions, dropped } =
     runnable.length > 0
-      ? await withScratch(options.root, options.isolation, (scratch) => proveIn(scratch, options, runnable))
+      ? await (options.repair ? work(options.repair.scratch) : withScratch(options.root, options.isolation, work))
       : { verdicts: [], functions: [], dropped: new Set() };
   const byTest = new Map(verdicts.map((verdict) => [verdict.test, verdict]));
   const kept = options.tests.filter((test) => !dropped.has(test) && (!reasonFor(test) || options.keeps(test, [])));

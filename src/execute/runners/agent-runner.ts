@@ -8,7 +8,7 @@ export function agentRunner(findLauncher: FindLauncher): Runner {
       runGreen(
         scratch,
         findLauncher(scratch, suite, options),
-        { mode: "plain", files: ordersFor(suite, tests, false) },
+        { mode: "plain", files: ordersFor(suite, tests, options.narrow ?? false) },
         options,
       ),
   };

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
+import { distinct } from "../../core/base/order.js";
 import type { Test } from "../../core/model/facts.js";
 import type { Case, Run } from "../../core/model/prove.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
@@ -95,7 +96,8 @@ export async function runAlone(
   if (exit.ended === "stopped") return undefined;
   const reading = readExit(scratch, exit, read, timeout);
   const { name, location } = test;
-  return { id, file: location.file, name, sites: [location], ...reading, milliseconds: exit.milliseconds };
+  const output = options.verbose && { output: `${exit.stdout}\n${exit.stderr}` };
+  return { id, file: location.file, name, sites: [location], ...reading, ...output, milliseconds: exit.milliseconds };
 }
 
 export function timedOut({ detail }: Case): boolean {
@@ -122,7 +124,13 @@ export async function runEach<Item extends Case>(
 /** The `Runner` of a language whose tests are compiled into binaries. */
 export function compiledRunner(builderOf: (scratch: Scratch, suite: Suite, options: RunOptions) => Builder): Runner {
   return {
-    run: async (scratch, suite, tests, options) =>
-      runEach(await builderOf(scratch, suite, options)(tests), options, (launch) => runAlone(scratch, launch, options)),
+    async run(scratch, suite, tests, options) {
+      const { together: timeout, signal } = options;
+      const build = await builderOf(scratch, suite, options)(tests);
+      const run = await runEach(build, options, (launch) => runAlone(scratch, launch, options));
+      for (const { command } of timeout ? distinct(build.launches, ({ command }) => command.program) : [])
+        await runProcess(scratch, { ...command, args: [], purpose: "green", timeout, signal });
+      return run;
+    },
   };
 }

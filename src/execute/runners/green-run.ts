@@ -61,7 +61,8 @@ export async function runGreen(
           if (entry.is === "broken") noteBroken(entry.file, entry.detail, entry.errors);
           if (entry.is !== "case") return;
           const { status, detail } = entry.case;
-          cases.set(entry.id, { ...entry.case, ...(status === "failed" && sandbox.explain(detail, entry.errors)) });
+          const why = status === "failed" && sandbox.explain(detail, entry.errors);
+          cases.set(entry.id, { ...entry.case, ...why, ...(options.verbose && { output: entry.errors }) });
         },
       },
       options,

@@ -1,6 +1,7 @@
 import type { Test, TestFile } from "../../core/model/facts.js";
 import type { Run } from "../../core/model/prove.js";
 import type { LanguageId } from "../../core/model/snapshot.js";
+import type { Mend } from "./compiled.js";
 import type { Scratch } from "./scratch.js";
 
 /** The test files that one runner, started in one folder with one configuration, runs. */
@@ -22,6 +23,14 @@ export interface RunOptions {
   timeout?: number;
   /** The copy holds other code than the user has run, so the memory limit applies. */
   altered?: boolean;
+  /** Pass over the other tests of the files, which a runner with an agent would run too. */
+  narrow?: boolean;
+  /** Give each failed case its whole `output`, with the values that an assertion compared. */
+  verbose?: boolean;
+  /** For a compiled language: repairs the copy when it does not build. */
+  mend?: Mend;
+  /** For a compiled language: afterwards run each binary once with all its tests, for at most this many milliseconds. */
+  together?: number;
   /** Ends every process. What was learnt until then is still returned. */
   signal?: AbortSignal;
 }

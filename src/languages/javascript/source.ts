@@ -1,3 +1,4 @@
 /** The entry for commands that run or rewrite source code. */
 
+export { WRITER } from "./libraries/writing.js";
 export { parseWithOxc } from "./syntax/oxc.js";

@@ -4,7 +4,7 @@ import { memoize } from "../../../core/base/memo.js";
 import { groupBy } from "../../../core/base/order.js";
 import { directoryOf } from "../../../core/base/paths.js";
 import { pathInside } from "../../../repo/target.js";
-import { type Build, type Builder, type Fault, type Mend, relocated, rewrite } from "../compiled.js";
+import { type Build, type Builder, type Fault, relocated, rewrite } from "../compiled.js";
 import { type Command, type Exit, FIRST_RUN_LIMIT, gistOf, inParallel, runProcess } from "../process.js";
 import type { RunOptions, Suite } from "../runner.js";
 import type { Scratch } from "../scratch.js";
@@ -40,7 +40,7 @@ function faultsIn(scratch: Scratch, cwd: string, output: string): Fault[][] {
 }
 
 /** Compiles each package's tests once, with `go test -c`. */
-export function goBuilder(scratch: Scratch, _suite: Suite, options: RunOptions, mend?: Mend): Builder {
+export function goBuilder(scratch: Scratch, _suite: Suite, options: RunOptions, mend = options.mend): Builder {
   relocateModules(scratch);
   const { GOWORK = "" } = process.env;
   const env = isAbsolute(GOWORK) ? { GOWORK: relocated(scratch, "go.work", GOWORK) } : {};

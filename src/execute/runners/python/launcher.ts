@@ -30,15 +30,16 @@ function pathFilesOf(interpreter: string): string[] {
 }
 
 /** pytest also runs the tests of a project that uses unittest. */
-export const findLauncher: FindLauncher = ({ origin, root, sandbox }, { directory }) => {
+export const findLauncher: FindLauncher = ({ origin, root, sandbox }, { directory }, { verbose }) => {
   const program = interpreterFor(origin, directory);
   for (const file of pathFilesOf(findOnPath(program) ?? program)) sandbox.revealNamedIn(readFileSync(file, "utf8"));
+  const plain = verbose ? [] : ["--assert=plain"];
   return {
     takes: "serial",
     command: (files) => ({
       program,
       // Formatting a failure costs more than most tests do.
-      args: ["-m", "pytest", "-p", "crucible_pytest", "-q", "--tb=native", "--no-summary", "--assert=plain", ...files],
+      args: ["-m", "pytest", "-p", "crucible_pytest", "-q", "--tb=native", "--no-summary", ...plain, ...files],
       cwd: join(root, directory),
       env: {
         PYTHONPATH: [agentPath("python"), process.env.PYTHONPATH].filter(Boolean).join(delimiter),

@@ -1,0 +1,65 @@
+import { namesIn } from "../change/walk.js";
+import type { Node } from "../model/tree.js";
+import { holds, settingAt, sourceOf, type TestCode } from "./code.js";
+import { type Edit, indentAt, insertion, lineEnd, lineStart, linesBelow, withoutLines } from "./lines.js";
+import { BLANK, mentions, type Site } from "./site.js";
+
+/** The edits that give a test's results names, and put statements after them. */
+
+export interface Placement {
+  site: Site;
+  /** For each of its results. */
+  names: string[];
+  /** The fillers that `lines` make needless. */
+  needless: Node[];
+  lines: string[];
+}
+
+/** A name that the test does not use yet. */
+export function freshName(code: TestCode, wanted: string, taken: string[]): string {
+  const isTaken = (name: string): boolean => taken.includes(name) || mentions(code.body, [name]);
+  let name = wanted;
+  for (let number = 2; isTaken(name); number++) name = `${wanted}${number}`;
+  return name;
+}
+
+function naming(code: TestCode, { site, names }: Placement, earlier: Placement[]): Edit[] {
+  const { text, writer } = code;
+  const { statement, value } = site;
+  const { node, siblings } = statement;
+  const given = names.filter((name, index) => name !== site.names[index]);
+  if (given.length === 0) return [];
+  const known = [
+    ...siblings.flatMap((other) => (other.kind === "assign" && other.end <= node.start ? namesIn(other.target) : [])),
+    ...earlier.flatMap((other) => (other.site.statement.siblings === siblings ? other.names : [])),
+  ];
+  const isNew = (name: string): boolean => given.includes(name) || (node.kind === "assign" && node.declares === true);
+  const fresh = names.filter((name) => name !== BLANK && isNew(name) && !known.includes(name));
+  const bound = writer.binding(names, fresh, sourceOf(code, value), settingAt(code, node.start));
+  const indent = indentAt(text, node.start);
+  const start = lineStart(text, node.start) + indent.length;
+  if (node === value || node.kind === "assign")
+    return [{ start, end: node.end + Number(text[node.end] === ";"), text: bound }];
+  return [insertion(start, `${bound}\n${indent}`), { start: value.start, end: value.end, text: names.join() }];
+}
+
+/** `placements` are in the order of the code. */
+export function editsOf(code: TestCode, placements: Placement[]): Edit[] {
+  const { text } = code;
+  const holdsSite = (node: Node): boolean => placements.some(({ site }) => holds(node, site.call.start));
+  const needless = new Set(placements.flatMap((placement) => placement.needless).filter((node) => !holdsSite(node)));
+  const anchors = new Set(placements.map(({ site }) => site.anchor));
+  const isFiller = (node: Node): boolean =>
+    placements.some(({ site }) => site.fillers.some((filler) => filler.node === node));
+  const added = [...new Set([...anchors, ...needless])].map((node): Edit => {
+    const lines = placements.flatMap(({ site, lines: own }) => (site.anchor === node ? own : []));
+    const newline = `\n${indentAt(text, node.start)}`;
+    if (!isFiller(node)) return linesBelow(text, node, lines);
+    if (!needless.has(node)) return insertion(node.start, lines.join(newline) + newline);
+    // A comment at the end of its last line stays, on a line of its own.
+    const end = lineEnd(text, node.end);
+    const all = [...(/(\/\/|#).*/.exec(text.slice(node.end, end))?.slice(0, 1) ?? []), ...lines];
+    return all.length > 0 ? { start: node.start, end, text: all.join(newline) } : withoutLines(text, node);
+  });
+  return [...added, ...placements.flatMap((placement, index) => naming(code, placement, placements.slice(0, index)))];
+}

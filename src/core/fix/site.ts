@@ -1,0 +1,232 @@
+import { distinct } from "../base/order.js";
+import { childrenOf, flatten, namesIn } from "../change/walk.js";
+import { excerpt } from "../describe/source-text.js";
+import type { Assign, Call, Node, Span } from "../model/tree.js";
+import { holds, type Statement, sourceOf, standsAlone, statementsAt, type TestCode } from "./code.js";
+import { offsetOf } from "./lines.js";
+
+/** Where a test gets a value that it does not look at, and where an assertion on it would go. */
+
+export const BLANK = "_";
+const MAX_SITES = 6;
+
+/** A statement that only gets rid of results, or logs them under a condition. */
+interface Filler {
+  node: Node;
+  /** The results that it asks about. */
+  names: string[];
+  /** It may end the test early. */
+  leaves: boolean;
+}
+
+export interface Site {
+  statement: Statement;
+  call: Call;
+  /** The call, with the `await` or `unwrap` around it. */
+  value: Node;
+  /** What the test calls each of its results. */
+  names: string[];
+  /** The statement below which the assertions go. If it is a filler, they go above it, or in its place. */
+  anchor: Node;
+  fillers: Filler[];
+  /** The test is about this call. */
+  isUnit: boolean;
+}
+
+function isCall(node: Node): node is Call {
+  return node.kind === "call";
+}
+
+/** What a node waits for or unwraps. */
+function innerOf(node: Node): Node | undefined {
+  if (node.kind === "operator") return ["await", "unwrap"].includes(node.op) ? node.operands[0] : undefined;
+  const method = node.kind === "call" && node.callee.kind === "member" ? node.callee : undefined;
+  return method?.key === "unwrap" || method?.key === "expect" ? method.object : undefined;
+}
+
+function coreOf(node: Node): Node {
+  const inner = innerOf(node);
+  return inner ? coreOf(inner) : node;
+}
+
+/** Its last name. Empty if that is computed. */
+export function calleeOf({ callee }: Call): string {
+  if (callee.kind !== "member") return namesIn(callee).slice(0, 1).join();
+  return typeof callee.key === "string" ? callee.key : "";
+}
+
+export function mentions(node: Node, names: string[]): boolean {
+  return flatten(node).some((part) => part.kind === "name" && names.includes(part.name));
+}
+
+/** The calls whose result, or a part of it, a check looks at. */
+function checkedCalls(code: TestCode): Call[] {
+  const { test, text, body, statements } = code;
+  const subjects = test.checks.filter(({ helper }) => !helper).map(({ subject }) => subject.replace(/^await /, ""));
+  const isChecked = (name: string): boolean =>
+    subjects.some((subject) => subject === name || (!subject.includes("(") && subject.split(/[?!]?\.|\[/)[0] === name));
+  const given = statements.flatMap(({ node }) =>
+    node.kind === "assign" && namesOf(node, code).some(isChecked) ? coreOf(node.value) : [],
+  );
+  const direct = flatten(body).filter((node) => isCall(node) && subjects.includes(excerpt(text, node)));
+  return [...given, ...direct].filter(isCall).sort((a, b) => a.start - b.start);
+}
+
+/** The call that the test is about: the audit's unit, or else the last call whose result a check names. */
+export function unitOf(code: TestCode): Call | undefined {
+  const { test, text, body } = code;
+  const calls = flatten(body).filter(isCall);
+  return calls.findLast((call) => excerpt(text, call) === test.grounds?.unit) ?? checkedCalls(code).at(-1);
+}
+
+function namesOf({ target }: Assign, code: TestCode): string[] {
+  if (target.kind === "name") return [target.name];
+  const parts = target.kind === "collection" ? target.entries.map(({ value }) => value) : [];
+  if (parts.length > 0 && parts.every(({ kind }) => kind === "name")) return parts.flatMap(namesIn);
+  return target.kind === "member" ? [sourceOf(code, target)] : namesIn(target);
+}
+
+/** The statements that follow in its block and, in Python, after the `with` blocks around it. */
+function following({ node, siblings, parent }: Statement): Node[] {
+  const rest = siblings.slice(siblings.indexOf(node) + 1).filter(({ start }) => start >= node.end);
+  const isInWith = parent?.node.kind === "block" && parent.node.manager !== undefined;
+  return isInWith ? [...rest, ...following(parent)] : rest;
+}
+
+function isLog(code: TestCode, node: Node): boolean {
+  return code.writer.log.test(sourceOf(code, node));
+}
+
+function discardedBy(code: TestCode, node: Node): string | undefined {
+  return /^(?:(?:let )?_ = |void )(\w+);?$/.exec(sourceOf(code, node))?.[1];
+}
+
+function onlyLogs(code: TestCode, node: Node): boolean {
+  if (node.kind === "branch") return [...node.consequent, ...node.otherwise].every((inner) => onlyLogs(code, inner));
+  return isLog(code, node) || (node.kind === "exit" && node.how === "return" && !node.value);
+}
+
+function leaves(node: Node): boolean {
+  return node.kind === "exit" || (node.kind === "branch" && flatten(node).some(({ kind }) => kind === "exit"));
+}
+
+function fillerIn(code: TestCode, node: Node, names: string[]): Filler[] {
+  const asks = (name: string): boolean =>
+    node.kind === "branch"
+      ? onlyLogs(code, node) && mentions(node.condition, [name])
+      : discardedBy(code, node) === name;
+  const asked = names.filter(asks);
+  return asked.length > 0 ? [{ node, names: asked, leaves: leaves(node) }] : [];
+}
+
+function holdsCheck({ test, text }: TestCode, node: Node, isLive = false): boolean {
+  return test.checks.some(
+    ({ location, strength }) => holds(node, offsetOf(text, location)) && !(isLive && strength === "inert"),
+  );
+}
+
+/** The statements after one that gives these names a value, for as long as they surely start and the names keep it. */
+function stretchOf(code: TestCode, statement: Statement, names: string[]): Node[] {
+  const own: Node[] = [];
+  for (const node of following(statement)) {
+    const replaces = node.kind === "assign" && node.target.kind !== "member" && mentions(node.target, names);
+    const isLast = leaves(node) && !holdsCheck(code, node, true);
+    if (replaces || !standsAlone(code.text, node) || (isLast && fillerIn(code, node, names).length === 0)) break;
+    own.push(node);
+    if (isLast) break;
+  }
+  return own;
+}
+
+function anchorIn(code: TestCode, own: Node[], names: string[], fillers: Filler[]): Node | undefined {
+  // Checks that stand together stay together.
+  const withChecksAfter = (at: number): number =>
+    own[at + 1]?.kind === "call" && holdsCheck(code, own[at + 1] as Node) ? withChecksAfter(at + 1) : at;
+  const guarded = own.findLastIndex((node) => mentions(node, names) && holdsCheck(code, node, true));
+  const filler = fillers.find(({ node }) => own.indexOf(node) > guarded);
+  const logged = own.findLastIndex((node) => mentions(node, names) && isLog(code, node));
+  return filler?.node ?? own[withChecksAfter(Math.max(guarded, logged))];
+}
+
+function siteAt(
+  code: TestCode,
+  statement: Statement,
+  base: Pick<Site, "call" | "value" | "isUnit">,
+  names: string[],
+): Site {
+  const used = names.filter((name) => name !== BLANK);
+  const own = stretchOf(code, statement, used);
+  // `let quote = result.unwrap()` may have moved the result, and is the better name for what it holds.
+  const heir = own.find(
+    (node) => node.kind === "assign" && innerOf(node.value) && used.includes(sourceOf(code, coreOf(node.value))),
+  );
+  const inherited = heir?.kind === "assign" ? namesOf(heir, code) : [BLANK];
+  if (!inherited.includes(BLANK))
+    return siteAt(code, code.statements.find(({ node }) => node === heir) as Statement, base, inherited);
+  const fillers = own.flatMap((node) => fillerIn(code, node, used));
+  return { ...base, statement, names, anchor: anchorIn(code, own, used, fillers) ?? statement.node, fillers };
+}
+
+/** Undefined if the result can neither be named nor be taken out of its statement without changing what runs. */
+function siteOf(code: TestCode, call: Call, isUnit: boolean): Site | undefined {
+  const statement = statementsAt(code, call.start).find(({ node }) => flatten(node).includes(call));
+  if (!statement || !standsAlone(code.text, statement.node)) return undefined;
+  const { node } = statement;
+  const value = flatten(node).find((part) => coreOf(part) === call) as Node;
+  if (node.kind === "assign" && holds(node.value, call.start)) {
+    const isUnused = (name: string): boolean =>
+      name.startsWith("_") &&
+      !code.statements.some((other) => other.node.start >= node.end && mentions(other.node, [name]));
+    const names = namesOf(node, code).map((name) => (isUnused(name) ? BLANK : name));
+    if (names.some((name) => name !== BLANK) || node.value === value)
+      return siteAt(code, statement, { call, value: node.value, isUnit }, names);
+  }
+  // Under `and` or `or` it may not run at all.
+  const isOptional = (part: Node): boolean =>
+    part.kind === "operator" &&
+    ["and", "or"].includes(part.op) &&
+    !holds(childrenOf(part)[0] as Span, call.start) &&
+    holds(part, call.start);
+  const isPlain =
+    node === value || node.kind === "call" || (node.kind === "branch" && holds(node.condition, call.start));
+  return isPlain && !flatten(node).some(isOptional)
+    ? siteAt(code, statement, { call, value, isUnit }, [BLANK])
+    : undefined;
+}
+
+/** The calls whose results are given to nothing, or only logged. */
+function ignoredCalls(code: TestCode): Call[] {
+  return code.statements.flatMap((statement) => {
+    const { node } = statement;
+    const call = node.kind === "assign" && coreOf(node.value);
+    if (!call || !isCall(call)) return [];
+    const names = namesOf(node, code).filter((name) => name !== BLANK);
+    const uses = stretchOf(code, statement, names).filter((other) => mentions(other, names));
+    const isIdle = (other: Node): boolean =>
+      isLog(code, other) || holdsCheck(code, other) || fillerIn(code, other, names).length > 0;
+    // An object whose methods are given arguments is a tool of the test, and not its result.
+    const isReceiver = uses
+      .flatMap(flatten)
+      .some(
+        (part) =>
+          isCall(part) &&
+          part.args.length > 0 &&
+          part.callee.kind === "member" &&
+          names.includes(sourceOf(code, part.callee.object)),
+      );
+    return !isReceiver && uses.every(isIdle) && (uses.length > 0 || names.length === 0) ? call : [];
+  });
+}
+
+/** In the order of the code. The unit's is among them if it has one, and no two share a statement. */
+export function sitesOf(code: TestCode): Site[] {
+  const unit = unitOf(code);
+  const others = [...checkedCalls(code), ...ignoredCalls(code)].sort((a, b) => b.start - a.start);
+  const sites = distinct([...(unit ? [unit] : []), ...others], (call) => call).flatMap(
+    (call) => siteOf(code, call, call === unit) ?? [],
+  );
+  const apart = sites.filter(
+    (site, index) => sites.findIndex(({ statement }) => statement === site.statement) === index,
+  );
+  return apart.slice(0, MAX_SITES).sort((a, b) => a.call.start - b.call.start);
+}

@@ -1,0 +1,146 @@
+import { addTo, distinct } from "../../core/base/order.js";
+import { adviceFor } from "../../core/fix/advice.js";
+import type { TestCode } from "../../core/fix/code.js";
+import { valuesIn } from "../../core/fix/failure.js";
+import { pinningsOf, probing, type Sighting } from "../../core/fix/pinning.js";
+import { revivalsOf } from "../../core/fix/revive.js";
+import type { Version } from "../../core/fix/sheet.js";
+import { type Site, sitesOf, unitOf } from "../../core/fix/site.js";
+import type { Seen } from "../../core/model/fix.js";
+import type { TestResult } from "../../core/prove/match.js";
+import { verdictOf } from "../../core/verdict/judge.js";
+import type { Bench, Results, Trial } from "./bench.js";
+import { forAPerson, giveUp, type Job, notRun, open, outputOf, testsOf } from "./job.js";
+import { ELSEWHERE, surroundingsOf } from "./surroundings.js";
+
+/** Revives checks, watches the values that the tests get, and writes the drafts of their repairs. */
+
+/** The whole of a Go package or Rust target may run as long as the first run took, or this many milliseconds. */
+const TOGETHER_FLOOR = 10_000;
+
+interface Watch {
+  code: TestCode;
+  /** By the id of their recording statement. */
+  sites: Map<number, Site>;
+  /** Without those statements. */
+  version: Version;
+}
+
+/** Settles what needs no run, and revives the checks of the rest. */
+async function revive(bench: Bench, jobs: Job[]): Promise<void> {
+  const reading = await bench.read(testsOf(jobs));
+  for (const job of jobs) {
+    const { test } = job;
+    const code = reading.code(test);
+    const revivals = code && job.rule !== "duplicate-test" ? revivalsOf(code, unitOf(code)?.start) : [];
+    const neighbours = bench.files.find(({ path }) => path === test.location.file)?.tests ?? [];
+    if (code && revivals.length > 0) {
+      const [edits, imports] = [revivals.flatMap((each) => each.edits), revivals.flatMap((each) => each.imports ?? [])];
+      job.revived = distinct(revivals.map(({ did }) => did));
+      bench.versions.set(test, bench.editedVersion(test, code, edits, imports));
+    } else job.fixing = adviceFor(test, neighbours, code);
+  }
+}
+
+/** Puts recording statements into the tests that have no real check yet. */
+async function watch(bench: Bench, jobs: Job[]): Promise<Map<Job, Watch>> {
+  const reading = await bench.read(testsOf(jobs));
+  const watches = new Map<Job, Watch>();
+  let count = 0;
+  for (const job of jobs) {
+    const { test } = job;
+    const code = reading.code(test);
+    const version = bench.versionOf(test);
+    const found = code && verdictOf(code.test) !== "real" ? sitesOf(code) : [];
+    if (job.revived.length > 0) job.drafts = [{ version }];
+    if (!code || found.length === 0) {
+      if (job.revived.length === 0) job.fixing = forAPerson("it has no result that crucible can name and check");
+      continue;
+    }
+    const sites = new Map(found.map((site) => [count++, site]));
+    const record = (id: number, values: string[]): string => bench.shop.recorder.statement(test.language, id, values);
+    bench.versions.set(test, bench.editedVersion(test, code, probing(code, sites, record)));
+    watches.set(job, { code, sites, version });
+  }
+  return watches;
+}
+
+/** A test that is red now was red before, or has a revived check that fails, or cannot be watched. */
+async function explainReds(bench: Bench, reds: Job[]): Promise<void> {
+  const before = await bench.before(testsOf(reds));
+  for (const job of reds) {
+    const result = before.get(job.test) as TestResult;
+    if (result.status !== "passed") giveUp(bench, job, notRun(result));
+    else if (job.drafts[0]) bench.versions.set(job.test, job.drafts[0].version);
+    else giveUp(bench, job, forAPerson("it fails when crucible reads its result"));
+  }
+  const revived = open(reds);
+  if (revived.length === 0) return;
+  const again = await bench.run(testsOf(revived), { narrow: bench.isCompiled, verbose: true, records: true });
+  for (const job of revived) {
+    const result = again.get(job.test) as TestResult;
+    if (result.status === "passed") continue;
+    const reason = `it fails once crucible has ${job.revived.join(" and ")}`;
+    if (result.status !== "failed" || result.blocked)
+      giveUp(bench, job, { ...notRun(result), reason: `${reason}: ${result.detail}` });
+    else giveUp(bench, job, { outcome: "hides-a-failure", reason, failure: valuesIn(outputOf(result)) });
+  }
+}
+
+/** For each recording statement: what it saw in each run that reached it. */
+async function observe(bench: Bench, jobs: Job[], watches: Map<Job, Watch>): Promise<Map<number, Seen[][][]>> {
+  const seen = new Map<number, Seen[][][]>();
+  const onFault: Trial["onFault"] = (test) => {
+    const job = jobs.find((each) => each.test === test) as Job;
+    if (watches.delete(job) && job.drafts[0]) bench.versions.set(test, job.drafts[0].version);
+    else giveUp(bench, job, forAPerson("it does not compile once crucible has edited it"));
+  };
+  async function run(some: Job[], trial: Trial): Promise<Results> {
+    if (some.length === 0) return new Map();
+    bench.shop.recorder.take();
+    const results = await bench.run(testsOf(some), { ...trial, records: true, onFault });
+    for (const [id, times] of bench.shop.recorder.take()) addTo(seen, id, times);
+    return results;
+  }
+  const watched = (): Job[] => open(jobs).filter((job) => watches.has(job));
+  const began = performance.now();
+  bench.shop.show("running the tests");
+  const first = await run(jobs, { narrow: bench.isCompiled });
+  const together = Math.max(TOGETHER_FLOOR, Math.ceil(performance.now() - began));
+  const reds = open(jobs).filter(({ test }) => first.get(test)?.status !== "passed");
+  for (const job of reds) watches.delete(job);
+  await explainReds(bench, reds);
+  bench.shop.show("running the tests on another date");
+  await run(watched(), { narrow: true, env: ELSEWHERE.second, together });
+  // It may need the tests before it, or today's date.
+  const isUnsure = (job: Job): boolean =>
+    [...(watches.get(job) as Watch).sites.keys()].some((id) => seen.get(id)?.length === 1);
+  await run(bench.isCompiled ? watched() : watched().filter(isUnsure), {
+    narrow: bench.isCompiled,
+    env: ELSEWHERE.third,
+  });
+  return seen;
+}
+
+export async function draft(bench: Bench, jobs: Job[]): Promise<void> {
+  await revive(bench, jobs);
+  const watches = await watch(bench, open(jobs));
+  const seen = await observe(bench, open(jobs), watches);
+  const surroundings = surroundingsOf(bench.shop.scratch);
+  for (const job of open(jobs)) {
+    const watched = watches.get(job);
+    if (watched) {
+      const { code, sites, version } = watched;
+      bench.versions.set(job.test, version);
+      const sightings = [...sites].map(([id, site]): Sighting => ({ site, runs: seen.get(id) ?? [] }));
+      const { pinnings, obstacle } = pinningsOf(code, sightings, surroundings);
+      const drafts = pinnings.map(({ edits, imports, pinned }) => ({
+        version: bench.editedVersion(job.test, code, edits, imports),
+        pinned,
+      }));
+      job.drafts.unshift(...drafts);
+      if (job.drafts.length === 0) giveUp(bench, job, forAPerson(obstacle));
+    }
+    if (job.drafts[0]) bench.versions.set(job.test, job.drafts[0].version);
+  }
+}

@@ -1,0 +1,62 @@
+// Records the values that a test holds. It is the body of a function that runs inside the test file's own realm.
+// biome-ignore-all lint/correctness/noUndeclaredVariables: `journal` is that function's parameter
+const MAX_ITEMS = 8;
+const MAX_FIELDS = 40;
+const MAX_DEPTH = 4;
+const MAX_TEXT = 2000;
+const OTHER = { is: "other" };
+// Taken now, before a test can replace them.
+const { openSync, writeSync } = process.getBuiltinModule("fs");
+const { stringify } = JSON;
+const descriptor = openSync(journal, "a");
+
+function describe(value, depth) {
+  if (value === null || value === undefined) return { is: "nothing", value: String(value) };
+  if (typeof value === "string") return { is: "text", value: value.slice(0, MAX_TEXT) };
+  if (typeof value === "boolean") return { is: "boolean", value };
+  if (typeof value === "number")
+    return Number.isFinite(value) && !Object.is(value, -0) ? { is: "number", value: String(value) } : OTHER;
+  if (typeof value !== "object" || depth > MAX_DEPTH) return OTHER;
+  if (Array.isArray(value)) {
+    const items = Array.from(value.slice(0, MAX_ITEMS), (item) => describe(item, depth + 1));
+    return { is: "list", length: value.length, items };
+  }
+  const kind = Object.prototype.toString.call(value).slice(8, -1);
+  if (kind === "Error") return { is: "error", value: String(value.message) };
+  if (kind === "Map" || kind === "Set") return { is: "object", entries: [["size", describe(value.size, depth)]] };
+  if (kind !== "Object") return OTHER;
+  const prototype = Object.getPrototypeOf(value);
+  const isLiteral = prototype !== null && Object.getPrototypeOf(prototype) === null;
+  // A getter may do anything, and an underscore marks what is private.
+  const fields = Object.entries(Object.getOwnPropertyDescriptors(value))
+    .filter(([key, field]) => field.enumerable && "value" in field && !/^[_$]/.test(key))
+    .slice(0, MAX_FIELDS);
+  return {
+    is: "object",
+    plain: isLiteral && fields.length === Reflect.ownKeys(value).length,
+    entries: fields.map(([key, field]) => [key, describe(field.value, depth + 1)]),
+  };
+}
+
+function safely(value) {
+  try {
+    return describe(value, 0);
+  } catch {
+    return OTHER;
+  }
+}
+
+const shift = Number(process.env.CRUCIBLE_CLOCK_SHIFT ?? 0) * 1000;
+if (shift) {
+  const Real = Date;
+  const { now } = Real;
+  Real.now = () => now() + shift;
+  globalThis.Date = new Proxy(Real, {
+    construct: (target, args, newTarget) =>
+      Reflect.construct(target, args.length > 0 ? args : [now() + shift], newTarget),
+  });
+}
+
+globalThis.crucibleRecorder = (id, ...values) => {
+  writeSync(descriptor, `${stringify({ id, values: values.map(safely) })}\n`);
+};

@@ -1,0 +1,106 @@
+"""Records the values that a test holds. It runs in a namespace of its own, which has `journal` and `root`."""
+
+import dataclasses
+import datetime
+import decimal
+import enum
+import gc
+import json
+import math
+import os
+import sys
+import time
+import types
+
+MAX_ITEMS = 8
+MAX_FIELDS = 40
+MAX_DEPTH = 4
+MAX_TEXT = 2000
+OTHER = {"is": "other"}
+
+# Taken now, before a test can replace them.
+descriptor = os.open(journal, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
+write, dumps = os.write, json.dumps
+
+
+def is_own(kind):
+    path = getattr(sys.modules.get(kind.__module__), "__file__", None) or ""
+    return path.startswith(root) and "site-packages" not in path
+
+
+def fields_of(value):
+    """Only stored fields are read, since a property may do anything."""
+    kind = type(value)
+    if hasattr(kind, "_fields") and isinstance(value, tuple):
+        return list(zip(kind._fields, value))
+    if dataclasses.is_dataclass(kind):
+        return [(field.name, getattr(value, field.name)) for field in dataclasses.fields(kind)]
+    stored = getattr(value, "__dict__", {})
+    if is_own(kind) or kind is types.SimpleNamespace:
+        return list(stored.items())
+    if hasattr(value, "status_code"):
+        return [("status_code", value.status_code)] + [("data", stored["data"])] * ("data" in stored)
+    return [("shape", value.shape)] if hasattr(kind, "shape") else None
+
+
+def describe(value, depth):
+    kind = type(value)
+    if value is None:
+        return {"is": "nothing", "value": "None"}
+    if kind.__module__ in ("unittest.mock", "mock.mock") or depth > MAX_DEPTH:
+        return OTHER
+    if isinstance(value, enum.Enum):
+        return {"is": "variant", "value": value.name, "type": kind.__name__}
+    if kind is bool:
+        return {"is": "boolean", "value": value}
+    if kind is int or (isinstance(value, float) and math.isfinite(value)):
+        return {"is": "number", "value": repr(value if kind is int else float(value))}
+    if isinstance(value, str):
+        return {"is": "text", "value": value[:MAX_TEXT]}
+    if kind is decimal.Decimal:
+        return {"is": "text", "value": str(value), "type": "Decimal"}
+    if isinstance(value, BaseException):
+        return {"is": "error", "value": str(value)}
+    if isinstance(value, dict):
+        named = [(key, part) for key, part in value.items() if type(key) is str][:MAX_FIELDS]
+        return {"is": "map", "size": len(value), "entries": [(key, describe(part, depth + 1)) for key, part in named]}
+    if isinstance(value, list) or kind in (tuple, set, frozenset):
+        items = [describe(item, depth + 1) for item in list(value)[:MAX_ITEMS]]
+        form = {} if isinstance(value, list) else {"form": "tuple" if kind is tuple else "set"}
+        return {"is": "list", "length": len(value), "items": items, **form}
+    fields = None if callable(value) else fields_of(value)
+    if fields is None:
+        return OTHER
+    public = [(name, part) for name, part in fields if name.isidentifier() and not name.startswith("_")]
+    return {"is": "object", "entries": [(name, describe(part, depth + 1)) for name, part in public[:MAX_FIELDS]]}
+
+
+def safely(value):
+    try:
+        return describe(value, 0)
+    except Exception:
+        return OTHER
+
+
+def saw(id, *values):
+    write(descriptor, (dumps({"id": id, "values": [safely(value) for value in values]}) + "\n").encode())
+
+
+def shift_clock(seconds):
+    """Changes `datetime` itself, since a stand-in class would miss the modules that have imported the real one."""
+    import ctypes
+
+    real = time.time
+    time.time = lambda: real() + seconds
+    members = gc.get_referents(datetime.datetime.__dict__)[0]
+    members["now"] = classmethod(lambda cls, tz=None: cls.fromtimestamp(real() + seconds, tz))
+    members["utcnow"] = classmethod(lambda cls: cls.now(datetime.timezone.utc).replace(tzinfo=None))
+    ctypes.pythonapi.PyType_Modified(ctypes.py_object(datetime.datetime))
+
+
+# The variable is taken away, so that the next test file does not shift the clock again.
+if "CRUCIBLE_CLOCK_SHIFT" in os.environ and sys.implementation.name == "cpython":
+    try:
+        shift_clock(int(os.environ.pop("CRUCIBLE_CLOCK_SHIFT")))
+    except ImportError:
+        pass

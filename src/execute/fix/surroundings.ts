@@ -1,0 +1,31 @@
+import { hostname } from "node:os";
+import { basename, dirname } from "node:path";
+import { parseEnv } from "node:util";
+import type { Surroundings } from "../../core/fix/steady.js";
+import { textIn } from "../runners/compiled.js";
+import type { Scratch } from "../runners/scratch.js";
+
+const DAY = 86_400;
+/** A switch such as `1` or `true` would match values that have nothing to do with it. */
+const TOO_COMMON = /^(.{0,3}|true|false|none|test)$/i;
+
+/**
+ * What differs from run to run, so that a value which depends on it shows. The two zones are 26 hours apart, and so
+ * never on the same date. The clock is shifted only in JavaScript and Python, by more than a year and no whole weeks.
+ */
+export const ELSEWHERE = {
+  second: { TZ: "Etc/GMT-14", PYTHONHASHSEED: "1", GOMAXPROCS: "3", CRUCIBLE_CLOCK_SHIFT: String(408 * DAY + 19_000) },
+  third: { TZ: "Etc/GMT+12", PYTHONHASHSEED: "2" },
+};
+
+export function surroundingsOf(scratch: Scratch): Surroundings {
+  const { origin, root, files, sandbox } = scratch;
+  const dotenv = files
+    .filter((file) => /(^|\/)\.env[^/]*$/.test(file))
+    .flatMap((file) => Object.values(parseEnv(textIn(scratch, file))));
+  const places = [origin, dirname(root), sandbox.work, `/${basename(root)}/`, hostname()];
+  const texts = [...places, ...Object.values(process.env), ...dotenv].filter(
+    (text): text is string => text !== undefined && !TOO_COMMON.test(text),
+  );
+  return { texts, now: Date.now() };
+}

@@ -1,0 +1,127 @@
+import type { Pin, Seen, Setting, Step, Writer, Written } from "../../../core/model/fix.js";
+import { bracedEscape, fits, mentions, quoted, scalarOf, snakeResult, unusedName } from "../../shared/writing.js";
+
+/**
+ * How `crucible fix` spells an assertion. A value is known only by its `Debug` text, which does not say whether a field
+ * is private or a text is a `String`. So there are several ways, and the compiler chooses.
+ */
+
+/** rustfmt's, for a line and for the arguments of a call. */
+const [WIDTH, ARGUMENTS_WIDTH] = [100, 60];
+
+function macro(name: string, args: string[], setting: Setting): string[] {
+  const line = `${name}!(${args.join(", ")});`;
+  if (args.length === 1 || (fits(line, setting, WIDTH) && args.join(", ").length <= ARGUMENTS_WIDTH)) return [line];
+  return [
+    `${name}!(`,
+    ...args.map((arg, index) => `${setting.indent}${arg}${index < args.length - 1 ? "," : ""}`),
+    ");",
+  ];
+}
+
+function stringOf(text: string): string {
+  return quoted(text, '"', bracedEscape);
+}
+
+function literalOf(seen: Seen): string {
+  if (seen.is === "list") {
+    const items = seen.items.map(literalOf).join(", ");
+    return seen.form === "tuple" ? `(${items})` : `[${items}]`;
+  }
+  return seen.is === "text" || seen.is === "error" ? stringOf(seen.value) : scalarOf(seen);
+}
+
+function reach(subject: string, path: Step[]): string {
+  return path.reduce((code, step) => {
+    if (step.by === "field") return `${code}.${step.name}`;
+    if (step.by === "key") return `${code}[${stringOf(step.name)}]`;
+    return step.by === "index" ? `${code}[${step.name}]` : `${code}.as_ref().unwrap()`;
+  }, subject);
+}
+
+function onError(subject: string, { claim, value }: Pin, setting: Setting): string[] {
+  // `type` says how the error can be had and shown.
+  const error = `${subject}.${value.type?.includes("bare") ? "err().unwrap()" : "unwrap_err()"}`;
+  const message = value.type?.includes("debug") ? `format!("{:?}", ${error})` : `${error}.to_string()`;
+  if (claim === "equals") return macro("assert_eq", [message, literalOf(value)], setting);
+  const name = unusedName("message", setting.before);
+  return [
+    `let ${name} = ${message};`,
+    ...macro("assert", [`${name}.contains(${literalOf(value)})`, '"{}"', name], setting),
+  ];
+}
+
+function written(subject: string, pin: Pin, setting: Setting, byName: boolean): string[] {
+  const { path, claim, value } = pin;
+  const part = reach(subject, path);
+  const literal = literalOf(value);
+  const assert = (condition: string): string[] => macro("assert", [condition], setting);
+  if (value.is === "error") return onError(part, pin, setting);
+  if (value.is === "success")
+    return macro("assert", [`${part}.is_ok()`, ...(value.type ? [] : ['"{:?}"', part])], setting);
+  if (value.is === "nothing") return assert(`${part}.is_none()`);
+  if (value.is === "boolean") return assert(value.value ? part : `!${part}`);
+  if (value.is === "variant") {
+    const isNameable = byName && value.type && mentions(setting.source, value.type) && !/["[]|\d\.\d/.test(value.value);
+    return isNameable
+      ? assert(`matches!(${part}, ${value.type}::${value.value})`)
+      : macro("assert_eq", [`format!("{:?}", ${part})`, stringOf(value.value)], setting);
+  }
+  if (claim === "contains") return assert(`${part}.contains(${literal})`);
+  if (claim === "near")
+    return assert(`(${part} ${literal.startsWith("-") ? `+ ${literal.slice(1)}` : `- ${literal}`}).abs() < 1e-3`);
+  const size =
+    value.is === "list" && value.form !== "tuple"
+      ? value.length
+      : value.is === "map"
+        ? value.entries.length
+        : undefined;
+  if ((claim === "length" && literal === "0") || size === 0 || literal === '""') return assert(`${part}.is_empty()`);
+  if (claim === "length") return macro("assert_eq", [`${part}.len()`, literal], setting);
+  if (value.is === "map") {
+    const entries = value.entries.map(([name, entry]): Pin => ({ path: [{ by: "key", name }], claim, value: entry }));
+    return [
+      ...macro("assert_eq", [`${part}.len()`, String(size)], setting),
+      ...entries.flatMap((entry) => written(part, entry, setting, byName)),
+    ];
+  }
+  if (value.is === "list" && claim === "members") {
+    const found = value.items.flatMap((item) => assert(`${part}.iter().any(|item| *item == ${literalOf(item)})`));
+    return [...macro("assert_eq", [`${part}.len()`, String(size)], setting), ...found];
+  }
+  return macro("assert_eq", [part, literal], setting);
+}
+
+function allOf(subject: string, pins: Pin[], setting: Setting, byName: boolean): Written {
+  const [first] = pins as [Pin];
+  const wrapper = first.path[0]?.by;
+  if (wrapper !== "ok" && wrapper !== "some")
+    return { lines: pins.flatMap((pin) => written(subject, pin, setting, byName)) };
+  const inner = pins.map((pin) => ({ ...pin, path: pin.path.slice(1) }));
+  const once = allOf(`${subject}.unwrap()`, inner, setting, byName);
+  if (once.lines.join().split(`${subject}.unwrap()`).length === 2) return once;
+  const name = unusedName("value", setting.before);
+  return { lines: [`let ${name} = ${subject}.unwrap();`, ...allOf(name, inner, setting, byName).lines] };
+}
+
+function assertions(subject: string, pins: Pin[], setting: Setting): Written[] {
+  const fewer = pins.length > 1 ? pins.slice(0, 2).map((pin) => [pin]) : [];
+  const ways = [
+    allOf(subject, pins, setting, true),
+    ...[pins, ...fewer].map((some) => allOf(subject, some, setting, false)),
+  ];
+  return ways.filter((way, index) => ways.findIndex(({ lines }) => lines.join() === way.lines.join()) === index);
+}
+
+export const WRITER: Writer = {
+  // Each process orders a `HashMap` anew, so the runs show it if there are more than a few items.
+  mayShuffle: (items) => items.length <= 3,
+  assertions,
+  holds: (condition, setting) => ({ lines: macro("assert", [condition], setting) }),
+  binding: (names, _fresh, value) => `let ${names.length > 1 ? `(${names.join(", ")})` : names[0]} = ${value};`,
+  resultName: snakeResult,
+  log: /^(e?print(ln)?|dbg)!/,
+  importing: () => undefined,
+  awaits: ["", ".await"],
+  meant: {},
+};

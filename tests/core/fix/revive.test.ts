@@ -1,0 +1,171 @@
+import { describe, expect, test } from "vitest";
+import { edited, linesOf, textOf } from "../../../src/core/fix/lines.js";
+import { revivalsOf, unfocusing } from "../../../src/core/fix/revive.js";
+import { unitOf } from "../../../src/core/fix/site.js";
+import { bodyAfter, golang, js, py, read, rs } from "./support.js";
+
+async function revived(files) {
+  const { code } = await read(files);
+  const edits = revivalsOf(code, unitOf(code)?.start).flatMap((revival) => revival.edits);
+  return edits.length > 0 ? bodyAfter(code, edits) : undefined;
+}
+
+const UNITTEST = {
+  head: "import unittest\nclass TestFare(unittest.TestCase):\n",
+  opening: "    def test_fare(self):",
+  indent: "        ",
+};
+const MOCK = { head: "from unittest.mock import Mock\n" };
+const PAID = "bank = Mock()\npay(bank)\n";
+const ASYNC = { opening: 'test("fare", async () => {' };
+
+describe("a check whose meaning is plain is revived", () => {
+  test.each([
+    [
+      "a promise that nobody awaits",
+      js("expect(load(5)).resolves.toBe(450);", ASYNC),
+      "await expect(load(5)).resolves.toBe(450);",
+    ],
+    [
+      "a swallowing catch beside a real check",
+      js("expect(fare(1)).toBe(290);\ntry {\n  expect(fare(5)).toBe(450);\n} catch {}"),
+      "expect(fare(1)).toBe(290);\nexpect(fare(5)).toBe(450);",
+    ],
+    [
+      "a matcher that is not called",
+      js("expect(quote(5).cents > 1).toBeTruthy;"),
+      "expect(quote(5).cents > 1).toBeTruthy();",
+    ],
+    ["a comparison with no matcher", js("expect(fare(5) === 450);"), "expect(fare(5) === 450).toBe(true);"],
+    ["a dropped comparison", py("fare(5) == 450"), "assert fare(5) == 450"],
+    ["a dropped match", rs('matches!(parse("a"), Ok(1));'), 'assert!(matches!(parse("a"), Ok(1)));'],
+    ["a dropped match of a variant", rs("matches!(fare(1), Zone::Inner);"), "assert!(matches!(fare(1), Zone::Inner));"],
+    ["a dropped comparison in Rust", rs("fare(5) == 450;"), "assert!(fare(5) == 450);"],
+    [
+      "an expected value given as the message",
+      py("self.assertTrue(fare(5), 450)", UNITTEST),
+      "self.assertEqual(fare(5), 450)",
+    ],
+    ["an expected value after a comma", py("assert fare(5), 450"), "assert fare(5) == 450"],
+    [
+      "a mock assertion with no prefix",
+      py(`${PAID}bank.charge.called_once_with(5)`, MOCK),
+      `${PAID}bank.charge.assert_called_once_with(5)`,
+    ],
+    [
+      "such an assertion behind `assert`",
+      py(`${PAID}assert bank.charge.called_with(5)`, MOCK),
+      `${PAID}bank.charge.assert_called_with(5)`,
+    ],
+    [
+      "a mismatch that is only logged",
+      golang('if got := Fare(5); got != 450 {\n\tt.Logf("got %d", got)\n}'),
+      'if got := Fare(5); got != 450 {\n\tt.Errorf("got %d", got)\n}',
+    ],
+    [
+      "a swallowing catch",
+      js("try {\n  // Five.\n  expect(fare(5)).toBe(450);\n} catch {}"),
+      "// Five.\nexpect(fare(5)).toBe(450);",
+    ],
+    [
+      "a swallowing except, around a string of several lines",
+      py('try:\n    note = """a\n    b"""\n    assert fare(5) == 450\nexcept Exception:\n    pass'),
+      'note = """a\n    b"""\nassert fare(5) == 450',
+    ],
+    [
+      "a swallowing except before finally",
+      py("try:\n    assert fare(5) == 450\nexcept Exception:\n    pass\nfinally:\n    print(1)"),
+      "try:\n    assert fare(5) == 450\nfinally:\n    print(1)",
+    ],
+    ["a handler around the only call", py("try:\n    fare(5)\nexcept Exception:\n    pass"), "fare(5)"],
+    [
+      "a block that suppresses failures",
+      py("with suppress(Exception):\n    assert fare(5) == 450", { head: "from contextlib import suppress\n" }),
+      "assert fare(5) == 450",
+    ],
+    [
+      "a bare recover",
+      golang('defer func() { recover() }()\nif Fare(5) != 450 {\n\tpanic("wrong")\n}'),
+      'if Fare(5) != 450 {\n\tpanic("wrong")\n}',
+    ],
+    [
+      "the handler first, where a check in it needs an edit too",
+      js("try {\n  expect(fare(5)).toBe(450);\n} catch {\n  expect(fare(1) === 1);\n}"),
+      "expect(fare(5)).toBe(450);",
+    ],
+  ])("%s", async (_name, files, expected) => {
+    expect(await revived(files)).toBe(expected);
+  });
+
+  test("a test that gets an await becomes async", async () => {
+    const { code, text } = await read(js("expect(load(5)).resolves.toBe(450);"));
+    const [{ edits }] = revivalsOf(code, undefined);
+    expect(textOf(edited(linesOf(text), edits))).toContain('test("fare", async () => {\n  await expect(load(5))');
+  });
+});
+
+describe("a check is left alone when its meaning is not plain", () => {
+  test.each([
+    ["a check that works", js("expect(fare(5)).toBe(450);")],
+    ["a test that takes `done`", js("expect(load(5)).resolves.toBe(450);", { opening: 'test("fare", (done) => {' })],
+    ["a promise in a callback", js("[5].forEach((km) => {\n  expect(load(km)).resolves.toBe(450);\n});")],
+    ["a dropped comparison beside another statement", py("fare(5) == 450; print(1)")],
+    ["a mismatch that goes to standard output", golang('if Fare(5) != 450 {\n\tfmt.Println("wrong")\n}', '\t"fmt"\n')],
+    [
+      "a handler that checks something else, and swallows a second check",
+      js(
+        "try {\n  expect(fare(5)).toBe(450);\n} catch (error) {\n  expect(fare(1)).toBe(290);\n  return;\n}\nexpect(fare(2)).toBeDefined();",
+      ),
+    ],
+    ["a dropped condition that may be there for its effect", js("fare(5) === 450 && fare(1) === 290;")],
+    ["a value with no matcher", js("expect(fare(5));")],
+    ["a logged error, which may be expected", golang('if err := Save(5); err != nil {\n\tt.Logf("%v", err)\n}')],
+    ["a log with an else", golang('if Fare(5) != 450 {\n\tt.Log("a")\n} else {\n\tt.Log("b")\n}')],
+    ["a try with an else", py("try:\n    assert fare(5) == 450\nexcept Exception:\n    pass\nelse:\n    print(1)")],
+    ["a try on one line", js("try { expect(fare(5)).toBe(450); } catch {}")],
+    [
+      "a block whose variable would clash",
+      js("const a = 1;\ntry {\n  const a = fare(5);\n  expect(a).toBe(450);\n} catch {}"),
+    ],
+    [
+      "a handler that checks the error",
+      js("try {\n  expect(fare(5)).toBe(450);\n} catch {\n  expect(fare(1)).toBe(290);\n}"),
+    ],
+    ["a misspelt assertion whose value is used", py(`${PAID}assert not bank.charge.called_with(6)`, MOCK)],
+    [
+      "a message in a library with no comparison for it",
+      js("assert(fare(5), 450);", { head: 'import assert from "node:assert";\n' }),
+    ],
+    ["a check in a helper", js("check(fare(5));", { head: "function check(cents) { expect(cents === 450); }\n" })],
+    [
+      "a recover that does more",
+      golang('defer func() { t.Log(recover()) }()\nif Fare(5) != 450 {\n\tpanic("wrong")\n}'),
+    ],
+    [
+      "a suppressing block with a second manager",
+      py('with suppress(Exception), open("a"):\n    assert fare(5) == 450', {
+        head: "from contextlib import suppress\n",
+      }),
+    ],
+  ])("%s", async (_name, files) => {
+    expect(await revived(files)).toBeUndefined();
+  });
+});
+
+test.each([
+  ["test.only", "test"],
+  ["fit", "it"],
+  ["test.concurrent.only", "test.concurrent"],
+
+  ["test", undefined],
+])("the focus marker of %s is taken away, and nothing else", async (opener, expected) => {
+  const { test: facts, text, writer } = await read(js("fare(1);", { opening: `${opener}("fare", () => {` }));
+  const edit = unfocusing(facts, text, writer);
+  expect(edit && /^(.*)\("fare"/m.exec(textOf(edited(linesOf(text), [edit])))[1]).toBe(expected);
+});
+
+test("the focus marker of a suite is found above its test, past a neighbour", async () => {
+  const text = 'fdescribe("a", () => {\n  fit("b", () => {});\n\n  it("c", () => {});\n});\n';
+  const { tests, writer } = await read({ ...js(""), "a.test.js": text });
+  expect(unfocusing(tests[1], text, writer)).toEqual({ start: 0, end: 9, text: "describe" });
+});

@@ -1,0 +1,161 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { appendFileSync, existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test, vi } from "vitest";
+import { source } from "../../support/audit.js";
+import { BIN, commit, crucible, folder, git, repository } from "../../support/repository.js";
+import { fingerprint, HAS_PYTEST } from "../prove/support.js";
+import { fix, textAt } from "./support.js";
+
+const FARES = source`
+  import datetime
+  def fare(km):
+      return 250 + km * 40
+  def quote(km):
+      return {"cents": fare(km), "weekday": datetime.date.today().weekday(), "zones": list({"north", "south"})}
+  def pay(bank):
+      bank.charge(fare(5))`;
+const HOLLOW =
+  "from fares import fare\n\n\ndef test_fare():\n    total = fare(5)  # five\n    assert total is not None\n";
+
+describe.runIf(HAS_PYTEST)("with pytest", () => {
+  test("prints a diff that git applies, changes nothing, and the result passes the audit and the gate", () => {
+    const raw = `\uFEFF${HOLLOW.replaceAll("\n", "\r\n")}`;
+    const root = repository({ "fares.py": FARES, "test_fares.py": raw });
+    const before = fingerprint(root).filter((line) => !line.includes(".git"));
+    const { status, stdout, stderr } = crucible(root, ["fix"]);
+    expect(stdout).toMatch(/^--- a\/test_fares.py\n\+\+\+ b\/test_fares.py\n@@/);
+    expect(stderr).toMatch(
+      /what the code does today.*\n {2}test_fares.py:4 test_fare\n {6}\+ assert total == 450\n {6}now fails if `fare` /,
+    );
+    expect(stderr).toContain("1 finding in 1 test: 1 repaired.\nNothing was changed. Add --write to apply the diff.\n");
+    expect(status).toBe(0);
+    expect(fingerprint(root).filter((line) => !line.includes(".git"))).toEqual(before);
+
+    const patch = join(folder({ "fix.patch": stdout }), "fix.patch");
+    git(root, "-c", "core.autocrlf=false", "apply", patch);
+    expect(textAt(root, "test_fares.py")).toBe(`${raw}    assert total == 450\r\n`);
+    expect(crucible(root, ["gate", "--base", "HEAD"]).status).toBe(0);
+    expect(crucible(root, ["fix", "--write"])).toEqual({
+      status: 0,
+      stdout: "",
+      stderr: "Nothing to fix in 1 test.\n",
+    });
+  });
+
+  test("revives and pins in unittest's style, advises on the rest, and deletes only when asked", () => {
+    const tests = source`
+      import unittest
+      from unittest.mock import Mock
+      from fares import fare, pay, quote
+
+      def total(km):
+          return 250 + km * 40
+
+      class TestFares(unittest.TestCase):
+          def test_quote(self):
+              result = quote(5)
+              self.assertIsInstance(result, dict)
+
+          def test_message(self):
+              self.assertTrue(fare(5), 450)
+
+          # Later.
+          def test_nothing(self):
+              pass
+
+          def test_copy(self):
+              self.assertEqual(total(5), 450)
+
+      def test_pay():
+          bank = Mock()
+          pay(bank)
+          bank.charge.called_once_with(45)
+
+      def test_swallowed():
+          try:
+              assert fare(1) == 291
+          except AssertionError:
+              pass`;
+    const root = folder({ "fares.py": FARES, "test_fares.py": tests });
+    const { outcomes, tests: found } = fix(root, ["--write"]);
+    expect(outcomes).toEqual({
+      test_quote: "repaired",
+      test_message: "repaired",
+      test_nothing: "safe-to-delete: it is empty",
+      test_copy: expect.stringMatching(/^tests-a-copy: it tests a copy of `total`/),
+      test_pay: "hides-a-failure: it fails once crucible has changed `called_once_with` to `assert_called_once_with`",
+      test_swallowed: expect.stringMatching(/^hides-a-failure/),
+    });
+    expect(found.test_quote.pinned).toEqual([
+      'self.assertEqual(result["cents"], 450)',
+      'self.assertCountEqual(result["zones"], ["north", "south"])',
+    ]);
+    expect(found.test_swallowed.failure[0]).toContain("assert 290 == 291");
+    const repaired = textAt(root, "test_fares.py");
+    expect(repaired).toContain("self.assertEqual(fare(5), 450)\n\n    # Later.\n    def test_nothing");
+
+    expect(fix(root, ["--write", "--delete", "--rule", "no-assertion"]).outcomes).toEqual({
+      test_nothing: "deleted: it is empty",
+    });
+    expect(textAt(root, "test_fares.py")).toBe(
+      repaired.replace("    # Later.\n    def test_nothing(self):\n        pass\n\n", ""),
+    );
+  });
+
+  test("a repair that no bug in production code fails is not kept", () => {
+    const tests =
+      "import json\nimport fares\n\ndef test_json():\n    fares.fare(1)\n    try:\n        assert json.loads('[1]') == [1]\n    except Exception:\n        pass\n";
+    const { outcomes, report } = fix(folder({ "fares.py": FARES, "test_fares.py": tests }));
+    expect(outcomes.test_json).toMatch(/^needs-a-person/);
+    expect(report.files).toEqual([]);
+  });
+
+  test("a file that changes during the run is left alone", async () => {
+    const signals = folder();
+    const [started, edited] = [join(signals, "started"), join(signals, "edited")];
+    const conftest = `import os, time\nopen(${JSON.stringify(started)}, "w")\nwhile not os.path.exists(${JSON.stringify(edited)}): time.sleep(0.05)\n`;
+    const root = folder({ "fares.py": FARES, "test_fares.py": HOLLOW, "conftest.py": conftest });
+    const child = spawn(process.execPath, [BIN, "fix", "--write", "--allow-write", signals], { cwd: root });
+    const stderr = child.stderr.toArray();
+    await vi.waitUntil(() => existsSync(started), { timeout: 120_000 });
+    appendFileSync(join(root, "test_fares.py"), "# mine\n");
+    writeFileSync(edited, "");
+    expect(await once(child, "exit")).toEqual([2, null]);
+    expect((await stderr).join("")).toContain(
+      "test_fares.py was not written: the file changed while crucible was running",
+    );
+    expect(textAt(root, "test_fares.py")).toBe(`${HOLLOW}# mine\n`);
+  });
+});
+
+test("--since takes only the files that changed, and --budget says what it left", () => {
+  const root = repository({ "fares.py": FARES, "test_old.py": HOLLOW });
+  commit(root, { "test_new.py": HOLLOW.replace("test_fare", "test_new") });
+  const { status, stderr, outcomes } = fix(root, ["--since", "HEAD~1", "--budget", "1ms"]);
+  expect(outcomes).toEqual({ test_new: "not-run: the time budget ran out" });
+  expect([status, stderr]).toEqual([
+    2,
+    "crucible: no weak test could be run. test_new.py:4: the time budget ran out\n",
+  ]);
+});
+
+test("a file that is not in UTF-8 is not edited", () => {
+  const root = folder({
+    "fares.py": FARES,
+    "test_fares.py": Buffer.from(`# coding: latin-1 \xe9\n${HOLLOW}`, "latin1"),
+  });
+  expect(fix(root, ["--write"]).outcomes).toEqual({ test_fare: "needs-a-person: the file is not in UTF-8" });
+});
+
+test.each([
+  [["--rule", "vague-name"], "Give one of hollow-assertion"],
+  [[], "no tests were examined"],
+])("%j is refused", (args, message) => {
+  expect(crucible(folder({ "fares.py": FARES }), ["fix", ...args])).toEqual({
+    status: 2,
+    stdout: "",
+    stderr: expect.stringContaining(message),
+  });
+});

@@ -1,0 +1,114 @@
+import { spawnSync } from "node:child_process";
+import { describe, expect, test } from "vitest";
+import { source } from "../../support/audit.js";
+import { folder } from "../../support/repository.js";
+import { hasTool } from "../../support/toolchains.js";
+import { fix, textAt } from "./support.js";
+
+describe.runIf(hasTool("go", "version"))("Go", () => {
+  test("pins results and errors, but no value that the other tests of the package change", () => {
+    const root = folder({
+      "go.mod": "module example.com/fare\n\ngo 1.21\n",
+      "fare.go": source`
+        package fare
+        import "fmt"
+        type Quote struct { Cents, Serial int; Zone string }
+        var serial int
+        func Fare(km int) int { return 250 + km*40 }
+        func Price(km int) (*Quote, error) {
+          if km < 0 { return nil, fmt.Errorf("distance is negative: %d", km) }
+          serial++
+          return &Quote{Fare(km), serial, "outer"}, nil
+        }`,
+      "fare_test.go": source`
+        package fare
+
+        import (
+          "testing"
+        )
+
+        func TestNegative(t *testing.T) {
+          Price(1)
+          _, err := Price(-1)
+          _ = err
+        }
+
+        func TestPrice(t *testing.T) {
+          quote, err := Price(5)
+          if err != nil {
+            t.Logf("failed: %v", err)
+          }
+          _ = quote
+        }
+
+        func TestFare(t *testing.T) {
+          if got := Fare(5); got != 451 {
+            t.Logf("got %d", got)
+          }
+        }
+        `.replaceAll("  ", "\t"),
+    });
+    const { tests } = fix(root, ["--write"]);
+    expect(tests.TestNegative.pinned).toEqual([
+      'if err == nil || !strings.Contains(err.Error(), "distance is negative") { … }',
+    ]);
+    expect(tests.TestPrice.pinned).toEqual([
+      "if err != nil { … }",
+      "if quote.Cents != 450 { … }",
+      'if quote.Zone != "outer" { … }',
+    ]);
+    expect(tests.TestFare).toMatchObject({ outcome: "hides-a-failure", failure: [expect.stringContaining("got 450")] });
+    expect(spawnSync("go", ["test", "."], { cwd: root, encoding: "utf8" }).stdout).toMatch(/^ok/);
+    expect(spawnSync("gofmt", ["fare_test.go"], { cwd: root, encoding: "utf8" }).stdout).toBe(
+      textAt(root, "fare_test.go"),
+    );
+  });
+});
+
+describe.runIf(hasTool("cargo", "--version"))("Rust", () => {
+  test("pins what the compiler lets a test read, and leaves the production code of the file alone", () => {
+    const product = source`
+      pub mod ride {
+          #[derive(Debug)]
+          pub enum Zone { Inner, Outer }
+          #[derive(Debug)]
+          pub struct Quote { pub cents: u32, margin: u32 }
+          pub fn zone(km: u32) -> Zone { if km > 3 { Zone::Outer } else { Zone::Inner } }
+          pub fn price(km: u32) -> Result<Quote, String> {
+              if km == 0 { return Err("no distance".into()); }
+              Ok(Quote { cents: 250 + km * 40, margin: km })
+          }
+      }`;
+    const tests = source`
+      #[cfg(test)]
+      mod tests {
+          use super::ride::{price, zone, Zone};
+
+          #[test]
+          fn prices() {
+              let result = price(5);
+              let _ = result;
+          }
+
+          #[test]
+          fn refuses() {
+              let result = price(0);
+              println!("{:?}", result);
+          }
+
+          #[test]
+          fn zones() {
+              matches!(zone(5), Zone::Inner);
+          }
+      }`;
+    const root = folder({
+      "Cargo.toml": '[package]\nname = "fare"\nversion = "0.1.0"\nedition = "2021"\n',
+      "src/lib.rs": `${product}\n${tests}`,
+    });
+    const { tests: found } = fix(root, ["--write"]);
+    expect(found.prices.pinned).toEqual(["assert_eq!(result.unwrap().cents, 450);"]);
+    expect(found.refuses.pinned).toEqual(['assert_eq!(result.unwrap_err().to_string(), "no distance");']);
+    expect(found.zones.outcome).toBe("hides-a-failure");
+    expect(textAt(root, "src/lib.rs").slice(0, product.length)).toBe(product);
+  });
+});
