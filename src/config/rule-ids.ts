@@ -13,7 +13,7 @@ const GATE_RULE_IDS = [
   "untested-change",
   "passes-on-old-code",
 ];
-const PROVE_RULE_IDS = ["survived", "unreached", "unexecuted-check"];
+const PROVE_RULE_IDS = ["survived", "unreached", "unexecuted-check", "unnoticed-change"];
 const HOOK_RULE_IDS = ["bypassed-gate", "no-tests-ran"];
 
 /** What configuration and suppressions may name. */

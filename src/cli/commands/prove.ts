@@ -34,7 +34,7 @@ export function define(program: Command): void {
   addReportOptions(command)
     .option(
       "--since <ref>",
-      "prove only the tests that changed, or that run changed code, since the merge base with this revision",
+      "prove only what changed since the merge base with this revision: new tests, changed functions and their tests",
     )
     .option("--quick", "break no code: run each test once, and report the assertions that are never executed")
     .option("--budget <time>", "stop after this long, such as 60s; tests that the audit finds weak run first", duration)
@@ -44,6 +44,7 @@ export function define(program: Command): void {
       "how many test processes run at once (default: as the runner does, at most one for each core)",
       workers,
     )
+    .option("--no-cache", "do not read or write the cache")
     .option("--timeout <time>", "how long one test may take on unchanged code (default: 2m)", duration);
   addIsolationOptions(command)
     .addOption(merge.conflicts(["since", "quick", "budget", "shard", "workers", "timeout", "updateBaseline"]))

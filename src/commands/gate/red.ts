@@ -114,7 +114,7 @@ export async function tryOnOldCode(
   const trials = await withScratch(session.root, isolation, async (scratch) => {
     scratch.overlay(await stagedState(session));
     const run = (tests: Test[], altered = false): Promise<Results> =>
-      runTests(scratch, files, tests, { workers: availableParallelism(), altered });
+      runTests(scratch, files, tests, { workers: availableParallelism(), altered, cache: session.cache?.directory });
     const built = builtOutputFor(scratch, session, diff, touched);
     const { now, stale } = await runOnNewCode(touched, built, run);
     const passing = touched.filter((test) => now.get(test)?.status === "passed");

@@ -37,6 +37,8 @@ export interface ProductionFunction extends Location {
   id: string;
   /** Empty for a callback that has no name. */
   name: string;
+  /** That of the `SourceFunction` in which it lies. */
+  key?: string;
 }
 
 /** One way to break one function. */
@@ -113,6 +115,7 @@ export interface Unexecuted {
 /** A function as it is written, with the closures in it that have no name. */
 export interface SourceFunction extends Location {
   lastLine: number;
+  lastColumn: number;
   name: string;
   /** The same while the function keeps its file and name. */
   key: string;
@@ -129,7 +132,17 @@ export interface Edit extends Location {
   after: string;
 }
 
-/** A changed function that can be broken while the tests pass. */
+export interface ChangedFunction {
+  function: SourceFunction;
+  /** Its own key, and those of its copies in built files. */
+  keys: string[];
+  /** Of the conditions and operators that are new. */
+  edits: Edit[];
+  /** The built files that are older than its source. */
+  staleBuilds: string[];
+}
+
+/** How a changed function can be broken while the tests pass. With tests, no `change` and no `edits`, it cannot. */
 export interface UnnoticedChange {
   function: Location & { name: string };
   /** How many tests run it. */
@@ -138,8 +151,8 @@ export interface UnnoticedChange {
   change?: string;
   /** Smallest first. */
   edits: (Omit<Edit, "id"> & { executed: boolean })[];
-  /** Tests that cannot be run here may check it. */
-  doubtful?: boolean;
+  /** Why a test may notice after all. */
+  doubt?: "stale-build" | "other-tests";
 }
 
 export type TrialResult =
@@ -252,4 +265,27 @@ export interface FunctionVerdict extends Location {
   tests: number;
   /** With `unnoticed`: one change that got through, as a clause. */
   change?: string;
+}
+
+/** The code that may run for the tests of a suite, and that no mutant of a test can break. */
+export interface Outside {
+  /** The keys of the functions that have no probe, or that ran outside any test. */
+  functions: string[];
+  edits: number[];
+  /** The files that tests which cannot be run here may check. */
+  checkedElsewhere: string[];
+}
+
+/** All that one test showed, in this run or an earlier one. */
+export interface Account {
+  /** Absent if it was only run to see what it reaches. */
+  verdict?: Verdict;
+  /** `unfollowed`: it failed, or may have run code that we do not see. */
+  run: "followed" | "unfollowed" | "absent";
+  /** The keys of the functions that it ran. */
+  ran: string[];
+  functions: (FunctionVerdict & { key?: string })[];
+  /** By the id of each edit whose expression it evaluated. */
+  edits: Record<number, FunctionVerdict["status"]>;
+  outside: Outside;
 }

@@ -3,6 +3,8 @@ import { isWithin, joinPath } from "../base/paths.js";
 import type { Test } from "../model/facts.js";
 import type { Case, Run, Status } from "../model/prove.js";
 
+export const PASSED_OVER = "its runner did not run it";
+
 export interface TestResult<Item extends Case = Case> {
   /** `failed` if any instance failed; `passed` only on the runner's word that one ran and passed. */
   status: Status;
@@ -32,7 +34,7 @@ function fold<Item extends Case>(test: Test, cases: Item[], run: Run<Item>): Tes
   }
   const broken = run.broken.find(({ file }) => isWithin(test.location.file, joinPath(file)));
   if (broken) return { status: "broken", detail: broken.detail, blocked: broken.blocked, cases };
-  const detail = cases[0] ? (cases[0].detail ?? "it was skipped") : (run.trouble ?? "its runner did not run it");
+  const detail = cases[0] ? (cases[0].detail ?? "it was skipped") : (run.trouble ?? PASSED_OVER);
   return { status: "absent", detail, cases };
 }
 

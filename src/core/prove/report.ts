@@ -2,8 +2,12 @@ import { UsageError } from "../base/errors.js";
 import { comparePlaces, groupBy } from "../base/order.js";
 import { rankFindings } from "../findings/ranking.js";
 import type { Report, Section } from "../findings/report.js";
+import type { Test } from "../model/facts.js";
 import type { FailedCheck, FunctionVerdict, Outcome, Verdict } from "../model/prove.js";
 import type { Location } from "../model/snapshot.js";
+import { AUDIT_RULES } from "../rules/index.js";
+import { UNNOTICED_CHANGE } from "../rules/prove/unnoticed-change.js";
+import { judge } from "../verdict/judge.js";
 import type { Shard } from "./select.js";
 import { mergeFunctions } from "./sweep.js";
 
@@ -16,12 +20,16 @@ export interface ProvenTest extends Location {
   changes: { function: string; file: string; line: number; change: string }[];
   /** For a proven test: its check that failed. */
   check?: FailedCheck;
+  /** For a proven test that the audit reports as an error: the rule. */
+  audit?: string;
   /** How many mutants it ran against. */
   trials: number;
 }
 
 export interface ProveReport extends Report {
   shard?: Shard;
+  /** How many verdicts come from the cache. */
+  remembered?: number;
   outcomes: Partial<Record<Outcome, number>>;
   tests: ProvenTest[];
   functions: FunctionVerdict[];
@@ -30,6 +38,35 @@ export interface ProveReport extends Report {
 const OUTCOMES: Outcome[] = ["proven", "survived", "unreached", "inconclusive"];
 const QUICK_OUTCOMES: Outcome[] = ["executed", "unreached", "inconclusive"];
 const MAX_LINES = 20;
+
+function auditErrorOf(test: Test): string | undefined {
+  const { verdict, mild } = judge(test);
+  return !mild && AUDIT_RULES.some(({ id, severity }) => id === verdict && severity === "error") ? verdict : undefined;
+}
+
+/** The reasons for the inconclusive tests: a runner that cannot be used first, then the most frequent. */
+export function reasonsAmong(tests: ProvenTest[]): string[] {
+  const undecided = tests.filter(({ outcome }) => outcome === "inconclusive");
+  const isTheRunner = (reason: string): number => Number(/ is not (supported|installed)/.test(reason));
+  return [...groupBy(undecided, ({ reason }) => String(reason))]
+    .sort(([a, some], [b, others]) => isTheRunner(b) - isTheRunner(a) || others.length - some.length)
+    .map(([reason, group]) => {
+      const { file, line, name } = group[0] as ProvenTest;
+      const more = group.length > 1 ? ` (and ${group.length - 1} more)` : "";
+      return isTheRunner(reason) ? `${reason}: ${file}:${line}${more}` : `${file}:${line}  ${name}${more}: ${reason}`;
+    });
+}
+
+function disagreementOf({ file, line, name, audit, check, changes }: ProvenTest): string[] {
+  const place = `${file}:${line}  ${name}`;
+  return changes.flatMap((change) =>
+    audit
+      ? [
+          `${place}: the audit says ${audit}, but line ${check?.line} failed when \`${change.function}\` ${change.change}`,
+        ]
+      : [],
+  );
+}
 
 export function describeVerdict({ test, outcome, reason, changes, check, trials }: Verdict): ProvenTest {
   return {
@@ -40,6 +77,7 @@ export function describeVerdict({ test, outcome, reason, changes, check, trials 
     reason,
     changes: changes.map(({ function: { name, file, line }, change }) => ({ function: name, file, line, change })),
     check,
+    audit: outcome === "proven" ? auditErrorOf(test) : undefined,
     trials,
   };
 }
@@ -49,19 +87,18 @@ function listing(title: string, lines: string[]): Section[] {
   return lines.length > 0 ? [{ title, lines: [...lines.slice(0, MAX_LINES), ...more] }] : [];
 }
 
-function sectionsOf({ tests, functions, outcomes }: Pick<ProveReport, "tests" | "functions" | "outcomes">): Section[] {
-  const undecided = tests.filter(({ outcome }) => outcome === "inconclusive");
-  const reasons = [...groupBy(undecided, ({ reason }) => String(reason))].map(([reason, group]) => {
-    const { file, line, name } = group[0] as ProvenTest;
-    return `${file}:${line}  ${name}${group.length > 1 ? ` (and ${group.length - 1} more)` : ""}: ${reason}`;
-  });
+function sectionsOf({ tests, functions, outcomes, remembered }: Omit<ProveReport, keyof Report>): Section[] {
   const unnoticed = functions
     .filter(({ status }) => status === "unnoticed")
     .map(({ file, line, name, tests: count }) => `${file}:${line}  ${name} (run by ${count})`);
   return [
-    ...listing("Inconclusive", reasons),
+    ...listing("Inconclusive", reasonsAmong(tests)),
+    ...listing("Proven, although the audit reports an error", tests.flatMap(disagreementOf)),
     ...listing("Functions that can be broken without failing any of these tests", unnoticed),
-    { title: "Outcomes", table: { columns: Object.keys(outcomes), rows: [Object.values(outcomes).map(String)] } },
+    {
+      title: remembered ? `Outcomes (${remembered} from the cache)` : "Outcomes",
+      table: { columns: Object.keys(outcomes), rows: [Object.values(outcomes).map(String)] },
+    },
   ];
 }
 
@@ -70,12 +107,15 @@ export function proveReport(
   report: Report,
   tests: ProvenTest[],
   functions: FunctionVerdict[],
-  shard?: Shard,
+  { shard, remembered }: Pick<ProveReport, "shard" | "remembered"> = {},
 ): ProveReport {
   const possible = tests.some(({ outcome }) => outcome === "executed") ? QUICK_OUTCOMES : OUTCOMES;
   const tally = possible.map((outcome) => [outcome, tests.filter((test) => test.outcome === outcome).length]);
-  const own = { outcomes: Object.fromEntries(tally), tests: tests.toSorted(comparePlaces), functions };
-  const decided = tests.some(({ outcome }) => outcome !== "inconclusive");
+  const own = { outcomes: Object.fromEntries(tally), tests: tests.toSorted(comparePlaces), functions, remembered };
+  // A change that no test runs has no verdicts, and is examined all the same.
+  const decided =
+    tests.some(({ outcome }) => outcome !== "inconclusive") ||
+    (tests.length === 0 && report.rules.some(({ id, examined }) => id === UNNOTICED_CHANGE.id && examined > 0));
   return {
     ...report,
     verdict: decided ? report.verdict : "nothing-examined",

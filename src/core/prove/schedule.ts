@@ -1,16 +1,6 @@
 import { groupBy } from "../base/order.js";
 import type { Test } from "../model/facts.js";
-import type {
-  Attempt,
-  FunctionVerdict,
-  Mode,
-  Mutant,
-  Observed,
-  Plan,
-  ProductionFunction,
-  Round,
-  Verdict,
-} from "../model/prove.js";
+import type { Attempt, Mode, Mutant, Observed, Plan, ProductionFunction, Round, Verdict } from "../model/prove.js";
 import { type Candidate, isSuspect } from "./candidates.js";
 import {
   type CaseRecord,
@@ -23,7 +13,7 @@ import {
   withResult,
 } from "./ledger.js";
 import type { TestResult } from "./match.js";
-import { mergeFunctions, Sweep } from "./sweep.js";
+import { type Finding, Sweep } from "./sweep.js";
 import { judge, TIMED_OUT } from "./verdict.js";
 
 /** A plan holds no more than this, so that it stays small where the first mutant will do. */
@@ -61,7 +51,7 @@ function planOf(record: CaseRecord, mutants: Mutant[], extras: Mutant[] = []): P
 export class Schedule {
   private readonly entries = new Map<Test, Entry>();
   private readonly records = new Map<string, CaseRecord>();
-  readonly sweep: Sweep;
+  private readonly sweep: Sweep;
 
   /**
    * `isolated`: the engine gives every trial a process of its own, so none can leave anything behind for the next.
@@ -198,7 +188,7 @@ export class Schedule {
     return [...this.entries.values()].map((entry) => judge(entry, quick));
   }
 
-  functions(): FunctionVerdict[] {
-    return mergeFunctions(this.sweep.findings().map(({ verdict }) => verdict));
+  findings(): Finding[] {
+    return this.sweep.findings();
   }
 }

@@ -1,7 +1,7 @@
 import { groupBy } from "../base/order.js";
 import { baseName, directoryOf, isWithin, languageOf } from "../base/paths.js";
 import type { Test, TestFile } from "../model/facts.js";
-import type { Observed } from "../model/prove.js";
+import type { Account } from "../model/prove.js";
 import { isSuspect } from "./candidates.js";
 
 export interface Shard {
@@ -14,33 +14,61 @@ export interface Selection {
   /** The tests to run on unbroken code. */
   tests: Test[];
   /** Whether one of them is to be proven, now that it is known what it runs. */
-  keeps(test: Test, cases: Observed[]): boolean;
+  keeps(test: Test, seen: Pick<Account, "ran" | "run">): boolean;
 }
 
 export function everyTest(files: TestFile[]): Selection {
   return { tests: files.flatMap((file) => file.tests), keeps: () => true };
 }
 
-/** The tests whose file or helpers changed, and those that run a function of a changed file. */
-export function selectChanged(
-  files: TestFile[],
-  changed: string[],
-  isProduction: (path: string) => boolean,
-): Selection {
-  const code = changed.filter(languageOf);
-  const product = new Set(code.filter(isProduction));
-  const languages = new Set([...product].map(languageOf));
+/** What a change did, as far as it bears on which tests to prove. */
+export interface Difference {
+  /** The tests as they were, in the files that changed. */
+  earlier: Map<string, Test[]>;
+  /** The production files whose code changed. */
+  production: string[];
+  /** The keys of the functions that changed, or that use a changed constant. */
+  functions: Set<string>;
+  /** The changed functions and constants, by their last names. */
+  names: Set<string>;
+  /** The helper files that changed, and the test files in which something changed around the tests. */
+  support: string[];
+}
+
+export function isNamesake(a: Test, b: Test): boolean {
+  return a.name === b.name && String(a.suite) === String(b.suite);
+}
+
+function gistOf({ bodyDigest, setupDigest, rows, skip, uncollected }: Test): string {
+  return String([bodyDigest, setupDigest, rows, skip?.form, uncollected?.why]);
+}
+
+/** Whether the change added or edited the test. */
+export function isEdited(test: Test, { earlier }: Pick<Difference, "earlier">): boolean {
+  const before = earlier.get(test.location.file);
+  return before !== undefined && !before.some((old) => isNamesake(old, test) && gistOf(old) === gistOf(test));
+}
+
+/** The tests that changed or whose helpers did, and those that run a changed function. */
+export function selectChanged(files: TestFile[], difference: Difference): Selection {
+  const { production, functions, names, support } = difference;
+  const languages = new Set(production.map(languageOf));
   const serves = (path: string, file: TestFile): boolean =>
-    file.imports.includes(path) || (baseName(path) === "conftest.py" && isWithin(file.path, directoryOf(path)));
-  const isTouched = (file: TestFile): boolean =>
-    code.some((path) => path === file.path || (!product.has(path) && serves(path, file)));
-  const touched = new Set(files.filter(isTouched).flatMap((file) => file.tests));
+    path === file.path ||
+    file.imports.includes(path) ||
+    (baseName(path) === "conftest.py" && isWithin(file.path, directoryOf(path)));
+  const touched = new Set(
+    files.flatMap((file) =>
+      support.some((path) => serves(path, file)) ? file.tests : file.tests.filter((test) => isEdited(test, difference)),
+    ),
+  );
   return {
     tests: everyTest(files).tests.filter((test) => touched.has(test) || languages.has(test.language)),
-    keeps: (test, cases) =>
+    keeps: (test, { ran, run }) =>
       touched.has(test) ||
-      test.targets.some(({ file }) => product.has(file)) ||
-      cases.some(({ reaches }) => reaches.some((reach) => product.has(reach.function.file))),
+      ran.some((key) => functions.has(key)) ||
+      // What it reads without a call, or runs out of our sight.
+      test.targets.some(({ file, name }) => names.has(name) || (run !== "followed" && production.includes(file))),
   };
 }
 

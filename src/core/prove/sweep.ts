@@ -29,10 +29,16 @@ export interface Finding {
   verdict: FunctionVerdict;
 }
 
-function missOf(runners: Runner[]): Pick<FunctionVerdict, "status" | "change"> {
+function isRed(trial: Trial | undefined): boolean {
+  return trial !== undefined && trial.result !== "passed" && trial.result !== "unapplied";
+}
+
+/** A crash counts as noticed: the suite would go red. */
+function statusOf(runners: Runner[]): Pick<FunctionVerdict, "status" | "change"> {
   const trials = runners.flatMap(({ record, reach }) =>
     reach.mutants.map((mutant) => record.trials.get(keyOf(mutant))),
   );
+  if (trials.some(isRed)) return { status: "noticed" };
   const seen = runners.every(({ record, reach }) => !record.item.blind && !reach.opaque);
   const passed = trials.find((trial) => trial?.result === "passed");
   return seen && passed && !trials.includes(undefined)
@@ -59,9 +65,8 @@ export class Sweep {
     }
   }
 
-  /** A crash counts here: the suite would go red. */
-  note({ mutant, result }: Trial): void {
-    if (result !== "passed" && result !== "unapplied") this.noticed.add(mutant.function);
+  note(trial: Trial): void {
+    if (isRed(trial)) this.noticed.add(trial.mutant.function);
   }
 
   /** What each case should try next. */
@@ -94,9 +99,7 @@ export class Sweep {
     return [...this.subjects].flatMap(([id, { function: found, runners }]) => {
       const { file, line, column, name } = found;
       return [...groupBy(runners, ({ record }) => String(record.entry.group)).values()].map((own) => {
-        const missed = missOf(own);
-        const status = this.noticed.has(id) ? "noticed" : missed.status;
-        const change = status === "unnoticed" ? missed.change : undefined;
+        const { status, change } = statusOf(own);
         const { test } = (own[0] as Runner).record.entry;
         return { test, id, verdict: { file, line, column, name, status, tests: 1, change } };
       });

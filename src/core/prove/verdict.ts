@@ -55,11 +55,12 @@ function benefitOfDoubt(entry: Entry): string | undefined {
   if (real.some(claimsAbsence)) {
     return "it checks that something does not happen";
   }
+  // A mutant that changed the class would have failed it.
+  if (real.some(({ claim }) => claim === "type")) return "it checks a class, and no mutant gave another";
   if (real.some(({ expected }) => EARLIER_STATE.test(String(expected)))) return "it may check that nothing changes";
   if (real.some((check) => readsConstant(check, entry)))
     return "it checks something that is not a function of the project";
-  const pinsValue =
-    real.length === 0 || real.some(({ claim, negated }) => negated || !["present", "type"].includes(claim));
+  const pinsValue = real.length === 0 || real.some(({ claim, negated }) => negated || claim !== "present");
   for (const record of records) {
     for (const reach of subjectsOf(test, record.item)) {
       const ofIt = (result: Trial["result"]): boolean =>

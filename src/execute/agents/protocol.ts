@@ -96,3 +96,8 @@ export function traitsOf(id: string): string {
 export function editId(edit: number): string {
   return `|${edit}`;
 }
+
+/** Undefined for the id of a function. */
+export function editIn(id: string): number | undefined {
+  return /^\|\d+$/.test(id) ? Number(id.slice(1)) : undefined;
+}

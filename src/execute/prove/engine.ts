@@ -1,5 +1,5 @@
 import type { Test } from "../../core/model/facts.js";
-import type { Attempt, Observed, Round, Run } from "../../core/model/prove.js";
+import type { Attempt, Observed, Round, Run, SourceFunction } from "../../core/model/prove.js";
 import type { RunOptions, Suite } from "../runners/runner.js";
 import type { Scratch } from "../runners/scratch.js";
 import type { Probes } from "./probes.js";
@@ -17,6 +17,8 @@ export interface Engine {
   isolated: boolean;
   /** Whether tests that cannot be run here may check the code in this file. */
   hasOtherTests?(file: string): boolean;
+  /** Whether the function has a probe. One that has none may run unseen. */
+  watches(found: SourceFunction): boolean;
   open(suite: Suite): Session;
 }
 

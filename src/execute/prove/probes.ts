@@ -1,8 +1,8 @@
 import MagicString from "magic-string";
-import { addTo } from "../../core/base/order.js";
 import type { Test } from "../../core/model/facts.js";
-import type { Route } from "../../core/model/prove.js";
+import type { Observed, Reach, Route } from "../../core/model/prove.js";
 import type { Span } from "../../core/model/tree.js";
+import { editId } from "../agents/protocol.js";
 import type { SourceEdit } from "./source/edits.js";
 import type { ParsedFile } from "./source/parsed.js";
 import { type Mark, routesOf } from "./source/routes.js";
@@ -31,12 +31,18 @@ export function wrapped<Place extends Span>(
 export class Probes {
   /** By test file, outer ones first. */
   readonly marks = new Map<string, Mark[]>();
-  /** By production file, outer ones first. */
-  readonly edits = new Map<string, PlacedEdit[]>();
   /** The ids of those that the engine could not put in. */
   readonly lost = new Set<number>();
   private readonly routes = new Map<Test, Route[]>();
-  private count = 0;
+  private count: number;
+  /** The ids of marks follow those of edits. */
+  private readonly firstMark: number;
+
+  /** `edits`: by production file, outer ones first. */
+  constructor(readonly edits = new Map<string, PlacedEdit[]>()) {
+    this.firstMark = [...edits.values()].flat().reduce((next, { id }) => Math.max(next, id + 1), 0);
+    this.count = this.firstMark;
+  }
 
   addTests(parsed: ParsedFile, tests: Test[]): void {
     const marks = new Map<string, Mark>();
@@ -50,9 +56,17 @@ export class Probes {
     if (outerFirst.length > 0) this.marks.set(parsed.file, outerFirst);
   }
 
-  addEdit(file: string, edit: SourceEdit): number {
-    addTo(this.edits, file, { ...edit, id: this.count });
-    return this.count++;
+  editsAmong(ids: Iterable<number>): number[] {
+    return [...ids].filter((id) => id < this.firstMark);
+  }
+
+  /** The edits whose expression a case evaluated, each as a function with one mutant. */
+  editsReachedBy({ marks = [] }: Observed): Reach[] {
+    return this.editsAmong(marks).map((edit) => {
+      const id = editId(edit);
+      const mutants = [{ function: id, operator: "edit" }];
+      return { function: { id, name: "", file: "", line: 0, column: 0 }, caller: "inside", mutants };
+    });
   }
 
   routesOf(test: Test): Route[] {

@@ -1,20 +1,21 @@
 import { memoize } from "../../core/base/memo.js";
 import { groupBy } from "../../core/base/order.js";
 import type { Test, TestFile } from "../../core/model/facts.js";
-import type { Attempt, FunctionVerdict, Mutant, Observed, Round, Verdict } from "../../core/model/prove.js";
+import type { Account, Attempt, Mutant, Observed, ProductionFunction, Round, Verdict } from "../../core/model/prove.js";
 import type { LanguageId } from "../../core/model/snapshot.js";
 import { attribute } from "../../core/prove/attribution.js";
 import { isSuspect } from "../../core/prove/candidates.js";
 import { resultsOf, type TestResult } from "../../core/prove/match.js";
 import { Schedule } from "../../core/prove/schedule.js";
 import { wavesOf } from "../../core/prove/select.js";
-import { mergeFunctions } from "../../core/prove/sweep.js";
 import { inconclusive, OUT_OF_TIME } from "../../core/prove/verdict.js";
+import { editIn } from "../agents/protocol.js";
 import type { IsolationOptions } from "../isolation/policy.js";
 import { textIn } from "../runners/compiled.js";
 import { suitesOf, testsOf } from "../runners/index.js";
 import type { RunOptions, Suite } from "../runners/runner.js";
 import { type Scratch, withScratch } from "../runners/scratch.js";
+import type { Overlay } from "./codebase.js";
 import type { CreateEngine, Engine, EngineContext, Session } from "./engine.js";
 import { ENGINES } from "./engines.js";
 import { Probes } from "./probes.js";
@@ -38,7 +39,11 @@ export interface ProveOptions extends RunOptions, Pick<EngineContext, "isProduct
   /** Time is short: take the suspects first, and the rest a few files at a time. */
   hurried: boolean;
   /** Break no code: only see which checks are executed. */
-  quick: boolean;
+  quick?: boolean;
+  /** The search for what no test notices is limited to these functions, and also tries these edits. */
+  focus?: { edits: Probes["edits"]; includes(found: ProductionFunction): boolean };
+  /** Is written over the copy first. */
+  overlay?: Overlay;
   onProgress(progress: Progress): void;
   /** For `fix`, which has a copy already and needs only the verdicts. */
   repair?: {
@@ -49,9 +54,25 @@ export interface ProveOptions extends RunOptions, Pick<EngineContext, "isProduct
   };
 }
 
+/** What ran for the tests of one suite, but in none of them. */
+export interface Beyond {
+  language: LanguageId;
+  engine: Engine;
+  functions: Set<ProductionFunction>;
+  /** With those that could not be put in. */
+  edits: Set<number>;
+}
+
+/** What one test ran, and what it showed of that code. */
+export interface Trace extends Pick<Account, "functions" | "edits"> {
+  green: TestResult<Observed>;
+  beyond: Beyond;
+}
+
 export interface Proof {
   verdicts: Verdict[];
-  functions: FunctionVerdict[];
+  /** Also for the tests that were not kept. One that time did not allow to run has none. */
+  traces: Map<Test, Trace>;
 }
 
 /** The search for unnoticed functions may take as long as the verdicts did, or this many milliseconds. */
@@ -62,10 +83,11 @@ interface Work {
   engine: Engine;
   session: Session;
   schedule: Schedule;
+  beyond: Beyond;
 }
 
 /** Some tests need no runner to be found inconclusive. */
-function whyNotRun(test: Test): string | undefined {
+export function whyNotRun(test: Test): string | undefined {
   if (test.skip && test.skip.form !== "xfail") return "did not run: it is skipped";
   if (test.checks.length > 0 && test.checks.every(({ claim }) => claim === "compiles")) {
     return "no suitable mutation: only the compiler checks it";
@@ -73,10 +95,14 @@ function whyNotRun(test: Test): string | undefined {
   return test.uncollected && `did not run: ${test.uncollected.why}`;
 }
 
-function functionsOf({ engine, schedule }: Work): FunctionVerdict[] {
-  const mayBeNoticed = ({ status, file }: FunctionVerdict): boolean =>
-    status === "unnoticed" && (engine.hasOtherTests?.(file) ?? false);
-  return schedule.functions().map((found) => (mayBeNoticed(found) ? { ...found, status: "unsettled" } : found));
+function addFindings({ engine, schedule }: Work, traces: Map<Test, Trace>, focused: boolean): void {
+  for (const { test, id, verdict } of schedule.findings()) {
+    const { functions, edits } = traces.get(test) as Trace;
+    const edit = editIn(id);
+    const mayBeNoticed = !focused && verdict.status === "unnoticed" && engine.hasOtherTests?.(verdict.file);
+    if (edit === undefined) functions.push(mayBeNoticed ? { ...verdict, status: "unsettled" } : verdict);
+    else edits[edit] = verdict.status;
+  }
 }
 
 async function proveIn(
@@ -88,7 +114,12 @@ async function proveIn(
   const began = performance.now();
   const sweepLimit = new AbortController();
   const signal = AbortSignal.any([sweepLimit.signal, ...(options.signal ? [options.signal] : [])]);
-  const probes = new Probes();
+  const { focus, overlay = new Map() } = options;
+  scratch.overlay(overlay);
+  const present = new Set(scratch.files);
+  scratch.files.push(...[...overlay.keys()].filter((file) => !present.has(file)));
+  const probes = new Probes(focus?.edits);
+  const traces = new Map<Test, Trace>();
   const byFile = groupBy(runnable, (test) => test.location.file);
   const parse = await parserOf(byFile.keys());
   const lines = new Map<string, string[]>();
@@ -116,24 +147,35 @@ async function proveIn(
       suite,
       engine,
       session: engine.open(suite),
-      schedule: new Schedule(engine.isolated),
+      schedule: new Schedule(engine.isolated, focus?.includes),
+      beyond: { language: suite.language, engine, functions: new Set(), edits: new Set() },
     };
     works.set(suite, work);
     return work;
   }
 
-  async function observe({ suite, session, schedule }: Work, tests: Test[]): Promise<void> {
-    let results = resultsOf(testsOf(suite), await session.observe(tests));
+  async function observe({ suite, session, schedule, beyond }: Work, tests: Test[]): Promise<void> {
+    async function run(some: Test[], among: Test[]): Promise<Map<Test, TestResult<Observed>>> {
+      const observed = await session.observe(some);
+      for (const item of observed.cases) {
+        item.edits = probes.editsReachedBy(item);
+        for (const found of item.outside?.functions ?? []) beyond.functions.add(found);
+        for (const edit of probes.editsAmong([...(item.outside?.marks ?? []), ...probes.lost])) beyond.edits.add(edit);
+      }
+      return resultsOf(among, observed);
+    }
+    let results = await run(tests, testsOf(suite));
     // A test that fails alone may only need the tests before it.
     const red = suite.files.filter((file) => file.tests.some((test) => results.get(test)?.status === "failed"));
     const partial = red.some((file) => file.tests.some((test) => !tests.includes(test) && !whyNotRun(test)));
     if (partial) {
       const whole = red.flatMap((file) => file.tests);
-      results = new Map([...results, ...resultsOf(whole, await session.observe(whole))]);
+      results = new Map([...results, ...(await run(whole, whole))]);
     }
     for (const test of tests) {
       const green = results.get(test) as TestResult<Observed>;
       if (signal.aborted) continue;
+      traces.set(test, { green, beyond, functions: [], edits: {} });
       for (const reach of repair ? green.cases.flatMap(({ reaches }) => reaches) : [])
         reach.mutants = reach.mutants.filter((mutant) => repair?.allows(test, mutant));
       if (options.keeps(test, green.cases))
@@ -176,12 +218,8 @@ async function proveIn(
   for (const work of options.quick || repair ? [] : works.values()) {
     await runRounds(work, "looking for functions that no test checks", () => work.schedule.nextSweep());
   }
-  const schedules = [...works.values()].map(({ schedule }) => schedule);
-  return {
-    verdicts: schedules.flatMap((schedule) => schedule.verdicts(options.quick)),
-    functions: options.quick ? [] : mergeFunctions([...works.values()].flatMap(functionsOf)),
-    dropped,
-  };
+  for (const work of options.quick ? [] : works.values()) addFindings(work, traces, focus !== undefined);
+  return { verdicts: [...works.values()].flatMap(({ schedule }) => schedule.verdicts(options.quick)), traces, dropped };
 }
 
 /** Breaks the code in a copy of the project, and gives each of the tests a verdict. */
@@ -190,18 +228,14 @@ export async function prove(options: ProveOptions): Promise<Proof> {
     whyNotRun(test) ?? (ENGINES[test.language] ? undefined : `did not run: ${test.language} is not supported`);
   const runnable = options.tests.filter((test) => !reasonFor(test));
   const work = (scratch: Scratch): ReturnType<typeof proveIn> => proveIn(scratch, options, runnable);
-  const { verdicts, functions, dropped } =
+  const { verdicts, traces, dropped } =
     runnable.length > 0
       ? await (options.repair ? work(options.repair.scratch) : withScratch(options.root, options.isolation, work))
-      : { verdicts: [], functions: [], dropped: new Set() };
+      : { verdicts: [], traces: new Map(), dropped: new Set() };
   const byTest = new Map(verdicts.map((verdict) => [verdict.test, verdict]));
   const kept = options.tests.filter((test) => !dropped.has(test) && (!reasonFor(test) || options.keeps(test, [])));
-  // A test that was the time budget ran out might have noticed.
-  const whole = runnable.every((test) => byTest.has(test) || dropped.has(test));
   return {
     verdicts: kept.map((test) => byTest.get(test) ?? inconclusive(test, reasonFor(test) ?? OUT_OF_TIME)),
-    functions: functions.map((found) =>
-      whole || found.status === "noticed" ? found : { ...found, status: "unsettled" },
-    ),
+    traces,
   };
 }

@@ -34,6 +34,30 @@ export interface Copy {
   hasWorkspace: boolean;
 }
 
+/** What a copy would hold. */
+export type Tree = Pick<Copy, "files" | "linkedFolders">;
+
+/** What becomes of an entry in the copy. `path` is its whole path. */
+function kindOf(entry: Dirent, path: string): "packages" | "link" | "file" | "environment" | "folder" | undefined {
+  if (LEFT_OUT.test(entry.name)) return undefined;
+  if (entry.name === "node_modules") return "packages";
+  if (!entry.isDirectory()) return entry.isSymbolicLink() ? "link" : entry.isFile() ? "file" : undefined;
+  if (existsSync(join(path, "pyvenv.cfg"))) return "environment";
+  // Cargo's target and the caches of pytest, mypy and ruff carry this tag.
+  return existsSync(join(path, "CACHEDIR.TAG")) ? undefined : "folder";
+}
+
+export function listTree(origin: string, folder = "", tree: Tree = { files: [], linkedFolders: [] }): Tree {
+  for (const entry of entriesOf(join(origin, folder))) {
+    const child = folder === "" ? entry.name : `${folder}/${entry.name}`;
+    const kind = kindOf(entry, join(origin, child));
+    if (kind === "folder") listTree(origin, child, tree);
+    else if (kind === "file") tree.files.push(child);
+    else if (kind === "packages" || kind === "environment") tree.linkedFolders.push(child);
+  }
+  return tree;
+}
+
 export function copyTree(origin: string, root: string): Copy {
   const copy: Copy = { files: [], linkedFolders: [], outside: [], hasWorkspace: false };
 
@@ -63,16 +87,13 @@ export function copyTree(origin: string, root: string): Copy {
     for (const entry of entriesOf(join(origin, path))) {
       const child = path === "" ? entry.name : `${path}/${entry.name}`;
       const [from, to] = [join(origin, child), join(root, child)];
-      if (LEFT_OUT.test(entry.name)) continue;
-      const isEnvironment = entry.isDirectory() && existsSync(join(from, "pyvenv.cfg"));
-      if (isEnvironment || (entry.name === "node_modules" && existsSync(from))) copy.linkedFolders.push(child);
-      if (entry.name === "node_modules") linkPackages(from, to);
-      else if (entry.isSymbolicLink()) link(from, to);
-      else if (entry.isFile()) copyFile(child);
-      else if (!entry.isDirectory()) continue;
-      else if (isEnvironment) linkTo(from, to, from);
-      // Cargo's target and the caches of pytest, mypy and ruff carry this tag.
-      else if (!existsSync(join(from, "CACHEDIR.TAG"))) copyFolder(child);
+      const kind = kindOf(entry, from);
+      if (kind === "environment" || (kind === "packages" && existsSync(from))) copy.linkedFolders.push(child);
+      if (kind === "packages") linkPackages(from, to);
+      else if (kind === "link") link(from, to);
+      else if (kind === "file") copyFile(child);
+      else if (kind === "environment") linkTo(from, to, from);
+      else if (kind === "folder") copyFolder(child);
     }
   }
 

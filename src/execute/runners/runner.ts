@@ -31,6 +31,8 @@ export interface RunOptions {
   mend?: Mend;
   /** For a compiled language: afterwards run each binary once with all its tests, for at most this many milliseconds. */
   together?: number;
+  /** The folder in which compiled dependencies are kept between runs. */
+  cache?: string;
   /** Ends every process. What was learnt until then is still returned. */
   signal?: AbortSignal;
 }

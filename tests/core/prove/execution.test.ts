@@ -1,10 +1,10 @@
 import { describe, expect, it } from "vitest";
 import { Schedule } from "../../../src/core/prove/schedule.js";
-import { PROVE_RULES } from "../../../src/core/rules/prove/index.js";
+import { VERDICT_RULES } from "../../../src/core/rules/prove/index.js";
 import { Probes } from "../../../src/execute/prove/probes.js";
 import { parserOf } from "../../../src/execute/prove/source/parsed.js";
 import { audit } from "../../support/audit.js";
-import { caseOf, FILE, PINS, projectOf, reach } from "./support.js";
+import { caseOf, PINS, projectOf, reach } from "./support.js";
 
 /** The verdict after a green run that executed every line of the test but those that say `unrun`. */
 async function quickly(project, more = {}, quick = true, adjust = (test) => test) {
@@ -18,7 +18,7 @@ async function quickly(project, more = {}, quick = true, adjust = (test) => test
   const schedule = new Schedule(false);
   schedule.add(test, { status: "passed", cases }, { lines, routes: probes.routesOf(test) });
   const verdicts = schedule.verdicts(quick);
-  const findings = PROVE_RULES.flatMap(({ id, detect }) =>
+  const findings = VERDICT_RULES.flatMap(({ id, detect }) =>
     detect(verdicts).detections.map((found) => ({ id, ...found })),
   );
   const shown = findings.map(({ id, mild, location }) => `${mild ? "warning" : "error"} ${id} ${location.line}`);
@@ -107,9 +107,9 @@ describe("unexecuted-check", () => {
   });
 
   it("is silent on a callback that only says that there must be no error", async () => {
-    const project = js(`order({}).on("end", (error) => {\nassert.ifError(error); // unrun\n});\n${PINS}`);
-    project[FILE] += '\nimport assert from "node:assert";';
-    expect((await quickly(project)).line).toBe("executed");
+    const project = js(`order({}).on("end", (error) => {\nexpect(error).toBe(3); // unrun\n});\n${PINS}`);
+    const adjust = (test) => ({ ...test, checks: test.checks.map((check) => ({ ...check, claim: "succeeds" })) });
+    expect((await quickly(project, {}, true, adjust)).line).toBe("executed");
   });
 
   it("reads Go", async () => {

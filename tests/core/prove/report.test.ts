@@ -4,7 +4,7 @@ import { assessVerdicts } from "../../../src/core/prove/assess.js";
 import { describeVerdict, mergeReports, proveReport } from "../../../src/core/prove/report.js";
 import { memorySnapshot } from "../../../src/repo/snapshot/memory.js";
 import { audit } from "../../support/audit.js";
-import { FILE, HOLLOW, projectOf, reach } from "./support.js";
+import { FILE, HOLLOW, PINS, projectOf, reach } from "./support.js";
 
 const CHANGES = [{ function: reach("total").function, change: "returned `4` instead of `3`" }];
 
@@ -15,7 +15,18 @@ async function assessed(outcomes, edit = (text) => text) {
   const { facts } = await audit(project);
   const verdicts = facts.tests.flatMap((test, at) => {
     const [outcome, reason] = outcomes[at]?.split(": ") ?? [];
-    return outcome ? [{ test, outcome, reason, changes: outcome === "survived" ? CHANGES : [], trials: 1 }] : [];
+    return outcome
+      ? [
+          {
+            test,
+            outcome,
+            reason,
+            changes: ["survived", "proven"].includes(outcome) ? CHANGES : [],
+            check: { line: 2 },
+            trials: 1,
+          },
+        ]
+      : [];
   });
   const policy = { levelOf: () => undefined, objectTo: () => undefined };
   return {
@@ -24,13 +35,13 @@ async function assessed(outcomes, edit = (text) => text) {
   };
 }
 
-async function reportOf(outcomes, { edit, functions = [], shard } = {}) {
+async function reportOf(outcomes, { edit, functions = [], shard, remembered } = {}) {
   const { verdicts, assessment } = await assessed(outcomes, edit);
   return proveReport(
     buildReport(assessment, { failOn: "error", baseline: [] }),
     verdicts.map(describeVerdict),
     functions,
-    shard,
+    { shard, remembered },
   );
 }
 
@@ -130,4 +141,30 @@ it.each([
 ])("gives `%s` the severity that the audit gives it", async (body, severity) => {
   const { findings } = await reportOf(["survived"], { edit: (text) => text.replace(HOLLOW, body) });
   expect(findings.map((finding) => finding.severity)).toEqual([severity]);
+});
+
+it("names a runner that cannot be used before any other reason", async () => {
+  const missing = "inconclusive: jest is not installed";
+  const { sections } = await reportOf(["inconclusive: red", "inconclusive: red", missing]);
+  expect(sections[0].lines[0]).toBe("jest is not installed: shop.test.js:4");
+});
+
+it("says how many verdicts come from the cache", async () => {
+  expect((await reportOf(["proven"], { remembered: 1 })).sections.at(-1).title).toBe("Outcomes (1 from the cache)");
+});
+
+describe("where the audit judges a test differently", () => {
+  const exact = (text) => text.replace(HOLLOW, PINS);
+
+  it("lists a proven test that the audit fails, with the assertion that noticed", async () => {
+    expect((await reportOf(["proven"])).sections[0].lines).toEqual([
+      "shop.test.js:2  test 0: the audit says hollow-assertion, but line 2 failed when `total` returned `4` instead of `3`",
+    ]);
+    expect((await reportOf(["proven"], { edit: exact })).sections).toHaveLength(1);
+  });
+
+  it("says why the audit passes a survivor", async () => {
+    const { findings } = await reportOf(["survived"], { edit: exact });
+    expect(findings[0].message).toContain("The audit accepts the assertion on line 2");
+  });
 });

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { Schedule } from "../../../src/core/prove/schedule.js";
 import { mergeFunctions } from "../../../src/core/prove/sweep.js";
 import { caseOf, HOLLOW, lineOf, obeying, PINS, play, reach, scheduleOf, testsOf } from "./support.js";
 
@@ -171,8 +172,7 @@ describe("functions that nothing notices", () => {
     const answer = (plan, mode) => obeying({ "total wrong": "failed", ...results[plan.case.id] })(plan, mode);
     play(schedule, answer);
     play(schedule, answer, () => schedule.nextSweep());
-    return schedule
-      .functions()
+    return mergeFunctions(schedule.findings().map(({ verdict }) => verdict))
       .filter(({ name }) => name !== "total")
       .map(({ name, status, tests }) => `${name} ${status} ${tests}`);
   }
@@ -183,6 +183,14 @@ describe("functions that nothing notices", () => {
       "log unnoticed 3",
       "tax noticed 3",
     ]);
+  });
+
+  it("searches only the changed functions with --since, and tries their edits in the first round", async () => {
+    const [test] = await testsOf(PINS);
+    const schedule = new Schedule(false, ({ name }) => name === "tax");
+    const item = caseOf(test, [reach("total"), inside("log"), inside("tax")], { edits: [inside("|0")] });
+    schedule.add(test, { status: "passed", cases: [item] });
+    expect(schedule.next().plans[0].extras.map((mutant) => mutant.function)).toEqual(["tax", "|0"]);
   });
 
   it("leaves one unsettled when its tests are too slow to try them all", async () => {

@@ -1,8 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { isTestPath } from "../../../src/core/base/file-kinds.js";
 import { everyTest, selectChanged, shardOf, wavesOf } from "../../../src/core/prove/select.js";
 import { audit } from "../../support/audit.js";
-import { caseOf, reach } from "./support.js";
 
 const PROJECT = {
   "cart.py": "def total(a):\n    return sum(a)\n",
@@ -16,10 +14,13 @@ const PROJECT = {
 };
 const names = (tests) => tests.map(({ name }) => name);
 
-async function selected(changed, reaches = []) {
+const NOTHING = { earlier: new Map(), production: [], functions: new Set(), names: new Set(), support: [] };
+
+async function selected(difference, seen = {}) {
   const { files } = (await audit(PROJECT)).facts;
-  const { tests, keeps } = selectChanged(files, changed, (path) => !isTestPath(path));
-  return names(tests.filter((test) => keeps(test, [caseOf(test, test.name === "test_total" ? reaches : [])])));
+  const { tests, keeps } = selectChanged(files, { ...NOTHING, ...difference });
+  const ran = (test) => (test.name === "test_total" ? ["money.py round 1"] : []);
+  return names(tests.filter((test) => keeps(test, { ran: ran(test), run: "followed", ...seen })));
 }
 
 describe("--since", () => {
@@ -27,17 +28,29 @@ describe("--since", () => {
     ["tests/test_cart.py", ["test_total"]],
     ["tests/helpers.py", ["test_total"]],
     ["tests/unit/conftest.py", ["test_rate", "test_weak"]],
-    ["tax.py", ["test_rate", "test_weak"]],
-    ["README.md", []],
-  ])("selects by a change to %s", async (path, expected) => {
-    expect(await selected([path])).toEqual(expected);
+    ["scripts/release.py", []],
+  ])("selects by a change to the support in %s", async (path, expected) => {
+    expect(await selected({ support: [path] })).toEqual(expected);
   });
 
-  it("selects a test that reaches the changed file only through other code", async () => {
-    const { function: found, ...rest } = reach("round");
-    expect(await selected(["money.py"], [{ ...rest, function: { ...found, file: "money.py" } }])).toEqual([
-      "test_total",
-    ]);
+  it("selects an edited test, and not its neighbour", async () => {
+    const file = "tests/unit/test_tax.py";
+    const before = await audit({ ...PROJECT, [file]: `\n${PROJECT[file].replace("is not None", "== 2")}` });
+    expect(await selected({ earlier: new Map([[file, before.facts.tests]]) })).toEqual(["test_weak"]);
+  });
+
+  it("selects a test that reaches the changed function only through other code", async () => {
+    const difference = { production: ["money.py"], functions: new Set(["money.py round 1"]) };
+    expect(await selected(difference)).toEqual(["test_total"]);
+  });
+
+  it("selects a test that names what changed, though it calls nothing", async () => {
+    expect(await selected({ production: ["tax.py"], names: new Set(["rate"]) })).toEqual(["test_rate", "test_weak"]);
+  });
+
+  it("selects by the changed file only where it is not known what a test runs", async () => {
+    expect(await selected({ production: ["cart.py"] })).toEqual([]);
+    expect(await selected({ production: ["cart.py"] }, { run: "unfollowed" })).toEqual(["test_total"]);
   });
 });
 

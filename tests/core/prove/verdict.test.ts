@@ -124,12 +124,15 @@ describe("what an accusation needs", () => {
     expect(await outcomeOf(PINS, reaches, { "order wrong": "crashed" })).toBe("survived: total wrong, order longer");
   });
 
-  it("does not spare a test for a crash when it asks only for a type", async () => {
+  it.each([
+    ["present", "survived: total wrong"],
+    ["type", `${NO_FIT}: it checks a class, and no mutant gave another`],
+  ])("spares a test for a real check of a class, but not for a crash beside mere presence: %s", async (claim, line) => {
     const [test] = await testsOf(PINS);
-    const typed = { ...test, checks: [{ ...test.checks[0], claim: "type" }] };
+    const typed = { ...test, checks: [{ ...test.checks[0], claim }] };
     const schedule = scheduleOf([typed], [caseOf(typed, [reach("order"), reach("total")])]);
     play(schedule, obeying({ "order wrong": "crashed" }));
-    expect(lineOf(schedule.verdicts()[0])).toBe("survived: total wrong");
+    expect(lineOf(schedule.verdicts()[0])).toBe(line);
   });
 
   it("spares a test with a real check that missed only a dropped effect", async () => {

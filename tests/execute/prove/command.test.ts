@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { progressLine } from "../../../src/commands/prove/progress.js";
-import { crucible, folder, repository, writeFiles } from "../../support/repository.js";
+import { crucible, folder, repository } from "../../support/repository.js";
 import { forRunner, prove } from "./support.js";
 
 const ASSERT = 'const assert = require("node:assert");';
@@ -21,15 +21,6 @@ describe("selection", () => {
     });
   });
 
-  it.each([
-    ["test/name.test.js", { greets: "survived" }],
-    ["src/money.js", { adds: "proven" }],
-  ])("with --since, proves the tests that a change to %s concerns", (path, expected) => {
-    const root = repository(PROJECT);
-    writeFiles(root, { [path]: `${PROJECT[path]}\n// changed` });
-    expect(prove(root, ["--since", "main"]).outcomes).toEqual(expected);
-  });
-
   it("with --since and nothing changed, says so and exits 0", () => {
     const { status, stdout } = crucible(repository(PROJECT), ["prove", "--since", "main"]);
     expect(stdout).toContain("Nothing relevant changed since main");
@@ -48,11 +39,24 @@ describe("selection", () => {
   it("merges shards into the report of a whole run", () => {
     const root = repository(PROJECT);
     const statuses = [1, 2].map(
-      (index) => crucible(root, ["prove", "--shard", `${index}/2`, "-f", "json", "-o", `${index}.json`]).status,
+      (index) =>
+        crucible(root, ["prove", "--shard", `${index}/2`, "--no-cache", "-f", "json", "-o", `${index}.json`]).status,
     );
     const merged = prove(root, ["--merge", "1.json", "2.json"]);
     expect([...statuses, merged.status]).toEqual([0, 1, 1]);
-    expect(merged.report).toEqual({ ...prove(root).report, languages: [] });
+    expect(merged.report).toEqual({ ...prove(root, ["--no-cache"]).report, languages: [] });
+  });
+});
+
+describe("--quick", () => {
+  it("reports an assertion that is never executed, and breaks no code", () => {
+    const idle = 'it("loops", () => {\n for (const n of greet("").split(" ").slice(5)) assert.equal(n, "a");\n});';
+    const root = folder({ ...PROJECT, "test/name.test.js": `${PROJECT["test/name.test.js"]}\n${idle}` });
+    const { status, outcomes, report } = prove(root, ["--quick"]);
+    expect(outcomes).toEqual({ adds: "executed", greets: "executed", loops: "unreached" });
+    expect(report.findings).toMatchObject([{ rule: "unexecuted-check", severity: "error", line: 4 }]);
+    expect(report.tests.map(({ trials }) => trials)).toEqual([0, 0, 0]);
+    expect(status).toBe(1);
   });
 });
 
@@ -83,6 +87,17 @@ describe("a job that cannot be done", () => {
       stdout: "",
       stderr: expect.stringContaining(message),
     });
+  });
+
+  it("says first that a runner is not supported, and does not say that the tests passed", () => {
+    const root = folder({
+      ...forRunner("jest", { "a.test.js": 'it.skip("waits", () => {});\nit("is empty", () => {});' }),
+      "node_modules/jest/package.json": '{ "version": "24.9.0" }',
+    });
+    const { status, stdout, stderr } = crucible(root, ["prove"]);
+    expect(stderr).toMatch(/no test got a verdict. did not run: its runner is not supported: jest 24.9.0 needs/);
+    expect(stdout).not.toContain("Passed");
+    expect(status).toBe(2);
   });
 
   it("says which runner is missing", () => {

@@ -1,8 +1,18 @@
+import type { Test } from "../../model/facts.js";
 import type { Change } from "../../model/prove.js";
+import { judge } from "../../verdict/judge.js";
 import { eachVerdict, type ProveRule } from "./verdicts.js";
 
 function sentenceOf({ function: broken, change }: Change): string {
   return `\`${broken.name}\` ${change}`;
+}
+
+/** Why the audit has no finding for it. */
+function besideAudit(test: Test): string {
+  const { verdict, check } = judge(test);
+  return verdict === "real" && check
+    ? ` The audit accepts the assertion on line ${check.location.line}, but it holds for this wrong behaviour too.`
+    : "";
 }
 
 export const SURVIVED: ProveRule = {
@@ -19,8 +29,8 @@ export const SURVIVED: ProveRule = {
   },
   detect: eachVerdict(
     ({ outcome }) => outcome === "survived",
-    ({ changes }) => ({
-      message: `It stayed green when ${sentenceOf(changes[0] as Change)}.`,
+    ({ test, changes }) => ({
+      message: `It stayed green when ${sentenceOf(changes[0] as Change)}.${besideAudit(test)}`,
       fix: "Compare the result, or the effect, with the exact value that it should have.",
       evidence: changes.map((change) => {
         const { file, line, column } = change.function;

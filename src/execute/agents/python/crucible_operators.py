@@ -26,7 +26,10 @@ def echo(result, args):
 def bare(result, args):
     if is_a(result, dict):
         return {"crucible": "crucible"}
-    return result if result is None or is_a(result, (str, bytes, int, float, list, tuple)) else Stranger()
+    kind = next((kind for kind in (bool, str, bytes, int, float, list, tuple) if is_a(result, kind)), None)
+    if kind:
+        return result if type(result) is kind else kind(result)
+    return result if result is None else Stranger()
 
 
 # Name: how it replaces a result, whether it is blunt, and whether it is used on calls that no test makes itself.

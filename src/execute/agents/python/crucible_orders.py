@@ -94,5 +94,6 @@ class State:
     # What runs outside any one test, by test file or by fixture name.
     shared = {}
     early = None
+    django = None
     # What has been reported as run outside the tests.
     reported = set()

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+import crucible_django
 import crucible_instrument
 import crucible_probe as probe
 from crucible_mutation import Mutation
@@ -47,6 +48,14 @@ def pytest_cmdline_main(config):
         config.option.numprocesses, config.option.dist = 0, "no"
     config.option.maxfail, config.option.reruns = 0, None
     yield
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection():
+    try:
+        State.django = crucible_django.set_up()
+    except Exception as error:
+        note("broken", file=".", detail=shorten(f"Django did not start: {error}"))
 
 
 @pytest.hookimpl(hookwrapper=True)
@@ -95,10 +104,11 @@ def pytest_runtest_logreport(report):
 def pytest_runtestloop(session):
     avoid = set(ORDERS["avoid"])
     items = [item for item in session.items if path_of(item.path) in ORDERS["files"] and item.nodeid not in avoid]
-    if MODE in ("plain", "observe"):
-        items = [item for item in items if is_chosen(item)]
-        for item, following in zip(items, [*items[1:], None]):
+    is_green = MODE in ("plain", "observe")
+    items = [item for item in items if is_chosen(item)] if is_green else items
+    with crucible_django.databases(State.django, items):
+        if not is_green:
+            run_plans(items)
+        for item, following in zip(items, [*items[1:], None]) if is_green else ():
             run_green(item, following)
-    else:
-        run_plans(items)
     return True

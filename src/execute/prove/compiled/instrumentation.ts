@@ -2,6 +2,7 @@ import MagicString from "magic-string";
 import { withinLimits } from "../../../core/base/errors.js";
 import { locator } from "../../../core/base/lines.js";
 import type { ProductionFunction } from "../../../core/model/prove.js";
+import type { Location } from "../../../core/model/snapshot.js";
 import type { Span } from "../../../core/model/tree.js";
 import type { Fault } from "../../runners/compiled.js";
 import type { Scratch } from "../../runners/scratch.js";
@@ -108,6 +109,10 @@ export class Instrumentation {
   /** Whether it is a production file. */
   has(file: string): boolean {
     return this.files.has(file) && !this.files.get(file)?.marked;
+  }
+
+  watches({ file, line }: Location): boolean {
+    return this.files.get(file)?.sites.some((site) => site.function?.line === line && !site.dropped) ?? false;
   }
 
   /** Whether a line, in a file that is known by the end of its path, is production code. */

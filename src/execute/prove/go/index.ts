@@ -96,6 +96,7 @@ export const createEngine: CreateEngine = async (context) => {
   );
   return {
     isolated: true,
+    watches: (found) => instrumentation.watches(found),
     open: (suite) =>
       openCompiledSession(context, {
         instrumentation,

@@ -56,8 +56,14 @@ function openingOf(body: Node, derived: boolean): number | undefined {
 /**
  * Makes every function report to the probe, which may replace its result or skip it. No stack frame, promise or
  * inferred type is added, and without a probe the code runs as before. Undefined if the file does not parse.
+ * `watched` gets the line of each such function.
  */
-export function instrument(file: string, text: string, edits: PlacedEdit[] = []): string | undefined {
+export function instrument(
+  file: string,
+  text: string,
+  edits: PlacedEdit[] = [],
+  watched = new Set<number>(),
+): string | undefined {
   const parsed = parseWithOxc(file, text);
   if (!("program" in parsed) || parsed.damaged.length > 0) return undefined;
   const code = new MagicString(text);
@@ -81,6 +87,7 @@ export function instrument(file: string, text: string, edits: PlacedEdit[] = [])
     if (opening === undefined || (!concise && redeclares(body.body, variables))) return;
     const traits = (constructs ? "c" : "") + (node.generator ? "g" : "") + (concise || exits.length > 0 ? "r" : "");
     const { line, column } = locate((parent.key ?? node).start);
+    watched.add(line);
     const id = JSON.stringify(functionId(traits, line, column, name, file));
     const names = node.params.flatMap(boundNames).join(", ");
     const self = node.type === "ArrowFunctionExpression" ? "void 0" : "this";

@@ -141,6 +141,7 @@ export const createEngine: CreateEngine = async (context) => {
   );
   return {
     isolated: true,
+    watches: (found) => instrumentation.watches(found),
     hasOtherTests: (file) => packagesOf(file).some((owner) => documented.has(owner)),
     open: (suite) =>
       openCompiledSession(context, {

@@ -4,11 +4,12 @@ import { ancestorsOf, joinPath } from "../../../core/base/paths.js";
 import { findOnPath } from "../../isolation/host.js";
 import { agentPath } from "../agent-path.js";
 import type { FindLauncher } from "../green-run.js";
+import { djangoOf } from "./django.js";
 
 const WINDOWS = process.platform === "win32";
 
 /** The one that is asked for, the active environment's, the project's own, or the one on the path. */
-function interpreterFor(origin: string, directory: string): string {
+export function interpreterFor(origin: string, directory: string): string {
   const { CRUCIBLE_PYTHON, VIRTUAL_ENV } = process.env;
   const local = ancestorsOf(joinPath(directory, "file")).flatMap((folder) =>
     [".venv", "venv", "env"].map((name) => join(origin, folder, name)),
@@ -30,7 +31,10 @@ function pathFilesOf(interpreter: string): string[] {
 }
 
 /** pytest also runs the tests of a project that uses unittest. */
-export const findLauncher: FindLauncher = ({ origin, root, sandbox }, { directory }, { verbose }) => {
+export const findLauncher: FindLauncher = (scratch, suite, { verbose }) => {
+  const { origin, root, sandbox } = scratch;
+  const { directory } = suite;
+  const django = djangoOf(scratch, suite);
   const program = interpreterFor(origin, directory);
   for (const file of pathFilesOf(findOnPath(program) ?? program)) sandbox.revealNamedIn(readFileSync(file, "utf8"));
   const plain = verbose ? [] : ["--assert=plain"];
@@ -47,6 +51,7 @@ export const findLauncher: FindLauncher = ({ origin, root, sandbox }, { director
         PYTHONDONTWRITEBYTECODE: "1",
         // So that parameters drawn from a set have the same ids on every run.
         PYTHONHASHSEED: process.env.PYTHONHASHSEED ?? "0",
+        CRUCIBLE_DJANGO: django && JSON.stringify({ ...django, folder: join(root, django.folder) }),
         CRUCIBLE_ORIGIN: origin,
         CRUCIBLE_ROOT: root,
         CRUCIBLE_PROJECT: join(root, directory),

@@ -77,7 +77,7 @@ function readTest({ status, stdout, stderr }: Exit): Reading {
 export function cargoBuilder(
   scratch: Scratch,
   { directory, files }: Suite,
-  { signal, mend: given }: RunOptions,
+  { signal, cache, mend: given }: RunOptions,
   instrumented?: { crates: Crates; mend: Mend; extra: CargoJob["extra"] },
 ): Builder {
   relocatePackages(scratch);
@@ -90,7 +90,13 @@ export function cargoBuilder(
   );
 
   async function compile(targets: CargoTarget[]): Promise<void> {
-    const { errors, error, trouble, ...built } = await compileTests(scratch, { directory, targets, extra, signal });
+    const { errors, error, trouble, ...built } = await compileTests(scratch, {
+      directory,
+      targets,
+      extra,
+      signal,
+      cache,
+    });
     if (error !== undefined && mend?.(errors)) return compile(targets);
     for (const target of targets) {
       const command = built.binaries.get(target.path);

@@ -7,6 +7,7 @@ import type { Fault } from "../compiled.js";
 import { type Command, type Exit, FIRST_RUN_LIMIT, gistOf, runProcess } from "../process.js";
 import type { Scratch } from "../scratch.js";
 import { fetchCrates, rustHomes } from "./fetch.js";
+import { type Artifact, targetFolderOf } from "./target-folder.js";
 
 /** Cargo starts this in place of each test binary, which shows the folder and variables that it gives one. */
 const DESCRIBE = `console.log(JSON.stringify({ reason: 'launch', program: process.argv[1], cwd: process.cwd(), env: process.env }))`;
@@ -27,7 +28,7 @@ interface Diagnostic {
 
 type Message =
   | { reason: "compiler-message"; message: Diagnostic }
-  | { reason: "compiler-artifact"; executable?: string; target: { src_path: string }; profile: { test: boolean } }
+  | ({ reason: "compiler-artifact"; executable?: string; profile: { test: boolean } } & Artifact)
   | ({ reason: "launch" } & Omit<Command, "args">);
 
 export interface CargoJob {
@@ -37,6 +38,7 @@ export interface CargoJob {
   /** Further options and variables for Cargo. */
   extra?: Pick<Command, "args" | "env">;
   signal?: AbortSignal;
+  cache?: string;
 }
 
 export interface CargoResult {
@@ -46,9 +48,6 @@ export interface CargoResult {
   error?: string;
   trouble?: string;
 }
-
-/** One for each copy, so that dependencies are compiled once. */
-const targetFolders = new WeakMap<Scratch, string>();
 
 function messagesIn(output: string): Message[] {
   return output.split("\n").flatMap((line) => {
@@ -95,10 +94,9 @@ async function fetchAndBuild(scratch: Scratch, directory: string, command: Comma
 /** Compiles the test binaries of some targets of one package, outside the project's own `target` folder. */
 export async function compileTests(
   scratch: Scratch,
-  { directory, targets, extra, signal }: CargoJob,
+  { directory, targets, extra, signal, cache }: CargoJob,
 ): Promise<CargoResult> {
-  const output = targetFolders.get(scratch) ?? scratch.folder("cargo");
-  targetFolders.set(scratch, output);
+  const { folder: output, keep } = targetFolderOf(scratch, cache, extra !== undefined);
   const command: Command = {
     program: "cargo",
     args: [
@@ -128,7 +126,9 @@ export async function compileTests(
     return { ...result, trouble: exit.ended === "missing" ? "cargo is not installed" : "its build timed out" };
   }
   const roots = new Map<string, string | undefined>();
-  for (const found of messagesIn(exit.stdout)) {
+  const messages = messagesIn(exit.stdout);
+  if (exit.status === 0) keep(messages.filter((found) => found.reason === "compiler-artifact"));
+  for (const found of messages) {
     if (found.reason === "compiler-artifact" && found.executable && found.profile.test) {
       roots.set(found.executable, pathInside(scratch.root, found.target.src_path));
     } else if (found.reason === "launch") {

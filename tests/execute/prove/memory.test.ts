@@ -1,0 +1,86 @@
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { folder, writeFiles } from "../../support/repository.js";
+import { hasTool } from "../../support/toolchains.js";
+import { forRunner, prove } from "./support.js";
+
+const SHOP = `const RATE = rate();
+function rate() { return 2; }
+function total(a) { return a * RATE; }
+function greet(name) { return "Hello " + name; }
+module.exports = { total, greet };
+`;
+const START = 'const assert = require("node:assert"); const shop = require("../src/shop.js");\n';
+const PROJECT = forRunner("node:test", {
+  "src/shop.js": SHOP,
+  "test/total.test.js": `${START}it("doubles", () => { assert.equal(shop.total(2), require("./four.json")); });`,
+  "test/greet.test.js": `${START}it("greets", () => { assert.ok(shop.greet("Ada")); });`,
+  "test/four.json": "4",
+});
+
+/** The report of a second run, after these files have changed. */
+function rerun(changes, args = []) {
+  const [root, env] = [folder(PROJECT), { CRUCIBLE_CACHE_DIR: folder() }];
+  prove(root, [], { env });
+  writeFiles(root, changes);
+  return { root, ...prove(root, args, { env }) };
+}
+
+describe("a verdict is remembered by the code that its test ran", () => {
+  it("gives the report of a new run, with the lines where they are now", () => {
+    const { root, report } = rerun({ "src/shop.js": `// The shop.\n\n${SHOP}`, "README.md": "# Shop" });
+    expect(report).toEqual({ ...prove(root, ["--no-cache"]).report, sections: report.sections, remembered: 2 });
+  });
+
+  it("proves a test again when a function that it ran has changed, and no other test", () => {
+    const { report, outcomes } = rerun({ "src/shop.js": SHOP.replace("a * RATE", "a + 3") });
+    expect(outcomes).toEqual({ doubles: expect.stringContaining("fails on unchanged code"), greets: "survived" });
+    expect(report.remembered).toBe(1);
+  });
+
+  it("proves a test again when it has changed", () => {
+    const { report, outcomes } = rerun({
+      "test/greet.test.js": PROJECT["test/greet.test.js"].replace(
+        'ok(shop.greet("Ada")',
+        'equal(shop.greet("A"), "Hello A"',
+      ),
+    });
+    expect(outcomes).toEqual({ doubles: "proven", greets: "proven" });
+    expect(report.remembered).toBe(1);
+  });
+
+  it.each([
+    ["a function that runs at import", { "src/shop.js": SHOP.replace("return 2", "return 3") }],
+    ["a constant", { "src/shop.js": SHOP.replace("= rate()", "= 3") }],
+    ["a data file", { "test/four.json": "5" }],
+  ])("forgets it when %s has changed", (_what, changes) => {
+    expect(rerun(changes).outcomes.doubles).toContain("fails on unchanged code");
+  });
+
+  it("does not take a full run's verdicts for those of --quick", () => {
+    expect(rerun({}, ["--quick"]).outcomes).toEqual({ doubles: "executed", greets: "executed" });
+  });
+});
+
+it.runIf(hasTool("cargo", "--version"))(
+  "keeps the compiled dependencies of a crate, and compiles its own code again",
+  () => {
+    const code = (fee) => `pub fn fee() -> u8 { ${fee} }\n#[test]\nfn charges() { assert_eq!(fee(), 4); }\n`;
+    const root = folder({
+      "Cargo.toml": '[package]\nname = "fees"\nversion = "0.1.0"\nedition = "2021"\n',
+      "src/lib.rs": code(4),
+    });
+    const env = { CRUCIBLE_CACHE_DIR: folder() };
+    const kept = () =>
+      readdirSync(env.CRUCIBLE_CACHE_DIR, { recursive: true })
+        .filter((path) => path.endsWith(".rlib"))
+        .map((path) => statSync(join(env.CRUCIBLE_CACHE_DIR, path)).mtimeMs);
+    prove(root, [], { env });
+    const first = kept();
+    writeFiles(root, { "src/lib.rs": code(5) });
+    expect(prove(root, [], { env }).outcomes.charges).toContain("fails on unchanged code");
+    expect(first).toHaveLength(1);
+    expect(kept()).toEqual(first);
+  },
+);
