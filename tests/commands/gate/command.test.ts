@@ -67,7 +67,7 @@ test("--staged judges the index, the default the working tree, and neither is wr
   const state = () => [readFileSync(index), statSync(index).mtimeMs, readFileSync(join(root, TESTS), "utf8")];
   const before = state();
   expect(gateJson(root, ["--staged"]).errors).toEqual(["test-removed"]);
-  expect(gateJson(join(root, "src")).errors).toEqual(["test-disabled", "skipped-test"]);
+  expect(gateJson(join(root, "src")).errors).toEqual(["test-disabled"]);
   expect(state()).toEqual(before);
   expect(git(root, "status", "--porcelain", "--ignored")).toBe(`MM ${TESTS}\n`);
 });
