@@ -1,4 +1,5 @@
 import { withinLimits } from "../base/errors.js";
+import { perObject } from "../base/memo.js";
 import { methodNames } from "../flow/classes.js";
 import { evaluate } from "../flow/evaluate.js";
 import { entryOf } from "../flow/libraries.js";
@@ -8,7 +9,7 @@ import { involves, rootOf } from "../flow/origin.js";
 import { newTrace } from "../flow/trace.js";
 import { type Class, nameOf, type Value } from "../flow/values.js";
 import type { Effect } from "../model/library.js";
-import type { FunctionNode, Node } from "../model/tree.js";
+import type { ClassNode, Entry, FunctionNode, Node } from "../model/tree.js";
 
 /** Whether production code only wraps the outside world, so that a mock of it stands at a boundary. */
 
@@ -48,6 +49,8 @@ function outlineOf(part: unknown, outline: Outline = { mentions: [], decisions: 
   return outline;
 }
 
+const outlines = perObject<FunctionNode, Outline>();
+
 function reachOf(m: Machine, value: Value): Reach | undefined {
   const { outside = {} } = m.project.language.libraries;
   const found = new Set<Reach | undefined>();
@@ -65,7 +68,8 @@ function reachOf(m: Machine, value: Value): Reach | undefined {
 
 /** What a function reaches, if that is all it does. `held` is what its object may hold. */
 function wrappedBy(m: Machine, node: FunctionNode, scope: Scope, held: Node[], depth: number): Reach | undefined {
-  const { mentions, decisions } = outlineOf(node);
+  const { mentions, decisions } = outlines(node, outlineOf);
+  if (decisions > MAX_DECISIONS.service) return undefined;
   const reaches = [...mentions, ...held].map((mention) => {
     const value = define(m, evaluate(m, mention, scope));
     if (value.kind !== "closure") return reachOf(m, value);
@@ -75,29 +79,31 @@ function wrappedBy(m: Machine, node: FunctionNode, scope: Scope, held: Node[], d
       ? "service"
       : undefined;
   });
-  if (reaches.includes("service") && decisions <= MAX_DECISIONS.service) return "service";
+  if (reaches.includes("service")) return "service";
   const bare = decisions <= MAX_DECISIONS.ambient && node.body.length <= MAX_AMBIENT_STATEMENTS;
   return bare && reaches.includes("ambient") ? "ambient" : undefined;
 }
 
-/** The functions and methods that a module defines, each with what its class's constructor and fields mention. */
-function functionsIn({ module }: Scope): { name: string; owner?: string; node: FunctionNode; held: Node[] }[] {
+const holdings = perObject<ClassNode, Node[]>();
+
+/** What a class's constructor and fields mention. */
+function heldBy(type: Node | undefined): Node[] {
+  if (type?.kind !== "class") return [];
+  const isState = ({ key, value }: Entry): boolean => key === "constructor" || value.kind !== "function";
+  return holdings(type, ({ fields, members }) => outlineOf([fields, members.filter(isState)]).mentions);
+}
+
+/** The functions and methods that a module defines, each with its class. */
+function functionsIn({ module }: Scope): { name: string; owner?: string; node: FunctionNode; type?: Node }[] {
   const definitions = definitionsOf(module);
-  const heldBy = (type: Node | undefined): Node[] =>
-    type?.kind === "class"
-      ? outlineOf([
-          type.fields,
-          type.members.filter(({ key, value }) => key === "constructor" || value.kind !== "function"),
-        ]).mentions
-      : [];
   return [...definitions].flatMap(([name, [definition]]) => {
     const value = definition?.value;
     const [owner, method] = name.split(".") as [string, string?];
     if (value?.kind === "function")
-      return { name: method ?? name, owner, node: value, held: heldBy(definitions.get(owner)?.[0]?.value) };
+      return { name: method ?? name, owner, node: value, type: definitions.get(owner)?.[0]?.value };
     const members = value?.kind === "class" ? value.members : value?.kind === "collection" ? value.entries : [];
     return members.flatMap(({ key, value: node }) =>
-      node.kind === "function" && key !== "constructor" ? { name: String(key), owner, node, held: heldBy(value) } : [],
+      node.kind === "function" && key !== "constructor" ? { name: String(key), owner, node, type: value } : [],
     );
   });
 }
@@ -123,7 +129,14 @@ function decide(m: Machine, id: string, target: Value): boolean {
     return wrappedBy(m, defined.node, defined.scope, [], 0) !== undefined;
   // A module with no function, and which passes on no other, holds settings or a client.
   if (replaced.length === 0) return defined.kind === "reference" && holdsNoLogic(m, scope);
-  return replaced.filter(({ node, held }) => wrappedBy(m, node, scope, held, 0)).length * 2 >= replaced.length;
+  // Each function that is looked into has to be parsed, so the count stops once it is settled.
+  let [wrappers, others] = [0, 0];
+  while (wrappers * 2 < replaced.length && others * 2 <= replaced.length) {
+    const { node, type } = replaced[wrappers + others] as (typeof replaced)[number];
+    if (wrappedBy(m, node, scope, heldBy(type), 0)) wrappers++;
+    else others++;
+  }
+  return wrappers * 2 >= replaced.length;
 }
 
 const DECIDED = new WeakMap<Machine, Map<Value, boolean>>();

@@ -93,6 +93,7 @@ function bindName(m: Machine, name: string, value: Value, scope: Scope, declares
   // What the variable held may live on in a choice, where we would not see it read.
   if (before) claim(before);
   holder.variables.set(name, after);
+  if (!holder.parent && m.trace.test) m.hasRebound = true;
   if (holder.trace !== m.trace) noteWrite(m, after);
   else if (before) m.trace.writes++;
   if (before && holder !== scope) m.trace.acts++;
@@ -150,6 +151,7 @@ function writeMember(m: Machine, target: Tree.Member, value: Value, scope: Scope
     const effect = meaningOf(m, "double", key, false)?.does;
     if (effect?.is !== "answer") setMember(owner, key, value);
     else owner[effect.implementation ? "implementation" : "answer"] = value;
+    m.trace.met?.changed.add(owner);
     entrust(m, value);
   } else {
     replaceMember(m, owner, key, value, target, scope);

@@ -4,6 +4,7 @@ import type { Reason } from "../model/reasons.js";
 import type { Snapshot } from "../model/snapshot.js";
 import type * as Tree from "../model/tree.js";
 import type { Language, Resolution, Workspace } from "../model/workspace.js";
+import type { Summary } from "./autouse.js";
 import type { Conduct } from "./conduct.js";
 import type { Capture, Place, Region } from "./regions.js";
 import { type Declared, newSuite, type Suite } from "./suite.js";
@@ -20,6 +21,8 @@ export interface Project {
   assertionFunctions: string[];
   /** The facts will be compared with those of another version, which takes their terms. */
   compared?: boolean;
+  /** Takes no shortcut, so that a test can hold the shortcuts to the same verdicts. */
+  unabridged?: boolean;
 }
 
 export interface Scope {
@@ -75,6 +78,9 @@ export interface Machine {
   /** The test that last changed a value, and the values that some hook looks after. */
   writers: Map<Value, Declared>;
   maintained: Set<Value>;
+  /** Whether a test or hook has given a variable of a module another value. */
+  hasRebound: boolean;
+  summaries: Summary[];
   /** By the offset at which each starts. */
   declared: Map<number, Declared>;
   /** The bodies of tests and hooks. */
@@ -117,6 +123,8 @@ export function newMachine(project: Project, file: string, runner: string | unde
     imports: new Map(),
     writers: new Map(),
     maintained: new Set(),
+    hasRebound: false,
+    summaries: [],
     declared: new Map(),
     bodies: new Set(),
     fileTrace,

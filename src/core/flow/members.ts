@@ -78,6 +78,7 @@ export function readMember(m: Machine, object: Value, key: string, node: Tree.No
 }
 
 function patchedMember(m: Machine, owner: Value, key: string): Value | undefined {
+  m.trace.met?.keys.add(key);
   if (m.trace.patches.size === 0) return undefined;
   // A method patched on a class is patched on its instances.
   const ofClass = owner.kind === "result" ? m.trace.patches.get(owner.callee) : undefined;
@@ -156,6 +157,7 @@ function structureMember(
   const entry = owner.members?.get(key) ?? owner.items[/^\d+$/.test(key) ? Number(key) : position];
   if (entry && owner.origin === 0 && owner.written) m.trace.readBack.add(node);
   if (entry) return entry.kind === "closure" ? bound(m, entry, owner, node) : inheriting(entry, owner, key);
+  if (owner.handle && m.trace.met) m.trace.met.inherits = true;
   const inherited =
     type?.kind === "class" ? classMember(m, type, key, standingAt(from, owner), node, scope) : undefined;
   if (inherited) return inheriting(inherited, owner, key);

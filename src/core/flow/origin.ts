@@ -138,7 +138,7 @@ export function involves(value: Value, wanted: (part: Value) => boolean): boolea
   return false;
 }
 
-function sourcesOf(value: Value): Value[] {
+export function sourcesOf(value: Value): Value[] {
   switch (value.kind) {
     case "read":
       return [value.object];

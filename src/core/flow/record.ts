@@ -177,6 +177,7 @@ export function noteWrite(m: Machine, value: Value, copy = false): void {
   const { trace } = m;
   trace.writes++;
   trace.acts++;
+  trace.met?.changed.add(value);
   if (m.phase !== "body" || !trace.test) {
     m.writers.delete(value);
     return;
@@ -192,6 +193,7 @@ export function noteRead(m: Machine, node: Tree.Name, scope: Scope, value: Value
   const { trace } = m;
   if (trace.fates && m.phase === "body")
     for (const held of value.kind === "choice" ? [value, ...value.options] : [value]) trace.fates.read.add(held);
+  trace.met?.read.add(value);
   if (trace.tasks.length > 0) claim(value);
   if (m.frame.stale) noteStale(m, node, scope, value);
   if (value.origin === 0 && value.kind !== "closure" && !trace.exposed && m.phase === "body") {

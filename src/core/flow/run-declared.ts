@@ -1,5 +1,6 @@
 import type * as Tree from "../model/tree.js";
 import type { Declaration, Provider } from "../model/workspace.js";
+import { nameOfParameter, runUnasked, type Supplies } from "./autouse.js";
 import { callValue } from "./calls.js";
 import { classMember, closureOf } from "./classes.js";
 import { tableOf } from "./control.js";
@@ -23,6 +24,7 @@ import {
   OUTSIDE,
   PRODUCTION,
   type Sourced,
+  type Structure,
   standingAt,
   structure,
   textOf,
@@ -33,16 +35,13 @@ import {
 
 /** Tests that are declared by name or attribute, with their decorators, fixtures and hooks. */
 
-interface Declaring {
+interface Declaring extends Supplies {
   m: Machine;
   declaration: Declaration;
-  self: Value | undefined;
-  /** What each parameter name has received, since a fixture runs once for a test. */
-  provided: Map<string, Value>;
   running: Set<Tree.FunctionNode>;
 }
 
-function instanceOf(m: Machine, owner: Tree.Node, scope: Scope): Value {
+function instanceOf(m: Machine, owner: Tree.Node, scope: Scope): Structure {
   const type = evaluate(m, owner, scope);
   const self = structure([], type);
   self.handle = true;
@@ -84,14 +83,10 @@ function runFixture(declaring: Declaring, { module, body, owner, parametrised }:
   return value;
 }
 
-function supplied(
-  declaring: Declaring,
-  { target, fallback }: Tree.Parameter,
-  asker?: Tree.FunctionNode,
-): Value | undefined {
-  const name = target.kind === "name" ? target.name : "";
+function supplied(declaring: Declaring, parameter: Tree.Parameter, asker?: Tree.FunctionNode): Value | undefined {
+  const name = nameOfParameter(parameter);
   const provided = provide(declaring, name, asker);
-  if (provided || fallback) return provided;
+  if (provided || parameter.fallback) return provided;
   return declaring.m.project.workspace.provide ? { ...unresolved(name), generated: true } : generated(OUTSIDE);
 }
 
@@ -149,7 +144,7 @@ function runHooks(declaring: Declaring, names: string[] | undefined, scope: Scop
   const { m, self, declaration } = declaring;
   const place = { node: declaration.body, file: m.file };
   for (const name of names ?? []) {
-    const type = self?.kind === "structure" ? self.type : undefined;
+    const type = self?.type;
     const method =
       type?.kind === "class"
         ? classMember(m, type, name, standingAt(place, self as Value), place.node, scope)
@@ -179,7 +174,9 @@ export function runDeclared(m: Machine, run: Run, declaration: Declaration): voi
     provideColumns(declaring, run.marks, scope);
     // What runs for every test unasked is hygiene, and clears none of them.
     const [observed, doubled] = [m.trace.observations.length, m.trace.doubles.length];
-    for (const name of declaration.fixtures ?? []) provide(declaring, name);
+    runUnasked(m, declaration, declaring, () => {
+      for (const name of declaration.fixtures ?? []) provide(declaring, name);
+    });
     m.trace.observations.length = observed;
     m.trace.doubles.length = doubled;
     m.trace.cleanups.length = 0;
@@ -190,7 +187,7 @@ export function runDeclared(m: Machine, run: Run, declaration: Declaration): voi
     const supply = (parameter: Tree.Parameter): Value | undefined => supplied(declaring, parameter);
     if (expects?.claim === "throws") m.capture = { parent: undefined, expected: true };
     if (declaration.neverAwaited) m.lost = { is: "test-not-awaited" };
-    invoke(m, closureOf(body, scope, self), args, undefined, {
+    invoke(m, closureOf(body, scope, declaring.self), args, undefined, {
       callback: true,
       supply,
       onReturn: returnJudge(m, body),

@@ -78,6 +78,16 @@ export interface DoubleUse extends Place {
   double?: Double;
 }
 
+/** The values that some code read by name, and those that it changed. */
+export interface Met {
+  read: Set<Value>;
+  changed: Set<Value>;
+  /** The names of the members that it read. */
+  keys: Set<string>;
+  /** It looked for a member in the test's own class. */
+  inherits: boolean;
+}
+
 /** All that happened in one run of one test. */
 export interface Trace {
   test: Declared | undefined;
@@ -154,6 +164,8 @@ export interface Trace {
   /** What the test's functions returned when they were stored in a production object. */
   callbackAnswers: Value[];
   fates?: Fates;
+  /** Kept while fixtures are being summarised. */
+  met?: Met;
   /** Production code is imported only for what loading it does, as a polyfill is. */
   loadsForEffect?: boolean;
   /** How many deferred calls, cleanups and `finally` blocks are being run. */
@@ -200,6 +212,7 @@ export function newTrace(test?: Declared): Trace {
     sleeps: [],
     callbackAnswers: [],
     fates: undefined,
+    met: undefined,
     cleaning: 0,
     steps: 0,
     nesting: 0,

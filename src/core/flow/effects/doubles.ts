@@ -148,9 +148,8 @@ export const DOUBLE_EFFECTS: Handlers<
     made.injected = !given;
     if (key !== undefined) noteOverwrite(m, owner, key);
     if (key === undefined || plain) return plain ? unknown() : made;
-    const { patches } = m.trace;
     patchMember(m, owner, key, made);
-    made.endPatch = () => patches.get(owner)?.delete(key);
+    made.endPatch = () => m.trace.patches.get(owner)?.delete(key);
     return made;
   },
   "mock-module"(use, { undo }) {

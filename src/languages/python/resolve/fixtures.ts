@@ -1,5 +1,6 @@
 import { pathsMatching } from "../../../core/base/lookups.js";
 import { lazy, memoize, perObject } from "../../../core/base/memo.js";
+import { groupBy } from "../../../core/base/order.js";
 import { importOf, member, opaque } from "../../../core/model/build.js";
 import type { ClassNode, FunctionNode, Module, Node } from "../../../core/model/tree.js";
 import type { Provider } from "../../../core/model/workspace.js";
@@ -120,10 +121,12 @@ export function openFixtures(sources: Sources): Fixtures {
     ]);
   }
 
+  const byName = (standing: Standing): Map<string, Fixture[]> => groupBy(visible(standing), ({ name }) => name);
+  const namesCache = perObject<Standing, Map<string, Fixture[]>>();
   const autouseCache = perObject<Standing, string[]>();
   return {
     find(name, standing, asker) {
-      const named = visible(standing).filter((fixture) => fixture.name === name);
+      const named = namesCache(standing, byName).get(name) ?? [];
       return named[named.findLastIndex((fixture) => fixture.body === asker) + 1];
     },
     autouse: (standing) =>
