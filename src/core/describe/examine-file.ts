@@ -128,15 +128,16 @@ function isReal(checks: Settled[]): boolean {
 
 function examineTest(view: FileView, module: Module, test: Declared): Neighbour {
   const { m } = view;
+  const { unabridged } = m.project;
   const damaged = module.damaged.some((span) => span.start <= test.end && span.end >= test.start);
   let run = runTest(m, test);
   let checks = gradeChecks(view.lookup, run.trace);
-  if (damaged || !isReal(checks)) {
+  if (damaged || unabridged || !isReal(checks)) {
     // Before a test is accused, the production code that it calls is opened: some of that may be a helper.
     m.thorough = true;
     run = runTest(m, test);
     m.thorough = false;
-    checks = gradeChecks(view.lookup, run.trace);
+    checks = gradeChecks(view.lookup, run.trace, unabridged);
   }
   if (!isReal(checks) && enterIdleFunctions(m, run)) checks = gradeChecks(view.lookup, run.trace);
   if (damaged) {

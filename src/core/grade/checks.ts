@@ -27,7 +27,7 @@ export interface Graded extends Grade {
 
 export type Settled = Graded & { strength: Strength };
 
-export function gradeChecks(lookup: Lookup, trace: Trace): Settled[] {
+export function gradeChecks(lookup: Lookup, trace: Trace, unabridged = false): Settled[] {
   markLost(trace);
   const counted = trace.observations.filter((seen) => counts(trace, seen));
   const observed = counted.length > 0 ? counted : trace.logged;
@@ -40,7 +40,7 @@ export function gradeChecks(lookup: Lookup, trace: Trace): Settled[] {
   const graded = settleSuccess(
     lookup,
     trace,
-    plainlyReal && !observed.some(hasFallback) ? quick : withFallbacks(grade(true)),
+    plainlyReal && !unabridged && !observed.some(hasFallback) ? quick : withFallbacks(grade(true)),
   );
   const checks = withoutMarkers(trace, onPlatformAlone(lookup, trace, graded));
   for (const check of checks) check.conditional = isConditional(trace, check.seen);
