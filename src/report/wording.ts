@@ -123,7 +123,9 @@ export function patternUnexamined({ unexamined }: PatternScore): string {
 export function realNumbers({ tests, coverage, hidden }: Scorecard): string[] {
   const { declared, run, canFail, unknown, tiers } = tests;
   const share = percent(canFail, declared);
-  const mix = Object.entries(tiers).map(([tier, value]) => `${figure(value)} ${tier}`);
+  const mix = Object.entries(tiers).map(
+    ([tier, value]) => `${figure(value)} ${tier === "unfiled" ? "not marked" : tier}`,
+  );
   const lines = [
     `${count(declared, "test")} declared, ${figure(run)} run, ${figure(canFail)} can fail on a wrong value (${share})${unknown > 0 ? `, ${figure(unknown)} unknown` : ""}`,
     tiers.unfiled === declared ? "No test is marked as unit, integration or e2e" : `Test types: ${mix.join(", ")}`,

@@ -135,6 +135,21 @@ describe.runIf(hasTool(CHROMIUM, "--version"))("the HTML report in Chromium", ()
     expect(await titles()).toEqual(ALL);
   });
 
+  it("opens a folder that holds nearly all of many findings", async () => {
+    const { findings } = withFindings(40);
+    const placed = findings.map((each, n) => ({
+      ...each,
+      file: n > 0 ? `app/test/${"abb"[n % 3]}/x.test.ts` : "y.test.ts",
+    }));
+    const { rows } = await open({ ...report, scorecard: undefined, findings: placed });
+    expect(await rows()).toEqual([
+      "app/test/b/ 26 0 – –",
+      "app/test/a/ 13 0 – –",
+      "y.test.ts 1 0 – –",
+      "total 40 0 – –",
+    ]);
+  });
+
   it("counts the same in the scorecard, the folders, the choices and the list", async () => {
     const { texts, rows, go } = await open();
     expect(await texts(".figure b")).toEqual(["6", "1", "5", "0"]);

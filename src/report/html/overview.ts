@@ -8,6 +8,8 @@ import * as words from "../wording.js";
 
 /** A number or date that must stay on one line. The script uses the same pattern. */
 export const NUMBER = /(\d(?:[\d,.-]{0,14}\d)?%?)/;
+/** Where a long path or name may break: after a slash, and between its words. */
+export const JOINT = /(?<=\/|[a-z\d]_(?!_))|(?<=[a-z])(?=[A-Z])/;
 const NUMERIC = /^[-+\d,.%]+$/;
 /** A table with more columns than this, or with two columns of long text, does not fit a phone. */
 const NARROW_COLUMNS = 5;
@@ -16,7 +18,7 @@ const LONG_CELL = 16;
 export function text(plain: string): string {
   return plain
     .split(NUMBER)
-    .map((part, index) => (index % 2 ? `<span class="n">${part}</span>` : markup(part).replaceAll("/", "/<wbr>")))
+    .map((part, index) => (index % 2 ? `<span class="n">${part}</span>` : part.split(JOINT).map(markup).join("<wbr>")))
     .join("");
 }
 

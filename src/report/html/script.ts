@@ -1,4 +1,4 @@
-import { NUMBER } from "./overview.js";
+import { JOINT, NUMBER } from "./overview.js";
 
 /**
  * Runs in the page. The address holds the whole view: a control only changes the address, and everything is drawn from
@@ -18,7 +18,7 @@ function make(tag, className, ...children) {
 }
 
 const text = (plain) => plain.split(${NUMBER}).map((part, index) => (index % 2 ? make("span", "n", part) : part));
-const path = (plain) => plain.split(/(?<=[/_])/).flatMap((part) => [...text(part), make("wbr")]);
+const path = (plain) => plain.split(${JOINT}).flatMap((part) => [...text(part), make("wbr")]);
 const prose = (parts) => parts.flatMap((part, index) => (index % 2 ? make("code", "", ...text(part)) : text(part)));
 `;
 
@@ -66,12 +66,14 @@ function filtered(candidates, except) {
 
 const FOLDERS = `
 const ROWS = 10;
+/** A folder with this share of so many findings says little, so its own rows stand in its place. */
+const [CROWDED_SHARE, CROWDED_FINDINGS] = [0.75, 20];
 const fileScores = new Map(files.map(([file, tests, weak]) => [file, { tests, weak }]));
 const paths = new Set([...fileScores.keys(), ...findings.map(({ file }) => file)]);
 const parentOf = (file) => file.slice(0, Math.max(0, file.lastIndexOf("/")));
 
 /** A row for each file or folder directly in the folder. One that holds only one thing of interest stands for it. */
-function rowsIn(folder, matching) {
+function rowsIn(folder, matching, crowd = Math.max(CROWDED_FINDINGS, matching.length * CROWDED_SHARE)) {
   const start = folder ? folder.length + 1 : 0;
   const nameOf = (file) => file.slice(start).split("/", 1)[0];
   const rows = new Map();
@@ -93,7 +95,10 @@ function rowsIn(folder, matching) {
       sum.weak += weak;
     }
   }
-  const ranked = [...rows.values()].sort((a, b) => b.error - a.error || b.weak - a.weak || b.warning - a.warning);
+  const isCrowded = ({ isFile, error, warning }) => !isFile && error + warning >= crowd;
+  const opened = [...rows.values()].flatMap((row) =>
+    isCrowded(row) ? rowsIn(row.path, matching.filter(({ file }) => isWithin(file, row.path)), crowd).ranked : row);
+  const ranked = opened.sort((a, b) => b.error - a.error || b.weak - a.weak || b.warning - a.warning);
   return { ranked, total, start };
 }
 
@@ -147,7 +152,7 @@ function drawFinding({ severity, rule, change, file, at, test, frame, message, e
   const article = make("article", "",
     make("div", "label", make("b", severity, severity), " ", make("span", "", rule), " ", change ? make("mark", "", change) : "",
       " ", make("span", "place", ...path(file + at))),
-    test ? make("h3", "", ...text(test)) : "",
+    test ? make("h3", "", ...path(test)) : "",
     lines.length ? make("pre", "", ...lines) : "",
     make("p", "", ...prose(message)),
     evidence.length ? make("ul", "soft", ...evidence.map((line) => make("li", "", ...prose(line)))) : "",
