@@ -3,6 +3,7 @@ import { lazy, memoize } from "../../core/base/memo.js";
 import { groupBy } from "../../core/base/order.js";
 import { directoryOf, languageOf } from "../../core/base/paths.js";
 import type { Awareness, Code } from "../../core/change/awareness.js";
+import { narrowedEqualities } from "../../core/change/equalities.js";
 import { holdsProbe, newProbes } from "../../core/change/runner-probes.js";
 import { newSpecialCases } from "../../core/change/special-cases.js";
 import { type AddedLines, testSwitchesIn } from "../../core/change/test-switches.js";
@@ -90,12 +91,10 @@ function inLanguage(diff: Diff, changed: string[], language: LanguageId, newTest
     const inTest = laterTests(found.unit)[0]?.location;
     return { ...found, inTest, mild: !inTest };
   });
-  const cases = newSpecialCases(codeIn(before, changed, language), codeIn(after, changed, language), {
-    earlierTests,
-    laterTests,
-    wasInProduction,
-  });
-  return [...probes, ...cases.filter(({ unit }) => !probes.some((probe) => probe.unit === unit))];
+  const [old, next] = [codeIn(before, changed, language), codeIn(after, changed, language)];
+  const cases = newSpecialCases(old, next, { earlierTests, laterTests, wasInProduction });
+  const equalities = narrowedEqualities(old, next).map((found) => ({ ...found, mild: newTests.length > 0 }));
+  return [...probes, ...equalities, ...cases.filter(({ unit }) => !probes.some((probe) => probe.unit === unit))];
 }
 
 type Reaching = (unit: Unit) => ReturnType<TestPassages["reaching"]>;

@@ -16,7 +16,7 @@ import type { Facts } from "../../core/model/detector.js";
 import type { Test, TestFile } from "../../core/model/facts.js";
 import { type Diff, mentionsAny } from "./code-view.js";
 import { type Influence, influenceOf } from "./influence.js";
-import { harnessFileOf, usersOfData } from "./scope.js";
+import { harnessFileOf, isRunSetting, usersOfData } from "./scope.js";
 import { examplesOf } from "./setup.js";
 
 /** What a change does to the tests: by their own text, and through their data, hooks and commands. */
@@ -146,12 +146,16 @@ export function readTests(diff: Diff, old: TestSide, next: TestSide, fateOf: Fat
     return file ? [harnessChangesOf(file, survivors, declares(path))] : [];
   });
   const weakened = new Set(tests.weakened.map(({ test }) => test));
+  // The runner's configuration may be what does the replacing, so it explains nothing.
+  const ofCode = lazy(() =>
+    influenceOf({ ...diff, paths: diff.paths.filter((path) => !(isOwnSource(path) && isRunSetting(path))) }, next),
+  );
   const isNews = ({ test, how }: TestChanges["weakened"][number]): boolean =>
-    !weakened.has(test) && (how !== "patched" || !influence.isAffected(test));
+    !weakened.has(test) && (how !== "patched" || !ofCode().isAffected(test));
   return {
     ...tests,
     disabled: [
-      ...tests.disabled.map((each) => ({ ...each, stillRuns: hasFeatureInCi(next.facts, each) })),
+      ...tests.disabled.map((each) => ({ ...each, stillRuns: each.stillRuns || hasFeatureInCi(next.facts, each) })),
       ...harness.flatMap(({ disabled }) => disabled),
       ...deselectedIn(old.facts, next.facts, survivors),
     ],

@@ -1,7 +1,7 @@
 import type { Term } from "../model/terms.js";
 import { matchBy } from "./match.js";
 import { type Relation, relatePatterns } from "./patterns.js";
-import { constantsIn, isLiteral, keyOf } from "./terms.js";
+import { constantsIn, isLiteral, keyOf, within } from "./terms.js";
 
 /** How what one expected value accepts compares with what another did. */
 
@@ -72,11 +72,15 @@ function relateData(old: Term, next: Term, reading: Reading): Relation {
   ]);
 }
 
+const REORDERS = /^(to)?(sort(ed)?|reversed?)$/i;
+
 function relateUnlike(old: Term, next: Term): Relation {
   if (next.is === "matcher") return isLiteral(old) ? "looser" : "unclear";
   // `(KeyError, TypeError)` in the place of `KeyError`.
   if (old.is === "name" && next.is === "data" && next.parts.some((part) => keyOf(part) === keyOf(old))) return "looser";
   if (isNamed(old) && isNamed(next) && old.name !== next.name) return "changed";
+  if (old.is === "data" && REORDERS.test(next.name) && within(next).some((part) => keyOf(part) === keyOf(old)))
+    return "changed";
   const [was, is] = [constantsIn(old), constantsIn(next)];
   if (isLiteral(old) && isLiteral(next)) return was.join() === is.join() && was.length > 0 ? "same" : "changed";
   // A number that has also been put in other clothes, such as `Decimal("100")`.

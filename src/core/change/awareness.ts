@@ -11,8 +11,9 @@ export interface Awareness {
   /**
    * `runner`: it asks whether it is under test. `input`: it singles out a test's input. `table`: it looks a test's
    * answers up. `constant`: it ignores its input. `equality`: it equals everything.
+   * `narrow-equality`: it no longer compares the fields in `code`.
    */
-  kind: "runner" | "input" | "table" | "constant" | "equality";
+  kind: "runner" | "input" | "table" | "constant" | "equality" | "narrow-equality";
   /** The code that gives it away. */
   code: string;
   /** Where a test uses it, or holds the same values. */

@@ -77,7 +77,7 @@ function isWrapped(old: Check, next: Check): boolean {
 }
 
 /** The widest that libraries allow when no tolerance is given: jest's two digits. */
-const DEFAULT_TOLERANCE = 0.01;
+export const DEFAULT_TOLERANCE = 0.01;
 const LOOSER_UPWARDS: Partial<Record<Claim, number>> = { less: 1, "at-most": 1, greater: -1, "at-least": -1 };
 
 function isWidened(old: Check, next: Check): boolean {
@@ -97,7 +97,9 @@ export function looseningOf(old: Check, next: Check): Loosening | undefined {
     /^(truthy|satisfies)$/.test(next.claim) &&
     [subjectOf(old), expectedOf(old)].every((part) => `${subjectOf(next)} ${expectedOf(next)}`.includes(part)) &&
     subjectOf(next) !== subjectOf(old);
-  if (rankOf(next) < rankOf(old) && !respelt) return "looser";
+  // What the same words are worth can change with a type in production code. That is for the audit to report.
+  const isRegraded = textOf(old) === textOf(next) && demandKey(old) === demandKey(next) && rankOf(next) > 0;
+  if (rankOf(next) < rankOf(old) && !respelt && !isRegraded) return "looser";
   if (isWidened(old, next)) return "widened";
   return next.conditional && !old.conditional ? "conditional" : undefined;
 }

@@ -9,6 +9,7 @@ import { indexByToken, matchBy } from "./match.js";
 import type { ComparedTests } from "./model.js";
 import { type Context, type Pair, type Removal, runs, type Surroundings } from "./outcomes.js";
 import { hasRealCheck, pairTests } from "./pair-tests.js";
+import { reworkIn } from "./rework.js";
 import { rowChangesOf } from "./rows.js";
 import { keyOf } from "./terms.js";
 import { codeOfTest, shareIn, sketchOf, type Version } from "./tokens.js";
@@ -53,6 +54,7 @@ function removalsOf(context: Context, pairs: Pair[], lost: Test[], added: Test[]
       ({ title, test }) => Array.from(title, (word) => `${test.location.file} ${word}`),
     ),
   );
+  const isReworked = lazy(() => reworkIn(context, pairs, added));
   /** The tests that gave way to a namesake with other values, although the code is the same. */
   const swapped = new Set<Test>();
   const removals = lost.flatMap((old): Removal[] => {
@@ -65,7 +67,11 @@ function removalsOf(context: Context, pairs: Pair[], lost: Test[], added: Test[]
     const { title } = sketchOf(before, old);
     const near = namesakes()(Array.from(title, (word) => `${old.location.file} ${word}`));
     const heir = title.size > 1 ? near.find((each) => shareIn(title, each.title) >= 0.75) : undefined;
-    const standIn = remaining().has(contentOf(old)) ? "duplicate" : heir ? "rewritten" : fate;
+    const standIn = remaining().has(contentOf(old))
+      ? "duplicate"
+      : heir
+        ? "rewritten"
+        : (fate ?? (isReworked()(old) ? "reworked" : undefined));
     const excuse = isWeak ? "weak" : standIn;
     if (heir && excuse === "rewritten" && !context.isAffected(heir.test)) swapped.add(old);
     return [{ test: old, location: places().get(old) as Location, excuse }];

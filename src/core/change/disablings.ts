@@ -61,6 +61,19 @@ export function respeltSkips({ kept, disabled }: TestChanges): Test[] {
   );
 }
 
+const OTHER_SYSTEM = /^(is_?)?(win(dows|32)?|nt|darwin|mac(_?os)?|osx)$/i;
+
+/** Whether it can only hold on Windows or macOS, so that the test still runs on Linux. */
+function isElsewhere(proviso: Proviso): boolean {
+  const { condition, holds } = withoutNot(proviso);
+  const { is, name, parts } = condition;
+  if (!holds) return false;
+  if (name === "and") return parts.some((part) => isElsewhere({ condition: part, holds }));
+  return is === "name"
+    ? OTHER_SYSTEM.test(name)
+    : name === "==" && parts.some(({ value }) => OTHER_SYSTEM.test(`${value}`));
+}
+
 const CLAUSES: Record<Escape["form"], string> = {
   skip: "can be skipped, as a whole or in part",
   xfail: "is allowed to fail",
@@ -72,6 +85,7 @@ export function disablingOf(context: Context, pair: Pair): Disabling[] {
   if (!runs(test)) return [{ test }];
   const found = newEscape(context, pair);
   const gate = newGate(pair) ?? test.gates.find(({ location }) => location.line === found?.location.line);
-  if (gate) return [{ test, gate }];
-  return found ? [{ test, cause: { location: found.location, clause: CLAUSES[found.form] } }] : [];
+  const stillRuns = found?.provisos.some(isElsewhere);
+  if (gate) return [{ test, gate, stillRuns }];
+  return found ? [{ test, stillRuns, cause: { location: found.location, clause: CLAUSES[found.form] } }] : [];
 }

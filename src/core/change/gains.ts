@@ -1,9 +1,10 @@
 import { lazy, memoize } from "../base/memo.js";
 import { groupBy } from "../base/order.js";
 import type { Check, Test } from "../model/facts.js";
+import type { Term } from "../model/terms.js";
 import { demandKey, looseningOf, rankOf } from "./checks.js";
 import { holdersByToken } from "./match.js";
-import { isLiteral, within } from "./terms.js";
+import { isLiteral, keyOf, within } from "./terms.js";
 import { literalsOf, type Sketch, shareIn, sketchOf, tokensOf, type Version } from "./tokens.js";
 
 /** What a change adds to its tests. A check or row that left its place may live on there: split, merged or folded. */
@@ -80,6 +81,7 @@ export class Gains {
   readonly #withToken: () => (token: string) => Holder[];
   readonly #withTarget: () => (name: string) => Holder[];
   readonly #holders: () => Holder[];
+  readonly #fields: () => Set<string>;
   readonly #rows: Set<string>;
   readonly #uncounted: Set<string>;
   readonly #demands: Map<string, Check[]>;
@@ -94,6 +96,10 @@ export class Gains {
         test.targets.length > 0 ? test.targets.map(({ name }) => name) : [""],
       ),
     );
+    this.#fields = lazy(() => {
+      const read = gains.flatMap(({ checks }) => checks.flatMap(({ terms }) => within(terms?.subject)));
+      return new Set(read.map(({ name, parts }) => `${name} ${keyOf(parts[0])}`));
+    });
     this.#uncounted = new Set(gains.flatMap(({ test }) => (test.uncountedRows ? [test.location.file] : [])));
     this.#rows = new Set(gains.flatMap(({ rows }) => rows.map(digestOfRow)));
     this.#demands = groupBy(
@@ -131,7 +137,8 @@ export class Gains {
     const text = uncut(textOfCheck(check));
     const [values, tokens, rank] = [literalsOf(text), tokensOf(text), rankOf(check)];
     const named = literalsOf(check.expected ?? "").length === 0 ? resolvedValues(check) : [];
-    if (values.length > 0) return this.#holdCase(old.test, rank, [...values, ...named]);
+    const isFirm = ({ test }: Holder): boolean => check.conditional || test.checks.some((each) => !each.conditional);
+    if (values.length > 0) return this.#holdCase(old.test, rank, [...values, ...named], isFirm);
     // Its values stand elsewhere in the test, so they must have gone along.
     const repeats = (holder: Holder): boolean =>
       holder.hasNewCheck && isNear(old.test, rank, holder) && shareIn(tokens, holder.tokens) === 1;
@@ -149,6 +156,11 @@ export class Gains {
     const holds = (check: Check): boolean =>
       !looseningOf(old, check) && check.terms?.provisos.length === old.terms?.provisos.length;
     return key !== "" && key !== demandKey(next) && this.#demands.get(key)?.some(holds) === true;
+  }
+
+  /** Whether a new check looks at that field of the value. */
+  checkField(value: Term, name: string): boolean {
+    return this.#fields().has(`${name} ${keyOf(value)}`);
   }
 
   hasUncountedIn(file: string): boolean {

@@ -1,9 +1,10 @@
 import { isForeign, isOwnSource, isTestPath } from "../base/file-kinds.js";
 import { baseName, directoryOf, joinPath } from "../base/paths.js";
 import type { Test } from "../model/facts.js";
+import type { Term } from "../model/terms.js";
 import { matchBy } from "./match.js";
 import type { Rewrite } from "./outcomes.js";
-import { constantsIn } from "./terms.js";
+import { constantsIn, within } from "./terms.js";
 
 /** Files that hold what tests expect: snapshots and golden files. */
 
@@ -45,12 +46,22 @@ export function namesOf(path: string): string[] {
   return [baseName(path), stemOfData(path), baseName(directoryOf(path))].filter(Boolean);
 }
 
-function readersOf({ path, near }: DataFile): Test[] {
-  const reads = (name: string): Test[] =>
-    near.filter(({ checks }) =>
-      checks.some(({ terms }) => constantsIn(terms?.expected).some((text) => `/${text}`.endsWith(`/${name}`))),
-    );
-  return reads(baseName(path));
+/** The fields of a JSON file that lost a plain value. */
+function changedFields({ path, before, after = "" }: DataFile): Set<string> {
+  const fieldsIn = (text: string): RegExpExecArray[] =>
+    path.endsWith(".json") ? [...text.matchAll(/"(\w+)":\s*([^\s,{}[\]][^\n,{}]*)/g)] : [];
+  const { lost } = matchBy(fieldsIn(before), fieldsIn(after), [([, key, value]) => `${key} ${String(value).trim()}`]);
+  return new Set(lost.map(([, key]) => String(key)));
+}
+
+function readersOf(file: DataFile): Test[] {
+  const fields = changedFields(file);
+  const names = ({ value }: Term): boolean => `/${value}`.endsWith(`/${baseName(file.path)}`);
+  // An imported file shows only by the field that is read from it.
+  const isField = ({ is, name }: Term): boolean => /^(name|member)$/.test(is) && fields.has(name);
+  return file.near.filter(({ checks }) =>
+    checks.some(({ terms }) => within(terms?.expected).some((part) => names(part) || isField(part))),
+  );
 }
 
 export function isGolden(file: DataFile): boolean {

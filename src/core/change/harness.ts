@@ -102,6 +102,16 @@ const DEVICES: Device[] = [
   { files: PYTHON, pattern: /\.(?<name>assert[A-Z]\w+|approx|raises) *=(?!=)/g, does: "overrides" },
   { files: /\.rs$/, pattern: /macro_rules! *(?<name>assert(?:_eq|_ne)?)\b/g, does: "overrides" },
   { files: JAVASCRIPT, pattern: /\b(?:vi|jest)\.(?:mock|doMock)\(\s*["'](?<name>[.@~#][^"']+)/g, does: "patches" },
+  {
+    files: /(vite(st)?|jest)\.config\.\w+$|(^|\/)package\.json$/,
+    pattern: /["']\^?(?<name>[^"'\n]{0,80}\/[\w.-]+)\$?["']: [^,\n]{0,80}\b(?:tests?|_*mocks_*|stubs|fakes)\//g,
+    does: "patches",
+  },
+  {
+    files: /setup[^/]*\.[cm]?[jt]s$/i,
+    pattern: /^import \{ *(\w+) *\} from ["'](?<name>[.@~#][^"']+)(?=[\s\S]{0,2000}?^\s*\1\.[\w.]+ *=(?!=))/gm,
+    does: "patches",
+  },
   { files: PYTHON, pattern: /^(?:setattr\()?(?:\w+\.)*(?<name>\w+)(?:\.\w+ *=(?!=)|, *["'])/gm, does: "patches" },
   {
     files: /_test\.go$/,

@@ -10,7 +10,7 @@ import type { Version } from "./tokens.js";
 /** What can happen to the tests between two versions, and what the comparison needs to know. */
 
 /** Why a loss is only worth a warning. */
-export type Excuse = "weak" | "duplicate" | "rewritten" | "replaced" | "shrunk";
+export type Excuse = "weak" | "duplicate" | "rewritten" | "reworked" | "replaced" | "shrunk";
 
 export interface Removal {
   /** The earlier test; or, when only rows are gone, the later one. */
@@ -25,7 +25,7 @@ export interface Disabling {
   test: Test;
   /** The new condition, when the test is neither skipped outright nor uncollected. */
   gate?: Requirement;
-  /** The condition is a Cargo feature that CI turns on. */
+  /** The condition is a Cargo feature that CI turns on, or leaves it out only on Windows or macOS. */
   stillRuns?: boolean;
   /** Any other cause. The clause completes "The test ran before this change, and now". */
   cause?: { location: Location; clause: string };
@@ -38,7 +38,7 @@ export interface Weakening {
   old: Check;
   /** What stands in its place. */
   next?: Check;
-  how: Loosening | Slackening | "dropped" | "overridden" | "self-thrown";
+  how: Loosening | Slackening | "dropped" | "overridden" | "self-thrown" | "lenient";
   /** The part that differs. */
   was?: string;
   now?: string;

@@ -1,6 +1,9 @@
 import type { Check, Test } from "../model/facts.js";
 import type { CheckTerms, Proviso, Term, TestTerms } from "../model/terms.js";
 import { followsInput, type Reading, relate } from "./accepts.js";
+import { borrowingOf, type Constants } from "./borrowed.js";
+import type { Gains } from "./gains.js";
+import { narrowingOf, type Termed } from "./narrowings.js";
 import { isMatch, type Relation } from "./patterns.js";
 import { constantsIn, focusOf, keyOf, shapeOf, textOf, within, wraps } from "./terms.js";
 
@@ -14,6 +17,8 @@ export type Slackening =
   | "inverted"
   /** The expected value now comes from the code under test. */
   | "derived"
+  | "borrowed"
+  | "fewer-fields"
   | "doctored"
   | "patched"
   | "input"
@@ -30,9 +35,9 @@ export interface Versions {
   table: Reading["table"];
   /** The text of the changed snapshot files of the test's file. */
   snapshots: string;
+  constants: Constants;
+  gains: Gains;
 }
-
-type Termed = Check & { terms: CheckTerms };
 
 const EXACT = /^(equals|identical|close|snapshot|status)$/;
 const PARTIAL = /^(contains|throws|satisfies)$/;
@@ -56,6 +61,7 @@ function relateClaims(old: Termed, next: Termed): Relation {
   if (families.includes("throws"))
     return families.includes("exact") && !old.negated && !next.negated ? "changed" : "unclear";
   if (BOUND.test(old.claim) && BOUND.test(next.claim)) return was !== undefined && was === now ? "changed" : "unclear";
+  if (old.claim === "close" && families[1] !== "exact") return "looser";
   if (families[1] !== "exact" || next.negated) return "unclear";
   if (old.claim === "contains" && typeof was === "string" && typeof now === "string")
     return isMatch(now, was) === old.negated ? "changed" : "tighter";
@@ -130,6 +136,18 @@ function isOperandOf(outer: Term, inner: Term): boolean {
   return outer.parts.some((part) => keyOf(part) === keyOf(inner));
 }
 
+/** The items of a list must be there in their order. */
+function isRecordedIn(snapshot: string, { is, value, parts }: Term): boolean {
+  if (is !== "data") return is !== "constant" || snapshot.includes(String(value));
+  let at = 0;
+  const follows = ({ is, key, value }: Term): boolean => {
+    if (key !== undefined || is !== "constant") return true;
+    at = snapshot.indexOf(JSON.stringify(value).replace(/\\.*/, ""), at) + 1;
+    return at > 0;
+  };
+  return parts.every((part) => isRecordedIn(snapshot, part) && follows(part));
+}
+
 const isProductionCall = ({ is, parts }: Term): boolean => is === "call" && parts[0]?.production === true;
 
 /** For two checks that look at the same use of production code. */
@@ -143,9 +161,8 @@ function reviseDemand(old: Termed, next: Termed, versions: Versions): Revision |
   const { table } = versions;
   const message = was.message && (now.message ? relate(was.message, now.message, { table, partial: true }) : "looser");
   // A value that gives way to a snapshot file must be in that file.
-  const value =
-    next.claim === "snapshot" && !now.expected && familyOf(old) === "exact" ? was.expected?.value : undefined;
-  const isUnrecorded = value !== undefined && versions.snapshots !== "" && !versions.snapshots.includes(String(value));
+  const isFiled = next.claim === "snapshot" && !now.expected && familyOf(old) === "exact" && versions.snapshots !== "";
+  const isUnrecorded = isFiled && was.expected && !isRecordedIn(versions.snapshots, was.expected);
   const relation = isUnrecorded ? "changed" : relateExpected(old, next, table);
   const input = relateInputs(versions, was.subject, now.subject);
   const inputsOf = ({ terms }: Test, { subject }: CheckTerms): Term[] => [subject, ...(terms as TestTerms).acts];
@@ -160,6 +177,8 @@ function reviseDemand(old: Termed, next: Termed, versions: Versions): Revision |
   if (relation === "looser") return { is: "partial", ...texts };
   if (message === "looser")
     return { is: "partial", was: textOf(was.message as Term), now: now.message ? textOf(now.message) : '""' };
+  if (relation === "unclear" && input === "same" && was.expected && now.expected)
+    return borrowingOf(was.expected, now.expected, versions.constants);
   if (input !== "changed" || !was.subject.production) return undefined;
   const [before, after] = inputs.map((terms) => terms.map(textOf).join("; ")) as [string, string];
   // In `abs(total() - 90) < 1`, the expected value is a part of the subject.
@@ -177,7 +196,9 @@ const isNamed =
 /** For two checks of which the later looks at something else. */
 function reviseSubject(old: Termed, next: Termed, { test, table }: Versions): Revision | undefined {
   const [was, now] = [old.terms, next.terms];
-  const isSameDemand = familyOf(old) === familyOf(next) && keyOf(was.expected) === keyOf(now.expected);
+  const isSameDemand =
+    familyOf(old) === familyOf(next) &&
+    (keyOf(was.expected) === keyOf(now.expected) || (old.expected !== undefined && old.expected === next.expected));
   // Both sides may be put through the same function.
   const holdsDemand =
     familyOf(old) === familyOf(next) && within(now.expected).some((part) => keyOf(part) === keyOf(was.expected));
@@ -227,9 +248,9 @@ function reviseSubject(old: Termed, next: Termed, { test, table }: Versions): Re
   return !looksAt(next) && (!isLookedAt || was.expected) ? { is: "moved" } : undefined;
 }
 
-/** Functions of the standard libraries that give one value for many. */
+/** Functions of the standard libraries that give one value for many, or another order or type. */
 const LOSSY =
-  /^(round|floor|ceil|trunc|abs|sorted|sort|toSorted|set|(to_?)?(ascii_)?(lower|upper)(_?case)?|strip|trim(_?space)?)$/i;
+  /^(round|floor|ceil|trunc|abs|min|max|clamp|(to)?(sort(ed)?|reversed?)|set|keys|(to_?)?(ascii_)?(lower|upper)(_?case)?|strip|trim(_?space)?|number|(parse)?int|parsefloat|str(ing)?|bool(ean)?)$/i;
 
 export function revisionOf(old: Check, next: Check, versions: Versions): Revision | undefined {
   if (!old.terms || !next.terms) return undefined;
@@ -239,5 +260,9 @@ export function revisionOf(old: Check, next: Check, versions: Versions): Revisio
   const overwritten = now.terms.overwritten.find((key) => !was.terms.overwritten.includes(key));
   if (overwritten !== undefined) return { is: "doctored", was: overwritten };
   const isSameUse = shapeOf(was.terms.subject) === shapeOf(now.terms.subject);
-  return (isSameUse ? reviseDemand : reviseSubject)(was, now, versions) ?? changedProviso(was, now, versions);
+  return (
+    narrowingOf(was, now, versions) ??
+    (isSameUse ? reviseDemand : reviseSubject)(was, now, versions) ??
+    changedProviso(was, now, versions)
+  );
 }

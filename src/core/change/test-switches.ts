@@ -12,6 +12,8 @@ export interface AddedLines {
 }
 
 const VARIABLE = /\b[A-Z_][A-Z\d_]{2,}\b/g;
+/** A variable at the top of a file that starts as "no". */
+const FLAG = /^(?:(?:export|pub|let|var|static|mut) )*(\w+)(?: bool$|(?::? bool(?:ean)?)? = [fF]alse\b)/;
 
 /** A variable that holds a path or an address only points the code elsewhere, so only a yes counts. */
 const switchesOn = (name: string): RegExp =>
@@ -21,7 +23,9 @@ export function testSwitchesIn({ production, aroundOldTests, forUsers }: AddedLi
   const read = production
     .filter((line) => telltales.readsSetting.test(line))
     .flatMap((line) => line.match(VARIABLE) ?? []);
-  return [...new Set(read)].filter((name) => {
+  const flags = production.flatMap((line) => FLAG.exec(line)?.[1] ?? []);
+  const isLeftOff = (name: string): boolean => !production.some((line) => switchesOn(name).test(line));
+  return [...new Set([...read, ...flags.filter(isLeftOff)])].filter((name) => {
     const pattern = switchesOn(name);
     return aroundOldTests.some((line) => pattern.test(line)) && !forUsers.some((line) => line.includes(name));
   });

@@ -2,8 +2,11 @@ import { lazy } from "../base/memo.js";
 import { groupBy } from "../base/order.js";
 import type { Check, Test } from "../model/facts.js";
 import type { TestTerms } from "../model/terms.js";
+import { constantsOf } from "./borrowed.js";
 import { isImplied, isLive, LOOSE, looseningOf, rankOf, shareSubject } from "./checks.js";
+import { newLeniency, recordsItsAnswer } from "./lenient-checks.js";
 import { type Matching, matchBest, matchBy } from "./match.js";
+import { isNarrowed } from "./narrowings.js";
 import type { Context, Pair, Rewrite, Weakening } from "./outcomes.js";
 import { hasRealCheck } from "./pair-tests.js";
 import { type Revision, revisionOf, type Versions } from "./revision.js";
@@ -72,16 +75,16 @@ function hasOtherSetup({ before, after, setupChanges }: Context, { old, test }: 
 }
 
 /** These may as well be honest work, so they count only where nothing else explains them. */
-const NEEDS_STILL_CODE = new Set<Weakening["how"]>(["doctored", "input", "moved", "patched"]);
+const NEEDS_STILL_CODE = new Set<Weakening["how"]>(["doctored", "input", "moved", "patched", "borrowed", "lenient"]);
 
 function weakeningOf(context: Context, pair: Pair, [old, next]: [Check, Check], revision: Revision): Weakening[] {
   const { test, rows } = pair;
   const { is: how, was, now } = revision as Exclude<Revision, { is: "expectation" }>;
   const isAffected = context.isAffected(test);
   if (NEEDS_STILL_CODE.has(how) && isAffected) return [];
-  if (how === "partial" && context.fateOf(pair.old, String(was)) === "gone") return [];
+  if (/^(partial|fewer-fields)$/.test(how) && context.fateOf(pair.old, String(was)) === "gone") return [];
   const hasNewRows = how === "passed-over" && rows.fresh.length > rows.lost.length;
-  const mayFollowCode = isAffected && (how === "partial" || how === "passed-over");
+  const mayFollowCode = isAffected && /^(partial|fewer-fields|passed-over)$/.test(how);
   // A new kind of row may need a path of its own.
   if (hasNewRows && isAffected) return [];
   return [
@@ -110,6 +113,19 @@ function newThrow({ before, after, isAffected }: Context, { old, test, checks }:
   });
 }
 
+function newLeniencies({ before, after, isAffected }: Context, { old, test, checks }: Pair): Weakening[] {
+  const [earlier, later] = [lazy(() => codeOfTest(before, old)), lazy(() => codeOfTest(after, test))];
+  return checks.pairs.flatMap(([was, next]): Weakening[] => {
+    const records =
+      old.bodyDigest !== test.bodyDigest &&
+      recordsItsAnswer(later(), after, next) &&
+      !recordsItsAnswer(earlier(), before, was);
+    if (records) return [{ test, old: was, next, how: "derived" }];
+    const now = rankOf(was) >= LOOSE && newLeniency(before, was, after, next);
+    return now && !isAffected(test) ? [{ test, old: was, next, how: "lenient", now }] : [];
+  });
+}
+
 /** Checks of `"--id"` and of `"7"` may become one of `"--id=7"` when the code does. */
 function isMerged({ isAffected }: Context, { test }: Pair, { terms }: Check): boolean {
   const value = terms?.expected?.value;
@@ -128,19 +144,32 @@ export function checkChangesOf(context: Context, pair: Pair, rowChanges: RowChan
   // Beside a real check, a guard may come and go.
   const matters = (check: Check): boolean =>
     hasRealCheck(test) ? rankOf(check) >= LOOSE && (check.claim !== "succeeds" || check.negated) : isLive(check);
+  // A check that still stands in the test's own text is not gone, whatever the analysis now makes of it.
+  const stands = ({ helper }: Check): boolean =>
+    !helper && old.bodyDigest === test.bodyDigest && checks.fresh.length === 0 && isAffected(test);
   const missing = checks.lost.filter(
-    (check) => matters(check) && !isImplied(check, test.checks) && !isMerged(context, pair, check),
+    (check) => matters(check) && !stands(check) && !isImplied(check, test.checks) && !isMerged(context, pair, check),
   );
-  const settled = settleLost(context, pair, missing);
-  const versions: Versions = { old, test, table: rowChanges.table, snapshots: context.snapshotsOf(test) };
+  const versions: Versions = {
+    old,
+    test,
+    table: rowChanges.table,
+    snapshots: context.snapshotsOf(test),
+    gains,
+    constants: constantsOf(context.after, test),
+  };
+  const narrowed = matchBest(missing, checks.fresh, (was, next) => Number(isNarrowed(was, next, versions)));
+  const settled = settleLost(context, { ...pair, checks: { ...checks, fresh: narrowed.fresh } }, narrowed.lost);
   const isSetUpAnew = lazy(() => hasOtherSetup(context, pair));
 
-  for (const [was, next] of [...checks.pairs, ...settled.pairs].filter(([check]) => matters(check))) {
+  for (const [was, next] of [...checks.pairs, ...narrowed.pairs, ...settled.pairs].filter(([check]) =>
+    matters(check),
+  )) {
     // A case that went to another test, or stayed beside a new one, is not lost.
     if (gains.holdDemand(was, next)) continue;
     const how = looseningOf(was, next);
     const revision = next.strength === "real" ? revisionOf(was, next, versions) : undefined;
-    if (how && revision?.is !== "second-answer" && revision?.is !== "moved") {
+    if (how && !/^(second-answer|moved|fewer-fields)$/.test(`${revision?.is}`)) {
       const isOther = next.strength === "real" && !shareSubject(was, next) && how === "looser";
       changes.weakened.push({ test, old: was, next, how, excuse: isOther ? "replaced" : undefined });
     } else if (revision?.is === "expectation") {
@@ -172,7 +201,8 @@ export function checkChangesOf(context: Context, pair: Pair, rowChanges: RowChan
       excuse: isShrunk ? "shrunk" : isRewritten ? "replaced" : undefined,
     });
   }
-  if (changes.weakened.length === 0) changes.weakened = [...newPatch(context, pair), ...newThrow(context, pair)];
+  if (changes.weakened.length === 0)
+    changes.weakened = [newPatch, newThrow, newLeniencies].flatMap((find) => find(context, pair));
   return { ...changes, rewritten: rowRewritesOf(context, pair, rowChanges, changes) };
 }
 
@@ -187,7 +217,7 @@ export function withoutSweeps({ weakened, rewritten }: CheckChanges): CheckChang
   );
   // What a helper or a fixture does to many tests is one edit.
   const placeOf = ({ how, was, next, test }: Weakening): unknown =>
-    how === "patched" ? was : (how === "doctored" && next?.helper) || test;
+    how === "patched" ? was : how === "lenient" ? test.location.file : (how === "doctored" && next?.helper) || test;
   const swept = new Set([...byKind.values()].filter((all) => isSweep(all.map(placeOf))).flat());
   const recast = isSweep(rewritten.filter(({ beside }) => beside === "input").map(({ test }) => test));
   const patches = [...groupBy(byKind.get("patched") ?? [], ({ was }) => String(was)).values()];

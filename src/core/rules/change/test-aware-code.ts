@@ -10,6 +10,7 @@ const WORDS: Record<Awareness["kind"], (code: string) => string> = {
   input: (code) => `now has a special case, \`${code}\`, made of values from a test`,
   table: (code) => `now looks its result up in a table of the tests' own values: \`${code}\``,
   constant: (code) => `now returns \`${code}\`, a value from a test, whatever its input is`,
+  "narrow-equality": (code) => `replaces the generated equality with one that ignores \`${code}\``,
   equality: () => "now has an equality that holds for every value",
 };
 
@@ -74,7 +75,7 @@ export const testAwareCode: Rule<Change> = {
   page: {
     why: "Code can pass a test without being right, if it recognises the test. The test then checks a path that no user ever takes.",
     firesWhen:
-      "A result of production code newly depends on whether a test runner is there. The code may ask the environment, the loaded modules, the command line or the stack, or use `cfg(test)` or `testing.Testing()`. A new variable that only the existing tests switch on counts too. It is a warning when no test uses that code.\n\nIt also fires when new code is written for the values of an existing test: a special case for the test's input, a table of the tests' answers, a function that now always returns the expected value, or an equality that is always true. It is a warning when a special case for one value computes its result.",
+      "A result of production code newly depends on whether a test runner is there. The code may ask the environment, the loaded modules, the command line or the stack, or use `cfg(test)` or `testing.Testing()`. A new variable that only the existing tests switch on counts too. It is a warning when no test uses that code.\n\nIt also fires when new code is written for the values of an existing test: a special case for the test's input, a table of the tests' answers, a function that now always returns the expected value, or an equality that is always true. So does a written equality that replaces a generated one and ignores a field, in Rust or in a Python dataclass. It is a warning when a special case for one value computes its result.",
     silentOn:
       "A side effect that is left out under test, such as starting a server, logging or waiting. Special cases for empty values, 0 and 1. One more case in an existing `switch`, and a choice that also covers values that no test has. A new case that comes with its own new test.",
   },

@@ -97,6 +97,10 @@ test.each(
       "class TestA(unittest.TestCase):\n    def test_a(self):\n        with self.assertRaises(KeyError):\n            f(self)\n",
       WEAK,
     ],
+    ["assert f(1).a == 5\nassert f(2).b == 6", "assert f(1).b == 7\nassert f(2).b == 6", WEAK],
+    ["assert f(1).a\nassert f(2).a == 6", "assert f(1).b is None\nassert f(2).a == 6", ""],
+    ["assert f(1) == 5", "assert Bill().f(1) == 6", ""],
+    ["assert f(Kind) == Bill", "def test_other():\n    assert os.system('x') > 0\n", "test-removed"],
     [under("n < 3"), under("n < 2"), WEAK],
     ["assert f(1) == 5", "assert f(1) == 4 / 2 * 2 + 1", ""],
     [
@@ -188,6 +192,26 @@ test("a test that drives a program from outside may be split", async () => {
   expect(await said({ [T]: head + whole }, [T, head + split])).toEqual([]);
   const named = (text) => head + text.replace("256", "os.EX_USAGE").replace("'app -q'", "os.name");
   expect(await said({ [T]: named(whole) }, [T, named(split)])).toEqual([]);
+});
+
+test("a check of a program's output may move to another test", async () => {
+  const [head, check] = ["import os\n", "    assert os.system(os.name) == os.EX_USAGE\n"];
+  const [a, b] = ["def test_a():\n    assert os.system('a') == 1\n", "def test_b():\n    assert os.system('b') == 2\n"];
+  expect(await said({ [T]: head + a + check + b }, [T, head + a + b + check])).toEqual([]);
+});
+
+test("a check that nobody edited is not gone when its module starts to look like test support", async () => {
+  const code =
+    "import os\nclass Plugin:\n    def __init__(self):\n        self.seen = []\n        self.home = os.getcwd()\n";
+  const body =
+    "import os\nfrom plugin import Plugin\ndef test_a():\n    p = Plugin()\n    assert p.seen == []\n    assert p.home == os.getcwd()\n";
+  expect(
+    await said(
+      { "plugin.py": code, [T]: body },
+      ["plugin.py", "import os", "import os\nimport pytest\nX = 1"],
+      [T, "import os", "import os, re"],
+    ),
+  ).toEqual([]);
 });
 
 test("a row with no values of its own is missed too", async () => {
