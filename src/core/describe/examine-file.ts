@@ -3,12 +3,13 @@ import { locator } from "../base/lines.js";
 import { runCallback } from "../flow/callbacks.js";
 import { closureOf } from "../flow/classes.js";
 import { runStatement } from "../flow/control.js";
+import { newFates } from "../flow/fates.js";
 import { invoke } from "../flow/invoke.js";
 import { moduleScope } from "../flow/link.js";
 import { lookupOf } from "../flow/lookup.js";
 import { apart, type Machine, newMachine, type Project } from "../flow/machine.js";
 import type { Run } from "../flow/phases.js";
-import { runTest } from "../flow/run-test.js";
+import { abandon, newRun, runTest } from "../flow/run-test.js";
 import type { Declared } from "../flow/suite.js";
 import { type Closure, PRODUCTION, unknown } from "../flow/values.js";
 import { gradeChecks, type Settled } from "../grade/checks.js";
@@ -126,7 +127,21 @@ function isReal(checks: Settled[]): boolean {
   return checks.some((check) => check.strength === "real");
 }
 
+/** Looking into production code has its limits too, and reaching one must not take the file's other tests with it. */
 function examineTest(view: FileView, module: Module, test: Declared): Neighbour {
+  return withinLimits(
+    () => readTest(view, module, test),
+    (limit) => {
+      view.m.thorough = false;
+      const run = newRun(test);
+      run.trace.fates = newFates();
+      abandon(run, limit);
+      return neighbourOf(view.lookup, describeTest(view, run, []), run.trace, []);
+    },
+  );
+}
+
+function readTest(view: FileView, module: Module, test: Declared): Neighbour {
   const { m } = view;
   const { unabridged } = m.project;
   const damaged = module.damaged.some((span) => span.start <= test.end && span.end >= test.start);

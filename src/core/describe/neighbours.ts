@@ -69,6 +69,8 @@ export function neighbourOf(lookup: Lookup, test: Test, trace: Trace, checks: Se
 function clearOtherAnswers(all: Neighbour[]): void {
   const refusing = new Set(all.flatMap(({ refusals }) => refusals));
   for (const { test, acceptances } of all) {
+    // To take the value and not look at it is no claim that there is one.
+    if (test.grounds?.evidence === "answer-unread" || test.grounds?.evidence === "answer-printed") continue;
     for (const { check } of acceptances.filter(({ source, accepts }) => refusing.has(source) && accepts())) {
       Object.assign(check, { strength: "real", reason: undefined });
       test.grounds = undefined;

@@ -19,7 +19,8 @@ export function assign(m: Machine, node: Tree.Assign, scope: Scope): Value {
   if (node.type && m.phase === "body" && originOf(value) & PRODUCTION) m.trace.typed = true;
   if (node.type?.imported && m.phase === "body" && m.frame.depth === 0) m.trace.namesTypes = true;
   if (node.type && scope.production && value.kind !== "closure") value = typed(node.type, scope, PRODUCTION);
-  else if (node.type?.name && value.origin === 0) value = ofDeclaredType(value, evaluate(m, node.type.name, scope));
+  else if (node.type?.name && !(value.origin & PRODUCTION))
+    value = ofDeclaredType(m, value, evaluate(m, node.type.name, scope));
   bind(m, node.target, value, scope, node.declares === true);
   if (node.target.kind !== "name") return value;
   if (node.target.name === "_" && node.value.kind !== "name") noteAct(m, value);
@@ -40,8 +41,13 @@ function scopeOfValue(m: Machine, { target, value, declares }: Tree.Assign, scop
 }
 
 /** A literal of a production type, even a nil one, has that type's methods. */
-function ofDeclaredType(value: Value, type: Value): Value {
-  if (value.kind === "constant" && type.origin & PRODUCTION) value.typed = true;
+function ofDeclaredType(m: Machine, value: Value, type: Value): Value {
+  if (!(type.origin & PRODUCTION)) return value;
+  const literal = unaliased(value);
+  if (literal.kind === "constant") literal.typed = true;
+  // In `let map: Map = Default::default()`, the type chooses the code that makes the value.
+  else if (m.project.language.dialect.compiled && !(literal.kind === "structure" && literal.written))
+    taint(value, PRODUCTION);
   return value;
 }
 
@@ -127,7 +133,7 @@ export function change(m: Machine, owner: Value, origin: number, byReference = f
 function writeMember(m: Machine, target: Tree.Member, value: Value, scope: Scope): void {
   const owner = unaliased(evaluate(m, target.object, scope));
   const key = keyOf(m, target, scope);
-  m.trace.fates?.changed.add(owner);
+  if (m.phase === "body" || m.phase === "inspect") m.trace.fates?.changed.add(owner);
   if (key === "*") {
     change(m, owner, originOf(value) | OUTSIDE, true);
     return;

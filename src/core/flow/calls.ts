@@ -223,6 +223,8 @@ function returnedBy(m: Machine, helper: Closure, args: Sourced[], value: Value):
     m.trace.calls.push({ value, node: helper.node, file: helper.scope.module.file, phase: m.phase });
   if (helper.origin !== 0) return result(helper, args, helper.origin | originOf(value));
   const origin = helper.scope.module.file === m.file ? LOCAL : OUTSIDE;
+  // What a function of another file computes from a mock is that function's work.
+  if (value.kind === "operation" && origin === OUTSIDE) value.origin |= OUTSIDE;
   if ((value.origin & ~LOCAL) !== 0 || value.kind === "closure" || value.kind === "class") return value;
   if (value.kind === "constant") return constant(value.value, origin);
   value.origin = origin;
@@ -262,10 +264,12 @@ export function callUnfollowed(m: Machine, from: Sourced, args: Sourced[], node:
 }
 
 /** A test kit of the repository's own: `handle.assert_finished()`. Where errors must be handled, no validator panics, so a plain function is one too. */
-function isOwnAssertion(m: Machine, callee: Value, name: string): boolean {
+function isOwnAssertion(m: Machine, { callee, args }: Result, name: string): boolean {
+  // A validator under test is given the test's input, and an assertion is given a result.
+  const judgesResult = callee.kind === "read" || args.some(({ value }) => originOf(value) & PRODUCTION);
   const named = m.project.language.dialect.mustUse
     ? /^(debug_)?assert(_|$)/.test(name)
-    : callee.kind === "read" && /^[aA]ssert[_A-Z]/.test(name);
+    : judgesResult && /^[aA]ssert[_A-Z]/.test(name);
   return named && functionOf(m, callee) !== undefined;
 }
 
@@ -285,7 +289,7 @@ function notePossibleCheck(
   const unreadable = callee.foreign !== undefined && (ofTheTest || soundsLikeCheck(callee.foreign));
   if (unreadable || (givenHandle && own & PRODUCTION)) {
     noteUnknown(m, place, `${givenHandle ? "the test" : "its result"} is passed to ${writtenName(from.node) || name}`);
-  } else if (own & PRODUCTION && m.thorough && isOwnAssertion(m, callee, name)) {
+  } else if (own & PRODUCTION && m.thorough && isOwnAssertion(m, value, name)) {
     observe(m, { claim: "satisfies", subject: standingAt(place, value), library: "globals" }, place);
   } else if (
     from.node !== place.node &&

@@ -76,6 +76,7 @@ function evaluateImport(m: Machine, node: Tree.Import, scope: Scope): Value {
   const value = importModule(m, node.specifier, scope);
   // Loading a module runs it.
   if (value.kind === "reference" && m.phase === "body") m.trace.exposed = true;
+  if (m.phase === "body") m.trace.fates?.read.add(value);
   return value;
 }
 

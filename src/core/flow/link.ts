@@ -7,10 +7,12 @@ import { externalModule, listedMember } from "./libraries.js";
 import { apart, type Machine, type Scope } from "./machine.js";
 import { readMember } from "./members.js";
 import { newTrace } from "./trace.js";
-import { library, OUTSIDE, PRODUCTION, type Reference, setMember, unresolved, type Value } from "./values.js";
+import { library, OUTSIDE, PRODUCTION, type Reference, setMember, unknown, unresolved, type Value } from "./values.js";
 
 /** Names and modules. A top-level definition is evaluated when it is first needed. */
 
+/** Definitions that a handler or another branch may replace, so that a constant in them is only one possibility. */
+const CONTESTED = new WeakSet<Tree.Assign>();
 const DEFINITIONS = new WeakMap<Tree.Module, Map<string, Tree.Assign[]>>();
 
 export function definitionsOf(module: Tree.Module): Map<string, Tree.Assign[]> {
@@ -30,6 +32,7 @@ function indexDefinitions(body: Tree.Node[], definitions: Map<string, Tree.Assig
         const known = definitions.get(name);
         if (!known) definitions.set(name, [node]);
         else if (!fallback) known.push(node);
+        else CONTESTED.add(known.at(-1) as Tree.Assign);
       }
     } else if (node.kind === "block") {
       indexDefinitions(node.body, definitions, fallback);
@@ -78,6 +81,7 @@ function ownDefinition(m: Machine, scope: Scope, name: string): Value | undefine
     if (m.evaluated.has(node)) continue;
     m.evaluated.add(node);
     atTopLevel(m, scope, () => assign(m, node, scope));
+    if (CONTESTED.has(node) && scope.variables.get(name)?.kind === "constant") scope.variables.set(name, unknown());
   }
   return scope.variables.get(name);
 }

@@ -5,7 +5,7 @@ import { type Machine, newRegion, type Scope, under } from "./machine.js";
 import { operation, originOf, unaliased } from "./origin.js";
 import { observe } from "./record.js";
 import { join, runTask } from "./tasks.js";
-import { constant, constantOf, OUTSIDE, type Sourced, standingAt, unknown, type Value } from "./values.js";
+import { constant, constantOf, OUTSIDE, PRODUCTION, type Sourced, standingAt, unknown, type Value } from "./values.js";
 
 export function applyOperator(m: Machine, node: Tree.Operator, scope: Scope): Value {
   const [first, ...rest] = node.operands;
@@ -81,6 +81,8 @@ function yieldValue(m: Machine, value: Value): Value {
   frame.yielded ??= value;
   const { onYield } = frame;
   frame.onYield = undefined;
-  onYield?.(value);
+  // A decorator of production code decides what the block is given.
+  const decorated = (frame.closure?.origin ?? 0) & PRODUCTION;
+  onYield?.(decorated ? unknown(PRODUCTION) : value);
   return unknown(originOf(value) | OUTSIDE);
 }

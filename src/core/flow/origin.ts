@@ -1,7 +1,16 @@
 import { PastLimit } from "../base/errors.js";
 import { MAX_NESTING } from "../base/limits.js";
 import type { OperatorName } from "../model/tree.js";
-import { constant, type Operation, OUTSIDE, PRODUCTION, type Reference, type Sourced, type Value } from "./values.js";
+import {
+  constant,
+  type Operation,
+  OUTSIDE,
+  PRODUCTION,
+  type Reference,
+  type Sourced,
+  type Value,
+  valuesOf,
+} from "./values.js";
 
 const MAX_DEPTH = 4;
 const MAX_OPTIONS = 400;
@@ -85,8 +94,9 @@ export function operation(op: OperatorName, operands: Sourced[]): Operation {
   const inert = STRUCTURAL.has(op) || (counted?.kind === "structure" && !counted.type);
   // An alias finds its origin through its operand, which may yet change.
   let origin = first && ALIASES.has(op) ? first.origin : originOfAll(operands, inert);
-  // Formatting a constant of a production type runs that type's code.
-  if (op === "compute" && operands.some(({ value }) => value.kind === "constant" && value.typed)) origin |= PRODUCTION;
+  // Formatting or measuring a constant of a production type runs that type's code.
+  const used = op === "compute" ? valuesOf(operands) : [counted];
+  if (used.some((value) => value?.kind === "constant" && value.typed)) origin |= PRODUCTION;
   return { kind: "operation", origin, label: undefined, op, operands, by: undefined };
 }
 

@@ -1,7 +1,7 @@
 import type * as Tree from "../model/tree.js";
 import { discard, isVerdict } from "./discard.js";
 import { cleaningUp, type Machine } from "./machine.js";
-import { observe } from "./record.js";
+import { noteFailure, observe } from "./record.js";
 import type { Place } from "./regions.js";
 import type { Declared } from "./suite.js";
 import { join, pause } from "./tasks.js";
@@ -54,7 +54,10 @@ export function returnJudge(m: Machine, body: Tree.FunctionNode): (returned: Sou
   return (returned) => {
     const { returns } = body;
     if (returned.value.kind !== "constant") join(m, returned.value);
-    if (
+    const verdict = returns?.shape === "boolean" && returned.node.kind === "literal" ? returned.node.value : undefined;
+    if (verdict === false) noteFailure(m, returned, "globals");
+    else if (verdict === true) return;
+    else if (
       returns?.shape === "boolean" ||
       (body.params.length > 0 && !m.trace.test?.declaration && isVerdict(returned.value))
     )

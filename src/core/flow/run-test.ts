@@ -10,23 +10,33 @@ import { newTrace } from "./trace.js";
 
 /** Runs one test as its runner would: hooks and fixtures, the body, then cleanup. */
 
+export function newRun(test: Declared): Run {
+  return {
+    test,
+    trace: newTrace(test),
+    marks: [...test.marks, ...outwards(test.suite).flatMap((suite) => suite.marks)],
+  };
+}
+
+/** One test that cannot be followed must not take the others with it. */
+export function abandon({ test, trace }: Run, limit: string): void {
+  trace.observations.length = 0;
+  trace.unknown.unshift({ at: test.at, reason: `it cannot be followed: ${limit}` });
+}
+
 export function runTest(m: Machine, test: Declared): Run {
-  const trace = newTrace(test);
+  const run = newRun(test);
+  const { trace } = run;
   trace.loadsForEffect = m.fileTrace.loadsForEffect;
   if (m.thorough) trace.fates = newFates();
   for (const [owner, patches] of m.fileTrace.patches) trace.patches.set(owner, new Map(patches));
-  const run = { test, trace, marks: [...test.marks, ...outwards(test.suite).flatMap((suite) => suite.marks)] };
   const mocked = m.mockedModules;
   withinLimits(
     () =>
       apart(m, trace, "setup", () =>
         test.declaration ? runDeclared(m, run, test.declaration) : runRegistered(m, run),
       ),
-    (limit) => {
-      // One test that cannot be followed must not take the others with it.
-      trace.observations.length = 0;
-      trace.unknown.unshift({ at: test.at, reason: `it cannot be followed: ${limit}` });
-    },
+    (limit) => abandon(run, limit),
   );
   m.mockedModules = mocked;
   if (trace.planned) trace.doubts.push({ at: test.at, reason: "it plans checks that crucible cannot find" });

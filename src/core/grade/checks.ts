@@ -160,6 +160,9 @@ function withoutMarkers(trace: Trace, checks: Settled[]): Settled[] {
     if (seen.reached && saysMore) return [];
     // An `unwrap` or `?` on the test's own value only gets at that value.
     if (seen.incidental && (strength === "tautology" || check.reason?.is === "copy-in-test")) return [];
+    // A helper that looks at its arguments only guards the setup, if the test goes on to something else.
+    const goesOn = seen.after < trace.calls.length || checks.some((other) => !other.seen.helper);
+    if (seen.helper && check.reason?.is === "own-literals" && goesOn) return [];
     const excusable = strength === "inert" && live && (seen.helper || trace.planned);
     if (!isIdle(check) && !excusable) return [check];
     const marker = trace.planned && asPlannedMarker(check, stated.length === 1);

@@ -3,7 +3,7 @@ import { outwards } from "../flow/regions.js";
 import { constantOf, PRODUCTION, type Sourced, type Value } from "../flow/values.js";
 import type { Node } from "../model/tree.js";
 import type { Atom } from "./claims.js";
-import { isConstant } from "./kinds.js";
+import { isConstant, receiverOf } from "./kinds.js";
 import { byKind, tautology } from "./matchers.js";
 import type { Grade, Grading } from "./strength.js";
 
@@ -65,6 +65,8 @@ function ofLiterals({ lookup, trace, seen }: Grading, { claim, negated, subject,
     (!expected || claim === "type" || seen.effect?.value !== undefined || isSpeltOut(expected))
   )
     return tautology("constant");
+  // A production type has its own `clone`, even if it derives it.
+  if (trace.methods.some(({ value }) => receiverOf(value)?.kind === "structure")) return { strength: "real" };
   // If by our reading the check would fail, then something changes the value that we did not see.
   const [left, right] = [constantOf(unaliased(subject.value)), expected && constantOf(unaliased(expected.value))];
   const equality = (claim === "equals" || claim === "identical") && left !== undefined && right !== undefined;
@@ -75,7 +77,17 @@ function ofLiterals({ lookup, trace, seen }: Grading, { claim, negated, subject,
   const carried =
     lookup.dialect.movesCaptures &&
     outwards(seen.region).some(({ kind, origin }) => kind === "callback" && origin & PRODUCTION);
-  return misread || unseen || carried ? { strength: "real" } : tautology("own-literals");
+  // Once production code has run, it takes more than our not having seen it reach the value.
+  const evident =
+    left !== undefined ||
+    trace.readBack.has(subject.node) ||
+    (expected !== undefined && unaliased(subject.value) === unaliased(expected.value));
+  const follows = trace.calls.slice(0, seen.after).some(({ phase }) => phase === "body");
+  // When the test's own functions run, and so what they have counted, is up to the code that it calls.
+  const counted = trace.defined.length > 0 && trace.writes > 0 && trace.otherCalls.length > 0;
+  return misread || unseen || carried || counted || (follows && !evident)
+    ? { strength: "real" }
+    : tautology("own-literals");
 }
 
 function sameText({ lookup }: Grading, left: Sourced, right: Sourced): boolean {

@@ -100,7 +100,6 @@ function isSelfContained(trace: Trace, { read, dropped, named, blanked, printed,
   const reaches = (value: Value): boolean =>
     value.kind === "closure" || value.kind === "class" || (originOf(value) & (PRODUCTION | OUTSIDE)) !== 0;
   return (
-    !trace.exposed &&
     !trace.calls.some(({ phase }) => phase === "body") &&
     made.length + printed.size > 0 &&
     !made.some(reaches) &&
@@ -109,7 +108,7 @@ function isSelfContained(trace: Trace, { read, dropped, named, blanked, printed,
 }
 
 /** A constant such as `ok(true)` is a placeholder when it follows a real call that gives nothing to check. */
-function isPretending({ lookup, checks, trace, unit }: WeakTest): boolean {
+function isPretending({ lookup, checks, trace, fates, unit }: WeakTest): boolean {
   const calls = trace.calls.findIndex(({ phase }) => phase === "body") + 1;
   const hasAnswer = (): boolean => unit !== undefined && answerOf(lookup, trace, unit) === "content";
   return checks.some(({ strength, reason, seen, atom }) => {
@@ -123,7 +122,9 @@ function isPretending({ lookup, checks, trace, unit }: WeakTest): boolean {
     if (reason?.is !== "constant" && !isFlag) return true;
     // After a declared type, it only keeps a linter quiet.
     if (trace.namesTypes || (trace.typed && !lookup.dialect.compiled)) return false;
-    return calls === 0 || seen.after < calls || hasAnswer();
+    // What cannot be resolved may be production code.
+    if (calls === 0) return ![...fates.calls.keys()].some(({ foreign }) => foreign !== undefined);
+    return seen.after < calls || hasAnswer();
   });
 }
 
@@ -142,7 +143,9 @@ function byAnswer(test: WeakTest): Grounds {
 function isFollowedDirectly({ fates }: WeakTest, unit: Result): boolean {
   const { inHelper, region } = fates.calls.get(unit) as CallContext;
   const generated = (part: Value): boolean => part.kind === "unknown" && part.generated === true;
-  return !inHelper && !outwards(region).some(({ kind }) => kind === "callback") && !involves(unit, generated);
+  // Generated input may get to the unit through an object that it was written to.
+  const isFuzzed = involves(unit, generated) || [...fates.read].some((value) => generated(value) && !value.foreign);
+  return !inHelper && !outwards(region).some(({ kind }) => kind === "callback") && !isFuzzed;
 }
 
 /** Go's several results are parts of one value. The first is the answer, and the last may be an error. */

@@ -30,7 +30,7 @@ export function noteOn({ lookup }: Pick<Grading, "lookup">, value: Value): KindN
 }
 
 /** Whether the tables give that kind to any member or function with the value's name. */
-export function isNamedAs({ lookup }: Grading, value: Value, kind: Kind): boolean {
+export function isNamedAs({ lookup }: Pick<Grading, "lookup">, value: Value, kind: Kind): boolean {
   return lookup.memberKind(nameOf(value))?.is === kind;
 }
 

@@ -1,5 +1,5 @@
 import type { Lookup, Shape } from "../flow/lookup.js";
-import { involves, originOf, rootOf, unaliased } from "../flow/origin.js";
+import { contentsOf, involves, originOf, rootOf, unaliased } from "../flow/origin.js";
 import { outwards } from "../flow/regions.js";
 import type { Observation, Trace } from "../flow/trace.js";
 import { constantOf, nameOf, PRODUCTION, type Sourced, textOf, type Value } from "../flow/values.js";
@@ -177,8 +177,9 @@ function isLookup(lookup: Lookup, value: Value): boolean {
     return value.keyed === true || /[^\w$]/.test(value.key) || (value.key === "0" && isLookup(lookup, value.object));
   if (value.kind !== "result" || value.args.length === 0) return lookup.memberKind(nameOf(value))?.is === "answer";
   const [key] = value.args as [Sourced];
+  if (isNamedAs({ lookup }, value, "module")) return false;
   // A library's function is known by its key alone. Production code must be a method, which has something to look in.
-  if (!(value.callee.origin & PRODUCTION)) return isKey(key);
+  if (!(value.callee.origin & PRODUCTION)) return key.name === undefined && isKey(key);
   // A key that came from elsewhere in the result must lead somewhere.
   const followed = (originOf(key.value) & PRODUCTION) !== 0 && unaliased(key.value).kind === "read";
   return value.callee.kind === "read" && value.args.length === 1 && (isKey(key) || followed);
@@ -224,7 +225,10 @@ function gradeType(grading: Grading, atom: Atom, subject: Value): Grade {
   const [type, stated] = [typeIn(atom), shapeStatedBy(atom)];
   if (isErrorName(nameOf(subject))) return REAL;
   // The test's own input, which production code may have converted in place.
-  if (subject.kind === "constant" && subject.holder) return REAL;
+  const holdsIt = (given: Value): boolean =>
+    given.kind === "structure" && given.written !== undefined && contentsOf(given).includes(subject);
+  const isInput = atom.subject.node.kind === "member" && [...grading.trace.touched].some(holdsIt);
+  if (isInput || (subject.kind === "constant" && subject.holder)) return REAL;
   // A search that finds nothing still gives its list.
   const listed = stated?.shape === "collection" && subject.kind === "result";
   if (!listed && mayFindNothing(grading, subject)) return REAL;

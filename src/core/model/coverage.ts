@@ -20,6 +20,8 @@ export interface Omit {
   tentative?: boolean;
   /** How many of the hidden lines are for another operating system, or deprecated. */
   explainedLines?: number;
+  /** Its configuration hides less than a tenth of the lines that it ought to cover without saying why. */
+  slight?: boolean;
   /** May be empty. Within one configuration, a file is listed under one entry only. */
   hidden: SourceSize[];
 }

@@ -70,6 +70,8 @@ export type Kind =
   | "receiver"
   /** Whether a text has another text in it, as it always has the empty one. */
   | "text-match"
+  /** A module that is imported by its name, which fails if there is none. */
+  | "module"
   /** What a test library has rendered or mounted. */
   | "mounted"
   /** Whether it is there answers a question: a time's zone, a downcast. */

@@ -2,6 +2,7 @@ import { packageOf } from "../../core/base/file-kinds.js";
 import { memoize } from "../../core/base/memo.js";
 import { distinct } from "../../core/base/order.js";
 import { isWithin, joinPath, languageOf, relativeTo } from "../../core/base/paths.js";
+import { sumOf } from "../../core/coverage/figures.js";
 import type { CiFacts } from "../../core/model/ci.js";
 import type { Omit } from "../../core/model/coverage.js";
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
@@ -12,6 +13,7 @@ import type { Filter, Measurement, Survey } from "./survey.js";
 import { explainsItsOmission } from "./unmeasurable.js";
 
 const CORNER = 20;
+const SLIGHT_SHARE = 10;
 
 /** Works out which production files each filter hides. `sources` are the paths that may be production code. */
 export function omitsOf(survey: Survey, sources: string[]): Omit[] {
@@ -27,6 +29,7 @@ export function omitsOf(survey: Survey, sources: string[]): Omit[] {
     const rivals = measurements.filter(
       (other) => other !== measurement && !other.reportOnly && sameKind(other, measurement),
     );
+    const made: Omit[] = [];
     let previous: Omit | undefined;
     let shared: string | undefined;
     // An entry that names a file is the text to change, sooner than a list that fails to name it.
@@ -52,9 +55,23 @@ export function omitsOf(survey: Survey, sources: string[]): Omit[] {
       // A comment about hidden production code also speaks for the entries straight below.
       if (omit.hidden.length > 0) shared = omit.reason;
       previous = omit;
+      made.push(omit);
     }
+    const hidden = sumOf(made, (omit) => (omit.reason ? 0 : sumOf(omit.hidden, ({ lines }) => lines)));
+    const slight = hidden > 0 && hasMoreLines(scope, hidden * SLIGHT_SHARE, linesOf);
+    for (const omit of made) omit.slight = omit.slight !== false && slight;
   }
   return [...omits.values()];
+}
+
+/** It reads no more files than it must. */
+function hasMoreLines(paths: string[], than: number, linesOf: (path: string) => number): boolean {
+  let lines = 0;
+  for (const path of paths) {
+    lines += linesOf(path);
+    if (lines > than) return true;
+  }
+  return false;
 }
 
 function follows(previous: Omit | undefined, { location }: Omit): boolean {

@@ -90,12 +90,19 @@ export function runOpaque(call: Call, argv: string[], name: string): Status {
   const isBuilt = /^(\.\/)?target\//.test(line) && !/\/deps\//.test(line);
   const languages: LanguageId[] | undefined =
     baseName(call.location.file) === "package.json" ? ["javascript"] : undefined;
-  if (isLostScript || call.survey.remember(taskNames).has(name) || (!isBuilt && SPEAKS_OF_TESTS.test(name)))
+  const mayBeRunner = isWholeTestScript(call, name) || (!isBuilt && SPEAKS_OF_TESTS.test(name));
+  if (isLostScript || call.survey.remember(taskNames).has(name) || mayBeRunner)
     return [...verdicts, ...blind(call, what, { languages })];
   const within = isBuilt ? undefined : testsAskedFor(call, argv);
   return within === undefined
     ? verdicts
     : [...verdicts, ...blind(call, what, { languages, within: within || undefined })];
+}
+
+/** In `"test:browser": "wtr"`, the program is a test runner whatever it is called. */
+function isWholeTestScript({ survey, location }: Call, program: string): boolean {
+  const [, script = "", command = ""] = /^\s*"([^"]+)":\s*"([^&|;]*)"/.exec(survey.lineAt(location)) ?? [];
+  return TEST_COMMAND.test(script) && command.split(" ").includes(program);
 }
 
 /**

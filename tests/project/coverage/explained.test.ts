@@ -40,3 +40,12 @@ describe("Python files that are not shipped, or not the project's own", () => {
     expect(await hidden({ ...sources(path), ...others, ...omitting(path) })).toEqual(counts ? [path] : []);
   });
 });
+
+it.each([
+  [200, true],
+  [100, false],
+])("an omit of 20 functions beside %i that are measured is only a warning: %s", async (measured, mild) => {
+  const files = { "shop/cli.py": code("a.py", 20), "shop/cart.py": code("a.py", measured) };
+  const { of } = await audit({ ...files, ...omitting("shop/cli.py") });
+  expect(of("coverage-omit").map((finding) => finding.mild)).toEqual([mild]);
+});

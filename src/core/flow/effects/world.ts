@@ -81,6 +81,8 @@ export const VALUE_EFFECTS: Handlers<
     // `Vec::new()` and `dict()` make something that can be filled.
     if (operands.length === 0) return operation("same", [{ node, file, value: structure() }]);
     const value = operate(m, op, swapped ? operands.toReversed() : operands, node, scope);
+    // The library's object may have been made from production data, as a compiled pattern is.
+    if (value.kind === "operation") value.origin |= member.origin & PRODUCTION;
     noteProductionMethod(use, value);
     if (op === "same" || op === "compute") use.carries.capture = holder;
     if (op === "compute" && value.kind === "operation") value.by = member.name;

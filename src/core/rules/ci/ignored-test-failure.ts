@@ -4,6 +4,9 @@ import type { Detection, Facts, Rule } from "../../model/detector.js";
 
 import { project, workflow } from "./sample-projects.js";
 
+/** A run that is allowed to fail by a setting is only a warning if it alone holds fewer than one in this many tests. */
+const OPTIONAL_SHARE = 10;
+
 type LenientRun = TestRun & { leniency: Leniency };
 
 function isLenient(run: TestRun): run is LenientRun {
@@ -37,12 +40,13 @@ function countUnprotected({ files, ci }: Facts, suspects: LenientRun[]): Map<Tes
   return counts;
 }
 
-function accuse({ command, job, trail, leniency }: LenientRun, count: number | undefined): Detection {
+function accuse({ command, job, trail, leniency }: LenientRun, count: number | undefined, mild: boolean): Detection {
   const tests = count === undefined ? "its tests" : count === 1 ? "1 of its tests" : `${count} of its tests`;
   return {
     location: leniency.location,
     message: `\`${command}\` cannot fail job \`${job}\`: ${leniency.how}. No other CI step would catch a failure in ${tests}, so CI stays green.`,
     fix: leniency.fix,
+    mild,
     key: `${job} ${leniency.kind}`,
     evidence: [...trail, { location: leniency.location, note: leniency.how }],
   };
@@ -53,16 +57,19 @@ function detect(facts: Facts): ReturnType<Rule["detect"]> {
 
   const suspects = ci.runs.filter(isLenient);
   const counts = countUnprotected(facts, suspects);
+  const guarded = new Set(ci.runs.filter(isStrict).map(({ language }) => language));
   // When only some files were judged, a run's tests may not be among them.
-  const standsAlone = (run: TestRun): boolean =>
-    !whole &&
-    ci.blindSpots.length === 0 &&
-    !ci.runs.some((other) => isStrict(other) && other.language === run.language);
+  const standsAlone = (run: TestRun): boolean => !whole && ci.blindSpots.length === 0 && !guarded.has(run.language);
+  // A job that is declared optional, beside one that guards most tests, hides nothing from whoever reads the results.
+  const isOptional = (run: LenientRun): boolean =>
+    run.leniency.kind === "setting" &&
+    guarded.has(run.language) &&
+    (counts.get(run) as number) * OPTIONAL_SHARE < facts.tests.length;
   const byPlace = new Map<string, Detection>();
   for (const run of suspects.filter((each) => counts.has(each) || standsAlone(each)).toReversed()) {
     byPlace.set(
       `${run.leniency.location.file}:${run.leniency.location.line}`,
-      accuse(run, whole ? counts.get(run) : undefined),
+      accuse(run, whole ? counts.get(run) : undefined, isOptional(run)),
     );
   }
   const mains = ci.testMains.flatMap(({ leniency }) =>
@@ -95,7 +102,7 @@ export const ignoredTestFailure: Rule = {
   page: {
     why: "The tests run and fail, but the job passes. People who trust the green check mark then merge the bug.",
     firesWhen:
-      "The exit status of a test command does not reach the job, and no other step runs the same tests in a way that can fail. The usual causes are `|| true`, `continue-on-error`, `allow_failure`, a pipe without `pipefail`, a later command in a shell without `-e`, and a `-` prefix in Make, just or tox.\n\nIt also fires on a Go `TestMain` that never calls `m.Run()`, or that exits with a value other than its result.",
+      "The exit status of a test command does not reach the job, and no other step runs the same tests in a way that can fail. The usual causes are `|| true`, `continue-on-error`, `allow_failure`, a pipe without `pipefail`, a later command in a shell without `-e`, and a `-` prefix in Make, just or tox.\n\nIt also fires on a Go `TestMain` that never calls `m.Run()`, or that exits with a value other than its result.\n\nIt is a warning when a setting such as `continue-on-error` marks the run as optional, another run of that language can fail, and fewer than one in ten tests run only there.",
     silentOn:
       "Another job or matrix entry runs the same tests and can fail. A later command checks the status, the step's outcome or the test report. The command that may fail runs no tests.\n\nThe rule is also silent when a step that crucible cannot follow could run the same tests and fail the job.",
   },

@@ -48,6 +48,7 @@ export const coverageOmit: Rule = {
           mild:
             omit.reason !== undefined ||
             omit.tentative === true ||
+            omit.slight === true ||
             unexplainedLinesOf(omit) === 0 ||
             (totals.get(configurationOf(omit)) as number) < FEW_LINES,
           key: omit.kind === "include" ? `${omit.tool} include` : omit.pattern,
@@ -59,7 +60,7 @@ export const coverageOmit: Rule = {
   page: {
     why: "The quickest way to raise coverage is to stop measuring the code that has no tests. The percentage then describes only the code that was already tested.",
     firesWhen:
-      "Production code is hidden from coverage. The cause can be an omit or exclude entry, a short include list, a pragma for a whole file, a filter on a Go profile, or a build tag that only the coverage run sets. crucible follows each tool's own rules for which file is read and what a pattern matches.\n\nIt is a warning when a comment beside the entry gives a reason, when the hidden code is deprecated or is for a system other than Linux, or when the configuration hides under 50 other lines in total. It is also a warning when the list belongs to a command that CI does not run, or when crucible cannot tell whether CI runs it.",
+      "Production code is hidden from coverage. The cause can be an omit or exclude entry, a short include list, a pragma for a whole file, a filter on a Go profile, or a build tag that only the coverage run sets. crucible follows each tool's own rules for which file is read and what a pattern matches.\n\nIt is a warning when a comment beside the entry gives a reason, when the hidden code is deprecated or is for a system other than Linux, or when the configuration hides under 50 other lines in total or under a tenth of the code. It is also a warning when the list belongs to a command that CI does not run, or when crucible cannot tell whether CI runs it.",
     silentOn:
       "The rule does not report hidden tests, test helpers, generated or vendored code, build output, migrations, settings, examples, development scripts, or files with only types, data or re-exports. It ignores patterns that match nothing, and configuration files that the tool does not read.",
   },

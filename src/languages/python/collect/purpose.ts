@@ -25,7 +25,7 @@ export function hiddenPurpose(
   const mark = decorators.find(mayFailTest);
   if (mark) return `its ${lastName(mark)} marker may be its check`;
   if (body.length > 0) return undefined;
-  if (/^\s*>>> /m.test(text.slice(start, end))) return "its docstring holds a doctest";
+  if (/^\s*(>>>|In \[\d+\]:) /m.test(text.slice(start, end))) return "its docstring holds a doctest";
   const usesFixtures = decorators.some((each) => lastName(each) === "usefixtures");
   return usesFixtures ? "it is empty, and its fixtures may do the work" : undefined;
 }

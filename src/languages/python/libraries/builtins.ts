@@ -62,6 +62,7 @@ const members: Api = {
   start: giving("patched"),
   next: giving("first"),
   ...each("tzinfo utcoffset", giving("answer")),
+  import_module: giving("module"),
   ...each("finditer iterdir rglob", giving("generator")),
   ...each("status status_code returncode exit_code exitcode code ret", giving("status")),
 };

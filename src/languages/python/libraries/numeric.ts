@@ -1,5 +1,5 @@
 import type { Api } from "../../../core/model/library.js";
-import { check, compares, each, named, namespace, PLAIN } from "./meanings.js";
+import { check, compares, each, named, namespace, operates, PLAIN } from "./meanings.js";
 
 /** numpy, pandas, polars, xarray and torch each keep their assertions in a `testing` module, spelt alike. */
 const testing: Api = {
@@ -32,6 +32,7 @@ function library(name: string): Record<string, Api> {
       ...each("testing _testing", namespace(`${name}.testing`)),
       autograd: namespace(name),
       ...gradients,
+      ...each("allclose array_equal", operates("==")),
       "*": PLAIN,
     },
     [`${name}.testing`]: testing,

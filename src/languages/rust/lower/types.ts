@@ -38,7 +38,9 @@ function noteOf(scope: Scope, span: Span, written: string, depth: number): TypeN
   if (/^(impl|dyn|fn|_)\b/.test(type)) {
     const output = /^\w+\s+[\w:]*Future\s*<\s*Output\s*=(.*)/s.exec(type);
     if (output) return inner(firstArgument(output[1] as string));
-    return { shape: /^\w+\s+[\w:]*(Iterator|Stream)\b/.test(type) ? "collection" : "abstract" };
+    if (/^\w+\s+[\w:]*(Iterator|Stream)\b/.test(type)) return { shape: "collection" };
+    const object = /^dyn\s+([\w:]+)/.exec(type)?.[1];
+    return object ? { shape: "abstract", name: pathNode(scope, span, segmentsOf(object)) } : { shape: "abstract" };
   }
   const open = type.indexOf("<");
   const segments = segmentsOf(open > 0 ? type.slice(0, open) : type);

@@ -111,3 +111,19 @@ describe("TestMain", () => {
     expect(await found(main("os.Exit(0)", "//go:build windows\n\n"))).toEqual([]);
   });
 });
+
+describe("a run that is declared optional beside a strict one", () => {
+  const quick = (count) => Array.from({ length: count }, (_, n) => `def test_${n}():\n    assert ${n}\n`).join("");
+  const steps = (lenient) => ({
+    ".github/workflows/ci.yml": `${run("pytest -m 'not slow'")[".github/workflows/ci.yml"]}      - ${lenient}\n`,
+  });
+  const OPTIONAL = "run: pytest -m slow\n        continue-on-error: true";
+  it.each([
+    ["holds few of the tests", OPTIONAL, 10, "warning"],
+    ["holds many", OPTIONAL, 3, "error"],
+    ["hides its status in the shell", "run: pytest -m slow || true", 10, "error"],
+  ])("%s", async (_, lenient, count, severity) => {
+    const findings = await found({ ...SLOW, "test_quick.py": quick(count), ...steps(lenient) });
+    expect(findings.map((finding) => finding.severity)).toEqual([severity]);
+  });
+});

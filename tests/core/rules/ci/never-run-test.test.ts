@@ -326,3 +326,27 @@ describe("Cargo", () => {
     expect(await severities({ ...project("rust"), ...run("cargo test -- --ignored") })).toEqual(["warning"]);
   });
 });
+
+describe("a test outside the files that CI names", () => {
+  const TEST = 'import { it } from "node:test";\nimport assert from "node:assert";\n';
+  const project = (scripts, first = "") => ({
+    "package.json": JSON.stringify(
+      { scripts: { test: "node --test test/unit/*.js", all: "node --test", ...scripts } },
+      null,
+      2,
+    ),
+    "test/unit/fare.js": `${TEST}${first}\nit("is run", () => assert.ok(process.pid));`,
+    "test/shared.js": `${TEST}export function suite() { it("is shared", () => assert.ok(process.pid)); }`,
+  });
+  it("is reported when nothing else could run it", async () => {
+    expect(await names({ ...project({ lint: "wtr" }), ...run("npm test", "npm run lint") })).toEqual(["is shared"]);
+  });
+  it("is not, when a test file that CI runs imports it", async () => {
+    expect(
+      await names({ ...project({}, 'import { suite } from "../shared.js";\nsuite();'), ...run("npm test") }),
+    ).toEqual([]);
+  });
+  it("is not, when CI runs a test script that is one unknown program", async () => {
+    expect(await names({ ...project({ "test:web": "wtr" }), ...run("npm test", "npm run test:web") })).toEqual([]);
+  });
+});

@@ -1,0 +1,173 @@
+import { describe, expect, test } from "vitest";
+import { audit } from "../../support/audit.js";
+import { pyFiles, verdicts } from "./support.js";
+
+const py = (source, more) => ({ top: "from made import *", files: { "made.py": source }, ...more });
+const rs = (source, more) => ({ files: { "src/lib.rs": source }, ...more });
+
+describe("a check on the test's own values, which production code may have reached unseen", () => {
+  const FLAG = "try:\n    from fares import *\n    failure = None\nexcept Exception as error:\n    failure = error";
+  const GUARD = 'def make(kind):\n    assert kind in ("csv", "json")';
+  const STREAM = "def stream():\n    yield 1\n";
+  const READS = "with stream() as item:\n    assert item == 1";
+  verdicts("py", [
+    [
+      "a dict passed under a computed keyword",
+      "real",
+      'for key in ("a", "b"):\n    given = {}\n    fare(**{key: given})\n    assert given == {}',
+    ],
+    ["a dict with no call before it", "tautology", "given = {}\nassert given == {}"],
+    ["a constant that the call cannot change", "tautology", "km = 5\nfare(km)\nassert km == 5"],
+    ["a name that a handler of the module may set", "unverified-output", "assert failure is None", { top: FLAG }],
+    ["a name that nothing else sets", "tautology", "assert failure is None", { top: "failure = None" }],
+    ["a helper's guard on its own argument", "no-assertion~", 'make("csv")\nMeter().start(1)', { top: GUARD }],
+    ["that guard as the only thing that runs", "tautology", 'make("csv")', { top: GUARD }],
+    ["what a production decorator hands on", "real", `@each\n${STREAM}${READS}`],
+    [
+      "what a plain context manager hands on",
+      "tautology",
+      `import contextlib\n@contextlib.contextmanager\n${STREAM}${READS}`,
+    ],
+  ]);
+  const COUNTER = "count = 0\nasync def wait():\n    nonlocal count\n    await app.event()\n    count += 1\n";
+  verdicts("py", [
+    ["a pattern that production code made", "real", 'import re\nassert not re.compile(fare(1)).match("a")'],
+    ["a pattern of the test's own", "tautology", 'import re\nassert not re.compile("b").match("a")'],
+    [
+      "a count that a task of the test keeps",
+      "real",
+      `import asyncio\n${COUNTER}asyncio.run(wait())\nassert count == 1`,
+      { params: "app" },
+    ],
+  ]);
+  verdicts("js", [
+    [
+      "a placeholder after code that cannot be resolved",
+      "unknown",
+      'await new (load2("cab").Book)().read();\nexpect(true).toBe(true);',
+    ],
+  ]);
+  const TOKEN = rs("#[derive(Clone)]\npub struct Token { pub at: u32 }\npub trait Handle { fn len(&self) -> usize; }");
+  verdicts("rs", [
+    ["a field of a clone", "real", "let one = Token { at: 1 };\nlet two = one.clone();\nassert_eq!(two.at, 1);", TOKEN],
+    [
+      "a value that its declared type makes",
+      "real",
+      "let one: Token = Default::default();\nassert_eq!(one, one);",
+      TOKEN,
+    ],
+    [
+      "a number that its declared type makes",
+      "tautology",
+      "let one: u32 = Default::default();\nassert_eq!(one, one);",
+      TOKEN,
+    ],
+    ["a field of the literal itself", "tautology", "let one = Token { at: 1 };\nassert_eq!(one.at, 1);", TOKEN],
+    [
+      "a length through a production trait",
+      "real",
+      'let file: Box<dyn Handle> = Box::new("abc");\nassert_eq!(file.len(), 3);',
+      TOKEN,
+    ],
+    ["a length of the text itself", "tautology", 'let file = Box::new("abc");\nassert_eq!(file.len(), 3);', TOKEN],
+  ]);
+});
+
+describe("a property that returns its verdict", () => {
+  const property = async (body) =>
+    (
+      await audit({
+        "Cargo.toml": '[package]\nname = "cab"\n',
+        "src/lib.rs": "pub fn fare(km: u32) -> u32 { km }",
+        "tests/fare.rs": `use cab::*;\nquickcheck::quickcheck! { fn holds(km: u32) -> bool {\n${body}\n} }`,
+      })
+    ).verdicts.holds;
+  test("`false` under a condition on the result is a check", async () => {
+    expect(await property("if km == 0 { return true; }\nif fare(km) < km { return false; }\ntrue")).toBe("real");
+  });
+  test("`true` alone is none", async () => {
+    expect(await property("fare(km);\ntrue")).toBe("no-assertion");
+  });
+});
+
+describe("assertions that production code offers", () => {
+  const KIT = py("def assert_eq(a, b):\n    assert a == b");
+  verdicts("py", [
+    ["one that is given a result", "real", "assert_eq(fare(1), 290)", KIT],
+    ["one that is given the test's input, as a validator is", "no-assertion~", "assert_eq(1, 1)", KIT],
+  ]);
+});
+
+describe("a value that comes of a mock", () => {
+  const files = { "tests/kit.py": "def year(clock):\n    return clock.today() - 2000" };
+  const CLOCK = "clock = mock.Mock()\nclock.today.return_value = 2002\n";
+  verdicts("py", [
+    [
+      "through a function of another file",
+      "real",
+      `${CLOCK}assert year(clock) == 2`,
+      { top: "from kit import year", files },
+    ],
+    ["directly", "self-mock", `${CLOCK}assert clock.today() == 2002`],
+  ]);
+});
+
+describe("the type of a member", () => {
+  verdicts("js", [
+    [
+      "of the input, which the call may convert",
+      "real",
+      'const ride = { id: quote(1).cents };\ntip(ride);\nexpect(typeof ride.id).toBe("number");',
+    ],
+    ["of a result", "hollow-assertion~", 'expect(typeof quote(1).cents).toBe("number");'],
+  ]);
+});
+
+describe("checks that only look like a search", () => {
+  verdicts("py", [
+    [
+      "a module that is imported by name",
+      "hollow-assertion~",
+      "import importlib\nassert importlib.import_module(name) is not None",
+      { top: '@pytest.mark.parametrize("name", ["fares"])', params: "name" },
+    ],
+    ["a time limit", "hollow-assertion~", "assert Meter().get(timeout=3) is not None"],
+    ["a key", "real", 'assert Meter().get("night") is not None'],
+    ["a comparison of arrays that is dropped", "inert-assertion", "import numpy\nnumpy.allclose(fare(1), 290)"],
+    ["a comparison of arrays that is asserted", "real", "import numpy\nassert numpy.allclose(fare(1), 290)"],
+  ]);
+});
+
+describe("tests with no check that are no error", () => {
+  const DECODE = { "made.go": 'package fare\nimport "io"\nfunc Decode(from io.Reader) error { return nil }' };
+  const decodes = (data) => `var buffer bytes.Buffer\nbuffer.Write(${data})\n_ = Decode(&buffer)`;
+  const top = 'import "bytes"';
+  verdicts("go", [
+    [
+      "a fuzzer's input that goes through a buffer",
+      "no-assertion~",
+      `t.Fuzz(func(_ *testing.T, data []byte) {\n${decodes("data")}\n})`,
+      { top, name: "FuzzDecode", files: DECODE },
+    ],
+    ["the test's own input that does", "no-assertion", decodes('[]byte("a")'), { top, files: DECODE }],
+  ]);
+  verdicts("py", [
+    ["an IPython doctest", "unknown", '"""\nIn [1]: fare(1)\nOut[1]: 290\n"""'],
+    ["a docstring alone", "no-assertion", '"""In time, the fare."""'],
+    [
+      "a patch that is given an answer and never used",
+      "no-assertion",
+      "get.return_value.json.return_value = {}\npass",
+      { top: '@mock.patch("requests.get")', params: "get" },
+    ],
+  ]);
+  test("production code that takes too many steps to look into makes one test unknown, not its file", async () => {
+    const long = `def made(km):\n${"    km = [km, km, km, km, km, km, km, km, km]\n".repeat(25_000)}    return km`;
+    const tests =
+      "from made import *\ndef test_long():\n    assert made(1)\ndef test_short():\n    assert fare(1) == 290";
+    expect((await audit(pyFiles(tests, { "made.py": long }))).verdicts).toEqual({
+      test_long: "unknown",
+      test_short: "real",
+    });
+  });
+});
