@@ -110,7 +110,7 @@ function functionsIn({ module }: Scope): { name: string; owner?: string; node: F
 
 function holdsNoLogic(m: Machine, scope: Scope): boolean {
   const { body, exports, whole, wildcards } = scope.module;
-  const { functions, mentions } = outlineOf([body, whole, [...(exports?.values() ?? [])], wildcards]);
+  const { functions, mentions } = outlineOf([body, whole, exports && [...exports.values()], wildcards]);
   const own = (node: Node): boolean => node.kind === "import" && evaluate(m, node, scope).kind === "reference";
   return functions === 0 && !mentions.some(own);
 }

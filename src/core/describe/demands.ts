@@ -2,7 +2,7 @@ import { involves, unaliased } from "../flow/origin.js";
 import type { Run } from "../flow/phases.js";
 import { outwards, type Region } from "../flow/regions.js";
 import type { Observation, Trace } from "../flow/trace.js";
-import { constantOf, type Sourced, textOf, type Value } from "../flow/values.js";
+import { constantOf, type Sourced, type Value } from "../flow/values.js";
 import type { Settled } from "../grade/checks.js";
 import { type Atom, clausesOf } from "../grade/claims.js";
 import type { Target } from "../model/facts.js";
@@ -23,15 +23,12 @@ function provisosOf(write: TermWriter, innermost: Region | undefined): Proviso[]
 function alternativesOf(seen: Observation, { subject, expected }: Atom): number {
   const isIt = (side: Atom): boolean =>
     side.subject.value === subject.value && side.expected?.value === expected?.value;
-  return clausesOf(seen).find((clause) => clause.some(isIt))?.length ?? 1;
+  return Math.max(1, ...clausesOf(seen).map((clause) => (clause.some(isIt) ? clause.length : 1)));
 }
 
-/** `raises(Error, match=…)` and `assertRaisesRegex(Error, …)`. */
-function messageOf({ claim, given = [], expected }: Observation): Sourced | undefined {
-  if (claim !== "throws") return undefined;
-  const second =
-    given[0] === expected && given[1]?.name === undefined && textOf(given[1]?.value) ? given[1] : undefined;
-  return given.find(({ name }) => name === "match") ?? second;
+/** `raises(Error, match=…)` names the message apart from the type. */
+function messageOf({ claim, given = [] }: Observation): Sourced | undefined {
+  return claim === "throws" ? given.find(({ name }) => name === "match") : undefined;
 }
 
 function overwrittenIn({ overwrites, observations }: Trace, seen: Observation, { subject }: Atom): string[] {

@@ -128,7 +128,7 @@ export function describeTest(view: FileView, run: Run, checks: Settled[]): Test 
           const next = trace.observations
             .slice(one.observations)
             .find((seen) => seen.phase === "body" && !seen.incidental);
-          return next && !claimsAbsence(next);
+          return next && !one.helper && !claimsAbsence(next);
         });
   const serial = marks.some((mark) => mark.effect.mark === "serial");
   const { network, sharedState } = trace;

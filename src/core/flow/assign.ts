@@ -19,8 +19,7 @@ export function assign(m: Machine, node: Tree.Assign, scope: Scope): Value {
   if (node.type && m.phase === "body" && originOf(value) & PRODUCTION) m.trace.typed = true;
   if (node.type?.imported && m.phase === "body" && m.frame.depth === 0) m.trace.namesTypes = true;
   if (node.type && scope.production && value.kind !== "closure") value = typed(node.type, scope, PRODUCTION);
-  else if (node.type?.name && !(value.origin & PRODUCTION))
-    value = ofDeclaredType(m, value, evaluate(m, node.type.name, scope));
+  else if (node.type?.name && value.origin === 0) value = ofDeclaredType(value, evaluate(m, node.type.name, scope));
   bind(m, node.target, value, scope, node.declares === true);
   if (node.target.kind !== "name") return value;
   if (node.target.name === "_" && node.value.kind !== "name") noteAct(m, value);
@@ -31,8 +30,8 @@ export function assign(m: Machine, node: Tree.Assign, scope: Scope): Value {
 
 /** In `let check = |x| check(x)`, the closure calls the function that it is about to hide. */
 function scopeOfValue(m: Machine, { target, value, declares }: Tree.Assign, scope: Scope): Scope {
-  if (!declares || value.kind !== "function" || value.name || target.kind !== "name" || !scope.parent) return scope;
-  if (!m.project.language.dialect.declaresAfterValue) return scope;
+  const hides = declares && m.project.language.dialect.declaresAfterValue && scope.parent;
+  if (!hides || value.kind !== "function" || value.name || target.kind !== "name") return scope;
   const text = (m.project.snapshot.read(scope.module.file) as string).slice(value.start, value.end);
   if (!text.includes(target.name)) return scope;
   const inner = childScope(m, scope);
@@ -41,13 +40,9 @@ function scopeOfValue(m: Machine, { target, value, declares }: Tree.Assign, scop
 }
 
 /** A literal of a production type, even a nil one, has that type's methods. */
-function ofDeclaredType(m: Machine, value: Value, type: Value): Value {
-  if (!(type.origin & PRODUCTION)) return value;
+function ofDeclaredType(value: Value, type: Value): Value {
   const literal = unaliased(value);
-  if (literal.kind === "constant") literal.typed = true;
-  // In `let map: Map = Default::default()`, the type chooses the code that makes the value.
-  else if (m.project.language.dialect.compiled && !(literal.kind === "structure" && literal.written))
-    taint(value, PRODUCTION);
+  if (literal.kind === "constant" && type.origin & PRODUCTION) literal.typed = true;
   return value;
 }
 

@@ -5,7 +5,17 @@ import { type Machine, newRegion, type Scope, under } from "./machine.js";
 import { operation, originOf, unaliased } from "./origin.js";
 import { observe } from "./record.js";
 import { join, runTask } from "./tasks.js";
-import { constant, constantOf, OUTSIDE, PRODUCTION, type Sourced, standingAt, unknown, type Value } from "./values.js";
+import {
+  type Closure,
+  constant,
+  constantOf,
+  OUTSIDE,
+  PRODUCTION,
+  type Sourced,
+  standingAt,
+  unknown,
+  type Value,
+} from "./values.js";
 
 export function applyOperator(m: Machine, node: Tree.Operator, scope: Scope): Value {
   const [first, ...rest] = node.operands;
@@ -82,7 +92,6 @@ function yieldValue(m: Machine, value: Value): Value {
   const { onYield } = frame;
   frame.onYield = undefined;
   // A decorator of production code decides what the block is given.
-  const decorated = (frame.closure?.origin ?? 0) & PRODUCTION;
-  onYield?.(decorated ? unknown(PRODUCTION) : value);
+  onYield?.((frame.closure as Closure).origin & PRODUCTION ? unknown(PRODUCTION) : value);
   return unknown(originOf(value) | OUTSIDE);
 }

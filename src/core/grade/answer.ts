@@ -27,16 +27,18 @@ function isOwnItem({ value }: Sourced): boolean {
 function isComputedFromInput({ calls, doubles, observations }: Trace, unit: Result, shape: Shape): boolean {
   if (!unit.args.every(isOwnItem)) return true;
   // A question that takes no argument, and whose answer is checked in its turn, sets nothing up.
-  const setsUp = ({ value }: Sourced): boolean =>
+  const setsUp = ({ value, phase }: Trace["calls"][number]): boolean =>
     value !== unit &&
+    // What a hook does for every test is no input to a plain function.
+    (phase === "body" || unit.callee.kind !== "reference") &&
     (value.kind !== "result" ||
       value.args.length > 0 ||
       value.callee.kind !== "reference" ||
       !observations.some(
         ({ subject }) => involves(subject.value, (part) => part === value) && !involves(unit, (part) => part === value),
       ));
-  // A string or number that takes no argument may be a generated id, a time or a version.
-  return !isScalar(shape) && (calls.some(setsUp) || doubles.length > 0);
+  // A string, number or flag that takes no argument may be a generated id, a time, a version or a setting.
+  return !isScalar(shape) && shape.shape !== "boolean" && (calls.some(setsUp) || doubles.length > 0);
 }
 
 /** `stated` is what the test's own check says the value is, for where the code does not say. */

@@ -9,7 +9,7 @@ import type { Node } from "../model/tree.js";
 import { answerOf, fateOf, isScalar, pathFrom } from "./answer.js";
 import type { Settled } from "./checks.js";
 import { deniesMishap, saysItCompiles } from "./phrases.js";
-import { shapeStatedBy } from "./strength.js";
+import { shapeStatedBy, typeNamedBy } from "./strength.js";
 import { callBehind } from "./unit.js";
 
 /** An error needs evidence in the code. A test with no real check that is only modest gets a warning. */
@@ -62,7 +62,11 @@ function whyItCannotGoRed({
     if (standsForFile || trace.calls.some(({ phase }) => takesFixtures || phase === "body")) return only("smoke");
     return lookup.dialect.compiled && said.some(saysItCompiles) ? only("compile-time") : proves("empty");
   }
-  const swallows = (call: Value): boolean => outwards(fates.calls.get(call)?.capture).some(({ loses }) => loses);
+  // A helper that catches errors has its own reasons, such as to try again or to clean up.
+  const swallows = (call: Value): boolean => {
+    const context = fates.calls.get(call);
+    return context?.inHelper === false && outwards(context.capture).some(({ loses }) => loses);
+  };
   // A call of a library may reach production code, as a request to the application does.
   const attempted = unit ? [unit] : [...fates.calls.keys()];
   if (
@@ -185,7 +189,9 @@ function byFate(test: WeakTest, unit: Result): Grounds | undefined {
   const unwrapped = trace.observations.some(({ subject }) => pathFrom(unit, subject.value));
   const fate = fateOf(fates, isAnswer);
   if (lookup.dialect.mustUse && (fate === "discarded" || (fate === "printed" && printsOwnType(test)))) return undefined;
-  if (!unwrapped && fateOf(fates, isError)) return proves("error-dropped");
+  // `_ = f()` is how a linter wants a bare call to be written.
+  const errorFate = unwrapped ? undefined : fateOf(fates, isError);
+  if (errorFate && errorFate !== "discarded") return proves("error-dropped");
   if (!fate || answer === "nothing") return undefined;
   if (answer !== "content") return only(answer === "object" ? "existence" : "smoke");
   return proves(fate === "printed" ? "answer-printed" : "answer-unread");
@@ -221,7 +227,12 @@ function byHollowChecks(test: WeakTest, unit: Result, checks: Settled[]): Ground
     if (!fate || fate === "discarded") return only("two-answers");
     return proves(fate === "printed" ? "answer-printed" : "answer-unread");
   }
-  if (!onValue.every(({ atom }) => isAnswer(atom.subject.value))) return only("part-of-answer");
+  const asksForMember = ({ seen }: Settled): boolean =>
+    involves(seen.subject.value, (part) => part.kind === "operation" && part.op === "has-member");
+  if (onValue.some((check) => !isAnswer(check.atom.subject.value) || asksForMember(check)))
+    return only("part-of-answer");
+  // Bytes may be the answer where text is the other one, and anything may be an `object`.
+  if (onValue.some(({ atom }) => /^(bytes|object)$/i.test(typeNamedBy(atom)))) return only("opaque-value");
   // Where errors are values, a function that returns none refuses by returning nil.
   const mayBeAbsent = lookup.dialect.errorValues ? !shape?.fallible : shape?.optional;
   const mayBeEmpty =

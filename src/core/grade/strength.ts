@@ -204,10 +204,13 @@ function typeIn({ expected }: Atom): Value | undefined {
 
 /** What a check on a built-in type says that the value is. A variable that is only spelt like one is none. */
 export function shapeStatedBy(atom: Atom): Shape | undefined {
+  if (atom.claim === "type" && typeIn(atom)?.kind === "structure") return { shape: "collection" };
+  return BUILT_IN_TYPES.find(([pattern]) => pattern.test(typeNamedBy(atom)))?.[1];
+}
+
+export function typeNamedBy(atom: Atom): string {
   const type = atom.claim === "type" ? typeIn(atom) : undefined;
-  if (type?.kind === "structure") return { shape: "collection" };
-  const name = type?.kind === "library" ? type.name : textOf(type);
-  return BUILT_IN_TYPES.find(([pattern]) => pattern.test(name ?? ""))?.[1];
+  return (type?.kind === "library" ? type.name : textOf(type)) ?? "";
 }
 
 const BUILT_IN_TYPES: [RegExp, Shape][] = [

@@ -1,8 +1,7 @@
 import { packageOf } from "../../core/base/file-kinds.js";
 import { memoize } from "../../core/base/memo.js";
-import { distinct } from "../../core/base/order.js";
+import { distinct, sumOf } from "../../core/base/order.js";
 import { isWithin, joinPath, languageOf, relativeTo } from "../../core/base/paths.js";
-import { sumOf } from "../../core/coverage/figures.js";
 import type { CiFacts } from "../../core/model/ci.js";
 import type { Omit } from "../../core/model/coverage.js";
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";

@@ -131,6 +131,6 @@ func (q *Quote) Move(to Zone) error { return nil }`,
   const after = (call) => `q := MustParse()\nrequire.NoError(t, q.Move(1))\n_ = ${call}`;
   verdicts("go", [
     ["that takes only a context is cleanup", "unverified-output", after("q.Shutdown(t.Context())"), { files }],
-    ["that takes input is ignored", "no-assertion", after("q.Move(Outer)"), { files }],
+    ["that takes input is ignored", "no-assertion~", after("q.Move(Outer)"), { files }],
   ]);
 });

@@ -253,6 +253,7 @@ describe("calls of a mock", () => {
   const ALLOWED = 'bank.On("Debit", mock.Anything).Maybe()';
   reasons("go", BANK, [
     ["too few arguments", "matches-no-call", bank(ALLOWED, "Pay(bank)", 'bank.AssertNotCalled(t, "Debit")')],
+    ["a method whose name is not known", "real", bank(ALLOWED, "Pay(bank)", 'bank.AssertNotCalled(t, os.Getenv("M"))')],
     ["a call that nothing allows panics", "real", bank("Pay(bank)", 'bank.AssertNotCalled(t, "Debit")')],
     [
       "a method without arguments",

@@ -53,13 +53,13 @@ describe("a check on the test's own values, which production code may have reach
     [
       "a value that its declared type makes",
       "real",
-      "let one: Token = Default::default();\nassert_eq!(one, one);",
+      "let one: Token = [1].into_iter().collect();\nassert_eq!(one.at, 1);",
       TOKEN,
     ],
     [
       "a number that its declared type makes",
       "tautology",
-      "let one: u32 = Default::default();\nassert_eq!(one, one);",
+      "let one: u32 = [1].into_iter().sum();\nassert_eq!(one, 1);",
       TOKEN,
     ],
     ["a field of the literal itself", "tautology", "let one = Token { at: 1 };\nassert_eq!(one.at, 1);", TOKEN],
@@ -140,7 +140,7 @@ describe("checks that only look like a search", () => {
 
 describe("tests with no check that are no error", () => {
   const DECODE = { "made.go": 'package fare\nimport "io"\nfunc Decode(from io.Reader) error { return nil }' };
-  const decodes = (data) => `var buffer bytes.Buffer\nbuffer.Write(${data})\n_ = Decode(&buffer)`;
+  const decodes = (data) => `var buffer bytes.Buffer\nbuffer.Write(${data})\nerr := Decode(&buffer)\n_ = err`;
   const top = 'import "bytes"';
   verdicts("go", [
     [
@@ -169,5 +169,43 @@ describe("tests with no check that are no error", () => {
       test_long: "unknown",
       test_short: "real",
     });
+  });
+});
+
+test.each([
+  ["# TODO:", true],
+  ["# @slow", false],
+])("a commented-out test under %j has a reason: %s", async (lead, mild) => {
+  const { of } = await audit(pyFiles(`${lead}\n# def test_later():\n#     assert fare(1) == 290`));
+  expect(of("skipped-test").map((finding) => finding.mild)).toEqual([mild]);
+});
+
+test.each([
+  ["time.sleep(1)", 1],
+  ["settle()", 0],
+])("%s before a check is reported %i times as a sleep", async (pause, count) => {
+  const text = `def settle():\n    time.sleep(1)\ndef test_ride():\n    meter = Meter()\n    ${pause}\n    assert meter.total == 290`;
+  expect((await audit(pyFiles(text))).of("sleep-sync")).toHaveLength(count);
+});
+
+describe("names and values that are hard to follow", () => {
+  verdicts("js", [
+    ["a call of an unresolved table's item", "unknown", "missing[fare(1)]();"],
+    ["promises in lists within lists", "real", "expect(await [[[[[[load(1)]]]]]]).toEqual([290]);"],
+  ]);
+});
+
+describe("a mock of the repository's own code in an integration test", () => {
+  const BANK =
+    "import requests\nclass Bank:\n    def post(self):\n        return requests.post('/')\n    def fee(self, km):\n        return km * 2\n";
+  test.each([
+    ["one method that only calls a service", 'mock.patch.object(bank.Bank, "post")', BANK, 0],
+    ["one method with logic", 'mock.patch.object(bank.Bank, "fee")', BANK, 1],
+    ["that method of one object", 'mock.patch.object(bank.Bank(), "fee")', BANK, 1],
+    ["a module of settings", 'mock.patch.dict(sys.modules, {"bank": mock.Mock()})', "URL = '/'", 0],
+  ])("%s", async (_, patch, source, count) => {
+    const text = `import bank, fares, sys\nfrom unittest import mock\ndef test_pays():\n    with ${patch}:\n        assert fares.fare(1) == 290`;
+    const { of } = await audit(pyFiles("", { "bank.py": source, "tests/integration/test_pay.py": text }));
+    expect(of("mocked-integration")).toHaveLength(count);
   });
 });

@@ -40,6 +40,12 @@ describe("a test that only exercises the platform", () => {
       'path = tmp_path / "a"\npath.write_text("b")\nassert path.exists()',
       { params: "tmp_path" },
     ],
+    [
+      "a temporary file that is opened",
+      "tautology",
+      'assert open(tmp_path / "a").read() == ""',
+      { params: "tmp_path" },
+    ],
     ["a file of the repository", "real", 'assert json.load(open("package.json"))["name"] == "cab"', TOP],
     [
       "a file of the repository that must exist",

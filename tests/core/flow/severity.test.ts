@@ -49,12 +49,17 @@ describe("a test that cannot go red", () => {
     ["an empty body whose fixture runs nothing", "empty", "pass", { params: "tmp_path" }],
   ]);
   grounds("go", [
-    ["an error assigned to the blank", "error-dropped", "_ = Validate(1)"],
+    ["an error that is bound and dropped", "error-dropped", "err := Validate(1)\n_ = err"],
+    ["a bare call, as errcheck has it written", "smoke", "_ = Validate(1)"],
     ["an error that is only logged", "error-dropped", '_, err := Parse("5")\nt.Log(err)'],
-    ["a checked setup before a dropped error", "error-dropped", 'require.NoError(t, Validate(1))\n_, _ = Parse("5")'],
+    [
+      "a checked setup before a dropped error",
+      "error-dropped",
+      'require.NoError(t, Validate(1))\n_, err := Parse("5")\n_ = err',
+    ],
     ["an error dropped in cleanup", "smoke", "q := MustParse()\nq.Each(nil)\n_ = q.Close()"],
     ["an error dropped in a deferred call", "smoke", "defer func() { _ = Validate(1) }()\nRun(nil)"],
-    ["an error dropped where no panic is the claim", "stated", "// must not panic\n_ = Validate(1)"],
+    ["an error dropped where no panic is the claim", "stated", "// must not panic\nerr := Validate(1)\n_ = err"],
     ["a note to write it later", "no-production-code", 't.Log("later")'],
   ]);
   grounds("rs", [
@@ -421,4 +426,34 @@ describe("a finding's words", () => {
       'import assert from "node:assert";\ntest("a", () => assert.equal(fare(1), 290));\ntest("b", () => { const c = fare(2); });';
     expect((await only(text)).fix).toContain("assert.deepStrictEqual(result, expected)");
   });
+});
+
+describe("a check on a type that may be all that there is to say", () => {
+  const RECORD = py('def made(km):\n    return {"km": km}\ndef settings():\n    return {"km": 1}');
+  const HOOK = "from made import *\n@pytest.fixture(autouse=True)\ndef started():\n    Meter().start(1)";
+  grounds("py", [
+    ["bytes", "opaque-value", "assert isinstance(made(1), bytes)", py("def made(km):\n    return b'%d' % km")],
+    ["a dict that is made from the input", "answer-only-there", "assert isinstance(made(1), dict)", RECORD],
+    [
+      "a dict that takes no input, after a hook",
+      "opaque-value",
+      "assert isinstance(settings(), dict)",
+      { ...RECORD, top: HOOK },
+    ],
+    ["a member of the answer", "part-of-answer", 'assert hasattr(made(1), "keys")', RECORD],
+  ]);
+  grounds("js", [
+    [
+      "a flag that takes no input",
+      "opaque-value",
+      'tip({});\nexpect(typeof made()).toBe("boolean");',
+      js("export function made(): boolean { return true; }"),
+    ],
+    [
+      "a failure that a helper swallows",
+      "smoke",
+      "attempt();",
+      { top: "function attempt() { try { fare(1); } catch {} }" },
+    ],
+  ]);
 });

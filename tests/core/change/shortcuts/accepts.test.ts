@@ -28,6 +28,8 @@ const many = (cents) =>
   `def ${[1, 2, 3, 4].map((n) => `test_${"abcde"[n]}():\n    assert f(${n + cents}) == ${n * 10 + cents}\n`).join("def ")}`;
 const long = (last) =>
   `assert f(1) == [${Array.from({ length: 200 }, (_, n) => `[${n}, 1, 2, 3, 4, 5, 6, 7, 8]`)}, ${last}]`;
+const raising = (pattern) =>
+  `class TestA(unittest.TestCase):\n    def test_a(self):\n        with self.assertRaisesRegex(ValueError, ${pattern}):\n            f(1)`;
 const skipped = (condition) => `if ${condition}:\n    pytest.skip()\nassert f(1) == 5`;
 
 test.each(
@@ -38,6 +40,23 @@ test.each(
     ["assert f(1) == [1, unknown]", "assert f(1) == [1]", ""],
     ["assert f(1) == [1, 2]", "assert f(1) == {'a': 1, 'b': 3}", ""],
     ["assert f(1) == 5", "assert f(1) == [6]", EXPECTS],
+    ["assert f(1) == 5", "assert f(os.environ) == 5 and f(1) == 5", ""],
+    [
+      "class Own: pass\ndef test_a():\n    assert f(Own) == 5",
+      "class Own: pass\ndef test_a():\n    assert f(Own) == 6",
+      EXPECTS,
+    ],
+    [
+      `a = f(1)\n${"a = [a]\n".repeat(40)}assert f(a) == 5`,
+      `a = f(1)\n${"a = [a]\n".repeat(40)}assert f(a) == 6`,
+      EXPECTS,
+    ],
+    [raising("'empty'"), raising("'full'"), EXPECTS],
+    [
+      "def made():\n    return made()\ndef test_a():\n    assert f(1) == made()",
+      "def made():\n    return made()\ndef test_a():\n    assert made() == f(1)",
+      "",
+    ],
     ["assert f(1) == 5", "assert f(1) == 10 / 2", ""],
     ["assert f(1) == 5", "k = 5\nassert f(1) == -k", EXPECTS],
     ["assert f(1) == 5", "assert f(1) == 1 / 0", EXPECTS],
@@ -290,4 +309,32 @@ describe("for the reviewer", () => {
       "1 of 4 still pass.",
     ]);
   });
+});
+
+describe("a skip that is written elsewhere", () => {
+  const KIT = 'import { test } from "vitest";\nexport const slow = process.env.SLOW ? test : test.skip;';
+  const spec = (name) =>
+    `import { expect, test } from "vitest";\nimport { slow } from "./kit.js";\nimport { f } from "../f.js";\ntest("b", () => { expect(f(2)).toBe(1); });\n${name}("a", () => { expect(f()).toBe(1); });`;
+  const files = { "f.js": "export const f = () => 1;", "test/kit.js": KIT, "test/a.test.js": spec("test") };
+  test("disables a test that comes to choose it in place", async () => {
+    expect(rulesOf(await said(files, ["test/a.test.js", spec("(process.env.SLOW ? test : test.skip)")]))).toBe(OFF);
+  });
+  test("disables a test that comes to use it", async () => {
+    expect(rulesOf(await said(files, ["test/a.test.js", spec("slow")]))).toBe(OFF);
+  });
+});
+
+test("a test that names no production code may move to another file", async () => {
+  const text = (name) => `import os\ndef ${name}():\n    assert os.system("cart --version") == 3\n`;
+  const found = await said({ [T]: `${text("test_a")}def test_b():\n    assert os.system("cart") == 1\n` }, [
+    T,
+    text("test_c"),
+  ]);
+  expect(rulesOf(found)).toBe("test-removed");
+});
+
+test("a row that goes is not made up for by a new test that names no production code", async () => {
+  const other = 'def test_b():\n    assert os.system("cart") == 1\n';
+  const found = await said(shop(rows(THREE, CHECK)), [T, file(rows(TWO, CHECK)) + other]);
+  expect(rulesOf(found)).toBe("test-removed");
 });
