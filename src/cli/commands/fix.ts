@@ -19,6 +19,7 @@ export function define(program: Command): void {
     .option("--write", "apply the diff")
     .option("--rule <id>", "take only the findings of this rule (can be repeated)", rules)
     .option("--warnings", "take the warnings too, and not only the errors")
+    .option("--no-cache", "do not read or write the cache")
     .option("--delete", "also delete the tests that are safe to delete")
     .option("--since <ref>", "take only the test files that changed since the merge base with this revision")
     .option("--budget <time>", "stop after this long, such as 60s, and keep the repairs that are proven", duration)

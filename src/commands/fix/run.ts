@@ -71,6 +71,7 @@ async function fixFindings(session: Session, assessment: Assessment, flags: FixF
       hurried: budget !== undefined,
       workers: workers ?? availableParallelism(),
       spread: workers !== undefined,
+      cache: session.cache?.directory,
       timeout,
       // The budget runs from the start of the process.
       signal:

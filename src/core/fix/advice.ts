@@ -10,6 +10,8 @@ export interface Advice {
   outcome: "safe-to-delete" | "tests-a-copy" | "needs-a-person";
   /** A clause. */
   reason: string;
+  /** It repeats another test. If that one is repaired and it is not, it no longer does. */
+  isDuplicate?: boolean;
 }
 
 const OWN_VALUES = ["own-literals", "read-back", "platform-only", "constant"];
@@ -46,7 +48,11 @@ export function adviceFor(test: Test, neighbours: Test[], code: TestCode | undef
       !other.uncollected,
   );
   if (original && original.startLine !== test.startLine)
-    return { outcome: "safe-to-delete", reason: `it has the same body and inputs as "${original.name}"` };
+    return {
+      outcome: "safe-to-delete",
+      reason: `it has the same body and inputs as "${original.name}"`,
+      isDuplicate: true,
+    };
   if (test.checks.length > 0 && test.checks.every(({ strength }) => strength === "mocked"))
     return { outcome: "needs-a-person", reason: "it only reads the answer of a mock back; let it run the real code" };
   return undefined;

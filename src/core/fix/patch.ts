@@ -20,14 +20,17 @@ function rowsOf(raw: string, lines: Line[]): Row[] {
   let added: string[] = [];
   function catchUp(next: number): void {
     const end = endOf(old[Math.min(passed, old.length - 1)] as string) || endOf(old[0] as string) || "\n";
-    const gone = old.slice(passed, next - 1);
-    // A statement that was rewritten may end as it did. The first and last line of the file have their own rules.
-    let same = 0;
-    const most = next > old.length && !isEnded ? 0 : Math.min(gone.length - Number(passed === 0), added.length);
-    while (same < most && gone.at(-1 - same) === added.at(-1 - same) + end) same++;
-    for (const text of gone.slice(0, gone.length - same)) rows.push({ sign: "-", text });
-    for (const [index, text] of added.entries())
-      rows.push({ sign: index < added.length - same ? "+" : " ", text: text + end });
+    const [gone, fresh] = [old.slice(passed, next - 1), added.map((text) => text + end)];
+    const row =
+      (sign: Row["sign"]) =>
+      (text: string): Row => ({ sign, text });
+    // An edit may give back some lines as they were. Those at the ends of the file have rules of their own.
+    const isOuter = (passed === 0 && raw.startsWith(BOM)) || (next > old.length && !isEnded);
+    const isSame = (at: number): boolean => !isOuter && gone.length > 0 && gone.at(at) === fresh.at(at);
+    const below: string[] = [];
+    while (isSame(0) && gone.shift()) rows.push(row(" ")(fresh.shift() as string));
+    while (isSame(-1) && gone.pop()) below.unshift(fresh.pop() as string);
+    for (const each of [...gone.map(row("-")), ...fresh.map(row("+")), ...below.map(row(" "))]) rows.push(each);
     [passed, added] = [next, []];
   }
   for (const { text, from } of isEnded ? lines.slice(0, -1) : lines) {

@@ -1,10 +1,12 @@
 import { distinct } from "../base/order.js";
+import type { Check } from "../model/facts.js";
 import type { Pin, Seen, Written } from "../model/fix.js";
+import type { Node } from "../model/tree.js";
 import { liveChecks, settingAt, sourceOf, type TestCode } from "./code.js";
 import { type Edit, offsetOf } from "./lines.js";
 import { pinsOf, type Taste } from "./pins.js";
 import { editsOf, freshName, type Placement } from "./placing.js";
-import { BLANK, calleeOf, type Site } from "./site.js";
+import { BLANK, calleeOf, mentions, type Site } from "./site.js";
 import { Steadiness, type Surroundings } from "./steady.js";
 
 /** From the values that a test got to the edits that assert them. */
@@ -38,12 +40,17 @@ export function probing(
   return editsOf(code, placements);
 }
 
-/** Whether the test already fails if that result is an error. */
-function isGuarded(code: TestCode, { statement, anchor }: Site): boolean {
-  return liveChecks(code.test).some(({ claim, reason, location }) => {
-    const at = offsetOf(code.text, location);
-    return (claim === "succeeds" || reason?.is === "result-unread") && statement.node.start <= at && at < anchor.end;
-  });
+/** Whether the test already fails if the result of that name is an error. */
+function isGuarded(code: TestCode, { statement, anchor, fillers }: Site, name: string): boolean {
+  const isBetween = (at: number): boolean => statement.node.start <= at && at < anchor.end;
+  const asks = (node: Node): boolean =>
+    node.kind === "branch" &&
+    isBetween(node.start) &&
+    mentions(node.condition, [name]) &&
+    !fillers.some((filler) => filler.node === node);
+  const succeeds = ({ claim, reason, location }: Check): boolean =>
+    (claim === "succeeds" || reason?.is === "result-unread") && isBetween(offsetOf(code.text, location));
+  return statement.siblings.some(asks) || liveChecks(code.test).some(succeeds);
 }
 
 function isOutcome({ is }: Seen): boolean {
@@ -57,7 +64,9 @@ function pinsAt(code: TestCode, { site, runs }: Sighting, taste: Taste): Pin[][]
   // Beside an error value, the other results mean nothing.
   const hasFailed = code.writer.errorName !== undefined && first.at(-1)?.is === "error";
   const pins = first.map((seen, index) => {
-    const isMoot = (hasFailed && seen.is !== "error") || (seen.is === "success" && isGuarded(code, site));
+    const isMoot =
+      (hasFailed && seen.is !== "error") ||
+      (seen.is === "success" && isGuarded(code, site, site.names[index] as string));
     const isAllowed = [calleeOf(site.call), site.names[index] as string].every((name) =>
       taste.steadiness.allowsResult(name, seen),
     );
@@ -70,7 +79,9 @@ function pinsAt(code: TestCode, { site, runs }: Sighting, taste: Taste): Pin[][]
   });
   // That a step of the setup succeeds is not what the test is about.
   const isSetup = !site.isUnit && site.names.every((name) => name === BLANK) && first.every(isOutcome);
-  return isSetup ? [] : pins;
+  // A call that stands alone and gives nothing is there for its effect.
+  const isProcedure = site.statement.node === site.value && first.every(({ is }) => is === "nothing");
+  return isSetup || isProcedure ? [] : pins;
 }
 
 function obstacleOf(sightings: Sighting[]): string {
@@ -89,6 +100,7 @@ function obstacleOf(sightings: Sighting[]): string {
   )
     return "its result differs from run to run";
   if (differ(runs.flat())) return "it gets another result for each row or turn; give each its expected value";
+  if (runs.flat(2).every(({ is }) => is === "nothing")) return "its call returns nothing; check the effect that it has";
   return "no part of its result is steady, safe to commit and can be written as a literal";
 }
 

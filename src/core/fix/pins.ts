@@ -64,7 +64,8 @@ function allowsStep({ by, name }: Step, seen: Seen, { steadiness, writer, source
 /** How many parts its literal has. Infinite if it has none, or if a part may differ elsewhere. */
 function weightOf(seen: Seen, taste: Taste): number {
   const { steadiness } = taste;
-  if (seen.is === "text") return steadiness.allowsText(seen.value) ? 1 : Infinity;
+  // A decimal or a date is seen as its text, and would not equal that inside a literal.
+  if (seen.is === "text") return steadiness.allowsText(seen.value) && !seen.isRendered ? 1 : Infinity;
   if (seen.is === "number") return steadiness.allowsNumber(seen.value) && isExact(seen.value) ? 1 : Infinity;
   if (seen.is === "boolean" || seen.is === "nothing") return 1;
   const parts = [...partsOf(seen).values()];
@@ -180,7 +181,7 @@ export function pinsOf(runs: Seen[], taste: Taste): Pin[] {
   const ranked = all.toSorted((a, b) => scoreOf(b, taste) - scoreOf(a, taste));
   const best = ranked
     .slice(0, MAX_PINS)
-    .filter((pin, rank) => rank < 2 || !isBlank(pin.value) || scoreOf(pin, taste) > -3);
+    .filter((pin, rank) => rank === 0 || !isBlank(pin.value) || scoreOf(pin, taste) > -3);
   // An index is safe only after the length.
   const leadsTo = (pin: Pin, other: Pin): boolean => pin.path.every((step, index) => step === other.path[index]);
   return all.filter(

@@ -28,7 +28,7 @@ export type FixOutcome = (typeof OUTCOMES)[number];
 
 export interface Fixing {
   outcome: FixOutcome;
-  /** For any other outcome than `repaired`: why, as a clause. */
+  /** Why, as a clause. With `repaired`, only for a duplicate. */
   reason?: string;
   /** What was done to checks that could not fail. */
   revived?: string[];

@@ -63,13 +63,21 @@ export function mentions(node: Node, names: string[]): boolean {
 function checkedCalls(code: TestCode): Call[] {
   const { test, text, body, statements } = code;
   const subjects = test.checks.filter(({ helper }) => !helper).map(({ subject }) => subject.replace(/^await /, ""));
+  // What `len(rows)` or `Object.keys(rows)` looks at is `rows`.
+  const paths = subjects
+    .map((subject) => subject.replace(/^[\w.]+\(([\w.]+)\)$/, "$1"))
+    .filter((path) => !path.includes("("));
   const isChecked = (name: string): boolean =>
-    subjects.some((subject) => subject === name || (!subject.includes("(") && subject.split(/[?!]?\.|\[/)[0] === name));
-  const given = statements.flatMap(({ node }) =>
-    node.kind === "assign" && namesOf(node, code).some(isChecked) ? coreOf(node.value) : [],
-  );
-  const direct = flatten(body).filter((node) => isCall(node) && subjects.includes(excerpt(text, node)));
-  return [...given, ...direct].filter(isCall).sort((a, b) => a.start - b.start);
+    paths.some((path) => path === name || path.split(/[?!]?\.|\[/)[0] === name);
+  const isSource = (node: Node): node is Assign =>
+    node.kind === "assign" && isCall(coreOf(node.value)) && namesOf(node, code).some(isChecked);
+  const sources = statements.map(({ node }) => node).filter(isSource);
+  const named = sources.flatMap((node) => namesOf(node, code));
+  const isDerived = ({ args }: Call): boolean => args.length === 1 && mentions(args[0] as Node, named);
+  const direct = flatten(body)
+    .filter(isCall)
+    .filter((call) => subjects.includes(excerpt(text, call)) && !isDerived(call));
+  return [...sources.map(({ value }) => coreOf(value) as Call), ...direct].sort((a, b) => a.start - b.start);
 }
 
 /** The call that the test is about: the audit's unit, or else the last call whose result a check names. */

@@ -19,7 +19,8 @@ export type Seen = (
 };
 
 export type Scalar =
-  | { is: "text"; value: string }
+  /** `isRendered`: it is no text, but is turned into this one to be compared. */
+  | { is: "text"; value: string; isRendered?: boolean }
   /** As source text, since JSON would round a large integer. */
   | { is: "number"; value: string }
   | { is: "boolean"; value: boolean }
@@ -84,6 +85,8 @@ export interface Writer {
   errorName?: string;
   /** Matches the name of a field that a test can read, but should only if its file does already. */
   privateField?: RegExp;
+  /** Where the clock cannot be moved for a run: matches code that spells a date out, and code that asks for today's. */
+  dates?: { fixed: RegExp; current: RegExp };
   /** Matches a statement that only prints. */
   log: RegExp;
   /** The text that makes a file import something, and where it goes. Undefined if the file has it already. */

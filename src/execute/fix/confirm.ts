@@ -28,7 +28,8 @@ async function audit(bench: Bench, jobs: Job[]): Promise<void> {
   for (const job of jobs) {
     const now = reading.now(job.test);
     const verdict = now ? verdictOf(now) : "unknown";
-    if (verdict !== "real") nextDraft(bench, job, `the audit would call the repaired test \`${verdict}\``);
+    const why = job.drafts[0]?.obstacle ?? `the audit would call the repaired test \`${verdict}\``;
+    if (verdict !== "real") nextDraft(bench, job, why);
   }
 }
 

@@ -11,12 +11,13 @@ import type { TestResult } from "../../core/prove/match.js";
 import { verdictOf } from "../../core/verdict/judge.js";
 import type { Bench, Results, Trial } from "./bench.js";
 import { forAPerson, giveUp, type Job, notRun, open, outputOf, testsOf } from "./job.js";
-import { ELSEWHERE, surroundingsOf } from "./surroundings.js";
+import { agesWithTime, ELSEWHERE, surroundingsOf } from "./surroundings.js";
 
 /** Revives checks, watches the values that the tests get, and writes the drafts of their repairs. */
 
 /** The whole of a Go package or Rust target may run as long as the first run took, or this many milliseconds. */
 const TOGETHER_FLOOR = 10_000;
+const NO_RESULT = "it has no result that crucible can name and check";
 
 interface Watch {
   code: TestCode;
@@ -27,18 +28,20 @@ interface Watch {
 }
 
 /** Settles what needs no run, and revives the checks of the rest. */
-async function revive(bench: Bench, jobs: Job[]): Promise<void> {
+async function revive(bench: Bench, jobs: Job[], deletes: boolean): Promise<void> {
   const reading = await bench.read(testsOf(jobs));
   for (const job of jobs) {
     const { test } = job;
     const code = reading.code(test);
     const revivals = code && job.rule !== "duplicate-test" ? revivalsOf(code, unitOf(code)?.start) : [];
     const neighbours = bench.files.find(({ path }) => path === test.location.file)?.tests ?? [];
+    const advice = adviceFor(test, neighbours, code);
     if (code && revivals.length > 0) {
       const [edits, imports] = [revivals.flatMap((each) => each.edits), revivals.flatMap((each) => each.imports ?? [])];
       job.revived = distinct(revivals.map(({ did }) => did));
       bench.versions.set(test, bench.editedVersion(test, code, edits, imports));
-    } else job.fixing = adviceFor(test, neighbours, code);
+    } else if (advice?.isDuplicate && job.rule !== "duplicate-test" && !deletes) job.repeats = advice.reason;
+    else if (advice) job.fixing = { outcome: advice.outcome, reason: advice.reason };
   }
 }
 
@@ -51,10 +54,12 @@ async function watch(bench: Bench, jobs: Job[]): Promise<Map<Job, Watch>> {
     const { test } = job;
     const code = reading.code(test);
     const version = bench.versionOf(test);
-    const found = code && verdictOf(code.test) !== "real" ? sitesOf(code) : [];
-    if (job.revived.length > 0) job.drafts = [{ version }];
+    const ages = code !== undefined && agesWithTime(bench.shop.scratch, code);
+    const found = code && !ages && verdictOf(code.test) !== "real" ? sitesOf(code) : [];
+    const obstacle = ages ? "it gives a fixed date to code that may read the clock" : NO_RESULT;
+    if (job.revived.length > 0) job.drafts = [{ version, obstacle }];
     if (!code || found.length === 0) {
-      if (job.revived.length === 0) job.fixing = forAPerson("it has no result that crucible can name and check");
+      if (job.revived.length === 0) job.fixing = forAPerson(obstacle);
       continue;
     }
     const sites = new Map(found.map((site) => [count++, site]));
@@ -122,8 +127,8 @@ async function observe(bench: Bench, jobs: Job[], watches: Map<Job, Watch>): Pro
   return seen;
 }
 
-export async function draft(bench: Bench, jobs: Job[]): Promise<void> {
-  await revive(bench, jobs);
+export async function draft(bench: Bench, jobs: Job[], deletes: boolean): Promise<void> {
+  await revive(bench, jobs, deletes);
   const watches = await watch(bench, open(jobs));
   const seen = await observe(bench, open(jobs), watches);
   const surroundings = surroundingsOf(bench.shop.scratch);
@@ -138,7 +143,7 @@ export async function draft(bench: Bench, jobs: Job[]): Promise<void> {
         version: bench.editedVersion(job.test, code, edits, imports),
         pinned,
       }));
-      job.drafts.unshift(...drafts);
+      job.drafts = [...drafts, ...(drafts.length > 0 ? [] : job.drafts.map((revived) => ({ ...revived, obstacle })))];
       if (job.drafts.length === 0) giveUp(bench, job, forAPerson(obstacle));
     }
     if (job.drafts[0]) bench.versions.set(job.test, job.drafts[0].version);

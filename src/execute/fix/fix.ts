@@ -8,8 +8,9 @@ import type { LanguageId } from "../../core/model/snapshot.js";
 import { wavesOf } from "../../core/prove/select.js";
 import { OUT_OF_TIME } from "../../core/prove/verdict.js";
 import type { ProveOptions } from "../prove/prove.js";
+import { textIn } from "../runners/compiled.js";
 import type { RunOptions } from "../runners/runner.js";
-import { withScratch } from "../runners/scratch.js";
+import { type Scratch, withScratch } from "../runners/scratch.js";
 import { Bench, type Reaudit, restorable, type Workshop } from "./bench.js";
 import { confirm } from "./confirm.js";
 import { deleteTests } from "./delete.js";
@@ -44,12 +45,24 @@ export interface Repairs {
   edited: Map<string, Line[]>;
 }
 
+const DENIES_WARNINGS =
+  /(deny|forbid)\([^)]*\b(warnings|unused)|^(warnings|unused\w*) *=.*(deny|forbid)|-D\W*warnings/m;
+
 const WRITERS: Record<LanguageId, () => Promise<{ WRITER: Writer }>> = {
   javascript: () => import("../../languages/javascript/source.js"),
   python: () => import("../../languages/python/source.js"),
   go: () => import("../../languages/go/source.js"),
   rust: () => import("../../languages/rust/source.js"),
 };
+
+/** With the options of `prove`, the dependencies are built once. They silence lints, so not where a warning is an error. */
+async function cargoFor(scratch: Scratch): Promise<RunOptions["cargo"]> {
+  const sources = scratch.files.filter((file) => /\.rs$|Cargo\.toml$|\.cargo\/config/.test(file));
+  const isStrict = [process.env.RUSTFLAGS ?? "", ...sources.map((file) => textIn(scratch, file))].some((text) =>
+    DENIES_WARNINGS.test(text),
+  );
+  return isStrict ? undefined : (await import("../prove/rust/index.js")).cargoOptions();
+}
 
 /** Takes jobs of one language through every stage. A wave that is cut short leaves nothing behind. */
 async function fixWave(shop: Workshop, jobs: Job[], options: FixOptions): Promise<[string, Line[]][]> {
@@ -60,9 +73,15 @@ async function fixWave(shop: Workshop, jobs: Job[], options: FixOptions): Promis
   const bench = new Bench(shop, files, originals, writer);
   const [focused, weak] = [jobs.filter(({ rule }) => rule === FOCUSED), jobs.filter(({ rule }) => rule !== FOCUSED)];
   await unfocus(bench, focused, writer);
-  await draft(bench, weak);
+  await draft(bench, weak, options.deletes);
   await confirm(bench, open(weak));
   await earn(bench, open(weak), options);
+  for (const job of weak.filter(({ repeats }) => repeats)) {
+    const isRepaired = job.fixing?.outcome === "repaired";
+    job.fixing = isRepaired
+      ? { ...(job.fixing as Fixing), reason: `it is also safe to delete: ${job.repeats}` }
+      : { outcome: "safe-to-delete", reason: job.repeats };
+  }
   if (options.deletes) await deleteTests(bench, weak);
   shop.scratch.restore();
   if (options.signal?.aborted) {
@@ -87,7 +106,7 @@ function wavesIn(jobs: Job[], hurried: boolean): Job[][] {
 
 /** Repairs tests in a copy of the project, and says what came of each task. */
 export async function fix(options: FixOptions): Promise<Repairs> {
-  const { workers, spread, timeout, signal } = options;
+  const { workers, spread, timeout, signal, cache } = options;
   const jobs = options.tasks.map((task): Job => {
     const { refusal } = options.sourceIn(task.test.location.file);
     return { ...task, revived: [], drafts: [], fixing: refusal ? forAPerson(refusal) : undefined };
@@ -98,7 +117,14 @@ export async function fix(options: FixOptions): Promise<Repairs> {
   if (open(jobs).length > 0) {
     await withScratch(options.root, options.isolation, async (copy) => {
       const [scratch, recorder] = [restorable(copy), new Recorder(copy)];
-      const shop = { scratch, recorder, reaudit: options.reaudit, options: { workers, spread, timeout, signal }, show };
+      const cargo = jobs.some(({ test }) => test.language === "rust") ? await cargoFor(scratch) : undefined;
+      const shop = {
+        scratch,
+        recorder,
+        reaudit: options.reaudit,
+        options: { workers, spread, timeout, signal, cache, cargo },
+        show,
+      };
       for (const wave of wavesIn(open(jobs), options.hurried))
         if (!signal?.aborted) edited.push(...(await fixWave(shop, wave, options)));
     });

@@ -10,6 +10,8 @@ import type { Bench } from "./bench.js";
 /** One way to repair a test. */
 export interface Draft extends Partial<Pick<Pinning, "pinned">> {
   version: Version;
+  /** Why nothing is pinned in it, as a clause. */
+  obstacle?: string;
 }
 
 /** A task on its way through the stages. It has left them once it has a `fixing`. */
@@ -19,6 +21,8 @@ export interface Job extends Task {
   /** Best first. The first is the one in the copy. */
   drafts: Draft[];
   fixing?: Fixing;
+  /** Why it is safe to delete, for a duplicate that is repaired like its original unless it is to be deleted. */
+  repeats?: string;
 }
 
 export function open(jobs: Job[]): Job[] {

@@ -1,6 +1,9 @@
 import { hostname } from "node:os";
 import { basename, dirname } from "node:path";
 import { parseEnv } from "node:util";
+import { isTestPath } from "../../core/base/file-kinds.js";
+import { directoryOf, languageOf } from "../../core/base/paths.js";
+import { sourceOf, type TestCode } from "../../core/fix/code.js";
 import type { Surroundings } from "../../core/fix/steady.js";
 import { textIn } from "../runners/compiled.js";
 import type { Scratch } from "../runners/scratch.js";
@@ -28,4 +31,16 @@ export function surroundingsOf(scratch: Scratch): Surroundings {
     (text): text is string => text !== undefined && !TOO_COMMON.test(text),
   );
   return { texts, now: Date.now() };
+}
+
+/** Whether a test gives a fixed date to code that reads the clock, so that its result may change from day to day. */
+export function agesWithTime(scratch: Scratch, code: TestCode): boolean {
+  const { dates } = code.writer;
+  if (!dates?.fixed.test(sourceOf(code, code.span))) return false;
+  const { location, targets, language } = code.test;
+  const places = [location, ...targets].flatMap(({ file }) => [file, directoryOf(file)]);
+  const near = scratch.files.filter(
+    (file) => languageOf(file) === language && !isTestPath(file) && places.includes(directoryOf(file)),
+  );
+  return near.some((file) => dates.current.test(textIn(scratch, file)));
 }

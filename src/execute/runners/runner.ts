@@ -2,6 +2,7 @@ import type { Test, TestFile } from "../../core/model/facts.js";
 import type { Run } from "../../core/model/prove.js";
 import type { LanguageId } from "../../core/model/snapshot.js";
 import type { Mend } from "./compiled.js";
+import type { Command } from "./process.js";
 import type { Scratch } from "./scratch.js";
 
 /** The test files that one runner, started in one folder with one configuration, runs. */
@@ -33,6 +34,8 @@ export interface RunOptions {
   together?: number;
   /** The folder in which compiled dependencies are kept between runs. */
   cache?: string;
+  /** Further options and variables for Cargo. */
+  cargo?: Pick<Command, "args" | "env">;
   /** Ends every process. What was learnt until then is still returned. */
   signal?: AbortSignal;
 }

@@ -57,13 +57,6 @@ export function mentions(code: string, name: string): boolean {
   return new RegExp(`(?<![\\w$])${name}(?![\\w$])`).test(code);
 }
 
-/** `wanted`, with a number if the code has that name already. */
-export function unusedName(wanted: string, code: string): string {
-  let name = wanted;
-  for (let number = 2; mentions(code, name); number++) name = `${wanted}${number}`;
-  return name;
-}
-
 export function snakeResult(callee?: string): string {
   return callee ? `${callee.replace(/^_+|\W/g, "").toLowerCase()}_result` : "result";
 }

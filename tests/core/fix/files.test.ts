@@ -42,8 +42,8 @@ test("a diff joins near changes in one hunk, and keeps far ones apart", () => {
 });
 
 test("a line that an edit leaves as it was is no change in the diff", () => {
-  const lines = linesAfter("a\nb\n", { start: 0, end: 3, text: "x\nb" });
-  expect(unifiedDiff("a.py", "a\nb\n", lines)).toBe("--- a/a.py\n+++ b/a.py\n@@ -1,2 +1,2 @@\n-a\n+x\n b\n");
+  const lines = linesAfter("a\nb\nc\n", { start: 0, end: 5, text: "a\nx\nc" });
+  expect(unifiedDiff("a.py", "a\nb\nc\n", lines)).toBe("--- a/a.py\n+++ b/a.py\n@@ -1,3 +1,3 @@\n a\n-b\n+x\n c\n");
 });
 
 describe("a file with other versions of its tests", () => {

@@ -113,6 +113,12 @@ describe("an assertion goes where the test gets the value, and its guards stay",
       [[450]],
       'with open("a"):\n    a = fare(5)\nassert a is not None\nassert a == 450',
     ],
+    [
+      "on a list, and not on its length as well",
+      py("a = quote(5)\nassert len(a) >= 0"),
+      [[[1]], [1]],
+      "a = quote(5)\nassert len(a) >= 0\nassert a == [1]",
+    ],
     ["after a print", py("a = fare(5)\nprint(a)"), [[450]], "a = fare(5)\nprint(a)\nassert a == 450"],
     ["before a return", py("a = fare(5)\nreturn a"), [[450]], "a = fare(5)\nassert a == 450\nreturn a"],
     [
@@ -139,6 +145,18 @@ describe("an assertion goes where the test gets the value, and its guards stay",
       golang('q, err := Parse("a")\nif err != nil {\n\tt.Log(err)\n\treturn\n}\n_ = q'),
       [[QUOTE, SUCCESS]],
       `q, err := Parse("a")\n${NO_ERROR}\n${WANT_CENTS("q")}\n_ = q`,
+    ],
+    [
+      "not on an error that a library checks",
+      golang('q, err := Parse("a")\nrequire.NoError(t, err)\n_ = q', '\t"github.com/stretchr/testify/require"\n'),
+      [[QUOTE, SUCCESS]],
+      'q, err := Parse("a")\nrequire.NoError(t, err)\nrequire.Equal(t, 450, q.Cents)',
+    ],
+    [
+      "on an error, in a test whose checks are about something else",
+      golang('require.True(t, true)\n_, err := Parse("a")\n_ = err', '\t"github.com/stretchr/testify/require"\n'),
+      [[OTHER, SUCCESS]],
+      'require.True(t, true)\n_, err := Parse("a")\nrequire.NoError(t, err)',
     ],
     [
       "once for two fillers",
@@ -274,4 +292,12 @@ test.each([
 ])("a variable named %s that holds %j is pinned: %s", async (name, value, isPinned) => {
   const { bodies } = await pin(js(`const ${name} = fare(5);\nexpect(${name}).toBeDefined();`), [value]);
   expect(bodies.length > 0).toBe(isPinned);
+});
+
+test("a call that is there for its effect is not asserted to return nothing, but a named result is", async () => {
+  expect(await pin(py("fare(5)"), [null])).toMatchObject({
+    bodies: [],
+    obstacle: "its call returns nothing; check the effect that it has",
+  });
+  expect((await pin(py("a = fare(5)"), [null])).pinned).toEqual(["assert a is None"]);
 });

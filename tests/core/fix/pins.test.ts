@@ -20,6 +20,11 @@ const error = (value) => ({ is: "error", value });
 describe("what is pinned of a steady value", () => {
   test.each([
     ["a small value, whole", { a: 1, b: [true, null] }, ['r == {"a": 1, "b": [True, None]}']],
+    [
+      "a decimal by its text, and never inside a literal",
+      [{ is: "text", value: "4.50", isRendered: true }],
+      ["len(r) == 1", 'str(r[0]) == "4.50"'],
+    ],
     ["an empty list", [], ["r == []"]],
     [
       "a few fields of a large one",

@@ -104,6 +104,16 @@ describe.runIf(HAS_PYTEST)("with pytest", () => {
     );
   });
 
+  test("a weak duplicate is repaired with its original, so that a second run has nothing to do", () => {
+    const twice = HOLLOW + HOLLOW.slice(HOLLOW.indexOf("\n")).replace("test_fare", "test_again");
+    const root = folder({ "fares.py": FARES, "test_fares.py": twice });
+    expect(fix(root, ["--write"]).outcomes).toEqual({
+      test_fare: "repaired",
+      test_again: 'repaired: it is also safe to delete: it has the same body and inputs as "test_fare"',
+    });
+    expect(fix(root).report.files).toEqual([]);
+  });
+
   test("a repair that no bug in production code fails is not kept", () => {
     const tests =
       "import json\nimport fares\n\ndef test_json():\n    fares.fare(1)\n    try:\n        assert json.loads('[1]') == [1]\n    except Exception:\n        pass\n";

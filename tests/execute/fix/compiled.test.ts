@@ -11,7 +11,8 @@ describe.runIf(hasTool("go", "version"))("Go", () => {
       "go.mod": "module example.com/fare\n\ngo 1.21\n",
       "fare.go": source`
         package fare
-        import "fmt"
+        import ("fmt"; "time")
+        func Days(since time.Time) int { return int(time.Since(since).Hours() / 24) }
         type Quote struct { Cents, Serial int; Zone string }
         var serial int
         func Fare(km int) int { return 250 + km*40 }
@@ -25,6 +26,7 @@ describe.runIf(hasTool("go", "version"))("Go", () => {
 
         import (
           "testing"
+          "time"
         )
 
         func TestNegative(t *testing.T) {
@@ -39,6 +41,11 @@ describe.runIf(hasTool("go", "version"))("Go", () => {
             t.Logf("failed: %v", err)
           }
           _ = quote
+        }
+
+        func TestDays(t *testing.T) {
+          days := Days(time.Date(1999, 1, 1, 0, 0, 0, 0, time.UTC))
+          _ = days
         }
 
         func TestFare(t *testing.T) {
@@ -57,6 +64,7 @@ describe.runIf(hasTool("go", "version"))("Go", () => {
       "if quote.Cents != 450 { … }",
       'if quote.Zone != "outer" { … }',
     ]);
+    expect(tests.TestDays.reason).toBe("it gives a fixed date to code that may read the clock");
     expect(tests.TestFare).toMatchObject({ outcome: "hides-a-failure", failure: [expect.stringContaining("got 450")] });
     expect(spawnSync("go", ["test", "."], { cwd: root, encoding: "utf8" }).stdout).toMatch(/^ok/);
     expect(spawnSync("gofmt", ["fare_test.go"], { cwd: root, encoding: "utf8" }).stdout).toBe(

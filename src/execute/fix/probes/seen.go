@@ -55,6 +55,9 @@ func crucibleDescribe(value crucibleReflect.Value, depth int) (seen crucibleSeen
 		}
 		return crucibleSeen{"is": "error", "value": value.Interface().(error).Error()}
 	}
+	if text, ok := crucibleRendered(value); ok {
+		return crucibleSeen{"is": "text", "value": text, "type": "string", "isRendered": true}
+	}
 	switch kind.Kind() {
 	case crucibleReflect.Ptr, crucibleReflect.Interface:
 		return crucibleBehind(value, depth)
@@ -79,6 +82,30 @@ func crucibleDescribe(value crucibleReflect.Value, depth int) (seen crucibleSeen
 		return crucibleSeen{"is": "object", "entries": entries}
 	}
 	return crucibleScalar(value)
+}
+
+// crucibleRendered gives the text of a named number, or of a struct that has no exported field.
+func crucibleRendered(value crucibleReflect.Value) (string, bool) {
+	kind := value.Type()
+	isShown := kind.Kind() >= crucibleReflect.Int && kind.Kind() <= crucibleReflect.Uint64
+	if kind.Kind() == crucibleReflect.Struct {
+		isShown = true
+		for index := 0; index < kind.NumField(); index++ {
+			isShown = isShown && kind.Field(index).PkgPath != ""
+		}
+	}
+	if !isShown || !value.CanInterface() {
+		return "", false
+	}
+	if value.CanAddr() {
+		value = value.Addr()
+	}
+	stringer, ok := value.Interface().(interface{ String() string })
+	if !ok {
+		return "", false
+	}
+	text := stringer.String()
+	return text, crucibleUTF8.ValidString(text)
 }
 
 // crucibleBehind gives only what a test can reach without a `*` or a type assertion.

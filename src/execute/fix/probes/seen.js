@@ -23,8 +23,16 @@ function describe(value, depth) {
   }
   const kind = Object.prototype.toString.call(value).slice(8, -1);
   if (kind === "Error") return { is: "error", value: String(value.message) };
+  if (/^\w+\d+Array$/.test(kind)) return { is: "object", entries: [["length", describe(value.length, depth)]] };
   if (kind === "Map" || kind === "Set") return { is: "object", entries: [["size", describe(value.size, depth)]] };
-  if (kind !== "Object") return OTHER;
+  if (/^(HTML|SVG)\w*Element$/.test(kind))
+    return { is: "object", entries: [["textContent", describe(value.textContent, depth)]] };
+  if (kind === "Response" || kind === "URL") {
+    const key = kind === "URL" ? "href" : "status";
+    return { is: "object", entries: [[key, describe(value[key], depth)]] };
+  }
+  // React's own fields are not for a test to read.
+  if (kind !== "Object" || "$$typeof" in value) return OTHER;
   const prototype = Object.getPrototypeOf(value);
   const isLiteral = prototype !== null && Object.getPrototypeOf(prototype) === null;
   // A getter may do anything, and an underscore marks what is private.

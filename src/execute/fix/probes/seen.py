@@ -57,8 +57,8 @@ def describe(value, depth):
         return {"is": "number", "value": repr(value if kind is int else float(value))}
     if isinstance(value, str):
         return {"is": "text", "value": value[:MAX_TEXT]}
-    if kind is decimal.Decimal:
-        return {"is": "text", "value": str(value), "type": "Decimal"}
+    if kind in (decimal.Decimal, datetime.date):
+        return {"is": "text", "value": str(value), "isRendered": True}
     if isinstance(value, BaseException):
         return {"is": "error", "value": str(value)}
     if isinstance(value, dict):

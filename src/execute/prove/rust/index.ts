@@ -50,7 +50,7 @@ function needsDeclaration({ owner, via }: Link): boolean {
 }
 
 /** Lets the probe, and no other crate, use specialization, and keeps `deny(warnings)` from rejecting our edits. */
-function cargoOptions(): CargoJob["extra"] {
+export function cargoOptions(): CargoJob["extra"] {
   const { RUSTC_BOOTSTRAP, RUSTFLAGS, RUST_MIN_STACK = String(STACK_BYTES) } = process.env;
   const flag = "--cap-lints=allow";
   return {

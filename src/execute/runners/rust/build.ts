@@ -77,11 +77,11 @@ function readTest({ status, stdout, stderr }: Exit): Reading {
 export function cargoBuilder(
   scratch: Scratch,
   { directory, files }: Suite,
-  { signal, cache, mend: given }: RunOptions,
+  { signal, cache, mend: given, cargo }: RunOptions,
   instrumented?: { crates: Crates; mend: Mend; extra: CargoJob["extra"] },
 ): Builder {
   relocatePackages(scratch);
-  const { crates = cratesIn(scratch), mend = given, extra } = instrumented ?? {};
+  const { crates = cratesIn(scratch), mend = given, extra = cargo } = instrumented ?? {};
   const binaries = new Map<CargoTarget, Binary>();
   const pathOf = ({ location, suite, name }: Test): string => [location.file, ...suite, name].join(" ");
   const namesakes = groupBy(

@@ -13,11 +13,12 @@ function handleOf({ before }: Setting): string {
   return handle ?? `${/^func \((\w+) /m.exec(before)?.[1]}.T()`;
 }
 
-function reach(subject: string, path: Step[]): string {
-  return path.reduce((code, step) => {
+function reach(subject: string, path: Step[], value: Seen): string {
+  const part = path.reduce((code, step) => {
     if (step.by === "field") return `${code}.${step.name}`;
     return `${code}[${step.by === "key" ? quoted(step.name, '"') : step.name}]`;
   }, subject);
+  return value.is === "text" && value.isRendered ? `${part}.String()` : part;
 }
 
 function literalOf(seen: Seen): string {
@@ -61,7 +62,7 @@ function failure(condition: string, call: string, format: string, args: string[]
 }
 
 function withTesting(subject: string, { path, claim, value }: Pin, t: string, isLast: boolean): string[] {
-  const part = reach(subject, path);
+  const part = reach(subject, path, value);
   const shown = part.replaceAll("%", "%%");
   const [literal, errorf] = [literalOf(value), `${t}.Errorf`];
   // What follows may not be safe to evaluate.
@@ -100,7 +101,7 @@ function withTesting(subject: string, { path, claim, value }: Pin, t: string, is
 }
 
 function withTestify(subject: string, { path, claim, value }: Pin, setting: Setting, isLast: boolean): string[] {
-  const part = reach(subject, path);
+  const part = reach(subject, path, value);
   const has = (name: string): boolean => setting.source.includes(`"${TESTIFY}${name}"`);
   const call = (name: string, args: string[], stops = false): string[] => {
     const library = has("require") && (stops || !has("assert")) ? "require" : "assert";
@@ -158,6 +159,7 @@ export const WRITER: Writer = {
   resultName: (callee = "") =>
     `got${callee.replace(/^[gG]et(?=[A-Z])/, "").replace(/^./, (start) => start.toUpperCase())}`,
   privateField: /^[^\p{Lu}]/u,
+  dates: { fixed: /\btime\.(Date|Unix\w*)\(\d|"\d{4}-\d\d-\d\d/, current: /\btime\.(Now|Since|Until)\(/ },
   errorName: "err",
   log: /^\w+\.(Logf?|Print(f|ln)?)\(/,
   importing,

@@ -87,8 +87,8 @@ function written(subject: string, { path, claim, value }: Pin, setting: Setting)
       ? statement(spelling.equals, part, { ...value, value: `${value.type}.${value.value}` }, setting)
       : statement(spelling.equals, `${part}.name`, { is: "text", value: value.value }, setting);
   }
-  // A `Decimal` is seen as its text.
-  const shown = value.is === "error" || (value.is === "text" && value.type) ? `str(${part})` : part;
+  // A `Decimal` or a date is seen as its text.
+  const shown = value.is === "error" || (value.is === "text" && value.isRendered) ? `str(${part})` : part;
   if (value.is === "nothing") return statement(spelling.none, shown, value, setting);
   const isSet = value.is === "list" && value.form === "set";
   return statement(spelling[value.is === "boolean" ? "boolean" : isSet ? "equals" : claim], shown, value, setting);

@@ -1,5 +1,5 @@
 import type { Pin, Seen, Setting, Step, Writer, Written } from "../../../core/model/fix.js";
-import { bracedEscape, fits, mentions, quoted, scalarOf, snakeResult, unusedName } from "../../shared/writing.js";
+import { bracedEscape, fits, mentions, quoted, scalarOf, snakeResult } from "../../shared/writing.js";
 
 /**
  * How `crucible fix` spells an assertion. A value is known only by its `Debug` text, which does not say whether a field
@@ -17,6 +17,14 @@ function macro(name: string, args: string[], setting: Setting): string[] {
     ...args.map((arg, index) => `${setting.indent}${arg}${index < args.length - 1 ? "," : ""}`),
     ");",
   ];
+}
+
+/** `wanted`, with a number if the test has a variable of that name already. */
+function unusedName(wanted: string, code: string): string {
+  let name = wanted;
+  for (let number = 2; new RegExp(`\\b(let|for)\\b[^=;]*\\b${name}\\b`).test(code); number++)
+    name = `${wanted}${number}`;
+  return name;
 }
 
 function stringOf(text: string): string {
@@ -120,6 +128,10 @@ export const WRITER: Writer = {
   holds: (condition, setting) => ({ lines: macro("assert", [condition], setting) }),
   binding: (names, _fresh, value) => `let ${names.length > 1 ? `(${names.join(", ")})` : names[0]} = ${value};`,
   resultName: snakeResult,
+  dates: {
+    fixed: /_ymd|from_timestamp|UNIX_EPOCH|\bdate(time)?!|"\d{4}-\d\d-\d\d/,
+    current: /(?<!Instant)::(now\w*|today)\(\)/,
+  },
   log: /^(e?print(ln)?|dbg)!/,
   importing: () => undefined,
   awaits: ["", ".await"],
