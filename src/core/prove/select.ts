@@ -21,6 +21,19 @@ export function everyTest(files: TestFile[]): Selection {
   return { tests: files.flatMap((file) => file.tests), keeps: () => true };
 }
 
+/**
+ * The JavaScript test files that lie outside a suite whose extent is known, such as examples. mocha loads any file that
+ * it is given, into the process of all the others.
+ */
+export function straysAmong(files: TestFile[]): Set<string> {
+  const own = files.filter(({ language }) => language === "javascript");
+  const placed = new Set(own.flatMap(({ placements }) => placements.map(({ runner }) => runner)));
+  const isStray = ({ placements, configs, tests }: TestFile): boolean =>
+    placements.length + configs.length === 0 &&
+    tests.every(({ runner }) => (runner ? placed.has(runner) : placed.size > 0));
+  return new Set(own.filter(isStray).map(({ path }) => path));
+}
+
 /** What a change did, as far as it bears on which tests to prove. */
 export interface Difference {
   /** The tests as they were, in the files that changed. */

@@ -7,6 +7,7 @@ export const OUT_OF_TIME = "the time budget ran out";
 export const TIMED_OUT = "timed out on broken code";
 const OUT_OF_MEMORY = "used too much memory on broken code; see --max-memory";
 const NO_FIT = "no suitable mutation";
+const ELSEWHERE = "a condition, such as the platform, kept its assertions from running";
 const MISSES_SHOWN = 3;
 
 const NOT_GREEN = { failed: "fails on unchanged code", broken: "did not build or load", absent: "did not run" };
@@ -84,6 +85,7 @@ function obstacleTo(entry: Entry): string | undefined {
   const blind = records.find(({ item }) => item.blind)?.item.blind;
   if (blind) return `${blind}, which crucible cannot follow`;
   if (records.some((record) => withResult(record, "timed-out").length > 0)) return TIMED_OUT;
+  if (entry.execution.elsewhere) return `${NO_FIT}: ${ELSEWHERE}`;
   if (records.every(({ item }) => !item.reaches.some((reach) => isOwn(test, reach)))) {
     const named = test.checks.some(
       ({ subject, expected }) => namesConstant(entry, subject) || namesConstant(entry, expected),
@@ -125,8 +127,7 @@ function outcomeOf(entry: Entry, quick: boolean): Verdict {
     return inconclusive(test, [NOT_GREEN[green.status], green.detail].filter(Boolean).join(": "));
   }
   if (execution.vacuous) return { test, outcome: "unreached", changes: [], trials };
-  if (execution.elsewhere && !proof)
-    return inconclusive(test, "did not run: its assertions are for another platform or setting");
+  if (quick && execution.elsewhere) return inconclusive(test, ELSEWHERE);
   if (quick && !execution.watched) return inconclusive(test, "it has no assertion that crucible can watch");
   if (quick) return { test, outcome: "executed", changes: [], trials };
   if (proof) {

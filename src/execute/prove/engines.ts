@@ -1,7 +1,7 @@
 import type { LanguageId } from "../../core/model/snapshot.js";
 import type { CreateEngine } from "./engine.js";
 
-export const ENGINES: Partial<Record<LanguageId, () => Promise<{ createEngine: CreateEngine }>>> = {
+export const ENGINES: Record<LanguageId, () => Promise<{ createEngine: CreateEngine }>> = {
   javascript: () => import("./javascript/index.js"),
   python: () => import("./python/index.js"),
   go: () => import("./go/index.js"),

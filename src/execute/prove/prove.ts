@@ -7,7 +7,7 @@ import { attribute } from "../../core/prove/attribution.js";
 import { isSuspect } from "../../core/prove/candidates.js";
 import { resultsOf, type TestResult } from "../../core/prove/match.js";
 import { Schedule } from "../../core/prove/schedule.js";
-import { wavesOf } from "../../core/prove/select.js";
+import { straysAmong, wavesOf } from "../../core/prove/select.js";
 import { inconclusive, OUT_OF_TIME } from "../../core/prove/verdict.js";
 import { editIn } from "../agents/protocol.js";
 import type { IsolationOptions } from "../isolation/policy.js";
@@ -16,7 +16,7 @@ import { suitesOf, testsOf } from "../runners/index.js";
 import type { RunOptions, Suite } from "../runners/runner.js";
 import { type Scratch, withScratch } from "../runners/scratch.js";
 import type { Overlay } from "./codebase.js";
-import type { CreateEngine, Engine, EngineContext, Session } from "./engine.js";
+import type { Engine, EngineContext, Session } from "./engine.js";
 import { ENGINES } from "./engines.js";
 import { Probes } from "./probes.js";
 import { parserOf } from "./source/parsed.js";
@@ -131,8 +131,7 @@ async function proveIn(
   }
   const context: EngineContext = { ...options, scratch, signal, probes };
   const engineOf = memoize(async (language) => {
-    const load = ENGINES[language as LanguageId] as () => Promise<{ createEngine: CreateEngine }>;
-    return (await load()).createEngine(context);
+    return (await ENGINES[language as LanguageId]()).createEngine(context);
   });
   const linesOf = (file: string): string[] => lines.get(file) as string[];
   const works = new Map<Suite, Work>();
@@ -224,8 +223,10 @@ async function proveIn(
 
 /** Breaks the code in a copy of the project, and gives each of the tests a verdict. */
 export async function prove(options: ProveOptions): Promise<Proof> {
+  const strays = straysAmong(options.files);
   const reasonFor = (test: Test): string | undefined =>
-    whyNotRun(test) ?? (ENGINES[test.language] ? undefined : `did not run: ${test.language} is not supported`);
+    whyNotRun(test) ??
+    (strays.has(test.location.file) ? "did not run: the project's runner does not load its file" : undefined);
   const runnable = options.tests.filter((test) => !reasonFor(test));
   const work = (scratch: Scratch): ReturnType<typeof proveIn> => proveIn(scratch, options, runnable);
   const { verdicts, traces, dropped } =

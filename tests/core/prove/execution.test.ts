@@ -93,8 +93,9 @@ describe("unexecuted-check", () => {
   });
 
   it("gives no verdict on a test that is all for another platform", async () => {
-    const { reason } = await quickly(js(`if (process.platform === "aix") return;\n${PINS}; // unrun`));
-    expect(reason).toBe("did not run: its assertions are for another platform or setting");
+    const project = js(`if (process.platform === "aix") return;\n${PINS}; // unrun`);
+    expect((await quickly(project)).reason).toBe("a condition, such as the platform, kept its assertions from running");
+    expect((await quickly(project, {}, false)).reason).toContain("no suitable mutation: a condition");
   });
 
   it.each([

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { everyTest, selectChanged, shardOf, wavesOf } from "../../../src/core/prove/select.js";
+import { everyTest, selectChanged, shardOf, straysAmong, wavesOf } from "../../../src/core/prove/select.js";
 import { audit } from "../../support/audit.js";
 
 const PROJECT = {
@@ -65,4 +65,16 @@ describe("dividing the work", () => {
     const { tests } = (await audit(PROJECT)).facts;
     expect(wavesOf(tests, 1).map(names)).toEqual([["test_weak"], ["test_total"], ["test_rate"]]);
   });
+});
+
+it("leaves out a test file that the project's own command does not load, but only if that command is known", async () => {
+  const files = {
+    "test/a.js": 'it("is run", () => {});',
+    "examples/b.test.js": 'it("is an example", () => {});',
+    "tools/c.test.js": 'require("node:test").it("has a runner of its own", () => {});',
+  };
+  const manifest = '{ "scripts": { "test": "mocha test/*.js" }, "devDependencies": { "mocha": "11" } }';
+  const straysIn = async (project) => [...straysAmong((await audit(project)).facts.files)];
+  expect(await straysIn({ ...files, "package.json": manifest })).toEqual(["examples/b.test.js"]);
+  expect(await straysIn({ "examples/b.test.js": files["examples/b.test.js"] })).toEqual([]);
 });

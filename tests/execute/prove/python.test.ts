@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { source } from "../../support/audit.js";
 import { folder } from "../../support/repository.js";
+import { hasTool } from "../../support/toolchains.js";
 import { HAS_PYTEST, prove } from "./support.js";
 
 describe.runIf(HAS_PYTEST)("Python", () => {
@@ -55,3 +56,47 @@ describe.runIf(HAS_PYTEST)("Python", () => {
     });
   });
 });
+
+it.runIf(HAS_PYTEST)("does not load a file that conftest.py keeps out of the suite", () => {
+  const root = folder({
+    "fees.py": "def fee():\n    return 4\n",
+    "conftest.py": 'import sys\ncollect_ignore = ["test_old.py"] if sys.version_info > (3,) else []\n',
+    "test_old.py": "import os\nos._exit(3)\ndef test_old():\n    pass\n",
+    "test_fees.py": "from fees import fee\ndef test_fee():\n    assert fee() == 4\n",
+  });
+  expect(prove(root).outcomes).toEqual({ test_fee: "proven", test_old: expect.stringContaining("did not run") });
+});
+
+it.runIf(HAS_PYTEST)("follows a script that ends by replacing itself with another program", () => {
+  const root = folder({
+    "say.py": 'import os\ndef word():\n    return "hi"\nos.execvp("echo", ["echo", word()])\n',
+    "test_say.py":
+      'import subprocess, sys\ndef test_says():\n    assert subprocess.check_output([sys.executable, "say.py"]) == b"hi\\n"\n',
+  });
+  expect(prove(root).outcomes).toEqual({ test_says: "proven" });
+});
+
+it.runIf(HAS_PYTEST && hasTool("python3", "-c", "import django"))(
+  "sets up Django and its database as manage.py does",
+  () => {
+    const root = folder({
+      "manage.py": 'import os\nos.environ.setdefault("DJANGO_SETTINGS_MODULE", "site_settings")\n',
+      "site_settings.py":
+        'INSTALLED_APPS = ["shop"]\nDATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3"}}\n',
+      "shop/__init__.py": "",
+      "shop/models.py": source(`
+      from django.db import models
+      class Item(models.Model):
+          cents = models.IntegerField()
+          def doubled(self):
+              return 2 * self.cents`),
+      "shop/tests.py": source(`
+      from django.test import TestCase
+      from shop.models import Item
+      class Items(TestCase):
+          def test_doubles(self):
+              self.assertEqual(Item.objects.create(cents=2).doubled(), 4)`),
+    });
+    expect(prove(root).outcomes).toEqual({ test_doubles: "proven" });
+  },
+);

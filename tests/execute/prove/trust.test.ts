@@ -68,7 +68,7 @@ describe("false accusations", () => {
     );
     const { status, stderr, outcomes } = prove(root);
     expect(outcomes).toEqual({ adds: "inconclusive: did not run: its runner did not run it" });
-    expect(stderr).toContain("crucible: no test got a verdict. total.test.js:1: did not run");
+    expect(stderr).toContain("crucible: no test got a verdict. total.test.js:1  adds: did not run");
     expect(status).toBe(2);
   });
 });

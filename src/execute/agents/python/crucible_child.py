@@ -35,6 +35,10 @@ def tell():
         pass
 
 
+# A process that replaces itself with another program never gets to exit.
+sys.addaudithook(lambda event, args: tell() if event == "os.exec" else None)
+
+
 def run_script(frame, event, argument):
     """No loader reads the script of `python script.py`, so the instrumented code takes its place as it starts."""
     if frame.f_globals.get("__name__") != "__main__":

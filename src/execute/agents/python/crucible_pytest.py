@@ -1,6 +1,7 @@
 """The pytest plugin that carries out crucible's orders."""
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -50,8 +51,22 @@ def pytest_cmdline_main(config):
     yield
 
 
+def is_ignored(session, file):
+    """pytest loads a file that it is given by name, even one that `collect_ignore` or `--ignore` keeps out of the suite."""
+    return any(
+        session.gethookproxy(path.parent).pytest_ignore_collect(collection_path=path, config=session.config)
+        for path in (file, *file.parents)
+        if path_of(path) and session.config.rootpath in path.parents
+    )
+
+
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection():
+def pytest_collection(session):
+    config = session.config
+    config.args = [name for name in config.args if not is_ignored(session, Path(name))]
+    # With no argument, pytest would collect the whole folder.
+    if not config.args:
+        return True
     try:
         State.django = crucible_django.set_up()
     except Exception as error:

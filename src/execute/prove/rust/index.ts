@@ -121,7 +121,15 @@ export const createEngine: CreateEngine = async (context) => {
       return test.unknown.length > 0 || /function\.rs$/.test(path) || test.checks.some(names) ? unplaced : [];
     }
     const { file } = test.location;
-    return [{ sites: [{ file: `/${file}`.endsWith(`/${path}`) ? file : path, line }], assertion: true }];
+    const siteOf = (place: string, number: number): Failure["sites"][number] => ({
+      file: `/${file}`.endsWith(`/${place}`) ? file : place,
+      line: number,
+    });
+    // A check in another thread reaches the test as a failed `join`.
+    const inThreads = panics
+      .filter(([, , , , text = ""]) => !SLIP.test(text))
+      .map(([, , place = "", number]) => siteOf(place.replaceAll("\\", "/"), Number(number)));
+    return [{ sites: [siteOf(path, line), ...inThreads], assertion: true }];
   }
 
   const helpers = crates.sources().filter((file) => !instrumentation.has(file));

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
+import { delimiter, dirname, isAbsolute, join } from "node:path";
 import { ancestorsOf, joinPath } from "../../../core/base/paths.js";
 import { findOnPath } from "../../isolation/host.js";
 import { agentPath } from "../agent-path.js";
@@ -47,6 +47,8 @@ export const findLauncher: FindLauncher = (scratch, suite, { verbose }) => {
       cwd: join(root, directory),
       env: {
         PYTHONPATH: [agentPath("python"), process.env.PYTHONPATH].filter(Boolean).join(delimiter),
+        // As if the environment were active, so that a test finds the project's own commands.
+        PATH: [...(isAbsolute(program) ? [dirname(program)] : []), process.env.PATH].join(delimiter),
         // The virtual environment may lie in the user's tree.
         PYTHONDONTWRITEBYTECODE: "1",
         // So that parameters drawn from a set have the same ids on every run.
