@@ -209,8 +209,10 @@ export interface Plan {
   case: Observed;
   /** The same for the cases of one test. After one `failed`, the `mutants` of them all may be passed over. */
   group: number;
-  /** In order, until one gives `failed` twice in a row. Both trials are reported. */
+  /** In order, until `wanted` of them have given `failed` twice in a row. Both trials are reported. */
   mutants: Mutant[];
+  /** More than one where earlier failures turned out to be in none of its checks. */
+  wanted: number;
   /** Tried afterwards, but for those of a function that some trial has already gone red for. */
   extras: Mutant[];
   /** The tests before it in its file must run too. */
@@ -252,6 +254,8 @@ export interface Verdict {
   check?: FailedCheck;
   /** With `unreached`, these are the reason. With another outcome, it has further checks. */
   unexecuted?: Unexecuted[];
+  /** With `survived`: it asks only for a result that is there, which the audit accepts. */
+  lenient?: boolean;
   /** No code was broken for it. */
   quick?: boolean;
   trials: number;

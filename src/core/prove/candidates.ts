@@ -64,6 +64,18 @@ function asksForTruth({ claim, negated, subject }: Check, { reaches }: Observed)
   return claim === "truthy" && !negated && /^[\w$.?@]+$/.test(path) && ours;
 }
 
+/** Whether the check holds for any result that is there, not empty and above zero. */
+function asksForSomething({ claim, negated, expected }: Check): boolean {
+  if (negated) return claim === "empty";
+  return claim === "present" || (claim === "greater" && expected === "0") || (claim === "contains" && !expected);
+}
+
+/** The audit accepts it, since such a check can be the right one. No wrong value of the same shape can fail it. */
+export function isLenient({ checks, unknown }: Test): boolean {
+  const real = checks.filter((check) => check.strength === "real");
+  return real.length > 0 && unknown.length === 0 && real.every(asksForSomething);
+}
+
 export interface Candidate {
   mutant: Mutant;
   reach: Reach;
@@ -87,7 +99,10 @@ export function candidatesOf(test: Test, item: Observed): Candidate[] {
   const real = test.checks.filter((check) => check.strength === "real");
   const shallow = real.length > 0 && test.unknown.length === 0 && real.every((check) => asksForTruth(check, item));
   // So can dropping an effect, where all that a test asks of the answer is that it be there.
-  if (test.grounds?.evidence === "answer-only-there" && sharp.some(({ mutant }) => !mutant.effect)) {
+  if (
+    (test.grounds?.evidence === "answer-only-there" || isLenient(test)) &&
+    sharp.some(({ mutant }) => !mutant.effect)
+  ) {
     return sharp.filter(({ mutant }) => !mutant.effect);
   }
   return isSuspect(test) || shallow

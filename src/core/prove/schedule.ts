@@ -25,6 +25,8 @@ const CASES_PER_TEST = 100;
 const MAX_RESTARTS = 24;
 /** Two, so that a test which passes every other time shows itself. */
 const FRESH_CONTROLS = 2;
+/** Each round costs a start of the runner, so one that ended on a false lead is followed by a longer one. */
+const WANTED_PER_STRAY = 8;
 const MAX_STUMBLES = 2;
 const MAX_TIME_OUTS = 3;
 
@@ -42,6 +44,7 @@ function planOf(record: CaseRecord, mutants: Mutant[], extras: Mutant[] = []): P
     group: record.entry.group,
     mutants,
     extras,
+    wanted: 1 + WANTED_PER_STRAY * [...record.trials.values()].filter(({ stray }) => stray).length,
     dependent: !record.repeatable,
     suspect: isSuspect(record.entry.test),
   };

@@ -1,6 +1,6 @@
 import type { Check, Test } from "../model/facts.js";
 import type { Change, Reach, Trial, Verdict } from "../model/prove.js";
-import { type Candidate, claimsAbsence, isOwn, isSuspect, shortName, subjectsOf } from "./candidates.js";
+import { type Candidate, claimsAbsence, isLenient, isOwn, isSuspect, shortName, subjectsOf } from "./candidates.js";
 import { type CaseRecord, type Entry, keyOf, unconfirmed, untried, withResult } from "./ledger.js";
 
 export const OUT_OF_TIME = "the time budget ran out";
@@ -66,7 +66,7 @@ function benefitOfDoubt(entry: Entry): string | undefined {
     for (const reach of subjectsOf(test, record.item)) {
       const ofIt = (result: Trial["result"]): boolean =>
         withResult(record, result).some((found) => found.reach === reach && found.sharp && !found.mutant.effect);
-      if (reach.opaque) return `there is no wrong value for what \`${reach.function.name}\` gives`;
+      if (reach.opaque && !isLenient(test)) return `there is no wrong value for what \`${reach.function.name}\` gives`;
       if (pinsValue && ofIt("crashed") && !ofIt("passed"))
         return `every wrong result of \`${reach.function.name}\` crashed other code`;
     }
@@ -141,7 +141,13 @@ function outcomeOf(entry: Entry, quick: boolean): Verdict {
   if (obstacle) return inconclusive(test, obstacle, trials);
   if (records.some((record) => unconfirmed(record).length > 0)) return inconclusive(test, OUT_OF_TIME, trials);
   const changes = missesOf(entry);
-  return { test, outcome: changes.length > 0 ? "survived" : "unreached", changes, trials };
+  return {
+    test,
+    outcome: changes.length > 0 ? "survived" : "unreached",
+    changes,
+    lenient: changes.length > 0 && isLenient(test),
+    trials,
+  };
 }
 
 /** `quick`: no code was to be broken. */

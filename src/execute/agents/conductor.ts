@@ -178,21 +178,21 @@ export class Slot {
     if (!isGreen(yield control)) return note({ is: "end", id, red: "before" });
     const tried = new Set<string>();
     const red = new Set<string>();
-    let failed = false;
+    let wanted = order.wanted;
     for (const [index, mutant] of all.entries()) {
       const key = keyOf(mutant);
-      const needless = index < mutants.length ? failed : noticed.has(mutant.function) || red.has(mutant.function);
+      const needless = index < mutants.length ? wanted === 0 : noticed.has(mutant.function) || red.has(mutant.function);
       if (needless || tried.has(key)) continue;
       tried.add(key);
       let result = yield* this.runMutant(new Mutation(mutant, control));
       if (result === "failed" && index < mutants.length) result = yield* this.runMutant(new Mutation(mutant, control));
       if (result !== "passed" && result !== "unapplied") red.add(mutant.function);
       merits.set(key, meritOf(mutant) + (MERIT[result] ?? 0));
-      failed ||= result === "failed" && index < mutants.length;
+      if (result === "failed" && index < mutants.length) wanted--;
     }
     if (!isGreen(yield IDLE)) return note({ is: "end", id, red: "after" });
     for (const name of red) noticed.add(name);
-    if (failed) proven.add(order.group);
+    if (wanted === 0) proven.add(order.group);
     note({ is: "end", id });
   }
 

@@ -18,6 +18,7 @@ interface Suite {
 
 interface Runner {
   currentRunnable?: unknown;
+  fullStackTrace?: boolean;
   _abort: boolean;
 }
 
@@ -63,6 +64,8 @@ Mocha.Runner.prototype.runSuite = function (this: Runner, suite: Suite, done: un
 Mocha.Runner.prototype.fail = function (this: Runner, test: Test, error: unknown, force: unknown) {
   if (failures) failures.push(typeof error === "object" && error ? error : { message: String(error) });
   else for (const path of test.file ? [test.file] : files.keys()) noteBroken(path as string, error);
+  // Otherwise mocha shortens the stack, and with it the paths that show which check failed.
+  this.fullStackTrace = true;
   return fail.call(this, test, error, force);
 };
 

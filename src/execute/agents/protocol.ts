@@ -7,6 +7,7 @@ export interface Order {
   group: number;
   mutants: Mutant[];
   extras: Mutant[];
+  wanted: number;
   dependent: boolean;
   /** Under a mutant, after how many milliseconds the runner itself should give the test up, where it can be told. */
   timeout: number;

@@ -43,9 +43,9 @@ function reachOf({ id, caller, mutants, opaque }: Sighting): Reach {
 }
 
 /** Sooner than the watchdog, which costs a new process. Waiting on a callback that never comes is common. */
-function orderOf({ case: { milliseconds }, group, mutants, extras, dependent, suspect }: Plan): Order {
+function orderOf({ case: { milliseconds }, group, mutants, extras, wanted, dependent, suspect }: Plan): Order {
   const timeout = suspect ? 0.9 * timeLimit(milliseconds) : Math.max(HASTY_FLOOR, 4.5 * milliseconds);
-  return { group, mutants, extras, dependent, timeout: Math.ceil(timeout) };
+  return { group, mutants, extras, wanted, dependent, timeout: Math.ceil(timeout) };
 }
 
 /** A session with a runner that has our agent inside it, and can repeat a test without starting again. */

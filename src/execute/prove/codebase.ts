@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { withinLimits } from "../../core/base/errors.js";
 import { memoize } from "../../core/base/memo.js";
 import { languageOf } from "../../core/base/paths.js";
 import type { SourceFunction } from "../../core/model/prove.js";
@@ -73,7 +74,10 @@ export class Codebase {
     if (!languageOf(file) || !this.options.isProduction(file)) return undefined;
     if (!this.recall(file)) {
       const parsed = this.parse(file);
-      const outline = parsed && outlineOf(parsed);
+      const outline = withinLimits(
+        () => parsed && outlineOf(parsed),
+        () => undefined,
+      );
       this.options.store?.put(this.entryOf(file), JSON.stringify({ outline }));
       this.keep(file, outline);
     }

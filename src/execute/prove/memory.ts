@@ -37,16 +37,15 @@ export class Memory {
   private readonly everything = lazy(() =>
     digestOf(this.codebase.sources.map((file) => digestOf(this.codebase.text(file))).join() + environment()),
   );
+  private readonly folders = lazy(() => groupBy(this.testFiles.keys(), directoryOf));
+  private readonly testsIn = memoize(
+    (file) => this.codebase.outline(file)?.tests ?? digestOf(this.codebase.text(file)),
+  );
   private readonly entryOf = memoize((path) => {
     const file = this.testFiles.get(path) as TestFile;
     // The test files of a Go package see each other without an import.
-    const isUsed = ({ path: other }: TestFile): boolean =>
-      other === path ||
-      file.imports.includes(other) ||
-      (file.language === "go" && directoryOf(other) === directoryOf(path));
-    const texts = [...this.testFiles.values()]
-      .filter(isUsed)
-      .map((used) => this.codebase.outline(used.path)?.tests ?? digestOf(this.codebase.text(used.path)));
+    const neighbours = file.language === "go" ? (this.folders().get(directoryOf(path)) as string[]) : [path];
+    const texts = [...neighbours, ...file.imports.filter((other) => this.testFiles.has(other))].map(this.testsIn);
     return JSON.stringify(["verdicts", this.settings, path, file.placements, texts]);
   });
 

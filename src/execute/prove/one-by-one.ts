@@ -23,9 +23,10 @@ export async function attemptOneByOne(
       if (isRed(trial.result)) noticed.add(mutant.function);
       return trial.result;
     }
+    let { wanted } = plan;
     for (const mutant of plan.mutants) {
       const fails = async (): Promise<boolean> => (await run(mutant)) === "failed";
-      if (!proven.has(plan.group) && (await fails()) && (await fails())) proven.add(plan.group);
+      if (!proven.has(plan.group) && (await fails()) && (await fails()) && --wanted === 0) proven.add(plan.group);
     }
     for (const mutant of plan.extras) {
       if (!noticed.has(mutant.function) && !trials.some((trial) => trial.mutant === mutant)) await run(mutant);

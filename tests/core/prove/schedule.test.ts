@@ -214,3 +214,12 @@ describe("functions that nothing notices", () => {
     ]);
   });
 });
+
+it("asks for several failures at once after one that lay in no check, to spare starts of the runner", async () => {
+  const [test] = await testsOf(PINS);
+  const schedule = scheduleOf([test], [caseOf(test, [reach("total", ["wrong", "longer"])])]);
+  const round = schedule.next();
+  const [{ mutants, wanted }] = round.plans;
+  schedule.record(round, [{ case: test.name, trials: [{ mutant: mutants[0], result: "crashed", stray: true }] }], true);
+  expect([wanted, schedule.next().plans[0].wanted]).toEqual([1, 9]);
+});

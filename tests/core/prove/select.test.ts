@@ -71,7 +71,7 @@ it("leaves out a test file that the project's own command does not load, but onl
   const files = {
     "test/a.js": 'it("is run", () => {});',
     "examples/b.test.js": 'it("is an example", () => {});',
-    "tools/c.test.js": 'require("node:test").it("has a runner of its own", () => {});',
+    "tools/c.test.js": 'import { it } from "node:test"; it("has a runner of its own", () => {});',
   };
   const manifest = '{ "scripts": { "test": "mocha test/*.js" }, "devDependencies": { "mocha": "11" } }';
   const straysIn = async (project) => [...straysAmong((await audit(project)).facts.files)];

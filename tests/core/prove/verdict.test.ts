@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { Schedule } from "../../../src/core/prove/schedule.js";
+import { SURVIVED } from "../../../src/core/rules/prove/survived.js";
 import { caseOf, HOLLOW, lineOf, obeying, outcomeOf, PINS, play, reach, scheduleOf, testsOf } from "./support.js";
 
 const NO_FIT = "inconclusive: no suitable mutation";
@@ -37,6 +38,20 @@ describe("which mutants count", () => {
     ["expect(order({}).lines.includes(1)).toBeTruthy()", "proven: order empty"],
   ])("takes an emptied result as proof only where more than truth is asked: %s", async (body, outcome) => {
     expect(await outcomeOf(body, [reach("order", ["wrong", "empty"])], { "order empty": "failed" })).toBe(outcome);
+  });
+
+  it.each([
+    [{ claim: "greater", expected: "0" }, "survived"],
+    [{ claim: "empty", negated: true }, "survived"],
+    [{ claim: "contains", expected: undefined }, "survived"],
+    [{ claim: "greater", expected: "2" }, "proven"],
+  ])("does not prove a test by an emptied result if any other result would pass it: %j", async (check, outcome) => {
+    const [test] = await testsOf(PINS);
+    const changed = { ...test, checks: [{ ...test.checks[0], ...check }] };
+    const schedule = scheduleOf([changed], [caseOf(changed, [reach("total", ["wrong", "empty"], { opaque: true })])]);
+    play(schedule, obeying({ "total empty": "failed" }));
+    const [verdict] = schedule.verdicts();
+    expect([verdict.outcome, SURVIVED.detect([verdict]).detections.every(({ mild }) => mild)]).toEqual([outcome, true]);
   });
 
   it("shows a wrong value of the checked function first, and one miss for each function", async () => {

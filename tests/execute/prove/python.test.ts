@@ -84,18 +84,18 @@ it.runIf(HAS_PYTEST && hasTool("python3", "-c", "import django"))(
       "site_settings.py":
         'INSTALLED_APPS = ["shop"]\nDATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3"}}\n',
       "shop/__init__.py": "",
-      "shop/models.py": source(`
+      "shop/models.py": source`
       from django.db import models
       class Item(models.Model):
           cents = models.IntegerField()
           def doubled(self):
-              return 2 * self.cents`),
-      "shop/tests.py": source(`
+              return 2 * self.cents`,
+      "shop/tests.py": source`
       from django.test import TestCase
       from shop.models import Item
       class Items(TestCase):
           def test_doubles(self):
-              self.assertEqual(Item.objects.create(cents=2).doubled(), 4)`),
+              self.assertEqual(Item.objects.create(cents=2).doubled(), 4)`,
     });
     expect(prove(root).outcomes).toEqual({ test_doubles: "proven" });
   },

@@ -149,3 +149,29 @@ describe("cleaning up", () => {
     expect(readdirSync(temporary)).toEqual([living]);
   });
 });
+
+describe("a test that clears the environment", () => {
+  it("leaves jest able to prove it and the next file", () => {
+    const test = (name) => `${ASSERT} it("${name}", () => {
+      for (const key of Object.keys(process.env)) delete process.env[key];
+      assert.equal(require("./fee.js").fee(), 4);
+    });`;
+    const files = { "fee.js": "exports.fee = () => 4;", "a.test.js": test("first"), "b.test.js": test("second") };
+    expect(prove(installed(forRunner("jest", files)), ["--workers", "1"]).outcomes).toEqual({
+      first: "proven",
+      second: "proven",
+    });
+  });
+
+  it.runIf(HAS_PYTEST)("leaves pytest able to follow the process that it starts afterwards", () => {
+    const root = folder({
+      "fee.py": "def fee():\n    return 4\nprint(fee())\n",
+      "test_fee.py": source`
+        import os, subprocess, sys
+        def test_fee():
+            os.environ.clear()
+            assert subprocess.check_output([sys.executable, "fee.py"]).strip() == b"4"`,
+    });
+    expect(prove(root).outcomes).toEqual({ test_fee: "proven" });
+  });
+});

@@ -23,7 +23,7 @@ export const SURVIVED: ProveRule = {
   page: {
     why: "A useful test fails when the code that it tests is broken. This test ran the broken code and passed.",
     firesWhen:
-      "`crucible prove` changed the functions that the test calls, and no assertion failed. It made them return wrong values of the same shape, removed their side effects, and turned their errors into success. It is a warning for a test that claims little, such as a smoke test, a race test or a test that only checks that nothing is thrown.",
+      "`crucible prove` changed the functions that the test calls, and no assertion failed. It made them return wrong values of the same shape, removed their side effects, and turned their errors into success. It is a warning for a test that claims little, such as a smoke test, a race test, or a test that only checks that nothing is thrown or that a number is above zero.",
     silentOn:
       "The rule does not report a test if one of its own assertions fails twice on the same change. A test is inconclusive if it already fails, is flaky, times out, runs code that crucible cannot follow, or reads a value that no mutant made wrong, such as a function or a sentinel.",
   },

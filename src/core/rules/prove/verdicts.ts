@@ -1,5 +1,4 @@
 import type { Detection, Detector } from "../../model/detector.js";
-import type { Test } from "../../model/facts.js";
 import type { Verdict } from "../../model/prove.js";
 
 export type ProveRule<Input = Verdict[]> = Detector<Input> & {
@@ -8,9 +7,9 @@ export type ProveRule<Input = Verdict[]> = Detector<Input> & {
 };
 
 /** A test that claims little gets the warning that the audit gives it. */
-export function severityOf({ checks, grounds }: Test): Pick<Detection, "mild" | "modest"> {
+function severityOf({ test: { checks, grounds }, lenient }: Verdict): Pick<Detection, "mild" | "modest"> {
   if (checks.length > 0 && checks.every(({ claim, negated }) => claim === "throws" && negated)) return { mild: true };
-  return grounds?.modesty ? { mild: true, modest: true } : {};
+  return grounds?.modesty || lenient ? { mild: true, modest: true } : {};
 }
 
 /** For a rule about what happened on broken code. `describe` is given the verdicts that `accuses` picks. */
@@ -23,7 +22,7 @@ export function eachVerdict(
     detections: verdicts.filter(accuses).map((verdict) => ({
       location: verdict.test.location,
       test: verdict.test,
-      ...severityOf(verdict.test),
+      ...severityOf(verdict),
       ...describe(verdict),
     })),
   });

@@ -172,10 +172,10 @@ def run_warm(item, plan, proven, noticed):
     control = probe.Scope({mutant["function"] for mutant in planned if mutant["operator"].startswith(SKIP)})
     if not passes(item, control):
         return note("end", id=item.nodeid, red="before")
-    tried, red, failed = [], set(), False
+    tried, red, wanted = [], set(), plan["wanted"]
     for index, mutant in enumerate(planned):
         is_extra = index >= len(mutants)
-        if mutant in tried or (mutant["function"] in noticed or mutant["function"] in red if is_extra else failed):
+        if mutant in tried or (mutant["function"] in noticed or mutant["function"] in red if is_extra else not wanted):
             continue
         tried.append(mutant)
         result = run_mutant(item, Mutation(mutant, control))
@@ -183,11 +183,11 @@ def run_warm(item, plan, proven, noticed):
             result = run_mutant(item, Mutation(mutant, control))
         merits[key_of(mutant)] += MERIT.get(result, 0)
         red |= {mutant["function"]} if is_red(result) else set()
-        failed |= result == "failed" and not is_extra
+        wanted -= result == "failed" and not is_extra
     if not passes(item, probe.Scope()):
         return note("end", id=item.nodeid, red="after")
     noticed |= red
-    proven |= {plan["group"]} if failed else set()
+    proven |= set() if wanted else {plan["group"]}
     note("end", id=item.nodeid)
 
 

@@ -2,6 +2,7 @@
 
 use crate::values::{shape, Operator, Operator::*, Varier};
 use std::ffi::OsString;
+use std::num::{NonZeroU16, NonZeroU32, NonZeroU64, NonZeroU8, NonZeroUsize};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -41,6 +42,10 @@ scalar!(f32 f64, "number", |real, operator| match operator {
     Negative => Some(-real - real.signum()),
     Empty => Some(0.0),
     _ => None,
+});
+
+scalar!(NonZeroU8 NonZeroU16 NonZeroU32 NonZeroU64 NonZeroUsize, "other", |real, operator| {
+    real.checked_add(1).filter(|_| operator == Wrong)
 });
 
 scalar!(bool, "flag", |real, operator| (operator == Wrong).then_some(!real));

@@ -1,3 +1,4 @@
+import { firstWhere } from "../../../core/base/order.js";
 import type { SourceFunction } from "../../../core/model/prove.js";
 import type { LanguageId } from "../../../core/model/snapshot.js";
 import type { Span } from "../../../core/model/tree.js";
@@ -22,7 +23,7 @@ export interface Outline {
 
 const STRING_OR_SPACE = /(["'`])(?:\\.|(?!\1)[^\\\n])*\1|\s+/g;
 /** `export` and a name for it: what is left of a statement that held nothing but a function. */
-const EMPTY_DECLARATION = /^\s*(export\s+)?((const|let)\s+[\w$]+\s*=\s*)?\0;?\s*$/gm;
+const EMPTY_DECLARATION = /^[ \t]*(export\s+)?((const|let)\s+[\w$]+\s*=\s*)?\0;?[ \t]*$/gm;
 const ASSIGNED =
   /(?:^|\b(?:const|let|var|static|mut)[ \t])[ \t]*(?!(?:export|pub|const|let|var|static|mut|type)\b)([\p{L}_$][\p{L}\d_$]*)[^=\n(]*=(?![=>])/gmu;
 
@@ -87,13 +88,14 @@ export function outlineOf(parsed: ParsedFile): Outline {
     found.push({ start, end: node.end, name, free });
     return true;
   });
+  found.sort((a, b) => a.start - b.start || b.end - a.end);
 
   /** A stretch of some text, with a placeholder for each function in it. */
   function without(text: string, { start, end }: Span, from: number): string {
     let kept = "";
     let at = start;
-    for (const inner of found.slice(from)) {
-      if (inner.start >= end) break;
+    const after = (offset: number): number => firstWhere(found, (each) => each.start >= offset);
+    for (const inner of found.slice(Math.max(from, after(start)), after(end))) {
       if (inner.start < at) continue;
       kept += text.slice(at, inner.start) + (inner.free && from === 0 ? "\0" : inner.name);
       at = inner.end;
