@@ -52,7 +52,7 @@ it("the tarball installs with no compiler, and finds a fraud in each language", 
   });
   const { status, stdout } = spawnSync(
     join(prefix, "node_modules/.bin/crucible"),
-    ["audit", "--format", "json"],
+    ["audit", "--format", "json", "--fail-on", "warning"],
     options,
   );
   expect([status, JSON.parse(stdout).findings.map(({ file }) => file)]).toEqual([1, FRAUD_FILES]);

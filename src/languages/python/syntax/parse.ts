@@ -1,6 +1,8 @@
+import type { Span } from "../../../core/model/tree.js";
+import { masked } from "../../shared/prose.js";
 import { type ParseOptions, parserFor } from "../../tree-sitter/parser.js";
 import type { Parsed } from "../../tree-sitter/syntax.js";
-import { isInterpolated } from "../scan/mask.js";
+import { isInterpolated, proseOf } from "../scan/mask.js";
 import { joinBracketedLines } from "../scan/outline.js";
 
 const DOTTED_NAME = /[A-Za-z_][\w.]{0,200}/y;
@@ -30,14 +32,37 @@ const read = parserFor("python", {
   },
 });
 
+/** At each line of a run of comments, the grammar reads on to the end of the run, which for a long one takes too long. */
+const MANY_COMMENTS = /\n(?:[ \t]*#.*\r?\n(?:[ \t]*\r?\n)*){40}/;
+
+interface Rewritten {
+  /** As long as the source. */
+  text: string;
+  /** Those that were blanked. */
+  comments: Span[];
+}
+
+function withoutComments(source: string): Rewritten {
+  const comments = proseOf(source).filter(({ is }) => is === "comment");
+  return { text: masked(source, comments), comments };
+}
+
+function withComments(parsed: Parsed, { comments }: Rewritten, { offset = 0 }: ParseOptions): Parsed {
+  const moved = comments.map(({ start, end }) => ({ start: start + offset, end: end + offset }));
+  return { ...parsed, comments: parsed.comments.concat(moved).sort((a, b) => a.start - b.start) };
+}
+
 /** Inside brackets, the grammar can take a line that is indented less than its statement for the end of the block. */
-export function parse(text: string, options: ParseOptions = {}): Parsed {
+function parseAcrossBrackets(text: string, options: ParseOptions): Parsed {
   const parsed = read(text, options);
   const joined = parsed.damaged.length > 0 ? joinBracketedLines(text) : undefined;
   if (!joined || joined.text === text) return parsed;
   const again = read(joined.text, options);
-  if (again.damaged.length > 0) return parsed;
-  const { offset = 0 } = options;
-  const comments = joined.comments.map(({ start, end }) => ({ start: start + offset, end: end + offset }));
-  return { ...again, comments: again.comments.concat(comments).sort((a, b) => a.start - b.start) };
+  return again.damaged.length > 0 ? parsed : withComments(again, joined, options);
+}
+
+export function parse(text: string, options: ParseOptions = {}): Parsed {
+  if (!MANY_COMMENTS.test(text)) return parseAcrossBrackets(text, options);
+  const plain = withoutComments(text);
+  return withComments(parseAcrossBrackets(plain.text, options), plain, options);
 }
