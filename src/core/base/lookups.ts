@@ -70,7 +70,7 @@ export function lookUp<Answer>(
 }
 
 /** A lookup whose answer a later run takes from the cache, for a search that costs more than to parse that as JSON. */
-export function keptLookUp<Answer extends object>(
+export function keptLookUp<Answer extends object | boolean>(
   snapshot: Snapshot,
   name: string,
   find: (key: string, context: string) => Answer,

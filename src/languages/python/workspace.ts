@@ -20,11 +20,12 @@ export function openWorkspace(snapshot: Snapshot): Workspace {
   const reachOf = lookUp(snapshot, "python reach", openReach(sources));
   const declarations = openDeclarations(sources, reachOf);
 
+  const methods = sources.scans("methods", (file) => [
+    ...new Set(Array.from(sources.text(file).matchAll(METHOD), ([, name]) => name as string)),
+  ]);
   const methodHomes = lazy(() => {
     const homes = new Map<string, string[]>();
-    for (const file of sources.files()) {
-      for (const [, name = ""] of sources.text(file).matchAll(METHOD)) addTo(homes, name, file);
-    }
+    for (const [file, names] of methods()) for (const name of names) addTo(homes, name, file);
     return homes;
   });
 

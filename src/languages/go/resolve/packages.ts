@@ -3,6 +3,7 @@ import { lookUp } from "../../../core/base/lookups.js";
 import { lazy, memoize } from "../../../core/base/memo.js";
 import { addTo, groupBy } from "../../../core/base/order.js";
 import { baseName, directoryOf } from "../../../core/base/paths.js";
+import { openScans, type Scanned, type Scans } from "../../../core/base/scans.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
 import { masked } from "../../shared/prose.js";
 import { isBuiltByDefault, isPlatformFile, readBuildConstraint } from "../scan/constraints.js";
@@ -24,6 +25,8 @@ function rankAmongTwins(file: string, text: string): number {
   return isBuiltByDefault(file, text) ? 0 : 1;
 }
 
+const METHOD = /^func \([^()\n]*\) (\w+)\(/gm;
+
 /** A method is also listed as `.method`. */
 type NameIndex = Map<string, string[]>;
 
@@ -33,7 +36,8 @@ export class Packages {
   readonly filesIn: (folder: string) => string[];
   /** Apart, so that a new test file does not disturb the packages that import its folder. */
   readonly #productionIn: (folder: string) => string[];
-  readonly #ownProduction: (key: "") => string[];
+  readonly scans: Scans;
+  readonly #methodNames: () => Scanned<string>;
   /** The files, anywhere but among tests and dependencies, that define a method of that name. */
   readonly methodHolders: (name: string) => string[];
   readonly text: (file: string) => string;
@@ -53,14 +57,13 @@ export class Packages {
     this.#productionIn = lookUp(snapshot, "go production files", (folder) =>
       this.filesIn(folder).filter((file) => !isTestFile(file)),
     );
-    this.#ownProduction = lookUp(snapshot, "go production", () =>
-      this.allFiles().filter((file) => !isTestFile(file) && isOwnFile(file)),
+    this.scans = openScans(snapshot, "go", () => [...this.#folders().values()].flat());
+    this.#methodNames = this.scans("methods", (file) =>
+      isTestFile(file) || !isOwnFile(file)
+        ? []
+        : Array.from(this.text(file).matchAll(METHOD), ([, name]) => name as string),
     );
     this.methodHolders = lookUp(snapshot, "go method", (name) => this.#methods().get(name) ?? []);
-  }
-
-  allFiles(): string[] {
-    return [...this.#folders().values()].flat();
   }
 
   /** The name under which a folder is imported. */
@@ -80,9 +83,7 @@ export class Packages {
 
   readonly #methods = lazy((): NameIndex => {
     const index: NameIndex = new Map();
-    for (const file of this.#ownProduction("")) {
-      for (const [, name = ""] of this.text(file).matchAll(/^func \([^()\n]*\) (\w+)\(/gm)) addTo(index, name, file);
-    }
+    for (const [file, names] of this.#methodNames()) for (const name of names) addTo(index, name, file);
     return index;
   });
 

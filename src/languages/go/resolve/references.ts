@@ -20,7 +20,11 @@ export class References {
 
   constructor(snapshot: Snapshot, packages: Packages) {
     this.#packages = packages;
-    this.isMentionedAnywhere = lookUp(snapshot, "go mentions", (name) => this.#testNames().has(name));
+    const mentions = packages.scans("test names", (file) =>
+      packages.text(file).includes("Test") ? [...new Set(packages.code(file).match(TEST_MENTION))] : [],
+    );
+    const testNames = lazy(() => new Set(mentions().flatMap(([, names]) => names)));
+    this.isMentionedAnywhere = lookUp(snapshot, "go mentions", (name) => testNames().has(name));
   }
 
   readonly #inFile = memoize((file): Set<string> => {
@@ -37,9 +41,4 @@ export class References {
       (beside.includes(file) && this.#inFile(file).has(name)) || beside.some((other) => this.#inFile(other).has(name))
     );
   }
-
-  readonly #testNames = lazy((): Set<string> => {
-    const files = this.#packages.allFiles().filter((file) => this.#packages.text(file).includes("Test"));
-    return new Set(files.flatMap((file) => this.#packages.code(file).match(TEST_MENTION) ?? []));
-  });
 }

@@ -2,6 +2,7 @@ import { isForeign } from "../../../core/base/file-kinds.js";
 import { lookUp } from "../../../core/base/lookups.js";
 import { lazy, memoize } from "../../../core/base/memo.js";
 import { ancestorsOf, baseName, directoryOf, joinPath } from "../../../core/base/paths.js";
+import { openScans, type Scans } from "../../../core/base/scans.js";
 import { emptyModule } from "../../../core/model/build.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
 import type { Module } from "../../../core/model/tree.js";
@@ -15,6 +16,7 @@ import { roleOf } from "./role.js";
 export interface Sources extends Imports {
   snapshot: Snapshot;
   files(): string[];
+  scans: Scans;
   /** The files whose text holds this text. */
   containing(text: string): string[];
   /** Empty when the file cannot be read. */
@@ -33,6 +35,8 @@ export function openSources(snapshot: Snapshot): Sources {
   const load = memoize(lower);
   const textOf = (file: string): string => (snapshot.has(file) ? snapshot.read(file) : undefined) ?? "";
   const files = lazy(() => snapshot.paths.filter((path) => path.endsWith(".py") && !isForeign(path)));
+  const scans = openScans(snapshot, "python", files);
+  const holders = scans("text", (file, text) => (textOf(file).includes(text) ? [true] : []));
   const role = memoize((id) => roleOf(id, textOf(id), configOf(directoryOf(id))));
 
   function lower(id: string): Module {
@@ -50,7 +54,8 @@ export function openSources(snapshot: Snapshot): Sources {
     ...imports,
     snapshot,
     files,
-    containing: lookUp(snapshot, "python text", (text) => files().filter((file) => textOf(file).includes(text))),
+    scans,
+    containing: lookUp(snapshot, "python text", (text) => holders(text).map(([file]) => file)),
     text: textOf,
     role,
     load,

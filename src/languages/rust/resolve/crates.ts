@@ -1,7 +1,8 @@
 import { isForeign, isTestPath } from "../../../core/base/file-kinds.js";
-import { lookUp } from "../../../core/base/lookups.js";
+import { keptLookUp, lookUp } from "../../../core/base/lookups.js";
 import { lazy, memoize } from "../../../core/base/memo.js";
 import { baseName, directoryOf, isWithin, joinPath } from "../../../core/base/paths.js";
+import { openScans } from "../../../core/base/scans.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
 import type { Resolution, Role } from "../../../core/model/workspace.js";
 import { type CargoPackage, type CargoTarget, crateName, readCargo } from "../config/manifest.js";
@@ -42,11 +43,11 @@ export function readCrates(snapshot: Snapshot) {
   const cargo = readCargo(snapshot);
   const textOf = (file: string): string => snapshot.read(file) ?? "";
   const sources = lazy(() => snapshot.paths.filter((path) => path.endsWith(".rs") && !isForeign(path)));
+  const scans = openScans(snapshot, "rust", sources);
+  const expressionOf = memoize((pattern) => new RegExp(pattern));
+  const matches = scans("matches", (file, pattern) => (expressionOf(pattern).test(textOf(file)) ? [true] : []));
   /** The sources in which a regular expression is found. */
-  const matching = memoize((pattern) => {
-    const expression = new RegExp(pattern);
-    return sources().filter((file) => expression.test(textOf(file)));
-  });
+  const matching = (pattern: string): string[] => matches(pattern).map(([file]) => file);
   const outlineOf = memoize((file): Outline => {
     const text = textOf(file);
     return /\bmod\s|\binclude!|automod::|#!\[/.test(text)
@@ -74,7 +75,7 @@ export function readCrates(snapshot: Snapshot) {
   }
 
   /** Apart, so that an edit to any other file leaves the tree known to be the same. */
-  const mayBringFiles = lookUp(snapshot, "rust parent", (file) => {
+  const mayBringFiles = keptLookUp(snapshot, "rust parent", (file) => {
     const text = snapshot.read(file);
     return text === undefined || BRINGS_FILES.test(text);
   });
@@ -273,6 +274,7 @@ export function readCrates(snapshot: Snapshot) {
     textOf,
     sources,
     matching,
+    scans,
     outlineOf,
     linksOf,
     ownerOf,

@@ -34,6 +34,7 @@ const PROCEDURAL = /(?:\bproc_macro_derive\(\s*|#\[proc_macro_attribute\][^{]{0,
 /** A trait that is implemented for every type within some bounds, or for a type of the standard library. */
 const EXTENSION =
   /\bimpl\b[^{;]{0,200}?\b([A-Z]\w*)(?:<[^{;]{0,100}>)?\s+for\s+(?:&(?:'\w+ )?(?:mut )?)?(?:[[($]|(?:std::\w+::)?(?:[A-Z]\d?|[iuf](?:\d+|size)|str|char|bool|String|Vec|Option|Result|Range\w*|Path|PathBuf|OsStr|Duration|HashMap)\b)/g;
+const TRAIT = /\btrait\s+(\w+)[^{;]{0,400}\{/g;
 const TEST_NAME = /\b(fn\s+)?(test_\w*)/g;
 const MAX_CANDIDATES = 6;
 
@@ -50,20 +51,24 @@ export function findDefinitions(crates: Crates) {
   const moduleOf = (file: string, offset: number): string => idOf(file, moduleAt(crates.outlineOf(file), offset));
 
   /** Only files that hold the word are searched. */
-  function indexOf(word: string, pattern: RegExp): Map<string, { file: string; at: number }[]> {
-    const index = new Map<string, { file: string; at: number }[]>();
-    for (const file of crates.sources()) {
+  function indexOf(word: string, pattern: RegExp): () => Map<string, { file: string; at: number }[]> {
+    const scan = crates.scans(`"${word}"`, (file) => {
       const text = crates.textOf(file);
-      if (!text.includes(word)) continue;
-      for (const found of text.matchAll(pattern))
-        addTo(index, found[1] as string, { file, at: found.index + found[0].length });
-    }
-    return index;
+      const matches = text.includes(word) ? [...text.matchAll(pattern)] : [];
+      return matches.map((found) => [found[1] as string, found.index + found[0].length] as const);
+    });
+    return lazy(() => {
+      const index = new Map<string, { file: string; at: number }[]>();
+      for (const [file, found] of scan()) for (const [name, at] of found) addTo(index, name, { file, at });
+      return index;
+    });
   }
-  const macroIndex = lazy(() => indexOf("macro_rules!", MACRO));
-  const memberIndex = lazy(() => indexOf(" ", MEMBER));
+  const macroIndex = indexOf("macro_rules!", MACRO);
+  const memberIndex = indexOf(" ", MEMBER);
+  const mockIndex = indexOf("mock", MOCKED);
+  const extendingIndex = indexOf(" for ", EXTENSION);
+  const traitIndex = indexOf("trait ", TRAIT);
 
-  const mockIndex = lazy(() => indexOf("mock", MOCKED));
   const filesIn =
     (index: typeof macroIndex) =>
     (name: string): string[] =>
@@ -71,17 +76,13 @@ export function findDefinitions(crates: Crates) {
   const macroFiles = lookUp(crates.snapshot, "rust macro", filesIn(macroIndex));
   const mockFiles = lookUp(crates.snapshot, "rust mock", filesIn(mockIndex));
 
-  const proceduralFiles = lookUp(
-    crates.snapshot,
-    "rust procedural macro",
-    filesIn(lazy(() => indexOf("proc_macro_", PROCEDURAL))),
-  );
+  const proceduralFiles = lookUp(crates.snapshot, "rust procedural macro", filesIn(indexOf("proc_macro_", PROCEDURAL)));
 
   /** For each method that the repository adds to types which are not its own: the traits that have it. */
   const extensionIndex = lazy(() => {
-    const extending = indexOf(" for ", EXTENSION);
+    const extending = extendingIndex();
     const index = new Map<string, { trait: string; file: string }[]>();
-    for (const [trait, places] of indexOf("trait ", /\btrait\s+(\w+)[^{;]{0,400}\{/g)) {
+    for (const [trait, places] of traitIndex()) {
       for (const { file, at } of extending.has(trait) ? places : []) {
         if (crates.role(moduleOf(file, at)) === "support") continue;
         const { code } = mask(crates.textOf(file));
@@ -210,7 +211,8 @@ export function findDefinitions(crates: Crates) {
     }
     return names;
   });
-  const usedTestNames = lazy(() => new Set(crates.sources().flatMap((file) => [...testNamesIn(file).used])));
+  const testNameUses = crates.scans("test names", (file) => [...testNamesIn(file).used]);
+  const usedTestNames = lazy(() => new Set(testNameUses().flatMap(([, names]) => names)));
 
   const isUsed = lookUp(crates.snapshot, "rust used", (name) => usedTestNames().has(name));
 
