@@ -1,6 +1,7 @@
 import { realpathSync, statSync } from "node:fs";
 import systemPaths, { dirname, resolve } from "node:path";
 import { UsageError } from "../core/base/errors.js";
+import { topOf } from "./git/revisions.js";
 import { tryGit } from "./git/run.js";
 
 /** What a command was pointed at. */
@@ -36,7 +37,7 @@ export function pathInside(
 function findRoot(paths: string[], cwd: string): string {
   const [first = cwd] = paths;
   let folder = statSync(first).isDirectory() ? first : dirname(first);
-  const top = tryGit(folder, ["rev-parse", "--show-toplevel"]);
+  const top = topOf(folder);
   const root = top && realpathSync.native(top);
   const isOneFolder = paths.length === 1 && folder === first;
   // A folder that the work tree ignores, such as an unpacked download, is no part of it.

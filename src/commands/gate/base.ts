@@ -78,7 +78,7 @@ export function findBase(session: Session, flags: { base?: string; staged?: bool
 export function changeFrom(session: Session, { ref, commit }: Base): Revisions {
   const { root, snapshot } = session;
   const change = changeSince(session, commit);
-  const tip = commit && change.paths.length > 0 && commitOf(root, ref);
+  const tip = commit && change.paths.length > 0 && ref !== "HEAD" && commitOf(root, ref);
   if (!tip || tip === commit) return change;
   const entries = readTree(root, tip);
   const theirs = contentsOf(root, [...filesOf(root, entries, change.paths)]);

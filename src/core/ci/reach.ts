@@ -1,5 +1,5 @@
 import { isWithin } from "../base/paths.js";
-import type { BlindSpot, CiFacts, TestRun, Truth } from "../model/ci.js";
+import type { BlindSpot, CiFacts, Filter, TestRun, Truth } from "../model/ci.js";
 import type { Placement, Test, TestFile } from "../model/facts.js";
 import { isMet, obstacles, type Setting } from "./conditions.js";
 import { keeps, type Subject } from "./filters.js";
@@ -17,24 +17,32 @@ export function liveTests({ tests }: TestFile): Test[] {
   return tests.filter(({ skip, uncollected }) => !uncollected && (!skip || skip.form === "xfail"));
 }
 
+interface Question {
+  placement: Placement | undefined;
+  open: Filter[];
+}
+
+function conjunctsOf(filter: Filter): Filter[] {
+  return filter.is === "all" ? filter.of.flatMap(conjunctsOf) : [filter];
+}
+
 /** What the runs make of one file's tests. */
 export class Reach {
   /** The runs that may select a test of the file. */
   readonly runs: TestRun[];
   private readonly placements: (Placement | undefined)[];
-  private readonly subject: Subject;
-  private readonly selecting: Set<TestRun>;
+  private readonly questions = new Map<TestRun, Question[]>();
 
   constructor(
     private readonly ci: CiFacts,
     private readonly file: TestFile,
   ) {
     this.placements = file.placements.length > 0 ? file.placements : [undefined];
-    this.subject = { path: file.path, runner: file.tests[0]?.runner };
-    this.runs = candidateRuns(ci.runs, file.path).filter(
-      (run) => run.language === file.language && this.kept(run) !== false,
-    );
-    this.selecting = new Set(this.runs);
+    for (const run of candidateRuns(ci.runs, file.path)) {
+      const questions = run.language === file.language ? this.questionsOf(run) : [];
+      if (questions.length > 0) this.questions.set(run, questions);
+    }
+    this.runs = [...this.questions.keys()];
   }
 
   /** The first few runs that are started in the test's project, whether or not they select it. */
@@ -48,19 +56,32 @@ export class Reach {
   }
 
   inScope(run: TestRun, test?: Test): Truth {
-    return any(this.placements, (placement) => keeps(run.scope, { ...this.subject, placement, test }));
+    return any(this.placements, (placement) => keeps(run.scope, this.subjectOf(placement, test)));
   }
 
-  private kept({ scope, selections }: TestRun, test?: Test): Truth {
-    const filters = [scope, ...selections.map((selection) => selection.keeps)];
-    return any(this.placements, (placement) =>
-      all(filters, (filter) => keeps(filter, { ...this.subject, placement, test })),
-    );
+  /** For each placement that the run may select: the filters that the file alone does not settle. */
+  private questionsOf({ scope, selections }: TestRun): Question[] {
+    const filters = [scope, ...selections.map((selection) => selection.keeps)].flatMap(conjunctsOf);
+    return this.placements.flatMap((placement) => {
+      const open: Filter[] = [];
+      for (const filter of filters) {
+        const kept = keeps(filter, this.subjectOf(placement));
+        if (kept === false) return [];
+        if (kept === undefined) open.push(filter);
+      }
+      return { placement, open };
+    });
+  }
+
+  private subjectOf(placement: Placement | undefined, test?: Test): Subject {
+    return { path: this.file.path, runner: this.file.tests[0]?.runner, placement, test };
   }
 
   /** Whether the run asks for the test, whatever its conditions. */
   selects(run: TestRun, test: Test): Truth {
-    return this.selecting.has(run) && this.kept(run, test);
+    return any(this.questions.get(run) ?? [], ({ placement, open }) =>
+      all(open, (filter) => keeps(filter, this.subjectOf(placement, test))),
+    );
   }
 
   /** Whether the test runs in that run. */
@@ -74,7 +95,7 @@ export class Reach {
   /** Why the test does not run in that run, as a clause about the run. */
   whyNot(run: TestRun, test: Test): string {
     const rejections = this.placements.flatMap((placement) =>
-      run.selections.filter((selection) => keeps(selection.keeps, { ...this.subject, placement, test }) === false),
+      run.selections.filter((selection) => keeps(selection.keeps, this.subjectOf(placement, test)) === false),
     );
     const reasons =
       this.selects(run, test) === false

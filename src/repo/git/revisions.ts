@@ -1,7 +1,17 @@
 import { UsageError } from "../../core/base/errors.js";
 import { git, records, tryGit } from "./run.js";
 
+const workTrees = new Set<string>();
+
+/** The top of the work tree around a folder, as git spells it. Undefined outside one. */
+export function topOf(folder: string): string | undefined {
+  const top = tryGit(folder, ["rev-parse", "--show-toplevel"]);
+  if (top) workTrees.add(folder).add(top);
+  return top;
+}
+
 export function requireWorkTree(root: string, option: string): void {
+  if (workTrees.has(root)) return;
   try {
     git(root, ["rev-parse", "--show-toplevel"]);
   } catch (error) {
@@ -33,6 +43,7 @@ export function mergeHead(root: string): string | undefined {
 /** The commit at which HEAD left `ref`. During a merge, the one at which the merged result will have left it. */
 export function mergeBase(root: string, ref: string): string {
   const commit = commitOf(root, ref);
+  if (commit && ref === "HEAD") return commit;
   const base = commit && tryGit(root, ["merge-base", commit, "HEAD", mergeHead(root) ?? "HEAD"]);
   if (base) return base;
   const problem = commit ? `HEAD shares no history with "${ref}".` : `git knows no revision "${ref}".`;
