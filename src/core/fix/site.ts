@@ -203,7 +203,12 @@ function siteOf(code: TestCode, call: Call, isUnit: boolean): Site | undefined {
 }
 
 /** The calls whose results are given to nothing, or only logged. */
-function ignoredCalls(code: TestCode): Call[] {
+function ignoredCalls(code: TestCode, unit: Call | undefined): Call[] {
+  const rootOf = (call: Call): string | undefined => namesIn(call.callee)[0];
+  // A result with no name is as often that of a library, which the test only uses.
+  const isOurs = (call: Call): boolean =>
+    code.test.targets.some(({ name }) => name === calleeOf(call)) ||
+    (unit !== undefined && rootOf(call) === rootOf(unit));
   return code.statements.flatMap((statement) => {
     const { node } = statement;
     const call = node.kind === "assign" && coreOf(node.value);
@@ -222,14 +227,14 @@ function ignoredCalls(code: TestCode): Call[] {
           part.callee.kind === "member" &&
           names.includes(sourceOf(code, part.callee.object)),
       );
-    return !isReceiver && uses.every(isIdle) && (uses.length > 0 || names.length === 0) ? call : [];
+    return !isReceiver && uses.every(isIdle) && (names.length > 0 ? uses.length > 0 : isOurs(call)) ? call : [];
   });
 }
 
 /** In the order of the code. The unit's is among them if it has one, and no two share a statement. */
 export function sitesOf(code: TestCode): Site[] {
   const unit = unitOf(code);
-  const others = [...checkedCalls(code), ...ignoredCalls(code)].sort((a, b) => b.start - a.start);
+  const others = [...checkedCalls(code), ...ignoredCalls(code, unit)].sort((a, b) => b.start - a.start);
   const sites = distinct([...(unit ? [unit] : []), ...others], (call) => call).flatMap(
     (call) => siteOf(code, call, call === unit) ?? [],
   );

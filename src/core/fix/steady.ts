@@ -43,6 +43,16 @@ function looksRandom(word: string): boolean {
   return (word.match(/[\w+=]{20,}/g) ?? []).some((run) => /\d/.test(run) && /[a-z]/.test(run) && /[A-Z]/.test(run));
 }
 
+function saysSomething(text: string): boolean {
+  return text.replace(/[^\p{L}\d]/gu, "").length >= MIN_FRAGMENT;
+}
+
+/** A fragment that is cut for its length ends with its last whole clause. */
+function endOf(run: string, isCut: boolean): string {
+  const clause = /^.*(?=[.:,;] | - )/.exec(run)?.[0] ?? "";
+  return (isCut && saysSomething(clause) ? clause : run).replace(/[\s:,(]+$/, "");
+}
+
 export class Steadiness {
   private readonly years: RegExp;
 
@@ -91,7 +101,7 @@ export class Steadiness {
         const longer = `${run} ${word}`.trimStart();
         const goesOn = word !== undefined && this.allowsText(longer) && texts.every((text) => text.includes(longer));
         if (goesOn) run = longer;
-        else if (run.replace(/[^\p{L}\d]/gu, "").length >= MIN_FRAGMENT) return run.replace(/[\s:,(]+$/, "");
+        else if (saysSomething(run)) return endOf(run, longer.length > MAX_TEXT);
         else run = "";
       }
     }

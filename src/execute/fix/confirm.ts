@@ -5,6 +5,7 @@ import type { Bench, Results } from "./bench.js";
 import { forAPerson, giveUp, type Job, nextDraft, open, testsOf } from "./job.js";
 import { typeErrorsIn } from "./type-check.js";
 
+const ONLY_SUCCEEDS = "its result shows only that the call succeeds; check the effect that it has";
 const NOT_COMPILING = "the assertion for it does not compile";
 
 /** The tests that pass when nothing is changed, and no longer do. */
@@ -28,7 +29,9 @@ async function audit(bench: Bench, jobs: Job[]): Promise<void> {
   for (const job of jobs) {
     const now = reading.now(job.test);
     const verdict = now ? verdictOf(now) : "unknown";
-    const why = job.drafts[0]?.obstacle ?? `the audit would call the repaired test \`${verdict}\``;
+    const objection =
+      verdict === "unverified-output" ? ONLY_SUCCEEDS : `the audit would call the repaired test \`${verdict}\``;
+    const why = job.drafts[0]?.obstacle ?? objection;
     if (verdict !== "real") nextDraft(bench, job, why);
   }
 }

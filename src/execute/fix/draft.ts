@@ -1,4 +1,4 @@
-import { addTo, distinct } from "../../core/base/order.js";
+import { addTo, distinct, groupBy } from "../../core/base/order.js";
 import { adviceFor } from "../../core/fix/advice.js";
 import type { TestCode } from "../../core/fix/code.js";
 import { valuesIn } from "../../core/fix/failure.js";
@@ -6,12 +6,12 @@ import { pinningsOf, probing, type Sighting } from "../../core/fix/pinning.js";
 import { revivalsOf } from "../../core/fix/revive.js";
 import type { Version } from "../../core/fix/sheet.js";
 import { type Site, sitesOf, unitOf } from "../../core/fix/site.js";
-import type { Seen } from "../../core/model/fix.js";
 import type { TestResult } from "../../core/prove/match.js";
 import { verdictOf } from "../../core/verdict/judge.js";
 import type { Bench, Results, Trial } from "./bench.js";
 import { forAPerson, giveUp, type Job, notRun, open, outputOf, testsOf } from "./job.js";
-import { agesWithTime, ELSEWHERE, surroundingsOf } from "./surroundings.js";
+import type { Entry } from "./recorder.js";
+import { agesWithTime, ELSEWHERE, outsideInfluence, surroundingsOf } from "./surroundings.js";
 
 /** Revives checks, watches the values that the tests get, and writes the drafts of their repairs. */
 
@@ -93,8 +93,8 @@ async function explainReds(bench: Bench, reds: Job[]): Promise<void> {
 }
 
 /** For each recording statement: what it saw in each run that reached it. */
-async function observe(bench: Bench, jobs: Job[], watches: Map<Job, Watch>): Promise<Map<number, Seen[][][]>> {
-  const seen = new Map<number, Seen[][][]>();
+async function observe(bench: Bench, jobs: Job[], watches: Map<Job, Watch>): Promise<Map<number, Entry[][]>> {
+  const seen = new Map<number, Entry[][]>();
   const onFault: Trial["onFault"] = (test) => {
     const job = jobs.find((each) => each.test === test) as Job;
     if (watches.delete(job) && job.drafts[0]) bench.versions.set(test, job.drafts[0].version);
@@ -104,7 +104,8 @@ async function observe(bench: Bench, jobs: Job[], watches: Map<Job, Watch>): Pro
     if (some.length === 0) return new Map();
     bench.shop.recorder.take();
     const results = await bench.run(testsOf(some), { ...trial, records: true, onFault });
-    for (const [id, times] of bench.shop.recorder.take()) addTo(seen, id, times);
+    for (const [id, times] of groupBy(bench.shop.recorder.take(), ({ id }) => String(id)))
+      addTo(seen, Number(id), times);
     return results;
   }
   const watched = (): Job[] => open(jobs).filter((job) => watches.has(job));
@@ -137,8 +138,18 @@ export async function draft(bench: Bench, jobs: Job[], deletes: boolean): Promis
     if (watched) {
       const { code, sites, version } = watched;
       bench.versions.set(job.test, version);
-      const sightings = [...sites].map(([id, site]): Sighting => ({ site, runs: seen.get(id) ?? [] }));
-      const { pinnings, obstacle } = pinningsOf(code, sightings, surroundings);
+      const sightings = [...sites].map(
+        ([id, site]): Sighting => ({
+          site,
+          runs: (seen.get(id) ?? []).map((times) => times.map(({ values }) => values)),
+        }),
+      );
+      const outside = [...sites.keys()]
+        .map((id) => outsideInfluence(bench.shop.scratch, seen.get(id) ?? []))
+        .find(Boolean);
+      const { pinnings, obstacle } = outside
+        ? { pinnings: [], obstacle: outside }
+        : pinningsOf(code, sightings, surroundings);
       const drafts = pinnings.map(({ edits, imports, pinned }) => ({
         version: bench.editedVersion(job.test, code, edits, imports),
         pinned,

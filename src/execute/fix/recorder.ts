@@ -1,6 +1,5 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { addTo } from "../../core/base/order.js";
 import { directoryOf, joinPath } from "../../core/base/paths.js";
 import type { Seen } from "../../core/model/fix.js";
 import type { LanguageId } from "../../core/model/snapshot.js";
@@ -9,6 +8,13 @@ import type { Scratch } from "../runners/scratch.js";
 import { readDebug } from "./debug-text.js";
 
 /** Puts statements into tests that write down the values which the tests hold, and reads what they wrote. */
+
+export interface Entry {
+  id: number;
+  values: Seen[];
+  /** Since the entry before, the process has tried to reach another machine. */
+  remote?: boolean;
+}
 
 interface Probe {
   /** One line. */
@@ -66,7 +72,7 @@ const PROBES: Record<LanguageId, Probe> = {
   },
 };
 
-function entryOf(line: string): { id: number; values: Seen[] } | undefined {
+function entryOf(line: string): Entry | undefined {
   if (!line.startsWith("{")) {
     const [id, ...values] = line.split("\0");
     return id ? { id: Number(id), values: values.map(readDebug) } : undefined;
@@ -95,12 +101,10 @@ export class Recorder {
     return PROBES[language].files(file, text, this.journal, this.scratch.root);
   }
 
-  /** For each statement's id, the values of every time that it has run since the last call. */
-  take(): Map<number, Seen[][]> {
-    const seen = new Map<number, Seen[][]>();
-    for (const entry of readFileSync(this.journal, "utf8").split("\n").map(entryOf))
-      if (entry) addTo(seen, entry.id, entry.values);
+  /** What has been recorded since the last call. */
+  take(): Entry[] {
+    const lines = readFileSync(this.journal, "utf8").split("\n");
     writeFileSync(this.journal, "");
-    return seen;
+    return lines.flatMap((line) => entryOf(line) ?? []);
   }
 }

@@ -7,6 +7,7 @@ import { sourceOf, type TestCode } from "../../core/fix/code.js";
 import type { Surroundings } from "../../core/fix/steady.js";
 import { textIn } from "../runners/compiled.js";
 import type { Scratch } from "../runners/scratch.js";
+import type { Entry } from "./recorder.js";
 
 const DAY = 86_400;
 /** A switch such as `1` or `true` would match values that have nothing to do with it. */
@@ -43,4 +44,16 @@ export function agesWithTime(scratch: Scratch, code: TestCode): boolean {
     (file) => languageOf(file) === language && !isTestPath(file) && places.includes(directoryOf(file)),
   );
   return near.some((file) => dates.current.test(textIn(scratch, file)));
+}
+
+/** Why what these runs saw would be different outside the sandbox, or on another network, as a clause. */
+export function outsideInfluence({ sandbox }: Scratch, runs: Entry[][]): string | undefined {
+  // In a run with its neighbours, the attempt may have been one of theirs.
+  if (runs.length > 0 && runs.every((times) => times.some(({ remote }) => remote)))
+    return "its result depends on the network";
+  const { blocked, detail } = sandbox.explain(
+    "its result holds an error that the sandbox caused",
+    JSON.stringify(runs[0]?.[0]),
+  );
+  return blocked ? detail : undefined;
 }

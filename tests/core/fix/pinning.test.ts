@@ -171,6 +171,12 @@ describe("an assertion goes where the test gets the value, and its guards stay",
       `q, err := Parse("a")\n${fails('err == nil || err.Error() != "too short"', 'Errorf("err = %v, want %q", err, "too short")')}\nif err != nil {\n\tt.Log(err)\n\treturn\n}\n_ = q`,
     ],
     [
+      "not on what a library returns",
+      golang('_, _ = fmt.Sscan("a")\n_ = Fare(5)', '\t"fmt"\n'),
+      [[int(450)], [int(450)]],
+      `_, _ = fmt.Sscan("a")\ngot := Fare(5)\n${WANT_FARE("got")}`,
+    ],
+    [
       "not on a step of the setup",
       golang("_ = Save(1)\n_ = Fare(5)"),
       [[SUCCESS], [int(450)]],

@@ -46,6 +46,11 @@ describe("what is pinned of a steady value", () => {
     ["nothing deeper than three steps", { a: { b: { c: { d: 1, f: OTHER } } } }, ['len(r["a"]["b"]["c"]) == 2']],
     ["a float to a few digits", 1 / 3, ["r == pytest.approx(0.3333, abs=1e-3)"]],
     ["no float that rounds to nothing", 1e-9, []],
+    [
+      "a long text as far as a clause ends",
+      "No zones are set up for this city. Add the first of them with the zones command",
+      ['"No zones are set up for this city" in r'],
+    ],
     ["the start of a long text", `Dear customer, ${"x".repeat(70)}`, ['"Dear customer" in r']],
     [
       "an error's own words, without its cause",

@@ -4,7 +4,7 @@ import { appendFileSync, existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { source } from "../../support/audit.js";
-import { BIN, commit, crucible, folder, git, repository } from "../../support/repository.js";
+import { BIN, commit, crucible, folder, git, repository, writeFiles } from "../../support/repository.js";
 import { fingerprint, HAS_PYTEST } from "../prove/support.js";
 import { fix, textAt } from "./support.js";
 
@@ -112,6 +112,27 @@ describe.runIf(HAS_PYTEST)("with pytest", () => {
       test_again: 'repaired: it is also safe to delete: it has the same body and inputs as "test_fare"',
     });
     expect(fix(root).report.files).toEqual([]);
+  });
+
+  test("an error that only the sandbox causes is not pinned", () => {
+    const root = folder({ tariff: "" });
+    const target = JSON.stringify(join(root, "tariff"));
+    const fares = `def check():\n    try:\n        open(${target}, "r+").close()\n        return "ok"\n    except OSError as error:\n        return f"cannot open the tariff: {error}"\n`;
+    const tests = "from fares import check\n\ndef test_check():\n    assert isinstance(check(), str)\n";
+    writeFiles(root, { "fares.py": fares, "test_fares.py": tests });
+    const { outcomes } = fix(root, ["--warnings"]);
+    expect(outcomes.test_check).toMatch(
+      /^needs-a-person: its result holds an error that the sandbox caused .*--allow-write/,
+    );
+  });
+
+  test("a fallback for a server that cannot be reached is not pinned", () => {
+    // The event is the one that Python raises before a lookup. Nothing is sent.
+    const fares =
+      'import sys\ndef rate(km):\n    sys.audit("socket.getaddrinfo", "rates.invalid", 443, 0, 0, 0)\n    return km * 40\n';
+    const tests = "from fares import rate\n\ndef test_rate():\n    assert rate(5) is not None\n";
+    const { outcomes } = fix(folder({ "fares.py": fares, "test_fares.py": tests }));
+    expect(outcomes).toEqual({ test_rate: "needs-a-person: its result depends on the network" });
   });
 
   test("a repair that no bug in production code fails is not kept", () => {

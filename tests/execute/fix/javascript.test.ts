@@ -110,3 +110,16 @@ test("vitest: a repair passes the project's type checker, however little that kn
   });
   expect([tsc.stdout, tsc.status]).toEqual(["", 0]);
 });
+
+test("a fallback for a server that cannot be reached is not pinned", () => {
+  // The lookup is the test's own, and fails at once.
+  const rates = source`
+    const lookup = (_host, _options, done) => setImmediate(done, new Error("down"));
+    exports.rate = (km) => new Promise((resolve) => {
+      require("node:net").connect({ host: "rates.invalid", port: 443, lookup }).on("error", () => resolve(km * 40));
+    });`;
+  const tests =
+    'const { rate } = require("./rates.js");\nit("rates", async () => {\n  expect(await rate(5)).toBeDefined();\n});\n';
+  const root = installed(forRunner("jest", { "rates.js": rates, "rates.test.js": tests }));
+  expect(fix(root, ["--warnings"]).outcomes).toEqual({ rates: "needs-a-person: its result depends on the network" });
+});

@@ -65,6 +65,18 @@ if (shift) {
   });
 }
 
+// Code that cannot reach a server often gives a fallback, which must not be pinned.
+let remote = false;
+const { prototype: socket } = process.getBuiltinModule("net").Socket;
+const { connect } = socket;
+socket.connect = function (...args) {
+  const [first, second] = args.flat();
+  const host = first?.host ?? second;
+  if (typeof host === "string" && !/^(localhost|127\.|::1?$|0\.0\.0\.0)/.test(host)) remote = true;
+  return connect.apply(this, args);
+};
+
 globalThis.crucibleRecorder = (id, ...values) => {
-  writeSync(descriptor, `${stringify({ id, values: values.map(safely) })}\n`);
+  writeSync(descriptor, `${stringify({ id, values: values.map(safely), remote })}\n`);
+  remote = false;
 };

@@ -82,8 +82,23 @@ def safely(value):
         return OTHER
 
 
+def note_network(event, args):
+    """Code that cannot reach a server often gives a fallback, which must not be pinned."""
+    if event == "socket.getaddrinfo" or (event == "socket.connect" and isinstance(args[1], tuple)):
+        host = args[0] if event == "socket.getaddrinfo" else args[1][0]
+        host = host.decode() if isinstance(host, bytes) else str(host or "localhost")
+        if not host.startswith(("localhost", "127.", "::", "0.0.0.0")):
+            remote.add(host)
+
+
+remote = set()
+sys.addaudithook(note_network)
+
+
 def saw(id, *values):
-    write(descriptor, (dumps({"id": id, "values": [safely(value) for value in values]}) + "\n").encode())
+    entry = {"id": id, "values": [safely(value) for value in values], "remote": bool(remote)}
+    remote.clear()
+    write(descriptor, (dumps(entry) + "\n").encode())
 
 
 def shift_clock(seconds):

@@ -112,6 +112,7 @@ function withTestify(subject: string, { path, claim, value }: Pin, setting: Sett
   if (value.is === "error") return call(claim === "equals" ? "EqualError" : "ErrorContains", [part, literal]);
   if (value.is === "nothing") return call("Nil", [part]);
   if (claim === "length") return literal === "0" ? call("Empty", [part]) : call("Len", [part, literal], !isLast);
+  if (literal === '""' && !value.boxed) return call("Empty", [part]);
   if (claim === "contains") return call("Contains", [part, literal]);
   if (claim === "near") return call("InDelta", [literal, part, "0.001"]);
   if (claim === "members") return call("ElementsMatch", [literal, part]);
