@@ -51,15 +51,18 @@ export function editsOf(code: TestCode, placements: Placement[]): Edit[] {
   const anchors = new Set(placements.map(({ site }) => site.anchor));
   const isFiller = (node: Node): boolean =>
     placements.some(({ site }) => site.fillers.some((filler) => filler.node === node));
-  const added = [...new Set([...anchors, ...needless])].map((node): Edit => {
-    const lines = placements.flatMap(({ site, lines: own }) => (site.anchor === node ? own : []));
-    const newline = `\n${indentAt(text, node.start)}`;
-    if (!isFiller(node)) return linesBelow(text, node, lines);
-    if (!needless.has(node)) return insertion(node.start, lines.join(newline) + newline);
-    // A comment at the end of its last line stays, on a line of its own.
-    const end = lineEnd(text, node.end);
-    const all = [...(/(\/\/|#).*/.exec(text.slice(node.end, end))?.slice(0, 1) ?? []), ...lines];
-    return all.length > 0 ? { start: node.start, end, text: all.join(newline) } : withoutLines(text, node);
-  });
+  // A block and its last statement end on the same line, and what follows the inner one comes first.
+  const added = [...new Set([...anchors, ...needless])]
+    .sort((a, b) => b.start - a.start)
+    .map((node): Edit => {
+      const lines = placements.flatMap(({ site, lines: own }) => (site.anchor === node ? own : []));
+      const newline = `\n${indentAt(text, node.start)}`;
+      if (!isFiller(node)) return linesBelow(text, node, lines);
+      if (!needless.has(node)) return insertion(node.start, lines.join(newline) + newline);
+      // A comment at the end of its last line stays, on a line of its own.
+      const end = lineEnd(text, node.end);
+      const all = [...(/(\/\/|#).*/.exec(text.slice(node.end, end))?.slice(0, 1) ?? []), ...lines];
+      return all.length > 0 ? { start: node.start, end, text: all.join(newline) } : withoutLines(text, node);
+    });
   return [...added, ...placements.flatMap((placement, index) => naming(code, placement, placements.slice(0, index)))];
 }

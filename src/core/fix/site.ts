@@ -180,7 +180,7 @@ function siteOf(code: TestCode, call: Call, isUnit: boolean): Site | undefined {
   const statement = statementsAt(code, call.start).find(({ node }) => flatten(node).includes(call));
   if (!statement || !standsAlone(code.text, statement.node)) return undefined;
   const { node } = statement;
-  const value = flatten(node).find((part) => coreOf(part) === call) as Node;
+  const value = flatten(node).find((part) => coreOf(part) === coreOf(call)) as Node;
   if (node.kind === "assign" && holds(node.value, call.start)) {
     const isUnused = (name: string): boolean =>
       name.startsWith("_") &&
@@ -216,7 +216,9 @@ function ignoredCalls(code: TestCode, unit: Call | undefined): Call[] {
     const names = namesOf(node, code).filter((name) => name !== BLANK);
     const uses = stretchOf(code, statement, names).filter((other) => mentions(other, names));
     const isIdle = (other: Node): boolean =>
-      isLog(code, other) || holdsCheck(code, other) || fillerIn(code, other, names).length > 0;
+      isLog(code, other) ||
+      (["call", "branch"].includes(other.kind) && holdsCheck(code, other)) ||
+      fillerIn(code, other, names).length > 0;
     // An object whose methods are given arguments is a tool of the test, and not its result.
     const isReceiver = uses
       .flatMap(flatten)

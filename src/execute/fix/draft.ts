@@ -71,13 +71,14 @@ async function watch(bench: Bench, jobs: Job[]): Promise<Map<Job, Watch>> {
 }
 
 /** A test that is red now was red before, or has a revived check that fails, or cannot be watched. */
-async function explainReds(bench: Bench, reds: Job[]): Promise<void> {
+async function explainReds(bench: Bench, reds: Job[], first: Results): Promise<void> {
   const before = await bench.before(testsOf(reds));
   for (const job of reds) {
     const result = before.get(job.test) as TestResult;
     if (result.status !== "passed") giveUp(bench, job, notRun(result));
     else if (job.drafts[0]) bench.versions.set(job.test, job.drafts[0].version);
-    else giveUp(bench, job, forAPerson("it fails when crucible reads its result"));
+    else
+      giveUp(bench, job, forAPerson(`it does not pass when crucible reads its result: ${first.get(job.test)?.detail}`));
   }
   const revived = open(reds);
   if (revived.length === 0) return;
@@ -115,7 +116,7 @@ async function observe(bench: Bench, jobs: Job[], watches: Map<Job, Watch>): Pro
   const together = Math.max(TOGETHER_FLOOR, Math.ceil(performance.now() - began));
   const reds = open(jobs).filter(({ test }) => first.get(test)?.status !== "passed");
   for (const job of reds) watches.delete(job);
-  await explainReds(bench, reds);
+  await explainReds(bench, reds, first);
   bench.shop.show("running the tests on another date");
   await run(watched(), { narrow: true, env: ELSEWHERE.second, together });
   // It may need the tests before it, or today's date.
