@@ -88,8 +88,8 @@ export interface Observed extends Case {
 
 /** One point on the way from the start of a test to one of its checks. */
 export interface Step {
-  /** What keeps a run that got to the step before from getting here. `exit` and `failure` end a block early. */
-  gate: "loop" | "callback" | "handler" | "branch" | "exit" | "failure";
+  /** What keeps a run that got to the step before from getting here. `exit`, `failure` and `caught` end a block early. */
+  gate: "loop" | "callback" | "handler" | "branch" | "exit" | "failure" | "caught";
   mark: number;
 }
 

@@ -38,6 +38,17 @@ function unquoted(code: string): string {
   return code.replace(/(["'`]).*?\1/g, "");
 }
 
+/** What the test calls to fill a variable, where no function of that name ran: a dataclass has no constructor to break. */
+function makersOf(variable: string, { test, lines, records }: Entry): string[] {
+  const reached = new Set(
+    records.flatMap(({ item }) => item.reaches.flatMap((reach) => reach.function.name.split(/\W+/))),
+  );
+  return lines.slice(test.startLine - 1, test.endLine).flatMap((line) => {
+    const [, filled, maker = ""] = /(\w+) :?= (?:new |&)?(?:\w+\.)*(\w+) ?[({]/.exec(line) ?? [];
+    return filled === variable && !reached.has(maker) ? [maker] : [];
+  });
+}
+
 /** Whether it looks at something of the product that no mutant touches: a constant, or a re-exported function. */
 function readsConstant({ subject }: Check, entry: Entry): boolean {
   const { test, records } = entry;
@@ -45,7 +56,8 @@ function readsConstant({ subject }: Check, entry: Entry): boolean {
   const reached = new Set(records.flatMap(({ item }) => item.reaches.map(shortName)));
   const names = path.split(/[.[]/).filter((name) => !reached.has(name));
   if (subject.split(".").some((name) => CLASS_OF.test(name))) return true;
-  return names.some((name) => namesConstant(entry, name) || test.targets.some((target) => target.name === name));
+  const named = [...names, ...makersOf(path.replace(/[.[].*/, ""), entry)];
+  return names.some((name) => namesConstant(entry, name)) || test.targets.some((target) => named.includes(target.name));
 }
 
 /** Why a test that may pin a value could miss every mutant and still be sound. */

@@ -1,18 +1,14 @@
-import { statSync } from "node:fs";
-import { join } from "node:path";
 import { isOwnSource } from "../../core/base/file-kinds.js";
-import { addTo, groupBy } from "../../core/base/order.js";
 import { languageOf } from "../../core/base/paths.js";
 import type { ChangedFunction, SourceFunction } from "../../core/model/prove.js";
-import type { Span } from "../../core/model/tree.js";
 import { changedFunctions } from "../../core/prove/changes.js";
 import type { Difference } from "../../core/prove/select.js";
 import { digestOf } from "../../engine/cache/store.js";
+import { builtCopies } from "./built-copies.js";
+import { ChangedEdits } from "./changed-edits.js";
 import type { Codebase } from "./codebase.js";
 import type { PlacedEdit } from "./probes.js";
-import { editsOf, type SourceEdit } from "./source/edits.js";
-import { withoutLayout } from "./source/functions.js";
-import { builtFile } from "./source/source-maps.js";
+import type { Outline } from "./source/functions.js";
 
 /** The production code that a change touched. */
 export interface Focus extends Pick<Difference, "production" | "functions" | "names"> {
@@ -32,130 +28,55 @@ export const NO_FOCUS: Focus = {
   digest: "none",
 };
 
-type Found = SourceFunction & Span;
-
 const WORD = /[\p{L}_$][\p{L}\d_$]*/gu;
 
-function lastName({ name }: SourceFunction): string {
-  return name.replace(/.*[.:]/, "");
+function functionsIn(side: Codebase, files: string[]): Outline["functions"] {
+  return files.flatMap((file) => side.outline(file)?.functions ?? []);
 }
 
-function gistOf({ before, after }: SourceEdit): string {
-  return withoutLayout(`${before}\0${after}`).replace(/["'`]/g, "'");
+function changedConstants(base: Codebase, now: Codebase, file: string): string[] {
+  const before = new Set(base.outline(file)?.constants.map(String));
+  return (now.outline(file)?.constants ?? []).filter((constant) => !before.has(String(constant))).map(([name]) => name);
 }
 
-/** The edits that are possible in a file, by the key of the innermost function around each. */
-function editsByFunction(
-  codebase: Codebase,
-  file: string,
-): Map<string, (SourceEdit & { line: number; column: number })[]> {
-  const parsed = codebase.parse(file);
-  const placed = (parsed ? editsOf(parsed) : []).map((edit) => ({
-    ...edit,
-    ...(parsed as NonNullable<typeof parsed>).locate(edit.start),
-  }));
-  return groupBy(placed, (edit) => codebase.functionAt(edit)?.key ?? "");
+/** The functions in `files` that mention one of the names. */
+function usersOf(names: Set<string>, now: Codebase, files: string[]): SourceFunction[] {
+  const mentions = (code: string): boolean => (code.match(WORD) ?? []).some((word) => names.has(word));
+  const holders = names.size > 0 ? files.filter((file) => mentions(now.text(file))) : [];
+  return functionsIn(now, holders).filter(({ file, start, end }) => mentions(now.text(file).slice(start, end)));
 }
 
-/** Takes out of `items` one for each of `others` that has the same gist. */
-function without<Item extends SourceEdit>(items: Item[], others: SourceEdit[]): Item[] {
-  const left = groupBy(others, gistOf);
-  return items.filter((item) => !left.get(gistOf(item))?.pop());
-}
-
-/** The copies of source functions in built files, by the key of the source function, and each file's older builds. */
-function builtCopies(
-  now: Codebase,
-  built: string[],
-  wanted: Found[],
-): { copies: Map<string, Found[]>; stale: Map<string, string[]> } {
-  const { root } = now.options;
-  const [copies, stale] = [new Map<string, Found[]>(), new Map<string, string[]>()];
-  const byFile = groupBy(wanted, ({ file }) => file);
-  const byName = groupBy(wanted, ({ name }) => name);
-  const timeOf = (file: string): number => statSync(join(root, file)).mtimeMs;
-  for (const file of wanted.some((found) => languageOf(found.file) === "javascript") ? built : []) {
-    const map = builtFile(root, file);
-    const sources = new Set(map?.sources.filter((source) => byFile.has(source)));
-    for (const copy of !map || sources.size > 0 ? (now.outline(file)?.functions ?? []) : []) {
-      const origin = map?.originOf(copy);
-      const holdsOrigin = ({ line, lastLine }: Found): boolean =>
-        !!origin && line <= origin.line && origin.line <= lastLine;
-      const mapped = origin && now.outline(origin.file)?.functions.findLast(holdsOrigin);
-      for (const source of map ? (mapped ? [mapped] : []) : (byName.get(copy.name) ?? [])) {
-        addTo(copies, source.key, copy);
-        if (!map) sources.add(source.file);
-      }
-    }
-    for (const source of sources) if (timeOf(file) < timeOf(source)) addTo(stale, source, file);
-  }
-  return { copies, stale };
+/** A file's code without comments and layout. Nothing is known of the parts of a file that does not parse. */
+function gistOf(side: Codebase, file: string): string {
+  const outline = side.outline(file);
+  return outline ? String([outline.rest, outline.functions.map(({ gist }) => gist)]) : side.text(file);
 }
 
 /** Compares two states of the project. Both have their parsers loaded. `isBuilt`: a build may have written the file. */
 export function focusOf(base: Codebase, now: Codebase, paths: string[], isBuilt: (file: string) => boolean): Focus {
   const files = paths.filter((file) => isOwnSource(file) && now.options.isProduction(file));
-  const functionsIn = (side: Codebase, some: string[]): Found[] =>
-    some.flatMap((file) => side.outline(file)?.functions ?? []);
   const fresh = changedFunctions(functionsIn(base, files), functionsIn(now, files));
-  const constants = files.flatMap((file) => {
-    const before = new Set(base.outline(file)?.constants.map(String));
-    return (now.outline(file)?.constants ?? [])
-      .filter((constant) => !before.has(String(constant)))
-      .map(([name]) => name);
-  });
-  const mentions = (code: string): boolean => (code.match(WORD) ?? []).some((word) => constants.includes(word));
-  const holders = constants.length > 0 ? now.sources.filter((file) => !isBuilt(file) && mentions(now.text(file))) : [];
-  const users = functionsIn(now, holders).filter(({ file, start, end }) => mentions(now.text(file).slice(start, end)));
-  // Nothing is known of the parts of a file that does not parse.
-  const differs = (file: string): boolean =>
-    !now.outline(file) ||
-    now.outline(file)?.rest !== base.outline(file)?.rest ||
-    String(functionsIn(now, [file]).map(({ gist }) => gist)) !==
-      String(functionsIn(base, [file]).map(({ gist }) => gist));
-  const { copies, stale } = builtCopies(now, now.sources.filter(isBuilt), [...fresh, ...users]);
-  const keysOf = ({ key }: Found): string[] => [key, ...(copies.get(key) ?? []).map((copy) => copy.key)];
-
-  const possible = new Map<string, ReturnType<typeof editsByFunction>>();
-  function editsIn(
-    side: Codebase,
-    { file, key }: Found,
-  ): NonNullable<ReturnType<ReturnType<typeof editsByFunction>["get"]>> {
-    const name = `${side === now} ${file}`;
-    if (!possible.has(name)) possible.set(name, editsByFunction(side, file));
-    return possible.get(name)?.get(key) ?? [];
-  }
-
-  const edits = new Map<string, PlacedEdit[]>();
-  let count = 0;
-  const changed = fresh.map((found): ChangedFunction => {
-    const own = editsIn(now, found);
-    const kept = without(own, editsIn(base, found)).flatMap((edit) => {
-      const same = (some: SourceEdit[]): SourceEdit[] => some.filter((other) => gistOf(other) === gistOf(edit));
-      const twins = (copies.get(found.key) ?? []).map((copy) => ({
-        file: copy.file,
-        twin: same(editsIn(now, copy))[same(own).indexOf(edit)],
-      }));
-      // A build that rewrote the expression would run it with no switch in it.
-      if (twins.some(({ twin }) => !twin)) return [];
-      const id = count++;
-      for (const { file, twin } of [{ file: found.file, twin: edit }, ...twins])
-        addTo(edits, file, { ...(twin as SourceEdit), id });
-      return [{ id, file: found.file, line: edit.line, column: edit.column, before: edit.before, after: edit.after }];
-    });
-    return { function: found, keys: keysOf(found), edits: kept, staleBuilds: stale.get(found.file) ?? [] };
-  });
-  for (const inFile of edits.values()) inFile.sort((a, b) => a.start - b.start || b.end - a.end);
+  const constants = new Set(files.flatMap((file) => changedConstants(base, now, file)));
+  const written = now.sources.filter((file) => !isBuilt(file));
+  const affected = [...fresh, ...usersOf(constants, now, written)];
+  const scripts = affected.filter(({ file }) => languageOf(file) === "javascript");
+  const { copies, stale } = builtCopies(now, now.sources.filter(isBuilt), scripts);
+  const copiesOf = ({ key }: SourceFunction): SourceFunction[] => copies.get(key) ?? [];
+  const keysOf = (found: SourceFunction): string[] => [found, ...copiesOf(found)].map(({ key }) => key);
+  const edits = new ChangedEdits(base, now);
+  const changed = fresh.map((found) => ({
+    function: found,
+    keys: keysOf(found),
+    edits: edits.add(found, copiesOf(found)),
+    staleBuilds: stale.get(found.file) ?? [],
+  }));
+  const searched = changed.map((each) => [each.keys, each.edits.map(({ id, before, after }) => [id, before, after])]);
   return {
-    production: files.filter(differs),
-    functions: new Set([...fresh, ...users].flatMap(keysOf)),
-    names: new Set([...constants, ...fresh.map(lastName)]),
+    production: files.filter((file) => gistOf(base, file) !== gistOf(now, file)),
+    functions: new Set(affected.flatMap(keysOf)),
+    names: new Set([...constants, ...fresh.map(({ name }) => name.replace(/.*[.:]/, ""))]),
     changed,
-    edits,
-    digest: digestOf(
-      JSON.stringify(
-        changed.map(({ keys, edits: own }) => [keys, own.map(({ id, before, after }) => [id, before, after])]),
-      ),
-    ),
+    edits: edits.byFile(),
+    digest: digestOf(JSON.stringify(searched)),
   };
 }

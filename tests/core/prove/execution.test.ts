@@ -41,6 +41,11 @@ const ERROR = "unreached, error unexecuted-check 4";
 
 describe("unexecuted-check", () => {
   it.each([
+    [
+      "the rest of a `try`",
+      js("try { const sum = total();\nexpect(sum).toBe(3); // unrun\n} catch {}"),
+      "the test caught it",
+    ],
     ["a loop over nothing", js(LOOP), "the loop around it ran zero times"],
     ["a callback", js("order({}).lines.forEach((line) =>\nexpect(line).toBe(3), // unrun\n)"), "was never called"],
     [

@@ -1,7 +1,20 @@
 import { describe, expect, it } from "vitest";
 import { Schedule } from "../../../src/core/prove/schedule.js";
 import { SURVIVED } from "../../../src/core/rules/prove/survived.js";
-import { caseOf, HOLLOW, lineOf, obeying, outcomeOf, PINS, play, reach, scheduleOf, testsOf } from "./support.js";
+import {
+  caseOf,
+  FILE,
+  HOLLOW,
+  lineOf,
+  obeying,
+  outcomeOf,
+  PINS,
+  play,
+  projectOf,
+  reach,
+  scheduleOf,
+  testsOf,
+} from "./support.js";
 
 const NO_FIT = "inconclusive: no suitable mutation";
 
@@ -201,3 +214,21 @@ it.each([
     expect(lineOf(schedule.verdicts()[0])).toContain(start);
   },
 );
+
+it.each([
+  [["total"], `${NO_FIT}: it checks something that is not a function of the project`],
+  [["total", "order"], "survived: order wrong, total wrong"],
+])("accuses a test of a field only if the function that made the object ran: %j", async (names, line) => {
+  const body = '\nconst sum = total([1, 2]);\nconst made = order({ sum, name: "a" });\nexpect(made.name).toBe("a")';
+  const [test] = await testsOf(body);
+  const schedule = new Schedule(false);
+  const cases = [
+    caseOf(
+      test,
+      names.map((name) => reach(name)),
+    ),
+  ];
+  schedule.add(test, { status: "passed", cases }, { lines: projectOf(body)[FILE].split("\n"), routes: [] });
+  play(schedule, obeying());
+  expect(lineOf(schedule.verdicts()[0])).toBe(line);
+});

@@ -100,3 +100,17 @@ it.runIf(HAS_PYTEST && hasTool("python3", "-c", "import django"))(
     expect(prove(root).outcomes).toEqual({ test_doubles: "proven" });
   },
 );
+
+it.runIf(HAS_PYTEST)("gets past a mutant that makes a loop endless, and proves the test by the next", () => {
+  const root = folder({
+    "steps.py": "def limit():\n    return 4\n",
+    "test_steps.py": source`
+      from steps import limit
+      def test_limit():
+          last, step = limit(), 0
+          while step != last:
+              step += 2
+          assert step == 4`,
+  });
+  expect(prove(root).outcomes).toEqual({ test_limit: "proven" });
+});

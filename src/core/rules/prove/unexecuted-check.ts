@@ -23,6 +23,10 @@ const WORDING: Record<Unexecuted["why"], { cause: string; fix: string }> = {
     cause: "the expected error came first",
     fix: "Move the assertion behind the block that expects the error.",
   },
+  caught: {
+    cause: "an error came first, and the test caught it",
+    fix: "Remove the `try`. If the error is right, assert that it is thrown.",
+  },
   "early-failure": {
     cause: "the failure that it expects came earlier",
     fix: "Fix the setup, and expect the failure from the one call that is under test, with its message.",

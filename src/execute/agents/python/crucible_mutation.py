@@ -1,6 +1,8 @@
 """The scope of a run under one mutant."""
 
+import contextlib
 import json
+import signal
 
 from crucible_operators import REPLACEMENTS, SKIP, is_mock, is_scalar
 from crucible_probe import PASSIVE, Call, Scope, paused, traits_of
@@ -99,7 +101,7 @@ def describe(verb, wrong, real):
 class Mutation(Scope):
     """A run of a test under one mutant. Only the outermost call is broken, so that two wrongs do not make a right."""
 
-    def __init__(self, mutant, control=None):
+    def __init__(self, mutant, control=None, seconds=None):
         super().__init__()
         self.mutant, self.function, self.operator = mutant, mutant["function"], mutant["operator"]
         self.traits = traits_of(self.function)
@@ -107,6 +109,26 @@ class Mutation(Scope):
         self.results = control.results if control else {}
         self.max_calls = SPARE_CALLS + CALLS_FACTOR * control.calls if control else float("inf")
         self.change, self.depth, self.repairs = None, 0, []
+        self.seconds, self.overran = seconds, False
+
+    @contextlib.contextmanager
+    def limited(self):
+        """Ends a loop that uses `seconds` of processor time. The watchdog would cost a new process."""
+        if not self.seconds or not hasattr(signal, "setitimer"):
+            yield
+            return
+
+        def stop(number, frame):
+            self.overran = True
+            raise Endless
+
+        before = signal.signal(signal.SIGVTALRM, stop)
+        signal.setitimer(signal.ITIMER_VIRTUAL, self.seconds, self.seconds)
+        try:
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+            signal.signal(signal.SIGVTALRM, before)
 
     def enter(self, function):
         self.calls += 1

@@ -1,5 +1,6 @@
 """The pytest plugin that carries out crucible's orders."""
 
+import contextlib
 import re
 from pathlib import Path
 
@@ -95,7 +96,8 @@ def pytest_fixture_setup(fixturedef):
 def pytest_runtest_call():
     scope = probe.scope
     scope.caller = "test"
-    yield
+    with scope.limited() if scope.mutant else contextlib.nullcontext():
+        yield
     scope.caller = "setup"
 
 

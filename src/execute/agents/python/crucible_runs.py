@@ -134,7 +134,7 @@ def run_mutant(item, mutation):
         result = "unapplied"
     elif ending.failed and died:
         result = "crashed"
-    elif mutation.calls > mutation.max_calls:
+    elif mutation.overran or mutation.calls > mutation.max_calls:
         result = "timed-out"
     elif ending.failed:
         result = "crashed" if ending.errors and all(is_crash(error, mutation) for error in ending.errors) else "failed"
@@ -178,9 +178,9 @@ def run_warm(item, plan, proven, noticed):
         if mutant in tried or (mutant["function"] in noticed or mutant["function"] in red if is_extra else not wanted):
             continue
         tried.append(mutant)
-        result = run_mutant(item, Mutation(mutant, control))
+        result = run_mutant(item, Mutation(mutant, control, plan["timeout"] / 1000))
         if result == "failed" and not is_extra:
-            result = run_mutant(item, Mutation(mutant, control))
+            result = run_mutant(item, Mutation(mutant, control, plan["timeout"] / 1000))
         merits[key_of(mutant)] += MERIT.get(result, 0)
         red |= {mutant["function"]} if is_red(result) else set()
         wanted -= result == "failed" and not is_extra

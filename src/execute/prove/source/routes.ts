@@ -20,6 +20,11 @@ const ATTRIBUTE = /attribute_item$|^label$/;
 /** A statement before a docstring or a directive would make it an ordinary string. */
 const LEADING_STRING = /^[a-z]{0,2}["']/;
 const CALLED = /([\p{L}\d_$]+)\s*(?:::<[^(]*>)?\(/gu;
+const ENDED_BY_ERROR: Record<string, Step["gate"]> = {
+  with_statement: "failure",
+  try_statement: "caught",
+  TryStatement: "caught",
+};
 
 const lineStarts = perObject<ParsedFile, number[]>();
 
@@ -64,7 +69,7 @@ function stepsAlong(parsed: ParsedFile, path: Syntax[], mark: PlaceMark): Step[]
       if (!next || !statements.includes(next)) break;
       enter(mark(placeOf(node, statements[0] as Syntax), "statement"));
       const leaves = /\b(return|continue|break|skip\w*)\b/.test(parsed.code.slice(node.start, next.start));
-      const gate = parent?.type === "with_statement" && !leaves ? "failure" : "exit";
+      const gate = (!leaves && node.field !== "finalizer" && ENDED_BY_ERROR[parent?.type ?? ""]) || "exit";
       steps.push({ gate, mark: mark(placeOf(node, next), "statement") });
       // `#[cfg]` may take the statement away.
       optional = placeOf(node, next).start < next.start;
