@@ -41,7 +41,7 @@ export function commentedOutTests(view: FileView, live: Test[]): Test[] {
       if (names.has(name) || inside || /\b(example|usage|e\.g|like this|such as)\b/i.test(lead)) return [];
       // Prose above the first line of commented-out code gives the reason.
       const [opening = ""] = lead.split("\n");
-      const isProse = /\p{L}+ \p{L}+/u.test(opening) && !/[;{}(:,]\s*$|^\s*[@#]/.test(opening);
+      const isProse = /\p{L}+ \p{L}+/u.test(opening) && !/[;{}(:]\s*$|[=:"'].*,\s*$|^\s*[@#]/.test(opening);
       const reason = isProse || /^\W*(TODO|FIXME)\b/.test(opening) ? opening : undefined;
       const skip = { form: "commented-out", location, reason } as const;
       const lists = { suite: [], labels: [], checks: [], doubles: [], targets: [], unknown: [], gates: [], rows: [] };

@@ -128,7 +128,8 @@ export function describeTest(view: FileView, run: Run, checks: Settled[]): Test 
           const next = trace.observations
             .slice(one.observations)
             .find((seen) => seen.phase === "body" && !seen.incidental);
-          return next && !one.helper && !claimsAbsence(next);
+          // After more than one further call, the sleep was a part of the setup.
+          return next && next.after <= one.calls + 1 && !one.helper && !claimsAbsence(next);
         });
   const serial = marks.some((mark) => mark.effect.mark === "serial");
   const { network, sharedState } = trace;

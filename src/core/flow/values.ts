@@ -156,6 +156,8 @@ export interface Double extends Base {
   handed?: boolean;
   /** The test itself called it, after this many calls of production code. */
   calledByTest?: number;
+  /** Test code calls it with no arguments. */
+  calledBare?: boolean;
   /** As a decorator, it is passed to the test. */
   injected?: boolean;
 }

@@ -24,7 +24,11 @@ function isOwnItem({ value }: Sourced): boolean {
   return value.kind === "read" && value.key === "" && value.object.kind === "reference";
 }
 
-function isComputedFromInput({ calls, doubles, observations }: Trace, unit: Result, shape: Shape): boolean {
+function isComputedFromInput(
+  { calls, otherCalls, writes, doubles, observations }: Trace,
+  unit: Result,
+  shape: Shape,
+): boolean {
   if (!unit.args.every(isOwnItem)) return true;
   // A question that takes no argument, and whose answer is checked in its turn, sets nothing up.
   const setsUp = ({ value, phase }: Trace["calls"][number]): boolean =>
@@ -38,7 +42,10 @@ function isComputedFromInput({ calls, doubles, observations }: Trace, unit: Resu
         ({ subject }) => involves(subject.value, (part) => part === value) && !involves(unit, (part) => part === value),
       ));
   // A string, number or flag that takes no argument may be a generated id, a time, a version or a setting.
-  return !isScalar(shape) && shape.shape !== "boolean" && (calls.some(setsUp) || doubles.length > 0);
+  if (isScalar(shape) || shape.shape === "boolean") return false;
+  const takesInput = ({ value }: Sourced): boolean => value.kind !== "result" || value.args.length > 0;
+  const isPrepared = calls.some(setsUp) && (calls.some(takesInput) || otherCalls.length > 0 || writes > 0);
+  return isPrepared || doubles.length > 0;
 }
 
 /** `stated` is what the test's own check says the value is, for where the code does not say. */

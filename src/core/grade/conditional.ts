@@ -68,6 +68,7 @@ function isAboutTheResult(trace: Trace, region: Region, condition: Value, seen: 
   const calledUnderIt = trace.calls
     .slice(region.callsBefore)
     .some(({ value }) => calls.has(value) && value.kind === "result" && value.callee.kind === "reference");
+  const comparedUnderIt = trace.calls.slice(region.callsBefore).some(({ value }) => value === seen.expected?.value);
   const decides = (part: Value): boolean =>
     calls.has(part) && trace.calls.some((call) => call.value === part && call.phase === "body");
   const isInCondition = (atom: Atom): boolean => involves(condition, (part) => part === unaliased(atom.subject.value));
@@ -76,5 +77,5 @@ function isAboutTheResult(trace: Trace, region: Region, condition: Value, seen: 
     other.region === region.parent &&
     (isSuccessCheck(other) ? clausesOf(other).flat().some(isInCondition) : involves(other.subject.value, decides));
   const earlier = trace.observations.slice(0, trace.observations.indexOf(seen));
-  return !calledUnderIt && involves(condition, decides) && !earlier.some(rulesOut);
+  return !calledUnderIt && !comparedUnderIt && involves(condition, decides) && !earlier.some(rulesOut);
 }

@@ -79,6 +79,7 @@ export function gradeCall(grading: Grading, atom: Atom): Grade {
 
 /** With no arguments to pin, the number of calls is all that there is to say. */
 function takesNothing({ lookup, trace, curious }: Grading, double: Value): boolean {
+  if (double.kind === "double" && double.calledBare) return true;
   const replaced = curious ? trace.doubles.find((use) => use.double === double)?.target : undefined;
   return replaced !== undefined && lookup.functionOf(replaced)?.node.params.length === 0;
 }

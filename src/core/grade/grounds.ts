@@ -111,6 +111,14 @@ function isSelfContained(trace: Trace, { read, dropped, named, blanked, printed,
   );
 }
 
+function ordersObjects(lookup: Lookup, value: Value): boolean {
+  return (
+    value.kind === "operation" &&
+    /^[<>]/.test(value.op) &&
+    value.operands.every((operand) => lookup.shapeOf(operand.value)?.constructed)
+  );
+}
+
 /** A constant such as `ok(true)` is a placeholder when it follows a real call that gives nothing to check. */
 function isPretending({ lookup, checks, trace, fates, unit }: WeakTest): boolean {
   const calls = trace.calls.findIndex(({ phase }) => phase === "body") + 1;
@@ -118,6 +126,9 @@ function isPretending({ lookup, checks, trace, fates, unit }: WeakTest): boolean
   return checks.some(({ strength, reason, seen, atom }) => {
     // A function that is only there to compile may call helpers that check.
     if (lookup.dialect.compiled && reason?.is === "never-called" && seen.helper) return false;
+    // Ordering two objects runs their operators, and fails if they have none.
+    if (reason?.is === "answer-dropped" && lookup.dialect.customEquality && ordersObjects(lookup, seen.subject.value))
+      return false;
     if (strength !== "tautology") return strength === "inert" || strength === "mocked";
     // In a generic helper, it shows what the bounds allow.
     if (trace.generic && seen.helper) return false;

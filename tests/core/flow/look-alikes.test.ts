@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { audit } from "../../support/audit.js";
-import { pyFiles, verdicts } from "./support.js";
+import { jsFiles, pyFiles, verdicts } from "./support.js";
 
 const py = (source, more) => ({ top: "from made import *", files: { "made.py": source }, ...more });
 const rs = (source, more) => ({ files: { "src/lib.rs": source }, ...more });
@@ -174,6 +174,8 @@ describe("tests with no check that are no error", () => {
 
 test.each([
   ["# TODO:", true],
+  ["# Known issue (see the tracker),", true],
+  ["# kind = long ride,", false],
   ["# @slow", false],
 ])("a commented-out test under %j has a reason: %s", async (lead, mild) => {
   const { of } = await audit(pyFiles(`${lead}\n# def test_later():\n#     assert fare(1) == 290`));
@@ -183,6 +185,7 @@ test.each([
 test.each([
   ["time.sleep(1)", 1],
   ["settle()", 0],
+  ["time.sleep(1); meter.start(1); meter.start(2)", 0],
 ])("%s before a check is reported %i times as a sleep", async (pause, count) => {
   const text = `def settle():\n    time.sleep(1)\ndef test_ride():\n    meter = Meter()\n    ${pause}\n    assert meter.total == 290`;
   expect((await audit(pyFiles(text))).of("sleep-sync")).toHaveLength(count);
@@ -218,4 +221,67 @@ test("a thousand lines of comments after a Python test are no syntax error", asy
     test_old: "skipped-test",
     test_last: "real",
   });
+});
+
+describe("a wrapper that passes its arguments on to the runner", () => {
+  const WRAPPER = "export const stable = (...args) => { if (process.env.CANARY) it.skip(...args); else it(...args); };";
+  const verdictsOf = async (text, kit = WRAPPER) =>
+    (
+      await audit(
+        jsFiles(`import { stable } from "./kit";\n${text}\nit("plain", () => expect(fare(1)).toBe(290));`, {
+          "test/kit.ts": kit,
+        }),
+      )
+    ).verdicts;
+  test("declares the test that it is given", async () => {
+    const text = 'stable("pinned", () => { expect(fare(1)).toBe(290); });\nstable("empty", () => {});';
+    expect(await verdictsOf(text)).toEqual({ pinned: "real", empty: "no-assertion", plain: "real" });
+  });
+  test("declares an unknown one, where the arguments are not known", async () => {
+    expect(await verdictsOf('it("far", ...rest);\nit(...rest);')).toEqual({
+      far: "unknown",
+      plain: "real",
+    });
+  });
+});
+
+describe("modest tests that are no error", () => {
+  const HOST = py(
+    "class Host:\n    def collect(self, *names): self.seen = names\n    def sockets(self): return {'open': self.seen}",
+  );
+  verdicts("py", [
+    ["objects that are only put in order", "inert-assertion~", "Meter() < Meter()"],
+    ["numbers that are", "inert-assertion", "fare(1) < fare(2)"],
+    [
+      "an answer that no input went into",
+      "no-assertion~",
+      "host = Host()\nhost.collect()\nfound = host.sockets()",
+      HOST,
+    ],
+    ["an answer that some did", "no-assertion", 'host = Host()\nhost.collect("a")\nfound = host.sockets()', HOST],
+  ]);
+  verdicts("js", [
+    [
+      "a count of calls that the test makes with no arguments",
+      "real",
+      "const spy = jest.fn();\neach(() => spy());\nexpect(spy).toHaveBeenCalledTimes(1);",
+    ],
+    [
+      "a condition on what is then expected",
+      "real",
+      "const want = load(1);\nif (!want) return;\nexpect(want).toBe(new Meter().start(1));",
+    ],
+  ]);
+});
+
+test.each([
+  ["tests/fares", "real"],
+  ["crates/fares", "no-assertion"],
+])("a function with an assertion in a crate under %s makes its test %s", async (folder, verdict) => {
+  const { verdicts: found } = await audit({
+    [`${folder}/Cargo.toml`]: '[package]\nname = "fares"\n',
+    [`${folder}/src/lib.rs`]:
+      "fn priced(km: u32) { assert_eq!(cab::fare(km), 290); }\n#[test]\nfn short() { priced(1); }",
+  });
+  expect(found.short).toBe(verdict);
 });

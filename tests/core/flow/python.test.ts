@@ -133,7 +133,7 @@ describe("evidence for an error", () => {
       "assert isinstance(zones(), list)\nassert isinstance(stops(), list)",
       made(LISTS),
     ],
-    ["a list after setup", "hollow-assertion", "zones()\nassert isinstance(stops(), list)", made(LISTS)],
+    ["a list after setup", "hollow-assertion", "zones(1)\nassert isinstance(stops(), list)", made(LISTS)],
     [
       "input that production code lists",
       "hollow-assertion~",

@@ -43,9 +43,8 @@ function marksOf(use: Use, effect: Declare, options: Value | undefined): MarkUse
 function isBody({ value, node }: Sourced): boolean {
   if (value.kind === "closure" || value.kind === "choice")
     return value.kind === "closure" || value.options.some((option) => option.kind === "closure");
-  return (
-    value.kind !== "constant" && value.kind !== "structure" && value.kind !== "library" && node.kind !== "operator"
-  );
+  if (node.kind === "operator") return node.op === "spread";
+  return value.kind !== "constant" && value.kind !== "structure" && value.kind !== "library";
 }
 
 /** A title as the runner shows it, or as it is written if it is computed. */
@@ -62,7 +61,7 @@ function declaringCall(
 ): (Span & { title?: Sourced }) | undefined {
   const { m } = use;
   const holds = (span: Span, inner: Span): boolean => inner.start >= span.start && inner.end <= span.end;
-  const written = title?.node.kind === "literal";
+  const written = title?.node.kind === "literal" && title.file === use.file && holds(use.node, title.node);
   for (const { call, args = [], closure } of written ? [] : outwards(m.frame)) {
     if (!call || call.file !== m.file || call.node.kind !== "call" || args.length === 0) continue;
     if (closure && closure.scope.module.file === m.file && holds(call.node, closure.node)) continue;
@@ -104,12 +103,24 @@ function declareSuite(
 }
 
 function titleAmong([first, ...others]: Sourced[]): Sourced | undefined {
-  if (!first || first.value.kind === "structure") return undefined;
+  if (!first || first.value.kind === "structure" || (first.node.kind === "operator" && isBody(first))) return undefined;
   const isFunction = others.length > 0 ? first.node.kind === "function" : first.value.kind === "closure";
   return isFunction ? undefined : first;
 }
 
-function declare(use: Use, effect: Declare): undefined {
+/** A wrapper may pass on all that it was given: `(...args) => it(...args)`. */
+function passedOn({ m, args }: Use): Sourced[] {
+  const given = m.frame.args ?? [];
+  return args.flatMap((arg) => {
+    const list = arg.value.kind === "operation" && arg.value.op === "spread" ? unaliased(arg.value) : undefined;
+    const items = list?.kind === "structure" ? list.items : [];
+    const written = given.slice(given.length - items.length);
+    return items.length > 0 && written.every(({ value }, at) => value === items[at]) ? written : arg;
+  });
+}
+
+function declare(called: Use, effect: Declare): undefined {
+  const use = { ...called, args: passedOn(called) };
   const { m, args } = use;
   const title = effect.what === "test" || effect.what === "suite" ? titleAmong(args) : undefined;
   const options = args.map((arg) => unaliased(arg.value)).find((value) => value.kind === "structure");
@@ -154,14 +165,17 @@ function declareTest(
 ): void {
   const { m } = use;
   const call = declaringCall(use, title, body);
-  if (!call || (!title && !body)) return;
+  // With arguments that are all unknown, it is a wrapper being read on its own.
+  if (!call || (!title && (!body || body.kind === "operation"))) return;
   const { start, end } = call;
   const known = m.declared.get(start);
   if (known) known.repeats++;
-  if (!body && !marks.some((mark) => mark.effect.mark === "skip")) marks.push(markUse(use, "todo"));
+  const isSkipped = (all: MarkUse[]): boolean => all.some((mark) => mark.effect.mark === "skip");
+  if (!body && !isSkipped(marks)) marks.push(markUse(use, "todo"));
   const { suite, region } = m;
   const { context, runner } = effect;
-  if (!known)
+  // A wrapper that skips on one path and runs on the other is judged by the one that runs.
+  if (!known || (isSkipped(known.marks) && !isSkipped(marks)))
     m.declared.set(start, {
       name: call.title ? titleOf(m, call.title) : name,
       at: start,

@@ -36,6 +36,7 @@ export function callDouble(m: Machine, callee: Double, args: Sourced[], node: No
   const { answer, implementation, real } = callee;
   const via = (value: Value): Value => callValue(m, { value, node, file: scope.module.file }, args, node, scope);
   if (real && !answer && !implementation) return via(real);
+  callee.calledBare ||= args.length === 0;
   if (
     m.phase === "body" &&
     scope.module.file === m.file &&

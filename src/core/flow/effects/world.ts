@@ -126,7 +126,11 @@ export const VALUE_EFFECTS: Handlers<
     const { closure, depth } = m.frame;
     const isInput = depth > 0 && closure?.node.async && closure.scope.trace === m.trace;
     if (closures.length === 0 && !instant && !isInput && direct && acted && m.phase === "body") {
-      m.trace.sleeps.push({ ...siteOf(m, use), observations: m.trace.observations.length });
+      m.trace.sleeps.push({
+        ...siteOf(m, use),
+        observations: m.trace.observations.length,
+        calls: m.trace.calls.length,
+      });
     }
   },
   "fake-timers"({ m }) {

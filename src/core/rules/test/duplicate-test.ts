@@ -15,7 +15,7 @@ function copiesAmong(tests: Test[]): Detection[] {
     return {
       location: test.location,
       test,
-      message: `The test has the same body and inputs as "${original.name}", so the case that its name describes is not tested.`,
+      message: `The test has the same body and inputs as "${original.name}", so it tests no case of its own.`,
       fix: "Give it the inputs that its name describes, or delete it.",
       evidence: [{ location: original.location, note: "the first copy" }],
     };

@@ -15,7 +15,7 @@ export const sleepSync: Rule = {
     return {
       location: test.sleep,
       message:
-        "The test sleeps for a fixed time before its assertion, so it wastes time on a fast machine and fails on a busy one.",
+        "The test sleeps for a fixed time before its assertion, which makes it slow, and may make its result depend on how busy the machine is.",
       fix: "Wait for the event itself, poll with a deadline, or use a fake clock.",
     };
   }),

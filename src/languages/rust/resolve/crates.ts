@@ -251,6 +251,7 @@ export function readCrates(snapshot: Snapshot) {
     const inSources = (owner: CargoPackage): boolean => isWithin(file, joinPath(owner.directory, "src"));
     const forTests = (link: Link): boolean =>
       TEST_CRATE.test(link.owner.name) ||
+      /(^|\/)tests\//.test(link.owner.directory) ||
       (/^(test|bench)$/.test(link.target.kind) && (!link.via || !inSources(link.owner) || isTestPath(file))) ||
       stepsOf(link).some((step) => chainOf(step.item).some((item) => isTestModule(step.file, item)));
     if (links.every(forTests)) return true;
