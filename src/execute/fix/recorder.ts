@@ -14,6 +14,8 @@ export interface Entry {
   values: Seen[];
   /** Since the entry before, the process has tried to reach another machine. */
   remote?: boolean;
+  /** Since then, it has asked for the present hour or day. */
+  calendar?: boolean;
 }
 
 interface Probe {

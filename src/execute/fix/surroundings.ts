@@ -46,11 +46,15 @@ export function agesWithTime(scratch: Scratch, code: TestCode): boolean {
   return near.some((file) => dates.current.test(textIn(scratch, file)));
 }
 
-/** Why what these runs saw would be different outside the sandbox, or on another network, as a clause. */
+/** Why what these runs saw may be different outside the sandbox, on another network or at another hour, as a clause. */
 export function outsideInfluence({ sandbox }: Scratch, runs: Entry[][]): string | undefined {
   // In a run with its neighbours, the attempt may have been one of theirs.
   if (runs.length > 0 && runs.every((times) => times.some(({ remote }) => remote)))
     return "its result depends on the network";
+  const isOneValue = ({ values }: Entry): boolean =>
+    values.every(({ is }) => ["text", "number", "boolean"].includes(is));
+  if (runs.flat().some((entry) => entry.calendar && isOneValue(entry)))
+    return "its result may depend on the hour or the day";
   const { blocked, detail } = sandbox.explain(
     "its result holds an error that the sandbox caused",
     JSON.stringify(runs[0]?.[0]),

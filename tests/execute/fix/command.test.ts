@@ -135,6 +135,22 @@ describe.runIf(HAS_PYTEST)("with pytest", () => {
     expect(outcomes).toEqual({ test_rate: "needs-a-person: its result depends on the network" });
   });
 
+  test("a value that turns on the present hour is not pinned, but one from a fixed hour is", () => {
+    const fares =
+      "import datetime\ndef rate(km, at=None):\n    return km * (50 if (at or datetime.datetime.now()).hour > 23 else 40)\n";
+    const tests = source`
+      from datetime import datetime
+      from fares import rate
+      def test_now():
+          assert rate(5) is not None
+      def test_fixed():
+          assert rate(5, datetime(1999, 1, 1)) is not None`;
+    expect(fix(folder({ "fares.py": fares, "test_fares.py": tests })).outcomes).toEqual({
+      test_now: "needs-a-person: its result may depend on the hour or the day",
+      test_fixed: "repaired",
+    });
+  });
+
   test("a repair that no bug in production code fails is not kept", () => {
     const tests =
       "import json\nimport fares\n\ndef test_json():\n    fares.fare(1)\n    try:\n        assert json.loads('[1]') == [1]\n    except Exception:\n        pass\n";

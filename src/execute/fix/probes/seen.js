@@ -4,6 +4,7 @@ const MAX_ITEMS = 8;
 const MAX_FIELDS = 40;
 const MAX_DEPTH = 4;
 const MAX_TEXT = 2000;
+const MINUTE = 60_000;
 const OTHER = { is: "other" };
 // Taken now, before a test can replace them.
 const { openSync, writeSync } = process.getBuiltinModule("fs");
@@ -55,14 +56,24 @@ function safely(value) {
 }
 
 const shift = Number(process.env.CRUCIBLE_CLOCK_SHIFT ?? 0) * 1000;
+const { now } = Date;
+const shifted = () => now() + shift;
 if (shift) {
   const Real = Date;
-  const { now } = Real;
-  Real.now = () => now() + shift;
+  Real.now = shifted;
   globalThis.Date = new Proxy(Real, {
-    construct: (target, args, newTarget) =>
-      Reflect.construct(target, args.length > 0 ? args : [now() + shift], newTarget),
+    construct: (target, args, newTarget) => Reflect.construct(target, args.length > 0 ? args : [shifted()], newTarget),
   });
+}
+
+// Two runs say little about a result that turns on the hour or the day of the week.
+let calendar = false;
+for (const name of ["getHours", "getUTCHours", "getDay", "getUTCDay", "getMonth", "getUTCMonth"]) {
+  const real = Date.prototype[name];
+  Date.prototype[name] = function () {
+    calendar ||= shift !== 0 && Math.abs(this - shifted()) < MINUTE;
+    return real.call(this);
+  };
 }
 
 // Code that cannot reach a server often gives a fallback, which must not be pinned.
@@ -77,6 +88,6 @@ socket.connect = function (...args) {
 };
 
 globalThis.crucibleRecorder = (id, ...values) => {
-  writeSync(descriptor, `${stringify({ id, values: values.map(safely), remote })}\n`);
-  remote = false;
+  writeSync(descriptor, `${stringify({ id, values: values.map(safely), remote, calendar })}\n`);
+  remote = calendar = false;
 };

@@ -88,16 +88,16 @@ def note_network(event, args):
         host = args[0] if event == "socket.getaddrinfo" else args[1][0]
         host = host.decode() if isinstance(host, bytes) else str(host or "localhost")
         if not host.startswith(("localhost", "127.", "::", "0.0.0.0")):
-            remote.add(host)
+            noticed.add("remote")
 
 
-remote = set()
+noticed = set()
 sys.addaudithook(note_network)
 
 
 def saw(id, *values):
-    entry = {"id": id, "values": [safely(value) for value in values], "remote": bool(remote)}
-    remote.clear()
+    entry = {"id": id, "values": [safely(value) for value in values], **dict.fromkeys(noticed, True)}
+    noticed.clear()
     write(descriptor, (dumps(entry) + "\n").encode())
 
 
@@ -110,6 +110,19 @@ def shift_clock(seconds):
     members = gc.get_referents(datetime.datetime.__dict__)[0]
     members["now"] = classmethod(lambda cls, tz=None: cls.fromtimestamp(real() + seconds, tz))
     members["utcnow"] = classmethod(lambda cls: cls.now(datetime.timezone.utc).replace(tzinfo=None))
+    hour, weekday = members["hour"].__get__, datetime.date.weekday
+
+    def noting(read):
+        """Two runs say little about a result that turns on the hour or the day of the week."""
+
+        def noted(moment):
+            if abs(moment.toordinal() - datetime.date.today().toordinal()) <= 1:
+                noticed.add("calendar")
+            return read(moment)
+
+        return noted
+
+    members["hour"], members["weekday"] = property(noting(hour)), noting(weekday)
     ctypes.pythonapi.PyType_Modified(ctypes.py_object(datetime.datetime))
 
 
