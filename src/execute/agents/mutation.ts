@@ -1,6 +1,6 @@
 import { types } from "node:util";
 import type { Mutant, TrialResult } from "../../core/model/prove.js";
-import { type Input, isCallback, isScalar, REPLACEMENTS, type StandIn, standInOf } from "./operators.js";
+import { DIRECT, type Input, isCallback, isScalar, REPLACEMENTS, type StandIn, standInOf } from "./operators.js";
 import { type Call, PassiveCall, type Scope } from "./probe.js";
 import { editId, traitsOf } from "./protocol.js";
 import { preview, spoil, vary } from "./wrong-values.js";
@@ -139,7 +139,7 @@ class MutatedCall extends PassiveCall {
     if (operator === "taint") mutation.spoil([input.self, ...input.args], "overwrote the objects that it was given");
     if ((operator === "once" && mutation.change) || (result === undefined && !mutation.traits.includes("r")))
       return result;
-    const replacement = REPLACEMENTS[operator];
+    const replacement = REPLACEMENTS[operator === DIRECT.operator ? "wrong" : operator];
     const wrong = replacement ? replacement.replace(result, input) : result;
     if (!Object.is(wrong, result)) mutation.change ??= describe(verb, wrong, result);
     return wrong;
@@ -177,7 +177,15 @@ export class Mutation extends Watch {
 
   override enter(id: string): Call | undefined {
     if (++this.calls > this.maxCalls) throw new Error("crucible: the mutant made a loop endless");
-    return id === this.mutant.function && this.depth === 0 ? new MutatedCall(this) : this.passive;
+    if (id === this.mutant.function && this.depth === 0) return new MutatedCall(this);
+    // A suspended generator is not on the stack.
+    if (this.mutant.operator !== DIRECT.operator || traitsOf(id).includes("g")) return this.passive;
+    this.depth++;
+    const end = (): boolean => {
+      this.depth--;
+      return false;
+    };
+    return Object.assign(Object.create(this.passive), { end });
   }
 
   picks(edit: number): boolean {

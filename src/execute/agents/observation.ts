@@ -2,6 +2,7 @@ import { types } from "node:util";
 import type { Caller } from "../../core/model/prove.js";
 import {
   CALLBACK,
+  DIRECT,
   FIELDS,
   hasFields,
   type Input,
@@ -29,6 +30,8 @@ class Seen {
   samples = 0;
   calls = 0;
   opaque = false;
+  calledInside = false;
+  givesFlag = false;
   skip?: Operator;
   readonly operators = new Map<string, Operator>();
 
@@ -45,6 +48,7 @@ class Seen {
 
   noteResult(result: unknown, input: Input, promised: boolean): void {
     const direct = this.caller !== "inside";
+    this.givesFlag ||= direct && typeof result === "boolean";
     const fluent = isObject(result) && result === input.self;
     if (this.traits.includes("c")) {
       if (hasFields(result)) this.add(FIELDS);
@@ -136,12 +140,14 @@ export class Observation implements Scope {
     const caller = this.depth > 0 ? "inside" : this.callerNow();
     if (NEARNESS.indexOf(caller) < NEARNESS.indexOf(seen.caller)) Object.assign(seen, { caller, samples: 0 });
     seen.calls++;
+    seen.calledInside ||= caller === "inside";
     const sampled = caller === seen.caller && seen.samples++ < (caller === "inside" ? INSIDE_SAMPLES : DIRECT_SAMPLES);
     return new (sampled ? SampledCall : CountedCall)(this, seen);
   }
 
   sightings(): Sighting[] {
-    return [...this.seen].map(([id, { caller, operators, skip, opaque, calls }]) => {
+    return [...this.seen].map(([id, { caller, operators, skip, opaque, calls, calledInside, givesFlag }]) => {
+      if (calledInside && givesFlag) operators.set(DIRECT.operator, DIRECT);
       const useful = [...operators.values()].filter(({ operator }) => operator !== "once" || calls > 1);
       // What may hang, or alter what the test was given, comes last.
       const late = ({ operator }: Operator): number =>

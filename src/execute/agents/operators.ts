@@ -46,6 +46,8 @@ export const REPLACEMENTS: Record<string, { replace: Replace; blunt?: true; insi
   bare: { replace: (result) => (isObject(result) && !Array.isArray(result) ? {} : result), blunt: true, inside: true },
 };
 
+/** A boolean that production code also asks for can be flipped twice. This flips it only for the test. */
+export const DIRECT: Operator = { operator: "direct" };
 export const SWALLOW: Operator = { operator: "swallow" };
 export const REWORD: Operator = { operator: "reword" };
 export const FIELDS: Operator = { operator: "fields" };

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { source } from "../../support/audit.js";
 import { BIN, folder, writeFiles } from "../../support/repository.js";
+import { hasTool } from "../../support/toolchains.js";
 import { fingerprint, forRunner, HAS_PYTEST, installed, prove } from "./support.js";
 
 const ASSERT = 'const assert = require("node:assert");';
@@ -174,4 +175,38 @@ describe("a test that clears the environment", () => {
     });
     expect(prove(root).outcomes).toEqual({ test_fee: "proven" });
   });
+});
+
+describe("a truth value that production code asks for too, so that flipping every call cancels out", () => {
+  const PROJECTS = {
+    JavaScript: forRunner("node:test", {
+      "a.js":
+        "const has = (n) => n > 0;\nexports.has = has;\nexports.find = () => { const found = 1; return has(found) ? found : 0; };",
+      "a.test.js": `${ASSERT} const { find, has } = require("./a.js");\nit("finds", () => { const found = find(); assert.ok(has(found)); });`,
+    }),
+    Python: HAS_PYTEST && {
+      "a.py": "def has(n):\n    return n > 0\ndef find():\n    return 1 if has(1) else 0\n",
+      "test_a.py": "from a import find, has\ndef test_finds():\n    found = find()\n    assert has(found)\n",
+    },
+    Go: hasTool("go", "version") && {
+      "go.mod": "module a\n",
+      "a.go":
+        "package a\nfunc Has(n int) bool { return n > 0 }\nfunc Find() int {\nif Has(1) { return 1 }\nreturn 0\n}\n",
+      "a_test.go": 'package a\nimport "testing"\nfunc TestFinds(t *testing.T) {\nif !Has(Find()) { t.Fail() }\n}\n',
+    },
+    Rust: hasTool("cargo", "--version") && {
+      "Cargo.toml": '[package]\nname = "a"\nversion = "0.1.0"\nedition = "2021"\n',
+      "src/lib.rs":
+        "pub fn has(n: u8) -> bool { n > 0 }\npub fn find() -> u8 { has(1) as u8 }\n#[test]\nfn finds() {\nassert!(has(find()));\n}\n",
+    },
+  };
+
+  it.each(Object.entries(PROJECTS).filter(([, files]) => files))(
+    "is flipped for the test alone in %s",
+    (_language, files) => {
+      expect(prove(folder(files)).report.tests).toMatchObject([
+        { outcome: "proven", changes: [{ function: expect.stringMatching(/^has$/i) }] },
+      ]);
+    },
+  );
 });

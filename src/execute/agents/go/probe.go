@@ -191,6 +191,12 @@ func sabotage(id int, receiver interface{}) *Call {
 	}
 	count := atomic.AddInt32(counter(id), 1)
 	call := &Call{id: id, receiver: receiver, operator: operator}
+	if operator == "direct" {
+		if frames := stack(); len(frames) < 2 || !strings.HasSuffix(frames[1].File, "_test.go") {
+			return nil
+		}
+		call.operator = "wrong"
+	}
 	if operator == "once" || operator == "alternate" {
 		if operator == "once" && count > 1 || operator == "alternate" && count%2 == 1 {
 			return nil

@@ -61,7 +61,8 @@ class MutatedCall(Call):
         return [Misinformed(arg, mutation) if is_a(arg, FUNCTIONS) or is_mock(arg) else arg for arg in args]
 
     def leave(self, result, verb="returned"):
-        mutation, operator = self.mutation, self.mutation.operator
+        mutation = self.mutation
+        operator = "wrong" if mutation.operator == "direct" else mutation.operator
         with paused:
             if operator == "fields":
                 target = self.args[0] if "c" in mutation.traits else result
@@ -86,6 +87,17 @@ class MutatedCall(Call):
         if mutation.operator == "swallow":
             mutation.note(lambda: f"returned `None` instead of raising `{name}`")
         return mutation.operator == "swallow"
+
+    def exit(self):
+        self.mutation.depth -= 1
+
+
+class OuterCall(Call):
+    """While it lasts, the chosen function is not broken."""
+
+    def __init__(self, mutation):
+        self.mutation = mutation
+        mutation.depth += 1
 
     def exit(self):
         self.mutation.depth -= 1
@@ -134,7 +146,9 @@ class Mutation(Scope):
         self.calls += 1
         if self.calls > self.max_calls:
             raise Endless
-        return MutatedCall(self) if function == self.function and self.depth == 0 else PASSIVE
+        if function == self.function and self.depth == 0:
+            return MutatedCall(self)
+        return OuterCall(self) if self.operator == "direct" and "g" not in traits_of(function) else PASSIVE
 
     def at(self, mark):
         if self.function != f"|{mark}":

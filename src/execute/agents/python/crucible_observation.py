@@ -16,6 +16,7 @@ class Seen:
         self.caller, self.samples, self.calls = "inside", 0, 0
         self.operators, self.late = {}, {}
         self.skip, self.opaque = None, False
+        self.called_inside = self.gives_flag = False
 
     def note_result(self, result, args):
         direct = self.caller != "inside"
@@ -29,6 +30,7 @@ class Seen:
             self.late["misread"] = True
         if "r" not in self.traits:
             return
+        self.gives_flag |= direct and type(result) is bool and "__bool__|" not in self.function
         fluent = bool(args) and result is args[0] and bool(fields_of(result))
         self.opaque = self.opaque or (direct and not fluent and defies(result))
         for name, (replace, blunt, inside) in REPLACEMENTS.items():
@@ -40,6 +42,9 @@ class Seen:
             self.operators["fields"] = False
 
     def sighting(self):
+        if self.called_inside and self.gives_flag:
+            # A boolean that production code also asks for can be flipped twice. This flips it only for the test.
+            self.operators["direct"] = False
         operators = {**self.operators, **self.late}.items()
         mutants = [{"operator": name, "blunt": blunt} for name, blunt in operators if name != "once" or self.calls > 1]
         mutants += [{"operator": self.skip, "effect": True, "blunt": "g" in self.traits}] if self.skip else []
@@ -96,6 +101,7 @@ class Observation(Scope):
         if NEARNESS.index(caller) < NEARNESS.index(seen.caller):
             seen.caller, seen.samples = caller, 0
         seen.calls += 1
+        seen.called_inside |= caller == "inside"
         seen.samples += caller == seen.caller
         limit = INSIDE_SAMPLES if caller == "inside" else DIRECT_SAMPLES
         return ObservedCall(self, seen, caller == seen.caller and seen.samples <= limit)

@@ -121,6 +121,9 @@ impl Call {
         let operator = match orders {
             Some(Orders { mutant: None, .. }) => Operator::Survey,
             Some(Orders { mutant: Some((chosen, operator)), .. }) if *chosen == id => *operator,
+            Some(Orders { mutant: Some((_, Operator::Direct)), .. }) => {
+                return Some(Call { id, inside: true, operator: None })
+            }
             _ => return None,
         };
         let inside = DEPTH.with(Cell::get) > 0;
@@ -131,6 +134,7 @@ impl Call {
         let earlier = CALLS[(2 * id + inside as usize) % COUNTERS].fetch_add(1, Relaxed);
         let operator = match operator {
             Operator::Survey => (earlier < SURVEYS).then_some(operator),
+            Operator::Direct => Some(Operator::Wrong),
             Operator::Once => (earlier == 0).then_some(Operator::Wrong),
             Operator::Alternate => (earlier % 2 == 1).then_some(Operator::Wrong),
             _ => Some(operator),

@@ -31,6 +31,7 @@ pub(crate) enum Operator {
     Fail,
     Garble,
     Skip,
+    Direct,
     Once,
     Alternate,
 }
@@ -52,6 +53,7 @@ impl Operator {
             "fail" => Fail,
             "garble" => Garble,
             "skip" => Skip,
+            "direct" => Direct,
             "once" => Once,
             "alternate" => Alternate,
             _ => Wrong,

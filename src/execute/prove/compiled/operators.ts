@@ -6,6 +6,8 @@ import type { Mutant } from "../../../core/model/prove.js";
  *   value), `gap` (a nil or `None` within), `opaque` (a part with no wrong value), `path` (an absolute one);
  * - how they ended: `success`, `error` (with `kinds` if that is an enum), `panic`;
  * - `receiver`: it has one that can be changed; `prints`: it writes to a formatter; `again`: it was called twice.
+ *
+ * `asked` is added for a `flag` that both the test and production code call for.
  */
 export type Traits = Set<string>;
 
@@ -27,6 +29,8 @@ export const UNSEEN_TRAITS = `${VALUES} opaque error success path`;
 const OPERATORS: Operator[] = [
   { name: "swallow", needs: "error panic", inside: true },
   { name: "wrong", needs: VALUES, inside: true },
+  // A truth value that production code also asks for can be flipped twice. This flips it only for the test.
+  { name: "direct", needs: "asked" },
   { name: "garble", needs: "prints", inside: true },
   { name: "reword", needs: "error", inside: true },
   { name: "switch", needs: "variant kinds", inside: true },

@@ -63,6 +63,7 @@ export function openCompiledSession(context: EngineContext, toolchain: Toolchain
 
   function reachesOf(test: Test, lines: string[][]): Reach[] {
     const seen = new Map<Site, { rank: number; traits: Traits }>();
+    const calledInside = new Set<Site>();
     for (const [, id, phase = "", traits = "", from] of lines) {
       const site = instrumentation.sites[Number(id)];
       if (!site?.function) continue;
@@ -70,6 +71,7 @@ export function openCompiledSession(context: EngineContext, toolchain: Toolchain
         site.edit.signature?.implicit || (from && instrumentation.has(pathInside(scratch.root, from) ?? ""));
       const rank = Math.max(CALLERS.indexOf(phase), byProduction ? CALLERS.indexOf("inside") : 0);
       const known = seen.get(site) ?? { rank, traits: new Set() };
+      if (CALLERS[rank] === "inside") calledInside.add(site);
       seen.set(site, { rank: Math.min(rank, known.rank), traits: new Set([...known.traits, ...traits.split(" ")]) });
     }
     const own = [...seen].filter(([, { rank }]) => CALLERS[rank] !== "init");
@@ -77,6 +79,7 @@ export function openCompiledSession(context: EngineContext, toolchain: Toolchain
     return [...own, ...atLoad].map(([site, { rank, traits }]) => {
       const found = site.function as ProductionFunction;
       const caller = (CALLERS[rank] === "init" ? "inside" : CALLERS[rank]) as Caller;
+      if (traits.has("flag") && calledInside.has(site)) traits.add("asked");
       const mutants = mutantsOf(found.id, traits, caller === "inside");
       return {
         function: found,
