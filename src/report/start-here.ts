@@ -23,7 +23,7 @@ export function reasonsFor({ harm: { kind, findings, unprotected, hiddenLines, s
   const rest = unprotected.length > NAMED_TARGETS ? ` or ${figure(unprotected.length - NAMED_TARGETS)} more` : "";
   return [
     kind && KINDS[kind],
-    sensitive && "Its name or path is about security or payments.",
+    sensitive && "Its name or path is about security, payments or deletion.",
     findings > 1 && `${figure(findings)} findings have this cause.`,
     findings > 1 && hiddenLines && `Together they hide ${count(hiddenLines, "line")}.`,
     named.length > 0 && `No test with a real check uses ${named.join(", ")}${rest} directly.`,

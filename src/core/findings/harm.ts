@@ -32,20 +32,21 @@ const BY_EVIDENCE: Partial<Record<Evidence, [weight: number, kind: Harm["kind"]]
 };
 const OWN_DATA = new Set<ReasonId | undefined>(["own-literals", "read-back"]);
 const USUAL = 2.5;
+const OWN_DATA_ONLY = 2;
 /** The test still has a real check, so the finding is about its style, or about one check of several. */
 const MINOR = 0.5;
 /** Hiding this many lines from coverage weighs as much as one more test. */
 const LINES_PER_TEST = 50;
 const HIGH_STAKES = 1.75;
 const SENSITIVE =
-  /secur|injection|traversal|xss|csrf|ssrf|privilege|permission|auth(?!or(?!i[sz]))|password|secret|encrypt|saniti[sz]|payment|billing/i;
+  /secur|injection|traversal|xss|csrf|ssrf|privilege|permission|auth(?!or(?!i[sz]))|password|secret|encrypt|saniti[sz]|payment|billing|delet|remov|destroy|purge|overwrit/i;
 
 function weightOf({ finding, test }: Accused): [weight: number, kind?: Harm["kind"]] {
   const known = BY_RULE.get(finding.rule);
   if (test && verdictOf(test) === "real" && (!known || known[1] === "pretends")) return [MINOR];
   // It checks only data of its own, so little code is wrongly thought to be tested.
   if (finding.rule === "tautology" && test?.checks.every(({ reason }) => OWN_DATA.has(reason?.is)))
-    return [USUAL, "pretends"];
+    return [OWN_DATA_ONLY, "pretends"];
   const evidence = test?.grounds?.evidence;
   return known ?? (evidence && BY_EVIDENCE[evidence]) ?? [USUAL];
 }

@@ -58,7 +58,7 @@ export interface Harm {
   unprotected: string[];
   /** Lines of production code that it hides from coverage. */
   hiddenLines?: number;
-  /** The test's name or path is about security or payments. */
+  /** The test's name or path is about security, payments or deletion. */
   sensitive: boolean;
 }
 

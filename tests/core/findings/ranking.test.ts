@@ -81,6 +81,10 @@ describe("where to start", () => {
     expect(causesOf(report)[0].map(({ test }) => test.name)).toEqual(["refuses an injection", "prices items"]);
   });
 
+  it("leads with a test of code that deletes", async () => {
+    expect(await orderOf({ a: [hollow("prices items")], b: [hollow("deletes an order", 3)] })).toEqual(["b", "a"]);
+  });
+
   describe("code that only a weak test uses", () => {
     const TAX = { "src/tax.ts": "export function tax(amount: number): number {\n  return amount / 5;\n}\n" };
     const taxed = (check) => ['import { tax } from "../src/tax";\n', test("taxes a sum", `expect(tax(10)).${check};`)];
