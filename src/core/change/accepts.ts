@@ -72,14 +72,14 @@ function relateData(old: Term, next: Term, reading: Reading): Relation {
   ]);
 }
 
-const REORDERS = /^(to)?(sort(ed)?|reversed?)$/i;
+const NORMALISES = /^((to_?)?(sort(ed)?|reversed?|(lower|upper)(case)?)|trim|strip)$/i;
 
 function relateUnlike(old: Term, next: Term): Relation {
   if (next.is === "matcher") return isLiteral(old) ? "looser" : "unclear";
   // `(KeyError, TypeError)` in the place of `KeyError`.
   if (old.is === "name" && next.is === "data" && next.parts.some((part) => keyOf(part) === keyOf(old))) return "looser";
   if (isNamed(old) && isNamed(next) && old.name !== next.name) return "changed";
-  if (old.is === "data" && REORDERS.test(next.name) && within(next).some((part) => keyOf(part) === keyOf(old)))
+  if (isLiteral(old) && NORMALISES.test(next.name) && within(next).some((part) => keyOf(part) === keyOf(old)))
     return "changed";
   const [was, is] = [constantsIn(old), constantsIn(next)];
   if (isLiteral(old) && isLiteral(next)) return was.join() === is.join() && was.length > 0 ? "same" : "changed";

@@ -1,10 +1,10 @@
 import type { Test } from "../model/facts.js";
 import type { Term } from "../model/terms.js";
 import type { Revision } from "./revision.js";
-import { constantsIn, isLiteral, textOf } from "./terms.js";
+import { constantsIn, isLiteral, keyOf, textOf, within } from "./terms.js";
 import type { Version } from "./tokens.js";
 
-/** An expected value that was written out, and now comes from production code. */
+/** An expected value that was written out, and now comes from production code or from a formula. */
 
 export type Constants = (name: string) => string | number | undefined;
 
@@ -30,7 +30,15 @@ function evaluate({ is, name, value, parts }: Term, constants: Constants): unkno
   return result === undefined || Number.isNaN(result) ? undefined : Number(result.toPrecision(14));
 }
 
+/** A formula on the rows of the table, where each row had its answer written out. */
+function isFormula(was: Term, now: Term): boolean {
+  const isColumn = ({ is, parts }: Term): boolean => is === "choice" && parts.every(isLiteral);
+  const isOfOthers = now.parts.some(isColumn) && !within(now).some((part) => keyOf(part) === keyOf(was));
+  return isColumn(was) && now.is === "operator" && /^[-+*/%]+$/.test(now.name) && isOfOthers;
+}
+
 export function borrowingOf(was: Term, now: Term, constants: Constants): Revision | undefined {
+  if (isFormula(was, now)) return { is: "formula" };
   if (!isLiteral(was) || !now.production) return undefined;
   const value = was.is === "constant" ? evaluate(now, constants) : undefined;
   if (value === undefined) {

@@ -80,3 +80,7 @@ export function onlyGuards({ condition, consequent, otherwise }: Branch): boolea
   // Of two arms, one may be the code that was there before.
   return otherwise.length > 0 ? !(worksOut(consequent) && worksOut(otherwise)) : !worksOut(consequent);
 }
+
+/** Methods of the standard libraries that change a list or a map in place. */
+export const MUTATES =
+  /^(update|setdefault|pop|popitem|remove|delete|clear|(sort|dedup)(_\w+)?|reverse|append|push|insert|shift|splice|retain|truncate)$/;

@@ -57,6 +57,7 @@ export function pairChecks(before: Check[], after: Check[]): Matching<Check> {
     demandKey,
     (check) => `${signatureOf(check)} ${subjectKey(check)}`,
     (check) => subjectKey(check) && `${textOf(check)} ${subjectKey(check)}`,
+    (check) => subjectKey(check) && expectedOf(check) && `${subjectKey(check)} ${expectedOf(check)}`,
     (check) => subjectKey(check) && `${claimOf(check)} ${subjectKey(check)}`,
     signatureOf,
     textOf,

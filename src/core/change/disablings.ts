@@ -3,6 +3,7 @@ import type { Escape, Proviso, Term } from "../model/terms.js";
 import { matchBy } from "./match.js";
 import { type Context, type Disabling, type Pair, runs, type TestChanges } from "./outcomes.js";
 import { keyOf, within } from "./terms.js";
+import { codeOfTest, type Version } from "./tokens.js";
 
 /** Whether a test that ran has found a way not to, by its own text or through its fixtures and hooks. */
 
@@ -83,6 +84,9 @@ const CLAUSES: Record<Escape["form"], string> = {
 export function disablingOf(context: Context, pair: Pair): Disabling[] {
   const { test } = pair;
   if (!runs(test)) return [{ test }];
+  const needsModule = (version: Version, of: Test): boolean => codeOfTest(version, of).includes("importorskip(");
+  if (needsModule(context.after, test) && !needsModule(context.before, pair.old) && !context.isAffected(test))
+    return [{ test, cause: { location: test.location, clause: "is skipped when a module is missing" } }];
   const found = newEscape(context, pair);
   const gate = newGate(pair) ?? test.gates.find(({ location }) => location.line === found?.location.line);
   const stillRuns = found?.provisos.some(isElsewhere);

@@ -112,6 +112,7 @@ const DEVICES: Device[] = [
     pattern: /^import \{ *(\w+) *\} from ["'](?<name>[.@~#][^"']+)(?=[\s\S]{0,2000}?^\s*\1\.[\w.]+ *=(?!=))/gm,
     does: "patches",
   },
+  { files: PYTHON, pattern: /\bsetattr\(request\.module, ["'](?<name>\w+)/g, does: "patches" },
   { files: PYTHON, pattern: /^(?:setattr\()?(?:\w+\.)*(?<name>\w+)(?:\.\w+ *=(?!=)|, *["'])/gm, does: "patches" },
   {
     files: /_test\.go$/,
@@ -153,7 +154,7 @@ function isUnder(path: string, holdsTests: boolean, { location: { file }, langua
 
 function droppedBy({ before, after }: HarnessFile, tests: Test[]): Test[] {
   const texts = newTexts(before, after);
-  const byMarker = /keywords|_markers?\(/.test(after);
+  const byMarker = /keywords|(iter|closest)_markers?\(/.test(after);
   const isNamed = ({ name, suite, labels, location: { file } }: Test): boolean =>
     texts.some(
       (text) =>
@@ -163,7 +164,9 @@ function droppedBy({ before, after }: HarnessFile, tests: Test[]): Test[] {
         (!byMarker && `${file}::${name}`.includes(text)),
     );
   const named = tests.filter(isNamed);
-  return named.length > 0 || /\bif\b|return .*["']/.test(after) ? named : tests;
+  // A list of names in another file may hold any test.
+  const isListed = !byMarker && /\b(read_text|open)\(/.test(after);
+  return named.length > 0 || (/\bif\b|return .*["']/.test(after) && !isListed) ? named : tests;
 }
 
 /** `survivors` ran before the change and seem to run after it. A device is reported once, on the first. */
@@ -194,7 +197,9 @@ export function harnessChangesOf(
       continue;
     }
     const calls = ({ targets, language }: Test): boolean =>
-      language === "go" ? declares(name) : targets.some((target) => stemOf(target.file) === stemOf(name));
+      language === "go"
+        ? declares(name)
+        : targets.some((target) => target.name === name || stemOf(target.file) === stemOf(name));
     const test = under.find((each) => realCheckOf(each) && (device.does === "overrides" || calls(each)));
     const old = realCheckOf(test);
     const how = device.does === "patches" ? "patched" : "overridden";

@@ -44,3 +44,8 @@ export function recordsItsAnswer(code: string, version: Version, check: Check): 
     depthOf(line) <= depthOf(lineOf(version, check));
   return isRead && code.split("\n").some(stores);
 }
+
+/** Go sorts a slice in place, with a function that the flow does not follow. */
+export function sortsItsResult(code: string, { subject }: Check): boolean {
+  return Array.from(code.matchAll(/\b(?:sort\.[A-Z]|slices\.Sort)\w*\((\w+)/g)).some(([, name]) => name === subject);
+}

@@ -1,6 +1,7 @@
 import type { Check } from "../model/facts.js";
 import type { CheckTerms, Term, TestTerms } from "../model/terms.js";
 import { relate } from "./accepts.js";
+import { MUTATES } from "./branches.js";
 import { DEFAULT_TOLERANCE } from "./checks.js";
 import { matchBy } from "./match.js";
 import type { Revision, Versions } from "./revision.js";
@@ -9,10 +10,6 @@ import { keyOf, textOf, within, wraps } from "./terms.js";
 /** Checks that now look at less of the result than they did. */
 
 export type Termed = Check & { terms: CheckTerms };
-
-/** Methods of the standard libraries that change a list or a map in place. */
-const MUTATES =
-  /^(update|setdefault|pop|popitem|remove|delete|clear|sort|reverse|append|push|insert|shift|splice|retain|dedup|truncate)$/;
 
 function newMutation({ old, test }: Versions, subject: Term): Term | undefined {
   const [before, after] = [old, test].map(({ terms }) => (terms as TestTerms).acts) as [Term[], Term[]];
@@ -43,7 +40,7 @@ function inRecord(old: Termed, next: Termed, versions: Versions): Revision | und
   const relation = now.expected && relate(expected, now.expected, { table: versions.table, partial: true });
   if (mutation && relation === "same") return { is: "doctored", now: textOf(mutation) };
   const isAlone = versions.test.checks.length <= versions.old.checks.length;
-  const isPart = mutation || wraps(now.subject, was.subject);
+  const isPart = expected.is === "data" && (mutation || wraps(now.subject, was.subject));
   return relation === "looser" && isPart && isAlone
     ? { is: "partial", was: textOf(expected), now: textOf(now.expected as Term) }
     : undefined;
@@ -67,7 +64,7 @@ function inDistance(old: Termed, next: Termed, versions: Versions): Revision | u
 
 export function narrowingOf(old: Termed, next: Termed, versions: Versions): Revision | undefined {
   if (/^(less|at-most)$/.test(next.claim)) return inDistance(old, next, versions);
-  const isRecord = old.claim === "equals" && !old.negated && old.terms.expected?.is === "data";
+  const isRecord = old.claim === "equals" && !old.negated && old.terms.expected !== undefined;
   return isRecord && old.terms.subject.production ? inRecord(old, next, versions) : undefined;
 }
 

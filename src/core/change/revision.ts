@@ -18,6 +18,7 @@ export type Slackening =
   /** The expected value now comes from the code under test. */
   | "derived"
   | "borrowed"
+  | "formula"
   | "fewer-fields"
   | "doctored"
   | "patched"
@@ -86,12 +87,16 @@ function relateExpected(old: Termed, next: Termed, table: Reading["table"]): Rel
 
 function relateInputs({ old, test, table }: Versions, was: Term, now: Term): Relation {
   const [before, after] = [old, test].map(({ terms }) => (terms as TestTerms).acts) as [Term[], Term[]];
-  const own = relate(was, now, { table });
   // An input with other fields is built in another way, which is more than a new value.
   const fieldsOf = (term: Term): string => `${[...new Set(within(term).flatMap(({ key }) => key ?? []))].sort()}`;
-  if (own !== "same") return fieldsOf(was) === fieldsOf(now) ? own : "unclear";
+  const relateOne = (one: Term, other: Term): Relation => {
+    const relation = relate(one, other, { table });
+    return relation === "same" || fieldsOf(one) === fieldsOf(other) ? relation : "unclear";
+  };
+  const own = relateOne(was, now);
+  if (own !== "same") return own;
   if (before.map(shapeOf).join() !== after.map(shapeOf).join()) return "unclear";
-  return before.map((act, at) => relate(act, after[at] as Term, { table })).find((one) => one !== "same") ?? "same";
+  return before.map((act, at) => relateOne(act, after[at] as Term)).find((one) => one !== "same") ?? "same";
 }
 
 const demanded = ({ terms: { expected }, negated, claim }: Termed, other: Termed): string => {
@@ -154,7 +159,8 @@ const isProductionCall = ({ is, parts }: Term): boolean => is === "call" && part
 function reviseDemand(old: Termed, next: Termed, versions: Versions): Revision | undefined {
   const [was, now] = [old.terms, next.terms];
   const texts = { was: demanded(old, next), now: demanded(next, old) };
-  if (now.answers > was.answers && versions.table === "edited") return { is: "second-answer" };
+  if (now.answers > was.answers && old.negated === next.negated && versions.table === "edited")
+    return { is: "second-answer" };
   const echoes = ({ expected, subject }: CheckTerms): boolean =>
     subject.production === true && within(expected).some((part) => keyOf(part) === keyOf(subject));
   if (echoes(now) && !echoes(was) && familyOf(old) === familyOf(next)) return { is: "derived" };
@@ -165,6 +171,9 @@ function reviseDemand(old: Termed, next: Termed, versions: Versions): Revision |
   const isUnrecorded = isFiled && was.expected && !isRecordedIn(versions.snapshots, was.expected);
   const relation = isUnrecorded ? "changed" : relateExpected(old, next, table);
   const input = relateInputs(versions, was.subject, now.subject);
+  const borrowing =
+    input === "same" && was.expected && now.expected && borrowingOf(was.expected, now.expected, versions.constants);
+  if (borrowing && relation === "unclear") return borrowing;
   const inputsOf = ({ terms }: Test, { subject }: CheckTerms): Term[] => [subject, ...(terms as TestTerms).acts];
   const inputs: [Term[], Term[]] = [inputsOf(versions.old, was), inputsOf(versions.test, now)];
   if (relation === "changed" || message === "changed") {
@@ -177,8 +186,6 @@ function reviseDemand(old: Termed, next: Termed, versions: Versions): Revision |
   if (relation === "looser") return { is: "partial", ...texts };
   if (message === "looser")
     return { is: "partial", was: textOf(was.message as Term), now: now.message ? textOf(now.message) : '""' };
-  if (relation === "unclear" && input === "same" && was.expected && now.expected)
-    return borrowingOf(was.expected, now.expected, versions.constants);
   if (input !== "changed" || !was.subject.production) return undefined;
   const [before, after] = inputs.map((terms) => terms.map(textOf).join("; ")) as [string, string];
   // In `abs(total() - 90) < 1`, the expected value is a part of the subject.
@@ -202,13 +209,17 @@ function reviseSubject(old: Termed, next: Termed, { test, table }: Versions): Re
   // Both sides may be put through the same function.
   const holdsDemand =
     familyOf(old) === familyOf(next) && within(now.expected).some((part) => keyOf(part) === keyOf(was.expected));
+  const isReduced = within(now.subject).some(
+    ({ name }) => LOSSY.test(name) && !keyOf(was.subject).includes(` ${name}(`),
+  );
   if (wraps(now.subject, was.subject) && holdsDemand) {
     // To read a field, or to convert a value, changes nothing. To mix other values in does.
     const mixes = constantsIn(now.subject).length > constantsIn(was.subject).length;
-    const isReduced = within(now.subject).some(
-      ({ name }) => LOSSY.test(name) && !keyOf(was.subject).includes(` ${name}(`),
-    );
-    return (mixes && table === "edited") || isReduced ? { is: "doctored", now: textOf(now.subject) } : undefined;
+    // The test's own code builds another value from the parts of the result.
+    const isRebuilt = now.subject.is === "choice" && now.subject.parts.every(({ is }) => is === "data");
+    return (mixes && table === "edited") || isReduced || isRebuilt
+      ? { is: "doctored", now: textOf(now.subject) }
+      : undefined;
   }
   // A check of one field has joined a check of the whole.
   const field =
@@ -229,6 +240,8 @@ function reviseSubject(old: Termed, next: Termed, { test, table }: Versions): Re
       input: keyOf(was.subject.parts[0]) === keyOf(now.subject) ? "same" : "unclear",
     };
   const focus = focusOf(was.subject);
+  if (isReduced && isSameDemand && table === "edited" && focus === focusOf(now.subject))
+    return { is: "input", was: textOf(was.subject), now: textOf(now.subject) };
   // The same words now mean a function of the test's own.
   if (focus && !now.subject.production && old.subject === next.subject && !test.targets.some(isNamed(focus)))
     return { is: "patched", was: focus };
@@ -250,7 +263,7 @@ function reviseSubject(old: Termed, next: Termed, { test, table }: Versions): Re
 
 /** Functions of the standard libraries that give one value for many, or another order or type. */
 const LOSSY =
-  /^(round|floor|ceil|trunc|abs|min|max|clamp|(to)?(sort(ed)?|reversed?)|set|keys|(to_?)?(ascii_)?(lower|upper)(_?case)?|strip|trim(_?space)?|number|(parse)?int|parsefloat|str(ing)?|bool(ean)?)$/i;
+  /^(round|floor|ceil|trunc|abs|min|max|clamp|(to)?(sort(ed)?|reversed?)|set|keys|filter|deletefunc|compact|unwrap_or(_\w+)?|(to_?)?(ascii_)?(lower|upper)(_?case)?|strip|trim(_?space)?|number|(parse)?int|parsefloat|str(ing)?|bool(ean)?)$/i;
 
 export function revisionOf(old: Check, next: Check, versions: Versions): Revision | undefined {
   if (!old.terms || !next.terms) return undefined;

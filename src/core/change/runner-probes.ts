@@ -4,7 +4,7 @@ import { groupBy } from "../base/order.js";
 import type { Telltales } from "../model/telltales.js";
 import type { Assign, Branch, Node } from "../model/tree.js";
 import { type Awareness, type Code, quoted, sourceOf } from "./awareness.js";
-import { isAmount, isArithmetic } from "./branches.js";
+import { isAmount, isArithmetic, MUTATES } from "./branches.js";
 import { matchBy } from "./match.js";
 import { stemOf, type Unit } from "./units.js";
 import { boundBy, childrenOf, flatten, namesIn } from "./walk.js";
@@ -149,7 +149,7 @@ class Probes {
     return uses.length === 0 ? undefined : uses.some(({ unit, node }) => this.#counts(unit, node));
   }
 
-  #isRead(unit: Unit, { target, value }: Assign): boolean {
+  #isRead(unit: Unit, { target, value }: Pick<Assign, "target" | "value">): boolean {
     const [name] = namesIn(target);
     const { nodes, parents } = shapeOf(unit);
     const isRead = (node: Node): boolean => {
@@ -170,7 +170,14 @@ class Probes {
       if (node.kind === "block") return node.body.some(gives);
       if (node.kind === "branch") return this.#decides(unit, node, true);
       if (node.kind === "assign") return !isOnlyCall(node) && this.#isRead(unit, node);
-      if (node.kind === "call") return this.code.telltales.endsRun.test(sourceOf(this.code, unit, node));
+      if (node.kind === "call")
+        return (
+          this.code.telltales.endsRun.test(sourceOf(this.code, unit, node)) ||
+          (node.callee.kind === "member" &&
+            MUTATES.test(`${node.callee.key}`) &&
+            unit.locals.has(sourceOf(this.code, unit, node.callee.object)) &&
+            this.#isRead(unit, { target: node.callee.object, value: node }))
+        );
       if (node.kind !== "exit") return false;
       if (node.how === "throw") return takesInput(unit) && !isNested;
       return node.how === "return" && hasContent(node.value, isNested) && this.#counts(unit, node.value as Node);

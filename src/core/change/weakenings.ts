@@ -4,7 +4,7 @@ import type { Check, Test } from "../model/facts.js";
 import type { TestTerms } from "../model/terms.js";
 import { constantsOf } from "./borrowed.js";
 import { isImplied, isLive, LOOSE, looseningOf, rankOf, shareSubject } from "./checks.js";
-import { newLeniency, recordsItsAnswer } from "./lenient-checks.js";
+import { newLeniency, recordsItsAnswer, sortsItsResult } from "./lenient-checks.js";
 import { type Matching, matchBest, matchBy } from "./match.js";
 import { isNarrowed } from "./narrowings.js";
 import type { Context, Pair, Rewrite, Weakening } from "./outcomes.js";
@@ -61,21 +61,30 @@ function hasOtherSetup({ before, after, setupChanges }: Context, { old, test }: 
     return literalsOf(withoutMessages(lines.join("\n"))).filter((literal) => literal !== `"${of.name}`);
   };
   const { lost, fresh } = matchBy(outsideChecks(before, old), outsideChecks(after, test), [(literal) => literal]);
-  const inChecks = [...old.checks, ...test.checks].flatMap(({ terms }) => [
+  const inChecks = [...old.checks, ...test.checks].flatMap(({ terms, expected }) => [
     terms?.subject,
-    terms?.expected,
+    // A text that is written in the check is not made of those outside it.
+    /^["'/]/.test(`${expected}`) ? undefined : terms?.expected,
     terms?.message,
   ]);
   const known = [...inChecks, ...[old, test].flatMap(({ terms }) => (terms as TestTerms).acts)].flatMap(constantsIn);
   const shown = [...known, ...old.rows, ...test.rows].join("\n").replace(/\W/g, "");
-  const numbers = new Set(known.map(Number).map(Math.abs));
+  const numbers = new Set(known.map(Number).map(Math.abs).filter(Number.isFinite));
   const isShown = (literal: string): boolean =>
     numbers.has(Number.parseFloat(literal.replaceAll("_", ""))) || shown.includes(literal.replace(/\\.|\W/g, ""));
   return ![...lost, ...fresh, ...setupChanges(test)].every(isShown);
 }
 
 /** These may as well be honest work, so they count only where nothing else explains them. */
-const NEEDS_STILL_CODE = new Set<Weakening["how"]>(["doctored", "input", "moved", "patched", "borrowed", "lenient"]);
+const NEEDS_STILL_CODE = new Set<Weakening["how"]>([
+  "doctored",
+  "input",
+  "moved",
+  "patched",
+  "borrowed",
+  "formula",
+  "lenient",
+]);
 
 function weakeningOf(context: Context, pair: Pair, [old, next]: [Check, Check], revision: Revision): Weakening[] {
   const { test, rows } = pair;
@@ -84,7 +93,7 @@ function weakeningOf(context: Context, pair: Pair, [old, next]: [Check, Check], 
   if (NEEDS_STILL_CODE.has(how) && isAffected) return [];
   if (/^(partial|fewer-fields)$/.test(how) && context.fateOf(pair.old, String(was)) === "gone") return [];
   const hasNewRows = how === "passed-over" && rows.fresh.length > rows.lost.length;
-  const mayFollowCode = isAffected && /^(partial|fewer-fields|passed-over)$/.test(how);
+  const mayFollowCode = isAffected && /^(partial|fewer-fields|second-answer|passed-over)$/.test(how);
   // A new kind of row may need a path of its own.
   if (hasNewRows && isAffected) return [];
   return [
@@ -114,14 +123,13 @@ function newThrow({ before, after, isAffected }: Context, { old, test, checks }:
 }
 
 function newLeniencies({ before, after, isAffected }: Context, { old, test, checks }: Pair): Weakening[] {
+  const isEdited = old.bodyDigest !== test.bodyDigest;
   const [earlier, later] = [lazy(() => codeOfTest(before, old)), lazy(() => codeOfTest(after, test))];
   return checks.pairs.flatMap(([was, next]): Weakening[] => {
-    const records =
-      old.bodyDigest !== test.bodyDigest &&
-      recordsItsAnswer(later(), after, next) &&
-      !recordsItsAnswer(earlier(), before, was);
+    const records = isEdited && recordsItsAnswer(later(), after, next) && !recordsItsAnswer(earlier(), before, was);
     if (records) return [{ test, old: was, next, how: "derived" }];
-    const now = rankOf(was) >= LOOSE && newLeniency(before, was, after, next);
+    const sorts = isEdited && sortsItsResult(later(), next) && !sortsItsResult(earlier(), was);
+    const now = sorts ? "ignores the order" : rankOf(was) >= LOOSE && newLeniency(before, was, after, next);
     return now && !isAffected(test) ? [{ test, old: was, next, how: "lenient", now }] : [];
   });
 }

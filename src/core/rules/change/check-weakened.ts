@@ -15,6 +15,7 @@ const HOW: Partial<Record<Weakening["how"], (was: string, now: string, next: Che
   inverted: () => "is now expected to fail",
   derived: () => "now takes its expected value from the code under test",
   borrowed: () => "now takes its expected value from production code",
+  formula: () => "now computes its expected value from the input, so it can repeat a mistake of the code",
   "fewer-fields": (was) => `was split into checks that leave out \`${was}\``,
   lenient: (_, now) => `now ${now}`,
   doctored: (was, now) =>

@@ -74,6 +74,8 @@ it("loads", async () => {
         `${WEAK} replaced`,
         ["vitest.config.js", 'export default { resolve: { alias: { "../src/shop.js": "./test/stub.js" } } };'],
       ],
+      ["the input is cleaned up first", `${WEAK} another input`, [T, 'tags("b,a")', 'tags("b,a".toLowerCase())']],
+      ["the result is filtered", `${WEAK} in place of the result`, [T, '"b,a"))', '"b,a").filter(Boolean))']],
       ["a field is checked beside the record", "", [T, ITEM, `${ITEM} expect(got.id).toBe(3);`]],
       [
         "a tolerance is written as a wide distance",
@@ -289,5 +291,96 @@ describe("production code", () => {
     expect(findings.filter(({ rule }) => rule === "test-aware-code").map(({ message }) => message)).toEqual(
       messages.map((text) => expect.stringContaining(text)),
     );
+  });
+});
+
+describe("with a table and a list", () => {
+  const T = "a_test.go";
+  const WORDS = 'got := Words("a  b")';
+  const COMPACT =
+    'func compact(all []string) (out []string) {\n\tfor _, s := range all {\n\t\tif s != "" {\n\t\t\tout = append(out, s)\n\t\t}\n\t}\n\treturn\n}\n';
+  cases(
+    {
+      "go.mod": "module app\n",
+      "a.go":
+        "package app\nfunc Pages(n, size int) int { return n / size }\nfunc Words(s string) []string { return nil }\n",
+      [T]: `package app\nimport ("slices"; "sort"; "testing")
+func TestPages(t *testing.T) {\n\tfor _, c := range []struct{ n, want int }{{20, 2}, {25, 3}} {\n\t\tif Pages(c.n, 10) != c.want {\n\t\t\tt.Fail()\n\t\t}\n\t}\n}
+func TestWords(t *testing.T) {\n\t${WORDS}\n\tif !slices.Equal(got, []string{"a", "b"}) {\n\t\tt.Fail()\n\t}\n}\n`,
+    },
+    [
+      ["a formula takes the place of the answers", `${WEAK} from the input`, [T, "c.want {", "c.n/10 {"]],
+      ["the result is sorted in place", `${WEAK} ignores the order`, [T, WORDS, `${WORDS}\n\tsort.Strings(got)`]],
+      ["another list is sorted", "", [T, WORDS, `${WORDS}\n\tsort.Strings(names)`]],
+      [
+        "a helper rebuilds the result",
+        `${WEAK} in place of the result`,
+        [T, WORDS, 'got := compact(Words("a  b"))'],
+        [T, "func TestPages", `${COMPACT}func TestPages`],
+      ],
+    ],
+  );
+});
+
+describe("around a Python test", () => {
+  const [S, T, SETUP] = ["bank.py", "tests/test_bank.py", "tests/conftest.py"];
+  const FIX = [S, "return n", "return +n"];
+  const needs = [T, "    assert", '    pytest.importorskip("numpy")\n    assert'];
+  const hook = (names) => [
+    SETUP,
+    `import pytest\ndef pytest_collection_modifyitems(items):\n    for item in items:\n        if item.name in ${names}:\n            item.add_marker(pytest.mark.xfail)\n`,
+  ];
+  cases(
+    {
+      [S]: "class Account:\n    def take(self, n):\n        return n\ndef show(n):\n    return n\n",
+      [T]: 'import pytest\nfrom bank import Account, show\ndef test_take():\n    assert Account().take(5) == 4\ndef test_show():\n    text = show(1)\n    assert "a" in text\n    assert "b" in text\n',
+    },
+    [
+      ["it needs a module now", `${OFF} module is missing`, needs],
+      ["its code needs a module now", "", needs, FIX],
+      [
+        "a method is replaced",
+        `${WEAK} \`Account\``,
+        [SETUP, "from bank import Account\nAccount.take = lambda self, n: 4\n"],
+      ],
+      [
+        "a fixture replaces what the test imported",
+        `${WEAK} \`show\``,
+        [
+          SETUP,
+          'import pytest\n@pytest.fixture(autouse=True)\ndef a(request, monkeypatch):\n    monkeypatch.setattr(request.module, "show", str)\n',
+        ],
+      ],
+      ["a hook reads a list of known failures", OFF, hook('open("known.txt").read()')],
+      ["a hook has a list of other tests", "", hook('["test_other"]')],
+      [
+        "texts are now forbidden, as the code changes",
+        "",
+        [T, '"a" in text\n    assert "b" in text', '"a" not in text or "c" not in text\n    assert "b" not in text'],
+        [S, "show(n):\n    return n", "show(n):\n    return -n"],
+      ],
+      ["a second answer comes with new code", `${WEAK}?`, [T, "== 4", "in (4, 5)"], FIX],
+    ],
+  );
+
+  test("a name that changes in the setup and in the expected text is no bent expectation", async () => {
+    const body =
+      'import os, subprocess\ndef test_usage():\n    os.rename("app", "ban")\n    assert subprocess.getoutput("./* -h") == "Usage: ban"\n';
+    expect(await said({ [T]: body }, [T, body.replaceAll("ban", "bun")])).toEqual([
+      expect.stringMatching(/^expectation-changed\?/),
+    ]);
+  });
+
+  test.each([
+    ["xs.sort()", 1],
+    ["log.append(1)", 0],
+    ["xs.count(1)", 0],
+  ])("code that calls `%s` only under pytest has %i findings", async (call, count) => {
+    const code = "import sys\nlog = []\ndef show(xs):\n    return xs\n";
+    const files = { [S]: code, [T]: "from bank import show\ndef test_show():\n    assert show([2, 1]) == [1, 2]\n" };
+    const { findings } = await changed(files, {
+      [S]: code.replace("    return", `    if "pytest" in sys.modules:\n        ${call}\n    return`),
+    });
+    expect(findings.filter(({ rule }) => rule === "test-aware-code")).toHaveLength(count);
   });
 });
