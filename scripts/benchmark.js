@@ -3,12 +3,11 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { commands, floors, hostile, races, scale } from "./benchmark/tables.js";
+import { commands, commits, floors, growth, hostile, races, scale } from "./benchmark/tables.js";
 
-const TABLES = { races, floors, commands, scale, hostile };
+const TABLES = { races, commits, growth, scale, floors, commands, hostile };
 const LANGUAGES = ["typescript", "python", "go", "rust"];
 const PAGE = new URL("../docs/performance.md", import.meta.url);
-const FIGURES = /(?<=<!-- figures -->\n)[\s\S]*(?=<!-- \/figures -->)/;
 
 const { values } = parseArgs({
   options: {
@@ -27,20 +26,16 @@ if (!LANGUAGES.every((language) => values[language]) || !names.every((name) => n
 }
 const repositories = Object.fromEntries(LANGUAGES.map((language) => [language, resolve(values[language])]));
 
-function markdown({ title, head, rows }) {
-  const lines = [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`);
-  return `### ${title}\n\n${lines.join("\n")}\n`;
-}
-
 const machine = `${availableParallelism()} cores (${cpus()[0]?.model.trim()}), ${process.platform}, Node ${process.version}`;
-const parts = [`Measured on ${machine}; the median of ${runs} runs.\n`];
-console.log(parts[0]);
 for (const name of names) {
-  parts.push(markdown(await TABLES[name](repositories, runs)));
-  console.log(parts.at(-1));
+  const { title, head, rows } = await TABLES[name](repositories, runs);
+  const lines = [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`);
+  const table = `${lines.join("\n")}\n\nMeasured on ${machine}; the median of ${runs} runs.\n`;
+  console.log(`### ${title}\n\n${table}`);
+  const place = new RegExp(`(?<=<!-- ${name} -->\\n)[^]*(?=<!-- /${name} -->)`);
+  if (values.write)
+    writeFileSync(
+      PAGE,
+      readFileSync(PAGE, "utf8").replace(place, () => table),
+    );
 }
-if (values.write)
-  writeFileSync(
-    PAGE,
-    readFileSync(PAGE, "utf8").replace(FIGURES, () => parts.join("\n")),
-  );

@@ -3,12 +3,15 @@ import { createRequire } from "node:module";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Language, Parser } from "web-tree-sitter";
+import { GROWING, repositoryOf } from "./growth.js";
 import { FORMS, HOSTILE_INPUTS, writeHostile } from "./hostile.js";
 import { crucible, git, median, repeated, scratchFolder, seconds, testFilesOf, withPeakMemory } from "./measure.js";
 
 const SMALL = { typescript: "web", python: "api", go: "billing", rust: "meter" };
 const FORMATS = ["text", "json", "sarif", "github", "gitlab", "junit", "markdown", "html"];
 const COLD = crucible("audit", "--format", "json", "--no-cache");
+const WARM = crucible("audit", "--format", "json");
+const VACUOUS = ["vacuous", "check", ".", "--format", "json"];
 
 const shown = (time) => (time === undefined ? "–" : `${time.toFixed(2)} s`);
 const ratio = (a, b) => (a && b ? `${(a / b).toFixed(1)}x` : "–");
@@ -27,10 +30,10 @@ export function races({ typescript, python }, runs) {
   const one = files[files.length >> 1];
   const rows = [
     ["cold", typescript, COLD, ["falsegreen-js", ".", "--json"]],
-    ["cold", python, COLD, ["falsegreen", ".", "--json"]],
+    ["cold", python, COLD, VACUOUS],
     ["one file, cold", typescript, [...COLD, one], ["falsegreen-js", one, "--json"]],
-    ["cold", typescript, COLD, oxlintOn(files)],
-    ["warm", typescript, crucible("audit", "--format", "json"), oxlintOn(files)],
+    ["warm", typescript, WARM, oxlintOn(files)],
+    ["warm", python, WARM, VACUOUS],
   ].map(([what, cwd, ...commands]) => {
     seconds(commands[0], cwd);
     // In turn, so that a busy spell slows both.
@@ -77,6 +80,51 @@ function copyOf(source, copies = 1) {
   git(root, "add", "-A");
   git(root, "commit", "--no-gpg-sign", "-m", "Start");
   return root;
+}
+
+export function commits(repositories, runs) {
+  const commands = ["audit --staged", "gate --staged --base HEAD"];
+  const rows = Object.values(repositories).map((source) => {
+    const cwd = copyOf(source);
+    const files = testFilesOf(cwd);
+    const file = files[files.length >> 1];
+    const text = readFileSync(join(cwd, file), "utf8");
+    let changes = 0;
+    function staged(command, isNew) {
+      git(cwd, "reset", "--hard");
+      seconds(WARM, cwd);
+      const path = isNew ? file.replace(/[^/]+$/, `test_copy${changes}_$&`) : file;
+      writeFileSync(join(cwd, path), `${text}\n${file.endsWith(".py") ? "#" : "//"} change ${changes++}\n`);
+      git(cwd, "add", "-A");
+      return seconds(crucible(...command.split(" ")), cwd);
+    }
+    // The first run of a command still has to fill its part of the cache.
+    for (const command of commands) staged(command, false);
+    const times = [false, true].flatMap((isNew) => commands.map((one) => repeated(runs, () => staged(one, isNew))));
+    const oneFile = repeated(runs, () => seconds(crucible("audit", "--no-cache", file), cwd));
+    rmSync(cwd, { recursive: true });
+    return [nameOf(source), ...[oneFile, ...times].map(shown), ratio(Math.max(...times), oneFile)];
+  });
+  const head = [
+    "repository",
+    "one file, cold",
+    "edit, `audit`",
+    "edit, `gate`",
+    "new file, `audit`",
+    "new file, `gate`",
+  ];
+  return { title: "A staged change", head: [...head, "slowest / one file"], rows };
+}
+
+export function growth(_, runs) {
+  const rows = Object.entries(GROWING).map(([what, [count, command, committed, edited]]) => {
+    const [one, ten] = [count, count * 10].map((size) => {
+      const cwd = repositoryOf(committed(size), edited?.(size));
+      return repeated(runs, () => seconds(command, cwd));
+    });
+    return [`${count.toLocaleString("en")} ${what}`, shown(one), shown(ten), ratio(ten, one)];
+  });
+  return { title: "Ten times the input", head: ["input", "time", "with ten times as many", "ratio"], rows };
 }
 
 function timeCommands(source, runs, isSmall) {
