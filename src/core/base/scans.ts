@@ -14,7 +14,7 @@ export type Scans = <Found>(
 
 const LOTS = Array.from({ length: 32 }, (_, lot) => String(lot));
 
-function lotOf(path: string): string {
+export function lotOf(path: string): string {
   let sum = 0;
   for (let at = 0; at < path.length; at++) sum = (sum * 31 + path.charCodeAt(at)) % 65521;
   return LOTS[sum % LOTS.length] as string;

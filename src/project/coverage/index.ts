@@ -1,4 +1,6 @@
+import { compareText, groupBy } from "../../core/base/order.js";
 import { languageOf } from "../../core/base/paths.js";
+import { lotOf } from "../../core/base/scans.js";
 import type { CoverageFacts } from "../../core/model/coverage.js";
 import { productionPaths } from "../../repo/searches.js";
 import type { CoverageContext } from "../context.js";
@@ -31,6 +33,14 @@ async function readSettings(context: CoverageContext, configured: boolean): Prom
   return { ...survey.account(), omits, thresholds: survey.thresholds };
 }
 
+/** In lots, so that an edit does not have every file read again. */
+async function readPragmas({ snapshot, remember }: CoverageContext, files: string[]): Promise<CoverageFacts["omits"]> {
+  const omits: CoverageFacts["omits"] = [];
+  for (const lot of groupBy(files, lotOf).values())
+    omits.push(...(await remember("pragmas", lot, () => lot.flatMap((path) => pragmasIn(snapshot, path)))));
+  return omits.sort((a, b) => compareText(a.location.file, b.location.file));
+}
+
 export async function readCoverage(context: CoverageContext, options: CoverageOptions): Promise<CoverageFacts> {
   const { snapshot, reported, remember } = context;
   const sources = await remember("production", null, () => productionPaths(snapshot));
@@ -39,11 +49,7 @@ export async function readCoverage(context: CoverageContext, options: CoverageOp
   const mayConfigure = (path: string): boolean => !languageOf(path) || /config|conf\.|rc\./.test(path);
   const wanted = snapshot.paths.filter((path) => (mayConfigure(path) || scripts.has(path)) && reported(path));
   const settings = await remember("coverage", wanted, () => readSettings(context, wanted.some(mayConfigure)));
-  const judged = sources.filter(reported);
-  const pragmas = await remember("pragmas", judged, () =>
-    judged.flatMap((path) => pragmasIn(snapshot, path, productionPaths(snapshot))),
-  );
-  const omits = [...settings.omits, ...pragmas];
+  const omits = [...settings.omits, ...(await readPragmas(context, sources.filter(reported)))];
   const omitted = new Set(omits.flatMap(({ hidden }) => hidden.map(({ file }) => file)));
   const measured = await measureReports(snapshot, options, sources, omitted);
   return { ...settings, omits, ...measured };

@@ -3,6 +3,7 @@ import { directoryOf, isWithin, joinPath, languageOf } from "../../core/base/pat
 import type { Omit } from "../../core/model/coverage.js";
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
 import { inComment } from "../../languages/scan.js";
+import { productionPaths } from "../../repo/searches.js";
 import { blankFrom, countLines, endOfItem, holdsLogic, shippedCode } from "./code-text.js";
 import { productionLines } from "./production.js";
 import { asReason, reasonApart, reasonBeside } from "./reasons.js";
@@ -22,7 +23,7 @@ const PRAGMAS: Partial<Record<LanguageId, RegExp>> = {
 };
 
 /** The pragmas in one file that hide all of it, or a whole module. A plain scan of the text. */
-export function pragmasIn(snapshot: Snapshot, file: string, sources: string[]): Omit[] {
+export function pragmasIn(snapshot: Snapshot, file: string): Omit[] {
   const language = languageOf(file) as LanguageId;
   const pragma = PRAGMAS[language];
   if (!pragma) return [];
@@ -33,7 +34,7 @@ export function pragmasIn(snapshot: Snapshot, file: string, sources: string[]): 
   if (matches.length === 0) return [];
   const source = { snapshot, file, text, language };
   if (language === "javascript") return scriptPragmas(source, matches);
-  if (language === "rust") return rustPragmas(source, matches, sources);
+  if (language === "rust") return rustPragmas(source, matches, productionPaths(snapshot));
   const onDefinition = matches.filter(({ index }) => /^(async def|def|class) |^\)/.test(lineAt(text, index)));
   const hidesAll = onDefinition.length > 0 && hidesAllDefinitions(text, (header) => header.search(pragma) >= 0);
   return hidesAll ? [omitAt(source, onDefinition[0] as RegExpExecArray, "coverage.py")] : [];

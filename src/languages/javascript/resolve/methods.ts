@@ -1,3 +1,4 @@
+import { keptLookUp } from "../../../core/base/lookups.js";
 import { memoize } from "../../../core/base/memo.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
 
@@ -10,9 +11,9 @@ export function methodFinder(
   snapshot: Snapshot,
   importsOf: (file: string) => string[],
 ): (name: string, from: string) => string[] {
-  const methodsOf = memoize((file) => {
+  const methodsOf = keptLookUp(snapshot, "javascript methods", (file) => {
     const text = snapshot.read(file) ?? "";
-    return new Set(text.includes("class ") ? Array.from(text.matchAll(METHOD), (match) => match[1]) : []);
+    return text.includes("class ") ? [...new Set(Array.from(text.matchAll(METHOD), (match) => match[1]))] : [];
   });
   const nearest = memoize((from) => {
     const reached = new Set([from]);
@@ -22,6 +23,6 @@ export function methodFinder(
   });
   return (name, from) =>
     nearest(from)
-      .filter((file) => methodsOf(file).has(name))
+      .filter((file) => methodsOf(file).includes(name))
       .slice(0, MAX_FOUND);
 }
