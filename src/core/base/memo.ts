@@ -59,6 +59,11 @@ function recall<Result>(held: Remembered<Result>): Result {
   return held.result as Result;
 }
 
+/** A name that was cut from a source keeps the whole source alive, and this copy does not. */
+function detached(text: string): string {
+  return ` ${text}`.slice(1);
+}
+
 export type Memoized<Result> = ((key: string) => Result) & { forget(key: string): void };
 
 /**
@@ -71,7 +76,7 @@ export function memoize<Result>(compute: (key: string) => Result): Memoized<Resu
     let held = store.get(key);
     if (!held) {
       held = remember(compute, key);
-      store.set(key, held);
+      store.set(detached(key), held);
     }
     return recall(held);
   }

@@ -28,11 +28,11 @@ export function openScans(snapshot: Snapshot, language: string, files: () => rea
   const lots = lazy(() => groupBy(files(), lotOf));
   const filesIn = lookUp(snapshot, `${language} lot`, (lot) => lots().get(lot) ?? []);
   return <Found>(name: string, find: (file: string, key: string) => Found[]) => {
-    const scanLot = keptLookUp(snapshot, `${language} scan of ${name}`, (lot, key) =>
-      filesIn(lot)
-        .map((file): Scanned<Found>[number] => [file, find(file, key)])
-        .filter(([, found]) => found.length > 0),
-    );
+    const scanLot = keptLookUp(snapshot, `${language} scan of ${name}`, (lot, key): Scanned<Found> => {
+      const scanned = filesIn(lot).map((file) => [file, find(file, key)] as const);
+      // As a copy, which does not keep the sources alive.
+      return JSON.parse(JSON.stringify(scanned.filter(([, found]) => found.length > 0)));
+    });
     const scan = memoize((key) => LOTS.flatMap((lot) => scanLot(lot, key)).sort(([a], [b]) => compareText(a, b)));
     return (key = "") => scan(key);
   };

@@ -25,7 +25,7 @@ export interface Examiner {
   examine(path: string): TestFile;
 }
 
-/** The trees of production code are kept up to this many characters of source, then forgotten together. */
+/** The trees of production code and helpers are kept up to this many characters of source, then forgotten together. */
 const KEPT_CHARACTERS = 4_000_000;
 
 export function unreadableFile(path: string, unreadable: string): TestFile {
@@ -43,22 +43,30 @@ export function unreadableFile(path: string, unreadable: string): TestFile {
   };
 }
 
-/** `trim`, called between two test files, keeps memory flat however much code is opened through `load`. */
-function boundTrees(workspace: Workspace, snapshot: Snapshot): { load: Workspace["load"]; trim(): void } {
-  const loaded = new Set<string>();
+/** `done`, called after each test file, keeps memory flat however much code is opened through `load`. */
+function boundTrees(
+  workspace: Workspace,
+  snapshot: Snapshot,
+  holdsTests: (path: string) => boolean,
+): { load: Workspace["load"]; done(path: string): void } {
+  const [loaded, examined] = [new Set<string>(), new Set<string>()];
   const fresh: string[] = [];
   let characters = 0;
-  const isProduction = (id: string): boolean => workspace.role(id) === "production";
+  // A front end may keep only the helpers of a test file that it has released.
+  const isSpare = (id: string): boolean => examined.has(id) || workspace.role(id) === "production" || !holdsTests(id);
   return {
     load(id) {
       if (!loaded.has(id)) fresh.push(id);
       loaded.add(id);
       return workspace.load(id);
     },
-    trim() {
-      for (const id of fresh.splice(0).filter(isProduction)) characters += snapshot.read(id)?.length ?? 0;
+    done(path) {
+      workspace.release(path);
+      examined.add(path);
+      loaded.delete(path);
+      for (const id of fresh.splice(0)) characters += id === path ? 0 : (snapshot.read(id)?.length ?? 0);
       if (characters <= KEPT_CHARACTERS) return;
-      for (const id of [...loaded].filter(isProduction)) workspace.release(id);
+      for (const id of [...loaded].filter(isSpare)) workspace.release(id);
       loaded.clear();
       characters = 0;
     },
@@ -69,14 +77,13 @@ async function openExaminer(id: LanguageId, snapshot: Snapshot, settings: Settin
   const language = await loadLanguage(id, settings);
   const kept = cache && new (await import("../cache/file-facts.js")).FileFacts(cache, settings, language);
   const workspace = kept?.workspace ?? language.open(snapshot);
-  const { load, trim } = boundTrees(workspace, snapshot);
+  const holdsTests = (path: string): boolean => (kept ? kept.holdsTests(path) : workspace.testFiles([path]).length > 0);
+  const { load, done } = boundTrees(workspace, snapshot, holdsTests);
   const { assertionFunctions, compared } = settings;
   const project: Project = { snapshot, language, workspace: { ...workspace, load }, assertionFunctions, compared };
-  const holdsTests = (path: string): boolean => (kept ? kept.holdsTests(path) : workspace.testFiles([path]).length > 0);
   function examine(path: string): TestFile {
     const file = kept ? kept.keep(path, () => examineFile(project, path)) : examineFile(project, path);
-    workspace.release(path);
-    trim();
+    done(path);
     return file;
   }
   return {

@@ -29,7 +29,7 @@ export function withFiles(
 }
 
 /** Texts are remembered up to this many characters, then forgotten together, so that memory stays flat. */
-const REMEMBERED_CHARACTERS = 24_000_000;
+const REMEMBERED_CHARACTERS = 16_000_000;
 
 export function openSnapshot(description: SnapshotDescription): DiskSnapshot {
   const { root, paths, overlay } = description;
