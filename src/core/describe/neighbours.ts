@@ -6,6 +6,7 @@ import { nameOf, type Result, type Value } from "../flow/values.js";
 import { isScalar } from "../grade/answer.js";
 import type { Settled } from "../grade/checks.js";
 import { isErrorName } from "../grade/names.js";
+import { shapeStatedBy } from "../grade/strength.js";
 import { callBehind, unitOf } from "../grade/unit.js";
 import type { Check, Test } from "../model/facts.js";
 import type { FunctionNode } from "../model/tree.js";
@@ -47,7 +48,7 @@ function isAcceptance(lookup: Lookup, trace: Trace, { strength, reason, atom }: 
   // Success says little of a function that is there for what it does.
   if (reason?.is === "only-succeeds")
     return call !== undefined && call === unitOf(lookup, trace) && lookup.conductOf(call) !== "acts";
-  if (strength !== "hollow" || atom.claim === "type") return false;
+  if (strength !== "hollow" || (atom.claim === "type" && !shapeStatedBy(atom)?.definition)) return false;
   return !isScalar(lookup.shapeOf(reason?.is === "result-unread" ? (call as Result) : atom.subject.value));
 }
 

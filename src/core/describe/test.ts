@@ -159,7 +159,8 @@ export function describeTest(view: FileView, run: Run, checks: Settled[]): Test 
     skip: disabling.skip,
     gates: disabling.gates,
     focus: disabling.focus,
-    uncollected: declaration?.uncollected ?? collection.uncollected,
+    // A call with no title first is written for some other harness, which may well find the file.
+    uncollected: declaration?.uncollected ?? (test.name === "" ? undefined : collection.uncollected),
     empty: body === undefined,
     delegates: trace.delegates === true,
     grounds: real ? undefined : describeGrounds(view, run, checks, suite, body === undefined),

@@ -32,6 +32,7 @@ import {
   structure,
   textOf,
   unknown,
+  unresolved,
   type Value,
   valuesOf,
 } from "./values.js";
@@ -114,7 +115,10 @@ function superMember(m: Machine, callee: Tree.Node, scope: Scope): Value | undef
   const key = callee.kind === "member" ? String(callee.key) : "constructor";
   const from = { value: self ?? unknown(), node: callee, file: scope.module.file };
   const holder = type?.kind === "class" ? definerOf(type, method as Closure) : undefined;
-  return (holder && classMember(m, holder, key, from, callee, scope, true)) ?? unknown(from.value.origin | OUTSIDE);
+  const inherited = holder && classMember(m, holder, key, from, callee, scope, true);
+  // The test of that name in a base class that we cannot read holds the checks.
+  if (key === m.trace.test?.name && inherited?.kind !== "closure") return unresolved(key);
+  return inherited ?? unknown(from.value.origin | OUTSIDE);
 }
 
 function definerOf(type: Class, method: Closure): Class | undefined {

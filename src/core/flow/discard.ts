@@ -68,6 +68,12 @@ export function discard(m: Machine, dropped: Sourced): void {
     if (value.origin & PRODUCTION) noteUnknown(m, dropped, `its result is passed to ${name}`);
     else if (m.phase === "body")
       m.trace.doubts.push({ ...siteOf(m, dropped), reason: `it calls ${name}, which may be a check` });
+  } else if (value.kind === "operation" && value.op === "lookup" && value.operands[0]?.value.foreign !== undefined) {
+    // It is no built-in `get`, whose result would be used, but a library's.
+    m.trace.doubts.push({
+      ...siteOf(m, dropped),
+      reason: `it calls ${value.operands[0].value.foreign}, which may be a check`,
+    });
   } else if (isVerdict(value) && !outwards(m.capture).some((capture) => capture.expected)) {
     // In an attempt, the comparison may be there to throw.
     if (m.region?.kind !== "attempt") inert(dropped, "globals", { is: "answer-dropped" });

@@ -134,6 +134,15 @@ function gradePresence(grading: Grading, atom: Atom, subject: Value): Grade {
   }
   if (atom.negated || mayFindNothing(grading, subject) || subject.kind === "choice" || subject.kind === "constant")
     return REAL;
+  // A list of the test's own, which is empty unless its callback is called.
+  if (
+    subject.kind === "structure" &&
+    subject.open &&
+    subject.written?.node.entries.length === 0 &&
+    lookup.dialect.emptyIsFalse &&
+    atom.claim === "truthy"
+  )
+    return REAL;
   if (atom.claim === "present")
     return spellsItsKey(lookup, atom.subject) || isNamedAs(grading, subject, "answer")
       ? REAL

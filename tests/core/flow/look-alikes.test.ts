@@ -285,3 +285,48 @@ test.each([
   });
   expect(found.short).toBe(verdict);
 });
+
+describe("checks that stand out of sight", () => {
+  const inheriting = (call) =>
+    `from pandas_kit import Base\nclass TestOwn(Base):\n    def test_groups(self):\n        ${call}`;
+  test.each([
+    ["in the inherited test of the same name", "super().test_groups()", "unknown"],
+    ["nowhere", "Meter().start(1)", "no-assertion"],
+  ])("%s", async (_, call, verdict) => {
+    expect((await audit(pyFiles(inheriting(call)))).verdicts.test_groups).toBe(verdict);
+  });
+  verdicts("py", [
+    [
+      "in an unlisted library's `get`",
+      "unknown",
+      'TestApp(Meter()).get("/", status=403)',
+      { top: "from webtest import TestApp" },
+    ],
+    ["not in a dict's", "no-assertion~", 'quote(1).get("cents")'],
+    [
+      "in a list that only a callback fills",
+      "real",
+      "calls = []\neach(lambda cents: calls.append(True))\nassert calls",
+    ],
+  ]);
+});
+
+test.each([
+  ["pins that there is none", "expect(new Meter().on).toBeNull();", "real"],
+  ["pins something else", "expect(fare(1)).toBe(290);", "hollow-assertion"],
+])("a check for a function, beside a test that %s", async (_, other, verdict) => {
+  const text = `it("off", () => { ${other} });\nit("on", () => { expect(typeof new Meter().on).toBe("function"); });`;
+  expect((await audit(jsFiles(text))).verdicts.on).toBe(verdict);
+});
+
+test.each([
+  ['test(() => { assert_equals(1, f()); }, "finds it");', 0],
+  ['it("finds it", () => { expect(f()).toBe(1); });', 1],
+])("%s outside the runner's patterns is uncollected %i times", async (text, count) => {
+  const { of } = await audit({
+    "package.json": '{ "scripts": { "test": "mocha" }, "devDependencies": { "mocha": "11" } }',
+    "test/a.js": 'it("runs", () => {});',
+    "test/platform/b.window.js": text,
+  });
+  expect(of("uncollected-test")).toHaveLength(count);
+});
