@@ -64,5 +64,5 @@ export function editsOf(code: TestCode, placements: Placement[]): Edit[] {
       const all = [...(/(\/\/|#).*/.exec(text.slice(node.end, end))?.slice(0, 1) ?? []), ...lines];
       return all.length > 0 ? { start: node.start, end, text: all.join(newline) } : withoutLines(text, node);
     });
-  return [...added, ...placements.flatMap((placement, index) => naming(code, placement, placements.slice(0, index)))];
+  return [...placements.flatMap((placement, index) => naming(code, placement, placements.slice(0, index))), ...added];
 }

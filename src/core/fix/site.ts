@@ -109,20 +109,30 @@ function discardedBy(code: TestCode, node: Node): string | undefined {
   return /^(?:(?:let )?_ = |void )(\w+);?$/.exec(sourceOf(code, node))?.[1];
 }
 
+/** Whether it does no more than log, name the parts of a value, and return. */
 function onlyLogs(code: TestCode, node: Node): boolean {
   if (node.kind === "branch") return [...node.consequent, ...node.otherwise].every((inner) => onlyLogs(code, inner));
-  return isLog(code, node) || (node.kind === "exit" && node.how === "return" && !node.value);
+  if (node.kind === "exit") return node.how === "return" && !node.value;
+  if (node.kind === "assign")
+    return node.declares === true ? !flatten(node).some(isCall) : discardedBy(code, node) !== undefined;
+  return (
+    isLog(code, node) || (node.kind === "block" && !node.manager && node.body.every((inner) => onlyLogs(code, inner)))
+  );
 }
 
 function leaves(node: Node): boolean {
-  return node.kind === "exit" || (node.kind === "branch" && flatten(node).some(({ kind }) => kind === "exit"));
+  return (
+    node.kind === "exit" ||
+    (["branch", "block"].includes(node.kind) && flatten(node).some(({ kind }) => kind === "exit"))
+  );
 }
 
 function fillerIn(code: TestCode, node: Node, names: string[]): Filler[] {
+  // Rust's `match` is a block that starts by taking its value.
+  const isMatch = node.kind === "block" && node.body.at(-1)?.kind === "branch";
+  const question = node.kind === "branch" ? node.condition : isMatch && node.body[0];
   const asks = (name: string): boolean =>
-    node.kind === "branch"
-      ? onlyLogs(code, node) && mentions(node.condition, [name])
-      : discardedBy(code, node) === name;
+    question ? onlyLogs(code, node) && mentions(question, [name]) : discardedBy(code, node) === name;
   const asked = names.filter(asks);
   return asked.length > 0 ? [{ node, names: asked, leaves: leaves(node) }] : [];
 }

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf, type TestCode } from "../../core/fix/code.js";
-import { type Edit, edited, type Line } from "../../core/fix/lines.js";
+import { type Edit, edited, type Line, textOf } from "../../core/fix/lines.js";
 import { type Sheet, sheetOf, type Version, versionOf } from "../../core/fix/sheet.js";
 import type { Test, TestFile } from "../../core/model/facts.js";
 import type { Writer } from "../../core/model/fix.js";
@@ -39,6 +39,8 @@ export interface Workshop {
   recorder: Recorder;
   reaudit: Reaudit;
   options: RunOptions;
+  /** A warning fails the build of Rust code, so a repair must be built without the options of `prove`, which silence lints. */
+  deniesWarnings: boolean;
   show(doing: string): void;
 }
 
@@ -137,9 +139,11 @@ export class Bench {
     scratch.tidy();
     this.lay(records);
     scratch.sandbox.overrides = env;
+    // The recorder is not written to pass every lint.
+    const cargo = records || !this.shop.deniesWarnings ? options.cargo : undefined;
     const wanted = rest.narrow ? tests : [...moved.keys()];
     const placed = wanted.map((test) => moved.get(test) as Test);
-    const results = await runTests(scratch, laid, placed, { ...options, ...rest, mend });
+    const results = await runTests(scratch, laid, placed, { ...options, ...rest, mend, cargo });
     scratch.sandbox.overrides = {};
     return new Map(wanted.map((test) => [test, results.get(moved.get(test) as Test) as TestResult]));
   }
@@ -160,7 +164,7 @@ export class Bench {
     return ["go", "rust"].includes(String(this.files[0]?.language));
   }
 
-  /** The changed tests that hold a place of an error. An import that has become unused is a deleted test's fault. */
+  /** The changed tests that hold a place of an error. An unused import is the fault of those that no longer use it. */
   blame(errors: Fault[][]): Test[] {
     const sheets = new Map<string, Sheet>();
     const culprits = ({ file, line }: Fault): Test[] => {
@@ -169,7 +173,11 @@ export class Bench {
       const sheet = sheets.get(file) ?? this.sheet(file);
       sheets.set(file, sheet);
       const holding = changed.filter((test) => sheet.rangeOf(test)[0] <= line && line <= sheet.rangeOf(test)[1]);
-      return holding.length > 0 ? holding : changed.filter((test) => this.versionOf(test).lines.length === 0);
+      const name = /(\w+)\W*$/.exec(sheet.lines[line - 1]?.text ?? "")?.[1] ?? "";
+      const uses = ({ lines }: Version): boolean => textOf(lines).includes(name);
+      const original = this.originals.get(file) as Line[];
+      const losing = changed.filter((test) => uses(versionOf(original, test)) && !uses(this.versionOf(test)));
+      return [holding, losing].find(({ length }) => length > 0) ?? changed;
     };
     return [...new Set(errors.flatMap((faults) => faults.map(culprits).find(({ length }) => length > 0) ?? []))];
   }

@@ -19,6 +19,11 @@ interface Showing {
   trials: Trial[];
 }
 
+/** A weak test is spared the blunt mutants, but the old test has to meet whichever one its repair fails on. */
+function unsuspected(test: Test): Test {
+  return { ...test, grounds: undefined, delegates: true };
+}
+
 /** Proves the present versions. `allows` says which mutants a job's test is to meet. */
 async function show(
   bench: Bench,
@@ -35,7 +40,7 @@ async function show(
   for (const [job, { now }] of showings) {
     if (!now) continue;
     // A failure of a check that the test always had is no proof of the repair.
-    const test = bench.versions.has(job.test) ? { ...now, checks: gainedChecks(job.test, now) } : now;
+    const test = bench.versions.has(job.test) ? { ...now, checks: gainedChecks(job.test, now) } : unsuspected(now);
     proven.set(now, test);
     jobOf.set(test, job);
   }

@@ -55,13 +55,12 @@ const WRITERS: Record<LanguageId, () => Promise<{ WRITER: Writer }>> = {
   rust: () => import("../../languages/rust/source.js"),
 };
 
-/** With the options of `prove`, the dependencies are built once. They silence lints, so not where a warning is an error. */
-async function cargoFor(scratch: Scratch): Promise<RunOptions["cargo"]> {
+function deniesWarnings(scratch: Scratch): boolean {
   const sources = scratch.files.filter((file) => /\.rs$|Cargo\.toml$|\.cargo\/config/.test(file));
-  const isStrict = [process.env.RUSTFLAGS ?? "", ...sources.map((file) => textIn(scratch, file))].some((text) =>
-    DENIES_WARNINGS.test(text),
+  return (
+    DENIES_WARNINGS.test(process.env.RUSTFLAGS ?? "") ||
+    sources.some((file) => DENIES_WARNINGS.test(textIn(scratch, file)))
   );
-  return isStrict ? undefined : (await import("../prove/rust/index.js")).cargoOptions();
 }
 
 /** Takes jobs of one language through every stage. A wave that is cut short leaves nothing behind. */
@@ -117,12 +116,16 @@ export async function fix(options: FixOptions): Promise<Repairs> {
   if (open(jobs).length > 0) {
     await withScratch(options.root, options.isolation, async (copy) => {
       const [scratch, recorder] = [restorable(copy), new Recorder(copy)];
-      const cargo = jobs.some(({ test }) => test.language === "rust") ? await cargoFor(scratch) : undefined;
+      // With the options of `prove`, the dependencies are built once.
+      const cargo = jobs.some(({ test }) => test.language === "rust")
+        ? (await import("../prove/rust/index.js")).cargoOptions()
+        : undefined;
       const shop = {
         scratch,
         recorder,
         reaudit: options.reaudit,
         options: { workers, spread, timeout, signal, cache, cargo },
+        deniesWarnings: cargo !== undefined && deniesWarnings(scratch),
         show,
       };
       for (const wave of wavesIn(open(jobs), options.hurried))

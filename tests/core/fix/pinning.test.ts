@@ -219,6 +219,26 @@ describe("an assertion goes where the test gets the value, and its guards stay",
       'let result = parse("abc").unwrap();\nassert!(result >= 0);\nassert_eq!(result, 3);',
     ],
     [
+      "in the place of a match that accepts anything",
+      rs('let result = parse("abc");\nmatch result {\n    Ok(_) => {}\n    Err(e) => {\n        let _ = e;\n    }\n}'),
+      [[{ is: "ok", value: int(3) }]],
+      'let result = parse("abc");\nassert_eq!(result.unwrap(), 3);',
+    ],
+    [
+      "in the place of a match that only prints",
+      rs(
+        'let result = parse("abc");\nmatch result {\n    Ok(size) => println!("{size}"),\n    Err(e) => println!("{e}"),\n}',
+      ),
+      [[{ is: "ok", value: int(3) }]],
+      'let result = parse("abc");\nassert_eq!(result.unwrap(), 3);',
+    ],
+    [
+      "above a condition that does more than log",
+      golang("total := Fare(5)\nlong := false\nif total > 400 {\n\tlong = true\n}\nt.Log(long, total)"),
+      [[int(450)]],
+      `total := Fare(5)\nlong := false\nif total > 400 {\n\tlong = true\n}\nt.Log(long, total)\n${WANT_FARE("total")}`,
+    ],
+    [
       "on what a result holds",
       rs('let result = parse("abc");\nlet _ = result;'),
       [[{ is: "ok", value: int(3) }]],
@@ -324,4 +344,13 @@ test("a call that is there for its effect is not asserted to return nothing, but
     obstacle: "its call returns nothing; check the effect that it has",
   });
   expect((await pin(py("a = fare(5)"), [null])).pinned).toEqual(["assert a is None"]);
+});
+
+test("a call that is taken out of a filler has its name before it is recorded", async () => {
+  const { code } = await read(golang('q, _ := Parse("a")\nif q.Add(1) > 0 {\n\tt.Log("some")\n}\n_ = q'));
+  const sites = sitesOf(code)
+    .slice(-1)
+    .map((site) => ({ ...site, fillers: [{ node: site.anchor, names: [] }] }));
+  const edits = probing(code, new Map(sites.entries()), (_id, values) => `saw(${values})`);
+  expect(bodyAfter(code, edits)).toContain("seen0x0 := q.Add(1)\nsaw(seen0x0)\nif seen0x0 > 0 {");
 });

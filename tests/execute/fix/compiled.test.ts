@@ -25,6 +25,8 @@ describe.runIf(hasTool("go", "version"))("Go", () => {
         package fare
 
         import (
+          "errors"
+          "io"
           "testing"
           "time"
         )
@@ -37,7 +39,7 @@ describe.runIf(hasTool("go", "version"))("Go", () => {
 
         func TestPrice(t *testing.T) {
           quote, err := Price(5)
-          if err != nil {
+          if err != nil && !errors.Is(err, io.EOF) {
             t.Logf("failed: %v", err)
           }
           _ = quote
@@ -76,6 +78,7 @@ describe.runIf(hasTool("go", "version"))("Go", () => {
 describe.runIf(hasTool("cargo", "--version"))("Rust", () => {
   test("pins what the compiler lets a test read, and leaves the production code of the file alone", () => {
     const product = source`
+      #![deny(unused_variables, unreachable_pub)]
       pub mod ride {
           #[derive(Debug)]
           pub enum Zone { Inner, Outer }
