@@ -37,6 +37,8 @@ export interface Entry {
   /** Of the test's file. */
   lines: string[];
   execution: Execution;
+  /** How often it failed on broken code, but in none of its checks. */
+  strays: number;
   proof?: { trial: Trial; candidate: Candidate };
 }
 
@@ -53,7 +55,7 @@ export interface Reading {
 export function openEntry(test: Test, group: number, green: TestResult<Observed>, { lines, routes }: Reading): Entry {
   const passed = green.status === "passed" ? green.cases.filter((item) => item.status === "passed") : [];
   const execution = executionOf(test, routes, passed);
-  const entry: Entry = { test, group, green, records: [], lines, execution };
+  const entry: Entry = { test, group, green, records: [], lines, execution, strays: 0 };
   entry.records = passed.map((item) => ({
     item,
     entry,

@@ -44,7 +44,7 @@ function planOf(record: CaseRecord, mutants: Mutant[], extras: Mutant[] = []): P
     group: record.entry.group,
     mutants,
     extras,
-    wanted: 1 + WANTED_PER_STRAY * [...record.trials.values()].filter(({ stray }) => stray).length,
+    wanted: 1 + WANTED_PER_STRAY * record.entry.strays,
     dependent: !record.repeatable,
     suspect: isSuspect(record.entry.test),
   };
@@ -166,6 +166,7 @@ export class Schedule {
       const key = keyOf(trial.mutant);
       const candidate = record.candidates.find(({ mutant }) => keyOf(mutant) === key);
       this.sweep.note(trial);
+      if (trial.stray) record.entry.strays++;
       // One failure may be chance, so the mutant stays to be tried.
       if (candidate && trial.result === "failed" && !record.failedOnce.has(key)) {
         record.failedOnce.add(key);

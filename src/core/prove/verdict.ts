@@ -107,8 +107,7 @@ function obstacleTo(entry: Entry): string | undefined {
       (test.targets.length > 0 || named || records.some(({ item }) => item.touches || item.reaches.length > 0));
     return usesProduct ? `${NO_FIT}: it uses production code, but calls no function that can be broken` : undefined;
   }
-  const strayed = records.some(({ trials }) => [...trials.values()].some((trial) => trial.stray));
-  if (strayed && !isSuspect(test)) return "it failed on broken code, but not in one of its own assertions";
+  if (entry.strays > 0 && !isSuspect(test)) return "it failed on broken code, but not in one of its own assertions";
   if (missesOf(entry).length === 0) return NO_FIT;
   const doubt = isSuspect(test) ? undefined : benefitOfDoubt(entry);
   return doubt && `${NO_FIT}: ${doubt}`;
