@@ -14,7 +14,9 @@ export async function attemptOneByOne(
 ): Promise<void> {
   const proven = new Set<number>();
   const noticed = new Set<string>();
-  await inParallel(round.plans, options.workers, async (plan) => {
+  // What a quick test notices need not be tried on a slow one.
+  const plans = round.plans.toSorted((a, b) => a.case.milliseconds - b.case.milliseconds);
+  await inParallel(plans, options.workers, async (plan) => {
     const trials: Trial[] = [];
     async function run(mutant: Mutant): Promise<Trial["result"] | undefined> {
       const trial = options.signal?.aborted ? undefined : await runOnce(plan.case, mutant);
