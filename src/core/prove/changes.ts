@@ -9,6 +9,7 @@ import type {
   SourceFunction,
   UnnoticedChange,
 } from "../model/prove.js";
+import { whyNotRun } from "./select.js";
 import { mergeFunctions } from "./sweep.js";
 
 /** The functions whose code is new. One that only moved, or got other comments or layout, is not among them. */
@@ -47,7 +48,9 @@ function doubtAbout(
 ): UnnoticedChange["doubt"] {
   const isStale = (key: string): boolean => staleBuilds.some((file) => key.startsWith(`${file} `));
   if (accounts.some(([, { ran }]) => ran.some(isStale))) return "stale-build";
-  return hasOtherTests || accounts.some(([, { run }]) => run !== "followed") ? "other-tests" : undefined;
+  return hasOtherTests || accounts.some(([test, { run }]) => run !== "followed" && !whyNotRun(test))
+    ? "other-tests"
+    : undefined;
 }
 
 /** Undefined where nothing is known of the function: no test ran at all, or it runs where it cannot be broken. */

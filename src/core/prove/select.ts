@@ -21,6 +21,15 @@ export function everyTest(files: TestFile[]): Selection {
   return { tests: files.flatMap((file) => file.tests), keeps: () => true };
 }
 
+/** Some tests need no runner to be found inconclusive. */
+export function whyNotRun(test: Test): string | undefined {
+  if (test.skip && test.skip.form !== "xfail") return "did not run: it is skipped";
+  if (test.checks.length > 0 && test.checks.every(({ claim }) => claim === "compiles")) {
+    return "no suitable mutation: only the compiler checks it";
+  }
+  return test.uncollected && `did not run: ${test.uncollected.why}`;
+}
+
 /**
  * The JavaScript test files that lie outside a suite whose extent is known, such as examples. mocha loads any file that
  * it is given, into the process of all the others.

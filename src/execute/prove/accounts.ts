@@ -3,12 +3,12 @@ import type { Test } from "../../core/model/facts.js";
 import type { Account, Observed, Outside, Verdict } from "../../core/model/prove.js";
 import type { Location } from "../../core/model/snapshot.js";
 import { PASSED_OVER } from "../../core/prove/match.js";
-import type { Selection } from "../../core/prove/select.js";
+import { type Selection, whyNotRun } from "../../core/prove/select.js";
 import { inconclusive, OUT_OF_TIME } from "../../core/prove/verdict.js";
 import type { Codebase } from "./codebase.js";
 import type { Focus } from "./focus.js";
 import type { Memory } from "./memory.js";
-import { type Beyond, type ProveOptions, prove, type Trace, whyNotRun } from "./prove.js";
+import { type Beyond, type ProveOptions, prove, type Trace } from "./prove.js";
 
 export interface AccountOptions extends Omit<ProveOptions, "keeps" | "focus" | "overlay" | "root" | "isProduction"> {
   codebase: Codebase;

@@ -7,7 +7,7 @@ import { attribute } from "../../core/prove/attribution.js";
 import { isSuspect } from "../../core/prove/candidates.js";
 import { resultsOf, type TestResult } from "../../core/prove/match.js";
 import { Schedule } from "../../core/prove/schedule.js";
-import { straysAmong, wavesOf } from "../../core/prove/select.js";
+import { straysAmong, wavesOf, whyNotRun } from "../../core/prove/select.js";
 import { inconclusive, OUT_OF_TIME } from "../../core/prove/verdict.js";
 import { editIn } from "../agents/protocol.js";
 import type { IsolationOptions } from "../isolation/policy.js";
@@ -84,15 +84,6 @@ interface Work {
   session: Session;
   schedule: Schedule;
   beyond: Beyond;
-}
-
-/** Some tests need no runner to be found inconclusive. */
-export function whyNotRun(test: Test): string | undefined {
-  if (test.skip && test.skip.form !== "xfail") return "did not run: it is skipped";
-  if (test.checks.length > 0 && test.checks.every(({ claim }) => claim === "compiles")) {
-    return "no suitable mutation: only the compiler checks it";
-  }
-  return test.uncollected && `did not run: ${test.uncollected.why}`;
 }
 
 function addFindings({ engine, schedule }: Work, traces: Map<Test, Trace>, focused: boolean): void {

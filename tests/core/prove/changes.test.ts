@@ -54,7 +54,10 @@ const running = (status, more = {}) => ({
 });
 
 function changesOf(accounts, changed = {}) {
-  return examineChanges([{ ...FEE, ...changed }], new Map(accounts.map((each) => [{ language: "javascript" }, each])));
+  return examineChanges(
+    [{ ...FEE, ...changed }],
+    new Map(accounts.map((each) => [{ language: "javascript", checks: [], ...each.test }, each])),
+  );
 }
 
 const messagesOf = (...args) => UNNOTICED_CHANGE.detect(changesOf(...args)).detections.map(({ message }) => message);
@@ -99,6 +102,14 @@ describe("unnoticed-change", () => {
     [[{ ...IDLE, ran: ["dist/shop.js total 1"] }], "build it again"],
   ])("says why a test may notice after all: %#", (accounts, doubt) => {
     expect(messagesOf(accounts, { staleBuilds: ["dist/shop.js"] })).toEqual([expect.stringContaining(doubt)]);
+  });
+
+  it.each([
+    { skip: { form: "skip" } },
+    { checks: [{ claim: "compiles" }] },
+    { uncollected: { why: "it is misnamed" } },
+  ])("has no doubt for the sake of a test that never runs: %j", (test) => {
+    expect(messagesOf([IDLE, { ...IDLE, run: "absent", test }])).toEqual(["`fee` changed, and no test runs it."]);
   });
 
   it("passes with a warning when the change has no test to prove", async () => {
