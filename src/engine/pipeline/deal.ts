@@ -66,17 +66,18 @@ export function tourOf(deal: Deal, seat: number, seats: number): number[] {
 
 /** Examines each file of the tour that holds tests, and that no other thread has taken. */
 export async function play(
-  { paths, claims }: Deal,
+  deal: Deal,
   { tour, seat }: { tour: number[]; seat: number },
   examiners: Examiners,
   deliver: (file: TestFile) => void,
 ): Promise<void> {
+  const [{ paths, claims }, frugal] = [deal, isVast(deal)];
   for (const at of tour) {
     if (Atomics.load(claims, at) !== OPEN) continue;
     const path = paths[at] as string;
     const examiner = await examiners(languageOf(path) as LanguageId);
     if (Atomics.compareExchange(claims, at, OPEN, seat) !== OPEN) continue;
-    if (examiner.holdsTests(path)) deliver(examiner.examine(path));
+    if (examiner.holdsTests(path)) deliver(examiner.examine(path, frugal));
     Atomics.store(claims, at, DONE);
   }
 }

@@ -22,11 +22,12 @@ export interface Examiner {
   recall(path: string): TestFile | undefined;
   /** What tells those facts from any others, found without reading them. */
   markOf(path: string): string | undefined;
-  examine(path: string): TestFile;
+  /** `frugal` gives up some speed for memory. */
+  examine(path: string, frugal?: boolean): TestFile;
 }
 
 /** The trees of production code and helpers are kept up to this many characters of source, then forgotten together. */
-const KEPT_CHARACTERS = 4_000_000;
+const KEPT_CHARACTERS = { usual: 4_000_000, frugal: 1_000_000 };
 
 export function unreadableFile(path: string, unreadable: string): TestFile {
   const language = languageOf(path) as LanguageId;
@@ -48,7 +49,7 @@ function boundTrees(
   workspace: Workspace,
   snapshot: Snapshot,
   holdsTests: (path: string) => boolean,
-): { load: Workspace["load"]; done(path: string): void } {
+): { load: Workspace["load"]; done(path: string, kept: number): void } {
   const [loaded, examined] = [new Set<string>(), new Set<string>()];
   const fresh: string[] = [];
   let characters = 0;
@@ -60,12 +61,12 @@ function boundTrees(
       loaded.add(id);
       return workspace.load(id);
     },
-    done(path) {
+    done(path, kept) {
       workspace.release(path);
       examined.add(path);
       loaded.delete(path);
       for (const id of fresh.splice(0)) characters += id === path ? 0 : (snapshot.read(id)?.length ?? 0);
-      if (characters <= KEPT_CHARACTERS) return;
+      if (characters <= kept) return;
       for (const id of [...loaded].filter(isSpare)) workspace.release(id);
       loaded.clear();
       characters = 0;
@@ -81,9 +82,9 @@ async function openExaminer(id: LanguageId, snapshot: Snapshot, settings: Settin
   const { load, done } = boundTrees(workspace, snapshot, holdsTests);
   const { assertionFunctions, compared } = settings;
   const project: Project = { snapshot, language, workspace: { ...workspace, load }, assertionFunctions, compared };
-  function examine(path: string): TestFile {
+  function examine(path: string, frugal: boolean): TestFile {
     const file = kept ? kept.keep(path, () => examineFile(project, path)) : examineFile(project, path);
-    done(path);
+    done(path, frugal ? KEPT_CHARACTERS.frugal : KEPT_CHARACTERS.usual);
     return file;
   }
   return {
@@ -91,10 +92,10 @@ async function openExaminer(id: LanguageId, snapshot: Snapshot, settings: Settin
     holdsTests,
     markOf: (path) => kept?.markOf(path),
     recall: (path) => kept?.recall(path),
-    examine(path) {
+    examine(path, frugal = false) {
       try {
         return withinLimits(
-          () => examine(path),
+          () => examine(path, frugal),
           (limit) => {
             cache?.spoil();
             return unreadableFile(path, limit);

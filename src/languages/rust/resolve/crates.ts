@@ -181,13 +181,15 @@ export function readCrates(snapshot: Snapshot) {
     return candidates.find((path) => path !== id && snapshot.has(path));
   }
 
-  const childrenOf = memoize((id) => memoize((name) => findChild(id, name)));
+  // Every name is first tried as a module, and most files declare none.
+  const childrenOf = memoize((id): ((name: string) => string | undefined) =>
+    outlineOf(fileOf(id)).items.length === 0 ? () => undefined : memoize((name) => findChild(id, name)),
+  );
   const childOf = (id: string, name: string): string | undefined => childrenOf(id)(name);
 
   function findChild(id: string, name: string): string | undefined {
     const key = childId(id, name);
     const file = fileOf(id);
-    // Every name is first tried as a module, and most files declare none.
     const child =
       (mayBringFiles(file) ? childFile(key) : undefined) ?? (inlineModules(file).has(key) ? key : undefined);
     if (child || homeOf(file)) return child;
