@@ -65,6 +65,9 @@ function ofLiterals({ lookup, trace, seen }: Grading, { claim, negated, subject,
     (!expected || claim === "type" || seen.effect?.value !== undefined || isSpeltOut(expected))
   )
     return tautology("constant");
+  // A function that another file made is not the test's own.
+  const made = unaliased(subject.value);
+  if (made.kind === "closure" && made.scope.module.file !== subject.file) return { strength: "real" };
   // A production type has its own `clone`, even if it derives it.
   if (trace.methods.some(({ value }) => receiverOf(value)?.kind === "structure")) return { strength: "real" };
   // If by our reading the check would fail, then something changes the value that we did not see.

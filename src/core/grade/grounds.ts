@@ -220,7 +220,8 @@ function byHollowChecks(test: WeakTest, unit: Result, checks: Settled[]): Ground
   const { lookup, trace, fates } = test;
   const { isAnswer, isError } = partsOf(test, unit);
   const onValue = checks.filter(({ reason }) => reason?.is !== "result-unread");
-  const called = lookup.functionOf(unit.callee)?.node;
+  const definition = lookup.functionOf(unit.callee);
+  const [called, home] = [definition?.node, definition?.scope.module.file];
   const named = called && onValue.map(({ atom }) => shapeStatedBy(atom)).find(Boolean);
   // Where a function has several returns, whether it gives a string or a number may be the very question.
   const stated = called && isScalar(named) && returnsIn(called.body) > 1 ? undefined : named;
@@ -242,8 +243,10 @@ function byHollowChecks(test: WeakTest, unit: Result, checks: Settled[]): Ground
     involves(seen.subject.value, (part) => part.kind === "operation" && part.op === "has-member");
   if (onValue.some((check) => !isAnswer(check.atom.subject.value) || asksForMember(check)))
     return only("part-of-answer");
-  // Bytes may be the answer where text is the other one, and anything may be an `object`.
-  if (onValue.some(({ atom }) => /^(bytes|object)$/i.test(typeNamedBy(atom)))) return only("opaque-value");
+  // Anything may be an `object`. Where bytes and text are both in play, which of them comes back is the question.
+  const converts = called && lookup.dialect.convertsText?.test(lookup.sourceOf({ node: called, file: home as string }));
+  const open = converts ? /^(bytes|object|str)$/i : /^(bytes|object)$/i;
+  if (onValue.some(({ atom }) => open.test(typeNamedBy(atom)))) return only("opaque-value");
   // Where errors are values, a function that returns none refuses by returning nil.
   const mayBeAbsent = lookup.dialect.errorValues ? !shape?.fallible : shape?.optional;
   const mayBeEmpty =

@@ -49,6 +49,8 @@ export interface Dialect {
   specialMethods?: Record<"call" | "enter" | "exit", string>;
   /** Matches the name of a method that an operator or a built-in function calls. */
   implicitMethod?: RegExp;
+  /** Matches code that turns bytes into text, or text into bytes. */
+  convertsText?: RegExp;
   /** Matches a lookup whose key is a type. */
   lookupByType?: RegExp;
   /** Matches code that finds the test program's own path, to start it again. */

@@ -13,6 +13,7 @@ export async function createLanguage(): Promise<Language> {
       customEquality: true,
       crashReport: /^Traceback/,
       emptyIsFalse: true,
+      convertsText: /\.(de|en)code\(|\bbytes\b/,
       truthMethods: ["__bool__", "__len__"],
       specialMethods: { call: "__call__", enter: "__enter__", exit: "__exit__" },
       implicitMethod: /^__(?!call_|a?enter_|a?exit_)\w+__$/,

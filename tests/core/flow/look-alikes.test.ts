@@ -330,3 +330,37 @@ test.each([
   });
   expect(of("uncollected-test")).toHaveLength(count);
 });
+
+describe("what only looks like the test's own", () => {
+  const files = { "test/kit.ts": "export const suiteOf = (names) => () => names;" };
+  verdicts("js", [
+    [
+      "a function that another file made",
+      "real",
+      'expect(typeof suiteOf([])).toBe("function");',
+      { top: 'import { suiteOf } from "./kit";', files },
+    ],
+    ["a function that the test wrote", "tautology", 'const suite = () => 1;\nexpect(typeof suite).toBe("function");'],
+  ]);
+  test.each([
+    ["is made by another test", "def test_watch():\n    assert fare(TestedRide()) == 1", "unknown"],
+    ["is not", "", "no-assertion"],
+  ])("an empty test whose class %s", async (_, rest, verdict) => {
+    const text = `class TestedRide:\n    def test_method(self):\n        pass\n${rest}`;
+    expect((await audit(pyFiles(text))).verdicts.test_method).toBe(verdict);
+  });
+  verdicts("py", [
+    [
+      "text that is decoded from bytes",
+      "hollow-assertion~",
+      "assert isinstance(made(1), str)",
+      py("def made(km):\n    return bytes(km).decode()"),
+    ],
+    [
+      "text that is computed",
+      "hollow-assertion",
+      "assert isinstance(made(1), str)",
+      py('def made(km):\n    return f"{km} km"'),
+    ],
+  ]);
+});

@@ -63,7 +63,7 @@ function detect({ files, ci }: Facts): ReturnType<Rule["detect"]> {
   const ciRuns = ci.runs.filter(({ origin }) => origin === "ci");
   const detections: Detection[] = [];
   const counts = { examined: 0, unfollowed: 0, undecided: 0 };
-  // A shared suite runs as a part of the test files that import it.
+  // A shared suite or a mixin runs as a part of the test files that import it.
   const imported = new Set(files.flatMap(({ imports }) => imports));
   for (const file of files) {
     const reach = new Reach(ci, file);
@@ -73,7 +73,8 @@ function detect({ files, ci }: Facts): ReturnType<Rule["detect"]> {
     for (const test of liveTests(file)) {
       const mayRun = (run: TestRun): boolean => reach.executes(run, test) !== false;
       if (runs.some((run) => reach.selects(run, test) && mayRun(run))) counts.examined++;
-      else if (runs.some(mayRun) || (file.language === "javascript" && imported.has(file.path))) counts.undecided++;
+      else if (runs.some(mayRun) || (/javascript|python/.test(file.language) && imported.has(file.path)))
+        counts.undecided++;
       else if (inDoubt) counts.unfollowed++;
       else {
         counts.examined++;

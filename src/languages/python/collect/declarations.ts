@@ -119,7 +119,7 @@ export function openDeclarations(sources: Sources, reachOf: (file: string) => Re
         requirements: conditionsFor(file, markers, () => locate()(at)),
         expects: markers.some((marker) => COMPARES_FIGURE.test(marker)) ? { claim: "snapshot", at } : undefined,
         uncollected,
-        unknown: hiddenPurpose(file, text, body),
+        unknown: hiddenPurpose(file, text, body, path.at(-1)),
         neverAwaited: isNeverAwaited(sources, body, runners),
         watchesThreads: warningsFail || markers.includes("filterwarnings"),
       };

@@ -20,12 +20,14 @@ export function hiddenPurpose(
   file: string,
   text: string,
   { decorators = [], body, start, end }: FunctionNode,
+  className?: string,
 ): string | undefined {
   if (SHOWCASE.test(file)) return "it is in a folder of documentation, examples, benchmarks or type checks";
   const mark = decorators.find(mayFailTest);
   if (mark) return `its ${lastName(mark)} marker may be its check`;
   if (body.length > 0) return undefined;
   if (/^\s*(>>>|In \[\d+\]:) /m.test(text.slice(start, end))) return "its docstring holds a doctest";
+  if (className && text.includes(`${className}()`)) return "it is empty, and its class is used as test data";
   const usesFixtures = decorators.some((each) => lastName(each) === "usefixtures");
   return usesFixtures ? "it is empty, and its fixtures may do the work" : undefined;
 }
