@@ -29,7 +29,11 @@ function namesConstant({ test, lines }: Entry, code = ""): boolean {
   const isOwnValue = (name: string): boolean => {
     const declares = new RegExp(`^((const|let|var) )?${name} ?= ?(.*[^([{,])$`);
     const value = lines.map((line) => declares.exec(line)?.[3]).find(Boolean);
-    return value !== undefined && !/\brequire\(|\b[A-Z]\w*\b(?!\()/.test(unquoted(value)) && test.targets.length === 0;
+    return (
+      value !== undefined &&
+      !/\brequire\(|\b[A-Z]\w*\b(?!\()/.test(unquoted(value)) &&
+      !test.targets.some((target) => value.includes(target.name))
+    );
   };
   return (unquoted(code).match(/\b([A-Z][A-Z\d_]{2,}|__\w+__)\b/g) ?? []).some((name) => !isOwnValue(name));
 }

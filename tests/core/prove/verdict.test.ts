@@ -232,3 +232,18 @@ it.each([
   play(schedule, obeying());
   expect(lineOf(schedule.verdicts()[0])).toBe(line);
 });
+
+it.each([
+  ["const RUNS = process.argv;", "survived"],
+  ["const RUNS = total([2]);", "inconclusive"],
+])(
+  "accuses a test that checks only a constant of its own file, unless production code made it: %s",
+  async (line, outcome) => {
+    const [test] = await testsOf(PINS);
+    const own = { ...test, checks: [{ ...test.checks[0], subject: "RUNS.length" }] };
+    const schedule = new Schedule(false);
+    schedule.add(own, { status: "passed", cases: [caseOf(own, [reach("total")])] }, { lines: [line], routes: [] });
+    play(schedule, obeying());
+    expect(schedule.verdicts()[0].outcome).toBe(outcome);
+  },
+);

@@ -54,7 +54,8 @@ export function cargoOptions(): CargoJob["extra"] {
   const { RUSTC_BOOTSTRAP, RUSTFLAGS, RUST_MIN_STACK = String(STACK_BYTES) } = process.env;
   const flag = "--cap-lints=allow";
   return {
-    args: ["--config", `build.rustflags=["${flag}"]`],
+    // Every call goes through the probe, which is compiled once and then kept.
+    args: ["--config", `build.rustflags=["${flag}"]`, "--config", `profile.dev.package.${CRATE}.opt-level=1`],
     env: {
       RUSTC_BOOTSTRAP: RUSTC_BOOTSTRAP === "1" ? "1" : CRATE,
       RUSTFLAGS: RUSTFLAGS === undefined ? undefined : `${RUSTFLAGS} ${flag}`,
