@@ -109,9 +109,14 @@ function actsOf(write: TermWriter, { calls, methods }: Trace, checks: Settled[])
 function patchesOf({ m }: FileView, trace: Trace, targets: Target[]): string[] {
   const files = new Set(targets.map(({ file }) => file));
   const patched = [...m.fileTrace.overwrites, ...trace.overwrites];
-  const isCalled = (owner: Value): boolean =>
-    owner.kind === "reference" && files.has(m.project.workspace.fileOf(owner.modules[0] as string));
-  return [...new Set(patched.filter(({ owner }) => isCalled(owner)).map(({ key }) => key))];
+  const isCalled = ({ owner, key }: Trace["overwrites"][number]): boolean => {
+    if (owner.kind !== "reference") return false;
+    const file = m.project.workspace.fileOf(owner.modules[0] as string);
+    // `app.webbrowser.open` is a library that the module imports whole.
+    const imported = `import ${owner.path[0] ?? key}`;
+    return files.has(file) && !`${m.project.snapshot.read(file)}`.split(/\r?\n/).includes(imported);
+  };
+  return [...new Set(patched.filter(isCalled).map(({ key }) => key))];
 }
 
 export function testTermsOf(

@@ -384,3 +384,21 @@ describe("around a Python test", () => {
     expect(findings.filter(({ rule }) => rule === "test-aware-code")).toHaveLength(count);
   });
 });
+
+describe("a new patch", () => {
+  const T = "tests/test_site.py";
+  const patches = (target) => [T, "():\n", `(monkeypatch):\n    monkeypatch.setattr("pages.${target}", str)\n`];
+  cases(
+    {
+      "pages.py":
+        "import webbrowser\ndef title(n):\n    return n\ndef show(n):\n    webbrowser.open(n)\n    return title(n)\n",
+      [T]: 'import pages\ndef test_show():\n    assert pages.show(1) == "1"\n',
+    },
+    [
+      ["of a function of the module weakens the check", `${WEAK} replaced`, patches("title")],
+      ["of a library's function does not", "", patches("webbrowser.open")],
+      ["of an object of the test does not", "", [T, "():\n", "():\n    page = pages.title(2)\n    page.name = str\n"]],
+      ["of the whole library does not", "", patches("webbrowser")],
+    ],
+  );
+});
