@@ -111,3 +111,23 @@ test.each([
   expect(before.slice(0, at) + text + before.slice(at)).toBe(after);
   expect(WRITERS[language].importing(name, after)).toBeUndefined();
 });
+
+test("Python breaks a long call of unittest as Black does", async () => {
+  const place = {
+    head: "import unittest\nclass TestFare(unittest.TestCase):\n",
+    opening: "    def test_fare(self):",
+    indent: "        ",
+  };
+  const value = { origin: "North station", destination: "South harbour", tariff: "night" };
+  const { body } = await pin(py("q = quote(5)\nself.assertIsNotNone(q)", place), [value]);
+  expect(body.split("\n").slice(2)).toEqual([
+    "self.assertEqual(",
+    "    q,",
+    "    {",
+    '        "origin": "North station",',
+    '        "destination": "South harbour",',
+    '        "tariff": "night",',
+    "    },",
+    ")",
+  ]);
+});

@@ -37,7 +37,10 @@ async function audit(bench: Bench, jobs: Job[]): Promise<void> {
 }
 
 async function checkTypes(bench: Bench, jobs: Job[]): Promise<void> {
-  const faulty = bench.blame(await typeErrorsIn(bench, testsOf(jobs)));
+  // `expect` takes any variable, and its matchers any literal.
+  const isSafe = ({ revived, drafts }: Job): boolean =>
+    revived.length === 0 && Boolean(drafts[0]?.pinned?.every((line) => /^expect\([\w$]+\)\./.test(line)));
+  const faulty = bench.blame(await typeErrorsIn(bench, testsOf(jobs.filter((job) => !isSafe(job)))));
   for (const job of jobs) if (faulty.includes(job.test)) nextDraft(bench, job, NOT_COMPILING);
 }
 

@@ -71,8 +71,14 @@ function statement(template: string, subject: string, expected: Seen, setting: S
   const line = fill(literalOf(expected, setting));
   if (fits(line, setting, WIDTH)) return [line];
   const call = /^(self\.\w+\()(.*)\)$/.exec(line);
-  if (call) return [call[1] as string, setting.indent + call[2], ")"];
   const parts = partsOf(expected, setting);
+  if (call) {
+    const [opening, args] = call.slice(1) as [string, string];
+    if (!parts || fits(setting.indent + args, setting, WIDTH)) return [opening, setting.indent + args, ")"];
+    const inner = { ...setting, column: setting.column + setting.indent.length };
+    const literal = listed(parts[0], parts[1], `${parts[2]},`, inner, { width: WIDTH });
+    return [opening, ...[`${subject},`, ...literal].map((each) => setting.indent + each), ")"];
+  }
   return parts && template.endsWith("#")
     ? listed(fill(parts[0]), parts[1], parts[2], setting, { width: WIDTH })
     : [line];
