@@ -39,6 +39,8 @@ var (
 	calls [1 << 20]int32
 
 	hook = regexp.MustCompile(`\.(Set[uU]p|TearDown|Before|After)(Suite|Test|SubTest)$|\.TestMain$`)
+
+	creator = regexp.MustCompile(`\ncreated by \S+(?: in goroutine (\d+))?\n\t(.+):\d+`)
 )
 
 type place struct {
@@ -174,7 +176,24 @@ func newSite(callers []runtime.Frame) *site {
 			at.phase = "setup"
 		}
 	}
+	if at.from == "" {
+		at.noteCreator()
+	}
 	return at
+}
+
+// noteCreator takes the `go` statement for the caller of a function that starts a goroutine's stack.
+func (at *site) noteCreator() {
+	trace := make([]byte, 1<<16)
+	found := creator.FindSubmatch(trace[:runtime.Stack(trace, false)])
+	if found == nil || !strings.HasPrefix(string(found[2]), root) {
+		return
+	}
+	at.from = string(found[2])
+	// No test runs in the main goroutine.
+	if string(found[1]) == "1" && !strings.HasSuffix(at.from, "_test.go") {
+		at.phase = "init"
+	}
 }
 
 func sabotage(id int, receiver interface{}) *Call {
