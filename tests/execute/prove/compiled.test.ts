@@ -63,15 +63,20 @@ describe.runIf(hasTool("go", "version"))("prove on Go code that does not build",
   });
 });
 
-it.runIf(hasTool("go", "version"))("does not take a goroutine that a package starts as it loads for a call by the test", () => {
-  const root = folder({
-    "go.mod": "module a\n",
-    "a.go": "package a\nvar swept = make(chan bool)\nfunc init() { go sweep() }\nfunc sweep() { close(swept) }\n",
-    "a_test.go":
-      'package a\nimport ("testing"; "time")\nfunc TestWaits(t *testing.T) {\ntime.Sleep(time.Second)\nif 1+1 != 2 { t.Fail() }\n}\n',
-  });
-  expect(JSON.parse(crucible(root, ["prove", "--format", "json"]).stdout).tests).toMatchObject([{ outcome: "unreached" }]);
-});
+it.runIf(hasTool("go", "version"))(
+  "does not take a goroutine that a package starts as it loads for a call by the test",
+  () => {
+    const root = folder({
+      "go.mod": "module a\n",
+      "a.go": "package a\nvar swept = make(chan bool)\nfunc init() { go sweep() }\nfunc sweep() { close(swept) }\n",
+      "a_test.go":
+        'package a\nimport ("testing"; "time")\nfunc TestWaits(t *testing.T) {\ntime.Sleep(time.Second)\nif 1+1 != 2 { t.Fail() }\n}\n',
+    });
+    expect(JSON.parse(crucible(root, ["prove", "--format", "json"]).stdout).tests).toMatchObject([
+      { outcome: "unreached" },
+    ]);
+  },
+);
 
 describe.runIf(hasTool("cargo", "--version"))("prove on a Cargo workspace", () => {
   it("names the weak tests and no other, though one type cannot be instrumented", SLOW, () => {
