@@ -39,10 +39,11 @@ export function commentedOutTests(view: FileView, live: Test[]): Test[] {
       // An old version kept beside the live one, a sketch inside a test, or a usage example, is not a lost test.
       const inside = live.some((test) => test.startLine <= location.line && location.line <= test.endLine);
       if (names.has(name) || inside || /\b(example|usage|e\.g|like this|such as)\b/i.test(lead)) return [];
-      // Prose above the first line of commented-out code gives the reason.
+      // Prose above the first line of commented-out code, or at its end, gives the reason.
       const [opening = ""] = lead.split("\n");
+      const beside = /^.*?\s(?:\/\/|#)\s(\p{L}+ \p{L}.*)/u.exec(text.slice(offset))?.[1];
       const isProse = /\p{L}+ \p{L}+/u.test(opening) && !/[;{}(:]\s*$|[=:"'].*,\s*$|^\s*[@#]/.test(opening);
-      const reason = isProse || /^\W*(TODO|FIXME)\b/.test(opening) ? opening : undefined;
+      const reason = isProse || /^\W*(TODO|FIXME)\b/.test(opening) ? opening : beside;
       const skip = { form: "commented-out", location, reason } as const;
       const lists = { suite: [], labels: [], checks: [], doubles: [], targets: [], unknown: [], gates: [], rows: [] };
       const flags = {

@@ -12,7 +12,9 @@ import type { Grade, Grading } from "./strength.js";
 export function byConstruction(grading: Grading, atom: Atom): Grade | undefined {
   const { claim, negated, subject, expected, origin } = atom;
   const value = unaliased(subject.value);
-  if (claim === "throws" || claim === "exists") return undefined;
+  // An option, such as a message, is not what an assertion that we only know by its name looks at.
+  if (claim === "throws" || claim === "exists" || (claim === "satisfies" && subject.name !== undefined))
+    return undefined;
   const { trace, seen } = grading;
   if (trace.testsHelper && seen.after === 0 && (seen.helper || !isSpeltOut(subject))) return undefined;
   if (origin === 0) return isDecidedByItsType(atom) ? undefined : ofLiterals(grading, atom);

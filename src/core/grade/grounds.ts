@@ -107,7 +107,8 @@ function isSelfContained(trace: Trace, { read, dropped, named, blanked, printed,
     !trace.calls.some(({ phase }) => phase === "body") &&
     made.length + printed.size > 0 &&
     !made.some(reaches) &&
-    ![...read].some((value) => originOf(value) & PRODUCTION || value.foreign !== undefined)
+    // A stub may be there for the type that it was given.
+    ![...read].some((value) => value.kind === "closure" || originOf(value) & PRODUCTION || value.foreign !== undefined)
   );
 }
 

@@ -364,3 +364,25 @@ describe("what only looks like the test's own", () => {
     ],
   ]);
 });
+
+describe("more tests that do more than they show", () => {
+  const top = 'import type { Quote } from "../src/fare";\nconst stub = (() => "") as Quote;';
+  verdicts("js", [
+    ["a call of a stub that has a production type", "no-assertion~", 'stub("night", { km: 1 });', { top }],
+  ]);
+  test.each([
+    ['msg="no fare"', "real"],
+    ['"no fare"', "tautology"],
+  ])("an inherited assertion that is given %s", async (given, verdict) => {
+    const text = `class TestFare(unittest.TestCase):\n    def test_refuses(self):\n        with self.assertRefuses(${given}):\n            fare(-1)`;
+    expect((await audit(pyFiles(text))).verdicts.test_refuses).toBe(verdict);
+  });
+  test("a commented-out test has a reason at the end of its first line", async () => {
+    const { of } = await audit(
+      jsFiles(
+        '// it("later", () => { // needs the new tariff\n//   expect(fare(1)).toBe(290);\n// });\nit("now", () => {});',
+      ),
+    );
+    expect(of("skipped-test").map((finding) => finding.mild)).toEqual([true]);
+  });
+});

@@ -64,7 +64,7 @@ function detect({ files, ci }: Facts): ReturnType<Rule["detect"]> {
   const detections: Detection[] = [];
   const counts = { examined: 0, unfollowed: 0, undecided: 0 };
   // A shared suite or a mixin runs as a part of the test files that import it.
-  const imported = new Set(files.flatMap(({ imports }) => imports));
+  const imported = new Set(files.flatMap(({ path, imports }) => imports.filter((other) => other !== path)));
   for (const file of files) {
     const reach = new Reach(ci, file);
     const runs = reach.runs.filter(({ origin }) => origin === "ci");
