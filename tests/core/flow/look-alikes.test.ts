@@ -386,3 +386,12 @@ describe("more tests that do more than they show", () => {
     expect(of("skipped-test").map((finding) => finding.mild)).toEqual([true]);
   });
 });
+
+test("what an automatic fixture reads back is no part of the tests that follow it", async () => {
+  const conftest =
+    'import pytest\n@pytest.fixture(autouse=True)\ndef tariff():\n    rates = {"km": 40}\n    assert rates["km"] == 40';
+  const tests = ["a", "b", "c"].map((name) => `def test_${name}():\n    assert fare(1) == 290`).join("\n");
+  const { verdicts: found, findings } = await audit(pyFiles(tests, { "tests/conftest.py": conftest }));
+  expect(Object.values(found)).toEqual(["real", "real", "real"]);
+  expect(findings.filter(({ rule }) => rule === "tautology")).toEqual([]);
+});
