@@ -8,6 +8,7 @@ import { assessAll } from "../../detectors/assess.js";
 import { examine, openSession, type SessionFlags } from "../../engine/session.js";
 import { visible } from "../../report/escape.js";
 import { titleOf } from "../../report/wording.js";
+import { print } from "../shared/print.js";
 
 /** Why one test got its verdict. */
 
@@ -114,5 +115,5 @@ export async function explainTest(path: string, line: number, flags: SessionFlag
       .map(({ finding }) => finding)
       .filter((finding) => finding.test?.line === test.location.line && finding.test.name === test.name);
   const pages = tests.map((test) => render(test, about(test, open), about(test, suppressed)).map(visible).join("\n"));
-  process.stdout.write(`${pages.join("\n\n")}\n`);
+  print(`${pages.join("\n\n")}\n`);
 }
