@@ -151,7 +151,7 @@ describe("test-removed", () => {
     const rows = "[1, 5], [2, 10], [3, 15], [4, 20], [12, 48]";
     const { findings } = await edit(it("gone", "expect(ratio(6)).toBe(2);") + each(rows), each("[1, 5]"));
     expect(findings.map(({ location, message }) => [location.line, message.split(". ")[0]])).toEqual([
-      [6, "The test `gone` is gone, and no other test took over its checks"],
+      [6, "The test `gone` is gone, and the change moves its checks to no other test"],
       [6, "The test's table lost 4 rows: `[2, 10]`, `[3, 15]`, `[4, 20]`, …"],
     ]);
   });

@@ -395,3 +395,10 @@ test("what an automatic fixture reads back is no part of the tests that follow i
   expect(Object.values(found)).toEqual(["real", "real", "real"]);
   expect(findings.filter(({ rule }) => rule === "tautology")).toEqual([]);
 });
+
+test("a focus by a global name is reported at its own line", async () => {
+  const { of } = await audit(
+    jsFiles('it("a", () => {});\nfit("b", () => {});\nfdescribe("c", () => { it("d", () => {}); });'),
+  );
+  expect(of("focused-test").map(({ line }) => line)).toEqual([3, 4]);
+});

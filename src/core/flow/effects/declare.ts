@@ -26,7 +26,10 @@ function markUse(use: Use, mark: Mark, args: Sourced[] = []): MarkUse {
 }
 
 function marksOf(use: Use, effect: Declare, options: Value | undefined): MarkUse[] {
-  const marks = [...(use.chain.marks ?? [])];
+  // A global such as `fit` is looked up by its name alone, so its mark has no place yet.
+  const marks = (use.chain.marks ?? []).map((mark) =>
+    mark.node.end === 0 ? { ...mark, node: use.node, file: use.file } : mark,
+  );
   if (effect.mark) marks.push(markUse(use, effect.mark));
   for (const [key, mark] of OPTION_MARKS) {
     const value = options?.members?.get(key);

@@ -19,7 +19,7 @@ function word({ test, location, rows, excuse }: Removal): Detection {
   const shown = rows?.slice(0, ROWS_SHOWN).map((row) => `\`${row}\``);
   const saw = rows
     ? `The test's table lost ${counted(rows.length, "row")}: ${shown?.join(", ")}${rows.length > ROWS_SHOWN ? ", …" : ""}.`
-    : `The test \`${test.name}\` is gone, and no other test took over its checks.`;
+    : `The test \`${test.name}\` is gone, and the change moves its checks to no other test.`;
   return {
     location,
     test,
