@@ -42,10 +42,11 @@ function isInCi(): boolean {
   );
 }
 
-/** The logs and reports that a job leaves behind are no edits. */
+/** The logs and reports that a job leaves behind are no edits. It does not stage them. */
 function isEdited(session: Session, head: string): boolean {
   const { base, paths } = changeSince(session, head);
-  return paths.some((path) => base.has(path) || isOwnSource(path));
+  const hasStaged = (): boolean => Boolean(tryGit(session.root, ["diff", "--cached", "--name-only"]));
+  return paths.some((path) => base.has(path) || isOwnSource(path)) || hasStaged();
 }
 
 /** In CI, where the base turned out to be HEAD and no push says what came before. */

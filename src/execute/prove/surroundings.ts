@@ -8,6 +8,7 @@ import { digestOf } from "../../engine/cache/store.js";
 import { findOnPath } from "../isolation/host.js";
 import { interpreterFor } from "../runners/python/launcher.js";
 import type { Codebase } from "./codebase.js";
+import { hasDocTests } from "./rust/doc-tests.js";
 
 /** What a verdict may depend on besides its own test and the functions that the test ran. */
 
@@ -72,7 +73,9 @@ export function surroundingsOf(
     (isProjects(file) && !isOurSettings(file) && (!isProse(file) || isTestData(file)));
   const contents = codebase.files.filter(bears).flatMap((file) => {
     const outline = codebase.outline(file);
-    if (outline) return [[file, outline.rest, holdsTests.has(file) || outline.tests]];
+    // The outline leaves comments out, but in Rust they may hold tests.
+    const documented = languageOf(file) === "rust" && hasDocTests(String(codebase.bytes(file)));
+    if (outline) return [[file, outline.rest, holdsTests.has(file) || outline.tests, documented]];
     return holdsTests.has(file) && !isProduction(file) ? [] : [[file, digestOf(codebase.bytes(file))]];
   });
   const places = new Map(testFiles.map((file) => [`${file.language} ${file.placements[0]?.directory}`, file]));

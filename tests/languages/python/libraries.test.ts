@@ -128,7 +128,7 @@ describe("a test function", () => {
     ["monkeypatch.setattr('shop.total', lambda prices: 1)\nassert shop.total([1]) == 1", "self-mock"],
     ["monkeypatch.setattr(shop, 'total', lambda prices: 1)\nassert receipt([1])['total'] == 1", "real"],
     ["np.testing.assert_allclose(total([1]), 1)", "real"],
-    ["np.allclose(total([1]), 1)", "no-assertion"],
+    ["np.allclose(total([1]), 1)", "inert-assertion"],
     ["pd.testing.assert_frame_equal(total([1]), pd.DataFrame())", "real"],
     ["torch.testing.assert_close(total([1]), torch.ones(1))", "real"],
     ["assert receipt([1]) == snapshot", "real"],

@@ -96,7 +96,7 @@ describe("lowering", () => {
     ["Result<Option<Vec<u8>>, E>", { shape: "collection", fallible: true, optional: true }],
     ["Outcome", { shape: "unsigned", fallible: true }],
     ["impl Future<Output = bool> + 'a", { shape: "boolean" }],
-    ["Box<dyn Shape>", { shape: "abstract" }],
+    ["Box<dyn Shape>", { shape: "abstract", name: expect.objectContaining({ name: "Shape" }) }],
     ["&'a str", { shape: "text" }],
   ])("reads the result type %s", async (type, note) => {
     const workspace = await open({ "src/lib.rs": `fn f() -> ${type} { g() }\ntype Outcome = Result<usize, E>;` });
