@@ -1,9 +1,10 @@
 import { distinct } from "../base/order.js";
 import { childrenOf, flatten, namesIn } from "../change/walk.js";
+import { VERDICTS } from "../flow/discard.js";
 import type { Check, Test } from "../model/facts.js";
 import type { Writer } from "../model/fix.js";
 import type { ReasonId } from "../model/reasons.js";
-import type { Block, Call, Handler, Node, Span, Try } from "../model/tree.js";
+import type { Block, Call, Handler, Node, OperatorName, Span, Try } from "../model/tree.js";
 import {
   holds,
   liveChecks,
@@ -77,25 +78,12 @@ const compareWithMessage: Reviver = (code, [{ node }]) => {
   };
 };
 
-const COMPARISONS = [
-  "==",
-  "!=",
-  "is",
-  "<",
-  "<=",
-  ">",
-  ">=",
-  "not",
-  "instance-of",
-  "succeeded",
-  "present",
-  "contains",
-  "empty",
-];
+const CONDITIONS = new Set<OperatorName>([...VERDICTS, "not", "contains", "empty"]);
 
-/** Rust's `matches!` is lowered to a block. */
 function isCondition(code: TestCode, node: Node): boolean {
-  return node.kind === "operator" ? COMPARISONS.includes(node.op) : sourceOf(code, node).startsWith("matches!");
+  return node.kind === "operator"
+    ? CONDITIONS.has(node.op)
+    : code.writer.condition?.test(sourceOf(code, node)) === true;
 }
 
 function assertCondition(code: TestCode, node: Node, condition: Node | undefined): Revival | undefined {

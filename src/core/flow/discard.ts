@@ -7,7 +7,7 @@ import { outwards } from "./regions.js";
 import { drop } from "./tasks.js";
 import { nameOf, PRODUCTION, type Sourced, type Value } from "./values.js";
 
-const VERDICTS = new Set<OperatorName>([
+export const VERDICTS = new Set<OperatorName>([
   "==",
   "!=",
   "is",

@@ -87,6 +87,8 @@ export interface Writer {
   privateField?: RegExp;
   /** Where the clock cannot be moved for a run: matches code that spells a date out, and code that asks for today's. */
   dates?: { fixed: RegExp; current: RegExp };
+  /** Matches a condition that is not written with an operator. */
+  condition?: RegExp;
   /** Matches a statement that only prints. */
   log: RegExp;
   /** The text that makes a file import something, and where it goes. Undefined if the file has it already. */

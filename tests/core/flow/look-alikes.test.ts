@@ -1,9 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { audit } from "../../support/audit.js";
-import { jsFiles, pyFiles, verdicts } from "./support.js";
-
-const py = (source, more) => ({ top: "from made import *", files: { "made.py": source }, ...more });
-const rs = (source, more) => ({ files: { "src/lib.rs": source }, ...more });
+import { jsFiles, py, pyFiles, rs, verdicts } from "./support.js";
 
 describe("a check on the test's own values, which production code may have reached unseen", () => {
   const FLAG = "try:\n    from fares import *\n    failure = None\nexcept Exception as error:\n    failure = error";

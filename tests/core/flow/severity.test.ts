@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { MISHAPS } from "../../../src/core/grade/phrases.js";
 import { audit } from "../../support/audit.js";
-import { factsOf, jsFiles, pyFiles, verdictIn, verdicts } from "./support.js";
+import { factsOf, jsFiles, py, pyFiles, rs, verdictIn, verdicts } from "./support.js";
 
 /** Rows of [what is protected, the evidence or the kind of modesty, the test's body, what surrounds it]. */
 function grounds(language, rows) {
@@ -12,9 +12,7 @@ function grounds(language, rows) {
 }
 
 const js = (source) => ({ top: 'import { made } from "../src/made";', files: { "src/made.ts": source } });
-const py = (source, more) => ({ top: "from made import *", files: { "made.py": source }, ...more });
 const go = (source, more) => ({ files: { "made.go": `package fare\n${source}` }, ...more });
-const rs = (source, more) => ({ files: { "src/lib.rs": source }, ...more });
 
 const GO_LIST = go("func List(km int) ([]string, error) { return nil, nil }");
 const GO_RECORD = go("type Bill struct{ Cents int }\nfunc Make(km int) (*Bill, error) { return nil, nil }");

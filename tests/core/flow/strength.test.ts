@@ -1,12 +1,11 @@
 import { describe, expect, test } from "vitest";
-import { factsOf, verdicts } from "./support.js";
+import { factsOf, py, verdicts } from "./support.js";
 
 /** `made` is whatever this production source exports under that name. */
 const js = (source, more = {}) => ({
   top: 'import { made } from "../src/made";',
   files: { "src/made.ts": source, ...more },
 });
-const py = (source) => ({ top: "from made import *", files: { "made.py": source } });
 const TRUTHY = "expect(made()).toBeTruthy();";
 
 describe("truthiness depends on what production code returns", () => {

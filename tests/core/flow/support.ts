@@ -138,3 +138,7 @@ export function verdicts(language, rows) {
     },
   );
 }
+
+/** Options that give a test this production code. */
+export const py = (source, more) => ({ top: "from made import *", files: { "made.py": source }, ...more });
+export const rs = (source, more) => ({ files: { "src/lib.rs": source }, ...more });

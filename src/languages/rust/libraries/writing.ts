@@ -132,6 +132,7 @@ export const WRITER: Writer = {
     fixed: /_ymd|from_timestamp|UNIX_EPOCH|\bdate(time)?!|"\d{4}-\d\d-\d\d/,
     current: /(?<!Instant)::(now\w*|today)\(\)/,
   },
+  condition: /^matches!/,
   log: /^(e?print(ln)?|dbg)!/,
   importing: () => undefined,
   awaits: ["", ".await"],
