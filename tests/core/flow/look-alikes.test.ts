@@ -237,6 +237,7 @@ describe("a wrapper that passes its arguments on to the runner", () => {
   test("declares an unknown one, where the arguments are not known", async () => {
     expect(await verdictsOf('it("far", ...rest);\nit(...rest);')).toEqual({
       far: "unknown",
+      "": "unknown",
       plain: "real",
     });
   });

@@ -168,8 +168,9 @@ function declareTest(
 ): void {
   const { m } = use;
   const call = declaringCall(use, title, body);
-  // With arguments that are all unknown, it is a wrapper being read on its own.
-  if (!call || (!title && (!body || body.kind === "operation"))) return;
+  // A wrapper that is read on its own has nothing to pass on. Any other call with unknown arguments is an unknown test.
+  const isWrapper = body?.kind === "operation" && m.frame.closure?.node.params.some(({ rest }) => rest);
+  if (!call || (!title && (!body || isWrapper))) return;
   const { start, end } = call;
   const known = m.declared.get(start);
   if (known) known.repeats++;
