@@ -288,6 +288,8 @@ export interface Account {
   run: "followed" | "unfollowed" | "absent";
   /** The keys of the functions that it ran. */
   ran: string[];
+  /** A digest of how its run on unchanged code went: the result, the calls and the checks. */
+  course: string;
   functions: (FunctionVerdict & { key?: string })[];
   /** By the id of each edit whose expression it evaluated. */
   edits: Record<number, FunctionVerdict["status"]>;

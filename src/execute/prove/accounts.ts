@@ -5,9 +5,10 @@ import type { Location } from "../../core/model/snapshot.js";
 import { PASSED_OVER } from "../../core/prove/match.js";
 import { type Selection, whyNotRun } from "../../core/prove/select.js";
 import { inconclusive, OUT_OF_TIME } from "../../core/prove/verdict.js";
+import { digestOf } from "../../engine/cache/store.js";
 import type { Codebase } from "./codebase.js";
 import type { Focus } from "./focus.js";
-import type { Memory } from "./memory.js";
+import type { Memory, Recollection } from "./memory.js";
 import { type Beyond, type ProveOptions, prove, type Trace } from "./prove.js";
 
 export interface AccountOptions extends Omit<ProveOptions, "keeps" | "focus" | "overlay" | "root" | "isProduction"> {
@@ -37,40 +38,61 @@ function isLasting({ green: { status, cases, detail } }: Trace, verdict: Verdict
   return ran && verdict?.reason !== OUT_OF_TIME && !/^(flaky|timed out|used too much)/.test(verdict?.reason ?? "");
 }
 
-/** The remembered accounts that can stand in for a run of their tests. */
-function recalled({ tests, keeps, focus, memory }: AccountOptions): Map<Test, Account> {
+interface Recalled {
+  /** These stand in for a run of their tests. */
+  certain: Map<Test, Account>;
+  /** Proofs that hold if a new run on unchanged code takes the same course. */
+  likely: Map<Test, Account>;
+}
+
+function recalled({ tests, keeps, focus, memory }: AccountOptions): Recalled {
   const changed = new Set(focus?.changed.flatMap(({ keys }) => keys));
   const runsChanged = ({ ran }: Account): boolean => ran.some((key) => changed.has(key));
   const known = new Map<Test, Account>();
+  const likely = new Map<Test, Account>();
+  let rerun = false;
   for (const test of tests) {
-    const suffices = (account: Account & { focus: string }): boolean =>
+    const suffices = (account: Recollection): boolean =>
       !keeps(test, account) ||
       (account.verdict !== undefined &&
         (account.focus === (focus?.digest ?? "") || (!!focus && !runsChanged(account))));
-    const account = memory?.recall(test).find(suffices);
-    if (account) known.set(test, keeps(test, account) ? account : { ...account, verdict: undefined });
+    const all = memory?.recall(test) ?? [];
+    const sufficient = all.filter(suffices);
+    const account = sufficient.find(({ doubtful }) => !doubtful) ?? sufficient[0];
+    if (!account) rerun ||= all.length === 0 && !whyNotRun(test);
+    else if (!keeps(test, account)) known.set(test, { ...account, verdict: undefined });
+    else if (!account.doubtful) known.set(test, account);
+    else if (runsChanged(account)) rerun = true;
+    else if (account.verdict?.outcome === "proven") likely.set(test, account);
   }
   // The search of a changed function stops at the first test that notices, so its tests are only valid together.
-  const rerun = tests.some((test) => !known.has(test) && !whyNotRun(test) && memory?.recall(test).length === 0);
-  return new Map([...known].filter(([, account]) => !(rerun && runsChanged(account))));
+  return { certain: new Map([...known].filter(([, account]) => !(rerun && runsChanged(account)))), likely };
 }
 
 /** Proves the tests of which nothing valid is remembered, and gives an account of every test. */
 export async function account(options: AccountOptions): Promise<Accounting> {
   const { codebase, focus, memory, keeps } = options;
   const { root, isProduction, overlay } = codebase.options;
-  const accounts = recalled(options);
+  const { certain: accounts, likely } = recalled(options);
   const remembered = [...accounts.values()].filter(({ verdict }) => verdict).length;
+  const confirmed = new Set<Test>();
   const tests = options.tests.filter((test) => !accounts.has(test));
   const isNeeded = Boolean(memory || focus);
   const keyAt = (place: Location): string | undefined => (isNeeded ? codebase.functionAt(place)?.key : undefined);
   const keysAt = (places: Location[]): string[] => [
     ...new Set([...new Set(places)].flatMap((place) => keyAt(place) ?? [])),
   ];
-  const seenIn = (cases: Observed[]): Pick<Account, "ran" | "run"> => ({
-    ran: keysAt(cases.flatMap(({ reaches }) => reaches.map((reach) => reach.function))),
-    run: runOf(cases),
-  });
+  function seenIn(cases: Observed[]): Pick<Account, "ran" | "run" | "course"> {
+    const ran = keysAt(cases.flatMap(({ reaches }) => reaches.map((reach) => reach.function)));
+    // The marks are numbered anew in each run, so only their count can be compared.
+    const results = cases.map(({ status, marks = [] }) => `${status} ${marks.length}`);
+    return { ran, run: runOf(cases), course: digestOf(String([...ran.toSorted(), ...results.sort()])) };
+  }
+  function needsProof(test: Test, cases: Observed[]): boolean {
+    const seen = seenIn(cases);
+    if (likely.get(test)?.course === seen.course) confirmed.add(test);
+    return !confirmed.has(test) && keeps(test, seen);
+  }
   const changed = new Set(focus?.changed.flatMap(({ keys }) => keys));
   const { verdicts, traces } = await prove({
     ...options,
@@ -78,7 +100,7 @@ export async function account(options: AccountOptions): Promise<Accounting> {
     isProduction,
     overlay,
     tests,
-    keeps: (test, cases) => keeps(test, seenIn(cases)),
+    keeps: needsProof,
     focus: focus && { edits: focus.edits, includes: (found) => changed.has(keyAt(found) as string) },
   });
 
@@ -104,13 +126,15 @@ export async function account(options: AccountOptions): Promise<Accounting> {
       ...change,
       function: { ...change.function, key: keyAt(change.function) },
     }));
-    const found: Account = {
-      ...seenIn(trace?.green.cases ?? []),
-      verdict: verdict && changes && { ...verdict, changes },
-      functions: (trace?.functions ?? []).map((each) => ({ ...each, key: keyAt(each) })),
-      edits: trace?.edits ?? {},
-      outside: trace ? outsides(trace.beyond, outsideOf) : NOWHERE,
-    };
+    const found: Account = confirmed.has(test)
+      ? (likely.get(test) as Account)
+      : {
+          ...seenIn(trace?.green.cases ?? []),
+          verdict: verdict && changes && { ...verdict, changes },
+          functions: (trace?.functions ?? []).map((each) => ({ ...each, key: keyAt(each) })),
+          edits: trace?.edits ?? {},
+          outside: trace ? outsides(trace.beyond, outsideOf) : NOWHERE,
+        };
     accounts.set(test, found);
     if (trace && isLasting(trace, verdict)) lasting.push([test, found]);
   }
@@ -120,5 +144,5 @@ export async function account(options: AccountOptions): Promise<Accounting> {
   }
   // A search that was cut short would pass for a whole one.
   if (!(focus && options.signal?.aborted)) memory?.remember(lasting, focus?.digest ?? "");
-  return { accounts, remembered };
+  return { accounts, remembered: remembered + confirmed.size };
 }

@@ -17,6 +17,14 @@ interface Memo extends Omit<Account, "verdict" | "outside"> {
   digest: string;
   /** Which functions were searched for unnoticed mutants. Empty: all. */
   focus: string;
+  /** Of all the code, and of the environment. */
+  everything: string;
+}
+
+export interface Recollection extends Account {
+  focus: string;
+  /** Something has changed that the test did not run, but may depend on: what an earlier test left in memory, say. */
+  doubtful: boolean;
 }
 
 /** A branch and its base, with and without `--since`. */
@@ -34,9 +42,10 @@ export class Memory {
     const outside = this.load<Outside>(key);
     return outside && this.keyOf(outside) === key ? outside : undefined;
   });
-  private readonly everything = lazy(() =>
-    digestOf(this.codebase.sources.map((file) => digestOf(this.codebase.text(file))).join() + environment()),
-  );
+  private readonly everything = lazy(() => {
+    const files = [...this.codebase.sources, ...this.testFiles.keys()];
+    return digestOf(files.map((file) => digestOf(this.codebase.text(file))).join() + environment());
+  });
   private readonly folders = lazy(() => groupBy(this.testFiles.keys(), directoryOf));
   private readonly testsIn = memoize(
     (file) => this.codebase.outline(file)?.tests ?? digestOf(this.codebase.text(file)),
@@ -60,12 +69,14 @@ export class Memory {
   }
 
   /** The accounts of a test that still hold, newest first. */
-  recall(test: Test): (Account & { focus: string })[] {
+  recall(test: Test): Recollection[] {
     return (this.entries(test.location.file)[this.identityOf(test)] ?? []).flatMap((memo) => {
       const outside = this.outsides(memo.outside);
       if (!outside || memo.digest !== this.digestOf(memo)) return [];
-      const { verdict, ...rest } = this.shifted(memo, test, 1);
-      return [{ ...rest, outside, verdict: verdict && { ...verdict, test } }];
+      const { verdict, everything, ...rest } = this.shifted(memo, test, 1);
+      return [
+        { ...rest, outside, verdict: verdict && { ...verdict, test }, doubtful: everything !== this.everything() },
+      ];
     });
   }
 
@@ -83,6 +94,7 @@ export class Memory {
           outside: this.keyOf(outside),
           digest: this.digestOf(account),
           focus,
+          everything: this.everything(),
         };
         const identity = this.identityOf(test);
         entry[identity] = [this.shifted(memo as Memo, test, -1), ...(entry[identity] ?? [])].slice(0, MEMOS_PER_TEST);

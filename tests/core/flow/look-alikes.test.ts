@@ -211,7 +211,7 @@ describe("a mock of the repository's own code in an integration test", () => {
 });
 
 test("a thousand lines of comments after a Python test are no syntax error", async () => {
-  const old = "# def test_old():\n" + "#     assert fare(kilometres_of_the_ride) == cents_of_the_ride\n".repeat(1000);
+  const old = `# def test_old():\n${"#     assert fare(kilometres_of_the_ride) == cents_of_the_ride\n".repeat(1000)}`;
   const text = `def test_first():\n    assert fare(1) == 290\n${old}def test_last():\n    assert fare("# 2") == 330`;
   expect((await audit(pyFiles(text))).verdicts).toEqual({
     test_first: "real",

@@ -30,12 +30,21 @@ function rerun(changes, args = []) {
 describe("a verdict is remembered by the code that its test ran", () => {
   it("gives the report of a new run, with the lines where they are now", () => {
     const { root, report } = rerun({ "src/shop.js": `// The shop.\n\n${SHOP}`, "README.md": "# Shop" });
-    expect(report).toEqual({ ...prove(root, ["--no-cache"]).report, sections: report.sections, remembered: 2 });
+    expect(report).toEqual({ ...prove(root, ["--no-cache"]).report, sections: report.sections, remembered: 1 });
   });
 
-  it("proves a test again when a function that it ran has changed, and no other test", () => {
-    const { report, outcomes } = rerun({ "src/shop.js": SHOP.replace("a * RATE", "a + 3") });
+  it("uses every verdict again while no code has changed", () => {
+    expect(rerun({ "README.md": "# Shop" }).report.remembered).toBe(2);
+  });
+
+  it("proves a test again when a function that it ran has changed", () => {
+    const { outcomes } = rerun({ "src/shop.js": SHOP.replace("a * RATE", "a + 3") });
     expect(outcomes).toEqual({ doubles: expect.stringContaining("fails on unchanged code"), greets: "survived" });
+  });
+
+  it("keeps a proof when another function has changed", () => {
+    const { report, outcomes } = rerun({ "src/shop.js": SHOP.replace("Hello", "Hi") });
+    expect(outcomes).toEqual({ doubles: "proven", greets: "survived" });
     expect(report.remembered).toBe(1);
   });
 
@@ -60,6 +69,48 @@ describe("a verdict is remembered by the code that its test ran", () => {
 
   it("does not take a full run's verdicts for those of --quick", () => {
     expect(rerun({}, ["--quick"]).outcomes).toEqual({ doubles: "executed", greets: "executed" });
+  });
+});
+
+describe("a proof that rests on something which its test did not run", () => {
+  const STOCK = `let cached;
+function load() { return [3, 4]; }
+function sizes() { return (cached ??= load()); }
+function double(a) { return a * 2; }
+module.exports = { sizes, double };
+`;
+  const project = (second) =>
+    forRunner("node:test", {
+      "src/shop.js": STOCK,
+      "test/stock.test.js": `${START}it("loads", () => { assert.ok(Array.isArray(shop.sizes())); });\n${second}`,
+    });
+
+  function twice(second, changes, variables = {}) {
+    const [root, env] = [folder(project(second)), { CRUCIBLE_CACHE_DIR: folder() }];
+    const before = prove(root, [], { env }).outcomes.later;
+    writeFiles(root, changes);
+    return [before, prove(root, [], { env: { ...env, ...variables } }).outcomes.later];
+  }
+
+  it("is dropped when a result that an earlier test left in memory makes it fail", () => {
+    const later = 'it("later", () => { assert.deepEqual(shop.sizes(), [3, 4]); });';
+    expect(twice(later, { "src/shop.js": STOCK.replace("[3, 4]", "[5]") })).toEqual([
+      "proven",
+      expect.stringContaining("fails on unchanged code"),
+    ]);
+  });
+
+  it("is dropped when such a result keeps its assertion from running", () => {
+    const later = 'it("later", () => { for (const size of shop.sizes()) assert.ok(size === 3 || size === 4); });';
+    expect(twice(later, { "src/shop.js": STOCK.replace("[3, 4]", "[]") })).toEqual(["proven", "unreached"]);
+  });
+
+  it("is dropped when a variable that it reads makes it fail", () => {
+    const later = 'it("later", () => { assert.equal(shop.double(process.env.SHOP_SIZE ?? 2), 4); });';
+    expect(twice(later, {}, { SHOP_SIZE: "3" })).toEqual([
+      "proven",
+      expect.stringContaining("fails on unchanged code"),
+    ]);
   });
 });
 
