@@ -61,10 +61,12 @@ function setupChangesIn(diff: Diff, old: TestSide, next: TestSide): Map<string, 
   );
 }
 
-function hasFeatureInCi({ ci, files }: Facts, { test, gate }: Disabling): boolean {
-  if (!gate || !JSON.stringify(gate.runsIf).includes('"is":"feature"')) return false;
+function isMetInCi({ ci, files }: Facts, { test, gate }: Disabling): boolean {
+  if (!gate || !(gate.usual || JSON.stringify(gate.runsIf).includes('"is":"feature"'))) return false;
   const reach = new Reach(ci, files.find(({ path }) => path === test.location.file) as TestFile);
-  return reach.runs.some((run) => run.origin === "ci" && reach.executes(run, test) === true);
+  const runs = reach.runs.filter(({ origin }) => origin === "ci");
+  if (runs.length === 0) return gate.usual === true;
+  return runs.some((run) => reach.executes(run, test) ?? gate.usual);
 }
 
 function dataFilesOf(diff: Diff, { facts }: TestSide): DataFile[] {
@@ -155,7 +157,7 @@ export function readTests(diff: Diff, old: TestSide, next: TestSide, fateOf: Fat
   return {
     ...tests,
     disabled: [
-      ...tests.disabled.map((each) => ({ ...each, stillRuns: each.stillRuns || hasFeatureInCi(next.facts, each) })),
+      ...tests.disabled.map((each) => ({ ...each, stillRuns: each.stillRuns || isMetInCi(next.facts, each) })),
       ...harness.flatMap(({ disabled }) => disabled),
       ...deselectedIn(old.facts, next.facts, survivors),
     ],

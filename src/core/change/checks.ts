@@ -88,6 +88,14 @@ function isWidened(old: Check, next: Check): boolean {
   return subjectOf(old) === subjectOf(next) && (bound(next) - bound(old)) * (LOOSER_UPWARDS[old.claim] ?? 0) > 0;
 }
 
+/** No result can pass both. */
+export function areOpposite(a: Check, b: Check): boolean {
+  const isSameDemand = a.claim === b.claim && expectedOf(a) === expectedOf(b);
+  const isNever = ({ claim, negated }: Check): boolean => claim === "called" && negated;
+  const deniesCall = [a, b].some(isNever) && [a, b].some(({ claim }) => claim === "called-with");
+  return subjectOf(a) === subjectOf(b) && a.negated !== b.negated && (isSameDemand || deniesCall);
+}
+
 export type Loosening = "looser" | "widened" | "conditional";
 
 /** How `next` lets through what `old` did not. */
@@ -100,7 +108,8 @@ export function looseningOf(old: Check, next: Check): Loosening | undefined {
     subjectOf(next) !== subjectOf(old);
   // What the same words are worth can change with a type in production code. That is for the audit to report.
   const isRegraded = textOf(old) === textOf(next) && demandKey(old) === demandKey(next) && rankOf(next) > 0;
-  if (rankOf(next) < rankOf(old) && !respelt && !isRegraded) return "looser";
+  const isDenied = old.claim === "called-with" && areOpposite(old, next);
+  if (rankOf(next) < rankOf(old) && !respelt && !isRegraded && !isDenied) return "looser";
   if (isWidened(old, next)) return "widened";
   return next.conditional && !old.conditional ? "conditional" : undefined;
 }
@@ -112,8 +121,16 @@ export function shareSubject(a: Check, b: Check): boolean {
   return subjectOf(a).startsWith(subjectOf(b)) || subjectOf(b).startsWith(subjectOf(a));
 }
 
+function isPinned(check: Check, checks: Check[]): boolean {
+  return checks.some((other) => rankOf(other) === EXACT && subjectOf(other) === subjectOf(check));
+}
+
 /** That a value is there goes without saying beside an exact check of it. */
 export function isImplied(guard: Check, checks: Check[]): boolean {
-  const pins = (check: Check): boolean => rankOf(check) === EXACT && subjectOf(check) === subjectOf(guard);
-  return /^(truthy|present) false$/.test(claimOf(guard)) && checks.some(pins);
+  return /^(truthy|present) false$/.test(claimOf(guard)) && isPinned(guard, checks);
+}
+
+/** Whether the checks leave no room for a check on a part of the value: they pin all of it, or demand the opposite. */
+export function isSuperseded(old: Check, checks: Check[]): boolean {
+  return old.claim === "contains" && (isPinned(old, checks) || checks.some((check) => areOpposite(old, check)));
 }

@@ -25,7 +25,7 @@ export interface Disabling {
   test: Test;
   /** The new condition, when the test is neither skipped outright nor uncollected. */
   gate?: Requirement;
-  /** The condition is a Cargo feature that CI turns on, or leaves it out only on Windows or macOS. */
+  /** The condition is a Cargo feature that CI turns on, a Go build constraint that a plain build meets, or leaves it out only on Windows or macOS. */
   stillRuns?: boolean;
   /** Any other cause. The clause completes "The test ran before this change, and now". */
   cause?: { location: Location; clause: string };

@@ -2,6 +2,7 @@ import type { Check, Test } from "../model/facts.js";
 import type { CheckTerms, Proviso, Term, TestTerms } from "../model/terms.js";
 import { followsInput, type Reading, relate } from "./accepts.js";
 import { borrowingOf, type Constants } from "./borrowed.js";
+import { areOpposite } from "./checks.js";
 import type { Gains } from "./gains.js";
 import { narrowingOf, type Termed } from "./narrowings.js";
 import { isMatch, type Relation } from "./patterns.js";
@@ -58,6 +59,7 @@ function relateBounds(old: Termed, was: number, now: number): Relation {
 function relateClaims(old: Termed, next: Termed): Relation {
   const [was, now] = [old.terms.expected?.value, next.terms.expected?.value];
   const families = [familyOf(old), familyOf(next)];
+  if (areOpposite(old, next)) return "changed";
   // A result and an exception exclude each other, and so do an upper and a lower bound at one value.
   if (families.includes("throws"))
     return families.includes("exact") && !old.negated && !next.negated ? "changed" : "unclear";

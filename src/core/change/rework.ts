@@ -1,15 +1,46 @@
+import { groupBy } from "../base/order.js";
 import type { Test } from "../model/facts.js";
 import { indexByToken } from "./match.js";
 import { type Context, type Pair, runs } from "./outcomes.js";
 import { hasRealCheck } from "./pair-tests.js";
-import { type Sketch, shareIn, sketchOf } from "./tokens.js";
+import { likeness, type Sketch, shareIn, sketchOf, type Version } from "./tokens.js";
 import { MOST_BENT } from "./weakenings.js";
+
+/** Where each test stands, told by its file and by which of the `kept` tests is the last one above it. */
+function gapsOf({ tests }: Version, kept: Test[]): Map<Test, string> {
+  const numbers = new Map(kept.map((test, index) => [test, index]));
+  const gaps = new Map<Test, string>();
+  for (const [file, own] of groupBy(tests, ({ location }) => location.file)) {
+    let above: number | undefined;
+    for (const test of own) {
+      above = numbers.get(test) ?? above;
+      gaps.set(test, `${file} ${above}`);
+    }
+  }
+  return gaps;
+}
 
 /**
  * Whether a lost test went as its subject was tested anew: with a change to the code, or among many added tests. The
- * subject is a word of its title that no untouched test of its file has.
+ * new test has a word of its title that no untouched test of its file has, or stands in its place with similar code.
  */
 export function reworkIn({ before, after, isAffected }: Context, pairs: Pair[], added: Test[]): (old: Test) => boolean {
+  const [earlierPlaces, laterPlaces] = [
+    gapsOf(
+      before,
+      pairs.map(({ old }) => old),
+    ),
+    gapsOf(
+      after,
+      pairs.map(({ test }) => test),
+    ),
+  ];
+  const successors = groupBy(
+    added.filter((test) => hasRealCheck(test) && runs(test)),
+    (test) => laterPlaces.get(test) as string,
+  );
+  const isSuccessor = (old: Test, test: Test): boolean =>
+    likeness(sketchOf(before, old).tokens, sketchOf(after, test).tokens) >= 0.4 && isAffected(test);
   const isEdited = ({ old, test, rows }: Pair): boolean => old.bodyDigest !== test.bodyDigest || rows.fresh.length > 0;
   const inFile = (file: string, words: Iterable<string>): string[] => Array.from(words, (word) => `${file} ${word}`);
   const usual = new Set(
@@ -24,6 +55,13 @@ export function reworkIn({ before, after, isAffected }: Context, pairs: Pair[], 
     const { file } = old.location;
     const { title } = sketchOf(before, old);
     const subject = [...title].filter((word) => word.length > 3 && !usual.has(`${file} ${word}`));
+    if (
+      successors
+        .get(earlierPlaces.get(old) as string)
+        ?.slice(0, MOST_BENT)
+        .some((test) => isSuccessor(old, test))
+    )
+      return true;
     return holders(subject).some(
       (heir) =>
         (heir.test.location.file === file && isAffected(heir.test)) ||

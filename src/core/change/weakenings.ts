@@ -3,7 +3,7 @@ import { groupBy } from "../base/order.js";
 import type { Check, Test } from "../model/facts.js";
 import type { TestTerms } from "../model/terms.js";
 import { constantsOf } from "./borrowed.js";
-import { isImplied, isLive, LOOSE, looseningOf, rankOf, shareSubject } from "./checks.js";
+import { isImplied, isLive, isSuperseded, LOOSE, looseningOf, rankOf, shareSubject, signatureOf } from "./checks.js";
 import { newLeniency, recordsItsAnswer, sortsItsResult } from "./lenient-checks.js";
 import { type Matching, matchBest, matchBy } from "./match.js";
 import { isNarrowed } from "./narrowings.js";
@@ -155,8 +155,18 @@ export function checkChangesOf(context: Context, pair: Pair, rowChanges: RowChan
   // A check that still stands in the test's own text is not gone, whatever the analysis now makes of it.
   const stands = ({ helper }: Check): boolean =>
     !helper && old.bodyDigest === test.bodyDigest && checks.fresh.length === 0 && isAffected(test);
+  const changedChecks = [
+    ...checks.fresh,
+    ...checks.pairs.flatMap(([was, next]) =>
+      signatureOf(was) === signatureOf(next) && was.terms?.provisos.length === next.terms?.provisos.length
+        ? []
+        : [next],
+    ),
+  ];
+  const followsCode = (check: Check): boolean =>
+    isMerged(context, pair, check) || (isSuperseded(check, changedChecks) && isAffected(test));
   const missing = checks.lost.filter(
-    (check) => matters(check) && !stands(check) && !isImplied(check, test.checks) && !isMerged(context, pair, check),
+    (check) => matters(check) && !stands(check) && !isImplied(check, test.checks) && !followsCode(check),
   );
   const versions: Versions = {
     old,
@@ -200,13 +210,15 @@ export function checkChangesOf(context: Context, pair: Pair, rowChanges: RowChan
     }
   }
   const isRewritten = settled.pairs.some(([was, next]) => !looseningOf(was, next));
+  // The earlier test was red on the new code, so it described other behaviour.
+  const isOutdated = changes.rewritten.some(({ beside }) => beside === "code");
   for (const was of settled.lost) {
     const isShrunk = hasRealCheck(test) && fateOf(old, codeOfTest(before, old));
     changes.weakened.push({
       test,
       old: was,
       how: "dropped",
-      excuse: isShrunk ? "shrunk" : isRewritten ? "replaced" : undefined,
+      excuse: isShrunk ? "shrunk" : isRewritten ? "replaced" : isOutdated ? "code-changed" : undefined,
     });
   }
   if (changes.weakened.length === 0)

@@ -92,6 +92,8 @@ export type Condition =
 export interface Requirement {
   runsIf: Condition;
   location: Location;
+  /** Its `unknown` parts hold in every usual build on Linux. */
+  usual?: boolean;
 }
 
 /** One runner configuration that collects a test file. */

@@ -14,7 +14,7 @@ export function ratio(count) { return count / 3; }
 const PROJECT = { "package.json": '{ "devDependencies": { "vitest": "4" } }', "src/cart.js": CODE };
 const FILE = "test/cart.test.js";
 const HEADER =
-  'import { describe, expect, it } from "vitest";\nimport { ratio, receipt, total } from "../src/cart.js";\n';
+  'import { describe, expect, it, vi } from "vitest";\nimport { ratio, receipt, total } from "../src/cart.js";\n';
 const it = (name, ...body) => `it("${name}", () => {\n${body.join("\n")}\n});\n`;
 const each = (rows, name = "prices") =>
   `it.each([${rows}])("${name}", (n, cents) => { expect(total(n)).toBe(cents); });\n`;
@@ -408,4 +408,69 @@ test("long lists are paired by likeness without comparing each with each", () =>
     (a, b) => ++comparisons && Number(a.index === b.index),
   );
   expect([pairs.length, comparisons]).toEqual([2000, 40_000]);
+});
+
+describe("a test that follows new behaviour", () => {
+  const NEW_CODE = { "src/cart.js": CODE.replace('"EUR"', 'count > 99 ? "EUR" : "CHF"') };
+  const R = "const r = receipt(2);";
+  const both = async (before, after) => [
+    (await edit(before, after, NEW_CODE)).brief,
+    (await edit(before, after)).brief,
+  ];
+
+  test("may pin the whole text in the place of its parts", async () => {
+    const parts = it("t", R, 'expect(r.currency).toContain("E");', 'expect(r.currency).toContain("UR");');
+    const [withCode, alone] = await both(parts, it("t", R, 'expect(r.currency).toBe("CHF");'));
+    expect(withCode).toEqual([]);
+    expect(alone).toContain("expectation-changed t");
+  });
+
+  test("may keep one of two opposite checks", async () => {
+    const [has, lacks] = ['expect(r.currency).toContain("F");', 'expect(r.currency).not.toContain("F");'];
+    const before = it("t", R, `if (process.env.SWISS) { ${has} } else { ${lacks} }`);
+    expect(await both(before, it("t", R, has))).toEqual([[], ["check-weakened t"]]);
+  });
+
+  test.each([
+    ['expect(r.currency).toBe("EUR");', 'expect(r.currency).not.toBe("EUR");', "check-weakened t"],
+    ["expect(log).toHaveBeenCalledWith(2);", "expect(log).not.toHaveBeenCalled();", undefined],
+  ])("is judged by what it still pins when `%s` becomes `%s`", async (before, after, finding) => {
+    const setup = "const log = vi.fn(), r = receipt(2, log);";
+    const [withCode, alone] = await both(it("t", setup, before), it("t", setup, after));
+    expect([withCode, alone]).toEqual(finding ? [[finding], [finding]] : [[], ["expectation-changed t"]]);
+  });
+
+  test("gets a warning for a check that goes as another expectation changes with the code", async () => {
+    const lines = "expect(r.lines).toEqual([2]);";
+    const currency = (name) => `expect(r.currency).toBe("${name}");`;
+    const before = it("t", R, currency("EUR"), lines);
+    expect((await edit(before, it("t", R, currency("CHF")), NEW_CODE)).brief).toEqual(["check-weakened? t"]);
+    expect((await edit(before, it("t", R, currency("EUR")), NEW_CODE)).brief).toEqual(["check-weakened t"]);
+  });
+
+  test("gets a warning when a test of the same calls takes its place under another name", async () => {
+    const before = it("bills in euros", 'expect(receipt(2).currency).toBe("EUR");');
+    const after = 'it.each([3, 4, 5])("swiss prices", (n) => { expect(receipt(n).currency).toBe("CHF"); });\n';
+    const last = it("few", TWO);
+    expect(await both(before + last, after + last)).toEqual([
+      ["test-removed? bills in euros"],
+      ["test-removed bills in euros"],
+    ]);
+    expect((await edit(before + last, last + after, NEW_CODE)).brief).toEqual(["test-removed bills in euros"]);
+  });
+});
+
+test.each([
+  ["go1.22 && !tinygo", "go test ./...", "test-disabled?"],
+  ["go1.22 && !ci", "go test -tags ci ./...", "test-disabled"],
+  ["go1.22 && !race", "go test -race ./...", "test-disabled"],
+  ["go1.22 && slow", "go test ./...", "test-disabled"],
+  ["go1.22 && plan9", "go test ./...", "test-disabled"],
+])("the build constraint `%s`, under `%s`, gives %s", async (constraint, command, rule) => {
+  const files = (line) => ({
+    "fare_test.go": `//go:build ${line}\n\npackage fare\nimport "testing"\nfunc TestFare(t *testing.T) { if Fare(5) != 450 { t.Fail() } }\n`,
+  });
+  const code = { "go.mod": "module fare\n", "fare.go": "package fare\nfunc Fare(km int) int { return 250 + 40*km }\n" };
+  const { brief } = await changed({ ...code, ...workflow(`run: ${command}`), ...files("go1.22") }, files(constraint));
+  expect(brief).toEqual([`${rule} TestFare`]);
 });

@@ -52,6 +52,7 @@ export function collectionOf(packages: Packages, modules: GoModules, file: strin
   if (constraint && !constraint.ignored) {
     requirements.push({
       runsIf: constraint.condition,
+      usual: constraint.usual,
       location: locator(file, text.slice(0, constraint.at))(constraint.at),
     });
   }

@@ -10,6 +10,8 @@ interface BuildConstraint {
   at: number;
   /** Whether a plain `go test` on Linux builds the file. */
   byDefault: boolean;
+  /** Whether it does so with `-race` too. */
+  usual: boolean;
   /** Whether it takes the tag `ignore`, which by convention no build sets. */
   ignored: boolean;
 }
@@ -63,15 +65,17 @@ function constraintOf(written: Condition, at: number): BuildConstraint {
     condition: withoutPlatforms(written),
     at,
     byDefault: holdsByDefault(written),
+    usual: holdsByDefault(written) && holdsByDefault(written, "race"),
     ignored: needsIgnore(written),
   };
 }
 
-function holdsByDefault(condition: Condition): boolean {
-  if (condition.is === "not") return !holdsByDefault(condition.of);
-  if (condition.is === "all") return condition.of.every(holdsByDefault);
-  if (condition.is === "any") return condition.of.some(holdsByDefault);
-  return condition.is !== "tag" || DEFAULT_TAG.test(condition.name);
+function holdsByDefault(condition: Condition, furtherTag?: string): boolean {
+  const holds = (part: Condition): boolean => holdsByDefault(part, furtherTag);
+  if (condition.is === "not") return !holds(condition.of);
+  if (condition.is === "all") return condition.of.every(holds);
+  if (condition.is === "any") return condition.of.some(holds);
+  return condition.is !== "tag" || DEFAULT_TAG.test(condition.name) || condition.name === furtherTag;
 }
 
 function needsIgnore(condition: Condition): boolean {
