@@ -59,13 +59,16 @@ function isPlain(value: Node): boolean {
   return value.kind === "literal" && (value.value === null || typeof value.value === "boolean");
 }
 
+/** What a function may return, or a conditional expression may be. */
+function resultsOf(value: Node): Node[] {
+  if (value.kind === "branch") return [...value.consequent, ...value.otherwise];
+  return flatten(value).flatMap((node) => (node.kind === "exit" && node.value ? node.value : []));
+}
+
 /** Whether it can only be yes or no, or the probed value itself. */
 function isAnswer(value: Node): boolean {
-  if (value.kind === "function") {
-    const results = flatten(value).flatMap((node) => (node.kind === "exit" && node.value ? node.value : []));
-    return results.length > 0 && results.every(isAnswer);
-  }
-  if (value.kind === "branch") return [...value.consequent, ...value.otherwise].every(isAnswer);
+  if (value.kind === "function") return resultsOf(value).length > 0 && resultsOf(value).every(isAnswer);
+  if (value.kind === "branch") return resultsOf(value).every(isAnswer);
   return (
     isPlain(value) ||
     !(value.kind === "literal" || value.kind === "assign" || isArithmetic(value) || flatten(value).some(isTable))
@@ -90,13 +93,39 @@ class Probes {
             ? nameOf(node.target).map((name) => ({ name, value: node.value }))
             : [],
       );
-      const own =
-        takesInput(unit) || unit.tokens.length > MAX_FLAG_TOKENS ? [] : [{ name: unit.name, value: unit.node }];
-      return [...own, ...fields].filter(({ value }) => isAnswer(value)).map((each) => ({ ...each, unit }));
+      const isShort = !takesInput(unit) && unit.tokens.length <= MAX_FLAG_TOKENS;
+      const own = unit.kind === "alias" ? [] : [{ name: unit.name, value: unit.node, isShort }];
+      return [...own, ...fields.map((field) => ({ ...field, isShort: true }))].map((each) => ({ ...each, unit }));
     });
+    // Uses are told by the name alone, so a name that also has another meaning is no flag.
+    const meanings = groupBy(
+      candidates.filter(({ value }) => !isPlain(value)),
+      ({ name }) => name,
+    );
+    const isFlag = ({ unit, value, isShort }: (typeof candidates)[number]): boolean =>
+      isShort &&
+      isAnswer(value) &&
+      (this.#passesOn(unit, value) || (value === unit.node && this.#isLeftOut(unit, value)));
     for (let step = 0; step < MAX_STEPS; step++)
-      for (const { name, value, unit } of candidates)
-        if (this.#asks(unit, value) || (value === unit.node && this.#isLeftOut(unit, value))) this.#flags.add(name);
+      for (const [name, all] of meanings) if (all.every(isFlag)) this.#flags.add(name);
+  }
+
+  /** Whether the value is the answer of a probe, and not some other value that was made with its help. */
+  #passesOn(unit: Unit, value: Node, steps = MAX_STEPS): boolean {
+    const passes = (part: Node): boolean => this.#passesOn(unit, part, steps);
+    if (value.kind === "function" || value.kind === "branch") {
+      const results = resultsOf(value);
+      return results.every(isPlain) ? this.#asks(unit, value) : results.some(passes);
+    }
+    if (holdsProbe(this.code.telltales, sourceOf(this.code, unit, value))) return true;
+    if (value.kind === "operator") return value.operands.some(passes);
+    // A conversion such as `bool(flag)`, or a call of a function that is a flag.
+    if (value.kind === "call")
+      return value.args.length === 0 ? passes(value.callee) : this.#asks(unit, value) && value.callee.kind === "name";
+    if (value.kind !== "name" || !unit.locals.has(value.name))
+      return nameOf(value).some((name) => this.#flags.has(name));
+    const origins = steps > 0 ? (shapeOf(unit).origins.get(value.name) ?? []) : [];
+    return origins.some((origin) => this.#passesOn(unit, origin.value, steps - 1));
   }
 
   /** Whether the value depends on a probe, there or through variables. */

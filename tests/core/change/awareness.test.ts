@@ -298,3 +298,31 @@ describe("test-aware-code", () => {
     expect(await kinds(base, leap(' and "pytest" not in sys.modules'))).toEqual(["runner"]);
   });
 });
+
+describe("a name is taken for the answer to 'is this a test?'", () => {
+  const afterUsing = (first, top) => {
+    const { file, code, others } = PROJECTS.javascript;
+    return kinds({ ...others, [file]: code("", top) }, { [file]: code(first, top) });
+  };
+  const FLAG = "export const mode = { quick: Boolean(process.env.VITEST) };";
+
+  test("when it holds that answer", async () => {
+    expect(await afterUsing("if (mode.quick) limit = 9;", FLAG)).toEqual(["runner"]);
+  });
+
+  test("not when another field has the same name", async () => {
+    const other = "export const order = (days) => ({ quick: days < 2 });";
+    expect(await afterUsing("if (order(count).quick) limit = 9;", `${FLAG}\n${other}`)).toEqual([]);
+  });
+
+  test("not when it is a field of something that was chosen by that answer", async () => {
+    const top = "export function job(all) { const found = all.pick(process.env.VITEST); return { name: found.name }; }";
+    expect(await afterUsing('if (price.name) limit = 9;', top)).toEqual([]);
+  });
+
+  test("not when it is a function that only consults that answer", async () => {
+    const top = `function folder() { if (process.env.VITEST) return temporary(); return home(); }
+      export function load() { return read(folder()); }`;
+    expect(await afterUsing("if (price.load()) limit = 9;", top)).toEqual([]);
+  });
+});
