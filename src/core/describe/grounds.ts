@@ -1,5 +1,6 @@
 import type { Fates } from "../flow/fates.js";
 import type { Run } from "../flow/phases.js";
+import { outwards } from "../flow/regions.js";
 import type { Settled } from "../grade/checks.js";
 import { groundsOf } from "../grade/grounds.js";
 import { unitOf } from "../grade/unit.js";
@@ -22,8 +23,20 @@ export function describeGrounds(
   const said = [test.name, ...suite.slice(-1), ...comments.map((span) => commentText(view, span))];
   const takesFixtures = (test.declaration?.body.params.length ?? 0) > trace.doubles.length && !lookup.dialect.compiled;
   const standsForFile = !test.declaration && view.m.declared.size === 1 && view.m.fileTrace.calls.length > 0;
+  const standsIn = outwards(test.region).some(({ kind, other }) => kind === "branch" && other?.declares);
   const unit = unitOf(lookup, trace);
   const call = trace.calls.find(({ value }) => value === unit);
-  const grounds = groundsOf({ lookup, trace, fates, checks, unit, empty, takesFixtures, standsForFile, said });
+  const grounds = groundsOf({
+    lookup,
+    trace,
+    fates,
+    checks,
+    unit,
+    empty,
+    takesFixtures,
+    standsForFile,
+    standsIn,
+    said,
+  });
   return { ...grounds, unit: call && quote(view, call) };
 }

@@ -3,8 +3,8 @@ import { invoke } from "./invoke.js";
 import { apart, type Machine } from "./machine.js";
 import { unaliased } from "./origin.js";
 import { functionOf, shapeOf } from "./returns.js";
-import { newTrace } from "./trace.js";
-import { type Closure, PRODUCTION, type Result, unknown, type Value, valuesOf } from "./values.js";
+import { newTrace, type Trace } from "./trace.js";
+import { type Closure, constantOf, PRODUCTION, type Result, unknown, type Value, valuesOf } from "./values.js";
 
 /**
  * What a production function does besides returning. One that `acts` prints, stores something or calls for an effect.
@@ -17,6 +17,23 @@ const MAX_DEPTH = 3;
 export function conductOf(m: Machine, call: Result): Conduct {
   const called = functionOf(m, call.callee);
   return called ? conduct(m, called, 0) : "unclear";
+}
+
+/** Where errors are values: whether the call may give nil for its answer and for its error alike. */
+export function mayGiveNeither(m: Machine, call: Result, depth = 0): boolean {
+  const called = depth <= MAX_DEPTH ? functionOf(m, call.callee) : undefined;
+  if (!called) return false;
+  const returned = inspect(m, called, newTrace());
+  return (returned.kind === "choice" ? returned.options : [returned]).some((answer) =>
+    answer.kind === "structure"
+      ? answer.items.length > 1 && answer.items.every((item) => constantOf(item) === null)
+      : answer.kind === "result" && mayGiveNeither(m, answer, depth + 1),
+  );
+}
+
+function inspect(m: Machine, called: Closure, trace: Trace): Value {
+  const supply = (): Value => unknown(PRODUCTION);
+  return apart(m, trace, "inspect", () => invoke(m, called, [], undefined, { callback: true, supply }));
 }
 
 function callIn(value: Value): Value {
@@ -36,8 +53,7 @@ function readConduct(m: Machine, called: Closure, depth: number): Conduct {
   const trace = newTrace();
   const fates = newFates();
   trace.fates = fates;
-  const supply = (): Value => unknown(PRODUCTION);
-  const returned = apart(m, trace, "inspect", () => invoke(m, called, [], undefined, { callback: true, supply }));
+  const returned = inspect(m, called, trace);
   const prints = [...fates.printed.keys()].some((value) => fates.dropped.has(value));
   if (prints || [...fates.changed].some(({ origin }) => origin & PRODUCTION)) return "acts";
   const answers = returned.kind === "choice" ? returned.options : [returned];

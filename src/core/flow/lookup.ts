@@ -1,7 +1,7 @@
 import type { KindNote } from "../model/library.js";
 import type { Node } from "../model/tree.js";
 import type { Dialect } from "../model/workspace.js";
-import { type Conduct, conductOf } from "./conduct.js";
+import { type Conduct, conductOf, mayGiveNeither } from "./conduct.js";
 import { meaningOf } from "./libraries.js";
 import { define } from "./link.js";
 import type { Machine } from "./machine.js";
@@ -18,6 +18,7 @@ export interface Lookup {
   shapeOf(value: Value): Shape | undefined;
   hasMethods(shape: Shape): boolean;
   conductOf(call: Result): Conduct;
+  mayGiveNeither(call: Result): boolean;
   /** What a reference to production code stands for. */
   definitionOf(value: Value): Value;
   /** The function of the repository that a callee stands for. */
@@ -52,6 +53,7 @@ export function lookupOf(m: Machine): Lookup {
     shapeOf: (value) => shapeOf(m, value),
     hasMethods: (shape) => hasMethods(m, shape),
     conductOf: (call) => conductOf(m, call),
+    mayGiveNeither: (call) => mayGiveNeither(m, call),
     definitionOf: (value) => define(m, value),
     functionOf: (callee) => functionOf(m, callee),
     memberKind: (name) => meaningOf(m, "members", name)?.kind,

@@ -248,7 +248,9 @@ function choiceMember(
     const from = { value: holder, node, file: scope.module.file };
     const member = knownMember(m, holder, key, node, scope, from);
     if (member) members.push(member);
-    else if (holder.kind !== "structure") members.push(opaqueMember(m, holder, key, false));
+    // What any value has, such as chai's `should`, is looked up on the whole.
+    else if (holder.kind !== "structure" && !meaningOf(m, "methods", key)?.read)
+      members.push(opaqueMember(m, holder, key, false));
   }
   const changed = structures.reduce((all, holder) => all | holder.origin, origin);
   return members.length === 0 ? undefined : choice(members, changed);

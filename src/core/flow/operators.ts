@@ -4,7 +4,7 @@ import { evaluate, sourced, sourcedAll } from "./evaluate.js";
 import { type Machine, newRegion, type Scope, under } from "./machine.js";
 import { operation, originOf, unaliased } from "./origin.js";
 import { observe } from "./record.js";
-import { join, runTask } from "./tasks.js";
+import { join, runBeside } from "./tasks.js";
 import {
   type Closure,
   constant,
@@ -20,7 +20,7 @@ import {
 export function applyOperator(m: Machine, node: Tree.Operator, scope: Scope): Value {
   const [first, ...rest] = node.operands;
   if (first && node.op === "defer") return defer(m, first, scope);
-  if (first && node.op === "background") return runTask(m, "background", () => sourced(m, first, scope))[0].value;
+  if (first && node.op === "background") return runBeside(m, "background", () => sourced(m, first, scope))[0].value;
   if (first && (node.op === "and" || node.op === "or")) {
     const left = sourced(m, first, scope);
     // The right side may not run, as in `ok || fail()`.

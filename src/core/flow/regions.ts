@@ -19,6 +19,8 @@ export interface Arm {
   logs: boolean;
   /** It holds a check that is not true by construction. */
   checks?: boolean;
+  /** It declares a test. */
+  declares?: boolean;
 }
 
 /** A stretch of code that may or may not run. */

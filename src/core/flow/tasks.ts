@@ -60,6 +60,14 @@ export function runTask<Answer>(m: Machine, carrier: Carrier, action: () => Answ
   return [answer, task];
 }
 
+/** The test goes on while this runs, so a sleep in it stands for its work. */
+export function runBeside<Answer>(m: Machine, carrier: Carrier, action: () => Answer): [Answer, Task | undefined] {
+  const sleeps = m.trace.sleeps.length;
+  const outcome = runTask(m, carrier, action);
+  m.trace.sleeps.length = sleeps;
+  return outcome;
+}
+
 /** Calls a function of the test code. What an `async` one gives stands for the checks that it has yet to make. */
 export function start(m: Machine, { node }: Closure, place: Place, call: () => Value): Value {
   // A decorator may run it to its end.

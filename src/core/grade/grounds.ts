@@ -26,6 +26,8 @@ export interface WeakTest {
   takesFixtures: boolean;
   /** It is the only test of a file that runs production code as it loads. */
   standsForFile: boolean;
+  /** It is declared on one side of a condition, and other tests on the other. */
+  standsIn: boolean;
   /** Its name, its suite's name and its comments. */
   said: string[];
 }
@@ -34,6 +36,8 @@ const proves = (evidence: Evidence): Grounds => ({ evidence });
 const only = (modesty: Modesty): Grounds => ({ modesty });
 
 export function groundsOf(test: WeakTest): Grounds {
+  const isNotice = test.trace.calls.length === 0 && test.checks.every(({ reason }) => reason?.is === "constant");
+  if (test.standsIn && isNotice) return only("stand-in");
   const inability = whyItCannotGoRed(test);
   if (inability) return inability;
   const grounds = isPretending(test) ? proves("pretends") : byAnswer(test);
@@ -249,7 +253,7 @@ function byHollowChecks(test: WeakTest, unit: Result, checks: Settled[]): Ground
   const open = converts ? /^(bytes|object|str)$/i : /^(bytes|object)$/i;
   if (onValue.some(({ atom }) => open.test(typeNamedBy(atom)))) return only("opaque-value");
   // Where errors are values, a function that returns none refuses by returning nil.
-  const mayBeAbsent = lookup.dialect.errorValues ? !shape?.fallible : shape?.optional;
+  const mayBeAbsent = lookup.dialect.errorValues ? !shape?.fallible || lookup.mayGiveNeither(unit) : shape?.optional;
   const mayBeEmpty =
     lookup.dialect.emptyIsFalse && shape?.shape === "collection" && onValue.some(({ atom }) => atom.claim === "truthy");
   return mayBeAbsent || mayBeEmpty ? only("two-answers") : proves("answer-only-there");

@@ -17,7 +17,7 @@ export type Evidence =
 
 /** The test claims little, and does not hide that. */
 export type Modesty =
-  "smoke" | "existence" | "compile-time" | "stated" | "two-answers" | "opaque-value" | "part-of-answer";
+  "smoke" | "existence" | "compile-time" | "stated" | "two-answers" | "opaque-value" | "part-of-answer" | "stand-in";
 
 export type Grounds = ({ evidence: Evidence; modesty?: undefined } | { modesty: Modesty; evidence?: undefined }) & {
   /** The call that the test is about, as short source text. */

@@ -15,7 +15,7 @@ const js = (source) => ({ top: 'import { made } from "../src/made";', files: { "
 const go = (source, more) => ({ files: { "made.go": `package fare\n${source}` }, ...more });
 
 const GO_LIST = go("func List(km int) ([]string, error) { return nil, nil }");
-const GO_RECORD = go("type Bill struct{ Cents int }\nfunc Make(km int) (*Bill, error) { return nil, nil }");
+const GO_RECORD = go("type Bill struct{ Cents int }\nfunc Make(km int) (*Bill, error) { return &Bill{km}, nil }");
 
 describe("a test that cannot go red", () => {
   grounds("js", [

@@ -5,7 +5,7 @@ import { chosenBy } from "../libraries.js";
 import type { Machine, Scope } from "../machine.js";
 import { originOfAll } from "../origin.js";
 import type { Place } from "../regions.js";
-import { pause, pendingAmong, runTask } from "../tasks.js";
+import { pause, pendingAmong, runBeside, runTask } from "../tasks.js";
 import {
   type Chain,
   type Library,
@@ -48,10 +48,8 @@ export function applyMeaning(m: Machine, member: Library, args: Sourced[], node:
   if (!declared || watched || (declared.unless && !mustBeAwaited(m, declared)))
     return applyEffect(m, member, args, node, scope);
   const { carrier } = declared;
-  const sleeps = m.trace.sleeps.length;
-  const [value, own] = runTask(m, carrier, () => applyEffect(m, member, args, node, scope));
-  // A sleep in a spawned task stands for its work. The test itself does not wait there.
-  if (carrier === "outcome") m.trace.sleeps.length = sleeps;
+  const run = carrier === "outcome" || carrier === "thread" ? runBeside : runTask;
+  const [value, own] = run(m, carrier, () => applyEffect(m, member, args, node, scope));
   const given = pendingAmong(m, valuesOf(args)) ?? [];
   // A coroutine that it is given runs as its task.
   for (const task of given) Object.assign(task, { carrier, reason: { is: "unjoined" } });

@@ -177,6 +177,7 @@ function declareTest(
   const isSkipped = (all: MarkUse[]): boolean => all.some((mark) => mark.effect.mark === "skip");
   if (!body && !isSkipped(marks)) marks.push(markUse(use, "todo"));
   const { suite, region } = m;
+  for (const around of outwards(region)) around.declares = true;
   const { context, runner } = effect;
   // A wrapper that skips on one path and runs on the other is judged by the one that runs.
   if (!known || (isSkipped(known.marks) && !isSkipped(marks)))

@@ -23,7 +23,8 @@ export const sleepSync: Rule = {
     why: "A test that depends on timing is flaky, and flaky tests often end up skipped.",
     firesWhen:
       "The test calls production code, sleeps for a fixed time on the real clock, and then makes an assertion.",
-    silentOn: "The rule does not report fake timers, polling loops, or a sleep that simulates work inside a callback.",
+    silentOn:
+      "The rule does not report fake timers, polling loops, a sleep in another thread or goroutine, or one that simulates work inside a callback.",
   },
   samples: samples({
     javascript: [
