@@ -31,8 +31,13 @@ export function fateIn({ code, productionBefore, allAfter, deletedFiles, callers
   );
   const removedNames = new Set(code.removed.map(({ name }) => name));
   const cut = [...code.shrunk, ...code.removed.filter(({ kind }) => kind === "function")];
-  const reachesCut = ({ targets, language }: Test): boolean => {
-    const roots = new Set(targets.map(({ name }) => name));
+  const reachesCut = ({ targets, language }: Test, text: string): boolean => {
+    // A method may be called on an object that the analysis could not follow.
+    const methods = Array.from(text.matchAll(/\.(\w+)\(/g), ([, name]) => name as string);
+    const roots = new Set([
+      ...targets.map(({ name }) => name),
+      ...cut.flatMap(({ name, owner }) => (owner && methods.includes(name) ? name : [])),
+    ]);
     return cut.some(
       (unit) => languageOf(unit.location.file) === language && reachOf(unit, roots, callersIn(language)) !== "no",
     );
@@ -43,6 +48,6 @@ export function fateIn({ code, productionBefore, allAfter, deletedFiles, callers
       words.has(name) &&
       (removedNames.has(name) || (deletedFiles.has(file) && !remaining.has(name) && !code.renamed.has(name)));
     if (test.targets.some(isGone) || [...words].some((word) => vanished.has(word))) return "gone";
-    return reachesCut(test) ? "shrunk" : undefined;
+    return reachesCut(test, text) ? "shrunk" : undefined;
   };
 }

@@ -185,7 +185,8 @@ export function checkChangesOf(context: Context, pair: Pair, rowChanges: RowChan
   )) {
     // A case that went to another test, or stayed beside a new one, is not lost.
     if (gains.holdDemand(was, next)) continue;
-    const how = looseningOf(was, next);
+    const isUntouched = old.bodyDigest === test.bodyDigest && !was.helper && next.strength === "real";
+    const how = isUntouched && was.claim !== next.claim ? undefined : looseningOf(was, next);
     const revision = next.strength === "real" ? revisionOf(was, next, versions) : undefined;
     if (how && !/^(second-answer|moved|fewer-fields)$/.test(`${revision?.is}`)) {
       const isOther = next.strength === "real" && !shareSubject(was, next) && how === "looser";

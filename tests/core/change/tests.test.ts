@@ -474,3 +474,32 @@ test.each([
   const { brief } = await changed({ ...code, ...workflow(`run: ${command}`), ...files("go1.22") }, files(constraint));
   expect(brief).toEqual([`${rule} TestFare`]);
 });
+
+test("a test goes with a branch of a method that it calls on an object which we cannot follow", async () => {
+  const code = (branch) => ({ "src/till.js": `module.exports = { ring(key) { ${branch} this.shown = key; } };` });
+  const header = 'import { expect, it } from "vitest";\nimport { open } from "../src/shop.js";\n';
+  const rings = (name, key, shown) =>
+    it(name, `const till = Object.create(open().till); till.ring("${key}");`, `expect(till.shown).toBe("${shown}");`);
+  const kept = header + rings("shows the key", "a", "a") + rings("shows the total", "sum", "sum");
+  const base = {
+    ...PROJECT,
+    ...code('if (key === "sum") key = this.last;'),
+    "src/shop.js": "export const open = () => globalThis.registry;",
+    [FILE]: kept + rings("repeats", "sum", "a"),
+  };
+  expect((await changed(base, { ...code(""), [FILE]: kept })).brief).toContain("test-removed? repeats");
+  expect((await changed(base, { [FILE]: kept })).brief).toEqual(["test-removed repeats"]);
+});
+
+test("an untouched check is no looser for being read in another way", async () => {
+  const files = (convert) => ({
+    "tests/a.rs": `struct Names(std::collections::HashMap<String, usize>);
+      impl Names { fn index(&self, name: &str) -> Option<usize> { self.0.get(name)${convert} } }
+      #[test]\nfn lacks() { let names = Names(a::table()); assert_eq!(names.index("nada"), None); }`,
+  });
+  const lib = {
+    "Cargo.toml": '[package]\nname = "a"\n',
+    "src/lib.rs": "pub fn table() -> std::collections::HashMap<String, usize> { Default::default() }",
+  };
+  expect((await changed({ ...lib, ...files(".map(|i| *i)") }, files(".copied()"))).brief).toEqual([]);
+});
