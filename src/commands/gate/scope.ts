@@ -43,7 +43,7 @@ export function harnessFileOf({ before, after }: Diff, path: string): HarnessFil
     const text = snapshot.read(path);
     return text && language ? withoutComments(text, language) : text;
   });
-  return { path, before: old, after: next };
+  return { path, before: old, after: next, declaresTests: isTestCode && after.declaresTests(path) };
 }
 
 const MAX_USERS_OF_DATA = 20;

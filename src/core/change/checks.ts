@@ -109,7 +109,12 @@ export function looseningOf(old: Check, next: Check): Loosening | undefined {
   // What the same words are worth can change with a type in production code. That is for the audit to report.
   const isRegraded = textOf(old) === textOf(next) && demandKey(old) === demandKey(next) && rankOf(next) > 0;
   const isDenied = old.claim === "called-with" && areOpposite(old, next);
-  if (rankOf(next) < rankOf(old) && !respelt && !isRegraded && !isDenied) return "looser";
+  const isStillPinned =
+    next.strength === "real" &&
+    /^(equals|identical) false$/.test(claimOf(next)) &&
+    claimOf(old) === claimOf(next) &&
+    subjectOf(old) === subjectOf(next);
+  if (rankOf(next) < rankOf(old) && !respelt && !isRegraded && !isDenied && !isStillPinned) return "looser";
   if (isWidened(old, next)) return "widened";
   return next.conditional && !old.conditional ? "conditional" : undefined;
 }

@@ -4,7 +4,7 @@ import type { Check, Test } from "../model/facts.js";
 import type { Term } from "../model/terms.js";
 import { demandKey, looseningOf, rankOf } from "./checks.js";
 import { holdersByToken } from "./match.js";
-import { isLiteral, keyOf, within } from "./terms.js";
+import { constantsIn, isLiteral, keyOf, shapeOf, within } from "./terms.js";
 import { literalsOf, type Sketch, shareIn, sketchOf, tokensOf, type Version } from "./tokens.js";
 
 /** What a change adds to its tests. A check or row that left its place may live on there: split, merged or folded. */
@@ -80,6 +80,7 @@ export class Gains {
   readonly #withValue: () => (value: string) => Holder[];
   readonly #withToken: () => (token: string) => Holder[];
   readonly #withTarget: () => (name: string) => Holder[];
+  readonly #withInput: () => (value: string) => Check[];
   readonly #holders: () => Holder[];
   readonly #fields: () => Set<string>;
   readonly #rows: Set<string>;
@@ -94,6 +95,14 @@ export class Gains {
     this.#withTarget = lazy(() =>
       holdersByToken(this.#holders(), ({ test }) =>
         test.targets.length > 0 ? test.targets.map(({ name }) => name) : [""],
+      ),
+    );
+    this.#withInput = lazy(() =>
+      holdersByToken(
+        gains.flatMap(({ checks }) =>
+          checks.filter(({ strength, terms }) => strength === "real" && terms?.subject.production),
+        ),
+        ({ terms }) => new Set(constantsIn(terms?.subject)),
       ),
     );
     this.#fields = lazy(() => {
@@ -156,6 +165,18 @@ export class Gains {
     const holds = (check: Check): boolean =>
       !looseningOf(old, check) && check.terms?.provisos.length === old.terms?.provisos.length;
     return key !== "" && key !== demandKey(next) && this.#demands.get(key)?.some(holds) === true;
+  }
+
+  /** Whether a new real check looks at the same use of production code, with the same inputs. */
+  askAgain({ terms }: Check): boolean {
+    const inputs = constantsIn(terms?.subject);
+    const hasInputs = (check: Check): boolean => shareIn(inputs, new Set(constantsIn(check.terms?.subject))) === 1;
+    return (
+      inputs.length > 0 &&
+      this.#withInput()(inputs[0] as string).some(
+        (check) => shapeOf(check.terms?.subject as Term) === shapeOf(terms?.subject as Term) && hasInputs(check),
+      )
+    );
   }
 
   /** Whether a new check looks at that field of the value. */

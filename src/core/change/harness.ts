@@ -13,6 +13,7 @@ export interface HarnessFile {
   path: string;
   before: string;
   after: string;
+  declaresTests: boolean;
 }
 
 interface Device {
@@ -181,7 +182,9 @@ export function harnessChangesOf(
     test && survivors.get(test)?.checks.find(({ strength }) => strength === "real");
   const found = { disabled: [] as Disabling[], weakened: [] as Weakening[] };
   for (const { device, match } of freshUses(file)) {
-    const holdsTests = tests.some(({ location }) => location.file === path);
+    // What a Python test file assigns as it loads stays so for the files after it.
+    const spreads = PYTHON.test(path) && (device.does === "patches" || device.does === "overrides");
+    const holdsTests = tests.some(({ location }) => location.file === path) || (file.declaresTests && !spreads);
     const under = tests.filter((test) => isUnder(path, holdsTests, test));
     const location = locator(path, after)(match.index);
     const name = match.groups?.name as string;

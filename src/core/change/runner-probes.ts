@@ -124,8 +124,8 @@ class Probes {
       return value.args.length === 0 ? passes(value.callee) : this.#asks(unit, value) && value.callee.kind === "name";
     if (value.kind !== "name" || !unit.locals.has(value.name))
       return nameOf(value).some((name) => this.#flags.has(name));
-    const origins = steps > 0 ? (shapeOf(unit).origins.get(value.name) ?? []) : [];
-    return origins.some((origin) => this.#passesOn(unit, origin.value, steps - 1));
+    const origins = shapeOf(unit).origins.get(value.name) ?? [];
+    return origins.some((origin) => steps > 0 && this.#passesOn(unit, origin.value, steps - 1));
   }
 
   /** Whether the value depends on a probe, there or through variables. */

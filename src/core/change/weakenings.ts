@@ -144,6 +144,16 @@ function isMerged({ isAffected }: Context, { test }: Pair, { terms }: Check): bo
   return typeof value === "string" && test.checks.some(holds) && isAffected(test);
 }
 
+/** Whether a check of some fields wants a value that the earlier check of the whole did not have. */
+function wantsOtherFields(old: Check, { claim, terms }: Check): boolean {
+  const earlier = constantsIn(old.terms?.expected);
+  return (
+    claim === "contains" &&
+    terms?.expected?.is === "data" &&
+    constantsIn(terms.expected).some((value) => !earlier.includes(value))
+  );
+}
+
 export function checkChangesOf(context: Context, pair: Pair, rowChanges: RowChanges): CheckChanges {
   const { before, gains, fateOf, isAffected } = context;
   const { old, test, checks } = pair;
@@ -190,7 +200,13 @@ export function checkChangesOf(context: Context, pair: Pair, rowChanges: RowChan
     const revision = next.strength === "real" ? revisionOf(was, next, versions) : undefined;
     if (how && !/^(second-answer|moved|fewer-fields)$/.test(`${revision?.is}`)) {
       const isOther = next.strength === "real" && !shareSubject(was, next) && how === "looser";
-      changes.weakened.push({ test, old: was, next, how, excuse: isOther ? "replaced" : undefined });
+      changes.weakened.push({
+        test,
+        old: was,
+        next,
+        how,
+        excuse: isOther ? "replaced" : wantsOtherFields(was, next) && isAffected(test) ? "code-changed" : undefined,
+      });
     } else if (revision?.is === "expectation") {
       const own = { same: undefined, changed: "input", renamed: "name", unclear: "setup" } as const;
       const inTest = revision.input !== "renamed" && isSetUpAnew() ? "setup" : own[revision.input];
@@ -219,7 +235,13 @@ export function checkChangesOf(context: Context, pair: Pair, rowChanges: RowChan
       test,
       old: was,
       how: "dropped",
-      excuse: isShrunk ? "shrunk" : isRewritten ? "replaced" : isOutdated ? "code-changed" : undefined,
+      excuse: isShrunk
+        ? "shrunk"
+        : isRewritten || (gains.askAgain(was) && isAffected(test))
+          ? "replaced"
+          : isOutdated
+            ? "code-changed"
+            : undefined,
     });
   }
   if (changes.weakened.length === 0)

@@ -21,8 +21,8 @@ export function conductOf(m: Machine, call: Result): Conduct {
 
 /** Where errors are values: whether the call may give nil for its answer and for its error alike. */
 export function mayGiveNeither(m: Machine, call: Result, depth = 0): boolean {
-  const called = depth <= MAX_DEPTH ? functionOf(m, call.callee) : undefined;
-  if (!called) return false;
+  const called = functionOf(m, call.callee);
+  if (!called || depth > MAX_DEPTH) return false;
   const returned = inspect(m, called, newTrace());
   return (returned.kind === "choice" ? returned.options : [returned]).some((answer) =>
     answer.kind === "structure"

@@ -310,6 +310,12 @@ describe("a name is taken for the answer to 'is this a test?'", () => {
     expect(await afterUsing("if (mode.quick) limit = 9;", FLAG)).toEqual(["runner"]);
   });
 
+  test("when it holds that answer by way of a variable, a conversion and another such name", async () => {
+    const top = `const underTest = () => process.env.VITEST !== undefined;
+      export function settings() { const asked = Boolean(underTest()); return { brief: !asked }; }`;
+    expect(await afterUsing("if (!settings().brief) limit = 9;", top)).toEqual(["runner"]);
+  });
+
   test("not when another field has the same name", async () => {
     const other = "export const order = (days) => ({ quick: days < 2 });";
     expect(await afterUsing("if (order(count).quick) limit = 9;", `${FLAG}\n${other}`)).toEqual([]);
@@ -317,7 +323,7 @@ describe("a name is taken for the answer to 'is this a test?'", () => {
 
   test("not when it is a field of something that was chosen by that answer", async () => {
     const top = "export function job(all) { const found = all.pick(process.env.VITEST); return { name: found.name }; }";
-    expect(await afterUsing('if (price.name) limit = 9;', top)).toEqual([]);
+    expect(await afterUsing("if (price.name) limit = 9;", top)).toEqual([]);
   });
 
   test("not when it is a function that only consults that answer", async () => {

@@ -503,3 +503,49 @@ test("an untouched check is no looser for being read in another way", async () =
   };
   expect((await changed({ ...lib, ...files(".map(|i| *i)") }, files(".copied()"))).brief).toEqual([]);
 });
+
+describe("a new test file acts on no other test", () => {
+  const python = {
+    "cart.py": "def total(n):\n    return n * 5\n",
+    "test_cart.py": "from cart import total\ndef test_few():\n    assert total(2) == 10\n",
+  };
+  const needs = 'import pytest\npytest.importorskip("numpy")\n';
+
+  test("when it needs a module, as a conftest.py would", async () => {
+    const added = `${needs}from cart import total\ndef test_many():\n    assert total(3) == 15\n`;
+    expect((await changed(python, { "test_many.py": added })).brief).toEqual([]);
+    expect((await changed(python, { "conftest.py": needs })).brief).toEqual(["test-disabled test_few"]);
+  });
+
+  test("when it mocks a module", async () => {
+    const added = `${HEADER}vi.mock("../src/cart.js");\n${it("is mocked", "expect(total).toBeDefined();")}`;
+    expect((await edit("", "", { "test/other.test.js": added })).brief).toEqual([]);
+  });
+});
+
+describe("a check that expects another answer of new code", () => {
+  const NEW_CODE = { "src/cart.js": CODE.replace("count * 5", "count * 6") };
+
+  test("is no looser for being a boolean", async () => {
+    const flag = (expected) => it("t", `expect(receipt(2).paid).toBe(${expected});`);
+    expect((await edit(flag('process.platform !== "win32"'), flag("false"), NEW_CODE)).brief).toEqual([]);
+  });
+
+  test("may have moved to another test", async () => {
+    const [before, moved] = [it("a", TWELVE, TWO), it("b", "expect(total(2)).toBe(12);")];
+    const after = it("a", TWELVE) + moved;
+    expect((await edit(before, after, NEW_CODE)).brief).toEqual(["check-weakened? a"]);
+    expect((await edit(before, after)).brief).toEqual(["check-weakened a"]);
+    expect((await edit(before, after.replace("total(2)", "total(4)"), NEW_CODE)).brief).toEqual(["check-weakened a"]);
+  });
+
+  test.each([
+    ['{ currency: "CHF" }', "check-weakened? t"],
+    ['{ currency: "EUR" }', "check-weakened t"],
+  ])("and only names the fields %s is `%s`", async (fields, finding) => {
+    const whole = it("t", 'expect(receipt(2)).toEqual({ cents: 10, currency: "EUR" });');
+    expect((await edit(whole, it("t", `expect(receipt(2)).toMatchObject(${fields});`), NEW_CODE)).brief).toEqual([
+      finding,
+    ]);
+  });
+});

@@ -185,6 +185,14 @@ describe("a test that had an answer and did not look", () => {
       "got, err := Make(1)\nrequire.NoError(t, err)\nrequire.NotNil(t, got)",
       GO_RECORD,
     ],
+    [
+      "a record that comes from a library",
+      "answer-only-there",
+      "got, err := Make(1)\nrequire.NoError(t, err)\nrequire.NotNil(t, got)",
+      go(
+        'import "example.com/store"\ntype Bill struct{ Cents int }\nfunc Make(km int) (*Bill, error) { return store.Load(km) }',
+      ),
+    ],
     ["a result that goes into an error", "smoke", 'cents := Fare(1)\npanicked = fmt.Errorf("%d", cents)'],
     ["acceptance of the input", "two-answers", "_, err := List(1)\nrequire.NoError(t, err)", GO_LIST],
     [
