@@ -194,6 +194,8 @@ export interface Trial {
   /** With `failed`, from an engine. `attribute` turns these into `check` or `stray`. */
   failures?: Failure[];
   check?: FailedCheck;
+  /** The test skipped itself, which leaves a run green. */
+  skipped?: boolean;
   /** With `crashed`: it may have been an assertion, but none of the test's own checks. */
   stray?: boolean;
 }

@@ -1,5 +1,6 @@
 import type { Check, Test } from "../model/facts.js";
 import type { FailedCheck, Failure, Trial } from "../model/prove.js";
+import { isSuspect } from "./candidates.js";
 
 /** The packages in which matchers are written, whichever library's spelling a check has. */
 const MATCHER_PACKAGE = /expect|assert|chai|jest|vitest/;
@@ -49,6 +50,8 @@ function failedCheck(test: Test, failure: Failure, lines: string[]): FailedCheck
 
 /** Keeps a trial `failed` only if one of the test's own checks failed, and names that check. `lines`: of the test's file. */
 export function attribute(test: Test, { failures = [], ...trial }: Trial, lines: string[]): Trial {
+  // A test with a real check may skip itself for want of something that it needs.
+  if (trial.skipped && trial.change && isSuspect(test)) return { ...trial, result: "passed" };
   if (trial.result !== "failed") return trial;
   const check = failures.map((failure) => failedCheck(test, failure, lines)).find(Boolean);
   return check ? { ...trial, check } : { ...trial, result: "crashed", stray: true };

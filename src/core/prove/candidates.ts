@@ -64,10 +64,24 @@ function asksForTruth({ claim, negated, subject }: Check, { reaches }: Observed)
   return claim === "truthy" && !negated && /^[\w$.?@]+$/.test(path) && ours;
 }
 
-/** Whether the check holds for any result that is there, not empty and above zero. */
+/** Whether the check looks at what a call returned, directly or through a variable. If not, it may look at an effect. */
+export function readsResult({ subject }: Check, test: Test, item: Observed, lines: string[]): boolean {
+  const words = (code: string): string[] => code.match(/[\w$]+/g) ?? [];
+  const called = subjectsOf(test, item).map(shortName);
+  const calls = (code: string): boolean => words(code).some((word) => called.includes(word));
+  const [variable] = words(subject.replace(/^await /, ""));
+  const fills = (line: string): boolean => {
+    const [left = "", ...right] = line.split(/=(?![=>])/);
+    return words(left).some((word) => word === variable) && calls(right.join(" "));
+  };
+  return calls(subject) || lines.slice(test.startLine - 1, test.endLine).some(fills);
+}
+
+/** Whether the check holds for any result that is there, not empty and above zero, or for any list. */
 function asksForSomething({ claim, negated, expected }: Check): boolean {
   if (negated) return claim === "empty";
-  return claim === "present" || (claim === "greater" && expected === "0") || (claim === "contains" && !expected);
+  if (claim === "contains" || claim === "type") return !expected;
+  return claim === "present" || (claim === "greater" && expected === "0");
 }
 
 /** The audit accepts it, since such a check can be the right one. No wrong value of the same shape can fail it. */
@@ -87,7 +101,7 @@ export interface Candidate {
  * The mutants that decide a case, in the order to try them. Breaking setup or internals, or emptying a result, can
  * take a value away altogether, which even `toBeDefined()` notices. So those can only clear a test that is no suspect.
  */
-export function candidatesOf(test: Test, item: Observed): Candidate[] {
+export function candidatesOf(test: Test, item: Observed, lines: string[]): Candidate[] {
   const subjects = subjectsOf(test, item);
   const others = item.reaches.filter((reach) => !subjects.includes(reach));
   const of = (reach: Reach): Candidate[] =>
@@ -105,7 +119,9 @@ export function candidatesOf(test: Test, item: Observed): Candidate[] {
   ) {
     return sharp.filter(({ mutant }) => !mutant.effect);
   }
-  return isSuspect(test) || shallow
-    ? sharp
-    : [...sharp, ...own.filter((candidate) => !candidate.sharp), ...breadthFirst(others)];
+  if (isSuspect(test)) return sharp;
+  if (!shallow) return [...sharp, ...own.filter((candidate) => !candidate.sharp), ...breadthFirst(others)];
+  // A flag that is no part of the result is flipped only by the function that works it out.
+  const flips = breadthFirst(others).filter(({ mutant }) => !mutant.blunt && !mutant.effect);
+  return real.every((check) => readsResult(check, test, item, lines)) ? sharp : [...sharp, ...flips];
 }

@@ -59,7 +59,7 @@ export function openEntry(test: Test, group: number, green: TestResult<Observed>
   entry.records = passed.map((item) => ({
     item,
     entry,
-    candidates: execution.vacuous ? [] : candidatesOf(test, item),
+    candidates: execution.vacuous ? [] : candidatesOf(test, item, lines),
     trials: new Map(),
     confirmed: new Set(),
     failedOnce: new Set(),

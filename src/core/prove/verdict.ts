@@ -1,6 +1,15 @@
 import type { Check, Test } from "../model/facts.js";
 import type { Change, Reach, Trial, Verdict } from "../model/prove.js";
-import { type Candidate, claimsAbsence, isLenient, isOwn, isSuspect, shortName, subjectsOf } from "./candidates.js";
+import {
+  type Candidate,
+  claimsAbsence,
+  isLenient,
+  isOwn,
+  isSuspect,
+  readsResult,
+  shortName,
+  subjectsOf,
+} from "./candidates.js";
 import { type CaseRecord, type Entry, keyOf, unconfirmed, untried, withResult } from "./ledger.js";
 
 export const OUT_OF_TIME = "the time budget ran out";
@@ -66,19 +75,23 @@ function readsConstant({ subject }: Check, entry: Entry): boolean {
 
 /** Why a test that may pin a value could miss every mutant and still be sound. */
 function benefitOfDoubt(entry: Entry): string | undefined {
-  const { test, records } = entry;
+  const { test, records, lines } = entry;
   const real = test.checks.filter((check) => check.strength === "real");
   if (real.some((check) => check.claim === "compiles")) return "the compiler checks it";
   if (real.some(claimsAbsence)) {
     return "it checks that something does not happen";
   }
   // A mutant that changed the class would have failed it.
-  if (real.some(({ claim }) => claim === "type")) return "it checks a class, and no mutant gave another";
+  if (real.some(({ claim }) => claim === "type") && !isLenient(test))
+    return "it checks a class, and no mutant gave another";
   if (real.some(({ expected }) => EARLIER_STATE.test(String(expected)))) return "it may check that nothing changes";
   if (real.some((check) => readsConstant(check, entry)))
     return "it checks something that is not a function of the project";
   const pinsValue = real.length === 0 || real.some(({ claim, negated }) => negated || claim !== "present");
   for (const record of records) {
+    const needsEffect = withResult(record, "crashed").some(({ sharp, mutant }) => sharp && mutant.effect);
+    if (needsEffect && pinsValue && real.some((check) => !readsResult(check, test, record.item, lines)))
+      return "it may check an effect, and it crashed without that effect";
     for (const reach of subjectsOf(test, record.item)) {
       const ofIt = (result: Trial["result"]): boolean =>
         withResult(record, result).some((found) => found.reach === reach && found.sharp && !found.mutant.effect);

@@ -224,7 +224,8 @@ export class Slot {
     // Outside the sandbox the write would have worked, and the test might have passed.
     const result = judged === "failed" && /^EROFS /m.test(messagesOf({ errors: ending })) ? "crashed" : judged;
     const failures = result === "failed" ? mutation.notCrashes(ending as Failure[]).map(placeOf) : undefined;
-    note({ is: "trial", id, trial: { mutant, result, change: mutation.change, failures } });
+    const skipped = ending === "skipped" || undefined;
+    note({ is: "trial", id, trial: { mutant, result, change: mutation.change, failures, skipped } });
     return result;
   }
 }

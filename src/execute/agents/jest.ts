@@ -3,9 +3,12 @@ import { noteBroken, pathOf, sitesOf, snapshotPolicy } from "./journal.js";
 import type { Failure } from "./mutation.js";
 import { installProbe } from "./probe.js";
 
+type Body = (done?: (reason?: unknown) => void) => unknown;
+
 /** A describe block or a test of jest-circus. */
 interface Entry {
   name: string;
+  fn?: Body;
   children?: Entry[];
   mode?: string;
   concurrent?: boolean;
@@ -34,12 +37,33 @@ function failureOf(error: unknown): Failure {
   return isRewritten ? { name: "AssertionError", message: thrown.message, stack: thrown.message } : thrown;
 }
 
+/** Hands the `done` of each run to `onStart`. Once that has been called, the test's own call of it is ignored. */
+function interruptible(body: Body, onStart: (interrupt: () => void) => void): Body {
+  return new Proxy(body, {
+    apply(target, self, [done, ...rest]) {
+      let state: "running" | "done" | "interrupted" = "running";
+      onStart(() => {
+        if (state !== "running") return;
+        state = "interrupted";
+        done();
+      });
+      const own = (reason?: unknown): void => {
+        if (state === "interrupted") return;
+        state = "done";
+        done(reason);
+      };
+      return Reflect.apply(target, self, [own, ...rest]);
+    },
+  });
+}
+
 /** A test is repeated by standing many times in its block, and skipping the turns that it does not need. */
 function conduct(file: FileRun, global: object): Handler {
   const slots = new Map<Entry, Slot>();
   let running: Slot | undefined;
   let inBody = false;
   let ownTimeout: number | undefined;
+  let interrupt: (() => void) | undefined;
 
   function repeated(entry: Entry): Entry[] {
     if (entry.children) {
@@ -50,13 +74,21 @@ function conduct(file: FileRun, global: object): Handler {
     slot.inBody = () => inBody;
     slots.set(entry, slot);
     entry.concurrent = false;
+    if (entry.fn?.length && slot.maxRuns > 1) {
+      entry.fn = interruptible(entry.fn, (given) => {
+        interrupt = given;
+      });
+    }
     return Array(slot.maxRuns).fill(entry);
   }
 
   return ({ name, test }, state) => {
     if (name === "run_start") repeated(state.rootDescribeBlock);
     if (name.startsWith("test_fn_")) inBody = name === "test_fn_start";
+    // An assertion that fails in a callback keeps `done` from being called, and jest would wait for its timeout.
+    if (name === "error" && inBody) interrupt?.();
     if (name === "test_start") {
+      interrupt = undefined;
       running = slots.get(test)?.start() ? slots.get(test) : undefined;
       if (!running) test.mode = "skip";
       ownTimeout = test.timeout;

@@ -21,6 +21,13 @@ export interface Failure {
   stack?: string;
 }
 
+function isTimeout(failure: Failure): boolean {
+  return (
+    !isAssertion(failure) &&
+    /^(Test|Hook) timed out|^Timeout of|Exceeded timeout|test timed out/.test(messageOf(failure))
+  );
+}
+
 export function isAssertion(failure: Failure): boolean {
   const isPlain = PLAIN_ASSERTION.test(messageOf(failure));
   return /Assert|Expectation/.test(failure.name ?? "") || "matcherResult" in failure || isPlain;
@@ -218,15 +225,13 @@ export class Mutation extends Watch {
   }
 
   notCrashes(failures: Failure[]): Failure[] {
-    return failures.filter((failure) => !this.isCrash(failure));
+    return failures.filter((failure) => !this.isCrash(failure) && !isTimeout(failure));
   }
 
   judge(failures: Failure[]): TrialResult {
     if (this.change === undefined) return "unapplied";
-    const slow = (failure: Failure): boolean =>
-      !isAssertion(failure) &&
-      /^(Test|Hook) timed out|^Timeout of|Exceeded timeout|test timed out/.test(messageOf(failure));
-    if (this.calls > this.maxCalls || failures.some(slow)) return "timed-out";
+    // After an error in a callback, a test that waits for that callback times out as well.
+    if (this.calls > this.maxCalls || failures.slice(0, 1).some(isTimeout)) return "timed-out";
     if (failures.length === 0) return "passed";
     return this.notCrashes(failures).length === 0 ? "crashed" : "failed";
   }

@@ -32,6 +32,7 @@ class Seen {
   opaque = false;
   calledInside = false;
   givesFlag = false;
+  threw = false;
   skip?: Operator;
   readonly operators = new Map<string, Operator>();
 
@@ -44,6 +45,13 @@ class Seen {
   noteError(): void {
     this.add(SWALLOW);
     if (this.caller !== "inside") this.add(REWORD);
+    this.threw = true;
+  }
+
+  /** A call that throws, or ends the process, has no result, but may have effects. */
+  get skipper(): Operator | undefined {
+    if (this.skip || this.traits.includes("c")) return this.skip;
+    return { ...skipOperator(undefined, undefined, false), blunt: this.threw || this.traits.includes("g") };
   }
 
   noteResult(result: unknown, input: Input, promised: boolean): void {
@@ -146,7 +154,7 @@ export class Observation implements Scope {
   }
 
   sightings(): Sighting[] {
-    return [...this.seen].map(([id, { caller, operators, skip, opaque, calls, calledInside, givesFlag }]) => {
+    return [...this.seen].map(([id, { caller, operators, skipper: skip, opaque, calls, calledInside, givesFlag }]) => {
       if (calledInside && givesFlag) operators.set(DIRECT.operator, DIRECT);
       const useful = [...operators.values()].filter(({ operator }) => operator !== "once" || calls > 1);
       // What may hang, or alter what the test was given, comes last.

@@ -76,6 +76,15 @@ function isOpaque(value: unknown): boolean {
   return !isPlain(value) && fieldsOf(value).length === 0 && !sourceOf(value).includes("__crucible");
 }
 
+/** The array or object that a text holds as JSON. */
+function documentIn(text: string): unknown {
+  try {
+    return /^\s*[[{]/.test(text) ? JSON.parse(text) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 /** Returns `value` itself where the variation changes nothing, and never alters it. */
 export function vary(variation: Variation, real: unknown, onLimit?: () => void): unknown {
   const seen = new Set<object>();
@@ -145,7 +154,11 @@ export function vary(variation: Variation, real: unknown, onLimit?: () => void):
       return value;
     }
     if (variation === "foreign" && (typeof value === "function" || isOpaque(value))) return {};
-    if (typeof value === "string") return STRINGS[variation](value);
+    if (typeof value === "string") {
+      // Other text would crash the parser, before any check could fail.
+      const document = variation === "wrong" && documentIn(value);
+      return document ? JSON.stringify(visit(document, depth + 1)) : STRINGS[variation](value);
+    }
     if (typeof value === "number") return NUMBERS[variation](value);
     if (typeof value === "bigint") return variation === "wrong" ? value + (value < 0 ? -1n : 1n) : value;
     if (typeof value === "boolean") return variation === "wrong" ? !value : value;

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { attribute } from "../../../src/core/prove/attribution.js";
 import { audit } from "../../support/audit.js";
-import { FILE, PINS, projectOf } from "./support.js";
+import { FILE, PINS, projectOf, testsOf } from "./support.js";
 
 const at = (line, more = {}) => ({ sites: [{ file: FILE, line }], assertion: true, ...more });
 
@@ -62,4 +62,13 @@ describe("a failure counts only in one of the test's own checks", () => {
   it("leaves a trial that did not fail as it is", () => {
     expect(attribute(undefined, { result: "passed" }, [])).toEqual({ result: "passed" });
   });
+});
+
+it.each([
+  ["total([1])", "returned 2", "passed"],
+  ["total([1])", undefined, "crashed"],
+  [PINS, "returned 2", "crashed"],
+])("takes it for a miss if `%s` skips itself after the change %j: %s", async (body, change, result) => {
+  const [test] = await testsOf(body);
+  expect(attribute(test, { result: "crashed", skipped: true, change }, []).result).toBe(result);
 });

@@ -155,3 +155,11 @@ describe("an expected failure that comes too early", () => {
     ]);
   });
 });
+
+it.each([
+  ["defer func() { _ = recover() }()", "unreached, error unexecuted-check 6"],
+  ["defer func() { _ = recover() }(); if testing.Short() { return }", "inconclusive"],
+])("knows what kept a Go test from its check after `%s`", async (first, line) => {
+  const body = `${first}\nn := Lines()[0]\nif n != 1 { t.Error("wrong") } // unrun`;
+  expect((await quickly(go("TestLines", body))).line).toBe(line);
+});

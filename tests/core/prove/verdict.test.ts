@@ -57,6 +57,7 @@ describe("which mutants count", () => {
     [{ claim: "greater", expected: "0" }, "survived"],
     [{ claim: "empty", negated: true }, "survived"],
     [{ claim: "contains", expected: undefined }, "survived"],
+    [{ claim: "type", expected: undefined }, "survived"],
     [{ claim: "greater", expected: "2" }, "proven"],
   ])("does not prove a test by an emptied result if any other result would pass it: %j", async (check, outcome) => {
     const [test] = await testsOf(PINS);
@@ -247,3 +248,28 @@ it.each([
     expect(schedule.verdicts()[0].outcome).toBe(outcome);
   },
 );
+
+describe("a check that may look at an effect, and not at the result", () => {
+  const EFFECT = "\nconst cart = { lines: [] };\norder(cart);\nexpect(cart.paid).toBeTruthy()";
+  const RESULT = "\nconst cart = await order({});\nexpect(cart.paid).toBeTruthy()";
+
+  async function outcomeIn(body, results) {
+    const [test] = await testsOf(body);
+    const reaches = [reach("order", ["wrong", "skip"]), reach("isPaid", ["wrong", "empty"], { caller: "inside" })];
+    const reading = { lines: projectOf(body)[FILE].split("\n"), routes: [] };
+    const schedule = new Schedule(false);
+    schedule.add(test, { status: "passed", cases: [caseOf(test, reaches)] }, reading);
+    play(schedule, obeying(results));
+    return lineOf(schedule.verdicts()[0]);
+  }
+
+  it.each([
+    [EFFECT, { "isPaid wrong": "failed" }, "proven: isPaid wrong"],
+    [EFFECT, { "isPaid empty": "failed" }, "survived: order wrong"],
+    [EFFECT, { "order skip": "crashed" }, `${NO_FIT}: it may check an effect, and it crashed without that effect`],
+    [RESULT, { "isPaid wrong": "failed" }, "survived: order wrong"],
+    [RESULT, { "order skip": "crashed" }, "survived: order wrong"],
+  ])("%j with %j", async (body, results, line) => {
+    expect(await outcomeIn(body, results)).toBe(line);
+  });
+});

@@ -119,3 +119,22 @@ it.runIf(hasTool("cargo", "--version")).each([
   const { functions } = JSON.parse(crucible(root, ["prove", "--format", "json"]).stdout);
   expect(functions).toMatchObject([{ name: "fee", status }]);
 });
+
+it.runIf(hasTool("go", "version"))("reports a Go test that skips itself on a wrong result", SLOW, () => {
+  const root = folder({
+    "go.mod": "module a\n",
+    "a.go": "package a\nfunc One() int { return 1 }\n",
+    "a_test.go": 'package a\nimport "testing"\nfunc TestOne(t *testing.T) {\nif One() != 1 { t.Skip("changed") }\n}\n',
+  });
+  const { tests } = JSON.parse(crucible(root, ["prove", "--format", "json"]).stdout);
+  expect(tests).toMatchObject([{ outcome: "survived" }]);
+});
+
+it.runIf(hasTool("cargo", "--version"))("proves a Rust test that has the test attribute twice", SLOW, () => {
+  const root = folder({
+    "Cargo.toml": '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n',
+    "src/lib.rs": "pub fn fee() -> u8 { 4 }\n#[test]\n#[test]\nfn is_four() { assert_eq!(fee(), 4); }\n",
+  });
+  const { tests } = JSON.parse(crucible(root, ["prove", "--format", "json"]).stdout);
+  expect(tests).toMatchObject([{ outcome: "proven" }]);
+});

@@ -136,3 +136,46 @@ describe("the runners' own features", () => {
     });
   });
 });
+
+describe("code that gives no result", () => {
+  it("proves a jest test whose assertion fails in a callback, without waiting for `done`", () => {
+    const root = installed(
+      forRunner("jest", {
+        "cli.js": "function main() { console.log('ready'); process.exit(3); }\nmain();\n",
+        "cli.test.js": source`
+          const { spawn, spawnSync } = require("node:child_process");
+          it("exits with 3", (done) => {
+            spawn(process.execPath, ["cli.js"]).on("close", (status) => {
+              expect(status).toBe(3);
+              done();
+            });
+          }, 600000);
+          it("prints text", () => {
+            expect(typeof spawnSync(process.execPath, ["cli.js"], { encoding: "utf8" }).stdout).toBe("string");
+          });`,
+      }),
+    );
+    expect(prove(root).outcomes).toEqual({ "exits with 3": "proven", "prints text": "survived" });
+  });
+
+  it("proves a test of what a function does before it throws, and reports one that skips itself", () => {
+    const root = installed(
+      forRunner("mocha", {
+        "app.js":
+          "exports.load = () => { process.title = 'usage'; throw new Error('no path'); };\nexports.one = () => 1;",
+        "test/app.test.js": source`
+          const assert = require("node:assert");
+          const { load, one } = require("../app.js");
+          beforeEach(() => { process.title = "test"; });
+          it("shows the usage", () => {
+            try { load(); } catch {}
+            assert.equal(process.title, "usage");
+          });
+          it("skips", function () {
+            if (one() !== 1) this.skip();
+          });`,
+      }),
+    );
+    expect(prove(root).outcomes).toEqual({ "shows the usage": "proven", skips: "survived" });
+  });
+});

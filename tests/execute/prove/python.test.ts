@@ -114,3 +114,31 @@ it.runIf(HAS_PYTEST)("gets past a mutant that makes a loop endless, and proves t
   });
   expect(prove(root).outcomes).toEqual({ test_limit: "proven" });
 });
+
+it.runIf(HAS_PYTEST)("breaks JSON text and effects before an error, and reports a test that skips itself", () => {
+  const root = folder({
+    "app.py": source`
+      def dump():
+          return '{"cents": 3}'
+      def load():
+          print("usage")
+          raise ValueError("no path")`,
+    "test_app.py": source`
+      import contextlib, json, pytest
+      from app import dump, load
+
+      def test_document():
+          document = json.loads(dump())
+          assert document["cents"] == 3
+
+      def test_usage(capsys):
+          with contextlib.suppress(ValueError):
+              load()
+          assert capsys.readouterr().out.startswith("usage")
+
+      def test_skips():
+          if dump() != '{"cents": 3}':
+              pytest.skip("the format changed")`,
+  });
+  expect(prove(root).outcomes).toEqual({ test_document: "proven", test_usage: "proven", test_skips: "survived" });
+});

@@ -13,6 +13,8 @@ describe("a wrong value keeps its shape", () => {
   it.each([
     [-1, -2],
     ["", "crucible"],
+    ['{ "a": [1, "b"] }', '{"a":[2,"crucible"]}'],
+    ["[not JSON]", "crucible"],
     [[], ["crucible"]],
     [{ a: [true, null] }, { a: [false, "crucible"] }],
     [new Map([["a", 1]]), new Map([["a", 2]])],

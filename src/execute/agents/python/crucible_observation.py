@@ -48,6 +48,9 @@ class Seen:
         operators = {**self.operators, **self.late}.items()
         mutants = [{"operator": name, "blunt": blunt} for name, blunt in operators if name != "once" or self.calls > 1]
         mutants += [{"operator": self.skip, "effect": True, "blunt": "g" in self.traits}] if self.skip else []
+        if not self.skip and "swallow" in self.operators and "c" not in self.traits:
+            # A call that raises has no result, but may have effects.
+            mutants.append({"operator": skip_operator(None, ()), "effect": True, "blunt": True})
         return {"id": self.function, "caller": self.caller, "mutants": mutants, "opaque": self.opaque}
 
 

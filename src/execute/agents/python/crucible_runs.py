@@ -140,11 +140,12 @@ def run_mutant(item, mutation):
         result = "crashed" if ending.errors and all(is_crash(error, mutation) for error in ending.errors) else "failed"
     else:
         result = "crashed" if ending.skipped else "passed"
-    change = {"change": mutation.change} if mutation.change else {}
+    seen = {"change": mutation.change} if mutation.change else {}
+    seen["skipped"] = bool(ending.skipped and not ending.failed)
     failures = [place_of(error) for error in ending.errors if result == "failed" and not is_crash(error, mutation)]
     # A plugin may fail a test without an exception.
     failures = failures if ending.errors else [{"sites": [], "assertion": True}]
-    note("trial", id=item.nodeid, trial={"mutant": mutation.mutant, "result": result, "failures": failures, **change})
+    note("trial", id=item.nodeid, trial={"mutant": mutation.mutant, "result": result, "failures": failures, **seen})
     return result
 
 

@@ -3,6 +3,7 @@
 import copy
 import datetime
 import enum
+import json
 import math
 import numbers
 import os
@@ -66,6 +67,14 @@ def vary_text(variation, text, word):
     return wrong if wrong[:1].isalnum() and not any(mark in wrong for mark in (marks[:1], marks[1:2])) else text
 
 
+def document_in(text):
+    """The list or dictionary that a text holds as JSON."""
+    try:
+        return json.loads(text) if text.lstrip()[:1] in ("[", "{", b"[", b"{") else None
+    except ValueError:
+        return None
+
+
 def vary_number(variation, number):
     if variation == "wrong":
         if is_a(number, float) and not abs(number) < 2**53:
@@ -109,7 +118,12 @@ class Variation:
             return self.container(value, depth)
         if value is None or is_a(value, (bool, enum.Enum, os.PathLike, *FUNCTIONS)) or is_lazy(value):
             return self.other(value, depth) if name == "wrong" else value
-        if is_a(value, (str, bytes, bytearray)):
+        document = document_in(value) if name == "wrong" and type(value) in (str, bytes) else None
+        if document is not None:
+            # Other text would crash the parser, before any check could fail.
+            text = json.dumps(self.visit(document, depth + 1))
+            wrong = text if is_a(value, str) else text.encode()
+        elif is_a(value, (str, bytes, bytearray)):
             wrong = type(value)(vary_text(name, value, WORD if is_a(value, str) else WORD.encode()))
         elif is_a(value, numbers.Number):
             wrong = value if is_a(value, float) and math.isnan(value) and name != "wrong" else vary_number(name, value)

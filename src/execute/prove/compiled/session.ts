@@ -161,7 +161,8 @@ export function openCompiledSession(context: EngineContext, toolchain: Toolchain
       return { result: "timed-out", change };
     }
     const { status } = launch.read(exit);
-    if (change === undefined || status === "absent") return { result: "unapplied" };
+    if (change === undefined) return { result: "unapplied" };
+    if (status === "absent") return { result: "unapplied", change, skipped: true };
     if (status === "passed") return { result: "passed", change };
     // Outside the sandbox the write would have worked, and the test might have passed.
     const failures = refusedWrite(exit.stdout + exit.stderr) ? [] : toolchain.failuresOf(exit, launch);

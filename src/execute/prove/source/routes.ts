@@ -20,6 +20,7 @@ const ATTRIBUTE = /attribute_item$|^label$/;
 /** A statement before a docstring or a directive would make it an ordinary string. */
 const LEADING_STRING = /^[a-z]{0,2}["']/;
 const CALLED = /([\p{L}\d_$]+)\s*(?:::<[^(]*>)?\(/gu;
+const RECOVERS = /\bdefer\b[\s\S]*\brecover\(\)/;
 const ENDED_BY_ERROR: Record<string, Step["gate"]> = {
   with_statement: "failure",
   try_statement: "caught",
@@ -68,8 +69,10 @@ function stepsAlong(parsed: ParsedFile, path: Syntax[], mark: PlaceMark): Step[]
       const statements = statementsOf(parsed, node);
       if (!next || !statements.includes(next)) break;
       enter(mark(placeOf(node, statements[0] as Syntax), "statement"));
-      const leaves = /\b(return|continue|break|skip\w*)\b/.test(parsed.code.slice(node.start, next.start));
-      const gate = (!leaves && node.field !== "finalizer" && ENDED_BY_ERROR[parent?.type ?? ""]) || "exit";
+      const before = parsed.code.slice(node.start, next.start);
+      const leaves = /\b(return|continue|break|[sS]kip\w*)\b/.test(before);
+      const onError = language === "go" && RECOVERS.test(before) ? "caught" : ENDED_BY_ERROR[parent?.type ?? ""];
+      const gate = (!leaves && node.field !== "finalizer" && onError) || "exit";
       steps.push({ gate, mark: mark(placeOf(node, next), "statement") });
       // `#[cfg]` may take the statement away.
       optional = placeOf(node, next).start < next.start;

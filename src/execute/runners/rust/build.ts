@@ -69,7 +69,8 @@ function readTest({ status, stdout, stderr }: Exit): Reading {
     const message = /panicked at .*\n(.+)|^(?:note: (?!run with)|Error: )(.+)/m.exec(output)?.slice(1).find(Boolean);
     return { status: "failed", detail: gistOf(message ?? stderr) || "the process died in it" };
   }
-  if (passed === "1") return { status: "passed" };
+  // A macro that adds `#[test]` to a function which has it already makes two tests of one name.
+  if (Number(passed) > 0) return { status: "passed" };
   return { status: "absent", detail: ignored === "1" ? "it is ignored" : "cargo test did not run it" };
 }
 
