@@ -50,6 +50,7 @@ export function subjectsOf(test: Test, { reaches }: Observed): Reach[] {
   return (tiers.find((tier) => tier.length > 0) ?? []).toReversed();
 }
 
+const ASSIGNMENT = /^([^=(]*)=(?![=>])(.*)/;
 const BRACKETS = /\([^()]*\)|\[[^[\]]*\]/;
 
 /**
@@ -64,17 +65,20 @@ function asksForTruth({ claim, negated, subject }: Check, { reaches }: Observed)
   return claim === "truthy" && !negated && /^[\w$.?@]+$/.test(path) && ours;
 }
 
-/** Whether the check looks at what a call returned, directly or through a variable. If not, it may look at an effect. */
-export function readsResult({ subject }: Check, test: Test, item: Observed, lines: string[]): boolean {
-  const words = (code: string): string[] => code.match(/[\w$]+/g) ?? [];
-  const called = subjectsOf(test, item).map(shortName);
-  const calls = (code: string): boolean => words(code).some((word) => called.includes(word));
-  const [variable] = words(subject.replace(/^await /, ""));
-  const fills = (line: string): boolean => {
-    const [left = "", ...right] = line.split(/=(?![=>])/);
-    return words(left).some((word) => word === variable) && calls(right.join(" "));
-  };
-  return calls(subject) || lines.slice(test.startLine - 1, test.endLine).some(fills);
+export function unquoted(code: string): string {
+  return code.replace(/(["'`]).*?\1/g, "");
+}
+
+/** Tells whether code in the test reads what its subjects returned, directly or through variables. */
+export function resultReader(test: Test, item: Observed, lines: string[]): (code: string) => boolean {
+  const words = (code: string): string[] => unquoted(code).match(/[\w$]+/g) ?? [];
+  const results = new Set(subjectsOf(test, item).map(shortName));
+  const reads = (code: string): boolean => words(code).some((word) => results.has(word));
+  for (const line of lines.slice(test.startLine - 1, test.endLine)) {
+    const [, filled = "", value = ""] = ASSIGNMENT.exec(line) ?? [];
+    if (reads(value)) for (const word of words(filled)) results.add(word);
+  }
+  return reads;
 }
 
 /** Whether the check holds for any result that is there, not empty and above zero, or for any list. */
@@ -123,5 +127,6 @@ export function candidatesOf(test: Test, item: Observed, lines: string[]): Candi
   if (!shallow) return [...sharp, ...own.filter((candidate) => !candidate.sharp), ...breadthFirst(others)];
   // A flag that is no part of the result is flipped only by the function that works it out.
   const flips = breadthFirst(others).filter(({ mutant }) => !mutant.blunt && !mutant.effect);
-  return real.every((check) => readsResult(check, test, item, lines)) ? sharp : [...sharp, ...flips];
+  const readsResult = resultReader(test, item, lines);
+  return real.every(({ subject }) => readsResult(subject)) ? sharp : [...sharp, ...flips];
 }

@@ -19,7 +19,7 @@ type State = "executed" | "idle" | "elsewhere" | Unexecuted;
 
 /** In a handler, a check that there is no error only says that the place must not be reached. */
 function forbids(check: Check): boolean {
-  return check.claim === "succeeds" ? !check.negated : claimsAbsence(check);
+  return check.claim === "succeeds" ? !check.negated : check.expected !== "0" && claimsAbsence(check);
 }
 
 function stateOf({ check, steps, marker }: Route, passed: Set<number>): State {

@@ -6,9 +6,10 @@ import {
   isLenient,
   isOwn,
   isSuspect,
-  readsResult,
+  resultReader,
   shortName,
   subjectsOf,
+  unquoted,
 } from "./candidates.js";
 import { type CaseRecord, type Entry, keyOf, unconfirmed, untried, withResult } from "./ledger.js";
 
@@ -47,10 +48,6 @@ function namesConstant({ test, lines }: Entry, code = ""): boolean {
   return (unquoted(code).match(/\b([A-Z][A-Z\d_]{2,}|__\w+__)\b/g) ?? []).some((name) => !isOwnValue(name));
 }
 
-function unquoted(code: string): string {
-  return code.replace(/(["'`]).*?\1/g, "");
-}
-
 /** What the test calls to fill a variable, where no function of that name ran: a dataclass has no constructor to break. */
 function makersOf(variable: string, { test, lines, records }: Entry): string[] {
   const reached = new Set(
@@ -87,10 +84,16 @@ function benefitOfDoubt(entry: Entry): string | undefined {
   if (real.some(({ expected }) => EARLIER_STATE.test(String(expected)))) return "it may check that nothing changes";
   if (real.some((check) => readsConstant(check, entry)))
     return "it checks something that is not a function of the project";
+  if (real.length > 0 && !isLenient(test) && records.some(({ item }) => item.program))
+    return "it may check what a program does outside its functions";
   const pinsValue = real.length === 0 || real.some(({ claim, negated }) => negated || claim !== "present");
   for (const record of records) {
+    const readsResult = resultReader(test, record.item, lines);
+    // What lies between them is no function of ours: a derived serializer, say.
+    if (real.some(({ subject, expected = "" }) => readsResult(subject) && readsResult(expected)))
+      return "it compares two values that every mutant changes alike";
     const needsEffect = withResult(record, "crashed").some(({ sharp, mutant }) => sharp && mutant.effect);
-    if (needsEffect && pinsValue && real.some((check) => !readsResult(check, test, record.item, lines)))
+    if (needsEffect && pinsValue && real.some(({ subject }) => !readsResult(subject)))
       return "it may check an effect, and it crashed without that effect";
     for (const reach of subjectsOf(test, record.item)) {
       const ofIt = (result: Trial["result"]): boolean =>

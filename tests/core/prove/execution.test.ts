@@ -163,3 +163,10 @@ it.each([
   const body = `${first}\nn := Lines()[0]\nif n != 1 { t.Error("wrong") } // unrun`;
   expect((await quickly(go("TestLines", body))).line).toBe(line);
 });
+
+it.each([
+  ["expect(event.status).toBe(0)", ERROR],
+  ["expect(event).toBe(undefined)", "executed"],
+])("knows whether `%s` is meant to be executed in a callback", async (check, line) => {
+  expect((await quickly(js(`order({}).on("end", (event) => {\n${check}; // unrun\n});`))).line).toBe(line);
+});

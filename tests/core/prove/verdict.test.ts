@@ -251,6 +251,7 @@ it.each([
 
 describe("a check that may look at an effect, and not at the result", () => {
   const EFFECT = "\nconst cart = { lines: [] };\norder(cart);\nexpect(cart.paid).toBeTruthy()";
+  const COPY = "\nconst cart = order({});\nconst text = JSON.stringify(cart);\nconst copy = JSON.parse(text);\n";
   const RESULT = "\nconst cart = await order({});\nexpect(cart.paid).toBeTruthy()";
 
   async function outcomeIn(body, results) {
@@ -267,9 +268,18 @@ describe("a check that may look at an effect, and not at the result", () => {
     [EFFECT, { "isPaid wrong": "failed" }, "proven: isPaid wrong"],
     [EFFECT, { "isPaid empty": "failed" }, "survived: order wrong"],
     [EFFECT, { "order skip": "crashed" }, `${NO_FIT}: it may check an effect, and it crashed without that effect`],
+    [`${COPY}expect(copy).toEqual(cart)`, {}, `${NO_FIT}: it compares two values that every mutant changes alike`],
+    [`${COPY}expect(copy.name).toEqual("cart")`, {}, "survived: order wrong"],
     [RESULT, { "isPaid wrong": "failed" }, "survived: order wrong"],
     [RESULT, { "order skip": "crashed" }, "survived: order wrong"],
   ])("%j with %j", async (body, results, line) => {
     expect(await outcomeIn(body, results)).toBe(line);
   });
+});
+
+it.each([
+  [PINS, `${NO_FIT}: it may check what a program does outside its functions`],
+  [HOLLOW, "survived: total wrong"],
+])("spares only a test with a real check if it starts a program: %s", async (body, line) => {
+  expect(await outcomeOf(body, [reach("total")], {}, { program: true })).toBe(line);
 });

@@ -138,3 +138,28 @@ it.runIf(hasTool("cargo", "--version"))("proves a Rust test that has the test at
   const { tests } = JSON.parse(crucible(root, ["prove", "--format", "json"]).stdout);
   expect(tests).toMatchObject([{ outcome: "proven" }]);
 });
+
+it.runIf(hasTool("cargo", "--version"))("spares Rust tests of derived code and of constants", SLOW, () => {
+  const root = folder({
+    "Cargo.toml": '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n',
+    "src/lib.rs": "#[derive(Debug)]\npub enum Fee { Flat(u8) }\npub const RATE: u8 = 2;\n",
+    "tests/shop.rs": `use shop::*;
+      #[test]
+      fn derived() {
+          let text = format!("{:?}", Fee::Flat(4));
+          assert!(text.contains("4"));
+      }
+      #[test]
+      fn constant() {
+          let twice = RATE.pow(2);
+          assert!(twice < 5);
+      }
+      #[test]
+      fn library() {
+          let twice = 2u8.pow(2);
+          assert!(twice < 5);
+      }`,
+  });
+  const { tests } = JSON.parse(crucible(root, ["prove", "--format", "json"]).stdout);
+  expect(tests.map(({ outcome }) => outcome)).toEqual(["inconclusive", "inconclusive", "unreached"]);
+});

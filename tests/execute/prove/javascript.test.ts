@@ -179,3 +179,28 @@ describe("code that gives no result", () => {
     expect(prove(root).outcomes).toEqual({ "shows the usage": "proven", skips: "survived" });
   });
 });
+
+it("spares a test of what a program does at its top level", () => {
+  const root = folder(
+    forRunner("node:test", {
+      "cli.js": "const colour = () => false;\ncolour();\nprocess.exit(3);\n",
+      "cli.test.js": source`
+        const assert = require("node:assert");
+        const { spawnSync } = require("node:child_process");
+        it("exits with 3", () => { assert.equal(spawnSync(process.execPath, ["cli.js"]).status, 3); });`,
+    }),
+  );
+  expect(prove(root).outcomes).toEqual({
+    "exits with 3": "inconclusive: no suitable mutation: it may check what a program does outside its functions",
+  });
+});
+
+it("says that vitest before 1.0 is not supported", () => {
+  const root = folder({
+    ...forRunner("vitest", { "a.test.js": 'it("adds", () => { expect(1 + 1).toBe(2); });' }),
+    "node_modules/vitest/package.json": '{ "version": "0.30.1", "bin": "vitest.mjs" }',
+  });
+  expect(prove(root).outcomes).toEqual({
+    adds: "inconclusive: did not run: its runner is not supported: vitest 0.30.1 is older than 1.0",
+  });
+});

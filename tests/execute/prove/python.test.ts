@@ -142,3 +142,23 @@ it.runIf(HAS_PYTEST)("breaks JSON text and effects before an error, and reports 
   });
   expect(prove(root).outcomes).toEqual({ test_document: "proven", test_usage: "proven", test_skips: "survived" });
 });
+
+it.runIf(HAS_PYTEST)("breaks a script that runpy starts, and spares a test of a program's top level", () => {
+  const root = folder({
+    "tool.py": 'import runpy\nrunpy.run_path("cli.py", run_name="__main__")\n',
+    "cli.py": "def main():\n    return 2\nraise SystemExit(main())\n",
+    "flat.py": "def colour():\n    return False\ncolour()\nraise SystemExit(3)\n",
+    "test_tool.py": source`
+      import subprocess, sys
+
+      def test_through_runpy():
+          assert subprocess.run([sys.executable, "-m", "tool"]).returncode == 2
+
+      def test_top_level():
+          assert subprocess.run([sys.executable, "flat.py"]).returncode == 3`,
+  });
+  expect(prove(root).outcomes).toEqual({
+    test_through_runpy: "proven",
+    test_top_level: "inconclusive: no suitable mutation: it may check what a program does outside its functions",
+  });
+});

@@ -2,6 +2,7 @@
 
 import ast
 import os
+import runpy
 from importlib.machinery import SourceFileLoader
 
 import crucible_probe as probe
@@ -130,6 +131,13 @@ def install(root, production, marks):
         with probe.loading:
             return exec_module(self, module)
 
+    def read_script(*args, read=runpy._get_code_from_file):
+        """`runpy.run_path` uses no loader. Older versions of Python also give the file's name."""
+        real = read(*args)
+        code = compiled(os.fsdecode(args[-1]))
+        return real if code is None else (code, *real[1:]) if isinstance(real, tuple) else code
+
+    runpy._get_code_from_file = read_script
     SourceFileLoader.get_code = lambda self, name: compiled(self.path) or get_code(self, name)
     SourceFileLoader.exec_module = exec_quietly
     return compiled

@@ -39,6 +39,8 @@ export interface FileEdits {
   marked?: boolean;
   /** The functions and macros in it that cannot be broken. */
   unbreakable?: string[];
+  /** The types and constants in it, which a test can check without calling a function. */
+  data?: string[];
 }
 
 interface Lines {
@@ -72,6 +74,8 @@ export class Instrumentation {
   readonly sites: Site[] = [];
   /** The last names of the functions and macros that run unseen. */
   readonly unbreakable = new Set<string>();
+  /** The names of the production types and constants. */
+  readonly data = new Set<string>();
   private readonly files = new Map<string, EditedFile>();
   private mends = 0;
 
@@ -85,7 +89,7 @@ export class Instrumentation {
   add(file: string, text: string, read: () => FileEdits): void {
     const found = withinLimits<FileEdits | undefined>(read, () => undefined);
     if (!found) return;
-    const { edits, prepare, tests = [], unbreakable = [], marked } = found;
+    const { edits, prepare, tests = [], unbreakable = [], data = [], marked } = found;
     const locate = locator(file, text);
     const linesOf = ({ start, end }: Span): Lines => ({ first: locate(start).line, last: locate(end).line });
     const sites = edits.map((edit): Site => {
@@ -98,6 +102,7 @@ export class Instrumentation {
       return site;
     });
     this.leaveOut(unbreakable);
+    for (const name of data) this.data.add(name);
     this.files.set(file, { text, sites, prepare, marked, tests: tests.map(linesOf) });
     if (sites.length > 0) this.write(file);
   }

@@ -91,10 +91,14 @@ export function openCompiledSession(context: EngineContext, toolchain: Toolchain
     });
   }
 
-  function blindnessOf(test: Test, reaches: Reach[], followedChild: boolean): string | undefined {
-    const body = linesOf(test.location.file)
-      .slice(test.startLine - 1, test.endLine)
+  function bodyOf({ location, startLine, endLine }: Test): string {
+    return linesOf(location.file)
+      .slice(startLine - 1, endLine)
       .join("\n");
+  }
+
+  function blindnessOf(test: Test, reaches: Reach[], followedChild: boolean): string | undefined {
+    const body = bodyOf(test);
     const idle = !reaches.some(({ caller }) => caller === "test");
     // A child that was built from the copy has the probe too, and reports for itself.
     if (!followedChild && toolchain.spawns(body, test)) return "it starts a subprocess";
@@ -122,8 +126,9 @@ export function openCompiledSession(context: EngineContext, toolchain: Toolchain
     const reaches = reachesOf(launch.test, lines);
     // Each line starts with the id of the parent of the process that wrote it.
     const followedChild = lines.some(([parent]) => Number(parent) !== scratch.sandbox.parentId);
-    // A test that the audit could not read may run generated code, which has no probe.
-    const touches = launch.test.unknown.length > 0;
+    // Generated code has no probe. A test may run some if it names a type, or if the audit could not read it.
+    const words = bodyOf(launch.test).split(/\W+/);
+    const touches = launch.test.unknown.length > 0 || words.some((word) => instrumentation.data.has(word));
     const marks = lines.map(([, id]) => Number(id) - FIRST_MARK).filter((mark) => mark >= 0);
     const functions = lines.flatMap(
       ([, id, phase]) => (phase === "init" && instrumentation.sites[Number(id)]?.function) || [],

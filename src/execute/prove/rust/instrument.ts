@@ -11,6 +11,7 @@ const LEFT_ALONE = /^(track_caller|naked|panic_handler|no_panic|ctor|dtor|proc_m
 /** What the compiler calls, and no test is about. */
 const IMPLICIT = /^(Drop|Deref|DerefMut)$/;
 const ITERATOR = /^impl\s+(\w+::)*Iterator\s*<.*>(\s*\+\s*('\w+|Send|Sync))*$/s;
+const DATA = /^(struct|enum|union|const|static)_item$/;
 const DECLARED = /\bfn\s+(?:r#)?(\w+)|\bmacro_rules!\s*(\w+)/g;
 
 interface Owner {
@@ -99,6 +100,7 @@ export function instrument(text: string, constants: Set<string>): FileEdits {
   const edits: Edit[] = [];
   const tests: Span[] = [];
   const unbreakable: string[] = [];
+  const data: string[] = [];
 
   function ownerOf(node: Syntax): Owner | undefined {
     const { type } = node;
@@ -112,6 +114,8 @@ export function instrument(text: string, constants: Set<string>): FileEdits {
     if (forTests) return void tests.push({ start: attributes[0]?.start ?? node.start, end: node.end });
     for (const member of members) visit(member, ownerOf(node));
     if (members.length > 0 || node.type === "function_signature_item") return;
+    const name = DATA.test(node.type) && field(node, "name");
+    if (name) data.push(slice(code, name));
     const isType = node.type === "struct_item" || node.type === "enum_item";
     const edit = isType
       ? shapeOf(source, item)
@@ -121,7 +125,7 @@ export function instrument(text: string, constants: Set<string>): FileEdits {
   }
 
   for (const item of items) visit(item);
-  return { edits, tests, unbreakable };
+  return { edits, tests, unbreakable, data };
 }
 
 /** The marks of a file's tests, and the edits of its conditions and operators. */

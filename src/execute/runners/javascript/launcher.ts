@@ -50,12 +50,14 @@ function pastVite(agent: string): string {
   return `process.getBuiltinModule("module").createRequire(${path})(${path})`;
 }
 
-function vitest(place: Place, folder: string): Launcher {
+function vitest(place: Place, folder: string): Launcher | string {
+  const { version } = manifestOf(folder);
+  if (version.startsWith("0.")) return `its runner is not supported: vitest ${version} is older than 1.0`;
   const { scratch, suite, cwd } = place;
   const { env, words } = invocationOf(cwd, /^vitest$/);
   const setup = joinPath(suite.directory, ".crucible-setup.mjs");
   const reporter = joinPath(suite.directory, ".crucible-reporter.mjs");
-  const finishesOnce = Number.parseInt(manifestOf(folder).version, 10) < 2;
+  const finishesOnce = Number.parseInt(version, 10) < 2;
   // In the project, so that `vitest` is the project's own.
   const hooks = `import { beforeAll, beforeEach } from "vitest";`;
   scratch.overlay([
