@@ -70,6 +70,14 @@ function readsConstant({ subject }: Check, entry: Entry): boolean {
   return names.some((name) => namesConstant(entry, name)) || test.targets.some((target) => named.includes(target.name));
 }
 
+/** As after `want := got`. */
+function comparesWithAlias({ subject, expected }: Check, { test, lines }: Entry): boolean {
+  return lines.slice(test.startLine - 1, test.endLine).some((line) => {
+    const names = /(\w+) :?= (\w+);?\s*$/.exec(line)?.slice(1) ?? [];
+    return [subject, expected].every((name) => names.some((each) => each === name));
+  });
+}
+
 /** Why a test that may pin a value could miss every mutant and still be sound. */
 function benefitOfDoubt(entry: Entry): string | undefined {
   const { test, records, lines } = entry;
@@ -90,7 +98,8 @@ function benefitOfDoubt(entry: Entry): string | undefined {
   for (const record of records) {
     const readsResult = resultReader(test, record.item, lines);
     // What lies between them is no function of ours: a derived serializer, say.
-    if (real.some(({ subject, expected = "" }) => readsResult(subject) && readsResult(expected)))
+    const relates = ({ subject, expected = "" }: Check): boolean => readsResult(subject) && readsResult(expected);
+    if (real.some((check) => relates(check) && !comparesWithAlias(check, entry)))
       return "it compares two values that every mutant changes alike";
     const needsEffect = withResult(record, "crashed").some(({ sharp, mutant }) => sharp && mutant.effect);
     if (needsEffect && pinsValue && real.some(({ subject }) => !readsResult(subject)))

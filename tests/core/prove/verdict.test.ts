@@ -270,6 +270,7 @@ describe("a check that may look at an effect, and not at the result", () => {
     [EFFECT, { "order skip": "crashed" }, `${NO_FIT}: it may check an effect, and it crashed without that effect`],
     [`${COPY}expect(copy).toEqual(cart)`, {}, `${NO_FIT}: it compares two values that every mutant changes alike`],
     [`${COPY}expect(copy.name).toEqual("cart")`, {}, "survived: order wrong"],
+    [`${COPY}const same = copy;\nexpect(copy).toEqual(same)`, {}, "survived: order wrong"],
     [RESULT, { "isPaid wrong": "failed" }, "survived: order wrong"],
     [RESULT, { "order skip": "crashed" }, "survived: order wrong"],
   ])("%j with %j", async (body, results, line) => {
