@@ -74,7 +74,7 @@ test("Go, in the spelling of testify, with literals of the right type", async ()
     Paid: typed(true, "bool"),
   });
   expect(
-    (await pin(golang('q, _ := Parse("x")\nassert.NotNil(t, q)', imports), [quote, { is: "success" }])).pinned,
+    (await pin(golang('q, _ := Parse("450")\nassert.NotNil(t, q)', imports), [quote, { is: "success" }])).pinned,
   ).toEqual([
     "require.NoError(t, err)",
     "assert.Equal(t, int64(450), q.Cents)",

@@ -2,7 +2,7 @@ import { groupBy } from "../base/order.js";
 import { childrenOf, flatten } from "../change/walk.js";
 import type { Check, Test } from "../model/facts.js";
 import type { Setting, Writer } from "../model/fix.js";
-import type { FunctionNode, Node, Span } from "../model/tree.js";
+import type { Assign, FunctionNode, Node, Span } from "../model/tree.js";
 import type { Workspace } from "../model/workspace.js";
 import { indentAt, lineEnd, lineStart, offsetOf } from "./lines.js";
 
@@ -26,6 +26,8 @@ export interface TestCode {
   body: FunctionNode;
   /** At any depth, parents first. */
   statements: Statement[];
+  /** What its file assigns or defines outside of any test, but for its imports. */
+  definitions: Assign[];
   writer: Writer;
   library: string;
 }
@@ -62,6 +64,11 @@ function libraryOf(test: Test, neighbours: Test[]): string {
   return usual?.[0] ?? String(test.runner);
 }
 
+function spanOf({ startLine, endLine }: Test, text: string): Span {
+  const startOf = (line: number): number => offsetOf(text, { line, column: 1 });
+  return { start: startOf(startLine), end: lineEnd(text, startOf(endLine)) };
+}
+
 /** Undefined if its lines are not its own: they hold another test too, or its body stands elsewhere. */
 export function codeOf(
   test: Test,
@@ -74,17 +81,19 @@ export function codeOf(
   const overlaps = (other: Test): boolean =>
     other !== test && other.startLine <= test.endLine && test.startLine <= other.endLine;
   if (neighbours.some(overlaps)) return undefined;
-  const [start, last] = [test.startLine, test.endLine].map((line) => offsetOf(text, { line, column: 1 })) as [
-    number,
-    number,
-  ];
-  const span = { start, end: lineEnd(text, last) };
+  const span = spanOf(test, text);
+  const nodes = workspace.load(file).body.flatMap(flatten);
   const declared = workspace.declarations(file).filter(({ module }) => workspace.fileOf(module) === file);
-  const functions = [...declared.map(({ body }) => body), ...workspace.load(file).body.flatMap(flatten)]
+  const functions = [...declared.map(({ body }) => body), ...nodes]
     .filter((node) => node.kind === "function")
     .filter((node) => span.start <= node.start && node.end <= span.end);
   // A table or an option may hold a function too, but the body comes last.
   const [body] = functions.sort((a, b) => b.end - a.end);
+  const tests = neighbours.map((other) => spanOf(other, text));
+  const definitions = nodes
+    .filter((node) => node.kind === "assign")
+    .filter(({ value }) => !flatten(value).some(({ kind }) => kind === "import") || value.kind === "function")
+    .filter(({ value }) => !tests.some((other) => value.start < other.end && other.start < value.end));
   return (
     body && {
       test,
@@ -92,6 +101,7 @@ export function codeOf(
       span,
       body,
       statements: statementsIn(body, body),
+      definitions,
       writer,
       library: libraryOf(test, neighbours),
     }
@@ -111,6 +121,10 @@ export function standsAlone(text: string, { start, end }: Span): boolean {
 
 export function sourceOf({ text }: TestCode, { start, end }: Span): string {
   return text.slice(start, end);
+}
+
+export function isLog(code: TestCode, node: Node): boolean {
+  return code.writer.log.test(sourceOf(code, node));
 }
 
 export function settingAt(code: TestCode, offset: number): Setting {

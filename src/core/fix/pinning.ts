@@ -1,21 +1,19 @@
 import { distinct } from "../base/order.js";
+import { flatten } from "../change/walk.js";
 import type { Check } from "../model/facts.js";
 import type { Pin, Seen, Written } from "../model/fix.js";
 import type { Node } from "../model/tree.js";
-import { liveChecks, settingAt, sourceOf, type TestCode } from "./code.js";
-import { type Edit, offsetOf } from "./lines.js";
+import { type Choice, compared, doubtAbout, type Obstacle, obstacleOf, type Sighting } from "./choice.js";
+import { isLog, liveChecks, settingAt, sourceOf, type TestCode } from "./code.js";
+import { inputOf } from "./input.js";
+import { type Edit, indentAt, insertion, lineStart, offsetOf } from "./lines.js";
+import { accidentAt } from "./mishap.js";
 import { pinsOf, type Taste } from "./pins.js";
 import { editsOf, freshName, type Placement } from "./placing.js";
 import { BLANK, calleeOf, mentions, type Site } from "./site.js";
 import { Steadiness, type Surroundings } from "./steady.js";
 
 /** From the values that a test got to the edits that assert them. */
-
-export interface Sighting {
-  site: Site;
-  /** For each run that got there, and each time that it did: all the results of the call. */
-  runs: Seen[][][];
-}
 
 export interface Pinning {
   edits: Edit[];
@@ -27,26 +25,35 @@ export interface Pinning {
 /** Past this many pins, only the call that the test is about gets more. */
 const ENOUGH_PINS = 8;
 
-/** Records the results where the assertions would go. `record` gives the statement that does so. */
+/**
+ * Records the results where the assertions would go. `record` gives the statement that does so, and `opening` one
+ * that goes before the call, if there is any.
+ */
 export function probing(
   code: TestCode,
   sites: Map<number, Site>,
   record: (id: number, values: string[]) => string,
+  opening: (id: number) => string | undefined,
 ): Edit[] {
   const placements = [...sites].map(([id, site]): Placement => {
     const names = site.names.map((name, index) => (name === BLANK ? freshName(code, `seen${id}x${index}`, []) : name));
     return { site, names, needless: [], lines: [record(id, names)] };
   });
-  return editsOf(code, placements);
+  const openings = [...sites].flatMap(([id, { statement }]) => {
+    const [line, { start }] = [opening(id), statement.node];
+    return line ? insertion(lineStart(code.text, start), `${indentAt(code.text, start)}${line}\n`) : [];
+  });
+  return [...openings, ...editsOf(code, placements)];
 }
 
 /** Whether the test already fails if the result of that name is an error. */
 function isGuarded(code: TestCode, { statement, anchor, fillers }: Site, name: string): boolean {
   const isBetween = (at: number): boolean => statement.node.start <= at && at < anchor.end;
   const asks = (node: Node): boolean =>
-    node.kind === "branch" &&
     isBetween(node.start) &&
-    mentions(node.condition, [name]) &&
+    (node.kind === "branch"
+      ? mentions(node.condition, [name])
+      : node.kind === "call" && !isLog(code, node) && mentions(node, [name])) &&
     !fillers.some((filler) => filler.node === node);
   const succeeds = ({ claim, reason, location }: Check): boolean =>
     (claim === "succeeds" || reason?.is === "result-unread") && isBetween(offsetOf(code.text, location));
@@ -55,6 +62,11 @@ function isGuarded(code: TestCode, { statement, anchor, fillers }: Site, name: s
 
 function isOutcome({ is }: Seen): boolean {
   return is === "error" || is === "success";
+}
+
+/** That a step of the setup succeeds is not what the test is about. */
+function isSetup({ site, runs }: Sighting): boolean {
+  return !site.isUnit && site.names.every((name) => name === BLANK) && runs.flat(2).every(isOutcome);
 }
 
 /** For each result of the call. */
@@ -77,31 +89,9 @@ function pinsAt(code: TestCode, { site, runs }: Sighting, taste: Taste): Pin[][]
           taste,
         );
   });
-  // That a step of the setup succeeds is not what the test is about.
-  const isSetup = !site.isUnit && site.names.every((name) => name === BLANK) && first.every(isOutcome);
   // A call that stands alone and gives nothing is there for its effect.
   const isProcedure = site.statement.node === site.value && first.every(({ is }) => is === "nothing");
-  return isSetup || isProcedure ? [] : pins;
-}
-
-function obstacleOf(sightings: Sighting[]): string {
-  const { runs } = sightings.toSorted((a, b) => Number(b.site.isUnit) - Number(a.site.isUnit))[0] as Sighting;
-  const differ = (values: unknown[]): boolean => distinct(values).length > 1;
-  if (runs.length === 0) return "it never gets as far as its result";
-  if (runs.length === 1) return "it gets its result only in some runs";
-  if (
-    differ(
-      runs.map((times) =>
-        distinct(times)
-          .map((each) => JSON.stringify(each))
-          .sort(),
-      ),
-    )
-  )
-    return "its result differs from run to run";
-  if (differ(runs.flat())) return "it gets another result for each row or turn; give each its expected value";
-  if (runs.flat(2).every(({ is }) => is === "nothing")) return "its call returns nothing; check the effect that it has";
-  return "no part of its result is steady, safe to commit and can be written as a literal";
+  return isSetup({ site, runs }) || isProcedure ? [] : pins;
 }
 
 interface Subject {
@@ -111,38 +101,55 @@ interface Subject {
   ways: [name: string, ways: Written[]][];
   /** The name of the result that shows success. */
   succeeds?: string;
+  /** The names of the results that are shown to be there. */
+  present: string[];
 }
 
-function subjectsOf(code: TestCode, chosen: { sighting: Sighting; pins: Pin[][] }[]): Subject[] {
+/** Whether the test, from where the assertions go, reckons with that variable holding nothing. */
+function isDoubted({ statement, anchor, fillers }: Site, name: string): boolean {
+  const isLater = (node: Node): boolean => node.start >= anchor.end || fillers.some((filler) => filler.node === node);
+  const asks = (node: Node): boolean =>
+    node.kind === "operator" &&
+    node.operands.some((each) => each.kind === "literal" && each.value === null) &&
+    node.operands.some((each) => each.kind === "name" && each.name === name);
+  return statement.siblings.filter(isLater).flatMap(flatten).some(asks);
+}
+
+function subjectsOf(code: TestCode, chosen: Choice[]): Subject[] {
   const { writer } = code;
   const taken: string[] = [];
-  return chosen.map(({ sighting: { site, runs }, pins }) => {
+  return chosen.map(({ site, runs, pins }) => {
     const first = runs.flat()[0] as Seen[];
     const ways: Subject["ways"] = [];
+    const present: string[] = [];
     const names = site.names.map((given, index) => {
       const [seen, own] = [first[index] as Seen, pins[index] as Pin[]];
       if (own.length === 0) return given;
       const wanted = writer.resultName(chosen.length > 1 ? calleeOf(site.call) : undefined);
       const name = given !== BLANK ? given : (isOutcome(seen) && writer.errorName) || freshName(code, wanted, taken);
       taken.push(name);
-      ways[seen.is === "success" ? "unshift" : "push"]([
-        name,
-        writer.assertions(name, own, settingAt(code, site.anchor.start)),
-      ]);
+      const setting = settingAt(code, site.anchor.start);
+      const guard = (seen.is === "object" && isDoubted(site, name) && writer.guard?.(name, setting)) || [];
+      if (guard.length > 0) present.push(name);
+      const all = writer.assertions(name, own, setting).map((way) => ({ ...way, lines: [...guard, ...way.lines] }));
+      ways[seen.is === "success" ? "unshift" : "push"]([name, all]);
       return name;
     });
-    return { site, names, ways, succeeds: names[first.findIndex(({ is }) => is === "success")] };
+    return { site, names, ways, present, succeeds: names[first.findIndex(({ is }) => is === "success")] };
   });
 }
 
 function pinningOf(code: TestCode, subjects: Subject[], rank: number, tidies: boolean): Pinning {
   const written = subjects.map(({ ways }) => ways.map(([, all]) => all[rank] ?? (all.at(-1) as Written)));
-  const placements = subjects.map(({ site, names, ways, succeeds }, index): Placement => {
+  const placements = subjects.map(({ site, names, ways, succeeds, present }, index): Placement => {
     const lines = (written[index] as Written[]).flatMap((each) => each.lines);
-    // An early return is dead only once the call is known to succeed.
-    const isNeedless = ({ names: asked, leaves }: Site["fillers"][number]): boolean =>
-      leaves ? asked.join() === succeeds : asked.every((name) => ways.some(([used]) => used === name));
-    return { site, names, lines, needless: tidies ? site.fillers.filter(isNeedless).map(({ node }) => node) : [] };
+    // An early return is dead only once the call is known to succeed, or its result to be there.
+    const isNeedless = ({ node, names: asked, leaves }: Site["fillers"][number]): boolean =>
+      leaves
+        ? asked.join() === succeeds || present.some((name) => sourceOf(code, node).startsWith(`if ${name} == nil {`))
+        : asked.every((name) => ways.some(([used]) => used === name));
+    const needless = [...site.fillers.filter(isNeedless), ...(site.isRemark ? [site.statement] : [])];
+    return { site, names, lines, needless: tidies ? needless.map(({ node }) => node) : [] };
   });
   return {
     edits: editsOf(code, placements),
@@ -151,12 +158,12 @@ function pinningOf(code: TestCode, subjects: Subject[], rank: number, tidies: bo
   };
 }
 
-/** The pinnings are best first. `obstacle` says why there is none, as a clause. */
+/** The pinnings are best first. `obstacle` says why there is none. */
 export function pinningsOf(
   code: TestCode,
   sightings: Sighting[],
   surroundings: Surroundings,
-): { pinnings: Pinning[]; obstacle: string } {
+): { pinnings: Pinning[]; obstacle: Obstacle } {
   const { writer, test, text } = code;
   const taste = {
     writer,
@@ -165,24 +172,32 @@ export function pinningsOf(
     source: text,
     code: sourceOf(code, code.span),
   };
+  const choices = sightings
+    .map((sighting): Choice => {
+      const input = inputOf(code, sighting.site);
+      return { ...sighting, input, pins: pinsAt(code, sighting, { ...taste, input }) };
+    })
+    .map(compared);
+  const main = choices.toSorted((a, b) => Number(b.site.isUnit) - Number(a.site.isUnit))[0] as Choice;
+  const accident = accidentAt(code, main);
+  if (accident) return { pinnings: [], obstacle: accident };
   let count = 0;
-  const chosen = sightings.flatMap((sighting) => {
-    const pins = pinsAt(code, sighting, taste);
-    const { length } = pins.flat();
+  const chosen = choices.filter((choice) => {
+    const { length } = accidentAt(code, choice) ? [] : choice.pins.flat();
     count += length;
-    return length > 0 && (sighting.site.isUnit || count <= ENOUGH_PINS) ? { sighting, pins } : [];
+    return length > 0 && (choice.site.isUnit || count <= ENOUGH_PINS);
   });
+  const doubt = doubtAbout(code, chosen);
+  if (doubt) return { pinnings: [], obstacle: { reason: doubt } };
   // What the compiler rejects may be in any of the sites, or a variable that only a filler used.
-  const selections = [chosen, chosen.filter(({ sighting }) => sighting.site.isUnit)].map((some) =>
-    subjectsOf(code, some),
-  );
+  const selections = [chosen, chosen.filter(({ site }) => site.isUnit)].map((some) => subjectsOf(code, some));
   const pinnings = selections.flatMap((subjects) => {
     const ranks = Math.max(0, ...subjects.flatMap(({ ways }) => ways.map(([, all]) => all.length)));
     return [true, false].flatMap((tidies) =>
       Array.from({ length: ranks }, (_, rank) => pinningOf(code, subjects, rank, tidies)),
     );
   });
-  return { pinnings: distinct(pinnings), obstacle: obstacleOf(sightings) };
+  return { pinnings: distinct(pinnings), obstacle: { reason: obstacleOf(main) } };
 }
 
 /** Joins the lines of each statement. An `if` that fails the test is shown by its condition. */

@@ -1,4 +1,7 @@
+import { isErrorName, isStatusName } from "../grade/names.js";
 import type { Pin, Seen, Step, Writer } from "../model/fix.js";
+import { echoes, explainsLength, explainsNumber, type Input } from "./input.js";
+import { isBlank, partsOf, sizeOf, textsIn } from "./parts.js";
 import type { Steadiness } from "./steady.js";
 
 /** Chooses what to assert about a value: all of it if it is small, and otherwise a few telling parts. */
@@ -9,9 +12,15 @@ const WHOLE = { parts: 8, characters: 110 };
 const MAX_DEPTH = 3;
 const ITEMS_READ = 2;
 const MAX_DECIMALS = 6;
+/** A space at the end of a line is left where a fixture gave a template nothing to put. */
+const HOLE = / $/m;
+/** How a double, or an object with no text of its own, prints. The text around it is an accident too. */
+const STAND_IN = /<\w*Mock\b|\[object /;
+const PROSE = /\S \S+ \S/;
 
 export interface Taste {
   steadiness: Steadiness;
+  input: Input;
   writer: Pick<Writer, "mayShuffle" | "privateField">;
   /** The whole file. */
   source: string;
@@ -21,20 +30,6 @@ export interface Taste {
 }
 
 type Container = Extract<Seen, { is: "list" | "map" | "object" }>;
-
-/** The parts of a value, by a key that is the same in every run. */
-function partsOf(seen: Seen): Map<string | number, { step: Step; seen: Seen }> {
-  if (seen.is === "list")
-    return new Map(seen.items.map((item, name) => [name, { step: { by: "index", name }, seen: item }]));
-  if (seen.is === "ok" || seen.is === "some") return new Map([["", { step: { by: seen.is }, seen: seen.value }]]);
-  if (seen.is !== "map" && seen.is !== "object") return new Map();
-  const by = seen.is === "map" ? "key" : "field";
-  return new Map(seen.entries.map(([name, part]) => [name, { step: { by, name }, seen: part }]));
-}
-
-function sizeOf(seen: Seen): number | undefined {
-  return seen.is === "list" ? seen.length : seen.is === "map" ? seen.size : undefined;
-}
 
 function allAlike(items: unknown[]): boolean {
   return new Set(items.map((item) => JSON.stringify(item))).size === 1;
@@ -61,18 +56,36 @@ function allowsStep({ by, name }: Step, seen: Seen, { steadiness, writer, source
   );
 }
 
-/** How many parts its literal has. Infinite if it has none, or if a part may differ elsewhere. */
-function weightOf(seen: Seen, taste: Taste): number {
-  const { steadiness } = taste;
+/** `step` leads to it, unless it is the whole result. */
+function allowsNumber(digits: string, step: Step | undefined, { steadiness, input }: Taste): boolean {
+  const isWhole = step?.name === undefined;
+  const isTelling = isStatusName(String(step?.name)) || explainsNumber(input, Number(digits), isWhole);
+  return isTelling && steadiness.allowsNumber(digits);
+}
+
+function allowsText(text: string, { steadiness, input }: Taste): boolean {
+  return steadiness.allowsText(text) && (!HOLE.test(text) || input.texts.includes(text));
+}
+
+/** A list whose size the test does not decide. */
+function isCatalogue(seen: Seen, { input }: Taste): boolean {
+  if (seen.is !== "list" || seen.form === "tuple") return false;
+  return !explainsLength(input, seen.length, textsIn(seen));
+}
+
+/** How many parts its literal has. Infinite if it has none, or if a part may differ elsewhere or be changed at will. */
+function weightOf(seen: Seen, taste: Taste, step?: Step): number {
   // A decimal or a date is seen as its text, and would not equal that inside a literal.
-  if (seen.is === "text") return steadiness.allowsText(seen.value) && !seen.isRendered ? 1 : Infinity;
-  if (seen.is === "number") return steadiness.allowsNumber(seen.value) && isExact(seen.value) ? 1 : Infinity;
+  if (seen.is === "text") return allowsText(seen.value, taste) && !seen.isRendered ? 1 : Infinity;
+  if (seen.is === "number") return allowsNumber(seen.value, step, taste) && isExact(seen.value) ? 1 : Infinity;
   if (seen.is === "boolean" || seen.is === "nothing") return 1;
   const parts = [...partsOf(seen).values()];
   const isWhole = seen.is === "object" ? seen.plain : parts.length === sizeOf(seen);
-  if (!isWhole) return Infinity;
+  if (!isWhole || isCatalogue(seen, taste)) return Infinity;
   const ofPart = (part: { step: Step; seen: Seen }): number =>
-    allowsStep(part.step, part.seen, taste) && !mayShuffle(part.seen, taste) ? weightOf(part.seen, taste) : Infinity;
+    allowsStep(part.step, part.seen, taste) && !mayShuffle(part.seen, taste)
+      ? weightOf(part.seen, taste, part.step)
+      : Infinity;
   return Math.max(
     1,
     parts.map(ofPart).reduce((sum, weight) => sum + weight, 0),
@@ -95,22 +108,41 @@ function sorted(seen: Seen): Seen {
   return seen.is === "list" ? { ...seen, items: seen.items.toSorted(compare) } : seen;
 }
 
-function messagePin(path: Step[], runs: Seen[], { steadiness }: Taste): Pin[] {
+function messagePin(path: Step[], runs: Seen[], taste: Taste): Pin[] {
+  const { steadiness } = taste;
   const texts = runs.map((seen) => (seen as { value: string }).value);
   const [text] = texts as [string];
-  const { is } = runs[0] as Seen & { is: "text" | "error" };
+  const { is, isRendered } = runs[0] as { is: "text" | "error"; isRendered?: boolean };
   // What follows a colon in an error is its cause, often in the words of the system or of another program.
   const [head = ""] = text.split(/: |\n/);
+  if (STAND_IN.test(text)) return [];
   const isWrapped = is === "error" && head !== text;
-  if (!isWrapped && allAlike(texts) && steadiness.allowsText(text))
+  if (!isWrapped && allAlike(texts) && allowsText(text, taste))
     return [{ path, claim: "equals", value: runs[0] as Seen }];
+  // A piece of what an object prints of itself is a piece of a dump.
+  if (isRendered) return [];
   const own = isWrapped ? steadiness.fragmentOf([head, ...texts]) : undefined;
   const fragment = own ?? steadiness.fragmentOf(texts);
   return fragment ? [{ path, claim: "contains", value: { ...runs[0], is, value: fragment } }] : [];
 }
 
+/** Of a catalogue of names, one that is there: the one that the test speaks of, or else the first. */
+function memberPin(path: Step[], runs: Container[], taste: Taste): Pin[] {
+  const namesOf = (seen: Seen): string[] =>
+    [...partsOf(seen).values()].flatMap((part) =>
+      part.seen.is === "text" && !part.seen.isRendered ? part.seen.value : [],
+    );
+  const [first] = runs as [Container];
+  const names = namesOf(first).filter(
+    (name) => allowsText(name, taste) && !PROSE.test(name) && runs.every((run) => namesOf(run).includes(name)),
+  );
+  const value = names.find((name) => taste.code.includes(name)) ?? names[0];
+  return value ? [{ path, claim: "has", value: { is: "text", value, type: first.type } }] : [];
+}
+
 function containerPins(path: Step[], runs: Container[], taste: Taste): Pin[] {
   const [first] = runs as [Container];
+  if (isCatalogue(first, taste)) return memberPin(path, runs, taste);
   const isSmall = weightOf(first, taste) <= WHOLE.parts && widthOf(first) <= WHOLE.characters;
   const isShuffled = mayShuffle(first, taste) || (!allAlike(runs) && allAlike(runs.map(sorted)));
   if (isSmall && !isShuffled && allAlike(runs)) return [{ path, claim: "equals", value: first }];
@@ -120,7 +152,11 @@ function containerPins(path: Step[], runs: Container[], taste: Taste): Pin[] {
   const size = sizeOf(first);
   const parts = isShuffled || path.length >= MAX_DEPTH ? [] : partPins(path, runs, taste);
   // The size of a record is no news beside its fields.
-  const isCounted = size !== undefined && allAlike(runs.map(sizeOf)) && (first.is === "list" || parts.length === 0);
+  const isCounted =
+    size !== undefined &&
+    allAlike(runs.map(sizeOf)) &&
+    (first.is === "list" ||
+      (parts.length === 0 && explainsLength(taste.input, size, [...partsOf(first).keys()].map(String))));
   const length: Pin[] = isCounted
     ? [{ path, claim: "length", value: { is: "number", value: String(size), type: first.is } }]
     : [];
@@ -148,7 +184,7 @@ function candidates(path: Step[], runs: Seen[], taste: Taste): Pin[] {
   if (!allAlike(runs)) return [];
   if (first.is === "variant" && !taste.steadiness.allowsText(first.value)) return [];
   if (first.is !== "number") return [{ path, claim: "equals", value: first }];
-  if (!taste.steadiness.allowsNumber(first.value)) return [];
+  if (!allowsNumber(first.value, path.at(-1), taste)) return [];
   if (isExact(first.value)) return [{ path, claim: "equals", value: first }];
   const rounded = Number(first.value).toFixed(4);
   return Number(rounded) === 0 || /e/.test(rounded)
@@ -156,32 +192,55 @@ function candidates(path: Step[], runs: Seen[], taste: Taste): Pin[] {
     : [{ path, claim: "near", value: { ...first, value: rounded } }];
 }
 
-/** Whether it is what a field holds when nothing was put there. */
-function isBlank(seen: Seen): boolean {
-  const { value } = seen as { value?: unknown };
-  return seen.is === "nothing" || value === "" || value === false || Number(value) === 0 || sizeOf(seen) === 0;
+function keysOf({ path }: Pin): string[] {
+  return path.flatMap((step) => (typeof step.name === "string" ? step.name : []));
 }
 
-function scoreOf({ path, claim, value }: Pin, { name, code }: Taste): number {
-  const keys = path.flatMap((step) => (typeof step.name === "string" ? step.name : []));
+/** How much the test's name and code speak of the part. */
+function interestIn(pin: Pin, { name, code }: Taste): number {
+  const keys = keysOf(pin).slice(-1);
   const squeezed = (text: string): string => text.toLowerCase().replace(/[^a-z\d]/g, "");
   const isNamed = keys.some((key) => squeezed(key).length > 2 && squeezed(name).includes(squeezed(key)));
   const isUsed = keys.some(
     (key) => code.includes(`.${key}`) || code.includes(`"${key}"]`) || code.includes(`'${key}']`),
   );
-  const isInput = value.is === "text" && value.value !== "" && code.includes(value.value);
+  return 3 * Number(isNamed) + 2 * Number(isUsed);
+}
+
+/** Words for people, which the test did not give: they get reworded. */
+function isWording({ path, value }: Pin, { input }: Taste): boolean {
+  return (
+    !isErrorName(String(path.at(-1)?.name)) &&
+    value.is === "text" &&
+    PROSE.test(value.value) &&
+    !echoes(input, value.value)
+  );
+}
+
+function scoreOf(pin: Pin, taste: Taste): number {
+  const { path, claim, value } = pin;
+  const isInput = value.is === "text" && value.value !== "" && taste.code.includes(value.value);
   const isLater = path.some((step) => step.by === "index" && step.name > 0);
-  const bonus = 3 * Number(isNamed) + 2 * Number(isUsed) + Number(isInput) + 2 * Number(claim === "length");
-  return bonus - 3 * Number(isBlank(value)) - Number(claim === "contains") - Number(isLater) - keys.length;
+  const bonus = interestIn(pin, taste) + Number(isInput) + 2 * Number(claim === "length");
+  return bonus - 3 * Number(isBlank(value)) - Number(claim === "contains") - Number(isLater) - keysOf(pin).length;
 }
 
 /** `runs` holds the value as each run, row and turn of a loop saw it. Only what they all agree on is pinned. */
 export function pinsOf(runs: Seen[], taste: Taste): Pin[] {
   const all = candidates([], runs, taste);
   const ranked = all.toSorted((a, b) => scoreOf(b, taste) - scoreOf(a, taste));
-  const best = ranked
-    .slice(0, MAX_PINS)
-    .filter((pin, rank) => rank === 0 || !isBlank(pin.value) || scoreOf(pin, taste) > -3);
+  // An object inside the result is often a fixture that was passed through, so one of its fields is enough.
+  const ownerOf = (pin: Pin): string => (keysOf(pin).length > 1 ? JSON.stringify(pin.path.slice(0, -1)) : "");
+  const isAside = (pin: Pin, rank: number): boolean =>
+    isWording(pin, taste) ||
+    (ownerOf(pin) !== "" &&
+      pin.value.is === "text" &&
+      ranked.slice(0, rank).some((other) => ownerOf(other) === ownerOf(pin)));
+  const main = ranked.filter((pin, rank) => interestIn(pin, taste) > 0 || !isAside(pin, rank));
+  const kept = (main.some(({ value }) => !isBlank(value)) ? main : ranked).slice(0, MAX_PINS);
+  // Of a value with nothing in it, no one field says more than another.
+  const isEmpty = kept.every(({ value }) => isBlank(value));
+  const best = kept.filter((pin, rank) => rank < (isEmpty ? 2 : 1) || !isBlank(pin.value) || scoreOf(pin, taste) > -3);
   // An index is safe only after the length.
   const leadsTo = (pin: Pin, other: Pin): boolean => pin.path.every((step, index) => step === other.path[index]);
   return all.filter(

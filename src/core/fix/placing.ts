@@ -10,7 +10,7 @@ export interface Placement {
   site: Site;
   /** For each of its results. */
   names: string[];
-  /** The fillers that `lines` make needless. */
+  /** The statements that `lines` make needless. */
   needless: Node[];
   lines: string[];
 }
@@ -23,7 +23,13 @@ export function freshName(code: TestCode, wanted: string, taken: string[]): stri
   return name;
 }
 
-function naming(code: TestCode, { site, names }: Placement, earlier: Placement[]): Edit[] {
+/** Whether its call's own statement gives way to one that names the result. */
+function isReplaced({ site, needless }: Placement): boolean {
+  return needless.includes(site.statement.node);
+}
+
+function naming(code: TestCode, placement: Placement, earlier: Placement[]): Edit[] {
+  const { site, names } = placement;
   const { text, writer } = code;
   const { statement, value } = site;
   const { node, siblings } = statement;
@@ -38,7 +44,7 @@ function naming(code: TestCode, { site, names }: Placement, earlier: Placement[]
   const bound = writer.binding(names, fresh, sourceOf(code, value), settingAt(code, node.start));
   const indent = indentAt(text, node.start);
   const start = lineStart(text, node.start) + indent.length;
-  if (node === value || node.kind === "assign")
+  if (node === value || node.kind === "assign" || isReplaced(placement))
     return [{ start, end: node.end + Number(text[node.end] === ";"), text: bound }];
   return [insertion(start, `${bound}\n${indent}`), { start: value.start, end: value.end, text: names.join() }];
 }
@@ -57,12 +63,14 @@ export function editsOf(code: TestCode, placements: Placement[]): Edit[] {
     .map((node): Edit => {
       const lines = placements.flatMap(({ site, lines: own }) => (site.anchor === node ? own : []));
       const newline = `\n${indentAt(text, node.start)}`;
-      if (!isFiller(node)) return linesBelow(text, node, lines);
+      if (!isFiller(node) || placements.some((each) => isReplaced(each) && each.site.anchor === node))
+        return linesBelow(text, node, lines);
       if (!needless.has(node)) return insertion(node.start, lines.join(newline) + newline);
-      // A comment at the end of its last line stays, on a line of its own.
+      if (lines.length === 0) return withoutLines(text, node);
+      // A comment at the end of its last line stays above what takes its place.
       const end = lineEnd(text, node.end);
       const all = [...(/(\/\/|#).*/.exec(text.slice(node.end, end))?.slice(0, 1) ?? []), ...lines];
-      return all.length > 0 ? { start: node.start, end, text: all.join(newline) } : withoutLines(text, node);
+      return { start: node.start, end, text: all.join(newline) };
     });
   return [...placements.flatMap((placement, index) => naming(code, placement, placements.slice(0, index))), ...added];
 }

@@ -2,7 +2,7 @@ import { distinct } from "../base/order.js";
 import { childrenOf, flatten, namesIn } from "../change/walk.js";
 import { excerpt } from "../describe/source-text.js";
 import type { Assign, Call, Node, Span } from "../model/tree.js";
-import { holds, type Statement, sourceOf, standsAlone, statementsAt, type TestCode } from "./code.js";
+import { holds, isLog, type Statement, sourceOf, standsAlone, statementsAt, type TestCode } from "./code.js";
 import { offsetOf } from "./lines.js";
 
 /** Where a test gets a value that it does not look at, and where an assertion on it would go. */
@@ -29,6 +29,8 @@ export interface Site {
   /** The statement below which the assertions go. If it is a filler, they go above it, or in its place. */
   anchor: Node;
   fillers: Filler[];
+  /** Its statement only logs which way the call came out. */
+  isRemark: boolean;
   /** The test is about this call. */
   isUnit: boolean;
 }
@@ -44,7 +46,7 @@ function innerOf(node: Node): Node | undefined {
   return method?.key === "unwrap" || method?.key === "expect" ? method.object : undefined;
 }
 
-function coreOf(node: Node): Node {
+export function coreOf(node: Node): Node {
   const inner = innerOf(node);
   return inner ? coreOf(inner) : node;
 }
@@ -99,10 +101,6 @@ function following({ node, siblings, parent }: Statement): Node[] {
   const rest = siblings.slice(siblings.indexOf(node) + 1).filter(({ start }) => start >= node.end);
   const isInWith = parent?.node.kind === "block" && parent.node.manager !== undefined;
   return isInWith ? [...rest, ...following(parent)] : rest;
-}
-
-function isLog(code: TestCode, node: Node): boolean {
-  return code.writer.log.test(sourceOf(code, node));
 }
 
 function discardedBy(code: TestCode, node: Node): string | undefined {
@@ -182,7 +180,9 @@ function siteAt(
   if (!inherited.includes(BLANK))
     return siteAt(code, code.statements.find(({ node }) => node === heir) as Statement, base, inherited);
   const fillers = own.flatMap((node) => fillerIn(code, node, used));
-  return { ...base, statement, names, anchor: anchorIn(code, own, used, fillers) ?? statement.node, fillers };
+  const { node } = statement;
+  const isRemark = node.kind === "branch" && onlyLogs(code, node) && !leaves(node);
+  return { ...base, statement, names, anchor: anchorIn(code, own, used, fillers) ?? node, fillers, isRemark };
 }
 
 /** Undefined if the result can neither be named nor be taken out of its statement without changing what runs. */

@@ -33,6 +33,13 @@ export type Scalar =
   /** Go's nil error, and Rust's `Ok(())`. */
   | { is: "success"; value?: undefined };
 
+/** An error of a kind that a wrong setup causes, which production code met and caught. */
+export interface Caught {
+  message: string;
+  /** Nothing but the setup can be its cause: a database or a server is not there, or a mock has no answer. */
+  isSetup: boolean;
+}
+
 /** One step from a value to a part of it. */
 export type Step =
   { by: "field" | "key"; name: string } | { by: "index"; name: number } | { by: "ok" | "some"; name?: undefined };
@@ -42,9 +49,10 @@ export interface Pin {
   path: Step[];
   /**
    * `contains`: the text or the error's message holds `value`. `near`: a number whose last digits may differ between
-   * machines. `members`: a list has these items in some order.
+   * machines. `members`: a list has these items in some order. `has`: it has this one among others. `above` and `below`:
+   * `value` is the name of another number.
    */
-  claim: "equals" | "contains" | "near" | "length" | "members";
+  claim: "equals" | "contains" | "near" | "length" | "members" | "has" | "above" | "below";
   value: Seen;
 }
 
@@ -77,6 +85,8 @@ export interface Writer {
   assertions(subject: string, pins: Pin[], setting: Setting): Written[];
   /** Asserts that a condition is true. */
   holds(condition: string, setting: Setting): Written;
+  /** Ends the test if a variable holds nothing. Only where reading a field of nothing would end the other tests too. */
+  guard?(subject: string, setting: Setting): string[];
   /** A statement that gives a value these names, of which `fresh` are new. */
   binding(names: string[], fresh: string[], value: string, setting: Setting): string;
   /** A name for a result. `callee` is given where the test has several. */

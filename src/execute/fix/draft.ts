@@ -1,8 +1,10 @@
 import { addTo, distinct, groupBy } from "../../core/base/order.js";
 import { adviceFor } from "../../core/fix/advice.js";
+import type { Obstacle, Sighting } from "../../core/fix/choice.js";
 import type { TestCode } from "../../core/fix/code.js";
 import { valuesIn } from "../../core/fix/failure.js";
-import { pinningsOf, probing, type Sighting } from "../../core/fix/pinning.js";
+import { pinningsOf, probing } from "../../core/fix/pinning.js";
+import type { Fixing } from "../../core/fix/report.js";
 import { revivalsOf } from "../../core/fix/revive.js";
 import type { Version } from "../../core/fix/sheet.js";
 import { type Site, sitesOf, unitOf } from "../../core/fix/site.js";
@@ -64,7 +66,8 @@ async function watch(bench: Bench, jobs: Job[]): Promise<Map<Job, Watch>> {
     }
     const sites = new Map(found.map((site) => [count++, site]));
     const record = (id: number, values: string[]): string => bench.shop.recorder.statement(test.language, id, values);
-    bench.versions.set(test, bench.editedVersion(test, code, probing(code, sites, record)));
+    const opening = (id: number): string | undefined => bench.shop.recorder.opening(test.language, id);
+    bench.versions.set(test, bench.editedVersion(test, code, probing(code, sites, record, opening)));
     watches.set(job, { code, sites, version });
   }
   return watches;
@@ -143,20 +146,26 @@ export async function draft(bench: Bench, jobs: Job[], deletes: boolean): Promis
         ([id, site]): Sighting => ({
           site,
           runs: (seen.get(id) ?? []).map((times) => times.map(({ values }) => values)),
+          caught: seen.get(id)?.[0]?.[0]?.caught,
         }),
       );
       const outside = [...sites.keys()]
         .map((id) => outsideInfluence(bench.shop.scratch, seen.get(id) ?? []))
         .find(Boolean);
       const { pinnings, obstacle } = outside
-        ? { pinnings: [], obstacle: outside }
+        ? { pinnings: [], obstacle: { reason: outside } as Obstacle }
         : pinningsOf(code, sightings, surroundings);
       const drafts = pinnings.map(({ edits, imports, pinned }) => ({
         version: bench.editedVersion(job.test, code, edits, imports),
         pinned,
       }));
-      job.drafts = [...drafts, ...(drafts.length > 0 ? [] : job.drafts.map((revived) => ({ ...revived, obstacle })))];
-      if (job.drafts.length === 0) giveUp(bench, job, forAPerson(obstacle));
+      const { reason, hidden } = obstacle;
+      job.drafts = [
+        ...drafts,
+        ...(drafts.length > 0 ? [] : job.drafts.map((revived) => ({ ...revived, obstacle: reason }))),
+      ];
+      const hiding: Fixing | undefined = hidden ? { outcome: "hides-a-failure", reason, failure: [hidden] } : undefined;
+      if (job.drafts.length === 0) giveUp(bench, job, hiding ?? forAPerson(reason));
     }
     if (job.drafts[0]) bench.versions.set(job.test, job.drafts[0].version);
   }

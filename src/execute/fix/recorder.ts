@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { directoryOf, joinPath } from "../../core/base/paths.js";
-import type { Seen } from "../../core/model/fix.js";
+import type { Caught, Seen } from "../../core/model/fix.js";
 import type { LanguageId } from "../../core/model/snapshot.js";
 import { agentPath } from "../runners/agent-path.js";
 import type { Scratch } from "../runners/scratch.js";
@@ -16,11 +16,15 @@ export interface Entry {
   remote?: boolean;
   /** Since then, it has asked for the present hour or day. */
   calendar?: boolean;
+  /** Since its opening statement. */
+  caught?: Caught;
 }
 
 interface Probe {
   /** One line. */
   statement(id: number, values: string[], journal: string): string;
+  /** One line that goes before the call. */
+  opening?(id: number): string;
   /** The test file with what those statements need, and any further files. */
   files(file: string, text: string, journal: string, root: string): [path: string, text: string][];
 }
@@ -44,6 +48,7 @@ const PROBES: Record<LanguageId, Probe> = {
   },
   python: {
     statement: (id, values) => `_crucible["saw"](${[id, ...values].join(", ")})`,
+    opening: (id) => `_crucible["watch"](${id})`,
     files: (file, text, journal, root) => [
       [file, `${text}\n_crucible = ${quote({ journal, root })}\nexec(${quote(sourceOf("seen.py"))}, _crucible)\n`],
     ],
@@ -97,6 +102,10 @@ export class Recorder {
 
   statement(language: LanguageId, id: number, values: string[]): string {
     return PROBES[language].statement(id, values, this.journal);
+  }
+
+  opening(language: LanguageId, id: number): string | undefined {
+    return PROBES[language].opening?.(id);
   }
 
   files(language: LanguageId, file: string, text: string): [path: string, text: string][] {

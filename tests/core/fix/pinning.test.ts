@@ -58,9 +58,9 @@ describe("an assertion goes where the test gets the value, and its guards stay",
     ],
     [
       "on a method whose name is computed",
-      js("const key = String(1);\nconst a = quote(5)[key]();\nexpect(a).toBeDefined();"),
+      js("const key = String(450);\nconst a = quote(5)[key]();\nexpect(a).toBeDefined();"),
       [[450]],
-      "const key = String(1);\nconst a = quote(5)[key]();\nexpect(a).toBeDefined();\nexpect(a).toBe(450);",
+      "const key = String(450);\nconst a = quote(5)[key]();\nexpect(a).toBeDefined();\nexpect(a).toBe(450);",
     ],
     [
       "in the library that the file uses most",
@@ -127,9 +127,9 @@ describe("an assertion goes where the test gets the value, and its guards stay",
     ],
     [
       "not on an input of a block that holds the check",
-      py('a = fare(5)\nwith open("a"):\n    b = fare(a)\n    assert b is not None'),
+      py('a = fare(5)\nwith open("290"):\n    b = fare(a)\n    assert b is not None'),
       [[290], [1]],
-      'a = fare(5)\nwith open("a"):\n    b = fare(a)\n    assert b is not None\n    assert b == 290',
+      'a = fare(5)\nwith open("290"):\n    b = fare(a)\n    assert b is not None\n    assert b == 290',
     ],
     ["after a print", py("a = fare(5)\nprint(a)"), [[450]], "a = fare(5)\nprint(a)\nassert a == 450"],
     ["before a return", py("a = fare(5)\nreturn a"), [[450]], "a = fare(5)\nassert a == 450\nreturn a"],
@@ -142,45 +142,45 @@ describe("an assertion goes where the test gets the value, and its guards stay",
     ["on a result that was thrown away", golang("_ = Fare(5)"), [[int(450)]], `got := Fare(5)\n${WANT_FARE("got")}`],
     [
       "on the error first, and on no private field",
-      golang('_, _ = Parse("a")'),
+      golang('_, _ = Parse("450")'),
       [[QUOTE, SUCCESS]],
-      `got, err := Parse("a")\n${NO_ERROR}\n${WANT_CENTS("got")}`,
+      `got, err := Parse("450")\n${NO_ERROR}\n${WANT_CENTS("got")}`,
     ],
     [
       "not on an error that is checked already",
-      golang(`q, err := Parse("a")\n${NO_ERROR}\n_ = q`),
+      golang(`q, err := Parse("450")\n${NO_ERROR}\n_ = q`),
       [[QUOTE, SUCCESS]],
-      `q, err := Parse("a")\n${NO_ERROR}\n${WANT_CENTS("q")}`,
+      `q, err := Parse("450")\n${NO_ERROR}\n${WANT_CENTS("q")}`,
     ],
     [
       "in the place of a logged error and its return",
-      golang('q, err := Parse("a")\nif err != nil {\n\tt.Log(err)\n\treturn\n}\n_ = q'),
+      golang('q, err := Parse("450")\nif err != nil {\n\tt.Log(err)\n\treturn\n}\n_ = q'),
       [[QUOTE, SUCCESS]],
-      `q, err := Parse("a")\n${NO_ERROR}\n${WANT_CENTS("q")}\n_ = q`,
+      `q, err := Parse("450")\n${NO_ERROR}\n${WANT_CENTS("q")}\n_ = q`,
     ],
     [
       "not on an error that a library checks",
-      golang('q, err := Parse("a")\nrequire.NoError(t, err)\n_ = q', '\t"github.com/stretchr/testify/require"\n'),
+      golang('q, err := Parse("450")\nrequire.NoError(t, err)\n_ = q', '\t"github.com/stretchr/testify/require"\n'),
       [[QUOTE, SUCCESS]],
-      'q, err := Parse("a")\nrequire.NoError(t, err)\nrequire.Equal(t, 450, q.Cents)',
+      'q, err := Parse("450")\nrequire.NoError(t, err)\nrequire.Equal(t, 450, q.Cents)',
     ],
     [
       "on an error, in a test whose checks are about something else",
-      golang('require.True(t, true)\n_, err := Parse("a")\n_ = err', '\t"github.com/stretchr/testify/require"\n'),
+      golang('require.True(t, true)\n_, err := Parse("450")\n_ = err', '\t"github.com/stretchr/testify/require"\n'),
       [[OTHER, SUCCESS]],
-      'require.True(t, true)\n_, err := Parse("a")\nrequire.NoError(t, err)',
+      'require.True(t, true)\n_, err := Parse("450")\nrequire.NoError(t, err)',
     ],
     [
       "once for two fillers",
-      golang('q, err := Parse("a")\n_ = err\n_ = q'),
+      golang('q, err := Parse("450")\n_ = err\n_ = q'),
       [[QUOTE, SUCCESS]],
-      `q, err := Parse("a")\n${NO_ERROR}\n${WANT_CENTS("q")}`,
+      `q, err := Parse("450")\n${NO_ERROR}\n${WANT_CENTS("q")}`,
     ],
     [
       "on the error alone, above a return that is taken",
-      golang('q, err := Parse("a")\nif err != nil {\n\tt.Log(err)\n\treturn\n}\n_ = q'),
+      golang('q, err := Parse("")\nif err != nil {\n\tt.Log(err)\n\treturn\n}\n_ = q'),
       [[QUOTE, { is: "error", value: "too short" }]],
-      `q, err := Parse("a")\n${fails('err == nil || err.Error() != "too short"', 'Errorf("err = %v, want %q", err, "too short")')}\nif err != nil {\n\tt.Log(err)\n\treturn\n}\n_ = q`,
+      `q, err := Parse("")\n${fails('err == nil || err.Error() != "too short"', 'Errorf("err = %v, want %q", err, "too short")')}\nif err != nil {\n\tt.Log(err)\n\treturn\n}\n_ = q`,
     ],
     [
       "not on what a library returns",
@@ -202,15 +202,27 @@ describe("an assertion goes where the test gets the value, and its guards stay",
     ],
     [
       "with `=` where no name is new",
-      golang('q, err := Parse("a")\n_ = err\n_ = q.Add(1)\nq, _ = Parse("b")\n_ = q'),
+      golang('q, err := Parse("450")\n_ = err\n_ = q.Add(1)\nq, _ = Parse("b")\n_ = q'),
       [undefined, [QUOTE, SUCCESS]],
-      `q, err := Parse("a")\n_ = err\n_ = q.Add(1)\nq, err = Parse("b")\n${NO_ERROR}\n${WANT_CENTS("q")}`,
+      `q, err := Parse("450")\n_ = err\n_ = q.Add(1)\nq, err = Parse("b")\n${NO_ERROR}\n${WANT_CENTS("q")}`,
     ],
     [
-      "on a call that is taken out of a condition",
+      "in the place of a condition that only logs how a call came out",
       golang('if Fare(5) > 0 {\n\tt.Log("some")\n}'),
       [[int(450)]],
-      `got := Fare(5)\nif got > 0 {\n\tt.Log("some")\n}\n${WANT_FARE("got")}`,
+      `got := Fare(5)\n${WANT_FARE("got")}`,
+    ],
+    [
+      "in the place of a condition that asks a result about itself",
+      golang('q := Fare(5)\nif q.Paid() {\n\tt.Log("paid")\n}'),
+      [[QUOTE], [true]],
+      `q := Fare(5)\ngotPaid := q.Paid()\n${WANT_CENTS("q")}\n${fails("!gotPaid", 'Errorf("gotPaid = %v, want true", gotPaid)')}`,
+    ],
+    [
+      "not on an error that a check in the same statement asks about",
+      rs('let result = parse("abc").unwrap();\nassert!(parse("").is_ok());\nlet _ = result;'),
+      [[SUCCESS]],
+      undefined,
     ],
     [
       "on a call that is unwrapped inside its check",
@@ -305,9 +317,14 @@ test("a test that shares its lines with another is not edited", async () => {
 });
 
 test("a recording statement stands where the assertion will", async () => {
-  const { code } = await read(golang('q, _ := Parse("a")\n_ = q'));
-  const edits = probing(code, new Map([[7, sitesOf(code)[0]]]), (id, values) => `saw(${id}, ${values})`);
-  expect(bodyAfter(code, edits)).toBe('q, seen7x1 := Parse("a")\nsaw(7, q,seen7x1)\n_ = q');
+  const { code } = await read(golang('q, _ := Parse("450")\n_ = q'));
+  const edits = probing(
+    code,
+    new Map([[7, sitesOf(code)[0]]]),
+    (id, values) => `saw(${id}, ${values})`,
+    (id) => `watch(${id})`,
+  );
+  expect(bodyAfter(code, edits)).toBe('watch(7)\nq, seen7x1 := Parse("450")\nsaw(7, q,seen7x1)\n_ = q');
 });
 
 test.each([
@@ -325,7 +342,7 @@ test.each([
 ])("runs that see %j pin nothing, because %s", async (runs, obstacle) => {
   const { code } = await read(js("expect(fare(5)).toBeDefined();"));
   const sighting = { site: sitesOf(code)[0], runs: runs.map((times) => times.map((value) => [seen(value)])) };
-  expect(pinningsOf(code, [sighting], SURROUNDINGS)).toEqual({ pinnings: [], obstacle });
+  expect(pinningsOf(code, [sighting], SURROUNDINGS)).toEqual({ pinnings: [], obstacle: { reason: obstacle } });
 });
 
 test.each([
@@ -347,10 +364,15 @@ test("a call that is there for its effect is not asserted to return nothing, but
 });
 
 test("a call that is taken out of a filler has its name before it is recorded", async () => {
-  const { code } = await read(golang('q, _ := Parse("a")\nif q.Add(1) > 0 {\n\tt.Log("some")\n}\n_ = q'));
+  const { code } = await read(golang('q, _ := Parse("450")\nif q.Add(1) > 0 {\n\tt.Log("some")\n}\n_ = q'));
   const sites = sitesOf(code)
     .slice(-1)
     .map((site) => ({ ...site, fillers: [{ node: site.anchor, names: [] }] }));
-  const edits = probing(code, new Map(sites.entries()), (_id, values) => `saw(${values})`);
+  const edits = probing(
+    code,
+    new Map(sites.entries()),
+    (_id, values) => `saw(${values})`,
+    () => undefined,
+  );
   expect(bodyAfter(code, edits)).toContain("seen0x0 := q.Add(1)\nsaw(seen0x0)\nif seen0x0 > 0 {");
 });

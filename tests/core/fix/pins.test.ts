@@ -3,9 +3,12 @@ import { pinsOf } from "../../../src/core/fix/pins.js";
 import { Steadiness } from "../../../src/core/fix/steady.js";
 import { SURROUNDINGS, seen, WRITERS } from "./support.js";
 
+/** It accounts for any number and any short list. */
+const INPUT = { texts: [], numbers: [], size: 8, hasArguments: true, plain: [5] };
+
 /** The pins as Python would spell them, for values that are seen once in each run. */
 function pinned(runs, { name = "test_it", code = "", writer = WRITERS.python } = {}) {
-  const taste = { steadiness: new Steadiness(SURROUNDINGS, code), writer, name, code, source: code };
+  const taste = { steadiness: new Steadiness(SURROUNDINGS, code), writer, name, code, source: code, input: INPUT };
   const setting = { library: "pytest", file: "t.py", source: "", before: "", column: 0, indent: "  " };
   const pins = pinsOf(
     runs.map((value) => seen(value, true)),
@@ -26,6 +29,21 @@ describe("what is pinned of a steady value", () => {
       ["len(r) == 1", 'str(r[0]) == "4.50"'],
     ],
     ["an empty list", [], ["r == []"]],
+    ["no hole that a fixture left in a text", "Alert for the scouts:  \n", ['"Alert for the scouts" in r']],
+    ["nothing of a text that holds a mock", "Dear <MagicMock name='mock.client' id='1'>, welcome", []],
+    ["no piece of what an object prints", { is: "text", value: "Size 5 ".repeat(20), isRendered: true }, []],
+    ["no wording beside other fields", { a: 1, hint: "Try the other door", f: OTHER }, ['r["a"] == 1']],
+    [
+      "wording, if there is nothing else",
+      { hint: "Try the other door", f: OTHER },
+      ['r["hint"] == "Try the other door"'],
+    ],
+    [
+      "one text of an object that was passed through",
+      { user: { name: "kim", city: "Oslo", f: OTHER }, total: 5 },
+      ['r["user"]["name"] == "kim"', 'r["total"] == 5'],
+    ],
+    ["two fields of a value with nothing in it", { a: 0, b: 0, c: 0, f: OTHER }, ['r["a"] == 0', 'r["b"] == 0']],
     [
       "a few fields of a large one",
       { a: 1, b: 2, c: 3, d: 4, e: 5, f: OTHER },

@@ -30,11 +30,11 @@ export const py = (body, { head = "", opening = "def test_fare():", indent = "  
   "test_fares.py": `from fares import fare, load, pay, quote\n${head}${opening}\n${indented(body, indent)}\n`,
 });
 
-export const golang = (body, imports = "") => ({
+export const golang = (body, imports = "", name = "TestFare") => ({
   "go.mod": "module example.com/fare\n",
   "fare.go":
     "package fare\ntype Quote struct { Cents int }\nfunc (q *Quote) Add(km int) int { return q.Cents + km }\nfunc Fare(km int) int { return 250 + km*40 }\nfunc Parse(text string) (*Quote, error) { return &Quote{len(text)}, nil }\nfunc Save(km int) error { return nil }\n",
-  "fare_test.go": `package fare\n\nimport (\n\t"testing"\n${imports})\n\nfunc TestFare(t *testing.T) {\n${indented(body, "\t")}\n}\n`,
+  "fare_test.go": `package fare\n\nimport (\n\t"testing"\n${imports})\n\nfunc ${name}(t *testing.T) {\n${indented(body, "\t")}\n}\n`,
 });
 
 export const rs = (body) => ({
@@ -83,5 +83,5 @@ export async function pin(files, ...results) {
   });
   const { pinnings, obstacle } = pinningsOf(code, sightings, SURROUNDINGS);
   const bodies = pinnings.map(({ edits }) => bodyAfter(code, edits));
-  return { body: bodies[0], bodies, obstacle, ...pinnings[0] };
+  return { body: bodies[0], bodies, obstacle: obstacle.reason, hidden: obstacle.hidden, ...pinnings[0] };
 }

@@ -126,6 +126,33 @@ describe.runIf(HAS_PYTEST)("with pytest", () => {
     );
   });
 
+  test("a fallback for a missing table is reported, but that for a value of the wrong type is pinned", () => {
+    const fares = source`
+      import sqlite3
+      def rides():
+          try:
+              return sqlite3.connect(":memory:").execute("select * from rides").fetchall()
+          except sqlite3.Error:
+              return []
+      def label(zone):
+          try:
+              return zone.upper()
+          except AttributeError:
+              return "none"`;
+    const tests = source`
+      from fares import label, rides
+      def test_rides():
+          assert isinstance(rides(), list)
+      def test_label():
+          assert label(5) is not None`;
+    const { tests: found } = fix(folder({ "fares.py": fares, "test_fares.py": tests }), ["--warnings"]);
+    expect(found.test_rides).toMatchObject({
+      outcome: "hides-a-failure",
+      failure: ["OperationalError: no such table: rides"],
+    });
+    expect(found.test_label.pinned).toEqual(['assert result == "none"']);
+  });
+
   test("a fallback for a server that cannot be reached is not pinned", () => {
     // The event is the one that Python raises before a lookup. Nothing is sent.
     const fares =

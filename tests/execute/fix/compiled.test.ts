@@ -13,13 +13,14 @@ describe.runIf(hasTool("go", "version"))("Go", () => {
         package fare
         import ("fmt"; "time")
         func Days(since time.Time) int { return int(time.Since(since).Hours() / 24) }
-        type Quote struct { Cents, Serial int; Zone string }
+        type Class int
+        type Quote struct { Cents, Serial int; Zone string; Class Class }
         var serial int
         func Fare(km int) int { return 250 + km*40 }
         func Price(km int) (*Quote, error) {
           if km < 0 { return nil, fmt.Errorf("distance is negative: %d", km) }
           serial++
-          return &Quote{Fare(km), serial, "outer"}, nil
+          return &Quote{Fare(km), serial, "outer", 2}, nil
         }`,
       "fare_test.go": source`
         package fare

@@ -147,6 +147,9 @@ func crucibleScalar(value crucibleReflect.Value) crucibleSeen {
 	switch kind := value.Kind(); {
 	case value.Type().PkgPath() == "time":
 		return crucibleOther
+	// A member of an enum that has no text is known only by its number, which would tell a reader nothing.
+	case value.Type().PkgPath() != "" && kind >= crucibleReflect.Int && kind <= crucibleReflect.Uint64:
+		return crucibleOther
 	case kind == crucibleReflect.Bool:
 		return seen("boolean", value.Bool())
 	case kind == crucibleReflect.String && crucibleUTF8.ValidString(value.String()):

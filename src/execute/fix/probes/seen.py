@@ -95,9 +95,49 @@ noticed = set()
 sys.addaudithook(note_network)
 
 
+# Code that takes a wrong type or has no database often catches the error and gives a fallback, which must not be pinned.
+OUTAGES = {"ConnectionError", "OperationalError", "ProgrammingError"}
+SLIPS = OUTAGES | {"TypeError", "AttributeError", "NameError"}
+caught = {}
+tracers = []
+
+
+def is_among(names, kind):
+    return any(base.__name__ in names for base in kind.__mro__)
+
+
+def note_error(frame, event, arg):
+    if event == "exception" and is_among(SLIPS, arg[0]):
+        for id in caught:
+            if caught[id] is None:
+                caught[id] = arg[1]
+    return note_error
+
+
+def note_call(frame, event, arg):
+    path = frame.f_code.co_filename
+    if not path.startswith(root) or "site-packages" in path or "_crucible" in frame.f_globals:
+        return None
+    frame.f_trace_lines = False
+    return note_error
+
+
+def watch(id):
+    caught[id] = None
+    if sys.gettrace() is not note_call:
+        tracers.append(sys.gettrace())
+        sys.settrace(note_call)
+
+
 def saw(id, *values):
+    error = caught.pop(id, None)
+    if tracers and not caught:
+        sys.settrace(tracers.pop())
     entry = {"id": id, "values": [safely(value) for value in values], **dict.fromkeys(noticed, True)}
     noticed.clear()
+    if error is not None:
+        message = "%s: %s" % (type(error).__name__, safely(error).get("value"))
+        entry["caught"] = {"message": message, "isSetup": is_among(OUTAGES, type(error)) or "Mock" in message}
     write(descriptor, (dumps(entry) + "\n").encode())
 
 

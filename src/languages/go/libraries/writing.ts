@@ -85,6 +85,18 @@ function withTesting(subject: string, { path, claim, value }: Pin, t: string, is
       part,
       literal,
     ]);
+  if (claim === "has")
+    return failure(`!slices.Contains(${part}, ${literal})`, errorf, `${shown} = %v, want it to contain %q`, [
+      part,
+      literal,
+    ]);
+  if (claim === "above" || claim === "below")
+    return failure(
+      `${part} ${claim === "above" ? "<=" : ">="} ${literal}`,
+      errorf,
+      `${shown} = %v, want it ${claim} %v`,
+      [part, literal],
+    );
   if (claim === "near")
     return failure(
       `math.Abs(float64(${part})-(${literal})) > 0.001`.replace(/\(([\d.]+)\)\)/, "$1)"),
@@ -113,7 +125,8 @@ function withTestify(subject: string, { path, claim, value }: Pin, setting: Sett
   if (value.is === "nothing") return call("Nil", [part]);
   if (claim === "length") return literal === "0" ? call("Empty", [part]) : call("Len", [part, literal], !isLast);
   if (literal === '""' && !value.boxed) return call("Empty", [part]);
-  if (claim === "contains") return call("Contains", [part, literal]);
+  if (claim === "contains" || claim === "has") return call("Contains", [part, literal]);
+  if (claim === "above" || claim === "below") return call(claim === "above" ? "Greater" : "Less", [part, literal]);
   if (claim === "near") return call("InDelta", [literal, part, "0.001"]);
   if (claim === "members") return call("ElementsMatch", [literal, part]);
   if (value.is === "boolean" && !value.boxed) return call(value.value ? "True" : "False", [part]);
@@ -134,7 +147,7 @@ function assertions(subject: string, pins: Pin[], setting: Setting): Written[] {
     const isLast = index === all.length - 1 && pin.value.is !== "success";
     return testify ? withTestify(subject, pin, setting, isLast) : withTesting(subject, pin, handleOf(setting), isLast);
   });
-  const imports = ["strings", "math"].filter((name) =>
+  const imports = ["strings", "slices", "math"].filter((name) =>
     lines.some((line) => new RegExp(`^if .*\\b${name}\\.(Contains|Abs)\\(`).test(line)),
   );
   return [{ lines, imports }];
@@ -156,6 +169,10 @@ export const WRITER: Writer = {
   holds: (condition, setting) => ({
     lines: failure(`!(${condition})`, `${handleOf(setting)}.Error`, `want ${condition}`, []),
   }),
+  guard: (subject, setting) =>
+    setting.source.includes(`"${TESTIFY}require"`)
+      ? [`require.NotNil(${handleOf(setting)}, ${subject})`]
+      : failure(`${subject} == nil`, `${handleOf(setting)}.Fatal`, `${subject} is nil`, []),
   binding: (names, fresh, value) => `${names.join(", ")} ${fresh.length > 0 ? ":=" : "="} ${value}`,
   resultName: (callee = "") =>
     `got${callee.replace(/^[gG]et(?=[A-Z])/, "").replace(/^./, (start) => start.toUpperCase())}`,

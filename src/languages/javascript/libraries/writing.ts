@@ -14,6 +14,8 @@ interface Spelling {
   contains: string;
   near: string;
   length: string;
+  above: string;
+  below: string;
   holds: string;
   /** What has to be imported. */
   needs: string;
@@ -27,6 +29,8 @@ const EXPECT: Spelling = {
   contains: "expect(%).toContain(#)",
   near: "expect(%).toBeCloseTo(#, 3)",
   length: "expect(%).toHaveLength(#)",
+  above: "expect(%).toBeGreaterThan(#)",
+  below: "expect(%).toBeLessThan(#)",
   holds: "expect(%).toBe(true)",
   needs: "expect",
 };
@@ -38,6 +42,8 @@ const CHAI: Spelling = {
   contains: "expect(%).to.include(#)",
   near: "expect(%).to.be.closeTo(#, 0.001)",
   length: "expect(%).to.have.lengthOf(#)",
+  above: "expect(%).to.be.above(#)",
+  below: "expect(%).to.be.below(#)",
   holds: "expect(%).to.equal(true)",
   needs: "expect",
 };
@@ -49,6 +55,8 @@ const ASSERT: Spelling = {
   contains: "assert.ok(%.includes(#))",
   near: "assert.ok(Math.abs(% - #) < 0.001)",
   length: "assert.strictEqual(%.length, #)",
+  above: "assert.ok(% > #)",
+  below: "assert.ok(% < #)",
   holds: "assert.ok(%)",
   needs: "assert",
 };
@@ -134,6 +142,7 @@ function single(subject: string, { path, claim, value }: Pin, setting: Setting, 
       undefined,
       setting,
     );
+  if (claim === "has") return statement(spelling.contains, part, value, setting);
   const isDeep = value.is === "list" || value.is === "object";
   return statement(claim === "equals" ? spelling[isDeep ? "deep" : "same"] : spelling[claim], part, value, setting);
 }

@@ -13,6 +13,9 @@ const PYTEST: Spelling = {
   near: "assert % == pytest.approx(#, abs=1e-3)",
   length: "assert len(%) == #",
   members: "assert sorted(%) == #",
+  has: "assert # in %",
+  above: "assert % > #",
+  below: "assert % < #",
   holds: "assert %",
 };
 
@@ -24,6 +27,9 @@ const UNITTEST: Spelling = {
   near: "self.assertAlmostEqual(%, #, delta=1e-3)",
   length: "self.assertEqual(len(%), #)",
   members: "self.assertCountEqual(%, #)",
+  has: "self.assertIn(#, %)",
+  above: "self.assertGreater(%, #)",
+  below: "self.assertLess(%, #)",
   holds: "self.assertTrue(%)",
 };
 

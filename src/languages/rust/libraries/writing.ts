@@ -76,6 +76,8 @@ function written(subject: string, pin: Pin, setting: Setting, byName: boolean): 
       : macro("assert_eq", [`format!("{:?}", ${part})`, stringOf(value.value)], setting);
   }
   if (claim === "contains") return assert(`${part}.contains(${literal})`);
+  if (claim === "has") return assert(`${part}.iter().any(|item| *item == ${literal})`);
+  if (claim === "above" || claim === "below") return assert(`${part} ${claim === "above" ? ">" : "<"} ${literal}`);
   if (claim === "near")
     return assert(`(${part} ${literal.startsWith("-") ? `+ ${literal.slice(1)}` : `- ${literal}`}).abs() < 1e-3`);
   const size =

@@ -1,0 +1,95 @@
+import { distinct } from "../base/order.js";
+import { wordsOf } from "../grade/names.js";
+import type { Caught, Pin, Seen } from "../model/fix.js";
+import type { TestCode } from "./code.js";
+import { explainsLength, explainsNumber, type Input } from "./input.js";
+import { isBlank, textsIn } from "./parts.js";
+import { BLANK, calleeOf, type Site } from "./site.js";
+
+/** Weighs the pins of a test's calls together, and says why there are none. */
+
+export interface Sighting {
+  site: Site;
+  /** For each run that got there, and each time that it did: all the results of the call. */
+  runs: Seen[][][];
+  caught?: Caught;
+}
+
+/** A sighting, with what is pinned of each result of its call. */
+export interface Choice extends Sighting {
+  input: Input;
+  pins: Pin[][];
+}
+
+/** Why nothing is pinned. */
+export interface Obstacle {
+  /** A clause. */
+  reason: string;
+  /** The message of a failure that the test passes in spite of. */
+  hidden?: string;
+}
+
+/** A larger number is a hash, whose order means nothing. */
+const MAX_MEASURE = 1e6;
+
+/** The one number that a call gave every time. */
+function numberOf({ runs }: Sighting): number {
+  const [only, ...others] = distinct(runs.flat(2));
+  return runs.length > 1 && only?.is === "number" && others.length === 0 ? Number(only.value) : Number.NaN;
+}
+
+/** Of two numbers from one function that may be tuned, what lasts is which is the larger. */
+export function compared(choice: Choice, index: number, all: Choice[]): Choice {
+  const { site } = choice;
+  const isLoose = (each: Choice): boolean =>
+    Math.abs(numberOf(each)) < MAX_MEASURE && !explainsNumber(each.input, numberOf(each), true);
+  const isRival = (other: Choice): boolean =>
+    calleeOf(other.site.call) === calleeOf(site.call) &&
+    [other, choice].some(isLoose) &&
+    other.site.statement.siblings === site.statement.siblings &&
+    ![BLANK, site.names[0]].includes(other.site.names[0]) &&
+    Math.abs(numberOf(other) - numberOf(choice)) > 0;
+  const rival = all.slice(0, index).findLast(isRival);
+  if (!rival) return choice;
+  const claim = numberOf(choice) > numberOf(rival) ? "above" : "below";
+  return { ...choice, pins: [[{ path: [], claim, value: { is: "number", value: rival.site.names[0] as string } }]] };
+}
+
+/** Why these pins would write down the opposite of what the test is for. */
+export function doubtAbout({ test }: TestCode, chosen: Choice[]): string | undefined {
+  const pins = chosen.flatMap((choice) => choice.pins.flat()).filter(({ value }) => value.is !== "success");
+  const [only] = pins;
+  const said = wordsOf(test.name)
+    .split(" ")
+    .filter((word) => word === "true" || word === "false");
+  if (pins.length === 1 && only?.value.is === "boolean" && said.join() === String(!only.value.value))
+    return `its name says ${said}, and its result is ${only.value.value}`;
+  const isEmpty = only && pins.every(({ value }) => value.is !== "boolean" && isBlank(value));
+  return isEmpty && chosen.every(({ input }) => input.fills)
+    ? "its result is empty, though it sets up several items; the code may never see them"
+    : undefined;
+}
+
+export function obstacleOf({ runs, input }: Choice): string {
+  const differ = (values: unknown[]): boolean => distinct(values).length > 1;
+  if (runs.length === 0) return "it never gets as far as its result";
+  if (runs.length === 1) return "it gets its result only in some runs";
+  if (
+    differ(
+      runs.map((times) =>
+        distinct(times)
+          .map((each) => JSON.stringify(each))
+          .sort(),
+      ),
+    )
+  )
+    return "its result differs from run to run";
+  if (differ(runs.flat())) return "it gets another result for each row or turn; give each its expected value";
+  if (runs.flat(2).every(({ is }) => is === "nothing")) return "its call returns nothing; check the effect that it has";
+  const [seen] = runs.flat(2) as [Seen];
+  if (seen.is === "number" && !explainsNumber(input, Number(seen.value), true))
+    return `its result, ${seen.value}, does not follow from its input and may be tuned; compare it with another result`;
+  if (seen.is === "list" && !explainsLength(input, seen.length, textsIn(seen)))
+    return "its result is a list that does not come from its input; check the item that it is about";
+  return "no part of its result is steady, safe to commit and can be written as a literal";
+}

@@ -1,0 +1,188 @@
+import { groupBy } from "../base/order.js";
+import { childrenOf, flatten, namesIn } from "../change/walk.js";
+import { isErrorName } from "../grade/names.js";
+import type { Call, Constant, Node } from "../model/tree.js";
+import { isLog, type Statement, sourceOf, statementsAt, type TestCode } from "./code.js";
+import { offsetOf } from "./lines.js";
+import { coreOf, type Site } from "./site.js";
+
+/** What a test gives to a call. A value that follows from it is the test's subject; any other is the code's own choice. */
+
+export interface Input {
+  /** The literals of the test, and of the fixtures and helpers of its file that it names. */
+  texts: string[];
+  /** With those inside the texts, the size and sum of each list, and how often a statement is repeated. */
+  numbers: number[];
+  /** The most items that a result can have, if each stands for something that was written. */
+  size: number;
+  hasArguments: boolean;
+  /** The arguments, if all are literals or lists of literals. */
+  plain?: Constant[];
+  /** The arguments are plain, and the test has done nothing before the call. */
+  isBare: boolean;
+  /** Every argument is empty, or one is a negative number. */
+  isEdge: boolean;
+  /** The test puts several items into something, and makes nothing empty. */
+  fills: boolean;
+  /** The test makes an error of its own, for the code to meet. */
+  breaks: boolean;
+}
+
+/** None, one or all, and the way a comparison comes out. */
+const LANDMARKS = [0, 1, -1, 100];
+/** A fixture may name another. */
+const MAX_HOPS = 2;
+/** Nobody counts further to check a test. */
+const MAX_COUNT = 12;
+/** A word may give a token and a separator. */
+const ITEMS_PER_WORD = 2;
+
+/** The statements that only judge or print. */
+function remarksOf(code: TestCode): Node[] {
+  const { test, text, statements } = code;
+  const checks = test.checks.flatMap(({ location, helper }) =>
+    helper ? [] : statementsAt(code, offsetOf(text, location)).slice(0, 1),
+  );
+  const logs = statements.filter(({ node }) => isLog(code, node));
+  return [...checks, ...logs].map(({ node }) => node);
+}
+
+function nodesOf(code: TestCode, call: Call, remarks: Node[]): Node[] {
+  const remarked = new Set(remarks.flatMap(flatten));
+  const nodes = new Set([...flatten(code.body).filter((node) => !remarked.has(node)), ...flatten(call)]);
+  for (let hop = 0; hop < MAX_HOPS; hop++) {
+    const local = code.statements.flatMap(({ node }) => (node.kind === "assign" ? nameOf(node.target) : []));
+    const named = [...nodes].map(nameOf).filter((name) => name !== "" && !local.includes(name));
+    for (const { target, value } of code.definitions)
+      if (named.includes(nameOf(target))) for (const node of flatten(value)) nodes.add(node);
+  }
+  return [...nodes];
+}
+
+/** `a` for both `a` and `self.a`. */
+function nameOf(node: Node): string {
+  return node.kind === "name" ? node.name : node.kind === "member" && typeof node.key === "string" ? node.key : "";
+}
+
+/** What a variable stands for, if the test gives it a value once and hands it to nothing before the call. */
+function resolved(code: TestCode, call: Call, node: Node): Node {
+  const uses = code.statements
+    .map((statement) => statement.node)
+    .filter((other) => node.kind === "name" && other.end <= call.start && namesIn(other).includes(node.name));
+  const [only] = uses;
+  return uses.length === 1 && only?.kind === "assign" && only.target.kind === "name" ? only.value : node;
+}
+
+/** Undefined unless it is a literal, a list of literals, or one of those wrapped as in `&x` or `vec![…]`. */
+function constantsOf(code: TestCode, node: Node): Constant[] | undefined {
+  if (node.kind === "literal") return [node.value];
+  const isList = node.kind === "collection" && node.entries.every(({ key }) => key === undefined);
+  const isWrapper = node.kind === "operator" && node.op !== "await";
+  const parts = isList ? node.entries.map(({ value }) => value) : isWrapper ? (childrenOf(node) as Node[]) : undefined;
+  const all = parts?.map((part) => constantsOf(code, part));
+  return all?.every((each) => each !== undefined) ? all.flat() : undefined;
+}
+
+/** The statements that put something into the same place, as `cart.add(…)` or `board[0] = …` do. */
+function fillingsOf(code: TestCode, call: Call, remarks: Node[]): Statement[][] {
+  const assigned = [...code.statements.map(({ node }) => node), ...code.definitions];
+  const variables = assigned.flatMap((node) =>
+    node.kind === "assign" && node.value.kind !== "function" ? namesIn(node.target) : [],
+  );
+  const placeOf = ({ node }: Statement): string => {
+    if (node.end > call.start || remarks.includes(node)) return "";
+    if (node.kind === "assign") return /^[^[]+(?=\[)/.exec(sourceOf(code, node.target))?.[0] ?? "";
+    if (node.kind !== "call" || node.args.length === 0) return "";
+    const place = [namesIn(node.callee)[0], nameOf(node.args[0] as Node)].find((name) =>
+      variables.includes(String(name)),
+    );
+    return place ? `${place} ${sourceOf(code, node.callee)}` : "";
+  };
+  return [...groupBy(code.statements, placeOf)].flatMap(([place, group]) => (place === "" ? [] : [group]));
+}
+
+function numbersIn(constants: Constant[]): number[] {
+  return constants.flatMap((value) =>
+    typeof value === "string"
+      ? (value.match(/\d+(\.\d+)?/g) ?? []).map(Number)
+      : typeof value === "number"
+        ? value
+        : [],
+  );
+}
+
+function literalsIn(nodes: Node[]): Constant[] {
+  return nodes.flatMap((node) => (node.kind === "literal" ? [node.value] : []));
+}
+
+export function inputOf(code: TestCode, site: Site): Input {
+  const core = coreOf(site.call);
+  const call = core.kind === "call" ? core : site.call;
+  const remarks = remarksOf(code);
+  const nodes = nodesOf(code, call, remarks);
+  const literals = literalsIn(nodes);
+  const texts = literals.filter((value) => typeof value === "string");
+  const lists = nodes.filter((node) => node.kind === "collection");
+  const sums = lists.map((list) => numbersIn(literalsIn(flatten(list))).reduce((sum, each) => sum + each, 0));
+  const fillings = fillingsOf(code, call, remarks);
+  const args = call.args.map((arg) => constantsOf(code, resolved(code, call, arg)));
+  const plain = args.length > 0 && args.every((each) => each !== undefined) ? args.flat() : undefined;
+  const words = texts.flatMap((text) => text.match(/\w+|\S/g) ?? []);
+  const isRepeated = (group: Statement[]): boolean => group.length > 1 || group[0]?.parent?.node.kind === "loop";
+  const isOwn = ({ start }: Node): boolean => code.span.start <= start && start < code.span.end;
+  const asked = nodes.flatMap((node) => (node.kind === "branch" ? flatten(node.condition) : []));
+  // A call that stands alone asserts something of an error, and makes none.
+  const isStatement = (node: Node): boolean => code.statements.some((statement) => statement.node === node);
+  const breaks = (node: Node): boolean =>
+    (node.kind === "exit" && node.how === "throw") ||
+    (node.kind === "call" && !isStatement(node) && flatten(node.callee).some((part) => isErrorName(nameOf(part)))) ||
+    (node.kind === "name" && /^[A-Z]/.test(node.name) && isErrorName(node.name));
+  return {
+    texts,
+    numbers: [
+      ...numbersIn(literals),
+      ...sums,
+      ...[...lists.map(({ entries }) => entries), ...fillings].map(({ length }) => length),
+    ],
+    size: Math.min(MAX_COUNT, ITEMS_PER_WORD * words.length + literals.length - texts.length + fillings.flat().length),
+    hasArguments: args.length > 0,
+    plain,
+    isBare:
+      plain !== undefined &&
+      !code.statements.some(({ node }) => node.kind === "call" && node.end <= call.start && !isLog(code, node)),
+    isEdge:
+      plain !== undefined &&
+      (plain.every((value) => !value && value !== false) || /[(,=]\s*-\d/.test(sourceOf(code, call))),
+    fills: fillings.some(isRepeated) && !lists.some((list) => isOwn(list) && list.entries.length === 0),
+    breaks: nodes.some((node) => isOwn(node) && !asked.includes(node) && breaks(node)),
+  };
+}
+
+function isComputed(value: number, numbers: number[]): boolean {
+  const known = [...new Set(numbers)];
+  const isClose = (other: number): boolean => Math.abs(Math.abs(other) - Math.abs(value)) < 1e-9;
+  return known.some((a) => isClose(a) || known.some((b) => [a + b, a - b, a * b, a / b].some(isClose)));
+}
+
+/**
+ * Whether a reader of the test could work the number out. Any other may be a score, a default or a hash, and changes
+ * when someone tunes the code. `isWhole`: it is all that the call returns.
+ */
+export function explainsNumber({ numbers, plain = [], size }: Input, value: number, isWhole: boolean): boolean {
+  if (plain.some((each) => typeof each === "number") || LANDMARKS.includes(value)) return true;
+  const isCount = Number.isInteger(value) && (isWhole ? plain.length > 0 : value > 0 && value <= size);
+  return isCount || isComputed(value, numbers);
+}
+
+/** Whether one holds the other. A single letter would be found anywhere. */
+export function echoes({ texts }: Input, text: string): boolean {
+  const holds = (whole: string, part: string): boolean => part.length > 2 && whole.includes(part);
+  return texts.some((given) => given === text || holds(text, given) || holds(given, text));
+}
+
+/** Whether the test decides how long a list is. Otherwise it is a catalogue, which grows. `texts` are in its items. */
+export function explainsLength(input: Input, length: number, texts: string[]): boolean {
+  const isBounded = length <= input.size || input.numbers.includes(length);
+  const isOwn = input.hasArguments || texts.length === 0 || texts.some((text) => echoes(input, text));
+  return length <= 1 || (isBounded && isOwn);
+}

@@ -1,0 +1,104 @@
+import { flatten } from "../change/walk.js";
+import { isErrorName, isStatusName, wordsOf } from "../grade/names.js";
+import type { Check } from "../model/facts.js";
+import type { Seen } from "../model/fix.js";
+import type { Node } from "../model/tree.js";
+import type { Choice, Obstacle } from "./choice.js";
+import { liveChecks, sourceOf, type TestCode } from "./code.js";
+import type { Input } from "./input.js";
+import { partsOf, textsIn } from "./parts.js";
+import { calleeOf, type Site } from "./site.js";
+
+/** Tells a failure that a test is about from one that its setup causes, which must not become the expected result. */
+
+interface Mishap {
+  /** What the result says of it. */
+  message: string;
+  /** The field that holds it. */
+  field?: string;
+}
+
+/** Two words are taken for one if they start with this many letters in common. Shorter ones say too little. */
+const STEM = 5;
+const MAX_MESSAGE = 120;
+const ADVICE = "repair its setup, or assert the failure if it is meant";
+const FAILED_STATUS = /^[45]\d\d$/;
+
+/** An error, a filled field for one, or a failed HTTP status. */
+function mishapIn(seen: Seen, isWhole = true): Mishap | undefined {
+  if (seen.is === "error") return { message: seen.value };
+  if (seen.is === "text")
+    return isWhole && isErrorName(/^\W*(\w+):/.exec(seen.value)?.[1] ?? "") ? { message: seen.value } : undefined;
+  for (const [key, { seen: part }] of partsOf(seen)) {
+    const field = String(key);
+    if (part.is === "number" && isStatusName(field) && FAILED_STATUS.test(part.value))
+      return { message: [part.value, ...textsIn(seen)].join(" ") };
+    const isRaised = part.is === "boolean" && part.value;
+    const texts = isErrorName(field) ? textsIn(isRaised ? seen : part).filter(Boolean) : [];
+    const found = texts.length > 0 ? { message: texts.join(" "), field } : mishapIn(part, false);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+function stemsOf(text: string): string[] {
+  return wordsOf(text)
+    .split(" ")
+    .flatMap((word) => (word.length >= STEM || FAILED_STATUS.test(word) ? word.slice(0, STEM) : []));
+}
+
+/** Whether the test's name has a word of the message. A word that its code has too is only what both are about. */
+function isNamed({ test, body }: TestCode, { message, field = "" }: Mishap): boolean {
+  const nameOf = (node: Node): string =>
+    node.kind === "name" ? node.name : node.kind === "call" ? calleeOf(node) : "";
+  const common = flatten(body)
+    .map(nameOf)
+    .filter((name) => !isErrorName(name))
+    .flatMap(stemsOf);
+  const said = stemsOf(`${field} ${message}`);
+  return stemsOf(test.name).some((stem) => said.includes(stem) && !common.includes(stem));
+}
+
+/** Whether the test's code looks for a failure, or is surprised by none. */
+function isAwaited(code: TestCode, { names, fillers }: Site, { field }: Mishap): boolean {
+  const wants = ({ claim, negated, subject }: Check): boolean =>
+    claim === "succeeds" ? negated : !negated && field !== undefined && subject.includes(field);
+  const notesSuccess = ({ node }: Site["fillers"][number]): boolean =>
+    node.kind === "branch" &&
+    node.otherwise.length === 0 &&
+    [`${names.at(-1)} == nil`, `${names.at(-1)}.is_ok()`].includes(sourceOf(code, node.condition));
+  return liveChecks(code.test).some(wants) || fillers.some(notesSuccess);
+}
+
+function isMeant(code: TestCode, site: Site, input: Input, mishap: Mishap): boolean {
+  return input.breaks || input.isEdge || isAwaited(code, site, mishap) || isNamed(code, mishap);
+}
+
+function shortened(message: string): string {
+  return message.replace(/\s+/g, " ").slice(0, MAX_MESSAGE).toWellFormed();
+}
+
+function fallbackAt(code: TestCode, { site, input, caught }: Choice): Obstacle | undefined {
+  if (!caught || input.breaks) return undefined;
+  const message = shortened(caught.message);
+  if (caught.isSetup)
+    return { reason: `it passes on the fallback for an error that the code catches; ${ADVICE}`, hidden: message };
+  // The test may give a value of the wrong type to see what the code makes of it.
+  const isPoint = input.plain !== undefined || isMeant(code, site, input, caught);
+  return isPoint ? undefined : { reason: `the code under test fails and falls back (${message}); ${ADVICE}` };
+}
+
+/** A failure that the test does not ask for. Its setup has most often caused it, before the code came to its subject. */
+export function accidentAt(code: TestCode, choice: Choice): Obstacle | undefined {
+  const { site, runs, input } = choice;
+  // A table may have rows that are meant to fail, and only what all rows share is pinned.
+  const mishaps = runs.flat().map((results) => results.map((seen) => mishapIn(seen)).find(Boolean));
+  const [mishap] = mishaps.every(Boolean) ? mishaps : [];
+  if (!mishap || isMeant(code, site, input, mishap)) return fallbackAt(code, choice);
+  const message = shortened(mishap.message);
+  // With nothing but literals to go wrong, the failure may well be the test's point.
+  const isDropped = runs.flat(2).some(({ is }) => is === "error") && !input.isBare;
+  return isDropped
+    ? { reason: `its call returns an error, which it drops; ${ADVICE}`, hidden: message }
+    : { reason: `its result is a failure that it does not ask for (${message}); ${ADVICE}` };
+}

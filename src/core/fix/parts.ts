@@ -1,0 +1,29 @@
+import type { Seen, Step } from "../model/fix.js";
+
+/** Reading a value that a test held. */
+
+/** The parts of a value, by a key that is the same in every run. */
+export function partsOf(seen: Seen): Map<string | number, { step: Step; seen: Seen }> {
+  if (seen.is === "list")
+    return new Map(seen.items.map((item, name) => [name, { step: { by: "index", name }, seen: item }]));
+  if (seen.is === "ok" || seen.is === "some") return new Map([["", { step: { by: seen.is }, seen: seen.value }]]);
+  if (seen.is !== "map" && seen.is !== "object") return new Map();
+  const by = seen.is === "map" ? "key" : "field";
+  return new Map(seen.entries.map(([name, part]) => [name, { step: { by, name }, seen: part }]));
+}
+
+export function sizeOf(seen: Seen): number | undefined {
+  return seen.is === "list" ? seen.length : seen.is === "map" ? seen.size : undefined;
+}
+
+/** Whether it is what a field holds when nothing was put there. */
+export function isBlank(seen: Seen): boolean {
+  const { value } = seen as { value?: unknown };
+  return seen.is === "nothing" || value === "" || value === false || Number(value) === 0 || sizeOf(seen) === 0;
+}
+
+/** Its texts and messages, at any depth. */
+export function textsIn(seen: Seen): string[] {
+  if (seen.is === "text" || seen.is === "error") return [seen.value];
+  return [...partsOf(seen).values()].flatMap((part) => textsIn(part.seen));
+}

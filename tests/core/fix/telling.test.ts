@@ -1,0 +1,234 @@
+import { describe, expect, test } from "vitest";
+import { pinningsOf } from "../../../src/core/fix/pinning.js";
+import { sitesOf } from "../../../src/core/fix/site.js";
+import { golang, js, pin, py, read, rs, SURROUNDINGS, seen } from "./support.js";
+
+const OTHER = { is: "other" };
+const SUCCESS = { is: "success" };
+const TESTIFY = '\t"github.com/stretchr/testify/assert"\n\t"github.com/stretchr/testify/require"\n';
+const error = (value) => ({ is: "error", value });
+const object = (fields) => ({ ...seen(fields), plain: false });
+const there = (call, name = "r") => `${name} = ${call}\nassert ${name} is not None`;
+
+describe("a number is pinned if a reader could work it out from the test", () => {
+  test.each([
+    ["a formula of numbers", py(there("fare(5)")), 450, ["assert r == 450"]],
+    ["one whose argument has a name", py(`km = [5, -1]\n${there("fare(km)")}`), 450, ["assert r == 450"]],
+    ["not one whose argument has changed since", py(`km = [5]\nkm.sort()\n${there("fare(km)")}`), 450, undefined],
+    ["a whole number for a text", py(there('fare("five")')), 450, ["assert r == 450"]],
+    ["no score of a text", py(there('fare("five")')), 0.73, undefined],
+    ["a product of its fields", py(there('fare({"km": 5, "rate": 90})')), 450, ["assert r == 450"]],
+    ["no score of its fields", py(there('fare({"km": 5, "rate": 90})')), -451, undefined],
+    [
+      "a count of what it added",
+      py(`c = quote(0)\nc.add("a")\nc.add("b")\nc.add("c")\n${there("fare(c)")}`),
+      3,
+      ["assert r == 3"],
+    ],
+    [
+      "a number of its fixture",
+      py(there("fare(ride)"), {
+        head: 'import pytest\nOTHER = 7\n@pytest.fixture\ndef ride(): return {"cents": 450}\n',
+        opening: "def test_fare(ride):",
+      }),
+      450,
+      ["assert r == 450"],
+    ],
+    ["one whose argument is wrapped", rs("let r = fare(&[5]);\nlet _ = r;"), 450, ["assert_eq!(r, 450);"]],
+    [
+      "a number that it unwraps",
+      rs("let x = Some(450);\nassert!(x.unwrap() >= 0);"),
+      450,
+      ["assert_eq!(result, 450);"],
+    ],
+    [
+      "a number in a test that checks through a helper",
+      py("r = fare(5)\nthere(r)\nprint(r)", { head: "def there(x): assert x is not None\n" }),
+      450,
+      ["assert r == 450"],
+    ],
+    ["no default beside a switch", py(there("quote()")), { retries: 30, on: true }, ['assert r["on"] is True']],
+    ["a status", py(there("quote()")), { status: 201 }, ['assert r == {"status": 201}']],
+    ["a field that counts", py(there('quote("a b c")')), { words: 3, weight: 70 }, ['assert r["words"] == 3']],
+  ])("%s", async (_name, files, value, expected) => {
+    expect((await pin(files, [value])).pinned).toEqual(expected);
+  });
+
+  test("nor are two hashes compared", async () => {
+    const files = py(`${there("fare(x)", "a")}\n${there("fare(y)", "b")}`);
+    expect((await pin(files, [1678465326], [1472535400])).bodies).toEqual([]);
+  });
+
+  test("a hash is left to a person", async () => {
+    expect((await pin(py(there("fare()")), [1678465326])).obstacle).toMatch(/^its result, 1678465326, does not follow/);
+  });
+
+  test.each([
+    [py(`${there("fare(x)", "a")}\n${there("fare(y)", "b")}`), 1526, ["assert b > a"]],
+    [py(`${there("fare(x)", "a")}\n${there("fare(y)", "b")}`), 1450, undefined],
+    [
+      js("const a = fare();\nconst b = fare();\nexpect(a).toBeDefined();\nexpect(b).toBeDefined();"),
+      0,
+      ["expect(b).toBeLessThan(a);"],
+    ],
+    [golang("a := Fare(x)\n_ = a\nb := Fare(y)\n_ = b"), 1526, ["if b <= a { … }"]],
+    [golang("a := Fare(x)\n_ = a\nb := Fare(y)\n_ = b", TESTIFY), 1526, ["assert.Greater(t, b, a)"]],
+    [rs("let a = fare(X);\nlet _ = a;\nlet b = fare(Y);\nlet _ = b;"), 1526, ["assert!(b > a);"]],
+  ])("two scores of one function are compared, if they differ (%#)", async (files, second, expected) => {
+    expect((await pin(files, [1450], [second])).pinned).toEqual(expected);
+  });
+});
+
+describe("the length of a list is pinned if the test decides it", () => {
+  const zones = ["inner", "outer", "airport", "harbour"];
+
+  test.each([
+    ["a catalogue", py(there("quote()")), zones, ['assert "inner" in r']],
+    ["one with a name that the test speaks of", py(`# outer\n${there("quote()")}`), zones, ['assert "outer" in r']],
+    ["a part of one", py(there('quote("city")')), zones, ['assert "inner" in r']],
+    [
+      "what the test passed in",
+      py(there('quote("inner outer airport harbour")')),
+      zones,
+      ['assert r == ["inner", "outer", "airport", "harbour"]'],
+    ],
+    [
+      "what the test added",
+      py(`c = quote(0)\nc.add("inner zone")\nc.add("out")\n${there("c.all()")}`),
+      ["inner", "outer"],
+      ['assert sorted(r) == ["inner", "outer"]'],
+    ],
+    ["a table of things", py(there("quote()")), { a: OTHER, b: OTHER }, undefined],
+    ["jest", js("const r = quote();\nexpect(r).toBeDefined();"), zones, ['expect(r).toContain("inner");']],
+    ["Go", golang("r := Fare()\n_ = r"), zones, ['if !slices.Contains(r, "inner") { … }']],
+    ["Rust", rs("let r = fare();\nlet _ = r;"), zones, ['assert!(r.iter().any(|item| *item == "inner"));']],
+  ])("%s", async (_name, files, value, expected) => {
+    expect((await pin(files, [value])).pinned).toEqual(expected);
+  });
+
+  test("a catalogue of records is left to a person", async () => {
+    expect((await pin(py(there("quote()")), [[{ a: "x" }, { a: "y" }]])).obstacle).toMatch(
+      /^its result is a list that/,
+    );
+  });
+});
+
+describe("a failure is pinned only if the test asks for one", () => {
+  const drops = "err := Save(ride)\n_ = err";
+  const failure = error("distance is negative");
+
+  test.each([
+    ["its name has a word of the message", golang(drops, "", "TestNegativeRide")],
+    ["its argument is out of range", golang("err := Save(-1)\n_ = err")],
+    ["its argument is empty", golang("err := Save(0)\n_ = err")],
+    ["it makes an error", golang(`bank.fail = errors.New("down")\n${drops}`, '\t"errors"\n')],
+    ["it is surprised by a success", golang('err := Save(ride)\nif err == nil {\n\tt.Log("odd")\n}')],
+    ["it checks for one", golang("err := Save(ride)\nassert.Error(t, err)", TESTIFY)],
+  ])("%s", async (_name, files) => {
+    expect((await pin(files, [failure])).pinned).toEqual([expect.stringContaining("distance is negative")]);
+  });
+
+  test.each([
+    ["nothing asks for it", golang(drops)],
+    ["the word is only what the code is about", golang("err := Save(distance)\n_ = err", "", "TestDistance")],
+    [
+      "it only asks whether there is one",
+      golang('err := Save(ride)\nif errors.Is(err, io.EOF) {\n\tt.Log("end")\n}', '\t"errors"\n\t"io"\n'),
+    ],
+    ["its argument is only a switch", golang("Fare(1)\nerr := Save(false)\n_ = err")],
+    ["its setup asserts that there is none", golang(`require.NoError(t, Save(1))\n${drops}`, TESTIFY)],
+  ])("the dropped error is reported if %s", async (_name, files) => {
+    const sites = sitesOf((await read(files)).code);
+    expect(await pin(files, ...sites.map(() => [failure]))).toMatchObject({
+      bodies: [],
+      hidden: "distance is negative",
+    });
+  });
+
+  test("an error for a literal may be the test's point, and is left to a person", async () => {
+    expect(await pin(golang('_, err := Parse("a")\n_ = err'), [OTHER, failure])).toMatchObject({
+      bodies: [],
+      hidden: undefined,
+      obstacle: expect.stringMatching(/^its result is a failure that it does not ask for \(distance is negative\)/),
+    });
+  });
+
+  test.each([
+    [{ ok: false, error: "no such table" }, "no such table"],
+    [[{ error: true, message: "no such table" }], "no such table"],
+    [{ status_code: 500, data: "no such table" }, "500 no such table"],
+    ["Error: no such table", "Error: no such table"],
+  ])("%j is a failure too", async (value, message) => {
+    expect((await pin(py(there("quote(db)")), [value])).obstacle).toContain(`(${message})`);
+    for (const setup of ["db.run.side_effect = OSError", "def run(): raise x"])
+      expect((await pin(py(`${setup}\n${there("quote(db)")}`), [value])).bodies).not.toEqual([]);
+  });
+
+  test.each([
+    ["a status in its name", py(there("quote(db)"), { opening: "def test_gives_404():" }), { status: 404 }],
+    ["a check of the field", py('r = quote(db)\nassert r["error"] is not None'), { error: "no such table", f: OTHER }],
+    ["an empty field", py(there("quote(db)")), { error: "", paid: true }],
+  ])("it is pinned with %s", async (_name, files, value) => {
+    expect((await pin(files, [value])).bodies).not.toEqual([]);
+  });
+
+  test.each([
+    ["quote(db)", false, /^the code under test fails and falls back \(TypeError: no size\)/],
+    ["quote(5)", false, /^no part of/],
+    ["quote(5)", true, /^it passes on the fallback/],
+    ["quote(TypeError)", true, /^no part of/],
+  ])("a fallback of %s for an error that the code caught (of the setup: %s)", async (call, isSetup, reason) => {
+    const { code } = await read(py(there(call)));
+    const sighting = {
+      site: sitesOf(code)[0],
+      runs: [[[OTHER]], [[OTHER]]],
+      caught: { message: "TypeError: no size", isSetup },
+    };
+    expect(pinningsOf(code, [sighting], SURROUNDINGS).obstacle.reason).toMatch(reason);
+  });
+
+  test("the failure of another call leaves the unit's result to be pinned", async () => {
+    const files = py(`${there("quote(db)", "a")}\n${there("fare(5)", "b")}`);
+    expect((await pin(files, [{ error: "no such table" }], [450])).pinned).toEqual(["assert b == 450"]);
+  });
+});
+
+describe("a result that goes against the test is not pinned", () => {
+  test.each([
+    ["two items", 'b = quote(0)\nb[0] = "rook"\nb[1] = "queen"', false],
+    ["a loop", "b = quote(0)\nfor i in x:\n    place(b, i)", false],
+    ["one item", 'b = quote(0)\nb[0] = "rook"\nb.turn()', true],
+    ["two items and an empty answer", 'b = quote(0)\nb[0] = "rook"\nb[1] = "queen"\nb.moves = []', true],
+    ["two calls of a library", 'b = quote(0)\nos.mkdir("a")\nos.mkdir("b")', true],
+  ])("an empty result after %s", async (_name, setup, isPinned) => {
+    expect((await pin(py(`${setup}\n${there("fare(b)")}`, { head: "import os\n" }), [[]])).pinned).toEqual(
+      isPinned ? ["assert r == []"] : undefined,
+    );
+  });
+
+  test("the opposite of the value in its name", async () => {
+    const files = py(there("fare(5)"), { opening: "def test_returns_true():" });
+    expect((await pin(files, [false])).obstacle).toBe("its name says true, and its result is false");
+    expect((await pin(files, [true])).pinned).toEqual(["assert r is True"]);
+  });
+});
+
+describe("in Go, a result that the test reckons may be nil is shown to be there before its fields are read", () => {
+  const results = [object({ Cents: 450 }), SUCCESS];
+  const call = 'q, _ := Parse("450")\n';
+
+  test.each([
+    ["a log", "if q != nil {\n\tt.Log(q)\n}", ""],
+    ["a log and a return", 'if q == nil {\n\tt.Log("none")\n\treturn\n}', ""],
+  ])("in the place of %s", async (_name, rest) => {
+    expect((await pin(golang(call + rest, TESTIFY), results)).body).toBe(
+      'q, err := Parse("450")\nrequire.NoError(t, err)\nrequire.NotNil(t, q)\nassert.EqualValues(t, 450, q.Cents)',
+    );
+  });
+
+  test("with the testing package alone", async () => {
+    expect((await pin(golang(`${call}if q != nil {\n\tt.Log(q)\n}`), results)).body).toContain(
+      'if q == nil {\n\tt.Fatal("q is nil")\n}\nif q.Cents != 450 {',
+    );
+  });
+});
