@@ -1,5 +1,5 @@
 import { groupBy } from "../base/order.js";
-import { childrenOf, flatten, namesIn } from "../change/walk.js";
+import { flatten, namesIn } from "../change/walk.js";
 import { isErrorName } from "../grade/names.js";
 import type { Call, Constant, Node } from "../model/tree.js";
 import { isLog, type Statement, sourceOf, statementsAt, type TestCode } from "./code.js";
@@ -70,17 +70,24 @@ function resolved(code: TestCode, call: Call, node: Node): Node {
     .map((statement) => statement.node)
     .filter((other) => node.kind === "name" && other.end <= call.start && namesIn(other).includes(node.name));
   const [only] = uses;
-  return uses.length === 1 && only?.kind === "assign" && only.target.kind === "name" ? only.value : node;
+  const isAlias = uses.length === 1 && only?.kind === "assign" && only.target.kind === "name";
+  // What a call has made and the test has named is an object with a state of its own.
+  return isAlias && only.value.kind !== "call" ? only.value : node;
 }
 
-/** Undefined unless it is a literal, a list of literals, or one of those wrapped as in `&x` or `vec![…]`. */
-function constantsOf(code: TestCode, node: Node): Constant[] | undefined {
+/** Undefined unless it is a literal, a list of literals, or one of those wrapped as in `&x` or `date(1999, 1, 1)`. */
+function constantsOf(node: Node): Constant[] | undefined {
   if (node.kind === "literal") return [node.value];
-  const isList = node.kind === "collection" && node.entries.every(({ key }) => key === undefined);
-  const isWrapper = node.kind === "operator" && node.op !== "await";
-  const parts = isList ? node.entries.map(({ value }) => value) : isWrapper ? (childrenOf(node) as Node[]) : undefined;
-  const all = parts?.map((part) => constantsOf(code, part));
-  return all?.every((each) => each !== undefined) ? all.flat() : undefined;
+  if (node.kind === "call") return argumentsOf(node.args);
+  if (node.kind === "operator") return argumentsOf(node.operands);
+  if (node.kind !== "collection" || node.entries.some(({ key }) => key !== undefined)) return undefined;
+  return node.entries.length === 0 ? [] : argumentsOf(node.entries.map(({ value }) => value));
+}
+
+/** Undefined unless there are some, and all are constants. */
+function argumentsOf(nodes: Node[]): Constant[] | undefined {
+  const all = nodes.map(constantsOf);
+  return all.length > 0 && all.every((each) => each !== undefined) ? all.flat() : undefined;
 }
 
 /** The statements that put something into the same place, as `cart.add(…)` or `board[0] = …` do. */
@@ -125,8 +132,7 @@ export function inputOf(code: TestCode, site: Site): Input {
   const lists = nodes.filter((node) => node.kind === "collection");
   const sums = lists.map((list) => numbersIn(literalsIn(flatten(list))).reduce((sum, each) => sum + each, 0));
   const fillings = fillingsOf(code, call, remarks);
-  const args = call.args.map((arg) => constantsOf(code, resolved(code, call, arg)));
-  const plain = args.length > 0 && args.every((each) => each !== undefined) ? args.flat() : undefined;
+  const plain = argumentsOf(call.args.map((arg) => resolved(code, call, arg)));
   const words = texts.flatMap((text) => text.match(/\w+|\S/g) ?? []);
   const isRepeated = (group: Statement[]): boolean => group.length > 1 || group[0]?.parent?.node.kind === "loop";
   const isOwn = ({ start }: Node): boolean => code.span.start <= start && start < code.span.end;
@@ -145,7 +151,7 @@ export function inputOf(code: TestCode, site: Site): Input {
       ...[...lists.map(({ entries }) => entries), ...fillings].map(({ length }) => length),
     ],
     size: Math.min(MAX_COUNT, ITEMS_PER_WORD * words.length + literals.length - texts.length + fillings.flat().length),
-    hasArguments: args.length > 0,
+    hasArguments: call.args.length > 0,
     plain,
     isBare:
       plain !== undefined &&

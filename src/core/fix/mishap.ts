@@ -82,7 +82,7 @@ function fallbackAt(code: TestCode, { site, input, caught }: Choice): Obstacle |
   if (!caught || input.breaks) return undefined;
   const message = shortened(caught.message);
   if (caught.isSetup)
-    return { reason: `it passes on the fallback for an error that the code catches; ${ADVICE}`, hidden: message };
+    return { reason: `it passes because the code under test catches an error; ${ADVICE}`, hidden: message };
   // The test may give a value of the wrong type to see what the code makes of it.
   const isPoint = input.plain !== undefined || isMeant(code, site, input, caught);
   return isPoint ? undefined : { reason: `the code under test fails and falls back (${message}); ${ADVICE}` };

@@ -1,3 +1,4 @@
+import { distinct } from "../base/order.js";
 import { isErrorName, isStatusName } from "../grade/names.js";
 import type { Pin, Seen, Step, Writer } from "../model/fix.js";
 import { echoes, explainsLength, explainsNumber, type Input } from "./input.js";
@@ -12,11 +13,14 @@ const WHOLE = { parts: 8, characters: 110 };
 const MAX_DEPTH = 3;
 const ITEMS_READ = 2;
 const MAX_DECIMALS = 6;
+/** A shorter text may stand in another by chance. */
+const MIN_ECHO = 4;
 /** A space at the end of a line is left where a fixture gave a template nothing to put. */
 const HOLE = / $/m;
 /** How a double, or an object with no text of its own, prints. The text around it is an accident too. */
 const STAND_IN = /<\w*Mock\b|\[object /;
-const PROSE = /\S \S+ \S/;
+/** Three words, or an icon. */
+const PROSE = /\S \S+ \S|^\p{Extended_Pictographic}/u;
 
 export interface Taste {
   steadiness: Steadiness;
@@ -121,6 +125,17 @@ function messagePin(path: Step[], runs: Seen[], taste: Taste): Pin[] {
     return [{ path, claim: "equals", value: runs[0] as Seen }];
   // A piece of what an object prints of itself is a piece of a dump.
   if (isRendered) return [];
+  // What the test put into a long text is still there when the text is reworded.
+  const given = distinct(taste.input.texts).filter(
+    (each) =>
+      is === "text" &&
+      each.length >= MIN_ECHO &&
+      steadiness.allowsText(each) &&
+      texts.every((whole) => whole.includes(each)),
+  );
+  const echoed = given.filter((each) => !given.some((other) => other !== each && other.includes(each)));
+  if (echoed.length > 0)
+    return echoed.slice(0, ITEMS_READ).map((value) => ({ path, claim: "contains", value: { ...runs[0], is, value } }));
   const own = isWrapped ? steadiness.fragmentOf([head, ...texts]) : undefined;
   const fragment = own ?? steadiness.fragmentOf(texts);
   return fragment ? [{ path, claim: "contains", value: { ...runs[0], is, value: fragment } }] : [];
@@ -133,7 +148,8 @@ function memberPin(path: Step[], runs: Container[], taste: Taste): Pin[] {
       part.seen.is === "text" && !part.seen.isRendered ? part.seen.value : [],
     );
   const [first] = runs as [Container];
-  const names = namesOf(first).filter(
+  const isOrdered = allAlike(runs) && !mayShuffle(first, taste);
+  const names = namesOf(isOrdered ? first : sorted(first)).filter(
     (name) => allowsText(name, taste) && !PROSE.test(name) && runs.every((run) => namesOf(run).includes(name)),
   );
   const value = names.find((name) => taste.code.includes(name)) ?? names[0];

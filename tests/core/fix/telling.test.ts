@@ -47,6 +47,8 @@ describe("a number is pinned if a reader could work it out from the test", () =>
       450,
       ["assert r == 450"],
     ],
+    ["one with a date", py(there("fare(5, date(1999, 1, 1), [])")), 450, ["assert r == 450"]],
+    ["no score of an object", py(`b = board(9)\n${there("fare(b)")}`), 450, undefined],
     ["no default beside a switch", py(there("quote()")), { retries: 30, on: true }, ['assert r["on"] is True']],
     ["a status", py(there("quote()")), { status: 201 }, ['assert r == {"status": 201}']],
     ["a field that counts", py(there('quote("a b c")')), { words: 3, weight: 70 }, ['assert r["words"] == 3']],
@@ -100,7 +102,7 @@ describe("the length of a list is pinned if the test decides it", () => {
     ],
     ["a table of things", py(there("quote()")), { a: OTHER, b: OTHER }, undefined],
     ["jest", js("const r = quote();\nexpect(r).toBeDefined();"), zones, ['expect(r).toContain("inner");']],
-    ["Go", golang("r := Fare()\n_ = r"), zones, ['if !slices.Contains(r, "inner") { … }']],
+    ["Go", golang("r := Fare()\n_ = r"), zones, ['if !slices.Contains(r, "airport") { … }']],
     ["Rust", rs("let r = fare();\nlet _ = r;"), zones, ['assert!(r.iter().any(|item| *item == "inner"));']],
   ])("%s", async (_name, files, value, expected) => {
     expect((await pin(files, [value])).pinned).toEqual(expected);
@@ -111,6 +113,14 @@ describe("the length of a list is pinned if the test decides it", () => {
       /^its result is a list that/,
     );
   });
+});
+
+test("of a long text, what the test put into it is pinned, and not the wording", async () => {
+  const letter = `Dear Kim Lee, your ride to Oslo is booked. ${"We thank you. ".repeat(5)}`;
+  expect((await pin(py(there('quote("Kim Lee", "Kim ", "Oslo", "to", "Bergen")')), [letter])).pinned).toEqual([
+    'assert "Kim Lee" in r',
+    'assert "Oslo" in r',
+  ]);
 });
 
 describe("a failure is pinned only if the test asks for one", () => {
@@ -175,7 +185,7 @@ describe("a failure is pinned only if the test asks for one", () => {
   test.each([
     ["quote(db)", false, /^the code under test fails and falls back \(TypeError: no size\)/],
     ["quote(5)", false, /^no part of/],
-    ["quote(5)", true, /^it passes on the fallback/],
+    ["quote(5)", true, /^it passes because the code/],
     ["quote(TypeError)", true, /^no part of/],
   ])("a fallback of %s for an error that the code caught (of the setup: %s)", async (call, isSetup, reason) => {
     const { code } = await read(py(there(call)));

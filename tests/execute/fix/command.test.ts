@@ -90,7 +90,7 @@ describe.runIf(HAS_PYTEST)("with pytest", () => {
     });
     expect(found.test_quote.pinned).toEqual([
       'self.assertEqual(result["cents"], 450)',
-      'self.assertCountEqual(result["zones"], ["north", "south"])',
+      'self.assertIn("north", result["zones"])',
     ]);
     expect(found.test_swallowed.failure[0]).toContain("assert 290 == 291");
     const repaired = textAt(root, "test_fares.py");
