@@ -1,8 +1,9 @@
-import { distinct } from "../base/order.js";
+import { distinct, groupBy } from "../base/order.js";
 import { wordsOf } from "../grade/names.js";
+import type { Test } from "../model/facts.js";
 import type { Caught, Pin, Seen } from "../model/fix.js";
 import type { TestCode } from "./code.js";
-import { explainsLength, explainsNumber, type Input } from "./input.js";
+import { echoes, explainsLength, explainsNumber, type Input } from "./input.js";
 import { isBlank, textsIn } from "./parts.js";
 import { BLANK, calleeOf, type Site } from "./site.js";
 
@@ -13,6 +14,8 @@ export interface Sighting {
   /** For each run that got there, and each time that it did: all the results of the call. */
   runs: Seen[][][];
   caught?: Caught;
+  /** Set by `markShared`. */
+  isShared?: boolean;
 }
 
 /** A sighting, with what is pinned of each result of its call. */
@@ -65,9 +68,30 @@ export function doubtAbout({ test }: TestCode, chosen: Choice[]): string | undef
   if (pins.length === 1 && only?.value.is === "boolean" && said.join() === String(!only.value.value))
     return `its name says ${said}, and its result is ${only.value.value}`;
   const isEmpty = only && pins.every(({ value }) => value.is !== "boolean" && isBlank(value));
-  return isEmpty && chosen.every(({ input }) => input.fills)
-    ? "its result is empty, though it sets up several items; the code may never see them"
+  if (!isEmpty) return undefined;
+  if (chosen.some(({ input }) => input.readsProject))
+    return "its result is empty, but depends on the project's own folder";
+  return chosen.every(({ input }) => input.fills || input.seeks)
+    ? "its result is empty, though it sets up something to find; the code may never see that"
     : undefined;
+}
+
+/** Whether other tests get this number or message too, from other inputs: the code has then not come to any of them. */
+export function isStock({ runs, input, isShared }: Choice): boolean {
+  const [seen] = runs.flat(2);
+  const isMessage = seen?.is === "text" && !/^[\w./:-]*$/.test(seen.value) && !echoes(input, seen.value);
+  const isScore = seen?.is === "number" && !input.plain;
+  return isShared === true && !input.isEdge && (isMessage || isScore);
+}
+
+/** Marks the sightings in which another test of the file got the same from the same function. */
+export function markShared(tests: { test: Test; sightings: Sighting[] }[]): void {
+  const all = tests.flatMap(({ test, sightings }) => sightings.map((sighting) => ({ test, sighting })));
+  const keyOf = ({ test, sighting }: (typeof all)[number]): string =>
+    JSON.stringify([test.location.file, calleeOf(sighting.site.call), sighting.runs[0]]);
+  for (const group of groupBy(all, keyOf).values())
+    for (const { test, sighting } of group)
+      sighting.isShared = group.some((other) => other.test.bodyDigest !== test.bodyDigest);
 }
 
 export function obstacleOf({ runs, input }: Choice): string {

@@ -2,7 +2,7 @@ import { groupBy } from "../base/order.js";
 import { childrenOf, flatten } from "../change/walk.js";
 import type { Check, Test } from "../model/facts.js";
 import type { Setting, Writer } from "../model/fix.js";
-import type { Assign, FunctionNode, Node, Span } from "../model/tree.js";
+import type { Entry, FunctionNode, Node, Span } from "../model/tree.js";
 import type { Workspace } from "../model/workspace.js";
 import { indentAt, lineEnd, lineStart, offsetOf } from "./lines.js";
 
@@ -27,7 +27,7 @@ export interface TestCode {
   /** At any depth, parents first. */
   statements: Statement[];
   /** What its file assigns or defines outside of any test, but for its imports. */
-  definitions: Assign[];
+  definitions: Required<Entry>[];
   writer: Writer;
   library: string;
 }
@@ -64,6 +64,19 @@ function libraryOf(test: Test, neighbours: Test[]): string {
   return usual?.[0] ?? String(test.runner);
 }
 
+/** `a` for both `a` and `self.a`. Empty for anything else. */
+export function nameOf(node: Node): string {
+  return node.kind === "name" ? node.name : node.kind === "member" && typeof node.key === "string" ? node.key : "";
+}
+
+function definitionsIn(node: Node): Required<Entry>[] {
+  return node.kind === "assign"
+    ? [{ key: nameOf(node.target), value: node.value }]
+    : node.kind === "class"
+      ? node.members
+      : [];
+}
+
 function spanOf({ startLine, endLine }: Test, text: string): Span {
   const startOf = (line: number): number => offsetOf(text, { line, column: 1 });
   return { start: startOf(startLine), end: lineEnd(text, startOf(endLine)) };
@@ -91,7 +104,7 @@ export function codeOf(
   const [body] = functions.sort((a, b) => b.end - a.end);
   const tests = neighbours.map((other) => spanOf(other, text));
   const definitions = nodes
-    .filter((node) => node.kind === "assign")
+    .flatMap(definitionsIn)
     .filter(({ value }) => !flatten(value).some(({ kind }) => kind === "import") || value.kind === "function")
     .filter(({ value }) => !tests.some((other) => value.start < other.end && other.start < value.end));
   return (

@@ -2,7 +2,7 @@ import { groupBy } from "../base/order.js";
 import { flatten, namesIn } from "../change/walk.js";
 import { isErrorName } from "../grade/names.js";
 import type { Call, Constant, Node } from "../model/tree.js";
-import { isLog, type Statement, sourceOf, statementsAt, type TestCode } from "./code.js";
+import { isLog, nameOf, type Statement, sourceOf, statementsAt, type TestCode } from "./code.js";
 import { offsetOf } from "./lines.js";
 import { coreOf, type Site } from "./site.js";
 
@@ -24,6 +24,10 @@ export interface Input {
   isEdge: boolean;
   /** The test puts several items into something, and makes nothing empty. */
   fills: boolean;
+  /** A text among the arguments stands inside another text of the test, as what is looked for does in what is searched. */
+  seeks: boolean;
+  /** The test names the project's own folder, whose contents are not the test's. */
+  readsProject: boolean;
   /** The test makes an error of its own, for the code to meet. */
   breaks: boolean;
 }
@@ -53,15 +57,10 @@ function nodesOf(code: TestCode, call: Call, remarks: Node[]): Node[] {
   for (let hop = 0; hop < MAX_HOPS; hop++) {
     const local = code.statements.flatMap(({ node }) => (node.kind === "assign" ? nameOf(node.target) : []));
     const named = [...nodes].map(nameOf).filter((name) => name !== "" && !local.includes(name));
-    for (const { target, value } of code.definitions)
-      if (named.includes(nameOf(target))) for (const node of flatten(value)) nodes.add(node);
+    for (const { key, value } of code.definitions)
+      if (named.includes(key)) for (const node of flatten(value)) nodes.add(node);
   }
   return [...nodes];
-}
-
-/** `a` for both `a` and `self.a`. */
-function nameOf(node: Node): string {
-  return node.kind === "name" ? node.name : node.kind === "member" && typeof node.key === "string" ? node.key : "";
 }
 
 /** What a variable stands for, if the test gives it a value once and hands it to nothing before the call. */
@@ -92,10 +91,10 @@ function argumentsOf(nodes: Node[]): Constant[] | undefined {
 
 /** The statements that put something into the same place, as `cart.add(…)` or `board[0] = …` do. */
 function fillingsOf(code: TestCode, call: Call, remarks: Node[]): Statement[][] {
-  const assigned = [...code.statements.map(({ node }) => node), ...code.definitions];
-  const variables = assigned.flatMap((node) =>
-    node.kind === "assign" && node.value.kind !== "function" ? namesIn(node.target) : [],
-  );
+  const variables = [
+    ...code.statements.flatMap(({ node }) => (node.kind === "assign" ? namesIn(node.target) : [])),
+    ...code.definitions.flatMap(({ key, value }) => (value.kind === "function" ? [] : key)),
+  ];
   const placeOf = ({ node }: Statement): string => {
     if (node.end > call.start || remarks.includes(node)) return "";
     if (node.kind === "assign") return /^[^[]+(?=\[)/.exec(sourceOf(code, node.target))?.[0] ?? "";
@@ -122,20 +121,26 @@ function literalsIn(nodes: Node[]): Constant[] {
   return nodes.flatMap((node) => (node.kind === "literal" ? [node.value] : []));
 }
 
+/** A letter or two would be found anywhere. */
+function holds(whole: string, part: string): boolean {
+  return part.length > 2 && whole.includes(part);
+}
+
 export function inputOf(code: TestCode, site: Site): Input {
   const core = coreOf(site.call);
   const call = core.kind === "call" ? core : site.call;
+  const isOwn = ({ start }: Node): boolean => code.span.start <= start && start < code.span.end;
   const remarks = remarksOf(code);
   const nodes = nodesOf(code, call, remarks);
   const literals = literalsIn(nodes);
   const texts = literals.filter((value) => typeof value === "string");
+  const others = literalsIn(nodes.filter((node) => isOwn(node) && node.end <= call.start)).map(String);
   const lists = nodes.filter((node) => node.kind === "collection");
   const sums = lists.map((list) => numbersIn(literalsIn(flatten(list))).reduce((sum, each) => sum + each, 0));
   const fillings = fillingsOf(code, call, remarks);
   const plain = argumentsOf(call.args.map((arg) => resolved(code, call, arg)));
   const words = texts.flatMap((text) => text.match(/\w+|\S/g) ?? []);
   const isRepeated = (group: Statement[]): boolean => group.length > 1 || group[0]?.parent?.node.kind === "loop";
-  const isOwn = ({ start }: Node): boolean => code.span.start <= start && start < code.span.end;
   const asked = nodes.flatMap((node) => (node.kind === "branch" ? flatten(node.condition) : []));
   // A call that stands alone asserts something of an error, and makes none.
   const isStatement = (node: Node): boolean => code.statements.some((statement) => statement.node === node);
@@ -160,6 +165,10 @@ export function inputOf(code: TestCode, site: Site): Input {
       plain !== undefined &&
       (plain.every((value) => !value && value !== false) || /[(,=]\s*-\d/.test(sourceOf(code, call))),
     fills: fillings.some(isRepeated) && !lists.some((list) => isOwn(list) && list.entries.length === 0),
+    seeks: literalsIn(call.args).some((sought) =>
+      others.some((text) => text !== sought && holds(text, String(sought))),
+    ),
+    readsProject: nodes.some((node) => node.kind === "call" && code.writer.ownFolder?.test(sourceOf(code, node))),
     breaks: nodes.some((node) => isOwn(node) && !asked.includes(node) && breaks(node)),
   };
 }
@@ -180,9 +189,8 @@ export function explainsNumber({ numbers, plain = [], size }: Input, value: numb
   return isCount || isComputed(value, numbers);
 }
 
-/** Whether one holds the other. A single letter would be found anywhere. */
+/** Whether one holds the other. */
 export function echoes({ texts }: Input, text: string): boolean {
-  const holds = (whole: string, part: string): boolean => part.length > 2 && whole.includes(part);
   return texts.some((given) => given === text || holds(text, given) || holds(given, text));
 }
 

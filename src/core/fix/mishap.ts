@@ -49,10 +49,10 @@ function stemsOf(text: string): string[] {
 
 /** Whether the test's name has a word of the message. A word that its code has too is only what both are about. */
 function isNamed({ test, body }: TestCode, { message, field = "" }: Mishap): boolean {
-  const nameOf = (node: Node): string =>
+  const wordOf = (node: Node): string =>
     node.kind === "name" ? node.name : node.kind === "call" ? calleeOf(node) : "";
   const common = flatten(body)
-    .map(nameOf)
+    .map(wordOf)
     .filter((name) => !isErrorName(name))
     .flatMap(stemsOf);
   const said = stemsOf(`${field} ${message}`);
@@ -72,6 +72,13 @@ function isAwaited(code: TestCode, { names, fillers }: Site, { field }: Mishap):
 
 function isMeant(code: TestCode, site: Site, input: Input, mishap: Mishap): boolean {
   return input.breaks || input.isEdge || isAwaited(code, site, mishap) || isNamed(code, mishap);
+}
+
+/** Whether the test has a remark for a failure, and another for a success. */
+function takesEither({ fillers }: Site): boolean {
+  return fillers
+    .flatMap(({ node }) => flatten(node))
+    .some((node) => node.kind === "branch" && node.otherwise.length > 0);
 }
 
 function shortened(message: string): string {
@@ -97,7 +104,7 @@ export function accidentAt(code: TestCode, choice: Choice): Obstacle | undefined
   if (!mishap || isMeant(code, site, input, mishap)) return fallbackAt(code, choice);
   const message = shortened(mishap.message);
   // With nothing but literals to go wrong, the failure may well be the test's point.
-  const isDropped = runs.flat(2).some(({ is }) => is === "error") && !input.isBare;
+  const isDropped = runs.flat(2).some(({ is }) => is === "error") && !input.isBare && !takesEither(site);
   return isDropped
     ? { reason: `its call returns an error, which it drops; ${ADVICE}`, hidden: message }
     : { reason: `its result is a failure that it does not ask for (${message}); ${ADVICE}` };

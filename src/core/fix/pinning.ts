@@ -3,7 +3,7 @@ import { flatten } from "../change/walk.js";
 import type { Check } from "../model/facts.js";
 import type { Pin, Seen, Written } from "../model/fix.js";
 import type { Node } from "../model/tree.js";
-import { type Choice, compared, doubtAbout, type Obstacle, obstacleOf, type Sighting } from "./choice.js";
+import { type Choice, compared, doubtAbout, isStock, type Obstacle, obstacleOf, type Sighting } from "./choice.js";
 import { isLog, liveChecks, settingAt, sourceOf, type TestCode } from "./code.js";
 import { inputOf } from "./input.js";
 import { type Edit, indentAt, insertion, lineStart, offsetOf } from "./lines.js";
@@ -181,9 +181,15 @@ export function pinningsOf(
   const main = choices.toSorted((a, b) => Number(b.site.isUnit) - Number(a.site.isUnit))[0] as Choice;
   const accident = accidentAt(code, main);
   if (accident) return { pinnings: [], obstacle: accident };
+  if (isStock(main)) return { pinnings: [], obstacle: { reason: "other tests get the same result from other inputs" } };
+  // What stands before a unit that is never reached is why the test ends early.
+  if (main.site.isUnit && main.runs.length === 0) return { pinnings: [], obstacle: { reason: obstacleOf(main) } };
+  // An object that a helper makes, for the unit to be called on, is a tool of the test.
+  const isTool = ({ site }: Choice): boolean =>
+    code.definitions.some(({ key }) => key === calleeOf(site.call)) && mentions(main.site.call.callee, site.names);
   let count = 0;
   const chosen = choices.filter((choice) => {
-    const { length } = accidentAt(code, choice) ? [] : choice.pins.flat();
+    const { length } = accidentAt(code, choice) || isTool(choice) ? [] : choice.pins.flat();
     count += length;
     return length > 0 && (choice.site.isUnit || count <= ENOUGH_PINS);
   });

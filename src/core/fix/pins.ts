@@ -10,6 +10,7 @@ import type { Steadiness } from "./steady.js";
 const MAX_PINS = 4;
 /** A literal with more parts or characters than this is a dump. */
 const WHOLE = { parts: 8, characters: 110 };
+const MAX_TALLY = 3;
 const MAX_DEPTH = 3;
 const ITEMS_READ = 2;
 const MAX_DECIMALS = 6;
@@ -19,6 +20,8 @@ const MIN_ECHO = 4;
 const HOLE = / $/m;
 /** How a double, or an object with no text of its own, prints. The text around it is an accident too. */
 const STAND_IN = /<\w*Mock\b|\[object /;
+/** Eight letters, or a few Chinese characters, before a mark that goes on to another clause. */
+const FIRST_CLAUSE = /^(?=[\p{L} ]{8}|\p{Script=Han}{2})[\p{L} /+]*?\p{L}(?=([.,:;!] | [\p{Pd}→] |[，。：；])\S)/u;
 /** Three words, or an icon. */
 const PROSE = /\S \S+ \S|^\p{Extended_Pictographic}/u;
 
@@ -85,7 +88,9 @@ function weightOf(seen: Seen, taste: Taste, step?: Step): number {
   if (seen.is === "boolean" || seen.is === "nothing") return 1;
   const parts = [...partsOf(seen).values()];
   const isWhole = seen.is === "object" ? seen.plain : parts.length === sizeOf(seen);
-  if (!isWhole || isCatalogue(seen, taste)) return Infinity;
+  // A tally with nothing counted is only a list of its keys, which grows.
+  const isTally = parts.length > MAX_TALLY && parts.every((part) => part.seen.is === "number" && isBlank(part.seen));
+  if (!isWhole || isTally || isCatalogue(seen, taste)) return Infinity;
   const ofPart = (part: { step: Step; seen: Seen }): number =>
     allowsStep(part.step, part.seen, taste) && !mayShuffle(part.seen, taste)
       ? weightOf(part.seen, taste, part.step)
@@ -121,8 +126,14 @@ function messagePin(path: Step[], runs: Seen[], taste: Taste): Pin[] {
   const [head = ""] = text.split(/: |\n/);
   if (STAND_IN.test(text)) return [];
   const isWrapped = is === "error" && head !== text;
-  if (!isWrapped && allAlike(texts) && allowsText(text, taste))
-    return [{ path, claim: "equals", value: runs[0] as Seen }];
+  const isExactly = !isWrapped && allAlike(texts) && allowsText(text, taste);
+  // Of a message in several clauses, the first tells it from the others, and leaves the rest free to be reworded.
+  const [clause = text] =
+    is === "text" && !isRendered && !/\d/.test(text) && !echoes(taste.input, text)
+      ? (FIRST_CLAUSE.exec(text) ?? [])
+      : [];
+  if (isExactly && clause !== text) return [{ path, claim: "contains", value: { ...runs[0], is, value: clause } }];
+  if (isExactly) return [{ path, claim: "equals", value: runs[0] as Seen }];
   // A piece of what an object prints of itself is a piece of a dump.
   if (isRendered) return [];
   // What the test put into a long text is still there when the text is reworded.
@@ -170,13 +181,14 @@ function containerPins(path: Step[], runs: Container[], taste: Taste): Pin[] {
   // The size of a record is no news beside its fields.
   const isCounted =
     size !== undefined &&
+    (first.is !== "list" || first.form !== "tuple") &&
     allAlike(runs.map(sizeOf)) &&
     (first.is === "list" ||
       (parts.length === 0 && explainsLength(taste.input, size, [...partsOf(first).keys()].map(String))));
   const length: Pin[] = isCounted
     ? [{ path, claim: "length", value: { is: "number", value: String(size), type: first.is } }]
     : [];
-  return first.is === "list" && !isCounted ? [] : [...length, ...parts];
+  return first.is === "list" && first.form !== "tuple" && !isCounted ? [] : [...length, ...parts];
 }
 
 function partPins(path: Step[], runs: Seen[], taste: Taste): Pin[] {

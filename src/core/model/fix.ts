@@ -97,6 +97,8 @@ export interface Writer {
   privateField?: RegExp;
   /** Where the clock cannot be moved for a run: matches code that spells a date out, and code that asks for today's. */
   dates?: { fixed: RegExp; current: RegExp };
+  /** Matches a call that gives the folder in which the tests run, or one above the test file. */
+  ownFolder?: RegExp;
   /** Matches a condition that is not written with an operator. */
   condition?: RegExp;
   /** Matches a statement that only prints. */

@@ -1,6 +1,6 @@
 import { addTo, distinct, groupBy } from "../../core/base/order.js";
 import { adviceFor } from "../../core/fix/advice.js";
-import type { Obstacle, Sighting } from "../../core/fix/choice.js";
+import { markShared, type Obstacle, type Sighting } from "../../core/fix/choice.js";
 import type { TestCode } from "../../core/fix/code.js";
 import { valuesIn } from "../../core/fix/failure.js";
 import { pinningsOf, probing } from "../../core/fix/pinning.js";
@@ -137,18 +137,19 @@ export async function draft(bench: Bench, jobs: Job[], deletes: boolean): Promis
   const watches = await watch(bench, open(jobs));
   const seen = await observe(bench, open(jobs), watches);
   const surroundings = surroundingsOf(bench.shop.scratch);
+  const sightingOf = ([id, site]: [number, Site]): Sighting => ({
+    site,
+    runs: (seen.get(id) ?? []).map((times) => times.map(({ values }) => values)),
+    caught: seen.get(id)?.[0]?.[0]?.caught,
+  });
+  const sighted = new Map([...watches].map(([job, { sites }]) => [job, [...sites].map(sightingOf)]));
+  markShared([...sighted].map(([{ test }, sightings]) => ({ test, sightings })));
   for (const job of open(jobs)) {
     const watched = watches.get(job);
     if (watched) {
       const { code, sites, version } = watched;
       bench.versions.set(job.test, version);
-      const sightings = [...sites].map(
-        ([id, site]): Sighting => ({
-          site,
-          runs: (seen.get(id) ?? []).map((times) => times.map(({ values }) => values)),
-          caught: seen.get(id)?.[0]?.[0]?.caught,
-        }),
-      );
+      const sightings = sighted.get(job) as Sighting[];
       const outside = [...sites.keys()]
         .map((id) => outsideInfluence(bench.shop.scratch, seen.get(id) ?? []))
         .find(Boolean);

@@ -23,7 +23,7 @@ describe("an assertion goes where the test gets the value, and its guards stay",
     [
       "below the guard",
       js("const q = quote(5);\nexpect(q).toBeDefined(); // here\nfare(1).toFixed();"),
-      [[{ cents: 450 }]],
+      [[{ cents: 450 }], [OTHER]],
       "const q = quote(5);\nexpect(q).toBeDefined(); // here\nexpect(q).toEqual({ cents: 450 });\nfare(1).toFixed();",
     ],
     [

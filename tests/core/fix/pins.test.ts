@@ -43,6 +43,11 @@ describe("what is pinned of a steady value", () => {
       { user: { name: "kim", city: "Oslo", f: OTHER }, total: 5 },
       ['r["user"]["name"] == "kim"', 'r["total"] == 5'],
     ],
+    ["the first clause of a message", "Preview mode: nothing is changed", ['"Preview mode" in r']],
+    ["the first clause in Chinese", "预览模式 — 只分析，不修改文件", ['"预览模式" in r']],
+    ["all of a message with a number", "Total to pay: 450 cents", ['r == "Total to pay: 450 cents"']],
+    ["two entries of an empty tally", { a: 0, b: 0, c: 0, d: 0 }, ['r["a"] == 0', 'r["b"] == 0']],
+    ["the parts of a tuple, and not its length", { ...seen([1, OTHER]), form: "tuple" }, ["r[0] == 1"]],
     ["two fields of a value with nothing in it", { a: 0, b: 0, c: 0, f: OTHER }, ['r["a"] == 0', 'r["b"] == 0']],
     [
       "a few fields of a large one",

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { markShared } from "../../../src/core/fix/choice.js";
 import { pinningsOf } from "../../../src/core/fix/pinning.js";
 import { sitesOf } from "../../../src/core/fix/site.js";
 import { golang, js, pin, py, read, rs, SURROUNDINGS, seen } from "./support.js";
@@ -44,6 +45,15 @@ describe("a number is pinned if a reader could work it out from the test", () =>
     [
       "a number in a test that checks through a helper",
       py("r = fare(5)\nthere(r)\nprint(r)", { head: "def there(x): assert x is not None\n" }),
+      450,
+      ["assert r == 450"],
+    ],
+    [
+      "a number of its class",
+      py(there("fare(self.RIDE)"), {
+        head: 'class TestFare:\n  RIDE = {"cents": 450}\n',
+        opening: "  def test_fare(self):",
+      }),
       450,
       ["assert r == 450"],
     ],
@@ -155,6 +165,11 @@ describe("a failure is pinned only if the test asks for one", () => {
     });
   });
 
+  test("an error that the test accepts beside a success is left to a person", async () => {
+    const files = golang('err := Save(ride)\nif err != nil {\n\tt.Log(err)\n} else {\n\tt.Log("saved")\n}');
+    expect(await pin(files, [failure])).toMatchObject({ bodies: [], hidden: undefined });
+  });
+
   test("an error for a literal may be the test's point, and is left to a person", async () => {
     expect(await pin(golang('_, err := Parse("a")\n_ = err'), [OTHER, failure])).toMatchObject({
       bodies: [],
@@ -207,13 +222,47 @@ describe("a result that goes against the test is not pinned", () => {
   test.each([
     ["two items", 'b = quote(0)\nb[0] = "rook"\nb[1] = "queen"', false],
     ["a loop", "b = quote(0)\nfor i in x:\n    place(b, i)", false],
+    ["a text that holds what is looked for", 'b = quote("the API guide")', false, 'fare(b, "API")'],
+    ["a text that does not", 'b = quote("the guide")', true, 'fare(b, "API")'],
+    ["a look at the project's folder", "b = os.getcwd()", false],
     ["one item", 'b = quote(0)\nb[0] = "rook"\nb.turn()', true],
     ["two items and an empty answer", 'b = quote(0)\nb[0] = "rook"\nb[1] = "queen"\nb.moves = []', true],
     ["two calls of a library", 'b = quote(0)\nos.mkdir("a")\nos.mkdir("b")', true],
-  ])("an empty result after %s", async (_name, setup, isPinned) => {
-    expect((await pin(py(`${setup}\n${there("fare(b)")}`, { head: "import os\n" }), [[]])).pinned).toEqual(
+  ])("an empty result after %s", async (_name, setup, isPinned, call = "fare(b)") => {
+    expect((await pin(py(`${setup}\n${there(call)}`, { head: "import os\n" }), [[]])).pinned).toEqual(
       isPinned ? ["assert r == []"] : undefined,
     );
+  });
+
+  test.each([
+    ["fare(a)", "git is not there", false],
+    ["fare(a)", 0, false],
+    ["fare(a)", "inner", true],
+    ["fare(5)", 0, true],
+    ['fare("git")', "git is not there", true],
+  ])("%s gets %j as another test does, which is pinned: %s", async (call, value, isPinned) => {
+    const { code, tests } = await read(py(`${there(call)}\n`, { head: "" }));
+    const sighted = () => [{ site: sitesOf(code)[0], runs: [[[seen(value)]], [[seen(value)]]] }];
+    const both = [tests[0], { ...tests[0], bodyDigest: "other" }].map((test) => ({ test, sightings: sighted() }));
+    markShared(both);
+    expect(pinningsOf(code, both[0].sightings, SURROUNDINGS).pinnings.length > 0).toBe(isPinned);
+  });
+
+  test("what makes the test return before its unit", async () => {
+    const files = js(
+      "const s = quote(5);\nif (!s) return;\nconst r = s.total(1);\nexpect(r).toBeDefined();\nexpect(s).toBeDefined();",
+    );
+    expect(await pin(files, [null], undefined)).toMatchObject({
+      bodies: [],
+      obstacle: "it never gets as far as its result",
+    });
+  });
+
+  test("the object that a helper makes for the unit", async () => {
+    const files = py("s = shop()\nassert s is not None\nr = s.total(1)\nassert r is not None", {
+      head: "def shop(): return quote(5)\n",
+    });
+    expect((await pin(files, [{ name: "main" }], [450])).pinned).toEqual(["assert r == 450"]);
   });
 
   test("the opposite of the value in its name", async () => {

@@ -210,6 +210,7 @@ export const WRITER: Writer = {
   binding: (names, _fresh, value, setting) => `const ${names.join()} = ${value}${ending(setting)}`,
   resultName: (callee) =>
     callee ? `${callee.replace(/^[_$#]*./, (start) => start.slice(-1).toLowerCase())}Result` : "result",
+  ownFolder: /^process\.cwd\(\)|^[\w.]+\((__dirname|import\.meta\.dirname)(, ["'][./]+["'])+\)/,
   log: /^console\.\w+\(/,
   importing,
   awaits: ["await ", ""],

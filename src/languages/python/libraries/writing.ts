@@ -126,6 +126,7 @@ export const WRITER: Writer = {
   holds: (condition, setting) => ({ lines: [spellingOf(setting).holds.replace("%", () => condition)] }),
   binding: (names, _fresh, value) => `${names.join(", ")} = ${value}`,
   resultName: snakeResult,
+  ownFolder: /^(os\.getcwd|Path\.cwd)\(\)|^Path\(["']\.["']\)/,
   log: /^(print|logg(er|ing)\.\w+)\(/,
   importing,
   awaits: ["await ", ""],

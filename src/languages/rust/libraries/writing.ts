@@ -135,6 +135,7 @@ export const WRITER: Writer = {
     current: /(?<!Instant)::(now\w*|today)\(\)/,
   },
   condition: /^matches!/,
+  ownFolder: /^[\w:]*current_dir\(\)/,
   log: /^(e?print(ln)?|dbg)!/,
   importing: () => undefined,
   awaits: ["", ".await"],
