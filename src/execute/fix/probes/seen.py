@@ -116,6 +116,10 @@ def note_error(frame, event, arg):
 
 def note_call(frame, event, arg):
     path = frame.f_code.co_filename
+    # The test before this one ended without coming to its result, and tracing slows everything.
+    if frame.f_code.co_name.startswith("test_") and frame.f_code is not tracers[-1][1] and "_crucible" in frame.f_globals:
+        caught.clear()
+        sys.settrace(tracers.pop()[0])
     if not path.startswith(root) or "site-packages" in path or "_crucible" in frame.f_globals:
         return None
     frame.f_trace_lines = False
@@ -125,14 +129,14 @@ def note_call(frame, event, arg):
 def watch(id):
     caught[id] = None
     if sys.gettrace() is not note_call:
-        tracers.append(sys.gettrace())
+        tracers.append((sys.gettrace(), sys._getframe(1).f_code))
         sys.settrace(note_call)
 
 
 def saw(id, *values):
     error = caught.pop(id, None)
     if tracers and not caught:
-        sys.settrace(tracers.pop())
+        sys.settrace(tracers.pop()[0])
     entry = {"id": id, "values": [safely(value) for value in values], **dict.fromkeys(noticed, True)}
     noticed.clear()
     if error is not None:
