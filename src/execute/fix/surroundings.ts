@@ -1,4 +1,5 @@
-import { hostname } from "node:os";
+import { existsSync, readdirSync } from "node:fs";
+import { homedir, hostname } from "node:os";
 import { basename, dirname } from "node:path";
 import { parseEnv } from "node:util";
 import { isTestPath } from "../../core/base/file-kinds.js";
@@ -46,6 +47,15 @@ export function agesWithTime(scratch: Scratch, code: TestCode): boolean {
   return near.some((file) => dates.current.test(textIn(scratch, file)));
 }
 
+/** Whether a result has several names of the hidden files in the home folder. One may be a coincidence. */
+function listsHome(result: string): boolean {
+  const names = existsSync(homedir()) ? readdirSync(homedir()) : [];
+  return (
+    names.filter((name) => name.startsWith(".") && [`"${name}"`, `"${name}/"`].some((text) => result.includes(text)))
+      .length > 1
+  );
+}
+
 /** Why what these runs saw may be different outside the sandbox, on another network or at another hour, as a clause. */
 export function outsideInfluence({ sandbox }: Scratch, runs: Entry[][]): string | undefined {
   // In a run with its neighbours, the attempt may have been one of theirs.
@@ -55,6 +65,7 @@ export function outsideInfluence({ sandbox }: Scratch, runs: Entry[][]): string 
     values.every(({ is }) => ["text", "number", "boolean"].includes(is));
   if (runs.flat().some((entry) => entry.calendar && isOneValue(entry)))
     return "its result may depend on the hour or the day";
+  if (listsHome(JSON.stringify(runs[0] ?? []))) return "its result lists the home folder";
   const { blocked, detail } = sandbox.explain(
     "its result holds an error that the sandbox caused",
     JSON.stringify(runs[0]?.[0]),

@@ -153,6 +153,14 @@ describe.runIf(HAS_PYTEST)("with pytest", () => {
     expect(found.test_label.pinned).toEqual(['assert result == "none"']);
   });
 
+  test("a listing of the home folder is not pinned", () => {
+    const home = folder({ ".gitconfig": "", ".tool-versions": "" });
+    const fares = "import os\ndef complete(word):\n    return sorted(os.listdir(os.path.expanduser(word)))\n";
+    const tests = 'from fares import complete\n\ndef test_home():\n    assert isinstance(complete("~/"), list)\n';
+    const { outcomes } = fix(folder({ "fares.py": fares, "test_fares.py": tests }), [], { env: { HOME: home } });
+    expect(outcomes).toEqual({ test_home: "needs-a-person: its result lists the home folder" });
+  });
+
   test("a fallback for a server that cannot be reached is not pinned", () => {
     // The event is the one that Python raises before a lookup. Nothing is sent.
     const fares =
