@@ -1,6 +1,6 @@
 import { isForeign, isOurSettings, isOwnSource, setAsideIn } from "../../core/base/file-kinds.js";
 import { lazy, memoize } from "../../core/base/memo.js";
-import { languageOf } from "../../core/base/paths.js";
+import { baseName, languageOf } from "../../core/base/paths.js";
 import { isTestData } from "../../core/change/goldens.js";
 import { matchBy } from "../../core/change/match.js";
 import { namesReaching } from "../../core/change/reach.js";
@@ -114,9 +114,12 @@ export function influenceOf(diff: Diff, version: Version): Influence {
     }
     return found;
   });
+  const documents = new Set(paths.filter((path) => DOCUMENT.test(path)).map(baseName));
+  const wordsOf = (test: Test): string[] => tokensOf(codeOfTest(version, test)).map((token) => token.replace(/^"/, ""));
   const verdicts = new Map<Test, boolean>();
   function reaches(test: Test): boolean {
     if (isDataChanged()) return true;
+    if (documents.size > 0 && wordsOf(test).some((word) => documents.has(baseName(word)))) return true;
     if (edited().length === 0) return false;
     // A program that is run from outside, and a snapshot, may show anything: a help text is made of comments.
     if (
@@ -127,8 +130,9 @@ export function influenceOf(diff: Diff, version: Version): Influence {
     const names = entrances(test.language);
     const used = test.checks.flatMap(({ terms }) => [terms?.subject, terms?.expected].flatMap(within));
     const roots = [...test.targets, ...used].map(({ name }) => name);
-    const written = tokensOf(codeOfTest(version, test)).map((token) => token.replace(/^"/, ""));
-    return !names || [...roots, ...written].some((name) => names.has(name) || (name === "default" && names.size > 0));
+    return (
+      !names || [...roots, ...wordsOf(test)].some((name) => names.has(name) || (name === "default" && names.size > 0))
+    );
   }
   return {
     isAffected: (test) => verdicts.get(test) ?? (verdicts.set(test, reaches(test)).get(test) as boolean),

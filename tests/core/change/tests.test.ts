@@ -549,3 +549,17 @@ describe("a check that expects another answer of new code", () => {
     ]);
   });
 });
+
+test("a document counts as changed code only for the tests that name it", async () => {
+  const reads = (word) =>
+    it(
+      "t",
+      'const guide = require("node:fs").readFileSync("docs/guide.md", "utf8");',
+      `expect(guide).toContain("${word}");`,
+      TWO,
+    );
+  const base = { ...PROJECT, "docs/guide.md": "Pay.", "docs/other.md": "Pay.", [FILE]: HEADER + reads("Pay") };
+  const after = (document) => changed(base, { [document]: "Tap.", [FILE]: HEADER + reads("Tap") });
+  expect((await after("docs/guide.md")).brief).toEqual([]);
+  expect((await after("docs/other.md")).brief).toEqual(["expectation-changed t"]);
+});
