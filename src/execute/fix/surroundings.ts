@@ -1,6 +1,6 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { homedir, hostname } from "node:os";
-import { basename, dirname } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { parseEnv } from "node:util";
 import { isTestPath } from "../../core/base/file-kinds.js";
 import { directoryOf, languageOf } from "../../core/base/paths.js";
@@ -49,11 +49,8 @@ export function agesWithTime(scratch: Scratch, code: TestCode): boolean {
 
 /** Whether a result has several names of the hidden files in the home folder. One may be a coincidence. */
 function listsHome(result: string): boolean {
-  const names = existsSync(homedir()) ? readdirSync(homedir()) : [];
-  return (
-    names.filter((name) => name.startsWith(".") && [`"${name}"`, `"${name}/"`].some((text) => result.includes(text)))
-      .length > 1
-  );
+  const names = new Set(result.match(/(?<=")\.[^"/.][^"/]*(?=\/?")/g));
+  return [...names].filter((name) => existsSync(join(homedir(), name))).length > 1;
 }
 
 /** Why what these runs saw may be different outside the sandbox, on another network or at another hour, as a clause. */

@@ -161,6 +161,13 @@ describe.runIf(HAS_PYTEST)("with pytest", () => {
     expect(outcomes).toEqual({ test_home: "needs-a-person: its result lists the home folder" });
   });
 
+  test("a home folder that cannot be listed does not stop a repair", () => {
+    const fares = "def rate(km):\n    return km * 40\n";
+    const tests = "from fares import rate\n\ndef test_rate():\n    assert rate(5) is not None\n";
+    const { outcomes } = fix(folder({ "fares.py": fares, "test_fares.py": tests }), [], { env: { HOME: "/dev/null" } });
+    expect(outcomes).toEqual({ test_rate: "repaired" });
+  });
+
   test("a fallback for a server that cannot be reached is not pinned", () => {
     // The event is the one that Python raises before a lookup. Nothing is sent.
     const fares =
