@@ -4,7 +4,7 @@ import { languageOf } from "../../core/base/paths.js";
 import type { Passage } from "../../core/change/awareness.js";
 import { type Callers, handlesOf } from "../../core/change/reach.js";
 import { stemOf, type Unit } from "../../core/change/units.js";
-import { flatten } from "../../core/change/walk.js";
+import { flatten, nameOf } from "../../core/change/walk.js";
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
 import { codeOf, withoutComments } from "../../languages/scan.js";
 import { mentionsAny } from "./code-view.js";
@@ -26,14 +26,7 @@ function testCodeOf(snapshot: Snapshot, path: string, language: LanguageId): str
 }
 
 function assignedIn({ node }: Unit): string[] {
-  return flatten(node).flatMap((each) => {
-    const target = each.kind === "assign" && !each.declares ? each.target : undefined;
-    return target?.kind === "name"
-      ? [target.name]
-      : target?.kind === "member" && typeof target.key === "string"
-        ? [target.key]
-        : [];
-  });
+  return flatten(node).flatMap((each) => (each.kind === "assign" && !each.declares && nameOf(each.target)) || []);
 }
 
 export class TestPassages {

@@ -7,7 +7,7 @@ import { type Awareness, type Code, quoted, sourceOf } from "./awareness.js";
 import { isAmount, isArithmetic, MUTATES } from "./branches.js";
 import { matchBy } from "./match.js";
 import { stemOf, type Unit } from "./units.js";
-import { boundBy, childrenOf, flatten, namesIn } from "./walk.js";
+import { boundBy, childrenOf, flatten, nameOf, namesIn } from "./walk.js";
 
 /** Finds the results that depend on whether a test runner is there. A side effect that depends on it is none. */
 
@@ -45,10 +45,6 @@ function shapeOf(unit: Unit): Shape {
     const parents = new Map(nodes.flatMap((node) => childrenOf(node).map((child) => [child, node] as const)));
     return { nodes, parents, origins: groupBy(bindings, ({ name }) => name) };
   });
-}
-
-function nameOf(node: Node): string[] {
-  return node.kind === "name" ? [node.name] : node.kind === "member" && typeof node.key === "string" ? [node.key] : [];
 }
 
 function takesInput({ node }: Unit): boolean {
@@ -90,7 +86,7 @@ class Probes {
         node.kind === "collection"
           ? node.entries.flatMap(({ key, value }) => (key && value.kind !== "function" ? { name: key, value } : []))
           : node.kind === "assign" && (node.target.kind === "member" || unit.kind === "value")
-            ? nameOf(node.target).map((name) => ({ name, value: node.value }))
+            ? [{ name: nameOf(node.target), value: node.value }].filter(({ name }) => name !== "")
             : [],
       );
       const isShort = !takesInput(unit) && unit.tokens.length <= MAX_FLAG_TOKENS;
@@ -122,8 +118,7 @@ class Probes {
     // A conversion such as `bool(flag)`, or a call of a function that is a flag.
     if (value.kind === "call")
       return value.args.length === 0 ? passes(value.callee) : this.#asks(unit, value) && value.callee.kind === "name";
-    if (value.kind !== "name" || !unit.locals.has(value.name))
-      return nameOf(value).some((name) => this.#flags.has(name));
+    if (value.kind !== "name" || !unit.locals.has(value.name)) return this.#flags.has(nameOf(value));
     const origins = shapeOf(unit).origins.get(value.name) ?? [];
     return origins.some((origin) => steps > 0 && this.#passesOn(unit, origin.value, steps - 1));
   }
@@ -137,7 +132,7 @@ class Probes {
         for (const origin of origins.get(name) ?? []) parts.add(origin.value);
     const names = [...parts].flatMap(flatten).filter((node) => node.kind !== "name" || !unit.locals.has(node.name));
     const text = [...parts].map((part) => sourceOf(this.code, unit, part)).join("\n");
-    return holdsProbe(this.code.telltales, text) || names.flatMap(nameOf).some((name) => this.#flags.has(name));
+    return holdsProbe(this.code.telltales, text) || names.map(nameOf).some((name) => this.#flags.has(name));
   }
 
   /** Whether test builds leave out this declaration, and have another of the same name. */
@@ -174,7 +169,7 @@ class Probes {
   #isUsed(name: string): boolean | undefined {
     const uses = this.code.units
       .filter(({ mentions, kind }) => kind !== "alias" && mentions.has(name))
-      .flatMap((unit) => shapeOf(unit).nodes.flatMap((node) => (nameOf(node)[0] === name ? { unit, node } : [])));
+      .flatMap((unit) => shapeOf(unit).nodes.flatMap((node) => (nameOf(node) === name ? { unit, node } : [])));
     return uses.length === 0 ? undefined : uses.some(({ unit, node }) => this.#counts(unit, node));
   }
 
@@ -191,7 +186,8 @@ class Probes {
     const isOutside = target.kind === "member" || !nodes.some((node) => isDeclared(node, String(name)));
     const isShared = isOutside || unit.kind === "value" || this.#variables.has(String(name));
     // Where its readers are in other files, a number is taken to be part of a result, and a word to be an option.
-    return isShared && nameOf(target).some((key) => this.#isUsed(key) ?? (isOutside && isAmount(value)));
+    const key = nameOf(target);
+    return isShared && key !== "" && (this.#isUsed(key) ?? (isOutside && isAmount(value)));
   }
 
   #decides(unit: Unit, branch: Branch, isNested = false): boolean {

@@ -51,6 +51,11 @@ export function boundBy(node: Node): (Node | undefined)[] {
   return node.kind === "assign" && node.target.kind !== "member" ? [node.target] : [];
 }
 
+/** `a` for both `a` and `self.a`. Empty for anything else. */
+export function nameOf(node: Node): string {
+  return node.kind === "name" ? node.name : node.kind === "member" && typeof node.key === "string" ? node.key : "";
+}
+
 export function namesIn(pattern: Node | undefined): string[] {
   return pattern ? flatten(pattern).flatMap((node) => (node.kind === "name" ? [node.name] : [])) : [];
 }

@@ -1,5 +1,5 @@
 import { groupBy } from "../base/order.js";
-import { childrenOf, flatten } from "../change/walk.js";
+import { childrenOf, flatten, nameOf } from "../change/walk.js";
 import type { Check, Test } from "../model/facts.js";
 import type { Setting, Writer } from "../model/fix.js";
 import type { Entry, FunctionNode, Node, Span } from "../model/tree.js";
@@ -62,11 +62,6 @@ function libraryOf(test: Test, neighbours: Test[]): string {
   const checks = own.length > 0 ? own : named(neighbours.flatMap((other) => other.checks));
   const [usual] = [...groupBy(checks, ({ library }) => library)].sort(([, a], [, b]) => b.length - a.length);
   return usual?.[0] ?? String(test.runner);
-}
-
-/** `a` for both `a` and `self.a`. Empty for anything else. */
-export function nameOf(node: Node): string {
-  return node.kind === "name" ? node.name : node.kind === "member" && typeof node.key === "string" ? node.key : "";
 }
 
 function definitionsIn(node: Node): Required<Entry>[] {

@@ -1,8 +1,8 @@
 import { groupBy } from "../base/order.js";
-import { flatten, namesIn } from "../change/walk.js";
+import { flatten, nameOf, namesIn } from "../change/walk.js";
 import { isErrorName } from "../grade/names.js";
 import type { Call, Constant, Node } from "../model/tree.js";
-import { isLog, nameOf, type Statement, sourceOf, statementsAt, type TestCode } from "./code.js";
+import { isLog, type Statement, sourceOf, statementsAt, type TestCode } from "./code.js";
 import { offsetOf } from "./lines.js";
 import { coreOf, type Site } from "./site.js";
 
