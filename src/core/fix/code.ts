@@ -1,3 +1,4 @@
+import { perObject } from "../base/memo.js";
 import { groupBy } from "../base/order.js";
 import { childrenOf, flatten, nameOf } from "../change/walk.js";
 import type { Check, Test } from "../model/facts.js";
@@ -77,6 +78,26 @@ function spanOf({ startLine, endLine }: Test, text: string): Span {
   return { start: startOf(startLine), end: lineEnd(text, startOf(endLine)) };
 }
 
+interface Outline extends Pick<TestCode, "definitions"> {
+  functions: FunctionNode[];
+}
+
+/** By the tests of a file, which all share one. */
+const outlines = perObject<Test[], Outline>();
+
+function outlineOf(file: string, tests: Test[], text: string, workspace: Workspace): Outline {
+  const nodes = workspace.load(file).body.flatMap(flatten);
+  const declared = workspace.declarations(file).filter(({ module }) => workspace.fileOf(module) === file);
+  const spans = tests.map((test) => spanOf(test, text));
+  return {
+    functions: [...declared.map(({ body }) => body), ...nodes].filter((node) => node.kind === "function"),
+    definitions: nodes
+      .flatMap(definitionsIn)
+      .filter(({ value }) => !flatten(value).some(({ kind }) => kind === "import") || value.kind === "function")
+      .filter(({ value }) => !spans.some((span) => value.start < span.end && span.start < value.end)),
+  };
+}
+
 /** Undefined if its lines are not its own: they hold another test too, or its body stands elsewhere. */
 export function codeOf(
   test: Test,
@@ -90,18 +111,11 @@ export function codeOf(
     other !== test && other.startLine <= test.endLine && test.startLine <= other.endLine;
   if (neighbours.some(overlaps)) return undefined;
   const span = spanOf(test, text);
-  const nodes = workspace.load(file).body.flatMap(flatten);
-  const declared = workspace.declarations(file).filter(({ module }) => workspace.fileOf(module) === file);
-  const functions = [...declared.map(({ body }) => body), ...nodes]
-    .filter((node) => node.kind === "function")
-    .filter((node) => span.start <= node.start && node.end <= span.end);
+  const { functions, definitions } = outlines(neighbours, () => outlineOf(file, neighbours, text, workspace));
   // A table or an option may hold a function too, but the body comes last.
-  const [body] = functions.sort((a, b) => b.end - a.end);
-  const tests = neighbours.map((other) => spanOf(other, text));
-  const definitions = nodes
-    .flatMap(definitionsIn)
-    .filter(({ value }) => !flatten(value).some(({ kind }) => kind === "import") || value.kind === "function")
-    .filter(({ value }) => !tests.some((other) => value.start < other.end && other.start < value.end));
+  const [body] = functions
+    .filter((node) => span.start <= node.start && node.end <= span.end)
+    .sort((a, b) => b.end - a.end);
   return (
     body && {
       test,
