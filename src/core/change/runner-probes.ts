@@ -86,7 +86,7 @@ class Probes {
         node.kind === "collection"
           ? node.entries.flatMap(({ key, value }) => (key && value.kind !== "function" ? { name: key, value } : []))
           : node.kind === "assign" && (node.target.kind === "member" || unit.kind === "value")
-            ? [{ name: nameOf(node.target), value: node.value }].filter(({ name }) => name !== "")
+            ? { name: nameOf(node.target), value: node.value }
             : [],
       );
       const isShort = !takesInput(unit) && unit.tokens.length <= MAX_FLAG_TOKENS;
@@ -95,7 +95,7 @@ class Probes {
     });
     // Uses are told by the name alone, so a name that also has another meaning is no flag.
     const meanings = groupBy(
-      candidates.filter(({ value }) => !isPlain(value)),
+      candidates.filter(({ name, value }) => name !== "" && !isPlain(value)),
       ({ name }) => name,
     );
     const isFlag = ({ unit, value, isShort }: (typeof candidates)[number]): boolean =>
