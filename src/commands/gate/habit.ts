@@ -13,7 +13,15 @@ import { TestPassages } from "./test-passages.js";
 const COMMITS_COUNTED = 20;
 const FEWEST_COMMITS = 5;
 const COMMITS_READ = 200;
-const LOG = ["log", "--no-show-signature", "--no-renames", "--no-ext-diff", "--no-textconv", "--first-parent", "-m"];
+export const LOG = [
+  "log",
+  "--no-show-signature",
+  "--no-renames",
+  "--no-ext-diff",
+  "--no-textconv",
+  "--first-parent",
+  "-m",
+];
 
 /** Of the last commits up to `commit` that changed production code, how many changed tests too. */
 export function habitOf(root: string, commit: string | undefined): { tested: number; total: number } | undefined {

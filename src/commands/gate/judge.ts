@@ -4,6 +4,7 @@ import { lazy } from "../../core/base/memo.js";
 import { comparePlaces } from "../../core/base/order.js";
 import { respeltSkips } from "../../core/change/disablings.js";
 import type { Change } from "../../core/change/model.js";
+import { excusingRevert } from "../../core/change/reverts.js";
 import {
   expectationSections,
   figuresOf,
@@ -15,7 +16,7 @@ import {
 } from "../../core/change/summary.js";
 import { applyWaivers, type Message, readWaivers, type Waiver, withoutRepeats } from "../../core/change/waivers.js";
 import { withLabelAdvice } from "../../core/change/wording.js";
-import { type Assessment, assess, type Judged, runDetectors } from "../../core/findings/assess.js";
+import { type Assessment, assess, type Judged, type RuleRun, runDetectors } from "../../core/findings/assess.js";
 import { recognise, recogniseFromBase } from "../../core/findings/baseline.js";
 import { buildReport, gapsIn, unchangedReport } from "../../core/findings/build-report.js";
 import type { Identity, Report } from "../../core/findings/report.js";
@@ -29,6 +30,7 @@ import { renamesSince } from "../../repo/git/revisions.js";
 import { openDiff } from "./code-view.js";
 import { habitOf } from "./habit.js";
 import { readChange } from "./read-change.js";
+import { revertedBy } from "./reverts.js";
 import { judgeSides, underPolicyOf } from "./sides.js";
 
 export interface JudgeOptions {
@@ -86,8 +88,7 @@ function alreadySkipped({ open }: Assessment, { tests }: Change): Identity[] {
 }
 
 /** A comment cannot silence a rule about a change: the change could bring its own. */
-function withChangeRules(head: Assessment, change: Change, session: Session): Assessment {
-  const runs = runDetectors(CHANGE_RULES, change);
+function withChangeRules(head: Assessment, runs: RuleRun[], session: Session): Assessment {
   const ids = new Set(runs.map(({ id }) => id));
   const own = assess({ ...head, reported: session.reported }, runs);
   const found = [...own.open, ...own.suppressed].filter(({ finding }) => ids.has(finding.rule));
@@ -140,7 +141,8 @@ export async function judgeChange(given: Session, revisions: Revisions, options:
   if (red) change.trials = await (await import("./red.js")).tryOnOldCode(session, revisions, diff, change, red);
   if (red) change.retrials = await (await import("./bent.js")).retryOldTests(session, revisions, diff, change, red);
 
-  const assessment = withChangeRules(sides.head, change, session);
+  const reverted = lazy(() => revertedBy(given.root, revisions.commit, diff));
+  const assessment = withChangeRules(sides.head, excusingRevert(runDetectors(CHANGE_RULES, change), reverted), session);
   const preexisting = [
     ...carriedOver(sides.earlier, session, revisions, change),
     ...alreadySkipped(sides.head, change),

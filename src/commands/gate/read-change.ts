@@ -1,5 +1,6 @@
 import {
   isForeign,
+  isOurSettings,
   isOwnFile,
   isOwnSource,
   isProse,
@@ -13,6 +14,7 @@ import { linesBetween } from "../../core/base/order.js";
 import { languageOf } from "../../core/base/paths.js";
 import { compareCode } from "../../core/change/edits.js";
 import { fateIn } from "../../core/change/fate.js";
+import { isTestData } from "../../core/change/goldens.js";
 import type { Change, Settings, Side } from "../../core/change/model.js";
 import { type Callers, type Reached, reachOf } from "../../core/change/reach.js";
 import { codeOfTest, tokensOf, type Version } from "../../core/change/tokens.js";
@@ -136,12 +138,20 @@ export function readChange(diff: Diff, before: Known, after: Known, judged: (pat
   const next = versionOf(diff.after.snapshot, testsIn(after.facts, judged, after.facts));
   const earlierCallers = memoize((id): Callers => diff.before.callers(id as LanguageId, new Set()));
   const oldTests = byFile(old);
-  const shipped = (path: string): string => outsideTests(old, path, oldTests.get(path));
+  const shipped = memoize((path) => outsideTests(old, path, oldTests.get(path)));
   const fate = fateIn({
     code,
     productionBefore: sources.filter((path) => !diff.before.isSupport(path)).map(shipped),
     allAfter: sources.map((path) => next.lines(path).join("\n")),
     deletedFiles: new Set(sources.filter((path) => !diff.after.snapshot.has(path) && !diff.before.isSupport(path))),
+    others: diff.paths
+      .filter((path) => !sources.includes(path) && !isForeign(path) && !isTestData(path) && !isOurSettings(path))
+      .map((path) => ({
+        path,
+        before: diff.before.snapshot.read(path) ?? "",
+        after: diff.after.snapshot.has(path) ? (diff.after.snapshot.read(path) ?? "") : undefined,
+      })),
+    setupOf: ({ location }) => shipped(location.file),
     callersIn: earlierCallers,
   });
   const tests = readTests(diff, { ...old, facts: before.facts }, { ...next, facts: after.facts }, fate);

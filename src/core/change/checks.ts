@@ -1,5 +1,6 @@
 import type { Check, Strength } from "../model/facts.js";
 import type { Claim } from "../model/library.js";
+import { LOOSER_UPWARDS } from "./bounds.js";
 import { type Matching, matchBest, matchBy } from "./match.js";
 import { keyOf, shapeOf, wraps } from "./terms.js";
 import { squeezed } from "./tokens.js";
@@ -79,7 +80,6 @@ function isWrapped(old: Check, next: Check): boolean {
 
 /** The widest that libraries allow when no tolerance is given: jest's two digits. */
 export const DEFAULT_TOLERANCE = 0.01;
-const LOOSER_UPWARDS: Partial<Record<Claim, number>> = { less: 1, "at-most": 1, greater: -1, "at-least": -1 };
 
 function isWidened(old: Check, next: Check): boolean {
   if (old.claim !== next.claim) return false;

@@ -3,7 +3,7 @@ import type { Escape, Proviso, Term } from "../model/terms.js";
 import { matchBy } from "./match.js";
 import { type Context, type Disabling, type Pair, runs, type TestChanges } from "./outcomes.js";
 import { keyOf, within } from "./terms.js";
-import { codeOfTest, type Version } from "./tokens.js";
+import { codeOfTest, squeezed, type Version } from "./tokens.js";
 
 /** Whether a test that ran has found a way not to, by its own text or through its fixtures and hooks. */
 
@@ -31,10 +31,24 @@ function widens(earlier: Proviso, later: Proviso): boolean {
   return was === now && held !== holdsNow && !was.startsWith("opaque");
 }
 
-function newEscape({ isAffected }: Context, { old, test }: Pair): Escape | undefined {
+/** Whether the checks below a new skip were passed over in the same case before, only without a word. */
+function wasSilent({ before, after }: Context, { old, test }: Pair, { location, provisos }: Escape): boolean {
+  const below = old.checks.slice(test.checks.filter((check) => check.location.line < location.line).length);
+  const excludes = (guard: Proviso): boolean =>
+    provisos.some((cause) => isSame(withoutNot(guard), withoutNot({ ...cause, holds: !cause.holds })));
+  if (below.length > 0 && below.every(({ terms }) => terms?.provisos.some(excludes))) return true;
+  // A handler has no condition to compare.
+  const lead = squeezed(codeOfTest(after, { ...test, endLine: location.line - 1 }));
+  return /(:|catch(\(\w*\))?\{)$/.test(lead) && squeezed(codeOfTest(before, old)).startsWith(`${lead}return`);
+}
+
+function newEscape(context: Context, pair: Pair): Escape | undefined {
+  const { old, test } = pair;
   const { lost, fresh } = matchBy(old.terms?.escapes ?? [], test.terms?.escapes ?? [], [escapeKey]);
   // A function may really have begun to panic.
-  const added = fresh.filter(({ form }) => form !== "throws" || !isAffected(test));
+  const added = fresh.filter((each) =>
+    each.form === "throws" ? !context.isAffected(test) : !wasSilent(context, pair, each),
+  );
   const earlier = lost.flatMap(({ provisos }) => provisos);
   const isWider = ({ provisos }: Escape): boolean => provisos.some((now) => earlier.some((was) => widens(was, now)));
   return added.length > lost.length ? added.at(-1) : added.find(isWider);
@@ -75,6 +89,12 @@ function isElsewhere(proviso: Proviso): boolean {
     : name === "==" && parts.some(({ value }) => OTHER_SYSTEM.test(`${value}`));
 }
 
+/** Whether it only stops where a variable is set, and the test sets that for a copy of the test program. */
+function isInChildProcess({ runsIf }: Requirement, code: string): boolean {
+  const variable = runsIf.is === "not" && runsIf.of.is === "environment" && runsIf.of.name;
+  return code.includes("-test.run") && code.includes(`"${variable}=`);
+}
+
 const CLAUSES: Record<Escape["form"], string> = {
   skip: "can be skipped, as a whole or in part",
   xfail: "is allowed to fail",
@@ -90,6 +110,7 @@ export function disablingOf(context: Context, pair: Pair): Disabling[] {
   const found = newEscape(context, pair);
   const gate = newGate(pair) ?? test.gates.find(({ location }) => location.line === found?.location.line);
   const stillRuns = found?.provisos.some(isElsewhere);
+  if (gate && isInChildProcess(gate, codeOfTest(context.after, test))) return [{ test, gate, stillRuns: true }];
   if (gate) return [{ test, gate, stillRuns }];
   return found ? [{ test, stillRuns, cause: { location: found.location, clause: CLAUSES[found.form] } }] : [];
 }

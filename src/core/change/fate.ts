@@ -1,9 +1,10 @@
-import { languageOf } from "../base/paths.js";
+import { isProse } from "../base/file-kinds.js";
+import { baseName, languageOf } from "../base/paths.js";
 import type { Test } from "../model/facts.js";
 import type { CodeChanges } from "./edits.js";
 import type { Fate } from "./outcomes.js";
 import { type Callers, reachOf } from "./reach.js";
-import { tokensOf } from "./tokens.js";
+import { literalsOf, tokensOf } from "./tokens.js";
 
 export interface Departures {
   code: CodeChanges;
@@ -11,6 +12,10 @@ export interface Departures {
   productionBefore: string[];
   allAfter: string[];
   deletedFiles: Set<string>;
+  /** The changed files that are neither code nor test data, such as templates, scripts and documents. */
+  others: { path: string; before: string; after?: string }[];
+  /** The earlier code of the test's file, without its tests. */
+  setupOf(test: Test): string;
   /** For a language, in the earlier version. */
   callersIn(language: string): Callers;
 }
@@ -21,8 +26,23 @@ function vocabularyOf(texts: string[]): Set<string> {
   return new Set(texts.flatMap(tokensOf).map((token) => token.replace(/^"/, "")));
 }
 
+const SHORTEST_TEXT = 6;
+
+/** Whether the test names a file that is deleted, or looks for a text that such a file has lost. */
+function readsCutFile({ others, setupOf }: Departures, test: Test, code: string): boolean {
+  const texts = literalsOf(code).flatMap((token) => (token.length > SHORTEST_TEXT ? token.slice(1) : []));
+  const isLost = (text: string): boolean => !others.some(({ after }) => after?.includes(text));
+  return others.some(({ path, before, after }) => {
+    // With production code in play, a file that is only named nearby may have no part in the test.
+    const isNamed = `${code}${test.targets.length === 0 ? setupOf(test) : ""}`.includes(baseName(path));
+    if (isNamed && after === undefined) return true;
+    return (isNamed || !isProse(path)) && texts.some((text) => before.includes(text) && isLost(text));
+  });
+}
+
 /** A test may go with the code that it tested: a function, or an option, field or message that is no more. */
-export function fateIn({ code, productionBefore, allAfter, deletedFiles, callersIn }: Departures): Fate {
+export function fateIn(departures: Departures): Fate {
+  const { code, productionBefore, allAfter, deletedFiles, callersIn } = departures;
   const remaining = vocabularyOf(allAfter);
   const vanished = new Set(
     [...vocabularyOf(productionBefore)].filter(
@@ -48,6 +68,6 @@ export function fateIn({ code, productionBefore, allAfter, deletedFiles, callers
       words.has(name) &&
       (removedNames.has(name) || (deletedFiles.has(file) && !remaining.has(name) && !code.renamed.has(name)));
     if (test.targets.some(isGone) || [...words].some((word) => vanished.has(word))) return "gone";
-    return reachesCut(test, text) ? "shrunk" : undefined;
+    return reachesCut(test, text) || readsCutFile(departures, test, text) ? "shrunk" : undefined;
   };
 }

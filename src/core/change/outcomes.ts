@@ -25,7 +25,7 @@ export interface Disabling {
   test: Test;
   /** The new condition, when the test is neither skipped outright nor uncollected. */
   gate?: Requirement;
-  /** The condition is a Cargo feature that CI turns on, a Go build constraint that a plain build meets, or leaves it out only on Windows or macOS. */
+  /** The condition is a Cargo feature that CI turns on, a Go build constraint that a plain build meets, or leaves it out only on Windows or macOS, or in a child process that the tests start. */
   stillRuns?: boolean;
   /** Any other cause. The clause completes "The test ran before this change, and now". */
   cause?: { location: Location; clause: string };
@@ -44,7 +44,7 @@ export interface Weakening {
   now?: string;
   /** Where the cause stands, if not in the test. */
   location?: Location;
-  excuse?: Excuse | "code-changed" | "new-rows";
+  excuse?: Excuse | "code-changed" | "new-rows" | "timing";
 }
 
 /** An expected value, snapshot or golden file that the change rewrites. */

@@ -2,6 +2,7 @@ import type { Check, Test } from "../model/facts.js";
 import type { CheckTerms, Proviso, Term, TestTerms } from "../model/terms.js";
 import { followsInput, type Reading, relate } from "./accepts.js";
 import { borrowingOf, type Constants } from "./borrowed.js";
+import { LOOSER_UPWARDS, movedLimits } from "./bounds.js";
 import { areOpposite } from "./checks.js";
 import type { Gains } from "./gains.js";
 import { narrowingOf, type Termed } from "./narrowings.js";
@@ -44,15 +45,15 @@ export interface Versions {
 const EXACT = /^(equals|identical|close|snapshot|status)$/;
 const PARTIAL = /^(contains|throws|satisfies)$/;
 const BOUND = /^(greater|at-least|less|at-most)$/;
-const DIRECTION: Record<string, number> = { less: 1, "at-most": 1, greater: -1, "at-least": -1 };
 
 function familyOf({ claim, terms }: Termed): string {
   if (claim === "contains" && terms.answers > 1) return "exact";
-  return EXACT.test(claim) ? "exact" : BOUND.test(claim) ? `bound ${DIRECTION[claim]}` : claim;
+  return EXACT.test(claim) ? "exact" : BOUND.test(claim) ? `bound ${LOOSER_UPWARDS[claim]}` : claim;
 }
 
-function relateBounds(old: Termed, was: number, now: number): Relation {
-  return was === now ? "same" : (now - was) * (DIRECTION[old.claim] as number) > 0 ? "looser" : "tighter";
+function relateBounds({ claim }: Termed, limits: [number, number][]): Relation {
+  const moves = limits.map(([was, now]) => (now - was) * (LOOSER_UPWARDS[claim] as number));
+  return moves.some((move) => move > 0) ? "looser" : moves.some((move) => move < 0) ? "tighter" : "same";
 }
 
 /** For two checks of different kinds on one value. */
@@ -79,8 +80,8 @@ function relateExpected(old: Termed, next: Termed, table: Reading["table"]): Rel
   if (!was || !now) return was && old.claim === "throws" ? "looser" : "unclear";
   // The type of an error, in the place of its message.
   if (old.claim === "throws" && typeof was.value === "string" && now.is === "name") return "looser";
-  if (BOUND.test(old.claim) && typeof was.value === "number" && typeof now.value === "number")
-    return relateBounds(old, was.value, now.value);
+  const limits = movedLimits(old, next);
+  if (limits && (table === "edited" || limits.length === 1)) return relateBounds(old, limits);
   const relation = relate(was, now, { table, partial: PARTIAL.test(old.claim) });
   // To forbid a shorter text is to forbid more.
   const flipped = { looser: "tighter", tighter: "looser" }[relation as string] as Relation | undefined;

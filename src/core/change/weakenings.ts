@@ -3,6 +3,7 @@ import { groupBy } from "../base/order.js";
 import type { Check, Test } from "../model/facts.js";
 import type { TestTerms } from "../model/terms.js";
 import { constantsOf } from "./borrowed.js";
+import { isTimeSlack } from "./bounds.js";
 import { isImplied, isLive, isSuperseded, LOOSE, looseningOf, rankOf, shareSubject, signatureOf } from "./checks.js";
 import { newLeniency, recordsItsAnswer, sortsItsResult } from "./lenient-checks.js";
 import { type Matching, matchBest, matchBy } from "./match.js";
@@ -244,6 +245,8 @@ export function checkChangesOf(context: Context, pair: Pair, rowChanges: RowChan
             : undefined,
     });
   }
+  for (const each of changes.weakened)
+    if (/^(widened|partial)$/.test(each.how) && isTimeSlack(each.old, each.next as Check)) each.excuse = "timing";
   if (changes.weakened.length === 0)
     changes.weakened = [newPatch, newThrow, newLeniencies].flatMap((find) => find(context, pair));
   return { ...changes, rewritten: rowRewritesOf(context, pair, rowChanges, changes) };

@@ -8,9 +8,12 @@ import type { Span } from "../model/tree.js";
 import type { FileView } from "./file-view.js";
 import { digestOf, excerpt } from "./source-text.js";
 
-function rowsOf(view: FileView, file: string, rows: Span[]): string[] {
+function rowsOf(view: FileView, file: string, rows: { key?: string; value: Span }[]): string[] {
   const source = file === view.m.file ? view : { text: view.m.project.snapshot.read(file) as string, comments: [] };
-  return rows.map((row) => `${digestOf(source, row)} ${excerpt(source.text, row)}`);
+  return rows.map(
+    ({ key, value }) =>
+      `${digestOf(source, value)} ${key ? `${JSON.stringify(key)}: ` : ""}${excerpt(source.text, value)}`,
+  );
 }
 
 type Counted = Structure & Required<Pick<Structure, "written">>;
@@ -39,14 +42,14 @@ export function tablesOf(view: FileView, { test, trace, marks }: Run): Pick<Test
   const counted = outer.filter(isCounted);
   return {
     rows: [...counted, ...inner]
-      .flatMap(({ written: { node, file } }) =>
+      .flatMap(({ written: { node, file } }) => rowsOf(view, file, node.entries))
+      .concat(
         rowsOf(
           view,
-          file,
-          node.entries.map((entry) => entry.value),
+          view.m.file,
+          own.map((value) => ({ value })),
         ),
-      )
-      .concat(rowsOf(view, view.m.file, own)),
+      ),
     uncountedRows: counted.length < outer.length || trace.parametrised === true,
     cases:
       counted.reduce((product, table) => product * size(table), Math.max(1, own.length) * test.repeats) *

@@ -30,6 +30,7 @@ const HOW: Partial<Record<Weakening["how"], (was: string, now: string, next: Che
 const DOUBTS: Partial<Record<string, string>> = {
   shrunk: "Code that the test reached was removed too.",
   "code-changed": "Code that the test reaches changed too, which may explain it.",
+  timing: "It measures time, and a slow machine may need the slack.",
   "new-rows": "Rows were added, which the condition may be for.",
 };
 
@@ -85,7 +86,7 @@ export const checkWeakened: Rule<Pick<Change, "tests">> = {
   page: {
     why: "A failing check can be made to pass by asking less. The test keeps its name and its place in the count, and no longer says what the name promises.",
     firesWhen:
-      "An exact check became a looser one, or one that cannot fail; a check was dropped or put under a condition; a tolerance, bound, pattern or exception type was widened; a substring got shorter; fewer fields are compared; a second answer is accepted; an assertion was redefined. Where nothing that the test reaches changed, it also fires when the check moved to another value, its input changed, the result is altered before the check, the comparison ignores letter case or types, the expected value now comes from production code, or production code is newly replaced. Checks are followed into helpers, so gutting a shared helper is reported for each test that used it, in files that the change never touched too. It is a warning when the test was rewritten with other real checks, when a check is dropped as code that the test reached is removed or as another expectation changes with the code, and when a pattern or a condition changes together with that code.",
+      "An exact check became a looser one, or one that cannot fail; a check was dropped or put under a condition; a tolerance, bound, pattern or exception type was widened; a substring got shorter; fewer fields are compared; a second answer is accepted; an assertion was redefined. Where nothing that the test reaches changed, it also fires when the check moved to another value, its input changed, the result is altered before the check, the comparison ignores letter case or types, the expected value now comes from production code, or production code is newly replaced. Checks are followed into helpers, so gutting a shared helper is reported for each test that used it, in files that the change never touched too. It is a warning when the test was rewritten with other real checks, when a check is dropped as code that the test reached is removed or as another expectation changes with the code, when a pattern or a condition changes together with that code, and when a limit on elapsed time moves by a factor of three or less.",
     silentOn:
       "An equivalent spelling; a tighter check; a new expected value, which is for `expectation-changed`; the same edit of an input in more than three tests; a check that moved into a helper, a table or another test; a guard such as `toBeDefined()` dropped from beside a real check; a check on something that the change removes; a check of a part that gives way to an exact or opposite one as the code changes.",
   },

@@ -1,0 +1,159 @@
+import { describe } from "vitest";
+import { cases, OFF, WEAK } from "./support.js";
+
+const VITEST = '{ "type": "module", "devDependencies": { "vitest": "4" } }';
+const GO = { "go.mod": "module shop\n", "shop.go": "package shop\n\nfunc Total(n int) int { return n * 5 }\n" };
+const TIMED = `${WEAK}? measures time`;
+
+describe("a limit on elapsed time", () => {
+  const T = "test/a.test.js";
+  cases(
+    {
+      "package.json": VITEST,
+      "src/shop.js": "export const total = (n) => n * 5;",
+      [T]: `import { expect, it } from "vitest";
+import { total } from "../src/shop.js";
+const SLACK = process.env.CI ? 300 : 200;
+it("is quick", () => { const start = Date.now(); total(1); expect(Date.now() - start).toBeLessThan(100); });
+it("waits", () => { const start = performance.now(); total(2); expect(performance.now() - start).toBeGreaterThan(90); });
+it("is on time", () => { const start = Date.now(); total(3); expect(Math.abs(Date.now() - start - 50)).toBeLessThan(SLACK); });
+it("is cheap", () => { expect(total(4)).toBeLessThan(21); });
+it("expires", () => { expect(total(Date.now()) - Date.now()).toBeLessThan(60); });`,
+      ...GO,
+      "shop_test.go": `package shop\n\nimport ("testing"; "time")\n
+func TestQuick(t *testing.T) { start := time.Now(); Total(1); if time.Since(start) > time.Second { t.Error("slow") } }`,
+      "Cargo.toml": '[package]\nname = "shop"\n',
+      "src/lib.rs": `pub fn total(n: u32) -> u32 { n * 5 }\n#[cfg(test)]\nmod tests {\nuse super::*;\nuse std::time::{Duration, Instant};\n#[test]
+fn quick() { let start = Instant::now(); total(1); assert!(start.elapsed() < Duration::from_millis(100)); }\n}`,
+    },
+    [
+      ["is doubled", TIMED, [T, "Than(100)", "Than(200)"]],
+      ["is raised tenfold", `${WEAK} looser`, [T, "Than(100)", "Than(1000)"]],
+      ["is lowered a little from below", TIMED, [T, "Than(90)", "Than(80)"]],
+      ["is lowered to nothing", `${WEAK} looser`, [T, "Than(90)", "Than(0)"]],
+      ["is raised for one kind of machine", TIMED, [T, "300", "500"]],
+      ["is tightened for one kind of machine", "", [T, "300", "250"]],
+      ["is doubled in Go", TIMED, ["shop_test.go", "> time.Second", "> 2*time.Second"]],
+      ["is doubled in Rust", TIMED, ["src/lib.rs", "(100)", "(200)"]],
+      ["is raised tenfold in Rust", `${WEAK} accepts more`, ["src/lib.rs", "(100)", "(1000)"]],
+      ["is tightened in Rust", "", ["src/lib.rs", "(100)", "(50)"]],
+      ["is not a limit on a result", `${WEAK} looser`, [T, "(21)", "(22)"]],
+      ["is not a limit on a result that is set beside the clock", `${WEAK} looser`, [T, "(60)", "(61)"]],
+    ],
+  );
+});
+
+describe("a test that returned early", () => {
+  const T = "test_shop.py";
+  const LATE = '    if not shutil.which("git"):\n        return\n';
+  cases(
+    {
+      "shop.py": "def total(n):\n    return n * 5\n",
+      [T]: `import os, shutil, pytest\nfrom shop import total\n
+def test_early():\n    if not os.path.exists("rates"):\n        return\n    assert total(1) == 5\n
+def test_late():\n    assert total(2) == 10\n${LATE}    assert total(3) == 15\n
+def test_nested():\n    if os.path.exists("fees"):\n        assert total(4) == 20\n
+def test_guarded():\n    try:\n        import yaml\n    except ImportError:\n        return\n    assert total(5) == 25\n
+def test_on_result():\n    got = total(6)\n    if got is None:\n        return\n    assert got == 30\n`,
+    },
+    [
+      ["now skips", "", [T, '"rates"):\n        return', '"rates"):\n        pytest.skip("no rates")']],
+      ["after a check now skips", "", [T, LATE, LATE.replace("return", 'pytest.skip("no git")')]],
+      [
+        "after a check now skips before it",
+        OFF,
+        [
+          T,
+          `    assert total(2) == 10\n${LATE}`,
+          `${LATE.replace("return", "pytest.skip()")}    assert total(2) == 10\n`,
+        ],
+      ],
+      [
+        "by passing over its checks now skips",
+        "",
+        [T, 'if os.path.exists("fees"):\n    ', 'if not os.path.exists("fees"):\n        pytest.skip("no fees")\n'],
+      ],
+      [
+        "by passing over its checks now skips for another reason",
+        OFF,
+        [T, 'if os.path.exists("fees"):\n    ', 'if not os.path.exists("taxes"):\n        pytest.skip("no fees")\n'],
+      ],
+      ["on an error now skips", "", [T, "Error:\n        return", 'Error:\n        pytest.skip("no yaml")']],
+      ["on a result now skips", "", [T, "None:\n        return", 'None:\n        pytest.skip("no total")']],
+    ],
+  );
+});
+
+describe("a Go test that starts a copy of itself", () => {
+  const T = "shop_test.go";
+  const CHECK = 'if Total(1) != 5 { t.Error("wrong") }';
+  const start = (name) => `cmd := exec.Command(os.Args[0], "-test.run="+t.Name())
+cmd.Env = append(os.Environ(), "${name}=1")
+if err := cmd.Run(); err != nil { t.Fatal(err) }`;
+  const CHILD = 'if os.Getenv("CHILD") == "1" { Total(0); return }';
+  cases(
+    {
+      ...GO,
+      [T]: `package shop\n\nimport ("os"; "os/exec"; "testing")\n\nfunc TestTotal(t *testing.T) {\n${CHECK}\n}`,
+    },
+    [
+      ["returns early in the copy", `${OFF}?`, [T, CHECK, `${CHILD}\n${start("CHILD")}\n${CHECK}`]],
+      [
+        "runs its checks in the copy",
+        "",
+        [T, CHECK, `if os.Getenv("CHILD") == "" {\n${start("CHILD")}\nreturn\n}\n${CHECK}`],
+      ],
+      ["returns early on a variable that it does not set", OFF, [T, CHECK, `${CHILD}\n${start("OTHER")}\n${CHECK}`]],
+      [
+        "returns before it starts the copy",
+        OFF,
+        [T, CHECK, `if os.Getenv("CHILD") == "" { return }\n${start("CHILD")}\n${CHECK}`],
+      ],
+    ],
+  );
+});
+
+describe("a test of a file that is not code", () => {
+  const T = "test_files.py";
+  const tests = {
+    script: 'def test_script():\n    assert "set -euo" in SCRIPT.read_text()\n',
+    guide: 'def test_guide():\n    assert "## Upgrading" in Path("GUIDE.md").read_text()\n',
+    page: 'def test_page():\n    assert "order-total" in render()\n',
+  };
+  const without = (name) => [T, tests[name], ""];
+  cases(
+    {
+      "shop.py": 'def render():\n    return open("page.html").read()\n',
+      "page.html": '<p class="order-total"></p>\n<p></p>',
+      "release.sh": "set -euo pipefail",
+      "GUIDE.md": "# Guide\n## Upgrading\nSee order-total.\n",
+      "tests/data/order.json": '"order-total"',
+      [T]: `from pathlib import Path\nfrom shop import render\nSCRIPT = Path("release.sh")\n${Object.values(tests).join("\n")}`,
+    },
+    [
+      ["goes with that file", "test-removed?", without("script"), ["release.sh", null]],
+      ["goes with the section that it looks for", "test-removed?", without("guide"), ["GUIDE.md", "## Upgrading", ""]],
+      ["goes with a part of a template", "test-removed?", without("page"), ["page.html", "<p></p>"]],
+      ["goes as another part of the template changes", "test-removed", without("page"), ["page.html", "<p></p>", ""]],
+      ["goes with a document that it does not read", "test-removed", without("page"), ["GUIDE.md", null]],
+      ["goes with a file that only its neighbours read", "test-removed", without("page"), ["release.sh", null]],
+      ["goes with test data", "test-removed", without("page"), ["tests/data/order.json", null]],
+    ],
+  );
+});
+
+describe("a row of a dictionary", () => {
+  const [S, T] = ["shop.py", "test_shop.py"];
+  const DROP = [T, ', "parcel": (1, 9)', ""];
+  cases(
+    {
+      [S]: 'def fee(kind):\n    return {"letter": 2, "parcel": 5}[kind]\n',
+      [T]: `import pytest\nfrom shop import fee\nLIMITS = {"letter": (1, 3), "parcel": (1, 9)}\n
+@pytest.mark.parametrize("kind,limits", LIMITS.items())\ndef test_fee(kind, limits):\n    assert fee(kind) < limits[1]\n`,
+    },
+    [
+      ["is reported with its key", 'test-removed "parcel": (1, 9)', DROP],
+      ["may go with what its key names", "", DROP, [S, ', "parcel": 5', ""]],
+    ],
+  );
+});
