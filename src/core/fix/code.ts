@@ -31,6 +31,7 @@ export interface TestCode {
   definitions: Required<Entry>[];
   writer: Writer;
   library: string;
+  minor?: number;
 }
 
 export function holds({ start, end }: Span, offset: number): boolean {
@@ -78,7 +79,7 @@ function spanOf({ startLine, endLine }: Test, text: string): Span {
   return { start: startOf(startLine), end: lineEnd(text, startOf(endLine)) };
 }
 
-interface Outline extends Pick<TestCode, "definitions"> {
+interface Outline extends Pick<TestCode, "definitions" | "minor"> {
   functions: FunctionNode[];
 }
 
@@ -86,11 +87,13 @@ interface Outline extends Pick<TestCode, "definitions"> {
 const outlines = perObject<Test[], Outline>();
 
 function outlineOf(file: string, tests: Test[], text: string, workspace: Workspace): Outline {
-  const nodes = workspace.load(file).body.flatMap(flatten);
+  const { body, minor } = workspace.load(file);
+  const nodes = body.flatMap(flatten);
   const declared = workspace.declarations(file).filter(({ module }) => workspace.fileOf(module) === file);
   const spans = tests.map((test) => spanOf(test, text));
   return {
-    functions: [...declared.map(({ body }) => body), ...nodes].filter((node) => node.kind === "function"),
+    minor,
+    functions: [...declared.map((each) => each.body), ...nodes].filter((node) => node.kind === "function"),
     definitions: nodes
       .flatMap(definitionsIn)
       .filter(({ value }) => !flatten(value).some(({ kind }) => kind === "import") || value.kind === "function")
@@ -111,7 +114,7 @@ export function codeOf(
     other !== test && other.startLine <= test.endLine && test.startLine <= other.endLine;
   if (neighbours.some(overlaps)) return undefined;
   const span = spanOf(test, text);
-  const { functions, definitions } = outlines(neighbours, () => outlineOf(file, neighbours, text, workspace));
+  const { functions, definitions, minor } = outlines(neighbours, () => outlineOf(file, neighbours, text, workspace));
   // A table or an option may hold a function too, but the body comes last.
   const [body] = functions
     .filter((node) => span.start <= node.start && node.end <= span.end)
@@ -125,6 +128,7 @@ export function codeOf(
       statements: statementsIn(body, body),
       definitions,
       writer,
+      minor,
       library: libraryOf(test, neighbours),
     }
   );
@@ -149,11 +153,19 @@ export function isLog(code: TestCode, node: Node): boolean {
   return code.writer.log.test(sourceOf(code, node));
 }
 
+/** Whether a statement is a branch on just that condition of a variable. */
+export function asksFor(code: TestCode, node: Node, condition: "success" | "absence", name: string): boolean {
+  return (
+    node.kind === "branch" && sourceOf(code, node.condition) === code.writer.conditions?.[condition].replace("%", name)
+  );
+}
+
 export function settingAt(code: TestCode, offset: number): Setting {
-  const { text, span, body, library, test } = code;
+  const { text, span, body, library, minor, test } = code;
   const inner = indentAt(text, (body.body.at(-1) as Node).start);
   return {
     library,
+    minor,
     file: test.location.file,
     source: text,
     before: text.slice(span.start, offset),

@@ -22,7 +22,7 @@ export interface Input {
   isBare: boolean;
   /** Every argument is empty, or one is a negative number. */
   isEdge: boolean;
-  /** The test puts several items into something, and makes nothing empty. */
+  /** The test puts data somewhere, makes nothing empty, and does not ask for something else. */
   fills: boolean;
   /** A text among the arguments stands inside another text of the test, as what is looked for does in what is searched. */
   seeks: boolean;
@@ -107,6 +107,29 @@ function fillingsOf(code: TestCode, call: Call, remarks: Node[]): Statement[][] 
   return [...groupBy(code.statements, placeOf)].flatMap(([place, group]) => (place === "" ? [] : [group]));
 }
 
+/** Whether the last thing that the test does before the call is to store texts or records: in an object, a mock or a file. */
+function stores(code: TestCode, call: Call, remarks: Node[]): boolean {
+  const before = code.statements.map(({ node }) => node).filter(({ end }) => end <= call.start);
+  const hasData = (node: Node): boolean =>
+    flatten(node).some(
+      (part) => part.kind === "collection" || (part.kind === "literal" && typeof part.value === "string"),
+    );
+  const data = before.flatMap((node) =>
+    node.kind === "assign" && hasData(node.value) ? namesIn(node.target).filter((name) => !isErrorName(name)) : [],
+  );
+  const isData = (node: Node): boolean =>
+    node.kind === "call" ? node.args.some(isData) : hasData(node) || data.includes(nameOf(node));
+  const last = before.findLast((node) =>
+    node.kind === "assign"
+      ? node.target.kind === "member"
+      : node.kind === "call" && (!remarks.includes(node) || node.args.some(({ kind }) => kind === "call")),
+  );
+  const isPlaced = fillingsOf(code, call, remarks)
+    .flat()
+    .some(({ node }) => node.kind === "assign" && hasData(node.value));
+  return isPlaced || (last !== undefined && isData(last.kind === "assign" ? last.value : last));
+}
+
 function numbersIn(constants: Constant[]): number[] {
   return constants.flatMap((value) =>
     typeof value === "string"
@@ -135,9 +158,11 @@ export function inputOf(code: TestCode, site: Site): Input {
   const literals = literalsIn(nodes);
   const texts = literals.filter((value) => typeof value === "string");
   const others = literalsIn(nodes.filter((node) => isOwn(node) && node.end <= call.start)).map(String);
+  const sought = literalsIn(call.args).filter((value) => typeof value === "string");
   const lists = nodes.filter((node) => node.kind === "collection");
   const sums = lists.map((list) => numbersIn(literalsIn(flatten(list))).reduce((sum, each) => sum + each, 0));
   const fillings = fillingsOf(code, call, remarks);
+  const misses = fillings.length > 0 && sought.some((text) => !others.includes(text));
   const plain = argumentsOf(call.args.map((arg) => resolved(code, call, arg)));
   const words = texts.flatMap((text) => text.match(/\w+|\S/g) ?? []);
   const isRepeated = (group: Statement[]): boolean => group.length > 1 || group[0]?.parent?.node.kind === "loop";
@@ -164,10 +189,10 @@ export function inputOf(code: TestCode, site: Site): Input {
     isEdge:
       plain !== undefined &&
       (plain.every((value) => !value && value !== false) || /[(,=]\s*-\d/.test(sourceOf(code, call))),
-    fills: fillings.some(isRepeated) && !lists.some((list) => isOwn(list) && list.entries.length === 0),
-    seeks: literalsIn(call.args).some((sought) =>
-      others.some((text) => text !== sought && holds(text, String(sought))),
-    ),
+    fills:
+      (fillings.some(isRepeated) || (stores(code, call, remarks) && !misses)) &&
+      !lists.some((list) => isOwn(list) && list.entries.length === 0),
+    seeks: sought.some((part) => others.some((text) => text !== part && holds(text, part))),
     readsProject: nodes.some((node) => node.kind === "call" && code.writer.ownFolder?.test(sourceOf(code, node))),
     breaks: nodes.some((node) => isOwn(node) && !asked.includes(node) && breaks(node)),
   };

@@ -4,7 +4,7 @@ import type { Check } from "../model/facts.js";
 import type { Seen } from "../model/fix.js";
 import type { Node } from "../model/tree.js";
 import type { Choice, Obstacle } from "./choice.js";
-import { liveChecks, sourceOf, type TestCode } from "./code.js";
+import { asksFor, liveChecks, type TestCode } from "./code.js";
 import type { Input } from "./input.js";
 import { partsOf, textsIn } from "./parts.js";
 import { calleeOf, type Site } from "./site.js";
@@ -20,6 +20,8 @@ interface Mishap {
 
 /** Two words are taken for one if they start with this many letters in common. Shorter ones say too little. */
 const STEM = 5;
+/** pytest puts this much of a test's name into that of its folder. */
+const FOLDER_NAME = 30;
 const MAX_MESSAGE = 120;
 const ADVICE = "repair its setup, or assert the failure if it is meant";
 const FAILED_STATUS = /^[45]\d\d$/;
@@ -48,15 +50,18 @@ function stemsOf(text: string): string[] {
 }
 
 /** Whether the test's name has a word of the message. A word that its code has too is only what both are about. */
-function isNamed({ test, body }: TestCode, { message, field = "" }: Mishap): boolean {
+function isNamed({ test, body }: TestCode, { message }: Mishap): boolean {
   const wordOf = (node: Node): string =>
     node.kind === "name" ? node.name : node.kind === "call" ? calleeOf(node) : "";
   const common = flatten(body)
     .map(wordOf)
     .filter((name) => !isErrorName(name))
     .flatMap(stemsOf);
-  const said = stemsOf(`${field} ${message}`);
-  return stemsOf(test.name).some((stem) => said.includes(stem) && !common.includes(stem));
+  // A temporary folder is named after its test.
+  const said = stemsOf(
+    message.replace(/\w+/g, (word) => (word.startsWith(test.name.slice(0, FOLDER_NAME)) ? "" : word)),
+  );
+  return stemsOf(test.name).some((stem) => said.includes(stem) && !common.includes(stem) && !isErrorName(stem));
 }
 
 /** Whether the test's code looks for a failure, or is surprised by none. */
@@ -64,14 +69,18 @@ function isAwaited(code: TestCode, { names, fillers }: Site, { field }: Mishap):
   const wants = ({ claim, negated, subject }: Check): boolean =>
     claim === "succeeds" ? negated : !negated && field !== undefined && subject.includes(field);
   const notesSuccess = ({ node }: Site["fillers"][number]): boolean =>
-    node.kind === "branch" &&
-    node.otherwise.length === 0 &&
-    [`${names.at(-1)} == nil`, `${names.at(-1)}.is_ok()`].includes(sourceOf(code, node.condition));
+    node.kind === "branch" && node.otherwise.length === 0 && asksFor(code, node, "success", String(names.at(-1)));
   return liveChecks(code.test).some(wants) || fillers.some(notesSuccess);
 }
 
 function isMeant(code: TestCode, site: Site, input: Input, mishap: Mishap): boolean {
-  return input.breaks || input.isEdge || isAwaited(code, site, mishap) || isNamed(code, mishap);
+  // A name that asks for some error says which one only if nothing but the arguments can have caused it.
+  const isOnlyOne =
+    input.isBare &&
+    wordsOf(code.test.name)
+      .split(" ")
+      .some((word) => word.length > 2 && isErrorName(word));
+  return input.breaks || input.isEdge || isOnlyOne || isAwaited(code, site, mishap) || isNamed(code, mishap);
 }
 
 /** Whether the test has a remark for a failure, and another for a success. */

@@ -4,7 +4,7 @@ import type { Check } from "../model/facts.js";
 import type { Pin, Seen, Written } from "../model/fix.js";
 import type { Node } from "../model/tree.js";
 import { type Choice, compared, doubtAbout, isStock, type Obstacle, obstacleOf, type Sighting } from "./choice.js";
-import { isLog, liveChecks, settingAt, sourceOf, type TestCode } from "./code.js";
+import { asksFor, isLog, liveChecks, settingAt, sourceOf, type TestCode } from "./code.js";
 import { inputOf } from "./input.js";
 import { type Edit, indentAt, insertion, lineStart, offsetOf } from "./lines.js";
 import { accidentAt } from "./mishap.js";
@@ -24,6 +24,7 @@ export interface Pinning {
 
 /** Past this many pins, only the call that the test is about gets more. */
 const ENOUGH_PINS = 8;
+const ACCEPTED: Pin = { path: [], claim: "equals", value: { is: "success", type: "unshown" } };
 
 /**
  * Records the results where the assertions would go. `record` gives the statement that does so, and `opening` one
@@ -82,12 +83,12 @@ function pinsAt(code: TestCode, { site, runs }: Sighting, taste: Taste): Pin[][]
     const isAllowed = [calleeOf(site.call), site.names[index] as string].every((name) =>
       taste.steadiness.allowsResult(name, seen),
     );
-    return isMoot || !isAllowed
-      ? []
-      : pinsOf(
-          times.map((results) => results[index] as Seen),
-          taste,
-        );
+    const all = times.map((results) => results[index] as Seen);
+    const own = isMoot || !isAllowed ? [] : pinsOf(all, taste);
+    // Whether the input is accepted may be all that there is to say. The audit decides if it is enough.
+    const isAccepted =
+      own.length === 0 && all.every(({ is }) => is === "ok") && !isGuarded(code, site, site.names[index] as string);
+    return isAccepted && site.isUnit ? [ACCEPTED] : own;
   });
   // A call that stands alone and gives nothing is there for its effect.
   const isProcedure = site.statement.node === site.value && first.every(({ is }) => is === "nothing");
@@ -146,7 +147,7 @@ function pinningOf(code: TestCode, subjects: Subject[], rank: number, tidies: bo
     // An early return is dead only once the call is known to succeed, or its result to be there.
     const isNeedless = ({ node, names: asked, leaves }: Site["fillers"][number]): boolean =>
       leaves
-        ? asked.join() === succeeds || present.some((name) => sourceOf(code, node).startsWith(`if ${name} == nil {`))
+        ? asked.join() === succeeds || present.some((name) => asksFor(code, node, "absence", name))
         : asked.every((name) => ways.some(([used]) => used === name));
     const needless = [...site.fillers.filter(isNeedless), ...(site.isRemark ? [site.statement] : [])];
     return { site, names, lines, needless: tidies ? needless.map(({ node }) => node) : [] };
@@ -154,7 +155,10 @@ function pinningOf(code: TestCode, subjects: Subject[], rank: number, tidies: bo
   return {
     edits: editsOf(code, placements),
     imports: written.flat().flatMap(({ imports }) => imports ?? []),
-    pinned: oneLineEach(placements.flatMap(({ lines }) => lines)),
+    pinned: oneLineEach(
+      code,
+      placements.flatMap(({ lines }) => lines),
+    ),
   };
 }
 
@@ -206,11 +210,8 @@ export function pinningsOf(
   return { pinnings: distinct(pinnings), obstacle: { reason: obstacleOf(main) } };
 }
 
-/** Joins the lines of each statement. An `if` that fails the test is shown by its condition. */
-function oneLineEach(lines: string[]): string[] {
-  return lines
-    .join("\n")
-    .replace(/^(if .*) \{\n\t.*\n\}/gm, "$1 { … }")
-    .replace(/,?\n(?=[)}\]])|\n\s+/g, " ")
-    .split("\n");
+/** Joins the lines of each statement. */
+function oneLineEach({ writer }: TestCode, lines: string[]): string[] {
+  const all = lines.join("\n");
+  return (writer.abridged?.(all) ?? all).replace(/,?\n(?=[)}\]])|\n\s+/g, " ").split("\n");
 }

@@ -18,6 +18,7 @@ const MAX_DECIMALS = 6;
 const MIN_ECHO = 4;
 /** A space at the end of a line is left where a fixture gave a template nothing to put. */
 const HOLE = / $/m;
+const LAYOUT = /[-=*]{5,}/g;
 /** How a double, or an object with no text of its own, prints. The text around it is an accident too. */
 const STAND_IN = /<\w*Mock\b|\[object /;
 /** Eight letters, or a few Chinese characters, before a mark that goes on to another clause. */
@@ -71,7 +72,7 @@ function allowsNumber(digits: string, step: Step | undefined, { steadiness, inpu
 }
 
 function allowsText(text: string, { steadiness, input }: Taste): boolean {
-  return steadiness.allowsText(text) && (!HOLE.test(text) || input.texts.includes(text));
+  return steadiness.allowsText(text) && ((!HOLE.test(text) && text.search(LAYOUT) < 0) || input.texts.includes(text));
 }
 
 /** A list whose size the test does not decide. */
@@ -125,7 +126,8 @@ function messagePin(path: Step[], runs: Seen[], taste: Taste): Pin[] {
   // What follows a colon in an error is its cause, often in the words of the system or of another program.
   const [head = ""] = text.split(/: |\n/);
   if (STAND_IN.test(text)) return [];
-  const isWrapped = is === "error" && head !== text;
+  const isError = is === "error" || isErrorName(String(path.at(-1)?.name));
+  const isWrapped = isError && head !== text;
   const isExactly = !isWrapped && allAlike(texts) && allowsText(text, taste);
   // Of a message in several clauses, the first tells it from the others, and leaves the rest free to be reworded.
   const [clause = text] =
@@ -139,7 +141,7 @@ function messagePin(path: Step[], runs: Seen[], taste: Taste): Pin[] {
   // What the test put into a long text is still there when the text is reworded.
   const given = distinct(taste.input.texts).filter(
     (each) =>
-      is === "text" &&
+      !isError &&
       each.length >= MIN_ECHO &&
       steadiness.allowsText(each) &&
       texts.every((whole) => whole.includes(each)),
@@ -148,7 +150,7 @@ function messagePin(path: Step[], runs: Seen[], taste: Taste): Pin[] {
   if (echoed.length > 0)
     return echoed.slice(0, ITEMS_READ).map((value) => ({ path, claim: "contains", value: { ...runs[0], is, value } }));
   const own = isWrapped ? steadiness.fragmentOf([head, ...texts]) : undefined;
-  const fragment = own ?? steadiness.fragmentOf(texts);
+  const fragment = own ?? steadiness.fragmentOf([text.replace(LAYOUT, "\n"), ...texts]);
   return fragment ? [{ path, claim: "contains", value: { ...runs[0], is, value: fragment } }] : [];
 }
 
@@ -253,6 +255,17 @@ function scoreOf(pin: Pin, taste: Taste): number {
   return bonus - 3 * Number(isBlank(value)) - Number(claim === "contains") - Number(isLater) - keysOf(pin).length;
 }
 
+/** Whether a list or map in it has something. The empty fields beside that one are then not what the call is for. */
+function holdsContent(seen: Seen): boolean {
+  const isFull = (part: Seen): boolean => {
+    const inner = [...partsOf(part).values()];
+    return Number(sizeOf(part)) > inner.filter((each) => isBlank(each.seen)).length;
+  };
+  return [...partsOf(seen).values()].some(
+    (part) => (typeof part.step.name === "string" && isFull(part.seen)) || holdsContent(part.seen),
+  );
+}
+
 /** `runs` holds the value as each run, row and turn of a loop saw it. Only what they all agree on is pinned. */
 export function pinsOf(runs: Seen[], taste: Taste): Pin[] {
   const all = candidates([], runs, taste);
@@ -268,6 +281,7 @@ export function pinsOf(runs: Seen[], taste: Taste): Pin[] {
   const kept = (main.some(({ value }) => !isBlank(value)) ? main : ranked).slice(0, MAX_PINS);
   // Of a value with nothing in it, no one field says more than another.
   const isEmpty = kept.every(({ value }) => isBlank(value));
+  if (isEmpty && holdsContent(runs[0] as Seen) && !kept.some((pin) => interestIn(pin, taste) > 0)) return [];
   const best = kept.filter((pin, rank) => rank < (isEmpty ? 2 : 1) || !isBlank(pin.value) || scoreOf(pin, taste) > -3);
   // An index is safe only after the length.
   const leadsTo = (pin: Pin, other: Pin): boolean => pin.path.every((step, index) => step === other.path[index]);

@@ -217,8 +217,9 @@ export function revivalsOf(code: TestCode, unit: number | undefined): Revival[] 
     const isOwn = !check.helper || reviver === addAwait || reviver === letFailureThrough;
     return (innermost && isOwn && reviver?.(code, [innermost, ...outer], check)) || [];
   });
-  const isSwallowed = test.grounds?.evidence === "failures-swallowed" && unit !== undefined;
-  const [guard] = isSwallowed ? guardsAround(statementsAt(code, unit), unit) : [];
+  // With no unit, the code is reached through a library.
+  const guards = unit === undefined ? guardsAround(code.statements, 0) : guardsAround(statementsAt(code, unit), unit);
+  const [guard] = test.grounds?.evidence === "failures-swallowed" ? guards : [];
   const unguarded = guard && removeHandlers(code, guard);
   const all = distinct(unguarded ? [...found, unguarded] : found, ({ edits }) => JSON.stringify(edits));
   return all.filter((revival, index) => !all.slice(0, index).some((earlier) => overlap(earlier, revival)));

@@ -104,7 +104,7 @@ function following({ node, siblings, parent }: Statement): Node[] {
 }
 
 function discardedBy(code: TestCode, node: Node): string | undefined {
-  return /^(?:(?:let )?_ = |void )(\w+);?$/.exec(sourceOf(code, node))?.[1];
+  return code.writer.discard.exec(sourceOf(code, node))?.[1];
 }
 
 /** Whether it does no more than log, name the parts of a value, and return. */

@@ -60,6 +60,8 @@ export interface Pin {
 export interface Setting {
   /** The assertion library that the test or its file uses, or else the runner. */
   library: string;
+  /** The minor version of the language that the project asks for. */
+  minor?: number;
   file: string;
   /** The whole file. */
   source: string;
@@ -87,6 +89,12 @@ export interface Writer {
   holds(condition: string, setting: Setting): Written;
   /** Ends the test if a variable holds nothing. Only where reading a field of nothing would end the other tests too. */
   guard?(subject: string, setting: Setting): string[];
+  /** The condition that a variable holds a success, and that it holds nothing. `%` stands for its name. */
+  conditions?: { success: string; absence: string };
+  /** Matches a statement that only gets rid of a variable. Its group is the name. */
+  discard: RegExp;
+  /** Shortens assertions that take several lines, for a report. */
+  abridged?(code: string): string;
   /** A statement that gives a value these names, of which `fresh` are new. */
   binding(names: string[], fresh: string[], value: string, setting: Setting): string;
   /** A name for a result. `callee` is given where the test has several. */

@@ -291,6 +291,8 @@ export interface Module {
   damaged: Span[];
   /** A loop has one set of variables for all its turns, as before Go 1.22. */
   sharesLoopVariables?: boolean;
+  /** The minor version of the language that its manifest asks for. */
+  minor?: number;
   /** Why nothing could be read, as a phrase. */
   unreadable?: string;
 }

@@ -11,6 +11,8 @@ import type { Scratch } from "../runners/scratch.js";
 import type { Entry } from "./recorder.js";
 
 const DAY = 86_400;
+/** The system's message for `EACCES`, after the path or as Rust and Python print it. */
+const FORBIDDEN = /\/[^\s"]*: permission denied|EACCES|\(os error 13\)|\[Errno 13\]/;
 /** A switch such as `1` or `true` would match values that have nothing to do with it. */
 const TOO_COMMON = /^(.{0,3}|true|false|none|test)$/i;
 
@@ -62,6 +64,8 @@ export function outsideInfluence({ sandbox }: Scratch, runs: Entry[][]): string 
     values.every(({ is }) => ["text", "number", "boolean"].includes(is));
   if (runs.flat().some((entry) => entry.calendar && isOneValue(entry)))
     return "its result may depend on the hour or the day";
+  if (FORBIDDEN.test(JSON.stringify(runs[0] ?? [])))
+    return "its result depends on file permissions, which do not bind root";
   if (listsHome(JSON.stringify(runs[0] ?? []))) return "its result lists the home folder";
   const { blocked, detail } = sandbox.explain(
     "its result holds an error that the sandbox caused",

@@ -77,6 +77,7 @@ class GoWorkspace implements Workspace {
     if (isPlatformFile(file) || readBuildConstraint(text)) forgetFlags(module);
     // A build constraint may ask for a later version for this one file.
     const minor = this.#modules.moduleOf(file)?.minor;
+    module.minor = minor;
     module.sharesLoopVariables = minor !== undefined && minor < 22 && !/^\/\/go:build .*\bgo1\./m.test(text);
     return module;
   }

@@ -77,6 +77,11 @@ describe("a check whose meaning is plain is revived", () => {
       py("try:\n    assert fare(5) == 450\nexcept Exception:\n    pass\nfinally:\n    print(1)"),
       "try:\n    assert fare(5) == 450\nfinally:\n    print(1)",
     ],
+    [
+      "a handler around a call that reaches the code through a library",
+      py('try:\n    resolve("/fares/")\nexcept Exception:\n    pass', { head: "from django.urls import resolve\n" }),
+      'resolve("/fares/")',
+    ],
     ["a handler around the only call", py("try:\n    fare(5)\nexcept Exception:\n    pass"), "fare(5)"],
     [
       "a block that suppresses failures",

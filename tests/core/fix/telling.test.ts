@@ -118,11 +118,24 @@ describe("the length of a list is pinned if the test decides it", () => {
     expect((await pin(files, [value])).pinned).toEqual(expected);
   });
 
+  test("Go before 1.21 has no package `slices`", async () => {
+    const files = golang("r := Fare()\n_ = r");
+    const under = (version) => pin({ ...files, "go.mod": `module example.com/fare\ngo ${version}\n` }, [zones]);
+    expect((await under("1.21")).imports).toEqual(["slices"]);
+    expect(await under("1.20")).toMatchObject({ imports: [], body: expect.stringContaining("range r {") });
+  });
+
   test("a catalogue of records is left to a person", async () => {
     expect((await pin(py(there("quote()")), [[{ a: "x" }, { a: "y" }]])).obstacle).toMatch(
       /^its result is a list that/,
     );
   });
+});
+
+test("a Rust result with nothing to pin inside is shown to be `Ok`", async () => {
+  const files = rs('let r = parse("a");\nlet _ = r;');
+  expect((await pin(files, [{ is: "ok", value: OTHER }])).pinned).toEqual(["assert!(r.is_ok());"]);
+  expect((await pin(files, [{ is: "some", value: OTHER }])).pinned).toBeUndefined();
 });
 
 test("of a long text, what the test put into it is pinned, and not the wording", async () => {
@@ -143,9 +156,14 @@ describe("a failure is pinned only if the test asks for one", () => {
     ["its argument is empty", golang("err := Save(0)\n_ = err")],
     ["it makes an error", golang(`bank.fail = errors.New("down")\n${drops}`, '\t"errors"\n')],
     ["it is surprised by a success", golang('err := Save(ride)\nif err == nil {\n\tt.Log("odd")\n}')],
+    [
+      "its name says so, and only a literal can have caused it",
+      golang('_, err := Parse("a")\n_ = err', "", "TestParseError"),
+    ],
     ["it checks for one", golang("err := Save(ride)\nassert.Error(t, err)", TESTIFY)],
   ])("%s", async (_name, files) => {
-    expect((await pin(files, [failure])).pinned).toEqual([expect.stringContaining("distance is negative")]);
+    const results = files["fare_test.go"].includes("Parse(") ? [OTHER, failure] : [failure];
+    expect((await pin(files, results)).pinned).toEqual([expect.stringContaining("distance is negative")]);
   });
 
   test.each([
@@ -163,6 +181,22 @@ describe("a failure is pinned only if the test asks for one", () => {
       bodies: [],
       hidden: "distance is negative",
     });
+  });
+
+  test("the test's name in a temporary path is not a word of the message", async () => {
+    const message = "ride exists at /tmp/TestSave_ConfigBroken123/001";
+    expect((await pin(golang(drops, "", "TestSave_ConfigBroken"), [error(message)])).hidden).toBe(message);
+  });
+
+  test("a name that asks for some error does not ask for the one that its setup causes", async () => {
+    const files = py(there("quote(db)"), { opening: "def test_fetch_error():" });
+    expect((await pin(files, [{ error: "no such table" }])).bodies).toEqual([]);
+  });
+
+  test("of an error field its own words are pinned, and not the path that it holds", async () => {
+    const files = py(`db.run.side_effect = OSError\n${there('quote(db, "shop")')}`);
+    const value = { error: "cannot remove the ride: open /tmp/x/shop/ride" };
+    expect((await pin(files, [value])).pinned).toEqual(['assert "cannot remove the ride" in r["error"]']);
   });
 
   test("an error that the test accepts beside a success is left to a person", async () => {
@@ -225,9 +259,15 @@ describe("a result that goes against the test is not pinned", () => {
     ["a text that holds what is looked for", 'b = quote("the API guide")', false, 'fare(b, "API")'],
     ["a text that does not", 'b = quote("the guide")', true, 'fare(b, "API")'],
     ["a look at the project's folder", "b = os.getcwd()", false],
-    ["one item", 'b = quote(0)\nb[0] = "rook"\nb.turn()', true],
+    ["one item", 'b = quote(0)\nb[0] = "rook"\nb.turn()', false],
+    ["one item, and a look for another", 'b = quote(0)\nb.add("rook")', true, 'b.find("queen")'],
+    ["one item, and a look for it", 'b = quote(0)\nb.add("rook")', false, 'b.find("rook")'],
+    ["one item that is taken away", 'b = quote(0)\nb.add("rook")\nb.clear()', true],
+    ["an answer for a mock", 'data = {"wins": 5}\nb.text = dumps(data)', false],
+    ["a setup with no data", 'b = quote("shop")\nb.open(False)', true],
+    ["a switch that is set twice", "b = quote(False)", true, "fare(b, False)"],
     ["two items and an empty answer", 'b = quote(0)\nb[0] = "rook"\nb[1] = "queen"\nb.moves = []', true],
-    ["two calls of a library", 'b = quote(0)\nos.mkdir("a")\nos.mkdir("b")', true],
+    ["a folder to find", 'b = quote(0)\nplace = b.path("a")\nos.mkdir(place)', false],
   ])("an empty result after %s", async (_name, setup, isPinned, call = "fare(b)") => {
     expect((await pin(py(`${setup}\n${there(call)}`, { head: "import os\n" }), [[]])).pinned).toEqual(
       isPinned ? ["assert r == []"] : undefined,

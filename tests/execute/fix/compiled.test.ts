@@ -74,6 +74,39 @@ describe.runIf(hasTool("go", "version"))("Go", () => {
       textAt(root, "fare_test.go"),
     );
   });
+
+  test("writes nothing that the module's version of Go lacks, or that fails as root", () => {
+    const root = folder({
+      "go.mod": "module example.com/fare\n\ngo 1.20\n",
+      "fare.go": source`
+        package fare
+        import ("io/fs"; "syscall")
+        func Zones() []string { return []string{"inner", "outer", "airport", "harbour"} }
+        func Save(name string) error { return &fs.PathError{Op: "open", Path: "/srv/" + name, Err: syscall.EACCES} }`,
+      "fare_test.go": source`
+        package fare
+
+        import "testing"
+
+        func TestZones(t *testing.T) {
+          zones := Zones()
+          _ = zones
+        }
+
+        func TestPermission(t *testing.T) {
+          err := Save("ride")
+          _ = err
+        }
+        `.replaceAll("  ", "\t"),
+    });
+    const { tests } = fix(root, ["--warnings"]);
+    expect(tests.TestZones.pinned).toEqual([
+      "inZones := false",
+      "for _, item := range zones { … }",
+      "if !inZones { … }",
+    ]);
+    expect(tests.TestPermission.reason).toBe("its result depends on file permissions, which do not bind root");
+  });
 });
 
 describe.runIf(hasTool("cargo", "--version"))("Rust", () => {

@@ -48,7 +48,7 @@ mod crucible_seen {
     impl<'a, T, E: Display> Bare for &&Seen<'a, Result<T, E>> {
         fn crucible_text(&self) -> String {
             match self.0 {
-                Ok(_) => String::from("other"),
+                Ok(_) => String::from("ok"),
                 Err(error) => failed("bare", error.to_string()),
             }
         }

@@ -6,6 +6,8 @@ import { quoted, scalarOf } from "../../shared/writing.js";
 /** The types that a constant has when nothing says otherwise. */
 const DEFAULT_TYPES = ["int", "string", "bool"];
 const BASIC_TYPE = /^(u?int(8|16|32|64)?|float(32|64)|string|bool)$/;
+/** The minor version of Go that brought the package `slices`. */
+const SLICES_SINCE = 21;
 const TESTIFY = "github.com/stretchr/testify/";
 
 function handleOf({ before }: Setting): string {
@@ -61,7 +63,18 @@ function failure(condition: string, call: string, format: string, args: string[]
   return [`if ${condition} {`, `\t${call}(${[quoted(format, '"'), ...args].join(", ")})`, "}"];
 }
 
-function withTesting(subject: string, { path, claim, value }: Pin, t: string, isLast: boolean): string[] {
+/** The lines that look for an item of a slice, and the condition that it is missing. */
+function search(part: string, literal: string, { minor = SLICES_SINCE }: Setting): [lines: string[], misses: string] {
+  if (minor >= SLICES_SINCE) return [[], `!slices.Contains(${part}, ${literal})`];
+  const found = `in${part.replace(/\W*\b(\w)|\W+/g, (_, start = "") => start.toUpperCase())}`;
+  return [
+    [`${found} := false`, `for _, item := range ${part} {`, `\t${found} = ${found} || item == ${literal}`, "}"],
+    `!${found}`,
+  ];
+}
+
+function withTesting(subject: string, { path, claim, value }: Pin, setting: Setting, isLast: boolean): string[] {
+  const t = handleOf(setting);
   const part = reach(subject, path, value);
   const shown = part.replaceAll("%", "%%");
   const [literal, errorf] = [literalOf(value), `${t}.Errorf`];
@@ -85,11 +98,10 @@ function withTesting(subject: string, { path, claim, value }: Pin, t: string, is
       part,
       literal,
     ]);
-  if (claim === "has")
-    return failure(`!slices.Contains(${part}, ${literal})`, errorf, `${shown} = %v, want it to contain %q`, [
-      part,
-      literal,
-    ]);
+  if (claim === "has") {
+    const [lines, misses] = search(part, literal, setting);
+    return [...lines, ...failure(misses, errorf, `${shown} = %v, want it to contain %q`, [part, literal])];
+  }
   if (claim === "above" || claim === "below")
     return failure(
       `${part} ${claim === "above" ? "<=" : ">="} ${literal}`,
@@ -145,7 +157,7 @@ function assertions(subject: string, pins: Pin[], setting: Setting): Written[] {
   const lines = all.flatMap((pin, index) => {
     // Assertions on the other results follow that on the error.
     const isLast = index === all.length - 1 && pin.value.is !== "success";
-    return testify ? withTestify(subject, pin, setting, isLast) : withTesting(subject, pin, handleOf(setting), isLast);
+    return testify ? withTestify(subject, pin, setting, isLast) : withTesting(subject, pin, setting, isLast);
   });
   const imports = ["strings", "slices", "math"].filter((name) =>
     lines.some((line) => new RegExp(`^if .*\\b${name}\\.(Contains|Abs)\\(`).test(line)),
@@ -173,6 +185,9 @@ export const WRITER: Writer = {
     setting.source.includes(`"${TESTIFY}require"`)
       ? [`require.NotNil(${handleOf(setting)}, ${subject})`]
       : failure(`${subject} == nil`, `${handleOf(setting)}.Fatal`, `${subject} is nil`, []),
+  conditions: { success: "% == nil", absence: "% == nil" },
+  discard: /^_ = (\w+)$/,
+  abridged: (code) => code.replace(/^((?:if|for) .*) \{\n(?:\t.*\n)+\}/gm, "$1 { … }"),
   binding: (names, fresh, value) => `${names.join(", ")} ${fresh.length > 0 ? ":=" : "="} ${value}`,
   resultName: (callee = "") =>
     `got${callee.replace(/^[gG]et(?=[A-Z])/, "").replace(/^./, (start) => start.toUpperCase())}`,

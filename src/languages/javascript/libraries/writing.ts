@@ -207,6 +207,7 @@ export const WRITER: Writer = {
     const { holds, needs } = spellingOf(setting);
     return { lines: statement(holds, condition, undefined, setting), imports: [needs] };
   },
+  discard: /^(?:(?:let )?_ = |void )(\w+);?$/,
   binding: (names, _fresh, value, setting) => `const ${names.join()} = ${value}${ending(setting)}`,
   resultName: (callee) =>
     callee ? `${callee.replace(/^[_$#]*./, (start) => start.slice(-1).toLowerCase())}Result` : "result",

@@ -124,6 +124,7 @@ export const WRITER: Writer = {
   mayShuffle: (items) => items.length <= 3 && items.every(({ is }) => is === "text"),
   assertions,
   holds: (condition, setting) => ({ lines: [spellingOf(setting).holds.replace("%", () => condition)] }),
+  discard: /^_ = (\w+)$/,
   binding: (names, _fresh, value) => `${names.join(", ")} = ${value}`,
   resultName: snakeResult,
   ownFolder: /^(os\.getcwd|Path\.cwd)\(\)|^Path\(["']\.["']\)/,

@@ -128,6 +128,8 @@ export const WRITER: Writer = {
   mayShuffle: (items) => items.length <= 3,
   assertions,
   holds: (condition, setting) => ({ lines: macro("assert", [condition], setting) }),
+  conditions: { success: "%.is_ok()", absence: "%.is_none()" },
+  discard: /^(?:let )?_ = (\w+);?$/,
   binding: (names, _fresh, value) => `let ${names.length > 1 ? `(${names.join(", ")})` : names[0]} = ${value};`,
   resultName: snakeResult,
   dates: {
