@@ -18,6 +18,8 @@ const HOLDS = {
   error: ({ findings }, fields) => fires(findings, fields, "error"),
   warning: ({ findings }, fields) => fires(findings, fields, "warning"),
   never: ({ of }, [rule]) => of(rule).length === 0,
+  unknown: ({ findings, verdicts }, [file, name]) =>
+    verdicts[name] === "unknown" && !findings.some((found) => found.file === file && found.test?.name === name),
   silent: ({ facts, findings, verdicts }, [file, name]) =>
     facts.tests.some((found) => found.name === name && found.location.file === file) &&
     verdicts[name] === "real" &&

@@ -58,6 +58,11 @@ export const isTestPath = perPath(
   (path): boolean => TEST_FOLDER.test(path) || TEST_FILE.test(path) || isSampleInput(path),
 );
 
+/** Only a type checker reads such a file. */
+export function isTypeTest(path: string): boolean {
+  return /[.-](test|spec)-d\.|\.tst\./.test(path);
+}
+
 /** A file of any type that is the repository's own, and no input for tests. */
 export function isOwnFile(path: string): boolean {
   return !isForeign(path) && !isSampleInput(path);

@@ -17,7 +17,7 @@ function ownModule(m: Machine, target: Value): string | undefined {
   if (target.kind === "structure" && target.type?.kind === "class") {
     // A hand-written double replaces the repository's own code if that has the same methods.
     const [first = [], ...others] = methodNames(target.type)
-      .slice(0, 3)
+      .slice(0, 6)
       .map((name) => workspace.findMethod(name, m.file));
     const implements_ = (id: string): boolean =>
       workspace.role(id) === "production" && others.every((ids) => ids.includes(id));

@@ -6,7 +6,7 @@ import { nameOf, type Result, type Value } from "../flow/values.js";
 import { isScalar } from "../grade/answer.js";
 import type { Settled } from "../grade/checks.js";
 import { isErrorName } from "../grade/names.js";
-import { shapeStatedBy } from "../grade/strength.js";
+import { shapeStatedBy, typeNamedBy } from "../grade/strength.js";
 import { callBehind, unitOf } from "../grade/unit.js";
 import type { Check, Test } from "../model/facts.js";
 import type { FunctionNode } from "../model/tree.js";
@@ -22,6 +22,8 @@ export interface Neighbour {
   refusals: string[];
   /** Its checks on a function or member. `accepts` reads production code, to say if one only wants something, or success. */
   acceptances: { source: string; check: Check; accepts(): boolean }[];
+  /** Its checks that a function's result has some built-in type. */
+  types: { source: string; type: string; check: Check }[];
   /** Whether it only looks at names that it imports, so that no setup bears on it. */
   onImports: boolean;
 }
@@ -35,8 +37,14 @@ function sourceOf(value: Value): string | undefined {
 }
 
 /** Whether the check wants its subject absent, or wants an error in its place. */
-function isRefusal({ strength, atom: { claim, negated, subject } }: Settled): boolean {
+function isRefusal({ strength, atom: { claim, negated, subject, expected } }: Settled): boolean {
   if (strength !== "real") return false;
+  if (
+    expected?.node.kind === "collection" &&
+    expected.node.type?.kind === "name" &&
+    isErrorName(expected.node.type.name)
+  )
+    return !negated;
   if (isErrorName(unaliased(subject.value).label ?? "")) return !negated || claim === "succeeds";
   if (claim === "throws" || claim === "empty") return !negated;
   return negated && (claim === "present" || claim === "truthy" || claim === "succeeds");
@@ -62,8 +70,18 @@ export function neighbourOf(lookup: Lookup, test: Test, trace: Trace, checks: Se
       const accepts = (): boolean => isAcceptance(lookup, trace, settled);
       return source ? [{ source, check: test.checks[index] as Check, accepts }] : [];
     }),
+    types: checks.flatMap(({ atom }, index) => {
+      const type = atom.claim === "type" && !atom.negated && typeNamedBy(atom);
+      const source = type && unaliased(atom.subject.value).kind === "result" && sourceOf(atom.subject.value);
+      return source ? [{ source, type, check: test.checks[index] as Check }] : [];
+    }),
     onImports: checks.every(({ atom }) => unaliased(atom.subject.value).kind === "reference"),
   };
+}
+
+function clear(test: Test, check: Check): void {
+  Object.assign(check, { strength: "real", reason: undefined });
+  test.grounds = undefined;
 }
 
 /** Where one test pins that a function gives nothing, or refuses, another that pins the other answer is real. */
@@ -72,10 +90,17 @@ function clearOtherAnswers(all: Neighbour[]): void {
   for (const { test, acceptances } of all) {
     // To take the value and not look at it is no claim that there is one.
     if (test.grounds?.evidence === "answer-unread" || test.grounds?.evidence === "answer-printed") continue;
-    for (const { check } of acceptances.filter(({ source, accepts }) => refusing.has(source) && accepts())) {
-      Object.assign(check, { strength: "real", reason: undefined });
-      test.grounds = undefined;
-    }
+    for (const { check } of acceptances.filter(({ source, accepts }) => refusing.has(source) && accepts()))
+      clear(test, check);
+  }
+}
+
+/** Where tests expect different types of one function, choosing the type is its behaviour. */
+function clearChosenTypes(all: Neighbour[]): void {
+  const claims = all.flatMap(({ test, types }) => types.map((claim) => ({ test, ...claim })));
+  for (const alike of groupBy(claims, ({ source }) => source).values()) {
+    if (new Set(alike.map(({ type }) => type)).size < 2) continue;
+    for (const { test, check } of alike.filter(({ check }) => check.strength === "hollow")) clear(test, check);
   }
 }
 
@@ -134,6 +159,7 @@ function noteUsualLibrary(all: Neighbour[]): void {
 
 export function readTogether(dialect: Dialect, path: string, text: string, all: Neighbour[]): void {
   clearOtherAnswers(all);
+  clearChosenTypes(all);
   accuseRepeatedExistence(all);
   noteUsualLibrary(all);
   clearTestsOfHelpers(path, all);

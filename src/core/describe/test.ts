@@ -4,7 +4,7 @@ import { functionOf } from "../flow/returns.js";
 import type { Trace } from "../flow/trace.js";
 import { constantOf, nameOf } from "../flow/values.js";
 import type { Settled } from "../grade/checks.js";
-import { claimsAbsence, isInListener } from "../grade/conditional.js";
+import { isInListener } from "../grade/conditional.js";
 import { isWait } from "../grade/names.js";
 import { isOnSuccess } from "../grade/success.js";
 import type { Check, Condition, Test } from "../model/facts.js";
@@ -15,6 +15,7 @@ import { disablingOf } from "./disabling.js";
 import { doublesOf, targetsOf } from "./doubles.js";
 import { type FileView, quote } from "./file-view.js";
 import { describeGrounds } from "./grounds.js";
+import { sleepOf } from "./sleeps.js";
 import { digestOf } from "./source-text.js";
 import { tablesOf } from "./tables.js";
 import { TermWriter } from "./terms.js";
@@ -69,6 +70,11 @@ function isMadeElsewhere({ body, start, end }: Run["test"]): boolean {
   );
 }
 
+/** Those on the line of their bracket, which no formatter puts there. */
+function trailingCommasIn({ text }: FileView, { start, end }: Span): string {
+  return String(text.slice(start, end).match(/, *[)\]}]/g) ?? "");
+}
+
 function setupDigest(view: FileView, { test, marks }: Run, body: Span | undefined): string {
   const { declaration, suite, region, name, at } = test;
   const places = outwards(suite).map((one) => one.name ?? "");
@@ -84,6 +90,8 @@ function setupDigest(view: FileView, { test, marks }: Run, body: Span | undefine
   const scopes =
     outwards(region).length > 0 || test.repeats > 1 || test.nested || isMadeElsewhere(test) ? [String(at)] : [];
   const written = [...signature, ...closure, ...tables].map((span) => digestOf(view, span));
+  // The digest of the body leaves out trailing commas.
+  if (body && view.lookup.dialect.readsPunctuation) written.push(trailingCommasIn(view, body));
   return [view.locate(suite.at).line, ...places, ...(declaration?.suite ?? []), ...written, ...scopes].join(" ");
 }
 
@@ -121,16 +129,7 @@ export function describeTest(view: FileView, run: Run, checks: Settled[]): Test 
     ...(checks.length === 0 ? [...trace.doubts, ...checksOnOffer(view, run)] : []),
     ...suspects.map(({ at, value }) => ({ at, reason: `it calls ${nameOf(value)}, which may be a check` })),
   ];
-  const sleep =
-    trace.fakeTimers || m.fileTrace.fakeTimers
-      ? undefined
-      : trace.sleeps.find((one) => {
-          const next = trace.observations
-            .slice(one.observations)
-            .find((seen) => seen.phase === "body" && !seen.incidental);
-          // After more than one further call, the sleep was a part of the setup.
-          return next && next.after <= one.calls + 1 && !one.helper && !claimsAbsence(next);
-        });
+  const sleep = sleepOf(view, trace);
   const serial = marks.some((mark) => mark.effect.mark === "serial");
   const { network, sharedState } = trace;
   const { rows, uncountedRows, cases } = tablesOf(view, run);

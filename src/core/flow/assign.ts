@@ -9,7 +9,7 @@ import { lookUp, topLevelName } from "./link.js";
 import { childScope, type Machine, type Scope } from "./machine.js";
 import { keyOf, readMember } from "./members.js";
 import { choice, originOf, rootOf, taint, unaliased } from "./origin.js";
-import { noteOverwrite, noteWrite } from "./record.js";
+import { noteOverwrite, noteReplaced, noteWrite } from "./record.js";
 import { outwards, type Region } from "./regions.js";
 import { claim, drop } from "./tasks.js";
 import { constant, constantOf, OUTSIDE, PRODUCTION, read, setMember, unknown, type Value } from "./values.js";
@@ -95,6 +95,7 @@ function bindName(m: Machine, name: string, value: Value, scope: Scope, declares
   if (before) claim(before);
   holder.variables.set(name, after);
   if (!holder.parent && m.trace.test) m.hasRebound = true;
+  if (holder.trace !== m.trace && before) noteReplaced(m, before);
   if (holder.trace !== m.trace) noteWrite(m, after);
   else if (before) m.trace.writes++;
   if (before && holder !== scope) m.trace.acts++;
@@ -171,6 +172,7 @@ function isLocalCopy(m: Machine, node: Tree.Node, scope: Scope): boolean {
 /** A write to something that we do not follow. A double put there is a patch; anything else is given away. */
 function replaceMember(m: Machine, owner: Value, key: string, value: Value, node: Tree.Member, scope: Scope): void {
   noteOverwrite(m, owner, key);
+  m.trace.acts++;
   if (value.kind === "double") {
     const target = readMember(m, owner, key, node, scope);
     if (owner.kind === "reference") m.trace.doubles.push({ node, file: scope.module.file, name: key, target });

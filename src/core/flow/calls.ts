@@ -2,19 +2,20 @@ import { memoize } from "../base/memo.js";
 import type * as Tree from "../model/tree.js";
 import { handOver } from "./callbacks.js";
 import { classMember, closureOf, instantiate } from "./classes.js";
+import { conductOf } from "./conduct.js";
 import { applyMeaning } from "./effects/apply.js";
 import { callDouble } from "./effects/doubles.js";
 import { evaluate, sourcedAll } from "./evaluate.js";
-import { noteGap } from "./gaps.js";
+import { noteGap, noteScript } from "./gaps.js";
 import { type Entry, invoke } from "./invoke.js";
 import { canFailTest, listedMember, meaningOf, methodOf } from "./libraries.js";
 import { define, wholeOf } from "./link.js";
 import { type Machine, newRegion, type Scope, under } from "./machine.js";
 import { evaluateMember } from "./members.js";
 import { choice, originOf, originOfAll, rootOf, taint, unaliased } from "./origin.js";
-import { noteCallContext, noteUnknown, observe, siteOf } from "./record.js";
+import { noteCallContext, noteCompiles, noteUnknown, observe, siteOf } from "./record.js";
 import { outwards, type Place } from "./regions.js";
-import { functionOf } from "./returns.js";
+import { functionOf, shapeOf } from "./returns.js";
 import { pause, start } from "./tasks.js";
 import {
   type Class,
@@ -140,9 +141,7 @@ export function callValue(
   switch (callee.kind) {
     case "closure":
       if (callee.scope.production) break;
-      if (callee.node.body.length === 0) noteEmptyHelper(m, callee, place);
-      if (m.thorough && m.phase === "body") m.trace.generic ||= isGeneric(m, callee);
-      return start(m, callee, place, () => returnedBy(m, callee, args, invoke(m, callee, args, place, entry)));
+      return callHelper(m, callee, args, place, entry);
     case "class":
       if (callee.scope.production) break;
       return instantiate(m, callee, args, place);
@@ -204,6 +203,20 @@ export function callValue(
   return callUnfollowed(m, standingAt(from, callee), args, node, scope);
 }
 
+function callHelper(m: Machine, helper: Closure, args: Sourced[], place: Place, entry?: Entry): Value {
+  const { trace } = m;
+  const { acts, calls, observations, otherCalls } = trace;
+  const done = (): number => calls.length + otherCalls.length + observations.length;
+  const before = done();
+  if (helper.node.body.length === 0) noteEmptyHelper(m, helper, place);
+  const generic = m.thorough && m.phase === "body" && isGeneric(m, helper);
+  trace.generic ||= generic;
+  const value = start(m, helper, place, () => returnedBy(m, helper, args, invoke(m, helper, args, place, entry)));
+  const acted = trace.acts > acts;
+  trace.lastHelper = { call: place.node, acted, onlyTypes: generic && !acted && done() === before };
+  return value;
+}
+
 function isGeneric(m: Machine, { node, scope }: Closure): boolean {
   return /^(pub\([^)]*\))?[^(=]*</.test(
     (m.project.snapshot.read(scope.module.file) as string).slice(node.start, node.end),
@@ -214,11 +227,9 @@ function isGeneric(m: Machine, { node, scope }: Closure): boolean {
 function noteEmptyHelper(m: Machine, helper: Closure, place: Place): void {
   const { node, scope, self } = helper;
   const text = m.project.snapshot.read(scope.module.file) as string;
-  if (isGeneric(m, helper)) {
-    observe(m, { claim: "compiles", subject: standingAt(place, unknown()), library: "types" }, place);
-  } else if (self?.kind === "structure" && self.handle && text.split(` ${node.name}(`).length > 2) {
+  if (isGeneric(m, helper)) noteCompiles(m, place);
+  else if (self?.kind === "structure" && self.handle && text.split(` ${node.name}(`).length > 2)
     noteUnknown(m, place, `it calls ${node.name}, which subclasses implement`);
-  }
 }
 
 /** What a helper makes of literals alone is not the test's own literal any more. */
@@ -263,12 +274,19 @@ export function callUnfollowed(m: Machine, from: Sourced, args: Sourced[], node:
   }
   notePossibleCheck(m, from, value, place, m.trace.handed > handed, own);
   noteGap(m, callee, place);
+  noteScript(m, args, place);
   pause(m);
   return value;
 }
 
 /** A test kit of the repository's own: `handle.assert_finished()`. Where errors must be handled, no validator panics, so a plain function is one too. */
-function isOwnAssertion(m: Machine, { callee, args }: Result, name: string): boolean {
+function isOwnAssertion(m: Machine, call: Result, name: string): boolean {
+  const { callee, args } = call;
+  // An object that checks its own state takes nothing, gives nothing, and can only refuse.
+  if (callee.kind === "read" && args.length === 0 && /^(check|verify)/i.test(name)) {
+    const shape = shapeOf(m, call);
+    return shape?.shape === "nothing" && !shape.fallible && conductOf(m, call) === "judges";
+  }
   // A validator under test is given the test's input, and an assertion is given a result.
   const judgesResult = callee.kind === "read" || args.some(({ value }) => originOf(value) & PRODUCTION);
   const named = m.project.language.dialect.mustUse

@@ -31,6 +31,19 @@ export function mayGiveNeither(m: Machine, call: Result, depth = 0): boolean {
   );
 }
 
+/** Whether the number that a call gives only says yes or no: it is one or zero, or some bits of a mask. */
+export function givesFlag(m: Machine, call: Result): boolean {
+  const called = functionOf(m, call.callee);
+  if (!called) return false;
+  const returned = inspect(m, called, newTrace());
+  const isFlag = (answer: Value): boolean => {
+    if (answer.kind === "constant") return answer !== returned && (answer.value === 0 || answer.value === 1);
+    const [left, right] = answer.kind === "operation" ? answer.operands : [];
+    return !!right && m.project.snapshot.read(right.file)?.slice(left?.node.end, right.node.start).trim() === "&";
+  };
+  return (returned.kind === "choice" ? returned.options : [returned]).every(isFlag);
+}
+
 function inspect(m: Machine, called: Closure, trace: Trace): Value {
   const supply = (): Value => unknown(PRODUCTION);
   return apart(m, trace, "inspect", () => invoke(m, called, [], undefined, { callback: true, supply }));

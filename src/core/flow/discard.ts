@@ -2,7 +2,7 @@ import type { Reason } from "../model/reasons.js";
 import type { OperatorName } from "../model/tree.js";
 import { libraryName } from "./libraries.js";
 import type { Machine } from "./machine.js";
-import { noteUnknown, observe, siteOf } from "./record.js";
+import { noteCompiles, noteUnknown, observe, siteOf } from "./record.js";
 import { outwards } from "./regions.js";
 import { drop } from "./tasks.js";
 import { nameOf, PRODUCTION, type Sourced, type Value } from "./values.js";
@@ -53,6 +53,8 @@ export function discard(m: Machine, dropped: Sourced): void {
   const inert = (subject: Sourced, library: string, lost: Reason): void => {
     observe(m, { claim: "satisfies", subject, library, lost }, dropped);
   };
+  const helper = m.trace.lastHelper?.call === dropped.node ? m.trace.lastHelper : undefined;
+  if (helper?.onlyTypes) noteCompiles(m, dropped);
   throwAway(m, value);
   const unwrapped = value.kind === "operation" && value.op === "unwrap" ? value.operands[0]?.value : undefined;
   if ((unwrapped?.deadline || value.deadline === "raises") && !m.lost && outwards(m.region).every(({ table }) => table))
@@ -74,7 +76,7 @@ export function discard(m: Machine, dropped: Sourced): void {
       ...siteOf(m, dropped),
       reason: `it calls ${value.operands[0].value.foreign}, which may be a check`,
     });
-  } else if (isVerdict(value) && !outwards(m.capture).some((capture) => capture.expected)) {
+  } else if (isVerdict(value) && !helper?.acted && !outwards(m.capture).some((capture) => capture.expected)) {
     // In an attempt, the comparison may be there to throw.
     if (m.region?.kind !== "attempt") inert(dropped, "globals", { is: "answer-dropped" });
   }

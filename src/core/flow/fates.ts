@@ -24,7 +24,7 @@ export interface CallContext {
   region: Region | undefined;
   capture: Capture | undefined;
   inHelper: boolean;
-  /** It is deferred, or in a `finally`. */
+  /** It is deferred, in a `finally`, or only a part of a message. */
   cleanup: boolean;
 }
 

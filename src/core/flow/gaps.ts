@@ -1,8 +1,8 @@
 import type { Machine } from "./machine.js";
-import { unaliased } from "./origin.js";
+import { involves, unaliased } from "./origin.js";
 import { noteUnknown } from "./record.js";
 import type { Place } from "./regions.js";
-import { nameOf, type Read, type Value } from "./values.js";
+import { nameOf, type Read, type Sourced, textOf, type Value } from "./values.js";
 
 /** No accusation without a full reading: a call of test code that we could not find makes the test unknown. */
 
@@ -46,4 +46,13 @@ export function noteGap(m: Machine, callee: Value, place: Place): void {
   if (m.phase !== "body") return;
   if (isUnresolved(callee) || (callee.kind === "read" && mayBeHelper(m, callee)))
     noteUnknown(m, place, `it calls ${nameOf(callee) || "a function"}, whose definition was not found`);
+}
+
+const SCRIPT_WITH_ASSERTION = /[\n;][ \t]*assert /;
+
+/** A test may write a script and have it run, so an assertion in a text may be its check. */
+export function noteScript(m: Machine, args: Sourced[], place: Place): void {
+  const isScript = (part: Value): boolean => SCRIPT_WITH_ASSERTION.test(textOf(part) ?? "");
+  if (m.thorough && m.phase === "body" && args.some(({ value }) => involves(value, isScript)))
+    noteUnknown(m, place, "it hands on a script that holds an assertion");
 }

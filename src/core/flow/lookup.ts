@@ -1,7 +1,7 @@
 import type { KindNote } from "../model/library.js";
 import type { Node } from "../model/tree.js";
 import type { Dialect } from "../model/workspace.js";
-import { type Conduct, conductOf, mayGiveNeither } from "./conduct.js";
+import { type Conduct, conductOf, givesFlag, mayGiveNeither } from "./conduct.js";
 import { meaningOf } from "./libraries.js";
 import { define } from "./link.js";
 import type { Machine } from "./machine.js";
@@ -19,6 +19,7 @@ export interface Lookup {
   hasMethods(shape: Shape): boolean;
   conductOf(call: Result): Conduct;
   mayGiveNeither(call: Result): boolean;
+  givesFlag(call: Result): boolean;
   /** What a reference to production code stands for. */
   definitionOf(value: Value): Value;
   /** The function of the repository that a callee stands for. */
@@ -54,6 +55,7 @@ export function lookupOf(m: Machine): Lookup {
     hasMethods: (shape) => hasMethods(m, shape),
     conductOf: (call) => conductOf(m, call),
     mayGiveNeither: (call) => mayGiveNeither(m, call),
+    givesFlag: (call) => givesFlag(m, call),
     definitionOf: (value) => define(m, value),
     functionOf: (callee) => functionOf(m, callee),
     memberKind: (name) => meaningOf(m, "members", name)?.kind,

@@ -5,7 +5,17 @@ import { involves, originOf, unaliased } from "./origin.js";
 import { outwards, type Place, type Region } from "./regions.js";
 import { claim } from "./tasks.js";
 import type { Observation, Site } from "./trace.js";
-import { constantOf, nameOf, OUTSIDE, PRODUCTION, type Sourced, textOf, type Value } from "./values.js";
+import {
+  constantOf,
+  nameOf,
+  OUTSIDE,
+  PRODUCTION,
+  type Sourced,
+  standingAt,
+  textOf,
+  unknown,
+  type Value,
+} from "./values.js";
 
 /** Writes what happens into the running test's trace. */
 
@@ -83,6 +93,11 @@ export function observe(m: Machine, claimed: Claimed, place: Place): Observation
   }
   if (m.trace.borrowed.length > 0) noteSharedState(m, seen);
   return seen;
+}
+
+/** The code there is written for the compiler to check. */
+export function noteCompiles(m: Machine, place: Place): void {
+  observe(m, { claim: "compiles", subject: standingAt(place, unknown()), library: "types" }, place);
 }
 
 /** The region that decides whether the code at hand runs: the innermost that looks at a result, if any does. */
@@ -189,6 +204,12 @@ export function noteWrite(m: Machine, value: Value, copy = false): void {
     m.writers.set(value, trace.test);
 }
 
+/** The test gives a shared variable a value of its own, which its callbacks will see and not the old one. */
+export function noteReplaced({ trace }: Machine, old: Value): void {
+  const shared = trace.sharedState;
+  if (shared?.inCallback && shared.value === old) trace.sharedState = undefined;
+}
+
 export function noteRead(m: Machine, node: Tree.Name, scope: Scope, value: Value): Value {
   const { trace } = m;
   if (trace.fates && m.phase === "body")
@@ -224,7 +245,8 @@ function noteSharedState(m: Machine, seen: Observation): void {
     const writer = m.writers.get(value);
     if (!writer || writer === trace.test || m.maintained.has(value) || seen.phase !== "body") continue;
     if (operands.some((operand) => involves(operand.value, (part) => part === value))) {
-      trace.sharedState ??= { at: seen.at, name, writer: writer.name };
+      const inCallback = outwards(seen.region).some(({ kind }) => kind === "callback");
+      trace.sharedState ??= { at: seen.at, name, writer: writer.name, value, inCallback };
     }
   }
 }

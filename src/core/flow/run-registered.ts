@@ -1,3 +1,4 @@
+import { isTypeTest } from "../base/file-kinds.js";
 import { closureOf } from "./classes.js";
 import { contextOf } from "./effects/declare.js";
 import { closuresAmong } from "./effects/running.js";
@@ -6,7 +7,7 @@ import { tableOfMark } from "./libraries.js";
 import type { Machine } from "./machine.js";
 import { elementOf } from "./members.js";
 import { inPhases, noteMustFail, type Run, returnJudge } from "./phases.js";
-import { noteUnknown } from "./record.js";
+import { noteCompiles, noteUnknown } from "./record.js";
 import { outwards, type Place } from "./regions.js";
 import type { Hook } from "./suite.js";
 import { nameOf, OUTSIDE, type Sourced, standingAt, unknown, type Value } from "./values.js";
@@ -39,6 +40,7 @@ export function runRegistered(m: Machine, { test, marks }: Run): void {
     const harmless = body.kind === "result" && body.callee.kind === "library" && wrapped.length > 0;
     if (body.kind !== "closure" && !harmless)
       noteUnknown(m, place, `its body comes from ${nameOf(body) || "code that crucible cannot follow"}`);
+    if (isTypeTest(m.file) && wrapped.some(({ node }) => node.body.length > 0)) noteCompiles(m, place);
     noteMustFail(m, marks, place);
   };
   inPhases(

@@ -140,7 +140,7 @@ export interface Trace {
   logged: Observation[];
   /** Values that another test wrote, as this one read them. */
   borrowed: { value: Value; name: string; at: number }[];
-  sharedState?: { at: number; name: string; writer: string };
+  sharedState?: { at: number; name: string; writer: string; value: Value; inCallback: boolean };
   sleeps: (Site & { observations: number; calls: number })[];
   network?: Site & { address: string };
   planned?: boolean;
@@ -161,6 +161,8 @@ export interface Trace {
   namesTypes?: boolean;
   /** It calls a generic helper, whose bounds the compiler checks. */
   generic?: boolean;
+  /** The latest call of a helper: whether that did something for its effect, or is generic and did nothing at all. */
+  lastHelper?: { call: Tree.Node; acted: boolean; onlyTypes: boolean };
   /** What the test's functions returned when they were stored in a production object. */
   callbackAnswers: Value[];
   fates?: Fates;
@@ -211,6 +213,8 @@ export function newTrace(test?: Declared): Trace {
     borrowed: [],
     sleeps: [],
     callbackAnswers: [],
+    generic: false,
+    lastHelper: undefined,
     fates: undefined,
     met: undefined,
     cleaning: 0,

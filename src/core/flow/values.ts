@@ -182,6 +182,8 @@ export interface Matcher extends Base {
 export interface Native extends Base {
   kind: "native";
   call(args: Sourced[], node: Tree.Node): Value;
+  /** It is a promise's `reject`. */
+  rejects?: boolean;
   /** What it means to hand it to other code. */
   handedOver?(node: Tree.Node, event: boolean): void;
 }

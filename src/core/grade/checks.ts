@@ -14,7 +14,7 @@ import { isConditional } from "./conditional.js";
 import { dependsOnKind } from "./matchers.js";
 import { onPlatformAlone } from "./platform.js";
 import { type Grade, gradeAtom } from "./strength.js";
-import { gradeSuccess, relaysVerdict } from "./success.js";
+import { gradeSuccess, isParsed, relaysVerdict } from "./success.js";
 import { callBehind, unitOf } from "./unit.js";
 
 /** From what was observed in one test to its checks and their worth. */
@@ -108,6 +108,12 @@ function gradeObservation(lookup: Lookup, trace: Trace, seen: Observation, curio
   });
 }
 
+/** It guards something that production code has no part in, and is yet to be given. */
+function isOnInput({ calls, fates }: Trace, { atom, seen }: Graded): boolean {
+  const later = calls.slice(seen.after).some(({ value }) => fates?.calls.get(value)?.cleanup === false);
+  return later && !(seen.origin & PRODUCTION) && atom.subject.value.kind !== "choice";
+}
+
 function settleSuccess(lookup: Lookup, trace: Trace, graded: Graded[]): Settled[] {
   const real = graded.some(({ strength }) => strength === "real");
   if (real) return graded.filter((check): check is Settled => check.strength !== "success");
@@ -120,7 +126,11 @@ function settleSuccess(lookup: Lookup, trace: Trace, graded: Graded[]): Settled[
   // An `unwrap` in a helper only guards the setup.
   const checked = [...calls].flatMap(([{ seen }, call]) => (call && !(seen.incidental && seen.helper) ? [call] : []));
   const last = checked.findLast((call) => trace.fates?.calls.get(call)?.cleanup === false) ?? checked.at(-1);
-  const lastChecked = unitIsChecked || ignoresUnit ? undefined : last;
+  const order = (call: Result | undefined): number => trace.calls.findIndex(({ value }) => value === call);
+  const isStated = [...calls].some(([{ seen }, call]) => call === last && !seen.incidental);
+  // As a scanner's `Err` does, a later call may tell how the unit's work ended.
+  const endsWork = isStated && ignoresUnit !== "printed" && order(last) > order(unit);
+  const lastChecked = unitIsChecked || (ignoresUnit && !endsWork) ? undefined : last;
   return graded.flatMap((check) => {
     if (check.strength !== "success") return [check as Settled];
     const call = calls.get(check);
@@ -129,8 +139,10 @@ function settleSuccess(lookup: Lookup, trace: Trace, graded: Graded[]): Settled[
     const ran: Grade = { strength: "ran", reason: { is: "only-succeeds" } };
     let grade: Grade | undefined;
     if (call && call === unit) grade = gradeSuccess(lookup, trace, call);
-    else if (call && relaysVerdict(call)) grade = { strength: "real" };
+    else if (call ? relaysVerdict(call) : stated && check === graded.at(-1) && isParsed(lookup, check.atom))
+      grade = { strength: "real" };
     else if (call && unit && call === lastChecked) grade = ran;
+    else if (!call && isOnInput(trace, check)) grade = undefined;
     else if (
       !call &&
       !lastChecked &&

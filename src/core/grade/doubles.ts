@@ -6,6 +6,7 @@ import {
   DOUBLE,
   type Double,
   LOCAL,
+  nameOf,
   OUTSIDE,
   PRODUCTION,
   read,
@@ -73,13 +74,20 @@ export function gradeCall(grading: Grading, atom: Atom): Grade {
     target.object.kind !== "structure" &&
     !rootOf(target);
   const chosen = atom.claim === "called" && atom.expected?.value.kind === "choice";
-  const exact = chosen || (typeof count === "number" && (count > 1 || takesNothing(grading, target)));
-  return pinned || callback || lost || exact ? REAL : { strength: "called", reason: { is: "only-called" } };
+  const exact =
+    chosen || (typeof count === "number" && (count > 1 || isRepeated(trace) || takesNothing(grading, target)));
+  const bare = target.kind === "double" && target.calledBare;
+  return pinned || callback || lost || exact || bare ? REAL : { strength: "called", reason: { is: "only-called" } };
+}
+
+/** The test ends by making one call again, so a count of one shows that the work is not done twice. */
+function isRepeated({ calls }: Trace): boolean {
+  const [before, last] = calls.filter(({ phase }) => phase === "body").slice(-2);
+  return last !== undefined && before?.node !== last.node && nameOf(last.value) === nameOf((before as Sourced).value);
 }
 
 /** With no arguments to pin, the number of calls is all that there is to say. */
 function takesNothing({ lookup, trace, curious }: Grading, double: Value): boolean {
-  if (double.kind === "double" && double.calledBare) return true;
   const replaced = curious ? trace.doubles.find((use) => use.double === double)?.target : undefined;
   return replaced !== undefined && lookup.functionOf(replaced)?.node.params.length === 0;
 }

@@ -9,7 +9,7 @@ import type { Node } from "../model/tree.js";
 import { answerOf, fateOf, isScalar, pathFrom } from "./answer.js";
 import type { Settled } from "./checks.js";
 import { deniesMishap, saysItCompiles } from "./phrases.js";
-import { shapeStatedBy, typeNamedBy } from "./strength.js";
+import { asksForMember, shapeStatedBy, typeNamedBy } from "./strength.js";
 import { callBehind } from "./unit.js";
 
 /** An error needs evidence in the code. A test with no real check that is only modest gets a warning. */
@@ -244,9 +244,7 @@ function byHollowChecks(test: WeakTest, unit: Result, checks: Settled[]): Ground
     if (!fate || fate === "discarded") return only("two-answers");
     return proves(fate === "printed" ? "answer-printed" : "answer-unread");
   }
-  const asksForMember = ({ seen }: Settled): boolean =>
-    involves(seen.subject.value, (part) => part.kind === "operation" && part.op === "has-member");
-  if (onValue.some((check) => !isAnswer(check.atom.subject.value) || asksForMember(check)))
+  if (onValue.some((check) => !isAnswer(check.atom.subject.value) || asksForMember(check.seen)))
     return only("part-of-answer");
   // Anything may be an `object`. Where bytes and text are both in play, which of them comes back is the question.
   const converts = called && lookup.dialect.convertsText?.test(lookup.sourceOf({ node: called, file: home as string }));

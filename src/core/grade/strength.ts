@@ -73,7 +73,8 @@ function byClaim(grading: Grading, atom: Atom, subject: Value): Grade {
   const ran = (is: ReasonId): Grade => ({ strength: "ran", reason: { is } });
   switch (claim) {
     case "succeeds":
-      return negated ? REAL : { strength: "success" };
+      // To finish within a time limit is a claim of its own.
+      return negated || (subject.deadline && !grading.seen.incidental) ? REAL : { strength: "success" };
     case "throws":
       return negated ? ran("only-no-throw") : REAL;
     case "exists":
@@ -143,6 +144,8 @@ function gradePresence(grading: Grading, atom: Atom, subject: Value): Grade {
     atom.claim === "truthy"
   )
     return REAL;
+  // An object of the test's own has the member only if production code added it.
+  if (subject.kind === "structure" && subject.type?.kind === "class" && asksForMember(grading.seen)) return REAL;
   if (atom.claim === "present")
     return spellsItsKey(lookup, atom.subject) || isNamedAs(grading, subject, "answer")
       ? REAL
@@ -152,12 +155,17 @@ function gradePresence(grading: Grading, atom: Atom, subject: Value): Grade {
   if (mounted && !lookup.dialect.booleanConditions) return { strength: "hollow", reason: { is: "only-truthy" } };
   const shape = curious && !lookup.dialect.booleanConditions ? lookup.shapeOf(subject) : undefined;
   if (!shape || shape.shape === "boolean" || shape.shape === "nothing" || shape.shape === "abstract") return REAL;
+  if (subject.kind === "result" && shape.shape === "number" && lookup.givesFlag(subject)) return REAL;
   // A production class may define its own truth.
   const type = shape.type?.();
   if (type?.kind === "class" && type.node.members.some(({ key }) => lookup.dialect.truthMethods?.includes(key)))
     return REAL;
   if (type && type.kind !== "class") return REAL;
   return { strength: "hollow", reason: { is: "only-truthy" } };
+}
+
+export function asksForMember({ subject }: Observation): boolean {
+  return involves(subject.value, (part) => part.kind === "operation" && part.op === "has-member");
 }
 
 /** `schemas["Address"]` and `map.get::<Address>()`, where the key is the claim. */

@@ -1,7 +1,9 @@
 import type { Lookup } from "../flow/lookup.js";
-import { contentsOf, involves, rootOf } from "../flow/origin.js";
+import { contentsOf, involves, originOfAll, rootOf, unaliased } from "../flow/origin.js";
 import type { Trace } from "../flow/trace.js";
 import { PRODUCTION, type Result, type Value } from "../flow/values.js";
+import type { Atom } from "./claims.js";
+import { isNamedAs } from "./kinds.js";
 import type { Grade } from "./strength.js";
 
 /** A check that a call succeeded is worth what the call returns. */
@@ -31,6 +33,13 @@ export function relaysVerdict({ returned }: Result): boolean {
   const judges = (answer: Value): boolean =>
     answer.kind === "choice" && (answer.origin & PRODUCTION) !== 0 && answer.options.some(isOwnError);
   return returned !== undefined && contentsOf(returned).some(judges);
+}
+
+/** A library's parser accepts what production code gave, which is a claim about its content. */
+export function isParsed(lookup: Lookup, { subject }: Atom): boolean {
+  const error = unaliased(subject.value);
+  const call = error.kind === "read" ? error.object : error;
+  return call.kind === "result" && isNamedAs({ lookup }, call, "parsed") && (originOfAll(call.args) & PRODUCTION) !== 0;
 }
 
 export function gradeSuccess(lookup: Lookup, trace: Trace, call: Result): Grade {

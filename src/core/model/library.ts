@@ -76,6 +76,8 @@ export type Kind =
   | "mounted"
   /** Whether it is there answers a question: a time's zone, a downcast. */
   | "answer"
+  /** What a library makes of a text that it can refuse. */
+  | "parsed"
   /** What is known of a file, so that getting it shows that the file exists. */
   | "file-facts"
   /** A part of the platform that works on its arguments alone. */

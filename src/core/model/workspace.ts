@@ -37,6 +37,8 @@ export interface Dialect {
   contextType?: RegExp;
   /** Whether assigning a struct copies it. */
   structsAreCopied?: boolean;
+  /** Whether a macro can tell code with a trailing comma from code without one. */
+  readsPunctuation?: boolean;
   /** Whether a type can define its own equality, so that `x == x` may run production code. */
   customEquality?: boolean;
   /** Matches a part of what a program prints when it crashes. */

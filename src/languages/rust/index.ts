@@ -17,6 +17,8 @@ export async function createLanguage(): Promise<Language> {
       crashReport: /^(thread .*)?panic(ked( at)?)?$/,
       compiled: true,
       mustUse: true,
+      structsAreCopied: true,
+      readsPunctuation: true,
       movesCaptures: true,
       ownProgram: /\bcurrent_exe\(/,
       lookupByType: /\.get(_mut)?::<.*>\(\)$/,

@@ -74,6 +74,8 @@ export function openWorkspace(snapshot: Snapshot): Workspace {
         return macro && macro.module !== id ? { module: macro.module, name } : undefined;
       }
       if (name.includes(".")) return implOf(id, name);
+      const own = definitions.hidingPrelude(name, fileOf(id));
+      if (own !== undefined && own !== id && load(id).wildcards.length > 0) return { module: own, name };
       const module = crates.childOf(id, name);
       return module === undefined ? undefined : { module };
     },

@@ -160,7 +160,8 @@ export function handOverFunction(m: Machine, given: Library, origin: number, pla
   const effect = (given.meaning ?? meaningOf(m, given.api, "()"))?.does;
   if (effect?.is === "done") {
     m.trace.waits++;
-    if (origin & PRODUCTION) noteDone({ m, ...place }, event || outwards(m.region).some((region) => region.event));
+    if (origin & PRODUCTION || event)
+      noteDone({ m, ...place }, event || outwards(m.region).some((region) => region.event));
   } else if (effect?.is === "check" || effect?.is === "fail") {
     const subject = standingAt(place, unknown(origin));
     const claim = effect.is === "check" && effect.claim === "succeeds" ? "succeeds" : "satisfies";
@@ -175,6 +176,15 @@ export function failWith(use: Pick<Use, "m" | "node" | "file">, error: Sourced):
   const made = value.kind === "result" || value.kind === "constant" || value.kind === "library";
   if (made || use.m.region?.condition) noteFailure(use.m, use, "globals", true);
   else observe(use.m, { claim: "succeeds", subject: error, library: "globals", capture: undefined }, use);
+}
+
+/** A call that is made only to describe what went wrong is not what the test is about. */
+function noteMessage({ trace, region }: Machine, args: Sourced[]): void {
+  if (region?.kind !== "branch" || !(region.origin & PRODUCTION) || region.implied) return;
+  for (const { value, node } of args) {
+    const context = node.kind === "call" && trace.fates?.calls.get(value);
+    if (context) context.cleanup = true;
+  }
 }
 
 export const CHECK_EFFECTS: Handlers<
@@ -211,6 +221,7 @@ export const CHECK_EFFECTS: Handlers<
     };
   },
   fail(use, { soft, continues }) {
+    noteMessage(use.m, use.args);
     noteFailure(use.m, use, libraryName(use.member.api), soft);
     if (!continues && use.m.region?.condition) use.m.exit = "throw";
   },
@@ -229,6 +240,7 @@ export const CHECK_EFFECTS: Handlers<
   },
   log({ m, args }) {
     if (m.region) m.region.logs = true;
+    noteMessage(m, args);
     const value = unknown(OUTSIDE | originOfAll(args));
     m.trace.fates?.printed.set(value, valuesOf(args));
     return value;

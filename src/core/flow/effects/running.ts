@@ -88,6 +88,7 @@ function promiseExecutor(use: Use): Value {
   const reject: Native = {
     kind: "native",
     origin: OUTSIDE,
+    rejects: true,
     call([error], node) {
       if (m.region !== region) failWith({ m, node, file }, error ?? { node, file, value: unknown() });
       return unknown();

@@ -1,6 +1,7 @@
 import { change } from "../assign.js";
 import { handOver, runCallback } from "../callbacks.js";
 import { loopRegion } from "../control.js";
+import { noteScript } from "../gaps.js";
 import { argument } from "../libraries.js";
 import { under } from "../machine.js";
 import { elementOf } from "../members.js";
@@ -125,7 +126,8 @@ export const VALUE_EFFECTS: Handlers<
     // A coroutine that the test writes for other code to run sleeps to stand for slow work.
     const { closure, depth } = m.frame;
     const isInput = depth > 0 && closure?.node.async && closure.scope.trace === m.trace;
-    if (closures.length === 0 && !instant && !isInput && direct && acted && m.phase === "body") {
+    const isLimit = args.some(({ value }) => value.kind === "native" && value.rejects);
+    if (closures.length === 0 && !instant && !isLimit && !isInput && direct && acted && m.phase === "body") {
       m.trace.sleeps.push({
         ...siteOf(m, use),
         observations: m.trace.observations.length,
@@ -154,6 +156,7 @@ export const VALUE_EFFECTS: Handlers<
     m.trace.calls.push({ node, file, value, phase: m.phase });
     noteCallContext(m, value);
     m.trace.spawns = true;
+    noteScript(m, args, use);
     handOver(m, valuesOf(args), value.origin, { place: use });
     use.carries.origin = value.origin;
     return member.meaning?.gives ? undefined : value;

@@ -17,7 +17,11 @@ export const BUILTINS: Libraries = {
       ),
       recover: { does: { is: "recover" } },
     },
-    members: { ...each("Code StatusCode ExitCode", giving("status")), ...each("Stat Lstat", giving("file-facts")) },
+    members: {
+      ...each("Code StatusCode ExitCode", giving("status")),
+      ...each("Stat Lstat", giving("file-facts")),
+      ...each("Parse* Unmarshal X509KeyPair", giving("parsed")),
+    },
     methods: { $send: { does: { is: "store" } } },
   },
 };

@@ -1,4 +1,4 @@
-import { isTestPath } from "../../../core/base/file-kinds.js";
+import { isTestPath, isTypeTest } from "../../../core/base/file-kinds.js";
 import { lazy, memoize } from "../../../core/base/memo.js";
 import { addTo, distinct } from "../../../core/base/order.js";
 import { baseName, directoryOf, isWithin, joinPath, languageOf } from "../../../core/base/paths.js";
@@ -16,9 +16,8 @@ import { allRunners, namedRunners } from "./setups.js";
 /** Programs that a test script may run, and that run no test of their own. */
 const BYSTANDER =
   /^(vue-tsc|tstyche|detox|maestro|stryker|docker(-compose)?|faucet|tap-\w+|open|k6|cargo|go|python3?)$/;
-/** Tests here are for whoever copies them, or for a type checker. */
-const NOT_MEANT_TO_RUN =
-  /(^|\/)(examples?|templates?|samples?|docs?|demos?|playground|generators|starters?)\/|[.-](test|spec)-d\.|\.tst\./;
+/** Tests here are for whoever copies them. */
+const NOT_MEANT_TO_RUN = /(^|\/)(examples?|templates?|samples?|docs?|demos?|playground|generators|starters?)\//;
 /** Runners whose `describe` and `it` a file gets without importing them. */
 const HAS_GLOBALS = /^(jest|vitest|mocha|jasmine|cypress|bun)$/;
 
@@ -133,7 +132,8 @@ export class Collection {
     );
     const by = fitting.toSorted((a, b) => b.placement.directory.length - a.placement.directory.length)[0];
     // A package of its own, with no runner that we know, may be tested in any way.
-    if (!by || !isWithin(by.placement.directory, home) || NOT_MEANT_TO_RUN.test(file)) return undefined;
+    if (!by || !isWithin(by.placement.directory, home)) return undefined;
+    if (NOT_MEANT_TO_RUN.test(file) || isTypeTest(file)) return undefined;
     const { runner, config } = by.placement;
     if (!this.findsAnything(JSON.stringify([runner, config]))) return undefined;
     return {

@@ -10,7 +10,7 @@ const MEASURES = /^(timeout|benchmark|limit_memory|limit_leaks|mypy_testing)$/;
 
 function mayFailTest(mark: Node): boolean {
   const name = lastName(mark);
-  if (name === "xfail") return isConstant(keyword(mark, "strict"), true);
+  if (name === "xfail") return isConstant(keyword(mark, "strict"), true) || keyword(mark, "raises") !== undefined;
   if (name !== "filterwarnings" || mark.kind !== "call") return MEASURES.test(name);
   return stringsIn(mark.args).some((filter) => filter.startsWith("error"));
 }

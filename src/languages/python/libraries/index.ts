@@ -34,7 +34,7 @@ const PACKAGES: Record<string, string> = {
   ...Object.fromEntries(Object.keys(NUMERIC_APIS).map((name) => [name, name])),
   ...Object.fromEntries(
     words(
-      "approvaltests assertpy dirty_equals freezegun hamcrest hypothesis inline_snapshot jsonschema parameterized playwright pytest unittest",
+      "approvaltests assertpy dirty_equals freezegun hamcrest hypothesis inline_snapshot jsonschema parameterized playwright pytest unittest zope.interface.verify",
     ).map((name) => [name, name]),
   ),
   ...sharing("unittest.mock", "mock unittest.mock"),

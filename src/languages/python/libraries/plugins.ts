@@ -48,6 +48,7 @@ export const PLUGIN_APIS: Record<string, Api> = {
     "*": PLAIN,
   },
   "playwright.expect": each("to_* not_to_*", check("satisfies")),
+  "zope.interface.verify": each("verifyClass verifyObject", check("satisfies", { subject: 1 })),
   jsonschema: { validate: check("satisfies", { subject: named("instance", 0) }), "*": PLAIN },
   // responses, respx, requests-mock and pytest-httpx: stubs of the network, whose requests can be asked about.
   "http.stub": {

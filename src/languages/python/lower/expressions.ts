@@ -15,7 +15,7 @@ import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { type Context, TEST_INSTANCE, textOf } from "./context.js";
 import { lowerLambda } from "./definitions.js";
 import { asSyntax } from "./idioms.js";
-import { keyOf, memberKey, stringOf } from "./nodes.js";
+import { keyOf, memberKey } from "./nodes.js";
 import { lowerString } from "./strings.js";
 
 export function lowerExpression(context: Context, node: Syntax): Node {
@@ -158,20 +158,12 @@ function lowerCall(context: Context, node: Syntax): Node {
   if (list?.type !== "argument_list") return call(node, callee, list ? [lowerExpression(context, list)] : []);
   let names: (string | undefined)[] | undefined;
   const args = list.children.map((argument, index) => {
-    if (argument.type !== "keyword_argument") return lowerArgument(context, argument);
+    if (argument.type !== "keyword_argument") return lowerExpression(context, argument);
     names ??= list.children.map(() => undefined);
     names[index] = textOf(context, field(argument, "name") ?? argument);
     return lowerField(context, argument, "value");
   });
   return asSyntax(call(node, callee, args, names));
-}
-
-/** A test may write a script and have it run, so an assertion in the lines of a string may be its check. */
-function lowerArgument(context: Context, node: Syntax): Node {
-  const value = lowerExpression(context, node);
-  const text = value.kind === "operator" ? value.operands[0] : value;
-  const isScript = /\n[ \t]*assert /.test(stringOf(text) ?? "");
-  return isScript ? opaque(node, [value], "it hands on a script that holds an assertion") : value;
 }
 
 function lowerSubscript(context: Context, node: Syntax): Node {

@@ -43,7 +43,8 @@ export function declarationsOf(unit: Unit): Declaration[] {
   const library = crates.libraryOf(owner);
   const isLibrary = library && /^[ \t]*(pub |#\[macro_)/m.test(crates.textOf(library.path));
   const testsHelpers = owner && isLibrary && TEST_CRATE.test(owner.name) && !/[-_]tests$/.test(owner.name);
-  const ofHelpers = testsHelpers ? "it tests a crate of test helpers" : undefined;
+  const watchesHeap = text.includes("#[global_allocator]") ? "the file's allocator may be its check" : undefined;
+  const hiddenPurpose = testsHelpers ? "it tests a crate of test helpers" : watchesHeap;
 
   /** A comment on the attribute's line, or on the line above it or above the test. */
   function commentBeside(attribute: Span, test: Span): string | undefined {
@@ -112,7 +113,7 @@ export function declarationsOf(unit: Unit): Declaration[] {
       skip,
       requirements,
       uncollected: flaw && FLAWS[flaw],
-      unknown: foreign ? `the attribute #[${foreign.name}] may add checks` : ofHelpers,
+      unknown: foreign ? `the attribute #[${foreign.name}] may add checks` : hiddenPurpose,
     };
   }
 

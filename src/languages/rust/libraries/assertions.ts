@@ -16,6 +16,7 @@ export const ASSERTIONS: Record<string, Api> = {
     ...each("assert_relative_ne! assert_abs_diff_ne! assert_ulps_ne!", compares("close", true)),
     ...each("relative_eq! abs_diff_eq! ulps_eq! relative_ne! abs_diff_ne! ulps_ne!", {}),
   },
+  itertools: { assert_equal: compares("equals"), "*": namespace("plain") },
   "float-cmp": { "assert_approx_eq!": check("close", { subject: 1, expected: 2, tolerance: 3 }), "approx_eq!": {} },
   claims: {
     "assert_ok!": examines("succeeds"),

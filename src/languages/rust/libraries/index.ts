@@ -12,14 +12,14 @@ import { STANDARD } from "./standard.js";
 /** Crates none of whose functions checks anything. */
 const PLAIN = `actix_rt actix_web anyhow arc_swap async_trait axum base64 bincode bytes camino chrono clap color_eyre crossbeam
   crossbeam_channel csv dashmap dirs dotenv dotenvy env_logger eyre fastrand filetime flate2 futures futures_util glob hex
-  http http_body_util hyper indexmap indoc itertools lazy_static libc log maplit miette nix num_bigint num_traits once_cell
+  http http_body_util hyper indexmap indoc lazy_static libc log maplit miette nix num_bigint num_traits once_cell
   parking_lot pollster predicates pretty_env_logger rand rand_chacha rayon regex rstest rusqlite rust_decimal rustc_hash
   semver serde serde_json serde_yaml serde_yaml_ng serial_test sha2 smallvec smol syn tar test_case
   test_log thiserror time tokio_stream tokio_util toml tower tracing tracing_subscriber url uuid walkdir
   wasm_bindgen_test which blake3 assert_matches matches paste quickcheck_macros`;
 
 const OWN_TABLE = `std tokio reqwest assert_cmd assert_fs snapbox trybuild insta goldenfile mockall mockito httpmock wiremock
-  proptest quickcheck pretty_assertions assert2 approx claims serde_test static_assertions googletest`;
+  proptest quickcheck pretty_assertions assert2 approx claims serde_test static_assertions googletest itertools`;
 
 export const LIBRARIES: Libraries = {
   modules: {

@@ -98,7 +98,13 @@ export function lowerMacro(scope: Scope, node: Syntax): Node {
     if (arg.kind === "name" && isMutable(scope, arg)) return operator(arg, "reference", [arg]);
     return arg.kind === "opaque" && !textOf(scope, arg).includes("assert") ? opaque(arg, arg.children) : arg;
   };
-  return call(use, calleeOf(scope, use, use.segments), own ? args.map(input) : args);
+  const called = call(use, calleeOf(scope, use, use.segments), own ? args.map(input) : args);
+  // One that asserts, and gives nothing that is kept, is there for its assertions.
+  return own?.asserts && isStatement(scope, use) ? invoke(use, "assert!", [called]) : called;
+}
+
+function isStatement({ code }: Scope, { start, end }: Span): boolean {
+  return /[{;}]$/.test(code.slice(0, start).trimEnd().slice(-1)) && (code[end] === ";" || code[end - 1] === "}");
 }
 
 function isMutable({ code }: Scope, variable: Name): boolean {

@@ -14,6 +14,8 @@ export interface Macro {
   /** It is test code, whose checks belong to the test that uses it. */
   support: boolean;
   declaresTests: boolean;
+  /** Its rules hold an assertion. */
+  asserts: boolean;
   /** The package offers it to its users, so even one that checks may be what a test is about. */
   offered: boolean;
   /** Where its module ends. */
@@ -34,6 +36,9 @@ const PROCEDURAL = /(?:\bproc_macro_derive\(\s*|#\[proc_macro_attribute\][^{]{0,
 /** A trait that is implemented for every type within some bounds, or for a type of the standard library. */
 const EXTENSION =
   /\bimpl\b[^{;]{0,200}?\b([A-Z]\w*)(?:<[^{;]{0,100}>)?\s+for\s+(?:&(?:'\w+ )?(?:mut )?)?(?:[[($]|(?:std::\w+::)?(?:[A-Z]\d?|[iuf](?:\d+|size)|str|char|bool|String|Vec|Option|Result|Range\w*|Path|PathBuf|OsStr|Duration|HashMap)\b)/g;
+/** The types of the prelude whose methods the library tables take for granted. */
+const PRELUDE_TYPE = /^(Vec|String|Box)$/;
+const OWN_PRELUDE_TYPE = /\bstruct\s+(Vec|String|Box)\b/g;
 const TRAIT = /\btrait\s+(\w+)[^{;]{0,400}\{/g;
 const TEST_NAME = /\b(fn\s+)?(test_\w*)/g;
 const MAX_CANDIDATES = 6;
@@ -75,6 +80,17 @@ export function findDefinitions(crates: Crates) {
       (index().get(name) ?? []).map(({ file }) => file);
   const macroFiles = lookUp(crates.snapshot, "rust macro", filesIn(macroIndex));
   const mockFiles = lookUp(crates.snapshot, "rust mock", filesIn(mockIndex));
+
+  const hidingIndex = indexOf("struct ", OWN_PRELUDE_TYPE);
+  const hidingModules = lookUp(crates.snapshot, "rust prelude type", (name) =>
+    (hidingIndex().get(name) ?? []).map(({ file, at }) => moduleOf(file, at)),
+  );
+
+  /** The module that defines a type with a name of the prelude, which a glob may bring in. */
+  function hidingPrelude(name: string, from: string): string | undefined {
+    const modules = PRELUDE_TYPE.test(name) ? hidingModules(name) : [];
+    return modules.find((module) => visible([fileOf(module)], from).length > 0);
+  }
 
   const proceduralFiles = lookUp(crates.snapshot, "rust procedural macro", filesIn(indexOf("proc_macro_", PROCEDURAL)));
 
@@ -139,7 +155,8 @@ export function findDefinitions(crates: Crates) {
       const offered = named(attributes, "macro_export") !== undefined && !testOnly && !item && isShipped(file);
       const until = item?.body.end ?? source.code.length;
       const rules = lazy(() => readRules(source, body));
-      return { name, module, at: found.index, until, exported, support, declaresTests, offered, rules };
+      const asserts = /\bassert\w*!/.test(code);
+      return { name, module, at: found.index, until, exported, support, declaresTests, asserts, offered, rules };
     });
   });
 
@@ -223,6 +240,7 @@ export function findDefinitions(crates: Crates) {
 
   return {
     macro,
+    hidingPrelude,
     isMentioned,
     isMockall,
     isExtension,

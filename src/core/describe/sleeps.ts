@@ -1,0 +1,36 @@
+import type { Observation, Trace } from "../flow/trace.js";
+import { PRODUCTION, type Sourced } from "../flow/values.js";
+import { isSuccessCheck } from "../grade/claims.js";
+import { claimsAbsence } from "../grade/conditional.js";
+import { type FileView, quote } from "./file-view.js";
+
+type Sleep = Trace["sleeps"][number];
+
+function isSame(view: FileView, one: Observation, other: Observation): boolean {
+  const text = (part: Sourced | undefined): string | undefined => part && quote(view, part);
+  return (
+    one.claim === other.claim &&
+    one.negated === other.negated &&
+    text(one.subject) === text(other.subject) &&
+    text(one.expected) === text(other.expected)
+  );
+}
+
+/** No event can be awaited to show that nothing has happened, or that what held before still does. */
+function waitsForCheck(view: FileView, { observations }: Trace, sleep: Sleep): boolean {
+  const next = observations.slice(sleep.observations).find(({ phase, incidental }) => phase === "body" && !incidental);
+  // After more than one further call, the sleep was a part of the setup.
+  if (!next || next.after > sleep.calls + 1 || sleep.helper || claimsAbsence(next)) return false;
+  if (isSuccessCheck(next) && !(next.origin & PRODUCTION)) return false;
+  const earlier = observations
+    .slice(0, sleep.observations)
+    .findLast(({ subject }) => quote(view, subject) === quote(view, next.subject));
+  // A variable may have been given a new value since.
+  return !earlier || next.subject.node.kind === "name" || !isSame(view, earlier, next);
+}
+
+/** The first fixed sleep that stands between an action and its check. */
+export function sleepOf(view: FileView, trace: Trace): Sleep | undefined {
+  if (trace.fakeTimers || view.m.fileTrace.fakeTimers) return undefined;
+  return trace.sleeps.find((sleep) => waitsForCheck(view, trace, sleep));
+}

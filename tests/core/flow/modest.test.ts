@@ -1,0 +1,200 @@
+import { describe, expect, test } from "vitest";
+import { audit } from "../../support/audit.js";
+import { factsOf, goFiles, jsFiles, pyFiles, rustFiles, verdictIn, verdicts } from "./support.js";
+
+describe("a number that answers yes or no", () => {
+  const files = {
+    "src/bits.ts": `export function has(mask: number): number { return mask & 4; }
+export function isOpen(hour: number): number { if (hour > 8) return 1; return 0; }
+export function sum(a: number): number { if (!a) return 0; return a + 1; }`,
+  };
+  const options = { files, top: 'import { has, isOpen, sum } from "../src/bits";' };
+  verdicts("js", [
+    ["a test of a bit", "real", "expect(has(4)).toBeTruthy();", options],
+    ["one or zero", "real", "expect(isOpen(9)).toBeTruthy();", options],
+    ["a sum that may be zero", "hollow-assertion", "expect(sum(9)).toBeTruthy();", options],
+  ]);
+});
+
+describe("a check on success", () => {
+  const SCANNER = `package fare
+type Scanner struct { err error }
+func NewScanner(text string) *Scanner { return &Scanner{} }
+func (s *Scanner) Next() (int, bool) { return 0, false }
+func (s *Scanner) Err() error { return s.err }
+func Receipt(km int) []byte { return nil }
+func Path(km int) string { return "" }
+func Set(q *Quote, legs []Quote) { q.Legs = legs }
+`;
+  const options = { files: { "scan.go": SCANNER }, top: 'import "encoding/json"\nimport "net/url"' };
+  verdicts("go", [
+    [
+      "of the call that ends a scan",
+      "unverified-output",
+      's := NewScanner("a")\nfor _, ok := s.Next(); ok; _, ok = s.Next() {}\nrequire.NoError(t, s.Err())',
+      options,
+    ],
+    [
+      "of a library that reads the result",
+      "real",
+      "var parsed any\nrequire.NoError(t, json.Unmarshal(Receipt(5), &parsed))",
+      options,
+    ],
+    [
+      "of a library that validates the result",
+      "real",
+      "_, err := url.Parse(Path(5))\nrequire.NoError(t, err)",
+      options,
+    ],
+    [
+      "of opening a file that the result names",
+      "unverified-output",
+      "_, err := os.ReadFile(Path(5))\nrequire.NoError(t, err)",
+      options,
+    ],
+    [
+      "of a library that only makes the input",
+      "hollow-assertion~",
+      '_, err := url.Parse("a")\nrequire.NoError(t, err)\nq := &Quote{}\nSet(q, nil)\nrequire.NotNil(t, q.Legs)',
+      options,
+    ],
+  ]);
+
+  test("a call that only words a log message is not the call under test", async () => {
+    const body = 'err := Validate(5)\nif err != nil {\n\tt.Logf("%v %v", err, Fare(5))\n}';
+    expect((await factsOf("go", body)).grounds.unit).toBe("Validate(5)");
+  });
+
+  const WAIT = "let got = tokio::time::timeout(LIMIT, arrivals()).await;\n";
+  const files = { "src/lib.rs": "pub async fn arrivals() -> u32 { 1 }" };
+  verdicts("rs", [["of a wait with a time limit", "real", `${WAIT}assert!(got.is_ok());`, { files }]]);
+
+  test.each([
+    ['assert_eq!(parse("?"), Err("unreadable"));', "real"],
+    ['assert_eq!(parse("b").unwrap().cents, 1);', "hollow-assertion~"],
+  ])("beside a test with %s is %s", async (other, verdict) => {
+    const text = `#[test]\nfn other() { ${other} }\n#[test]\nfn accepts() { assert!(parse("a").is_ok()); }`;
+    expect(await verdictIn(rustFiles(text))).toBe(verdict);
+  });
+});
+
+describe("a check of a built-in type", () => {
+  test.each([
+    ["float", "real"],
+    ["int", "hollow-assertion"],
+  ])("beside a test that expects %s of the same function is %s", async (other, verdict) => {
+    const text = `def test_other():\n    assert isinstance(fare(1.5), ${other})\ndef test_whole():\n    assert isinstance(fare(1), int)`;
+    expect(await verdictIn(pyFiles(text))).toBe(verdict);
+  });
+});
+
+describe("a check that lies outside the test's own statements", () => {
+  const RUN = "subprocess.run([sys.executable, '-c', script], check=True)";
+  const top = "import subprocess, sys";
+  const files = {
+    "ledger.py": `class Ledger:
+    def add(self, cents): self.total = cents
+    def check_balance(self):
+        assert self.total >= 0
+    def check_in(self):
+        self.total = 0
+`,
+  };
+  const options = { files, top: "from ledger import Ledger" };
+  verdicts("py", [
+    ["a script that asserts", "unknown", `script = "import fares; assert fares.fare(5) == 450"\n${RUN}`, { top }],
+    ["a script that only runs", "unverified-output", `script = "import fares; fares.fare(5)"\n${RUN}`, { top }],
+    ["an object's check of its own state", "real", "book = Ledger()\nbook.add(5)\nbook.check_balance()", options],
+    ["a method that acts", "no-assertion~", "book = Ledger()\nbook.add(5)\nbook.check_in()", options],
+    [
+      "a member that the code adds to the test's object",
+      "real",
+      "class Box: pass\nbox = Box()\neach(box)\nassert hasattr(box, 'cents')",
+    ],
+    ["a member of the code's own object", "hollow-assertion~", "assert hasattr(Meter(), 'rides')"],
+  ]);
+  const SAME = "const same = <A, B>(a: A, b: Exact<A, B>): [A, B] => [a, b] as any;";
+  verdicts("js", [
+    ["a generic helper that is called only for its types", "real", "same(fare(5), 0 as number);", { top: SAME }],
+    ["a generic helper whose value is used", "no-assertion~", "tip(same(quote(5), 0));", { top: SAME }],
+  ]);
+
+  test("an event that ends the test counts on an object that a shared suite is given", async () => {
+    const text = 'export function suite(store) { it("closes", (done) => { store.open().on("close", done); }); }';
+    expect(await verdictIn(jsFiles(text))).toBe("real");
+  });
+});
+
+describe("a helper's answer that the test drops", () => {
+  const ACTS = "def enable(meter):\n    meter.start(1)\n    return meter.rides is not None";
+  const ASKS = "def matches(meter):\n    return meter.rides == [1]";
+  const REAL = "\nassert fare(5) == 450";
+  verdicts("py", [
+    ["is no check if the helper also acts", "real", `enable(Meter())${REAL}`, { top: ACTS }],
+    ["is a lost check if it only compares", "real beside inert-assertion", `matches(Meter())${REAL}`, { top: ASKS }],
+  ]);
+});
+
+describe("a count of a mock's calls", () => {
+  const SPY = 'const meter = new Meter();\nconst spy = jest.spyOn(meter, "start");\n';
+  verdicts("js", [
+    ["below the number of attempts", "real", `${SPY}tip(meter);\ntip(meter);\nexpect(spy).toHaveBeenCalledTimes(1);`],
+    ["of one for one attempt", "mock-only-assertion", `${SPY}tip(meter);\nexpect(spy).toHaveBeenCalledTimes(1);`],
+    [
+      "from the test's own listener",
+      "real",
+      "const spy = jest.fn();\neach(() => { spy(); });\nexpect(spy).toHaveBeenCalled();",
+    ],
+  ]);
+});
+
+describe("a pause that does not wait for the checked result", () => {
+  const rules = async (files) => (await audit(files)).findings.map(({ rule }) => rule);
+  const js = (body) => jsFiles(`test("loads a fare", async () => {\n${body}\n});`);
+  const go = (body) => goFiles(`import "time"\nfunc TestFareIsKept(t *testing.T) {\n${body}\n}`);
+  const TIMER = (settle) =>
+    js(
+      `const got = new Promise((resolve, reject) => { each(resolve); setTimeout(${settle}, 50); });\nexpect(await got).toBe(290);`,
+    );
+  const SLEEP = 'q, _ := Parse("a")\nrequire.Equal(t, 1, q.Km)\nq.Save()\ntime.Sleep(time.Second)\n';
+
+  test.each([
+    ["a timer that rejects", TIMER("reject"), false],
+    ["a timer that resolves", TIMER("resolve"), true],
+    ["a check that nothing has changed", go(`${SLEEP}require.Equal(t, 1, q.Km)`), false],
+    ["a check that something has changed", go(`${SLEEP}require.Equal(t, 2, q.Km)`), true],
+    ["a guard on other code", go(`${SLEEP}_, err := os.Getwd()\nrequire.NoError(t, err)`), false],
+  ])("%s", async (_, files, reported) => {
+    expect((await rules(files)).includes("sleep-sync")).toBe(reported);
+  });
+});
+
+describe("tests that only look alike", () => {
+  const rules = async (files) => (await audit(files)).findings.map(({ rule }) => rule);
+
+  test.each([
+    ["1,", []],
+    ["1", ["duplicate-test"]],
+  ])("a macro that is given `%s` beside one that is given `1`", async (input, expected) => {
+    const body = (text) => `{ assert_eq!(cab::route![${text}], 1); }`;
+    const text = `#[test]\nfn one_stop() ${body("1")}\n#[test]\nfn another_spelling() ${body(input)}`;
+    expect(await rules(rustFiles(text))).toEqual(expected);
+  });
+
+  test("a test that changes its copy of a Rust constant leaves the constant alone", async () => {
+    const text = `const BASE: Quote = Quote { cents: 1, zone: Zone::Inner };
+#[test]\nfn changes_a_copy() { let mut own = BASE; own.cents = 2; assert_eq!(fare(own.cents), 330); }
+#[test]\nfn reads_the_constant() { assert_eq!(total(&BASE), 290); }`;
+    expect(await rules(rustFiles(text))).toEqual([]);
+  });
+
+  test.each([
+    ["meter = new Meter();", []],
+    ["", ["shared-state"]],
+  ])("a listener reads a variable after the test has run `%s`", async (reset, expected) => {
+    const text = `let meter;
+test("starts a meter", () => { meter = new Meter(); expect(meter.start(1).total).toBe(290); });
+test("reports a ride", () => { each(() => expect(meter.total).toBe(0)); ${reset} expect(fare(1)).toBe(290); });`;
+    expect(await rules(jsFiles(text))).toEqual(expected);
+  });
+});
