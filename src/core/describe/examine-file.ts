@@ -39,6 +39,7 @@ export function examineFile(project: Project, path: string): TestFile {
     directives: [],
     imports: [],
   };
+  if (collection.input) return { ...file, unknown: [{ file: path, line: 1, reason: "it is input for another test" }] };
   const module = workspace.load(path);
   if (module.unreadable) return { ...file, unreadable: module.unreadable };
   const text = snapshot.read(path) as string;

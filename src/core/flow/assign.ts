@@ -42,8 +42,10 @@ function scopeOfValue(m: Machine, { target, value, declares }: Tree.Assign, scop
 /** A literal of a production type, even a nil one, has that type's methods. */
 function ofDeclaredType(value: Value, type: Value): Value {
   const literal = unaliased(value);
-  if (literal.kind === "constant" && type.origin & PRODUCTION) literal.typed = true;
-  return value;
+  if (!(type.origin & PRODUCTION)) return value;
+  if (literal.kind === "constant") literal.typed = true;
+  // A plain list becomes a value of that type only through the type's own conversion.
+  return value.kind === "operation" && literal.kind === "structure" && !literal.type ? unknown(PRODUCTION) : value;
 }
 
 export function typed(type: Tree.TypeNote, scope: Scope, origin: number): Value {

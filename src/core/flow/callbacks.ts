@@ -45,6 +45,9 @@ function reach(m: Machine, given: Value, origin: number, recipient: Recipient, r
     value.handed ||= (origin & PRODUCTION) !== 0;
   } else if (value.kind === "native") {
     if (recipient.place) value.handedOver?.(recipient.place.node, recipient.event ?? false);
+  } else if (value.kind === "result" && depth === 0 && !(value.callee.origin & PRODUCTION)) {
+    // What a library makes of `resolve`, as by `once`, still ends the wait.
+    for (const arg of value.args) if (arg.value.kind === "native") reach(m, arg.value, origin, recipient, returned, 1);
   } else if (value.kind === "library") {
     if (recipient.place) handOverFunction(m, value, origin, recipient.place, recipient.event ?? false);
   } else if (!(value.kind === "structure" && value.handle) && (depth < MAX_DEPTH || goesDeeper(m, value))) {

@@ -21,6 +21,7 @@ import {
   type Class,
   type Closure,
   constant,
+  constantOf,
   LOCAL,
   library,
   nameOf,
@@ -213,7 +214,10 @@ function callHelper(m: Machine, helper: Closure, args: Sourced[], place: Place, 
   trace.generic ||= generic;
   const value = start(m, helper, place, () => returnedBy(m, helper, args, invoke(m, helper, args, place, entry)));
   const acted = trace.acts > acts;
-  trace.lastHelper = { call: place.node, acted, onlyTypes: generic && !acted && done() === before };
+  const onlyTypes = generic && !acted && done() === before;
+  // With no argument and a fixed answer, only its type arguments can matter.
+  if (onlyTypes && args.length === 0 && constantOf(value) === true) noteCompiles(m, place);
+  trace.lastHelper = { call: place.node, acted, onlyTypes };
   return value;
 }
 
@@ -282,16 +286,15 @@ export function callUnfollowed(m: Machine, from: Sourced, args: Sourced[], node:
 /** A test kit of the repository's own: `handle.assert_finished()`. Where errors must be handled, no validator panics, so a plain function is one too. */
 function isOwnAssertion(m: Machine, call: Result, name: string): boolean {
   const { callee, args } = call;
-  // An object that checks its own state takes nothing, gives nothing, and can only refuse.
-  if (callee.kind === "read" && args.length === 0 && /^(check|verify)/i.test(name)) {
+  const { mustUse } = m.project.language.dialect;
+  // One that is named as a check gives nothing and can only refuse, as an object's check of its own state does.
+  if ((mustUse || (callee.kind === "read" && args.length === 0)) && /^(check|verify)/i.test(name)) {
     const shape = shapeOf(m, call);
     return shape?.shape === "nothing" && !shape.fallible && conductOf(m, call) === "judges";
   }
   // A validator under test is given the test's input, and an assertion is given a result.
   const judgesResult = callee.kind === "read" || args.some(({ value }) => originOf(value) & PRODUCTION);
-  const named = m.project.language.dialect.mustUse
-    ? /^(debug_)?assert(_|$)/.test(name)
-    : judgesResult && /^[aA]ssert[_A-Z]/.test(name);
+  const named = mustUse ? /^(debug_)?assert(_|$)/.test(name) : judgesResult && /^[aA]ssert[_A-Z]/.test(name);
   return named && functionOf(m, callee) !== undefined;
 }
 

@@ -73,6 +73,7 @@ function observation(m: Machine, claimed: Claimed, place: Place): Observation {
     region: m.region,
     capture: claimed.effect?.soft ? undefined : m.capture,
     lost: m.lost,
+    deferred: m.trace.cleaning > 0,
     after: m.trace.calls.length,
     awaits: m.trace.awaits,
     acts: m.trace.acts,

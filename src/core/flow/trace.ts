@@ -43,6 +43,8 @@ export interface Observation extends Site {
   lost?: Reason;
   /** It only stops a test that cannot go on: `unwrap`, `?`. */
   incidental?: boolean;
+  /** It is made as the test or a helper ends. */
+  deferred: boolean;
   /** Its subject is a promise, which the check awaits. */
   resolved?: boolean;
   /** It is a failure under a condition, not a call of an assertion. */

@@ -138,7 +138,7 @@ function isPretending({ lookup, checks, trace, fates, unit }: WeakTest): boolean
     // In a generic helper, it shows what the bounds allow.
     if (trace.generic && seen.helper) return false;
     if (reason?.is === "own-literals" && trace.namesTypes && calls === 0) return false;
-    const isFlag = reason?.is === "own-literals" && constantOf(atom.subject.value) === true;
+    const isFlag = reason?.is === "own-literals" && (constantOf(atom.subject.value) === true || seen.deferred);
     if (reason?.is !== "constant" && !isFlag) return true;
     // After a declared type, it only keeps a linter quiet.
     if (trace.namesTypes || (trace.typed && !lookup.dialect.compiled)) return false;

@@ -128,6 +128,8 @@ export interface FileCollection {
   placements: Placement[];
   /** Set only when it is certain that no runner finds the file. */
   uncollected?: Uncollected;
+  /** No runner finds it, and a test names it, so it is that test's input. */
+  input?: boolean;
   /** Build tags, required features and the like. */
   requirements?: Requirement[];
   /** The configuration files that were read to decide this. */

@@ -3,8 +3,11 @@ import { blank, codeOf } from "../../languages/scan.js";
 
 /** Rough readings of source text that need no parser, because they run over whole repositories. */
 
+/** A row of a table of numbers is no statement. */
+const ROW_OF_NUMBERS = /^[[({]*-?\d[\da-fA-Fx\s.,+\-[\](){}]*$/;
+
 export function countLines(code: string): number {
-  return code.match(/\S.*/g)?.length ?? 0;
+  return code.match(/\S.*/g)?.filter((line) => !ROW_OF_NUMBERS.test(line)).length ?? 0;
 }
 
 export function countBranches(code: string): number {

@@ -198,3 +198,47 @@ test("reports a ride", () => { each(() => expect(meter.total).toBe(0)); ${reset}
     expect(await rules(jsFiles(text))).toEqual(expected);
   });
 });
+
+describe("what production code does to the test's own things", () => {
+  const VIEW = "const View = ({ spy }) => { spy(VALUE); return null; };";
+  const shown = (value) => ({
+    top: `import { render } from "@testing-library/react";\n${VIEW.replace("VALUE", value)}`,
+  });
+  const BODY = "const spy = jest.fn();\nrender(View({ spy }));\nexpect(spy).toHaveBeenCalledWith(450);";
+  const AFTER = 'import { after } from "lodash";';
+  verdicts("js", [
+    ["a mock that the test's component gives a result to", "real", BODY, shown("fare(5)")],
+    [
+      "a mock that it gives a literal to",
+      "self-mock",
+      BODY.replace("render(View({ spy }))", "View({ spy })"),
+      shown("450"),
+    ],
+    [
+      "an event that ends the test through a library's wrapper",
+      "real",
+      'await new Promise((resolve) => { new Meter().on("ride", after(2, resolve)); });',
+      { top: AFTER },
+    ],
+  ]);
+  verdicts("go", [
+    [
+      "a deferred check that the test got to its end",
+      "tautology~",
+      "steps := 0\ndefer func() { require.Equal(t, 1, steps) }()\nRun(func() {})\nsteps = 1",
+    ],
+    ["the same check in the body", "tautology", "steps := 1\nRun(func() {})\nrequire.Equal(t, 1, steps)"],
+  ]);
+
+  test.each([
+    ["Meter()", []],
+    ["{}", ["shared-state"]],
+  ])("a method named `update` on a module's %s", async (value, expected) => {
+    const text = `USER = ${value}
+def test_builds_an_update():
+    assert fare(USER.update(name="a")) == 1
+def test_reads_a_name():
+    assert quote(USER.get("name")) == 1`;
+    expect((await audit(pyFiles(text))).findings.map(({ rule }) => rule)).toEqual(expected);
+  });
+});

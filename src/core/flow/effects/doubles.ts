@@ -9,7 +9,7 @@ import { argument, libraryName } from "../libraries.js";
 import { importModule, keyOfResolution } from "../link.js";
 import { apart, type Machine, type Scope } from "../machine.js";
 import { readMember } from "../members.js";
-import { contentsOf, originOf, pinsNothing, unaliased } from "../origin.js";
+import { contentsOf, originOf, originOfAll, pinsNothing, unaliased } from "../origin.js";
 import { noteOverwrite, observe } from "../record.js";
 import { outwards } from "../regions.js";
 import {
@@ -40,6 +40,8 @@ export function callDouble(m: Machine, callee: Double, args: Sourced[], node: No
   if (
     m.phase === "body" &&
     scope.module.file === m.file &&
+    // It may only be the way in which the test gets at a result.
+    !(originOfAll(args) & PRODUCTION && m.frame.depth > 0) &&
     !outwards(m.region).some((region) => region.kind === "callback")
   )
     callee.calledByTest = m.trace.calls.length;

@@ -100,7 +100,11 @@ export const VALUE_EFFECTS: Handlers<
     else handOver(m, values, originOf(owner) | OUTSIDE, { place: use });
     const value = unknown(originOf(receiver.value) | originOfAll(stored));
     noteProductionMethod(use, value);
-    change(m, receiver.value, originOfAll(stored), true);
+    // A production object's method of that name may change nothing.
+    if (owner.kind === "result" && owner.callee.origin & PRODUCTION) {
+      taint(receiver.value, originOfAll(stored), true);
+      m.trace.touched.add(owner);
+    } else change(m, receiver.value, originOfAll(stored), true);
     for (const given of values) if (m.phase === "body") m.trace.touched.add(given);
     return value;
   },

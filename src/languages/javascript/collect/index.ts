@@ -145,6 +145,17 @@ export class Collection {
     };
   }
 
+  /** Whether a test that does run names the file, or its folder, in a string. */
+  private isReadByTest(file: string): boolean {
+    const folder = directoryOf(file);
+    const isAround = (test: string): boolean => folder !== directoryOf(test) && isWithin(folder, directoryOf(test));
+    const names = [`/${baseName(file)}`, `${baseName(folder)}/`].flatMap((name) => [`${name}"`, `${name}'`]);
+    return packagesOf(this.snapshot)
+      .own()
+      .filter((test) => isAround(test) && SUITE_NAME.test(test) && this.isFound(test))
+      .some((test) => names.some((name) => this.snapshot.read(test)?.includes(name)));
+  }
+
   of(file: string): FileCollection {
     const text = this.snapshot.read(file) ?? "";
     const imported = importedRunner(text);
@@ -167,6 +178,7 @@ export class Collection {
       runner: imported ?? consulted.map(({ placement }) => placement.runner).find((runner) => runner !== "node"),
       placements,
       uncollected: accusation?.uncollected,
+      input: accusation && this.isReadByTest(file),
       configs: [
         ...new Set(consulted.flatMap(({ placement, configs = [] }) => [placement.config ?? [], configs].flat())),
       ],

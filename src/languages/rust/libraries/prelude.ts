@@ -1,4 +1,5 @@
 import type { Api } from "../../../core/model/library.js";
+import { ASSERTIONS } from "./assertions.js";
 import { assertions, check, does, each, giving, namespace, operates } from "./meanings.js";
 
 export const PRELUDE_MACROS: Api = {
@@ -18,6 +19,8 @@ const PRIMITIVES = "u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64 
 
 export const GLOBALS: Api = {
   ...PRELUDE_MACROS,
+  // `#[macro_use] extern crate` puts these in scope in a whole crate.
+  ...ASSERTIONS.approx,
   ...each("Vec String", namespace("std.container")),
   Box: namespace("std.pointer"),
   ...each(`Default From Into Iterator Option Result Clone ToString Err ${PRIMITIVES}`, namespace("plain")),

@@ -227,6 +227,8 @@ function noteTest(scope: Scope, node: Syntax, own: Attribute[], body: FunctionNo
   const forgotten = (): boolean =>
     word.startsWith("test_") &&
     plain &&
+    // That says that nothing is meant to call it.
+    !own.some(({ name, args }) => name !== "cfg" && /\b(dead_code|unused)\b/.test(textOf(scope, args))) &&
     !scope.local &&
     !scope.expansion &&
     body.params.length === 0 &&
