@@ -15,13 +15,15 @@ def set_up():
     import django
     from django.apps import apps
     from django.conf import settings
-    from django.test.utils import get_runner
 
     if apps.ready or settings.configured:
         return None
     sys.path.insert(0, GIVEN["folder"])
     os.environ["DJANGO_SETTINGS_MODULE"] = GIVEN["settings"]
     django.setup()
+    # Only now, as in manage.py: its signal receivers must come after those of the models.
+    from django.test.utils import get_runner
+
     runner = get_runner(settings)(verbosity=0, interactive=False)
     runner.setup_test_environment()
     return runner
