@@ -94,7 +94,7 @@ function verdictsIn({ accounts }: Accounting): Verdict[] {
 async function proveSession(session: Session, flags: ProveFlags): Promise<ProveReport> {
   const { since, shard, failOn, quick } = flags;
   const { root } = session;
-  const subject = await examine(checkedOut(session));
+  const subject = await examine(checkedOut(session), true);
   const { files } = subject.facts;
   const store = session.cache && openStore(session.cache);
   const accountFor = accountantOf(session, flags, store);

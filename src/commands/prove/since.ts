@@ -60,7 +60,7 @@ export async function compareWith(
   const oldPathOf = (path: string): string => oldPaths.get(path) ?? path;
   async function examineBase(files: string[]): Promise<Subject> {
     const wanted = new Set(files.map(oldPathOf));
-    return examine({ ...session, snapshot: before, paths: [...wanted], reported: (file) => wanted.has(file) });
+    return examine({ ...session, snapshot: before, paths: [...wanted], reported: (file) => wanted.has(file) }, true);
   }
   const testsIn = ({ facts }: Subject, path: string): Test[] =>
     facts.files.find((file) => file.path === path)?.tests ?? [];

@@ -8,6 +8,7 @@ import { type Atom, clausesOf } from "../grade/claims.js";
 import type { Target } from "../model/facts.js";
 import type { CheckTerms, Escape, Proviso, Term, TestTerms } from "../model/terms.js";
 import type { FileView } from "./file-view.js";
+import { lineagesOf } from "./lineage.js";
 import { type TermWriter, term } from "./terms.js";
 
 /** What a test and its checks demand, in a form that can be compared with another version's. */
@@ -58,6 +59,7 @@ export function checkTermsOf(write: TermWriter, trace: Trace, { seen, atom }: Se
   }
   const message = messageOf(seen);
   return {
+    lineages: lineagesOf((inBlock ?? atom.subject).value, atom.expected?.value),
     subject,
     expected,
     message: message && write.at(message),

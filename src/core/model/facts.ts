@@ -47,7 +47,7 @@ export interface Check {
   conditional: boolean;
   /** The condition is that production code calls the callback which holds it. */
   inCallback?: boolean;
-  /** Only where two versions are compared. */
+  /** Only for `gate` and `prove`. */
   terms?: CheckTerms;
 }
 
@@ -165,7 +165,7 @@ export interface Test {
   uncountedRows: boolean;
   /** How many results its runner reports for it, as far as its tables and subtests can be counted. */
   cases: number;
-  /** Only where two versions are compared. */
+  /** Only for `gate` and `prove`. */
   terms?: TestTerms;
 }
 

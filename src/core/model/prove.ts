@@ -76,8 +76,8 @@ export interface Observed extends Case {
   reaches: Reach[];
   /** Why it may run production code that we do not see, as a clause: "it starts a subprocess". */
   blind?: string;
-  /** It starts a program of the project, whose top level no mutant touches. */
-  program?: boolean;
+  /** With `blind`: that code runs in its own process, so none of its marks is missed. */
+  inProcess?: boolean;
   /** It loads a production module, or reads a value of one. */
   touches?: boolean;
   /** The marks in test code that it passed, and the edits whose expression it evaluated. */

@@ -1,7 +1,7 @@
 import type { Location } from "./snapshot.js";
 import type { Constant } from "./tree.js";
 
-/** What a test computes and demands, whatever its spelling. It is written only where two versions are compared. */
+/** What a test computes and demands, whatever its spelling. It is written only for `gate` and `prove`. */
 
 /** A value, with the test's variables, constants, fixtures and helpers resolved. */
 export interface Term {
@@ -28,7 +28,17 @@ export interface Proviso {
   checked?: boolean;
 }
 
+/** What a value is computed from. */
+export interface Lineage {
+  /** Of the production functions and classes, and the members, on the way to it. */
+  names: string[];
+  /** One of its sources is a constant, a class or a function that the project declares. */
+  declared: boolean;
+}
+
 export interface CheckTerms {
+  /** Of what it looks at, and of what it compares that with. There is only one if they are the same value. */
+  lineages: Lineage[];
   subject: Term;
   expected?: Term;
   /** The pattern that an exception's message must match. */

@@ -1,6 +1,6 @@
 import type { Check, Test } from "../model/facts.js";
 import type { FailedCheck, Failure, Trial } from "../model/prove.js";
-import { isSuspect } from "./candidates.js";
+import { isSuspect } from "./claims.js";
 
 /** The packages in which matchers are written, whichever library's spelling a check has. */
 const MATCHER_PACKAGE = /expect|assert|chai|jest|vitest/;

@@ -1,7 +1,7 @@
 import { distinct } from "../base/order.js";
 import type { Check, Test } from "../model/facts.js";
 import type { Observed, Route, Unexecuted } from "../model/prove.js";
-import { claimsAbsence, shortName } from "./candidates.js";
+import { claimsAbsence, shortName } from "./claims.js";
 
 /** What the green run showed of a test's checks. */
 export interface Execution {
@@ -42,8 +42,10 @@ function earlyFailureOf({ check, steps, unit }: Route, passed: Set<number>, call
 
 /** `cases` are the test's instances that passed. A check that any of them executed is executed. */
 export function executionOf(test: Test, routes: Route[], cases: Observed[]): Execution {
-  // Code that we cannot follow may execute a callback, and `go test` calls a fuzz target only if it has seeds.
-  const unseen = cases.some(({ blind }) => blind) || (test.language === "go" && test.name.startsWith("Fuzz"));
+  // Another process may execute a callback, and `go test` calls a fuzz target only if it has seeds.
+  const unseen =
+    cases.some(({ blind, inProcess }) => blind && !inProcess) ||
+    (test.language === "go" && test.name.startsWith("Fuzz"));
   if (unseen || test.skip) return { unexecuted: [], vacuous: false, elsewhere: false, watched: false };
   const passed = new Set(cases.flatMap(({ marks = [] }) => marks));
   const reaches = cases.flatMap((item) => item.reaches);

@@ -1,3 +1,4 @@
+import { distinct } from "../base/order.js";
 import type { Test } from "../model/facts.js";
 import type { Mutant, Observed, Route, Trial } from "../model/prove.js";
 import { type Candidate, candidatesOf } from "./candidates.js";
@@ -34,8 +35,6 @@ export interface Entry {
   green: TestResult<Observed>;
   /** Empty unless the green run passed. */
   records: CaseRecord[];
-  /** Of the test's file. */
-  lines: string[];
   execution: Execution;
   /** How often it failed on broken code, but in none of its checks. */
   strays: number;
@@ -46,20 +45,15 @@ export function keyOf(mutant: Mutant): string {
   return `${mutant.operator} ${mutant.function}`;
 }
 
-/** What was read in a test's file. */
-export interface Reading {
-  lines: string[];
-  routes: Route[];
-}
-
-export function openEntry(test: Test, group: number, green: TestResult<Observed>, { lines, routes }: Reading): Entry {
+export function openEntry(test: Test, group: number, green: TestResult<Observed>, routes: Route[]): Entry {
   const passed = green.status === "passed" ? green.cases.filter((item) => item.status === "passed") : [];
   const execution = executionOf(test, routes, passed);
-  const entry: Entry = { test, group, green, records: [], lines, execution, strays: 0 };
-  entry.records = passed.map((item) => ({
+  const entry: Entry = { test, group, green, records: [], execution, strays: 0 };
+  // Cargo lists a function twice if it has `#[test]` twice.
+  entry.records = distinct(passed, ({ id }) => id).map((item) => ({
     item,
     entry,
-    candidates: execution.vacuous ? [] : candidatesOf(test, item, lines),
+    candidates: execution.vacuous ? [] : candidatesOf(test, item),
     trials: new Map(),
     confirmed: new Set(),
     failedOnce: new Set(),

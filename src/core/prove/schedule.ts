@@ -1,17 +1,19 @@
 import { groupBy } from "../base/order.js";
 import type { Test } from "../model/facts.js";
-import type { Attempt, Mode, Mutant, Observed, Plan, ProductionFunction, Round, Verdict } from "../model/prove.js";
-import { type Candidate, isSuspect } from "./candidates.js";
-import {
-  type CaseRecord,
-  type Entry,
-  keyOf,
-  openEntry,
-  type Reading,
-  unconfirmed,
-  untried,
-  withResult,
-} from "./ledger.js";
+import type {
+  Attempt,
+  Mode,
+  Mutant,
+  Observed,
+  Plan,
+  ProductionFunction,
+  Round,
+  Route,
+  Verdict,
+} from "../model/prove.js";
+import type { Candidate } from "./candidates.js";
+import { isSuspect } from "./claims.js";
+import { type CaseRecord, type Entry, keyOf, openEntry, unconfirmed, untried, withResult } from "./ledger.js";
 import type { TestResult } from "./match.js";
 import { type Finding, Sweep } from "./sweep.js";
 import { judge, TIMED_OUT } from "./verdict.js";
@@ -36,6 +38,13 @@ function isShared({ reach }: Candidate): boolean {
 
 function progressOf({ trials, confirmed, failedOnce, controlsOwed }: CaseRecord): number {
   return trials.size + confirmed.size + failedOnce.size - controlsOwed;
+}
+
+/** A suspect has no check that a further mutant is likely to fail, so it is judged by those that it has met. */
+function stopRestarts(record: CaseRecord): void {
+  if (isSuspect(record.entry.test) && record.failedOnce.size === 0)
+    record.candidates = record.candidates.filter(({ mutant }) => record.trials.has(keyOf(mutant)));
+  else record.stuck = `timed out: it needs a new process for each mutant, and ${MAX_RESTARTS} were not enough`;
 }
 
 function planOf(record: CaseRecord, mutants: Mutant[], extras: Mutant[] = []): Plan {
@@ -68,8 +77,8 @@ export class Schedule {
   }
 
   /** Takes a test's green run. */
-  add(test: Test, green: TestResult<Observed>, reading: Reading = { lines: [], routes: [] }): void {
-    const entry = openEntry(test, this.entries.size, green, reading);
+  add(test: Test, green: TestResult<Observed>, routes: Route[] = []): void {
+    const entry = openEntry(test, this.entries.size, green, routes);
     this.entries.set(test, entry);
     for (const record of entry.records) {
       this.records.set(record.item.id, record);
@@ -177,9 +186,7 @@ export class Schedule {
       if (mode !== "warm" || this.isolated) record.confirmed.add(key);
       if (trial.result !== "unapplied" || !record.trials.has(key)) record.trials.set(key, trial);
       if (candidate && trial.result === "failed") record.entry.proof ??= { trial, candidate };
-      if (mode !== "warm" && !this.isolated && ++record.restarts >= MAX_RESTARTS) {
-        record.stuck = `timed out: it needs a new process for each mutant, and ${MAX_RESTARTS} were not enough`;
-      }
+      if (mode !== "warm" && !this.isolated && ++record.restarts >= MAX_RESTARTS) stopRestarts(record);
     }
     if (withResult(record, "timed-out").length >= MAX_TIME_OUTS) record.stuck = TIMED_OUT;
   }

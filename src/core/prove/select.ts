@@ -2,7 +2,7 @@ import { groupBy } from "../base/order.js";
 import { baseName, directoryOf, isWithin, languageOf } from "../base/paths.js";
 import type { Test, TestFile } from "../model/facts.js";
 import type { Account } from "../model/prove.js";
-import { isSuspect } from "./candidates.js";
+import { isSuspect } from "./claims.js";
 
 export interface Shard {
   /** From 1. */

@@ -19,7 +19,7 @@ export interface GatherOptions extends LanguageOptions {
   /** Test files to leave out, which still count for the suite. */
   untouched?: FileSummary[];
   assertionFunctions?: string[];
-  /** Whether the facts will be compared with those of another version. */
+  /** Whether the facts will be compared with those of another version, or with what a run showed. */
   compared?: boolean;
   coverage?: CoverageOptions;
   /** The snapshot must then read through the one that this watches. */

@@ -53,7 +53,7 @@ function placeOf(failure: Failure): PlacedFailure {
   return { sites: sitesOf(stack), assertion: isAssertion(failure), library };
 }
 
-type Seen = Required<Pick<SeenCase, "sightings" | "marks" | "spawns" | "touches" | "program">>;
+type Seen = Required<Pick<SeenCase, "sightings" | "marks" | "spawns" | "touches">>;
 
 /** What ran in a scope, and in the processes that were started in it. */
 function seenIn(observation: Observation): Seen {
@@ -65,7 +65,6 @@ function seenIn(observation: Observation): Seen {
     sightings: [...new Map(nearest.map((sighting) => [sighting.id, sighting])).values()],
     marks: [...new Set([...observation.marks, ...reports.flatMap(({ marks = [] }) => marks)])],
     spawns: unseen,
-    program: reports.some(({ touches }) => touches),
     touches: observation.touches || reports.some(({ touches }) => touches),
   };
 }

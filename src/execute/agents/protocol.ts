@@ -48,7 +48,6 @@ export interface SeenCase extends Case {
   sightings?: Sighting[];
   spawns?: boolean;
   touches?: boolean;
-  program?: boolean;
   marks?: number[];
   /** The ids of the functions and marks that ran outside any test, since the last case. */
   outside?: (string | number)[];

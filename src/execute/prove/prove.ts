@@ -4,7 +4,7 @@ import type { Test, TestFile } from "../../core/model/facts.js";
 import type { Account, Attempt, Mutant, Observed, ProductionFunction, Round, Verdict } from "../../core/model/prove.js";
 import type { LanguageId } from "../../core/model/snapshot.js";
 import { attribute } from "../../core/prove/attribution.js";
-import { isSuspect } from "../../core/prove/candidates.js";
+import { isSuspect } from "../../core/prove/claims.js";
 import { resultsOf, type TestResult } from "../../core/prove/match.js";
 import { Schedule } from "../../core/prove/schedule.js";
 import { straysAmong, wavesOf, whyNotRun } from "../../core/prove/select.js";
@@ -168,8 +168,7 @@ async function proveIn(
       traces.set(test, { green, beyond, functions: [], edits: {} });
       for (const reach of repair ? green.cases.flatMap(({ reaches }) => reaches) : [])
         reach.mutants = reach.mutants.filter((mutant) => repair?.allows(test, mutant));
-      if (options.keeps(test, green.cases))
-        schedule.add(test, green, { lines: linesOf(test.location.file), routes: probes.routesOf(test) });
+      if (options.keeps(test, green.cases)) schedule.add(test, green, probes.routesOf(test));
       else dropped.add(test);
     }
   }

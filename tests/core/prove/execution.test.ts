@@ -16,7 +16,7 @@ async function quickly(project, more = {}, quick = true, adjust = (test) => test
   const marks = (probes.marks.get(file) ?? []).filter(({ line }) => !lines[line - 1].includes("unrun"));
   const cases = [caseOf(test, [], { marks: marks.map(({ id }) => id), ...more })];
   const schedule = new Schedule(false);
-  schedule.add(test, { status: "passed", cases }, { lines, routes: probes.routesOf(test) });
+  schedule.add(test, { status: "passed", cases }, probes.routesOf(test));
   const verdicts = schedule.verdicts(quick);
   const findings = VERDICT_RULES.flatMap(({ id, detect }) =>
     detect(verdicts).detections.map((found) => ({ id, ...found })),
@@ -110,6 +110,10 @@ describe("unexecuted-check", () => {
     ["is a fuzz target", go("FuzzLines", GO_LOOP), {}],
   ])("does not call a test executed that %s", async (_what, project, more) => {
     expect((await quickly(project, more)).reason).toBe("it has no assertion that crucible can watch");
+  });
+
+  it("still sees the checks of a test that calls a function with no probe", async () => {
+    expect((await quickly(js(LOOP), { blind: "it calls `new`", inProcess: true })).outcome).toBe("unreached");
   });
 
   it("is silent on a callback that only says that there must be no error", async () => {

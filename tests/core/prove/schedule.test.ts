@@ -152,11 +152,26 @@ describe("tests that misbehave", () => {
     expect(verdictOf(schedule)).toBe("inconclusive: timed out on broken code");
   });
 
-  it("bounds the processes started for one test, and does not accuse it", async () => {
+  it("comes to an end when a runner lists one case twice", async () => {
+    const [test] = await testsOf(HOLLOW);
+    const schedule = scheduleOf([test], [caseOf(test, [reach("total")]), caseOf(test, [reach("total")])]);
+    const round = schedule.next();
+    schedule.record(
+      round,
+      round.plans.map((plan) => obeying()(plan, round.mode)),
+      true,
+    );
+    expect(schedule.next()).toBeUndefined();
+  });
+
+  it.each([
+    [PINS, /^inconclusive: timed out: it needs a new process for each mutant/],
+    [HOLLOW, /^survived: total wrong 0/],
+  ])("bounds the processes started for one test, and then accuses only a suspect: %s", async (body, verdict) => {
     const operators = Array.from({ length: 30 }, (_, at) => `wrong ${at}`);
-    const schedule = await single(HOLLOW, [reach("total", operators, { caller: "shared" })]);
+    const schedule = await single(body, [reach("total", operators, { caller: "shared" })]);
     expect(play(schedule, obeying())).toHaveLength(24);
-    expect(verdictOf(schedule)).toMatch(/^inconclusive: timed out: it needs a new process for each mutant/);
+    expect(verdictOf(schedule)).toMatch(verdict);
   });
 });
 

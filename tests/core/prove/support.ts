@@ -1,9 +1,12 @@
 import { resultsOf } from "../../../src/core/prove/match.js";
 import { Schedule } from "../../../src/core/prove/schedule.js";
-import { audit } from "../../support/audit.js";
+import { gatherFacts } from "../../../src/engine/pipeline/gather.js";
+import { memorySnapshot } from "../../../src/repo/snapshot/memory.js";
 
 export const FILE = "shop.test.js";
 export const PINS = "expect(total([1, 2])).toBe(3)";
+/** The audit accepts it, but most wrong values pass. */
+export const LOOSE = "expect(total([1, 2])).toBeLessThan(9e9)";
 export const HOLLOW = "expect(total([1, 2])).toBeDefined()";
 
 export function projectOf(...bodies) {
@@ -20,8 +23,12 @@ export function projectOf(...bodies) {
 }
 
 /** The facts of one test for each body, the first on line 2. */
-export async function testsOf(...bodies) {
-  return (await audit(projectOf(...bodies))).facts.tests;
+export function testsOf(...bodies) {
+  return testsIn(projectOf(...bodies));
+}
+
+export async function testsIn(project) {
+  return (await gatherFacts(memorySnapshot(project), { compared: true })).tests;
 }
 
 /** A function that a case reaches. The operator `empty` is blunt, and `skip` drops effects. */
@@ -94,9 +101,9 @@ export function play(schedule, answer, next = () => schedule.next()) {
   return log;
 }
 
-/** The verdict on one test, in a line. */
+/** The verdict on one test, given by its body or its project, in a line. */
 export async function outcomeOf(body, reaches, results = {}, more = {}) {
-  const [test] = await testsOf(body);
+  const [test] = await (typeof body === "string" ? testsOf(body) : testsIn(body));
   const schedule = scheduleOf([test], [caseOf(test, reaches, more)]);
   play(schedule, obeying(results));
   return lineOf(schedule.verdicts()[0]);

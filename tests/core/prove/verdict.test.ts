@@ -1,22 +1,23 @@
 import { describe, expect, it } from "vitest";
-import { Schedule } from "../../../src/core/prove/schedule.js";
 import { SURVIVED } from "../../../src/core/rules/prove/survived.js";
+import { UNREACHED } from "../../../src/core/rules/prove/unreached.js";
 import {
   caseOf,
-  FILE,
   HOLLOW,
+  LOOSE,
   lineOf,
   obeying,
   outcomeOf,
   PINS,
   play,
-  projectOf,
   reach,
   scheduleOf,
+  testsIn,
   testsOf,
 } from "./support.js";
 
 const NO_FIT = "inconclusive: no suitable mutation";
+const UNCHANGED = "no mutant changed the value that it checks";
 
 describe("which mutants count", () => {
   it("proves a test by the first change that fails a check", async () => {
@@ -48,6 +49,7 @@ describe("which mutants count", () => {
   it.each([
     ["expect(order({}).lines[0].paid).toBeTruthy()", "survived: order wrong"],
     ["expect(order({}).isPaid).toBeTruthy(); expect(order({}).hasTax).toBeTruthy()", "survived: order wrong"],
+    ["expect(order({}).settle()).toBeTruthy()", "proven: order empty"],
     ["expect(order({}).lines.includes(1)).toBeTruthy()", "proven: order empty"],
   ])("takes an emptied result as proof only where more than truth is asked: %s", async (body, outcome) => {
     expect(await outcomeOf(body, [reach("order", ["wrong", "empty"])], { "order empty": "failed" })).toBe(outcome);
@@ -70,7 +72,7 @@ describe("which mutants count", () => {
 
   it("shows a wrong value of the checked function first, and one miss for each function", async () => {
     const reaches = [reach("total", ["skip", "wrong"]), reach("log", ["skip"]), reach("order")];
-    expect(await outcomeOf(PINS, reaches)).toBe("survived: total wrong, order wrong, log skip");
+    expect(await outcomeOf(LOOSE, reaches)).toBe("survived: total wrong, order wrong, log skip");
   });
 
   it("does not prove a test for mere presence by a dropped effect, which can take the value away", async () => {
@@ -88,6 +90,14 @@ describe("which mutants count", () => {
 });
 
 describe("what an accusation needs", () => {
+  it("needs to know what a real check reads", async () => {
+    const [test] = await testsOf(LOOSE);
+    const bare = { ...test, checks: [{ ...test.checks[0], terms: undefined }] };
+    const schedule = scheduleOf([bare], [caseOf(bare, [reach("total")])]);
+    play(schedule, obeying());
+    expect(lineOf(schedule.verdicts()[0])).toBe(`${NO_FIT}: ${UNCHANGED}`);
+  });
+
   it("needs a green run", async () => {
     expect(await outcomeOf(HOLLOW, [reach("total")], {}, { status: "failed", detail: "boom" })).toBe(
       "inconclusive: fails on unchanged code: boom",
@@ -127,37 +137,40 @@ describe("what an accusation needs", () => {
   it.each([
     [`expectTypeOf(total([1])).toEqualTypeOf<number>()`, "the compiler checks it"],
     ["expect(total([1])).not.toContain(1)", "it checks that something does not happen"],
-    ["const before = total([2]); total([1]); expect(process.title).toBe(before)", "it may check that nothing changes"],
-    [
-      "total([1]); expect(globalThis.MAX_SIZE).toBe(total.length)",
-      "it checks something that is not a function of the project",
-    ],
+    ["const before = total([2]); total([1]); expect(process.title).toBe(before)", UNCHANGED],
+    ["total([1]); expect(globalThis.MAX_SIZE).toBe(3)", "it checks something that is not a function of the project"],
     ["expect(order({}).coupon).toBe(undefined)", "it checks that something does not happen"],
-    ["expect(order({}).constructor.name).toBe('Order')", "it checks something that is not a function of the project"],
+    ["expect(order({})).toBeInstanceOf(limits.Order)", "it checks a class, and no mutant gave another"],
+    ["expect(order({}).constructor.name).toBe('Order')", UNCHANGED],
+    ["expect(Object.keys(order({}))).toContain('cents')", UNCHANGED],
+    ["const cart = {}; order(cart); total([1]); expect(cart.cents).toBeLessThan(9)", UNCHANGED],
+    ["expect(total([1])).toBeLessThan(total([2]))", "it compares two values that every mutant changes alike"],
     ["total([1]); expect(limits).toEqual({ most: 3 })", "it checks something that is not a function of the project"],
   ])("spares `%s`, which no such mutant could fail", async (body, why) => {
-    expect(await outcomeOf(body.replace("<number>()", "(1)"), [reach("total")])).toBe(`${NO_FIT}: ${why}`);
+    expect(await outcomeOf(body.replace("<number>()", "(1)"), [reach("total"), reach("order")])).toBe(
+      `${NO_FIT}: ${why}`,
+    );
   });
 
-  it("spares a test that pins part of a value that has no wrong counterpart", async () => {
+  it("spares a test with a real check of a value that has no wrong counterpart", async () => {
     const reaches = [reach("total", ["wrong"], { opaque: true })];
-    expect(await outcomeOf(PINS, reaches)).toBe(`${NO_FIT}: there is no wrong value for what \`total\` gives`);
+    expect(await outcomeOf(LOOSE, reaches)).toBe(`${NO_FIT}: there is no wrong value for what \`total\` gives`);
     expect(await outcomeOf(HOLLOW, reaches)).toBe("survived: total wrong");
   });
 
   it("spares a test with a real check when all of a function's mutants crashed", async () => {
     const reaches = [reach("order", ["wrong", "longer"]), reach("total")];
-    expect(await outcomeOf(PINS, reaches, { "order wrong": "crashed", "order longer": "crashed" })).toBe(
+    expect(await outcomeOf(LOOSE, reaches, { "order wrong": "crashed", "order longer": "crashed" })).toBe(
       `${NO_FIT}: every wrong result of \`order\` crashed other code`,
     );
-    expect(await outcomeOf(PINS, reaches, { "order wrong": "crashed" })).toBe("survived: total wrong, order longer");
+    expect(await outcomeOf(LOOSE, reaches, { "order wrong": "crashed" })).toBe("survived: total wrong, order longer");
   });
 
   it.each([
     ["present", "survived: total wrong"],
-    ["type", `${NO_FIT}: it checks a class, and no mutant gave another`],
+    ["type", `${NO_FIT}: every wrong result of \`order\` crashed other code`],
   ])("spares a test for a real check of a class, but not for a crash beside mere presence: %s", async (claim, line) => {
-    const [test] = await testsOf(PINS);
+    const [test] = await testsOf("expect(total([1, 2])).toBe(Error)");
     const typed = { ...test, checks: [{ ...test.checks[0], claim }] };
     const schedule = scheduleOf([typed], [caseOf(typed, [reach("order"), reach("total")])]);
     play(schedule, obeying({ "order wrong": "crashed" }));
@@ -165,7 +178,25 @@ describe("what an accusation needs", () => {
   });
 
   it("spares a test with a real check that missed only a dropped effect", async () => {
-    expect(await outcomeOf(PINS, [reach("total", ["skip"])])).toBe(`${NO_FIT}: it may check that nothing changes`);
+    expect(await outcomeOf(LOOSE, [reach("total", ["skip"])])).toBe(`${NO_FIT}: ${UNCHANGED}`);
+  });
+
+  it.each([
+    LOOSE,
+    "expect([3, 4, 5]).toContain(total([1, 2]))",
+    "const sum = total([1, 2]); const { most } = { most: sum }; expect(most).not.toBe(9)",
+    "const sum = total([1, 2]); const same = sum; expect(sum).toEqual(same)",
+    "const sum = total([1, 2]); if (sum === 3) expect(sum).toBe(3)",
+  ])("accuses `%s`, which saw the wrong value and let it pass", async (body) => {
+    expect(await outcomeOf(body, [reach("total")])).toBe("survived: total wrong");
+  });
+
+  it.each([
+    [{ "total swallow": "unapplied" }, `${NO_FIT}: no mutant took its error away`],
+    [{}, "survived: total swallow, order wrong"],
+  ])("accuses a test of an error only if the error was taken away: %j", async (results, line) => {
+    const body = "expect(() => total(order({}))).toThrow('no lines')";
+    expect(await outcomeOf(body, [reach("order"), reach("total", ["swallow"])], results)).toBe(line);
   });
 });
 
@@ -203,84 +234,65 @@ describe("a test that calls no production function", () => {
   });
 });
 
-it.each([
-  ["const MOST = 3;", "unreached: "],
-  ['const MOST = require("./shop.js").limits.most;', NO_FIT],
-])(
-  "takes a name in capitals for the product's unless the test file gives it a value of its own: %s",
-  async (line, start) => {
-    const [test] = await testsOf("expect(process.exitCode).toBe(MOST)");
-    const schedule = new Schedule(false);
-    schedule.add(test, { status: "passed", cases: [caseOf(test)] }, { lines: [line], routes: [] });
-    expect(lineOf(schedule.verdicts()[0])).toContain(start);
-  },
-);
-
-it.each([
-  [["total"], `${NO_FIT}: it checks something that is not a function of the project`],
-  [["total", "order"], "survived: order wrong, total wrong"],
-])("accuses a test of a field only if the function that made the object ran: %j", async (names, line) => {
-  const body = '\nconst sum = total([1, 2]);\nconst made = order({ sum, name: "a" });\nexpect(made.name).toBe("a")';
-  const [test] = await testsOf(body);
-  const schedule = new Schedule(false);
-  const cases = [
-    caseOf(
-      test,
-      names.map((name) => reach(name)),
-    ),
-  ];
-  schedule.add(test, { status: "passed", cases }, { lines: projectOf(body)[FILE].split("\n"), routes: [] });
-  play(schedule, obeying());
-  expect(lineOf(schedule.verdicts()[0])).toBe(line);
+const go = (body, name = "TestIt(t *testing.T)") => ({
+  "go.mod": "module shop\n",
+  "shop.go": 'package shop\nconst most = 3\nfunc label() string { return "a" }\n',
+  "shop_test.go": `package shop\nimport ("fmt"; "os"; "testing"; "github.com/stretchr/testify/assert")\nfunc ${name} {\n${body}\n}\n`,
 });
 
 it.each([
-  ["const RUNS = process.argv;", "survived"],
-  ["const RUNS = total([2]);", "inconclusive"],
-])(
-  "accuses a test that checks only a constant of its own file, unless production code made it: %s",
-  async (line, outcome) => {
-    const [test] = await testsOf(PINS);
-    const own = { ...test, checks: [{ ...test.checks[0], subject: "RUNS.length" }] };
-    const schedule = new Schedule(false);
-    schedule.add(own, { status: "passed", cases: [caseOf(own, [reach("total")])] }, { lines: [line], routes: [] });
-    play(schedule, obeying());
-    expect(schedule.verdicts()[0].outcome).toBe(outcome);
-  },
-);
+  ["most", NO_FIT],
+  ["os.Getpid()", "unreached: "],
+])("does not call a test unreached if its table holds a constant of the product: %s", async (cell, start) => {
+  const body = `for _, row := range []struct{ got, want int }{{${cell}, 3}} {\nassert.Equal(t, row.want, row.got)\n}`;
+  expect(await outcomeOf(go(body), [])).toContain(start);
+});
+
+it("takes a check against the type of an empty string for one that any string passes", async () => {
+  expect(await outcomeOf(go('assert.IsType(t, "", label())'), [reach("label")])).toBe("survived: label wrong");
+});
+
+it.each([
+  ["ExampleLabel()", 'fmt.Println("a")\n// Output: a', true],
+  ["TestLabel(t *testing.T)", "assert.Equal(t, 1, os.Getpid())", undefined],
+])("only warns of a Go example that runs no production code: %s", async (name, body, mild) => {
+  const [test] = await testsIn(go(body, name));
+  const { detections } = UNREACHED.detect(scheduleOf([test], [caseOf(test)]).verdicts());
+  expect(detections.map((found) => found.mild)).toEqual([mild]);
+});
+
+it.each([
+  [[reach("total")], `${NO_FIT}: it checks something that is not a function of the project`],
+  [[reach("total"), reach("order")], "survived: order wrong, total wrong"],
+  [[reach("order.__init__", ["wrong"], { constructs: true })], "survived: order.__init__ wrong"],
+])("accuses a test of a field only if the function that made the object ran: %#", async (reaches, line) => {
+  const body = "total([1, 2]); const made = order({ cents: 3 }); expect(made.cents).toBeLessThan(9)";
+  expect(await outcomeOf(body, reaches)).toBe(line);
+});
 
 describe("a check that may look at an effect, and not at the result", () => {
-  const EFFECT = "\nconst cart = { lines: [] };\norder(cart);\nexpect(cart.paid).toBeTruthy()";
-  const COPY = "\nconst cart = order({});\nconst text = JSON.stringify(cart);\nconst copy = JSON.parse(text);\n";
-  const RESULT = "\nconst cart = await order({});\nexpect(cart.paid).toBeTruthy()";
-
-  async function outcomeIn(body, results) {
-    const [test] = await testsOf(body);
-    const reaches = [reach("order", ["wrong", "skip"]), reach("isPaid", ["wrong", "empty"], { caller: "inside" })];
-    const reading = { lines: projectOf(body)[FILE].split("\n"), routes: [] };
-    const schedule = new Schedule(false);
-    schedule.add(test, { status: "passed", cases: [caseOf(test, reaches)] }, reading);
-    play(schedule, obeying(results));
-    return lineOf(schedule.verdicts()[0]);
-  }
+  const EFFECT = "const cart = { lines: [] }; order(cart); expect(cart.paid).toBeTruthy()";
+  const RESULT = "const cart = await order({}); expect(cart.paid).toBeTruthy()";
 
   it.each([
     [EFFECT, { "isPaid wrong": "failed" }, "proven: isPaid wrong"],
-    [EFFECT, { "isPaid empty": "failed" }, "survived: order wrong"],
-    [EFFECT, { "order skip": "crashed" }, `${NO_FIT}: it may check an effect, and it crashed without that effect`],
-    [`${COPY}expect(copy).toEqual(cart)`, {}, `${NO_FIT}: it compares two values that every mutant changes alike`],
-    [`${COPY}expect(copy.name).toEqual("cart")`, {}, "survived: order wrong"],
-    [`${COPY}const same = copy;\nexpect(copy).toEqual(same)`, {}, "survived: order wrong"],
+    [EFFECT, { "isPaid empty": "failed" }, `${NO_FIT}: ${UNCHANGED}`],
     [RESULT, { "isPaid wrong": "failed" }, "survived: order wrong"],
     [RESULT, { "order skip": "crashed" }, "survived: order wrong"],
   ])("%j with %j", async (body, results, line) => {
-    expect(await outcomeIn(body, results)).toBe(line);
+    const reaches = [reach("order", ["wrong", "skip"]), reach("isPaid", ["wrong", "empty"], { caller: "inside" })];
+    expect(await outcomeOf(body, reaches, results)).toBe(line);
   });
 });
 
 it.each([
-  [PINS, `${NO_FIT}: it may check what a program does outside its functions`],
-  [HOLLOW, "survived: total wrong"],
-])("spares only a test with a real check if it starts a program: %s", async (body, line) => {
-  expect(await outcomeOf(body, [reach("total")], {}, { program: true })).toBe(line);
+  ['if text == "no" { assert_eq!(text.len(), 2); }', "survived: Refusal::fmt wrong"],
+  ["assert_eq!(text.len(), 2);", `${NO_FIT}: ${UNCHANGED}`],
+])("knows a formatter by its type, and an exact check that a wrong value goes around: %s", async (check, line) => {
+  const project = {
+    "Cargo.toml": '[package]\nname = "shop"\nedition = "2021"\n',
+    "src/lib.rs": "pub enum Refusal { Empty }",
+    "tests/it.rs": `#[test]\nfn it() {\nlet text = shop::Refusal::Empty.to_string();\n${check}\n}`,
+  };
+  expect(await outcomeOf(project, [reach("Refusal::fmt")])).toBe(line);
 });

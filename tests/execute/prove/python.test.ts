@@ -83,7 +83,7 @@ it.runIf(HAS_PYTEST && hasTool("python3", "-c", "import django"))(
       "manage.py": 'import os\nos.environ.setdefault("DJANGO_SETTINGS_MODULE", "site_settings")\n',
       "site_settings.py":
         'INSTALLED_APPS = ["shop"]\nDATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3"}}\n',
-      "shop/__init__.py": "",
+      "shop/__init__.py": 'import sys\nassert "django.test" not in sys.modules, "the models must load first"\n',
       "shop/models.py": source`
       from django.db import models
       class Item(models.Model):
@@ -159,6 +159,6 @@ it.runIf(HAS_PYTEST)("breaks a script that runpy starts, and spares a test of a 
   });
   expect(prove(root).outcomes).toEqual({
     test_through_runpy: "proven",
-    test_top_level: "inconclusive: no suitable mutation: it may check what a program does outside its functions",
+    test_top_level: "inconclusive: no suitable mutation: no mutant changed the value that it checks",
   });
 });

@@ -7,7 +7,12 @@ export type ProveRule<Input = Verdict[]> = Detector<Input> & {
 };
 
 /** A test that claims little gets the warning that the audit gives it. */
-function severityOf({ test: { checks, grounds }, lenient }: Verdict): Pick<Detection, "mild" | "modest"> {
+function severityOf({
+  test: { checks, grounds, language, name },
+  lenient,
+}: Verdict): Pick<Detection, "mild" | "modest"> {
+  // A Go example is documentation first.
+  if (language === "go" && name.startsWith("Example")) return { mild: true };
   if (checks.length > 0 && checks.every(({ claim, negated }) => claim === "throws" && negated)) return { mild: true };
   return grounds?.modesty || lenient ? { mild: true, modest: true } : {};
 }

@@ -104,7 +104,7 @@ def summary_of(item, scope):
     prepared = any(seen.caller == "shared" for part in parts for seen in part.seen.values())
     touches = touches or (idle and (prepared or names_product(item)))
     summary = {"sightings": list(sightings.values()), "marks": list(marks), "outside": list(outside)}
-    return {**summary, "spawns": spawns, "touches": touches, "program": bool(scope.children)}
+    return {**summary, "spawns": spawns, "touches": touches}
 
 
 def run_green(item, following):

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { memoize } from "../../../core/base/memo.js";
 import type { Test } from "../../../core/model/facts.js";
 import type { Caller, Case, Failure, Mutant, Observed, ProductionFunction, Reach } from "../../../core/model/prove.js";
-import { isSuspect } from "../../../core/prove/candidates.js";
+import { isSuspect } from "../../../core/prove/claims.js";
 import { keyOf } from "../../../core/prove/ledger.js";
 import { pathInside } from "../../../repo/target.js";
 import { editId } from "../../agents/protocol.js";
@@ -97,15 +97,15 @@ export function openCompiledSession(context: EngineContext, toolchain: Toolchain
       .join("\n");
   }
 
-  function blindnessOf(test: Test, reaches: Reach[], followedChild: boolean): string | undefined {
+  function blindnessOf(test: Test, reaches: Reach[], followedChild: boolean): Pick<Observed, "blind" | "inProcess"> {
     const body = bodyOf(test);
     const idle = !reaches.some(({ caller }) => caller === "test");
     // A child that was built from the copy has the probe too, and reports for itself.
-    if (!followedChild && toolchain.spawns(body, test)) return "it starts a subprocess";
-    if (!idle && isSuspect(test)) return undefined;
+    if (!followedChild && toolchain.spawns(body, test)) return { blind: "it starts a subprocess" };
+    if (!idle && isSuspect(test)) return {};
     const reached = new Set(reaches.map((reach) => reach.function.name.replace(/.*[.:]/, "")));
     const unseen = namesCalledIn(body).find((name) => instrumentation.unbreakable.has(name) && !reached.has(name));
-    return unseen && `it calls \`${unseen}\``;
+    return unseen ? { blind: `it calls \`${unseen}\``, inProcess: true } : {};
   }
 
   async function watch(launch: Launch): Promise<[Case | undefined, string[][]]> {
@@ -139,7 +139,7 @@ export function openCompiledSession(context: EngineContext, toolchain: Toolchain
       touches,
       marks,
       outside: { functions, marks: [] },
-      blind: blindnessOf(launch.test, reaches, followedChild),
+      ...blindnessOf(launch.test, reaches, followedChild),
     };
   }
 

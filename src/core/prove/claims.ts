@@ -1,0 +1,88 @@
+import type { Check, Test } from "../model/facts.js";
+import type { Reach } from "../model/prove.js";
+import { verdictOf } from "../verdict/judge.js";
+
+/** What a test's checks ask for, and which of the functions that ran they look at. */
+
+/** Negated, these hold for nearly every wrong value, although one particular bug would fail them. */
+const ABSENCE_CLAIMS = [
+  "contains",
+  "called",
+  "called-with",
+  "throws",
+  "exists",
+  "satisfies",
+  "matches",
+  "present",
+  "truthy",
+];
+const EXACT_CLAIMS = ["equals", "identical", "contains", "length", "status", "snapshot", "called", "called-with"];
+const BOUNDS = ["greater", "at-least", "less", "at-most"];
+const NOTHING = /^(undefined|null|None|nil|0|false|False|\[\]|\{\}|""|'')$/;
+
+export function realChecks({ checks }: Test): Check[] {
+  return checks.filter(({ strength }) => strength === "real");
+}
+
+/** The audit read all of it, and found no check that pins a value. */
+export function isSuspect(test: Test): boolean {
+  return realChecks(test).length === 0 && test.unknown.length === 0 && !["real", "unknown"].includes(verdictOf(test));
+}
+
+export function claimsAbsence({ claim, negated, expected }: Check): boolean {
+  return negated
+    ? ABSENCE_CLAIMS.includes(claim)
+    : claim === "empty" || (claim !== "type" && !BOUNDS.includes(claim) && NOTHING.test(expected ?? "?"));
+}
+
+/** Whether the check holds for any result that is there, not empty and above zero, or for any of its type. */
+function asksForSomething({ claim, negated, expected, terms }: Check): boolean {
+  if (negated) return claim === "empty";
+  if (claim === "contains") return !expected;
+  if (claim === "type") return !expected || terms?.expected?.is === "constant";
+  return claim === "present" || (claim === "greater" && expected === "0");
+}
+
+/** The audit accepts it, since such a check can be the right one. No wrong value of the same shape can fail it. */
+export function isLenient(test: Test): boolean {
+  const real = realChecks(test);
+  return real.length > 0 && test.unknown.length === 0 && real.every(asksForSomething);
+}
+
+/** Only one answer passes it. So if it passed on broken code, what it looks at was not broken. */
+export function isExact(check: Check): boolean {
+  const { claim, negated, conditional, terms } = check;
+  if (!terms || negated || conditional || terms.provisos.some(({ condition }) => condition.production)) return false;
+  return EXACT_CLAIMS.includes(claim) && terms.answers === 1 && terms.lineages.length > 1 && !asksForSomething(check);
+}
+
+export function shortName(reach: Reach): string {
+  return reach.function.name.replace(/.*[.: ]/, "");
+}
+
+/** The language calls a constructor, a formatter or an operator. The test names only their class. */
+function namesOf({ targets }: Test, reach: Reach): string[] {
+  const own = shortName(reach);
+  return targets.some(({ name }) => name === own) ? [own] : reach.function.name.split(/\W+/);
+}
+
+/** How many of the check's two sides are computed from what one of these functions returned. */
+export function sidesReading(test: Test, { terms }: Check, reaches: Reach[]): number {
+  const wanted = reaches.flatMap((reach) => namesOf(test, reach));
+  return terms?.lineages.filter(({ names }) => names.some((name) => wanted.includes(name))).length ?? 0;
+}
+
+/** Whether it looks at a constant, a class or a function that the project declares. */
+export function readsDeclared({ terms }: Check): boolean {
+  return terms?.lineages.some(({ declared }) => declared) === true;
+}
+
+/**
+ * Whether the check only asks that a result, or a field of it, be truthy. The audit cannot tell if that is a boolean,
+ * and lets it pass. If it is one, flipping it fails the test.
+ */
+export function asksForTruth({ claim, negated, terms }: Check, reaches: Reach[]): boolean {
+  if (claim !== "truthy" || negated || !terms) return false;
+  const { is, name } = terms.subject;
+  return is === "call" ? reaches.some((reach) => shortName(reach) === name) : is !== "operator";
+}
