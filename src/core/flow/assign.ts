@@ -40,7 +40,7 @@ function scopeOfValue(m: Machine, { target, value, declares }: Tree.Assign, scop
 }
 
 /** A literal of a production type, even a nil one, has that type's methods. */
-function ofDeclaredType(value: Value, type: Value): Value {
+export function ofDeclaredType(value: Value, type: Value): Value {
   const literal = unaliased(value);
   if (!(type.origin & PRODUCTION)) return value;
   if (literal.kind === "constant") literal.typed = true;
@@ -93,6 +93,8 @@ function bindName(m: Machine, name: string, value: Value, scope: Scope, declares
   if (!declares && before && holder.trace === m.trace) stayShared(before, after);
   if (after === before && after !== value) handOver(m, [value], PRODUCTION);
   if (before?.kind === "reference" && outer) noteOverwrite(m, before, name);
+  // The next round of a loop reads what this one read.
+  if (before && m.region?.kind === "loop" && m.trace.fates?.read.has(before)) m.trace.fates.read.add(value);
   // What the variable held may live on in a choice, where we would not see it read.
   if (before) claim(before);
   holder.variables.set(name, after);
@@ -182,6 +184,7 @@ function replaceMember(m: Machine, owner: Value, key: string, value: Value, node
   } else if (owner.kind === "library" && owner.handle) {
     setMember(owner, key, value);
   } else {
+    m.trace.patches.get(owner)?.delete(key);
     handOver(m, [value], owner.origin | OUTSIDE, { listens: rootOf(owner) !== undefined });
     taint(owner, originOf(value));
   }

@@ -52,7 +52,9 @@ function reach(m: Machine, given: Value, origin: number, recipient: Recipient, r
     if (recipient.place) handOverFunction(m, value, origin, recipient.place, recipient.event ?? false);
   } else if (!(value.kind === "structure" && value.handle) && (depth < MAX_DEPTH || goesDeeper(m, value))) {
     const type = value.kind === "structure" ? value.type : value;
-    if (type?.kind === "class" && origin & PRODUCTION) runMethods(m, type, value, origin, recipient);
+    // A library runs a class that the test has written for it, as React does a component.
+    if (type?.kind === "class" && (origin & PRODUCTION || (type.scope.trace === m.trace && type.origin & OUTSIDE)))
+      runMethods(m, type, value, origin, recipient);
     for (const part of contentsOf(value))
       if (part.kind !== "constant") reach(m, part, origin, recipient, returned, depth + 1);
   }

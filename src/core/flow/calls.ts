@@ -212,7 +212,13 @@ function callHelper(m: Machine, helper: Closure, args: Sourced[], place: Place, 
   if (helper.node.body.length === 0) noteEmptyHelper(m, helper, place);
   const generic = m.thorough && m.phase === "body" && isGeneric(m, helper);
   trace.generic ||= generic;
-  const value = start(m, helper, place, () => returnedBy(m, helper, args, invoke(m, helper, args, place, entry)));
+  const value = start(m, helper, place, () => {
+    const others = otherCalls.length;
+    const returned = invoke(m, helper, args, place, entry);
+    // It may return the error of any call that it makes, converted by the code of that error's type.
+    const passesOn = helper.node.returns?.fallible && otherCalls.length > others && originOf(returned) === 0;
+    return passesOn && m.project.language.dialect.mustUse ? unknown() : returnedBy(m, helper, args, returned);
+  });
   const acted = trace.acts > acts;
   const onlyTypes = generic && !acted && done() === before;
   // With no argument and a fixed answer, only its type arguments can matter.

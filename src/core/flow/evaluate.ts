@@ -1,7 +1,7 @@
 import { PastLimit } from "../base/errors.js";
 import { MAX_STEPS_PER_FILE, MAX_STEPS_PER_TEST } from "../base/limits.js";
 import type * as Tree from "../model/tree.js";
-import { assign } from "./assign.js";
+import { assign, ofDeclaredType } from "./assign.js";
 import { evaluateCall } from "./calls.js";
 import { defineClass, defineFunction, noteInstance } from "./classes.js";
 import { runBlock, runBranch, runExit, runLoop } from "./control.js";
@@ -85,6 +85,7 @@ function evaluateCollection(m: Machine, node: Tree.Collection, scope: Scope): Va
   built.written = { node, file: scope.module.file };
   for (const entry of node.entries) {
     const value = evaluate(m, entry.value, scope);
+    if (entry.type) ofDeclaredType(value, evaluate(m, entry.type, scope));
     built.held |= value.kind === "structure" ? value.origin | value.held | (value.type?.origin ?? 0) : originOf(value);
     if (entry.key !== undefined) setMember(built, entry.key, value);
     else if (value.kind === "operation" && value.op === "spread") built.spreads.push(unaliased(value));

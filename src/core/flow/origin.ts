@@ -87,6 +87,10 @@ export function taint(value: Value, origin: number, byReference = false, depth =
   value.origin |= origin;
 }
 
+function isTyped(value: Value | undefined): boolean {
+  return value?.kind === "choice" ? value.options.some(isTyped) : value?.kind === "constant" && value.typed === true;
+}
+
 export function operation(op: OperatorName, operands: Sourced[]): Operation {
   const first = operands[0]?.value;
   const counted = first && (op === "length" || op === "empty") ? unaliased(first) : undefined;
@@ -96,7 +100,7 @@ export function operation(op: OperatorName, operands: Sourced[]): Operation {
   let origin = first && ALIASES.has(op) ? first.origin : originOfAll(operands, inert);
   // Formatting or measuring a constant of a production type runs that type's code.
   const used = op === "compute" ? valuesOf(operands) : [counted];
-  if (used.some((value) => value?.kind === "constant" && value.typed)) origin |= PRODUCTION;
+  if (used.some(isTyped)) origin |= PRODUCTION;
   return { kind: "operation", origin, label: undefined, op, operands, by: undefined };
 }
 

@@ -126,13 +126,18 @@ export interface Entry {
   value: Node;
 }
 
+/** A literal in a struct takes the type of its field. */
+export interface Element extends Entry {
+  type?: Node;
+}
+
 /**
  * A list, tuple, map, object or struct literal, or a Rust enum variant being built. As the target of an `assign` it
  * is a destructuring pattern.
  */
 export interface Collection extends Span {
   kind: "collection";
-  entries: Entry[];
+  entries: Element[];
   /** The named struct or variant that is built. */
   type?: Node;
 }

@@ -396,3 +396,8 @@ describe("hygiene", () => {
     expect(await rulesFor({ ...rest, "unit/fare.test.ts": text })).toEqual(rules);
   });
 });
+
+test("a bound function that comes before the title is the test's body", async () => {
+  const found = await lastTestOf(jsFiles('test(function () { expect(fare(5)).toBe(450); }.bind(this), "charges");'));
+  expect(found.checks.map(({ strength }) => strength)).toEqual(["real"]);
+});

@@ -70,7 +70,8 @@ function check(use: Use, effect: CheckEffect): undefined {
     file: use.file,
     value: unknown(OUTSIDE | originOfAll(args) | member.origin),
   };
-  if (throws || (polled && subject.node.kind === "function")) subject = exercised(use, subject, throws);
+  const isProperty = claim === "satisfies" && subject.value.kind === "closure";
+  if (throws || isProperty || (polled && subject.node.kind === "function")) subject = exercised(use, subject, throws);
   if (throws && !written) use.carries.manages = { expected: true };
   if (throws && written && written.value.kind !== "closure" && claim === effect.claim) callGiven(use, written);
   const others = args.filter((arg) => arg !== written && arg.value.kind === "closure").map((arg) => arg.value);

@@ -107,7 +107,9 @@ function declareSuite(
 
 function titleAmong([first, ...others]: Sourced[]): Sourced | undefined {
   if (!first || first.value.kind === "structure" || (first.node.kind === "operator" && isBody(first))) return undefined;
-  const isFunction = others.length > 0 ? first.node.kind === "function" : first.value.kind === "closure";
+  const isFunction =
+    first.node.kind === "function" ||
+    (first.value.kind === "closure" && (others.length === 0 || first.node.kind === "call"));
   return isFunction ? undefined : first;
 }
 

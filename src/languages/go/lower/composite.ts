@@ -1,12 +1,14 @@
 import * as build from "../../../core/model/build.js";
-import type { Entry, Node, Span } from "../../../core/model/tree.js";
+import type { Element, Entry, Node, Span } from "../../../core/model/tree.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { lowerExpression } from "./expressions.js";
 import { plainName, type Source } from "./source.js";
-import { bareType, isNamed, structFields, typeExpression, underlying, zeroValue } from "./types.js";
+import { bareType, basicType, isNamed, structFields, typeExpression, underlying, zeroValue } from "./types.js";
 
 interface Layout {
   names: string[];
+  /** The fields whose type has a name of its own, and so may have methods. */
+  types: Map<string, Node>;
   /** The fields whose value, when left out, is certain. */
   zeros: Required<Entry>[];
 }
@@ -21,7 +23,9 @@ function layoutOf(source: Source, struct: Syntax): Layout {
       .filter(({ embedded }) => !embedded)
       .map(({ name, type }) => ({ key: name, value: zeroValue(source, type, type) }))
       .filter(({ value }) => value.kind === "literal");
-    layout = { names: fields.map(({ name }) => name), zeros };
+    const own = fields.filter(({ type }) => isNamed(type) && !basicType(plainName(source, type)));
+    const types = new Map(own.map(({ name, type }) => [name, typeExpression(source, type)]));
+    layout = { names: fields.map(({ name }) => name), types, zeros };
     layouts.set(struct, layout);
   }
   return layout;
@@ -40,7 +44,7 @@ export function lowerComposite(source: Source, span: Span, body: Syntax, type: S
   const made = type && underlying(source, type);
   const layout = made?.type === "struct_type" ? layoutOf(source, made) : undefined;
   const elementType = made && (field(made, "element") ?? field(made, "value"));
-  const entries: Entry[] = [];
+  const entries: Element[] = [];
   const computedKeys: Node[] = [];
   for (const element of body.children) {
     const [keyed, last] = element.type === "keyed_element" ? element.children : [];
@@ -57,6 +61,8 @@ export function lowerComposite(source: Source, span: Span, body: Syntax, type: S
     }
     entries.push({ key, value });
   }
+  for (const entry of layout?.types.size ? entries : [])
+    if (entry.value.kind === "literal") entry.type = layout?.types.get(entry.key ?? "");
   if (computedKeys.length > 0) {
     // An entry has no place for such a key. The spread runs them, and says that the content is not fully known.
     entries.push({ key: undefined, value: build.operator(body, "spread", [build.opaque(body, computedKeys)]) });

@@ -23,7 +23,7 @@ export const DJANGO_APIS: Record<string, Api> = {
   "django.test": {
     ...each(
       `SimpleTestCase TestCase TransactionTestCase LiveServerTestCase StaticLiveServerTestCase APISimpleTestCase
-      APITestCase APITransactionTestCase APILiveServerTestCase URLPatternsTestCase`,
+      APITestCase APITransactionTestCase APILiveServerTestCase URLPatternsTestCase WebTest TransactionWebTest`,
       TEST_CLASS,
     ),
     ...each("testcases utils", namespace("django.test")),

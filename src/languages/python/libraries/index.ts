@@ -38,7 +38,7 @@ const PACKAGES: Record<string, string> = {
     ).map((name) => [name, name]),
   ),
   ...sharing("unittest.mock", "mock unittest.mock"),
-  ...sharing("django.test", "django.test django.contrib.staticfiles.testing rest_framework.test"),
+  ...sharing("django.test", "django.test django.contrib.staticfiles.testing django_webtest rest_framework.test"),
   ...sharing(
     "toolkit",
     `sqlalchemy.testing nose.tools sympy.testing matplotlib.testing scipy._lib._testutils jax.test_util
