@@ -142,6 +142,8 @@ function examineTest(view: FileView, module: Module, test: Declared): Neighbour 
   );
 }
 
+const RUNS_UNSEEN = "it defines a function that uses production code, and nothing shows when that runs";
+
 function readTest(view: FileView, module: Module, test: Declared): Neighbour {
   const { m } = view;
   const { unabridged } = m.project;
@@ -155,15 +157,12 @@ function readTest(view: FileView, module: Module, test: Declared): Neighbour {
     m.thorough = false;
     checks = gradeChecks(view.lookup, run.trace, unabridged);
   }
-  const { calls, unknown: gaps } = run.trace;
+  const { calls, doubts, unknown: gaps } = run.trace;
   const seen = calls.length;
   if (!isReal(checks) && enterIdleFunctions(m, run)) checks = gradeChecks(view.lookup, run.trace);
-  // No check can be said to be free of production code while we do not know when some of that code runs.
-  if (calls.length > seen && checks.some(({ reason }) => reason?.is === "own-literals"))
-    gaps.push({
-      at: test.at,
-      reason: "it defines a function that uses production code, and nothing shows when that runs",
-    });
+  // No check can be said to be free of production code while some code runs that we did not follow.
+  if (checks.some(({ reason }) => reason?.is === "own-literals"))
+    gaps.push(...(calls.length > seen ? [{ at: test.at, reason: RUNS_UNSEEN }] : doubts));
   if (damaged) {
     run.trace.unknown.unshift({ at: test.at, reason: "it has a syntax error" });
     checks = [];

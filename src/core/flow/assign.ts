@@ -144,7 +144,9 @@ function writeMember(m: Machine, target: Tree.Member, value: Value, scope: Scope
     change(m, owner, originOf(value) | originOf(key));
     return;
   }
-  if (owner.kind === "structure" || owner.kind === "class" || owner.kind === "closure" || owner.kind === "module") {
+  // A decorator may have put any object in the place of a function.
+  const isFunction = owner.kind === "closure" && owner.origin === 0;
+  if (owner.kind === "structure" || owner.kind === "class" || isFunction || owner.kind === "module") {
     // An instance of a production class may have a setter, or call what it is given.
     if (originOf(owner) & PRODUCTION && value.kind === "closure")
       m.trace.callbackAnswers.push(...handOver(m, [value], PRODUCTION, { listens: true }));

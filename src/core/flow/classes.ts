@@ -45,7 +45,9 @@ function decorated(m: Machine, value: Closure | Class, decorators: Tree.Node[], 
       m.trace.delegates = true;
     if (decorator.kind === "library" || decorator.kind === "double") continue;
     value.origin |= (decorator.origin & PRODUCTION) | OUTSIDE;
-    if (m.phase === "body") handOver(m, [value], value.origin);
+    if (m.phase !== "body") continue;
+    if (decorator.origin & PRODUCTION) m.trace.calls.push({ value, node, file: scope.module.file, phase: m.phase });
+    handOver(m, [value], value.origin);
   }
   return value;
 }

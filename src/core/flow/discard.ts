@@ -63,7 +63,14 @@ export function discard(m: Machine, dropped: Sourced): void {
     const { meaning, chain, api, name } = value;
     const uncalled = meaning?.does?.is === "check" && dropped.node.kind === "member";
     if (uncalled) inert(chain.subject ?? dropped, libraryName(api), { is: "matcher-not-called", name });
-    else if (chain.progress?.checked === false) inert(chain.subject as Sourced, libraryName(api), { is: "no-matcher" });
+    else if (chain.progress?.checked === false) {
+      const lost = chain.progress.worded ? undefined : ({ is: "no-matcher" } as const);
+      observe(
+        m,
+        { claim: "satisfies", subject: chain.subject as Sourced, library: libraryName(api), lost: lost ?? m.lost },
+        dropped,
+      );
+    }
   } else if (value.foreign !== undefined) {
     if (value.kind !== "result" || /^close$/i.test(nameOf(value))) return;
     const name = [...new Set([value.foreign, nameOf(value)])].join(".");

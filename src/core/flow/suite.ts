@@ -19,6 +19,8 @@ export interface Suite {
   skips: SkipUse[];
   before: Hook[];
   after: Hook[];
+  /** It has no function, and holds the tests that follow it. */
+  open?: boolean;
   /** The `this` that its hooks and tests share. */
   context?: Value;
 }

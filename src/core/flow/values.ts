@@ -124,8 +124,8 @@ export interface Chain {
   soft?: boolean;
   pending?: boolean;
   marks?: MarkUse[];
-  /** Shared along the chain: whether it has reached a check. */
-  progress?: { checked: boolean };
+  /** Shared along the chain: whether it has reached a check, and whether its further arguments may state one. */
+  progress?: { checked: boolean; worded?: boolean };
   expectation?: Observation;
 }
 

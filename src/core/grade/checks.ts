@@ -72,8 +72,10 @@ const STAGED = new Set<ReasonId | undefined>(["unjoined", "outcome-dropped", "af
 
 function counts(trace: Trace, seen: Observation): boolean {
   // `satisfies` and `@ts-expect-error` are mostly about a test's input, and are its claim only if it has no other.
-  if (seen.claim === "compiles" && seen.incidental)
-    return !seen.helper && trace.observations.every(({ claim }) => claim === "compiles");
+  const isOnTypes = ({ claim, lost }: Observation): boolean => claim === "compiles" || lost?.is === "answer-dropped";
+  if (seen.claim === "compiles" && seen.incidental) return !seen.helper && trace.observations.every(isOnTypes);
+  // A comparison may be written only for the compiler to refuse it.
+  if (seen.lost?.is === "answer-dropped" && trace.observations.some(({ claim }) => claim === "compiles")) return false;
   if (
     seen.effect?.lastResort &&
     trace.observations.some((other) => other.phase === "body" && !other.effect?.lastResort)

@@ -83,14 +83,19 @@ function ofLiterals({ lookup, trace, seen }: Grading, { claim, negated, subject,
     lookup.dialect.movesCaptures &&
     outwards(seen.region).some(({ kind, origin }) => kind === "callback" && origin & PRODUCTION);
   // Once production code has run, it takes more than our not having seen it reach the value.
+  const receiver = trace.test?.declaration?.body.receiver;
+  const { node } = subject;
+  const isOfTestCase = node.kind === "member" && node.object.kind === "name" && node.object.name === receiver;
   const evident =
-    left !== undefined ||
+    (left !== undefined && !isOfTestCase) ||
     trace.readBack.has(subject.node) ||
     (expected !== undefined && unaliased(subject.value) === unaliased(expected.value));
   const follows = trace.calls.slice(0, seen.after).some(({ phase }) => phase === "body");
   // When the test's own functions run, and so what they have counted, is up to the code that it calls.
   const counted = trace.defined.length > 0 && trace.writes > 0 && trace.otherCalls.length > 0;
-  return misread || unseen || carried || counted || (follows && !evident)
+  // To use a variable of the file that is still null would throw, so something that we did not see has set it.
+  const isUnset = (part: Value): boolean => part !== made && constantOf(part) === null && part.label !== undefined;
+  return misread || (trace.exposed && involves(made, isUnset)) || unseen || carried || counted || (follows && !evident)
     ? { strength: "real" }
     : tautology("own-literals");
 }

@@ -178,8 +178,11 @@ export type Mark =
   | "label";
 
 export type Effect =
-  /** Starts a chain such as `expect(x)`. With `needsMatcher`, a chain that ends in no check is inert. */
-  | { is: "subject"; at: Argument; needsMatcher?: boolean; soft?: boolean; pending?: Pending }
+  /**
+   * Starts a chain such as `expect(x)`. With `needsMatcher`, a chain that ends in no check is inert, unless it
+   * is `worded` and a text follows the subject.
+   */
+  | { is: "subject"; at: Argument; needsMatcher?: boolean; worded?: boolean; soft?: boolean; pending?: Pending }
   | { is: "negate" }
   /** `.resolves` and `.rejects`. */
   | { is: "settle"; rejects?: boolean; pending?: Pending }
@@ -211,9 +214,17 @@ export type Effect =
   /**
    * Declares a test, suite or hook. Title, options (`skip`, `only`, `todo`) and body are found among the arguments by
    * their kind. Inside a running test, a test is a subtest, and a `skip` mark with no body skips the running test.
-   * `context` is the API of the body's first parameter and of its `this`.
+   * `context` is the API of the body's first parameter and of its `this`. A suite with `hooks` takes them as members
+   * of its options, and that is their API.
    */
-  | { is: "declare"; what: "test" | "suite" | "before" | "after"; context?: string; mark?: Mark; runner?: string }
+  | {
+      is: "declare";
+      what: "test" | "suite" | "before" | "after";
+      context?: string;
+      mark?: Mark;
+      runner?: string;
+      hooks?: string;
+    }
   | MarkEffect
   /** Runs the functions it is given as part of the test: `t.Run`, `waitFor`; or `later`, as cleanup. */
   | { is: "run"; context?: string; later?: boolean; polls?: boolean; ignoresAnswer?: boolean }

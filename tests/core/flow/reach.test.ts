@@ -1,5 +1,5 @@
-import { describe } from "vitest";
-import { verdicts } from "./support.js";
+import { describe, expect, test } from "vitest";
+import { pyFiles, verdictIn, verdicts } from "./support.js";
 
 describe("production code that runs with no call of it in the test", () => {
   const table = (type) => `for _, row := range []struct{ value ${type}; want string }{{1, "a"}, {2, "b"}} {
@@ -41,5 +41,53 @@ describe("a value that the test does use", () => {
       "no-assertion~",
       'for _, err := Parse("a"); err == nil; _, err = Parse("b") {}',
     ],
+  ]);
+});
+
+describe("a literal that production code has a hand in", () => {
+  const WRAPPED = "@each\ndef wrapped(): pass\ndef plain(): pass";
+  const write = (name) => `${name}.label = "a"\nassert ${name}.label == "a"`;
+  const LOCKED = "@each\ndef target(): pass\ndef main():\n    with target:\n        return 'ok'\nassert main() == 'ok'";
+  verdicts("py", [
+    ["a member of a function that it decorates", "real", write("wrapped"), { top: WRAPPED }],
+    ["a member of a plain function", "tautology", write("plain"), { top: WRAPPED }],
+    ["what a block that it manages returns", "real", LOCKED],
+    [
+      "an argument that its decorator passes on",
+      "unknown",
+      "assert km in (1, 2)",
+      { params: "km", top: '@each\n@pytest.mark.parametrize("km", (1, 2))' },
+    ],
+    [
+      "an argument that the runner passes",
+      "tautology",
+      "assert km in (1, 2)",
+      { params: "km", top: '@pytest.mark.parametrize("km", (1, 2))' },
+    ],
+  ]);
+
+  test.each([
+    ["fare(1)", "real"],
+    ["pass", "tautology"],
+  ])("a field of the test case after `%s` is %s", async (action, verdict) => {
+    const text = `class TestTracer(unittest.TestCase):
+    def setUp(self):
+        self.tracer = None
+    def test_is_removed(self):
+        ${action}
+        assert self.tracer is None`;
+    expect(await verdictIn(pyFiles(text))).toBe(verdict);
+  });
+
+  verdicts("js", [
+    [
+      "a member of a shared variable that we never saw set",
+      "real",
+      "expect(meter.total).toBe(1);",
+      { top: "let meter;" },
+    ],
+    ["a member of the test's own null", "tautology", "const meter = null;\nexpect(meter?.total).toBe(1);"],
+    ["a comparison that must not compile", "real", '// @ts-expect-error\nquote(5).cents === "a";'],
+    ["a comparison that is only dropped", "inert-assertion", 'quote(5).cents === "a";'],
   ]);
 });

@@ -17,6 +17,7 @@ import {
   PRODUCTION,
   type Sourced,
   standingAt,
+  textOf,
   unknown,
   type Value,
   valuesOf,
@@ -192,10 +193,11 @@ export const CHECK_EFFECTS: Handlers<
   "subject" | "negate" | "settle" | "check" | "matcher" | "fail" | "inert" | "log" | "plan" | "done"
 > = {
   check,
-  subject(use, { at, needsMatcher, pending, soft }) {
+  subject(use, { at, needsMatcher, worded: takesWords, pending, soft }) {
     const subject = argument(use.args, at) ?? use.member.receiver ?? standingAt(use, unknown());
     const polls = pending === undefined ? undefined : mustBeAwaited(use.m, pending);
-    use.chain = { subject, soft, pending: polls, progress: needsMatcher ? { checked: false } : undefined };
+    const worded = takesWords && textOf(use.args[1]?.value) !== undefined;
+    use.chain = { subject, soft, pending: polls, progress: needsMatcher ? { checked: false, worded } : undefined };
   },
   negate(use) {
     use.chain = { ...use.chain, negated: !use.chain.negated };

@@ -4,7 +4,7 @@ import { handleOf, invoke } from "../invoke.js";
 import type { Frame, Machine } from "../machine.js";
 import { unaliased } from "../origin.js";
 import { outwards } from "../regions.js";
-import { newSuite, type Suite } from "../suite.js";
+import { type Hook, newSuite, type Suite } from "../suite.js";
 import { constantOf, type MarkUse, type Sourced, textOf, unknown, type Value } from "../values.js";
 import type { Handlers, Use } from "./apply.js";
 import { noteSkip, runParts } from "./running.js";
@@ -91,14 +91,21 @@ function declareSuite(
   name: string | undefined,
   marks: MarkUse[],
   body: Value | undefined,
+  options: Value | undefined,
 ): void {
   const { m } = use;
+  const hooks = (...names: string[]): Hook[] =>
+    names.flatMap((key) => options?.members?.get(key) ?? []).map((hook) => ({ body: hook, context: effect.hooks }));
+  const [before, after] = effect.hooks ? [hooks("before", "beforeEach"), hooks("afterEach", "after")] : [[], []];
+  // Such a suite with no function goes on until the next one.
+  if (effect.hooks && m.suite.open) m.suite = m.suite.parent as Suite;
   const outer = m.suite;
+  if (effect.hooks && !body) m.suite = { ...newSuite(outer, undefined, use.node.start), before, after, open: true };
   // `describe.configure({ mode: "serial" })` and `describe.skip()` speak of the suite they stand in.
   if (!body) outer.marks = [...outer.marks, ...(name === undefined ? marks : [])];
   if (body?.kind !== "closure") return;
   const skips = m.trace.skips.length;
-  m.suite = newSuite(outer, name, use.file === m.file ? use.node.start : outer.at, marks);
+  m.suite = { ...newSuite(outer, name, use.file === m.file ? use.node.start : outer.at, marks), before, after };
   const self = contextOf(outer, effect.context);
   invoke(m, { ...body, self }, [], use, { callback: true, supply: () => unknown() });
   m.suite.skips.push(...m.trace.skips.splice(skips));
@@ -155,7 +162,7 @@ function declare(called: Use, effect: Declare): undefined {
     const name = title
       ? titleOf(m, title)
       : (textOf(options?.members?.get("name")) ?? (body?.kind === "closure" ? body.node.name : undefined));
-    if (effect.what === "suite") declareSuite(use, effect, name, marks, body);
+    if (effect.what === "suite") declareSuite(use, effect, name, marks, body, options);
     else declareTest(use, effect, name ?? "", title, marks, body);
   }
 }
@@ -178,6 +185,8 @@ function declareTest(
   if (known) known.repeats++;
   const isSkipped = (all: MarkUse[]): boolean => all.some((mark) => mark.effect.mark === "skip");
   if (!body && !isSkipped(marks)) marks.push(markUse(use, "todo"));
+  // A wrapper that nobody calls with a test focuses nothing.
+  const isIdle = body?.kind === "unknown" && textOf(title?.value) === undefined;
   const { suite, region } = m;
   for (const around of outwards(region)) around.declares = true;
   const { context, runner } = effect;
@@ -189,7 +198,7 @@ function declareTest(
       start,
       end,
       suite,
-      marks,
+      marks: isIdle ? marks.filter(({ effect }) => effect.mark !== "only") : marks,
       body,
       region,
       context,

@@ -64,7 +64,8 @@ export function expectApis(library: string, pending: Pending, extra: Api = {}): 
   const [expect, matchers] = [`${library}.expect`, `${library}.matchers`];
   return {
     [expect]: {
-      "()": does({ is: "subject", at: 0, needsMatcher: true }, matchers),
+      // Jest's takes one argument. With more, a global of that name is unexpected.js's: `expect(x, "to be", 1)`.
+      "()": does({ is: "subject", at: 0, needsMatcher: true, worded: library === "jest" }, matchers),
       soft: does({ is: "subject", at: 0, needsMatcher: true, soft: true }, matchers),
       ...all("poll element", does({ is: "subject", at: 0, needsMatcher: true, pending }, matchers)),
       ...all("assertions hasAssertions", does({ is: "plan" })),

@@ -79,7 +79,10 @@ export const TAP: Libraries = {
       "*": leadsTo("plain"),
     },
     "qunit.test": declarer("qunit.test", "test", "qunit.assert", "qunit"),
-    "qunit.module": declarer("qunit.module", "suite", undefined, "qunit"),
+    "qunit.module": {
+      ...declarer("qunit.module", "suite", undefined, "qunit"),
+      "()": does({ is: "declare", what: "suite", runner: "qunit", hooks: "qunit.assert" }),
+    },
 
     "qunit.assert": {
       ...TAP_CONTEXT,

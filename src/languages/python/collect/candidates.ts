@@ -53,7 +53,8 @@ export function candidatesIn(sources: Sources, suites: Suites, reach: Reach, fil
   function fateInFile(name: string, span: Span): Fate {
     if (!reach.missed) return "runs";
     // Other tests name a sample file in order to run it as their input.
-    const isSample = NOT_OUR_SUITE.test(file) && !importers().some((importer) => importer.isCertain);
+    const isSample =
+      (NOT_OUR_SUITE.test(file) || isUsedHere(name)) && !importers().some((importer) => importer.isCertain);
     if (!isSample && isUsedElsewhere(name))
       return (isTestPath(file) && checks(span)) || /^test_|Test/.test(name) ? "runs" : "not-a-test";
     if (!isTestPath(file) || NOT_OUR_SUITE.test(file) || baseName(file) === "conftest.py") return "not-a-test";
@@ -199,13 +200,13 @@ function withoutSpans(text: string, spans: Span[]): string {
 /** The other files that seem to import this one. */
 function importersOf(sources: Sources, file: string): { text: string; takesAll: boolean; isCertain: boolean }[] {
   const stem = baseName(baseName(file) === "__init__.py" ? directoryOf(file) : file.slice(0, -3)).replace(/\W/g, "_");
-  const imports = new RegExp(`^[ \\t]*(from|import) .*\\b${stem}\\b|["'][\\w.]*\\b${stem}["']`, "m");
+  const imports = new RegExp(`^[ \\t]*(from|import) .*\\b${stem}\\b|["'][\\w./]*\\b${stem}(\\.py)?["']`, "m");
   const takesAll = new RegExp(
-    `\\b${stem} import \\*|(import_module|__import__|loadTestsFrom\\w+)\\(.*\\b${stem}\\b|^[ \\t]*["'][\\w.]+\\.${stem}["'],`,
+    `\\b${stem} import \\*|(import_module|__import__|loadTestsFrom\\w+)\\(.*\\b${stem}\\b|^[ \\t]*["'][\\w.]+\\.${stem}["'],|["'/]${stem}\\.py["']`,
     "m",
   );
   return sources.containing(stem).flatMap((other) => {
-    const text = other === file ? "" : sources.text(other);
+    const text = other === file ? "" : sources.text(other).replace(/collect_ignore\w*[^\])]*/g, "");
     return imports.test(text) ? [{ text, takesAll: takesAll.test(text), isCertain: imports.test(codeOf(text)) }] : [];
   });
 }

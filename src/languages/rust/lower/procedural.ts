@@ -1,4 +1,4 @@
-import { importOf, member } from "../../../core/model/build.js";
+import { importOf, member, opaque } from "../../../core/model/build.js";
 import type { Node } from "../../../core/model/tree.js";
 import type { Attribute } from "../scan/attributes.js";
 import { split } from "../scan/mask.js";
@@ -15,9 +15,12 @@ function ownMacro(scope: Scope, attribute: Attribute, written: string): Node[] {
   if (path.length === 1 && BUILT_IN.test(written)) return [];
   const crate = path.length > 1 ? crates.cratesOf(file).get(path[0] as string) : undefined;
   if (crate) return "module" in crate ? [pathNode(scope, attribute, path)] : [];
+  const isDerive = attribute.name === "derive";
   const word = path.at(-1) as string;
   const home = path[0] === "std" || path[0] === "core" ? undefined : definitions.proceduralMacro(word);
-  return home ? [member(attribute, importOf(attribute, `@${home}`), word)] : [];
+  if (home) return [member(attribute, importOf(attribute, `@${home}`), word)];
+  // A derive that a glob brings in may be the repository's, and a macro may have written its definition.
+  return isDerive && path.length === 1 ? [opaque(attribute)] : [];
 }
 
 /** The repository's own derive and attribute macros on an item. They are production code, and decide what it does. */
