@@ -14,8 +14,8 @@ export interface Sighting {
   /** For each run that got there, and each time that it did: all the results of the call. */
   runs: Seen[][][];
   caught?: Caught;
-  /** Set by `markShared`. */
-  isShared?: boolean;
+  /** The results that other tests of the file got from the same function. Set by `markPeers`. */
+  peers?: Seen[][];
 }
 
 /** A sighting, with what is pinned of each result of its call. */
@@ -34,6 +34,8 @@ export interface Obstacle {
 
 /** A larger number is a hash, whose order means nothing. */
 const MAX_MEASURE = 1e6;
+/** Keeps the work linear in a file with thousands of tests. */
+const MAX_PEERS = 100;
 
 /** The one number that a call gave every time. */
 function numberOf({ runs }: Sighting): number {
@@ -77,21 +79,26 @@ export function doubtAbout({ test }: TestCode, chosen: Choice[]): string | undef
 }
 
 /** Whether other tests get this number or message too, from other inputs: the code has then not come to any of them. */
-export function isStock({ runs, input, isShared }: Choice): boolean {
-  const [seen] = runs.flat(2);
-  const isMessage = seen?.is === "text" && !/^[\w./:-]*$/.test(seen.value) && !echoes(input, seen.value);
+export function isStock({ runs, input, peers = [] }: Choice): boolean {
+  const [results = []] = runs.flat();
+  const [seen] = results;
+  const texts = seen?.is === "text" || seen?.is === "list" ? textsIn(seen) : [];
+  const isMessage = texts.some((text) => !/^[\w./:-]*$/.test(text)) && !texts.some((text) => echoes(input, text));
   const isScore = seen?.is === "number" && !input.plain;
-  return isShared === true && !input.isEdge && (isMessage || isScore);
+  const isShared = peers.some((other) => JSON.stringify(other) === JSON.stringify(results));
+  return (isMessage || isScore) && !input.isEdge && isShared;
 }
 
-/** Marks the sightings in which another test of the file got the same from the same function. */
-export function markShared(tests: { test: Test; sightings: Sighting[] }[]): void {
+export function markPeers(tests: { test: Test; sightings: Sighting[] }[]): void {
   const all = tests.flatMap(({ test, sightings }) => sightings.map((sighting) => ({ test, sighting })));
   const keyOf = ({ test, sighting }: (typeof all)[number]): string =>
-    JSON.stringify([test.location.file, calleeOf(sighting.site.call), sighting.runs[0]]);
+    JSON.stringify([test.location.file, calleeOf(sighting.site.call)]);
   for (const group of groupBy(all, keyOf).values())
     for (const { test, sighting } of group)
-      sighting.isShared = group.some((other) => other.test.bodyDigest !== test.bodyDigest);
+      sighting.peers = group
+        .filter((other) => other.test.bodyDigest !== test.bodyDigest)
+        .flatMap((other) => other.sighting.runs.flat().slice(0, 1))
+        .slice(0, MAX_PEERS);
 }
 
 export function obstacleOf({ runs, input }: Choice): string {

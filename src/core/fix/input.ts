@@ -149,6 +149,10 @@ function holds(whole: string, part: string): boolean {
   return part.length > 2 && whole.includes(part);
 }
 
+export function makesError({ callee }: Call): boolean {
+  return flatten(callee).some((part) => isErrorName(nameOf(part)));
+}
+
 export function inputOf(code: TestCode, site: Site): Input {
   const core = coreOf(site.call);
   const call = core.kind === "call" ? core : site.call;
@@ -171,7 +175,7 @@ export function inputOf(code: TestCode, site: Site): Input {
   const isStatement = (node: Node): boolean => code.statements.some((statement) => statement.node === node);
   const breaks = (node: Node): boolean =>
     (node.kind === "exit" && node.how === "throw") ||
-    (node.kind === "call" && !isStatement(node) && flatten(node.callee).some((part) => isErrorName(nameOf(part)))) ||
+    (node.kind === "call" && !isStatement(node) && makesError(node)) ||
     (node.kind === "name" && /^[A-Z]/.test(node.name) && isErrorName(node.name));
   return {
     texts,

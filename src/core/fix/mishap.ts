@@ -5,8 +5,8 @@ import type { Seen } from "../model/fix.js";
 import type { Node } from "../model/tree.js";
 import type { Choice, Obstacle } from "./choice.js";
 import { asksFor, liveChecks, type TestCode } from "./code.js";
-import type { Input } from "./input.js";
-import { partsOf, textsIn } from "./parts.js";
+import { type Input, makesError } from "./input.js";
+import { partsOf, saysError, textsIn } from "./parts.js";
 import { calleeOf, type Site } from "./site.js";
 
 /** Tells a failure that a test is about from one that its setup causes, which must not become the expected result. */
@@ -36,7 +36,7 @@ function mishapIn(seen: Seen, isWhole = true): Mishap | undefined {
     if (part.is === "number" && isStatusName(field) && FAILED_STATUS.test(part.value))
       return { message: [part.value, ...textsIn(seen)].join(" ") };
     const isRaised = part.is === "boolean" && part.value;
-    const texts = isErrorName(field) ? textsIn(isRaised ? seen : part).filter(Boolean) : [];
+    const texts = saysError(field) ? textsIn(isRaised ? seen : part).filter(Boolean) : [];
     const found = texts.length > 0 ? { message: texts.join(" "), field } : mishapIn(part, false);
     if (found) return found;
   }
@@ -57,9 +57,10 @@ function isNamed({ test, body }: TestCode, { message }: Mishap): boolean {
     .map(wordOf)
     .filter((name) => !isErrorName(name))
     .flatMap(stemsOf);
-  // A temporary folder is named after its test.
+  // A word before a colon says where it failed, and not how. A temporary folder is named after its test.
+  const complaint = message.replace(/(?<=^|: )\w+: /g, "");
   const said = stemsOf(
-    message.replace(/\w+/g, (word) => (word.startsWith(test.name.slice(0, FOLDER_NAME)) ? "" : word)),
+    complaint.replace(/\w+/g, (word) => (word.startsWith(test.name.slice(0, FOLDER_NAME)) ? "" : word)),
   );
   return stemsOf(test.name).some((stem) => said.includes(stem) && !common.includes(stem) && !isErrorName(stem));
 }
@@ -73,14 +74,26 @@ function isAwaited(code: TestCode, { names, fillers }: Site, { field }: Mishap):
   return liveChecks(code.test).some(wants) || fillers.some(notesSuccess);
 }
 
+/** Whether a double that the test's file defines makes an error with that message. */
+function isStaged({ definitions }: TestCode, { message }: Mishap): boolean {
+  const says = (node: Node): boolean =>
+    node.kind === "literal" && message.endsWith(String(node.value)) && node.value !== "";
+  return definitions
+    .flatMap(({ value }) => flatten(value))
+    .some((node) => node.kind === "call" && makesError(node) && node.args.some(says));
+}
+
 function isMeant(code: TestCode, site: Site, input: Input, mishap: Mishap): boolean {
   // A name that asks for some error says which one only if nothing but the arguments can have caused it.
-  const isOnlyOne =
-    input.isBare &&
-    wordsOf(code.test.name)
-      .split(" ")
-      .some((word) => word.length > 2 && isErrorName(word));
-  return input.breaks || input.isEdge || isOnlyOne || isAwaited(code, site, mishap) || isNamed(code, mishap);
+  const isOnlyOne = input.isBare && wordsOf(code.test.name).split(" ").some(saysError);
+  return (
+    input.breaks ||
+    input.isEdge ||
+    isOnlyOne ||
+    isStaged(code, mishap) ||
+    isAwaited(code, site, mishap) ||
+    isNamed(code, mishap)
+  );
 }
 
 /** Whether the test has a remark for a failure, and another for a success. */

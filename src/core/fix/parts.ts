@@ -1,3 +1,4 @@
+import { isErrorName } from "../grade/names.js";
 import type { Seen, Step } from "../model/fix.js";
 
 /** Reading a value that a test held. */
@@ -26,4 +27,9 @@ export function isBlank(seen: Seen): boolean {
 export function textsIn(seen: Seen): string[] {
   if (seen.is === "text" || seen.is === "error") return [seen.value];
   return [...partsOf(seen).values()].flatMap((part) => textsIn(part.seen));
+}
+
+/** Whether a key or a word names an error. `e` and `ex` do so only as variables. */
+export function saysError(name: string): boolean {
+  return name.length > 2 && isErrorName(name);
 }

@@ -71,7 +71,7 @@ function isSetup({ site, runs }: Sighting): boolean {
 }
 
 /** For each result of the call. */
-function pinsAt(code: TestCode, { site, runs }: Sighting, taste: Taste): Pin[][] {
+function pinsAt(code: TestCode, { site, runs, peers = [] }: Sighting, taste: Omit<Taste, "peers">): Pin[][] {
   const times = runs.flat();
   const [first = []] = runs.length > 1 ? times : [];
   // Beside an error value, the other results mean nothing.
@@ -84,7 +84,10 @@ function pinsAt(code: TestCode, { site, runs }: Sighting, taste: Taste): Pin[][]
       taste.steadiness.allowsResult(name, seen),
     );
     const all = times.map((results) => results[index] as Seen);
-    const own = isMoot || !isAllowed ? [] : pinsOf(all, taste);
+    const own =
+      isMoot || !isAllowed
+        ? []
+        : pinsOf(all, { ...taste, peers: peers.flatMap((results) => results.slice(index, index + 1)) });
     // Whether the input is accepted may be all that there is to say. The audit decides if it is enough.
     const isAccepted =
       own.length === 0 && all.every(({ is }) => is === "ok") && !isGuarded(code, site, site.names[index] as string);
@@ -193,7 +196,7 @@ export function pinningsOf(
     code.definitions.some(({ key }) => key === calleeOf(site.call)) && mentions(main.site.call.callee, site.names);
   let count = 0;
   const chosen = choices.filter((choice) => {
-    const { length } = accidentAt(code, choice) || isTool(choice) ? [] : choice.pins.flat();
+    const { length } = accidentAt(code, choice) || isStock(choice) || isTool(choice) ? [] : choice.pins.flat();
     count += length;
     return length > 0 && (choice.site.isUnit || count <= ENOUGH_PINS);
   });

@@ -1,8 +1,8 @@
 import { distinct } from "../base/order.js";
-import { isErrorName, isStatusName } from "../grade/names.js";
+import { isStatusName } from "../grade/names.js";
 import type { Pin, Seen, Step, Writer } from "../model/fix.js";
 import { echoes, explainsLength, explainsNumber, type Input } from "./input.js";
-import { isBlank, partsOf, sizeOf, textsIn } from "./parts.js";
+import { isBlank, partsOf, saysError, sizeOf, textsIn } from "./parts.js";
 import type { Steadiness } from "./steady.js";
 
 /** Chooses what to assert about a value: all of it if it is small, and otherwise a few telling parts. */
@@ -16,8 +16,8 @@ const ITEMS_READ = 2;
 const MAX_DECIMALS = 6;
 /** A shorter text may stand in another by chance. */
 const MIN_ECHO = 4;
-/** A space at the end of a line is left where a fixture gave a template nothing to put. */
-const HOLE = / $/m;
+/** A space at the end of a line, or a lone `?`, is left where a fixture gave a template nothing to put. */
+const HOLE = / $|(^|[ :])\?($|[ :])/m;
 const LAYOUT = /[-=*]{5,}/g;
 /** How a double, or an object with no text of its own, prints. The text around it is an accident too. */
 const STAND_IN = /<\w*Mock\b|\[object /;
@@ -29,6 +29,8 @@ const PROSE = /\S \S+ \S|^\p{Extended_Pictographic}/u;
 export interface Taste {
   steadiness: Steadiness;
   input: Input;
+  /** What other tests get from the same function. */
+  peers: Seen[];
   writer: Pick<Writer, "mayShuffle" | "privateField">;
   /** The whole file. */
   source: string;
@@ -126,7 +128,7 @@ function messagePin(path: Step[], runs: Seen[], taste: Taste): Pin[] {
   // What follows a colon in an error is its cause, often in the words of the system or of another program.
   const [head = ""] = text.split(/: |\n/);
   if (STAND_IN.test(text)) return [];
-  const isError = is === "error" || isErrorName(String(path.at(-1)?.name));
+  const isError = is === "error" || saysError(String(path.at(-1)?.name));
   const isWrapped = isError && head !== text;
   const isExactly = !isWrapped && allAlike(texts) && allowsText(text, taste);
   // Of a message in several clauses, the first tells it from the others, and leaves the rest free to be reworded.
@@ -240,18 +242,27 @@ function interestIn(pin: Pin, { name, code }: Taste): number {
 /** Words for people, which the test did not give: they get reworded. */
 function isWording({ path, value }: Pin, { input }: Taste): boolean {
   return (
-    !isErrorName(String(path.at(-1)?.name)) &&
+    !saysError(String(path.at(-1)?.name)) &&
     value.is === "text" &&
     PROSE.test(value.value) &&
     !echoes(input, value.value)
   );
 }
 
+/** Whether it says that a list is empty where another test gets items. That is then this test's answer. */
+function isVacant({ path, value }: Pin, { peers }: Taste): boolean {
+  const partIn = (seen: Seen | undefined, { name }: Step): Seen | undefined =>
+    seen && [...partsOf(seen).values()].find(({ step }) => step.name === name)?.seen;
+  const parts = (): Seen[] => peers.flatMap((peer) => path.reduce(partIn, peer) ?? []);
+  return sizeOf(value) === 0 && parts().some((part) => Number(sizeOf(part)) > 0);
+}
+
 function scoreOf(pin: Pin, taste: Taste): number {
   const { path, claim, value } = pin;
   const isInput = value.is === "text" && value.value !== "" && taste.code.includes(value.value);
   const isLater = path.some((step) => step.by === "index" && step.name > 0);
-  const bonus = interestIn(pin, taste) + Number(isInput) + 2 * Number(claim === "length");
+  const bonus =
+    interestIn(pin, taste) + Number(isInput) + 2 * Number(claim === "length") + 5 * Number(isVacant(pin, taste));
   return bonus - 3 * Number(isBlank(value)) - Number(claim === "contains") - Number(isLater) - keysOf(pin).length;
 }
 

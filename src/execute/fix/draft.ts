@@ -1,6 +1,6 @@
 import { addTo, distinct, groupBy } from "../../core/base/order.js";
 import { adviceFor } from "../../core/fix/advice.js";
-import { markShared, type Obstacle, type Sighting } from "../../core/fix/choice.js";
+import { markPeers, type Obstacle, type Sighting } from "../../core/fix/choice.js";
 import type { TestCode } from "../../core/fix/code.js";
 import { valuesIn } from "../../core/fix/failure.js";
 import { pinningsOf, probing } from "../../core/fix/pinning.js";
@@ -143,7 +143,7 @@ export async function draft(bench: Bench, jobs: Job[], deletes: boolean): Promis
     caught: seen.get(id)?.[0]?.[0]?.caught,
   });
   const sighted = new Map([...watches].map(([job, { sites }]) => [job, [...sites].map(sightingOf)]));
-  markShared([...sighted].map(([{ test }, sightings]) => ({ test, sightings })));
+  markPeers([...sighted].map(([{ test }, sightings]) => ({ test, sightings })));
   for (const job of open(jobs)) {
     const watched = watches.get(job);
     if (watched) {

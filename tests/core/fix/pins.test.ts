@@ -8,7 +8,15 @@ const INPUT = { texts: [], numbers: [], size: 8, hasArguments: true, plain: [5] 
 
 /** The pins as Python would spell them, for values that are seen once in each run. */
 function pinned(runs, { name = "test_it", code = "", writer = WRITERS.python } = {}) {
-  const taste = { steadiness: new Steadiness(SURROUNDINGS, code), writer, name, code, source: code, input: INPUT };
+  const taste = {
+    steadiness: new Steadiness(SURROUNDINGS, code),
+    writer,
+    name,
+    code,
+    source: code,
+    input: INPUT,
+    peers: [],
+  };
   const setting = { library: "pytest", file: "t.py", source: "", before: "", column: 0, indent: "  " };
   const pins = pinsOf(
     runs.map((value) => seen(value, true)),
@@ -53,6 +61,8 @@ describe("what is pinned of a steady value", () => {
     ],
     ["an empty field beside other empty ones", { a: 0, tally: { b: 0 }, f: OTHER }, ['r["tally"] == {"b": 0}']],
     ["an empty field beside a full one that is all ids", { notes: [], ids: [1, 2] }, []],
+    ["no mark that stands for a missing value", "Update the calls:\n  ?:?", ['"Update the calls" in r']],
+    ["a question", "Is it far?", ['r == "Is it far?"']],
     ["no line that decorates a text", "Synced the rides ------------\n", ['"Synced the rides" in r']],
     ["two entries of an empty tally", { a: 0, b: 0, c: 0, d: 0 }, ['r["a"] == 0', 'r["b"] == 0']],
     ["the parts of a tuple, and not its length", { ...seen([1, OTHER]), form: "tuple" }, ["r[0] == 1"]],

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { markShared } from "../../../src/core/fix/choice.js";
+import { markPeers } from "../../../src/core/fix/choice.js";
 import { pinningsOf } from "../../../src/core/fix/pinning.js";
 import { sitesOf } from "../../../src/core/fix/site.js";
 import { golang, js, pin, py, read, rs, SURROUNDINGS, seen } from "./support.js";
@@ -125,6 +125,13 @@ describe("the length of a list is pinned if the test decides it", () => {
     expect(await under("1.20")).toMatchObject({ imports: [], body: expect.stringContaining("range r {") });
   });
 
+  test("Go compares a short slice in one statement", async () => {
+    const files = golang('r := Fare("inner", "outer")\n_ = r');
+    expect((await pin(files, [{ ...seen(["inner", "outer"]), type: "[]string" }])).pinned).toEqual([
+      'if want := []string{"inner", "outer"}; !slices.Equal(r, want) { … }',
+    ]);
+  });
+
   test("a catalogue of records is left to a person", async () => {
     expect((await pin(py(there("quote()")), [[{ a: "x" }, { a: "y" }]])).obstacle).toMatch(
       /^its result is a list that/,
@@ -197,6 +204,25 @@ describe("a failure is pinned only if the test asks for one", () => {
     const files = py(`db.run.side_effect = OSError\n${there('quote(db, "shop")')}`);
     const value = { error: "cannot remove the ride: open /tmp/x/shop/ride" };
     expect((await pin(files, [value])).pinned).toEqual(['assert "cannot remove the ride" in r["error"]']);
+  });
+
+  test("a word that only labels the message is not what the name asks for", async () => {
+    const files = golang(drops, "", "TestSubject");
+    expect((await pin(files, [error("line 1: subject: bad letter")])).bodies).toEqual([]);
+    expect((await pin(files, [error("line 1: subject is missing")])).bodies).not.toEqual([]);
+  });
+
+  test.each([
+    ["disk is full", true],
+    ["no such file", false],
+  ])("the error %j comes from a double of the test's file: %s", async (message, isPinned) => {
+    const files = golang("err := Save(ride, &disk{})\n_ = err", '\t"errors"\n');
+    files["fare_test.go"] += 'type disk struct{}\nfunc (d *disk) Write() error { return errors.New("disk is full") }\n';
+    expect((await pin(files, [error(message)])).bodies.length > 0).toBe(isPinned);
+  });
+
+  test("a key as short as `ex` is no field for an error", async () => {
+    expect((await pin(py(there("quote(db)")), [{ ex: "example" }])).pinned).toEqual(['assert r == {"ex": "example"}']);
   });
 
   test("an error that the test accepts beside a success is left to a person", async () => {
@@ -276,6 +302,8 @@ describe("a result that goes against the test is not pinned", () => {
 
   test.each([
     ["fare(a)", "git is not there", false],
+    ["fare(a)", ["git is not there"], false],
+    ["fare(a)", [], true],
     ["fare(a)", 0, false],
     ["fare(a)", "inner", true],
     ["fare(5)", 0, true],
@@ -284,8 +312,23 @@ describe("a result that goes against the test is not pinned", () => {
     const { code, tests } = await read(py(`${there(call)}\n`, { head: "" }));
     const sighted = () => [{ site: sitesOf(code)[0], runs: [[[seen(value)]], [[seen(value)]]] }];
     const both = [tests[0], { ...tests[0], bodyDigest: "other" }].map((test) => ({ test, sightings: sighted() }));
-    markShared(both);
+    markPeers(both);
     expect(pinningsOf(code, both[0].sightings, SURROUNDINGS).pinnings.length > 0).toBe(isPinned);
+  });
+
+  test.each([
+    [[7], ['assert r["kind"] == "select"', 'assert r["rows"] == []']],
+    [[], ['assert r["kind"] == "select"']],
+    [undefined, ['assert r["kind"] == "select"']],
+  ])("an empty field is pinned if another test gets something there (%j)", async (rows, expected) => {
+    const { code, tests } = await read(py(there("quote(a)")));
+    const both = [[], rows].map((each, index) => {
+      const results = [seen({ kind: "select", ...(each && { rows: each }), f: OTHER }, true)];
+      const sightings = [{ site: sitesOf(code)[0], runs: [[results], [results]] }];
+      return { test: { ...tests[0], bodyDigest: String(index) }, sightings };
+    });
+    markPeers(both);
+    expect(pinningsOf(code, both[0].sightings, SURROUNDINGS).pinnings[0].pinned).toEqual(expected);
   });
 
   test("what makes the test return before its unit", async () => {

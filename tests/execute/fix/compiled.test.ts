@@ -75,12 +75,15 @@ describe.runIf(hasTool("go", "version"))("Go", () => {
     );
   });
 
-  test("writes nothing that the module's version of Go lacks, or that fails as root", () => {
+  test("reads an interface by its text, and writes nothing that the module's version of Go lacks, or that fails as root", () => {
     const root = folder({
       "go.mod": "module example.com/fare\n\ngo 1.20\n",
       "fare.go": source`
         package fare
-        import ("io/fs"; "syscall")
+        import ("fmt"; "io/fs"; "syscall")
+        type km int
+        func (k km) String() string { return fmt.Sprintf("%d km", int(k)) }
+        func Distance(n int) fmt.Stringer { return km(n) }
         func Zones() []string { return []string{"inner", "outer", "airport", "harbour"} }
         func Save(name string) error { return &fs.PathError{Op: "open", Path: "/srv/" + name, Err: syscall.EACCES} }`,
       "fare_test.go": source`
@@ -91,6 +94,11 @@ describe.runIf(hasTool("go", "version"))("Go", () => {
         func TestZones(t *testing.T) {
           zones := Zones()
           _ = zones
+        }
+
+        func TestDistance(t *testing.T) {
+          far := Distance(5)
+          _ = far
         }
 
         func TestPermission(t *testing.T) {
@@ -105,6 +113,7 @@ describe.runIf(hasTool("go", "version"))("Go", () => {
       "for _, item := range zones { … }",
       "if !inZones { … }",
     ]);
+    expect(tests.TestDistance.pinned).toEqual(['if far.String() != "5 km" { … }']);
     expect(tests.TestPermission.reason).toBe("its result depends on file permissions, which do not bind root");
   });
 });

@@ -84,7 +84,7 @@ func crucibleDescribe(value crucibleReflect.Value, depth int) (seen crucibleSeen
 	return crucibleScalar(value)
 }
 
-// crucibleRendered gives the text of a named number, or of a struct that has no exported field.
+// crucibleRendered gives the text of a named number, of a struct that has no exported field, or of an interface that has one.
 func crucibleRendered(value crucibleReflect.Value) (string, bool) {
 	kind := value.Type()
 	isShown := kind.Kind() >= crucibleReflect.Int && kind.Kind() <= crucibleReflect.Uint64
@@ -94,10 +94,14 @@ func crucibleRendered(value crucibleReflect.Value) (string, bool) {
 			isShown = isShown && kind.Field(index).PkgPath != ""
 		}
 	}
+	isInterface := kind.Kind() == crucibleReflect.Interface
+	if isInterface {
+		_, isShown = kind.MethodByName("String")
+	}
 	if !isShown || !value.CanInterface() {
 		return "", false
 	}
-	if value.CanAddr() {
+	if value.CanAddr() && !isInterface {
 		value = value.Addr()
 	}
 	stringer, ok := value.Interface().(interface{ String() string })

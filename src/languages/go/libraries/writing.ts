@@ -63,9 +63,13 @@ function failure(condition: string, call: string, format: string, args: string[]
   return [`if ${condition} {`, `\t${call}(${[quoted(format, '"'), ...args].join(", ")})`, "}"];
 }
 
+function hasSlices({ minor = SLICES_SINCE }: Setting): boolean {
+  return minor >= SLICES_SINCE;
+}
+
 /** The lines that look for an item of a slice, and the condition that it is missing. */
-function search(part: string, literal: string, { minor = SLICES_SINCE }: Setting): [lines: string[], misses: string] {
-  if (minor >= SLICES_SINCE) return [[], `!slices.Contains(${part}, ${literal})`];
+function search(part: string, literal: string, setting: Setting): [lines: string[], misses: string] {
+  if (hasSlices(setting)) return [[], `!slices.Contains(${part}, ${literal})`];
   const found = `in${part.replace(/\W*\b(\w)|\W+/g, (_, start = "") => start.toUpperCase())}`;
   return [
     [`${found} := false`, `for _, item := range ${part} {`, `\t${found} = ${found} || item == ${literal}`, "}"],
@@ -116,6 +120,11 @@ function withTesting(subject: string, { path, claim, value }: Pin, setting: Sett
       `${shown} = %v, want ${literal}`,
       [part],
     );
+  if (value.is === "list")
+    return failure(`want := ${literal}; !slices.Equal(${part}, want)`, errorf, `${shown} = %v, want %v`, [
+      part,
+      "want",
+    ]);
   if (value.is === "text") return failure(`${part} != ${literal}`, errorf, `${shown} = %q, want %q`, [part, literal]);
   const isBoolean = value.is === "boolean" && !value.boxed;
   const differs = isBoolean
@@ -153,14 +162,16 @@ function assertions(subject: string, pins: Pin[], setting: Setting): Written[] {
   const testify = usesTestify(setting);
   const isEmpty = ({ value }: Pin): boolean =>
     (value.is === "list" ? value.items : value.is === "map" ? value.entries : [value]).length === 0;
-  const all = pins.flatMap((pin) => (testify && isWritable(pin.value) && !isEmpty(pin) ? pin : apart(pin)));
+  const isComparable = ({ claim, value }: Pin): boolean =>
+    testify || (claim === "equals" && value.is === "list" && hasSlices(setting) && subject !== "want");
+  const all = pins.flatMap((pin) => (isComparable(pin) && isWritable(pin.value) && !isEmpty(pin) ? pin : apart(pin)));
   const lines = all.flatMap((pin, index) => {
     // Assertions on the other results follow that on the error.
     const isLast = index === all.length - 1 && pin.value.is !== "success";
     return testify ? withTestify(subject, pin, setting, isLast) : withTesting(subject, pin, setting, isLast);
   });
   const imports = ["strings", "slices", "math"].filter((name) =>
-    lines.some((line) => new RegExp(`^if .*\\b${name}\\.(Contains|Abs)\\(`).test(line)),
+    lines.some((line) => new RegExp(`^if .*\\b${name}\\.(Contains|Equal|Abs)\\(`).test(line)),
   );
   return [{ lines, imports }];
 }
