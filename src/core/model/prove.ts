@@ -49,6 +49,8 @@ export interface Mutant {
   operator: string;
   /** It drops effects, and leaves the result alone. */
   effect?: boolean;
+  /** It gives the result of an earlier run in the same process, so a new process cannot apply it. */
+  replays?: boolean;
   /** It also fails a check for mere presence (empty, zero, no value), so it cannot clear a test that has no other. */
   blunt?: boolean;
 }

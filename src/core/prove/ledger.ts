@@ -76,6 +76,6 @@ export function withResult(record: CaseRecord, result: Trial["result"]): Candida
 /** An effect that an earlier run left behind hides that it was dropped, so such a miss is tried again. */
 export function unconfirmed(record: CaseRecord): Candidate[] {
   return withResult(record, "passed").filter(
-    ({ mutant, sharp }) => sharp && mutant.effect && !record.confirmed.has(keyOf(mutant)),
+    ({ mutant, sharp }) => sharp && mutant.effect && !mutant.replays && !record.confirmed.has(keyOf(mutant)),
   );
 }

@@ -10,6 +10,7 @@ import type {
   Round,
   Trial,
 } from "../../core/model/prove.js";
+import { standInOf } from "../agents/operators.js";
 import { type Order, type Orders, type SeenCase, type Sighting, traitsOf } from "../agents/protocol.js";
 import { type FindLauncher, ordersFor, runGreen } from "../runners/green-run.js";
 import { batchesOf, type Job, type Launcher, launch } from "../runners/harness.js";
@@ -36,7 +37,11 @@ function reachOf({ id, caller, mutants, opaque }: Sighting): Reach {
   return {
     function: functionOf(id),
     caller,
-    mutants: mutants.map((mutant) => ({ ...mutant, function: id })),
+    mutants: mutants.map((mutant) => ({
+      ...mutant,
+      function: id,
+      replays: standInOf(mutant.operator)?.is === "replay" || undefined,
+    })),
     opaque,
     constructs: traitsOf(id).includes("c"),
   };

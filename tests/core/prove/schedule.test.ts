@@ -51,6 +51,12 @@ describe("rounds", () => {
     expect(verdictOf(schedule)).toBe("survived: save skip");
   });
 
+  it("starts no process for a mutant that needs an earlier run in it", async () => {
+    const mutants = [{ function: "save", operator: "skip", effect: true, replays: true }];
+    const schedule = await single(HOLLOW, [reach("save", [], { mutants })]);
+    expect(play(schedule, obeying())).toEqual(["warm: a [save skip]"]);
+  });
+
   it("needs no second try when every trial has its own process", async () => {
     expect(play(await single(HOLLOW, [reach("save", ["skip"])], true), obeying())).toEqual(["warm: a [save skip]"]);
   });
