@@ -30,7 +30,7 @@ export interface Proviso {
 
 /** What a value is computed from. */
 export interface Lineage {
-  /** Of the production functions and classes, and the members, on the way to it. */
+  /** Of the production functions and classes, and the members, on the way to it, nearest first. */
   names: string[];
   /** One of its sources is a constant, a class or a function that the project declares. */
   declared: boolean;

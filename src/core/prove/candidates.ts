@@ -1,6 +1,6 @@
 import type { Test } from "../model/facts.js";
 import type { Mutant, Observed, Reach } from "../model/prove.js";
-import { asksForTruth, isLenient, isSuspect, realChecks, shortName, sidesReading } from "./claims.js";
+import { asksForTruth, isLenient, isSuspect, readBy, realChecks, shortName } from "./claims.js";
 
 /** What runs once for a whole file may be for other tests. It is this one's if it names it, or checks only presence. */
 export function isOwn(test: Test, reach: Reach): boolean {
@@ -53,5 +53,5 @@ export function candidatesOf(test: Test, item: Observed): Candidate[] {
   if (!shallow) return [...sharp, ...own.filter((candidate) => !candidate.sharp), ...breadthFirst(others)];
   // A flag that is no part of the result is flipped only by the function that works it out.
   const flips = breadthFirst(others).filter(({ mutant }) => !mutant.blunt && !mutant.effect);
-  return real.every((check) => sidesReading(test, check, subjects) > 0) ? sharp : [...sharp, ...flips];
+  return real.every((check) => readBy(test, check, subjects).length > 0) ? sharp : [...sharp, ...flips];
 }

@@ -40,7 +40,7 @@ function asksForSomething({ claim, negated, expected, terms }: Check): boolean {
   if (negated) return claim === "empty";
   if (claim === "contains") return !expected;
   if (claim === "type") return !expected || terms?.expected?.is === "constant";
-  return claim === "present" || (claim === "greater" && expected === "0");
+  return claim === "present" || ((claim === "greater" || claim === "at-least") && expected === "0");
 }
 
 /** The audit accepts it, since such a check can be the right one. No wrong value of the same shape can fail it. */
@@ -66,10 +66,13 @@ function namesOf({ targets }: Test, reach: Reach): string[] {
   return targets.some(({ name }) => name === own) ? [own] : reach.function.name.split(/\W+/);
 }
 
-/** How many of the check's two sides are computed from what one of these functions returned. */
-export function sidesReading(test: Test, { terms }: Check, reaches: Reach[]): number {
-  const wanted = reaches.flatMap((reach) => namesOf(test, reach));
-  return terms?.lineages.filter(({ names }) => names.some((name) => wanted.includes(name))).length ?? 0;
+/** For each side of the check that is computed from a result of these functions: those whose result is nearest to it. */
+export function readBy(test: Test, { terms }: Check, reaches: Reach[]): Reach[][] {
+  const named = (name: string): Reach[] => reaches.filter((reach) => namesOf(test, reach).includes(name));
+  return (terms?.lineages ?? []).flatMap(({ names }) => {
+    const nearest = names.find((name) => named(name).length > 0);
+    return nearest === undefined ? [] : [named(nearest)];
+  });
 }
 
 /** Whether it looks at a constant, a class or a function that the project declares. */

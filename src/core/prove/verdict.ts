@@ -1,7 +1,7 @@
 import type { Check, Test } from "../model/facts.js";
 import type { Change, Reach, Trial, Verdict } from "../model/prove.js";
 import { type Candidate, isOwn, subjectsOf } from "./candidates.js";
-import { claimsAbsence, isExact, isLenient, isSuspect, readsDeclared, realChecks, sidesReading } from "./claims.js";
+import { claimsAbsence, isExact, isLenient, isSuspect, readBy, readsDeclared, realChecks } from "./claims.js";
 import { type Entry, keyOf, unconfirmed, untried, withResult } from "./ledger.js";
 
 export const OUT_OF_TIME = "the time budget ran out";
@@ -26,45 +26,58 @@ function missedBy({ records }: Entry): Candidate[] {
   return records.flatMap((record) => withResult(record, "passed")).filter(({ sharp }) => sharp);
 }
 
+/** Why the test may never have seen a wrong result of this function. */
+function gapIn(reach: Reach, { records }: Entry): string | undefined {
+  const gave = (result: Trial["result"]): boolean =>
+    records.some((record) =>
+      withResult(record, result).some((found) => found.reach === reach && found.sharp && !found.mutant.effect),
+    );
+  const { name } = reach.function;
+  if (reach.opaque) return `there is no wrong value for what \`${name}\` gives`;
+  return gave("crashed") && !gave("passed") ? `every wrong result of \`${name}\` crashed other code` : undefined;
+}
+
+function subjectsIn({ test, records }: Entry): Reach[] {
+  return records.flatMap(({ item }) => subjectsOf(test, item));
+}
+
 /** Why a check that the audit accepts may be sound, although it held for every mutant. */
 function excuseFor(check: Check, entry: Entry): string | undefined {
   const { test, records } = entry;
   const { claim } = check;
   if (claim === "compiles") return "the compiler checks it";
   if (claimsAbsence(check)) return "it checks that something does not happen";
-  const ran = records.flatMap(({ item }) => item.reaches);
-  if (readsDeclared(check) && sidesReading(test, check, ran) === 0)
-    return "it checks something that is not a function of the project";
+  const sides = readBy(
+    test,
+    check,
+    records.flatMap(({ item }) => item.reaches),
+  );
+  if (readsDeclared(check) && sides.length === 0) return "it checks something that is not a function of the project";
   if (isLenient(test)) return undefined;
   // A mutant that changed the class would have failed it.
   if (claim === "type") return "it checks a class, and no mutant gave another";
   const missed = missedBy(entry).filter(({ mutant }) => !mutant.effect);
   if (claim === "throws")
     return missed.some(({ mutant }) => mutant.operator === "swallow") ? undefined : "no mutant took its error away";
-  const sides = sidesReading(
-    test,
-    check,
-    missed.map(({ reach }) => reach),
-  );
-  if (sides === 2) return "it compares two values that every mutant changes alike";
-  return sides === 0 || isExact(check) ? "no mutant changed the value that it checks" : undefined;
+  const read = sides.flat();
+  const gap = subjectsIn(entry)
+    .map((reach) => read.includes(reach) && gapIn(reach, entry))
+    .find(Boolean);
+  if (gap) return gap;
+  const changed = sides.filter((side) => missed.some(({ reach }) => side.includes(reach))).length;
+  if (changed === 2) return "it compares two values that every mutant changes alike";
+  return changed === 0 || isExact(check) ? "no mutant changed the value that it checks" : undefined;
 }
 
 /** Why a test that may pin a value could miss every mutant and still be sound. */
 function benefitOfDoubt(entry: Entry): string | undefined {
-  const { test, records } = entry;
-  for (const record of isLenient(test) ? [] : records) {
-    for (const reach of subjectsOf(test, record.item)) {
-      const ofIt = (result: Trial["result"]): boolean =>
-        withResult(record, result).some((found) => found.reach === reach && found.sharp && !found.mutant.effect);
-      if (reach.opaque) return `there is no wrong value for what \`${reach.function.name}\` gives`;
-      if (ofIt("crashed") && !ofIt("passed"))
-        return `every wrong result of \`${reach.function.name}\` crashed other code`;
-    }
-  }
-  return realChecks(test)
-    .map((check) => excuseFor(check, entry))
-    .find(Boolean);
+  const real = realChecks(entry.test);
+  // Without one, its checks are in code that the audit could not read, and may look at any result.
+  const excuses =
+    real.length > 0
+      ? real.map((check) => excuseFor(check, entry))
+      : subjectsIn(entry).map((reach) => gapIn(reach, entry));
+  return excuses.find(Boolean);
 }
 
 /** Why a test that has noticed nothing cannot be accused. */
@@ -93,7 +106,9 @@ function obstacleTo(entry: Entry): string | undefined {
 
 /** One miss for each function: a wrong value before a dropped effect, and what a check looks at before the rest. */
 function missesOf({ test, records }: Entry): Change[] {
-  const checked = (reach: Reach): boolean => test.checks.some((check) => sidesReading(test, check, [reach]) > 0);
+  const ran = records.flatMap(({ item }) => item.reaches);
+  const checked = (reach: Reach): boolean =>
+    test.checks.some((check) => readBy(test, check, ran).flat().includes(reach));
   const weight = ({ mutant, reach }: Candidate): number => (mutant.effect ? 2 : 0) + (checked(reach) ? 0 : 1);
   const misses = records
     .flatMap((record) => withResult(record, "passed").map((candidate) => ({ candidate, record })))

@@ -57,6 +57,7 @@ describe("which mutants count", () => {
 
   it.each([
     [{ claim: "greater", expected: "0" }, "survived"],
+    [{ claim: "at-least", expected: "0" }, "survived"],
     [{ claim: "empty", negated: true }, "survived"],
     [{ claim: "contains", expected: undefined }, "survived"],
     [{ claim: "type", expected: undefined }, "survived"],
@@ -158,23 +159,18 @@ describe("what an accusation needs", () => {
     expect(await outcomeOf(HOLLOW, reaches)).toBe("survived: total wrong");
   });
 
-  it("spares a test with a real check when all of a function's mutants crashed", async () => {
-    const reaches = [reach("order", ["wrong", "longer"]), reach("total")];
-    expect(await outcomeOf(LOOSE, reaches, { "order wrong": "crashed", "order longer": "crashed" })).toBe(
-      `${NO_FIT}: every wrong result of \`order\` crashed other code`,
-    );
-    expect(await outcomeOf(LOOSE, reaches, { "order wrong": "crashed" })).toBe("survived: total wrong, order longer");
-  });
-
   it.each([
-    ["present", "survived: total wrong"],
-    ["type", `${NO_FIT}: every wrong result of \`order\` crashed other code`],
-  ])("spares a test for a real check of a class, but not for a crash beside mere presence: %s", async (claim, line) => {
-    const [test] = await testsOf("expect(total([1, 2])).toBe(Error)");
-    const typed = { ...test, checks: [{ ...test.checks[0], claim }] };
-    const schedule = scheduleOf([typed], [caseOf(typed, [reach("order"), reach("total")])]);
-    play(schedule, obeying({ "order wrong": "crashed" }));
-    expect(lineOf(schedule.verdicts()[0])).toBe(line);
+    [
+      "expect(order(total([1])).cents).toBeLessThan(9)",
+      `${NO_FIT}: every wrong result of \`order\` crashed other code`,
+    ],
+    ["expect(total(order({}))).toBeLessThan(9)", "survived: total wrong"],
+    [
+      "(await import('unlisted')).verify(total(order({})))",
+      `${NO_FIT}: every wrong result of \`order\` crashed other code`,
+    ],
+  ])("spares a test if every mutant crashed of the function whose result it may check: %s", async (body, line) => {
+    expect(await outcomeOf(body, [reach("order"), reach("total")], { "order wrong": "crashed" })).toBe(line);
   });
 
   it("spares a test with a real check that missed only a dropped effect", async () => {
