@@ -1,6 +1,6 @@
 import type { Check, Test } from "../model/facts.js";
 import type { FailedCheck, Failure, Trial } from "../model/prove.js";
-import { isSuspect } from "./claims.js";
+import { forbidsError, isSuspect } from "./claims.js";
 
 /** The packages in which matchers are written, whichever library's spelling a check has. */
 const MATCHER_PACKAGE = /expect|assert|chai|jest|vitest/;
@@ -33,8 +33,9 @@ function failedCheck(test: Test, failure: Failure, lines: string[]): FailedCheck
   const own = failure.sites.filter((site) => site.file === file).map(({ line }) => line);
   const checks = test.checks.toSorted((a, b) => b.location.line - a.location.line);
   for (const line of own) {
-    const check = checks.find((found) => spans(lines, found.location.line, line) && raises(found, failure));
-    if (check) return named(check);
+    const there = checks.filter((found) => spans(lines, found.location.line, line) && raises(found, failure));
+    const check = there.find((found) => !forbidsError(found));
+    if (there.length > 0) return check && named(check);
   }
   if (!failure.assertion) return undefined;
   const inBody = own.find((line) => test.startLine <= line && line <= test.endLine);

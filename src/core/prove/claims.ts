@@ -29,6 +29,11 @@ export function isSuspect(test: Test): boolean {
   return realChecks(test).length === 0 && test.unknown.length === 0 && !["real", "unknown"].includes(verdictOf(test));
 }
 
+/** Only a crash can fail it. */
+export function forbidsError({ claim, negated }: Check): boolean {
+  return claim === "throws" && negated;
+}
+
 export function claimsAbsence({ claim, negated, expected }: Check): boolean {
   return negated
     ? ABSENCE_CLAIMS.includes(claim)

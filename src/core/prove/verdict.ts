@@ -41,17 +41,23 @@ function subjectsIn({ test, records }: Entry): Reach[] {
   return records.flatMap(({ item }) => subjectsOf(test, item));
 }
 
+function nearestTo(check: Check, { test, records }: Entry): Reach[][] {
+  // A field may have the name of a function that the test never calls.
+  const isCalled = (reach: Reach): boolean => reach.caller !== "inside" && isOwn(test, reach);
+  return readBy(
+    test,
+    check,
+    records.flatMap(({ item }) => item.reaches.filter(isCalled)),
+  );
+}
+
 /** Why a check that the audit accepts may be sound, although it held for every mutant. */
 function excuseFor(check: Check, entry: Entry): string | undefined {
-  const { test, records } = entry;
+  const { test } = entry;
   const { claim } = check;
   if (claim === "compiles") return "the compiler checks it";
   if (claimsAbsence(check)) return "it checks that something does not happen";
-  const sides = readBy(
-    test,
-    check,
-    records.flatMap(({ item }) => item.reaches),
-  );
+  const sides = nearestTo(check, entry);
   if (readsDeclared(check) && sides.length === 0) return "it checks something that is not a function of the project";
   if (isLenient(test)) return undefined;
   // A mutant that changed the class would have failed it.
@@ -80,6 +86,20 @@ function benefitOfDoubt(entry: Entry): string | undefined {
   return excuses.find(Boolean);
 }
 
+/** Each of its checks looks at a result that was made wrong, so code that we do not see cannot be what it is about. */
+function sawOnlyMisses(entry: Entry): boolean {
+  const { test } = entry;
+  const wrong = missedBy(entry).flatMap(({ mutant, reach }) => (mutant.effect ? [] : reach));
+  return (
+    test.checks.length > 0 &&
+    test.checks.every((check) =>
+      nearestTo(check, entry)
+        .flat()
+        .some((reach) => wrong.includes(reach)),
+    )
+  );
+}
+
 /** Why a test that has noticed nothing cannot be accused. */
 function obstacleTo(entry: Entry): string | undefined {
   const { test, records } = entry;
@@ -87,7 +107,7 @@ function obstacleTo(entry: Entry): string | undefined {
   const stuck = records.find((record) => record.stuck)?.stuck;
   if (stuck) return stuck;
   const blind = records.find(({ item }) => item.blind)?.item.blind;
-  if (blind) return `${blind}, which crucible cannot follow`;
+  if (blind && !sawOnlyMisses(entry)) return `${blind}, which crucible cannot follow`;
   if (records.some((record) => withResult(record, "timed-out").length > 0)) return TIMED_OUT;
   if (entry.execution.elsewhere) return `${NO_FIT}: ${ELSEWHERE}`;
   if (records.every(({ item }) => !item.reaches.some((reach) => isOwn(test, reach)))) {
@@ -105,11 +125,10 @@ function obstacleTo(entry: Entry): string | undefined {
 }
 
 /** One miss for each function: a wrong value before a dropped effect, and what a check looks at before the rest. */
-function missesOf({ test, records }: Entry): Change[] {
-  const ran = records.flatMap(({ item }) => item.reaches);
-  const checked = (reach: Reach): boolean =>
-    test.checks.some((check) => readBy(test, check, ran).flat().includes(reach));
-  const weight = ({ mutant, reach }: Candidate): number => (mutant.effect ? 2 : 0) + (checked(reach) ? 0 : 1);
+function missesOf(entry: Entry): Change[] {
+  const { test, records } = entry;
+  const read = test.checks.flatMap((check) => nearestTo(check, entry).flat());
+  const weight = ({ mutant, reach }: Candidate): number => (mutant.effect ? 2 : 0) + (read.includes(reach) ? 0 : 1);
   const misses = records
     .flatMap((record) => withResult(record, "passed").map((candidate) => ({ candidate, record })))
     .filter(({ candidate }) => candidate.sharp)

@@ -23,6 +23,11 @@ describe("a failure counts only in one of the test's own checks", () => {
     expect(await blamed(body, at(line))).toBe(3);
   });
 
+  it("takes a failed check that nothing is thrown for a crash, but not a check inside it", async () => {
+    expect(await blamed("\nexpect(() => total([1])).not.toThrow()", at(3))).toBe("crashed");
+    expect(await blamed(`\nexpect(() => ${PINS}).not.toThrow()`, at(3))).toBe(3);
+  });
+
   it("takes an error in a statement that is no check for a crash", async () => {
     expect(await blamed(`\n${PINS};\norder({})`, at(4, { assertion: false }))).toBe("crashed");
     expect(await blamed(`\norder({});\n${PINS}`, at(3, { assertion: false }))).toBe("crashed");

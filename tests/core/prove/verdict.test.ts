@@ -42,6 +42,14 @@ describe("which mutants count", () => {
     expect(await outcomeOf(HOLLOW, reaches, { [noticed]: "failed" })).toBe("survived: total wrong");
   });
 
+  it.each(["inside", "shared"])(
+    "does not take a field for a function of the same name that runs %s",
+    async (caller) => {
+      const reaches = [reach("order"), reach("total", ["wrong"], { caller })];
+      expect(await outcomeOf("expect(order({}).total).toBeTruthy()", reaches)).toBe("survived: order wrong");
+    },
+  );
+
   it("judges a test that calls nothing itself by what its setup calls", async () => {
     expect(await outcomeOf(HOLLOW, [reach("total", ["wrong"], { caller: "setup" })])).toBe("survived: total wrong");
   });
@@ -133,6 +141,14 @@ describe("what an accusation needs", () => {
     expect(await outcomeOf(HOLLOW, [], {}, { blind: "it forks" })).toBe(
       "inconclusive: it forks, which crucible cannot follow",
     );
+  });
+
+  it.each([
+    [HOLLOW, "survived: total wrong"],
+    [`${HOLLOW}; expect(process.exitCode).toBeDefined()`, "inconclusive: it forks, which crucible cannot follow"],
+    ["total([1])", "inconclusive: it forks, which crucible cannot follow"],
+  ])("can do without that if every check saw a wrong result: %s", async (body, line) => {
+    expect(await outcomeOf(body, [reach("total", ["wrong", "skip"])], {}, { blind: "it forks" })).toBe(line);
   });
 
   it.each([

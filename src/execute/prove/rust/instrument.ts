@@ -71,7 +71,7 @@ function functionEdit(
   const result = resultNode ? slice(code, resultNode).replace(/\s+/g, " ") : "()";
   if (result === "!" || (constant >= 0 && constants.has(name)) || owner?.trait === "GlobalAlloc") return undefined;
   const parameters = slice(code, field(node, "parameters") as Syntax);
-  const formatter = /(^|::)Result$/.test(result)
+  const formatter = /(^|::)Result(<\(\), ?(\w+::)*Error>)?$/.test(result)
     ? /(\w\w+|[^\W_])\s*:\s*&\s*mut\s+(\w+::)*Formatter\b/.exec(parameters)?.[1]
     : undefined;
   return {
