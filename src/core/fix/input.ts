@@ -170,6 +170,14 @@ export function inputOf(code: TestCode, site: Site): Input {
   const plain = argumentsOf(call.args.map((arg) => resolved(code, call, arg)));
   const words = texts.flatMap((text) => text.match(/\w+|\S/g) ?? []);
   const isRepeated = (group: Statement[]): boolean => group.length > 1 || group[0]?.parent?.node.kind === "loop";
+  // What a mock answers when no case fits is not what the test is about.
+  const fallbacks = nodes
+    .filter((node) => node.kind === "function" && node !== code.body && isOwn(node))
+    .map(flatten)
+    .filter((inner) => inner.some((node) => node.kind === "collection" && node.entries.length > 0))
+    .flat();
+  const isEmptied = (list: (typeof lists)[number]): boolean =>
+    isOwn(list) && list.entries.length === 0 && !fallbacks.includes(list);
   const asked = nodes.flatMap((node) => (node.kind === "branch" ? flatten(node.condition) : []));
   // A call that stands alone asserts something of an error, and makes none.
   const isStatement = (node: Node): boolean => code.statements.some((statement) => statement.node === node);
@@ -193,9 +201,7 @@ export function inputOf(code: TestCode, site: Site): Input {
     isEdge:
       plain !== undefined &&
       (plain.every((value) => !value && value !== false) || /[(,=]\s*-\d/.test(sourceOf(code, call))),
-    fills:
-      (fillings.some(isRepeated) || (stores(code, call, remarks) && !misses)) &&
-      !lists.some((list) => isOwn(list) && list.entries.length === 0),
+    fills: (fillings.some(isRepeated) || (stores(code, call, remarks) && !misses)) && !lists.some(isEmptied),
     seeks: sought.some((part) => others.some((text) => text !== part && holds(text, part))),
     readsProject: nodes.some((node) => node.kind === "call" && code.writer.ownFolder?.test(sourceOf(code, node))),
     breaks: nodes.some((node) => isOwn(node) && !asked.includes(node) && breaks(node)),

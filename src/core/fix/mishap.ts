@@ -22,6 +22,8 @@ interface Mishap {
 const STEM = 5;
 /** pytest puts this much of a test's name into that of its folder. */
 const FOLDER_NAME = 30;
+/** A longer literal is a text to work on, and no hint such as `"missing.txt"`. */
+const MAX_LABEL = 40;
 const MAX_MESSAGE = 120;
 const ADVICE = "repair its setup, or assert the failure if it is meant";
 const FAILED_STATUS = /^[45]\d\d$/;
@@ -53,10 +55,12 @@ function stemsOf(text: string): string[] {
 function isNamed({ test, body }: TestCode, { message }: Mishap): boolean {
   const wordOf = (node: Node): string =>
     node.kind === "name" ? node.name : node.kind === "call" ? calleeOf(node) : "";
-  const common = flatten(body)
-    .map(wordOf)
-    .filter((name) => !isErrorName(name))
-    .flatMap(stemsOf);
+  const nodes = flatten(body);
+  // A parser's message quotes its input.
+  const sources = nodes.flatMap((node) =>
+    node.kind === "literal" && String(node.value).length > MAX_LABEL ? String(node.value) : [],
+  );
+  const common = [...nodes.map(wordOf).filter((name) => !isErrorName(name)), ...sources].flatMap(stemsOf);
   // A word before a colon says where it failed, and not how. A temporary folder is named after its test.
   const complaint = message.replace(/(?<=^|: )\w+: /g, "");
   const said = stemsOf(

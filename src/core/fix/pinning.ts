@@ -191,12 +191,23 @@ export function pinningsOf(
   if (isStock(main)) return { pinnings: [], obstacle: { reason: "other tests get the same result from other inputs" } };
   // What stands before a unit that is never reached is why the test ends early.
   if (main.site.isUnit && main.runs.length === 0) return { pinnings: [], obstacle: { reason: obstacleOf(main) } };
-  // An object that a helper makes, for the unit to be called on, is a tool of the test.
-  const isTool = ({ site }: Choice): boolean =>
-    code.definitions.some(({ key }) => key === calleeOf(site.call)) && mentions(main.site.call.callee, site.names);
+  // An object that the unit is given, or that a helper makes for it to be called on, is a tool of the test.
+  const isTool = ({ site, runs }: Choice): boolean =>
+    (runs.flat(2)[0]?.is === "object" &&
+      site.call.end < main.site.call.start &&
+      main.site.call.args.some((arg) => mentions(arg, site.names))) ||
+    (code.definitions.some(({ key }) => key === calleeOf(site.call)) && mentions(main.site.call.callee, site.names));
+  // The size of a list says nothing beside the list.
+  const isMeasure = ({ site: { call } }: Choice): boolean =>
+    call.args.length === 0 &&
+    choices.some(
+      ({ site, runs, pins }) =>
+        runs.flat(2)[0]?.is === "list" && pins.flat().length > 0 && mentions(call.callee, site.names),
+    );
+  const isIdle = (choice: Choice): boolean => [isStock, isTool, isMeasure].some((is) => is(choice));
   let count = 0;
   const chosen = choices.filter((choice) => {
-    const { length } = accidentAt(code, choice) || isStock(choice) || isTool(choice) ? [] : choice.pins.flat();
+    const { length } = accidentAt(code, choice) || isIdle(choice) ? [] : choice.pins.flat();
     count += length;
     return length > 0 && (choice.site.isUnit || count <= ENOUGH_PINS);
   });

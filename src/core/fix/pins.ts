@@ -23,6 +23,7 @@ const LAYOUT = /[-=*]{5,}/g;
 const STAND_IN = /<\w*Mock\b|\[object /;
 /** Eight letters, or a few Chinese characters, before a mark that goes on to another clause. */
 const FIRST_CLAUSE = /^(?=[\p{L} ]{8}|\p{Script=Han}{2})[\p{L} /+]*?\p{L}(?=([.,:;!] | [\p{Pd}→] |[，。：；])\S)/u;
+const RELATIVE = /(^| )(\.\.?|~)(\/|$)/;
 /** Three words, or an icon. */
 const PROSE = /\S \S+ \S|^\p{Extended_Pictographic}/u;
 
@@ -168,7 +169,9 @@ function memberPin(path: Step[], runs: Container[], taste: Taste): Pin[] {
     (name) => allowsText(name, taste) && !PROSE.test(name) && runs.every((run) => namesOf(run).includes(name)),
   );
   const value = names.find((name) => taste.code.includes(name)) ?? names[0];
-  return value ? [{ path, claim: "has", value: { is: "text", value, type: first.type } }] : [];
+  // The files of a folder outside the test come and go.
+  const isListing = taste.input.texts.some((text) => RELATIVE.test(text));
+  return value && !isListing ? [{ path, claim: "has", value: { is: "text", value, type: first.type } }] : [];
 }
 
 function containerPins(path: Step[], runs: Container[], taste: Taste): Pin[] {

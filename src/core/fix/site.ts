@@ -192,6 +192,8 @@ function siteOf(code: TestCode, call: Call, isUnit: boolean): Site | undefined {
   const { node } = statement;
   const value = flatten(node).find((part) => coreOf(part) === coreOf(call)) as Node;
   if (node.kind === "assign" && holds(node.value, call.start)) {
+    // The test builds that value itself.
+    if (node.value.kind === "collection" && node.value.entries.some(({ key }) => key !== undefined)) return undefined;
     const isUnused = (name: string): boolean =>
       name.startsWith("_") &&
       !code.statements.some((other) => other.node.start >= node.end && mentions(other.node, [name]));

@@ -29,8 +29,9 @@ async function audit(bench: Bench, jobs: Job[]): Promise<void> {
   for (const job of jobs) {
     const now = reading.now(job.test);
     const verdict = now ? verdictOf(now) : "unknown";
-    const objection =
-      verdict === "unverified-output" ? ONLY_SUCCEEDS : `the audit would call the repaired test \`${verdict}\``;
+    const objection = ["unverified-output", "hollow-assertion"].includes(verdict)
+      ? ONLY_SUCCEEDS
+      : `the audit would call the repaired test \`${verdict}\``;
     const why = job.drafts[0]?.obstacle ?? objection;
     if (verdict !== "real") nextDraft(bench, job, why);
   }

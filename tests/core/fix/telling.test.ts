@@ -110,6 +110,12 @@ describe("the length of a list is pinned if the test decides it", () => {
       ["inner", "outer"],
       ['assert sorted(r) == ["inner", "outer"]'],
     ],
+    [
+      "no file of the project's folder",
+      py(there('quote("cd ..")')),
+      zones.map((zone) => `${zone}/`).concat(zones),
+      undefined,
+    ],
     ["a table of things", py(there("quote()")), { a: OTHER, b: OTHER }, undefined],
     ["jest", js("const r = quote();\nexpect(r).toBeDefined();"), zones, ['expect(r).toContain("inner");']],
     ["Go", golang("r := Fare()\n_ = r"), zones, ['if !slices.Contains(r, "airport") { … }']],
@@ -176,6 +182,10 @@ describe("a failure is pinned only if the test asks for one", () => {
   test.each([
     ["nothing asks for it", golang(drops)],
     ["the word is only what the code is about", golang("err := Save(distance)\n_ = err", "", "TestDistance")],
+    [
+      "the word is in the text that it passes",
+      golang('Fare(1)\nerr := Save("let distance = 5; let cents = distance * 40 + 250;")\n_ = err', "", "TestDistance"),
+    ],
     [
       "it only asks whether there is one",
       golang('err := Save(ride)\nif errors.Is(err, io.EOF) {\n\tt.Log("end")\n}', '\t"errors"\n\t"io"\n'),
@@ -293,6 +303,11 @@ describe("a result that goes against the test is not pinned", () => {
     ["a setup with no data", 'b = quote("shop")\nb.open(False)', true],
     ["a switch that is set twice", "b = quote(False)", true, "fare(b, False)"],
     ["two items and an empty answer", 'b = quote(0)\nb[0] = "rook"\nb[1] = "queen"\nb.moves = []', true],
+    [
+      "two items and a mock that is empty for other input",
+      'b = quote(0)\nb[0] = "rook"\nb[1] = "queen"\nb.moves = lambda r: [1] if r else []',
+      false,
+    ],
     ["a folder to find", 'b = quote(0)\nplace = b.path("a")\nos.mkdir(place)', false],
   ])("an empty result after %s", async (_name, setup, isPinned, call = "fare(b)") => {
     expect((await pin(py(`${setup}\n${there(call)}`, { head: "import os\n" }), [[]])).pinned).toEqual(
@@ -346,6 +361,23 @@ describe("a result that goes against the test is not pinned", () => {
       head: "def shop(): return quote(5)\n",
     });
     expect((await pin(files, [{ name: "main" }], [450])).pinned).toEqual(["assert r == 450"]);
+  });
+
+  test("an object that is handed to the unit", async () => {
+    const files = py(`${there("quote(5)", "q")}\n${there("fare(q, 5)")}`);
+    expect((await pin(files, [object({ name: "main" })], [10])).pinned).toEqual(["assert r == 10"]);
+  });
+
+  test("the defaults of a value that the test builds", async () => {
+    const files = js("const c = { km: 5, ...quote() };\nexpect(c.km).toBe(5);");
+    expect(sitesOf((await read(files)).code)).toEqual([]);
+  });
+
+  test("the length of a list that is pinned itself", async () => {
+    const files = rs('let r = parse("a b");\nassert!(r.len() >= 0);');
+    expect((await pin(files, [["a b"]], [1])).body).toBe(
+      'let r = parse("a b");\nassert!(r.len() >= 0);\nassert_eq!(r, ["a b"]);',
+    );
   });
 
   test("the opposite of the value in its name", async () => {
