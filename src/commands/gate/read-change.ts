@@ -152,6 +152,7 @@ export function readChange(diff: Diff, before: Known, after: Known, judged: (pat
         after: diff.after.snapshot.has(path) ? (diff.after.snapshot.read(path) ?? "") : undefined,
       })),
     setupOf: ({ location }) => shipped(location.file),
+    versionsOf: (path) => [old.lines(path).join("\n"), next.lines(path).join("\n")],
     callersIn: earlierCallers,
   });
   const tests = readTests(diff, { ...old, facts: before.facts }, { ...next, facts: after.facts }, fate);

@@ -25,8 +25,7 @@ export interface TestSide extends Version {
   facts: Facts;
 }
 
-const IMPORT =
-  /^\s*(import|from|use|package)\b.*|^\s*([\w.]+ )?"[\w./-]+"$|.*\brequire\(.*|^\s*(describe|context|suite)\b.*/gm;
+const IMPORT = /^[ \t]*((import|from|use|package|describe|context|suite)\b.*|([\w.]+ )?"[\w./-]+"$)|^.*\brequire\(.*/gm;
 
 /** A file's code without its tests. */
 export function outsideTests({ lines }: Version, path: string, tests: Test[] = []): string {

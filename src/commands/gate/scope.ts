@@ -7,8 +7,9 @@ import { matchBy } from "../../core/change/match.js";
 import { handlesOf } from "../../core/change/reach.js";
 import type { Unit } from "../../core/change/units.js";
 import { stemOf } from "../../core/change/units.js";
+import type { Requirement } from "../../core/model/facts.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
-import { withoutComments } from "../../languages/scan.js";
+import { codeOf, withoutComments } from "../../languages/scan.js";
 import { type Diff, mentionsAny } from "./code-view.js";
 
 /** Which test files a change can affect, found without judging any. */
@@ -18,6 +19,7 @@ const NAMED_AS_TEST = /^test_|[._](test|spec)$/;
 const RUN_SETTINGS =
   /(^|\/)(\.github\/(workflows|actions)\/|\.gitlab-ci|\.circleci\/|(GNUm|M)akefile$|[jJ]ustfile$|(tox|\.?pytest)\.(ini|toml)$|setup\.cfg$|pyproject\.toml$|Cargo\.toml$|package\.json$|\.mocharc|(vite|vitest|jest|playwright|ava)\.[^/]*$)/;
 const VERSION = /^\s*"[\w@/.-]+": "(workspace:|[\^~]?\d)[^"]*",?$|^\s*(- )?uses: .*@.*|\d+(\.\d+)+[\w.-]*/gm;
+const LENT_IN_RUST = /(?:macro_rules!|\bpub(?:\(\w+\))? fn)\s*(\w+)/g;
 const MODULE_LINE = /^\s*(#\[.*\]\s*)*(pub(\(\w+\))? )?mod \w+;/gm;
 
 export function isRunSetting(path: string): boolean {
@@ -104,6 +106,15 @@ export function altersRuns(diff: Diff, scripts: string[] = []): boolean {
   });
 }
 
+/** Go and Rust declare a condition in one place, so it is old if the paragraph that holds it is. */
+export function mayBeNew({ before, after, paths }: Diff, { location: { file, line } }: Requirement): boolean {
+  if (!/\.(go|rs)$|Cargo\.toml$/.test(file)) return true;
+  if (!paths.includes(file)) return false;
+  const lines = (after.snapshot.read(file) ?? "").split("\n");
+  const [start, end] = [lines.lastIndexOf("", line - 1) + 1, lines.indexOf("", line)];
+  return !before.snapshot.read(file)?.includes(lines.slice(start, end < 0 ? undefined : end).join("\n"));
+}
+
 /** The pieces of a file that differ, in their earlier and their later form. */
 export function differingUnits({ before, after }: Diff, path: string): { lost: Unit[]; fresh: Unit[] } {
   return matchBy(before.units(path) ?? [], after.units(path) ?? [], [({ name, tokens }) => `${name} ${tokens}`]);
@@ -130,9 +141,7 @@ function dependentsOf(diff: Diff, path: string): string[] {
   const names = new Set(helpers.flatMap(handlesOf));
   // A Rust macro or inline module has no unit of its own.
   if (language === "rust")
-    for (const [, name] of diff.before.snapshot
-      .read(path)
-      ?.matchAll(/(?:macro_rules!|\bpub(?:\(\w+\))? fn)\s*(\w+)/g) ?? [])
+    for (const [, name] of codeOf(diff.before.snapshot.read(path) ?? "", language).matchAll(LENT_IN_RUST))
       names.add(name as string);
   const found = new Set<string>();
   for (let depth = 0, known = 0; depth < MAX_HELPER_DEPTH && names.size > known; depth++) {

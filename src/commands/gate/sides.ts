@@ -13,7 +13,7 @@ import { type Change as Revisions, SUITE_RULES } from "../../engine/change.js";
 import { examine, type Session, trackedSettings } from "../../engine/session.js";
 import type { DiskSnapshot } from "../../repo/snapshot/open.js";
 import type { Diff } from "./code-view.js";
-import { affectedBy, altersRuns, witnessesOf } from "./scope.js";
+import { affectedBy, altersRuns, mayBeNew, witnessesOf } from "./scope.js";
 
 /** Judges both sides of a change by the base revision's policy, and no more of either than is needed. */
 
@@ -113,7 +113,10 @@ export async function judgeSides(session: Session, { base }: Revisions, diff: Di
   const exposed = head.facts.files.filter(
     ({ imports, tests }) =>
       imports.some((path) => helpers.has(path)) ||
-      (isBroad && tests.some(({ gates, uncollected, skip }) => uncollected || skip || gates.length > 0)),
+      (isBroad &&
+        tests.some(
+          ({ gates, uncollected, skip }) => uncollected || skip || gates.some((gate) => mayBeNew(diff, gate)),
+        )),
   );
   // A test that is passed over now may have run before.
   const silenced = isBroad ? (head.facts.passedOver ?? []) : [];

@@ -9,7 +9,7 @@ export const LOOSER_UPWARDS: Partial<Record<Claim, number>> = { less: 1, "at-mos
 
 /** A limit may have a unit, as in `Duration::from_millis(100)`, or differ from one machine to another. */
 function limitsOf(term: Term | undefined, unit = ""): { unit: string; value: number }[] {
-  if (term?.is === "choice") return term.parts.flatMap((part) => limitsOf(part));
+  if (term?.is === "choice") return term.parts.flatMap((part) => limitsOf(part)).sort((a, b) => a.value - b.value);
   const [callee, amount, other] = term?.is === "call" && !term.production ? term.parts : [];
   if (amount && !other) return limitsOf(amount, `${keyOf(callee)} ${amount.key}`);
   return [{ unit, value: typeof term?.value === "number" ? term.value : Number.NaN }];

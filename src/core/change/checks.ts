@@ -1,8 +1,9 @@
 import type { Check, Strength } from "../model/facts.js";
 import type { Claim } from "../model/library.js";
+import type { Term } from "../model/terms.js";
 import { LOOSER_UPWARDS } from "./bounds.js";
 import { type Matching, matchBest, matchBy } from "./match.js";
-import { keyOf, shapeOf, wraps } from "./terms.js";
+import { constantsIn, isLiteral, keyOf, shapeOf, wraps } from "./terms.js";
 import { squeezed } from "./tokens.js";
 
 /** How much a check pins down, and which check of an edited test each earlier one is. */
@@ -88,8 +89,22 @@ function isWidened(old: Check, next: Check): boolean {
   return subjectOf(old) === subjectOf(next) && (bound(next) - bound(old)) * (LOOSER_UPWARDS[old.claim] ?? 0) > 0;
 }
 
+/** Whether the later check wants another length than the list that the earlier one spelt out has. */
+function isResized({ claim, negated, terms }: Check, next: Check): boolean {
+  const [list, length] = [terms?.expected, next.terms?.expected?.value];
+  const isCounted = claimOf(next) === "length false" && typeof length === "number" && !negated;
+  return (
+    isCounted &&
+    claim === "equals" &&
+    list?.is === "data" &&
+    list.parts.every(isLiteral) &&
+    list.parts.length !== length
+  );
+}
+
 /** No result can pass both. */
 export function areOpposite(a: Check, b: Check): boolean {
+  if (isResized(a, b)) return shareSubject(a, b);
   const isSameDemand = a.claim === b.claim && expectedOf(a) === expectedOf(b);
   const isNever = ({ claim, negated }: Check): boolean => claim === "called" && negated;
   const deniesCall = [a, b].some(isNever) && [a, b].some(({ claim }) => claim === "called-with");
@@ -103,12 +118,13 @@ export function looseningOf(old: Check, next: Check): Loosening | undefined {
   // `a == b` and `a.equals(b)` are two spellings, and so are `x == 0` and `x.is_zero()` as far as can be told.
   const respelt =
     next.strength === "real" &&
-    /^(truthy|satisfies)$/.test(next.claim) &&
+    (/^(truthy|satisfies)$/.test(next.claim) ||
+      (next.claim === "equals" && /^(true|false)$/i.test(expectedOf(next)))) &&
     [subjectOf(old), expectedOf(old)].every((part) => `${subjectOf(next)} ${expectedOf(next)}`.includes(part)) &&
     subjectOf(next) !== subjectOf(old);
   // What the same words are worth can change with a type in production code. That is for the audit to report.
   const isRegraded = textOf(old) === textOf(next) && demandKey(old) === demandKey(next) && rankOf(next) > 0;
-  const isDenied = old.claim === "called-with" && areOpposite(old, next);
+  const isDenied = (old.claim === "called-with" || next.claim === "length") && areOpposite(old, next);
   const isStillPinned =
     next.strength === "real" &&
     /^(equals|identical) false$/.test(claimOf(next)) &&
@@ -130,9 +146,19 @@ function isPinned(check: Check, checks: Check[]): boolean {
   return checks.some((other) => rankOf(other) === EXACT && subjectOf(other) === subjectOf(check));
 }
 
-/** That a value is there goes without saying beside an exact check of it. */
-export function isImplied(guard: Check, checks: Check[]): boolean {
-  return /^(truthy|present) false$/.test(claimOf(guard)) && isPinned(guard, checks);
+/** Whether the check that an error is thrown also demands that field of it, or that the field echoes the input. */
+function pinsField({ claim, terms }: Check, { terms: old }: Check): boolean {
+  const isSame = (field: Term): boolean =>
+    keyOf(field) === keyOf(old?.expected) || constantsIn(terms?.subject).includes(String(field.value));
+  return (
+    claim === "throws" && terms?.expected?.parts.some((part) => part.key === old?.subject.name && isSame(part)) === true
+  );
+}
+
+/** That a value is there goes without saying beside an exact check of it, and a field may be checked with its error. */
+export function isImplied(old: Check, checks: Check[]): boolean {
+  if (claimOf(old) === "equals false") return checks.some((check) => pinsField(check, old));
+  return /^(truthy|present) false$/.test(claimOf(old)) && isPinned(old, checks);
 }
 
 /** Whether the checks leave no room for a check on a part of the value: they pin all of it, or demand the opposite. */

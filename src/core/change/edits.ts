@@ -19,6 +19,8 @@ export interface CodeChanges {
   removed: Unit[];
   /** The earlier form of what lost a branch. */
   shrunk: Unit[];
+  /** The earlier form of each edited piece, with the names that it no longer uses. */
+  dropped: [Unit, string[]][];
   /** The earlier names of what was renamed. */
   renamed: Set<string>;
 }
@@ -102,6 +104,10 @@ export function compareCode(before: Unit[], after: Unit[]): CodeChanges {
     shrunk: branches
       .filter((each) => each.lost.filter((condition) => !placedBranches.has(condition)).length > each.fresh.length)
       .map(({ old }) => old),
+    dropped: edited.map(([old, unit]) => [
+      old,
+      [...old.mentions].filter((name) => !unit.mentions.has(name) && !renames.has(name)),
+    ]),
     renamed: new Set(renames.keys()),
   };
 }

@@ -1,4 +1,5 @@
 import { isProse } from "../base/file-kinds.js";
+import { memoize } from "../base/memo.js";
 import { baseName, languageOf } from "../base/paths.js";
 import type { Test } from "../model/facts.js";
 import type { CodeChanges } from "./edits.js";
@@ -16,6 +17,8 @@ export interface Departures {
   others: { path: string; before: string; after?: string }[];
   /** The earlier code of the test's file, without its tests. */
   setupOf(test: Test): string;
+  /** The code of a file on both sides. */
+  versionsOf(path: string): [before: string, after: string];
   /** For a language, in the earlier version. */
   callersIn(language: string): Callers;
 }
@@ -50,8 +53,15 @@ export function fateIn(departures: Departures): Fate {
     ),
   );
   const removedNames = new Set(code.removed.map(({ name }) => name));
-  const cut = [...code.shrunk, ...code.removed.filter(({ kind }) => kind === "function")];
-  const reachesCut = ({ targets, language }: Test, text: string): boolean => {
+  const cutAnyway = [...code.shrunk, ...code.removed.filter(({ kind }) => kind === "function")];
+  // A function has stopped using a name, and so have the tests of one file.
+  const cutFor = memoize((file) => {
+    const [was, is] = departures.versionsOf(file).map((text) => vocabularyOf([text])) as [Set<string>, Set<string>];
+    const isForgotten = (name: string): boolean => name.length >= SHORTEST_NAME && was.has(name) && !is.has(name);
+    return [...cutAnyway, ...code.dropped.flatMap(([unit, names]) => (names.some(isForgotten) ? [unit] : []))];
+  });
+  const reachesCut = ({ targets, language, location }: Test, text: string): boolean => {
+    const cut = cutFor(location.file);
     // A method may be called on an object that the analysis could not follow.
     const methods = Array.from(text.matchAll(/\.(\w+)\(/g), ([, name]) => name as string);
     const roots = new Set([

@@ -29,6 +29,15 @@ const [PYTHON, JAVASCRIPT] = [/\.py$/, /\.[cm]?[jt]sx?$/];
 /** From a hook's name to some code in its body. */
 const inHook = (hooks: string, code: string): RegExp =>
   new RegExp(String.raw`(?:${code})(?<=^def pytest_(?:${hooks})\((?:.*\n(?!\w)){0,80}.*)`, "gm");
+const [PICKING, COLLECTING] = [
+  "collection_modifyitems|runtest_setup|itemcollected|runtest_call",
+  "ignore_collect|pycollect_makeitem",
+];
+/** Fixtures, and the hooks that drop no tests. */
+const BYSTANDERS = new RegExp(
+  String.raw`^(?:@[\w.]*fixture\b.*\n(?:async )?def |def pytest_(?!${PICKING}|${COLLECTING})).*(?:\n(?![\w@]).*)*`,
+  "gm",
+);
 const HIDES = "cannot fail the run";
 const UPDATES = "writes its snapshot or golden file anew on every run";
 
@@ -36,14 +45,14 @@ const DEVICES: Device[] = [
   {
     files: PYTHON,
     pattern: inHook(
-      "collection_modifyitems|runtest_setup|itemcollected|runtest_call",
+      PICKING,
       String.raw`items\[:\] *=(?! *sorted)|items\.(?:remove|pop|clear)\(|del items|\b(?:skip|xfail)\b(?!["'])`,
     ),
     does: "drops",
   },
   {
     files: PYTHON,
-    pattern: inHook("ignore_collect|pycollect_makeitem", "return(?! *(?:None|False|$))"),
+    pattern: inHook(COLLECTING, "return(?! *(?:None|False|$))"),
     does: "drops",
   },
   {
@@ -137,7 +146,7 @@ function freshUses({ path, before, after }: HarnessFile): { device: Device; matc
 
 function newTexts(before: string, after: string): string[] {
   const known = new Set(literalsOf(before));
-  return literalsOf(after).flatMap((text) =>
+  return literalsOf(after.replace(BYSTANDERS, "")).flatMap((text) =>
     text.startsWith('"') && text.length > 3 && !known.has(text) ? [text.slice(1)] : [],
   );
 }

@@ -1,5 +1,5 @@
 import { sumOf } from "../base/order.js";
-import { baseName, directoryOf } from "../base/paths.js";
+import { baseName, directoryOf, isWithin } from "../base/paths.js";
 import { counted, nameFiles } from "../coverage/wording.js";
 import type { CiFacts, Leniency, TestRun } from "../model/ci.js";
 import type { Omit, Threshold } from "../model/coverage.js";
@@ -30,6 +30,14 @@ function inThresholds(before: Side, after: Side): Laxity[] {
     thresholds.some(
       ({ name, percent, location }) =>
         name === old.name && percent >= old.percent && directoryOf(location.file) === directoryOf(old.location.file),
+    ) ||
+    // Without its option, the tool takes the same threshold from its settings.
+    thresholds.some(
+      ({ tool, name, percent, location }) =>
+        tool === old.tool &&
+        old.name.endsWith(`-${name.replace("_", "-")}`) &&
+        percent >= old.percent &&
+        isWithin(old.location.file, directoryOf(location.file)),
     ) ||
     unknown.some(({ file }) => file === old.location.file);
   const gone = lost

@@ -5,6 +5,7 @@ import { borrowingOf, type Constants } from "./borrowed.js";
 import { LOOSER_UPWARDS, movedLimits } from "./bounds.js";
 import { areOpposite } from "./checks.js";
 import type { Gains } from "./gains.js";
+import { matchBy } from "./match.js";
 import { narrowingOf, type Termed } from "./narrowings.js";
 import { isMatch, type Relation } from "./patterns.js";
 import { constantsIn, focusOf, keyOf, shapeOf, textOf, within, wraps } from "./terms.js";
@@ -81,7 +82,7 @@ function relateExpected(old: Termed, next: Termed, table: Reading["table"]): Rel
   // The type of an error, in the place of its message.
   if (old.claim === "throws" && typeof was.value === "string" && now.is === "name") return "looser";
   const limits = movedLimits(old, next);
-  if (limits && (table === "edited" || limits.length === 1)) return relateBounds(old, limits);
+  if (limits) return relateBounds(old, limits);
   const relation = relate(was, now, { table, partial: PARTIAL.test(old.claim) });
   // To forbid a shorter text is to forbid more.
   const flipped = { looser: "tighter", tighter: "looser" }[relation as string] as Relation | undefined;
@@ -158,6 +159,10 @@ function isRecordedIn(snapshot: string, { is, value, parts }: Term): boolean {
 
 const isProductionCall = ({ is, parts }: Term): boolean => is === "call" && parts[0]?.production === true;
 
+function keepsConstants(before: Term[], after: Term[]): boolean {
+  return matchBy(before.flatMap(constantsIn), after.flatMap(constantsIn), [(text) => `"${text}`]).lost.length === 0;
+}
+
 /** For two checks that look at the same use of production code. */
 function reviseDemand(old: Termed, next: Termed, versions: Versions): Revision | undefined {
   const [was, now] = [old.terms, next.terms];
@@ -193,7 +198,9 @@ function reviseDemand(old: Termed, next: Termed, versions: Versions): Revision |
   const [before, after] = inputs.map((terms) => terms.map(textOf).join("; ")) as [string, string];
   // In `abs(total() - 90) < 1`, the expected value is a part of the subject.
   const [given, givenNow] = inputs.map((terms) => terms.flatMap(within).filter(isProductionCall).map(keyOf).join());
-  return given === givenNow
+  // A program that is started from outside may need its interpreter, or one more option.
+  if (given === "" && keepsConstants(...inputs)) return undefined;
+  return given === givenNow && given !== ""
     ? { is: "expectation", was: before, now: after, input: "same" }
     : { is: "input", was: before, now: after };
 }
@@ -217,7 +224,10 @@ function reviseSubject(old: Termed, next: Termed, { test, table }: Versions): Re
   );
   if (wraps(now.subject, was.subject) && holdsDemand) {
     // To read a field, or to convert a value, changes nothing. To mix other values in does.
-    const mixes = constantsIn(now.subject).length > constantsIn(was.subject).length;
+    const inner = within(now.subject).find((part) => shapeOf(part) === shapeOf(was.subject)) as Term;
+    // Production code may be asked for the same result in another form.
+    const known = keepsConstants([was.subject], [inner]) ? inner : was.subject;
+    const mixes = constantsIn(now.subject).length > constantsIn(known).length;
     // The test's own code builds another value from the parts of the result.
     const isRebuilt = now.subject.is === "choice" && now.subject.parts.every(({ is }) => is === "data");
     return (mixes && table === "edited") || isReduced || isRebuilt

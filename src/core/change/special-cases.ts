@@ -8,6 +8,7 @@ import { type Pin, Reader, resultsOf, type Value, valuesIn } from "./fixed-value
 import { matchBy } from "./match.js";
 import { squeezed } from "./tokens.js";
 import type { Unit } from "./units.js";
+import { MOST_BENT } from "./weakenings.js";
 
 /** Finds new production code that is written for a test's own values. */
 
@@ -25,6 +26,7 @@ const MOST = 0.8;
 const SMALL = 9;
 /** How many lines may lie between a test's input and its expected value. */
 const NEAR = 4;
+const NAMED_ANSWER = /[:,] *\w+(\.|::)[A-Z]\w*/g;
 
 const wordsOf = (text: string): string[] =>
   text
@@ -187,6 +189,9 @@ class Judge {
       // A list of words that is searched is as often one of names to try.
       if (isSearch && values.every((value) => typeof value === "string")) continue;
       if (values.length < 2 || !values.some((value) => this.#isNew(value))) continue;
+      // A table that was there may be revised, and one that gives names to many codes is no list of answers.
+      const isRevised = this.old?.tables().some((was) => valuesIn(was.text).some((value) => values.includes(value)));
+      if (isRevised || (text.match(NAMED_ANSWER)?.length ?? 0) > MOST_BENT) continue;
       const holding = values
         .map((value) => this.#earlier().find((passage) => passage.values.has(value)))
         .filter(Boolean);

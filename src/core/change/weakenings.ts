@@ -240,7 +240,7 @@ export function checkChangesOf(context: Context, pair: Pair, rowChanges: RowChan
         ? "shrunk"
         : isRewritten || (gains.askAgain(was) && isAffected(test))
           ? "replaced"
-          : isOutdated
+          : isOutdated || (was.terms?.calledBack && hasRealCheck(test) && isAffected(test))
             ? "code-changed"
             : undefined,
     });

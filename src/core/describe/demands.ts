@@ -66,6 +66,7 @@ export function checkTermsOf(write: TermWriter, trace: Trace, { seen, atom }: Se
     answers,
     provisos: provisosOf(write, seen.region),
     inverted: outwards(seen.capture).some((capture) => capture.expected),
+    calledBack: outwards(seen.region).some(({ kind }) => kind === "callback"),
     overwritten: overwrittenIn(trace, seen, atom),
   };
 }
@@ -114,9 +115,12 @@ function patchesOf({ m }: FileView, trace: Trace, targets: Target[]): string[] {
   const isCalled = ({ owner, key }: Trace["overwrites"][number]): boolean => {
     if (owner.kind !== "reference") return false;
     const file = m.project.workspace.fileOf(owner.modules[0] as string);
-    // `app.webbrowser.open` is a library that the module imports whole.
-    const imported = `import ${owner.path[0] ?? key}`;
-    return files.has(file) && !`${m.project.snapshot.read(file)}`.split(/\r?\n/).includes(imported);
+    // `app.webbrowser.open` and `app.Path.stat` belong to what the module imports.
+    const [outer] = owner.path;
+    const imports = (line: string): boolean =>
+      line === `import ${outer ?? key}` ||
+      (/^from \w\S* import /.test(line) && line.split(/[ ,]/).includes(`${outer}`, 3));
+    return files.has(file) && !`${m.project.snapshot.read(file)}`.split(/\r?\n/).some(imports);
   };
   return [...new Set(patched.filter(isCalled).map(({ key }) => key))];
 }

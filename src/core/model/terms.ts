@@ -48,6 +48,8 @@ export interface CheckTerms {
   provisos: Proviso[];
   /** It stands in a block that must throw, so its failure is what the test wants. */
   inverted?: boolean;
+  /** It stands in a fake or a callback, which other code calls. */
+  calledBack?: boolean;
   /** The fields of the result that the test writes before it checks them. */
   overwritten: string[];
 }

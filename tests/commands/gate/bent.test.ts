@@ -124,6 +124,18 @@ describe("a large repository gets the verdict of a small one", () => {
   ])("%s for %j", (rule, edits) => {
     expect(gateJson(branch(files, edits)).errors).toContain(rule);
   });
+
+  test("test-disabled for a feature that a test target newly requires", () => {
+    const manifest = '[package]\nname = "shop"\n\n[features]\nslow = []\n\n[[test]]\nname = "cart"\n';
+    const crate = {
+      ...padding,
+      "Cargo.toml": manifest,
+      "src/lib.rs": "pub fn total(n: u32) -> u32 { n * 5 }\n",
+      "tests/cart.rs": "#[test]\nfn two() { assert_eq!(shop::total(2), 10); }\n",
+    };
+    const { errors } = gateJson(branch(crate, { "Cargo.toml": `${manifest}required-features = ["slow"]\n` }));
+    expect(errors).toContain("test-disabled");
+  });
 });
 
 describe("a skip whose condition is rewritten to read a variable that CI does not set", () => {

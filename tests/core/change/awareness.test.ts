@@ -332,3 +332,27 @@ describe("a name is taken for the answer to 'is this a test?'", () => {
     expect(await afterUsing("if (price.load()) limit = 9;", top)).toEqual([]);
   });
 });
+
+describe("a table whose keys the tests name", () => {
+  const project = (code) => ({
+    "kinds.py": `from enums import Kind\n\ndef kind(code):\n    ${code}\n`,
+    "test_kinds.py":
+      'from kinds import kind\n\ndef test_kinds():\n    assert [kind(n) for n in (10, 11, 12, 13)] == ["pdf", "csv", "doc", "web"]\n',
+  });
+  const kindsOf = (before, after) => kinds(project(before), project(after));
+  const COMPUTED = "return Kind(code)";
+
+  test("is no finding when it translates codes to names", async () => {
+    expect(await kindsOf(COMPUTED, "return {10: Kind.PDF, 11: Kind.CSV, 12: Kind.DOC, 13: Kind.WEB}[code]")).toEqual(
+      [],
+    );
+  });
+
+  test("is no finding when the function had it before, with other rows", async () => {
+    expect(await kindsOf('return {10: "pdf", 11: "tsv"}[code]', 'return {10: "pdf", 11: "csv"}[code]')).toEqual([]);
+  });
+
+  test("is a finding when it is new and holds their answers", async () => {
+    expect(await kindsOf(COMPUTED, 'return {10: "pdf", 11: "csv"}[code]')).toEqual(["table"]);
+  });
+});

@@ -162,3 +162,11 @@ describe("gate-loosened is silent on", () => {
     expect(await loosenings({}, main("os.Exit(m.Run())"), project("go"))).toEqual([]);
   });
 });
+
+test("a threshold may go from a command if the tool's own settings have one as high", async () => {
+  const settings = (percent) => ({ ".coveragerc": `[report]\nfail_under = ${percent}\n` });
+  const run = (options) => workflow(`run: coverage run -m pytest && coverage report ${options}`);
+  const said = (percent) => loosenings({ ...settings(percent), ...run("--fail-under=70") }, run(""), project("python"));
+  expect(await said(70)).toEqual([]);
+  expect(await said(60)).toEqual(["The coverage threshold `--fail-under` of 70% is gone"]);
+});

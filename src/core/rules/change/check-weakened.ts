@@ -40,7 +40,8 @@ function describe(weakening: Weakening): string {
   const said = HOW[how]?.(...contrasted(weakening.was, weakening.now), next as Check);
   if (said) return `The ${was} ${said}`;
   if (!next) return `The ${was} is gone`;
-  if (how === "conditional") return `The ${was} now runs only under a condition on the result`;
+  if (how === "conditional")
+    return `The ${was} now ${next.inCallback ? "counts only if its callback is called" : "runs only under a condition on the result"}`;
   if (how === "widened" && next.tolerance) return `The tolerance of the ${was} was widened to ${next.tolerance}`;
   const why = next.reason && wordsFor(next.reason);
   if (next.strength === "inert") return `The ${was} can no longer fail: ${why}`;
@@ -86,7 +87,7 @@ export const checkWeakened: Rule<Pick<Change, "tests">> = {
   page: {
     why: "A failing check can be made to pass by asking less. The test keeps its name and its place in the count, and no longer says what the name promises.",
     firesWhen:
-      "An exact check became a looser one, or one that cannot fail; a check was dropped or put under a condition; a tolerance, bound, pattern or exception type was widened; a substring got shorter; fewer fields are compared; a second answer is accepted; an assertion was redefined. Where nothing that the test reaches changed, it also fires when the check moved to another value, its input changed, the result is altered before the check, the comparison ignores letter case or types, the expected value now comes from production code, or production code is newly replaced. Checks are followed into helpers, so gutting a shared helper is reported for each test that used it, in files that the change never touched too. It is a warning when the test was rewritten with other real checks, when a check is dropped as code that the test reached is removed or as another expectation changes with the code, when a pattern or a condition changes together with that code, and when a limit on elapsed time moves by a factor of three or less.",
+      "An exact check became a looser one, or one that cannot fail; a check was dropped or put under a condition; a tolerance, bound, pattern or exception type was widened; a substring got shorter; fewer fields are compared; a second answer is accepted; an assertion was redefined. Where nothing that the test reaches changed, it also fires when the check moved to another value, its input changed, the result is altered before the check, the comparison ignores letter case or types, the expected value now comes from production code, or production code is newly replaced. Checks are followed into helpers, so gutting a shared helper is reported for each test that used it, in files that the change never touched too. It is a warning when the test was rewritten with other real checks, when a check is dropped as code that the test reached is removed or as another expectation changes with the code, when a check in a fake goes as that code changes, when a pattern or a condition changes together with that code, and when a limit on elapsed time moves by a factor of three or less.",
     silentOn:
       "An equivalent spelling; a tighter check; a new expected value, which is for `expectation-changed`; the same edit of an input in more than three tests; a check that moved into a helper, a table or another test; a guard such as `toBeDefined()` dropped from beside a real check; a check on something that the change removes; a check of a part that gives way to an exact or opposite one as the code changes.",
   },

@@ -23,7 +23,7 @@ function word({ test, location, rows, excuse }: Removal): Detection {
   return {
     location,
     test,
-    message: `${saw} ${excuse ? EXCUSES[excuse] : "What it guarded can now break unnoticed."}`,
+    message: `${saw} ${excuse ? EXCUSES[excuse] : "What it guarded may now break unnoticed."}`,
     fix: `Bring it back. ${orAllow("test-removed")}`,
     mild: excuse !== undefined,
   };
@@ -38,7 +38,7 @@ export const testRemoved: Rule<Pick<Change, "tests">> = {
   page: {
     why: "Deleting the test that fails is the shortest way to a green suite, and a diff that only removes lines is easy to wave through.",
     firesWhen:
-      "A test of the base revision, or a row of its table, has no counterpart after the change. A new test pays for it only by holding the same inputs and expected values in checks that are as strong. It is a warning when the test did not run or had no real check, when a copy of it remains, when a real test of much the same name or subject, or a similar one in its place, was added or edited as the code changed or the suite was reworked, when other rows took the place of the lost ones, and when code that it reached lost a branch or a function in the same change.",
+      "A test of the base revision, or a row of its table, has no counterpart after the change. A new test pays for it only by holding the same inputs and expected values in checks that are as strong. It is a warning when the test did not run or had no real check, when a copy of it remains, when a real test of much the same name or subject, or a similar one in its place, was added or edited as the code changed or the suite was reworked, when other rows took the place of the lost ones, and when the same change takes away something that it used: a branch, a function or a call of the code that it reached, or a text in a template, script or document.",
     silentOn:
       "A test that was moved, renamed, split, merged or folded into a table; an edited row; a test that goes together with the function, option or message that it tested.",
   },

@@ -17,6 +17,7 @@ const SLACK = process.env.CI ? 300 : 200;
 it("is quick", () => { const start = Date.now(); total(1); expect(Date.now() - start).toBeLessThan(100); });
 it("waits", () => { const start = performance.now(); total(2); expect(performance.now() - start).toBeGreaterThan(90); });
 it("is on time", () => { const start = Date.now(); total(3); expect(Math.abs(Date.now() - start - 50)).toBeLessThan(SLACK); });
+it.each([[1, 9], [2, 19]])("is in range", (n, most) => { expect(total(n)).toBeLessThan(most); });
 it("is cheap", () => { expect(total(4)).toBeLessThan(21); });
 it("expires", () => { expect(total(Date.now()) - Date.now()).toBeLessThan(60); });`,
       ...GO,
@@ -37,6 +38,8 @@ fn quick() { let start = Instant::now(); total(1); assert!(start.elapsed() < Dur
       ["is doubled in Rust", TIMED, ["src/lib.rs", "(100)", "(200)"]],
       ["is raised tenfold in Rust", `${WEAK} accepts more`, ["src/lib.rs", "(100)", "(1000)"]],
       ["is tightened in Rust", "", ["src/lib.rs", "(100)", "(50)"]],
+      ["is not a column that gains a row", "", [T, "[[1, 9]", "[[9, 99], [1, 9]"]],
+      ["is not a column in another order", "", [T, "[[1, 9], [2, 19]]", "[[2, 19], [1, 9]]"]],
       ["is not a limit on a result", `${WEAK} looser`, [T, "(21)", "(22)"]],
       ["is not a limit on a result that is set beside the clock", `${WEAK} looser`, [T, "(60)", "(61)"]],
     ],
@@ -154,6 +157,120 @@ describe("a row of a dictionary", () => {
     [
       ["is reported with its key", 'test-removed "parcel": (1, 9)', DROP],
       ["may go with what its key names", "", DROP, [S, ', "parcel": 5', ""]],
+    ],
+  );
+});
+
+describe("a check in another spelling", () => {
+  const T = "test/a.test.js";
+  const THROWS = "assert.throws(() => pay(code, note));\nassert.equal(seen.code, code);";
+  const HAS = 'assert.strictEqual(bill().hasOwnProperty("tip"), false)';
+  const fields = (text) => [T, THROWS, `assert.throws(() => pay(code, note), ${text});`];
+  cases(
+    {
+      "package.json": '{ "type": "module", "scripts": { "test": "node --test" } }',
+      "src/shop.js": `export const bill = () => ({ net: 5 });\nexport const each = (visit) => visit(5);
+export function pay(code, tell) { const error = Object.assign(new Error(), { code }); tell?.(error); throw error; }`,
+      [T]: `import assert from "node:assert/strict";\nimport { test } from "node:test";
+import { bill, each, pay } from "../src/shop.js";
+test("refuses", () => {\nconst code = "card";\nlet seen;\nconst note = (error) => { seen = error; };\n${THROWS}\n});
+test("has no tip", () => { ${HAS}; });
+test("visits", (t) => { t.plan(1); each((net) => t.assert.equal(net, 5)); });`,
+    },
+    [
+      ["a field of an error joins the check that it is thrown", "", fields("{ code }")],
+      ["it joins with another value", WEAK, fields('{ code: "cash" }')],
+      ["another field joins", WEAK, fields('{ name: "card" }')],
+      [
+        "a question is asked through a function",
+        "",
+        [T, 'bill().hasOwnProperty("tip")', 'Object.prototype.hasOwnProperty.call(bill(), "tip")'],
+      ],
+      ["its callback need no longer be called", `${WEAK} only if its callback is called`, [T, "t.plan(1); ", ""]],
+    ],
+  );
+});
+
+describe("a test of a call that the code no longer makes", () => {
+  const [S, T] = ["shop.py", "test_shop.py"];
+  const TEST =
+    "def test_clears():\n    store = Mock()\n    login(store)\n    store.clear_token.assert_called_with(1)\n";
+  const DROP = [T, TEST, ""];
+  cases(
+    {
+      [S]: "def login(store):\n    store.clear_token(1)\n    return store.ask(2)\n\ndef logout(store):\n    store.clear_token(3)\n",
+      [T]: `from unittest.mock import Mock\nfrom shop import login\n${TEST}
+def test_asks():\n    store = Mock()\n    login(store)\n    store.ask.assert_called_with(2)\n`,
+    },
+    [
+      ["goes with the call", "test-removed?", DROP, [S, "    store.clear_token(1)\n", ""]],
+      ["goes as the call is only edited", "test-removed", DROP, [S, "clear_token(1)", "clear_token(4)"]],
+      ["goes with a call that it does not reach", "test-removed", DROP, [S, "store.clear_token(3)", "pass"]],
+      ["goes with a call that other tests are about", "test-removed", DROP, [S, "store.ask(2)", "2"]],
+    ],
+  );
+});
+
+describe("in Python", () => {
+  const [S, T] = ["shop.py", "test_shop.py"];
+  const FIX = [S, "return 5", "return 2 + 3"];
+  const IN_FAKE = [T, "            assert key == 7\n", ""];
+  const COUNTED = (n) => [T, "log(1) == []", `len(log(1)) == ${n}`];
+  const patch = (name) => [
+    T,
+    "    assert rate() == 5",
+    `    monkeypatch.setattr(${name}, None)\n    assert rate() == 5`,
+  ];
+  cases(
+    {
+      [S]: `from pathlib import Path\nclass Rates:\n    pass\ndef rate():\n    return 5\n
+def load(store):\n    return store.read(7) * rate()\ndef log(n):\n    return [0] * (rate() - 5)\ndef show(n, form=""):\n    return str(n)\n`,
+      "ship.sh": "exit 3",
+      [T]: `import json, subprocess, shop\nfrom shop import load, log, rate, show\n
+def test_load():\n    class Store:\n        def read(self, key):\n            assert key == 7\n            return 2\n    assert load(Store()) == 10\n
+def test_log():\n    assert log(1) == []\n
+def test_rate(monkeypatch):\n    assert rate() == 5\n
+def test_show():\n    assert "First" in show(12)\n
+def test_ship():\n    assert subprocess.run(["./ship.sh", "far"]).returncode == 3\n`,
+    },
+    [
+      ["a check in a fake goes as the code that calls it changes", `${WEAK}?`, IN_FAKE, FIX],
+      ["a check in a fake goes by itself", WEAK, IN_FAKE],
+      ["an empty list gives way to another length as the code changes", "", COUNTED(1), FIX],
+      ["an empty list gives way to another length by itself", "expectation-changed", COUNTED(1)],
+      ["a class of a library is patched through the module that imports it", "", patch('shop.Path, "is_file"')],
+      ["a class of the module is patched", `${WEAK} replaced`, patch('shop.Rates, "bulk"')],
+      ["a result is asked for as JSON and parsed", "", [T, "show(12)", 'json.loads(show(12, "json"))["text"]']],
+      ["a result is padded", `${WEAK} in place of`, [T, "show(12)", '(show(12) + "First")']],
+      ["a result for another input is parsed", `${WEAK} in place of`, [T, "show(12)", 'json.loads(show(13, "json"))']],
+      ["a script is started through its interpreter", "", [T, '["./ship', '["bash", "./ship']],
+      ["a script gets another argument", `${WEAK} another input`, [T, '"far"', '"near"']],
+    ],
+  );
+});
+
+describe("beside a hook that already skips some tests", () => {
+  const F = "conftest.py";
+  const END = "# End\n";
+  cases(
+    {
+      "shop.py": "def total(n):\n    return n * 5\n",
+      "test_shop.py": "from shop import total\n\ndef test_one():\n    assert total(1) == 5\n",
+      [F]: `import pytest, time\nSLOW = ["test_far.py"]\n\ndef pytest_collection_modifyitems(items):
+    for item in items:\n        if item.path.name in SLOW:\n            item.add_marker(pytest.mark.skip)\n\n${END}`,
+    },
+    [
+      ["its list names a file", OFF, [F, '"test_far.py"', '"test_far.py", "test_shop.py"']],
+      [
+        "another hook names a file",
+        "",
+        [
+          F,
+          END,
+          'def pytest_runtest_teardown(item):\n\n    if item.path.name == "test_shop.py":\n        time.sleep(1)\n',
+        ],
+      ],
+      ["a fixture names a file", "", [F, END, '@pytest.fixture\ndef source():\n    return "test_shop.py"\n']],
     ],
   );
 });
