@@ -53,7 +53,8 @@ export function evaluateCall(m: Machine, node: Tree.Call, scope: Scope, entry?: 
   const callee: Sourced = { value, node: node.callee, file: scope.module.file, name: undefined };
   // How often, and how far, a component or a generator runs is up to other code.
   if (value.kind === "closure" && !value.scope.production && (node.element || value.node.stepwise)) {
-    const shown = under(m, newRegion(m, "inline", OUTSIDE), () => callValue(m, callee, args, node, scope, entry));
+    const given = node.element ? { supply: (): Value => unknown(), ...entry } : entry;
+    const shown = under(m, newRegion(m, "inline", OUTSIDE), () => callValue(m, callee, args, node, scope, given));
     return originOf(shown) & (PRODUCTION | OUTSIDE) ? shown : unknown(OUTSIDE);
   }
   const configured = m.project.assertionFunctions.length > 0 && isConfigured(m, node.callee);

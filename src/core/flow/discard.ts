@@ -5,7 +5,7 @@ import type { Machine } from "./machine.js";
 import { noteCompiles, noteUnknown, observe, siteOf } from "./record.js";
 import { outwards } from "./regions.js";
 import { drop } from "./tasks.js";
-import { nameOf, PRODUCTION, type Sourced, type Value } from "./values.js";
+import { nameOf, PRODUCTION, type Sourced, unknown, type Value } from "./values.js";
 
 export const VERDICTS = new Set<OperatorName>([
   "==",
@@ -63,14 +63,9 @@ export function discard(m: Machine, dropped: Sourced): void {
     const { meaning, chain, api, name } = value;
     const uncalled = meaning?.does?.is === "check" && dropped.node.kind === "member";
     if (uncalled) inert(chain.subject ?? dropped, libraryName(api), { is: "matcher-not-called", name });
-    else if (chain.progress?.checked === false) {
-      const lost = chain.progress.worded ? undefined : ({ is: "no-matcher" } as const);
-      observe(
-        m,
-        { claim: "satisfies", subject: chain.subject as Sourced, library: libraryName(api), lost: lost ?? m.lost },
-        dropped,
-      );
-    }
+    else if (chain.progress?.worded && !chain.progress.checked)
+      observe(m, { claim: "satisfies", subject: { ...dropped, value: unknown() }, library: libraryName(api) }, dropped);
+    else if (chain.progress?.checked === false) inert(chain.subject as Sourced, libraryName(api), { is: "no-matcher" });
   } else if (value.foreign !== undefined) {
     if (value.kind !== "result" || /^close$/i.test(nameOf(value))) return;
     const name = [...new Set([value.foreign, nameOf(value)])].join(".");

@@ -1,3 +1,4 @@
+import { isTestPath } from "../base/file-kinds.js";
 import { MAX_HELPER_DEPTH } from "../base/limits.js";
 import { directoryOf } from "../base/paths.js";
 import type * as Tree from "../model/tree.js";
@@ -60,7 +61,7 @@ export function invoke(
   if (closure.scope.module.damaged.some(({ start, end }) => start < node.end && end > node.start))
     noteUnknown(m, place, "it runs code that has a syntax error");
   trace.entered.set(node, entries + 1);
-  trace.testsHelper ||= isOfferedBeside(m, closure);
+  trace.testsHelper ||= isOffered(m, closure);
   const scope = childScope(m, closure.scope);
   const frame: Frame = {
     closure,
@@ -95,9 +96,12 @@ export function invoke(
   return frame.yielded ?? choice(frame.returned, frame.returned.length > 1 ? originOfAll(args) : 0);
 }
 
-function isOfferedBeside(m: Machine, { scope: { module } }: Closure): boolean {
-  const offered = m.project.language.dialect.testOnlyFile?.test(module.file) === false;
-  return offered && module.file !== m.file && directoryOf(module.file) === directoryOf(m.file);
+/** Whether it is a helper that the repository offers to others, and so may be what a test is about. */
+function isOffered(m: Machine, { scope: { module, production } }: Closure): boolean {
+  if (module.file === m.file || production) return false;
+  const { testOnlyFile } = m.project.language.dialect;
+  if (!testOnlyFile) return !isTestPath(module.file) && !m.project.language.dialect.compiled;
+  return !testOnlyFile.test(module.file) && directoryOf(module.file) === directoryOf(m.file);
 }
 
 /** Why the function is not entered, if it is not. */

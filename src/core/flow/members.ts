@@ -102,8 +102,12 @@ function knownMember(
     }
     case "closure":
       return owner.members?.get(key);
-    case "module":
-      return owner.members?.get(key) ?? exportOf(m, owner.id, key) ?? (key === "default" ? owner : unresolved(key));
+    case "module": {
+      const found = owner.members?.get(key) ?? exportOf(m, owner.id, key);
+      // What another module holds is not the test's own literal.
+      if (found?.kind === "constant" && m.thorough && m.phase === "body") return inheriting(found, owner, key);
+      return found ?? (key === "default" ? owner : unresolved(key));
+    }
     case "reference":
       return owner.path.length > 0 && meaningOf(m, "methods", key)?.does ? undefined : memberOfReference(m, owner, key);
     case "library":

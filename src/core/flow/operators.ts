@@ -59,6 +59,7 @@ export function operate(m: Machine, op: Tree.OperatorName, operands: Sourced[], 
     case "yield":
       return yieldValue(m, subject.value);
     case "type-check":
+      m.trace.namesTypes ||= operands.length === 0 && m.phase === "body";
       observe(m, { claim: "compiles", subject, library: "types", incidental: true }, place);
       return subject.value;
     case "unwrap":

@@ -1,4 +1,3 @@
-import { isTestPath } from "../base/file-kinds.js";
 import type * as Tree from "../model/tree.js";
 import type { Declaration, Provider } from "../model/workspace.js";
 import { nameOfParameter, runUnasked, type Supplies } from "./autouse.js";
@@ -11,7 +10,7 @@ import { argument, meaningOf } from "./libraries.js";
 import { definitionsOf, moduleScope, topLevelName } from "./link.js";
 import type { Machine, Scope } from "./machine.js";
 import { elementOf, readMember } from "./members.js";
-import { choice, contentsOf, unaliased } from "./origin.js";
+import { contentsOf, unaliased } from "./origin.js";
 import { inPhases, noteMustFail, type Run, returnJudge } from "./phases.js";
 import { noteUnknown, observe } from "./record.js";
 import type { Place } from "./regions.js";
@@ -78,9 +77,6 @@ function runFixture(declaring: Declaring, { module, body, owner, parametrised }:
   if (yielded.observations >= 0)
     for (const seen of m.trace.observations.slice(yielded.observations)) seen.phase = "teardown";
   m.trace.parametrised ||= parametrised;
-  // A package that ships a fixture may be testing it.
-  if (value.origin === 0 && module !== m.file && !isTestPath(closure.scope.module.file))
-    return choice([value], OUTSIDE);
   // What a fixture builds from literals may be shared, and is not this test's own literal.
   const givesData = value.kind !== "closure" && value.kind !== "class" && constantOf(value) !== null;
   if (value.origin === 0 && givesData) m.trace.exposed = true;

@@ -62,21 +62,24 @@ function ofLiterals({ lookup, trace, seen }: Grading, { claim, negated, subject,
   // Production code may add a member to every object.
   if (claim === "present" && negated && seen.after > 0 && subject.value.kind === "structure")
     return { strength: "real" };
+  const made = unaliased(subject.value);
+  // If by our reading the check would fail, then something changes the value that we did not see.
+  const [left, right] = [constantOf(made), expected && constantOf(unaliased(expected.value))];
+  const equality = (claim === "equals" || claim === "identical") && left !== undefined && right !== undefined;
+  const holds = equality ? left === right : claim === "truthy" ? Boolean(left ?? left !== null) : left !== null;
+  const misread = (equality || claim === "truthy" || claim === "present") && left !== undefined && holds === negated;
+  if (misread) return { strength: "real" };
   if (
     isSpeltOut(subject) &&
     (!expected || claim === "type" || seen.effect?.value !== undefined || isSpeltOut(expected))
   )
     return tautology("constant");
-  // A function that another file made is not the test's own.
-  const made = unaliased(subject.value);
-  if (made.kind === "closure" && made.scope.module.file !== subject.file) return { strength: "real" };
+  // A function that another file made is not the test's own, and an assertion that is given one may run it.
+  const looksAtIt =
+    claim === "present" || claim === "truthy" || claim === "type" || claim === "equals" || claim === "identical";
+  if (made.kind === "closure" && (made.scope.module.file !== subject.file || !looksAtIt)) return { strength: "real" };
   // A production type has its own `clone`, even if it derives it.
   if (trace.methods.some(({ value }) => receiverOf(value)?.kind === "structure")) return { strength: "real" };
-  // If by our reading the check would fail, then something changes the value that we did not see.
-  const [left, right] = [constantOf(unaliased(subject.value)), expected && constantOf(unaliased(expected.value))];
-  const equality = (claim === "equals" || claim === "identical") && left !== undefined && right !== undefined;
-  const holds = equality ? left === right : claim === "truthy" ? Boolean(left ?? left !== null) : left !== null;
-  const misread = (equality || claim === "truthy" || claim === "present") && left !== undefined && holds === negated;
   const unseen = seen.after > 0 && (trace.exposed || trace.defined.some((closure) => !trace.entered.has(closure.node)));
   // Production code holds what a closure captures, and may fail to hand it back whole.
   const carried =
@@ -95,7 +98,7 @@ function ofLiterals({ lookup, trace, seen }: Grading, { claim, negated, subject,
   const counted = trace.defined.length > 0 && trace.writes > 0 && trace.otherCalls.length > 0;
   // To use a variable of the file that is still null would throw, so something that we did not see has set it.
   const isUnset = (part: Value): boolean => part !== made && constantOf(part) === null && part.label !== undefined;
-  return misread || (trace.exposed && involves(made, isUnset)) || unseen || carried || counted || (follows && !evident)
+  return (trace.exposed && involves(made, isUnset)) || unseen || carried || counted || (follows && !evident)
     ? { strength: "real" }
     : tautology("own-literals");
 }
@@ -132,6 +135,8 @@ function ofSameness(grading: Grading, subject: Sourced, expected: Sourced): Grad
     return undefined;
   // An object's equality may be the repository's own code.
   const shape = left.origin & PRODUCTION ? lookup.shapeOf(left)?.shape : undefined;
-  const own = originOf(left) & PRODUCTION && (shape === undefined || shape === "named" || shape === "abstract");
+  const own =
+    (originOf(left) & PRODUCTION || (left.kind === "unknown" && left.generated)) &&
+    (shape === undefined || shape === "named" || shape === "abstract");
   return own && lookup.dialect.customEquality ? undefined : tautology("compared-with-itself");
 }

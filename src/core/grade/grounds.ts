@@ -26,7 +26,7 @@ export interface WeakTest {
   takesFixtures: boolean;
   /** It is the only test of a file that runs production code as it loads. */
   standsForFile: boolean;
-  /** It is declared on one side of a condition, and other tests on the other. */
+  /** It is declared under a condition, and is empty or has other tests on the other side. */
   standsIn: boolean;
   /** Its name, its suite's name and its comments. */
   said: string[];
@@ -63,7 +63,8 @@ function whyItCannotGoRed({
 }: WeakTest): Grounds | undefined {
   if (empty) {
     // What runs in the body of an empty test is a decorator around it.
-    if (standsForFile || trace.calls.some(({ phase }) => takesFixtures || phase === "body")) return only("smoke");
+    const runs = trace.calls.some(({ phase }) => takesFixtures || phase === "body");
+    if (standsForFile || runs || (takesFixtures && trace.testsHelper)) return only("smoke");
     return lookup.dialect.compiled && said.some(saysItCompiles) ? only("compile-time") : proves("empty");
   }
   // A helper that catches errors has its own reasons, such as to try again or to clean up.

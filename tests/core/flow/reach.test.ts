@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { pyFiles, verdictIn, verdicts } from "./support.js";
+import { jsFiles, pyFiles, rustFiles, verdictIn, verdicts } from "./support.js";
 
 describe("production code that runs with no call of it in the test", () => {
   const table = (type) => `for _, row := range []struct{ value ${type}; want string }{{1, "a"}, {2, "b"}} {
@@ -90,4 +90,56 @@ describe("a literal that production code has a hand in", () => {
     ["a comparison that must not compile", "real", '// @ts-expect-error\nquote(5).cents === "a";'],
     ["a comparison that is only dropped", "inert-assertion", 'quote(5).cents === "a";'],
   ]);
+});
+
+describe("a subject that is more than it looks", () => {
+  const CHILD =
+    'const Child = (props, context) => { expect(typeof context.zone).toBe("object"); expect(context.zone.cents).toBe(1); };';
+  verdicts("js", [
+    [
+      "a function that an unlisted assertion is given",
+      "real",
+      "const run = () => fare(-1);\nexpect(run).toMatch(/short/);",
+    ],
+    ["a function that is only shown to be one", "tautology", "const run = () => 1;\nexpect(run).toBeDefined();"],
+    ["a constant check that cannot pass", "real", "expect(1 + 1).toBe(3);"],
+    [
+      "a placeholder after an assertion on types",
+      "tautology~",
+      "type Same = Expect<Equal<1, 1>>;\nexpect(true).toBe(true);",
+    ],
+  ]);
+
+  test("a component's further parameters come from whoever renders it", async () => {
+    const files = jsFiles("", {
+      "test/fare.test.ts": "",
+      "test/view.test.tsx": `import { Meter } from "../src/fare";\n${CHILD}\ntest("shares", () => { <Meter><Child /></Meter>; });`,
+    });
+    expect(await verdictIn(files)).toBe("real");
+  });
+
+  const files = { "tests/labels.py": 'name = "cab"' };
+  verdicts("py", [
+    ["a constant of another module", "real", 'assert labels.name == "cab"', { top: "import labels", files }],
+  ]);
+
+  test("a generated value of a production type may have its own equality", async () => {
+    const text = "#[quickcheck]\nfn is_reflexive(zone: Zone) -> bool { zone == zone }";
+    expect(await verdictIn(rustFiles(text))).toBe("real");
+  });
+});
+
+describe("a test that is empty on purpose", () => {
+  test.each([
+    ['if (process.version < "v8") it("needs a newer Node", () => {});', "no-assertion~"],
+    ['it("needs a newer Node", () => {});', "no-assertion"],
+  ])("%s is %s", async (text, verdict) => {
+    expect(await verdictIn(jsFiles(text))).toBe(verdict);
+  });
+
+  const files = {
+    "pyproject.toml": '[project.entry-points.pytest11]\nkit = "kit"',
+    "kit.py": "import pytest\n@pytest.fixture\ndef disk():\n    yield {}",
+  };
+  verdicts("py", [["with a fixture that the package ships", "no-assertion~", "pass", { params: "disk", files }]]);
 });

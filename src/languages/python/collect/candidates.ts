@@ -124,6 +124,8 @@ export function candidatesIn(sources: Sources, suites: Suites, reach: Reach, fil
       const body = binding.value as FunctionNode;
       const outer = enclosing?.fate ?? fateInFile(binding.name, body);
       if (outer === "not-a-test" || (!suite && optedOut().has(binding.name)) || isNotCallableAsTest(body)) return [];
+      const first = body.params[0]?.target;
+      if (!suite && reach.missed && first?.kind === "name" && first.name === "self") return [];
       const isShadowed = shadowed.has(binding) && (!suite || isSameBlock(text, body, bindings, binding.name));
       const own = fateOfFunction(binding, isShadowed, suite);
       if (own === "not-a-test") return [];

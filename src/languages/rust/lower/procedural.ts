@@ -20,7 +20,7 @@ function ownMacro(scope: Scope, attribute: Attribute, written: string): Node[] {
   const home = path[0] === "std" || path[0] === "core" ? undefined : definitions.proceduralMacro(word);
   if (home) return [member(attribute, importOf(attribute, `@${home}`), word)];
   // A derive that a glob brings in may be the repository's, and a macro may have written its definition.
-  return isDerive && path.length === 1 ? [opaque(attribute)] : [];
+  return isDerive && !BUILT_IN.test(word) ? [opaque(attribute)] : [];
 }
 
 /** The repository's own derive and attribute macros on an item. They are production code, and decide what it does. */
