@@ -57,6 +57,21 @@ describe.runIf(ON_LINUX && AVAILABLE.go)("Go", () => {
     const { outcomes } = prove(root, ["--workers", "1"], { env: { "odd-name": "it's" } });
     expect(outcomes).toEqual({ TestCommand: "proven", TestLeavesNothing: "proven" });
   });
+
+  it("does not fill the private build cache for a package that starts processes only to fuzz", () => {
+    const root = folder({
+      "go.mod": "module example.com/shop\n\ngo 1.21\n",
+      "fee.go": "package shop\n\nfunc Fee() int { return 27 }\n",
+      "fee_test.go": source`
+        package shop
+        import ("os"; "testing")
+        func FuzzFee(f *testing.F) { f.Fuzz(func(t *testing.T, n int) {}) }
+        func TestFee(t *testing.T) {
+          if entries, _ := os.ReadDir(os.Getenv("GOCACHE")); len(entries) > 0 { t.Fatal("filled") }
+        }`,
+    });
+    expect(prove(root, ["--quick"]).outcomes.TestFee).toBe("executed");
+  });
 });
 
 it.runIf(ON_LINUX && AVAILABLE.rust)("Cargo fills an empty cache, which the tests cannot change", () => {

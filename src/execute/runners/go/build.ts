@@ -17,6 +17,8 @@ const COMPILER_ERROR = /^(.+?\.go):(\d+)(?::\d+)?: .*/gm;
 
 /** Only a binary that can start a process has this function in it. */
 const STARTS_PROCESSES = "os/exec.(*Cmd).Start";
+const OWN_IMPORTS = "{{if not .Standard}}{{.Imports}}{{end}}";
+const MAY_START_GO = /\b(os\/exec|go\/build|go\/importer)\b/;
 
 type Compiled = { binary?: string; error?: string; trouble?: string };
 
@@ -80,11 +82,18 @@ export function goBuilder(scratch: Scratch, _suite: Suite, options: RunOptions, 
     return { error: gistOf(output.match(COMPILER_ERROR)?.[0] ?? output.replace(/^(#|go: downloading).*/gm, "")) };
   }
 
+  async function mayStartGo(cwd: string, binary: string): Promise<boolean> {
+    if (!readFileSync(binary).includes(STARTS_PROCESSES)) return false;
+    // The standard library's fuzzer has it too.
+    const { status, stdout } = await go(cwd, ["list", "-test", "-deps", "-f", OWN_IMPORTS, "."]);
+    return status !== 0 || MAY_START_GO.test(stdout);
+  }
+
   const packageIn = memoize(async (folder) => {
     const { binary, ...rest } = await compile(folder);
     const cwd = join(scratch.root, folder);
     const caches = await goCachesOf(scratch);
-    if (binary && readFileSync(binary).includes(STARTS_PROCESSES)) {
+    if (binary && (await mayStartGo(cwd, binary))) {
       // It may build another package of the module, and will have no network.
       await go(cwd, ["mod", "download"]);
       caches.warm();
