@@ -1,4 +1,5 @@
 import { isTypeTest } from "../base/file-kinds.js";
+import type { Span } from "../model/tree.js";
 import { closureOf } from "./classes.js";
 import { contextOf } from "./effects/declare.js";
 import { closuresAmong } from "./effects/running.js";
@@ -40,7 +41,7 @@ export function runRegistered(m: Machine, { test, marks }: Run): void {
     const harmless = body.kind === "result" && body.callee.kind === "library" && wrapped.length > 0;
     if (body.kind !== "closure" && !harmless)
       noteUnknown(m, place, `its body comes from ${nameOf(body) || "code that crucible cannot follow"}`);
-    if (isTypeTest(m.file) && wrapped.some(({ node }) => node.body.length > 0)) noteCompiles(m, place);
+    if (statesTypes(m, test) && wrapped.some(({ node }) => node.body.length > 0)) noteCompiles(m, place);
     noteMustFail(m, marks, place);
   };
   inPhases(
@@ -52,6 +53,14 @@ export function runRegistered(m: Machine, { test, marks }: Run): void {
     () => {
       for (const hook of suites.flatMap((suite) => suite.after)) run(hook);
     },
+  );
+}
+
+/** dtslint reads the type that a line must have from a comment. */
+function statesTypes(m: Machine, { start, end }: Span): boolean {
+  return (
+    isTypeTest(m.file) ||
+    (m.thorough && /\/\/ \$Expect(Type|Error)/.test(String(m.project.snapshot.read(m.file)).slice(start, end)))
   );
 }
 

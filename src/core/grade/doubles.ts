@@ -50,7 +50,7 @@ export function gradeCall(grading: Grading, atom: Atom): Grade {
   const subject = unaliased(atom.subject.value);
   const target = subject.kind === "calls" ? subject.double : subject;
   const calledByTest = target.kind === "double" && target.calledByTest === trace.calls.length && !target.handed;
-  if (calledByTest || (seen.expectation && trace.calls.length === 0)) {
+  if (!trace.testsHelper && (calledByTest || (seen.expectation && trace.calls.length === 0))) {
     return { strength: "mocked", reason: { is: "mock-called-by-test" } };
   }
   const count = atom.expected && constantOf(atom.expected.value);
@@ -119,6 +119,7 @@ function cannotSeeCalls({ lookup, trace, seen }: Grading, double: Value): Grade 
 
 export function ofDouble({ trace, seen }: Grading, { subject, origin }: Atom): Grade | undefined {
   if (origin & (PRODUCTION | OUTSIDE) || !(origin & (DOUBLE | LOCAL))) return undefined;
+  if (trace.testsHelper && trace.calls.length === 0) return REAL;
   // Production code can set a double's members, and change whatever a helper's result shares with it.
   const value = unaliased(subject.value);
   const direct = involves(value, (part) => part.kind === "result" && part.callee.kind === "double");

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { jsFiles, pyFiles, rustFiles, verdictIn, verdicts } from "./support.js";
+import { jsFiles, lastTestOf, pyFiles, rustFiles, verdictIn, verdicts } from "./support.js";
 
 describe("production code that runs with no call of it in the test", () => {
   const table = (type) => `for _, row := range []struct{ value ${type}; want string }{{1, "a"}, {2, "b"}} {
@@ -142,4 +142,28 @@ describe("a test that is empty on purpose", () => {
     "kit.py": "import pytest\n@pytest.fixture\ndef disk():\n    yield {}",
   };
   verdicts("py", [["with a fixture that the package ships", "no-assertion~", "pass", { params: "disk", files }]]);
+});
+
+describe("code in a test file that is no copy of the product", () => {
+  verdicts("js", [["a line with the type that it must have", "real", "fare(5); // $ExpectType number"]]);
+
+  test.each([
+    ["{}", ["src/fare.ts"]],
+    ['{ "dependencies": { "src": "1" } }', []],
+  ])("with the manifest %s, `src/fare` is %j", async (manifest, expected) => {
+    const text = 'import { fare as price } from "src/fare";\ntest("charges", () => { expect(price(5)).toBe(450); });';
+    const { targets } = await lastTestOf(jsFiles(text, { "package.json": manifest }));
+    expect(targets.map(({ file }) => file)).toEqual(expected);
+  });
+
+  const KIT = `package fare
+import "github.com/stretchr/testify/mock"
+type Host struct{ mock.Mock }
+var HostMock = &Host{}
+func Send(url string) int { return HostMock.MethodCalled("Send", url).Int(0) }`;
+  const BODY = 'HostMock.On("Send", "a").Return(1)\nrequire.Equal(t, 1, Send("a"))\nHostMock.AssertExpectations(t)';
+  verdicts("go", [
+    ["a mock that the package ships", "real", BODY, { files: { "host.go": KIT } }],
+    ["the same mock in a test file", "self-mock", BODY, { files: { "host_test.go": KIT } }],
+  ]);
 });

@@ -106,7 +106,7 @@ function cypress(setup: Setup): Matcher {
   if (setup.document?.file.endsWith(".json")) return allOf(trees("cypress", setup.directory), cannotTell);
   const kind = (key: string, fallback: string): Matcher =>
     allOf(
-      globs(settingOf(setup, key, "specPattern") ?? fallback, setup.directory),
+      trees(settingOf(setup, key, "specPattern") ?? fallback, setup.directory),
       unless(globs(settingOf(setup, key, "excludeSpecPattern"), setup.directory)),
     );
   return anyOf(kind("e2e", `cypress/e2e/**/*.cy.${SCRIPT}`), kind("component", `**/*.cy.${SCRIPT}`));

@@ -69,6 +69,17 @@ export class Resolver {
     return (isPackage ? this.inPackage(path, ".") : undefined) ?? this.source(path);
   }
 
+  /** Bundlers and `NODE_PATH` can make `lib/fare` mean the package's own folder, unless a dependency has that name. */
+  private fromRoot(specifier: string, name: string, home: string): string | undefined {
+    if (name === specifier) return undefined;
+    const file = this.at(joinPath(home, specifier));
+    const declares = (field: string): boolean =>
+      valueAt(packagesOf(this.snapshot).manifest(home).data, field, name) !== undefined;
+    return file === undefined || ["dependencies", "devDependencies", "peerDependencies"].some(declares)
+      ? undefined
+      : file;
+  }
+
   private lookUp(written: string, from: string): Resolution | undefined {
     const specifier = written.replace(/\?.*/, "");
     const found = (module: string | undefined): Resolution | undefined =>
@@ -98,6 +109,10 @@ export class Resolver {
     const directories = this.byName().get(name) ?? [];
     const directory = directories.includes(home) ? home : directories[0];
     const member = directory === undefined ? undefined : this.inPackage(directory, `.${specifier.slice(name.length)}`);
-    return found(member) ?? { external: specifier.replace(/^(npm|jsr):(@?[^@]+)(@[^/]*)?/, "$2") };
+    return (
+      found(member ?? this.fromRoot(specifier, name, home)) ?? {
+        external: specifier.replace(/^(npm|jsr):(@?[^@]+)(@[^/]*)?/, "$2"),
+      }
+    );
   }
 }
