@@ -1,18 +1,12 @@
-import { memoize } from "../core/base/memo.js";
-import { isWithin, joinPath } from "../core/base/paths.js";
 import type { Policy } from "../core/findings/assess.js";
 import type { Config } from "./config.js";
 import { mayNameDetector, RULE_IDS } from "./rule-ids.js";
 import { nearest } from "./suggest.js";
 
-/** Globs are relative to the root, and one that matches a folder matches all that it holds. */
+/** Without a glob, no matcher is loaded. */
 export async function matcherOf(globs: string[]): Promise<(path: string) => boolean> {
   if (globs.length === 0) return () => false;
-  const { globMatcher } = await import("../repo/globs.js");
-  const patterns = globs.map((glob) => joinPath(glob));
-  const matches = globMatcher(patterns.flatMap((pattern) => [pattern || "**", `${pattern}/**`]));
-  // A folder such as `app/(shop)` is meant as it is written.
-  return memoize((path) => matches(path) || patterns.some((pattern) => isWithin(path, pattern)));
+  return (await import("../repo/globs.js")).pathMatcher(globs);
 }
 
 export async function policyOf(config: Config, detectorIds?: string[]): Promise<Policy> {

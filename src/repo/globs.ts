@@ -1,5 +1,7 @@
 import { createRequire } from "node:module";
 import type Picomatch from "picomatch";
+import { memoize } from "../core/base/memo.js";
+import { isWithin, joinPath } from "../core/base/paths.js";
 
 /** Every glob is matched here, each in the dialect of the tool that it was written for. */
 
@@ -8,7 +10,7 @@ const loadPicomatch = (): typeof Picomatch => createRequire(import.meta.url)("pi
 /** Paths are those of the repository, with `/` on every system. */
 const OPTIONS: Picomatch.PicomatchOptions = { dot: true, windows: false };
 
-/** The glob of the JavaScript tools, and of crucible.json. */
+/** The glob of the JavaScript tools. */
 export function globMatcher(globs: string | string[], options?: Picomatch.PicomatchOptions): (path: string) => boolean {
   const matches = loadPicomatch()([globs].flat().filter(Boolean), { ...OPTIONS, ...options });
   return (path) => matches(path);
@@ -17,6 +19,14 @@ export function globMatcher(globs: string | string[], options?: Picomatch.Picoma
 /** The same glob as the source of a regular expression. */
 export function globSource(glob: string): string {
   return loadPicomatch().makeRe(glob, OPTIONS).source;
+}
+
+/** The globs of crucible.json. They start at the root, and one that matches a folder matches all that it holds. */
+export function pathMatcher(globs: string[]): (path: string) => boolean {
+  const patterns = globs.map((glob) => joinPath(glob));
+  const matches = globMatcher(patterns.flatMap((pattern) => [pattern || "**", `${pattern}/**`]));
+  // A folder such as `app/(shop)` is meant as it is written.
+  return memoize((path) => matches(path) || patterns.some((pattern) => isWithin(path, pattern)));
 }
 
 export function escapeRegex(text: string): string {

@@ -57,7 +57,7 @@ export function render(report: Report, view: View): string {
       id,
       shortDescription: { text: summary },
       fullDescription: { text: summary },
-      help: { text: `Run \`crucible explain ${id}\` for the reasons and examples.` },
+      help: { text: view.hasPage(id) ? `Run \`crucible explain ${id}\` for the reasons and examples.` : summary },
       defaultConfiguration: { level: severity },
     })),
   };

@@ -126,6 +126,13 @@ it("sarif is valid against the 2.1.0 schema, with what GitHub matches alerts on"
   expect(log.runs[0].results[0].partialFingerprints).toEqual({ "crucible/v1": expect.stringMatching(/^[\da-f]{16}$/) });
 });
 
+it("sarif points to `crucible explain` only for a rule that has a page", async () => {
+  const log = JSON.parse(await show("sarif", FILES, { hasPage: (rule) => rule !== "tautology" }));
+  const ruleOf = (name) => log.runs[0].tool.driver.rules.find(({ id }) => id === name);
+  expect(ruleOf("no-assertion").help.text).toContain("crucible explain no-assertion");
+  expect(ruleOf("tautology").help).toEqual(ruleOf("tautology").shortDescription);
+});
+
 it("github writes one escaped command a line", async () => {
   const lines = (await show("github")).trimEnd().split("\n");
   expect(lines[1]).toMatch(

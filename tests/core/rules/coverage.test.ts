@@ -78,6 +78,12 @@ describe("coverage-floor", () => {
     expect(finding.message).toContain("`shop/cart.py` is 50% covered (1 of 2), under its floor of 50.1%.");
   });
 
+  it("holds everything in the folders that a glob matches to the floor", async () => {
+    const files = { ...SHOPS.python, "shop.md": "", "crucible.json": "{}" };
+    const [finding] = (await audit(files, given(HALF, { "sh*": 60 }))).of("coverage-floor");
+    expect(finding?.message).toContain("`sh*` is 50% covered (1 of 2), under its floor of 60%.");
+  });
+
   it("fails on a source file that the report lacks", async () => {
     expect((await floored({ shop: 10 })).map(({ evidence }) => evidence)).toEqual([
       [{ location: { file: "shop/refund.py", line: 1, column: 1 }, note: "2 lines not in the report" }],

@@ -1,12 +1,12 @@
 import { UsageError } from "../../../core/base/errors.js";
 import { isTestPath, packageOf } from "../../../core/base/file-kinds.js";
 import { memoize } from "../../../core/base/memo.js";
-import { isWithin, joinPath, languageOf } from "../../../core/base/paths.js";
+import { languageOf } from "../../../core/base/paths.js";
 import { figuresOf } from "../../../core/coverage/figures.js";
 import type { CoverageFacts, Floor, SourceSize } from "../../../core/model/coverage.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
 import { documentOf } from "../../../repo/config-files.js";
-import { globMatcher } from "../../../repo/globs.js";
+import { pathMatcher } from "../../../repo/globs.js";
 import type { CoverageOptions } from "../index.js";
 import { productionLines } from "../production.js";
 import { type FileReport, readReport, record } from "./formats.js";
@@ -23,8 +23,7 @@ export async function measureReports(
 ): Promise<Pick<CoverageFacts, "figures" | "floors">> {
   if (options.reports.length === 0) return { floors: [] };
   const floors = Object.entries(options.floors).map(([pattern, percent]) => {
-    const isGlobbed = globMatcher(pattern);
-    const matches = (path: string): boolean => isGlobbed(path) || isWithin(path, joinPath(pattern));
+    const matches = pathMatcher([pattern]);
     if (snapshot.paths.some(matches)) return { pattern, percent, matches };
     throw new UsageError(
       `The coverage floor "${pattern}" in ${CONFIG} matches no file. Correct the path, or remove it.`,
