@@ -14,6 +14,15 @@ export function failOnOption(): Option {
     .default("error");
 }
 
+export function noCacheOption(): Option {
+  return new Option("--no-cache", "do not read or write the cache");
+}
+
+/** Reads an option that can be repeated. */
+export function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
 export function detectorsOption(): Option {
   return new Option("--detectors <dir>", "also run the custom detectors in this folder (this runs their code)");
 }

@@ -1,6 +1,7 @@
 import { realpathSync, statSync } from "node:fs";
 import systemPaths, { dirname, resolve } from "node:path";
 import { UsageError } from "../core/base/errors.js";
+import { PROJECT_FILES } from "../core/base/file-kinds.js";
 import { topOf } from "./git/revisions.js";
 import { tryGit } from "./git/run.js";
 
@@ -51,10 +52,8 @@ function findRoot(paths: string[], cwd: string): string {
   return folder;
 }
 
-const PROJECT_FILES = ["crucible.json", "package.json", "pyproject.toml", "setup.py", "go.mod", "Cargo.toml"];
-
 function isProject(folder: string): boolean {
-  return PROJECT_FILES.some((name) => statSync(resolve(folder, name), { throwIfNoEntry: false }));
+  return ["crucible.json", ...PROJECT_FILES].some((name) => statSync(resolve(folder, name), { throwIfNoEntry: false }));
 }
 
 /** Paths are relative to the current folder or, failing that, to `--root`. */

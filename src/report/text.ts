@@ -88,7 +88,7 @@ function drawTable({ columns, rows }: NonNullable<Section["table"]>, colors: Col
   const cells = [columns, ...rows].map((row) => row.map(visible));
   const layout = columns.map((_, index) => ({
     width: cells.reduce((widest, row) => Math.max(widest, row[index]?.length ?? 0), 0),
-    isNumeric: rows.every((row) => /^[-+\d,.%]+$/.test(row[index] ?? "")),
+    isNumeric: rows.every((row) => words.isFigure(row[index] ?? "")),
   }));
   return cells.map((row, number) =>
     layout

@@ -25,6 +25,11 @@ export function figure(value: number): string {
   return String(value).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
+/** A column of such cells is aligned to the right. */
+export function isFigure(cell: string): boolean {
+  return /^[-+\d,.%]+$/.test(cell);
+}
+
 export function count(value: number, singular: string, plural = `${singular}s`): string {
   return `${figure(value)} ${value === 1 ? singular : plural}`;
 }

@@ -1,4 +1,4 @@
-import { isTestPath } from "../core/base/file-kinds.js";
+import { isTestPath, PROJECT_FILES } from "../core/base/file-kinds.js";
 import { defineSearch } from "../core/base/lookups.js";
 import { baseName, directoryOf, isWithin, languageOf } from "../core/base/paths.js";
 import { type BlindSpot, UNRESOLVED } from "../core/model/ci.js";
@@ -19,7 +19,6 @@ const TOOLCHAINS: [LanguageId, RegExp][] = [
 const BRINGS_NOTHING = /^actions\/(checkout|cache(\/\w+)?|upload-artifact|github-script|create-github-app-token)$/;
 const FETCHES = /^(git|gh|curl|wget|docker|podman|ssh|scp|rsync|aws|gsutil)$/;
 const INSTALLS_ANYTHING = /^(apt|apt-get|apk|dnf|yum|brew|choco|mise|asdf|nix|docker|podman)$/;
-const MANIFESTS = ["package.json", "pyproject.toml", "setup.py", "go.mod", "Cargo.toml"];
 const ASKS_FOR_IGNORED = /-ignored\b/;
 
 /** Notes what a program or a remote action gives to the later steps of its job. */
@@ -73,7 +72,7 @@ export function noteUnreadAction({ survey, job, location }: Call, name: string):
 /** What is started in a package with tests of its own tests that package. One without is a tool for the rest. */
 function projectOf({ survey, directory, location }: Call, { languages }: Doubt): string {
   if (baseName(location.file) === "package.json" && languages) return directoryOf(location.file);
-  const project = directoryOf(survey.findUp(directory, ...MANIFESTS) ?? "");
+  const project = directoryOf(survey.findUp(directory, ...PROJECT_FILES) ?? "");
   return holdsTests(survey.snapshot, project) ? project : "";
 }
 

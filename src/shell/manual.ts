@@ -1,3 +1,4 @@
+import { PROJECT_FILES } from "../core/base/file-kinds.js";
 import { baseName, directoryOf } from "../core/base/paths.js";
 import { runFile } from "./programs/dispatch.js";
 import { testsStartedBy } from "./programs/opaque.js";
@@ -49,14 +50,7 @@ export function readManualScripts(survey: Survey): void {
   for (const file of relevant(/\.(ba)?sh$/)) {
     const text = survey.text(file) ?? "";
     if (reached.has(file) || (testsStartedBy(text)?.length === 0 && !/cover|\btest .*\.\.\./.test(text))) continue;
-    const project = survey.findUp(
-      directoryOf(file),
-      "package.json",
-      "pyproject.toml",
-      "setup.py",
-      "go.mod",
-      "Cargo.toml",
-    );
+    const project = survey.findUp(directoryOf(file), ...PROJECT_FILES);
     runFile({ ...start(survey, file, file), directory: directoryOf(project ?? "") }, file, []);
   }
 }

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { addReportOptions, detectorsOption } from "../options.js";
+import { addReportOptions, detectorsOption, noCacheOption, repeated } from "../options.js";
 
 export function define(program: Command): void {
   const command = program
@@ -9,10 +9,7 @@ export function define(program: Command): void {
   addReportOptions(command)
     .option("--staged", "check the staged files, and report only what the next commit would introduce")
     .option("--since <ref>", "report only what was introduced since the merge base with this revision")
-    .option("--coverage <file>", "read this coverage report (can be repeated)", (file, all: string[] = []) => [
-      ...all,
-      file,
-    ])
+    .option("--coverage <file>", "read this coverage report (can be repeated)", repeated)
     .addOption(
       new Option("--compare <file>", "show what got better and worse since this earlier JSON report").conflicts([
         "staged",
@@ -20,6 +17,6 @@ export function define(program: Command): void {
       ]),
     )
     .addOption(detectorsOption())
-    .option("--no-cache", "do not read or write the cache")
+    .addOption(noCacheOption())
     .action(async (paths, flags) => (await import("../../commands/audit/run.js")).runAudit(paths, flags));
 }

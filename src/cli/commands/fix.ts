@@ -1,8 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { FIXABLE_RULES } from "../../core/fix/report.js";
-import { addIsolationOptions } from "../isolation-options.js";
-import { addOutputOptions } from "../options.js";
-import { duration, workers } from "./prove.js";
+import { addIsolationOptions, duration, workers } from "../isolation-options.js";
+import { addOutputOptions, noCacheOption } from "../options.js";
 
 function rules(text: string, earlier: string[] = []): string[] {
   const ids = text.split(",").map((id) => id.trim().toLowerCase());
@@ -19,7 +18,7 @@ export function define(program: Command): void {
     .option("--write", "apply the diff")
     .option("--rule <id>", "take only the findings of this rule (can be repeated)", rules)
     .option("--warnings", "take the warnings too, and not only the errors")
-    .option("--no-cache", "do not read or write the cache")
+    .addOption(noCacheOption())
     .option("--delete", "also delete the tests that are safe to delete")
     .option("--since <ref>", "take only the test files that changed since the merge base with this revision")
     .option("--budget <time>", "stop after this long, such as 60s, and keep the repairs that are proven", duration)

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { FORMATS } from "../../report/formats.js";
 import { addIsolationOptions } from "../isolation-options.js";
-import { addOutputOptions, failOnOption } from "../options.js";
+import { addOutputOptions, failOnOption, noCacheOption } from "../options.js";
 
 export function define(program: Command): void {
   const command = program
@@ -13,6 +13,6 @@ export function define(program: Command): void {
     .option("--message <file>", "also read Crucible-Allow trailers from this commit message, as in a commit-msg hook");
   addOutputOptions(addIsolationOptions(command), Object.keys(FORMATS))
     .addOption(failOnOption())
-    .option("--no-cache", "do not read or write the cache")
+    .addOption(noCacheOption())
     .action(async (flags) => (await import("../../commands/gate/run.js")).runGate(flags));
 }

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { addOutputOptions } from "../options.js";
+import { addOutputOptions, noCacheOption } from "../options.js";
 
 export function define(program: Command): void {
   const command = program
@@ -7,6 +7,6 @@ export function define(program: Command): void {
     .description("list every test with its verdict and its strongest check")
     .argument("[paths...]", "list only the tests in these files and folders (default: the current folder)");
   addOutputOptions(command, ["text", "json"])
-    .option("--no-cache", "do not read or write the cache")
+    .addOption(noCacheOption())
     .action(async (paths, flags) => (await import("../../commands/list/run.js")).runList(paths, flags));
 }

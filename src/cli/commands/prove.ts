@@ -1,28 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Shard } from "../../core/prove/select.js";
-import { addIsolationOptions } from "../isolation-options.js";
-import { addReportOptions } from "../options.js";
-
-const MILLISECONDS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
-/** The longest that a timer can wait. */
-const MAX_DURATION = 2 ** 31 - 1;
-
-export function duration(text: string): number {
-  const [, amount, unit = "s"] = /^(\d+(?:\.\d+)?)(ms|s|m|h)?$/i.exec(text) ?? [];
-  const milliseconds = Math.ceil(Number(amount) * (MILLISECONDS[unit.toLowerCase()] as number));
-  if (!(milliseconds > 0)) throw new InvalidArgumentError("Give a duration such as 60s, 5m or 1h.");
-  return Math.min(milliseconds, MAX_DURATION);
-}
+import { addIsolationOptions, duration, workers } from "../isolation-options.js";
+import { addReportOptions, noCacheOption } from "../options.js";
 
 function shard(text: string): Shard {
   const [index = 0, count = 0] = /^\d+\/\d+$/.test(text) ? text.split("/").map(Number) : [];
   if (index < 1 || index > count) throw new InvalidArgumentError("Give i/n, with i from 1 to n, such as 2/4.");
   return { index, count };
-}
-
-export function workers(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number above zero.");
-  return Number(text);
 }
 
 export function define(program: Command): void {
@@ -44,7 +28,7 @@ export function define(program: Command): void {
       "how many test processes run at once (default: as the runner does, at most one for each core)",
       workers,
     )
-    .option("--no-cache", "do not read or write the cache")
+    .addOption(noCacheOption())
     .option("--timeout <time>", "how long one test may take on unchanged code (default: 2m)", duration);
   addIsolationOptions(command)
     .addOption(merge.conflicts(["since", "quick", "budget", "shard", "workers", "timeout", "updateBaseline"]))

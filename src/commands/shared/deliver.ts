@@ -68,7 +68,7 @@ export function emit(text: string, { root }: Session, { output, format }: Destin
 }
 
 /** For an output that has no room for it. */
-export function passedOverLines(report: Pick<Report, "passedOver">): string[] {
+function passedOverLines(report: Pick<Report, "passedOver">): string[] {
   return passedOverSection(report)
     .flatMap(({ title, lines = [] }) => [title, ...lines.map((line) => `  ${line}`)])
     .map(visible);

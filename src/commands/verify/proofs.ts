@@ -1,5 +1,6 @@
 import { basename, sep } from "node:path";
 import { UsageError } from "../../core/base/errors.js";
+import { sumOf } from "../../core/base/order.js";
 import { contextOf, emptyContext, runsOn } from "../../core/events/context.js";
 import { fileEvent } from "../../core/events/events.js";
 import type { Subject } from "../../core/findings/assess.js";
@@ -45,7 +46,7 @@ function testsPass(detector: LoadedDetector, all: LoadedDetector[], run: TestRun
   // A file that fails before it runs any detector may be any one's.
   const failed = [...own, ...run.files.filter((file) => !claimed.has(file))].find(({ failure }) => failure);
   if (failed) return { holds: false, note: `its tests fail: ${basename(failed.path)}, ${failed.failure}` };
-  const passed = own.reduce((sum, file) => sum + file.passed, 0);
+  const passed = sumOf(own, (file) => file.passed);
   return proof(passed > 0, `${passed} passed`, "no test runs it through the kit's `detect`");
 }
 

@@ -36,6 +36,8 @@ const MANIFESTS: Record<LanguageId, string[]> = {
   go: ["go.mod"],
   rust: ["Cargo.toml"],
 };
+/** Any of these makes a folder a project. */
+export const PROJECT_FILES = ["package.json", "pyproject.toml", "setup.py", "go.mod", "Cargo.toml"];
 const LICENCES = ["LICENSE", "LICENSE.txt", "LICENSE.md", "COPYING"];
 
 /** Dependencies that a package manager put there, and hidden folders, which belong to tools. */
@@ -82,6 +84,11 @@ export function isReadme(path: string): boolean {
 /** Pictures, fonts, styles and editor settings. */
 export function isAsset(path: string): boolean {
   return ASSET.test(path);
+}
+
+/** A tool's settings may be any file that is not source, or source with such a name, also among the tests. */
+export function mayConfigure(path: string): boolean {
+  return !languageOf(path) || /config|conf\.|rc\./.test(path);
 }
 
 /** The configuration and the baseline. */

@@ -1,4 +1,5 @@
 import type { Location } from "../model/snapshot.js";
+import { firstWhere } from "./order.js";
 
 export type Locator = (offset: number) => Location;
 
@@ -7,13 +8,10 @@ export function locator(file: string, text: string): Locator {
   const starts = [0];
   for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) starts.push(at + 1);
   return (offset) => {
-    let low = 0;
-    let high = starts.length - 1;
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      if ((starts[middle] as number) <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return { file, line: low + 1, column: offset - (starts[low] as number) + 1 };
+    const line = Math.max(
+      1,
+      firstWhere(starts, (start) => start > offset),
+    );
+    return { file, line, column: offset - (starts[line - 1] as number) + 1 };
   };
 }

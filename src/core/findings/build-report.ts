@@ -1,5 +1,5 @@
 import { isOwnSource } from "../base/file-kinds.js";
-import { compareText, groupBy, sumOf } from "../base/order.js";
+import { compareText, distinct, groupBy, sumOf } from "../base/order.js";
 import { languageOf } from "../base/paths.js";
 import type { Severity } from "../model/detector.js";
 import type { FileSummary } from "../model/facts.js";
@@ -49,8 +49,8 @@ function unknownOf({ facts, reported }: Subject): Unknown[] {
     ...[...files, ...undecided, ci].flatMap((part) => part.unknown),
     ...[coverage, product].flatMap((part) => part.unknown).filter(({ file }) => reported(file)),
   ];
-  const distinct = new Map(all.map(({ file, line, reason }) => [`${file}:${line}:${reason}`, { file, line, reason }]));
-  return [...distinct.values()].sort((a, b) => compareText(a.file, b.file) || a.line - b.line);
+  const places = distinct(all.map(({ file, line, reason }) => ({ file, line, reason })));
+  return places.sort((a, b) => compareText(a.file, b.file) || a.line - b.line);
 }
 
 function severities(findings: Finding[]): { errors: number; warnings: number } {

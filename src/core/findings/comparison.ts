@@ -17,7 +17,7 @@ const LIKENESSES: ((finding: Mention) => unknown)[] = [
   ({ rule, test, message }) => [rule, test?.suite, test?.name, message],
 ];
 
-function mention({ fingerprint, rule, severity, file, line, column, test, message }: Mention): Mention {
+export function mention({ fingerprint, rule, severity, file, line, column, test, message }: Mention): Mention {
   return { fingerprint, rule, severity, file, line, column, test, message };
 }
 

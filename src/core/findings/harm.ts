@@ -1,3 +1,4 @@
+import { sumOf } from "../base/order.js";
 import type { Facts } from "../model/detector.js";
 import type { Test } from "../model/facts.js";
 import type { Evidence } from "../model/grounds.js";
@@ -105,7 +106,7 @@ export function weigher(facts: Facts | undefined, neverRun: Set<Test | undefined
         : undefined;
     const others = hiddenLines === undefined ? cause.length - 1 : hiddenLines / LINES_PER_TEST;
     // One bad test does not make all the others of its cause as bad.
-    const mean = members.reduce((sum, { weight }) => sum + weight, 0) / members.length;
+    const mean = sumOf(members, ({ weight }) => weight) / members.length;
     return {
       lead: lead.accused,
       harm: { kind: lead.kind, findings: cause.length, unprotected, hiddenLines, sensitive: lead.sensitive },

@@ -1,6 +1,7 @@
 import { groupBy } from "../base/order.js";
 import type { Facts } from "../model/detector.js";
 import type { Test } from "../model/facts.js";
+import { mention } from "./comparison.js";
 import { type Accused, type Weighed, weigher } from "./harm.js";
 import type { Finding, Report } from "./report.js";
 
@@ -53,10 +54,7 @@ export function rankFindings(
   const ranks = new Map(ranked.flatMap(({ members }, index) => members.map((member) => [member, index + 1])));
   return {
     findings: accused.map((each) => ({ ...each.finding, rank: ranks.get(each) })),
-    startHere: first.map(({ lead, harm }, index) => {
-      const { fingerprint, rule, severity, file, line, column, test, message } = lead.finding;
-      return { rank: index + 1, fingerprint, rule, severity, file, line, column, test, message, harm };
-    }),
+    startHere: first.map(({ lead, harm }, index) => ({ rank: index + 1, ...mention(lead.finding), harm })),
   };
 }
 

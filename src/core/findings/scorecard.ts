@@ -1,5 +1,5 @@
 import { isOwnSource } from "../base/file-kinds.js";
-import { compareText, distinct, groupBy } from "../base/order.js";
+import { compareText, distinct, groupBy, sumOf } from "../base/order.js";
 import { directoryOf } from "../base/paths.js";
 import type { Omit } from "../model/coverage.js";
 import type { Unexamined } from "../model/detector.js";
@@ -100,9 +100,7 @@ export function hiddenBy(omits: Omit[]): Scorecard["hidden"] {
     omits.flatMap(({ hidden }) => hidden),
     ({ file }) => file,
   );
-  return files.length > 0
-    ? { files: files.length, lines: files.reduce((sum, { lines }) => sum + lines, 0) }
-    : undefined;
+  return files.length > 0 ? { files: files.length, lines: sumOf(files, ({ lines }) => lines) } : undefined;
 }
 
 /** The tests that no CI job runs, whether or not that was accepted. */

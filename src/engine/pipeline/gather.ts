@@ -1,4 +1,4 @@
-import { isOwnSource, isTestPath } from "../../core/base/file-kinds.js";
+import { isOwnSource, isTestPath, mayConfigure } from "../../core/base/file-kinds.js";
 import type { CiFacts } from "../../core/model/ci.js";
 import type { Facts } from "../../core/model/detector.js";
 import type { FileSummary } from "../../core/model/facts.js";
@@ -40,7 +40,7 @@ const NO_PRODUCT: Facts["product"] = {
 
 /** A runner's settings may lie among the tests, and may leave code out of coverage. */
 function isTestOrOurs(path: string): boolean {
-  return path === "crucible.json" || (isOwnSource(path) && isTestPath(path) && !/config|conf\.|rc\./.test(path));
+  return path === "crucible.json" || (isOwnSource(path) && isTestPath(path) && !mayConfigure(path));
 }
 
 const CI_KEY = "ci";

@@ -1,16 +1,24 @@
+import { distinct } from "../../core/base/order.js";
 import type { Timing } from "../../core/change/setup.js";
 import { type Evidence, type TestRun, UNRESOLVED } from "../../core/model/ci.js";
 import type { Location, Snapshot } from "../../core/model/snapshot.js";
 import { documentOf } from "../../repo/config-files.js";
-import { type Document, isTable, type KeyPath, stringsOf, valueAt } from "../../repo/formats/document.js";
+import {
+  type Document,
+  isTable,
+  type KeyPath,
+  listOf,
+  stringsOf,
+  tableOf,
+  valueAt,
+} from "../../repo/formats/document.js";
 import { globMatcher } from "../../repo/globs.js";
 import { conditionOf } from "../../shell/providers/expressions.js";
-import { listOf, tableOf } from "../../shell/providers/matrix.js";
+import { triggersOf, WORKFLOW } from "../../shell/providers/github.js";
 import { brief } from "../../shell/survey.js";
 
 /** When a CI step runs: for an ordinary pull request, only after the merge, or only when someone asks. */
 
-const WORKFLOW = /^\.(github|gitea|forgejo)\/workflows\/[^/]+\.ya?ml$/;
 const MAIN_BRANCHES = ["main", "master", "develop", "dev", "trunk", "next"];
 const TOPIC = "some-change";
 const OPEN = { [UNRESOLVED]: true };
@@ -39,7 +47,7 @@ function isChosen(patterns: string[], name: string): boolean {
 
 function starts({ data }: Document, { name, branch }: Event, file: string | undefined): boolean {
   const on = valueAt(data, "on");
-  const triggers = isTable(on) ? Object.keys(on) : listOf(on);
+  const triggers = triggersOf(data);
   // Another workflow starts it, and that one may run for anything.
   if (triggers.includes("workflow_run")) return true;
   const filter = (key: string): string[] => stringsOf(valueAt(on, name, key));
@@ -95,7 +103,7 @@ function onGitHub(snapshot: Snapshot, trail: Evidence[], first: string, file: st
   const all = trail
     .filter(({ location }) => WORKFLOW.test(location.file))
     .flatMap(({ location }) => conditionsAt(documentOf(snapshot, location.file), location));
-  const conditions = [...new Map(all.map((each) => [each.note, each])).values()];
+  const conditions = distinct(all, ({ note }) => note);
   const truthOf = (condition: Evidence, event: Event): boolean | undefined =>
     holds(condition, event, condition.location.file !== first);
   const runsOn = (event: Event): boolean =>
@@ -145,7 +153,7 @@ const SYSTEMS = { Windows: /"windows-/i, macOS: /"macos-/i };
 /** The systems other than Linux that the workflow which starts a run names for that job. */
 export function systemsOf(snapshot: Snapshot, { trail, job }: TestRun): string[] {
   const file = trail[0]?.location.file ?? "";
-  const found = WORKFLOW.test(file) ? valueAt(documentOf(snapshot, file)?.data, "jobs", job) : undefined;
+  const found = WORKFLOW.test(file) ? valueAt(documentOf(snapshot, file).data, "jobs", job) : undefined;
   const matrix = valueAt(found, "strategy", "matrix");
   const text = JSON.stringify([valueAt(found, "runs-on"), isTable(matrix) && { ...matrix, exclude: [] }]);
   return Object.entries(SYSTEMS).flatMap(([name, pattern]) => (pattern.test(text) ? name : []));

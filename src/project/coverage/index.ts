@@ -1,5 +1,5 @@
+import { mayConfigure } from "../../core/base/file-kinds.js";
 import { compareText, groupBy } from "../../core/base/order.js";
-import { languageOf } from "../../core/base/paths.js";
 import { lotOf } from "../../core/base/scans.js";
 import type { CoverageFacts } from "../../core/model/coverage.js";
 import { productionPaths } from "../../repo/searches.js";
@@ -46,7 +46,6 @@ export async function readCoverage(context: CoverageContext, options: CoverageOp
   const sources = await remember("production", null, () => productionPaths(snapshot));
   // A command that measures coverage may stand in a script of any kind.
   const scripts = new Set(context.ci.commands.map(({ location }) => location.file));
-  const mayConfigure = (path: string): boolean => !languageOf(path) || /config|conf\.|rc\./.test(path);
   const wanted = snapshot.paths.filter((path) => (mayConfigure(path) || scripts.has(path)) && reported(path));
   const settings = await remember("coverage", wanted, () => readSettings(context, wanted.some(mayConfigure)));
   const omits = [...settings.omits, ...(await readPragmas(context, sources.filter(reported)))];

@@ -18,7 +18,7 @@ const NEEDS_SYSTEM: Partial<Record<LanguageId, RegExp>> = {
 const DEPRECATED = /^warnings\.warn\((?:.*\n){0,8}?.*Deprecat/m;
 
 export function explainsItsOmission(snapshot: Snapshot, path: string): boolean {
-  const text = (snapshot.read(path) ?? "").replaceAll("\r", "");
+  const text = snapshot.read(path) ?? "";
   const language = languageOf(path) as LanguageId;
   return (
     NAMED_FOR_SYSTEM.test(path) ||

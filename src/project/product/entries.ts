@@ -7,7 +7,7 @@ import type { Location, Snapshot } from "../../core/model/snapshot.js";
 import { readCargo } from "../../languages/rust/project.js";
 import { blank, findFile } from "../../languages/scan.js";
 import type { ConfigFiles } from "../../repo/config-files.js";
-import { type Document, isTable, type KeyPath, stringsOf, valueAt } from "../../repo/formats/document.js";
+import { type Document, type KeyPath, stringsOf, tableOf, valueAt } from "../../repo/formats/document.js";
 import { escapeRegex } from "../../repo/globs.js";
 import { productionPaths } from "../../repo/searches.js";
 import { isHarness, productionLines } from "../coverage/production.js";
@@ -49,8 +49,7 @@ export function declaredEntries(configs: ConfigFiles, reported: (path: string) =
 const startOf = (file: string): Location => ({ file, line: 1, column: 1 });
 
 function tableAt(document: Document, path: KeyPath): [string, unknown][] {
-  const table = valueAt(document.data, ...path);
-  return isTable(table) ? Object.entries(table) : [];
+  return Object.entries(tableOf(valueAt(document.data, ...path)));
 }
 
 function scriptEntries(configs: ConfigFiles, manifest: string): Entry[] {

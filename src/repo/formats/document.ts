@@ -20,6 +20,14 @@ export function isTable(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+export function tableOf(value: unknown): Record<string, unknown> {
+  return isTable(value) ? value : {};
+}
+
+export function listOf(value: unknown): unknown[] {
+  return value === undefined || value === null ? [] : Array.isArray(value) ? value : [value];
+}
+
 export function valueAt(data: unknown, ...path: KeyPath): unknown {
   let value = data;
   for (const key of path) {

@@ -1,3 +1,4 @@
+import { sumOf } from "../../core/base/order.js";
 import type { PatternScore, Report, Scorecard, Section, Start } from "../../core/findings/report.js";
 import { markup } from "../escape.js";
 import type { View } from "../formats.js";
@@ -10,7 +11,6 @@ import * as words from "../wording.js";
 export const NUMBER = /(\d(?:[\d,.-]{0,14}\d)?%?)/;
 /** Where a long path or name may break: after a slash, and between its words. */
 export const JOINT = /(?<=\/|[a-z\d]_(?!_))|(?<=[a-z])(?=[A-Z])/;
-const NUMERIC = /^[-+\d,.%]+$/;
 /** A table with more columns than this, or with two columns of long text, does not fit a phone. */
 const NARROW_COLUMNS = 5;
 const LONG_CELL = 16;
@@ -36,7 +36,7 @@ export function findingsWith(filter: Record<string, string> = {}): string {
 
 function drawTable({ columns, rows }: NonNullable<Section["table"]>): string {
   const cellsOf = (index: number): string[] => rows.map((row) => row[index] ?? "");
-  const kinds = columns.map((_, index) => (cellsOf(index).every((cell) => NUMERIC.test(cell)) ? "number" : "words"));
+  const kinds = columns.map((_, index) => (cellsOf(index).every(words.isFigure) ? "number" : "words"));
   const long = columns.filter((_, index) => cellsOf(index).some((cell) => cell.length > LONG_CELL));
   const head = columns.map((name, index) => `<th class="${kinds[index]}">${markup(name)}</th>`);
   const drawCell = (cell: string, index: number): string =>
@@ -94,7 +94,7 @@ export function drawScorecard(scorecard: Scorecard, { findings }: Report): strin
       `<div class="card figure"><b>${text(words.figure(value))}</b><small>${text(label)}</small></div>`,
   );
   const notes = words.realNumbers(scorecard).slice(1);
-  const others = findings.length - scorecard.patterns.reduce((sum, { shown }) => sum + shown, 0);
+  const others = findings.length - sumOf(scorecard.patterns, ({ shown }) => shown);
   const link = `<a href="${findingsWith({ pattern: OTHER_RULES })}">${text(words.count(others, "finding"))}</a>`;
   return `<section><h2>Tests</h2><div class="cards">${cards.join("")}</div>
 <p class="soft">${notes.map((line) => `${text(line)}.`).join(" ")}</p></section>

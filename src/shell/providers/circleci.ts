@@ -1,7 +1,7 @@
 import { all, any, not } from "../../core/ci/truth.js";
 import { isResolved } from "../../core/ci/words.js";
 import { type Truth, UNRESOLVED } from "../../core/model/ci.js";
-import { type Document, isTable, type KeyPath, valueAt } from "../../repo/formats/document.js";
+import { type Document, isTable, type KeyPath, listOf, tableOf, valueAt } from "../../repo/formats/document.js";
 import { blind } from "../doubt.js";
 import { applyFlags } from "../interpreter/builtins.js";
 import { runScript } from "../interpreter/interpreter.js";
@@ -14,7 +14,7 @@ import { type Call, type Context, enter, ROOT, type Survey, startJob, through, w
 import { splitWords } from "../words.js";
 import { openConfig, SET_IN_SETTINGS } from "./config.js";
 import { textOf } from "./expressions.js";
-import { combinations, fits, listOf, tableOf } from "./matrix.js";
+import { combinations, fits } from "./matrix.js";
 
 const PROVIDED = {
   values: { CI: "true", CIRCLECI: "true", BASH_ENV: JOB_ENVIRONMENT_FILE },

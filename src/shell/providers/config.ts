@@ -4,11 +4,10 @@ import type { Survey } from "../survey.js";
 
 /** Reads a CI file. One that cannot be read may run anything. */
 export function openConfig(survey: Survey, file: string): Document | undefined {
-  if (!survey.snapshot.has(file)) return undefined;
   const document = survey.document(file);
+  if (!document) return undefined;
   survey.configs.add(file);
-  if (document && !document.problem) return document;
-  if (!document) survey.note({ file, line: 1, reason: survey.snapshot.whyUnreadable(file) });
+  if (!document.problem) return document;
   survey.blindSpots.push({ within: "", asksForIgnored: asksForIgnored(survey, file) });
   return undefined;
 }

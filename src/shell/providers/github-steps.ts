@@ -1,7 +1,7 @@
 import { directoryOf, isWithin, joinPath, relativeTo } from "../../core/base/paths.js";
 import { isResolved } from "../../core/ci/words.js";
 import { UNRESOLVED } from "../../core/model/ci.js";
-import { type Document, isTable, type KeyPath, valueAt } from "../../repo/formats/document.js";
+import { type Document, isTable, type KeyPath, listOf, tableOf, valueAt } from "../../repo/formats/document.js";
 import { blind, equip, noteUnreadAction } from "../doubt.js";
 import { applyFlags } from "../interpreter/builtins.js";
 import { runScript } from "../interpreter/interpreter.js";
@@ -15,7 +15,6 @@ import { splitWords } from "../words.js";
 import { openConfig } from "./config.js";
 import { type Contexts, conditionOf, interpolate, resolve } from "./expressions.js";
 import { runRemoteAction } from "./github-actions.js";
-import { listOf, tableOf } from "./matrix.js";
 
 /** A list of steps, with what they inherit. */
 interface Steps {

@@ -2,7 +2,7 @@ import { pathsMatching } from "../../core/base/lookups.js";
 import { distinct } from "../../core/base/order.js";
 import { baseName } from "../../core/base/paths.js";
 import { UNRESOLVED } from "../../core/model/ci.js";
-import { type Document, isTable, valueAt } from "../../repo/formats/document.js";
+import { type Document, isTable, listOf, tableOf, valueAt } from "../../repo/formats/document.js";
 import { blind } from "../doubt.js";
 import { JOB_ENVIRONMENT_FILE } from "../interpreter/simple.js";
 import { forgiven, lose, type Status } from "../status.js";
@@ -11,8 +11,9 @@ import { openConfig } from "./config.js";
 import { type Contexts, conditionOf, interpolate, resolve } from "./expressions.js";
 import { failsOnReport } from "./github-actions.js";
 import { runSteps, withEnv } from "./github-steps.js";
-import { type Leg, legsOf, listOf, tableOf } from "./matrix.js";
+import { type Leg, legsOf } from "./matrix.js";
 
+export const WORKFLOW = /^\.(github|gitea|forgejo)\/workflows\/[^/]+\.ya?ml$/;
 const PROVIDED = {
   values: { CI: "true", GITHUB_ACTIONS: "true", GITHUB_WORKSPACE: ROOT, GITHUB_ENV: JOB_ENVIRONMENT_FILE },
   unsure: ["^(GITHUB_(?!TOKEN)|RUNNER_|ACTIONS_|Image)"],
@@ -37,7 +38,7 @@ interface Caller {
 }
 
 function workflowFiles({ snapshot, wanted }: Survey): string[] {
-  return pathsMatching(snapshot, /^\.(github|gitea|forgejo)\/workflows\/[^/]+\.ya?ml$/).filter((path) => wanted(path));
+  return pathsMatching(snapshot, WORKFLOW).filter((path) => wanted(path));
 }
 
 function isOnlyCalled({ data }: Document): boolean {
@@ -78,7 +79,7 @@ export function readGitHub(survey: Survey): void {
   }
 }
 
-function triggersOf(data: unknown): unknown[] {
+export function triggersOf(data: unknown): unknown[] {
   const on = valueAt(data, "on");
   return isTable(on) ? Object.keys(on) : listOf(on);
 }

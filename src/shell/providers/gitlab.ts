@@ -2,7 +2,15 @@ import { joinPath } from "../../core/base/paths.js";
 import { variableIn } from "../../core/ci/words.js";
 import { type Environment, UNRESOLVED } from "../../core/model/ci.js";
 import type { Location } from "../../core/model/snapshot.js";
-import { type Document, isTable, type KeyPath, stringsOf, valueAt } from "../../repo/formats/document.js";
+import {
+  type Document,
+  isTable,
+  type KeyPath,
+  listOf,
+  stringsOf,
+  tableOf,
+  valueAt,
+} from "../../repo/formats/document.js";
 import { REFERENCE } from "../../repo/formats/yaml.js";
 import { blind } from "../doubt.js";
 import { runScript } from "../interpreter/interpreter.js";
@@ -13,7 +21,7 @@ import { filesAt } from "../patterns.js";
 import { forgiven, lose, type Status } from "../status.js";
 import { ANY_VARIABLE, type Call, ROOT, type Survey, startJob, through, withVariables } from "../survey.js";
 import { openConfig, SET_IN_SETTINGS } from "./config.js";
-import { combinations, listOf, tableOf } from "./matrix.js";
+import { combinations } from "./matrix.js";
 
 /** A value, with where it is written. */
 interface Found {

@@ -1,22 +1,14 @@
 import { UNRESOLVED } from "../../core/model/ci.js";
-import { isTable } from "../../repo/formats/document.js";
+import { isTable, listOf, tableOf } from "../../repo/formats/document.js";
 import { MAX_MATRIX_LEGS } from "../limits.js";
 
 export type Leg = Record<string, unknown>;
-
-export function tableOf(value: unknown): Record<string, unknown> {
-  return isTable(value) ? value : {};
-}
-
-export function listOf(value: unknown): unknown[] {
-  return value === undefined || value === null ? [] : Array.isArray(value) ? value : [value];
-}
 
 /** Every combination of the axes. An axis that would make too many is left unresolved. */
 export function combinations(axes: Record<string, unknown>): Leg[] {
   let legs: Leg[] = [{}];
   for (const [name, axis] of Object.entries(axes)) {
-    const values = legs.length * listOf(axis).length > MAX_MATRIX_LEGS * 4 ? [UNRESOLVED] : listOf(axis);
+    const values = legs.length * listOf(axis).length > MAX_MATRIX_LEGS ? [UNRESOLVED] : listOf(axis);
     legs = legs.flatMap((leg) => values.map((value) => ({ ...leg, [name]: value })));
   }
   return legs;

@@ -1,3 +1,4 @@
+import { addTo } from "../../core/base/order.js";
 import { all, not } from "../../core/ci/truth.js";
 import { isResolved } from "../../core/ci/words.js";
 import { type Truth, UNRESOLVED } from "../../core/model/ci.js";
@@ -160,9 +161,6 @@ function readRule(make: Makefile, { text, location }: Line): MakeRule[] {
     recipe: semicolon < 0 ? [] : [{ text: rest.slice(semicolon + 1), location }],
     assignments,
   }));
-  for (const rule of rules) {
-    const key = rule.target.includes("%") ? PATTERN_RULES : rule.target;
-    if (!make.rules.get(key)?.push(rule)) make.rules.set(key, [rule]);
-  }
+  for (const rule of rules) addTo(make.rules, rule.target.includes("%") ? PATTERN_RULES : rule.target, rule);
   return rules;
 }

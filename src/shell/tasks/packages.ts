@@ -1,6 +1,6 @@
 import { directoryOf, joinPath } from "../../core/base/paths.js";
 import { compiled, isResolved } from "../../core/ci/words.js";
-import { type Document, isTable, stringsOf, valueAt } from "../../repo/formats/document.js";
+import { type Document, stringsOf, tableOf, valueAt } from "../../repo/formats/document.js";
 import { wildcard } from "../../repo/globs.js";
 import { blind } from "../doubt.js";
 import { runScript } from "../interpreter/interpreter.js";
@@ -22,7 +22,7 @@ export function readPackage(survey: Survey, file: string): Package | undefined {
   if (!manifest || manifest.problem) return undefined;
   const scripts = valueAt(manifest.data, "scripts");
   const [name = ""] = stringsOf(valueAt(manifest.data, "name"));
-  const texts = Object.entries(isTable(scripts) ? scripts : {}).flatMap(([key, text]) =>
+  const texts = Object.entries(tableOf(scripts)).flatMap(([key, text]) =>
     typeof text === "string" ? [[key, text]] : [],
   );
   return { directory: directoryOf(file), name, manifest, scripts: Object.fromEntries(texts) };

@@ -22,7 +22,7 @@ export interface ToxConfig {
 export function expandNames(text: string): string[] {
   let names = (text.match(/(?:\{[^}]*\}|[^,\s])+/g) ?? []).map((name) => name.replace(/\s/g, ""));
   while (names.some((name) => /\{[^{}]*\}/.test(name))) {
-    names = names.slice(0, MAX_MATRIX_LEGS * 4).flatMap((name) => {
+    names = names.slice(0, MAX_MATRIX_LEGS).flatMap((name) => {
       const [group, list = ""] = /\{([^{}]*)\}/.exec(name) ?? [];
       return group ? list.split(",").map((item) => name.replace(group, () => item)) : name;
     });

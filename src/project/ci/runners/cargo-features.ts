@@ -7,7 +7,7 @@ import {
   enabledFeatures,
   readCargo,
 } from "../../../languages/rust/project.js";
-import { isTable, stringsOf, valueAt } from "../../../repo/formats/document.js";
+import { isTable, stringsOf, tableOf, valueAt } from "../../../repo/formats/document.js";
 import type { Arguments } from "../../../shell/arguments.js";
 import { scriptFiles } from "../../../shell/starts.js";
 import type { Survey } from "../../../shell/survey.js";
@@ -23,7 +23,7 @@ function requestedByDependents(survey: Survey): Map<string, string[]> {
     requested.set(crateName(name), [...(requested.get(crateName(name)) ?? []), ...features]);
   };
   const visit = (table: unknown): void => {
-    for (const [key, value] of isTable(table) ? Object.entries(table) : []) {
+    for (const [key, value] of Object.entries(tableOf(table))) {
       if (key === "target" || key === "workspace" || key.startsWith("cfg")) visit(value);
       if (!/dependencies$/.test(key) || !isTable(value)) continue;
       for (const [name, entry] of Object.entries(value)) {

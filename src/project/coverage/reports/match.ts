@@ -1,3 +1,4 @@
+import { addTo } from "../../../core/base/order.js";
 import { isWithin, joinPath, relativeTo } from "../../../core/base/paths.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
 import { readGoModules } from "../../../languages/go/project.js";
@@ -32,7 +33,7 @@ export function matchReport(
 ): Map<FileReport, string> {
   const byEnding = new Map<string, string[]>();
   for (const path of snapshot.paths) {
-    for (const ending of endingsOf(path)) byEnding.get(ending)?.push(path) ?? byEnding.set(ending, [path]);
+    for (const ending of endingsOf(path)) addTo(byEnding, ending, path);
   }
   const modules = readGoModules(snapshot).all.toSorted((a, b) => b.path.length - a.path.length);
   const local = (written: string): string => {

@@ -1,6 +1,7 @@
 import { UsageError } from "../../../core/base/errors.js";
 import { isTestPath, packageOf } from "../../../core/base/file-kinds.js";
 import { memoize } from "../../../core/base/memo.js";
+import { sumOf } from "../../../core/base/order.js";
 import { languageOf } from "../../../core/base/paths.js";
 import { figuresOf } from "../../../core/coverage/figures.js";
 import type { CoverageFacts, Floor, SourceSize } from "../../../core/model/coverage.js";
@@ -33,7 +34,7 @@ export async function measureReports(
   const linesOf = memoize((path) => productionLines(snapshot, path));
   const measured = [...merged].map(([file, { units }]) => {
     const sum = (hitOnly: boolean): number =>
-      [...units.values()].reduce((total, unit) => total + (unit.hit || !hitOnly ? unit.weight : 0), 0);
+      sumOf([...units.values()], ({ hit, weight }) => (hit || !hitOnly ? weight : 0));
     // A report may also measure files that we do not read, such as Vue components.
     const production = languageOf(file) ? linesOf(file) > 0 : !isTestPath(file);
     const lines = languageOf(file) ? linesOf(file) : sum(false);

@@ -1,4 +1,4 @@
-import { isTable, valueAt } from "../../../repo/formats/document.js";
+import { tableOf, valueAt } from "../../../repo/formats/document.js";
 import { wildcard } from "../../../repo/globs.js";
 import { regexMatcher, withoutDot } from "../patterns.js";
 import type { Matcher, Survey } from "../survey.js";
@@ -16,7 +16,7 @@ export function readCodecov(survey: Survey): void {
   survey.measurements.push({ tool: TOOL, directory: "", filters: survey.excludes(entries, matcherOf) });
   for (const status of ["project", "patch"]) {
     const checks = valueAt(document.data, "coverage", "status", status);
-    for (const name of isTable(checks) ? Object.keys(checks) : []) {
+    for (const name of Object.keys(tableOf(checks))) {
       const path = ["coverage", "status", status, name];
       const [setting, at] = [`${status}.${name}.target`, (key: string) => document.locate([...path, key])];
       if (valueAt(document.data, ...path, "informational") === true)

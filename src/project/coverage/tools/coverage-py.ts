@@ -27,11 +27,13 @@ const PYTEST_CONFIGS: [string, RegExp, ...KeyPath[]][] = [
 
 type Arguments = Pick<Invocation, "args" | "location">;
 
+function isReport({ args }: Arguments): boolean {
+  return /^(report|xml|json|lcov)$/.test(args[0] ?? "");
+}
+
 export function readCoveragePy(survey: Survey): void {
   const pytest = survey.invocations(/^(pytest|py\.test)$/);
-  const coverage = survey
-    .invocations(/^coverage3?$/)
-    .filter(({ args }) => /^(run|report|xml|json|lcov)$/.test(args[0] ?? ""));
+  const coverage = survey.invocations(/^coverage3?$/).filter((run) => run.args[0] === "run" || isReport(run));
   const files = survey.named(/^(\.coveragerc(\.toml)?|setup\.cfg|tox\.ini|pyproject\.toml|\.?pytest\.(ini|toml))$/);
   for (const directory of new Set([
     ...files.map(directoryOf),
@@ -44,7 +46,7 @@ export function readCoveragePy(survey: Survey): void {
       ...coverage.filter(here),
     ];
     for (const run of runs) measure(survey, directory, pytest.includes(run) ? [...addopts, run] : [run], !run.inCi);
-    if (addopts.length > 0 || !runs.some(({ args }) => !/^(report|xml|json|lcov)$/.test(args[0] ?? ""))) {
+    if (addopts.length > 0 || runs.every(isReport)) {
       measure(survey, directory, addopts, false);
     }
   }
@@ -85,28 +87,21 @@ function measure(survey: Survey, directory: string, runs: Arguments[], manual: b
   for (const run of runs) survey.thresholdsOf(TOOL, run, ["--cov-fail-under", "--fail-under"]);
   if (document) survey.thresholdsIn(TOOL, document, sectionOf(document, "report"), ["fail_under"]);
 
-  const reports = runs.some(({ args }) => /^(report|xml|json|lcov)$/.test(args[0] ?? ""));
-  const [runOption, reportOption] = [false, true].map(
-    (side) => (name: RegExp) => (reports === side ? option(name) : undefined),
-  );
-  const omits = [
-    runOption?.(/^--omit$/) ?? setting("run", "omit"),
-    reportOption?.(/^--omit$/) ?? setting("report", "omit"),
-  ];
+  const reports = runs.some(isReport);
   const configured = ["source", "source_pkgs", "source_dirs"].flatMap((key) => setting("run", key) ?? []);
+  const omits = [option(/^--omit$/) ?? setting("run", "omit"), setting("report", "omit")];
   const source = option(/^--(cov|source)$/) ?? configured;
-  const include = reportOption?.(/^--include$/);
   const excluded = ["exclude_lines", "exclude_also"].flatMap((key) => setting("report", key, /\n/) ?? []);
   // A report only sees what some run measured, so it speaks for nothing but its own options.
   const filters = reports
-    ? survey.excludes(reportOption?.(/^--omit$/), fileMatcher)
+    ? survey.excludes(option(/^--omit$/), fileMatcher)
     : [
         ...omits.flatMap((entries) => survey.excludes(entries, fileMatcher)),
         ...survey.excludes(excluded, (pattern) => textMatcher(survey, directory, pattern)),
         ...(source.length > 0
           ? survey.includes(source, sourceMatcher)
-          : survey.includes(runOption?.(/^--include$/) ?? setting("run", "include"), fileMatcher)),
-        ...survey.includes(include ?? setting("report", "include"), fileMatcher),
+          : survey.includes(option(/^--include$/) ?? setting("run", "include"), fileMatcher)),
+        ...survey.includes(setting("report", "include"), fileMatcher),
       ];
   survey.measurements.push({ tool: TOOL, language: "python", directory, filters, manual, reportOnly: reports });
 }

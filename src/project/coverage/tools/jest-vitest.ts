@@ -9,12 +9,10 @@ import {
 } from "../../../languages/javascript/project.js";
 import { type Document, isTable, type KeyPath, valueAt } from "../../../repo/formats/document.js";
 import { globMatcher } from "../../../repo/globs.js";
-import { regexMatcher, SOMEWHERE, withoutDot } from "../patterns.js";
+import { isNegation, METRICS, regexMatcher, SOMEWHERE, treeMatcher, unless, withoutDot } from "../patterns.js";
 import type { Entry, Filter, Matcher, Survey } from "../survey.js";
 
 type Setup = ReturnType<typeof runnerSetups>[number];
-
-const METRICS = ["lines", "statements", "functions", "branches"];
 
 export function readJestAndVitest(survey: Survey): void {
   const setups = runnerSetups(survey.snapshot);
@@ -98,20 +96,18 @@ function readJest(survey: Survey, setup: Setup): void {
 
 /** The last glob that matches decides, and negations alone mean "all the rest". */
 function collectFilters(survey: Survey, entries: Entry[]): Filter[] {
-  const isNegation = ({ pattern }: Entry): boolean => /^!(?!\()/.test(pattern);
+  // `!(a)` is an extended glob.
+  const isNegated = ({ pattern }: Entry): boolean => /^!(?!\()/.test(pattern);
   const compile = (pattern: string): Matcher =>
     globMatcher(withoutDot(pattern.replace(/^!(?!\()/, "").replace(/^<rootDir>\//, "")));
-  const positives = entries.filter((entry) => !isNegation(entry));
+  const positives = entries.filter((entry) => !isNegated(entry));
   const narrowed = survey.includes(positives, compile);
   const negations = entries.flatMap((entry, index) => {
     const later = entries
       .slice(index + 1)
-      .filter((other) => !isNegation(other))
+      .filter((other) => !isNegated(other))
       .map(({ pattern }) => compile(pattern));
-    return survey.excludes(isNegation(entry) ? [entry] : [], (pattern) => {
-      const matches = compile(pattern);
-      return (path) => matches(path) && !later.some((restores) => restores(path));
-    });
+    return survey.excludes(isNegated(entry) ? [entry] : [], (pattern) => unless(compile(pattern), later));
   });
   return [...negations, ...narrowed];
 }
@@ -147,7 +143,7 @@ function readVitest(survey: Survey, setup: Setup): void {
   const directory = root === undefined ? setup.directory : repositoryPath(root, setup.directory);
   const compile = (written: string): Matcher => {
     const pattern = withoutDot(written.replace(`/${joinPath(ROOT, directory)}/`, ""));
-    if (major < 4) return globMatcher([pattern, `${pattern.replace(/\/$/, "")}/**`]);
+    if (major < 4) return treeMatcher(pattern);
     // From version 4, a pattern may match any part of the absolute path.
     const matches = globMatcher(pattern, { contains: true });
     return (path) => matches(`${SOMEWHERE}/${path}`);
@@ -156,17 +152,13 @@ function readVitest(survey: Survey, setup: Setup): void {
     entriesOf(survey, document, [...at, key]) ?? [],
     ...overrides(survey, setup, `coverage\\.${key}`),
   ];
-  const isNegation = ({ pattern }: Entry): boolean => pattern.startsWith("!");
   const included = lists("include").flat();
   const excluded = lists("exclude").flat();
   const restored = major < 4 ? excluded.filter(isNegation).map(({ pattern }) => compile(pattern.slice(1))) : [];
   const filters = [
     ...survey.excludes(
       excluded.filter((entry) => !isNegation(entry)),
-      (pattern) => {
-        const matches = compile(pattern);
-        return (path) => matches(path) && !restored.some((restores) => restores(path));
-      },
+      (pattern) => unless(compile(pattern), restored),
     ),
     ...survey.excludes(major < 4 ? included.filter(isNegation) : [], (pattern) => compile(pattern.slice(1))),
     ...survey.includes(

@@ -1,10 +1,8 @@
 import { directoryOf, joinPath, languageOf } from "../../../core/base/paths.js";
 import { type Document, type KeyPath, valueAt } from "../../../repo/formats/document.js";
-import { globMatcher } from "../../../repo/globs.js";
-import { withoutDot } from "../patterns.js";
+import { isNegation, METRICS, treeMatcher, unless, withoutDot } from "../patterns.js";
 import type { Entry, Invocation, Matcher, Survey } from "../survey.js";
 
-const METRICS = ["lines", "statements", "functions", "branches"];
 const FILES = {
   c8: [".c8rc", ".c8rc.json", ".nycrc", ".nycrc.json"],
   nyc: [".nycrc", ".nycrc.json", ".nycrc.yml", ".nycrc.yaml", "nyc.config.js", "nyc.config.cjs", "nyc.config.mjs"],
@@ -83,17 +81,14 @@ async function measure(survey: Survey, tool: Tool, directory: string, run: Invoc
   };
   const excluded = setting("exclude", /^(-x|--exclude)$/);
   const included = setting("include", /^(-n|--include)$/);
-  const isNegation = ({ pattern }: Entry): boolean => pattern.startsWith("!");
-  const restored = excluded.filter(isNegation).map(({ pattern }) => treeMatcher(pattern));
+  const compile = (written: string): Matcher => treeMatcher(withoutDot(written.replace(/^!/, "")));
+  const restored = excluded.filter(isNegation).map(({ pattern }) => compile(pattern));
   const hiding = [...excluded.filter((entry) => !isNegation(entry)), ...included.filter(isNegation)];
   const filters = [
-    ...survey.excludes(hiding, (pattern) => {
-      const matches = treeMatcher(pattern);
-      return (path) => matches(path) && !restored.some((restores) => restores(path));
-    }),
+    ...survey.excludes(hiding, (pattern) => unless(compile(pattern), restored)),
     ...survey.includes(
       included.filter((entry) => !isNegation(entry)),
-      treeMatcher,
+      compile,
     ),
   ];
   const reportOnly = /^(report|check-coverage)$/.test(run?.args[0] ?? "");
@@ -105,10 +100,4 @@ async function measure(survey: Survey, tool: Tool, directory: string, run: Invoc
     manual: run?.inCi === false,
     reportOnly,
   });
-}
-
-/** A pattern that names a folder takes its whole tree. */
-function treeMatcher(written: string): Matcher {
-  const pattern = withoutDot(written.replace(/^!/, ""));
-  return globMatcher([pattern, `${pattern.replace(/\/$/, "")}/**`]);
 }
