@@ -1,10 +1,15 @@
-import type { CheckEffect, Claim, Effect, Kind, Libraries, Meaning } from "../../core/model/library.js";
+import type { Api, CheckEffect, Claim, Effect, Kind, Libraries, Meaning } from "../../core/model/library.js";
 import type { OperatorName } from "../../core/model/tree.js";
 
 /** Shorthand for the library tables of every language. */
 
 export const HARMLESS: Meaning = {};
 export const LOG: Meaning = { does: { is: "log" } };
+
+/** Checks nothing, and neither does whatever comes of it. */
+export const PLAIN: Meaning = namespace("plain");
+
+export const NOT = { negated: true };
 
 export function words(names: string): string[] {
   return names.trim().split(/\s+/);
@@ -15,6 +20,15 @@ export function each<Value>(names: string, value: Value): Record<string, Value> 
   const table: Record<string, Value> = {};
   for (const name of words(names)) table[name] = value;
   return table;
+}
+
+/** The same members, each with a changed meaning. */
+export function altered(api: Api, change: (meaning: Meaning) => Meaning): Api {
+  return Object.fromEntries(Object.entries(api).map(([name, meaning]) => [name, change(meaning)]));
+}
+
+export function constant(value: string | number): Meaning {
+  return { read: true, does: { is: "constant", value } };
 }
 
 export function does(effect: Effect, gives?: string): Meaning {
@@ -54,6 +68,11 @@ export function operates(op: OperatorName, negated?: boolean): Meaning {
 
 export function check(claim: Claim, details: Partial<CheckEffect> = {}, gives?: string): Meaning {
   return does({ is: "check", claim, ...details }, gives);
+}
+
+/** A check of the first argument. */
+export function inspects(claim: Claim, details: Partial<CheckEffect> = {}): Meaning {
+  return check(claim, { subject: 0, ...details });
 }
 
 /** A check of the first argument against the second. */

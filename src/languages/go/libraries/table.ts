@@ -1,6 +1,8 @@
 import type { Api, CheckEffect, Claim, Effect, Meaning, Pattern } from "../../../core/model/library.js";
+import { altered } from "../../shared/meanings.js";
 
 export {
+  constant,
   each,
   giving,
   HARMLESS,
@@ -15,10 +17,6 @@ export {
 /** A failure in Go is recorded on the test, so `recover` cannot swallow it. */
 export const FATAL: Meaning = { does: { is: "fail", soft: true } };
 export const ERROR: Meaning = { does: { is: "fail", soft: true, continues: true } };
-
-export function constant(value: string | number): Meaning {
-  return { read: true, does: { is: "constant", value } };
-}
 
 export type Details = Omit<CheckEffect, "is" | "claim">;
 
@@ -50,7 +48,5 @@ function shifted(does: Effect | undefined): Effect | undefined {
 
 /** The same checks as package functions, which take `t` first. */
 export function takingT(api: Api): Api {
-  return Object.fromEntries(
-    Object.entries(api).map(([name, meaning]) => [name, { ...meaning, does: shifted(meaning.does) }]),
-  );
+  return altered(api, (meaning) => ({ ...meaning, does: shifted(meaning.does) }));
 }

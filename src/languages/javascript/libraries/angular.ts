@@ -10,7 +10,7 @@ const MODULES = `@angular/core/testing @angular/common/testing @angular/common/h
   @ngrx/store/testing @ngrx/effects/testing @nestjs/testing`;
 
 export const ANGULAR: Libraries = {
-  modules: Object.fromEntries(MODULES.split(/\s+/).map((name) => [name, "angular"])),
+  modules: all(MODULES, "angular"),
   apis: {
     angular: { ...all("fakeAsync waitForAsync async", giving("draining")), inject: HARMLESS, "*": leadsTo("plain") },
   },

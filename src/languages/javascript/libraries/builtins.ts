@@ -5,6 +5,7 @@ import {
   giving,
   givingIfBuiltIn,
   HARMLESS,
+  LOG,
   leadsTo,
   PROMISE_METHODS,
   pure,
@@ -13,7 +14,7 @@ import {
 
 const COMPUTE = pure("compute");
 const EACH = does({ is: "operator", op: "compute", each: true });
-const LOG = does({ is: "log" });
+
 const ENVIRONMENT = { read: true, does: { is: "environment" } } as const;
 
 export const BUILTIN_GLOBALS: Api = {
@@ -93,11 +94,11 @@ const PLAIN_NODE_MODULES = `async_hooks buffer cluster crypto dgram diagnostics_
 
 export const BUILTINS: Libraries = {
   modules: {
-    ...Object.fromEntries(PLAIN_NODE_MODULES.split(/\s+/).map((name) => [name, "plain"])),
-    ...Object.fromEntries(["http", "https", "http2", "net", "tls"].map((name) => [name, "node.net"])),
-    ...Object.fromEntries(["child_process", "execa", "cross-spawn", "tinyexec"].map((name) => [name, "node.spawn"])),
-    ...Object.fromEntries(["fs", "fs-extra", "graceful-fs"].map((name) => [name, "node.fs"])),
-    ...Object.fromEntries(["timers", "timers/promises"].map((name) => [name, "node.timers"])),
+    ...all(PLAIN_NODE_MODULES, "plain"),
+    ...all("http https http2 net tls", "node.net"),
+    ...all("child_process execa cross-spawn tinyexec", "node.spawn"),
+    ...all("fs fs-extra graceful-fs", "node.fs"),
+    ...all("timers timers/promises", "node.timers"),
     process: "js.process",
     console: "js.console",
   },

@@ -96,8 +96,8 @@ export const CHAI: Libraries = {
   modules: {
     chai: "chai",
     should: "chai.should",
-    ...Object.fromEntries(["expect.js", "assume", "must"].map((name) => [name, "chai.expect"])),
-    ...Object.fromEntries(["@esm-bundle/chai", "aegir/chai", "code"].map((name) => [name, "chai"])),
+    ...all("expect.js assume must", "chai.expect"),
+    ...all("@esm-bundle/chai aegir/chai code", "chai"),
     "@hapi/code": "chai",
     "chai-*": "plain",
     "sinon-chai": "plain",

@@ -27,11 +27,7 @@ const PLAIN = `react react/* react-dom react-dom/* react-native react-router* re
 const TABLES = [BUILTINS, JEST, VITEST, CHAI, NODE_TEST, TAP, TESTING_LIBRARY, BROWSERS, HTTP, ANGULAR];
 
 export const LIBRARIES: Libraries = {
-  modules: Object.assign(
-    Object.fromEntries(PLAIN.split(/\s+/).map((name) => [name, "plain"])),
-    { sinon: "sinon" },
-    ...TABLES.map(({ modules }) => modules),
-  ),
+  modules: Object.assign(all(PLAIN, "plain"), { sinon: "sinon" }, ...TABLES.map(({ modules }) => modules)),
   outside: outside(
     `axios got ky node-fetch undici superagent http https http2 net tls dns* dgram ws socket.io* child_process execa
      XMLHttpRequest EventSource nodemailer stripe twilio openai @anthropic-ai/* @aws-sdk/* aws-sdk @azure/* @google-cloud/*

@@ -51,10 +51,8 @@ export const JEST: Libraries = {
     expect: "jest.package",
     "jest-mock": "jest.mocking",
 
-    ...Object.fromEntries(["proxyquire", "rewire", "esmock"].map((name) => [name, "proxyquire"])),
-    ...Object.fromEntries(
-      ["jest-mock-extended", "vitest-mock-extended", "@golevelup/ts-jest"].map((name) => [name, "jest.deep"]),
-    ),
+    ...all("proxyquire rewire esmock", "proxyquire"),
+    ...all("jest-mock-extended vitest-mock-extended @golevelup/ts-jest", "jest.deep"),
   },
   apis: {
     jest: RUNNER_GLOBALS,

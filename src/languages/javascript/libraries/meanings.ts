@@ -1,5 +1,5 @@
-import type { Api, CheckEffect, Claim, Effect, Mark, Meaning } from "../../../core/model/library.js";
-import { each as all, check, does } from "../../shared/meanings.js";
+import type { Api, CheckEffect, Effect, Mark, Meaning } from "../../../core/model/library.js";
+import { each as all, altered, does } from "../../shared/meanings.js";
 
 export {
   check,
@@ -9,6 +9,9 @@ export {
   giving,
   givingIfBuiltIn,
   HARMLESS,
+  inspects,
+  LOG,
+  NOT,
   operates as pure,
   TEXT_MATCH,
 } from "../../shared/meanings.js";
@@ -22,18 +25,13 @@ export function leadsTo(gives: string, effect?: Effect): Meaning {
 
 /** The same members, each of which gives that API unless it names another. */
 export function chained(api: Api, gives: string): Api {
-  return Object.fromEntries(
-    Object.entries(api).map(([name, meaning]) => [name, { ...meaning, gives: meaning.gives ?? gives }]),
-  );
+  return altered(api, (meaning) => ({ ...meaning, gives: meaning.gives ?? gives }));
 }
 
 /** The same members, with these details added to every check. */
 export function withDetails(api: Api, details: Partial<CheckEffect>): Api {
-  return Object.fromEntries(
-    Object.entries(api).map(([name, meaning]) => [
-      name,
-      meaning.does?.is === "check" ? { ...meaning, does: { ...meaning.does, ...details } } : meaning,
-    ]),
+  return altered(api, (meaning) =>
+    meaning.does?.is === "check" ? { ...meaning, does: { ...meaning.does, ...details } } : meaning,
   );
 }
 
@@ -71,11 +69,6 @@ export function prefixed(test: string, suite: string): Api {
   };
 }
 
-/** Checks written `name(actual)`. */
-export function inspects(claim: Claim, details: Partial<CheckEffect> = {}): Meaning {
-  return check(claim, { subject: 0, ...details });
-}
-
 export const PROMISE_METHODS: Api = {
   ...all("then", does({ is: "then", handler: 1 })),
   catch: does({ is: "then", handler: 0 }),
@@ -84,5 +77,3 @@ export const PROMISE_METHODS: Api = {
 
 /** Calls a function until it does not throw, whatever it returns. */
 export const WAIT_FOR: Meaning = { does: { is: "run", ignoresAnswer: true }, task: { carrier: "promise" } };
-
-export const NOT = { negated: true };

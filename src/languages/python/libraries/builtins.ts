@@ -1,5 +1,5 @@
 import type { Api } from "../../../core/model/library.js";
-import { check, each, giving, givingIfBuiltIn, LOG, operates, PLAIN, TEXT_MATCH } from "./meanings.js";
+import { check, constant, each, giving, givingIfBuiltIn, LOG, operates, PLAIN, TEXT_MATCH } from "./meanings.js";
 import { MOCK_ASSERTIONS } from "./mock.js";
 
 const EXCEPTIONS = `BaseException BaseExceptionGroup Exception ExceptionGroup ArithmeticError AssertionError AttributeError
@@ -15,7 +15,7 @@ const EXCEPTIONS = `BaseException BaseExceptionGroup Exception ExceptionGroup Ar
 const globals: Api = {
   $assert: check("truthy", { subject: 0, message: 1 }),
   // A test module is imported, so its `if __name__ == "__main__"` never holds.
-  __name__: { read: true, does: { is: "constant", value: "__module__" } },
+  __name__: constant("__module__"),
   len: operates("length"),
   isinstance: operates("instance-of"),
   hasattr: operates("has-member"),

@@ -2,7 +2,7 @@ import type { Libraries } from "../../../core/model/library.js";
 import { outside, PLATFORM_APIS } from "../../shared/meanings.js";
 import { BUILTIN_APIS } from "./builtins.js";
 import { DJANGO_APIS } from "./django.js";
-import { words } from "./meanings.js";
+import { each, words } from "./meanings.js";
 import { MOCK_APIS } from "./mock.js";
 import { NUMERIC_APIS } from "./numeric.js";
 import { PLUGIN_APIS } from "./plugins.js";
@@ -22,28 +22,24 @@ const PLAIN_PACKAGES =
   pytest_asyncio pytest_mock pytz redis rich ruamel scipy setuptools six sqlalchemy sqlmodel streamlit structlog sympy
   toml tomli tqdm trio typer urllib3 uvicorn vine werkzeug yaml`);
 
-function sharing(api: string, modules: string): Record<string, string> {
-  return Object.fromEntries(words(modules).map((name) => [name, api]));
-}
-
 /** Packages, with all their submodules, whose API has another name or is shared. */
 const PACKAGES: Record<string, string> = {
   ...Object.fromEntries([...STANDARD_MODULES, ...PLAIN_PACKAGES].map((name) => [name, "plain"])),
-  ...sharing("http.stub", "responses respx requests_mock"),
-  ...sharing("django", "django rest_framework fastapi starlette"),
+  ...each("responses respx requests_mock", "http.stub"),
+  ...each("django rest_framework fastapi starlette", "django"),
   ...Object.fromEntries(Object.keys(NUMERIC_APIS).map((name) => [name, name])),
   ...Object.fromEntries(
     words(
       "approvaltests assertpy dirty_equals freezegun hamcrest hypothesis inline_snapshot jsonschema parameterized playwright pytest unittest zope.interface.verify",
     ).map((name) => [name, name]),
   ),
-  ...sharing("unittest.mock", "mock unittest.mock"),
-  ...sharing("django.test", "django.test django.contrib.staticfiles.testing django_webtest rest_framework.test"),
-  ...sharing(
-    "toolkit",
+  ...each("mock unittest.mock", "unittest.mock"),
+  ...each("django.test django.contrib.staticfiles.testing django_webtest rest_framework.test", "django.test"),
+  ...each(
     `sqlalchemy.testing nose.tools sympy.testing matplotlib.testing scipy._lib._testutils jax.test_util
       sklearn.utils._testing sklearn.utils.estimator_checks testtools absl.testing twisted.trial tornado.testing
       aiohttp.test_utils asynctest flask_testing pyfakefs`,
+    "toolkit",
   ),
   "_pytest.monkeypatch": "pytest",
   "_pytest.outcomes": "pytest",
@@ -56,11 +52,11 @@ const PACKAGES: Record<string, string> = {
 /** Modules whose submodules mean something else. */
 const SINGLE_MODULES: Record<string, string> = {
   ...Object.fromEntries(Object.keys(STANDARD_APIS).map((name) => [name, name])),
-  ...sharing("django.status", "rest_framework.status starlette.status fastapi.status"),
-  ...sharing("toolkit.package", "sqlalchemy sympy matplotlib"),
-  ...sharing(
-    "platform",
+  ...each("rest_framework.status starlette.status fastapi.status", "django.status"),
+  ...each("sqlalchemy sympy matplotlib", "toolkit.package"),
+  ...each(
     "base64 collections copy datetime decimal fractions hashlib itertools json math statistics string uuid",
+    "platform",
   ),
   tempfile: "scratch",
   typing_extensions: "typing",

@@ -3,21 +3,21 @@ import type { Argument, Meaning } from "../../../core/model/library.js";
 export {
   check,
   compares,
+  constant,
   each,
   giving,
   givingIfBuiltIn,
   LOG,
   namespace,
   operates,
+  PLAIN,
   TEXT_MATCH,
   words,
 } from "../../shared/meanings.js";
 
 /** Shorthand for the tables in this folder. */
 
-/** Checks nothing, and neither does whatever comes of it. */
-export const PLAIN: Meaning = { read: true, gives: "plain" };
-/** The same, for a function whose result may decorate a test. */
+/** Like `PLAIN`, for a function whose result may decorate a test. */
 export const HARMLESS: Meaning = { gives: "plain" };
 
 /** A parameter that may be passed by position or by keyword. */

@@ -1,5 +1,5 @@
 import type { Api, Meaning } from "../../../core/model/library.js";
-import { check, each, giving, HARMLESS, LOG, named, namespace, operates, PLAIN, words } from "./meanings.js";
+import { check, constant, each, giving, HARMLESS, LOG, named, namespace, operates, PLAIN, words } from "./meanings.js";
 
 export const STANDARD_MODULES =
   words(`__future__ _thread abc argparse array ast asyncio atexit base64 bdb binascii bisect
@@ -25,7 +25,7 @@ const STATUS_CODES = { OK: 200, CREATED: 201, ACCEPTED: 202, NO_CONTENT: 204 };
 export function statusCodes(nameOf: (name: string, code: number) => string): Api {
   const constants = Object.entries(STATUS_CODES).map(([name, value]): [string, Meaning] => [
     nameOf(name, value),
-    { read: true, does: { is: "constant", value } },
+    constant(value),
   ]);
   return { ...Object.fromEntries(constants), "*": PLAIN };
 }

@@ -1,5 +1,5 @@
 import type { Api } from "../../../core/model/library.js";
-import { builder, check, does, each, examines, namespace, operates, step } from "./meanings.js";
+import { builder, check, does, each, inspects, namespace, operates, step } from "./meanings.js";
 
 /** Libraries that run a program or compile a file, and check what comes of it. */
 
@@ -39,14 +39,14 @@ export const COMMAND_LINES: Record<string, Api> = {
     assert: check("satisfies", { expected: 0 }, "assert_fs.path"),
   },
   snapbox: {
-    "assert*": examines("snapshot"),
+    "assert*": inspects("snapshot"),
     ...each("str! file!", {}),
     ...each("cmd prelude", namespace("snapbox")),
     Command: namespace("assert_cmd.type"),
     Assert: namespace("snapbox.assert"),
     "cargo_bin*": operates("compute"),
   },
-  "snapbox.assert": builder("snapbox.assert", each("eq matches* subset*", examines("snapshot"))),
+  "snapbox.assert": builder("snapbox.assert", each("eq matches* subset*", inspects("snapshot"))),
   trybuild: { TestCases: namespace("trybuild.cases") },
   "trybuild.cases": builder("trybuild.cases", each("compile_fail pass case", GOLDEN)),
 };

@@ -1,5 +1,5 @@
 import type { Api, Claim, Meaning } from "../../../core/model/library.js";
-import { assertions, check, compares, does, each, examines, namespace } from "./meanings.js";
+import { assertions, check, compares, does, each, inspects, NOT, namespace, PLAIN } from "./meanings.js";
 
 const CLOSE = check("close", { subject: 0, expected: 1, tolerance: 2 });
 
@@ -10,39 +10,39 @@ function matcher(claim: Claim | "anything", negated?: boolean): Meaning {
 export const ASSERTIONS: Record<string, Api> = {
   pretty_assertions: { ...assertions(), "assert_str_eq!": compares("equals") },
   "similar-asserts": { ...assertions(), "assert_serde_eq!": compares("equals") },
-  assert2: { ...assertions(), ...each("check! let_assert! debug_assert!", examines("satisfies")) },
+  assert2: { ...assertions(), ...each("check! let_assert! debug_assert!", inspects("satisfies")) },
   approx: {
     ...each("assert_relative_eq! assert_abs_diff_eq! assert_ulps_eq! assert_approx_eq! assert_float_eq!", CLOSE),
-    ...each("assert_relative_ne! assert_abs_diff_ne! assert_ulps_ne!", compares("close", true)),
+    ...each("assert_relative_ne! assert_abs_diff_ne! assert_ulps_ne!", compares("close", NOT)),
     ...each("relative_eq! abs_diff_eq! ulps_eq! relative_ne! abs_diff_ne! ulps_ne!", {}),
   },
-  itertools: { assert_equal: compares("equals"), "*": namespace("plain") },
+  itertools: { assert_equal: compares("equals"), "*": PLAIN },
   "float-cmp": { "assert_approx_eq!": check("close", { subject: 1, expected: 2, tolerance: 3 }), "approx_eq!": {} },
   claims: {
-    "assert_ok!": examines("succeeds"),
-    "assert_err!": examines("succeeds", true),
-    "assert_some!": examines("present"),
-    "assert_none!": examines("present", true),
+    "assert_ok!": inspects("succeeds"),
+    "assert_err!": inspects("succeeds", NOT),
+    "assert_some!": inspects("present"),
+    "assert_none!": inspects("present", NOT),
     ...each("assert_ok_eq! assert_err_eq! assert_some_eq! assert_ready_eq!", compares("equals")),
     "assert_gt!": compares("greater"),
     "assert_ge!": compares("at-least"),
     "assert_lt!": compares("less"),
     "assert_le!": compares("at-most"),
-    ...each("assert_ready* assert_pending! assert_elapsed!", examines("satisfies")),
-    ...each("task io", namespace("plain")),
+    ...each("assert_ready* assert_pending! assert_elapsed!", inspects("satisfies")),
+    ...each("task io", PLAIN),
     block_on: {},
   },
   "assert-json-diff": { "assert_json_*": compares("equals") },
   // These run the value's `Serialize` and `Deserialize`, which may be production code even for a literal.
-  serde_test: { "assert_*": check("satisfies"), Token: namespace("plain") },
+  serde_test: { "assert_*": check("satisfies"), Token: PLAIN },
   static_assertions: { "assert_*": check("compiles"), "const_assert*": check("compiles") },
   googletest: {
     ...each("prelude matchers", namespace("googletest")),
     ...each("assert_that! expect_that! verify_that!", compares("matches")),
     ...each("expect_eq! verify_eq!", compares("equals")),
-    ...each("expect_ne! verify_ne!", compares("equals", true)),
-    ...each("expect_true! verify_true! assert_pred! expect_pred! verify_pred!", examines("truthy")),
-    ...each("expect_false! verify_false!", examines("truthy", true)),
+    ...each("expect_ne! verify_ne!", compares("equals", NOT)),
+    ...each("expect_true! verify_true! assert_pred! expect_pred! verify_pred!", inspects("truthy")),
+    ...each("expect_false! verify_false!", inspects("truthy", NOT)),
     ...each(
       "expect_lt! expect_le! expect_gt! expect_ge! expect_near! verify_lt! verify_le! verify_gt! verify_ge! verify_near!",
       compares("satisfies"),

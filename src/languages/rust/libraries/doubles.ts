@@ -1,5 +1,5 @@
 import type { Api, Meaning } from "../../../core/model/library.js";
-import { builder, check, does, each, namespace, step } from "./meanings.js";
+import { builder, check, does, each, namespace, PLAIN, step } from "./meanings.js";
 
 const EXPECTATION = "mockall.expectation";
 /** What an HTTP mock verifies is that a request with its method, path and body came. */
@@ -8,7 +8,7 @@ function requested(api: string): Meaning {
 }
 
 export const DOUBLES: Record<string, Api> = {
-  mockall: { $mock: does({ is: "double" }), ...each("predicate Sequence", namespace("plain")) },
+  mockall: { $mock: does({ is: "double" }), ...each("predicate Sequence", PLAIN) },
   double: {
     // mockall verifies an expectation only if it is given a count; one with pinned arguments fails on any others.
     ...each("expect expect_*", step(EXPECTATION)),
@@ -27,18 +27,18 @@ export const DOUBLES: Record<string, Api> = {
   mockito: {
     ...each("Server ServerGuard", namespace("mockito.mock")),
     mock: { gives: "mockito.mock" },
-    "*": namespace("plain"),
+    "*": PLAIN,
   },
   "mockito.mock": builder("mockito.mock", {
     "assert*": requested("mockito.mock"),
     ...each("url host_with_port matched*", {}),
   }),
-  httpmock: { MockServer: namespace("httpmock.mock"), prelude: namespace("httpmock"), "*": namespace("plain") },
+  httpmock: { MockServer: namespace("httpmock.mock"), prelude: namespace("httpmock"), "*": PLAIN },
   "httpmock.mock": builder("httpmock.mock", {
     "assert*": requested("httpmock.mock"),
     ...each("url base_url address hits* calls*", {}),
   }),
-  wiremock: { ...each("Mock MockServer", namespace("wiremock.mock")), "*": namespace("plain") },
+  wiremock: { ...each("Mock MockServer", namespace("wiremock.mock")), "*": PLAIN },
   "wiremock.mock": builder("wiremock.mock", {
     ...each("expect verify", requested("wiremock.mock")),
     ...each("uri address received_requests", {}),

@@ -1,7 +1,18 @@
-import type { Api, Claim, Meaning } from "../../../core/model/library.js";
-import { check, does } from "../../shared/meanings.js";
+import type { Api, Meaning } from "../../../core/model/library.js";
+import { compares, does, inspects, NOT } from "../../shared/meanings.js";
 
-export { check, does, each, giving, namespace, operates } from "../../shared/meanings.js";
+export {
+  check,
+  compares,
+  does,
+  each,
+  giving,
+  inspects,
+  NOT,
+  namespace,
+  operates,
+  PLAIN,
+} from "../../shared/meanings.js";
 
 /** Shorthand for the tables in this folder. */
 
@@ -10,22 +21,12 @@ export function step(gives: string): Meaning {
   return does({ is: "run" }, gives);
 }
 
-/** A check of the first argument. */
-export function examines(claim: Claim, negated?: boolean): Meaning {
-  return check(claim, { subject: 0, negated });
-}
-
-/** A check of the first argument against the second. */
-export function compares(claim: Claim, negated?: boolean): Meaning {
-  return check(claim, { subject: 0, expected: 1, negated });
-}
-
 /** `assert!`, `assert_eq!` and `assert_ne!`, under a prefix. */
 export function assertions(prefix = ""): Api {
   return {
-    [`${prefix}assert!`]: examines("truthy"),
+    [`${prefix}assert!`]: inspects("truthy"),
     [`${prefix}assert_eq!`]: compares("equals"),
-    [`${prefix}assert_ne!`]: compares("equals", true),
+    [`${prefix}assert_ne!`]: compares("equals", NOT),
   };
 }
 

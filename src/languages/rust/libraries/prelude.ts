@@ -1,6 +1,6 @@
 import type { Api } from "../../../core/model/library.js";
 import { ASSERTIONS } from "./assertions.js";
-import { assertions, check, does, each, giving, namespace, operates } from "./meanings.js";
+import { assertions, check, does, each, giving, namespace, operates, PLAIN } from "./meanings.js";
 
 export const PRELUDE_MACROS: Api = {
   ...assertions(),
@@ -23,7 +23,7 @@ export const GLOBALS: Api = {
   ...ASSERTIONS.approx,
   ...each("Vec String", namespace("std.container")),
   Box: namespace("std.pointer"),
-  ...each(`Default From Into Iterator Option Result Clone ToString Err ${PRIMITIVES}`, namespace("plain")),
+  ...each(`Default From Into Iterator Option Result Clone ToString Err ${PRIMITIVES}`, PLAIN),
   ...each("Some Ok", operates("same")),
   ...each("drop size_of size_of_val align_of", {}),
 };
@@ -36,8 +36,8 @@ export const MEMBERS: Api = {
 };
 
 /**
- * Conversions that may run the product's own code (`into`, `parse`, `collect` into its types) and methods that change
- * their receiver (`sort`, `pop`) are left out, so that their results are never taken for literals.
+ * Conversions that may run the product's own code (`into`, `parse`) and methods that change their receiver (`sort`,
+ * `pop`) are left out, so that their results are never taken for literals. `builtAs` sees to `collect` into its types.
  */
 export const METHODS: Api = {
   is_ok: operates("succeeded"),

@@ -1,7 +1,6 @@
 import type { Api } from "../../../core/model/library.js";
-import { assertions, check, does, each, examines, namespace } from "./meanings.js";
+import { assertions, builder, check, does, each, inspects, namespace, PLAIN } from "./meanings.js";
 
-const PLAIN = namespace("plain");
 /** The property is a function, often behind a cast, and what it is given is made up at run time. */
 const PROPERTY = check("satisfies");
 
@@ -19,9 +18,9 @@ export const PROPERTIES: Record<string, Api> = {
     TestResult: namespace("quickcheck.result"),
     "*": PLAIN,
   },
-  "quickcheck.runner": { "*": { gives: "quickcheck.runner" }, ...each("quickcheck quicktest", PROPERTY) },
+  "quickcheck.runner": builder("quickcheck.runner", each("quickcheck quicktest", PROPERTY)),
   "quickcheck.result": {
-    from_bool: examines("truthy"),
+    from_bool: inspects("truthy"),
     must_fail: check("throws", { subject: 0 }),
     ...each("failed error", does({ is: "fail" })),
   },

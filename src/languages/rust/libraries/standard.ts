@@ -1,11 +1,10 @@
 import type { Api, Meaning } from "../../../core/model/library.js";
 import { COMMAND } from "./assert-cmd.js";
-import { builder, does, each, giving, namespace, operates } from "./meanings.js";
+import { builder, does, each, giving, namespace, operates, PLAIN } from "./meanings.js";
 import { PRELUDE_MACROS } from "./prelude.js";
 
 /** The standard library, and the async runtimes that mirror it. */
 
-const PLAIN = namespace("plain");
 const CAPTURE = does({ is: "capture" });
 const SPAWN: Meaning = { ...CAPTURE, task: { carrier: "outcome" } };
 const SLEEP = does({ is: "sleep" });
