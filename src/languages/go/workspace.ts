@@ -6,6 +6,7 @@ import * as build from "../../core/model/build.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
 import type { Module } from "../../core/model/tree.js";
 import type { Declaration, FileCollection, Resolution, Role, Workspace } from "../../core/model/workspace.js";
+import { MAX_METHOD_HOLDERS } from "../shared/methods.js";
 import { declarationsOf } from "./collect/declarations.js";
 import { collectionOf, isMisnamed } from "./collect/index.js";
 import { type GoModules, readGoModules } from "./config/modules.js";
@@ -17,7 +18,6 @@ import { isPlatformFile, readBuildConstraint } from "./scan/constraints.js";
 
 /** A package's id is its folder, and this for the root. */
 const ROOT = ".";
-const MAX_METHOD_HOLDERS = 4;
 
 /** By convention, the last segment with no version and no `go-`. */
 function conventionalName(importPath: string): string {

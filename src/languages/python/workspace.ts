@@ -1,10 +1,10 @@
 import { isOwnSource, isTestPath } from "../../core/base/file-kinds.js";
 import { lookUp } from "../../core/base/lookups.js";
 import { lazy } from "../../core/base/memo.js";
-import { addTo } from "../../core/base/order.js";
 import { ancestorsOf, isWithin, joinPath } from "../../core/base/paths.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
 import type { FileCollection, Workspace } from "../../core/model/workspace.js";
+import { filesByName, MAX_METHOD_HOLDERS } from "../shared/methods.js";
 import { openDeclarations } from "./collect/declarations.js";
 import { MANIFESTS, openReach } from "./collect/reach.js";
 import { matchesPath } from "./config/patterns.js";
@@ -12,7 +12,6 @@ import { FIXTURE_APIS, TEST_LIBRARY_SOURCES } from "./libraries/index.js";
 import { definesTests } from "./resolve/role.js";
 import { openSources } from "./resolve/sources.js";
 
-const MOST_METHOD_HOMES = 4;
 const METHOD = /^[ \t]+(?:async +)?def +(\w+)/gm;
 
 export function openWorkspace(snapshot: Snapshot): Workspace {
@@ -23,11 +22,7 @@ export function openWorkspace(snapshot: Snapshot): Workspace {
   const methods = sources.scans("methods", (file) => [
     ...new Set(Array.from(sources.text(file).matchAll(METHOD), ([, name]) => name as string)),
   ]);
-  const methodHomes = lazy(() => {
-    const homes = new Map<string, string[]>();
-    for (const [file, names] of methods()) for (const name of names) addTo(homes, name, file);
-    return homes;
-  });
+  const methodHomes = lazy(() => filesByName(methods()));
 
   function collection(file: string): FileCollection {
     const { runner, missed } = reachOf(file);
@@ -60,7 +55,7 @@ export function openWorkspace(snapshot: Snapshot): Workspace {
     findMethod(name, from) {
       const folders = ancestorsOf(from);
       const distance = (file: string): number => folders.findIndex((folder) => isWithin(file, folder));
-      return (methodHomes().get(name) ?? []).toSorted((a, b) => distance(a) - distance(b)).slice(0, MOST_METHOD_HOMES);
+      return (methodHomes().get(name) ?? []).toSorted((a, b) => distance(a) - distance(b)).slice(0, MAX_METHOD_HOLDERS);
     },
     definesTestLibrary: () => TEST_LIBRARY_SOURCES.some((path) => snapshot.has(path)),
     declarations: declarations.of,

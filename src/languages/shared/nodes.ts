@@ -1,6 +1,6 @@
 import { lazy } from "../../core/base/memo.js";
-import { block, collection } from "../../core/model/build.js";
-import type { FunctionNode, Loop, Node, OperatorName, Span } from "../../core/model/tree.js";
+import { block, collection, operator } from "../../core/model/build.js";
+import type { Entry, FunctionNode, Loop, Node, OperatorName, Span } from "../../core/model/tree.js";
 
 /** What the front ends share in lowering. Nodes of one kind are made in one place, so that they have one layout. */
 
@@ -45,6 +45,11 @@ export function listOf(span: Span, values: Node[], type?: Node): Node {
     values.map((value) => ({ key: undefined, value })),
     type,
   );
+}
+
+/** A computed key may be any key, as a spread may bring any. */
+export function computedEntry(span: Span, key: Node, value: Node): Entry {
+  return { key: undefined, value: operator(span, "spread", [operator(span, "compute", [key, value])]) };
 }
 
 /** The node, in one scope with what must run before it. */

@@ -102,7 +102,6 @@ export class TreeReader {
   }
 
   #learnKind(symbol: number): Kind {
-    if (symbol === ERROR) return this.#error;
     const { tokens = [], leaves, comments, chains = [], plain = {} } = this.#vocabulary;
     // As a key the name is interned, which makes every later comparison one of pointers.
     const [type = ""] = Object.keys({ [this.#language.nodeTypeForId(symbol) as string]: true });

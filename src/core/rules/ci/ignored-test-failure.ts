@@ -1,6 +1,7 @@
 import { blindSpotsFor, liveTests, Reach } from "../../ci/reach.js";
 import type { Leniency, TestRun } from "../../model/ci.js";
 import type { Detection, Facts, Rule } from "../../model/detector.js";
+import { firstAtEachLine } from "../places.js";
 
 import { project, workflow } from "./sample-projects.js";
 
@@ -41,7 +42,7 @@ function countUnprotected({ files, ci }: Facts, suspects: LenientRun[]): Map<Tes
 }
 
 function accuse({ command, job, trail, leniency }: LenientRun, count: number | undefined, mild: boolean): Detection {
-  const tests = count === undefined ? "its tests" : count === 1 ? "1 of its tests" : `${count} of its tests`;
+  const tests = count === undefined ? "its tests" : `${count} of its tests`;
   return {
     location: leniency.location,
     message: `\`${command}\` cannot fail job \`${job}\`: ${leniency.how}. No other CI step would catch a failure in ${tests}, so CI stays green.`,
@@ -65,13 +66,10 @@ function detect(facts: Facts): ReturnType<Rule["detect"]> {
     run.leniency.kind === "setting" &&
     guarded.has(run.language) &&
     (counts.get(run) as number) * OPTIONAL_SHARE < facts.tests.length;
-  const byPlace = new Map<string, Detection>();
-  for (const run of suspects.filter((each) => counts.has(each) || standsAlone(each)).toReversed()) {
-    byPlace.set(
-      `${run.leniency.location.file}:${run.leniency.location.line}`,
-      accuse(run, whole ? counts.get(run) : undefined, isOptional(run)),
-    );
-  }
+  const unguarded = suspects.filter((run) => counts.has(run) || standsAlone(run));
+  const accused = firstAtEachLine(unguarded, (run) => run.leniency.location).map((run) =>
+    accuse(run, whole ? counts.get(run) : undefined, isOptional(run)),
+  );
   const mains = ci.testMains.flatMap(({ leniency }) =>
     leniency
       ? {
@@ -89,7 +87,7 @@ function detect(facts: Facts): ReturnType<Rule["detect"]> {
   return {
     examined: steps.size + ci.testMains.length,
     unexamined,
-    detections: [...[...byPlace.values()].toReversed(), ...mains],
+    detections: [...accused, ...mains],
   };
 }
 

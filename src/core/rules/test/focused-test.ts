@@ -1,5 +1,6 @@
 import type { Rule } from "../../model/detector.js";
 import type { Location } from "../../model/snapshot.js";
+import { firstAtEachLine } from "../places.js";
 import { js, PINNED, samples } from "./samples.js";
 
 function spec(opener: string): string {
@@ -13,13 +14,8 @@ export const focusedTest: Rule = {
   examines: "tests",
   detect: ({ tests }) => {
     // A focused suite is one fault, however many tests it holds.
-    const byFocus = new Map(
-      tests
-        .toReversed()
-        .filter((test) => test.focus)
-        .map((test) => [`${test.focus?.file}:${test.focus?.line}`, test]),
-    );
-    const detections = [...byFocus.values()].reverse().map((test) => ({
+    const focused = tests.filter((test) => test.focus);
+    const detections = firstAtEachLine(focused, (test) => test.focus as Location).map((test) => ({
       location: test.focus as Location,
       test,
       message: "This focus marker stops the other tests from running, so they can all break unnoticed.",

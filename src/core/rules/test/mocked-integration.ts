@@ -1,6 +1,7 @@
 import type { Rule } from "../../model/detector.js";
 import type { Test } from "../../model/facts.js";
 import { runs } from "../../verdict/summary.js";
+import { firstAtEachLine } from "../places.js";
 import { js, py, samples } from "./samples.js";
 
 function isFiledAsIntegration(test: Test): boolean {
@@ -35,14 +36,12 @@ export const mockedIntegration: Rule = {
   examines: "integration and e2e tests",
   detect: ({ tests }) => {
     const filed = tests.filter((test) => isFiledAsIntegration(test) && runs(test));
-    // A mock at the top of a file is one fault, however many tests run under it.
-    const reported = new Set<string>();
-    const detections = filed.flatMap((test) => {
+    const mocking = filed.flatMap((test) => {
       const own = test.doubles.filter((double) => double.replaces !== undefined);
-      const [first] = own;
-      const place = `${first?.location.file}:${first?.location.line}`;
-      if (!first || reported.has(place)) return [];
-      reported.add(place);
+      return own[0] ? { test, own, first: own[0] } : [];
+    });
+    // A mock at the top of a file is one fault, however many tests run under it.
+    const detections = firstAtEachLine(mocking, ({ first }) => first.location).map(({ test, own, first }) => {
       const others = own.length > 1 ? ` (and ${own.length - 1} more)` : "";
       return {
         location: first.location,

@@ -1,6 +1,7 @@
 import * as build from "../../../core/model/build.js";
 import type { ClassNode, FunctionNode, Node } from "../../../core/model/tree.js";
 import type { Declaration, Workspace } from "../../../core/model/workspace.js";
+import { functionOf } from "../../shared/nodes.js";
 import { masked } from "../../shared/prose.js";
 import { isTestFile, type Packages } from "../resolve/packages.js";
 import type { References } from "../resolve/references.js";
@@ -120,7 +121,6 @@ export function declarationsOf(around: Surroundings, file: string): Declaration[
     const body = bodies.get(start);
     const test = { name, at, start, end, suite: [], module: file, ...traits };
     if (body) return [{ ...test, body }];
-    const lost: FunctionNode = { kind: "function", start, end, params: [], body: [build.opaque(each)] };
-    return [{ ...test, body: lost, unknown: "a syntax error" }];
+    return [{ ...test, body: functionOf(each, { params: [] }, [build.opaque(each)]), unknown: "a syntax error" }];
   });
 }

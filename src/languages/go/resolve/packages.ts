@@ -3,8 +3,9 @@ import { lookUp } from "../../../core/base/lookups.js";
 import { lazy, memoize } from "../../../core/base/memo.js";
 import { addTo, groupBy } from "../../../core/base/order.js";
 import { baseName, directoryOf } from "../../../core/base/paths.js";
-import { openScans, type Scanned, type Scans } from "../../../core/base/scans.js";
+import { openScans, type Scans } from "../../../core/base/scans.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
+import { filesByName } from "../../shared/methods.js";
 import { masked } from "../../shared/prose.js";
 import { isBuiltByDefault, isPlatformFile, readBuildConstraint } from "../scan/constraints.js";
 import { type Outline, outlineOf } from "../scan/outline.js";
@@ -32,12 +33,11 @@ type NameIndex = Map<string, string[]>;
 
 /** What the folders hold and declare, found without parsing. */
 export class Packages {
-  readonly #folders: () => Map<string, string[]>;
   readonly filesIn: (folder: string) => string[];
   /** Apart, so that a new test file does not disturb the packages that import its folder. */
   readonly #productionIn: (folder: string) => string[];
   readonly scans: Scans;
-  readonly #methodNames: () => Scanned<string>;
+
   /** The files, anywhere but among tests and dependencies, that define a method of that name. */
   readonly methodHolders: (name: string) => string[];
   readonly text: (file: string) => string;
@@ -47,23 +47,24 @@ export class Packages {
 
   constructor(snapshot: Snapshot) {
     this.text = (file) => snapshot.read(file) ?? "";
-    this.#folders = lazy(() =>
+    const folders = lazy(() =>
       groupBy(
         snapshot.paths.filter((path) => path.endsWith(".go") && !isHidden(path)),
         directoryOf,
       ),
     );
-    this.filesIn = lookUp(snapshot, "go files", (folder) => this.#folders().get(folder) ?? []);
+    this.filesIn = lookUp(snapshot, "go files", (folder) => folders().get(folder) ?? []);
     this.#productionIn = lookUp(snapshot, "go production files", (folder) =>
       this.filesIn(folder).filter((file) => !isTestFile(file)),
     );
-    this.scans = openScans(snapshot, "go", () => [...this.#folders().values()].flat());
-    this.#methodNames = this.scans("methods", (file) =>
+    this.scans = openScans(snapshot, "go", () => [...folders().values()].flat());
+    const methodNames = this.scans("methods", (file) =>
       isTestFile(file) || !isOwnFile(file)
         ? []
         : Array.from(this.text(file).matchAll(METHOD), ([, name]) => name as string),
     );
-    this.methodHolders = lookUp(snapshot, "go method", (name) => this.#methods().get(name) ?? []);
+    const holders = lazy(() => filesByName(methodNames()));
+    this.methodHolders = lookUp(snapshot, "go method", (name) => holders().get(name) ?? []);
   }
 
   /** The name under which a folder is imported. */
@@ -80,12 +81,6 @@ export class Packages {
     if (production.length > 0 && !name.startsWith(".")) return production;
     return production.concat(this.#testNames(folder).get(name)?.filter(inPackage) ?? []);
   }
-
-  readonly #methods = lazy((): NameIndex => {
-    const index: NameIndex = new Map();
-    for (const [file, names] of this.#methodNames()) for (const name of names) addTo(index, name, file);
-    return index;
-  });
 
   /** The file's text with its comments blanked. */
   readonly code = memoize((file): string => masked(this.text(file), this.outline(file).comments));

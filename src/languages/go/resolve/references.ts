@@ -2,9 +2,9 @@ import { lookUp } from "../../../core/base/lookups.js";
 import { lazy, memoize } from "../../../core/base/memo.js";
 import { directoryOf } from "../../../core/base/paths.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
+import { WORD } from "../scan/outline.js";
 import { isTestFile, type Packages } from "./packages.js";
 
-const WORD = String.raw`[\p{L}_][\p{L}\p{N}_]*`;
 /** A declaration's own name and a method's receiver are matched first, so that only other mentions fill the group. */
 const MENTION = new RegExp(
   String.raw`\bfunc(?:[ \t]*\([^()\n]*\))?[ \t]+${WORD}(?=[([])|\btype\s+${WORD}|(${WORD})`,

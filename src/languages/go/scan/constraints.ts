@@ -1,6 +1,7 @@
 import { MAX_NESTING } from "../../../core/base/limits.js";
 import { baseName } from "../../../core/base/paths.js";
 import type { Condition } from "../../../core/model/facts.js";
+import { negate, UNKNOWN } from "../../shared/conditions.js";
 import { COMMENT } from "./mask.js";
 
 interface BuildConstraint {
@@ -26,7 +27,6 @@ const SET_BY_TOOLCHAIN = new RegExp(
 );
 const PLATFORM_SUFFIX = new RegExp(`^[^.]*?((?:_(?:${PLATFORM})){1,2})(_test)?\\.`);
 const DEFAULT_TAG = /^(linux|amd64|unix|cgo|gc|go1\.\d+)$/;
-const UNKNOWN: Condition = { is: "unknown" };
 
 /** Whether the file's name alone ties it to a platform, as `x_windows_test.go` does. */
 export function isPlatformFile(path: string): boolean {
@@ -89,9 +89,7 @@ function withoutPlatforms(condition: Condition): Condition {
   if (condition.is === "all" || condition.is === "any") {
     return { is: condition.is, of: condition.of.map(withoutPlatforms) };
   }
-  if (condition.is !== "not") return condition;
-  const of = withoutPlatforms(condition.of);
-  return of.is === "unknown" ? of : { is: "not", of };
+  return condition.is === "not" ? negate(withoutPlatforms(condition.of)) : condition;
 }
 
 function join(is: "all" | "any", of: Condition[]): Condition {

@@ -25,7 +25,7 @@ export interface Outline {
   balanced: boolean;
 }
 
-const WORD = "[\\p{L}_][\\p{L}\\p{N}_]*";
+export const WORD = "[\\p{L}_][\\p{L}\\p{N}_]*";
 const IN_BRACES = new RegExp(`[{}]|${PROSE.source}`, "g");
 const AT_TOP = new RegExp(`[{()\\n;]|\\b(?:package|func|var|const|type)\\b|${PROSE.source}`, "g");
 const NAMES = new RegExp(`[ \\t]*(${WORD}(?:[ \\t]*,\\s*${WORD})*)`, "uy");

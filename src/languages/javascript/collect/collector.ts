@@ -69,7 +69,7 @@ export function glob(pattern: unknown, directory: string): Matcher {
   return (file) => isWithin(file, base) && matches(relativeTo(file, base));
 }
 
-function isNegation(pattern: unknown): pattern is string {
+export function isNegation(pattern: unknown): pattern is string {
   return typeof pattern === "string" && /^!(?!\()/.test(pattern);
 }
 

@@ -12,6 +12,7 @@ import {
   type Collector,
   cannotTell,
   glob,
+  isNegation,
   listOf,
   type Matcher,
   regexes,
@@ -96,7 +97,7 @@ export function jestProjects(snapshot: Snapshot, setup: Setup): JestProject[] {
 /** Of the globs that match the absolute path, the last decides. */
 function testMatch(patterns: unknown[]): Matcher {
   const rules = patterns.map((pattern) => {
-    const negated = typeof pattern === "string" && /^!(?!\()/.test(pattern);
+    const negated = isNegation(pattern);
     const text = negated ? pattern.slice(1) : pattern;
     const anchored = typeof text === "string" && (text.startsWith(ROOT) || text.startsWith("**"));
     return { negated, matches: anchored ? glob(text, "") : cannotTell };

@@ -198,7 +198,7 @@ function compute(frame: Frame, node: Es.Node): unknown {
   }
 }
 
-export function evaluate(frame: Frame, node: Es.Node): unknown {
+function evaluate(frame: Frame, node: Es.Node): unknown {
   const { budget } = frame;
   const value = --budget.depth < 0 || --budget.steps < 0 ? UNKNOWN : compute(frame, node);
   budget.depth++;

@@ -17,7 +17,7 @@ import { bind, execute, type Frame } from "./evaluate.js";
 import { findFile } from "./files.js";
 import { originOf, put, ROOT, spreadInto, type Table, UNKNOWN } from "./values.js";
 
-export { OPEN, ROOT, settingAt, UNKNOWN } from "./values.js";
+export { ROOT, settingAt, UNKNOWN } from "./values.js";
 
 const MAX_STEPS = 50_000;
 

@@ -1,7 +1,7 @@
 import type * as Es from "oxc-parser";
 import { call, collection, importOf, literal, name, opaque, operator } from "../../../core/model/build.js";
-import type { Entry, Node } from "../../../core/model/tree.js";
-import { functionOf } from "../../shared/nodes.js";
+import type { Node } from "../../../core/model/tree.js";
+import { functionOf, listOf } from "../../shared/nodes.js";
 import { firstFrom } from "../../shared/spans.js";
 import { type Context, isNamed, textOf } from "./context.js";
 import { lowerExpression } from "./expressions.js";
@@ -49,18 +49,13 @@ export function lowerCall(context: Context, node: Es.CallExpression | Es.NewExpr
 }
 
 /** The table of `each`, written as a template: a line of headings, then the cells. */
-function tableRows(headings: string[], cells: Node[]): Entry[] {
-  const rows: Entry[] = [];
+function tableRows(headings: string[], cells: Node[]): Node[] {
+  const rows: Node[] = [];
   for (let at = 0; at < cells.length; at += headings.length) {
     const row = cells.slice(at, at + headings.length);
     const span = { start: (row[0] as Node).start, end: (row.at(-1) as Node).end };
-    rows.push({
-      key: undefined,
-      value: collection(
-        span,
-        row.map((value, column) => ({ key: headings[column], value })),
-      ),
-    });
+    const entries = row.map((value, column) => ({ key: headings[column], value }));
+    rows.push(collection(span, entries));
   }
   return rows;
 }
@@ -72,8 +67,8 @@ export function lowerTaggedTemplate(context: Context, node: Es.TaggedTemplateExp
   const texts = quasi.quasis.map(({ value }) => value.raw);
   if (tag.kind === "member" && (tag.key === "each" || tag.key === "for")) {
     const headings = (texts[0] as string).split("|").map((heading) => heading.trim());
-    return call(node, tag, [collection(quasi, tableRows(headings, values))]);
+    return call(node, tag, [listOf(quasi, tableRows(headings, values))]);
   }
-  const strings = texts.map((text) => ({ key: undefined, value: literal(quasi, text) }));
-  return call(node, tag, [collection(quasi, strings), ...values]);
+  const strings = texts.map((text) => literal(quasi, text));
+  return call(node, tag, [listOf(quasi, strings), ...values]);
 }

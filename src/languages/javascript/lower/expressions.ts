@@ -11,7 +11,7 @@ import {
   operator,
 } from "../../../core/model/build.js";
 import type { Entry, Node } from "../../../core/model/tree.js";
-import { binaryOperator } from "../../shared/nodes.js";
+import { binaryOperator, computedEntry } from "../../shared/nodes.js";
 import { lowerCall, lowerImport, lowerTaggedTemplate } from "./calls.js";
 import {
   type Context,
@@ -53,9 +53,7 @@ function lowerProperty(context: Context, node: Es.ObjectPropertyKind): Entry {
   const value = lowerNamed(context, node.value, key);
   if (node.kind === "get" && value.kind === "function") value.getter = true;
   if (key !== undefined) return { key: node.kind === "set" ? `set ${key}` : key, value };
-  // A computed key may be any key, as a spread may bring any.
-  const computed = operator(node, "compute", [lowerExpression(context, node.key as Es.Expression), value]);
-  return { key: undefined, value: operator(node, "spread", [computed]) };
+  return computedEntry(node, lowerExpression(context, node.key as Es.Expression), value);
 }
 
 function lowerTemplate(context: Context, node: Es.TemplateLiteral): Node {

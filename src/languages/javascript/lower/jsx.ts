@@ -1,6 +1,7 @@
 import type * as Es from "oxc-parser";
 import { call, collection, literal, member, name, operator } from "../../../core/model/build.js";
 import type { Entry, Node } from "../../../core/model/tree.js";
+import { listOf } from "../../shared/nodes.js";
 import type { Context } from "./context.js";
 import { lowerExpression } from "./expressions.js";
 
@@ -29,10 +30,7 @@ export function lowerJsx(context: Context, node: Es.JSXElement | Es.JSXFragment)
   const entries = opening?.attributes.map((attribute) => lowerAttribute(context, attribute)) ?? [];
   const children = node.children.flatMap((child) => lowerContent(context, child));
   const [first] = children;
-  if (first) {
-    const all = children.map((value) => ({ key: undefined, value }));
-    entries.push({ key: "children", value: children.length === 1 ? first : collection(node, all) });
-  }
+  if (first) entries.push({ key: "children", value: children.length === 1 ? first : listOf(node, children) });
   const props = collection(node, entries);
   const tag = opening?.name;
   const isComponent =

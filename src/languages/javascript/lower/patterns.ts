@@ -1,6 +1,7 @@
 import type * as Es from "oxc-parser";
 import { assign, branch, collection, literal, name, operator } from "../../../core/model/build.js";
 import type { Entry, Node } from "../../../core/model/tree.js";
+import { listOf } from "../../shared/nodes.js";
 import { type Context, keyOf } from "./context.js";
 import { lowerExpression } from "./expressions.js";
 
@@ -18,12 +19,9 @@ export function lowerPattern(context: Context, node: Es.Node, defaults: Node[]):
         }),
       );
     case "ArrayPattern":
-      return collection(
+      return listOf(
         node,
-        node.elements.map((element) => ({
-          key: undefined,
-          value: element ? lowerPattern(context, element, defaults) : name(node, "_"),
-        })),
+        node.elements.map((element) => (element ? lowerPattern(context, element, defaults) : name(node, "_"))),
       );
     case "RestElement":
       return operator(node, "spread", [lowerPattern(context, node.argument, defaults)]);

@@ -1,9 +1,9 @@
 import { keptLookUp } from "../../../core/base/lookups.js";
 import { memoize } from "../../../core/base/memo.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
+import { MAX_METHOD_HOLDERS } from "../../shared/methods.js";
 
 const MAX_SEARCHED = 80;
-const MAX_FOUND = 4;
 const METHOD = /^[ \t]+(?:(?:async|static|public|protected|override|get) )*([\w$]+) ?(?:<[^(\n]*)?\((?:.*\{)?$/gm;
 
 /** Finds the modules that seem to define a class with some method, among those that a file's imports lead to. */
@@ -24,5 +24,5 @@ export function methodFinder(
   return (name, from) =>
     nearest(from)
       .filter((file) => methodsOf(file).includes(name))
-      .slice(0, MAX_FOUND);
+      .slice(0, MAX_METHOD_HOLDERS);
 }

@@ -1,4 +1,5 @@
 import { type ParseResult, type ParserOptions, parseSync } from "oxc-parser";
+import { isStackOverflow } from "../../../core/base/errors.js";
 import type { Span } from "../../../core/model/tree.js";
 import { isTypeScript, type Parsed, syntaxError } from "./parsed.js";
 
@@ -15,7 +16,7 @@ function run(file: string, text: string, lang: ParserOptions["lang"]): ParseResu
   try {
     return parseSync(file, text, { lang, sourceType: "unambiguous", preserveParens: false, rawTransfer });
   } catch (error) {
-    if (!rawTransfer || (error instanceof RangeError && /call stack/.test(error.message))) throw error;
+    if (!rawTransfer || isStackOverflow(error)) throw error;
     // It reserves gigabytes of address space, which a `ulimit -v` refuses.
     parsedSoFar = Number.NEGATIVE_INFINITY;
     return run(file, text, lang);

@@ -3,8 +3,9 @@ import { lazy } from "../../../core/base/memo.js";
 import { baseName, directoryOf } from "../../../core/base/paths.js";
 import type { Uncollected } from "../../../core/model/facts.js";
 import type { FunctionNode, Node, Span } from "../../../core/model/tree.js";
+import { masked } from "../../shared/prose.js";
 import { matchesName, mentions } from "../config/patterns.js";
-import { type Binding, bindingsIn, isConstant, lastName } from "../lower/nodes.js";
+import { type Binding, bindingsIn, isConstant, lastName, membersOf } from "../lower/nodes.js";
 import { fixtureDecorator } from "../resolve/fixtures.js";
 import type { Sources } from "../resolve/sources.js";
 import { bindingsOf, inherited, lineageOf, namesOf } from "../resolve/symbols.js";
@@ -37,12 +38,12 @@ export function candidatesIn(sources: Sources, suites: Suites, reach: Reach, fil
   const text = sources.text(file);
   const config = sources.config(file);
   if (isConstant(namesOf(module).get("__test__"), false)) return [];
-  const used = lazy(() => new Set(withoutSpans(text, module.comments).match(MENTION)));
+  const used = lazy(() => new Set(masked(text, module.comments).match(MENTION)));
   const importers = lazy(() => importersOf(sources, file));
   const checks = (span: Span): boolean => CHECKS.test(text.slice(span.start, span.end));
   const isUsedHere = (name: string): boolean => used().has(name);
   const isUsedElsewhere = (name: string): boolean =>
-    importers().some((importer) => importer.takesAll || mentions(importer.text, name) > 0);
+    importers().some((importer) => importer.takesAll || mentions(importer.text, name));
 
   function lost(reason: Uncollected, name: string): Fate {
     if (isUsedHere(name)) return "not-a-test";
@@ -155,14 +156,9 @@ export function candidatesIn(sources: Sources, suites: Suites, reach: Reach, fil
   }
 
   const optedOut = lazy(() => new Set([...text.matchAll(/^(\w+)\.__test__\s*=\s*False/gm)].map((match) => match[1])));
-  const inSuites = suites.of(file).flatMap((suite) =>
-    optedOut().has(suite.node.name)
-      ? []
-      : among(
-          suite.node.members.map(({ key, value }) => ({ name: key, value, arms: [] })),
-          suite,
-        ),
-  );
+  const inSuites = suites
+    .of(file)
+    .flatMap((suite) => (optedOut().has(suite.node.name) ? [] : among(membersOf(suite.node), suite)));
   const nested = [...bindingsOf(module), ...suites.of(file).flatMap(({ node }) => node.members)].flatMap(indented);
   return [...among(bindingsOf(module)), ...inSuites, ...nested].sort((a, b) => a.body.start - b.body.start);
 }
@@ -191,12 +187,6 @@ function isSameBlock(text: string, body: FunctionNode, bindings: Binding[], name
   );
   const leavesBlock = new RegExp(`^[ \\t]{0,${Math.max(0, column(last) - 1)}}(else|elif|except|if)\\b`, "m");
   return column(last) === shallowest && !leavesBlock.test(text.slice(body.end, last.start));
-}
-
-function withoutSpans(text: string, spans: Span[]): string {
-  return [...spans, { start: text.length }]
-    .map(({ start }, index) => text.slice(spans[index - 1]?.end ?? 0, start))
-    .join("");
 }
 
 /** The other files that seem to import this one. */

@@ -1,5 +1,6 @@
 import { lazy } from "../../../core/base/memo.js";
 import { directoryOf, joinPath } from "../../../core/base/paths.js";
+import { isResolved } from "../../../core/ci/words.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
 import { Arguments } from "../../../shell/arguments.js";
 import { argumentsOf, RUNNERS, runnerNamed } from "../../../shell/runners.js";
@@ -43,8 +44,7 @@ export function openCommands(snapshot: Snapshot): Commands {
 
   function pathsOf({ program, given, directory, file, sources }: Run): string[] {
     // What is only known when it runs may be any path that the scripts mention.
-    const isOpen =
-      runnerNamed(program) && (given.wild || directory === undefined || /\uE000/.test(given.operands.join()));
+    const isOpen = runnerNamed(program) && (given.wild || directory === undefined || !given.operands.every(isResolved));
     const mentioned = isOpen
       ? sources
           .map(textOf)

@@ -2,6 +2,7 @@ import { memoize } from "../../../core/base/memo.js";
 import type { Condition, Requirement } from "../../../core/model/facts.js";
 import type { Location } from "../../../core/model/snapshot.js";
 import type { Node } from "../../../core/model/tree.js";
+import { negate, UNKNOWN } from "../../shared/conditions.js";
 import { armsOf, bindingsIn, isCallOf, keyword, lastName, stringOf } from "../lower/nodes.js";
 import type { Sources } from "../resolve/sources.js";
 import { namesOf } from "../resolve/symbols.js";
@@ -17,12 +18,10 @@ interface Item {
 }
 
 const HOOKS = ["pytest_collection_modifyitems", "pytest_runtest_setup"];
-const UNKNOWN: Condition = { is: "unknown" };
 
 function not(truth: Truth): Truth {
   if (typeof truth === "boolean") return !truth;
-  if (truth.is === "unknown") return truth;
-  return truth.is === "not" ? truth.of : { is: "not", of: truth };
+  return truth.is === "not" ? truth.of : negate(truth);
 }
 
 function combine(is: "all" | "any", truths: Truth[]): Truth {

@@ -4,7 +4,7 @@ import { importOf, member, opaque } from "../../../core/model/build.js";
 import type { Uncollected } from "../../../core/model/facts.js";
 import type { ClassNode, Module, Node } from "../../../core/model/tree.js";
 import { matchesName, mentions } from "../config/patterns.js";
-import { type Binding, isConstant, lastName } from "../lower/nodes.js";
+import { type Binding, isConstant, lastName, membersOf } from "../lower/nodes.js";
 import { specifierFor } from "../resolve/imports.js";
 import type { Sources } from "../resolve/sources.js";
 import { bindingsOf, type Definition, inherited, lineageOf, memberOf, namesOf, placeOf } from "../resolve/symbols.js";
@@ -41,9 +41,7 @@ export function shadowedIn(bindings: Binding[]): Set<Binding> {
 
 export function openSuites(sources: Sources, reachOf: (file: string) => Reach): Suites {
   const cache = perObject<Module, Suite[]>();
-  const mentioning = memoize((name) =>
-    sources.containing(name).filter((file) => mentions(sources.text(file), name) > 0),
-  );
+  const mentioning = memoize((name) => sources.containing(name).filter((file) => mentions(sources.text(file), name)));
 
   function of(file: string): Suite[] {
     const module = sources.load(file);
@@ -53,8 +51,7 @@ export function openSuites(sources: Sources, reachOf: (file: string) => Reach): 
         const node = binding.value;
         if (node.kind !== "class" || node.name !== binding.name) return [];
         const suite = { module: file, node, enclosing, isShadowed: shadowed.has(binding) };
-        const members = node.members.map(({ key, value }) => ({ name: key, value, arms: [] }));
-        return [suite, ...within(members, [...enclosing, suite])];
+        return [suite, ...within(membersOf(node), [...enclosing, suite])];
       });
     };
     return cache(module, () => within(bindingsOf(module), []));

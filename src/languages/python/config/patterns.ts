@@ -27,11 +27,10 @@ export function matchesName(name: string, patterns: string[]): boolean {
   return patterns.some((pattern) => name.startsWith(pattern) || (/[*?[]/.test(pattern) && fnmatch(name, pattern)));
 }
 
-/** Counts whole-word uses of a Python name. */
-export function mentions(text: string, name: string): number {
-  let count = 0;
+/** Whether the text holds the name as a whole word. */
+export function mentions(text: string, name: string): boolean {
   for (let at = text.indexOf(name); at >= 0 && name !== ""; at = text.indexOf(name, at + name.length)) {
-    if (!/\w/.test((text[at - 1] ?? "") + (text[at + name.length] ?? ""))) count++;
+    if (!/\w/.test((text[at - 1] ?? "") + (text[at + name.length] ?? ""))) return true;
   }
-  return count;
+  return false;
 }

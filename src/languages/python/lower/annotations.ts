@@ -14,7 +14,7 @@ const SHAPES: [RegExp, TypeNote["shape"]][] = [
 const TRANSPARENT = /^(Annotated|Awaitable|Future|Task|ClassVar|Final|Required|NotRequired)$/;
 const LONGEST_ANNOTATION = 1000;
 
-/** Annotations are read as text, which also covers the quoted ones and spares the parser's cursor their insides. */
+/** Annotations are read as text, which also covers the quoted ones and spares the tree their insides. */
 export function typeNote(span: Span, annotation: string): TypeNote {
   if (annotation.length > LONGEST_ANNOTATION) return { shape: "abstract" };
   const text = annotation.replace(/["'\s]/g, "");

@@ -10,7 +10,7 @@ import {
   operator,
 } from "../../../core/model/build.js";
 import type { Entry, Node, Span } from "../../../core/model/tree.js";
-import { binaryOperator, listOf, loopOf } from "../../shared/nodes.js";
+import { binaryOperator, computedEntry, listOf, loopOf } from "../../shared/nodes.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { type Context, TEST_INSTANCE, textOf } from "./context.js";
 import { lowerLambda } from "./definitions.js";
@@ -179,9 +179,7 @@ function lowerEntry(context: Context, entry: Syntax): Entry {
   const keyNode = lowerField(context, entry, "key");
   const value = lowerField(context, entry, "value");
   const key = keyOf(keyNode);
-  if (key !== undefined) return { key, value };
-  // A computed key may be any key, as with a spread.
-  return { key: undefined, value: operator(entry, "spread", [operator(entry, "compute", [keyNode, value])]) };
+  return key === undefined ? computedEntry(entry, keyNode, value) : { key, value };
 }
 
 export function arithmetic(span: Span, symbol: string, operands: Node[]): Node {

@@ -1,5 +1,6 @@
 import { call, exit, importOf, member, name, operator } from "../../../core/model/build.js";
 import type { Call, Node } from "../../../core/model/tree.js";
+import { functionOf } from "../../shared/nodes.js";
 import { isConstant, keyOf, keyword, lastName, stringOf } from "./nodes.js";
 
 /** Some calls amount to syntax, and are lowered as the syntax that they stand for. */
@@ -36,12 +37,5 @@ export function asSyntax(node: Call): Node {
 function partial(node: Call, target: Node): Node {
   const rest = name(node, "$rest");
   const forwarded = call(node, target, [...node.args.slice(1), operator(node, "spread", [rest])], node.names?.slice(1));
-  const { start, end } = node;
-  return {
-    kind: "function",
-    start,
-    end,
-    params: [{ target: rest, rest: "positional" }],
-    body: [exit(node, "return", forwarded)],
-  };
+  return functionOf(node, { params: [{ target: rest, rest: "positional" }] }, [exit(node, "return", forwarded)]);
 }

@@ -1,4 +1,4 @@
-import type { Call, Node } from "../../../core/model/tree.js";
+import type { Call, ClassNode, Node } from "../../../core/model/tree.js";
 
 /** Small questions about lowered trees that need no evaluation. */
 
@@ -18,6 +18,10 @@ export function bindingsIn(body: Node[], arms: Node[][] = [], found: Binding[] =
     for (const arm of armsOf(node)) bindingsIn(arm, [...arms, arm], found);
   }
   return found;
+}
+
+export function membersOf({ members }: ClassNode): Binding[] {
+  return members.map(({ key, value }) => ({ name: key, value, arms: [] }));
 }
 
 export function armsOf(node: Node): Node[][] {

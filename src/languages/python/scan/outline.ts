@@ -1,4 +1,5 @@
 import type { Span } from "../../../core/model/tree.js";
+import { search } from "../../shared/prose.js";
 import type { Cut } from "../../tree-sitter/excerpt.js";
 import { PROSE } from "./mask.js";
 
@@ -34,8 +35,7 @@ function functionBodies(source: string): Span[] {
       continue;
     }
     close(index);
-    DEFINITION.lastIndex = start;
-    open = DEFINITION.test(source) ? { indent } : undefined;
+    open = search(DEFINITION, source, start) ? { indent } : undefined;
   }
   close(source.length);
   return depth === 0 ? bodies : [];

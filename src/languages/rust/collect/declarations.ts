@@ -3,10 +3,11 @@ import { lazy } from "../../../core/base/memo.js";
 import type { Requirement, Skip, Uncollected } from "../../../core/model/facts.js";
 import type { Span } from "../../../core/model/tree.js";
 import type { Declaration } from "../../../core/model/workspace.js";
+import { negate } from "../../shared/conditions.js";
 import { firstFrom } from "../../shared/spans.js";
 import type { TestItem, Unit } from "../lower/scope.js";
 import { TEST_ANNEX, TEST_CRATE } from "../resolve/crates.js";
-import { ALWAYS, type Attribute, isTestAttribute, lastSegment, named, negate } from "../scan/attributes.js";
+import { ALWAYS, type Attribute, isTestAttribute, lastSegment, named } from "../scan/attributes.js";
 import { slice } from "../scan/mask.js";
 
 /** Attributes that are known to add no check to a test. */

@@ -1,6 +1,7 @@
 import { isForeign } from "../../../core/base/file-kinds.js";
 import { defineSearch, pathsMatching } from "../../../core/base/lookups.js";
 import { lazy, memoize, perObject } from "../../../core/base/memo.js";
+import { addTo } from "../../../core/base/order.js";
 import { ancestorsOf, baseName, directoryOf, isWithin, joinPath, relativeTo } from "../../../core/base/paths.js";
 import type { Placement } from "../../../core/model/facts.js";
 import type { Snapshot } from "../../../core/model/snapshot.js";
@@ -187,9 +188,8 @@ function groupRootFiles(paths: string[]): Map<string, string[]> {
   const groups = new Map<string, string[]>();
   for (const path of paths) {
     const folder = directoryOf(path);
-    for (const key of baseName(path) === "main.rs" ? [folder, directoryOf(folder)] : [folder]) {
-      if (!groups.get(key)?.push(path)) groups.set(key, [path]);
-    }
+    addTo(groups, folder, path);
+    if (baseName(path) === "main.rs") addTo(groups, directoryOf(folder), path);
   }
   return groups;
 }

@@ -1,7 +1,7 @@
 import { withinLimits } from "../../../core/base/errors.js";
-import { block, collection, literal, opaque, operator } from "../../../core/model/build.js";
+import { block, collection, literal, opaque } from "../../../core/model/build.js";
 import type { Node, Span } from "../../../core/model/tree.js";
-import { listOf } from "../../shared/nodes.js";
+import { computedEntry, listOf } from "../../shared/nodes.js";
 import type { Syntax } from "../../tree-sitter/syntax.js";
 import { closing, findOutside, inside, slice, split, stringValue, trim } from "../scan/mask.js";
 import { firstOf, parsePart } from "../syntax/parse.js";
@@ -97,8 +97,7 @@ export function lowerJson(scope: Scope, given: Span): Node {
     const colon = findOutside(code, part, /(?<!:):(?!:)/y);
     const key = lowerOne(scope, trim(code, { start: part.start, end: colon })) ?? opaque(part);
     const value = lowerJson(scope, { start: Math.min(colon + 1, part.end), end: part.end });
-    if (key.kind === "literal") return { key: String(key.value), value };
-    return { value: operator(part, "spread", [operator(part, "compute", [key, value])]) };
+    return key.kind === "literal" ? { key: String(key.value), value } : computedEntry(part, key, value);
   });
   return collection(span, entries);
 }

@@ -1,4 +1,4 @@
-import { assign, block, collection, member, name, operator } from "../../../core/model/build.js";
+import { assign, block, collection, literal, member, name, operator } from "../../../core/model/build.js";
 import type { Entry, Node, Span } from "../../../core/model/tree.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { lowerExpression } from "./expressions.js";
@@ -11,7 +11,7 @@ export interface Match {
   bindings: Node[];
 }
 
-export function all(span: Span, conditions: (Node | undefined)[]): Node | undefined {
+function all(span: Span, conditions: (Node | undefined)[]): Node | undefined {
   const present = conditions.filter((condition) => condition !== undefined);
   return present.length > 0 ? present.reduce((left, right) => operator(span, "and", [left, right])) : undefined;
 }
@@ -131,7 +131,7 @@ function test(scope: Scope, pattern: Syntax, value: Node, bindings: Node[]): Nod
       return testParts(scope, pattern, value, bindings);
     case "slice_pattern": {
       const fixed = parts.filter((part) => !isRest(scope, part)).length;
-      const size: Node = { kind: "literal", start: pattern.start, end: pattern.end, value: fixed };
+      const size = literal(pattern, fixed);
       const fits = operator(pattern, fixed < parts.length ? ">=" : "==", [operator(value, "length", [value]), size]);
       return all(pattern, [fits, testParts(scope, pattern, value, bindings)]);
     }

@@ -47,7 +47,7 @@ export interface Scope extends Source {
   aliases: Map<string, string>;
   /** A glob import is in sight, so a name may come from anywhere. */
   globbed: boolean;
-  /** The `cfg` attributes of what encloses it in the file. */
+  /** The `cfg` attributes of what encloses it in the file, and the macros there that may make tests of its functions. */
   conditions: Attribute[];
   /** The attribute that the macro around them gives to functions. */
   implied?: string;

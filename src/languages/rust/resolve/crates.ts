@@ -283,7 +283,6 @@ export function readCrates(snapshot: Snapshot) {
     ownerOf,
     rootOf,
     includerOf,
-    parentOf,
     childOf,
     cratesOf,
     resolve: (specifier: string, from: string) => resolversOf(from)(specifier),

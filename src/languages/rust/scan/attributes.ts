@@ -1,6 +1,7 @@
 import { MAX_NESTING } from "../../../core/base/limits.js";
 import type { Condition } from "../../../core/model/facts.js";
 import type { Span } from "../../../core/model/tree.js";
+import { negate, UNKNOWN } from "../../shared/conditions.js";
 import { closing, firstString, inside, type Source, slice, split, trim } from "./mask.js";
 
 export interface Attribute extends Span {
@@ -19,7 +20,6 @@ export interface Attribute extends Span {
 }
 
 export const ALWAYS: Condition = { is: "all", of: [] };
-const UNKNOWN: Condition = { is: "unknown" };
 const TEST_NAMES = "test|rstest|test_case|test_matrix|quickcheck|proptest|property_test|parameterized|gtest|\\w+_test";
 const TEST_ATTRIBUTE = new RegExp(`^(?:\\w+::)*(?:${TEST_NAMES})$`);
 /** Attributes that end in `_test` but only decorate one. */
@@ -87,10 +87,6 @@ function conditionOf(source: Source, span: Span, depth: number, isNegated = fals
   const parts = split(source.code, inside(source.code, span.start + group[0].length - 1));
   const of = parts.map((part) => conditionOf(source, part, depth + 1, isNegated || group[1] === "not"));
   return group[1] === "not" ? negate(of[0] ?? UNKNOWN) : { is: group[1] as "all" | "any", of };
-}
-
-export function negate(condition: Condition): Condition {
-  return condition.is === "unknown" ? condition : { is: "not", of: condition };
 }
 
 /** The outer attributes that stand just before an offset. */

@@ -1,4 +1,5 @@
 import type { Span } from "../../../core/model/tree.js";
+import { search } from "../../shared/prose.js";
 import { closing, isOpening, mask, nestsTooDeeply, type Source, slice } from "./mask.js";
 
 /** Matches a use of a `macro_rules!` macro against its rules, and writes out the first that fits. */
@@ -28,8 +29,7 @@ const TOKEN = /\s*(b?" *"|\d[\w]*(?:\.\d\w*)?|(?:r#|')?[\p{ID_Continue}]+|=>|->|
 function tokensOf(code: string, { start, end }: Span): Token[] {
   const tokens: Token[] = [];
   for (let at = start; at < end; ) {
-    TOKEN.lastIndex = at;
-    const word = TOKEN.exec(code)?.[1];
+    const word = search(TOKEN, code, at)?.[1];
     if (word === undefined || TOKEN.lastIndex > end) break;
     const first = TOKEN.lastIndex - word.length;
     at = isOpening(word) ? closing(code, first) + 1 : TOKEN.lastIndex;
