@@ -1,19 +1,9 @@
 import { literal, operator } from "../../../core/model/build.js";
 import type { Node } from "../../../core/model/tree.js";
+import { unescaped } from "../../shared/escapes.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { type Context, textOf } from "./context.js";
 import { lowerExpression } from "./expressions.js";
-
-const ESCAPES: Record<string, string> = {
-  n: "\n",
-  t: "\t",
-  r: "\r",
-  "\n": "",
-  "\\": "\\",
-  '"': '"',
-  "'": "'",
-  0: "\0",
-};
 
 export function lowerString(context: Context, node: Syntax): Node {
   if (node.type === "concatenated_string") {
@@ -27,7 +17,7 @@ export function lowerString(context: Context, node: Syntax): Node {
   for (const part of node.children) {
     if (part.type === "interpolation") parts.push(lowerExpression(context, field(part, "expression") ?? part));
     else if (part.type === "string_content") {
-      parts.push(literal(part, decoded(textOf(context, part)).replace(/([{}])\1/g, "$1")));
+      parts.push(literal(part, unescaped(textOf(context, part)).replace(/([{}])\1/g, "$1")));
     }
   }
   return joined(node, parts);
@@ -43,12 +33,5 @@ function contentOf(source: string): string {
   const opening = source.indexOf(quote);
   const width = source.length - opening >= 6 && source[opening + 1] === quote && source[opening + 2] === quote ? 3 : 1;
   const content = source.slice(opening + width, -width);
-  return opening > 0 && /r/i.test(source.slice(0, opening)) ? content : decoded(content);
-}
-
-function decoded(content: string): string {
-  if (!content.includes("\\")) return content;
-  return content.replace(/\\(x[\da-f]{2}|u[\da-f]{4}|.)/gis, (whole, code: string) =>
-    code.length > 1 ? String.fromCharCode(Number.parseInt(code.slice(1), 16)) : (ESCAPES[code] ?? whole),
-  );
+  return opening > 0 && /r/i.test(source.slice(0, opening)) ? content : unescaped(content);
 }
