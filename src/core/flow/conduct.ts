@@ -31,11 +31,9 @@ export function mayGiveNeither(m: Machine, call: Result, depth = 0): boolean {
   );
 }
 
-/** Whether the number that a call gives only says yes or no: it is one or zero, or some bits of a mask. */
+/** For a call that is known to give a number: whether that only says yes or no, as one, zero or a masked bit does. */
 export function givesFlag(m: Machine, call: Result): boolean {
-  const called = functionOf(m, call.callee);
-  if (!called) return false;
-  const returned = inspect(m, called, newTrace());
+  const returned = inspect(m, functionOf(m, call.callee) as Closure, newTrace());
   const isFlag = (answer: Value): boolean => {
     if (answer.kind === "constant") return answer !== returned && (answer.value === 0 || answer.value === 1);
     const [left, right] = answer.kind === "operation" ? answer.operands : [];

@@ -1,16 +1,10 @@
 import { unaliased } from "../flow/origin.js";
 import { outwards, type Region } from "../flow/regions.js";
 import { constantOf, type Operation, type Setting, type Sourced, type Value } from "../flow/values.js";
+import { negate, UNKNOWN } from "../model/conditions.js";
 import type { Condition } from "../model/facts.js";
 
 /** From the value that a skip depends on to a condition on how the runner is started. */
-
-const UNKNOWN: Condition = { is: "unknown" };
-
-export function negate(condition: Condition): Condition {
-  if (condition.is === "unknown") return condition;
-  return condition.is === "not" ? condition.of : { is: "not", of: condition };
-}
 
 /** The setting that a value is, or that it is only tidied from, as by `lower()` or `unwrap_or_default()`. */
 function settingOf(value: Value): { setting: Setting; exact: boolean } | undefined {

@@ -62,7 +62,7 @@ export const coverageOmit: Rule = {
     firesWhen:
       "Production code is hidden from coverage. The cause can be an omit or exclude entry, a short include list, a pragma for a whole file, a filter on a Go profile, or a build tag that only the coverage run sets. crucible follows each tool's own rules for which file is read and what a pattern matches.\n\nIt is a warning when a comment beside the entry gives a reason, when the hidden code is deprecated or is for a system other than Linux, or when the configuration hides under 50 other lines in total or under a tenth of the code. It is also a warning when the list belongs to a command that CI does not run, or when crucible cannot tell whether CI runs it.",
     silentOn:
-      "The rule does not report hidden tests, test helpers, generated or vendored code, build output, migrations, settings, examples, development scripts, or files with only types, data or re-exports. It ignores patterns that match nothing, and configuration files that the tool does not read.",
+      "The rule does not report hidden tests, test helpers, generated or vendored code, build output, migrations, settings, examples, development scripts, or files with only types, data or re-exports. Code counts as copied when it is in a vendor folder, has a licence of its own, or starts with a comment that names its source or another copyright holder. It ignores patterns that match nothing, and configuration files that the tool does not read.",
   },
   samples: [
     {

@@ -30,7 +30,7 @@ export const mockOnlyAssertion: Rule = {
     why: "A check that a payment function was called does not show that the amount was right.",
     firesWhen: "The test only asserts that mocks were called, and does not check any argument.",
     silentOn:
-      "The rule does not report a check of the arguments, or of a callback that the test passed in. It also accepts a check that a mock was not called, or was called an exact number of times above one.",
+      "The rule does not report a check of the arguments, or of a callback that the test passed in. It also accepts a check that a mock was not called, was called an exact number of times above one, or was called once although the test made the same call twice.",
   },
   samples: samples({
     javascript: [

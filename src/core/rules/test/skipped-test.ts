@@ -33,7 +33,7 @@ export const skippedTest: Rule = {
   page: {
     why: "A disabled test makes the code look tested, but nobody notices when that code breaks.",
     firesWhen:
-      "The test is disabled on every run: `.skip`, `xit`, `@pytest.mark.skip`, an unconditional `t.Skip`, `#[ignore]`, an empty table, an empty override of an inherited test, or it is commented out.\n\nIt is a warning when a reason is given: as an argument, in a comment beside the test, or in a comment about the skip above its suite or at the head of the file. It is also a warning for `todo`, a non-strict `xfail`, an empty override, and Rust's `#[ignore]`, which marks tests that run only on request.",
+      "The test is disabled on every run: `.skip`, `xit`, `@pytest.mark.skip`, an unconditional `t.Skip`, `#[ignore]`, an empty table, an empty override of an inherited test, or it is commented out.\n\nIt is a warning when a reason is given: as an argument, in the title after `SKIP:`, `TODO:` or `FIXME:`, in a comment beside the test, or in a comment about the skip above its suite or at the head of the file. It is also a warning for `todo`, a non-strict `xfail`, an empty override, and Rust's `#[ignore]`, which marks tests that run only on request.",
     silentOn:
       "The rule does not report a test that runs only when a condition is true, such as a platform, a version or the absence of `-short`. It accepts `#[ignore]` when CI runs the ignored tests.",
   },

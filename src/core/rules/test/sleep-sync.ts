@@ -24,7 +24,7 @@ export const sleepSync: Rule = {
     firesWhen:
       "The test calls production code, sleeps for a fixed time on the real clock, and then makes an assertion.",
     silentOn:
-      "The rule does not report fake timers, polling loops, a sleep in another thread or goroutine, or one that simulates work inside a callback.",
+      "The rule does not report fake timers, polling loops, a sleep in another thread or goroutine, or one that simulates work inside a callback. It also accepts a sleep before a check that nothing has happened or changed, because no event can be awaited for that.",
   },
   samples: samples({
     javascript: [

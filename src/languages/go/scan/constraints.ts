@@ -1,7 +1,7 @@
 import { MAX_NESTING } from "../../../core/base/limits.js";
 import { baseName } from "../../../core/base/paths.js";
+import { negate, UNKNOWN } from "../../../core/model/conditions.js";
 import type { Condition } from "../../../core/model/facts.js";
-import { negate, UNKNOWN } from "../../shared/conditions.js";
 import { COMMENT } from "./mask.js";
 
 interface BuildConstraint {

@@ -1,8 +1,8 @@
 import { memoize } from "../../../core/base/memo.js";
+import { negate, UNKNOWN } from "../../../core/model/conditions.js";
 import type { Condition, Requirement } from "../../../core/model/facts.js";
 import type { Location } from "../../../core/model/snapshot.js";
 import type { Node } from "../../../core/model/tree.js";
-import { negate, UNKNOWN } from "../../shared/conditions.js";
 import { armsOf, bindingsIn, isCallOf, keyword, lastName, stringOf } from "../lower/nodes.js";
 import type { Sources } from "../resolve/sources.js";
 import { namesOf } from "../resolve/symbols.js";

@@ -1,9 +1,9 @@
 import { type Locator, locator } from "../../../core/base/lines.js";
 import { lazy } from "../../../core/base/memo.js";
+import { negate } from "../../../core/model/conditions.js";
 import type { Requirement, Skip, Uncollected } from "../../../core/model/facts.js";
 import type { Span } from "../../../core/model/tree.js";
 import type { Declaration } from "../../../core/model/workspace.js";
-import { negate } from "../../shared/conditions.js";
 import { firstFrom } from "../../shared/spans.js";
 import type { TestItem, Unit } from "../lower/scope.js";
 import { TEST_ANNEX, TEST_CRATE } from "../resolve/crates.js";

@@ -1,7 +1,7 @@
 import { MAX_NESTING } from "../../../core/base/limits.js";
+import { negate, UNKNOWN } from "../../../core/model/conditions.js";
 import type { Condition } from "../../../core/model/facts.js";
 import type { Span } from "../../../core/model/tree.js";
-import { negate, UNKNOWN } from "../../shared/conditions.js";
 import { closing, firstString, inside, type Source, slice, split, trim } from "./mask.js";
 
 export interface Attribute extends Span {

@@ -132,8 +132,10 @@ export function stringValue(written: string): string {
   if (raw) return written.slice(raw[0].length, -1 - (raw[1] as string).length);
   const body = written.slice(written[0] === "b" || written[0] === "c" ? 2 : 1, -1);
   if (!body.includes("\\")) return body;
-  return body.replace(/\\(?:x([\da-f]{2})|u\{([\da-f]{1,5})\}|\n\s*|(.))/gi, (_, byte, point, other = "") =>
-    byte || point ? String.fromCodePoint(Number.parseInt(byte ?? point, 16)) : (ESCAPES[other] ?? other),
+  return body.replace(
+    /\\(?:x([\da-f]{2})|u\{((?:10|0)?[\da-f]{1,4}|0?[\da-f]{5})\}|\n\s*|(.))/gi,
+    (_, byte, point, other = "") =>
+      byte || point ? String.fromCodePoint(Number.parseInt(byte ?? point, 16)) : (ESCAPES[other] ?? other),
   );
 }
 
