@@ -153,7 +153,7 @@ describe("declarations", () => {
     expect(test.requirements.map(({ runsIf }) => runsIf.of?.[0] ?? runsIf)).toEqual([
       { is: "feature", name: "db" },
       { is: "unknown" },
-      { is: "not", of: { is: "not", of: { is: "feature", name: "slow" } } },
+      { is: "feature", name: "slow" },
     ]);
   });
 
