@@ -61,6 +61,13 @@ export function fieldsOf(value: object): [string, unknown][] {
     .map(([key, field]) => [key, field.value]);
 }
 
+/** The rest of a React element is its identity. With a copy of a context, React would give no value at all. */
+function contentOf(value: object): [string, unknown][] {
+  const isShown = ([key, field]: [string, unknown]): boolean =>
+    key === "props" || (key === "type" && typeof field === "string");
+  return "$$typeof" in value ? fieldsOf(value).filter(isShown) : fieldsOf(value);
+}
+
 export function isObject(value: unknown): value is object {
   return typeof value === "object" && value !== null;
 }
@@ -102,9 +109,12 @@ export function vary(variation: Variation, real: unknown, onLimit?: () => void):
   }
 
   function record(value: object, depth: number): object {
-    const fields = fieldsOf(value);
+    const fields = variation === "foreign" ? fieldsOf(value) : contentOf(value);
     const changed = fields.map(([key, field]) => [key, visit(field, depth + 1), field] as const);
-    const grows = isPlain(value) && (variation === "longer" || (variation === "wrong" && fields.length === 0));
+    const grows =
+      isPlain(value) &&
+      !("$$typeof" in value) &&
+      (variation === "longer" || (variation === "wrong" && fields.length === 0));
     if (!grows && changed.every(([, wrong, field]) => Object.is(wrong, field))) return value;
     const descriptors: PropertyDescriptorMap = Object.getOwnPropertyDescriptors(value);
     for (const [key, wrong] of changed) descriptors[key] = { ...descriptors[key], value: wrong };

@@ -56,6 +56,10 @@ describe("instrumented code does what it did", () => {
     expect(run("function f() { var g; function g() { return 1 } return g() } var result = f()", "js")).toBe("1 g");
     expect(instrument("a.js", "function (")).toBeUndefined();
   });
+
+  it("declares no name that starts with `$`, which Svelte reserves", () => {
+    expect(instrument("a.svelte.js", "function* a() { yield 1; return 2; }")).not.toContain("$");
+  });
 });
 
 describe("the runners' own features", () => {

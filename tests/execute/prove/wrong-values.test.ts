@@ -24,6 +24,13 @@ describe("a wrong value keeps its shape", () => {
     expect(vary("wrong", real)).toStrictEqual(wrong);
   });
 
+  it("changes what a React element shows, but not its component, context or ref", () => {
+    const context = { $$typeof: Symbol.for("react.context"), _currentValue: 1 };
+    const element = { $$typeof: Symbol.for("react.element"), type: context, ref: null, props: { value: 1 } };
+    expect(vary("wrong", element)).toStrictEqual({ ...element, props: { value: 2 } });
+    expect(vary("wrong", { ...element, type: "p" }).type).toBe("crucible");
+  });
+
   it("ends on a cycle, and leaves the real value alone", () => {
     const real = { count: 1 };
     real.self = real;

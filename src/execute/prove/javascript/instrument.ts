@@ -70,9 +70,10 @@ export function instrument(
   for (const edit of edits) wrapSpan(code, edit, [`(${PROBE}?.at(${edit.id}) ? (${edit.after}) : (`, "))"]);
   const locate = locator(file, text);
   const typed = /\.[cm]?tsx?$/.test(file);
-  const giveValue = `return $call.value${typed ? " as never" : ""}`;
+  const giveValue = `return __crucibleCall.value${typed ? " as never" : ""}`;
   // The comma keeps an anonymous function from being named after the variable.
-  const keep = (node: Node): void => void code.prependRight(node.start, " $result = (0, ").appendLeft(node.end, ")");
+  const keep = (node: Node): void =>
+    void code.prependRight(node.start, " __crucibleResult = (0, ").appendLeft(node.end, ")");
 
   interface Own {
     exits: Node[];
@@ -91,15 +92,18 @@ export function instrument(
     const id = JSON.stringify(functionId(traits, line, column, name, file));
     const names = node.params.flatMap(boundNames).join(", ");
     const self = node.type === "ArrowFunctionExpression" ? "void 0" : "this";
-    const begin = `[${names}] = $call.begin(${self}, [${names}]); if ($call.skips) ${giveValue};`;
-    const head = `;const $call = ${PROBE}?.(${id}); let $result${constructs ? " = this" : ""}; if ($call?.watching) { ${begin} } try {`;
-    const tail = `} catch ($error) { $call?.threw($error); throw $error; } finally { if ($call?.end($result)) ${giveValue}; }`;
+    const begin = `[${names}] = __crucibleCall.begin(${self}, [${names}]); if (__crucibleCall.skips) ${giveValue};`;
+    const head = `;const __crucibleCall = ${PROBE}?.(${id}); let __crucibleResult${constructs ? " = this" : ""}; if (__crucibleCall?.watching) { ${begin} } try {`;
+    const tail = `} catch (__crucibleError) { __crucibleCall?.threw(__crucibleError); throw __crucibleError; } finally { if (__crucibleCall?.end(__crucibleResult)) ${giveValue}; }`;
     for (const exit of exits) {
       if (exit.type === "ReturnStatement") keep(exit.argument);
       else
         code
-          .prependRight(exit.argument.start, " ($result = (0, ")
-          .appendLeft(exit.argument.end, "), $call ? $call.yielded($result) : $result)");
+          .prependRight(exit.argument.start, " (__crucibleResult = (0, ")
+          .appendLeft(
+            exit.argument.end,
+            "), __crucibleCall ? __crucibleCall.yielded(__crucibleResult) : __crucibleResult)",
+          );
     }
     if (!concise) {
       code.appendLeft(opening, head).appendLeft(body.end - 1, tail);
@@ -108,7 +112,7 @@ export function instrument(
     // The body's own span leaves out any parentheses around it.
     const before = withoutComments(text.slice(node.start, body.start), "javascript");
     code
-      .appendLeft(node.start + before.lastIndexOf("=>") + 2, `{${head} return $result = (0, `)
+      .appendLeft(node.start + before.lastIndexOf("=>") + 2, `{${head} return __crucibleResult = (0, `)
       .appendLeft(node.end, `)${tail}}`);
   }
 
