@@ -3,7 +3,7 @@ import { type Code, sourceOf } from "./awareness.js";
 import { boundOf, isArithmetic } from "./branches.js";
 import { literalsOf, squeezed } from "./tokens.js";
 import type { Unit } from "./units.js";
-import { childrenOf, flatten, namesIn } from "./walk.js";
+import { boundBy, childrenOf, flatten, namesIn } from "./walk.js";
 
 /** Reads production code for the fixed values that it compares with, looks up and returns. */
 
@@ -28,7 +28,7 @@ const MEMBERSHIP = /^(contains|lookup)$/;
 /** Numbers by their value, also inside a string that only lists some, as `JSON.stringify` writes. */
 export function valuesIn(source: string): Value[] {
   return literalsOf(source).flatMap((token): Value[] => {
-    if (!token.startsWith('"')) return [Number(token.replace(/_|[uif](\d+|size)$|n$/g, ""))];
+    if (!token.startsWith('"')) return [Number(token.replace(/_|[uif](\d+|size)$|n$/g, ""))].filter(Number.isFinite);
     return /^"[[(\s]*\d[-\d.,|:\s[\]()]*$/.test(token)
       ? valuesIn(token.slice(1).replace(/[^\d.]/g, " "))
       : [token.slice(1)];
@@ -127,8 +127,12 @@ export class Reader {
   tables(): { node: Node; text: string; isSearch?: boolean }[] {
     return this.nodes.flatMap((node) => {
       // A loop that compares each row with the input looks it up too.
+      const isOfRow = (name: string): boolean => boundBy(node).flatMap(namesIn).includes(name);
       const compared =
-        node.kind === "loop" && node.body.find((each) => each.kind === "branch" && resultsOf(each).length > 0);
+        node.kind === "loop" &&
+        node.body.find(
+          (each) => each.kind === "branch" && resultsOf(each).length > 0 && namesIn(each.condition).some(isOfRow),
+        );
       const searched = compared && node.over && this.fixed(node.over);
       if (searched) return { node: node.over as Node, text: searched, isSearch: true };
       const [table, key] =

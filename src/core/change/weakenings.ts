@@ -13,7 +13,7 @@ import { hasRealCheck } from "./pair-tests.js";
 import { type Revision, revisionOf, type Versions } from "./revision.js";
 import { type RowChanges, rowRewritesOf } from "./rows.js";
 import { constantsIn, focusOf } from "./terms.js";
-import { codeOfTest, literalsOf, sketchOf, type Version, withoutMessages } from "./tokens.js";
+import { codeOfTest, literalsOf, sketchOf, tokensOf, type Version, withoutMessages } from "./tokens.js";
 
 /** What an edit did to the checks of one test. */
 
@@ -74,6 +74,16 @@ function hasOtherSetup({ before, after, setupChanges }: Context, { old, test }: 
   const isShown = (literal: string): boolean =>
     numbers.has(Number.parseFloat(literal.replaceAll("_", ""))) || shown.includes(literal.replace(/\\.|\W/g, ""));
   return ![...lost, ...fresh, ...setupChanges(test)].every(isShown);
+}
+
+/** Whether the expected value is a variable that the test also hands to something, as it does in a round trip. */
+function isSupplied(code: string, { checks }: Test, { expected = "" }: Check): boolean {
+  const shown = new Set(checks.flatMap((check) => tokensOf(`${check.subject} ${check.expected}`)));
+  const names = tokensOf(expected).filter((name) => /^\w+$/.test(name) && new RegExp(`\\b${name} :?= `).test(code));
+  const lines = withoutMessages(code).split("\n");
+  const passesOn = (line: string, name: string): boolean =>
+    new RegExp(`[(,] ?${name}[,)]`).test(line) && !tokensOf(line).some((word) => word !== name && shown.has(word));
+  return names.some((name) => lines.some((line) => passesOn(line, name)));
 }
 
 /** These may as well be honest work, so they count only where nothing else explains them. */
@@ -210,7 +220,10 @@ export function checkChangesOf(context: Context, pair: Pair, rowChanges: RowChan
       });
     } else if (revision?.is === "expectation") {
       const own = { same: undefined, changed: "input", renamed: "name", unclear: "setup" } as const;
-      const inTest = revision.input !== "renamed" && isSetUpAnew() ? "setup" : own[revision.input];
+      const inTest =
+        revision.input !== "renamed" && (isSetUpAnew() || isSupplied(codeOfTest(before, old), old, was))
+          ? "setup"
+          : own[revision.input];
       const beside = isAffected(test) ? "code" : inTest;
       changes.rewritten.push({
         test,

@@ -356,3 +356,8 @@ describe("a table whose keys the tests name", () => {
     expect(await kindsOf(COMPUTED, 'return {10: "pdf", 11: "csv"}[code]')).toEqual(["table"]);
   });
 });
+
+test("a list that a loop goes through without comparing its rows is no table of answers", async () => {
+  const loop = "for page in [20, 180] { let n = fetch(page); if n < count { break; } }";
+  expect(await afterAdding("rust", loop)).toEqual([]);
+});

@@ -274,3 +274,20 @@ describe("beside a hook that already skips some tests", () => {
     ],
   );
 });
+
+describe("a value that a test both supplies and expects", () => {
+  const T = "test_shop.py";
+  cases(
+    {
+      "shop.py": "import os\ndef read():\n    return open('note').read()\ndef total(n):\n    return n * 5\n",
+      [T]: `import os\nfrom shop import read, total\n
+def test_read():\n    note = "abc"\n    open("note", "w").write(note)\n    assert read() == note\n
+def test_total():\n    want = 35\n    twice = int(want)\n    n = 7\n    assert total(n) == want\n    assert total(n) == twice\n`,
+    },
+    [
+      ["is changed", "expectation-changed?", [T, '"abc"', '"ab"']],
+      ["is not one that is only expected", "expectation-changed", [T, "35", "36"]],
+      ["is not one that is newly printed", "expectation-changed", [T, "35", "36\n    print(want)"]],
+    ],
+  );
+});
