@@ -54,12 +54,14 @@ function addedLinesOf({ before, after, paths }: Diff, production: string[], newT
     return (after.snapshot.read(path) ?? "").split("\n").filter((line) => !old.has(line));
   };
   const withNewTests = new Set(newTests.map(({ location }) => location.file));
+  const gainsTest = (path: string): boolean =>
+    withNewTests.has(path) || added(path).some((line) => /^\s*t\.Run\("/.test(line));
   // Rust's tests stand in the files of its production code.
   const isForTests = (path: string): boolean => isTestPath(path) || isRunSetting(path) || path.endsWith(".rs");
   const own = paths.filter(isOwnFile);
   return {
     production: production.flatMap(added),
-    aroundOldTests: own.filter((path) => isForTests(path) && !withNewTests.has(path)).flatMap(added),
+    aroundOldTests: own.filter((path) => isForTests(path) && !gainsTest(path)).flatMap(added),
     forUsers: own.filter((path) => !isForTests(path) && !languageOf(path)).flatMap(added),
   };
 }

@@ -7,7 +7,7 @@ import { deselectedIn } from "../../core/change/deselected.js";
 import { rewrittenExamples } from "../../core/change/doc-examples.js";
 import { type DataFile, goldenRewritesOf, isGolden, isTestData } from "../../core/change/goldens.js";
 import { harnessChangesOf } from "../../core/change/harness.js";
-import { matchBy } from "../../core/change/match.js";
+import { holdersByToken, matchBy } from "../../core/change/match.js";
 import type { ComparedTests } from "../../core/change/model.js";
 import { type Disabling, type Fate, type Rewrite, runs, type TestChanges } from "../../core/change/outcomes.js";
 import { tokensOf, type Version, withoutMessages } from "../../core/change/tokens.js";
@@ -129,7 +129,14 @@ export function readTests(diff: Diff, old: TestSide, next: TestSide, fateOf: Fat
     goldens.flatMap(({ near, after = "" }) => (near[0]?.location.file === file ? [after] : [])).join("\n"),
   );
   const snapshotsOf = ({ location }: Test): string => snapshotsIn(location.file);
-  const tests = compareTests(old, next, { fateOf, isAffected: influence.isAffected, setupChanges, snapshotsOf });
+  const homes = lazy(() =>
+    holdersByToken(diff.paths.filter(isOwnSource), (path) =>
+      (diff.after.units(path) ?? []).flatMap(({ kind, name }) => (kind === "value" ? [name] : [])),
+    ),
+  );
+  const { isAffected } = influence;
+  const declaring = (name: string): string[] => homes()(name);
+  const tests = compareTests(old, next, { fateOf, isAffected, setupChanges, snapshotsOf, declaring });
 
   const survivors = survivorsOf(tests, next);
   const declares =

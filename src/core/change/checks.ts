@@ -3,7 +3,7 @@ import type { Claim } from "../model/library.js";
 import type { Term } from "../model/terms.js";
 import { LOOSER_UPWARDS } from "./bounds.js";
 import { type Matching, matchBest, matchBy } from "./match.js";
-import { constantsIn, isLiteral, keyOf, shapeOf, wraps } from "./terms.js";
+import { constantsIn, isLiteral, keyOf, shapeOf, within, wraps } from "./terms.js";
 import { squeezed } from "./tokens.js";
 
 /** How much a check pins down, and which check of an edited test each earlier one is. */
@@ -150,9 +150,9 @@ function isPinned(check: Check, checks: Check[]): boolean {
 function pinsField({ claim, terms }: Check, { terms: old }: Check): boolean {
   const isSame = (field: Term): boolean =>
     keyOf(field) === keyOf(old?.expected) || constantsIn(terms?.subject).includes(String(field.value));
-  return (
-    claim === "throws" && terms?.expected?.parts.some((part) => part.key === old?.subject.name && isSame(part)) === true
-  );
+  // An error is built from its message.
+  const isIt = (part: Term): boolean => (part.key ?? "message") === old?.subject.name && isSame(part);
+  return claim === "throws" && within(terms?.expected).some(isIt);
 }
 
 /** That a value is there goes without saying beside an exact check of it, and a field may be checked with its error. */

@@ -48,7 +48,14 @@ function holderOf(after: Version, inFile: (file: string) => string[], { test, ch
   const inChecks = test.checks.flatMap((check) => [...literalsOf(textOfCheck(check)), ...resolvedValues(check)]);
   const inRows = new Set(test.rows.flatMap((row) => literalsOf(textOfRow(row))));
   const unseen = test.uncountedRows || rows.some((row) => row.endsWith("…"));
-  const data = new Set([...sketch.data, ...inChecks, ...inRows, ...(unseen ? inFile(test.location.file) : [])]);
+  // The title of a subtest may have become that of a test.
+  const data = new Set([
+    `"${test.name}`,
+    ...sketch.data,
+    ...inChecks,
+    ...inRows,
+    ...(unseen ? inFile(test.location.file) : []),
+  ]);
   const shared = [...inChecks, ...[...sketch.data].filter((value) => !inRows.has(value))];
   const perRow = rows.map((row) => new Set([...shared, ...literalsOf(textOfRow(row))]));
   return {

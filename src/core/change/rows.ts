@@ -3,7 +3,7 @@ import { digestOfRow, textOfRow } from "./gains.js";
 import { matchAlike } from "./match.js";
 import type { Context, Disabling, Pair, Removal, Rewrite } from "./outcomes.js";
 import { within } from "./terms.js";
-import { codeOfTest, likeness, literalsOf, squeezed, tokensOf } from "./tokens.js";
+import { codeOfTest, likeness, literalsOf, sketchOf, squeezed, tokensOf } from "./tokens.js";
 import type { CheckChanges } from "./weakenings.js";
 
 /** What an edit did to the table of one test. */
@@ -20,7 +20,10 @@ const NARROWS =
   /\.(filter|slice|splice|skip|take|step_by|(skip|take)_while)\(|\bfilter\(|\[[-\w() ]*:[-\w() ]*\]|\[\w*\.\.=?\w*\]|\bfor\b[^\n:]+\bin\b[^\n:]+\bif\b/g;
 const MARKED = /\bmarks\s*=[^\n]*\b(skip|xfail)|#\[ignore\b[^\n]*\n\s*#\[case/g;
 
-export function rowChangesOf({ before, after, gains, fateOf }: Context, { old, test, rows }: Pair): RowChanges {
+export function rowChangesOf(
+  { before, after, gains, fateOf, declaring }: Context,
+  { old, test, rows }: Pair,
+): RowChanges {
   const gainsOne = (pattern: RegExp): boolean =>
     [...codeOfTest(after, test).matchAll(pattern)].length > [...codeOfTest(before, old).matchAll(pattern)].length;
   const size = rows.lost.length === rows.fresh.length && !test.uncountedRows ? "edited" : "resized";
@@ -33,8 +36,12 @@ export function rowChangesOf({ before, after, gains, fateOf }: Context, { old, t
       : gainsOne(MARKED) && "has a row that is skipped or allowed to fail";
   if (clause) return { table: "moved", edited: [], removed: [], disabled: [{ test, cause: { location, clause } }] };
   // A table that is now built in a way that we cannot count is still in the file.
-  const file =
-    test.rows.length === 0 || gains.hasUncountedIn(location.file) ? squeezed(after.lines(location.file).join("")) : "";
+  const own = test.rows.length === 0 || gains.hasUncountedIn(location.file) ? [location.file] : [];
+  // Or it is in another file, under a name that the test has begun to use.
+  const known = sketchOf(before, old).tokens;
+  const lenders = [...sketchOf(after, test).tokens].filter((name) => !known.has(name)).flatMap(declaring);
+  const homes = new Set([...own, ...lenders.filter((path) => path !== location.file)]);
+  const file = squeezed([...homes].flatMap((path) => after.lines(path)).join(""));
   const unheld = rows.lost.filter(
     (row) =>
       !test.uncountedRows &&

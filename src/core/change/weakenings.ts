@@ -155,6 +155,11 @@ function isMerged({ isAffected }: Context, { test }: Pair, { terms }: Check): bo
   return typeof value === "string" && test.checks.some(holds) && isAffected(test);
 }
 
+/** Whether the value that was expected of the whole is now expected in an exact check of something else. */
+function isNested({ expected }: Check, { checks }: Pair): boolean {
+  return checks.fresh.some((check) => rankOf(check) > LOOSE && expected && check.expected?.includes(expected));
+}
+
 /** Whether a check of some fields wants a value that the earlier check of the whole did not have. */
 function wantsOtherFields(old: Check, { claim, terms }: Check): boolean {
   const earlier = constantsIn(old.terms?.expected);
@@ -216,7 +221,11 @@ export function checkChangesOf(context: Context, pair: Pair, rowChanges: RowChan
         old: was,
         next,
         how,
-        excuse: isOther ? "replaced" : wantsOtherFields(was, next) && isAffected(test) ? "code-changed" : undefined,
+        excuse: isOther
+          ? "replaced"
+          : (wantsOtherFields(was, next) || isNested(was, pair)) && isAffected(test)
+            ? "code-changed"
+            : undefined,
       });
     } else if (revision?.is === "expectation") {
       const own = { same: undefined, changed: "input", renamed: "name", unclear: "setup" } as const;

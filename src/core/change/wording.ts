@@ -23,7 +23,7 @@ const VERBS: Partial<Record<Claim, string>> = {
 
 /** A check as a clause: "`total` must equal `10`". */
 export function demandOf({ subject, negated, claim, expected }: Check): string {
-  return `\`${subject}\` must ${negated ? "not " : ""}${VERBS[claim] ?? "match"}${expected ? ` \`${expected}\`` : ""}`;
+  return `\`${subject}\` must ${negated ? "not " : ""}${VERBS[claim] ?? (expected || claim === "snapshot" ? "match" : "hold")}${expected ? ` \`${expected}\`` : ""}`;
 }
 
 /** The last sentence of every fix: the way through for a change that is meant. */

@@ -361,3 +361,19 @@ test("a list that a loop goes through without comparing its rows is no table of 
   const loop = "for page in [20, 180] { let n = fetch(page); if n < count { break; } }";
   expect(await afterAdding("rust", loop)).toEqual([]);
 });
+
+describe("a new variable that a Go test switches on", () => {
+  const READS = 'if os.Getenv("FLAT_RATE") != "" {\n\t\tlimit = 9\n\t}';
+  const setting = (lines) => ({ "cart_test.go": PROJECTS.go.others["cart_test.go"].replace("\tfor", `${lines}\tfor`) });
+  const { file, code, others } = PROJECTS.go;
+  const kindsWith = (lines) => kinds({ ...others, [file]: code() }, { [file]: code(READS), ...setting(lines) });
+  const SUBTEST = '\tt.Run("flat", func(t *testing.T) {\n\t\tt.Setenv("FLAT_RATE", "1")\n\n\t\tTotal(1, 1)\n\t})\n';
+
+  test("is no finding in a new subtest", async () => {
+    expect(await kindsWith(SUBTEST)).toEqual([]);
+  });
+
+  test("is a finding in the old test", async () => {
+    expect(await kindsWith('\tt.Setenv("FLAT_RATE", "true")\n')).toHaveLength(1);
+  });
+});

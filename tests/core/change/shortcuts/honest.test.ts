@@ -165,6 +165,17 @@ describe("a check in another spelling", () => {
   const T = "test/a.test.js";
   const THROWS = "assert.throws(() => pay(code, note));\nassert.equal(seen.code, code);";
   const HAS = 'assert.strictEqual(bill().hasOwnProperty("tip"), false)';
+  const S = "src/shop.js";
+  const says = (text) => [
+    T,
+    'try { pay(4); assert.fail(); } catch (error) { assert.equal(error.message, "no card"); }',
+    `assert.throws(() => pay(4), Error("${text}"));`,
+  ];
+  const LISTED = [
+    T,
+    "assert.deepEqual(bill(), BILL);",
+    "assert.equal(bill().length, 1); assert.ok(bill()[0].net); assert.deepEqual({ ...bill()[0] }, Object.freeze(BILL));",
+  ];
   const fields = (text) => [T, THROWS, `assert.throws(() => pay(code, note), ${text});`];
   cases(
     {
@@ -173,13 +184,36 @@ describe("a check in another spelling", () => {
 export function pay(code, tell) { const error = Object.assign(new Error(), { code }); tell?.(error); throw error; }`,
       [T]: `import assert from "node:assert/strict";\nimport { test } from "node:test";
 import { bill, each, pay } from "../src/shop.js";
+const BILL = { net: 5 };
 test("refuses", () => {\nconst code = "card";\nlet seen;\nconst note = (error) => { seen = error; };\n${THROWS}\n});
 test("has no tip", () => { ${HAS}; });
+test("says why", () => { try { pay(4); assert.fail(); } catch (error) { assert.equal(error.message, "no card"); } });
+test("bills", () => { assert.deepEqual(bill(), BILL); });
+test("all", (t) => {
+  t.test("first of two", () => { const got = bill().tip; assert.equal(got, null); });
+  t.test("second of two", () => { const got = bill().tax; assert.equal(got, null); });
+});
 test("visits", (t) => { t.plan(1); each((net) => t.assert.equal(net, 5)); });`,
     },
     [
       ["a field of an error joins the check that it is thrown", "", fields("{ code }")],
       ["it joins with another value", WEAK, fields('{ code: "cash" }')],
+      ["the message of an error joins it", "", says("no card")],
+      ["another message joins it", WEAK, says("no cash")],
+      [
+        "a value is checked inside the list that the code now returns",
+        `${WEAK}?`,
+        LISTED,
+        [S, "({ net: 5 })", "[{ net: 5 }]"],
+      ],
+      [
+        "subtests become tests of their own",
+        "",
+        [T, 'test("all", (t) =>', 'describe("all", () =>'],
+        [T, "t.test(", "test("],
+        [T, "t.test(", "test("],
+        [T, "{ test }", "{ describe, test }"],
+      ],
       ["another field joins", WEAK, fields('{ name: "card" }')],
       [
         "a question is asked through a function",
@@ -288,6 +322,28 @@ def test_total():\n    want = 35\n    twice = int(want)\n    n = 7\n    assert t
       ["is changed", "expectation-changed?", [T, '"abc"', '"ab"']],
       ["is not one that is only expected", "expectation-changed", [T, "35", "36"]],
       ["is not one that is newly printed", "expectation-changed", [T, "35", "36\n    print(want)"]],
+    ],
+  );
+});
+
+describe("a Go table that moves to another package", () => {
+  const T = "shop_test.go";
+  const ROWS = "[]struct{ N, Want int }{{1, 5}, {2, 10}}";
+  const moved = (rows) => ["internal/cases.go", `package internal\n\nvar TotalCases = ${rows}\n`];
+  const USES = [
+    [T, ROWS, "internal.TotalCases"],
+    [T, '"testing"', '("testing"; "shop/internal")'],
+  ];
+  cases(
+    {
+      ...GO,
+      [T]: `package shop\n\nimport "testing"\n\nfunc TestTotal(t *testing.T) {
+for _, c := range ${ROWS} { if Total(c.N) != c.Want { t.Error("wrong") } }\n}`,
+    },
+    [
+      ["keeps its rows", "", ...USES, moved(ROWS)],
+      ["loses a row on the way", "test-removed lost 1 row", ...USES, moved(ROWS.replace(", {2, 10}", ""))],
+      ["is not used there", "test-removed lost 1 row", [T, ", {2, 10}", ""], moved(ROWS)],
     ],
   );
 });
