@@ -95,7 +95,6 @@ const UNKNOWN: Surroundings = {
   isAffected: () => true,
   setupChanges: () => [],
   snapshotsOf: () => "",
-  declaring: () => [],
 };
 
 /** Tests keep their identity when they are moved, renamed, split, merged or folded into a table. */

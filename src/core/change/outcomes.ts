@@ -89,7 +89,7 @@ export interface Surroundings {
   /** The text of the new and changed snapshot files of the test's file. */
   snapshotsOf(test: Test): string;
   /** The changed source files that declare this name at their top level. */
-  declaring(name: string): string[];
+  declaring?(name: string): string[];
 }
 
 export interface Pair {

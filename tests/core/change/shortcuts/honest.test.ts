@@ -260,8 +260,9 @@ describe("in Python", () => {
       [S]: `from pathlib import Path\nclass Rates:\n    pass\ndef rate():\n    return 5\n
 def load(store):\n    return store.read(7) * rate()\ndef log(n):\n    return [0] * (rate() - 5)\ndef show(n, form=""):\n    return str(n)\n`,
       "ship.sh": "exit 3",
-      [T]: `import json, subprocess, shop\nfrom shop import load, log, rate, show\n
+      [T]: `import json, pytest, subprocess, shop\nfrom shop import load, log, rate, show\n
 def test_load():\n    class Store:\n        def read(self, key):\n            assert key == 7\n            return 2\n    assert load(Store()) == 10\n
+def test_warns():\n    with pytest.warns(UserWarning):\n        rate()\n    assert show(3) == "3"\n
 def test_log():\n    assert log(1) == []\n
 def test_rate(monkeypatch):\n    assert rate() == 5\n
 def test_show():\n    assert "First" in show(12)\n
@@ -269,6 +270,7 @@ def test_ship():\n    assert subprocess.run(["./ship.sh", "far"]).returncode == 
     },
     [
       ["a check in a fake goes as the code that calls it changes", `${WEAK}?`, IN_FAKE, FIX],
+      ["a check of a warning goes", `${WEAK} must hold is gone`, [T, "with pytest.warns(UserWarning):\n        ", ""]],
       ["a check in a fake goes by itself", WEAK, IN_FAKE],
       ["an empty list gives way to another length as the code changes", "", COUNTED(1), FIX],
       ["an empty list gives way to another length by itself", "expectation-changed", COUNTED(1)],
