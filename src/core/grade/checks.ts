@@ -70,6 +70,12 @@ function isMerelyPrecondition(trace: Trace, seen: Observation): boolean {
 /** A bare panic that is lost in one of these ways was put there on purpose, as to poison a lock. */
 const STAGED = new Set<ReasonId | undefined>(["unjoined", "outcome-dropped", "after-return"]);
 
+/** A helper refuses to go on, for a reason of its own, before any production code has run. */
+function guardsSetup({ calls }: Trace, { helper, byFailure, after, origin, region }: Observation): boolean {
+  if (!helper || !byFailure || after > 0 || calls.length === 0 || origin & PRODUCTION) return false;
+  return !outwards(region).some(({ kind }) => kind === "callback");
+}
+
 function counts(trace: Trace, seen: Observation): boolean {
   // `satisfies` and `@ts-expect-error` are mostly about a test's input, and are its claim only if it has no other.
   const isOnTypes = ({ claim, lost }: Observation): boolean => claim === "compiles" || lost?.is === "answer-dropped";
@@ -84,7 +90,7 @@ function counts(trace: Trace, seen: Observation): boolean {
   if (seen.claim === "verified") return !trace.observations.some((other) => other.expectation);
   if (seen.unverified || (seen.lost && isMerelyPrecondition(trace, seen))) return false;
   if (seen.outright && STAGED.has(seen.lost?.is)) return false;
-  if (seen.phase === "body") return true;
+  if (seen.phase === "body") return !guardsSetup(trace, seen);
   if (seen.lost || seen.incidental) return false;
   // A hook counts for a test only where it looks at what that test worked on.
   const worked = (part: Value): boolean => trace.touched.has(part);

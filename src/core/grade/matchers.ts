@@ -33,6 +33,7 @@ const presence: Judge = (grading, { claim, negated, subject }) => {
   const kind = kindOf(grading, subject.value);
   const { node } = subject;
   if (kind && ALWAYS_THERE[kind]) return tautology("always-there", ALWAYS_THERE[kind]);
+  if (kind === "root") return tautology("on-every-page");
   // A promise that is kept in a variable, and seen to be there, may be meant as a promise.
   if (kind === "promise" && (node.kind === "call" || (claim === "truthy" && node.kind === "name")))
     return tautology("promise-itself");

@@ -53,6 +53,8 @@ export type Kind =
   | "locator"
   /** The locator of an element that every page has. */
   | "page"
+  /** Such an element itself. */
+  | "root"
   /** Null when nothing is found, and never undefined. */
   | "nullable"
   /** Undefined when nothing is found, and never null. */

@@ -41,6 +41,7 @@ type TautologyReason =
   | "caught-error"
   | "true-alternative"
   | "always-there"
+  | "on-every-page"
   | "promise-itself"
   | "function-itself"
   | "other-absence"

@@ -39,6 +39,7 @@ const WORDS: Record<ReasonId, string> = {
   "caught-error": "is the error that was just caught, so it always exists",
   "true-alternative": "makes the whole condition true",
   "always-there": "is a %, which is defined and truthy even when it finds nothing",
+  "on-every-page": "is there on every page",
   "promise-itself": "is not awaited, and a promise or coroutine is always defined and truthy",
   "function-itself": "is not called, and a function is always truthy",
   "other-absence": "is `%` when nothing is found, and the matcher accepts that",

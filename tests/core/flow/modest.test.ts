@@ -242,3 +242,24 @@ def test_reads_a_name():
     expect((await audit(pyFiles(text))).findings.map(({ rule }) => rule)).toEqual(expected);
   });
 });
+
+describe("what only looks like a real check", () => {
+  verdicts("js", [
+    ["that the page has a body", "tautology", "fare(5);\nexpect(document.body).toBeTruthy();"],
+    ["what the body holds", "real", 'fare(5);\nexpect(document.body.textContent).toBe("450");'],
+  ]);
+  const SETUP = 'fn config(name: &str) -> String { if std::env::args().count() > 1 { panic!("no") } name.to_string() }';
+  const JUDGE = 'fn judge(cents: u32) { if cents != 450 { panic!("no") } }';
+  verdicts("rs", [
+    ["a duration that is not negative", "tautology", "assert!(timer().elapsed().as_millis() >= 0);"],
+    ["an unwrap with a message of its own", "hollow-assertion~", 'parse("a").unwrap_or_else(|e| panic!("{e}"));'],
+    ["a fallback", "real", 'assert_eq!(parse("a").map(|q| q.cents).unwrap_or_else(|_| 0), 1);'],
+    [
+      "a helper's guard before production code runs",
+      "no-assertion~",
+      'save(config("a").len() as u32);',
+      { top: SETUP },
+    ],
+    ["a helper's verdict on the result", "real", "judge(fare(5));", { top: JUDGE }],
+  ]);
+});

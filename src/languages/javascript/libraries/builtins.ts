@@ -50,10 +50,11 @@ export const BUILTIN_GLOBALS: Api = {
      ReadableStream WritableStream TransformStream Event CustomEvent EventTarget MouseEvent KeyboardEvent MessageChannel
      ErrorEvent MessageEvent StorageEvent ProgressEvent PointerEvent TouchEvent FocusEvent InputEvent WheelEvent
      PromiseRejectionEvent MutationObserver ResizeObserver IntersectionObserver XMLHttpRequest Worker BroadcastChannel
-     performance crypto globalThis global window self document navigator location history localStorage sessionStorage
+     performance crypto globalThis global window self navigator location history localStorage sessionStorage
      getComputedStyle HTMLElement Element Node Image DOMParser require module exports __dirname __filename Bun`,
     leadsTo("plain"),
   ),
+  document: leadsTo("js.document"),
 };
 
 /** Members of strings, arrays, maps, sets, regular expressions and promises. */
@@ -103,6 +104,7 @@ export const BUILTINS: Libraries = {
     console: "js.console",
   },
   apis: {
+    "js.document": all("body documentElement", giving("root", leadsTo("plain"))),
     "js.console": {
       assert: does({ is: "inert", reason: "only-prints" }),
       "*": LOG,

@@ -31,6 +31,7 @@ export const GLOBALS: Api = {
 export const MEMBERS: Api = {
   ...each("code status", giving("status")),
   "downcast*": giving("answer"),
+  ...each("as_secs as_millis as_micros as_nanos", giving("count")),
   metadata: giving("file-facts"),
   ...each("parse into try_into", giving("conversion")),
 };

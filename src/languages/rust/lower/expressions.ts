@@ -156,6 +156,8 @@ function methodCalled(node: Node, key: string): Member | undefined {
   return node.kind === "call" && node.callee.kind === "member" && node.callee.key === key ? node.callee : undefined;
 }
 
+const ONLY_PANICS = /^\|[^|]*\|\s*\{?\s*panic!/;
+
 function lowerMethod(scope: Scope, span: Span, callee: Member, args: Node[]): Node {
   const { object, key } = callee;
   if (key === "to_string" && object.kind === "literal" && typeof object.value === "string")
@@ -163,6 +165,8 @@ function lowerMethod(scope: Scope, span: Span, callee: Member, args: Node[]): No
   // Only a process's status has this `success`; a logger or a builder has one of its own.
   if (key === "success" && args.length === 0 && EXIT_STATUS.test(textOf(scope, object)))
     return operator(span, "succeeded", [object]);
+  if (key === "unwrap_or_else" && args[0] && ONLY_PANICS.test(textOf(scope, args[0])))
+    return operator(span, "unwrap", [object]);
   const result = methodCalled(object, "err")?.object;
   const onError = result && typeof key === "string" && Object.hasOwn(ON_ERROR, key) ? ON_ERROR[key] : undefined;
   return call(span, result && onError ? member(callee, result, onError) : callee, args);
