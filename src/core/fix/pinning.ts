@@ -188,7 +188,8 @@ export function pinningsOf(
   const main = choices.toSorted((a, b) => Number(b.site.isUnit) - Number(a.site.isUnit))[0] as Choice;
   const accident = accidentAt(code, main);
   if (accident) return { pinnings: [], obstacle: accident };
-  if (isStock(main)) return { pinnings: [], obstacle: { reason: "other tests get the same result from other inputs" } };
+  if (choices.some(isStock))
+    return { pinnings: [], obstacle: { reason: "other tests get the same result from other inputs" } };
   // What stands before a unit that is never reached is why the test ends early.
   if (main.site.isUnit && main.runs.length === 0) return { pinnings: [], obstacle: { reason: obstacleOf(main) } };
   // An object that the unit is given, or that a helper makes for it to be called on, is a tool of the test.
@@ -204,7 +205,7 @@ export function pinningsOf(
       ({ site, runs, pins }) =>
         runs.flat(2)[0]?.is === "list" && pins.flat().length > 0 && mentions(call.callee, site.names),
     );
-  const isIdle = (choice: Choice): boolean => [isStock, isTool, isMeasure].some((is) => is(choice));
+  const isIdle = (choice: Choice): boolean => isTool(choice) || isMeasure(choice);
   let count = 0;
   const chosen = choices.filter((choice) => {
     const { length } = accidentAt(code, choice) || isIdle(choice) ? [] : choice.pins.flat();

@@ -363,6 +363,17 @@ describe("a result that goes against the test is not pinned", () => {
     expect((await pin(files, [{ name: "main" }], [450])).pinned).toEqual(["assert r == 450"]);
   });
 
+  test("any result of a test in which another call gets a stock answer", async () => {
+    const { code } = await read(py(`${there("quote(a)", "q")}\n${there("fare(5)")}`));
+    const sighted = (peers) =>
+      sitesOf(code).map((site, index) => {
+        const results = [seen(["git is not there", 450][index])];
+        return { site, runs: [[results], [results]], peers };
+      });
+    expect(pinningsOf(code, sighted([[seen("git is not there")]]), SURROUNDINGS).pinnings).toEqual([]);
+    expect(pinningsOf(code, sighted([[seen("all is well")]]), SURROUNDINGS).pinnings).not.toEqual([]);
+  });
+
   test("an object that is handed to the unit", async () => {
     const files = py(`${there("quote(5)", "q")}\n${there("fare(q, 5)")}`);
     expect((await pin(files, [object({ name: "main" })], [10])).pinned).toEqual(["assert r == 10"]);
