@@ -71,8 +71,10 @@ function isNamed({ test, body }: TestCode, { message }: Mishap): boolean {
 
 /** Whether the test's code looks for a failure, or is surprised by none. */
 function isAwaited(code: TestCode, { names, fillers }: Site, { field }: Mishap): boolean {
-  const wants = ({ claim, negated, subject }: Check): boolean =>
-    claim === "succeeds" ? negated : !negated && field !== undefined && subject.includes(field);
+  const wants = ({ claim, negated, subject, strength }: Check): boolean =>
+    claim === "succeeds"
+      ? negated && strength !== "tautology"
+      : !negated && field !== undefined && subject.includes(field);
   const notesSuccess = ({ node }: Site["fillers"][number]): boolean =>
     node.kind === "branch" && node.otherwise.length === 0 && asksFor(code, node, "success", String(names.at(-1)));
   return liveChecks(code.test).some(wants) || fillers.some(notesSuccess);

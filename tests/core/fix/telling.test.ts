@@ -216,6 +216,12 @@ describe("a failure is pinned only if the test asks for one", () => {
     expect((await pin(files, [value])).pinned).toEqual(['assert "cannot remove the ride" in r["error"]']);
   });
 
+  test("a check that takes either outcome does not ask for an error", async () => {
+    const under = (check) => pin(rs(`let r = parse(TEXT);\nassert!(${check});\nlet _ = r;`), [failure]);
+    expect((await under("r.is_ok() || r.is_err()")).bodies).toEqual([]);
+    expect((await under("r.is_err()")).bodies).not.toEqual([]);
+  });
+
   test("a word that only labels the message is not what the name asks for", async () => {
     const files = golang(drops, "", "TestSubject");
     expect((await pin(files, [error("line 1: subject: bad letter")])).bodies).toEqual([]);
