@@ -25,7 +25,7 @@ export const SURVIVED: ProveRule = {
     firesWhen:
       "`crucible prove` changed the functions that the test calls, and no assertion failed. It made them return wrong values of the same shape, removed their side effects, and turned their errors into success. It is a warning for a test that claims little, such as a smoke test, a race test, or a test that only checks that nothing is thrown or that a number is above zero.",
     silentOn:
-      "The rule does not report a test if one of its own assertions fails twice on the same change. A test is inconclusive if it already fails, is flaky, times out, runs code that crucible cannot follow, or reads a value that no mutant made wrong, such as a function or a sentinel.",
+      "The rule does not report a test if one of its own assertions fails twice on the same change. A test is inconclusive if it already fails, is flaky, times out, runs code that crucible cannot follow, or reads a value that no mutant made wrong, such as a function, a sentinel or the keys of a map.",
   },
   detect: eachVerdict(
     ({ outcome }) => outcome === "survived",

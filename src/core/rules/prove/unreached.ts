@@ -8,7 +8,7 @@ export const UNREACHED: ProveRule = {
   page: {
     why: "If a test runs no production code, no bug in that code can make it fail.",
     firesWhen:
-      "`crucible prove` saw the test run and pass. No production function was called by it or by its setup, and it reads nothing that production code made.",
+      "`crucible prove` saw the test run and pass. No production function was called by it or by its setup, and it reads nothing that production code made. It is a warning for a Go example.",
     silentOn:
       "The rule does not report a test of a production constant, a test of work that is done at import, a compile-time test, or a test that starts a process which crucible cannot follow. Those tests are inconclusive.",
   },
