@@ -3,12 +3,13 @@ import { nameOf, OUTSIDE, PRODUCTION, type Value } from "../flow/values.js";
 import type { Lineage } from "../model/terms.js";
 
 /** How constants and settings are spelt. A library may hand them on from the project's files. */
-const CONSTANT_NAME = /^([A-Z][A-Z\d_]{2,}|__\w+__)$/;
+const CONSTANT_NAME = /^[A-Z][A-Z\d_]{2,}$/;
 
 function isDeclared(value: Value): boolean {
   if (value.kind === "reference") return true;
   if (value.kind === "constant") return (value.origin & PRODUCTION) !== 0;
-  return (value.origin & (PRODUCTION | OUTSIDE)) !== 0 && CONSTANT_NAME.test(nameOf(value));
+  const isSpecial = value.kind === "read" && value.key.startsWith("__");
+  return (value.origin & (PRODUCTION | OUTSIDE)) !== 0 && (isSpecial || CONSTANT_NAME.test(nameOf(value)));
 }
 
 function namesIn(value: Value): string[] {

@@ -61,6 +61,11 @@ export function isExact(check: Check): boolean {
   return EXACT_CLAIMS.includes(claim) && terms.answers === 1 && terms.lineages.length > 1 && !asksForSomething(check);
 }
 
+/** As in `status != 500`. Nearly every value passes it, wherever that comes from. */
+export function excludesOneValue({ claim, negated, terms }: Check): boolean {
+  return negated && ["equals", "identical"].includes(claim) && terms?.expected?.is === "constant";
+}
+
 export function shortName(reach: Reach): string {
   return reach.function.name.replace(/.*[.: ]/, "");
 }

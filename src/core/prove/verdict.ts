@@ -1,7 +1,16 @@
 import type { Check, Test } from "../model/facts.js";
 import type { Change, Reach, Trial, Verdict } from "../model/prove.js";
 import { type Candidate, isOwn, subjectsOf } from "./candidates.js";
-import { claimsAbsence, isExact, isLenient, isSuspect, readBy, readsDeclared, realChecks } from "./claims.js";
+import {
+  claimsAbsence,
+  excludesOneValue,
+  isExact,
+  isLenient,
+  isSuspect,
+  readBy,
+  readsDeclared,
+  realChecks,
+} from "./claims.js";
 import { type Entry, keyOf, unconfirmed, untried, withResult } from "./ledger.js";
 
 export const OUT_OF_TIME = "the time budget ran out";
@@ -72,7 +81,8 @@ function excuseFor(check: Check, entry: Entry): string | undefined {
   if (gap) return gap;
   const changed = sides.filter((side) => missed.some(({ reach }) => side.includes(reach))).length;
   if (changed === 2) return "it compares two values that every mutant changes alike";
-  return changed === 0 || isExact(check) ? "no mutant changed the value that it checks" : undefined;
+  const unchanged = changed === 0 ? sides.length > 0 || !excludesOneValue(check) : isExact(check);
+  return unchanged ? "no mutant changed the value that it checks" : undefined;
 }
 
 /** Why a test that may pin a value could miss every mutant and still be sound. */

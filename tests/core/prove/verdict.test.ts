@@ -156,6 +156,9 @@ describe("what an accusation needs", () => {
     ["expect(total([1])).not.toContain(1)", "it checks that something does not happen"],
     ["const before = total([2]); total([1]); expect(process.title).toBe(before)", UNCHANGED],
     ["total([1]); expect(globalThis.MAX_SIZE).toBe(3)", "it checks something that is not a function of the project"],
+    ["const start = Date.now(); total([1]); expect(Date.now() - start).toBeLessThan(1000)", UNCHANGED],
+    ["const home = process.cwd(); total([1]); expect(process.title).not.toBe(home)", UNCHANGED],
+    ["const home = process.cwd(); total([1]); expect(process.title).not.toEqual(home)", UNCHANGED],
     ["expect(order({}).coupon).toBe(undefined)", "it checks that something does not happen"],
     ["expect(order({})).toBeInstanceOf(limits.Order)", "it checks a class, and no mutant gave another"],
     ["expect(order({}).constructor.name).toBe('Order')", UNCHANGED],
@@ -201,6 +204,12 @@ describe("what an accusation needs", () => {
     "const sum = total([1, 2]); if (sum === 3) expect(sum).toBe(3)",
   ])("accuses `%s`, which saw the wrong value and let it pass", async (body) => {
     expect(await outcomeOf(body, [reach("total")])).toBe("survived: total wrong");
+  });
+
+  it("accuses a test that only rules out one constant, whatever it reads", async () => {
+    expect(await outcomeOf("total([1]); expect(process.pid).not.toBe(3)", [reach("total")])).toBe(
+      "survived: total wrong",
+    );
   });
 
   it.each([
@@ -307,4 +316,15 @@ it.each([
     "tests/it.rs": `#[test]\nfn it() {\nlet text = shop::Refusal::Empty.to_string();\n${check}\n}`,
   };
   expect(await outcomeOf(project, [reach("Refusal::fmt")])).toBe(line);
+});
+
+it.each([
+  ["pathlib.Path(__file__).stat().st_size", "survived: total wrong"],
+  ["sys.modules['shop'].__version__", `${NO_FIT}: it checks something that is not a function of the project`],
+])("takes a module's special attribute for the project's, but not the test's own path: %s", async (subject, line) => {
+  const project = {
+    "shop.py": "def total(a):\n    return sum(a)\n",
+    "test_shop.py": `import pathlib, sys\nfrom shop import total\ndef test_it():\n    total([1])\n    assert ${subject} != 3\n`,
+  };
+  expect(await outcomeOf(project, [reach("total")])).toBe(line);
 });

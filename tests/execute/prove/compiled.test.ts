@@ -83,8 +83,8 @@ describe.runIf(hasTool("cargo", "--version"))("prove on a Cargo workspace", () =
     expect(proveFixture("rust")).toMatchObject({
       status: 1,
       written: [],
-      count: 26,
-      proven: 16,
+      count: 27,
+      proven: 17,
       misjudged: [],
       unnoticed: [],
       of: {

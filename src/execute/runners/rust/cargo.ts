@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, lstatSync, realpathSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { ancestorsOf } from "../../../core/base/paths.js";
 import type { CargoTarget } from "../../../languages/rust/project.js";
@@ -91,6 +91,16 @@ async function fetchAndBuild(scratch: Scratch, directory: string, command: Comma
   return neverCompiled(exit) && neverCompiled(fetched) ? fetched : exit;
 }
 
+/** A test may start `target/debug/NAME` by that path. */
+function linkAsTarget({ root }: Scratch, directory: string, output: string): void {
+  const folders = ancestorsOf(`${directory}/Cargo.toml`).map((folder) => join(root, folder));
+  const workspace = folders.find((folder) => existsSync(join(folder, "Cargo.lock")));
+  // A build script may have put a link in the folder's place.
+  if (!workspace || pathInside(root, realpathSync(workspace)) === undefined) return;
+  const link = join(workspace, "target");
+  if (!lstatSync(link, { throwIfNoEntry: false })) symlinkSync(output, link, "junction");
+}
+
 /** Compiles the test binaries of some targets of one package, outside the project's own `target` folder. */
 export async function compileTests(
   scratch: Scratch,
@@ -125,6 +135,7 @@ export async function compileTests(
   if (exit.ended !== "exited") {
     return { ...result, trouble: exit.ended === "missing" ? "cargo is not installed" : "its build timed out" };
   }
+  linkAsTarget(scratch, directory, output);
   const roots = new Map<string, string | undefined>();
   const messages = messagesIn(exit.stdout);
   if (exit.status === 0) keep(messages.filter((found) => found.reason === "compiler-artifact"));
