@@ -30,6 +30,8 @@ export function commentedOutTests(view: FileView, live: Test[]): Test[] {
     const matches = [...text.matchAll(dialect.commentedTest)];
     const lead = text.slice(0, matches[0]?.index).trim();
     return matches.flatMap((match): Test[] => {
+      // After a test, one that is only called `test` is a function inside it.
+      if (match !== matches[0] && match.groups?.name === "test") return [];
       const name = match.groups?.name as string;
       const offset = match.index + match[0].search(/\S/);
       let [index, before] = [0, 0];
@@ -43,7 +45,8 @@ export function commentedOutTests(view: FileView, live: Test[]): Test[] {
       const [opening = ""] = lead.split("\n");
       const beside = /^.*?\s(?:\/\/|#)\s(\p{L}+ \p{L}.*)/u.exec(text.slice(offset))?.[1];
       const isProse = /\p{L}+ \p{L}+/u.test(opening) && !/[;{}(:]\s*$|[=:"'].*,\s*$|^\s*[@#]/.test(opening);
-      const reason = isProse || /^\W*(TODO|FIXME)\b/.test(opening) ? opening : beside;
+      const note = /^.*\n\W*((?:TODO|FIXME)\b.*)/.exec(text.slice(offset))?.[1];
+      const reason = isProse || /^\W*(TODO|FIXME)\b/.test(opening) ? opening : (beside ?? note);
       const skip = { form: "commented-out", location, reason } as const;
       const lists = { suite: [], labels: [], checks: [], doubles: [], targets: [], unknown: [], gates: [], rows: [] };
       const flags = {

@@ -128,6 +128,11 @@ export function classMember(
     const member = ancestor.kind === "library" && methodOf(m, ancestor.api, self, key, node, scope);
     if (member) return member;
   }
+  // A test case's base that we cannot read derives from the runner's own.
+  const isOpen =
+    instance.kind === "structure" && instance.handle && ancestors.some(({ foreign }) => foreign !== undefined);
+  const standard = isOpen && methodOf(m, "case", self, key, node, scope);
+  if (standard) return standard;
   // Go: a member that an embedded value promotes.
   for (const base of type.node.bases) {
     const embedded = instance.members?.get(

@@ -97,8 +97,17 @@ export function invoke(
 }
 
 /** Whether it is a helper that the repository offers to others, and so may be what a test is about. */
-function isOffered(m: Machine, { scope: { module, production } }: Closure): boolean {
-  if (module.file === m.file || production) return false;
+function isOffered(m: Machine, { node, scope: { module, production } }: Closure): boolean {
+  if (production) return false;
+  if (module.file === m.file) {
+    // It is public, and the test stands in a module within its own.
+    const home = m.trace.test?.declaration?.module ?? module.id;
+    return (
+      home !== module.id &&
+      home.startsWith(module.id) &&
+      (m.project.snapshot.read(m.file) as string).startsWith("pub ", node.start)
+    );
+  }
   const { testOnlyFile } = m.project.language.dialect;
   if (!testOnlyFile) return !isTestPath(module.file) && !m.project.language.dialect.compiled;
   return !testOnlyFile.test(module.file) && directoryOf(module.file) === directoryOf(m.file);

@@ -143,6 +143,8 @@ export function noteThrow(m: Machine, place: Place, thrown: Sourced | undefined)
   if (outwards(m.capture).some((capture) => capture.expected) || /skip/i.test(thrown ? nameOf(thrown.value) : ""))
     return;
   const region = decidingRegion(m);
+  // A helper that passes an error on, having logged it or cleaned up, claims nothing.
+  if (!thrown && region?.kind === "handler" && m.frame.depth > 0) return;
   const message = thrown?.value.kind === "result" ? textOf(thrown.value.args[0]?.value) : textOf(thrown?.value);
   const inCallback = outwards(m.region).some((outer) => outer.kind === "callback");
   // A callback or an attempt that throws by design is the test's input, not its verdict.

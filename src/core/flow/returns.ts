@@ -11,6 +11,7 @@ import {
   type Class,
   type Closure,
   type Operation,
+  OUTSIDE,
   PRODUCTION,
   type Read,
   structure,
@@ -184,7 +185,10 @@ function definitionOf(m: Machine, callee: Value, depth: number): Value | undefin
     return defined.kind === "read" ? definitionOf(m, defined, depth + 1) : defined;
   }
   if (callee.kind !== "read") return callee;
-  const type = classOf(m, callee.object, depth);
+  const named = callee.object.kind === "class" ? callee.object : shape(m, callee.object, depth + 1)?.type?.();
+  // A library's type has methods of its own, whatever ours are called.
+  if (named?.kind === "read" && named.origin === OUTSIDE && m.project.language.dialect.errorValues) return undefined;
+  const type = named?.kind === "class" ? named : undefined;
   const method = type && memberOfClass(m, type, callee.key);
   return method ? define(m, method) : rootOf(callee) && methodByName(m, callee, type);
 }

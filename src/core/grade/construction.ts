@@ -54,6 +54,11 @@ function isSpeltOut({ node, value }: Sourced): boolean {
   return isConstant(node) || (node.kind === "call" && value.kind === "operation" && value.operands.every(isSpeltOut));
 }
 
+function homeOf(value: Value): string | undefined {
+  if (value.kind === "structure") return value.written?.file;
+  return value.kind === "closure" || value.kind === "class" ? value.scope.module.file : undefined;
+}
+
 function ofLiterals({ lookup, trace, seen }: Grading, { claim, negated, subject, expected }: Atom): Grade {
   if (lookup.definesTestLibrary()) return { strength: "real" };
   // A polyfill supplies the methods of built-in values.
@@ -74,10 +79,11 @@ function ofLiterals({ lookup, trace, seen }: Grading, { claim, negated, subject,
     (!expected || claim === "type" || seen.effect?.value !== undefined || isSpeltOut(expected))
   )
     return tautology("constant");
-  // A function that another file made is not the test's own, and an assertion that is given one may run it.
+  // What another file made is not the test's own, and an assertion that is given a function may run it.
   const looksAtIt =
     claim === "present" || claim === "truthy" || claim === "type" || claim === "equals" || claim === "identical";
-  if (made.kind === "closure" && (made.scope.module.file !== subject.file || !looksAtIt)) return { strength: "real" };
+  if ((homeOf(made) ?? subject.file) !== subject.file || (made.kind === "closure" && !looksAtIt))
+    return { strength: "real" };
   // A production type has its own `clone`, even if it derives it.
   if (trace.methods.some(({ value }) => receiverOf(value)?.kind === "structure")) return { strength: "real" };
   const unseen = seen.after > 0 && (trace.exposed || trace.defined.some((closure) => !trace.entered.has(closure.node)));

@@ -1,5 +1,5 @@
 import type { Lookup } from "../flow/lookup.js";
-import { involves, unaliased } from "../flow/origin.js";
+import { involves, rootOf, unaliased } from "../flow/origin.js";
 import type { Trace } from "../flow/trace.js";
 import { PRODUCTION, type Result, type Value } from "../flow/values.js";
 
@@ -35,13 +35,20 @@ function closesUp(lookup: Lookup, call: Result, earlier: Result[]): boolean {
   return earlier.some(worksOnIt) && (lookup.shapeOf(call)?.shape ?? "nothing") === "nothing";
 }
 
+/** A method of a field of what a program left, such as `output.status.code()`, runs none of that program. */
+function readsOutcome({ callee }: Result, { spawns }: Trace): boolean {
+  return spawns === true && callee.kind === "read" && callee.object.kind === "read" && !rootOf(callee);
+}
+
 /** The unit: the body's last call of production code, other than cleanup. */
 export function unitOf(lookup: Lookup, trace: Trace): Result | undefined {
   // A call with no context is that of a decorated helper, which was followed.
   const isNoUnit = (value: Value): boolean =>
     trace.fates !== undefined && trace.fates.calls.get(value)?.cleanup !== false;
   const calls = trace.calls.flatMap(({ phase, value }) =>
-    phase === "body" && callBehind(value) === value && !isNoUnit(value) ? [value as Result] : [],
+    phase === "body" && callBehind(value) === value && !isNoUnit(value) && !readsOutcome(value as Result, trace)
+      ? [value as Result]
+      : [],
   );
   return calls.findLast((call, index) => !closesUp(lookup, call, calls.slice(0, index)));
 }

@@ -9,7 +9,7 @@ export interface Libraries {
   /** External module to API name. A key that ends in `*` matches by prefix. */
   modules: Record<string, string>;
   /**
-   * Five names are special. `members`: the `kind` of a member of any value, known by its name alone. `globals`: names in scope everywhere. `methods`: members of values that the repository's
+   * Six names are special. `case`: the members of a test case whose base class cannot be read. `members`: the `kind` of a member of any value, known by its name alone. `globals`: names in scope everywhere. `methods`: members of values that the repository's
    * test code does not define (strings, lists, production results). `double`: members of any double. `plain`: give it
    * to a module (the standard library, say) none of whose functions checks anything; it needs no definition.
    */

@@ -263,3 +263,45 @@ describe("what only looks like a real check", () => {
     ["a helper's verdict on the result", "real", "judge(fare(5));", { top: JUDGE }],
   ]);
 });
+
+describe("a call that is not the one under test", () => {
+  const RUN = 'let output = std::process::Command::new("cab").output().unwrap();\n';
+  const PRINT = 'println!("{:?}", output.status.code());\n';
+  verdicts("rs", [
+    ["a printed part of a program's result", "unverified-output", `${RUN}${PRINT}assert!(output.status.success());`],
+  ]);
+
+  const style = (type) => ({
+    files: {
+      "style.go": `package fare
+import "github.com/charmbracelet/lipgloss"
+type Badge struct{}
+func (Badge) Render(text string) string { return text }
+type Styles struct { Title ${type} }
+func NewStyles() *Styles { return &Styles{} }`,
+    },
+  });
+  const RENDER = 's := NewStyles()\n_ = s.Title.Render("a")';
+  verdicts("go", [
+    ["a library's method with the name of one of ours", "no-assertion~", RENDER, style("lipgloss.Style")],
+    ["our method of that name", "no-assertion", RENDER, style("Badge")],
+  ]);
+
+  const wrapper = (ending) => `def logged(test):
+    def run():
+        try:
+            return test()
+        except Exception:
+            ${ending}
+    return run
+@logged`;
+  verdicts("py", [
+    ["a decorator that only passes an error on", "no-assertion~", "Meter().start(1)", { top: wrapper("raise") }],
+    [
+      "a decorator that fails on one",
+      "unverified-output",
+      "Meter().start(1)",
+      { top: wrapper('pytest.fail("raised")') },
+    ],
+  ]);
+});

@@ -167,3 +167,40 @@ func Send(url string) int { return HostMock.MethodCalled("Send", url).Int(0) }`;
     ["the same mock in a test file", "self-mock", BODY, { files: { "host_test.go": KIT } }],
   ]);
 });
+
+describe("a promise that must be rejected, of an object that we lost track of", () => {
+  const SEES = "(error) => { expect(error).toBeDefined(); }";
+  const top = "const context = globalThis.shared;";
+  verdicts("js", [
+    [
+      "with a throw where it is not",
+      "real",
+      `await context.db.find().then(() => { throw new Error("none"); }, ${SEES});`,
+      { top },
+    ],
+    ["with no such throw", "tautology", `await context.db.find().then(() => {}, ${SEES});`, { top }],
+  ]);
+});
+
+describe("what another file of the tests holds", () => {
+  const files = { "test/app.ts": "export class Users { static seen = []; }" };
+  const top = 'import { Users } from "./app";';
+  verdicts("js", [
+    ["a list that its code may fill", "real", "expect(Users.seen).toHaveLength(3);", { top, files }],
+    [
+      "the same list in the test's file",
+      "tautology",
+      "expect(Users.seen).toHaveLength(0);",
+      { top: "class Users { static seen = []; }" },
+    ],
+  ]);
+});
+
+test.each([
+  ["self.assertEqual(fare(5), 450)", "real"],
+  ["self.assertIsNotNone(fare(5))", "hollow-assertion"],
+  ["self.assertPriced(fare(5))", "unknown"],
+])("under a base class that cannot be read, `%s` is %s", async (check, verdict) => {
+  const text = `from oslotest import base\nclass FareTest(base.BaseTestCase):\n    def test_five(self):\n        ${check}`;
+  expect(await verdictIn(pyFiles(text))).toBe(verdict);
+});

@@ -154,6 +154,8 @@ export const RUNNING_EFFECTS: Handlers<
     const promise = member.receiver ?? standingAt(use, unknown());
     const before = m.trace.observations.length;
     const attempt = promise.value.attempt ?? newRegion(m, "attempt", originOf(promise.value));
+    // What was attempted is the call that gave the promise, whoever's it is.
+    attempt.callsBefore = -1;
     noteAwaited(promise.value);
     const onRejection = argument(args, handler);
     const settled = read(promise.value, "", originOf(promise.value) | OUTSIDE);

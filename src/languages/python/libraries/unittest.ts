@@ -81,6 +81,7 @@ export const UNITTEST_APIS: Record<string, Api> = {
   "unittest.skip": { "()": SKIP_MARK },
   "unittest.marked": {},
   "unittest.TestCase": TEST_CASE,
+  case: Object.fromEntries(Object.entries(TEST_CASE).filter(([name]) => /^(assert|fail|skipTest)\w*$/.test(name))),
   parameterized: {
     parameterized: namespace("parameterized"),
     ...each("() expand", { does: { is: "mark", mark: "each", table: named("input", 0) }, gives: "unittest.marked" }),
