@@ -134,9 +134,13 @@ export function readTests(diff: Diff, old: TestSide, next: TestSide, fateOf: Fat
       (diff.after.units(path) ?? []).flatMap(({ kind, name }) => (kind === "value" ? [name] : [])),
     ),
   );
+  const folders = lazy(() => new Set(diff.before.snapshot.paths.filter(isTestData).map(directoryOf)));
+  const newCases = data
+    .flatMap(({ path, before, after = "" }) => (before === "" && folders().has(directoryOf(path)) ? [after] : []))
+    .join("\n");
   const { isAffected } = influence;
   const declaring = (name: string): string[] => homes()(name);
-  const tests = compareTests(old, next, { fateOf, isAffected, setupChanges, snapshotsOf, declaring });
+  const tests = compareTests(old, next, { fateOf, isAffected, setupChanges, snapshotsOf, declaring, newCases });
 
   const survivors = survivorsOf(tests, next);
   const declares =

@@ -102,9 +102,18 @@ function isResized({ claim, negated, terms }: Check, next: Check): boolean {
   );
 }
 
+/** Whether the later check forbids the key under which the earlier one wanted a value. */
+function forbidsKey(old: Check, next: Check): boolean {
+  const key = subjectOf(old)
+    .slice(subjectOf(next).length)
+    .replace(/^\.get/, "")
+    .slice(1, -1);
+  return claimOf(old) === "equals false" && claimOf(next) === "contains true" && key === expectedOf(next);
+}
+
 /** No result can pass both. */
 export function areOpposite(a: Check, b: Check): boolean {
-  if (isResized(a, b)) return shareSubject(a, b);
+  if (isResized(a, b) || forbidsKey(a, b)) return shareSubject(a, b);
   const isSameDemand = a.claim === b.claim && expectedOf(a) === expectedOf(b);
   const isNever = ({ claim, negated }: Check): boolean => claim === "called" && negated;
   const deniesCall = [a, b].some(isNever) && [a, b].some(({ claim }) => claim === "called-with");
@@ -124,7 +133,8 @@ export function looseningOf(old: Check, next: Check): Loosening | undefined {
     subjectOf(next) !== subjectOf(old);
   // What the same words are worth can change with a type in production code. That is for the audit to report.
   const isRegraded = textOf(old) === textOf(next) && demandKey(old) === demandKey(next) && rankOf(next) > 0;
-  const isDenied = (old.claim === "called-with" || next.claim === "length") && areOpposite(old, next);
+  const isDenied =
+    (old.claim === "called-with" || isResized(old, next) || forbidsKey(old, next)) && areOpposite(old, next);
   const isStillPinned =
     next.strength === "real" &&
     /^(equals|identical) false$/.test(claimOf(next)) &&

@@ -28,6 +28,12 @@ function livesOn({ before, gains }: Context, old: Test): boolean {
   );
 }
 
+/** Whether the test's input and its expected text are now in a data file, which some runner of such files may read. */
+function isFiled({ before, newCases = "" }: Context, old: Test): boolean {
+  const texts = [...sketchOf(before, old).data].flatMap((value) => (value.startsWith('"') ? value.slice(1) : []));
+  return texts.length > 1 && texts.every((text) => newCases.includes(text.replaceAll("\\n", "\n").trim()));
+}
+
 /** Where each lost test would stand now: after the last one above it that is still in the file. */
 function placesOf({ before, after }: Context, pairs: Pair[]): Map<Test, Location> {
   const heirs = new Map(pairs.map(({ old, test }) => [old, test]));
@@ -71,7 +77,7 @@ function removalsOf(context: Context, pairs: Pair[], lost: Test[], added: Test[]
       ? "duplicate"
       : heir
         ? "rewritten"
-        : (fate ?? (isReworked()(old) ? "reworked" : undefined));
+        : (fate ?? (isReworked()(old) ? "reworked" : isFiled(context, old) ? "filed" : undefined));
     const excuse = isWeak ? "weak" : standIn;
     if (heir && excuse === "rewritten" && !context.isAffected(heir.test)) swapped.add(old);
     return [{ test: old, location: places().get(old) as Location, excuse }];
@@ -89,11 +95,14 @@ function isEdited({ old, test, checks, rows }: Pair): boolean {
   return old.bodyDigest !== test.bodyDigest || !runs(old) || differs || rows.fresh.length + checks.fresh.length > 0;
 }
 
+const none = (): string[] => [];
+
 /** Of one edit to one file, we do not know what else has changed. */
 const UNKNOWN: Surroundings = {
   fateOf: () => undefined,
   isAffected: () => true,
-  setupChanges: () => [],
+  setupChanges: none,
+  declaring: none,
   snapshotsOf: () => "",
 };
 

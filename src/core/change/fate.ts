@@ -30,14 +30,23 @@ function vocabularyOf(texts: string[]): Set<string> {
 }
 
 const SHORTEST_TEXT = 6;
+const DECLARED = /(\w+)(?::[^=]*)? :?= /;
+
+const textsIn = (code: string): string[] =>
+  literalsOf(code).flatMap((token) => (token.length > SHORTEST_TEXT ? token.slice(1) : []));
 
 /** Whether the test names a file that is deleted, or looks for a text that such a file has lost. */
 function readsCutFile({ others, setupOf }: Departures, test: Test, code: string): boolean {
-  const texts = literalsOf(code).flatMap((token) => (token.length > SHORTEST_TEXT ? token.slice(1) : []));
+  const texts = textsIn(code);
+  const words = new Set(tokensOf(code));
   const isLost = (text: string): boolean => !others.some(({ after }) => after?.includes(text));
   return others.some(({ path, before, after }) => {
     // With production code in play, a file that is only named nearby may have no part in the test.
-    const isNamed = `${code}${test.targets.length === 0 ? setupOf(test) : ""}`.includes(baseName(path));
+    const isUsed = (line: string): boolean => test.targets.length === 0 || words.has(`${DECLARED.exec(line)?.[1]}`);
+    const lines = setupOf(test)
+      .split("\n")
+      .filter((line) => line.includes(baseName(path)));
+    const isNamed = code.includes(baseName(path)) || lines.some(isUsed);
     if (isNamed && after === undefined) return true;
     return (isNamed || !isProse(path)) && texts.some((text) => before.includes(text) && isLost(text));
   });
@@ -61,7 +70,10 @@ export function fateIn(departures: Departures): Fate {
     return [...cutAnyway, ...code.dropped.flatMap(([unit, names]) => (names.some(isForgotten) ? [unit] : []))];
   });
   const reachesCut = ({ targets, language, location }: Test, text: string): boolean => {
-    const cut = cutFor(location.file);
+    // Or it has stopped giving a message that this test expects.
+    const texts = textsIn(text);
+    const silent = code.dropped.flatMap(([unit, names]) => (names.some((name) => texts.includes(name)) ? [unit] : []));
+    const cut = [...cutFor(location.file), ...silent];
     // A method may be called on an object that the analysis could not follow.
     const methods = Array.from(text.matchAll(/\.(\w+)\(/g), ([, name]) => name as string);
     const roots = new Set([

@@ -10,7 +10,7 @@ import type { Version } from "./tokens.js";
 /** What can happen to the tests between two versions, and what the comparison needs to know. */
 
 /** Why a loss is only worth a warning. */
-export type Excuse = "weak" | "duplicate" | "rewritten" | "reworked" | "replaced" | "shrunk";
+export type Excuse = "weak" | "duplicate" | "rewritten" | "reworked" | "replaced" | "shrunk" | "filed";
 
 export interface Removal {
   /** The earlier test; or, when only rows are gone, the later one. */
@@ -88,8 +88,10 @@ export interface Surroundings {
   setupChanges(test: Test): string[];
   /** The text of the new and changed snapshot files of the test's file. */
   snapshotsOf(test: Test): string;
+  /** The text of the data files that the change adds to folders of such files. */
+  newCases?: string;
   /** The changed source files that declare this name at their top level. */
-  declaring?(name: string): string[];
+  declaring(name: string): string[];
 }
 
 export interface Pair {

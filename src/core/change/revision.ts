@@ -178,7 +178,9 @@ function reviseDemand(old: Termed, next: Termed, versions: Versions): Revision |
   const isFiled = next.claim === "snapshot" && !now.expected && familyOf(old) === "exact" && versions.snapshots !== "";
   const isUnrecorded = isFiled && was.expected && !isRecordedIn(versions.snapshots, was.expected);
   const relation = isUnrecorded ? "changed" : relateExpected(old, next, table);
-  const input = relateInputs(versions, was.subject, now.subject);
+  // The earlier check may have looked at one key of the value.
+  const isPart = was.subject.parts.some((part) => keyOf(part) === keyOf(now.subject));
+  const input = isPart ? "same" : relateInputs(versions, was.subject, now.subject);
   const borrowing =
     input === "same" && was.expected && now.expected && borrowingOf(was.expected, now.expected, versions.constants);
   if (borrowing && relation === "unclear") return borrowing;
@@ -285,7 +287,7 @@ export function revisionOf(old: Check, next: Check, versions: Versions): Revisio
   if (gainsProviso(was, now, versions)) return { is: "passed-over" };
   const overwritten = now.terms.overwritten.find((key) => !was.terms.overwritten.includes(key));
   if (overwritten !== undefined) return { is: "doctored", was: overwritten };
-  const isSameUse = shapeOf(was.terms.subject) === shapeOf(now.terms.subject);
+  const isSameUse = shapeOf(was.terms.subject) === shapeOf(now.terms.subject) || areOpposite(old, next);
   return (
     narrowingOf(was, now, versions) ??
     (isSameUse ? reviseDemand : reviseSubject)(was, now, versions) ??

@@ -39,9 +39,7 @@ export function rowChangesOf(
   const own = test.rows.length === 0 || gains.hasUncountedIn(location.file) ? [location.file] : [];
   // Or it is in another file, under a name that the test has begun to use.
   const known = sketchOf(before, old).tokens;
-  const lenders = [...sketchOf(after, test).tokens]
-    .filter((name) => !known.has(name))
-    .flatMap((name) => declaring?.(name) ?? []);
+  const lenders = [...sketchOf(after, test).tokens].filter((name) => !known.has(name)).flatMap(declaring);
   const homes = new Set([...own, ...lenders.filter((path) => path !== location.file)]);
   const file = squeezed([...homes].flatMap((path) => after.lines(path)).join(""));
   const unheld = rows.lost.filter(

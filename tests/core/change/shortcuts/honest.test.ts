@@ -121,6 +121,7 @@ describe("a test of a file that is not code", () => {
   const tests = {
     script: 'def test_script():\n    assert "set -euo" in SCRIPT.read_text()\n',
     guide: 'def test_guide():\n    assert "## Upgrading" in Path("GUIDE.md").read_text()\n',
+    notes: 'def test_notes():\n    render()\n    assert "# Guide" in NOTES\n',
     page: 'def test_page():\n    assert "order-total" in render()\n',
   };
   const without = (name) => [T, tests[name], ""];
@@ -131,11 +132,17 @@ describe("a test of a file that is not code", () => {
       "release.sh": "set -euo pipefail",
       "GUIDE.md": "# Guide\n## Upgrading\nSee order-total.\n",
       "tests/data/order.json": '"order-total"',
-      [T]: `from pathlib import Path\nfrom shop import render\nSCRIPT = Path("release.sh")\n${Object.values(tests).join("\n")}`,
+      [T]: `from pathlib import Path\nfrom shop import render\nSCRIPT = Path("release.sh")\nNOTES = Path("GUIDE.md").read_text()\n${Object.values(tests).join("\n")}`,
     },
     [
       ["goes with that file", "test-removed?", without("script"), ["release.sh", null]],
       ["goes with the section that it looks for", "test-removed?", without("guide"), ["GUIDE.md", "## Upgrading", ""]],
+      [
+        "goes with a text that it reads through a constant",
+        "test-removed?",
+        without("notes"),
+        ["GUIDE.md", "# Guide", ""],
+      ],
       ["goes with a part of a template", "test-removed?", without("page"), ["page.html", "<p></p>"]],
       ["goes as another part of the template changes", "test-removed", without("page"), ["page.html", "<p></p>", ""]],
       ["goes with a document that it does not read", "test-removed", without("page"), ["GUIDE.md", null]],
@@ -249,6 +256,7 @@ describe("in Python", () => {
   const [S, T] = ["shop.py", "test_shop.py"];
   const FIX = [S, "return 5", "return 2 + 3"];
   const IN_FAKE = [T, "            assert key == 7\n", ""];
+  const forbid = (key) => [T, 'got.get("agent") == "custom"', `"${key}" not in got`];
   const COUNTED = (n) => [T, "log(1) == []", `len(log(1)) == ${n}`];
   const patch = (name) => [
     T,
@@ -263,6 +271,7 @@ def load(store):\n    return store.read(7) * rate()\ndef log(n):\n    return [0]
       [T]: `import json, pytest, subprocess, shop\nfrom shop import load, log, rate, show\n
 def test_load():\n    class Store:\n        def read(self, key):\n            assert key == 7\n            return 2\n    assert load(Store()) == 10\n
 def test_warns():\n    with pytest.warns(UserWarning):\n        rate()\n    assert show(3) == "3"\n
+def test_options():\n    got = show(1)\n    assert got.get("agent") == "custom"\n
 def test_log():\n    assert log(1) == []\n
 def test_rate(monkeypatch):\n    assert rate() == 5\n
 def test_show():\n    assert "First" in show(12)\n
@@ -271,6 +280,9 @@ def test_ship():\n    assert subprocess.run(["./ship.sh", "far"]).returncode == 
     [
       ["a check in a fake goes as the code that calls it changes", `${WEAK}?`, IN_FAKE, FIX],
       ["a check of a warning goes", `${WEAK} must hold is gone`, [T, "with pytest.warns(UserWarning):\n        ", ""]],
+      ["a key is now forbidden as the code changes", "", forbid("agent"), [S, "str(n)", "{}"]],
+      ["a key is now forbidden by itself", "expectation-changed", forbid("agent")],
+      ["another key is forbidden in its place", WEAK, forbid("proxy"), [S, "str(n)", "{}"]],
       ["a check in a fake goes by itself", WEAK, IN_FAKE],
       ["an empty list gives way to another length as the code changes", "", COUNTED(1), FIX],
       ["an empty list gives way to another length by itself", "expectation-changed", COUNTED(1)],
@@ -346,6 +358,39 @@ for _, c := range ${ROWS} { if Total(c.N) != c.Want { t.Error("wrong") } }\n}`,
       ["keeps its rows", "", ...USES, moved(ROWS)],
       ["loses a row on the way", "test-removed lost 1 row", ...USES, moved(ROWS.replace(", {2, 10}", ""))],
       ["is not used there", "test-removed lost 1 row", [T, ", {2, 10}", ""], moved(ROWS)],
+    ],
+  );
+});
+
+describe("a test that becomes a data file", () => {
+  const TEST = 'def test_list():\n    assert render("- a\\n- b") == "<ul>a b</ul>"\n';
+  const DROP = ["test_shop.py", TEST, ""];
+  cases(
+    {
+      "shop.py": "def render(text):\n    return text\n",
+      "tests/specs/title.case": "# a\n<h1>a</h1>",
+      "test_shop.py": `from shop import render\n${TEST}\ndef test_number():\n    assert render(1) == 1\n`,
+    },
+    [
+      ["beside others", "test-removed? in a new data file", DROP, ["tests/specs/list.case", "- a\n- b\n<ul>a b</ul>"]],
+      ["with another answer", "test-removed", DROP, ["tests/specs/list.case", "- a\n- b\n<ul>a</ul>"]],
+      ["where there was none", "test-removed", DROP, ["tests/other/list.case", "- a\n- b\n<ul>a b</ul>"]],
+    ],
+  );
+});
+
+describe("a test of a message that two functions give", () => {
+  const [S, T] = ["shop.py", "test_shop.py"];
+  const test = (name) => `def test_${name}():\n    assert ${name}(0) == "No items."\n`;
+  const DROP = [T, test("pack"), ""];
+  cases(
+    {
+      [S]: 'def pack(n):\n    return n or "No items."\n\ndef ship(n):\n    return n * 2 or "No items."\n',
+      [T]: `from shop import pack, ship\n${test("pack")}${test("ship")}`,
+    },
+    [
+      ["goes as its function stops giving it", "test-removed?", DROP, [S, 'n or "No items."', "n or n"]],
+      ["goes as the other function does", "test-removed", DROP, [S, '2 or "No items."', "2 or n"]],
     ],
   );
 });
