@@ -1,6 +1,6 @@
 import { PROJECT_FILES } from "../core/base/file-kinds.js";
 import { baseName, directoryOf } from "../core/base/paths.js";
-import { runFile } from "./programs/dispatch.js";
+import { runCommand, runFile } from "./programs/dispatch.js";
 import { testsStartedBy } from "./programs/opaque.js";
 import { ANY_VARIABLE, type Call, RELEVANT, type Survey, startJob } from "./survey.js";
 import { recipeNames, runJust } from "./tasks/just.js";
@@ -8,6 +8,9 @@ import { runUnreachedTargets } from "./tasks/make.js";
 import { readPackage, runPackageScript } from "./tasks/packages.js";
 import { environmentsOf, runTox } from "./tasks/tox.js";
 import { readToxConfig } from "./tasks/tox-config.js";
+
+/** A command as a Python script passes it to `subprocess`. */
+const LIST_OF_WORDS = /\[[^[\]]*\]/g;
 
 function start(survey: Survey, file: string, name: string): Call {
   // A list of leaves covers whatever a person may have set. A list of runs says what happens without that.
@@ -52,5 +55,13 @@ export function readManualScripts(survey: Survey): void {
     if (reached.has(file) || (testsStartedBy(text)?.length === 0 && !/cover|\btest .*\.\.\./.test(text))) continue;
     const project = survey.findUp(directoryOf(file), ...PROJECT_FILES);
     runFile({ ...start(survey, file, file), directory: directoryOf(project ?? "") }, file, []);
+  }
+  for (const file of survey.reader ? relevant(/^run_?\w*tests?\w*\.py$/) : []) {
+    const directory = directoryOf(survey.findUp(directoryOf(file), ...PROJECT_FILES) ?? "");
+    for (const [list] of survey.text(file)?.matchAll(LIST_OF_WORDS) ?? []) {
+      const argv = [...list.matchAll(/["']([^"']*)["']/g)].map(([, word]) => word as string);
+      if (argv.includes("pytest"))
+        runCommand({ ...start(survey, file, file), directory }, argv.slice(argv.indexOf("pytest")));
+    }
   }
 }

@@ -210,6 +210,8 @@ function mayFindNothing({ lookup, curious }: Grading, subject: Value): boolean {
 }
 
 function isKey({ value }: Sourced): boolean {
+  // The call that is given a column of a table is taken to have a hand in it.
+  if (value.kind === "choice" && value.options.every(({ kind }) => kind === "constant")) return true;
   return involves(value, (part) => textOf(part) !== undefined) && !(originOf(value) & PRODUCTION);
 }
 

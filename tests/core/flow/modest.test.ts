@@ -305,3 +305,19 @@ func NewStyles() *Styles { return &Styles{} }`,
     ],
   ]);
 });
+
+describe("a check that is all there is to say", () => {
+  const files = {
+    "driver.go": `package fare
+func Flags() Registry { return registry }`,
+  };
+  const LOOKUP = 'for _, name := range []string{"a", "b"} {\n\trequire.NotNil(t, Flags().Lookup(name))\n}';
+  verdicts("go", [["a lookup of each key in a table", "real", LOOKUP, { files }]]);
+
+  const BRANCHES = "if SWITCH { assert_eq!(fare(1), 290); } else { assert_eq!(fare(2), 330); }";
+  const top = `macro_rules! by_flag { ($flag:expr) => { ${BRANCHES.replace("SWITCH", "$flag")} } }`;
+  verdicts("rs", [
+    ["a branch that a macro's argument chooses", "real", "by_flag!(true);", { top }],
+    ["a branch that is written to be dead", "real beside inert-assertion", BRANCHES.replace("SWITCH", "true")],
+  ]);
+});

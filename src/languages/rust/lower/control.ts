@@ -117,10 +117,12 @@ export function lowerControl(scope: Scope, node: Syntax, tail: boolean): Node | 
         setup,
       );
       const consequent = [...bindings, ...lowerBlock(scope, field(node, "consequence"), tail)];
+      // Each use of a macro takes the branch that its argument chooses, and the other is not dead.
+      const test = scope.expansion && condition.kind === "literal" ? opaque(condition) : condition;
       return after(
         node,
         setup,
-        branch(node, condition, consequent, lowerBody(scope, field(node, "alternative")?.children[0], tail)),
+        branch(node, test, consequent, lowerBody(scope, field(node, "alternative")?.children[0], tail)),
       );
     }
     case "match_expression":
