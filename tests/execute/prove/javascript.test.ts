@@ -195,7 +195,7 @@ it("spares a test of what a program does at its top level", () => {
     }),
   );
   expect(prove(root).outcomes).toEqual({
-    "exits with 3": "inconclusive: no suitable mutation: it may check what a program does outside its functions",
+    "exits with 3": "inconclusive: no suitable mutation: no mutant changed the value that it checks",
   });
 });
 
