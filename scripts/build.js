@@ -1,7 +1,8 @@
+import { execFileSync } from "node:child_process";
 import { cpSync, rmSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
-import { bundleProgram, precompile } from "./bundle.js";
+import { bundleProgram } from "./bundle.js";
 import { buildLibrary } from "./library.js";
 
 const root = new URL("..", import.meta.url);
@@ -18,7 +19,9 @@ await build({
 });
 const { script, notices } = await bundleProgram(fileURLToPath(root));
 writeFileSync(new URL("dist/program.js", root), script);
-writeFileSync(new URL("dist/program.v8", root), precompile(script));
+execFileSync(process.execPath, [fileURLToPath(new URL("scripts/precompile.js", root))], {
+  stdio: ["ignore", "ignore", 2],
+});
 writeFileSync(new URL("dist/NOTICES.md", root), notices);
 await buildLibrary(fileURLToPath(root));
 

@@ -2,8 +2,6 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { setFlagsFromString } from "node:v8";
-import { Script } from "node:vm";
 import { build } from "esbuild";
 import { parseSync } from "oxc-parser";
 
@@ -54,14 +52,6 @@ function withHandedImport(code) {
 /** esbuild leaves other characters in regular expressions, and a single one doubles the script's size in memory. */
 function asAscii(code) {
   return code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-}
-
-/** V8's bytecode for every function. The flag is put back, since V8 refuses what was saved under other flags. */
-export function precompile(script) {
-  setFlagsFromString("--no-lazy");
-  const compiled = new Script(script, { filename: "program.js" });
-  setFlagsFromString("--lazy");
-  return compiled.createCachedData();
 }
 
 function noticesOf(root, inputs) {
