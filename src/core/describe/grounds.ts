@@ -23,7 +23,9 @@ export function describeGrounds(
   const said = [test.name, ...suite.slice(-1), ...comments.map((span) => commentText(view, span))];
   const takesFixtures = (test.declaration?.body.params.length ?? 0) > trace.doubles.length && !lookup.dialect.compiled;
   const standsForFile = !test.declaration && view.m.declared.size === 1 && view.m.fileTrace.calls.length > 0;
-  const standsIn = outwards(test.region).some(({ kind, other }) => kind === "branch" && (empty || other?.declares));
+  const standsIn =
+    (empty && test.declaration?.conditional === true) ||
+    outwards(test.region).some(({ kind, other }) => kind === "branch" && (empty || other?.declares));
   const unit = unitOf(lookup, trace);
   const call = trace.calls.find(({ value }) => value === unit);
   const grounds = groundsOf({

@@ -99,7 +99,11 @@ function applyDecorators(declaring: Declaring, run: Run, nodes: Tree.Node[], sco
     if (value.kind === "structure") for (const item of contentsOf(value)) apply(standingAt(given, item));
     else if (value.kind === "library") {
       run.marks.push(...(value.chain.marks ?? []));
-      m.trace.delegates ||= (value.meaning ?? meaningOf(m, value.api, "()"))?.does?.is === "delegate";
+      const effect = (value.meaning ?? meaningOf(m, value.api, "()"))?.does?.is;
+      m.trace.delegates ||= effect === "delegate";
+      // `@SkipTest` replaces the test with an exception, which no runner runs.
+      if (effect === "skip")
+        run.marks.push({ ...given, effect: { is: "mark", mark: "skip" }, name: value.name, args: [] });
     } else if (value.kind === "double") injected.push(...(value.injected ? [given] : []));
     else if (value.kind === "closure" && !value.scope.production) runWrapper(m, given, scope);
     else if (value.foreign !== undefined || value.origin & PRODUCTION)

@@ -55,7 +55,11 @@ export function answerOf(lookup: Lookup, trace: Trace, unit: Result, stated?: Sh
   if (!shape || shape.shape === "abstract") return "opaque";
   if (shape.shape === "nothing") return "nothing";
   if (shape.definition || shape.constructed || lookup.hasMethods(shape)) return "object";
-  const known = shape.shape !== "named" || shape.type?.().kind === "class";
+  const type = shape.shape === "named" ? shape.type?.() : undefined;
+  // A class that holds nothing is a marker, with no content to ignore.
+  if (type?.kind === "class" && !lookup.dialect.compiled && type.node.members.length === 0 && !type.node.fields?.length)
+    return "object";
+  const known = shape.shape !== "named" || type?.kind === "class";
   return known && isComputedFromInput(trace, unit, shape) ? "content" : "opaque";
 }
 

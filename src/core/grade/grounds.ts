@@ -141,6 +141,11 @@ function isPretending({ lookup, checks, trace, fates, unit }: WeakTest): boolean
     if (reason?.is === "own-literals" && trace.namesTypes && calls === 0) return false;
     const isFlag = reason?.is === "own-literals" && (constantOf(atom.subject.value) === true || seen.deferred);
     if (reason?.is !== "constant" && !isFlag) return true;
+    // In a callback that the test waits for, it marks that the place was reached.
+    const isLater =
+      outwards(seen.region).some(({ kind }) => kind === "callback") ||
+      trace.tasks.some(({ observations }) => observations.includes(seen));
+    if (trace.waits > 0 && calls > 0 && isLater) return false;
     // After a declared type, it only keeps a linter quiet.
     if (trace.namesTypes || (trace.typed && !lookup.dialect.compiled)) return false;
     // What cannot be resolved may be production code.

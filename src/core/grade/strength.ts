@@ -160,7 +160,8 @@ function gradePresence(grading: Grading, atom: Atom, subject: Value): Grade {
   const type = shape.type?.();
   if (type?.kind === "class" && type.node.members.some(({ key }) => lookup.dialect.truthMethods?.includes(key)))
     return REAL;
-  if (type && type.kind !== "class") return REAL;
+  // A function that returns its error has refused.
+  if (type && (type.kind !== "class" || (shape.optional && isErrorName(type.node.name)))) return REAL;
   return { strength: "hollow", reason: { is: "only-truthy" } };
 }
 

@@ -205,8 +205,8 @@ export type Effect =
   | { is: "fail"; soft?: boolean; continues?: boolean }
   /** Written like a check, but cannot fail: a misspelt mock assertion. */
   | { is: "inert"; reason: InertReason }
-  /** Prints or formats, and nothing more. */
-  | { is: "log" }
+  /** Prints or formats, and nothing more. What a logger prints is `aside`: it is not what a function is there for. */
+  | { is: "log"; aside?: boolean }
   /** Skips the running test. With `when`, only if that argument is given and holds (or, with `unless`, does not). */
   | { is: "skip"; when?: Argument; unless?: boolean; reason?: Argument }
   /** `t.plan(n)`, `expect.assertions(n)`. */
@@ -217,7 +217,7 @@ export type Effect =
    * Declares a test, suite or hook. Title, options (`skip`, `only`, `todo`) and body are found among the arguments by
    * their kind. Inside a running test, a test is a subtest, and a `skip` mark with no body skips the running test.
    * `context` is the API of the body's first parameter and of its `this`. A suite with `hooks` takes them as members
-   * of its options, and that is their API.
+   * of its options, and that is their API. `parameter` is the API of what a suite's function is given.
    */
   | {
       is: "declare";
@@ -226,6 +226,7 @@ export type Effect =
       mark?: Mark;
       runner?: string;
       hooks?: string;
+      parameter?: string;
     }
   | MarkEffect
   /** Runs the functions it is given as part of the test: `t.Run`, `waitFor`; or `later`, as cleanup. */

@@ -165,6 +165,8 @@ export interface Declaration extends Span, Provider {
   rows?: Node[];
   skip?: Skip;
   requirements?: Requirement[];
+  /** It is only compiled where some condition does not hold. */
+  conditional?: boolean;
   uncollected?: Uncollected;
   /** It is a coroutine that its runner calls and does not await. */
   neverAwaited?: boolean;

@@ -22,14 +22,17 @@ export function judge(test: Test): Judgement {
   if (skip)
     return { verdict: "skipped-test", mild: skip.reason !== undefined || test.empty || !ALWAYS_DEAD.has(skip.form) };
   const first = (strength: Strength): Check | undefined => checks.find((check) => check.strength === strength);
-  const real = checks.find((check) => check.strength === "real" && !check.helper) ?? first("real");
+  // A helper's check is more often about the setup.
+  const own = (strength: Strength): Check | undefined =>
+    checks.find((check) => check.strength === strength && !check.helper) ?? first(strength);
+  const real = own("real");
   if (real && !real.conditional) return { verdict: "real", check: real };
   const live = checks.filter((check) => ["real", "ran", "called", "hollow"].includes(check.strength));
   const conditional = live.length > 0 && live.every((check) => check.conditional);
   if (real) return { verdict: conditional ? "conditional-assertion" : "real", check: real };
   if (test.delegates) return { verdict: "real" };
   if (test.unknown.length > 0) return { verdict: "unknown" };
-  const [ran, called, hollow] = [first("ran"), first("called"), first("hollow")];
+  const [ran, called, hollow] = [own("ran"), own("called"), own("hollow")];
   const weak = ran ?? called;
   const modest = test.grounds?.evidence === undefined;
   const severity = weak ? { mild: true } : { mild: modest, modest };

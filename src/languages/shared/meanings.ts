@@ -5,6 +5,7 @@ import type { OperatorName } from "../../core/model/tree.js";
 
 export const HARMLESS: Meaning = {};
 export const LOG: Meaning = { does: { is: "log" } };
+export const LOGGER: Meaning = { does: { is: "log", aside: true } };
 
 /** Checks nothing, and neither does whatever comes of it. */
 export const PLAIN: Meaning = namespace("plain");

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { judge } from "../../../src/core/verdict/judge.js";
 import { audit } from "../../support/audit.js";
-import { factsOf, goFiles, jsFiles, pyFiles, rustFiles, verdictIn, verdicts } from "./support.js";
+import { factsOf, goFiles, jsFiles, lastTestOf, py, pyFiles, rs, rustFiles, verdictIn, verdicts } from "./support.js";
 
 describe("a number that answers yes or no", () => {
   const files = {
@@ -320,4 +321,52 @@ func Flags() Registry { return registry }`,
     ["a branch that a macro's argument chooses", "real", "by_flag!(true);", { top }],
     ["a branch that is written to be dead", "real beside inert-assertion", BRANCHES.replace("SWITCH", "true")],
   ]);
+});
+
+describe("a check on which answer was given", () => {
+  const js = (source) => ({ top: 'import { vet } from "../src/vet";', files: { "src/vet.ts": source } });
+  const VET = "class KIND { code = 1; }\nexport function vet(km) { if (km < 0) return new KIND(); }";
+  const WAITED = "load(1).then(() => { expect(true).toBe(true); done(); });";
+  verdicts("js", [
+    [
+      "an error that a validator returns",
+      "real",
+      "expect(vet(-1)).toBeTruthy();",
+      js(VET.replaceAll("KIND", "FareError")),
+    ],
+    ["any other object", "hollow-assertion~", "expect(vet(-1)).toBeTruthy();", js(VET.replaceAll("KIND", "Refund"))],
+    ["a marker in a callback that the test waits for", "tautology~", WAITED, { params: "done" }],
+    ["the same marker after the call", "tautology", "await load(1);\nexpect(true).toBe(true);"],
+  ]);
+
+  const made = (member) => py(`class Free:\n    ${member}\ndef price(km) -> Free:\n    return Free()`);
+  verdicts("py", [
+    ["the type of a marker", "hollow-assertion~", "assert isinstance(price(1), Free)", made("pass")],
+    ["the type of a record", "hollow-assertion", "assert isinstance(price(1), Free)", made("cents: int")],
+  ]);
+
+  const vet = (says) =>
+    rs(
+      `pub fn vet(km: u32) -> Result<(), String> { if km > 9 { return Err(String::new()); } ${says}("near"); Ok(()) }`,
+    );
+  verdicts("rs", [
+    ["an empty test for the other platforms", "no-assertion~", "", { top: '#[cfg(not(target_arch = "aarch64"))]' }],
+    ["an empty test for all of them", "no-assertion", ""],
+    ["success of a validator that logs", "real", "vet(1).unwrap();", vet("debug!")],
+    ["success of a function that prints", "unverified-output", "vet(1).unwrap();", vet("println!")],
+  ]);
+});
+
+test("takes `@SkipTest` for a skip", async () => {
+  const files = pyFiles(
+    "class TestFare(unittest.TestCase):\n    @unittest.SkipTest\n    def test_fare(self):\n        assert fare(1) == 290",
+  );
+  expect(await verdictIn(files)).toBe("skipped-test");
+});
+
+test("points at the test's own weak check, and not at that of a helper", async () => {
+  const files = pyFiles(
+    "def prepare():\n    assert len(quote(1)) > 0\ndef test_quote():\n    prepare()\n    assert len(quote(2)) > 0",
+  );
+  expect(judge(await lastTestOf(files)).check.subject).toBe("quote(2)");
 });

@@ -241,11 +241,11 @@ export const CHECK_EFFECTS: Handlers<
       use,
     );
   },
-  log({ m, args }) {
+  log({ m, args }, { aside }) {
     if (m.region) m.region.logs = true;
     noteMessage(m, args);
     const value = unknown(OUTSIDE | originOfAll(args));
-    m.trace.fates?.printed.set(value, valuesOf(args));
+    if (!aside || m.phase !== "inspect") m.trace.fates?.printed.set(value, valuesOf(args));
     return value;
   },
   plan({ m }) {

@@ -5,7 +5,7 @@ import type { Frame, Machine } from "../machine.js";
 import { unaliased } from "../origin.js";
 import { outwards } from "../regions.js";
 import { type Hook, newSuite, type Suite } from "../suite.js";
-import { constantOf, type MarkUse, type Sourced, textOf, unknown, type Value } from "../values.js";
+import { constantOf, library, type MarkUse, type Sourced, textOf, unknown, type Value } from "../values.js";
 import type { Handlers, Use } from "./apply.js";
 import { noteSkip, runParts } from "./running.js";
 
@@ -107,7 +107,8 @@ function declareSuite(
   const skips = m.trace.skips.length;
   m.suite = { ...newSuite(outer, name, use.file === m.file ? use.node.start : outer.at, marks), before, after };
   const self = contextOf(outer, effect.context);
-  invoke(m, { ...body, self }, [], use, { callback: true, supply: () => unknown() });
+  const supply = (): Value => (effect.parameter ? library(effect.parameter, "") : unknown());
+  invoke(m, { ...body, self }, [], use, { callback: true, supply });
   m.suite.skips.push(...m.trace.skips.splice(skips));
   m.suite = outer;
 }

@@ -1,5 +1,5 @@
 import type { Api, Libraries, Meaning } from "../../../core/model/library.js";
-import { constant, each, FATAL, giving, HARMLESS, LOG, operator, TEXT_MATCH } from "./table.js";
+import { constant, each, FATAL, giving, HARMLESS, LOG, LOGGER, operator, TEXT_MATCH } from "./table.js";
 
 const ROOTS = `archive bufio cmp compress container context crypto database debug embed encoding expvar flag go hash html
   image index io iter math mime net os path plugin runtime sort structs sync syscall text unicode unique unsafe weak
@@ -47,8 +47,8 @@ const PACKAGES: Record<string, Api> = {
   errors: { Is: operator("=="), As: operator("lookup") },
   // `Sprint` is left out: it is mostly there to run a production type's `String` method.
   fmt: { ...each("Print Printf Println Errorf", LOG), Sprintf: COMPUTE },
-  log: { "Print*": LOG, "Fatal*": FATAL, "Panic*": { does: { is: "fail" } } },
-  "log/slog": each("Debug Info Warn Error", LOG),
+  log: { "Print*": LOGGER, "Fatal*": FATAL, "Panic*": { does: { is: "fail" } } },
+  "log/slog": each("Debug Info Warn Error", LOGGER),
   maps: { Equal: operator("=="), Clone: operator("same") },
   math: each("Abs Ceil Floor Max Min Pow Round Sqrt", COMPUTE),
   net: each("Listen ListenPacket Dial DialTimeout", network(1)),

@@ -7,6 +7,7 @@ export {
   giving,
   HARMLESS,
   LOG,
+  LOGGER,
   namespace as type,
   operates as operator,
   TEXT_MATCH,

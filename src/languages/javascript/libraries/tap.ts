@@ -81,9 +81,9 @@ export const TAP: Libraries = {
     "qunit.test": declarer("qunit.test", "test", "qunit.assert", "qunit"),
     "qunit.module": {
       ...declarer("qunit.module", "suite", undefined, "qunit"),
-      "()": does({ is: "declare", what: "suite", runner: "qunit", hooks: "qunit.assert" }),
+      "()": does({ is: "declare", what: "suite", runner: "qunit", hooks: "qunit.assert", parameter: "qunit.hooks" }),
     },
-
+    "qunit.hooks": hooks("before beforeEach", "after afterEach", "qunit.assert"),
     "qunit.assert": {
       ...TAP_CONTEXT,
       expect: does({ is: "plan" }),

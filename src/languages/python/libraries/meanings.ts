@@ -8,6 +8,7 @@ export {
   giving,
   givingIfBuiltIn,
   LOG,
+  LOGGER,
   namespace,
   operates,
   PLAIN,

@@ -1,5 +1,18 @@
 import type { Api, Meaning } from "../../../core/model/library.js";
-import { check, constant, each, giving, HARMLESS, LOG, named, namespace, operates, PLAIN, words } from "./meanings.js";
+import {
+  check,
+  constant,
+  each,
+  giving,
+  HARMLESS,
+  LOG,
+  LOGGER,
+  named,
+  namespace,
+  operates,
+  PLAIN,
+  words,
+} from "./meanings.js";
 
 export const STANDARD_MODULES =
   words(`__future__ _thread abc argparse array ast asyncio atexit base64 bdb binascii bisect
@@ -78,7 +91,11 @@ export const STANDARD_APIS: Record<string, Api> = {
   runpy: each("run_module run_path", SPAWN),
   contextlib: { suppress: { does: { is: "capture", catches: 0 } }, "*": PLAIN },
   doctest: { ...each("DocTestSuite DocFileSuite", { does: { is: "delegate" } }), "*": PLAIN },
-  logging: { ...each("debug info warning error exception critical", LOG), getLogger: { gives: "logging" }, "*": PLAIN },
+  logging: {
+    ...each("debug info warning error exception critical", LOGGER),
+    getLogger: { gives: "logging" },
+    "*": PLAIN,
+  },
   warnings: {
     // To make warnings errors is the usual way to assert that there is none.
     ...each("simplefilter filterwarnings catch_warnings", {

@@ -113,6 +113,7 @@ export function declarationsOf(unit: Unit): Declaration[] {
       rows,
       skip,
       requirements,
+      conditional: attributes.some((one) => one.name === "cfg" && slice(text, one.args).startsWith("not")),
       uncollected: flaw && FLAWS[flaw],
       unknown: foreign ? `the attribute #[${foreign.name}] may add checks` : hiddenPurpose,
     };

@@ -7,6 +7,7 @@ export const PRELUDE_MACROS: Api = {
   ...assertions("debug_"),
   ...each("panic! unreachable! todo! unimplemented!", does({ is: "fail" })),
   ...each("print! println! eprint! eprintln!", does({ is: "log" })),
+  "log::log!": does({ is: "log", aside: true }),
   ...each("write! writeln!", does({ is: "store" })),
   ...each("env! thread_local! format! vec! matches! cfg!", {}),
   ...each("dbg! pin!", operates("same")),

@@ -51,7 +51,7 @@ const FORMS: [RegExp, Form][] = [
     (scope, use) =>
       invoke(
         use,
-        "eprintln!",
+        "log::log!",
         lowerLoosely(scope, use.args).filter((node) => node.kind !== "opaque"),
       ),
   ],

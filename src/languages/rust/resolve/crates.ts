@@ -34,6 +34,7 @@ const BRINGS_FILES = /\bmod\s+[^\s;{]+\s*;|\binclude!|automod::/;
 const SUPPORT_NAME = /(^|_)(tests?|testing|mocks?|fakes?|fixtures?)(_|$)|^test/;
 const SUPPORT_PATH = /util|helper|support|mock|fake|fixture|common|harness/i;
 export const TEST_CRATE = /(^|[-_])test(s|ing)?[-_]?(utils?|helpers?|support|kit|lib|common|harness)|[-_]test(s|ing)$/;
+const FUZZERS = ["libfuzzer_sys", "honggfuzz", "afl"];
 const MAX_LINKS = 64;
 
 export type Crates = ReturnType<typeof readCrates>;
@@ -253,6 +254,9 @@ export function readCrates(snapshot: Snapshot) {
     const inSources = (owner: CargoPackage): boolean => isWithin(file, joinPath(owner.directory, "src"));
     const forTests = (link: Link): boolean =>
       TEST_CRATE.test(link.owner.name) ||
+      (link.target.kind === "bin" &&
+        !inSources(link.owner) &&
+        FUZZERS.some((name) => link.owner.dependencies.has(name))) ||
       /(^|\/)tests\//.test(link.owner.directory) ||
       (/^(test|bench)$/.test(link.target.kind) && (!link.via || !inSources(link.owner) || isTestPath(file))) ||
       stepsOf(link).some((step) => chainOf(step.item).some((item) => isTestModule(step.file, item)));
