@@ -99,12 +99,14 @@ export interface Step {
 
 export interface Route {
   check: Check;
+  /** A runner may report the check's failure on any line from its first to this one. */
+  lastLine: number;
   /** Empty where the check cannot be watched: in a hook, say, or in a macro. */
   steps: Step[];
   /** The check fails whenever it is executed, so it is not meant to be. */
   marker?: boolean;
-  /** The steps lead to the production call that the check expects to fail. `pinned`: with a given message. */
-  unit?: { names: string[]; line: number; pinned: boolean };
+  /** The steps lead to the statement that the check expects to fail. These are the production functions that it calls. */
+  unit?: string[];
 }
 
 /** A check that the green run did not execute. */

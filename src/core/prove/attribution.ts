@@ -1,22 +1,13 @@
 import type { Check, Test } from "../model/facts.js";
-import type { FailedCheck, Failure, Trial } from "../model/prove.js";
+import type { FailedCheck, Failure, Route, Trial } from "../model/prove.js";
 import { forbidsError, isSuspect } from "./claims.js";
 
 /** The packages in which matchers are written, whichever library's spelling a check has. */
 const MATCHER_PACKAGE = /expect|assert|chai|jest|vitest/;
-const STRING_OR_COMMENT = /(["'`])(?:\\.|(?!\1)[^\\])*\1|(?:^|\s)(?:\/\/|# ).*/g;
-const GOES_ON = /([:\\.]|=>|&&|\|\|)$/;
 
-/** Whether the statement that starts on line `first` is still open on line `last`. */
-function spans(lines: string[], first: number, last: number): boolean {
-  const code = lines.slice(first - 1, last).map((line) => line.replace(STRING_OR_COMMENT, "").trim());
-  let depth = 0;
-  for (const [at, line] of code.slice(0, -1).entries()) {
-    for (const bracket of line.replace(/[^()[\]{}]/g, ""))
-      depth = Math.max(0, depth + ("([{".includes(bracket) ? 1 : -1));
-    if (depth === 0 && !GOES_ON.test(line) && !code[at + 1]?.startsWith(".")) return false;
-  }
-  return first <= last;
+function spans(check: Check, routes: Route[], line: number): boolean {
+  const first = check.location.line;
+  return first <= line && line <= (routes.find((route) => route.check === check)?.lastLine ?? first);
 }
 
 /** An error that is no assertion's comes from a check only if test code or the check's own library threw it. */
@@ -28,12 +19,12 @@ function named({ location: { file, line }, subject }: Check): FailedCheck {
   return { file, line, subject };
 }
 
-function failedCheck(test: Test, failure: Failure, lines: string[]): FailedCheck | undefined {
+function failedCheck(test: Test, failure: Failure, routes: Route[]): FailedCheck | undefined {
   const { file } = test.location;
   const own = failure.sites.filter((site) => site.file === file).map(({ line }) => line);
   const checks = test.checks.toSorted((a, b) => b.location.line - a.location.line);
   for (const line of own) {
-    const there = checks.filter((found) => spans(lines, found.location.line, line) && raises(found, failure));
+    const there = checks.filter((found) => spans(found, routes, line) && raises(found, failure));
     const check = there.find((found) => !forbidsError(found));
     if (there.length > 0) return check && named(check);
   }
@@ -49,11 +40,11 @@ function failedCheck(test: Test, failure: Failure, lines: string[]): FailedCheck
   return possible[0] && named(possible[0]);
 }
 
-/** Keeps a trial `failed` only if one of the test's own checks failed, and names that check. `lines`: of the test's file. */
-export function attribute(test: Test, { failures = [], ...trial }: Trial, lines: string[]): Trial {
+/** Keeps a trial `failed` only if one of the test's own checks failed, and names that check. */
+export function attribute(test: Test, { failures = [], ...trial }: Trial, routes: Route[]): Trial {
   // A test with a real check may skip itself for want of something that it needs.
   if (trial.skipped && trial.change && isSuspect(test)) return { ...trial, result: "passed" };
   if (trial.result !== "failed") return trial;
-  const check = failures.map((failure) => failedCheck(test, failure, lines)).find(Boolean);
+  const check = failures.map((failure) => failedCheck(test, failure, routes)).find(Boolean);
   return check ? { ...trial, check } : { ...trial, result: "crashed", stray: true };
 }

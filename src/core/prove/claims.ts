@@ -34,6 +34,11 @@ export function forbidsError({ claim, negated }: Check): boolean {
   return claim === "throws" && negated;
 }
 
+/** It expects a failure with a given text, and not only one of a given type. */
+export function namesMessage({ terms }: Check): boolean {
+  return terms?.message !== undefined || ["constant", "data"].includes(String(terms?.expected?.is));
+}
+
 export function claimsAbsence({ claim, negated, expected }: Check): boolean {
   return negated
     ? ABSENCE_CLAIMS.includes(claim)

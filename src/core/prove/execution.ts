@@ -1,7 +1,7 @@
 import { distinct } from "../base/order.js";
 import type { Check, Test } from "../model/facts.js";
 import type { Observed, Route, Unexecuted } from "../model/prove.js";
-import { claimsAbsence, shortName } from "./claims.js";
+import { claimsAbsence, namesMessage, shortName } from "./claims.js";
 
 /** What the green run showed of a test's checks. */
 export interface Execution {
@@ -35,9 +35,9 @@ function stateOf({ check, steps, marker }: Route, passed: Set<number>): State {
 
 function earlyFailureOf({ check, steps, unit }: Route, passed: Set<number>, called: Set<string>): Unexecuted[] {
   const missed = steps.findIndex(({ mark }) => !passed.has(mark));
-  const early = unit && missed > 0 && missed === steps.length - 1 && !unit.names.some((name) => called.has(name));
+  const early = unit && missed > 0 && missed === steps.length - 1 && !unit.some((name) => called.has(name));
   const { line, column } = check.location;
-  return early ? [{ line, column, why: "early-failure", unit: unit.names[0] }] : [];
+  return early ? [{ line, column, why: "early-failure", unit: unit[0] }] : [];
 }
 
 /** `cases` are the test's instances that passed. A check that any of them executed is executed. */
@@ -60,7 +60,7 @@ export function executionOf(test: Test, routes: Route[], cases: Observed[]): Exe
   // No item is wrong in an empty list, and a failure with the expected message may be the one that was meant.
   const mayHold =
     checks.some(({ check }, at) => (states[at] as Unexecuted).why === "loop" && check.negated) ||
-    (productionThrew && early.some(({ route }) => route.unit?.pinned));
+    (productionThrew && early.some(({ route }) => namesMessage(route.check)));
   const complete = states.length > 0 && test.unknown.length === 0 && !test.delegates;
   return {
     unexecuted: distinct(unexecuted, ({ line }) => line),

@@ -113,18 +113,14 @@ async function proveIn(
   const traces = new Map<Test, Trace>();
   const byFile = groupBy(runnable, (test) => test.location.file);
   const parse = await parserOf(byFile.keys());
-  const lines = new Map<string, string[]>();
   for (const [file, tests] of byFile) {
-    const text = textIn(scratch, file);
-    const parsed = parse(file, text);
-    lines.set(file, text.split("\n"));
+    const parsed = parse(file, textIn(scratch, file));
     if (parsed) probes.addTests(parsed, tests);
   }
   const context: EngineContext = { ...options, scratch, signal, probes };
   const engineOf = memoize(async (language) => {
     return (await ENGINES[language as LanguageId]()).createEngine(context);
   });
-  const linesOf = (file: string): string[] => lines.get(file) as string[];
   const works = new Map<Suite, Work>();
   const dropped = new Set<Test>();
   const settled = new Set<Test>();
@@ -179,7 +175,7 @@ async function proveIn(
       show(doing);
       await session.attempt(round, (attempt) => {
         const test = schedule.testOf(attempt);
-        const trials = attempt.trials.map((trial) => attribute(test, trial, linesOf(test.location.file)));
+        const trials = attempt.trials.map((trial) => attribute(test, trial, probes.routesOf(test)));
         attempts.push({ ...attempt, trials });
         if (!attempt.red && trials.some(({ result }) => result === "failed")) settled.add(test);
         show(doing);

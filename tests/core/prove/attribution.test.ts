@@ -10,17 +10,17 @@ async function blamed(body, failure, helpers = "", more = {}) {
   const project = projectOf(body);
   project[FILE] += `\n${helpers}`;
   const [test] = (await audit(project)).facts.tests;
-  const trial = attribute({ ...test, ...more }, { result: "failed", failures: [failure] }, project[FILE].split("\n"));
+  const trial = attribute({ ...test, ...more }, { result: "failed", failures: [failure] }, []);
   return trial.check?.line ?? trial.result;
 }
 
 describe("a failure counts only in one of the test's own checks", () => {
-  it.each([
-    ["on its line", `\n${PINS}`, 3],
-    ["within its brackets", "\nexpect(total([1, 2])).toBe( // )\n3,\n)", 5],
-    ["further down its chain", "\nexpect(total([1, 2]))\n.toBe(3)", 4],
-  ])("names the check that failed %s", async (_where, body, line) => {
-    expect(await blamed(body, at(line))).toBe(3);
+  it("names the check on whose lines the failure is", async () => {
+    const [test] = await testsOf("\nexpect(total([1, 2]))\n.toBe(3);\norder({})");
+    const routes = [{ check: test.checks[0], lastLine: 4 }];
+    const blamedOn = (line) =>
+      attribute(test, { result: "failed", failures: [at(line, { assertion: false })] }, routes);
+    expect([3, 4, 5].map((line) => blamedOn(line).check?.line)).toEqual([3, 3, undefined]);
   });
 
   it("takes a failed check that nothing is thrown for a crash, but not a check inside it", async () => {

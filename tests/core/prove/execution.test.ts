@@ -3,12 +3,11 @@ import { Schedule } from "../../../src/core/prove/schedule.js";
 import { VERDICT_RULES } from "../../../src/core/rules/prove/index.js";
 import { Probes } from "../../../src/execute/prove/probes.js";
 import { parserOf } from "../../../src/execute/prove/source/parsed.js";
-import { audit } from "../../support/audit.js";
-import { caseOf, PINS, projectOf, reach } from "./support.js";
+import { caseOf, PINS, projectOf, reach, testsIn } from "./support.js";
 
 /** The verdict after a green run that executed every line of the test but those that say `unrun`. */
 async function quickly(project, more = {}, quick = true, adjust = (test) => test) {
-  const [test] = (await audit(project)).facts.tests.map(adjust);
+  const [test] = (await testsIn(project)).map(adjust);
   const { file } = test.location;
   const lines = project[file].split("\n");
   const probes = new Probes();
@@ -144,6 +143,14 @@ describe("an expected failure that comes too early", () => {
   it("is only a warning if production code failed with the expected message", async () => {
     const { line } = await quickly(python(body(', match="invalid"')), { reaches: [reach("parse", ["swallow"])] });
     expect(line).toBe("executed, warning unexecuted-check 4");
+  });
+
+  it.each([
+    ["TypeError", "unreached, error unexecuted-check 3"],
+    ["/invalid/", "executed, warning unexecuted-check 3"],
+  ])("tells a type from a message in `toThrow(%s)`", async (expected, line) => {
+    const project = js(`expect(() => {\nconst a = order();\ntotal(a); // unrun\n}).toThrow(${expected}) // it's wrong`);
+    expect((await quickly(project, { reaches: [reach("order", ["swallow"])] })).line).toBe(line);
   });
 
   it("is silent if that function did run", async () => {

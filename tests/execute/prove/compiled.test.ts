@@ -156,6 +156,7 @@ it.runIf(hasTool("cargo", "--version"))("spares Rust tests of derived code and o
       }
       #[test]
       fn library() {
+          // Neither a Fee nor the RATE.
           let twice = 2u8.pow(2);
           assert!(twice < 5);
       }`,

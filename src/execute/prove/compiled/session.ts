@@ -1,10 +1,13 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { memoize } from "../../../core/base/memo.js";
+import { languageOf } from "../../../core/base/paths.js";
 import type { Test } from "../../../core/model/facts.js";
 import type { Caller, Case, Failure, Mutant, Observed, ProductionFunction, Reach } from "../../../core/model/prove.js";
+import type { LanguageId } from "../../../core/model/snapshot.js";
 import { isSuspect } from "../../../core/prove/claims.js";
 import { keyOf } from "../../../core/prove/ledger.js";
+import { withoutComments } from "../../../languages/scan.js";
 import { pathInside } from "../../../repo/target.js";
 import { editId } from "../../agents/protocol.js";
 import { refusedWrite } from "../../isolation/evidence.js";
@@ -42,7 +45,7 @@ export function openCompiledSession(context: EngineContext, toolchain: Toolchain
   for (const { id } of [...context.probes.edits.values()].flat()) siteIds.set(editId(id), FIRST_MARK + id);
   const launches = new Map<string, Launch>();
   const hanging = new Set<string>();
-  const linesOf = memoize((file) => textIn(scratch, file).split("\n"));
+  const linesOf = memoize((file) => withoutComments(textIn(scratch, file), languageOf(file) as LanguageId).split("\n"));
   const journals = scratch.folder("journals");
   let runs = 0;
 

@@ -9,6 +9,9 @@ export interface Dialect {
   handler: RegExp;
   /** It may leave a part of itself out. */
   branch: RegExp;
+  /** It leaves a block early, without an error. */
+  jump: RegExp;
+  call: RegExp;
   /** It holds functions, and gives them a part of their name. */
   owner: RegExp;
   /** It has two operands. */
@@ -26,6 +29,8 @@ export const DIALECTS: Record<LanguageId, Dialect> = {
     loop: /^(For|ForIn|ForOf|While|DoWhile)Statement$/,
     handler: /^CatchClause$/,
     branch: /^(IfStatement|SwitchStatement|ConditionalExpression|LogicalExpression)$/,
+    jump: /^(Return|Continue|Break)Statement$/,
+    call: /^(Call|New)Expression$/,
     owner: /^Class(Declaration|Expression)$/,
     operation: /^(Binary|Logical)Expression$/,
     constants: LOWER_CASE,
@@ -36,6 +41,8 @@ export const DIALECTS: Record<LanguageId, Dialect> = {
     loop: /^(for|while)_statement$/,
     handler: /^except(_group)?_clause$/,
     branch: /^(if_statement|else_clause|match_statement)$/,
+    jump: /^(return|continue|break)_statement$/,
+    call: /^call$/,
     owner: /^class_definition$/,
     operation: /^(binary|boolean|comparison)_operator$/,
     constants: { true: "True", false: "False" },
@@ -46,6 +53,8 @@ export const DIALECTS: Record<LanguageId, Dialect> = {
     loop: /^for_statement$/,
     handler: /^$/,
     branch: /^(if|expression_switch|type_switch|select)_statement$/,
+    jump: /^(return|continue|break|goto)_statement$/,
+    call: /^call_expression$/,
     owner: /^$/,
     operation: /^binary_expression$/,
     constants: LOWER_CASE,
@@ -56,6 +65,8 @@ export const DIALECTS: Record<LanguageId, Dialect> = {
     loop: /^(for|while|loop)_expression$/,
     handler: /^$/,
     branch: /^(if|match)_expression$/,
+    jump: /^(return|continue|break)_expression$/,
+    call: /^call_expression$/,
     owner: /^(impl|trait)_item$/,
     operation: /^binary_expression$/,
     constants: LOWER_CASE,

@@ -5,7 +5,7 @@ import { languageOf } from "../../../core/base/paths.js";
 import type { LanguageId } from "../../../core/model/snapshot.js";
 import type { Span } from "../../../core/model/tree.js";
 import { codeOf } from "../../../languages/scan.js";
-import { loadGrammar, parserFor, type Syntax } from "../../../languages/tree-sitter/index.js";
+import { field, loadGrammar, parserFor, type Syntax } from "../../../languages/tree-sitter/index.js";
 import { DIALECTS, type Dialect } from "./dialects.js";
 
 /** A file of any language, as one kind of tree. */
@@ -80,6 +80,23 @@ export function walk(node: Syntax, visit: (node: Syntax, above: Syntax[]) => unk
   above.push(node);
   for (const child of node.children) walk(child, visit, above);
   above.pop();
+}
+
+/** The nodes of a kind in a subtree, outer ones first. Nothing inside a `closed` node is looked at. */
+export function nodesIn(root: Syntax, kind: RegExp, closed?: RegExp): Syntax[] {
+  const found: Syntax[] = [];
+  walk(root, (node) => {
+    if (kind.test(node.type)) found.push(node);
+    return !closed?.test(node.type);
+  });
+  return found;
+}
+
+/** The last name of what a call calls: `total` in `shop.total(1)` and in `shop::total::<u8>(1)`. */
+export function calleeOf({ code }: ParsedFile, call: Syntax): string {
+  const callee = field(call, "callee") ?? field(call, "function") ?? call;
+  const named = callee.type === "generic_function" ? (field(callee, "function") as Syntax) : callee;
+  return /[\p{L}\d_$]*$/u.exec(sliceOf(code, named))?.[0] as string;
 }
 
 export function sliceOf(text: string, { start, end }: Span): string {

@@ -3,7 +3,7 @@ import type { Check, Test } from "../../../core/model/facts.js";
 import type { Route, Step } from "../../../core/model/prove.js";
 import type { Span } from "../../../core/model/tree.js";
 import { field, type Syntax } from "../../../languages/tree-sitter/index.js";
-import { type ParsedFile, pathTo, sliceOf, walk } from "./parsed.js";
+import { calleeOf, nodesIn, type ParsedFile, pathTo, sliceOf } from "./parsed.js";
 
 /** A place in a test that reports to the probe when it is executed. */
 export interface Mark extends Span {
@@ -17,10 +17,8 @@ export interface Mark extends Span {
 export type PlaceMark = (place: Span, form: Mark["form"]) => number;
 
 const ATTRIBUTE = /attribute_item$|^label$/;
-/** A statement before a docstring or a directive would make it an ordinary string. */
-const LEADING_STRING = /^[a-z]{0,2}["']/;
-const CALLED = /([\p{L}\d_$]+)\s*(?:::<[^(]*>)?\(/gu;
-const RECOVERS = /\bdefer\b[\s\S]*\brecover\(\)/;
+const STRING = /^(Literal|(concatenated_)?string)$/;
+const SKIPS = /^(skip|todo$)/i;
 const ENDED_BY_ERROR: Record<string, Step["gate"]> = {
   with_statement: "failure",
   try_statement: "caught",
@@ -34,8 +32,15 @@ function offsetOf(parsed: ParsedFile, { line, column }: Check["location"]): numb
   return (starts[line - 1] as number) + column - 1;
 }
 
-function statementsOf({ text }: ParsedFile, block: Syntax): Syntax[] {
-  return block.children.filter((child) => !ATTRIBUTE.test(child.type) && !LEADING_STRING.test(sliceOf(text, child)));
+/** Without a docstring or a directive, which a mark before it would make an ordinary string. */
+function statementsOf(block: Syntax): Syntax[] {
+  const isString = ({ type, children: [only, other] }: Syntax): boolean =>
+    /^expression_?statement$/i.test(type) && !other && STRING.test(only?.type ?? "");
+  return block.children.filter((child) => !ATTRIBUTE.test(child.type) && !isString(child));
+}
+
+function namesCalledIn(parsed: ParsedFile, node: Syntax): string[] {
+  return nodesIn(node, parsed.dialect.call).map((call) => calleeOf(parsed, call));
 }
 
 /** With the attributes before it, which must stay next to it. */
@@ -45,12 +50,30 @@ function placeOf(block: Syntax, statement: Syntax): Span {
   return { start: (block.children[first] as Syntax).start, end: statement.end };
 }
 
+/** As in `t.test("name", { skip: true }, body)` and `t.skip("name", body)`. */
+function isSkippable(parsed: ParsedFile, call: Syntax): boolean {
+  const options = call.children.flatMap(({ type, children }) => (type === "ObjectExpression" ? children : []));
+  const keys = options.map((option) => sliceOf(parsed.code, field(option, "key") ?? option));
+  return parsed.dialect.call.test(call.type) && [calleeOf(parsed, call), ...keys].some((name) => SKIPS.test(name));
+}
+
 /** What decides whether the code that these nodes lead to is entered. */
-function gateOf({ dialect, code }: ParsedFile, between: Syntax[], body: Syntax): Step["gate"] {
+function gateOf(parsed: ParsedFile, between: Syntax[]): Step["gate"] {
+  const { dialect } = parsed;
   const has = (kind: RegExp): boolean => between.some(({ type }) => kind.test(type));
-  // A subtest may be skipped by an option.
-  if (has(dialect.branch) || /\b(skip|todo)\s*[:(,}]/.test(code.slice(between[0]?.start, body.start))) return "branch";
+  if (has(dialect.branch) || between.some((node) => isSkippable(parsed, node))) return "branch";
   return has(dialect.function) ? "callback" : has(dialect.handler) ? "handler" : has(dialect.loop) ? "loop" : "branch";
+}
+
+/** What may end a block during these statements of it. `holder` is the node that has the block. */
+function endingOf(parsed: ParsedFile, before: Syntax[], holder?: Syntax): Step["gate"] {
+  const { jump, function: closure } = parsed.dialect;
+  const leaves = (node: Syntax): boolean =>
+    nodesIn(node, jump, closure).length > 0 || namesCalledIn(parsed, node).some((name) => SKIPS.test(name));
+  const recovers = (node: Syntax): boolean =>
+    node.type === "defer_statement" && namesCalledIn(parsed, node).includes("recover");
+  const onError = before.some(recovers) ? "caught" : ENDED_BY_ERROR[holder?.type ?? ""];
+  return onError && !before.some(leaves) ? onError : "exit";
 }
 
 /** The marks on the way down a path of nodes, which starts at the test's own function. */
@@ -62,17 +85,15 @@ function stepsAlong(parsed: ParsedFile, path: Syntax[], mark: PlaceMark): Step[]
   for (const [at, node] of path.entries()) {
     const [parent, next] = [path[at - 1], path[at + 1]];
     const enter = (id: number): void => {
-      steps.push({ gate: optional ? "branch" : gateOf(parsed, between, node), mark: id });
+      steps.push({ gate: optional ? "branch" : gateOf(parsed, between), mark: id });
       between = [];
     };
     if (dialect.block.test(node.type)) {
-      const statements = statementsOf(parsed, node);
+      const statements = statementsOf(node);
       if (!next || !statements.includes(next)) break;
       enter(mark(placeOf(node, statements[0] as Syntax), "statement"));
-      const before = parsed.code.slice(node.start, next.start);
-      const leaves = /\b(return|continue|break|[sS]kip\w*)\b/.test(before);
-      const onError = language === "go" && RECOVERS.test(before) ? "caught" : ENDED_BY_ERROR[parent?.type ?? ""];
-      const gate = (!leaves && node.field !== "finalizer" && onError) || "exit";
+      const before = statements.slice(0, statements.indexOf(next));
+      const gate = node.field === "finalizer" ? "exit" : endingOf(parsed, before, parent);
       steps.push({ gate, mark: mark(placeOf(node, next), "statement") });
       // `#[cfg]` may take the statement away.
       optional = placeOf(node, next).start < next.start;
@@ -94,17 +115,6 @@ function pathWithin({ root, dialect, locate }: ParsedFile, test: Test, offset: n
   return own < 0 || locate(offset).line > test.endLine ? [] : path.slice(own);
 }
 
-function firstBlockIn({ dialect }: ParsedFile, node: Syntax | undefined): Syntax | undefined {
-  let found: Syntax | undefined;
-  if (node) {
-    walk(node, (each) => {
-      if (dialect.block.test(each.type)) found ??= each;
-      return !found;
-    });
-  }
-  return found;
-}
-
 /** The statements that are expected to fail: a `with` block, a callback, or all of a `#[should_panic]` test. */
 function failingBlock(parsed: ParsedFile, offset: number): Syntax | undefined {
   const { root, dialect } = parsed;
@@ -115,26 +125,37 @@ function failingBlock(parsed: ParsedFile, offset: number): Syntax | undefined {
     return item && field(item, "body");
   }
   const statement = path[path.findLastIndex(({ type }) => dialect.block.test(type)) + 1] as Syntax;
-  return dialect.branch.test(statement.type) || statement === root ? undefined : firstBlockIn(parsed, statement);
+  return dialect.branch.test(statement.type) || statement === root ? undefined : nodesIn(statement, dialect.block)[0];
 }
 
 /** The way to the last production call in such a block, where something before it could fail in its place. */
-function routeToUnit(parsed: ParsedFile, test: Test, check: Check, mark: PlaceMark): Route | undefined {
-  const { code, text, locate } = parsed;
+function routeToUnit(
+  parsed: ParsedFile,
+  test: Test,
+  check: Check,
+  mark: PlaceMark,
+): Pick<Route, "steps" | "unit"> | undefined {
+  const { locate } = parsed;
   const block = failingBlock(parsed, offsetOf(parsed, check.location));
-  const calls = (block ? statementsOf(parsed, block) : []).slice(1).flatMap((statement) => {
+  const calls = (block ? statementsOf(block) : []).slice(1).flatMap((statement) => {
     const { line } = locate(statement.start);
-    const names = [...sliceOf(code, statement).matchAll(CALLED)].map(([, name]) => name as string);
-    const own = names.filter((name) => test.targets.some((target) => target.name === name));
+    const own = namesCalledIn(parsed, statement).filter((name) => test.targets.some((target) => target.name === name));
     const isCheck = test.checks.some(({ location }) => location.line === line);
-    return own.length > 0 && !isCheck ? [{ statement, names: own, line }] : [];
+    return own.length > 0 && !isCheck ? [{ statement, names: own }] : [];
   });
   const last = calls.at(-1);
   if (!last) return undefined;
   const steps = stepsAlong(parsed, pathWithin(parsed, test, last.statement.start), mark);
-  const from = offsetOf(parsed, check.location);
-  const outside = text.slice(from, (block as Syntax).start) + /.*/.exec(text.slice((block as Syntax).end))?.[0];
-  return { check, steps, unit: { names: last.names, line: last.line, pinned: /["'`/]/.test(outside) } };
+  return { steps, unit: last.names };
+}
+
+/** Where the statement or expression ends that starts on a check's line. The tree does not show the inside of a macro. */
+function lastLineOf({ root, dialect, locate }: ParsedFile, offset: number): number {
+  const path = pathTo(root, offset);
+  const { line } = locate(offset);
+  const below = path.slice(Math.max(1, path.findLastIndex(({ type }) => dialect.block.test(type)) + 1));
+  const outermost = below.find(({ start }) => locate(start).line === line);
+  return outermost ? locate(outermost.end - 1).line : line;
 }
 
 /** In `if a != b { assert.Equal(a, b) }`, the condition does the checking, and the assertion only reports. */
@@ -155,6 +176,7 @@ export function routesOf(parsed: ParsedFile, test: Test, mark: PlaceMark): Route
     const marker = check.marker || path.some((node) => restates(parsed, node, check, offset));
     const expectsFailure = check.claim === "throws" && !check.negated && !check.helper && !marker;
     const toUnit = expectsFailure ? routeToUnit(parsed, test, check, mark) : undefined;
-    return [{ check, steps: stepsAlong(parsed, path, mark), marker }, ...(toUnit ? [toUnit] : [])];
+    const route = { check, lastLine: lastLineOf(parsed, offset), steps: stepsAlong(parsed, path, mark), marker };
+    return toUnit ? [route, { ...route, ...toUnit }] : [route];
   });
 }
