@@ -97,6 +97,11 @@ export class Slot {
     return this.order && orders.mode === "warm" ? 2 * this.order.mutants.length + this.order.extras.length + 2 : 1;
   }
 
+  /** Its runner's mocks must forget each run, or the calls of one would satisfy the checks of the next. */
+  get repeats(): boolean {
+    return this.maxRuns > 1;
+  }
+
   /** Whether it has a run to come. Ask only when its turn has come, since the answer depends on the cases before it. */
   get pending(): boolean {
     this.next ??= this.script.next();

@@ -23,6 +23,7 @@ type Handler = (event: { name: string; test: Entry }, state: { rootDescribeBlock
 
 interface Environment {
   global: object;
+  moduleMocker?: { clearAllMocks(): void };
   handleTestEvent?: Handler;
 }
 
@@ -58,7 +59,7 @@ function interruptible(body: Body, onStart: (interrupt: () => void) => void): Bo
 }
 
 /** A test is repeated by standing many times in its block, and skipping the turns that it does not need. */
-function conduct(file: FileRun, global: object): Handler {
+function conduct(file: FileRun, { global, moduleMocker }: Environment): Handler {
   const slots = new Map<Entry, Slot>();
   let running: Slot | undefined;
   let inBody = false;
@@ -74,7 +75,7 @@ function conduct(file: FileRun, global: object): Handler {
     slot.inBody = () => inBody;
     slots.set(entry, slot);
     entry.concurrent = false;
-    if (entry.fn?.length && slot.maxRuns > 1) {
+    if (entry.fn?.length && slot.repeats) {
       entry.fn = interruptible(entry.fn, (given) => {
         interrupt = given;
       });
@@ -96,6 +97,7 @@ function conduct(file: FileRun, global: object): Handler {
     }
     if (!running || !["test_done", "test_skip", "test_todo"].includes(name)) return;
     running.finish(name === "test_done" ? test.errors.splice(0).map(failureOf) : "skipped");
+    if (running.repeats) moduleMocker?.clearAllMocks();
     Object.assign(test, { seenDone: false, timeout: ownTimeout });
     if (running.pending) Reflect.get(global, Symbol.for("$$jest-matchers-object"))?.state.snapshotState?.clear(test);
     running = undefined;
@@ -107,7 +109,7 @@ export default async (...args: [object, { displayName?: { name: string } }, Envi
   const [options, config, environment, , path] = args;
   installProbe(environment.global);
   const file = new FileRun(pathOf(path), config.displayName ? `${config.displayName.name}:` : "");
-  const ours = conduct(file, environment.global);
+  const ours = conduct(file, environment);
   const theirs = environment.handleTestEvent?.bind(environment);
   environment.handleTestEvent = (event, state) => {
     ours(event, state);

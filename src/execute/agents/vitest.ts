@@ -25,6 +25,7 @@ interface Context {
 interface Vitest {
   beforeAll(hook: () => void): void;
   beforeEach(hook: () => unknown): void;
+  vi: { clearAllMocks(): void };
   /** Its `onTestFinished` is called only after the last retry, as in vitest 1. */
   finishesOnce: boolean;
 }
@@ -64,6 +65,7 @@ export function install(vitest: Vitest, global: typeof globalThis): void {
     const failures = [...(state !== "pass" ? errors.filter((error) => error !== AGAIN) : []), ...strays];
     const flipped = failures.length > 0 ? [] : [{ name: "AssertionError", message: "It was expected to fail" }];
     slot.finish(state === "skip" ? "skipped" : fails ? flipped : failures);
+    if (slot.repeats) vitest.vi.clearAllMocks();
     if (state === "skip") return;
     Object.assign(
       task.result,

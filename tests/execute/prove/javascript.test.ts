@@ -208,3 +208,19 @@ it("says that vitest before 1.0 is not supported", () => {
     adds: "inconclusive: did not run: its runner is not supported: vitest 0.30.1 is older than 1.0",
   });
 });
+
+it.each([
+  ["vitest", "vi"],
+  ["jest", "jest"],
+])("does not let the calls of a mock pile up when %s repeats a test", (runner, api) => {
+  const root = installed(
+    forRunner(runner, {
+      "a.js": 'const key = () => "theme";\nexports.save = (store) => { store(key()); };',
+      "a.test.js": source`
+        const store = ${api}.fn();
+        const { save } = require("./a.js");
+        it("saves under its key", () => { save(store); expect(store).toHaveBeenCalledWith("theme"); });`,
+    }),
+  );
+  expect(prove(root).report.tests[0].changes[0].change).toBe("called back with `'crucible'` instead of `'theme'`");
+});

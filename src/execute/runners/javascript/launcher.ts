@@ -59,11 +59,11 @@ function vitest(place: Place, folder: string): Launcher | string {
   const reporter = joinPath(suite.directory, ".crucible-reporter.mjs");
   const finishesOnce = Number.parseInt(version, 10) < 2;
   // In the project, so that `vitest` is the project's own.
-  const hooks = `import { beforeAll, beforeEach } from "vitest";`;
+  const hooks = `import { beforeAll, beforeEach, vi } from "vitest";`;
   scratch.overlay([
     [
       setup,
-      `${hooks} ${pastVite("vitest.cjs")}.install({ beforeAll, beforeEach, finishesOnce: ${finishesOnce} }, globalThis);`,
+      `${hooks} ${pastVite("vitest.cjs")}.install({ beforeAll, beforeEach, vi, finishesOnce: ${finishesOnce} }, globalThis);`,
     ],
     [reporter, `export default ${pastVite("vitest-reporter.cjs")}.default;`],
   ]);
