@@ -172,6 +172,11 @@ export type TrialResult =
   /** The mutant was not reached, or changed nothing. */
   | "unapplied";
 
+/** Whether the suite would have gone red, by a check or otherwise. */
+export function isRed(result: TrialResult | undefined): boolean {
+  return result !== undefined && result !== "passed" && result !== "unapplied";
+}
+
 /** One error that made a run red, and that is not plainly a crash. */
 export interface Failure {
   /** Its frames in the project, innermost first. */

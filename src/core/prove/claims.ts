@@ -71,8 +71,13 @@ export function excludesOneValue({ claim, negated, terms }: Check): boolean {
   return negated && ["equals", "identical"].includes(claim) && terms?.expected?.is === "constant";
 }
 
+/** `add` for `Cart.add` and `Cart::add`, and `Cart` for `new Cart`. */
+export function lastName({ name }: { name: string }): string {
+  return name.replace(/.*[.: ]/, "");
+}
+
 export function shortName(reach: Reach): string {
-  return reach.function.name.replace(/.*[.: ]/, "");
+  return lastName(reach.function);
 }
 
 /** The language calls a constructor, a formatter or an operator. The test names only their class. */

@@ -5,6 +5,9 @@ import { type Candidate, candidatesOf } from "./candidates.js";
 import { type Execution, executionOf } from "./execution.js";
 import type { TestResult } from "./match.js";
 
+/** How many times a runner is started for the sake of one case. */
+export const MAX_RESTARTS = 24;
+
 /** What is known so far about one case. */
 export interface CaseRecord {
   item: Observed;

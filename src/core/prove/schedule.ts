@@ -13,18 +13,25 @@ import type {
 } from "../model/prove.js";
 import type { Candidate } from "./candidates.js";
 import { isSuspect } from "./claims.js";
-import { type CaseRecord, type Entry, keyOf, openEntry, unconfirmed, untried, withResult } from "./ledger.js";
+import {
+  type CaseRecord,
+  type Entry,
+  keyOf,
+  MAX_RESTARTS,
+  openEntry,
+  unconfirmed,
+  untried,
+  withResult,
+} from "./ledger.js";
 import type { TestResult } from "./match.js";
 import { type Finding, Sweep } from "./sweep.js";
-import { judge, TIMED_OUT } from "./verdict.js";
+import { FLAKY, judge, OUT_OF_RESTARTS, TIMED_OUT } from "./verdict.js";
 
 /** A plan holds no more than this, so that it stays small where the first mutant will do. */
 const MUTANTS_PER_PLAN = 200;
 /** A few ride along, which spares a small project a round. More would hold the verdicts up. */
 const EXTRAS_PER_PLAN = 8;
 const CASES_PER_TEST = 100;
-/** How many times a runner is started for the sake of one case. */
-const MAX_RESTARTS = 24;
 /** Two, so that a test which passes every other time shows itself. */
 const FRESH_CONTROLS = 2;
 /** Each round costs a start of the runner, so one that ended on a false lead is followed by a longer one. */
@@ -44,7 +51,7 @@ function progressOf({ trials, confirmed, failedOnce, controlsOwed }: CaseRecord)
 function stopRestarts(record: CaseRecord): void {
   if (isSuspect(record.entry.test) && record.failedOnce.size === 0)
     record.candidates = record.candidates.filter(({ mutant }) => record.trials.has(keyOf(mutant)));
-  else record.stuck = `timed out: it needs a new process for each mutant, and ${MAX_RESTARTS} were not enough`;
+  else record.stuck = OUT_OF_RESTARTS;
 }
 
 function planOf(record: CaseRecord, mutants: Mutant[], extras: Mutant[] = []): Plan {
@@ -164,7 +171,7 @@ export class Schedule {
   }
 
   private noteRed(record: CaseRecord, mode: Mode, byAnother: boolean): void {
-    if (mode !== "warm") record.stuck = "flaky: it passed, then failed on the same code";
+    if (mode !== "warm") record.stuck = FLAKY;
     record.repeatable = byAnother && ++record.stumbles < MAX_STUMBLES;
     record.controlsOwed = FRESH_CONTROLS;
   }

@@ -1,6 +1,13 @@
 import { comparePlaces, groupBy } from "../base/order.js";
 import type { Test } from "../model/facts.js";
-import type { FunctionVerdict, Mutant, ProductionFunction, Reach, Trial } from "../model/prove.js";
+import {
+  type FunctionVerdict,
+  isRed,
+  type Mutant,
+  type ProductionFunction,
+  type Reach,
+  type Trial,
+} from "../model/prove.js";
 import { type CaseRecord, keyOf } from "./ledger.js";
 
 /** A function is first offered to a few cases, since one of them nearly always notices. */
@@ -29,16 +36,12 @@ export interface Finding {
   verdict: FunctionVerdict;
 }
 
-function isRed(trial: Trial | undefined): boolean {
-  return trial !== undefined && trial.result !== "passed" && trial.result !== "unapplied";
-}
-
 /** A crash counts as noticed: the suite would go red. */
 function statusOf(runners: Runner[]): Pick<FunctionVerdict, "status" | "change"> {
   const trials = runners.flatMap(({ record, reach }) =>
     reach.mutants.map((mutant) => record.trials.get(keyOf(mutant))),
   );
-  if (trials.some(isRed)) return { status: "noticed" };
+  if (trials.some((trial) => isRed(trial?.result))) return { status: "noticed" };
   const seen = runners.every(({ record, reach }) => !record.item.blind && !reach.opaque);
   const passed = trials.find((trial) => trial?.result === "passed");
   return seen && passed && !trials.includes(undefined)
@@ -66,7 +69,7 @@ export class Sweep {
   }
 
   note(trial: Trial): void {
-    if (isRed(trial)) this.noticed.add(trial.mutant.function);
+    if (isRed(trial.result)) this.noticed.add(trial.mutant.function);
   }
 
   /** What each case should try next. */

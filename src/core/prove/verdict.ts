@@ -11,11 +11,15 @@ import {
   readsDeclared,
   realChecks,
 } from "./claims.js";
-import { type Entry, keyOf, unconfirmed, untried, withResult } from "./ledger.js";
+import { type Entry, keyOf, MAX_RESTARTS, unconfirmed, untried, withResult } from "./ledger.js";
 
 export const OUT_OF_TIME = "the time budget ran out";
 export const TIMED_OUT = "timed out on broken code";
 const OUT_OF_MEMORY = "used too much memory on broken code; see --max-memory";
+export const FLAKY = "flaky: it passed, then failed on the same code";
+export const OUT_OF_RESTARTS = `timed out: it needs a new process for each mutant, and ${MAX_RESTARTS} were not enough`;
+/** These may come of the machine, so another run may give a verdict. */
+export const TRANSIENT_REASONS = new Set([OUT_OF_TIME, TIMED_OUT, OUT_OF_MEMORY, FLAKY, OUT_OF_RESTARTS]);
 const NO_FIT = "no suitable mutation";
 const ELSEWHERE = "a condition, such as the platform, kept its assertions from running";
 const MISSES_SHOWN = 3;

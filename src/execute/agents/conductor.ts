@@ -1,4 +1,10 @@
-import type { Case, Mutant, Failure as PlacedFailure } from "../../core/model/prove.js";
+import {
+  type Case,
+  isRed,
+  type Mutant,
+  type Failure as PlacedFailure,
+  type TrialResult,
+} from "../../core/model/prove.js";
 import { detailOf, messagesOf, note, orders, sitesOf, throwerOf } from "./journal.js";
 import { type Failure, isAssertion, Mutation, Watch } from "./mutation.js";
 import { Observation } from "./observation.js";
@@ -191,7 +197,7 @@ export class Slot {
       tried.add(key);
       let result = yield* this.runMutant(new Mutation(mutant, control));
       if (result === "failed" && index < mutants.length) result = yield* this.runMutant(new Mutation(mutant, control));
-      if (result !== "passed" && result !== "unapplied") red.add(mutant.function);
+      if (isRed(result)) red.add(mutant.function);
       merits.set(key, meritOf(mutant) + (MERIT[result] ?? 0));
       if (result === "failed" && index < mutants.length) wanted--;
     }
@@ -208,14 +214,14 @@ export class Slot {
     if (file.disturbed) return;
     if (mutant) {
       const result = yield* this.runMutant(file.early ?? new Mutation(mutant));
-      file.disturbed = !file.early && result !== "passed" && result !== "unapplied";
+      file.disturbed = !file.early && isRed(result);
       return note({ is: "end", id });
     }
     const green = isGreen(yield IDLE);
     note({ is: "end", id, red: green ? undefined : "before" });
   }
 
-  private *runMutant(mutation: Mutation): Generator<Scope, string, Ending> {
+  private *runMutant(mutation: Mutation): Generator<Scope, TrialResult, Ending> {
     const { id } = this;
     const { mutant } = mutation;
     const ending = yield mutation;

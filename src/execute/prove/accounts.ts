@@ -4,7 +4,7 @@ import type { Account, Observed, Outside, Verdict } from "../../core/model/prove
 import type { Location } from "../../core/model/snapshot.js";
 import { PASSED_OVER } from "../../core/prove/match.js";
 import { type Selection, whyNotRun } from "../../core/prove/select.js";
-import { inconclusive, OUT_OF_TIME } from "../../core/prove/verdict.js";
+import { inconclusive, TRANSIENT_REASONS } from "../../core/prove/verdict.js";
 import { digestOf } from "../../engine/cache/store.js";
 import type { Codebase } from "./codebase.js";
 import type { Focus } from "./focus.js";
@@ -35,7 +35,7 @@ function runOf(cases: Observed[]): Account["run"] {
 /** A failure or a hang may come of the machine, and a runner that did not start has shown nothing. */
 function isLasting({ green: { status, cases, detail } }: Trace, verdict: Verdict | undefined): boolean {
   const ran = status === "passed" || (status === "absent" && (cases.length > 0 || detail === PASSED_OVER));
-  return ran && verdict?.reason !== OUT_OF_TIME && !/^(flaky|timed out|used too much)/.test(verdict?.reason ?? "");
+  return ran && !TRANSIENT_REASONS.has(verdict?.reason ?? "");
 }
 
 interface Recalled {
@@ -45,8 +45,8 @@ interface Recalled {
   likely: Map<Test, Account>;
 }
 
-function recalled({ tests, keeps, focus, memory }: AccountOptions): Recalled {
-  const changed = new Set(focus?.changed.flatMap(({ keys }) => keys));
+/** `changed`: the keys of the functions in focus. */
+function recalled({ tests, keeps, focus, memory }: AccountOptions, changed: Set<string>): Recalled {
   const runsChanged = ({ ran }: Account): boolean => ran.some((key) => changed.has(key));
   const known = new Map<Test, Account>();
   const likely = new Map<Test, Account>();
@@ -73,7 +73,8 @@ function recalled({ tests, keeps, focus, memory }: AccountOptions): Recalled {
 export async function account(options: AccountOptions): Promise<Accounting> {
   const { codebase, focus, memory, keeps } = options;
   const { root, isProduction, overlay } = codebase.options;
-  const { certain: accounts, likely } = recalled(options);
+  const changed = new Set(focus?.changed.flatMap(({ keys }) => keys));
+  const { certain: accounts, likely } = recalled(options, changed);
   const remembered = [...accounts.values()].filter(({ verdict }) => verdict).length;
   const confirmed = new Set<Test>();
   const tests = options.tests.filter((test) => !accounts.has(test));
@@ -93,7 +94,6 @@ export async function account(options: AccountOptions): Promise<Accounting> {
     if (likely.get(test)?.course === seen.course) confirmed.add(test);
     return !confirmed.has(test) && keeps(test, seen);
   }
-  const changed = new Set(focus?.changed.flatMap(({ keys }) => keys));
   const { verdicts, traces } = await prove({
     ...options,
     root,

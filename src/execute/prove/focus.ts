@@ -2,6 +2,7 @@ import { isOwnSource } from "../../core/base/file-kinds.js";
 import { languageOf } from "../../core/base/paths.js";
 import type { ChangedFunction, SourceFunction } from "../../core/model/prove.js";
 import { changedFunctions } from "../../core/prove/changes.js";
+import { lastName } from "../../core/prove/claims.js";
 import type { Difference } from "../../core/prove/select.js";
 import { digestOf } from "../../engine/cache/store.js";
 import { builtCopies } from "./built-copies.js";
@@ -74,7 +75,7 @@ export function focusOf(base: Codebase, now: Codebase, paths: string[], isBuilt:
   return {
     production: files.filter((file) => gistOf(base, file) !== gistOf(now, file)),
     functions: new Set(affected.flatMap(keysOf)),
-    names: new Set([...constants, ...fresh.map(({ name }) => name.replace(/.*[.:]/, ""))]),
+    names: new Set([...constants, ...fresh.map(lastName)]),
     changed,
     edits: edits.byFile(),
     digest: digestOf(JSON.stringify(searched)),

@@ -1,4 +1,4 @@
-import type { Attempt, Mutant, Observed, Round, Trial } from "../../core/model/prove.js";
+import { type Attempt, isRed, type Mutant, type Observed, type Round, type Trial } from "../../core/model/prove.js";
 import { inParallel } from "../runners/process.js";
 import type { RunOptions } from "../runners/runner.js";
 
@@ -40,8 +40,4 @@ export async function attemptOneByOne(
       if (control) report({ case: plan.case.id, trials, red: isRed(control.result) ? "after" : undefined });
     } else if (trials.length > 0) report({ case: plan.case.id, trials });
   });
-}
-
-function isRed(result: Trial["result"]): boolean {
-  return result !== "passed" && result !== "unapplied";
 }

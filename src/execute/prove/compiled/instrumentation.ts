@@ -4,6 +4,7 @@ import { locator } from "../../../core/base/lines.js";
 import type { ProductionFunction } from "../../../core/model/prove.js";
 import type { Location } from "../../../core/model/snapshot.js";
 import type { Span } from "../../../core/model/tree.js";
+import { lastName } from "../../../core/prove/claims.js";
 import type { Fault } from "../../runners/compiled.js";
 import type { Scratch } from "../../runners/scratch.js";
 
@@ -156,7 +157,7 @@ export class Instrumentation {
     for (const site of culprits) {
       site.dropped = true;
       if (site.edit.probe !== undefined) this.lost.add(site.edit.probe);
-      if (site.function?.name) this.unbreakable.add(site.function.name.replace(/.*[.:]/, ""));
+      if (site.function?.name) this.unbreakable.add(lastName(site.function));
     }
     for (const file of new Set(culprits.map((site) => site.file))) this.write(file);
     return culprits.length > 0;

@@ -5,7 +5,7 @@ import { languageOf } from "../../../core/base/paths.js";
 import type { Test } from "../../../core/model/facts.js";
 import type { Caller, Case, Failure, Mutant, Observed, ProductionFunction, Reach } from "../../../core/model/prove.js";
 import type { LanguageId } from "../../../core/model/snapshot.js";
-import { isSuspect } from "../../../core/prove/claims.js";
+import { isSuspect, shortName } from "../../../core/prove/claims.js";
 import { keyOf } from "../../../core/prove/ledger.js";
 import { withoutComments } from "../../../languages/scan.js";
 import { pathInside } from "../../../repo/target.js";
@@ -106,7 +106,7 @@ export function openCompiledSession(context: EngineContext, toolchain: Toolchain
     // A child that was built from the copy has the probe too, and reports for itself.
     if (!followedChild && toolchain.spawns(body, test)) return { blind: "it starts a subprocess" };
     if (!idle && isSuspect(test)) return {};
-    const reached = new Set(reaches.map((reach) => reach.function.name.replace(/.*[.:]/, "")));
+    const reached = new Set(reaches.map(shortName));
     const unseen = namesCalledIn(body).find((name) => instrumentation.unbreakable.has(name) && !reached.has(name));
     return unseen ? { blind: `it calls \`${unseen}\``, inProcess: true } : {};
   }
@@ -114,9 +114,9 @@ export function openCompiledSession(context: EngineContext, toolchain: Toolchain
   async function watch(launch: Launch): Promise<[Case | undefined, string[][]]> {
     const run = (orders: string): ReturnType<typeof watch> =>
       probed(orders, (env) => runAlone(scratch, launch, context, env));
-    const isRed = ([item]: [Case | undefined, unknown]): boolean => item?.status === "failed" && !timedOut(item);
+    const fails = ([item]: [Case | undefined, unknown]): boolean => item?.status === "failed" && !timedOut(item);
     const first = await run("observe");
-    if (!isRed(first) || !isRed(await run("observe"))) return first;
+    if (!fails(first) || !fails(await run("observe"))) return first;
     // Looking at results can disturb a test, such as one that counts clones.
     const [item, lines] = await run("trace");
     return item?.status === "passed" ? [item, lines.map((fields) => fields.toSpliced(3, 1, UNSEEN_TRAITS))] : first;

@@ -4,13 +4,13 @@ import { parseWithOxc } from "../../../languages/javascript/source.js";
 import { withoutComments } from "../../../languages/scan.js";
 import { functionId } from "../../agents/protocol.js";
 import { type PlacedEdit, wrapped, wrap as wrapSpan } from "../probes.js";
+import { DIALECTS } from "../source/dialects.js";
 import type { Mark } from "../source/routes.js";
 
 /** An ESTree node, read loosely. */
 // biome-ignore lint/suspicious/noExplicitAny: the tree is walked without regard to node types
 type Node = { type: string; start: number; end: number } & Record<string, any>;
 
-const FUNCTION = /^(FunctionDeclaration|FunctionExpression|ArrowFunctionExpression)$/;
 const PROBE = "globalThis.__crucible";
 
 function childrenOf(node: Node): Node[] {
@@ -125,7 +125,7 @@ export function instrument(
     hint: string,
   ): void {
     if (node.type.startsWith("TS") && !node.expression && !/Module|ParameterProperty/.test(node.type)) return;
-    if (FUNCTION.test(node.type)) {
+    if (DIALECTS.javascript.function.test(node.type)) {
       if (!node.body) return;
       const inner: Own = { exits: [], variables: [] };
       for (const child of childrenOf(node)) visit(child, node, undefined, "", inner, "");
@@ -134,7 +134,7 @@ export function instrument(
       wrap(node, parent, name, Boolean(owner?.superClass), inner);
       return;
     }
-    const isClass = /^Class(Declaration|Expression)$/.test(node.type);
+    const isClass = DIALECTS.javascript.owner.test(node.type);
     const nextHint = node.type === "VariableDeclarator" ? keyName(node.id) : hint;
     for (const child of childrenOf(node)) {
       visit(child, node, isClass ? node : owner, isClass ? nameOf(node, parent, "") : ownerName, own, nextHint);
