@@ -13,11 +13,13 @@ type Context = TestContext & { passed?: boolean; error?: Failure & { cause?: unk
 /** Each test becomes a holder of this name, and each run of it a subtest of the holder. */
 const HOLDER = "crucible holder";
 const LINGER = 2000;
-const later = setTimeout;
+const [later, soon] = [setTimeout, setImmediate];
 
 installProbe(globalThis);
 const file = new FileRun(pathOf(process.argv[1] as string));
-const insideTest = new AsyncLocalStorage<true>();
+/** Holds the errors of the current run that nothing awaited. node:test fails the file for one that comes after its test. */
+const insideTest = new AsyncLocalStorage<Failure[]>();
+process.on("unhandledRejection", (error) => insideTest.getStore()?.push(Object(error)));
 let holders = 0;
 let hooksRunning = 0;
 /** What the tests and subtests of the current run were handed. */
@@ -60,6 +62,7 @@ async function hold(holder: Context, slot: Slot, name: string, options: object, 
   slot.inBody = () => hooksRunning === 0;
   while (slot.start()) {
     const run: { context?: Context; skipped?: true } = {};
+    const unawaited: Failure[] = [];
     contexts = new Set();
     const tracked = wrap(body, (self, args) => {
       const context = args[0] as Context;
@@ -68,10 +71,12 @@ async function hold(holder: Context, slot: Slot, name: string, options: object, 
       // Snapshots are kept under this name.
       Object.defineProperty(context, "fullName", { value: String(context.fullName).replace(`${HOLDER} > `, "") });
       for (const method of ["skip", "todo"] as const) context[method] = () => Object.assign(run, { skipped: true });
-      return insideTest.run(true, () => Reflect.apply(body, self, args));
+      return insideTest.run(unawaited, () => Reflect.apply(body, self, args));
     });
     await holder.test(name, slot.timeout ? { ...options, timeout: slot.timeout } : options, tracked as never);
-    slot.finish(run.skipped ? "skipped" : failuresOf(run.context));
+    await new Promise((resolve) => soon(resolve));
+    const failures = failuresOf(run.context);
+    slot.finish(run.skipped ? "skipped" : failures.length > 0 ? failures : unawaited);
   }
   if (--holders === 0) later(() => holders === 0 && process.exit(), LINGER).unref();
 }

@@ -224,3 +224,16 @@ it.each([
   );
   expect(prove(root).report.tests[0].changes[0].change).toBe("called back with `'crucible'` instead of `'theme'`");
 });
+
+it("proves a node:test assertion that is not awaited, since its failure still fails the run", () => {
+  const root = folder(
+    forRunner("node:test", {
+      "a.js": 'exports.load = async () => { throw new Error("missing"); };',
+      "a.test.js": source`
+        const assert = require("node:assert");
+        const { load } = require("./a.js");
+        it("rejects", () => { assert.rejects(async () => { await load(); }, /missing/); });`,
+    }),
+  );
+  expect(prove(root).outcomes).toEqual({ rejects: "proven" });
+});
