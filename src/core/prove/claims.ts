@@ -46,8 +46,11 @@ export function claimsAbsence({ claim, negated, expected }: Check): boolean {
 }
 
 /** Whether the check holds for any result that is there, not empty and above zero, or for any of its type. */
-function asksForSomething({ claim, negated, expected, terms }: Check): boolean {
-  if (negated) return claim === "empty";
+function asksForSomething(check: Check): boolean {
+  const { claim, negated, expected, terms } = check;
+  // A field that is not zero may be an exit status, for which that is the whole answer.
+  if (negated)
+    return claim === "empty" || (excludesOneValue(check) && expected === "0" && terms?.subject.is === "call");
   if (claim === "contains") return !expected;
   if (claim === "type") return !expected || terms?.expected?.is === "constant";
   return claim === "present" || ((claim === "greater" || claim === "at-least") && expected === "0");

@@ -126,7 +126,7 @@ function obstacleTo(entry: Entry): string | undefined {
   if (entry.execution.elsewhere) return `${NO_FIT}: ${ELSEWHERE}`;
   if (records.every(({ item }) => !item.reaches.some((reach) => isOwn(test, reach)))) {
     const usesProduct =
-      !isSuspect(test) &&
+      (!isSuspect(test) || (test.grounds?.modesty !== undefined && test.checks.some(readsDeclared))) &&
       (test.targets.length > 0 ||
         test.checks.some(readsDeclared) ||
         records.some(({ item }) => item.touches || item.reaches.length > 0));

@@ -328,3 +328,24 @@ it.each([
   };
   expect(await outcomeOf(project, [reach("total")])).toBe(line);
 });
+
+it.each([
+  ["expect(total([1, 2])).not.toBe(0)", "survived: total wrong, order wrong"],
+  ["expect(order({}).status).not.toBe(0)", "proven: total empty"],
+])(
+  "takes `%s` for no more than a check that a result is above zero, unless it may be an exit status",
+  async (body, line) => {
+    const reaches = [reach("order"), reach("total", ["wrong", "empty"])];
+    expect(await outcomeOf(body, reaches, { "total empty": "failed" })).toBe(line);
+  },
+);
+
+it("does not call a modest test of a production constant unreached", async () => {
+  expect(await outcomeOf("expect(limits.most).toBeGreaterThan(0)", [])).toContain(NO_FIT);
+  const project = {
+    "Cargo.toml": '[package]\nname = "shop"\n',
+    "src/lib.rs": 'pub const WORDS: &[&str] = &["a"];',
+    "tests/a.rs": "use shop::WORDS;\n#[test]\nfn has_words() { assert!(!WORDS.is_empty()); }",
+  };
+  expect(await outcomeOf(project, [])).toContain(NO_FIT);
+});
