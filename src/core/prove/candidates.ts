@@ -33,8 +33,11 @@ export interface Candidate {
 export function candidatesOf(test: Test, item: Observed): Candidate[] {
   const subjects = subjectsOf(test, item);
   const others = item.reaches.filter((reach) => !subjects.includes(reach));
+  // Each mutant of what a file runs as it loads costs a process, which is rarely worth it for another test's code.
+  const mutantsOf = (reach: Reach): Mutant[] =>
+    reach.mutants.filter(({ effect }, at) => at === 0 || effect || isOwn(test, reach));
   const of = (reach: Reach): Candidate[] =>
-    reach.mutants.map((mutant) => ({ mutant, reach, sharp: !mutant.blunt && subjects.includes(reach) }));
+    mutantsOf(reach).map((mutant) => ({ mutant, reach, sharp: !mutant.blunt && subjects.includes(reach) }));
   const rank = ({ mutant, reach }: Candidate): number => reach.mutants.indexOf(mutant);
   const breadthFirst = (reaches: Reach[]): Candidate[] => reaches.flatMap(of).sort((a, b) => rank(a) - rank(b));
   const own = breadthFirst(subjects);

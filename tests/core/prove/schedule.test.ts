@@ -244,3 +244,10 @@ it("asks for several failures at once after one that lay in no check, to spare s
   schedule.record(round, [{ case: test.name, trials: [{ mutant: mutants[0], result: "crashed", stray: true }] }], true);
   expect([wanted, schedule.next().plans[0].wanted]).toEqual([1, 9]);
 });
+
+it("starts a process for only two mutants of what a file ran for other tests", async () => {
+  const [test] = await testsOf(PINS);
+  const shared = reach("order", ["wrong", "longer", "empty", "skip"], { caller: "shared" });
+  const rounds = play(scheduleOf([test], [caseOf(test, [shared])]), obeying());
+  expect(rounds).toEqual(["early: test 0 [order wrong]", "early: test 0 [order skip]"]);
+});

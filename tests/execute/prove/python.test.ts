@@ -162,3 +162,18 @@ it.runIf(HAS_PYTEST)("breaks a script that runpy starts, and spares a test of a 
     test_top_level: "inconclusive: no suitable mutation: no mutant changed the value that it checks",
   });
 });
+
+it.runIf(HAS_PYTEST)("goes on past an error of a library, and stops at the first assertion that fails", () => {
+  const root = folder({
+    "shop.py": 'def code():\n    return "1200"\n',
+    "test_shop.py": source`
+      from fractions import Fraction
+      from shop import code
+
+      def test_code():
+          number = Fraction(code())
+          assert number == 1200`,
+  });
+  // Two mutants give text that is no number, and the third gives 1.
+  expect(prove(root).report.tests).toMatchObject([{ outcome: "proven", trials: 3 }]);
+});

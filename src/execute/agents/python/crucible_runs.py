@@ -122,6 +122,7 @@ def run_green(item, following):
 
 
 def run_mutant(item, mutation):
+    """Reports one trial, and returns its result as far as it can be told here."""
     note("start", id=item.nodeid, mutant=mutation.mutant)
     ending = run(item, mutation, item.parent)
     if mutation is not State.early:
@@ -146,7 +147,9 @@ def run_mutant(item, mutation):
     # A plugin may fail a test without an exception.
     failures = failures if ending.errors else [{"sites": [], "assertion": True}]
     note("trial", id=item.nodeid, trial={"mutant": mutation.mutant, "result": result, "failures": failures, **seen})
-    return result
+    # Another error from a library is hardly ever a check's, so the search goes on.
+    is_lead = any(failure["assertion"] or "library" not in failure for failure in failures)
+    return "crashed" if result == "failed" and not is_lead else result
 
 
 def passes(item, scope):
