@@ -177,3 +177,23 @@ it.runIf(HAS_PYTEST)("goes on past an error of a library, and stops at the first
   // Two mutants give text that is no number, and the third gives 1.
   expect(prove(root).report.tests).toMatchObject([{ outcome: "proven", trials: 3 }]);
 });
+
+it.runIf(HAS_PYTEST)("stops at the first change in a result, when it only looks for the mutants that fit", () => {
+  const root = folder({
+    "shop.py": source`
+      class Cents(int):
+          added = 0
+          def __add__(self, other):
+              Cents.added += 1
+              return int(self) + other
+      def prices():
+          return [Cents(n) for n in range(100)]`,
+    "test_shop.py": source`
+      from shop import Cents, prices
+
+      def test_prices():
+          prices()
+          assert Cents.added < 10`,
+  });
+  expect(prove(root, ["--quick"]).outcomes).toEqual({ test_prices: "executed" });
+});

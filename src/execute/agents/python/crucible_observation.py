@@ -35,7 +35,7 @@ class Seen:
         self.opaque = self.opaque or (direct and not fluent and defies(result))
         for name, (replace, blunt, inside) in REPLACEMENTS.items():
             if name not in self.operators and (direct or inside) and (name == "bare" or not fluent):
-                if replace(result, args) is not result:
+                if replace(result, args, hasty=True) is not result:
                     # An object's truth is what `assert thing` asks for.
                     self.operators[name] = blunt or "__bool__|" in self.function
         if direct and not fluent and fields_of(result):

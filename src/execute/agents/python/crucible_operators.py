@@ -11,7 +11,7 @@ MAX_STAND_IN = 200
 
 
 def varying(variation):
-    return lambda result, args: vary(variation, result)
+    return lambda result, args, hasty=False: vary(variation, result, hasty)
 
 
 def may_be_path(value):
@@ -19,11 +19,11 @@ def may_be_path(value):
     return is_a(value, os.PathLike) or (is_a(value, (str, bytes)) and re.match(r"[\\/.~]|\w:|$", os.fsdecode(value)))
 
 
-def echo(result, args):
+def echo(result, args, hasty=False):
     return next((arg for arg in args if type(arg) is type(result) and not may_be_path(arg)), result)
 
 
-def bare(result, args):
+def bare(result, args, hasty=False):
     if is_a(result, dict):
         return {"crucible": "crucible"}
     kind = next((kind for kind in (bool, str, bytes, int, float, list, tuple) if is_a(result, kind)), None)

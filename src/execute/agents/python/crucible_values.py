@@ -90,25 +90,31 @@ class Stranger:
 
 
 class Variation:
-    def __init__(self, name):
-        self.name = name
+    def __init__(self, name, hasty=False):
+        """`hasty`: it stops at the first change, which is enough to learn that there is one."""
+        self.name, self.hasty = name, hasty
+        self.changed = False
         self.budget = MAX_VALUES
         self.seen = set()
         self.cut_short = False
 
     def visit(self, value, depth=0):
+        if self.hasty and self.changed:
+            return value
         self.budget -= 1
         self.cut_short |= self.budget < 0 or depth > MAX_DEPTH
         if self.budget < 0 or depth > MAX_DEPTH or id(value) in self.seen:
             return value
         self.seen.add(id(value))
         try:
-            return self.varied(value, depth)
+            wrong = self.varied(value, depth)
         except Exception:
             # A subclass whose constructor takes something else.
-            return value
+            wrong = value
         finally:
             self.seen.discard(id(value))
+        self.changed = wrong is not value
+        return wrong
 
     def varied(self, value, depth):
         name = self.name
@@ -197,14 +203,14 @@ class Variation:
         return twin
 
 
-def vary(variation, value):
+def vary(variation, value, hasty=False):
     """Returns `value` itself where the variation changes nothing, and never alters it."""
-    return Variation(variation).visit(value)
+    return Variation(variation, hasty).visit(value)
 
 
 def defies(value):
     """Whether some part of the value has no wrong counterpart."""
-    variation = Variation("foreign")
+    variation = Variation("foreign", hasty=True)
     # Only a function, or a value whose state is hidden, has a foreign counterpart.
     holds_one = variation.visit(value) is not value and not is_a(value, FUNCTIONS)
     return variation.cut_short or holds_one
