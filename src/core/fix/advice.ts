@@ -32,9 +32,10 @@ export function adviceFor(test: Test, neighbours: Test[], code: TestCode | undef
   const copy = test.checks.find(({ reason }) => reason?.is === "copy-in-test");
   if (copy && code) {
     const name = copy.reason?.name ?? copiedName(copy.subject, code);
+    const what = name ? `a copy of \`${name}\`` : "code";
     return {
       outcome: "tests-a-copy",
-      reason: `it tests a copy of \`${name}\` that is defined in the test file; import the real one`,
+      reason: `it tests ${what} that is defined in the test file; import the real one`,
     };
   }
   if (evidence === "empty") return { outcome: "safe-to-delete", reason: "it is empty" };

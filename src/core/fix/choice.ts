@@ -4,7 +4,8 @@ import type { Test } from "../model/facts.js";
 import type { Caught, Pin, Seen } from "../model/fix.js";
 import type { TestCode } from "./code.js";
 import { echoes, explainsLength, explainsNumber, type Input } from "./input.js";
-import { isBlank, textsIn } from "./parts.js";
+import { isVoid, textsIn } from "./parts.js";
+import { isNamedBy } from "./rank.js";
 import { BLANK, calleeOf, type Site } from "./site.js";
 
 /** Weighs the pins of a test's calls together, and says why there are none. */
@@ -14,7 +15,7 @@ export interface Sighting {
   /** For each run that got there, and each time that it did: all the results of the call. */
   runs: Seen[][][];
   caught?: Caught;
-  /** The results that other tests of the file got from the same function. Set by `markPeers`. */
+  /** The results that other tests got from the same function. Set by `markPeers`. */
   peers?: Seen[][];
 }
 
@@ -60,25 +61,30 @@ export function compared(choice: Choice, index: number, all: Choice[]): Choice {
   return { ...choice, pins: [[{ path: [], claim, value: { is: "number", value: rival.site.names[0] as string } }]] };
 }
 
-/** Why these pins would write down the opposite of what the test is for. */
-export function doubtAbout({ test }: TestCode, chosen: Choice[]): string | undefined {
-  const pins = chosen.flatMap((choice) => choice.pins.flat()).filter(({ value }) => value.is !== "success");
+/** Why the pins of a call would write down the opposite of what the test is for. */
+export function doubtAbout({ test }: TestCode, { input, pins: all }: Choice): string | undefined {
+  const pins = all.flat().filter(({ value }) => value.is !== "success");
   const [only] = pins;
   const said = wordsOf(test.name)
     .split(" ")
     .filter((word) => word === "true" || word === "false");
-  if (pins.length === 1 && only?.value.is === "boolean" && said.join() === String(!only.value.value))
-    return `its name says ${said}, and its result is ${only.value.value}`;
-  const isEmpty = only && pins.every(({ value }) => value.is !== "boolean" && isBlank(value));
-  if (!isEmpty) return undefined;
-  if (chosen.some(({ input }) => input.readsProject))
-    return "its result is empty, but depends on the project's own folder";
-  return chosen.every(({ input }) => input.fills || input.seeks)
+  if (pins.length === 1 && only?.value.is === "boolean" && said.length === 1)
+    return said.join() === String(only.value.value)
+      ? undefined
+      : `its name says ${said}, and its result is ${only.value.value}`;
+  const voids = pins.filter(({ value }) => isVoid(value));
+  const isEmpty = only !== undefined && voids.length === pins.length;
+  // A check is often left weak because the code did not find what its author expected.
+  if (input.feeds && !input.breaks && (isEmpty || voids.some((pin) => isNamedBy(test.name, pin))))
+    return "the code finds nothing in the text that the test gives it; assert that if it is meant";
+  if (!isEmpty || pins.some(({ value }) => value.is === "boolean")) return undefined;
+  if (input.readsProject) return "its result is empty, but depends on the project's own folder";
+  return input.fills || input.seeks
     ? "its result is empty, though it sets up something to find; the code may never see that"
     : undefined;
 }
 
-/** Whether other tests get this number or message too, from other inputs: the code has then not come to any of them. */
+/** Whether other tests or rows get this number or message too, from other inputs: the code has then not come to any of them. */
 export function isStock({ runs, input, peers = [] }: Choice): boolean {
   const [results = []] = runs.flat();
   const [seen] = results;
@@ -86,13 +92,19 @@ export function isStock({ runs, input, peers = [] }: Choice): boolean {
   const isMessage = texts.some((text) => !/^[\w./:-]*$/.test(text)) && !texts.some((text) => echoes(input, text));
   const isScore = seen?.is === "number" && !input.plain;
   const isShared = peers.some((other) => JSON.stringify(other) === JSON.stringify(results));
-  return (isMessage || isScore) && !input.isEdge && isShared;
+  const [turns = []] = runs;
+  const isRepeated =
+    isMessage && !input.plain && input.hasArguments && turns.length > 1 && distinct(turns).length === 1;
+  return (isMessage || isScore) && !input.isEdge && (isShared || isRepeated);
 }
 
 export function markPeers(tests: { test: Test; sightings: Sighting[] }[]): void {
   const all = tests.flatMap(({ test, sightings }) => sightings.map((sighting) => ({ test, sighting })));
-  const keyOf = ({ test, sighting }: (typeof all)[number]): string =>
-    JSON.stringify([test.location.file, calleeOf(sighting.site.call)]);
+  const keyOf = ({ test, sighting }: (typeof all)[number]): string => {
+    const callee = calleeOf(sighting.site.call);
+    const { file } = test.targets.find(({ name }) => name === callee) ?? test.location;
+    return JSON.stringify([file, callee]);
+  };
   for (const group of groupBy(all, keyOf).values())
     for (const { test, sighting } of group)
       sighting.peers = group

@@ -26,14 +26,16 @@ export interface Input {
   fills: boolean;
   /** A text among the arguments stands inside another text of the test, as what is looked for does in what is searched. */
   seeks: boolean;
+  /** The call gets a text of several words to work on, and nothing that is empty. */
+  feeds: boolean;
   /** The test names the project's own folder, whose contents are not the test's. */
   readsProject: boolean;
   /** The test makes an error of its own, for the code to meet. */
   breaks: boolean;
 }
 
-/** None, one or all, and the way a comparison comes out. */
-const LANDMARKS = [0, 1, -1, 100];
+/** None, one or all. */
+const LANDMARKS = [0, 1, 100];
 /** A fixture may name another. */
 const MAX_HOPS = 2;
 /** Nobody counts further to check a test. */
@@ -72,6 +74,25 @@ function resolved(code: TestCode, call: Call, node: Node): Node {
   const isAlias = uses.length === 1 && only?.kind === "assign" && only.target.kind === "name";
   // What a call has made and the test has named is an object with a state of its own.
   return isAlias && only.value.kind !== "call" ? only.value : node;
+}
+
+/** The parts of a call, and of what the test has assigned to the variables in them. */
+function flowInto({ statements }: TestCode, call: Call): Node[] {
+  const nodes = flatten(call);
+  const wanted = new Set(namesIn(call));
+  for (const { node } of statements.toReversed()) {
+    const isSource =
+      node.kind === "assign" && node.end <= call.start && namesIn(node.target).some((name) => wanted.has(name));
+    if (!isSource) continue;
+    if (node.target.kind === "name") wanted.delete(node.target.name);
+    for (const name of namesIn(node.value)) wanted.add(name);
+    nodes.push(...flatten(node.value));
+  }
+  return nodes;
+}
+
+function isEmpty(node: Node): boolean {
+  return node.kind === "literal" && (node.value ?? "") === "";
 }
 
 /** Undefined unless it is a literal, a list of literals, or one of those wrapped as in `&x` or `date(1999, 1, 1)`. */
@@ -203,6 +224,7 @@ export function inputOf(code: TestCode, site: Site): Input {
       (plain.every((value) => !value && value !== false) || /[(,=]\s*-\d/.test(sourceOf(code, call))),
     fills: (fillings.some(isRepeated) || (stores(code, call, remarks) && !misses)) && !lists.some(isEmptied),
     seeks: sought.some((part) => others.some((text) => text !== part && holds(text, part))),
+    feeds: literalsIn(flowInto(code, call)).some((value) => /\S\s+\S/.test(String(value))) && !call.args.some(isEmpty),
     readsProject: nodes.some((node) => node.kind === "call" && code.writer.ownFolder?.test(sourceOf(code, node))),
     breaks: nodes.some((node) => isOwn(node) && !asked.includes(node) && breaks(node)),
   };
@@ -218,10 +240,16 @@ function isComputed(value: number, numbers: number[]): boolean {
  * Whether a reader of the test could work the number out. Any other may be a score, a default or a hash, and changes
  * when someone tunes the code. `isWhole`: it is all that the call returns.
  */
-export function explainsNumber({ numbers, plain = [], size }: Input, value: number, isWhole: boolean): boolean {
+export function explainsNumber(
+  { numbers, plain = [], size, hasArguments }: Input,
+  value: number,
+  isWhole: boolean,
+): boolean {
   if (plain.some((each) => typeof each === "number") || LANDMARKS.includes(value)) return true;
-  const isCount = Number.isInteger(value) && (isWhole ? plain.length > 0 : value > 0 && value <= size);
-  return isCount || isComputed(value, numbers);
+  // As a result, -1 is the way a comparison comes out. In a field it stands for "not set".
+  if (value === -1) return isWhole;
+  const isCount = isWhole && hasArguments ? plain.length > 0 : value > 0 && value <= size;
+  return (isCount && Number.isInteger(value)) || isComputed(value, numbers);
 }
 
 /** Whether one holds the other. */

@@ -5,7 +5,7 @@ import type { Seen } from "../model/fix.js";
 import type { Node } from "../model/tree.js";
 import type { Choice, Obstacle } from "./choice.js";
 import { asksFor, liveChecks, type TestCode } from "./code.js";
-import { type Input, makesError } from "./input.js";
+import { echoes, type Input, makesError } from "./input.js";
 import { partsOf, saysError, textsIn } from "./parts.js";
 import { calleeOf, type Site } from "./site.js";
 
@@ -113,13 +113,17 @@ function shortened(message: string): string {
   return message.replace(/\s+/g, " ").slice(0, MAX_MESSAGE).toWellFormed();
 }
 
-function fallbackAt(code: TestCode, { site, input, caught }: Choice): Obstacle | undefined {
-  if (!caught || input.breaks) return undefined;
+function fallbackAt(code: TestCode, { site, runs, input, caught }: Choice): Obstacle | undefined {
+  if (!caught) return undefined;
   const message = shortened(caught.message);
+  const words = caught.message.replace(/^\w+: /, "");
+  // The interpreter's words for a slip are no part of what the code promises.
+  const isQuoted = !echoes(input, words) && runs.flat(2).flatMap(textsIn).includes(words);
+  if (input.breaks && !isQuoted) return undefined;
   if (caught.isSetup)
     return { reason: `it passes because the code under test catches an error; ${ADVICE}`, hidden: message };
   // The test may give a value of the wrong type to see what the code makes of it.
-  const isPoint = input.plain !== undefined || isMeant(code, site, input, caught);
+  const isPoint = !isQuoted && (input.plain !== undefined || isMeant(code, site, input, caught));
   return isPoint ? undefined : { reason: `the code under test fails and falls back (${message}); ${ADVICE}` };
 }
 

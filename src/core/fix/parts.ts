@@ -23,6 +23,19 @@ export function isBlank(seen: Seen): boolean {
   return seen.is === "nothing" || value === "" || value === false || Number(value) === 0 || sizeOf(seen) === 0;
 }
 
+/** Whether it has nothing but blanks and white space, at any depth. */
+export function isVoid(seen: Seen): boolean {
+  const parts = [...partsOf(seen).values()];
+  return parts.length > 0 ? parts.every((part) => isVoid(part.seen)) : isBlank(seen);
+}
+
+/** Undefined if the value has no such part. */
+export function partAt(seen: Seen | undefined, path: Step[]): Seen | undefined {
+  const partIn = (whole: Seen | undefined, { name }: Step): Seen | undefined =>
+    whole && [...partsOf(whole).values()].find(({ step }) => step.name === name)?.seen;
+  return path.reduce(partIn, seen);
+}
+
 /** Its texts and messages, at any depth. */
 export function textsIn(seen: Seen): string[] {
   if (seen.is === "text" || seen.is === "error") return [seen.value];

@@ -1,15 +1,16 @@
 import { distinct } from "../base/order.js";
 import { flatten } from "../change/walk.js";
 import type { Check } from "../model/facts.js";
-import type { Pin, Seen, Written } from "../model/fix.js";
+import type { Pin, Seen, Setting, Written } from "../model/fix.js";
 import type { Node } from "../model/tree.js";
 import { type Choice, compared, doubtAbout, isStock, type Obstacle, obstacleOf, type Sighting } from "./choice.js";
 import { asksFor, isLog, liveChecks, settingAt, sourceOf, type TestCode } from "./code.js";
 import { inputOf } from "./input.js";
 import { type Edit, indentAt, insertion, lineStart, offsetOf } from "./lines.js";
 import { accidentAt } from "./mishap.js";
-import { pinsOf, type Taste } from "./pins.js";
+import type { Taste } from "./pins.js";
 import { editsOf, freshName, type Placement } from "./placing.js";
+import { pinsOf } from "./rank.js";
 import { BLANK, calleeOf, mentions, type Site } from "./site.js";
 import { Steadiness, type Surroundings } from "./steady.js";
 
@@ -119,6 +120,18 @@ function isDoubted({ statement, anchor, fillers }: Site, name: string): boolean 
   return statement.siblings.filter(isLater).flatMap(flatten).some(asks);
 }
 
+/** The ways to assert on the call itself, in the place of its statement. Each must be one line that makes the call once. */
+function inlined(code: TestCode, site: Site, pins: Pin[], setting: Setting): Written[] | undefined {
+  const { statement, value, names, anchor, isRemark } = site;
+  const { node } = statement;
+  const isDropped = isRemark || node === value || (node.kind === "assign" && node.value === value);
+  if (!isDropped || names.join() !== BLANK || anchor !== node || value.kind !== "call") return undefined;
+  const call = sourceOf(code, value);
+  const ways = code.writer.assertions(call, pins, setting);
+  const isOnce = ({ lines }: Written): boolean => lines.length === 1 && lines.join().split(call).length === 2;
+  return !call.includes("\n") && ways.every(isOnce) ? ways : undefined;
+}
+
 function subjectsOf(code: TestCode, chosen: Choice[]): Subject[] {
   const { writer } = code;
   const taken: string[] = [];
@@ -129,10 +142,15 @@ function subjectsOf(code: TestCode, chosen: Choice[]): Subject[] {
     const names = site.names.map((given, index) => {
       const [seen, own] = [first[index] as Seen, pins[index] as Pin[]];
       if (own.length === 0) return given;
+      const setting = settingAt(code, site.anchor.start);
+      const inline = inlined(code, site, own, setting);
+      if (inline) {
+        ways.push([given, inline]);
+        return given;
+      }
       const wanted = writer.resultName(chosen.length > 1 ? calleeOf(site.call) : undefined);
       const name = given !== BLANK ? given : (isOutcome(seen) && writer.errorName) || freshName(code, wanted, taken);
       taken.push(name);
-      const setting = settingAt(code, site.anchor.start);
       const guard = (seen.is === "object" && isDoubted(site, name) && writer.guard?.(name, setting)) || [];
       if (guard.length > 0) present.push(name);
       const all = writer.assertions(name, own, setting).map((way) => ({ ...way, lines: [...guard, ...way.lines] }));
@@ -152,8 +170,12 @@ function pinningOf(code: TestCode, subjects: Subject[], rank: number, tidies: bo
       leaves
         ? asked.join() === succeeds || present.some((name) => asksFor(code, node, "absence", name))
         : asked.every((name) => ways.some(([used]) => used === name));
-    const needless = [...site.fillers.filter(isNeedless), ...(site.isRemark ? [site.statement] : [])];
-    return { site, names, lines, needless: tidies ? needless.map(({ node }) => node) : [] };
+    const isInline = names.every((name) => name === BLANK);
+    const needless = [
+      ...(tidies ? site.fillers.filter(isNeedless) : []),
+      ...(isInline || (site.isRemark && tidies) ? [site.statement] : []),
+    ];
+    return { site, names, lines, needless: needless.map(({ node }) => node) };
   });
   return {
     edits: editsOf(code, placements),
@@ -178,6 +200,7 @@ export function pinningsOf(
     name: test.name,
     source: text,
     code: sourceOf(code, code.span),
+    subjects: test.checks.map(({ subject }) => subject),
   };
   const choices = sightings
     .map((sighting): Choice => {
@@ -189,7 +212,9 @@ export function pinningsOf(
   const accident = accidentAt(code, main);
   if (accident) return { pinnings: [], obstacle: accident };
   if (choices.some(isStock))
-    return { pinnings: [], obstacle: { reason: "other tests get the same result from other inputs" } };
+    return { pinnings: [], obstacle: { reason: "other tests or rows get the same result from other inputs" } };
+  const doubt = doubtAbout(code, main);
+  if (doubt) return { pinnings: [], obstacle: { reason: doubt } };
   // What stands before a unit that is never reached is why the test ends early.
   if (main.site.isUnit && main.runs.length === 0) return { pinnings: [], obstacle: { reason: obstacleOf(main) } };
   // An object that the unit is given, or that a helper makes for it to be called on, is a tool of the test.
@@ -208,12 +233,10 @@ export function pinningsOf(
   const isIdle = (choice: Choice): boolean => isTool(choice) || isMeasure(choice);
   let count = 0;
   const chosen = choices.filter((choice) => {
-    const { length } = accidentAt(code, choice) || isIdle(choice) ? [] : choice.pins.flat();
+    const { length } = accidentAt(code, choice) || doubtAbout(code, choice) || isIdle(choice) ? [] : choice.pins.flat();
     count += length;
     return length > 0 && (choice.site.isUnit || count <= ENOUGH_PINS);
   });
-  const doubt = doubtAbout(code, chosen);
-  if (doubt) return { pinnings: [], obstacle: { reason: doubt } };
   // What the compiler rejects may be in any of the sites, or a variable that only a filler used.
   const selections = [chosen, chosen.filter(({ site }) => site.isUnit)].map((some) => subjectsOf(code, some));
   const pinnings = selections.flatMap((subjects) => {

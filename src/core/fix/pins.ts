@@ -1,13 +1,12 @@
 import { distinct } from "../base/order.js";
-import { isStatusName } from "../grade/names.js";
+import { isStatusName, wordsOf } from "../grade/names.js";
 import type { Pin, Seen, Step, Writer } from "../model/fix.js";
 import { echoes, explainsLength, explainsNumber, type Input } from "./input.js";
 import { isBlank, partsOf, saysError, sizeOf, textsIn } from "./parts.js";
 import type { Steadiness } from "./steady.js";
 
-/** Chooses what to assert about a value: all of it if it is small, and otherwise a few telling parts. */
+/** What could be asserted about a value: all of it if it is small, and otherwise each part that will last. */
 
-const MAX_PINS = 4;
 /** A literal with more parts or characters than this is a dump. */
 const WHOLE = { parts: 8, characters: 110 };
 const MAX_TALLY = 3;
@@ -20,12 +19,9 @@ const MIN_ECHO = 4;
 const HOLE = / $|(^|[ :])\?($|[ :])/m;
 const LAYOUT = /[-=*]{5,}/g;
 /** How a double, or an object with no text of its own, prints. The text around it is an accident too. */
-const STAND_IN = /<\w*Mock\b|\[object /;
+const STAND_IN = /<\w*Mock\b|\[object | object at 0x/;
 /** Eight letters, or a few Chinese characters, before a mark that goes on to another clause. */
 const FIRST_CLAUSE = /^(?=[\p{L} ]{8}|\p{Script=Han}{2})[\p{L} /+]*?\p{L}(?=([.,:;!] | [\p{Pd}→] |[，。：；])\S)/u;
-const RELATIVE = /(^| )(\.\.?|~)(\/|$)/;
-/** Three words, or an icon. */
-const PROSE = /\S \S+ \S|^\p{Extended_Pictographic}/u;
 
 export interface Taste {
   steadiness: Steadiness;
@@ -38,6 +34,8 @@ export interface Taste {
   /** The test's name and code, whose words say which parts matter. */
   name: string;
   code: string;
+  /** What its checks look at, as source text. */
+  subjects: string[];
 }
 
 type Container = Extract<Seen, { is: "list" | "map" | "object" }>;
@@ -46,12 +44,16 @@ function allAlike(items: unknown[]): boolean {
   return new Set(items.map((item) => JSON.stringify(item))).size === 1;
 }
 
+function isTuple(seen: Seen): boolean {
+  return seen.is === "list" && seen.form === "tuple";
+}
+
 function isExact(digits: string): boolean {
   return !/e/i.test(digits) && (digits.split(".")[1] ?? "").length <= MAX_DECIMALS;
 }
 
 function mayShuffle(seen: Seen, { writer, code }: Taste): boolean {
-  if (seen.is !== "list" || seen.length < 2 || seen.form === "tuple") return false;
+  if (seen.is !== "list" || seen.length < 2 || isTuple(seen)) return false;
   const places = seen.items.map((item) => (item.is === "text" ? code.indexOf(item.value) : -1));
   const isAsWritten = places.every((place, index) => place > (places[index - 1] ?? -1));
   return seen.form === "set" || (writer.mayShuffle(seen.items) && !isAsWritten);
@@ -59,7 +61,8 @@ function mayShuffle(seen: Seen, { writer, code }: Taste): boolean {
 
 function allowsStep({ by, name }: Step, seen: Seen, { steadiness, writer, source }: Taste): boolean {
   if (by !== "field" && by !== "key") return true;
-  if (by === "field" && writer.privateField?.test(name) && !source.includes(`.${name}`)) return false;
+  const isPrivate = by === "field" && writer.privateField?.test(name);
+  if (isPrivate && (!source.includes(`.${name}`) || seen.is === "map" || seen.is === "object")) return false;
   // Whether there is a token or a date says nothing about which.
   const isBare = seen.is === "boolean" || seen.is === "nothing";
   return (
@@ -78,9 +81,15 @@ function allowsText(text: string, { steadiness, input }: Taste): boolean {
   return steadiness.allowsText(text) && ((!HOLE.test(text) && text.search(LAYOUT) < 0) || input.texts.includes(text));
 }
 
-/** A list whose size the test does not decide. */
+/** A list, or a map of records, whose size the test does not decide. */
 function isCatalogue(seen: Seen, { input }: Taste): boolean {
-  if (seen.is !== "list" || seen.form === "tuple") return false;
+  if (seen.is === "map" && seen.entries.every(([, part]) => part.is === "object"))
+    return !explainsLength(
+      input,
+      seen.entries.length,
+      seen.entries.map(([key]) => key),
+    );
+  if (seen.is !== "list" || isTuple(seen)) return false;
   return !explainsLength(input, seen.length, textsIn(seen));
 }
 
@@ -150,28 +159,28 @@ function messagePin(path: Step[], runs: Seen[], taste: Taste): Pin[] {
       texts.every((whole) => whole.includes(each)),
   );
   const echoed = given.filter((each) => !given.some((other) => other !== each && other.includes(each)));
-  if (echoed.length > 0)
-    return echoed.slice(0, ITEMS_READ).map((value) => ({ path, claim: "contains", value: { ...runs[0], is, value } }));
+  // One that only this test has tells it from its neighbours, and a long one stands in no template by chance.
+  const usesOf = (each: string): number => (taste.code.includes(each) ? taste.source.split(each).length : Infinity);
+  const telling = echoed.toSorted((a, b) => Number(usesOf(a) > 2) - Number(usesOf(b) > 2) || b.length - a.length);
+  if (telling.length > 0)
+    return telling.slice(0, ITEMS_READ).map((value) => ({ path, claim: "contains", value: { ...runs[0], is, value } }));
   const own = isWrapped ? steadiness.fragmentOf([head, ...texts]) : undefined;
   const fragment = own ?? steadiness.fragmentOf([text.replace(LAYOUT, "\n"), ...texts]);
   return fragment ? [{ path, claim: "contains", value: { ...runs[0], is, value: fragment } }] : [];
 }
 
-/** Of a catalogue of names, one that is there: the one that the test speaks of, or else the first. */
+/** Of a catalogue of names, the one that the test speaks of. Any other would be chosen by chance. */
 function memberPin(path: Step[], runs: Container[], taste: Taste): Pin[] {
   const namesOf = (seen: Seen): string[] =>
     [...partsOf(seen).values()].flatMap((part) =>
       part.seen.is === "text" && !part.seen.isRendered ? part.seen.value : [],
     );
   const [first] = runs as [Container];
-  const isOrdered = allAlike(runs) && !mayShuffle(first, taste);
-  const names = namesOf(isOrdered ? first : sorted(first)).filter(
-    (name) => allowsText(name, taste) && !PROSE.test(name) && runs.every((run) => namesOf(run).includes(name)),
+  const words = new Set([...wordsOf(taste.name).split(" "), ...taste.input.texts]);
+  const value = namesOf(sorted(first)).find(
+    (name) => words.has(name) && allowsText(name, taste) && runs.every((run) => namesOf(run).includes(name)),
   );
-  const value = names.find((name) => taste.code.includes(name)) ?? names[0];
-  // The files of a folder outside the test come and go.
-  const isListing = taste.input.texts.some((text) => RELATIVE.test(text));
-  return value && !isListing ? [{ path, claim: "has", value: { is: "text", value, type: first.type } }] : [];
+  return value ? [{ path, claim: "has", value: { is: "text", value, type: first.type } }] : [];
 }
 
 function containerPins(path: Step[], runs: Container[], taste: Taste): Pin[] {
@@ -188,28 +197,30 @@ function containerPins(path: Step[], runs: Container[], taste: Taste): Pin[] {
   // The size of a record is no news beside its fields.
   const isCounted =
     size !== undefined &&
-    (first.is !== "list" || first.form !== "tuple") &&
+    !isTuple(first) &&
     allAlike(runs.map(sizeOf)) &&
     (first.is === "list" ||
       (parts.length === 0 && explainsLength(taste.input, size, [...partsOf(first).keys()].map(String))));
   const length: Pin[] = isCounted
     ? [{ path, claim: "length", value: { is: "number", value: String(size), type: first.is } }]
     : [];
-  return first.is === "list" && first.form !== "tuple" && !isCounted ? [] : [...length, ...parts];
+  return first.is === "list" && !isTuple(first) && !isCounted ? [] : [...length, ...parts];
 }
 
 function partPins(path: Step[], runs: Seen[], taste: Taste): Pin[] {
   const all = runs.map(partsOf);
   return [...(all[0] as ReturnType<typeof partsOf>)].flatMap(([key, { step, seen }]) => {
     const parts = all.flatMap((run) => run.get(key)?.seen ?? []);
-    const isRead = typeof key === "string" || key < ITEMS_READ;
+    // The first record of a list shows what the others are like.
+    const isRecord = seen.is === "map" || seen.is === "object";
+    const isRead = typeof key === "string" || key < (isRecord && !isTuple(runs[0] as Seen) ? 1 : ITEMS_READ);
     return isRead && parts.length === runs.length && allowsStep(step, seen, taste)
       ? candidates([...path, step], parts, taste)
       : [];
   });
 }
 
-function candidates(path: Step[], runs: Seen[], taste: Taste): Pin[] {
+export function candidates(path: Step[], runs: Seen[], taste: Taste): Pin[] {
   const [first] = runs as [Seen];
   if (first.is === "other" || !allAlike(runs.map(({ is }) => is))) return [];
   if (first.is === "text" || first.is === "error") return messagePin(path, runs, taste);
@@ -225,81 +236,4 @@ function candidates(path: Step[], runs: Seen[], taste: Taste): Pin[] {
   return Number(rounded) === 0 || /e/.test(rounded)
     ? []
     : [{ path, claim: "near", value: { ...first, value: rounded } }];
-}
-
-function keysOf({ path }: Pin): string[] {
-  return path.flatMap((step) => (typeof step.name === "string" ? step.name : []));
-}
-
-/** How much the test's name and code speak of the part. */
-function interestIn(pin: Pin, { name, code }: Taste): number {
-  const keys = keysOf(pin).slice(-1);
-  const squeezed = (text: string): string => text.toLowerCase().replace(/[^a-z\d]/g, "");
-  const isNamed = keys.some((key) => squeezed(key).length > 2 && squeezed(name).includes(squeezed(key)));
-  const isUsed = keys.some(
-    (key) => code.includes(`.${key}`) || code.includes(`"${key}"]`) || code.includes(`'${key}']`),
-  );
-  return 3 * Number(isNamed) + 2 * Number(isUsed);
-}
-
-/** Words for people, which the test did not give: they get reworded. */
-function isWording({ path, value }: Pin, { input }: Taste): boolean {
-  return (
-    !saysError(String(path.at(-1)?.name)) &&
-    value.is === "text" &&
-    PROSE.test(value.value) &&
-    !echoes(input, value.value)
-  );
-}
-
-/** Whether it says that a list is empty where another test gets items. That is then this test's answer. */
-function isVacant({ path, value }: Pin, { peers }: Taste): boolean {
-  const partIn = (seen: Seen | undefined, { name }: Step): Seen | undefined =>
-    seen && [...partsOf(seen).values()].find(({ step }) => step.name === name)?.seen;
-  const parts = (): Seen[] => peers.flatMap((peer) => path.reduce(partIn, peer) ?? []);
-  return sizeOf(value) === 0 && parts().some((part) => Number(sizeOf(part)) > 0);
-}
-
-function scoreOf(pin: Pin, taste: Taste): number {
-  const { path, claim, value } = pin;
-  const isInput = value.is === "text" && value.value !== "" && taste.code.includes(value.value);
-  const isLater = path.some((step) => step.by === "index" && step.name > 0);
-  const bonus =
-    interestIn(pin, taste) + Number(isInput) + 2 * Number(claim === "length") + 5 * Number(isVacant(pin, taste));
-  return bonus - 3 * Number(isBlank(value)) - Number(claim === "contains") - Number(isLater) - keysOf(pin).length;
-}
-
-/** Whether a list or map in it has something. The empty fields beside that one are then not what the call is for. */
-function holdsContent(seen: Seen): boolean {
-  const isFull = (part: Seen): boolean => {
-    const inner = [...partsOf(part).values()];
-    return Number(sizeOf(part)) > inner.filter((each) => isBlank(each.seen)).length;
-  };
-  return [...partsOf(seen).values()].some(
-    (part) => (typeof part.step.name === "string" && isFull(part.seen)) || holdsContent(part.seen),
-  );
-}
-
-/** `runs` holds the value as each run, row and turn of a loop saw it. Only what they all agree on is pinned. */
-export function pinsOf(runs: Seen[], taste: Taste): Pin[] {
-  const all = candidates([], runs, taste);
-  const ranked = all.toSorted((a, b) => scoreOf(b, taste) - scoreOf(a, taste));
-  // An object inside the result is often a fixture that was passed through, so one of its fields is enough.
-  const ownerOf = (pin: Pin): string => (keysOf(pin).length > 1 ? JSON.stringify(pin.path.slice(0, -1)) : "");
-  const isAside = (pin: Pin, rank: number): boolean =>
-    isWording(pin, taste) ||
-    (ownerOf(pin) !== "" &&
-      pin.value.is === "text" &&
-      ranked.slice(0, rank).some((other) => ownerOf(other) === ownerOf(pin)));
-  const main = ranked.filter((pin, rank) => interestIn(pin, taste) > 0 || !isAside(pin, rank));
-  const kept = (main.some(({ value }) => !isBlank(value)) ? main : ranked).slice(0, MAX_PINS);
-  // Of a value with nothing in it, no one field says more than another.
-  const isEmpty = kept.every(({ value }) => isBlank(value));
-  if (isEmpty && holdsContent(runs[0] as Seen) && !kept.some((pin) => interestIn(pin, taste) > 0)) return [];
-  const best = kept.filter((pin, rank) => rank < (isEmpty ? 2 : 1) || !isBlank(pin.value) || scoreOf(pin, taste) > -3);
-  // An index is safe only after the length.
-  const leadsTo = (pin: Pin, other: Pin): boolean => pin.path.every((step, index) => step === other.path[index]);
-  return all.filter(
-    (pin) => best.includes(pin) || (pin.claim === "length" && best.some((other) => leadsTo(pin, other))),
-  );
 }

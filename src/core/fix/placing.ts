@@ -63,14 +63,14 @@ export function editsOf(code: TestCode, placements: Placement[]): Edit[] {
     .map((node): Edit => {
       const lines = placements.flatMap(({ site, lines: own }) => (site.anchor === node ? own : []));
       const newline = `\n${indentAt(text, node.start)}`;
-      if (!isFiller(node) || placements.some((each) => isReplaced(each) && each.site.anchor === node))
-        return linesBelow(text, node, lines);
-      if (!needless.has(node)) return insertion(node.start, lines.join(newline) + newline);
+      const replaced = placements.find((each) => isReplaced(each) && each.site.anchor === node);
+      const isInline = replaced?.names.every((name) => name === BLANK);
+      if (replaced ? !isInline : !isFiller(node)) return linesBelow(text, node, lines);
+      if (!isInline && !needless.has(node)) return insertion(node.start, lines.join(newline) + newline);
       if (lines.length === 0) return withoutLines(text, node);
-      // A comment at the end of its last line stays above what takes its place.
-      const end = lineEnd(text, node.end);
-      const all = [...(/(\/\/|#).*/.exec(text.slice(node.end, end))?.slice(0, 1) ?? []), ...lines];
-      return { start: node.start, end, text: all.join(newline) };
+      // A comment at the end of its line says why there was no check, and goes with it.
+      const start = lineStart(text, node.start) + indentAt(text, node.start).length;
+      return { start, end: lineEnd(text, node.end), text: lines.join(newline) };
     });
   return [...placements.flatMap((placement, index) => naming(code, placement, placements.slice(0, index))), ...added];
 }

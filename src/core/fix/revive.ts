@@ -148,7 +148,8 @@ function removeHandlers(code: TestCode, statement: Statement): Revival | undefin
     ({ strength, location }) =>
       strength === "real" && holds({ start: first.start, end: last.end }, offsetOf(text, location)),
   );
-  if (isExpected || otherwise.length > 0) return undefined;
+  const isOptional = handlers.some((handler) => code.writer.optionalImport?.test(sourceOf(code, handler)));
+  if (isExpected || isOptional || otherwise.length > 0) return undefined;
   const did = "removed the handler that swallowed failures";
   if (finalizer.length > 0)
     return { did, edits: [{ start: first.start, end: last.end + text.slice(last.end).search(/\S/), text: "" }] };
@@ -171,7 +172,7 @@ const letFailureThrough: Reviver = (code, around) => {
 
 const stopSuppressing: Reviver = (code, around) => {
   const isSuppressor = ({ node }: Statement): boolean =>
-    node.kind === "block" && /^with [\w.]*suppress\([^()]*\):/.test(sourceOf(code, node));
+    node.kind === "block" && code.writer.suppressor?.test(sourceOf(code, node)) === true;
   const statement = around.find(isSuppressor);
   const edits =
     statement && unwrap(code, statement, (statement.node as Block).body, lineEnd(code.text, statement.node.end));
@@ -179,8 +180,7 @@ const stopSuppressing: Reviver = (code, around) => {
 };
 
 const stopRecovering: Reviver = (code) => {
-  const only = /^defer func\(\) \{\s*(_ = )?recover\(\)\s*\}\(\)$/;
-  const found = code.statements.find(({ node }) => only.test(sourceOf(code, node)));
+  const found = code.statements.find(({ node }) => code.writer.suppressor?.test(sourceOf(code, node)));
   return (
     found && { did: "removed the `recover` that swallowed failures", edits: [withoutLines(code.text, found.node)] }
   );

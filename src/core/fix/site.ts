@@ -1,6 +1,7 @@
 import { distinct } from "../base/order.js";
 import { childrenOf, flatten, namesIn } from "../change/walk.js";
 import { excerpt } from "../describe/source-text.js";
+import type { ReasonId } from "../model/reasons.js";
 import type { Assign, Call, Node, Span } from "../model/tree.js";
 import { holds, isLog, type Statement, sourceOf, standsAlone, statementsAt, type TestCode } from "./code.js";
 import { offsetOf } from "./lines.js";
@@ -10,7 +11,10 @@ import { offsetOf } from "./lines.js";
 export const BLANK = "_";
 const MAX_SITES = 6;
 
-/** A statement that only gets rid of results, or logs them under a condition. */
+/** Why a check is true of any result. */
+const ALWAYS_TRUE: ReasonId[] = ["constant", "never-negative", "true-alternative", "either-way"];
+
+/** A statement that only gets rid of results, logs them under a condition, or checks what is always true of them. */
 interface Filler {
   node: Node;
   /** The results that it asks about. */
@@ -29,7 +33,7 @@ export interface Site {
   /** The statement below which the assertions go. If it is a filler, they go above it, or in its place. */
   anchor: Node;
   fillers: Filler[];
-  /** Its statement only logs which way the call came out. */
+  /** Its statement only logs which way the call came out, or checks what is always true of it. */
   isRemark: boolean;
   /** The test is about this call. */
   isUnit: boolean;
@@ -107,8 +111,34 @@ function discardedBy(code: TestCode, node: Node): string | undefined {
   return code.writer.discard.exec(sourceOf(code, node))?.[1];
 }
 
+/** Whether it is a check that any result passes. */
+function isVacuous({ test, text }: TestCode, node: Node): boolean {
+  const checks = test.checks.filter(({ location }) => holds(node, offsetOf(text, location)));
+  const isSingle =
+    node.kind === "call" || (node.kind === "branch" && node.consequent.length + node.otherwise.length === 1);
+  return (
+    isSingle &&
+    checks.length > 0 &&
+    checks.every(({ reason, helper }) => !helper && ALWAYS_TRUE.some((id) => id === reason?.is))
+  );
+}
+
+function isTarget({ test }: TestCode, call: Call): boolean {
+  return test.targets.some(({ name }) => name === calleeOf(call));
+}
+
+/** The calls of production code that a test would miss. A method with no arguments only reads, unless it is the unit. */
+function workIn(code: TestCode, node: Node): Call[] {
+  const reads = (call: Call): boolean =>
+    call.callee.kind === "member" && call.args.length === 0 && call !== unitOf(code);
+  return flatten(node)
+    .filter(isCall)
+    .filter((call) => isTarget(code, call) && !reads(call));
+}
+
 /** Whether it does no more than log, name the parts of a value, and return. */
 function onlyLogs(code: TestCode, node: Node): boolean {
+  if (isVacuous(code, node)) return workIn(code, node).length === 0;
   if (node.kind === "branch") return [...node.consequent, ...node.otherwise].every((inner) => onlyLogs(code, inner));
   if (node.kind === "exit") return node.how === "return" && !node.value;
   if (node.kind === "assign")
@@ -126,6 +156,10 @@ function leaves(node: Node): boolean {
 }
 
 function fillerIn(code: TestCode, node: Node, names: string[]): Filler[] {
+  if (isVacuous(code, node)) {
+    const asked = names.filter((name) => mentions(node, [name]));
+    return asked.length > 0 && onlyLogs(code, node) ? [{ node, names: asked, leaves: false }] : [];
+  }
   // Rust's `match` is a block that starts by taking its value.
   const isMatch = node.kind === "block" && node.body.at(-1)?.kind === "branch";
   const question = node.kind === "branch" ? node.condition : isMatch && node.body[0];
@@ -158,7 +192,9 @@ function anchorIn(code: TestCode, own: Node[], names: string[], fillers: Filler[
   // Checks that stand together stay together.
   const withChecksAfter = (at: number): number =>
     own[at + 1]?.kind === "call" && holdsCheck(code, own[at + 1] as Node) ? withChecksAfter(at + 1) : at;
-  const guarded = own.findLastIndex((node) => mentions(node, names) && holdsCheck(code, node, true));
+  const guarded = own.findLastIndex(
+    (node) => mentions(node, names) && holdsCheck(code, node, true) && !fillers.some((filler) => filler.node === node),
+  );
   const filler = fillers.find(({ node }) => own.indexOf(node) > guarded);
   const logged = own.findLastIndex((node) => mentions(node, names) && isLog(code, node));
   return filler?.node ?? own[withChecksAfter(Math.max(guarded, logged))];
@@ -179,10 +215,18 @@ function siteAt(
   const inherited = heir?.kind === "assign" ? namesOf(heir, code) : [BLANK];
   if (!inherited.includes(BLANK))
     return siteAt(code, code.statements.find(({ node }) => node === heir) as Statement, base, inherited);
-  const fillers = own.flatMap((node) => fillerIn(code, node, used));
+  // `assert True` stands where the check of the unit belongs.
+  const isPlaceholder = (node: Node): boolean =>
+    base.isUnit && isCall(node) && node.args[0]?.kind === "literal" && isVacuous(code, node);
+  const fillers = own.flatMap((node) =>
+    isPlaceholder(node) ? { node, names: [], leaves: false } : fillerIn(code, node, used),
+  );
   const { node } = statement;
-  const isRemark = node.kind === "branch" && onlyLogs(code, node) && !leaves(node);
-  return { ...base, statement, names, anchor: anchorIn(code, own, used, fillers) ?? node, fillers, isRemark };
+  const isRemark = isVacuous(code, node)
+    ? workIn(code, node).every((call) => holds(base.value, call.start))
+    : node.kind === "branch" && onlyLogs(code, node) && !leaves(node);
+  const anchor = (!isRemark && anchorIn(code, own, used, fillers)) || node;
+  return { ...base, statement, names, anchor, fillers, isRemark };
 }
 
 /** Undefined if the result can neither be named nor be taken out of its statement without changing what runs. */
@@ -218,9 +262,7 @@ function siteOf(code: TestCode, call: Call, isUnit: boolean): Site | undefined {
 function ignoredCalls(code: TestCode, unit: Call | undefined): Call[] {
   const rootOf = (call: Call): string | undefined => namesIn(call.callee)[0];
   // A result with no name is as often that of a library, which the test only uses.
-  const isOurs = (call: Call): boolean =>
-    code.test.targets.some(({ name }) => name === calleeOf(call)) ||
-    (unit !== undefined && rootOf(call) === rootOf(unit));
+  const isOurs = (call: Call): boolean => isTarget(code, call) || (unit !== undefined && rootOf(call) === rootOf(unit));
   return code.statements.flatMap((statement) => {
     const { node } = statement;
     const call = node.kind === "assign" && coreOf(node.value);

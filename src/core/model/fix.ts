@@ -109,6 +109,10 @@ export interface Writer {
   ownFolder?: RegExp;
   /** Matches a condition that is not written with an operator. */
   condition?: RegExp;
+  /** Matches a statement that is there only to swallow failures. */
+  suppressor?: RegExp;
+  /** Matches a handler that skips the test where a module is not installed. */
+  optionalImport?: RegExp;
   /** Matches a statement that only prints. */
   log: RegExp;
   /** The text that makes a file import something, and where it goes. Undefined if the file has it already. */

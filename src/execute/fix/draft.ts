@@ -151,7 +151,7 @@ export async function draft(bench: Bench, jobs: Job[], deletes: boolean): Promis
       bench.versions.set(job.test, version);
       const sightings = sighted.get(job) as Sighting[];
       const outside = [...sites.keys()]
-        .map((id) => outsideInfluence(bench.shop.scratch, seen.get(id) ?? []))
+        .map((id) => outsideInfluence(bench.shop.scratch, code, seen.get(id) ?? []))
         .find(Boolean);
       const { pinnings, obstacle } = outside
         ? { pinnings: [], obstacle: { reason: outside } as Obstacle }

@@ -16,6 +16,8 @@ export interface Entry {
   remote?: boolean;
   /** Since then, it has asked for the present hour or day. */
   calendar?: boolean;
+  /** Since then, it has missed a program or a module, or has asked whether one is there. */
+  installed?: "missed" | "asked";
   /** Since its opening statement. */
   caught?: Caught;
 }

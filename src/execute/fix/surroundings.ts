@@ -49,24 +49,29 @@ export function agesWithTime(scratch: Scratch, code: TestCode): boolean {
   return near.some((file) => dates.current.test(textIn(scratch, file)));
 }
 
-/** Whether a result has several names of the hidden files in the home folder. One may be a coincidence. */
-function listsHome(result: string): boolean {
-  const names = new Set(result.match(/(?<=")\.[^"/.][^"/]*(?=\/?")/g));
-  return [...names].filter((name) => existsSync(join(homedir(), name))).length > 1;
+/** Whether a result names several files of a folder that the test's file does not. One may be a coincidence. */
+function lists(folder: string, result: string, { text }: TestCode): boolean {
+  const names = new Set(result.match(/(?<=")[\w-]*\.[\w-][\w.-]*(?=\/?")/g));
+  return [...names].filter((name) => !text.includes(name) && existsSync(join(folder, name))).length > 1;
 }
 
 /** Why what these runs saw may be different outside the sandbox, on another network or at another hour, as a clause. */
-export function outsideInfluence({ sandbox }: Scratch, runs: Entry[][]): string | undefined {
+export function outsideInfluence({ sandbox, origin }: Scratch, code: TestCode, runs: Entry[][]): string | undefined {
   // In a run with its neighbours, the attempt may have been one of theirs.
-  if (runs.length > 0 && runs.every((times) => times.some(({ remote }) => remote)))
-    return "its result depends on the network";
+  const inEach = (shows: (entry: Entry) => unknown): boolean =>
+    runs.length > 0 && runs.every((times) => times.some(shows));
+  if (inEach(({ remote }) => remote)) return "its result depends on the network";
   const isOneValue = ({ values }: Entry): boolean =>
     values.every(({ is }) => ["text", "number", "boolean"].includes(is));
   if (runs.flat().some((entry) => entry.calendar && isOneValue(entry)))
     return "its result may depend on the hour or the day";
-  if (FORBIDDEN.test(JSON.stringify(runs[0] ?? [])))
-    return "its result depends on file permissions, which do not bind root";
-  if (listsHome(JSON.stringify(runs[0] ?? []))) return "its result lists the home folder";
+  const turnsOnInstalled = ({ installed, values }: Entry): boolean =>
+    installed === "missed" || (installed === "asked" && values.every(({ is }) => is === "boolean"));
+  if (inEach(turnsOnInstalled)) return "its result depends on what is installed";
+  const result = JSON.stringify(runs[0] ?? []);
+  if (FORBIDDEN.test(result)) return "its result depends on file permissions, which do not bind root";
+  if (lists(homedir(), result, code)) return "its result lists the home folder";
+  if (lists(origin, result, code)) return "its result lists the project's own folder";
   const { blocked, detail } = sandbox.explain(
     "its result holds an error that the sandbox caused",
     JSON.stringify(runs[0]?.[0]),

@@ -12,6 +12,13 @@ const copyOf = (name) =>
   `tests-a-copy: it tests a copy of \`${name}\` that is defined in the test file; import the real one`;
 
 test.each([
+  [
+    "a test of a helper's records",
+    py("for row in rows():\n    assert 'a' not in row", {
+      head: "def rows():\n    return [{'b': i} for i in range(3)]\n",
+    }),
+    "tests-a-copy: it tests code that is defined in the test file; import the real one",
+  ],
   ["an empty test", py("pass"), "safe-to-delete: it is empty"],
   [
     "a test of its own literals",

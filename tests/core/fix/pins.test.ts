@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { pinsOf } from "../../../src/core/fix/pins.js";
+import { pinsOf } from "../../../src/core/fix/rank.js";
 import { Steadiness } from "../../../src/core/fix/steady.js";
 import { SURROUNDINGS, seen, WRITERS } from "./support.js";
 
@@ -13,6 +13,7 @@ function pinned(runs, { name = "test_it", code = "", writer = WRITERS.python } =
     writer,
     name,
     code,
+    subjects: [],
     source: code,
     input: INPUT,
     peers: [],
@@ -77,11 +78,7 @@ describe("what is pinned of a steady value", () => {
       { a: 0, b: "", c: null, d: [], e: 5, f: 6, g: OTHER },
       ['r["e"] == 5', 'r["f"] == 6'],
     ],
-    [
-      "the length before an item",
-      [{ a: 1, f: OTHER }, { a: 2 }, { a: 3 }],
-      ["len(r) == 3", 'r[0]["a"] == 1', 'r[1] == {"a": 2}'],
-    ],
+    ["the length before an item", [{ a: 1, f: OTHER }, { a: 2 }, { a: 3 }], ["len(r) == 3", 'r[0]["a"] == 1']],
     ["no text that is all id", { a: 1, b: "550e8400e29b" }, ['r["a"] == 1']],
     ["the size of a map with nothing else to show", { f: OTHER }, ["len(r) == 1"]],
     ["nothing deeper than three steps", { a: { b: { c: { d: 1, f: OTHER } } } }, ['len(r["a"]["b"]["c"]) == 2']],

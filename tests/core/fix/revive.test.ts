@@ -127,6 +127,13 @@ describe("a check is left alone when its meaning is not plain", () => {
     ["a logged error, which may be expected", golang('if err := Save(5); err != nil {\n\tt.Logf("%v", err)\n}')],
     ["a log with an else", golang('if Fare(5) != 450 {\n\tt.Log("a")\n} else {\n\tt.Log("b")\n}')],
     ["a try with an else", py("try:\n    assert fare(5) == 450\nexcept Exception:\n    pass\nelse:\n    print(1)")],
+    [
+      "a handler that skips where an optional module is missing",
+      py(
+        "try:\n    import maps\n    assert fare(5) == 450\nexcept (ImportError, Exception):\n    pytest.skip('no maps')",
+        { head: "import pytest\n" },
+      ),
+    ],
     ["a try on one line", js("try { expect(fare(5)).toBe(450); } catch {}")],
     [
       "a block whose variable would clash",

@@ -95,9 +95,14 @@ describe("the length of a list is pinned if the test decides it", () => {
   const zones = ["inner", "outer", "airport", "harbour"];
 
   test.each([
-    ["a catalogue", py(there("quote()")), zones, ['assert "inner" in r']],
-    ["one with a name that the test speaks of", py(`# outer\n${there("quote()")}`), zones, ['assert "outer" in r']],
-    ["a part of one", py(there('quote("city")')), zones, ['assert "inner" in r']],
+    ["a catalogue", py(there("quote()")), zones, undefined],
+    [
+      "one with a name that the test speaks of",
+      py(there("quote()"), { opening: "def test_outer_zone():" }),
+      zones,
+      ['assert "outer" in r'],
+    ],
+    ["a part of one", py(there('quote("city")')), zones, undefined],
     [
       "what the test passed in",
       py(there('quote("inner outer airport harbour")')),
@@ -116,16 +121,17 @@ describe("the length of a list is pinned if the test decides it", () => {
       zones.map((zone) => `${zone}/`).concat(zones),
       undefined,
     ],
+    ["no register of records", py(there("quote()")), { a: object({ name: "a" }), b: object({ name: "b" }) }, undefined],
     ["a table of things", py(there("quote()")), { a: OTHER, b: OTHER }, undefined],
-    ["jest", js("const r = quote();\nexpect(r).toBeDefined();"), zones, ['expect(r).toContain("inner");']],
-    ["Go", golang("r := Fare()\n_ = r"), zones, ['if !slices.Contains(r, "airport") { … }']],
-    ["Rust", rs("let r = fare();\nlet _ = r;"), zones, ['assert!(r.iter().any(|item| *item == "inner"));']],
+    ["jest", js("const r = quote('inner');\nexpect(r).toBeDefined();"), zones, ['expect(r).toContain("inner");']],
+    ["Go", golang("r := Fare()\n_ = r", "", "TestAirport"), zones, ['if !slices.Contains(r, "airport") { … }']],
+    ["Rust", rs('let r = fare("inner");\nlet _ = r;'), zones, ['assert!(r.iter().any(|item| *item == "inner"));']],
   ])("%s", async (_name, files, value, expected) => {
     expect((await pin(files, [value])).pinned).toEqual(expected);
   });
 
   test("Go before 1.21 has no package `slices`", async () => {
-    const files = golang("r := Fare()\n_ = r");
+    const files = golang("r := Fare()\n_ = r", "", "TestAirport");
     const under = (version) => pin({ ...files, "go.mod": `module example.com/fare\ngo ${version}\n` }, [zones]);
     expect((await under("1.21")).imports).toEqual(["slices"]);
     expect(await under("1.20")).toMatchObject({ imports: [], body: expect.stringContaining("range r {") });
@@ -299,7 +305,7 @@ describe("a result that goes against the test is not pinned", () => {
     ["two items", 'b = quote(0)\nb[0] = "rook"\nb[1] = "queen"', false],
     ["a loop", "b = quote(0)\nfor i in x:\n    place(b, i)", false],
     ["a text that holds what is looked for", 'b = quote("the API guide")', false, 'fare(b, "API")'],
-    ["a text that does not", 'b = quote("the guide")', true, 'fare(b, "API")'],
+    ["a text that does not", 'b = quote("guide")', true, 'fare(b, "API")'],
     ["a look at the project's folder", "b = os.getcwd()", false],
     ["one item", 'b = quote(0)\nb[0] = "rook"\nb.turn()', false],
     ["one item, and a look for another", 'b = quote(0)\nb.add("rook")', true, 'b.find("queen")'],
@@ -392,9 +398,7 @@ describe("a result that goes against the test is not pinned", () => {
 
   test("the length of a list that is pinned itself", async () => {
     const files = rs('let r = parse("a b");\nassert!(r.len() >= 0);');
-    expect((await pin(files, [["a b"]], [1])).body).toBe(
-      'let r = parse("a b");\nassert!(r.len() >= 0);\nassert_eq!(r, ["a b"]);',
-    );
+    expect((await pin(files, [["a b"]], [1])).body).toBe('let r = parse("a b");\nassert_eq!(r, ["a b"]);');
   });
 
   test("the opposite of the value in its name", async () => {
@@ -422,4 +426,170 @@ describe("in Go, a result that the test reckons may be nil is shown to be there 
       'if q == nil {\n\tt.Fatal("q is nil")\n}\nif q.Cents != 450 {',
     );
   });
+});
+
+/** The pins of the first of some tests that call the same function, and get these results. */
+async function beside(files, ...values) {
+  const { code, test } = await read(files);
+  const all = values.map((value, index) => {
+    const results = [seen(value, true)];
+    const location = { ...test.location, file: `test_${index}.py` };
+    const sightings = [{ site: sitesOf(code)[0], runs: [[results], [results]] }];
+    return { test: { ...test, location, bodyDigest: String(index) }, sightings };
+  });
+  markPeers(all);
+  return pinningsOf(code, all[0].sightings, SURROUNDINGS).pinnings[0]?.pinned;
+}
+
+describe("that the code finds nothing in a text is not pinned", () => {
+  const parses = there('quote("def ride(): pass")');
+
+  test.each([
+    ["an empty list", py(parses), []],
+    ["a no", py(parses), false],
+    ["white space", py(parses), "\r\n"],
+    ["a list of blanks", py(parses), [0]],
+    ["a text that reaches the call through variables", py(`s = "a b"\nt = quote(s)\n${there("fare(t)")}`), []],
+    [
+      "a blank field that the name speaks of",
+      py(parses, { opening: "def test_doc():" }),
+      { n: "ride", doc: null, f: OTHER },
+    ],
+  ])("%s", async (_name, files, value) => {
+    expect(await pin(files, [value])).toMatchObject({
+      bodies: [],
+      obstacle: expect.stringMatching(/^the code finds nothing/),
+    });
+  });
+
+  test.each([
+    ["a text beside an empty argument", py(there('quote("a b", None)'))],
+    ["a text that the call does not get", py(`s = "a b"\ns = ""\n${there("quote(s)")}`)],
+    ["a text for code that the test breaks", py(`db.run.side_effect = OSError\n${parses}`)],
+  ])("but it is for %s", async (_name, files) => {
+    expect((await pin(files, [[]])).pinned).toEqual(["assert r == []"]);
+  });
+
+  test("nor is it for another call than the unit", async () => {
+    const files = py(`${there('quote("a b")', "q")}\n${there("fare(5)")}`);
+    expect((await pin(files, [[]], [450])).pinned).toEqual(["assert r == 450"]);
+  });
+});
+
+describe("a part that says nothing of the test is left out", () => {
+  const calls = py(there('quote("ride", "a b c")'));
+
+  test.each([
+    ["a second field with the same text", { name: "ride", label: "ride", f: OTHER }],
+    ["a field that is not set", { name: "ride", limit: -1 }],
+  ])("%s", async (_name, value) => {
+    expect((await pin(calls, [value])).pinned).toEqual(['assert r["name"] == "ride"']);
+  });
+
+  test("but -1 is pinned as a whole result", async () => {
+    expect((await pin(py(there("fare(a, b)")), [-1])).pinned).toEqual(["assert r == -1"]);
+  });
+
+  test("the size of a list in an object that an item refers to", async () => {
+    const rows = [{ name: "ride", rule: { tips: [OTHER, OTHER] } }];
+    expect((await pin(calls, [rows])).pinned).toEqual(["assert len(r) == 1", 'assert r[0]["name"] == "ride"']);
+  });
+
+  test("the second record of a list", async () => {
+    const rows = [object({ name: "a" }), object({ name: "b" })];
+    expect((await pin(calls, [rows])).pinned).toEqual(["assert len(r) == 2", 'assert r[0].name == "a"']);
+  });
+
+  test("a field beside the one that the test checks", async () => {
+    const files = py('r = quote("ride")\nassert r["stops"] is not None');
+    expect((await pin(files, [{ name: "ride", stops: [1], f: OTHER }])).pinned).toEqual(['assert r["stops"] == [1]']);
+  });
+
+  test("a field that the other tests all get too, unless it is a verdict", async () => {
+    const values = ["ride", "b", "c"].map((name) => ({ kind: "select", ok: true, name, f: OTHER }));
+    expect(await beside(calls, ...values)).toEqual(['assert r["ok"] is True', 'assert r["name"] == "ride"']);
+  });
+
+  test("the inside of a private field", async () => {
+    const files = golang('q, _ := Parse("450")\n_ = q\n// q.cache');
+    const { body } = await pin(files, [object({ Cents: 450, cache: object({ Hits: 1 }) }), SUCCESS]);
+    expect(body).not.toContain("Hits");
+  });
+
+  test("of a long text, a short word and one that other tests give too", async () => {
+    const files = py(there('quote("void", "class", "com.example", "Books a ride")'), {
+      head: 'OTHER = "com.example"\n',
+    });
+    const page = `class void com.example Books a ride ${"| - ".repeat(20)}`;
+    expect((await pin(files, [page])).pinned).toEqual(['assert "Books a ride" in r', 'assert "class" in r']);
+  });
+
+  test("how an object with no text of its own prints", async () => {
+    expect((await pin(calls, ["<object object at 0x7f3a12bc90>"])).bodies).toEqual([]);
+  });
+});
+
+describe("a stock answer is not pinned", () => {
+  test("if a test in another file gets it", async () => {
+    expect(await beside(py(there("quote(a)")), "The system", "The system")).toBeUndefined();
+  });
+
+  test("if each turn of a loop gets it", async () => {
+    const { code } = await read(py(`for a in ["x", "y"]:\n    r = quote(a)\n    assert r is not None`));
+    const turns = [[seen("The system")], [seen("The system")]];
+    expect(pinningsOf(code, [{ site: sitesOf(code)[0], runs: [turns, turns] }], SURROUNDINGS).pinnings).toEqual([]);
+  });
+});
+
+test("the interpreter's words for a slip are not pinned, even where the test makes an error", async () => {
+  const { code } = await read(py(`db.run.side_effect = OSError\n${there("quote(db)")}`));
+  const words = "'tuple' object has no attribute 'get'";
+  const results = [seen({ error: words }, true)];
+  const caught = { message: `AttributeError: ${words}`, isSetup: false };
+  const sighting = { site: sitesOf(code)[0], runs: [[results], [results]], caught };
+  expect(pinningsOf(code, [sighting], SURROUNDINGS).pinnings).toEqual([]);
+});
+
+describe("a check that is always true gives way to the new one", () => {
+  test.each([
+    ["on a length", py("r = quote(5)\nassert len(r) >= 0  # anything"), [[[1]], [1]], "r = quote(5)\nassert r == [1]"],
+    ["on a literal", py("r = fare(5)\nassert True"), [[450]], "r = fare(5)\nassert r == 450"],
+    [
+      "on either outcome",
+      rs('let r = parse("abc");\nassert!(r.is_ok() || r.is_err());'),
+      [[{ is: "ok", value: seen(3) }]],
+      'let r = parse("abc");\nassert_eq!(r.unwrap(), 3);',
+    ],
+    [
+      "with no variable for a size",
+      rs('let r = parse("a b c");\nassert!(r.len() >= 0);'),
+      [[OTHER], [3]],
+      'let r = parse("a b c");\nassert_eq!(r.len(), 3);',
+    ],
+    [
+      "in the arms of a match",
+      rs('let r = parse("abc");\nmatch r {\n    Ok(_) => assert!(true),\n    Err(_) => assert!(true),\n}'),
+      [[{ is: "ok", value: seen(3) }]],
+      'let r = parse("abc");\nassert_eq!(r.unwrap(), 3);',
+    ],
+    [
+      "not if it runs more of the code",
+      py("r = fare(5)\nassert r is not None\nassert len(quote(r)) >= 0 or fare(1)"),
+      [[450]],
+      "r = fare(5)\nassert r is not None\nassert len(quote(r)) >= 0 or fare(1)\nassert r == 450",
+    ],
+  ])("%s", async (_name, files, results, body) => {
+    expect((await pin(files, ...results)).body).toBe(body);
+  });
+});
+
+test("a result that is dropped needs no variable for one assertion", async () => {
+  expect((await pin(rs("let _ = fare(5); // anything"), [450])).body).toBe("assert_eq!(fare(5), 450);");
+});
+
+test("a Rust variant in a field is matched by the names that its file has", async () => {
+  const files = rs('let r = parse("a");\nlet _ = r;\n// Zone::Ring(Side::North)');
+  const under = (value) => pin(files, [object({ zone: { is: "some", value: { is: "variant", value } } })]);
+  expect((await under("Ring(North)")).pinned).toEqual(["assert!(matches!(r.zone, Some(Zone::Ring(Side::North))));"]);
+  expect((await under("Ring(South)")).pinned).toEqual([expect.stringContaining('"Ring(South)"')]);
 });

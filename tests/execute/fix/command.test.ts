@@ -88,10 +88,7 @@ describe.runIf(HAS_PYTEST)("with pytest", () => {
       test_pay: "hides-a-failure: it fails once crucible has changed `called_once_with` to `assert_called_once_with`",
       test_swallowed: expect.stringMatching(/^hides-a-failure/),
     });
-    expect(found.test_quote.pinned).toEqual([
-      'self.assertEqual(result["cents"], 450)',
-      'self.assertIn("north", result["zones"])',
-    ]);
+    expect(found.test_quote.pinned).toEqual(['self.assertEqual(result["cents"], 450)']);
     expect(found.test_swallowed.failure[0]).toContain("assert 290 == 291");
     const repaired = textAt(root, "test_fares.py");
     expect(repaired).toContain("self.assertEqual(fare(5), 450)\n\n    # Later.\n    def test_nothing");
@@ -175,6 +172,48 @@ describe.runIf(HAS_PYTEST)("with pytest", () => {
     const tests = "from fares import rate\n\ndef test_rate():\n    assert rate(5) is not None\n";
     const { outcomes } = fix(folder({ "fares.py": fares, "test_fares.py": tests }));
     expect(outcomes).toEqual({ test_rate: "needs-a-person: its result depends on the network" });
+  });
+
+  test("a result that depends on what is installed, or on the project's own files, is not pinned", () => {
+    const fares = source`
+      import os, shutil, subprocess
+      def has_meter():
+          return shutil.which("sh") is not None
+      def metered(km):
+          try:
+              return subprocess.run(["no-such-meter"]).returncode
+          except OSError:
+              return km * 40
+      def mapped(km):
+          try:
+              import no_such_maps
+          except ImportError:
+              return km * 40
+      def tariffs(kind):
+          return {"kind": kind, "files": sorted(name for name in os.listdir(".") if name.endswith(".tariff"))}`;
+    const tests = source`
+      import sys
+      from fares import has_meter, mapped, metered, tariffs
+      def test_asks():
+          assert isinstance(has_meter(), bool)
+      def test_program():
+          assert metered(5) is not None
+      def test_module():
+          assert mapped(5) is not None
+      def test_taken_away(monkeypatch):
+          monkeypatch.setitem(sys.modules, "no_such_maps", None)
+          assert mapped(6) is not None
+      def test_files():
+          assert tariffs("day") is not None`;
+    const root = folder({ "fares.py": fares, "test_fares.py": tests, "a.tariff": "", "b.tariff": "" });
+    const installed = "needs-a-person: its result depends on what is installed";
+    expect(fix(root, ["--warnings"]).outcomes).toEqual({
+      test_asks: installed,
+      test_program: installed,
+      test_module: installed,
+      test_taken_away: "repaired",
+      test_files: "needs-a-person: its result lists the project's own folder",
+    });
   });
 
   test("a value that turns on the present hour is not pinned, but one from a fixed hour is", () => {

@@ -111,18 +111,27 @@ test("vitest: a repair passes the project's type checker, however little that kn
   expect([tsc.stdout, tsc.status]).toEqual(["", 0]);
 });
 
-test("a fallback for a server that cannot be reached, and a value that turns on the hour, are not pinned", () => {
+test("a fallback for a server or a program that is not there, and a value that turns on the hour, are not pinned", () => {
   // The lookup is the test's own, and fails at once.
   const rates = source`
     const lookup = (_host, _options, done) => setImmediate(done, new Error("down"));
     exports.rate = (km) => new Promise((resolve) => {
       require("node:net").connect({ host: "rates.invalid", port: 443, lookup }).on("error", () => resolve(km * 40));
     });
+    const programs = require("node:child_process");
+    exports.meter = (km) => (programs.spawnSync("no-such-meter").error ? km * 40 : 0);
+    exports.later = (km) => new Promise((resolve) => programs.exec("no-such-meter", () => resolve(km * 40)));
     exports.surge = (km, at = new Date()) => km * (at.getHours() > 23 ? 50 : 40);`;
   const tests = source`
-    const { rate, surge } = require("./rates.js");
+    const { later, meter, rate, surge } = require("./rates.js");
     it("rates", async () => {
       expect(await rate(5)).toBeDefined();
+    });
+    it("meters", () => {
+      expect(meter(5)).toBeDefined();
+    });
+    it("meters later", async () => {
+      expect(await later(5)).toBeDefined();
     });
     it("now", () => {
       expect(surge(5)).toBeDefined();
@@ -133,6 +142,8 @@ test("a fallback for a server that cannot be reached, and a value that turns on 
   const root = installed(forRunner("jest", { "rates.js": rates, "rates.test.js": tests }));
   expect(fix(root, ["--warnings"]).outcomes).toEqual({
     rates: "needs-a-person: its result depends on the network",
+    meters: "needs-a-person: its result depends on what is installed",
+    "meters later": "needs-a-person: its result depends on what is installed",
     now: "needs-a-person: its result may depend on the hour or the day",
     fixed: "repaired",
   });

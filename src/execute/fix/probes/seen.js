@@ -87,7 +87,37 @@ socket.connect = function (...args) {
   return connect.apply(this, args);
 };
 
+// So does code that cannot start a program. A shell says that with its exit status.
+const NOT_FOUND = 127;
+let installed;
+const programs = process.getBuiltinModule("child_process");
+function noteEnd({ status, code, error }) {
+  if (status === NOT_FOUND || (error?.code ?? code) === "ENOENT") installed = "missed";
+}
+const { spawn } = programs.ChildProcess.prototype;
+programs.ChildProcess.prototype.spawn = function (...args) {
+  const outcome = spawn.apply(this, args);
+  if (this.pid === undefined) installed = "missed";
+  this.prependOnceListener("exit", (status) => noteEnd({ status }));
+  return outcome;
+};
+for (const name of ["spawnSync", "execSync", "execFileSync"])
+  programs[name] = new Proxy(programs[name], {
+    apply(real, self, args) {
+      try {
+        const outcome = real.apply(self, args);
+        noteEnd(outcome ?? {});
+        return outcome;
+      } catch (error) {
+        noteEnd(error ?? {});
+        throw error;
+      }
+    },
+  });
+process.getBuiltinModule("module").syncBuiltinESMExports();
+
 globalThis.crucibleRecorder = (id, ...values) => {
-  writeSync(descriptor, `${stringify({ id, values: values.map(safely), remote, calendar })}\n`);
+  writeSync(descriptor, `${stringify({ id, values: values.map(safely), remote, calendar, installed })}\n`);
   remote = calendar = false;
+  installed = undefined;
 };

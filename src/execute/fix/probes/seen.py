@@ -8,6 +8,7 @@ import gc
 import json
 import math
 import os
+import shutil
 import sys
 import time
 import types
@@ -20,7 +21,7 @@ OTHER = {"is": "other"}
 
 # Taken now, before a test can replace them.
 descriptor = os.open(journal, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
-write, dumps = os.write, json.dumps
+write, dumps, which = os.write, json.dumps, shutil.which
 
 
 def is_own(kind):
@@ -82,23 +83,25 @@ def safely(value):
         return OTHER
 
 
-def note_network(event, args):
-    """Code that cannot reach a server often gives a fallback, which must not be pinned."""
+def note_outside(event, args):
+    """Code that cannot reach a server or start a program often gives a fallback, which must not be pinned."""
+    if event == "subprocess.Popen" and caught and os.sep not in os.fsdecode(args[0]) and not which(args[0]):
+        noticed["installed"] = "missed"
     if event == "socket.getaddrinfo" or (event == "socket.connect" and isinstance(args[1], tuple)):
         host = args[0] if event == "socket.getaddrinfo" else args[1][0]
         host = host.decode() if isinstance(host, bytes) else str(host or "localhost")
         if not host.startswith(("localhost", "127.", "::", "0.0.0.0")):
-            noticed.add("remote")
+            noticed["remote"] = True
 
 
-noticed = set()
-sys.addaudithook(note_network)
-
+noticed = {}
+caught = {}
+sys.addaudithook(note_outside)
 
 # Code that takes a wrong type or has no database often catches the error and gives a fallback, which must not be pinned.
 OUTAGES = {"ConnectionError", "OperationalError", "ProgrammingError"}
 SLIPS = OUTAGES | {"TypeError", "AttributeError", "NameError"}
-caught = {}
+LOOKUPS = {("shutil", "which"), ("importlib", "import_module"), ("importlib.util", "find_spec")}
 tracers = []
 
 
@@ -107,6 +110,9 @@ def is_among(names, kind):
 
 
 def note_error(frame, event, arg):
+    # A test takes a module away by raising the error itself, or with `None` in `sys.modules`.
+    if event == "exception" and arg[0] is ModuleNotFoundError and arg[1].name and arg[1].name not in sys.modules:
+        noticed["installed"] = "missed"
     if event == "exception" and is_among(SLIPS, arg[0]):
         for id in caught:
             if caught[id] is None:
@@ -120,6 +126,8 @@ def note_call(frame, event, arg):
     if frame.f_code.co_name.startswith("test_") and frame.f_code is not tracers[-1][1] and "_crucible" in frame.f_globals:
         caught.clear()
         sys.settrace(tracers.pop()[0])
+    if (frame.f_globals.get("__name__"), frame.f_code.co_name) in LOOKUPS and frame.f_back.f_trace is note_error:
+        noticed.setdefault("installed", "asked")
     if not path.startswith(root) or "site-packages" in path or "_crucible" in frame.f_globals:
         return None
     frame.f_trace_lines = False
@@ -137,7 +145,7 @@ def saw(id, *values):
     error = caught.pop(id, None)
     if tracers and not caught:
         sys.settrace(tracers.pop()[0])
-    entry = {"id": id, "values": [safely(value) for value in values], **dict.fromkeys(noticed, True)}
+    entry = {"id": id, "values": [safely(value) for value in values], **noticed}
     noticed.clear()
     if error is not None:
         message = "%s: %s" % (type(error).__name__, safely(error).get("value"))
@@ -161,7 +169,7 @@ def shift_clock(seconds):
 
         def noted(moment):
             if abs(moment.toordinal() - datetime.date.today().toordinal()) <= 1:
-                noticed.add("calendar")
+                noticed["calendar"] = True
             return read(moment)
 
         return noted

@@ -205,6 +205,7 @@ export const WRITER: Writer = {
   privateField: /^[^\p{Lu}]/u,
   dates: { fixed: /\btime\.(Date|Unix\w*)\(\d|"\d{4}-\d\d-\d\d/, current: /\btime\.(Now|Since|Until)\(/ },
   errorName: "err",
+  suppressor: /^defer func\(\) \{\s*(_ = )?recover\(\)\s*\}\(\)$/,
   log: /^\w+\.(Logf?|Print(f|ln)?)\(/,
   importing,
   meant: { Log: "Error", Logf: "Errorf" },

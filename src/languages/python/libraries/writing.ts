@@ -128,6 +128,8 @@ export const WRITER: Writer = {
   binding: (names, _fresh, value) => `${names.join(", ")} = ${value}`,
   resultName: snakeResult,
   ownFolder: /^(os\.getcwd|Path\.cwd)\(\)|^Path\(["']\.["']\)/,
+  suppressor: /^with [\w.]*suppress\([^()]*\):/,
+  optionalImport: /^except [^:]*\b(Import|ModuleNotFound)Error\b[^:]*:.*\bskip(Test)?\(/s,
   log: /^(print|logg(er|ing)\.\w+)\(/,
   importing,
   awaits: ["await ", ""],

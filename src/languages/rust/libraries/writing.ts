@@ -59,6 +59,16 @@ function onError(subject: string, { claim, value }: Pin, setting: Setting): stri
   ];
 }
 
+/** `Debug` leaves out the names of enums, so they are taken from the file. Undefined if one is not there. */
+function patternOf(variant: Seen, { source }: Setting): string | undefined {
+  const pattern = scalarOf(variant).replace(/\b(?!Some\b|None\b)[A-Z]\w*/g, (name, at) => {
+    const isKnown = at === 0 && variant.type && mentions(source, variant.type);
+    const owner = isKnown ? variant.type : new RegExp(`\\b(?!Self\\b)([A-Z]\\w*)::${name}\\b`).exec(source)?.[1];
+    return `${owner ?? "?"}::${name}`;
+  });
+  return /["[?]|\d\.\d/.test(pattern) ? undefined : pattern;
+}
+
 function written(subject: string, pin: Pin, setting: Setting, byName: boolean): string[] {
   const { path, claim, value } = pin;
   const part = reach(subject, path);
@@ -70,10 +80,11 @@ function written(subject: string, pin: Pin, setting: Setting, byName: boolean): 
   if (value.is === "nothing") return assert(`${part}.is_none()`);
   if (value.is === "boolean") return assert(value.value ? part : `!${part}`);
   if (value.is === "variant") {
-    const isNameable = byName && value.type && mentions(setting.source, value.type) && !/["[]|\d\.\d/.test(value.value);
-    return isNameable
-      ? assert(`matches!(${part}, ${value.type}::${value.value})`)
-      : macro("assert_eq", [`format!("{:?}", ${part})`, stringOf(value.value)], setting);
+    const pattern = byName ? patternOf(value, setting) : undefined;
+    if (!pattern) return macro("assert_eq", [`format!("{:?}", ${part})`, stringOf(value.value)], setting);
+    return path.at(-1)?.by === "some"
+      ? assert(`matches!(${reach(subject, path.slice(0, -1))}, Some(${pattern}))`)
+      : assert(`matches!(${part}, ${pattern})`);
   }
   if (claim === "contains") return assert(`${part}.contains(${literal})`);
   if (claim === "has") return assert(`${part}.iter().any(|item| *item == ${literal})`);

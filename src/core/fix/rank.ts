@@ -1,0 +1,123 @@
+import { isStatusName } from "../grade/names.js";
+import type { Pin, Seen } from "../model/fix.js";
+import { echoes } from "./input.js";
+import { isBlank, partAt, partsOf, saysError, sizeOf } from "./parts.js";
+import { candidates, type Taste } from "./pins.js";
+
+/** Chooses the few parts of a value that say most about a test. */
+
+const MAX_PINS = 4;
+/** One other test may have a like input by chance. */
+const MIN_PEERS = 2;
+const MOST = 0.8;
+/** Three words, or an icon. */
+const PROSE = /\S \S+ \S|^\p{Extended_Pictographic}/u;
+
+function keysOf({ path }: Pin): string[] {
+  return path.flatMap((step) => (typeof step.name === "string" ? step.name : []));
+}
+
+/** Whether a test's name has the name of the part. */
+export function isNamedBy(name: string, pin: Pin): boolean {
+  const squeezed = (text = ""): string => text.toLowerCase().replace(/[^a-z\d]/g, "");
+  const key = squeezed(keysOf(pin).at(-1));
+  return key.length > 2 && squeezed(name).includes(key);
+}
+
+/** How much the test's name and code speak of the part. */
+function interestIn(pin: Pin, { name, code }: Taste): number {
+  const keys = keysOf(pin).slice(-1);
+  const isUsed = keys.some(
+    (key) => code.includes(`.${key}`) || code.includes(`"${key}"]`) || code.includes(`'${key}']`),
+  );
+  return 3 * Number(isNamedBy(name, pin)) + 2 * Number(isUsed);
+}
+
+/** Words for people, which the test did not give: they get reworded. */
+function isWording({ path, value }: Pin, { input }: Taste): boolean {
+  return (
+    !saysError(String(path.at(-1)?.name)) &&
+    value.is === "text" &&
+    PROSE.test(value.value) &&
+    !echoes(input, value.value)
+  );
+}
+
+/** Whether it says that a list is empty where another test gets items. That is then this test's answer. */
+function isVacant({ path, value }: Pin, { peers }: Taste): boolean {
+  return sizeOf(value) === 0 && peers.some((peer) => Number(sizeOf(partAt(peer, path) ?? value)) > 0);
+}
+
+/** Whether nearly all other tests get this part too. It then says nothing of this test's input. */
+function isCommon({ path, value }: Pin, whole: Seen, { peers }: Taste): boolean {
+  const own = JSON.stringify(partAt(whole, path));
+  const { length } = peers.filter((peer) => JSON.stringify(partAt(peer, path)) === own);
+  const isVerdict = value.is === "boolean" || isStatusName(String(path.at(-1)?.name));
+  return !isVerdict && typeof path[0]?.name === "string" && length >= Math.max(MIN_PEERS, MOST * peers.length);
+}
+
+/** Whether two fields hold the same text. */
+function isTwin(pin: Pin, other: Pin): boolean {
+  const isSame = JSON.stringify(pin.value) === JSON.stringify(other.value);
+  return isSame && pin.value.is === "text" && keysOf(pin).at(-1) !== keysOf(other).at(-1);
+}
+
+/** Those inside the parts that the test's checks look at, if there are any. The rest is not its subject. */
+function focused(pins: Pin[], { subjects }: Taste): Pin[] {
+  const ends = subjects.flatMap(
+    (subject) => /(?:\.|\[["'])(?!length\b)(\w+)(?:\.length|\.len\(\))?\W*$/.exec(subject)?.[1] ?? [],
+  );
+  const inside = pins.filter((pin) => keysOf(pin).some((key) => ends.includes(key)));
+  return inside.length > 0 ? inside : pins;
+}
+
+function scoreOf(pin: Pin, taste: Taste): number {
+  const { path, claim, value } = pin;
+  const isInput = value.is === "text" && value.value !== "" && taste.code.includes(value.value);
+  const isLater = path.some((step) => step.by === "index" && step.name > 0);
+  const bonus =
+    interestIn(pin, taste) + Number(isInput) + 2 * Number(claim === "length") + 5 * Number(isVacant(pin, taste));
+  return bonus - 3 * Number(isBlank(value)) - Number(claim === "contains") - Number(isLater) - keysOf(pin).length;
+}
+
+/** Whether a list or map in it has something. The empty fields beside that one are then not what the call is for. */
+function holdsContent(seen: Seen): boolean {
+  const isFull = (part: Seen): boolean => {
+    const inner = [...partsOf(part).values()];
+    return Number(sizeOf(part)) > inner.filter((each) => isBlank(each.seen)).length;
+  };
+  return [...partsOf(seen).values()].some(
+    (part) => (typeof part.step.name === "string" && isFull(part.seen)) || holdsContent(part.seen),
+  );
+}
+
+/** `runs` holds the value as each run, row and turn of a loop saw it. Only what they all agree on is pinned. */
+export function pinsOf(runs: Seen[], taste: Taste): Pin[] {
+  const all = candidates([], runs, taste);
+  const ranked = focused(all, taste).toSorted((a, b) => scoreOf(b, taste) - scoreOf(a, taste));
+  // An object inside the result is often a fixture that was passed through, so one of its fields is enough.
+  const ownerOf = (pin: Pin): string => (keysOf(pin).length > 1 ? JSON.stringify(pin.path.slice(0, -1)) : "");
+  const isAside = (pin: Pin, rank: number): boolean =>
+    isWording(pin, taste) ||
+    (ownerOf(pin) !== "" &&
+      pin.value.is === "text" &&
+      ranked.slice(0, rank).some((other) => ownerOf(other) === ownerOf(pin)));
+  const main = ranked.filter((pin, rank) => interestIn(pin, taste) > 0 || !isAside(pin, rank));
+  const few = (main.some(({ value }) => !isBlank(value)) ? main : ranked).slice(0, MAX_PINS);
+  // Nothing moves up into the place of these, since it would say even less.
+  const isIncidental = (pin: Pin, rank: number): boolean =>
+    isCommon(pin, runs[0] as Seen, taste) ||
+    (ownerOf(pin) !== "" && pin.claim === "length" && pin.path.some(({ by }) => by === "index")) ||
+    few.slice(0, rank).some((other) => isTwin(pin, other));
+  const own = few.filter((pin, rank) => interestIn(pin, taste) > 0 || !isIncidental(pin, rank));
+  const kept = own.some((pin) => !isBlank(pin.value) || isVacant(pin, taste)) ? own : few;
+  // Of a value with nothing in it, no one field says more than another.
+  const isEmpty = kept.every(({ value }) => isBlank(value));
+  if (isEmpty && holdsContent(runs[0] as Seen) && !kept.some((pin) => interestIn(pin, taste) > 0)) return [];
+  const best = kept.filter((pin, rank) => rank < (isEmpty ? 2 : 1) || !isBlank(pin.value) || scoreOf(pin, taste) > -3);
+  // An index is safe only after the length.
+  const leadsTo = (pin: Pin, other: Pin): boolean => pin.path.every((step, index) => step === other.path[index]);
+  return all.filter(
+    (pin) => best.includes(pin) || (pin.claim === "length" && best.some((other) => leadsTo(pin, other))),
+  );
+}
