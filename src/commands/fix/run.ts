@@ -4,8 +4,8 @@ import { memoize } from "../../core/base/memo.js";
 import { distinct } from "../../core/base/order.js";
 import { languageOf } from "../../core/base/paths.js";
 import type { Assessment } from "../../core/findings/assess.js";
-import { type Choice, tasksOf } from "../../core/fix/choose.js";
 import { type FixedTest, type FixReport, fixReport } from "../../core/fix/report.js";
+import { type Selection, tasksOf } from "../../core/fix/tasks.js";
 import { assessAll } from "../../detectors/assess.js";
 import { changeSince } from "../../engine/change.js";
 import { openExaminers } from "../../engine/pipeline/examiner.js";
@@ -23,7 +23,7 @@ import { emit, nothingExamined, viewOf } from "../shared/deliver.js";
 import { printError } from "../shared/print.js";
 import { applyEdits, printableDiff, sourceOf } from "./files.js";
 
-interface FixFlags extends SessionFlags, IsolationOptions, Choice {
+interface FixFlags extends SessionFlags, IsolationOptions, Selection {
   format: "text" | "json";
   write?: boolean;
   delete?: boolean;

@@ -166,7 +166,7 @@ function literalsIn(nodes: Node[]): Constant[] {
 }
 
 /** A letter or two would be found anywhere. */
-function holds(whole: string, part: string): boolean {
+function quotes(whole: string, part: string): boolean {
   return part.length > 2 && whole.includes(part);
 }
 
@@ -223,7 +223,7 @@ export function inputOf(code: TestCode, site: Site): Input {
       plain !== undefined &&
       (plain.every((value) => !value && value !== false) || /[(,=]\s*-\d/.test(sourceOf(code, call))),
     fills: (fillings.some(isRepeated) || (stores(code, call, remarks) && !misses)) && !lists.some(isEmptied),
-    seeks: sought.some((part) => others.some((text) => text !== part && holds(text, part))),
+    seeks: sought.some((part) => others.some((text) => text !== part && quotes(text, part))),
     feeds: literalsIn(flowInto(code, call)).some((value) => /\S\s+\S/.test(String(value))) && !call.args.some(isEmpty),
     readsProject: nodes.some((node) => node.kind === "call" && code.writer.ownFolder?.test(sourceOf(code, node))),
     breaks: nodes.some((node) => isOwn(node) && !asked.includes(node) && breaks(node)),
@@ -254,7 +254,7 @@ export function explainsNumber(
 
 /** Whether one holds the other. */
 export function echoes({ texts }: Input, text: string): boolean {
-  return texts.some((given) => given === text || holds(text, given) || holds(given, text));
+  return texts.some((given) => given === text || quotes(text, given) || quotes(given, text));
 }
 
 /** Whether the test decides how long a list is. Otherwise it is a catalogue, which grows. `texts` are in its items. */

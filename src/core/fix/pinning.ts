@@ -6,7 +6,7 @@ import type { Node } from "../model/tree.js";
 import { type Choice, compared, doubtAbout, isStock, type Obstacle, obstacleOf, type Sighting } from "./choice.js";
 import { asksFor, isLog, liveChecks, settingAt, sourceOf, type TestCode } from "./code.js";
 import { inputOf } from "./input.js";
-import { type Edit, indentAt, insertion, lineStart, offsetOf } from "./lines.js";
+import { type Edit, offsetOf } from "./lines.js";
 import { accidentAt } from "./mishap.js";
 import type { Taste } from "./pins.js";
 import { editsOf, freshName, type Placement } from "./placing.js";
@@ -26,27 +26,6 @@ export interface Pinning {
 /** Past this many pins, only the call that the test is about gets more. */
 const ENOUGH_PINS = 8;
 const ACCEPTED: Pin = { path: [], claim: "equals", value: { is: "success", type: "unshown" } };
-
-/**
- * Records the results where the assertions would go. `record` gives the statement that does so, and `opening` one
- * that goes before the call, if there is any.
- */
-export function probing(
-  code: TestCode,
-  sites: Map<number, Site>,
-  record: (id: number, values: string[]) => string,
-  opening: (id: number) => string | undefined,
-): Edit[] {
-  const placements = [...sites].map(([id, site]): Placement => {
-    const names = site.names.map((name, index) => (name === BLANK ? freshName(code, `seen${id}x${index}`, []) : name));
-    return { site, names, needless: [], lines: [record(id, names)] };
-  });
-  const openings = [...sites].flatMap(([id, { statement }]) => {
-    const [line, { start }] = [opening(id), statement.node];
-    return line ? insertion(lineStart(code.text, start), `${indentAt(code.text, start)}${line}\n`) : [];
-  });
-  return [...openings, ...editsOf(code, placements)];
-}
 
 /** Whether the test already fails if the result of that name is an error. */
 function isGuarded(code: TestCode, { statement, anchor, fillers }: Site, name: string): boolean {

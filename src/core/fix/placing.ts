@@ -74,3 +74,24 @@ export function editsOf(code: TestCode, placements: Placement[]): Edit[] {
     });
   return [...placements.flatMap((placement, index) => naming(code, placement, placements.slice(0, index))), ...added];
 }
+
+/**
+ * Records the results where the assertions would go. `record` gives the statement that does so, and `opening` one
+ * that goes before the call, if there is any.
+ */
+export function probing(
+  code: TestCode,
+  sites: Map<number, Site>,
+  record: (id: number, values: string[]) => string,
+  opening: (id: number) => string | undefined,
+): Edit[] {
+  const placements = [...sites].map(([id, site]): Placement => {
+    const names = site.names.map((name, index) => (name === BLANK ? freshName(code, `seen${id}x${index}`, []) : name));
+    return { site, names, needless: [], lines: [record(id, names)] };
+  });
+  const openings = [...sites].flatMap(([id, { statement }]) => {
+    const [line, { start }] = [opening(id), statement.node];
+    return line ? insertion(lineStart(code.text, start), `${indentAt(code.text, start)}${line}\n`) : [];
+  });
+  return [...openings, ...editsOf(code, placements)];
+}

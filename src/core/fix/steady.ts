@@ -34,7 +34,7 @@ const UNSTEADY = [
   /Mock\b|\[object /,
 ];
 
-function wordsOf(key: string): string {
+function snakeCaseOf(key: string): string {
   return key.replace(/(?<=[a-z\d])(?=[A-Z])|-/g, "_").toLowerCase();
 }
 
@@ -67,14 +67,14 @@ export class Steadiness {
 
   /** Whether a field of that name may hold this value, which is its text if it is a text. */
   allowsKey(key: string, text?: string): boolean {
-    const words = wordsOf(key);
+    const words = snakeCaseOf(key);
     const isUnsteady = MACHINE_KEY.test(words) || GENERATED_KEY.test(words);
     return !SECRET_KEY.test(words) && (!isUnsteady || (text !== undefined && text !== "" && this.isQuoted(text)));
   }
 
   /** Whether this may be pinned as the whole result of a function, or value of a variable, of that name. */
   allowsResult(name: string, seen: Seen): boolean {
-    const words = wordsOf(name);
+    const words = snakeCaseOf(name);
     const isPlain = seen.is === "text" || seen.is === "number";
     return !isPlain || this.isQuoted(seen.value) || !(SECRET_KEY.test(words) || MACHINE_KEY.test(words));
   }

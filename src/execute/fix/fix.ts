@@ -1,7 +1,7 @@
 import { groupBy } from "../../core/base/order.js";
-import { FOCUSED, type Task } from "../../core/fix/choose.js";
 import { type Line, linesOf } from "../../core/fix/lines.js";
 import type { Fixing } from "../../core/fix/report.js";
+import { FOCUSED, type Task } from "../../core/fix/tasks.js";
 import type { TestFile } from "../../core/model/facts.js";
 import type { Writer } from "../../core/model/fix.js";
 import type { LanguageId } from "../../core/model/snapshot.js";

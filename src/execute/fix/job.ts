@@ -1,8 +1,8 @@
 import { stripVTControlCharacters } from "node:util";
-import type { Task } from "../../core/fix/choose.js";
 import type { Pinning } from "../../core/fix/pinning.js";
 import type { Fixing } from "../../core/fix/report.js";
 import type { Version } from "../../core/fix/sheet.js";
+import type { Task } from "../../core/fix/tasks.js";
 import type { Test } from "../../core/model/facts.js";
 import type { TestResult } from "../../core/prove/match.js";
 import type { Bench } from "./bench.js";

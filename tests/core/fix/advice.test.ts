@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { adviceFor } from "../../../src/core/fix/advice.js";
-import { tasksOf } from "../../../src/core/fix/choose.js";
 import { valuesIn } from "../../../src/core/fix/failure.js";
 import { gainedChecks, showsSurvival } from "../../../src/core/fix/merit.js";
 import { fixReport } from "../../../src/core/fix/report.js";
+import { tasksOf } from "../../../src/core/fix/tasks.js";
 import { audit } from "../../support/audit.js";
 import { js, py, read } from "./support.js";
 

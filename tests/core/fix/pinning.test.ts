@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { pinningsOf, probing } from "../../../src/core/fix/pinning.js";
+import { pinningsOf } from "../../../src/core/fix/pinning.js";
+import { probing } from "../../../src/core/fix/placing.js";
 import { sitesOf } from "../../../src/core/fix/site.js";
 import { bodyAfter, golang, js, pin, py, read, rs, SURROUNDINGS, seen } from "./support.js";
 
@@ -89,12 +90,7 @@ describe("an assertion goes where the test gets the value, and its guards stay",
       [[450]],
       "const { cents } = quote(5);\nexpect(cents).toBeDefined();\nexpect(cents).toBe(450);",
     ],
-    [
-      "on a variable that was marked as unused",
-      js("const _total = fare(5);"),
-      [[450]],
-      "expect(fare(5)).toBe(450);",
-    ],
+    ["on a variable that was marked as unused", js("const _total = fare(5);"), [[450]], "expect(fare(5)).toBe(450);"],
     [
       "on a field that holds the result",
       js("globalThis.a = fare(5);\nexpect(globalThis.a).toBeDefined();"),

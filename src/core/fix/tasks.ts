@@ -3,7 +3,9 @@ import type { Judged } from "../findings/assess.js";
 import type { Test } from "../model/facts.js";
 import { FIXABLE_RULES } from "./report.js";
 
-export interface Choice {
+/** Which findings `fix` takes on. */
+
+export interface Selection {
   rule?: string[];
   warnings?: boolean;
 }
@@ -17,7 +19,7 @@ export interface Task {
 export const FOCUSED = "focused-test";
 
 /** A test has one task for its checks, and may have another for its focus marker. */
-export function tasksOf(findings: Judged[], { rule: rules = FIXABLE_RULES, warnings }: Choice): Task[] {
+export function tasksOf(findings: Judged[], { rule: rules = FIXABLE_RULES, warnings }: Selection): Task[] {
   const tasks = findings.flatMap(({ test, finding: { rule, severity } }) =>
     test && rules.includes(rule) && (warnings || severity === "error") ? { test, rule } : [],
   );
