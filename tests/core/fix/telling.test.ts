@@ -524,6 +524,12 @@ describe("a part that says nothing of the test is left out", () => {
     expect((await pin(files, [page])).pinned).toEqual(['assert "Books a ride" in r', 'assert "class" in r']);
   });
 
+  test("of a long text, what a fixture gives beside what the test does", async () => {
+    const files = py(there('quote(SHOP, "Oslo", "Bergen")'), { head: 'SHOP = "com.example"\n' });
+    const page = `com.example Oslo Bergen ${"| - ".repeat(20)}`;
+    expect((await pin(files, [page])).pinned).toEqual(['assert "Bergen" in r', 'assert "Oslo" in r']);
+  });
+
   test("how an object with no text of its own prints", async () => {
     expect((await pin(calls, ["<object object at 0x7f3a12bc90>"])).bodies).toEqual([]);
   });
@@ -532,6 +538,10 @@ describe("a part that says nothing of the test is left out", () => {
 describe("a stock answer is not pinned", () => {
   test("if a test in another file gets it", async () => {
     expect(await beside(py(there("quote(a)")), "The system", "The system")).toBeUndefined();
+  });
+
+  test("but it is if nothing shows that the two files call the same function", async () => {
+    expect(await beside(py(there("shop.name(a)")), "The system", "The system")).toEqual(['assert r == "The system"']);
   });
 
   test("if each turn of a loop gets it", async () => {
@@ -554,6 +564,12 @@ describe("a check that is always true gives way to the new one", () => {
   test.each([
     ["on a length", py("r = quote(5)\nassert len(r) >= 0  # anything"), [[[1]], [1]], "r = quote(5)\nassert r == [1]"],
     ["on a literal", py("r = fare(5)\nassert True"), [[450]], "r = fare(5)\nassert r == 450"],
+    [
+      "around the unit",
+      js("expect(fare(5).length).toBeGreaterThanOrEqual(0);"),
+      [[[1]]],
+      "expect(fare(5)).toEqual([1]);",
+    ],
     [
       "on either outcome",
       rs('let r = parse("abc");\nassert!(r.is_ok() || r.is_err());'),
