@@ -91,7 +91,7 @@ describe.runIf(hasTool("go", "version"))("Go", () => {
 
         import "testing"
 
-        func TestZones(t *testing.T) {
+        func TestAirport(t *testing.T) {
           zones := Zones()
           _ = zones
         }
@@ -108,7 +108,7 @@ describe.runIf(hasTool("go", "version"))("Go", () => {
         `.replaceAll("  ", "\t"),
     });
     const { tests } = fix(root, ["--warnings"]);
-    expect(tests.TestZones.pinned).toEqual([
+    expect(tests.TestAirport.pinned).toEqual([
       "inZones := false",
       "for _, item := range zones { … }",
       "if !inZones { … }",
