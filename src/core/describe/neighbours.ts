@@ -18,8 +18,8 @@ export interface Neighbour {
   test: Test;
   /** The functions that it has run. */
   entered: FunctionNode[];
-  /** The functions and members from which it wants nothing, or an error. */
-  refusals: string[];
+  /** The functions and members from which it wants nothing, or an error, and whether that is thrown. */
+  refusals: { source: string; thrown: boolean }[];
   /** Its checks on a function or member. `accepts` reads production code, to say if one only wants something, or success. */
   acceptances: { source: string; check: Check; accepts(): boolean }[];
   /** Its checks that a function's result has some built-in type. */
@@ -64,7 +64,10 @@ export function neighbourOf(lookup: Lookup, test: Test, trace: Trace, checks: Se
   return {
     test,
     entered: [...trace.entered.keys()],
-    refusals: checks.filter(isRefusal).flatMap(({ atom }) => sourceOf(atom.subject.value) ?? []),
+    refusals: checks.filter(isRefusal).flatMap(({ atom }) => {
+      const source = sourceOf(atom.subject.value);
+      return source ? [{ source, thrown: atom.claim === "throws" && !lookup.dialect.compiled }] : [];
+    }),
     acceptances: checks.flatMap((settled, index) => {
       const source = test.grounds && sourceOf(settled.atom.subject.value);
       const accepts = (): boolean => isAcceptance(lookup, trace, settled);
@@ -86,12 +89,18 @@ function clear(test: Test, check: Check): void {
 
 /** Where one test pins that a function gives nothing, or refuses, another that pins the other answer is real. */
 function clearOtherAnswers(all: Neighbour[]): void {
-  const refusing = new Set(all.flatMap(({ refusals }) => refusals));
+  const refusing = groupBy(
+    all.flatMap(({ refusals }) => refusals),
+    ({ source }) => source,
+  );
   for (const { test, acceptances } of all) {
     // To take the value and not look at it is no claim that there is one.
     if (test.grounds?.evidence === "answer-unread" || test.grounds?.evidence === "answer-printed") continue;
-    for (const { check } of acceptances.filter(({ source, accepts }) => refusing.has(source) && accepts()))
-      clear(test, check);
+    for (const { source, check } of acceptances.filter(({ source, accepts }) => refusing.has(source) && accepts())) {
+      // A function that refuses by throwing gives a value whenever it returns, so presence shows only that it did.
+      if (check.strength !== "hollow" || refusing.get(source)?.some(({ thrown }) => !thrown)) clear(test, check);
+      else test.grounds &&= { modesty: "two-answers", unit: test.grounds.unit };
+    }
   }
 }
 

@@ -30,22 +30,28 @@ export interface Lookup {
   apiKind(api: string): KindNote | undefined;
   /** Whether a type of the repository seems to have a method of that name. */
   definesMethod(name: string): boolean;
-  /** Whether code that ran before the file's tests may have replaced parts of the platform. */
+  /** Whether code is run for its effect before the file's tests, as a polyfill is. */
   mayBePatched(): boolean;
+  /** Whether an import or a setup file could change built-in types as it loads, though nothing suggests that. */
+  loadsMore(): boolean;
   /** Whether an assertion may itself be the repository's code. */
   definesTestLibrary(): boolean;
   sourceOf(place: Place): string;
 }
 
-function mayBePatched({ project: { language, workspace, snapshot }, file, fileTrace, imports }: Machine): boolean {
+function mayBePatched({ project: { language, workspace }, file, fileTrace }: Machine): boolean {
   const { setupOption, declaresByCall } = language.dialect;
   const forItsEffect = ({ kind }: Node): boolean => kind === "import" || (kind === "call" && !declaresByCall);
   if (fileTrace.calls.length > 0 || workspace.load(file).body.some(forItsEffect)) return true;
+  // A runner that we do not know may load anything.
+  return setupOption !== undefined && workspace.collection(file).placements.length === 0;
+}
+
+function loadsMore({ project: { language, workspace, snapshot }, file, imports }: Machine): boolean {
+  const { setupOption } = language.dialect;
   if (!setupOption) return false;
-  // Where built-in types are open to change, any module may add to them as it loads.
-  if ([...imports.values()].some((found) => "module" in found)) return true;
-  const { placements, configs } = workspace.collection(file);
-  return placements.length === 0 || configs.some((config) => setupOption.test(String(snapshot.read(config))));
+  const hasSetup = (config: string): boolean => setupOption.test(String(snapshot.read(config)));
+  return [...imports.values()].some((found) => "module" in found) || workspace.collection(file).configs.some(hasSetup);
 }
 
 export function lookupOf(m: Machine): Lookup {
@@ -62,6 +68,7 @@ export function lookupOf(m: Machine): Lookup {
     apiKind: (api) => meaningOf(m, api, "$itself", false)?.kind,
     definesMethod: (name) => m.project.workspace.findMethod(name, m.file).length > 0,
     mayBePatched: () => mayBePatched(m),
+    loadsMore: () => loadsMore(m),
     definesTestLibrary: () => m.project.workspace.definesTestLibrary?.() === true,
     sourceOf: ({ node, file }) => (m.project.snapshot.read(file) as string).slice(node.start, node.end),
   };

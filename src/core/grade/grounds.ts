@@ -38,6 +38,7 @@ const only = (modesty: Modesty): Grounds => ({ modesty });
 export function groundsOf(test: WeakTest): Grounds {
   const isNotice = test.trace.calls.length === 0 && test.checks.every(({ reason }) => reason?.is === "constant");
   if (test.standsIn && isNotice) return only("stand-in");
+  if (test.checks.some(({ reason }) => reason?.is === "platform-or-setup")) return only("unseen-setup");
   const inability = whyItCannotGoRed(test);
   if (inability) return inability;
   const grounds = isPretending(test) ? proves("pretends") : byAnswer(test);

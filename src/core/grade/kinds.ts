@@ -84,7 +84,10 @@ export function kindOf(grading: Grading, given: Value): Kind | undefined {
   const note = noteOn(grading, value);
   if (note?.later && !value.awaited) return "promise";
   if (note) return !note.ofBuiltIn || isBuiltIn(grading, receiverOf(value) as Value) ? note.is : undefined;
-  if (value.kind === "operation") return value.op === "length" ? "count" : undefined;
+  if (value.kind === "operation") {
+    const isSum = value.op === "+" && value.operands.every((operand) => kindOf(grading, operand.value) === "count");
+    return value.op === "length" || isSum ? "count" : undefined;
+  }
   if (value.kind === "library") return value.meaning?.does?.is === "check" ? "function" : undefined;
   return grading.curious ? ofProduction(grading, value) : undefined;
 }

@@ -62,12 +62,16 @@ function isOpen(lookup: Lookup, value: Value, callees: Set<Value>): boolean {
   }
 }
 
-/** No hook, fixture, helper or decorator has a part in it. */
-function standsAlone(trace: Trace): boolean {
-  const { start, end, body, marks, declaration } = trace.test as Declared;
-  if (body?.kind !== "closure" || marks.length > 0 || body.node.decorators?.length || declaration?.marks?.length)
-    return false;
-  return [...trace.entered.keys()].every((node) => node.start >= start && node.end <= end);
+/** A plugin may act on a decorator or a mark. */
+function isUnmarked(trace: Trace): boolean {
+  const { body, marks, declaration } = trace.test as Declared;
+  return body?.kind === "closure" && marks.length === 0 && !body.node.decorators?.length && !declaration?.marks?.length;
+}
+
+/** No hook, fixture or helper has a part in it. */
+function standsAlone({ test, entered }: Trace): boolean {
+  const { start, end } = test as Declared;
+  return [...entered.keys()].every((node) => node.start >= start && node.end <= end);
 }
 
 function usesPlatformAlone(lookup: Lookup, trace: Trace): boolean {
@@ -81,14 +85,17 @@ function usesPlatformAlone(lookup: Lookup, trace: Trace): boolean {
   const values = [...otherCalls, ...valuesOf(looked)];
   const callees = new Set<Value>();
   const closed = values.every((value) => !involves(value, (part) => isOpen(lookup, part, callees)));
-  return closed && standsAlone(trace) && !lookup.mayBePatched();
+  return closed && isUnmarked(trace) && !trace.testsHelper && !lookup.mayBePatched();
 }
 
 export function onPlatformAlone(lookup: Lookup, trace: Trace, checks: Settled[]): Settled[] {
   if (checks.length === 0 || !usesPlatformAlone(lookup, trace)) return checks;
+  const isSure = standsAlone(trace) && !lookup.loadsMore();
+  // Where there is doubt, any other finding is the better one.
+  if (!isSure && !checks.some(({ strength }) => strength === "real")) return checks;
   return checks.map((check) =>
     check.strength === "inert" || check.strength === "tautology"
       ? check
-      : { ...check, strength: "tautology", reason: { is: "platform-only" } },
+      : { ...check, strength: "tautology", reason: { is: isSure ? "platform-only" : "platform-or-setup" } },
   );
 }

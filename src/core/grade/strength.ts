@@ -1,6 +1,6 @@
 import type { Lookup, Shape } from "../flow/lookup.js";
 import { contentsOf, involves, originOf, rootOf, unaliased } from "../flow/origin.js";
-import { outwards } from "../flow/regions.js";
+import { outwards, type Region } from "../flow/regions.js";
 import type { Observation, Trace } from "../flow/trace.js";
 import { constantOf, nameOf, PRODUCTION, type Sourced, textOf, type Value } from "../flow/values.js";
 import type { Strength } from "../model/facts.js";
@@ -133,6 +133,10 @@ function gradePresence(grading: Grading, atom: Atom, subject: Value): Grade {
     if (atom.negated && subject.kind === "unknown") return { strength: "ran", reason: { is: "only-no-throw" } };
     return atom.negated && returned ? { strength: "success" } : REAL;
   }
+  const isAssured = ({ condition, holds }: Region): boolean =>
+    holds === true && condition?.value === atom.subject.value;
+  if (!atom.negated && atom.claim === "truthy" && grading.seen.region && isAssured(grading.seen.region))
+    return { strength: "hollow", reason: { is: "only-truthy" } };
   if (atom.negated || mayFindNothing(grading, subject) || subject.kind === "choice" || subject.kind === "constant")
     return REAL;
   // A list of the test's own, which is empty unless its callback is called.

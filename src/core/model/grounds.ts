@@ -17,7 +17,15 @@ export type Evidence =
 
 /** The test claims little, and does not hide that. */
 export type Modesty =
-  "smoke" | "existence" | "compile-time" | "stated" | "two-answers" | "opaque-value" | "part-of-answer" | "stand-in";
+  | "smoke"
+  | "existence"
+  | "compile-time"
+  | "stated"
+  | "two-answers"
+  | "opaque-value"
+  | "part-of-answer"
+  | "stand-in"
+  | "unseen-setup";
 
 export type Grounds = ({ evidence: Evidence; modesty?: undefined } | { modesty: Modesty; evidence?: undefined }) & {
   /** The call that the test is about, as short source text. */

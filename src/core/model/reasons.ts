@@ -49,6 +49,7 @@ type TautologyReason =
   | "empty-pattern"
   | "fresh-literal"
   | "platform-only"
+  | "platform-or-setup"
   | "checked-too-early"
   | "matches-no-call"
   | "either-way";

@@ -336,6 +336,29 @@ describe("a check on which answer was given", () => {
     ],
     ["any other object", "hollow-assertion~", "expect(vet(-1)).toBeTruthy();", js(VET.replaceAll("KIND", "Refund"))],
     ["a marker in a callback that the test waits for", "tautology~", WAITED, { params: "done" }],
+    [
+      "a value from a function that another test makes throw",
+      "hollow-assertion~",
+      "expect(quote(1)).toBeDefined();",
+      { top: 'test("refuses", () => { expect(() => quote(-1)).toThrow(); });' },
+    ],
+    [
+      "a sum of lengths that is not negative",
+      "tautology",
+      "expect(quote(1).legs.length + quote(2).legs.length).toBeGreaterThanOrEqual(0);",
+    ],
+    ["a sum that may be", "real", "expect(quote(1).legs.length + quote(2).cents).toBeGreaterThanOrEqual(0);"],
+    [
+      "a truth that was just tested",
+      "hollow-assertion",
+      "const long = isLong(1);\nif (long) expect(long).toBeTruthy();",
+    ],
+    [
+      "the first thing that was rendered",
+      "hollow-assertion~",
+      "expect(render(each).container.firstChild).toBeTruthy();",
+      { top: 'import { render } from "@testing-library/react";' },
+    ],
     ["the same marker after the call", "tautology", "await load(1);\nexpect(true).toBe(true);"],
   ]);
 

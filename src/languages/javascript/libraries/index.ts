@@ -59,7 +59,10 @@ export const LIBRARIES: Libraries = {
     members: {
       ...BUILTIN_MEMBERS,
       ...QUERY_MEMBERS,
-      ...all("container baseElement componentInstance nativeElement toJSON", giving("mounted")),
+      ...all(
+        "container baseElement firstChild firstElementChild componentInstance nativeElement toJSON",
+        giving("mounted"),
+      ),
     },
     double: DOUBLE,
   }),
