@@ -135,7 +135,9 @@ const HARNESS = /(^|\/)(common|(test_)?helpers?|support|harness|test_?utils?)(\/
  * if a test that reaches production code uses it too.
  */
 function clearTestsOfHelpers(path: string, all: Neighbour[]): void {
-  const isOnCopy = ({ test }: Neighbour): boolean => test.checks.some(({ reason }) => reason?.is === "copy-in-test");
+  const isOnOwnCode = ({ reason }: Check): boolean =>
+    reason?.is === "copy-in-test" || reason?.is === "platform-or-setup";
+  const isOnCopy = ({ test }: Neighbour): boolean => test.checks.some(isOnOwnCode);
   const onCopies = all.filter(isOnCopy);
   if (onCopies.length === 0) return;
   const helpers = new Set(
@@ -144,7 +146,7 @@ function clearTestsOfHelpers(path: string, all: Neighbour[]): void {
   for (const { test, entered } of onCopies) {
     const named = entered.filter((node) => node.name !== undefined && node.name !== test.name);
     if (!HARNESS.test(path) && !(named.length > 0 && named.every((node) => helpers.has(node)))) continue;
-    for (const check of test.checks.filter(({ strength }) => strength === "mocked"))
+    for (const check of test.checks.filter((one) => one.strength === "mocked" || isOnOwnCode(one)))
       Object.assign(check, { strength: "real", reason: undefined });
   }
 }

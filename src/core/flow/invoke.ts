@@ -62,6 +62,7 @@ export function invoke(
     noteUnknown(m, place, "it runs code that has a syntax error");
   trace.entered.set(node, entries + 1);
   trace.testsHelper ||= isOffered(m, closure);
+  trace.sharesHelper ||= m.phase === "body" && closure.scope.module.file !== m.file;
   const scope = childScope(m, closure.scope);
   const frame: Frame = {
     closure,

@@ -1,13 +1,15 @@
 import type { KindNote } from "../model/library.js";
-import type { Node } from "../model/tree.js";
+import type { Call } from "../model/tree.js";
 import type { Dialect } from "../model/workspace.js";
 import { type Conduct, conductOf, givesFlag, mayGiveNeither } from "./conduct.js";
+import { evaluate } from "./evaluate.js";
 import { meaningOf } from "./libraries.js";
-import { define } from "./link.js";
-import type { Machine } from "./machine.js";
+import { define, moduleScope } from "./link.js";
+import { apart, type Machine } from "./machine.js";
 import type { Place } from "./regions.js";
 import { functionOf, hasMethods, type Shape, shapeOf } from "./returns.js";
-import type { Closure, Result, Value } from "./values.js";
+import { newTrace } from "./trace.js";
+import { type Closure, OUTSIDE, type Result, type Value } from "./values.js";
 
 export type { Shape };
 
@@ -30,28 +32,33 @@ export interface Lookup {
   apiKind(api: string): KindNote | undefined;
   /** Whether a type of the repository seems to have a method of that name. */
   definesMethod(name: string): boolean;
-  /** Whether code is run for its effect before the file's tests, as a polyfill is. */
-  mayBePatched(): boolean;
-  /** Whether an import or a setup file could change built-in types as it loads, though nothing suggests that. */
-  loadsMore(): boolean;
+  /** Whether code that ran before the file's tests has replaced parts of the platform, as a polyfill does. */
+  patching(): "likely" | "possible" | undefined;
   /** Whether an assertion may itself be the repository's code. */
   definesTestLibrary(): boolean;
   sourceOf(place: Place): string;
 }
 
-function mayBePatched({ project: { language, workspace }, file, fileTrace }: Machine): boolean {
+function patching(m: Machine): ReturnType<Lookup["patching"]> {
+  const { language, workspace, snapshot } = m.project;
   const { setupOption, declaresByCall } = language.dialect;
-  const forItsEffect = ({ kind }: Node): boolean => kind === "import" || (kind === "call" && !declaresByCall);
-  if (fileTrace.calls.length > 0 || workspace.load(file).body.some(forItsEffect)) return true;
+  const { body } = workspace.load(m.file);
+  const calls = declaresByCall ? [] : body.filter((node) => node.kind === "call");
+  const isOfLibrary = ({ callee }: Call): boolean => {
+    const { origin, foreign } = apart(m, newTrace(), "inspect", () => evaluate(m, callee, moduleScope(m, m.file)));
+    return origin === OUTSIDE && foreign === undefined;
+  };
+  if (m.fileTrace.calls.length > 0 || body.some(({ kind }) => kind === "import") || !calls.every(isOfLibrary))
+    return "likely";
+  if (!setupOption) return calls.length > 0 ? "possible" : undefined;
+  const { placements, configs } = workspace.collection(m.file);
   // A runner that we do not know may load anything.
-  return setupOption !== undefined && workspace.collection(file).placements.length === 0;
-}
-
-function loadsMore({ project: { language, workspace, snapshot }, file, imports }: Machine): boolean {
-  const { setupOption } = language.dialect;
-  if (!setupOption) return false;
-  const hasSetup = (config: string): boolean => setupOption.test(String(snapshot.read(config)));
-  return [...imports.values()].some((found) => "module" in found) || workspace.collection(file).configs.some(hasSetup);
+  if (placements.length === 0) return "likely";
+  // Where built-in types are open to change, any module may add to them as it loads.
+  const loadsCode = [...m.imports.values()].some((found) => "module" in found);
+  return loadsCode || configs.some((config) => setupOption.test(String(snapshot.read(config))))
+    ? "possible"
+    : undefined;
 }
 
 export function lookupOf(m: Machine): Lookup {
@@ -67,8 +74,7 @@ export function lookupOf(m: Machine): Lookup {
     memberKind: (name) => meaningOf(m, "members", name)?.kind,
     apiKind: (api) => meaningOf(m, api, "$itself", false)?.kind,
     definesMethod: (name) => m.project.workspace.findMethod(name, m.file).length > 0,
-    mayBePatched: () => mayBePatched(m),
-    loadsMore: () => loadsMore(m),
+    patching: () => patching(m),
     definesTestLibrary: () => m.project.workspace.definesTestLibrary?.() === true,
     sourceOf: ({ node, file }) => (m.project.snapshot.read(file) as string).slice(node.start, node.end),
   };

@@ -181,6 +181,8 @@ export function runDeclared(m: Machine, run: Run, declaration: Declaration): voi
     runUnasked(m, declaration, declaring, () => {
       for (const name of declaration.fixtures ?? []) provide(declaring, name);
     });
+    const { calls, otherCalls, methods } = m.trace;
+    m.trace.unasked = { calls: calls.length, otherCalls: otherCalls.length, methods: methods.length };
     m.trace.observations.length = observed;
     m.trace.doubles.length = doubled;
     m.trace.cleanups.length = 0;

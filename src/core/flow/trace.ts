@@ -118,6 +118,8 @@ export interface Trace {
   calls: (Sourced & { phase: Phase })[];
   /** Calls that were not followed, and that no production value took part in. */
   otherCalls: Result[];
+  /** How long some of these lists were once the fixtures that every test gets unasked had run. */
+  unasked?: Record<"calls" | "otherCalls" | "methods", number>;
   /** Calls on production objects of methods that share a name with a built-in one. */
   methods: Sourced[];
   /** Unfollowed calls whose name promises a check. */
@@ -155,6 +157,8 @@ export interface Trace {
   spawns?: boolean;
   /** It runs a helper that its own package offers to others, so its literals are input to the code under test. */
   testsHelper?: boolean;
+  /** Its body runs a helper of another file. */
+  sharesHelper?: boolean;
   /** Production code runs beside the test's own flow. */
   concurrent?: boolean;
   /** It holds a declared type that the compiler checks a production value against. */

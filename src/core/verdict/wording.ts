@@ -46,7 +46,7 @@ const WORDS: Record<ReasonId, string> = {
   "changed-in-place": "is compared with the result of `%`, which works in place and returns no new list",
   "empty-pattern": "is matched against an empty pattern",
   "fresh-literal": "is compared by identity with a new literal, which it can never be",
-  "platform-or-setup": "comes from the standard library, and the test itself runs no production code",
+  "platform-or-setup": "comes from test code and the standard library, and the test itself runs no production code",
   "platform-only": "comes from the standard library alone, and the test runs no production code",
   "checked-too-early": "is checked for calls before the code under test receives it",
   "matches-no-call": "is checked for a call of `%` with too few arguments, which matches no call",

@@ -157,7 +157,7 @@ describe("what neighbours and fixtures say about a test", () => {
     [
       "a list lent mutably to an adaptor",
       "real",
-      "let mut b = vec![1]; [2].iter().zip(&mut b); assert!(b.contains(&1));",
+      "let mut b = vec![1]; fare(1); [2].iter().zip(&mut b); assert!(b.contains(&1));",
     ],
     [
       "a bound that the compiler checks",

@@ -4,6 +4,7 @@ import { factsOf, verdictIn, verdicts } from "./support.js";
 
 describe("a test that only exercises the platform", () => {
   const MAP = 'const stops = new Map();\nstops.set("a", 1);\nexpect(stops.get("a")).toBe(1);';
+  const NEAR = 'const stops = new Set(["a"]);\nexport function isNear(stop) { return stops.has(stop); }';
   test.each([
     ["a map", "tautology", MAP],
     ["a matcher of literals", "tautology", "expect(new Date(0)).toEqual(expect.objectContaining({ a: 1 }));"],
@@ -24,6 +25,18 @@ describe("a test that only exercises the platform", () => {
       "new Map();\nexpect(1).toBe(1);",
       { top: "beforeEach(() => {});" },
     ],
+    ["an error", "tautology", 'expect(new TypeError("far").message).toContain("far");'],
+    ["a method that the tables lack", "tautology~", 'expect((1000).toLocaleString()).toBe("1,000");'],
+    ["a path", "tautology", 'expect(path.basename("a/b")).toBe("b");', { top: 'import path from "node:path";' }],
+    ["the current folder", "real", 'expect(path.resolve("a")).toBe("/a");', { top: 'import path from "node:path";' }],
+    ["mocks that a hook clears", "tautology~", MAP, { top: "beforeEach(() => { jest.clearAllMocks(); });" }],
+    ["a copy of production code that uses a set", "tautology~", 'expect(isNear("a")).toBe(true);', { top: NEAR }],
+    [
+      "a shared helper that does",
+      "real",
+      'expect(isNear("a")).toBe(true);',
+      { top: 'import { isNear } from "./near.test";' },
+    ],
     ["global state", "real", "expect(new URL(window.location.href).port).toBe(1);"],
     ["a setting", "real", "expect(new URL(process.env.BASE).port).toBe(1);"],
     ["a snapshot", "real", "expect(new Date(0)).toMatchSnapshot();"],
@@ -31,12 +44,39 @@ describe("a test that only exercises the platform", () => {
     const files = {
       "package.json": JSON.stringify({ scripts: { test: "jest" }, devDependencies: { jest: "^30.0.0" }, ...manifest }),
       "fare.js": "export const fare = 1;",
-      "fare.test.js": `${top}\ntest("subject", () => {\n${body}\n});`,
+      "near.test.js": NEAR,
+      "zone.test.js": `${top}\ntest("subject", () => {\n${body}\n});`,
     };
     expect(await verdictIn(files)).toBe(verdict);
   });
   const TOP = { top: "import json" };
+  const UNASKED = "import json\n@pytest.fixture(autouse=True)\ndef prepared(tmp_path):\n    each(tmp_path)";
   verdicts("py", [
+    ["json, after a fixture that every test gets", "tautology~", 'assert json.loads("30") == 30', { top: UNASKED }],
+    [
+      "a file that it may have written",
+      "real",
+      'assert open(tmp_path / "a").read() == ""',
+      { top: UNASKED, params: "tmp_path" },
+    ],
+    [
+      "a folder that it may have filled",
+      "real",
+      'assert tmp_path.read_text() == ""',
+      { top: UNASKED, params: "tmp_path" },
+    ],
+    [
+      "a file that it may have made",
+      "unverified-output",
+      'assert (tmp_path / "a").exists()',
+      { top: UNASKED, params: "tmp_path" },
+    ],
+    [
+      "json, after the search path was set",
+      "tautology~",
+      'assert json.loads("30") == 30',
+      { top: 'import json, sys\nsys.path.insert(0, "..")' },
+    ],
     ["a production constant", "real", 'assert json.loads("30") == LIMIT', TOP],
     ["beside a constant check", "tautology", 'assert True\nassert json.loads("30") == 30', TOP],
     ["json, there and back", "tautology", 'assert json.loads(json.dumps({"a": 1})) == {"a": 1}', TOP],

@@ -36,16 +36,16 @@ export const BUILTIN_GLOBALS: Api = {
   // mocha lets its process run on, and an exception in a timer then fails the run.
   setTimeout: { does: { is: "sleep" }, task: { carrier: "background", unless: ["mocha"] } },
   ...all(
-    "Date RegExp Map Set WeakMap WeakSet TextEncoder TextDecoder URL URLSearchParams AbortController AbortSignal",
+    `Date RegExp Map Set WeakMap WeakSet TextEncoder TextDecoder URL URLSearchParams AbortController AbortSignal
+     Error TypeError RangeError SyntaxError ReferenceError URIError EvalError AggregateError DOMException
+     Buffer ArrayBuffer SharedArrayBuffer DataView Uint8Array Uint8ClampedArray Uint16Array Uint32Array Int8Array
+     Int16Array Int32Array Float32Array Float64Array BigInt64Array BigUint64Array
+     Intl NaN Infinity clearTimeout clearInterval clearImmediate`,
     giving("platform", leadsTo("plain")),
   ),
   ...all("fetch WebSocket", does({ is: "network", address: 0 })),
   ...all(
-    `setInterval setImmediate clearTimeout clearInterval clearImmediate queueMicrotask requestAnimationFrame
-     WeakRef Symbol Proxy Reflect Function Intl NaN Infinity eval
-     Error TypeError RangeError SyntaxError ReferenceError URIError EvalError AggregateError DOMException
-     Buffer ArrayBuffer SharedArrayBuffer DataView Uint8Array Uint8ClampedArray Uint16Array Uint32Array Int8Array
-     Int16Array Int32Array Float32Array Float64Array BigInt64Array BigUint64Array
+    `setInterval setImmediate queueMicrotask requestAnimationFrame WeakRef Symbol Proxy Reflect Function eval
      Request Response Headers FormData Blob File FileReader
      ReadableStream WritableStream TransformStream Event CustomEvent EventTarget MouseEvent KeyboardEvent MessageChannel
      ErrorEvent MessageEvent StorageEvent ProgressEvent PointerEvent TouchEvent FocusEvent InputEvent WheelEvent
@@ -90,12 +90,13 @@ export const BUILTIN_MEMBERS: Api = {
 };
 
 const PLAIN_NODE_MODULES = `async_hooks buffer cluster crypto dgram diagnostics_channel dns dns/promises domain events
-  fs/promises module os path path/posix path/win32 perf_hooks querystring readline readline/promises stream
+  fs/promises module os perf_hooks querystring readline readline/promises stream
   stream/consumers stream/promises stream/web string_decoder tty url util util/types v8 vm worker_threads zlib sqlite`;
 
 export const BUILTINS: Libraries = {
   modules: {
     ...all(PLAIN_NODE_MODULES, "plain"),
+    ...all("path path/posix path/win32", "node.path"),
     ...all("http https http2 net tls", "node.net"),
     ...all("child_process execa cross-spawn tinyexec", "node.spawn"),
     ...all("fs fs-extra graceful-fs", "node.fs"),
@@ -127,6 +128,8 @@ export const BUILTINS: Libraries = {
     "js.Array": { isArray: pure("instance-of"), ...all("from of", COMPUTE), "()": HARMLESS, "*": leadsTo("plain") },
     "js.Math": { random: HARMLESS, "*": COMPUTE },
     "js.pure": { "()": COMPUTE, "*": COMPUTE },
+    // The other two start from the current folder.
+    "node.path": { ...all("resolve relative", leadsTo("plain")), "*": giving("platform", leadsTo("plain")) },
     "node.fs": { ...all("existsSync pathExists pathExistsSync", pure("exists")), "*": leadsTo("plain") },
     "node.net": {
       ...all("get request connect createConnection", does({ is: "network", address: 0 })),

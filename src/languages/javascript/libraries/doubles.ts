@@ -1,6 +1,6 @@
 import type { Api } from "../../../core/model/library.js";
 import { SHOULD } from "./chai.js";
-import { all, check, does, HARMLESS, leadsTo, pure, WAIT_FOR } from "./meanings.js";
+import { all, check, does, giving, HARMLESS, leadsTo, pure, WAIT_FOR } from "./meanings.js";
 
 const CALLS = { read: true, does: { is: "calls" } } as const;
 const ARGUMENTS = { read: true, does: { is: "calls", withArguments: true } } as const;
@@ -45,6 +45,7 @@ export const MOCKING: Api = {
   waitFor: WAIT_FOR,
   waitUntil: check("satisfies", { pending: {} }),
   defineHelper: pure("same"),
+  ...all("clearAllMocks resetAllMocks restoreAllMocks resetModules useRealTimers", giving("platform")),
   "*": HARMLESS,
 };
 

@@ -59,7 +59,7 @@ export const STANDARD_APIS: Record<string, Api> = {
     ...each("join basename dirname splitext", giving("platform", PLAIN)),
     "*": PLAIN,
   },
-  time: { sleep: SLEEP, "*": PLAIN },
+  time: { sleep: SLEEP, ...each("time perf_counter monotonic", giving("platform", PLAIN)), "*": PLAIN },
   asyncio: {
     sleep: SLEEP,
     ...each("run shield", operates("await")),
