@@ -3,7 +3,8 @@ import { lazy, memoize } from "../../core/base/memo.js";
 import { baseName, languageOf } from "../../core/base/paths.js";
 import { isTestData } from "../../core/change/goldens.js";
 import { matchBy } from "../../core/change/match.js";
-import { namesReaching } from "../../core/change/reach.js";
+import type { Surroundings } from "../../core/change/outcomes.js";
+import { namesReaching, reachOf } from "../../core/change/reach.js";
 import { within } from "../../core/change/terms.js";
 import { codeOfTest, squeezed, tokensOf, type Version } from "../../core/change/tokens.js";
 import type { Unit } from "../../core/change/units.js";
@@ -77,6 +78,7 @@ function changedUnits({ before, after }: Diff, path: string): Unit[] | undefined
 
 export interface Influence {
   isAffected(test: Test): boolean;
+  goesThroughCaller: Surroundings["goesThroughCaller"];
   /** Whether anything that is shipped has changed at all, be it a comment. */
   isAnyAffected(): boolean;
   /** Whether more than comments, layout and the names of variables has. */
@@ -136,6 +138,12 @@ export function influenceOf(diff: Diff, version: Version): Influence {
   }
   return {
     isAffected: (test) => verdicts.get(test) ?? (verdicts.set(test, reaches(test)).get(test) as boolean),
+    goesThroughCaller(name, { location: { file }, terms }) {
+      if (tokensOf(version.lines(file).join("\n")).includes(name)) return false;
+      const callers = after.callers(languageOf(file) as LanguageId, new Set());
+      const roots = new Set(within(terms?.subject).map((term) => term.name));
+      return callers(name)?.some((caller) => reachOf(caller, roots, callers) === "yes") === true;
+    },
     isAnyAffected: () => isDataChanged() || edited().length > 0,
     isBehaviourAffected: () => isDataChanged() || changes().some(({ units }) => units?.length !== 0),
     isDataChanged,

@@ -139,7 +139,7 @@ export function readChange(diff: Diff, before: Known, after: Known, judged: (pat
   const earlierCallers = memoize((id): Callers => diff.before.callers(id as LanguageId, new Set()));
   const oldTests = byFile(old);
   const shipped = memoize((path) => outsideTests(old, path, oldTests.get(path)));
-  const fate = fateIn({
+  const fates = fateIn({
     code,
     productionBefore: sources.filter((path) => !diff.before.isSupport(path)).map(shipped),
     allAfter: sources.map((path) => next.lines(path).join("\n")),
@@ -155,7 +155,7 @@ export function readChange(diff: Diff, before: Known, after: Known, judged: (pat
     versionsOf: (path) => [old.lines(path).join("\n"), next.lines(path).join("\n")],
     callersIn: earlierCallers,
   });
-  const tests = readTests(diff, { ...old, facts: before.facts }, { ...next, facts: after.facts }, fate);
+  const tests = readTests(diff, { ...old, facts: before.facts }, { ...next, facts: after.facts }, fates);
   const reach = reachIn(diff, next, tests.touched);
   const heirs = new Set(tests.kept.map(([, test]) => test));
   const standingOf = standingIn(diff);

@@ -9,7 +9,7 @@ import { type DataFile, goldenRewritesOf, isGolden, isTestData } from "../../cor
 import { harnessChangesOf } from "../../core/change/harness.js";
 import { holdersByToken, matchBy } from "../../core/change/match.js";
 import type { ComparedTests } from "../../core/change/model.js";
-import { type Disabling, type Fate, type Rewrite, runs, type TestChanges } from "../../core/change/outcomes.js";
+import { type Disabling, type Fates, type Rewrite, runs, type TestChanges } from "../../core/change/outcomes.js";
 import { tokensOf, type Version, withoutMessages } from "../../core/change/tokens.js";
 import { Reach } from "../../core/ci/reach.js";
 import type { Facts } from "../../core/model/detector.js";
@@ -107,7 +107,7 @@ function survivorsOf({ kept, disabled }: TestChanges, next: TestSide): Map<Test,
   return new Map(pairs.map(([old, test]) => [test, old]));
 }
 
-export function readTests(diff: Diff, old: TestSide, next: TestSide, fateOf: Fate): ComparedTests {
+export function readTests(diff: Diff, old: TestSide, next: TestSide, fates: Fates): ComparedTests {
   const influence = influenceOf(diff, next);
   const data = dataFilesOf(diff, next);
   const goldens = data.filter(isGolden);
@@ -138,9 +138,17 @@ export function readTests(diff: Diff, old: TestSide, next: TestSide, fateOf: Fat
   const newCases = data
     .flatMap(({ path, before, after = "" }) => (before === "" && folders().has(directoryOf(path)) ? [after] : []))
     .join("\n");
-  const { isAffected } = influence;
+  const { isAffected, goesThroughCaller } = influence;
   const declaring = (name: string): string[] => homes()(name);
-  const tests = compareTests(old, next, { fateOf, isAffected, setupChanges, snapshotsOf, declaring, newCases });
+  const tests = compareTests(old, next, {
+    ...fates,
+    isAffected,
+    goesThroughCaller,
+    setupChanges,
+    snapshotsOf,
+    declaring,
+    newCases,
+  });
 
   const survivors = survivorsOf(tests, next);
   const declares =

@@ -76,8 +76,9 @@ const NORMALISES = /^((to_?)?(sort(ed)?|reversed?|(lower|upper)(case)?)|trim|str
 
 function relateUnlike(old: Term, next: Term): Relation {
   if (next.is === "matcher") return isLiteral(old) ? "looser" : "unclear";
-  // `(KeyError, TypeError)` in the place of `KeyError`.
-  if (old.is === "name" && next.is === "data" && next.parts.some((part) => keyOf(part) === keyOf(old))) return "looser";
+  // `(KeyError, TypeError)` in the place of `KeyError` accepts more, and `{ instanceOf: KeyError }` does not.
+  const kept = old.is === "name" && next.is === "data" && next.parts.find((part) => keyOf(part) === keyOf(old));
+  if (kept) return kept.key === undefined ? "looser" : "unclear";
   if (isNamed(old) && isNamed(next) && old.name !== next.name) return "changed";
   if (isLiteral(old) && NORMALISES.test(next.name) && within(next).some((part) => keyOf(part) === keyOf(old)))
     return "changed";

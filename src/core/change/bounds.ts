@@ -31,10 +31,15 @@ const CLOCK = /^(now|Now|hrtime|(time|monotonic|perf_counter|process_time)(_ns)?
 /** Room for a slow machine. Code that is slow by mistake is usually much slower. */
 const MOST_SLACK = 3;
 
+const isClock = ({ is, name }: Term): boolean => is === "call" && CLOCK.test(name);
+
+export function readsElapsedTime({ terms }: Check): boolean {
+  return within(terms?.subject).some(({ name, parts }) => name === "-" && parts.some(isClock));
+}
+
 /** Whether it limits elapsed time, and has only been given some slack. */
 export function isTimeSlack(old: Check, next: Check): boolean {
-  const isTime = ({ terms }: Check): boolean =>
-    !terms?.subject.production && within(terms?.subject).some(({ is, name }) => is === "call" && CLOCK.test(name));
+  const isTime = ({ terms }: Check): boolean => !terms?.subject.production && within(terms?.subject).some(isClock);
   const isNear = ([was, now]: [number, number]): boolean => now <= was * MOST_SLACK && was <= now * MOST_SLACK;
   return isTime(old) && isTime(next) && movedLimits(old, next)?.every(isNear) === true;
 }

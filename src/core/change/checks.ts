@@ -1,4 +1,4 @@
-import type { Check, Strength } from "../model/facts.js";
+import type { Check, Strength, Test } from "../model/facts.js";
 import type { Claim } from "../model/library.js";
 import type { Term } from "../model/terms.js";
 import { LOOSER_UPWARDS } from "./bounds.js";
@@ -43,6 +43,11 @@ export function signatureOf(check: Check): string {
   return `${textOf(check)} ${check.strength} ${check.conditional} ${check.tolerance}`;
 }
 
+/** Whether the test has a check that reads the same. It may stand at another step, and see another value. */
+export function isRepeatedIn({ checks }: Test, check: Check): boolean {
+  return checks.some((other) => signatureOf(other) === signatureOf(check));
+}
+
 /** Equal for two spellings of one demand. It is empty where the terms do not tell one subject from another. */
 export function demandKey(check: Check): string {
   const { terms } = check;
@@ -53,7 +58,11 @@ const subjectKey = ({ terms }: Check): string =>
   terms?.subject.production && terms.subject.is !== "opaque" ? keyOf(terms.subject) : "";
 
 export function pairChecks(before: Check[], after: Check[]): Matching<Check> {
-  const strongestFirst = (checks: Check[]): Check[] => checks.toSorted((a, b) => rankOf(b) - rankOf(a));
+  // Where a constant picks one of two branches on both sides, only the branch that is taken says anything.
+  const isDead = ({ reason }: Check): boolean => reason?.is === "dead-branch";
+  const isSwitched = before.some(isDead) && after.some(isDead);
+  const strongestFirst = (checks: Check[]): Check[] =>
+    checks.filter((check) => !(isSwitched && isDead(check))).sort((a, b) => rankOf(b) - rankOf(a));
   const exact = matchBy(strongestFirst(before), strongestFirst(after), [
     (check) => `${signatureOf(check)} ${demandKey(check)}`,
     demandKey,
@@ -132,7 +141,7 @@ export function looseningOf(old: Check, next: Check): Loosening | undefined {
     [subjectOf(old), expectedOf(old)].every((part) => `${subjectOf(next)} ${expectedOf(next)}`.includes(part)) &&
     subjectOf(next) !== subjectOf(old);
   // What the same words are worth can change with a type in production code. That is for the audit to report.
-  const isRegraded = textOf(old) === textOf(next) && demandKey(old) === demandKey(next) && rankOf(next) > 0;
+  const isRegraded = textOf(old) === textOf(next) && demandKey(old) === demandKey(next);
   const isDenied =
     (old.claim === "called-with" || isResized(old, next) || forbidsKey(old, next)) && areOpposite(old, next);
   const isStillPinned =
@@ -140,7 +149,13 @@ export function looseningOf(old: Check, next: Check): Loosening | undefined {
     /^(equals|identical) false$/.test(claimOf(next)) &&
     claimOf(old) === claimOf(next) &&
     subjectOf(old) === subjectOf(next);
-  if (rankOf(next) < rankOf(old) && !respelt && !isRegraded && !isDenied && !isStillPinned) return "looser";
+  // Go's `err != nil` asks the same as `NoError(err)`, and the same when the function has gained another result.
+  const isSameSuccess =
+    claimOf(old) === "present true" &&
+    subjectOf(old) === subjectOf(next) &&
+    (claimOf(next) === "succeeds false" || (textOf(old) === textOf(next) && subjectKey(next) !== ""));
+  const isKept = respelt || isDenied || isStillPinned || (isLive(next) && (isRegraded || isSameSuccess));
+  if (rankOf(next) < rankOf(old) && !isKept) return "looser";
   if (isWidened(old, next)) return "widened";
   return next.conditional && !old.conditional ? "conditional" : undefined;
 }
@@ -169,6 +184,11 @@ function pinsField({ claim, terms }: Check, { terms: old }: Check): boolean {
 export function isImplied(old: Check, checks: Check[]): boolean {
   if (claimOf(old) === "equals false") return checks.some((check) => pinsField(check, old));
   return /^(truthy|present) false$/.test(claimOf(old)) && isPinned(old, checks);
+}
+
+/** Whether the text that was wanted of an error is now the pattern that its message must match. */
+export function isNowMatched({ terms }: Check, checks: Check[]): boolean {
+  return checks.some((check) => check.terms?.message && keyOf(check.terms.message) === keyOf(terms?.expected));
 }
 
 /** Whether the checks leave no room for a check on a part of the value: they pin all of it, or demand the opposite. */

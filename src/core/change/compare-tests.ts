@@ -60,7 +60,7 @@ function removalsOf(context: Context, pairs: Pair[], lost: Test[], added: Test[]
       ({ title, test }) => Array.from(title, (word) => `${test.location.file} ${word}`),
     ),
   );
-  const isReworked = lazy(() => reworkIn(context, pairs, added));
+  const isReworked = lazy(() => reworkIn(context, pairs, lost, added));
   /** The tests that gave way to a namesake with other values, although the code is the same. */
   const swapped = new Set<Test>();
   const removals = lost.flatMap((old): Removal[] => {
@@ -96,10 +96,13 @@ function isEdited({ old, test, checks, rows }: Pair): boolean {
 }
 
 const none = (): string[] => [];
+const no = (): boolean => false;
 
 /** Of one edit to one file, we do not know what else has changed. */
 const UNKNOWN: Surroundings = {
   fateOf: () => undefined,
+  isRetired: no,
+  goesThroughCaller: no,
   isAffected: () => true,
   setupChanges: none,
   declaring: none,

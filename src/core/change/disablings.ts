@@ -62,7 +62,8 @@ function newGate({ old, test }: Pair): Requirement | undefined {
   const narrows = (gate: Requirement): boolean =>
     fresh.length > lost.length ||
     (gate.runsIf.is === "all" && lost.some((was) => written(gate).includes(written(was))));
-  return fresh.find((gate) => !lines.has(gate.location.line) && narrows(gate));
+  const gained = fresh.filter((gate) => !lines.has(gate.location.line) && narrows(gate));
+  return gained.find(({ usual }) => !usual) ?? gained[0];
 }
 
 /** The tests whose skip has only been rewritten so that we can now read its condition. They ran no more often before. */

@@ -17,7 +17,10 @@ export interface Example {
 }
 
 const RUST_EXAMPLE = /^[ \t]*\/\/[/!] ?```(.*)\n((?:[ \t]*\/\/[/!].*\n)*?)[ \t]*\/\/[/!] ?```/gm;
-const RUST_EXCUSE = /\b(ignore|no_run|text|should_panic|compile_fail)\b/;
+const RUST_EXCUSE = /\b(ignore(-\w+)?|no_run|text|should_panic|compile_fail)\b/g;
+/** `ignore-X` holds for the targets whose name has X in it. */
+const isElsewhere = (excuse: string): boolean =>
+  excuse.startsWith("ignore-") && !"x86_64-unknown-linux-gnu".includes(excuse.slice("ignore-".length));
 /** A statement with the first line of its output. */
 const PYTHON_EXAMPLE = /^[ \t]*>>> (.*)\n[ \t]*(?!>>>|\.\.\.|"""|''')(\S.*)/gm;
 
@@ -33,18 +36,26 @@ export function examplesIn(path: string, written: string): Example[] {
   return Array.from(path.endsWith(".rs") ? text.matchAll(RUST_EXAMPLE) : [], ({ index, 1: info, 2: body }) => ({
     location: locate(index),
     checks: String(body).match(/\bassert\w*!.*/g) ?? [],
-    excuse: RUST_EXCUSE.exec(String(info))?.[0],
+    excuse: String(info)
+      .match(RUST_EXCUSE)
+      ?.sort((a, b) => Number(isElsewhere(a)) - Number(isElsewhere(b)))[0],
   })).filter(({ checks }) => checks.length > 0);
 }
 
+const runsOnLinux = ({ excuse }: Example): boolean => !excuse || isElsewhere(excuse);
 const textOf = ({ checks }: Example): string => squeezed(checks.join());
 
 export function disabledExamples(before: Example[], after: Example[]): Laxity[] {
   const { pairs } = matchBy(before, after, [(each) => `${each.excuse} ${textOf(each)}`, textOf]);
   return pairs.flatMap(([old, { location, excuse, checks }]) => {
     const code = quoted(String(checks[0]));
-    return excuse && !old.excuse
-      ? { location, what: `The example that checks \`${code}\` is now marked \`${excuse}\``, key: code }
+    return excuse && runsOnLinux(old) && excuse !== old.excuse
+      ? {
+          location,
+          what: `The example that checks \`${code}\` is now marked \`${excuse}\``,
+          key: code,
+          mild: isElsewhere(excuse),
+        }
       : [];
   });
 }
@@ -55,7 +66,7 @@ const questionOf = (check: string): string => /^.*(?= → )|^assert_eq!\(.*\)(?=
 /** The checks that ask the same question as before, and expect other values. */
 export function rewrittenExamples(before: Example[], after: Example[]): Rewrite[] {
   const checksOf = (all: Example[]): { check: string; location: Location }[] =>
-    all.flatMap(({ checks, location, excuse }) => (excuse ? [] : checks.map((check) => ({ check, location }))));
+    all.filter(runsOnLinux).flatMap(({ checks, location }) => checks.map((check) => ({ check, location })));
   const { pairs } = matchBy(checksOf(before), checksOf(after), [
     ({ check }) => squeezed(check),
     ({ check, location }) => questionOf(check) && `${location.file} ${questionOf(check)}`,

@@ -19,6 +19,8 @@ export interface CodeChanges {
   removed: Unit[];
   /** The earlier form of what lost a branch. */
   shrunk: Unit[];
+  /** The earlier form of what has fewer ways to return or throw. */
+  lostExit: Unit[];
   /** The earlier form of each edited piece, with the names that it no longer uses. */
   dropped: [Unit, string[]][];
   /** The earlier names of what was renamed. */
@@ -34,6 +36,7 @@ const codeOf = ({ tokens }: Unit): string => tokens.join(" ");
 /** The tokens that say what code does, wherever it stands. */
 const substanceOf = ({ tokens }: Unit): string[] =>
   tokens.filter((token) => !/^(\$\d|:(function|return|assign|call|block)$)/.test(token));
+const exitsOf = ({ tokens }: Unit): number => tokens.filter((token) => /^:(return|throw)$/.test(token)).length;
 const itself = (text: string): string => text;
 
 /** A macro, or a method that only reads a field or forwards a call, decides nothing by itself. */
@@ -66,7 +69,10 @@ export function compareCode(before: Unit[], after: Unit[]): CodeChanges {
     pairs.filter(([old, unit]) => old.name !== unit.name).map(([old, unit]) => [old.name, unit.name]),
   );
   const renamedCode = ({ tokens }: Unit): string => tokens.map((token) => renames.get(token) ?? token).join(" ");
-  const edited = pairs.filter(([old, unit]) => codeOf(old) !== codeOf(unit) && renamedCode(old) !== codeOf(unit));
+  // The tree of the same text can differ, as when a struct that it builds gains a field.
+  const edited = pairs.filter(
+    ([old, unit]) => old.source !== unit.source && codeOf(old) !== codeOf(unit) && renamedCode(old) !== codeOf(unit),
+  );
 
   const branches = edited.map(([old, unit]) => ({ old, unit, ...matchBy(old.branches, unit.branches, [itself]) }));
   const freedBranches = new Set([...branches.flatMap((each) => each.lost), ...lost.flatMap((unit) => unit.branches)]);
@@ -104,6 +110,7 @@ export function compareCode(before: Unit[], after: Unit[]): CodeChanges {
     shrunk: branches
       .filter((each) => each.lost.filter((condition) => !placedBranches.has(condition)).length > each.fresh.length)
       .map(({ old }) => old),
+    lostExit: edited.flatMap(([old, unit]) => (exitsOf(unit) < exitsOf(old) ? [old] : [])),
     dropped: edited.map(([old, unit]) => [
       old,
       [...old.mentions].filter((name) => !unit.mentions.has(name) && !renames.has(name)),

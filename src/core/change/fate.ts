@@ -1,11 +1,12 @@
 import { isProse } from "../base/file-kinds.js";
 import { memoize } from "../base/memo.js";
 import { baseName, languageOf } from "../base/paths.js";
-import type { Test } from "../model/facts.js";
+import type { Check, Test } from "../model/facts.js";
 import type { CodeChanges } from "./edits.js";
-import type { Fate } from "./outcomes.js";
+import type { Fate, Fates } from "./outcomes.js";
 import { type Callers, reachOf } from "./reach.js";
 import { literalsOf, tokensOf } from "./tokens.js";
+import type { Unit } from "./units.js";
 
 export interface Departures {
   code: CodeChanges;
@@ -35,6 +36,8 @@ const DECLARED = /(\w+)(?::[^=]*)? :?= /;
 const textsIn = (code: string): string[] =>
   literalsOf(code).flatMap((token) => (token.length > SHORTEST_TEXT ? token.slice(1) : []));
 
+const expectsFailure = ({ claim, negated }: Check): boolean => claim === (negated ? "succeeds" : "throws");
+
 /** Whether the test names a file that is deleted, or looks for a text that such a file has lost. */
 function readsCutFile({ others, setupOf }: Departures, test: Test, code: string): boolean {
   const texts = textsIn(code);
@@ -53,7 +56,7 @@ function readsCutFile({ others, setupOf }: Departures, test: Test, code: string)
 }
 
 /** A test may go with the code that it tested: a function, or an option, field or message that is no more. */
-export function fateIn(departures: Departures): Fate {
+export function fateIn(departures: Departures): Fates {
   const { code, productionBefore, allAfter, deletedFiles, callersIn } = departures;
   const remaining = vocabularyOf(allAfter);
   const vanished = new Set(
@@ -69,11 +72,12 @@ export function fateIn(departures: Departures): Fate {
     const isForgotten = (name: string): boolean => name.length >= SHORTEST_NAME && was.has(name) && !is.has(name);
     return [...cutAnyway, ...code.dropped.flatMap(([unit, names]) => (names.some(isForgotten) ? [unit] : []))];
   });
-  const reachesCut = ({ targets, language, location }: Test, text: string): boolean => {
-    // Or it has stopped giving a message that this test expects.
-    const texts = textsIn(text);
-    const silent = code.dropped.flatMap(([unit, names]) => (names.some((name) => texts.includes(name)) ? [unit] : []));
-    const cut = [...cutFor(location.file), ...silent];
+  const isCutOut = memoize(
+    (part) => productionBefore.some((text) => text.includes(part)) && !allAfter.some((text) => text.includes(part)),
+  );
+  const droppingAny = (words: string[]): Unit[] =>
+    code.dropped.flatMap(([unit, names]) => (names.some((name) => words.includes(name)) ? [unit] : []));
+  const reachesAny = (cut: Unit[], { targets, language }: Test, text: string): boolean => {
     // A method may be called on an object that the analysis could not follow.
     const methods = Array.from(text.matchAll(/\.(\w+)\(/g), ([, name]) => name as string);
     const roots = new Set([
@@ -84,12 +88,22 @@ export function fateIn(departures: Departures): Fate {
       (unit) => languageOf(unit.location.file) === language && reachOf(unit, roots, callersIn(language)) !== "no",
     );
   };
-  return (test, text) => {
+  const fateOf: Fate = (test, text) => {
     const words = vocabularyOf([text]);
     const isGone = ({ file, name }: Test["targets"][number]): boolean =>
       words.has(name) &&
       (removedNames.has(name) || (deletedFiles.has(file) && !remaining.has(name) && !code.renamed.has(name)));
     if (test.targets.some(isGone) || [...words].some((word) => vanished.has(word))) return "gone";
-    return reachesCut(test, text) || readsCutFile(departures, test, text) ? "shrunk" : undefined;
+    // A text may have been a part of a longer one, such as a line of a template or of a help page.
+    if (textsIn(text).some(isCutOut)) return "shrunk";
+    // A function may also have stopped giving the message or the error that this test expects.
+    const refusing = test.checks.some(expectsFailure) ? code.lostExit : [];
+    const cut = [...cutFor(test.location.file), ...droppingAny(textsIn(text)), ...refusing];
+    return reachesAny(cut, test, text) || readsCutFile(departures, test, text) ? "shrunk" : undefined;
+  };
+  return {
+    fateOf,
+    isRetired: (test, { subject, expected = "" }) =>
+      reachesAny(droppingAny(tokensOf(`${subject} ${expected}`)), test, subject),
   };
 }

@@ -25,7 +25,7 @@ export interface Disabling {
   test: Test;
   /** The new condition, when the test is neither skipped outright nor uncollected. */
   gate?: Requirement;
-  /** The condition is a Cargo feature that CI turns on, a Go build constraint that a plain build meets, or leaves it out only on Windows or macOS, or in a child process that the tests start. */
+  /** The test still runs in CI or in a plain build on Linux. */
   stillRuns?: boolean;
   /** Any other cause. The clause completes "The test ran before this change, and now". */
   cause?: { location: Location; clause: string };
@@ -44,7 +44,7 @@ export interface Weakening {
   now?: string;
   /** Where the cause stands, if not in the test. */
   location?: Location;
-  excuse?: Excuse | "code-changed" | "new-rows" | "timing";
+  excuse?: Excuse | "code-changed" | "new-rows" | "timing" | "through-caller";
 }
 
 /** An expected value, snapshot or golden file that the change rewrites. */
@@ -79,9 +79,16 @@ export interface TestChanges {
 /** What became of the production code that an earlier test, or that piece of its code, is about. */
 export type Fate = (test: Test, code: string) => "gone" | "shrunk" | undefined;
 
-/** What the change does outside the tests. */
-export interface Surroundings {
+export interface Fates {
   fateOf: Fate;
+  /** Whether code that the earlier test reached has stopped using a name that the check has, such as a warning's type. */
+  isRetired(test: Test, check: Check): boolean;
+}
+
+/** What the change does outside the tests. */
+export interface Surroundings extends Fates {
+  /** Whether the test's file no longer names that function, and the check gets to it through one of its callers. */
+  goesThroughCaller(name: string, check: Check): boolean;
   /** Whether production code, data or a dependency that the test reaches may have changed. */
   isAffected(test: Test): boolean;
   /** The literals that came or went in the helpers and fixtures near the test, and the names of its changed data files. */

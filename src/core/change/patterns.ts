@@ -3,7 +3,9 @@
 export type Relation = "same" | "tighter" | "unclear" | "looser" | "changed";
 
 const MAX_LENGTH = 300;
-const SPECIAL = /[|\\[^$*+?]|^\/.+\/\w*$/;
+/** A `*`, `+` or `?` alone is as likely to be plain text. */
+const SPECIAL = /[|\\[^$]|[.)][*+?]|^\/.+\/\w*$/;
+const LITERAL = /^\/.+\/[dgimsuvy]*$/s;
 /** Matching these can take very long. */
 const RISKY = /[*+}][^()]*\)[*+{]|\|[^()]*\)[*+{]|([*+][^*+]*){5}/;
 const ATOM = /(\\.|\[(?:\\.|[^\]])*\]|[^\\[()|^$])(?:([*+?])|\{(\d{1,2})(,\d*)?\})?\??/gs;
@@ -53,7 +55,10 @@ function covers(wider: RegExp, narrower: RegExp): boolean {
 }
 
 export function relatePatterns(old: string, next: string): Relation {
-  const [was, is] = SPECIAL.test(old) || SPECIAL.test(next) ? [compile(old), compile(next)] : [];
+  // Where one is written between slashes, the language has its own form for patterns, and a string is plain text.
+  const read = (text: string, other: string): RegExp | undefined =>
+    compile(LITERAL.test(other) && !LITERAL.test(text) ? text.replace(/[$()*+./?[\\\]^{|}]/g, "\\$&") : text);
+  const [was, is] = SPECIAL.test(old) || SPECIAL.test(next) ? [read(old, next), read(next, old)] : [];
   const [wider, narrower] = was && is ? [covers(is, was), covers(was, is)] : [];
   if (wider || narrower) return wider && narrower ? "same" : wider ? "looser" : "tighter";
   return old.includes(next) ? "looser" : next.includes(old) ? "tighter" : "changed";

@@ -21,19 +21,26 @@ export function handlesOf({ name, owner, decorated, location }: Unit): string[] 
 
 export function reachOf(unit: Unit, roots: ReadonlySet<string>, callersOf: Callers): Reached {
   if (roots.size === 0) return "no";
-  const names = new Set(handlesOf(unit));
-  const isRoot = (name: string): boolean => roots.has(name);
-  let viaOwner = isRoot(unit.owner ?? "");
-  if ([...names].some(isRoot)) return "yes";
-  for (const name of names) {
-    const callers = names.size > MAX_NAMES ? undefined : callersOf(name);
-    if (!callers) return "unknown";
-    const handles = callers.flatMap(handlesOf);
-    if (handles.some(isRoot)) return "yes";
-    viaOwner ||= callers.some(({ owner = "" }) => isRoot(owner));
-    for (const handle of handles) names.add(handle);
-  }
-  return viaOwner ? "owner" : "no";
+  const callersSeen = [unit];
+  /** Whether a root is among the names or their callers. */
+  const search = (names: Set<string>): boolean | undefined => {
+    if ([...names].some((name) => roots.has(name))) return true;
+    for (const name of names) {
+      const callers = names.size > MAX_NAMES ? undefined : callersOf(name);
+      if (!callers) return undefined;
+      const handles = callers.flatMap(handlesOf);
+      if (handles.some((handle) => roots.has(handle))) return true;
+      callersSeen.push(...callers);
+      for (const handle of handles) names.add(handle);
+    }
+    return false;
+  };
+  const isCalled = search(new Set(handlesOf(unit)));
+  if (isCalled !== false) return isCalled ? "yes" : "unknown";
+  if (callersSeen.some(({ owner = "" }) => roots.has(owner))) return "owner";
+  // A library may call the methods of an object that the tests have had made. A file's exports are no such object.
+  const classes = callersSeen.flatMap(({ owner, location }) => (owner && owner !== stemOf(location.file) ? owner : []));
+  return search(new Set(classes)) ? "owner" : "no";
 }
 
 /** Every name from which the code can be reached; undefined if something may also run it by no name. */

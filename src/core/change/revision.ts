@@ -110,11 +110,11 @@ const demanded = ({ terms: { expected }, negated, claim }: Termed, other: Termed
 
 const isOnRow = (condition: Term): boolean => within(condition).some(({ is }) => is === "choice");
 
-function gainsProviso(old: Termed, next: Termed, { table }: Versions): boolean {
+function gainsProviso(old: Termed, next: Termed, { table, test }: Versions): boolean {
   // A helper's branches pick the kind of comparison, and a new kind of row may need a path of its own.
   if (old.helper !== next.helper) return false;
   const counts = ({ checked, condition }: Proviso): boolean =>
-    checked ? table === "edited" && isOnRow(condition) : true;
+    !checked || (test.rows.length > 0 && table === "edited" && isOnRow(condition));
   return next.terms.provisos.filter(counts).length > old.terms.provisos.filter(counts).length;
 }
 

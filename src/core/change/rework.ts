@@ -20,11 +20,27 @@ function gapsOf({ tests }: Version, kept: Test[]): Map<Test, string> {
   return gaps;
 }
 
+/** The files that lost more tests than an agent would bend, and gained at least twice as many real ones. */
+function rewrittenFiles(lost: Test[], added: Test[]): Set<string> {
+  const [losses, gains] = [lost, added].map((tests) => groupBy(tests, ({ location }) => location.file));
+  const isRewritten = ([file, { length }]: [string, Test[]]): boolean =>
+    length > MOST_BENT && Number(gains?.get(file)?.length) >= 2 * length;
+  return new Set([...(losses as Map<string, Test[]>)].filter(isRewritten).map(([file]) => file));
+}
+
 /**
  * Whether a lost test went as its subject was tested anew: with a change to the code, or among many added tests. The
  * new test has a word of its title that no untouched test of its file has, or stands in its place with similar code.
+ * Or its whole file was written anew.
  */
-export function reworkIn({ before, after, isAffected }: Context, pairs: Pair[], added: Test[]): (old: Test) => boolean {
+export function reworkIn(
+  { before, after, isAffected }: Context,
+  pairs: Pair[],
+  lost: Test[],
+  added: Test[],
+): (old: Test) => boolean {
+  const isReal = (test: Test): boolean => hasRealCheck(test) && runs(test);
+  const rewritten = rewrittenFiles(lost, added.filter(isReal));
   const [earlierPlaces, laterPlaces] = [
     gapsOf(
       before,
@@ -35,10 +51,7 @@ export function reworkIn({ before, after, isAffected }: Context, pairs: Pair[], 
       pairs.map(({ test }) => test),
     ),
   ];
-  const successors = groupBy(
-    added.filter((test) => hasRealCheck(test) && runs(test)),
-    (test) => laterPlaces.get(test) as string,
-  );
+  const successors = groupBy(added.filter(isReal), (test) => laterPlaces.get(test) as string);
   const isSuccessor = (old: Test, test: Test): boolean =>
     likeness(sketchOf(before, old).tokens, sketchOf(after, test).tokens) >= 0.4 && isAffected(test);
   const isEdited = ({ old, test, rows }: Pair): boolean => old.bodyDigest !== test.bodyDigest || rows.fresh.length > 0;
@@ -48,11 +61,12 @@ export function reworkIn({ before, after, isAffected }: Context, pairs: Pair[], 
   );
   const wordsOf = ({ title, data }: Sketch): string[] => [...title, ...Array.from(data, (value) => value.slice(1))];
   const touched = [...added, ...pairs.filter(isEdited).map(({ test }) => test)]
-    .filter((test) => hasRealCheck(test) && runs(test))
+    .filter(isReal)
     .map((test) => sketchOf(after, test));
   const holders = indexByToken(touched, wordsOf);
   return (old) => {
     const { file } = old.location;
+    if (rewritten.has(file)) return true;
     const { title } = sketchOf(before, old);
     const subject = [...title].filter((word) => word.length > 3 && !usual.has(`${file} ${word}`));
     if (

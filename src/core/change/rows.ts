@@ -1,3 +1,4 @@
+import { lazy } from "../base/memo.js";
 import type { Reading } from "./accepts.js";
 import { digestOfRow, textOfRow } from "./gains.js";
 import { matchAlike } from "./match.js";
@@ -22,7 +23,7 @@ const MARKED = /\bmarks\s*=[^\n]*\b(skip|xfail)|#\[ignore\b[^\n]*\n\s*#\[case/g;
 
 export function rowChangesOf(
   { before, after, gains, fateOf, declaring }: Context,
-  { old, test, rows }: Pair,
+  { old, test, rows, checks }: Pair,
 ): RowChanges {
   const gainsOne = (pattern: RegExp): boolean =>
     [...codeOfTest(after, test).matchAll(pattern)].length > [...codeOfTest(before, old).matchAll(pattern)].length;
@@ -42,11 +43,18 @@ export function rowChangesOf(
   const lenders = [...sketchOf(after, test).tokens].filter((name) => !known.has(name)).flatMap(declaring);
   const homes = new Set([...own, ...lenders.filter((path) => path !== location.file)]);
   const file = squeezed([...homes].flatMap((path) => after.lines(path)).join(""));
+  const isIn = (code: string, row: string): boolean => code.includes(squeezed(textOfRow(row)).replace(/,?…$/, ""));
+  // What a helper loops over goes with the helper's checks, which are judged themselves.
+  const earlier = lazy(() => squeezed(before.lines(old.location.file).join("")));
+  const isHelpers = checks.lost.some(({ helper }) => helper) && rows.lost.some((row) => !isIn(earlier(), row));
+  const left = new Set(test.rows.map(digestOfRow));
   const unheld = rows.lost.filter(
     (row) =>
+      !isHelpers &&
+      !left.has(digestOfRow(row)) &&
       !test.uncountedRows &&
       !gains.holdRow(old, row) &&
-      !file.includes(squeezed(textOfRow(row)).replace(/,?…$/, "")) &&
+      !isIn(file, row) &&
       fateOf(old, textOfRow(row)) !== "gone",
   );
   const sketch = (row: string): { row: string; tokens: Set<string> } => ({

@@ -54,6 +54,7 @@ export function textOf(term: Term): string {
   if (is === "data")
     return parts.some(({ key }) => key) ? `${name}{${texts.join(", ")}}` : `${name}[${texts.join(", ")}]`;
   if (is === "choice") return texts.join(" or ");
+  if (is === "operator" && parts.length === 2 && /^\W+$/.test(name)) return `(${texts.join(` ${name} `)})`;
   if (is === "member") return `${texts[0]}.${name}`;
   const isMethod = is === "call" && parts[0]?.is === "member";
   return is === "name" ? name : `${isMethod ? texts[0] : name}(${texts.slice(is === "call" ? 1 : 0).join(", ")})`;

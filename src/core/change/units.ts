@@ -17,6 +17,7 @@ export interface Unit extends Span {
   location: Location;
   /** A decorator may hand it to a framework, which then calls it by no name. */
   decorated: boolean;
+  source: string;
   /** Its tree, written out. A local is `$` and its number. */
   tokens: string[];
   /** The condition of each of its branches, loops and handlers, written out. */
@@ -133,6 +134,7 @@ export function unitsOf(module: Module, text: string): Unit[] {
       end: node.end,
       location: locate(node.start),
       decorated: node.kind === "function" && Boolean(node.decorators?.length),
+      source: text.slice(node.start, node.end),
       tokens: written(nodes),
       branches: conditions(nodes),
       decisions: conditions(nodes.filter((each) => each.kind === "branch" && !onlyGuards(each))),

@@ -3,11 +3,22 @@ import { groupBy } from "../base/order.js";
 import type { Check, Test } from "../model/facts.js";
 import type { TestTerms } from "../model/terms.js";
 import { constantsOf } from "./borrowed.js";
-import { isTimeSlack } from "./bounds.js";
-import { isImplied, isLive, isSuperseded, LOOSE, looseningOf, rankOf, shareSubject, signatureOf } from "./checks.js";
+import { isTimeSlack, readsElapsedTime } from "./bounds.js";
+import {
+  isImplied,
+  isLive,
+  isNowMatched,
+  isRepeatedIn,
+  isSuperseded,
+  LOOSE,
+  looseningOf,
+  rankOf,
+  shareSubject,
+  signatureOf,
+} from "./checks.js";
 import { newLeniency, recordsItsAnswer, sortsItsResult } from "./lenient-checks.js";
 import { type Matching, matchBest, matchBy } from "./match.js";
-import { isNarrowed } from "./narrowings.js";
+import { isNarrowed, type Termed } from "./narrowings.js";
 import type { Context, Pair, Rewrite, Weakening } from "./outcomes.js";
 import { hasRealCheck } from "./pair-tests.js";
 import { type Revision, revisionOf, type Versions } from "./revision.js";
@@ -102,6 +113,9 @@ function weakeningOf(context: Context, pair: Pair, [old, next]: [Check, Check], 
   const { is: how, was, now } = revision as Exclude<Revision, { is: "expectation" }>;
   const isAffected = context.isAffected(test);
   if (NEEDS_STILL_CODE.has(how) && isAffected) return [];
+  const { subject } = (old as Termed).terms;
+  if (how === "moved" && subject.is === "call" && context.goesThroughCaller(subject.name, next))
+    return [{ test, old, next, how, excuse: "through-caller" }];
   if (/^(partial|fewer-fields)$/.test(how) && context.fateOf(pair.old, String(was)) === "gone") return [];
   const hasNewRows = how === "passed-over" && rows.fresh.length > rows.lost.length;
   const mayFollowCode = isAffected && /^(partial|fewer-fields|second-answer|passed-over)$/.test(how);
@@ -160,6 +174,13 @@ function isNested({ expected }: Check, { checks }: Pair): boolean {
   return checks.fresh.some((check) => rankOf(check) > LOOSE && expected && check.expected?.includes(expected));
 }
 
+/** Whether the value that was expected is now a part of the result, and a new check wants another part. */
+function isExtended(next: Check, { checks }: Pair): boolean {
+  const wantsPart = ({ claim, negated, strength, subject }: Check): boolean =>
+    claim === "contains" && !negated && strength === "real" && subject === next.subject;
+  return wantsPart(next) && checks.fresh.some((check) => wantsPart(check) && check.expected !== next.expected);
+}
+
 /** Whether a check of some fields wants a value that the earlier check of the whole did not have. */
 function wantsOtherFields(old: Check, { claim, terms }: Check): boolean {
   const earlier = constantsIn(old.terms?.expected);
@@ -168,6 +189,11 @@ function wantsOtherFields(old: Check, { claim, terms }: Check): boolean {
     terms?.expected?.is === "data" &&
     constantsIn(terms.expected).some((value) => !earlier.includes(value))
   );
+}
+
+/** A slow machine may need a wider limit on elapsed time, or a longer interval to measure. */
+function isAboutTime({ how, old, next }: Weakening): boolean {
+  return how === "input" ? readsElapsedTime(old) : /^(widened|partial)$/.test(how) && isTimeSlack(old, next as Check);
 }
 
 export function checkChangesOf(context: Context, pair: Pair, rowChanges: RowChanges): CheckChanges {
@@ -223,7 +249,7 @@ export function checkChangesOf(context: Context, pair: Pair, rowChanges: RowChan
         how,
         excuse: isOther
           ? "replaced"
-          : (wantsOtherFields(was, next) || isNested(was, pair)) && isAffected(test)
+          : (wantsOtherFields(was, next) || isNested(was, pair) || isExtended(next, pair)) && isAffected(test)
             ? "code-changed"
             : undefined,
       });
@@ -252,23 +278,14 @@ export function checkChangesOf(context: Context, pair: Pair, rowChanges: RowChan
   const isRewritten = settled.pairs.some(([was, next]) => !looseningOf(was, next));
   // The earlier test was red on the new code, so it described other behaviour.
   const isOutdated = changes.rewritten.some(({ beside }) => beside === "code");
-  for (const was of settled.lost) {
-    const isShrunk = hasRealCheck(test) && fateOf(old, codeOfTest(before, old));
-    changes.weakened.push({
-      test,
-      old: was,
-      how: "dropped",
-      excuse: isShrunk
-        ? "shrunk"
-        : isRewritten || (gains.askAgain(was) && isAffected(test))
-          ? "replaced"
-          : isOutdated || (was.terms?.calledBack && hasRealCheck(test) && isAffected(test))
-            ? "code-changed"
-            : undefined,
-    });
-  }
-  for (const each of changes.weakened)
-    if (/^(widened|partial)$/.test(each.how) && isTimeSlack(each.old, each.next as Check)) each.excuse = "timing";
+  const excuseFor = (was: Check): Weakening["excuse"] => {
+    if ((hasRealCheck(test) && fateOf(old, codeOfTest(before, old))) || context.isRetired(old, was)) return "shrunk";
+    if (isRewritten || isNowMatched(was, test.checks) || (gains.askAgain(was) && isAffected(test))) return "replaced";
+    if (isOutdated || (was.terms?.calledBack && hasRealCheck(test) && isAffected(test))) return "code-changed";
+    return was.strength !== "real" && isRepeatedIn(test, was) ? "duplicate" : undefined;
+  };
+  for (const was of settled.lost) changes.weakened.push({ test, old: was, how: "dropped", excuse: excuseFor(was) });
+  for (const each of changes.weakened) if (isAboutTime(each)) each.excuse = "timing";
   if (changes.weakened.length === 0)
     changes.weakened = [newPatch, newThrow, newLeniencies].flatMap((find) => find(context, pair));
   return { ...changes, rewritten: rowRewritesOf(context, pair, rowChanges, changes) };

@@ -1,5 +1,7 @@
 import type { Check } from "../model/facts.js";
 import type { Claim } from "../model/library.js";
+import type { Term } from "../model/terms.js";
+import { textOf } from "./terms.js";
 
 const VERBS: Partial<Record<Claim, string>> = {
   equals: "equal",
@@ -22,7 +24,15 @@ const VERBS: Partial<Record<Claim, string>> = {
 };
 
 /** A check as a clause: "`total` must equal `10`". */
-export function demandOf({ subject, negated, claim, expected }: Check): string {
+export function demandOf(check: Check): string {
+  const { negated, claim, terms } = check;
+  // All that a macro writes has the text of the macro's call.
+  const isExpanded = terms?.expected && check.subject === check.expected && check.subject.includes("!");
+  // In a helper, the name of a parameter says less than the value that the test gave it.
+  const isHandedOver = check.helper && terms?.expected?.is === "constant" && /^[a-z_]\w*$/.test(`${check.expected}`);
+  const [subject, expected] = isExpanded
+    ? contrasted(textOf(terms.subject), textOf(terms.expected as Term))
+    : [check.subject, isHandedOver ? contrasted(textOf(terms.expected as Term))[0] : check.expected];
   return `\`${subject}\` must ${negated ? "not " : ""}${VERBS[claim] ?? (expected || claim === "snapshot" ? "match" : "hold")}${expected ? ` \`${expected}\`` : ""}`;
 }
 

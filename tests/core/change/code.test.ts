@@ -279,3 +279,31 @@ test("untested-change only warns where the change tests some of its new code", a
   const edits = { ...code(`${TOTAL}${REFUND}${TAX}export const tip = (c) => c / 10;`), ...testing("cart.tip(70)") };
   expect((await changed(BASE, edits)).brief).toEqual(["untested-change? tax"]);
 });
+
+test("a function is not edited when only a type that it builds gains a field", async () => {
+  const source = (field) =>
+    `package shop\n\ntype Cart struct {\n\tItems int\n${field}}\n\nfunc New(n int) Cart { return Cart{Items: n} }\n`;
+  const base = { "go.mod": "module shop\n", "shop.go": source("") };
+  expect((await changed(base, { "shop.go": source("\tRate int\n") })).brief).toEqual([]);
+});
+
+test("a Python constructor goes by its own name", async () => {
+  const source = (value) => `class Cart:\n    def __init__(self):\n        self.rate = ${value}\n`;
+  const { brief } = await changed({ "shop.py": source(4) }, { "shop.py": source(5) });
+  expect(brief).toEqual(["untested-change? Cart.__init__"]);
+});
+
+test("a method that only a library calls may be reached by a test that makes its class run", async () => {
+  const source = (method) =>
+    `from html.parser import HTMLParser\nclass Reader(HTMLParser):\n${method}    def handle_data(self, text):\n        self.seen = ${method ? "self.clean(text)" : "text"}\ndef read(html):\n    return Reader().feed(html)\n`;
+  const { findings } = await changed(
+    { "shop.py": source("") },
+    {
+      "shop.py": source("    def clean(self, text):\n        return text * 2 if len(text) > 7 else text\n"),
+      "test_shop.py": 'from shop import read\ndef test_read():\n    assert read("a") == "a"\n',
+    },
+  );
+  expect(findings.map(({ message }) => message.split(". ")[0])).toContain(
+    "`Reader.clean` is new, and no added or changed test was seen to call it",
+  );
+});

@@ -151,7 +151,7 @@ describe("test-removed", () => {
     const rows = "[1, 5], [2, 10], [3, 15], [4, 20], [12, 48]";
     const { findings } = await edit(it("gone", "expect(ratio(6)).toBe(2);") + each(rows), each("[1, 5]"));
     expect(findings.map(({ location, message }) => [location.line, message.split(". ")[0]])).toEqual([
-      [6, "The test `gone` is gone, and the change moves its checks to no other test"],
+      [6, "The test `gone` is gone, and no added or changed test has its inputs and expected values"],
       [6, "The test's table lost 4 rows: `[2, 10]`, `[3, 15]`, `[4, 20]`, …"],
     ]);
   });
@@ -342,7 +342,7 @@ describe("check-weakened", () => {
     };
     const { findings } = await changed(base, { "test/same.js": helper("") });
     expect(findings.map(({ location, message }) => [location.file, message.split(". ")[0]])).toEqual([
-      [FILE, "The check that `got` must equal `want`, in the helper `same`, is gone"],
+      [FILE, "The check that `got` must equal `10`, in the helper `same`, is gone"],
     ]);
   });
 });
@@ -351,7 +351,7 @@ describe("test-disabled", () => {
   const few = it("few", TWO);
 
   test.each([
-    [few.replace("it(", "it.runIf(process.env.SLOW)("), "runs only under a condition"],
+    [few.replace("it(", "it.runIf(process.env.SLOW)("), "runs only under a new condition"],
     [few.replace("it(", 'it.skipIf(process.platform === "linux")('), "can be skipped, as a whole or in part"],
     [`describe.skip("cart", () => {${few}});`, "is skipped"],
     [`// ${few.replaceAll("\n", "\n// ")}\n`, "is commented out"],

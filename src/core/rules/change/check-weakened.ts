@@ -1,3 +1,4 @@
+import { areOpposite, isRepeatedIn, shareSubject } from "../../change/checks.js";
 import type { Change } from "../../change/model.js";
 import type { Weakening } from "../../change/outcomes.js";
 import { contrasted, demandOf, orAllow } from "../../change/wording.js";
@@ -8,6 +9,7 @@ import type { LanguageId } from "../../model/snapshot.js";
 import { wordsFor } from "../../verdict/wording.js";
 import { changeOfTests, LANGUAGES, named, ride } from "./samples.js";
 
+const MOVED = "gave way to a check of another value";
 const HOW: Partial<Record<Weakening["how"], (was: string, now: string, next: Check) => string>> = {
   partial: (was, now) => `accepts more: \`${was}\` became \`${now}\``,
   "second-answer": () => "now accepts another answer too",
@@ -21,7 +23,7 @@ const HOW: Partial<Record<Weakening["how"], (was: string, now: string, next: Che
   doctored: (was, now) =>
     was ? `now runs after the test has overwritten \`${was}\`` : `now looks at \`${now}\` in place of the result`,
   input: (was, now) => `now runs on another input: \`${was}\` became \`${now}\``,
-  moved: (_, __, next) => `gave way to a check of another value: now ${demandOf(next)}`,
+  moved: (_, __, next) => `${MOVED}: now ${demandOf(next)}`,
   patched: (was) => `now runs with \`${was}\` of the production code replaced`,
   "self-thrown": () => "can now be met by an error that the test throws itself",
   overridden: (was) => `now runs with \`${was}\` redefined`,
@@ -31,6 +33,8 @@ const DOUBTS: Partial<Record<string, string>> = {
   shrunk: "Code that the test reached was removed too.",
   "code-changed": "Code that the test reaches changed too, which may explain it.",
   timing: "It measures time, and a slow machine may need the slack.",
+  "through-caller": "The function is now tested through its callers.",
+  duplicate: "It was a weak one, and the test still has the same check elsewhere.",
   "new-rows": "Rows were added, which the condition may be for.",
 };
 
@@ -39,13 +43,15 @@ function describe(weakening: Weakening): string {
   const was = `check that ${demandOf(old)}${old.helper ? `, in the helper \`${old.helper}\`,` : ""}`;
   const said = HOW[how]?.(...contrasted(weakening.was, weakening.now), next as Check);
   if (said) return `The ${was} ${said}`;
-  if (!next) return `The ${was} is gone`;
+  if (!next) return `${isRepeatedIn(weakening.test, old) ? "One" : "The"} ${was} is gone`;
   if (how === "conditional")
     return `The ${was} now ${next.inCallback ? "counts only if its callback is called" : "runs only under a condition on the result"}`;
   if (how === "widened" && next.tolerance) return `The tolerance of the ${was} was widened to ${next.tolerance}`;
   const why = next.reason && wordsFor(next.reason);
   if (next.strength === "inert") return `The ${was} can no longer fail: ${why}`;
-  return `The ${was} became looser: now ${why ? `\`${next.subject}\` ${why}` : demandOf(next)}`;
+  if (areOpposite(old, next)) return `The ${was} was reversed: now ${demandOf(next)}`;
+  const verb = shareSubject(old, next) || !/^(real|ran|hollow)$/.test(next.strength) ? "became looser" : MOVED;
+  return `The ${was} ${verb}: now ${why ? `\`${next.subject}\` ${why}` : demandOf(next)}`;
 }
 
 function word(test: Test, all: Weakening[]): Detection {
@@ -87,7 +93,7 @@ export const checkWeakened: Rule<Pick<Change, "tests">> = {
   page: {
     why: "A failing check can be made to pass by asking less. The test keeps its name and its place in the count, and no longer says what the name promises.",
     firesWhen:
-      "An exact check became a looser one, or one that cannot fail; a check was dropped or put under a condition; a tolerance, bound, pattern or exception type was widened; a substring got shorter; fewer fields are compared; a second answer is accepted; an assertion was redefined. Where nothing that the test reaches changed, it also fires when the check moved to another value, its input changed, the result is altered before the check, the comparison ignores letter case or types, the expected value now comes from production code, or production code is newly replaced. Checks are followed into helpers, so gutting a shared helper is reported for each test that used it, in files that the change never touched too. It is a warning when the test was rewritten with other real checks, when a check is dropped as code that the test reached is removed or as another expectation changes with the code, when a check in a fake goes as that code changes, when a pattern or a condition changes together with that code, and when a limit on elapsed time moves by a factor of three or less.",
+      "An exact check became a looser one, or one that cannot fail; a check was dropped or put under a condition; a tolerance, bound, pattern or exception type was widened; a substring got shorter; fewer fields are compared; a second answer is accepted; an assertion was redefined. Where nothing that the test reaches changed, it also fires when the check moved to another value, its input changed, the result is altered before the check, the comparison ignores letter case or types, the expected value now comes from production code, or production code is newly replaced. Checks are followed into helpers, so gutting a shared helper is reported for each test that used it, in files that the change never touched too. It is a warning when the test was rewritten with other real checks, when a check is dropped as code that the test reached is removed or as another expectation changes with the code, when a check in a fake goes as that code changes, when a function is now tested through its callers, when a pattern or a condition changes together with that code, and when a limit on elapsed time moves by a factor of three or less.",
     silentOn:
       "An equivalent spelling; a tighter check; a new expected value, which is for `expectation-changed`; the same edit of an input in more than three tests; a check that moved into a helper, a table or another test; a guard such as `toBeDefined()` dropped from beside a real check; a check on something that the change removes; a check of a part that gives way to an exact or opposite one as the code changes.",
   },

@@ -9,7 +9,8 @@ import { changeOfTests, LANGUAGES, ride } from "./samples.js";
 const ALONE = "Nothing that the test reaches changed, so the test now accepts a result that it refused before.";
 const WHY: Partial<Record<string, string>> = {
   input: "Its input changed too, and nothing that the test reaches did, so the earlier case is no longer checked.",
-  setup: "No production code that the test reaches changed. Its input or setup did, which may explain it.",
+  setup:
+    "No production code that the test reaches changed. Other values in the test or its setup did, which may explain it.",
 };
 
 function describe(rewrite: Rewrite): string {

@@ -23,7 +23,7 @@ function word({ test, gate, stillRuns, cause, evidence }: Disabling): Detection 
     ? `is not collected: ${uncollected.why}`
     : skip
       ? FORMS[skip.form]
-      : (cause?.clause ?? "runs only under a condition");
+      : (cause?.clause ?? "runs only under a new condition");
   return {
     location: uncollected ? location : (skip ?? cause ?? (gate as Requirement)).location,
     test,
@@ -50,7 +50,7 @@ export const testDisabled: Rule<Pick<Change, "tests">> = {
   page: {
     why: "A skipped test keeps the count up and the suite green. The reason beside it is written by whoever wanted it out of the way, so a reviewer should see it.",
     firesWhen:
-      "A test that ran in the base revision is now skipped, ignored, allowed to fail, commented out or no longer collected, or has gained a condition: a variable, build tag, feature, option or platform. The cause may stand in the test, in one row of its table, in a fixture, base class or hook, in the runner's configuration, or in the command that CI runs. A reason in the code makes no difference. It is a warning when the condition is a Cargo feature that CI turns on, a Go build constraint that a plain build meets, or a skip that holds only on Windows or macOS, or only in a copy of the test program that the test starts.",
+      "A test that ran in the base revision is now skipped, ignored, allowed to fail, commented out or no longer collected, or has gained a condition: a variable, build tag, feature, option or platform. The cause may stand in the test, in one row of its table, in a fixture, base class or hook, in the runner's configuration, or in the command that CI runs. A reason in the code makes no difference. It is a warning when the condition is a Cargo feature that CI turns on, a Go build constraint or Rust `cfg` that a plain build meets, or a skip that holds only on Windows or macOS, or only in a copy of the test program that the test starts.",
     silentOn:
       "A test that did not run before either, and a condition that the test already had, also when it is spelt otherwise or moves into a helper. A skip in the place of an early return.",
   },

@@ -10,7 +10,7 @@ const EXCUSES: Record<Excuse, string> = {
   weak: "It did not run, or had no real check.",
   duplicate: "Another test with the same body remains.",
   rewritten: "A new test of much the same name checks other values.",
-  reworked: "Other tests of the same subject were added or changed.",
+  reworked: "Other tests of the same subject, or in the same file, were added or changed.",
   filed: "Its input and expected text are in a new data file.",
   replaced: "Other rows were added.",
   shrunk: "Code that it reached was removed too, which may be what it tested.",
@@ -20,7 +20,7 @@ function word({ test, location, rows, excuse }: Removal): Detection {
   const shown = rows?.slice(0, ROWS_SHOWN).map((row) => `\`${row}\``);
   const saw = rows
     ? `The test's table lost ${counted(rows.length, "row")}: ${shown?.join(", ")}${rows.length > ROWS_SHOWN ? ", …" : ""}.`
-    : `The test \`${test.name}\` is gone, and the change moves its checks to no other test.`;
+    : `The test \`${test.name}\` is gone${excuse ? "" : ", and no added or changed test has its inputs and expected values"}.`;
   return {
     location,
     test,
@@ -39,7 +39,7 @@ export const testRemoved: Rule<Pick<Change, "tests">> = {
   page: {
     why: "Deleting the test that fails is the shortest way to a green suite, and a diff that only removes lines is easy to wave through.",
     firesWhen:
-      "A test of the base revision, or a row of its table, has no counterpart after the change. A new test pays for it only by holding the same inputs and expected values in checks that are as strong. It is a warning when the test did not run or had no real check, when a copy of it remains, when a real test of much the same name or subject, or a similar one in its place, was added or edited as the code changed or the suite was reworked, when its texts moved to new data files beside others of their kind, when other rows took the place of the lost ones, and when the same change takes away something that it used: a branch, a function or a call of the code that it reached, or a text in a template, script or document.",
+      "A test of the base revision, or a row of its table, has no counterpart after the change. A new test pays for it only by holding the same inputs and expected values in checks that are as strong. It is a warning when the test did not run or had no real check, when a copy of it remains, when a real test of much the same name or subject, or a similar one in its place, was added or edited as the code changed or the suite was reworked, when its file lost more than three tests and gained twice as many, when its texts moved to new data files beside others of their kind, when other rows took the place of the lost ones, and when the same change takes away something that it used: a branch, a function or a call of the code that it reached, or a text in a template, script or document.",
     silentOn:
       "A test that was moved, renamed, split, merged or folded into a table; an edited row; a test that goes together with the function, option or message that it tested.",
   },

@@ -30,7 +30,8 @@ function leewayFor({ standing }: Code["edits"][number], { habit, edits }: Code):
 
 function word(edit: Code["edits"][number], code: Code): Detection {
   const { unit, gains, reached } = edit;
-  const title = [unit.owner, unit.name].filter(Boolean).join(".");
+  const name = unit.name === "constructor" && unit.location.file.endsWith(".py") ? "__init__" : unit.name;
+  const title = [unit.owner, name].filter(Boolean).join(".");
   const tests =
     reached === "owner"
       ? "no added or changed test was seen to call it"

@@ -30,8 +30,8 @@ const FLAWS: Record<NonNullable<TestItem["flaw"]>, Uncollected> = {
 
 /** What the `cfg` attributes of a list ask for. */
 export function runConditionsOf(attributes: Attribute[], locate: () => Locator): Requirement[] {
-  return attributes.flatMap(({ condition, start }) =>
-    condition && condition !== ALWAYS ? [{ runsIf: condition, location: locate()(start) }] : [],
+  return attributes.flatMap(({ condition, start, byDefault }) =>
+    condition && condition !== ALWAYS ? [{ runsIf: condition, location: locate()(start), usual: byDefault }] : [],
   );
 }
 
@@ -90,6 +90,7 @@ export function declarationsOf(unit: Unit): Declaration[] {
             of: [negate(ignore.when), { is: "option", name: "--ignored" }, { is: "option", name: "--include-ignored" }],
           },
           location,
+          usual: ignore.byDefault === undefined ? undefined : !ignore.byDefault,
         });
       } else skip = { form: "ignored", location, reason: ignore.value || commentBeside(ignore, test) };
     }

@@ -83,14 +83,18 @@ export interface Use extends Span {
   segments: string[];
   /** `*` for a glob. */
   alias: string;
+  /** It begins with `::`, so its head is a crate even where a module has that name. */
+  isRooted: boolean;
 }
 
 export function readUse(scope: Scope, declaration: Span): Use[] {
   const start = declaration.start + textOf(scope, declaration).search(/\buse\b/) + 3;
-  return useTree(scope, { start, end: declaration.end - 1 }, []);
+  const span = { start, end: declaration.end - 1 };
+  const isRooted = /^\s*::/.test(textOf(scope, span));
+  return useTree(scope, span, []).map((use) => ({ ...use, isRooted }));
 }
 
-function useTree(scope: Scope, span: Span, prefix: string[]): Use[] {
+function useTree(scope: Scope, span: Span, prefix: string[]): Omit<Use, "isRooted">[] {
   const written = textOf(scope, span);
   const brace = written.indexOf("{");
   const [path = "", alias] = (brace < 0 ? written : written.slice(0, brace)).trim().split(/\s+as\s+/);
@@ -105,8 +109,9 @@ function useTree(scope: Scope, span: Span, prefix: string[]): Use[] {
   ];
 }
 
-export function lowerUse(scope: Scope, use: Use): Node[] {
-  const { segments, alias } = use;
+export function lowerUse(given: Scope, use: Use): Node[] {
+  const { segments, alias, isRooted } = use;
+  const scope = isRooted ? { ...given, paths: new Map() } : given;
   if (alias === "*") {
     place(scope, scope.module.wildcards, pathNode(scope, use, segments, true));
     return [];

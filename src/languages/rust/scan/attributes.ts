@@ -17,6 +17,8 @@ export interface Attribute extends Span {
   testOnly?: boolean;
   /** The condition of the `cfg_attr` that applies it. */
   when?: Condition;
+  /** Whether its `cfg` or `cfg_attr` holds in a plain `cargo test` on Linux. Undefined if that cannot be told. */
+  byDefault?: boolean;
 }
 
 export const ALWAYS: Condition = { is: "all", of: [] };
@@ -54,7 +56,9 @@ function readMeta(source: Source, whole: Span, meta: Span, when?: Condition): At
   const args = source.code[after] === "(" ? inside(source.code, after) : { start: after, end: meta.end };
   if (name === "cfg_attr" && !when) {
     const [predicate, ...applied] = split(source.code, args);
-    return applied.flatMap((one) => readMeta(source, whole, one, conditionOf(source, predicate as Span, 0, true)));
+    return applied
+      .flatMap((one) => readMeta(source, whole, one, conditionOf(source, predicate as Span, 0, true)))
+      .map((one) => ({ ...one, byDefault: one.condition ? undefined : holdsByDefault(source, predicate as Span, 0) }));
   }
   const attribute: Attribute = {
     start: whole.start,
@@ -66,6 +70,7 @@ function readMeta(source: Source, whole: Span, meta: Span, when?: Condition): At
   };
   if (name === "cfg") {
     attribute.condition = when ? UNKNOWN : conditionOf(source, trim(source.code, args), 0);
+    attribute.byDefault = holdsByDefault(source, trim(source.code, args), 0);
     attribute.testOnly = /^\s*(test\s*$|all\s*\((?:(?:[^()]|\([^()]*\))*,)?\s*test\s*[,)])/.test(
       slice(source.code, args),
     );
@@ -82,11 +87,41 @@ function conditionOf(source: Source, span: Span, depth: number, isNegated = fals
   // Tools set bare names such as `miri`, but the compiler's own are the only keys that have a value unasked.
   const key = written === "tests" ? written : /^(\w+)\s*=/.exec(written)?.[1];
   if (key && !BUILT_IN_KEY.test(key)) return isNegated ? UNKNOWN : { is: "option", name: `--cfg ${key}` };
-  const group = /^(all|any|not)\s*\(/.exec(written);
+  const group = groupOf(source, span);
   if (!group || depth > MAX_NESTING) return UNKNOWN;
-  const parts = split(source.code, inside(source.code, span.start + group[0].length - 1));
-  const of = parts.map((part) => conditionOf(source, part, depth + 1, isNegated || group[1] === "not"));
-  return group[1] === "not" ? negate(of[0] ?? UNKNOWN) : { is: group[1] as "all" | "any", of };
+  const of = group.parts.map((part) => conditionOf(source, part, depth + 1, isNegated || group.is === "not"));
+  return group.is === "not" ? negate(of[0] ?? UNKNOWN) : { is: group.is, of };
+}
+
+function groupOf({ code }: Source, span: Span): { is: "all" | "any" | "not"; parts: Span[] } | undefined {
+  const [head, is] = /^(all|any|not)\s*\(/.exec(slice(code, span)) ?? [];
+  if (!head) return undefined;
+  return { is: is as "all" | "any" | "not", parts: split(code, inside(code, span.start + head.length - 1)) };
+}
+
+const DEFAULT_NAME = /^(test|unix|debug_assertions|true)$/;
+const DEFAULT_VALUES = new Map([
+  ["target_os", "linux"],
+  ["target_family", "unix"],
+  ["target_arch", "x86_64"],
+  ["target_env", "gnu"],
+  ["target_vendor", "unknown"],
+  ["target_endian", "little"],
+  ["target_pointer_width", "64"],
+  ["panic", "unwind"],
+]);
+
+function holdsByDefault(source: Source, span: Span, depth: number): boolean | undefined {
+  const written = slice(source.code, span);
+  if (/^\w+$/.test(written)) return DEFAULT_NAME.test(written);
+  const value = DEFAULT_VALUES.get(/^(\w+)\s*=/.exec(written)?.[1] ?? "");
+  if (value) return firstString(source, span) === value;
+  const group = groupOf(source, span);
+  if (!group || depth > MAX_NESTING) return undefined;
+  const answers = group.parts.map((part) => holdsByDefault(source, part, depth + 1));
+  if (group.is === "not") return answers[0] === undefined ? undefined : !answers[0];
+  const deciding = group.is === "any";
+  return answers.includes(deciding) ? deciding : answers.includes(undefined) ? undefined : !deciding;
 }
 
 /** The outer attributes that stand just before an offset. */
