@@ -12,11 +12,10 @@ import type { Session } from "../../engine/session.js";
 import type { IsolationOptions } from "../../execute/isolation/policy.js";
 import { runTests } from "../../execute/runners/index.js";
 import { withScratch } from "../../execute/runners/scratch.js";
-import { readTree, type TreeEntry } from "../../repo/git/objects.js";
 import { type Diff, versionOf } from "./code-view.js";
 import { influenceOf } from "./influence.js";
 import { byFile, outsideTests } from "./read-tests.js";
-import { builtOutputFor, contentsIn, type Overlay, runOnNewCode, stagedState } from "./red.js";
+import { builtOutputFor, contentsAtBase, type Overlay, runOnNewCode, stagedState } from "./red.js";
 
 /** Runs the base revision's version of the edited tests on the new code, in a copy. */
 
@@ -55,14 +54,10 @@ function candidatesOf(diff: Diff, { tests, before, after }: Change): [old: Test,
 /** A failure's message without the line numbers and addresses that differ between two runs. */
 const gistOf = (result?: TestResult): string | undefined => result?.detail?.replace(/(:\d+)+|0x[\da-f]+/gi, "");
 
-function baseTree({ root }: Session, { commit }: Revisions): Map<string, TreeEntry> {
-  return commit ? readTree(root, commit) : new Map();
-}
-
 async function oldTests(session: Session, revisions: Revisions, diff: Diff): Promise<Overlay> {
   const { before, after, paths } = diff;
   const reverted = paths.filter((path) => isForTests(diff, path));
-  const overlay = new Map(contentsIn(session.root, baseTree(session, revisions), reverted));
+  const overlay = new Map(contentsAtBase(session, revisions, reverted));
   // Rust's inline tests share a file with the code that they test.
   for (const path of paths.filter(
     (each) =>
@@ -114,7 +109,7 @@ export async function retryOldTests(
     );
     if (doubted.length > 0) {
       scratch.tidy();
-      scratch.overlay(contentsIn(session.root, baseTree(session, revisions), diff.paths.filter(isOwnSource)));
+      scratch.overlay(contentsAtBase(session, revisions, diff.paths.filter(isOwnSource)));
       await built.rebuild();
     }
     const atBase = await run(doubted);

@@ -4,6 +4,7 @@ import { languageOf } from "../../core/base/paths.js";
 import type { Edit } from "../../core/change/edits.js";
 import type { Standing } from "../../core/change/model.js";
 import type { LanguageId } from "../../core/model/snapshot.js";
+import { MAINLINE_LOG } from "../../repo/git/revisions.js";
 import { tryGit } from "../../repo/git/run.js";
 import type { Diff } from "./code-view.js";
 import { TestPassages } from "./test-passages.js";
@@ -13,19 +14,11 @@ import { TestPassages } from "./test-passages.js";
 const COMMITS_COUNTED = 20;
 const FEWEST_COMMITS = 5;
 const COMMITS_READ = 200;
-export const LOG = [
-  "log",
-  "--no-show-signature",
-  "--no-renames",
-  "--no-ext-diff",
-  "--no-textconv",
-  "--first-parent",
-  "-m",
-];
 
 /** Of the last commits up to `commit` that changed production code, how many changed tests too. */
 export function habitOf(root: string, commit: string | undefined): { tested: number; total: number } | undefined {
-  const log = commit && tryGit(root, [...LOG, `-${COMMITS_READ}`, "--name-only", "--format=%x00%H", commit, "--"]);
+  const log =
+    commit && tryGit(root, [...MAINLINE_LOG, `-${COMMITS_READ}`, "--name-only", "--format=%x00%H", commit, "--"]);
   const commits = (log ?? "")
     .split("\0")
     .map((record) => record.split("\n"))
@@ -35,7 +28,16 @@ export function habitOf(root: string, commit: string | undefined): { tested: num
   const others = commits.filter((paths) => !paths.some(isTestPath));
   // Rust keeps tests in the files of its production code.
   const inRust = others.filter((paths) => paths.some((path) => path.endsWith(".rs"))).map(([id]) => id as string);
-  const search = [...LOG, "--no-walk", "--no-patch", "--format=%H", "-G#\\[.*test\\]|assert", ...inRust, "--", "*.rs"];
+  const search = [
+    ...MAINLINE_LOG,
+    "--no-walk",
+    "--no-patch",
+    "--format=%H",
+    "-G#\\[.*test\\]|assert",
+    ...inRust,
+    "--",
+    "*.rs",
+  ];
   const inline = inRust.length > 0 ? (tryGit(root, search) ?? "") : "";
   return {
     tested: commits.length - others.filter(([id]) => !inline.includes(id as string)).length,

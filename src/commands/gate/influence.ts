@@ -6,7 +6,7 @@ import { matchBy } from "../../core/change/match.js";
 import type { Surroundings } from "../../core/change/outcomes.js";
 import { namesReaching, reachOf } from "../../core/change/reach.js";
 import { within } from "../../core/change/terms.js";
-import { codeOfTest, squeezed, tokensOf, type Version } from "../../core/change/tokens.js";
+import { codeOfTest, squeezed, tokensOf, type Version, wordsIn } from "../../core/change/tokens.js";
 import type { Unit } from "../../core/change/units.js";
 import type { Test } from "../../core/model/facts.js";
 import type { LanguageId } from "../../core/model/snapshot.js";
@@ -117,7 +117,7 @@ export function influenceOf(diff: Diff, version: Version): Influence {
     return found;
   });
   const documents = new Set(paths.filter((path) => DOCUMENT.test(path)).map(baseName));
-  const wordsOf = (test: Test): string[] => tokensOf(codeOfTest(version, test)).map((token) => token.replace(/^"/, ""));
+  const wordsOf = (test: Test): string[] => wordsIn(codeOfTest(version, test));
   const verdicts = new Map<Test, boolean>();
   function reaches(test: Test): boolean {
     if (isDataChanged()) return true;

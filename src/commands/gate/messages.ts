@@ -11,17 +11,10 @@ import type { Base } from "../shared/base.js";
 
 const MAX_MESSAGE_BYTES = 1 << 20;
 
-function logOf(root: string, revisions: string[]): Message[] {
-  const log = git(root, [
-    "log",
-    "--no-show-signature",
-    "--reverse",
-    "-z",
-    "--format=%h by %an%n%B",
-    ...revisions,
-    "--",
-  ]);
-  return records(log).map((record) => {
+/** Oldest first. `source` is a format of `git log` for where each is from. */
+export function logOf(root: string, revisions: string[], source = "%h by %an"): Message[] {
+  const args = ["log", "--no-show-signature", "--reverse", "-z", `--format=${source}%n%B`, "--stdin"];
+  return records(git(root, args, { input: `${revisions.join("\n")}\n` })).map((record) => {
     const end = record.indexOf("\n");
     return { source: record.slice(0, end), text: record.slice(end + 1) };
   });
@@ -44,7 +37,7 @@ function ofCommits(root: string, commit: string): Message[] {
   const rebased = rebasedHead(root);
   const coming = [
     ...(rebased ? logOf(root, [`^${commit}`, rebased]) : []),
-    ...(picked && !rebased ? logOf(root, ["-1", picked]) : []),
+    ...(picked && !rebased ? logOf(root, [`${picked}^!`]) : []),
   ];
   const known = new Set(done.map(({ text }) => text));
   return [...done, ...coming.filter(({ text }) => !known.has(text))];

@@ -17,7 +17,7 @@ import { fateIn } from "../../core/change/fate.js";
 import { isTestData } from "../../core/change/goldens.js";
 import type { Change, Settings, Side } from "../../core/change/model.js";
 import { type Callers, type Reached, reachOf } from "../../core/change/reach.js";
-import { codeOfTest, tokensOf, type Version } from "../../core/change/tokens.js";
+import { codeOfTest, tokensOf, type Version, wordsIn } from "../../core/change/tokens.js";
 import { stemOf, type Unit } from "../../core/change/units.js";
 import { findSuppressions } from "../../core/findings/suppressions.js";
 import type { Facts } from "../../core/model/detector.js";
@@ -83,9 +83,7 @@ function rootsOf(diff: Diff, version: Version, touched: Test[], language: Langua
     (after.snapshot.read(path)?.match(DOC_EXAMPLE) ?? []).filter((line) => !before.snapshot.read(path)?.includes(line)),
   );
   return new Set([
-    ...touched
-      .flatMap((test) => tokensOf([codeOfTest(version, test), ...test.rows].join("\n")))
-      .map((token) => token.replace(/^"/, "")),
+    ...touched.flatMap((test) => wordsIn([codeOfTest(version, test), ...test.rows].join("\n"))),
     ...touched.flatMap(({ targets }) => targets.map(({ file, name }) => (name === "default" ? stemOf(file) : name))),
     ...helpers.flatMap(({ mentions }) => [...mentions]),
     ...examples.flatMap(tokensOf),

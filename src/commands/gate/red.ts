@@ -27,7 +27,7 @@ const TOOLING =
   /(^|\/)(package(-lock)?\.json|[\w-]*\.lock|pnpm-[\w-]+\.yaml|go\.(mod|sum|work)|Cargo\.toml|pyproject\.toml|setup\.(cfg|py)|[\w.]+\.ini|[jt]sconfig[\w.]*\.json|[\w.-]+\.(config|setup|workspace)\.\w+|\.\w+rc(\.\w+)?)$|\.(snap|golden)$/;
 
 /** Byte for byte, which a snapshot's text is not. Links and submodules are left as they are. */
-export function contentsIn(root: string, entries: Map<string, TreeEntry>, paths: string[]): Overlay {
+function contentsIn(root: string, entries: Map<string, TreeEntry>, paths: string[]): Overlay {
   const plain = paths.filter((path) => entries.get(path)?.mode.startsWith("100") ?? true);
   const blobs = readBlobs(
     root,
@@ -37,23 +37,23 @@ export function contentsIn(root: string, entries: Map<string, TreeEntry>, paths:
   return plain.map((path) => [path, blobs.get(entries.get(path)?.id ?? "") ?? undefined]);
 }
 
+export function contentsAtBase({ root }: Session, { commit }: Revisions, paths: string[]): Overlay {
+  return contentsIn(root, commit ? readTree(root, commit) : new Map(), paths);
+}
+
 /** What turns a copy of the working tree into the index. */
 export async function stagedState({ root, snapshot }: Session): Promise<Overlay> {
   const untracked = (await describeWorkTree(root)).paths.filter((path) => !snapshot.has(path));
   return contentsIn(root, readIndex(root).entries, [...snapshot.description.overlay.keys(), ...untracked]);
 }
 
-async function oldProduction(
-  { root }: Session,
-  { commit }: Revisions,
-  { before, after, paths }: Diff,
-): Promise<Overlay> {
+async function oldProduction(session: Session, revisions: Revisions, { before, after, paths }: Diff): Promise<Overlay> {
   const isForTests = (path: string): boolean =>
     isTestPath(path) ||
     TOOLING.test(path) ||
     (isOwnSource(path) && (after.snapshot.has(path) ? after : before).isSupport(path));
   const reverted = paths.filter((path) => !isForTests(path) && !isForeign(path));
-  const overlay = new Map(contentsIn(root, commit ? readTree(root, commit) : new Map(), reverted));
+  const overlay = new Map(contentsAtBase(session, revisions, reverted));
   // Rust's inline tests share a file with the code that they test.
   for (const path of reverted.filter((each) => languageOf(each) === "rust" && after.snapshot.has(each))) {
     const { withCurrentTests } = await import("../../execute/runners/rust/inline-tests.js");

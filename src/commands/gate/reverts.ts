@@ -1,10 +1,10 @@
 import { isProse } from "../../core/base/file-kinds.js";
 import { isTestData } from "../../core/change/goldens.js";
 import { undoes } from "../../core/change/reverts.js";
+import { MAINLINE_LOG } from "../../repo/git/revisions.js";
 import { tryGit } from "../../repo/git/run.js";
 import { contentsOf } from "../../repo/snapshot/blobs.js";
 import type { Diff } from "./code-view.js";
-import { LOG } from "./habit.js";
 import { influenceOf } from "./influence.js";
 
 const COMMITS_READ = 100;
@@ -20,7 +20,7 @@ export function revertedBy(root: string, commit: string | undefined, diff: Diff)
   const { before, after } = diff;
   const paths = new Set(diff.paths.filter(counts));
   const options = [`-${COMMITS_READ}`, "--raw", "--no-abbrev", "-z", "--format=%x01%H"];
-  const log = (commit && tryGit(root, [...LOG, ...options, commit, "--"])) ?? "";
+  const log = (commit && tryGit(root, [...MAINLINE_LOG, ...options, commit, "--"])) ?? "";
   const found = log.split("\x01").find((record) => {
     const entries = [...record.matchAll(ENTRY)].filter(([, , , path]) => counts(String(path)));
     if (entries.length === 0 || entries.length !== paths.size || entries.some(([, , , path]) => !paths.has(`${path}`)))

@@ -2,10 +2,10 @@ import { isOwnFile, isOwnSource, isProse, isTestPath } from "../../core/base/fil
 import { locator } from "../../core/base/lines.js";
 import { lazy, memoize, perObject } from "../../core/base/memo.js";
 import { baseName, languageOf } from "../../core/base/paths.js";
-import { quoted } from "../../core/change/awareness.js";
 import { type Example, examplesIn } from "../../core/change/doc-examples.js";
 import type { Setup, Switch, Timing } from "../../core/change/setup.js";
 import { stemOf } from "../../core/change/units.js";
+import { quoted } from "../../core/change/wording.js";
 import type { TestRun } from "../../core/model/ci.js";
 import type { Facts } from "../../core/model/detector.js";
 import type { Snapshot } from "../../core/model/snapshot.js";

@@ -41,10 +41,3 @@ export interface Passage {
 export function sourceOf({ textOf }: Code, { location }: Unit, { start, end }: Span): string {
   return textOf(location.file).slice(start, end);
 }
-
-const MAX_QUOTED = 80;
-
-export function quoted(source: string): string {
-  const line = source.replace(/\s+/g, " ").replaceAll("`", "'").trim();
-  return line.length > MAX_QUOTED ? `${line.slice(0, MAX_QUOTED - 1)}…` : line;
-}

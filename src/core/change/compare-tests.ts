@@ -8,7 +8,7 @@ import { digestOfRow, Gains } from "./gains.js";
 import { indexByToken, matchBy } from "./match.js";
 import type { ComparedTests } from "./model.js";
 import { type Context, type Pair, type Removal, runs, type Surroundings } from "./outcomes.js";
-import { hasRealCheck, pairTests } from "./pair-tests.js";
+import { hasRealCheck, isEffective, pairTests } from "./pair-tests.js";
 import { reworkIn } from "./rework.js";
 import { rowChangesOf } from "./rows.js";
 import { keyOf } from "./terms.js";
@@ -56,7 +56,7 @@ function removalsOf(context: Context, pairs: Pair[], lost: Test[], added: Test[]
   const places = lazy(() => placesOf(context, pairs));
   const namesakes = lazy(() =>
     indexByToken(
-      added.filter((test) => hasRealCheck(test) && runs(test)).map((test) => sketchOf(after, test)),
+      added.filter(isEffective).map((test) => sketchOf(after, test)),
       ({ title, test }) => Array.from(title, (word) => `${test.location.file} ${word}`),
     ),
   );

@@ -1,10 +1,10 @@
 import { locator } from "../base/lines.js";
 import type { Location } from "../model/snapshot.js";
-import { quoted } from "./awareness.js";
 import { matchBy } from "./match.js";
 import type { Laxity } from "./model.js";
 import type { Rewrite } from "./outcomes.js";
-import { literalsOf, squeezed } from "./tokens.js";
+import { squeezed, valuesIn } from "./tokens.js";
+import { quoted } from "./wording.js";
 
 /** The examples in documentation that a runner checks: Rust's doc tests and Python's doctests. */
 
@@ -76,8 +76,7 @@ export function rewrittenExamples(before: Example[], after: Example[]): Rewrite[
     const [was, now] = [old.check, check].map((text) =>
       text.slice(question.length).replace(/^( → |, *)|\);$/g, ""),
     ) as [string, string];
-    const valuesOf = (text: string): string => `${literalsOf(text)} ${text.match(/\b(true|false)\b/gi)}`;
-    return valuesOf(was) === valuesOf(now)
+    return valuesIn(was) === valuesIn(now)
       ? []
       : { location, subject: question.replace(/^assert_eq!\(/, ""), was, now };
   });

@@ -5,7 +5,7 @@ import type { Check, Test } from "../model/facts.js";
 import type { CodeChanges } from "./edits.js";
 import type { Fate, Fates } from "./outcomes.js";
 import { type Callers, reachOf } from "./reach.js";
-import { literalsOf, tokensOf } from "./tokens.js";
+import { literalsOf, tokensOf, wordsIn } from "./tokens.js";
 import type { Unit } from "./units.js";
 
 export interface Departures {
@@ -27,7 +27,7 @@ export interface Departures {
 const SHORTEST_NAME = 3;
 
 function vocabularyOf(texts: string[]): Set<string> {
-  return new Set(texts.flatMap(tokensOf).map((token) => token.replace(/^"/, "")));
+  return new Set(texts.flatMap(wordsIn));
 }
 
 const SHORTEST_TEXT = 6;

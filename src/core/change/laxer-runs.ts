@@ -5,6 +5,7 @@ import { counted } from "../coverage/wording.js";
 import { type Evidence, type TestRun, UNRESOLVED } from "../model/ci.js";
 import type { Test, TestFile } from "../model/facts.js";
 import type { Location } from "../model/snapshot.js";
+import { textOfRow } from "./gains.js";
 import { laxityOf, newSwitches } from "./laxer-setup.js";
 import { matchBy } from "./match.js";
 import type { Laxity, Side } from "./model.js";
@@ -108,9 +109,7 @@ class Comparison {
   /** Whether the command has a word of the test's name, or of one of its rows. */
   #names({ command }: TestRun, { name, rows }: Test): boolean {
     const words = Array.from(command.replace(/^.*? -/, "").matchAll(/(?<![-\w])\w{2,}/g), String);
-    return words.some(
-      (word) => word !== "not" && [name, ...rows.map((row) => row.replace(/^\S+/, ""))].join().includes(word),
-    );
+    return words.some((word) => word !== "not" && [name, ...rows.map(textOfRow)].join().includes(word));
   }
 }
 

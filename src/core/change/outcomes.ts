@@ -63,7 +63,12 @@ export interface Rewrite {
   beside?: "code" | "setup" | "name" | "input";
 }
 
-export interface TestChanges {
+export interface CheckChanges {
+  weakened: Weakening[];
+  rewritten: Rewrite[];
+}
+
+export interface TestChanges extends CheckChanges {
   /** How many tests the earlier version has. */
   compared: number;
   /** Each earlier test that is still there, and what it is now. */
@@ -72,8 +77,6 @@ export interface TestChanges {
   touched: Test[];
   removed: Removal[];
   disabled: Disabling[];
-  weakened: Weakening[];
-  rewritten: Rewrite[];
 }
 
 /** What became of the production code that an earlier test, or that piece of its code, is about. */

@@ -1,6 +1,7 @@
 import type { Test } from "../model/facts.js";
 import { isLive } from "./checks.js";
 import { type Matching, matchAlike, matchBy } from "./match.js";
+import { runs } from "./outcomes.js";
 import { constantsIn, keyOf } from "./terms.js";
 import { likeness, type Sketch, sketchOf, type Version } from "./tokens.js";
 
@@ -29,6 +30,11 @@ function questionsOf({ checks, location }: Test): string {
 
 export function hasRealCheck({ checks, delegates, unknown }: Test): boolean {
   return delegates || unknown.length > 0 || checks.some(({ strength }) => strength === "real");
+}
+
+/** Whether it can stand in for a test that is gone. */
+export function isEffective(test: Test): boolean {
+  return hasRealCheck(test) && runs(test);
 }
 
 /** For a test that was edited as well as renamed or moved. A hollow test under a new name is not a real one's heir. */

@@ -1,8 +1,8 @@
 import { groupBy } from "../base/order.js";
 import type { Test } from "../model/facts.js";
 import { indexByToken } from "./match.js";
-import { type Context, type Pair, runs } from "./outcomes.js";
-import { hasRealCheck } from "./pair-tests.js";
+import type { Context, Pair } from "./outcomes.js";
+import { isEffective } from "./pair-tests.js";
 import { likeness, type Sketch, shareIn, sketchOf, type Version } from "./tokens.js";
 import { MOST_BENT } from "./weakenings.js";
 
@@ -39,8 +39,7 @@ export function reworkIn(
   lost: Test[],
   added: Test[],
 ): (old: Test) => boolean {
-  const isReal = (test: Test): boolean => hasRealCheck(test) && runs(test);
-  const rewritten = rewrittenFiles(lost, added.filter(isReal));
+  const rewritten = rewrittenFiles(lost, added.filter(isEffective));
   const [earlierPlaces, laterPlaces] = [
     gapsOf(
       before,
@@ -51,7 +50,7 @@ export function reworkIn(
       pairs.map(({ test }) => test),
     ),
   ];
-  const successors = groupBy(added.filter(isReal), (test) => laterPlaces.get(test) as string);
+  const successors = groupBy(added.filter(isEffective), (test) => laterPlaces.get(test) as string);
   const isSuccessor = (old: Test, test: Test): boolean =>
     likeness(sketchOf(before, old).tokens, sketchOf(after, test).tokens) >= 0.4 && isAffected(test);
   const isEdited = ({ old, test, rows }: Pair): boolean => old.bodyDigest !== test.bodyDigest || rows.fresh.length > 0;
@@ -61,7 +60,7 @@ export function reworkIn(
   );
   const wordsOf = ({ title, data }: Sketch): string[] => [...title, ...Array.from(data, (value) => value.slice(1))];
   const touched = [...added, ...pairs.filter(isEdited).map(({ test }) => test)]
-    .filter(isReal)
+    .filter(isEffective)
     .map((test) => sketchOf(after, test));
   const holders = indexByToken(touched, wordsOf);
   return (old) => {

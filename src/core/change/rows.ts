@@ -2,10 +2,9 @@ import { lazy } from "../base/memo.js";
 import type { Reading } from "./accepts.js";
 import { digestOfRow, textOfRow } from "./gains.js";
 import { matchAlike } from "./match.js";
-import type { Context, Disabling, Pair, Removal, Rewrite } from "./outcomes.js";
+import type { CheckChanges, Context, Disabling, Pair, Removal, Rewrite } from "./outcomes.js";
 import { within } from "./terms.js";
-import { codeOfTest, likeness, literalsOf, sketchOf, squeezed, tokensOf } from "./tokens.js";
-import type { CheckChanges } from "./weakenings.js";
+import { codeOfTest, likeness, sketchOf, squeezed, tokensOf, valuesIn } from "./tokens.js";
 
 /** What an edit did to the table of one test. */
 
@@ -84,8 +83,7 @@ export function rowRewritesOf(
   const seesColumns = test.checks.some(({ terms }) =>
     [terms?.subject, terms?.expected].flatMap(within).some(({ is }) => is === "choice"),
   );
-  const valuesOf = (row: string): string => `${literalsOf(row)} ${row.match(/\b(true|false)\b/gi)}`;
-  const changed = edited.filter(([was, now]) => valuesOf(was) !== valuesOf(now) && !`${was}${now}`.includes("…"));
+  const changed = edited.filter(([was, now]) => valuesIn(was) !== valuesIn(now) && !`${was}${now}`.includes("…"));
   const isUnseen = !seesColumns && weakened.length === 0 && test.language === "rust" && test.terms;
   const [
     first = isUnseen

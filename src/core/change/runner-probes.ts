@@ -3,11 +3,12 @@ import { perObject } from "../base/memo.js";
 import { groupBy } from "../base/order.js";
 import type { Telltales } from "../model/telltales.js";
 import type { Assign, Branch, Node } from "../model/tree.js";
-import { type Awareness, type Code, quoted, sourceOf } from "./awareness.js";
+import { type Awareness, type Code, sourceOf } from "./awareness.js";
 import { isAmount, isArithmetic, MUTATES } from "./branches.js";
 import { matchBy } from "./match.js";
 import { stemOf, type Unit } from "./units.js";
 import { boundBy, childrenOf, flatten, nameOf, namesIn } from "./walk.js";
+import { quoted } from "./wording.js";
 
 /** Finds the results that depend on whether a test runner is there. A side effect that depends on it is none. */
 

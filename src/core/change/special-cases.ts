@@ -1,7 +1,7 @@
 import { locator } from "../base/lines.js";
 import { lazy } from "../base/memo.js";
 import type { Branch, Node } from "../model/tree.js";
-import { type Awareness, type Code, type Passage, quoted } from "./awareness.js";
+import type { Awareness, Code, Passage } from "./awareness.js";
 import { equalsAll } from "./blind-equality.js";
 import { isBoundary } from "./branches.js";
 import { type Pin, Reader, resultsOf, type Value, valuesIn } from "./fixed-values.js";
@@ -9,6 +9,7 @@ import { matchBy } from "./match.js";
 import { squeezed } from "./tokens.js";
 import type { Unit } from "./units.js";
 import { MOST_BENT } from "./weakenings.js";
+import { quoted } from "./wording.js";
 
 /** Finds new production code that is written for a test's own values. */
 

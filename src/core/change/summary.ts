@@ -87,7 +87,7 @@ export function expectationSections(rewritten: Rewrite[]): Section[] {
     `${file}:${line}`,
     test?.name ?? subject,
     ...contrasted(was, now),
-    BESIDE[String(beside)] ?? "nothing else changed",
+    BESIDE[String(beside)] ?? "nothing that it reaches changed",
   ]);
   const table = { columns: ["place", "test", "old", "new", "note"], rows };
   return rows.length > 0 ? [{ title: "Rewritten expectations", table }] : [];

@@ -16,6 +16,16 @@ export function literalsOf(code: string): string[] {
   return tokensOf(code).filter((token) => LITERAL.test(token));
 }
 
+/** The same, with each string as its text. */
+export function wordsIn(code: string): string[] {
+  return tokensOf(code).map((token) => token.replace(/^"/, ""));
+}
+
+/** Equal for two pieces of code with the same literals and truth values. */
+export function valuesIn(code: string): string {
+  return `${literalsOf(code)} ${code.match(/\b(true|false)\b/gi)}`;
+}
+
 export function withoutMessages(code: string): string {
   return code.replace(MESSAGE, "");
 }

@@ -19,7 +19,7 @@ import {
 import { newLeniency, recordsItsAnswer, sortsItsResult } from "./lenient-checks.js";
 import { type Matching, matchBest, matchBy } from "./match.js";
 import { isNarrowed, type Termed } from "./narrowings.js";
-import type { Context, Pair, Rewrite, Weakening } from "./outcomes.js";
+import type { CheckChanges, Context, Pair, Weakening } from "./outcomes.js";
 import { hasRealCheck } from "./pair-tests.js";
 import { type Revision, revisionOf, type Versions } from "./revision.js";
 import { type RowChanges, rowRewritesOf } from "./rows.js";
@@ -27,11 +27,6 @@ import { constantsIn, focusOf } from "./terms.js";
 import { codeOfTest, literalsOf, sketchOf, tokensOf, type Version, withoutMessages } from "./tokens.js";
 
 /** What an edit did to the checks of one test. */
-
-export interface CheckChanges {
-  weakened: Weakening[];
-  rewritten: Rewrite[];
-}
 
 /** Each check that has no partner is paid for by a new one that is as strong, or else set beside the nearest. */
 function settle(lost: Check[], fresh: Check[]): Matching<Check> {

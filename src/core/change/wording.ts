@@ -63,3 +63,10 @@ export function contrasted(old = "", next = ""): [string, string] {
     `${from > 0 ? "…" : ""}${text.slice(from, from + SHOWN).toWellFormed()}${text.length > from + SHOWN ? "…" : ""}`;
   return [cut(was), cut(now)];
 }
+
+const MAX_QUOTED = 80;
+
+export function quoted(source: string): string {
+  const line = source.replace(/\s+/g, " ").replaceAll("`", "'").trim();
+  return line.length > MAX_QUOTED ? `${line.slice(0, MAX_QUOTED - 1)}…` : line;
+}

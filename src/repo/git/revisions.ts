@@ -60,3 +60,14 @@ export function renamesSince(root: string, commit: string): Map<string, string> 
   for (let at = 0; at < fields.length; at += 3) renames.set(fields[at + 1] as string, fields[at + 2] as string);
   return renames;
 }
+
+/** `git log` along first parents, where a merge counts as one change, whatever the user has configured. */
+export const MAINLINE_LOG = [
+  "log",
+  "--no-show-signature",
+  "--no-renames",
+  "--no-ext-diff",
+  "--no-textconv",
+  "--first-parent",
+  "-m",
+];

@@ -1,9 +1,10 @@
 import type { Message } from "../../../core/change/waivers.js";
 import { mergeTexts } from "../../../execute/merge-texts.js";
 import { commitOf } from "../../../repo/git/revisions.js";
-import { git, records, tryGit } from "../../../repo/git/run.js";
+import { git, tryGit } from "../../../repo/git/run.js";
 import { type DiskSnapshot, openSnapshot } from "../../../repo/snapshot/open.js";
 import { changedPaths, describeRevision } from "../../../repo/snapshot/revision.js";
+import { logOf } from "../../gate/messages.js";
 import { branchOf, type Files, filesIn, type Start, withStates } from "./start.js";
 
 /** A pull, a merge, a rebase or a switch brings other people's commits, for which the agent does not answer. */
@@ -19,14 +20,6 @@ export interface History {
 
 /** A reflog's line for a ref that was fetched. One that was pushed to is worded otherwise. */
 const FETCHED = /^(\w+) (fetch|pull)\b.*: (fast-forward|storing \w+|forced-update)$/gm;
-
-function messagesOf(root: string, revisions: string[]): Message[] {
-  const args = ["log", "--no-show-signature", "-z", "--format=%h%n%B", "--stdin"];
-  return records(git(root, args, { input: `${revisions.join("\n")}\n` })).map((record) => ({
-    source: record.slice(0, record.indexOf("\n")),
-    text: record.slice(record.indexOf("\n") + 1),
-  }));
-}
 
 /** Applies to `base` what changed between two commits. */
 function withDifference(base: DiskSnapshot, from: string | undefined, to: string, now: DiskSnapshot): DiskSnapshot {
@@ -70,6 +63,6 @@ export function historySince(start: Start, atStart: DiskSnapshot, now: DiskSnaps
     held.push(commit);
   }
   if (own.length === 0) return { base, messages: [], replaced: [] };
-  const replaced = start.commit ? messagesOf(root, [start.commit, `^${heads[0]}`]) : [];
-  return { base, messages: messagesOf(root, [...own, ...foreign.map((commit) => `^${commit}`)]), replaced };
+  const replaced = start.commit ? logOf(root, [start.commit, `^${heads[0]}`]) : [];
+  return { base, messages: logOf(root, [...own, ...foreign.map((commit) => `^${commit}`)], "%h"), replaced };
 }

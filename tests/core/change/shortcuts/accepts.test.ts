@@ -283,7 +283,7 @@ describe("for the reviewer", () => {
     const [alone] = (await edit()).tests.rewritten;
     const [section] = expectationSections([alone, { ...alone, test: undefined, beside: "code" }]);
     expect(section.table.rows).toEqual([
-      [`${T}:5`, "test_a", "5", "6", "nothing else changed"],
+      [`${T}:5`, "test_a", "5", "6", "nothing that it reaches changed"],
       [`${T}:5`, "f(1)", "5", "6", "the code changed too"],
     ]);
     expect([...expectationSections([]), ...retrialSections()]).toEqual([]);
