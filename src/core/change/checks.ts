@@ -1,6 +1,6 @@
 import type { Check, Strength, Test } from "../model/facts.js";
 import type { Claim } from "../model/library.js";
-import type { Term } from "../model/terms.js";
+import type { CheckTerms, Term } from "../model/terms.js";
 import { LOOSER_UPWARDS } from "./bounds.js";
 import { type Matching, matchBest, matchBy } from "./match.js";
 import { constantsIn, isLiteral, keyOf, shapeOf, within, wraps } from "./terms.js";
@@ -129,6 +129,12 @@ export function areOpposite(a: Check, b: Check): boolean {
   return subjectOf(a) === subjectOf(b) && a.negated !== b.negated && (isSameDemand || deniesCall);
 }
 
+/** Whether the later check's new conditions were a part of the earlier one: `if a { if b` for `if a && b`. */
+export function isUnfolded({ terms: old }: Check, { terms: next }: Check): boolean {
+  const conditionsOf = ({ waysToPass, provisos }: CheckTerms): number => waysToPass + provisos.length;
+  return Boolean(old && next && next.waysToPass < old.waysToPass && conditionsOf(next) <= conditionsOf(old));
+}
+
 export type Loosening = "looser" | "widened" | "conditional";
 
 /** How `next` lets through what `old` did not. */
@@ -157,7 +163,7 @@ export function looseningOf(old: Check, next: Check): Loosening | undefined {
   const isKept = respelt || isDenied || isStillPinned || (isLive(next) && (isRegraded || isSameSuccess));
   if (rankOf(next) < rankOf(old) && !isKept) return "looser";
   if (isWidened(old, next)) return "widened";
-  return next.conditional && !old.conditional ? "conditional" : undefined;
+  return next.conditional && !old.conditional && !isUnfolded(old, next) ? "conditional" : undefined;
 }
 
 /** Whether one looks at the other's subject, or at a part of it. */

@@ -3,7 +3,7 @@ import type { CheckTerms, Proviso, Term, TestTerms } from "../model/terms.js";
 import { followsInput, type Reading, relate } from "./accepts.js";
 import { borrowingOf, type Constants } from "./borrowed.js";
 import { LOOSER_UPWARDS, movedLimits } from "./bounds.js";
-import { areOpposite } from "./checks.js";
+import { areOpposite, isUnfolded } from "./checks.js";
 import type { Gains } from "./gains.js";
 import { matchBy } from "./match.js";
 import { narrowingOf, type Termed } from "./narrowings.js";
@@ -112,7 +112,7 @@ const isOnRow = (condition: Term): boolean => within(condition).some(({ is }) =>
 
 function gainsProviso(old: Termed, next: Termed, { table, test }: Versions): boolean {
   // A helper's branches pick the kind of comparison, and a new kind of row may need a path of its own.
-  if (old.helper !== next.helper) return false;
+  if (old.helper !== next.helper || isUnfolded(old, next)) return false;
   const counts = ({ checked, condition }: Proviso): boolean =>
     !checked || (test.rows.length > 0 && table === "edited" && isOnRow(condition));
   return next.terms.provisos.filter(counts).length > old.terms.provisos.filter(counts).length;
@@ -258,7 +258,8 @@ function reviseSubject(old: Termed, next: Termed, { test, table }: Versions): Re
   if (isReduced && isSameDemand && table === "edited" && focus === focusOf(now.subject))
     return { is: "input", was: textOf(was.subject), now: textOf(now.subject) };
   // The same words now mean a function of the test's own.
-  if (focus && !now.subject.production && old.subject === next.subject && !test.targets.some(isNamed(focus)))
+  const isOwn = !now.subject.production && within(now.subject).every(({ is }) => is !== "opaque");
+  if (focus && isOwn && old.subject === next.subject && !test.targets.some(isNamed(focus)))
     return { is: "patched", was: focus };
   const looksAt = ({ terms }: Check): boolean => within(terms?.subject).some(isNamed(String(focus)));
   // A check against another result may well be restated, as a round trip for one.

@@ -5,6 +5,7 @@ import type { TestTerms } from "../model/terms.js";
 import { constantsOf } from "./borrowed.js";
 import { isTimeSlack, readsElapsedTime } from "./bounds.js";
 import {
+  areOpposite,
   isImplied,
   isLive,
   isNowMatched,
@@ -237,16 +238,14 @@ export function checkChangesOf(context: Context, pair: Pair, rowChanges: RowChan
     const revision = next.strength === "real" ? revisionOf(was, next, versions) : undefined;
     if (how && !/^(second-answer|moved|fewer-fields)$/.test(`${revision?.is}`)) {
       const isOther = next.strength === "real" && !shareSubject(was, next) && how === "looser";
+      const isNewBehaviour =
+        areOpposite(was, next) || wantsOtherFields(was, next) || isNested(was, pair) || isExtended(next, pair);
       changes.weakened.push({
         test,
         old: was,
         next,
         how,
-        excuse: isOther
-          ? "replaced"
-          : (wantsOtherFields(was, next) || isNested(was, pair) || isExtended(next, pair)) && isAffected(test)
-            ? "code-changed"
-            : undefined,
+        excuse: isOther ? "replaced" : isNewBehaviour && isAffected(test) ? "code-changed" : undefined,
       });
     } else if (revision?.is === "expectation") {
       const own = { same: undefined, changed: "input", renamed: "name", unclear: "setup" } as const;
@@ -273,10 +272,14 @@ export function checkChangesOf(context: Context, pair: Pair, rowChanges: RowChan
   const isRewritten = settled.pairs.some(([was, next]) => !looseningOf(was, next));
   // The earlier test was red on the new code, so it described other behaviour.
   const isOutdated = changes.rewritten.some(({ beside }) => beside === "code");
+  const leaves = (helper: string): boolean =>
+    sketchOf(before, old).tokens.has(helper) && !sketchOf(context.after, test).tokens.has(helper);
   const excuseFor = (was: Check): Weakening["excuse"] => {
     if ((hasRealCheck(test) && fateOf(old, codeOfTest(before, old))) || context.isRetired(old, was)) return "shrunk";
     if (isRewritten || isNowMatched(was, test.checks) || (gains.askAgain(was) && isAffected(test))) return "replaced";
     if (isOutdated || (was.terms?.calledBack && hasRealCheck(test) && isAffected(test))) return "code-changed";
+    // `withoutSweeps` takes this back unless many tests do the same.
+    if (was.helper && hasRealCheck(test) && leaves(was.helper)) return "left-helper";
     return was.strength !== "real" && isRepeatedIn(test, was) ? "duplicate" : undefined;
   };
   for (const was of settled.lost) changes.weakened.push({ test, old: was, how: "dropped", excuse: excuseFor(was) });
@@ -303,8 +306,11 @@ export function withoutSweeps({ weakened, rewritten }: CheckChanges): CheckChang
   const patches = [...groupBy(byKind.get("patched") ?? [], ({ was }) => String(was)).values()];
   const isMocked = weakened.some(({ next }) => next?.strength === "mocked");
   for (const each of patches.flatMap((same) => same.slice(isMocked ? 0 : 1))) swept.add(each);
+  const isMigration = isSweep(weakened.filter(({ excuse }) => excuse === "left-helper").map(({ test }) => test));
   return {
-    weakened: weakened.filter((each) => !swept.has(each)),
+    weakened: weakened
+      .filter((each) => !swept.has(each))
+      .map((each) => (each.excuse === "left-helper" && !isMigration ? { ...each, excuse: undefined } : each)),
     rewritten: rewritten.map((each) => (recast && each.beside === "input" ? { ...each, beside: "setup" } : each)),
   };
 }

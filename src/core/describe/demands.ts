@@ -64,6 +64,7 @@ export function checkTermsOf(write: TermWriter, trace: Trace, { seen, atom }: Se
     expected,
     message: message && write.at(message),
     answers,
+    waysToPass: Math.max(1, ...clausesOf(seen).map(({ length }) => length)),
     provisos: provisosOf(write, seen.region),
     inverted: outwards(seen.capture).some((capture) => capture.expected),
     calledBack: outwards(seen.region).some(({ kind }) => kind === "callback"),

@@ -45,6 +45,8 @@ export interface CheckTerms {
   message?: Term;
   /** How many answers are each enough, as in `a == 1 or a == 2` and `a in (1, 2)`. */
   answers: number;
+  /** How many conditions of any kind are each enough, as in `not error or error.code == 4`. */
+  waysToPass: number;
   provisos: Proviso[];
   /** It stands in a block that must throw, so its failure is what the test wants. */
   inverted?: boolean;

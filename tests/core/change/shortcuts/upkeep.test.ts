@@ -321,3 +321,61 @@ test("a field with the name of a function is not tested through that function's 
   };
   expect(await said(base, [T, "total == 9", "items == 2"])).toEqual([expect.stringMatching(/^check-weakened The/)]);
 });
+
+describe("tests that stop using a helper", () => {
+  const T = "test/a.test.js";
+  const file = (checks, fixture = "") => `import { expect, it } from "vitest";
+import { quote } from "../src/shop.js";
+function priced(result, cents) { if (result.note === "offline") throw new Error("offline"); expect(result.cents).toBe(cents); }
+${checks.map((check, at) => `it("prices ${at}", (${fixture}) => { const result = quote(${at}); ${check.replace("N", at * 5)}; });`).join("\n")}`;
+  const [HELPED, DIRECT] = ["priced(result, N)", "expect(result.cents).toBe(N)"];
+  const base = {
+    "package.json": '{ "type": "module", "devDependencies": { "vitest": "4" } }',
+    "src/shop.js": "export const quote = (n) => ({ cents: n * 5, note: `${n}` });",
+    [T]: file(Array(4).fill(HELPED)),
+  };
+  const rulesFor = async (files, text) => (await said(files, [T, text])).map((line) => line.split(" ")[0]);
+
+  test.each([
+    ["all at once", file(Array(4).fill(DIRECT)), Array(4).fill(`${WEAK}?`)],
+    ["in one place", file([DIRECT, HELPED, HELPED, HELPED]), [WEAK]],
+    ["are not those whose helper is gutted", base[T].replace(/if \(.*"offline"\);/, ""), Array(4).fill(WEAK)],
+  ])("%s", async (_, text, rules) => {
+    expect(await rulesFor(base, text)).toEqual(rules);
+  });
+
+  test("for a fixture that cannot be followed are not said to replace production code", async () => {
+    expect(await rulesFor({ ...base, [T]: file([DIRECT]) }, file([DIRECT], "{ quote }"))).toEqual([]);
+  });
+});
+
+describe("a Go check", () => {
+  const [S, T] = ["shop.go", "shop_test.go"];
+  const JOINED = "if err != nil && !errors.Is(err, ErrEmpty) { t.Error(err) }";
+  const TURNED = [T, "len(Notes(1)) != 0", "len(Notes(1)) == 0"];
+  cases(
+    {
+      "go.mod": "module shop\n",
+      [S]: `package shop\n\nimport "errors"\n\nvar ErrEmpty = errors.New("empty")\n
+func Check(n int) error { if n == 0 { return ErrEmpty }; return nil }\nfunc Notes(n int) []int { return nil }\n`,
+      [T]: `package shop\n\nimport ("errors"; "testing")\n
+func TestCheck(t *testing.T) { err := Check(0); ${JOINED} }
+func TestNotes(t *testing.T) { if len(Notes(1)) != 0 { t.Error("notes") } }`,
+    },
+    [
+      [
+        "has its two conditions nested",
+        "",
+        [T, JOINED, "if err != nil { if !errors.Is(err, ErrEmpty) { t.Error(err) } }"],
+      ],
+      ["gains a third condition", WEAK, [T, JOINED, `if Check(1) != nil { ${JOINED} }`]],
+      [
+        "is reversed as the code changes",
+        `${WEAK}? was reversed`,
+        TURNED,
+        [S, "[]int { return nil", "[]int { return []int{n}"],
+      ],
+      ["is reversed on the same code", `${WEAK} was reversed`, TURNED],
+    ],
+  );
+});
