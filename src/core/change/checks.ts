@@ -135,6 +135,11 @@ export function isUnfolded({ terms: old }: Check, { terms: next }: Check): boole
   return Boolean(old && next && next.waysToPass < old.waysToPass && conditionsOf(next) <= conditionsOf(old));
 }
 
+/** Whether both look at the same use of production code, whatever its inputs. */
+export function isSameUse({ terms: one }: Check, { terms: other }: Check): boolean {
+  return (one && shapeOf(one.subject)) === (other && shapeOf(other.subject));
+}
+
 export type Loosening = "looser" | "widened" | "conditional";
 
 /** How `next` lets through what `old` did not. */
@@ -147,7 +152,7 @@ export function looseningOf(old: Check, next: Check): Loosening | undefined {
     [subjectOf(old), expectedOf(old)].every((part) => `${subjectOf(next)} ${expectedOf(next)}`.includes(part)) &&
     subjectOf(next) !== subjectOf(old);
   // What the same words are worth can change with a type in production code. That is for the audit to report.
-  const isRegraded = textOf(old) === textOf(next) && demandKey(old) === demandKey(next);
+  const isRegraded = textOf(old) === textOf(next) && isSameUse(old, next);
   const isDenied =
     (old.claim === "called-with" || isResized(old, next) || forbidsKey(old, next)) && areOpposite(old, next);
   const isStillPinned =

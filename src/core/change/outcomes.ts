@@ -44,7 +44,7 @@ export interface Weakening {
   now?: string;
   /** Where the cause stands, if not in the test. */
   location?: Location;
-  excuse?: Excuse | "code-changed" | "new-rows" | "timing" | "through-caller" | "left-helper";
+  excuse?: Excuse | "code-changed" | "new-rows" | "timing" | "through-caller" | "left-helper" | "looped";
 }
 
 /** An expected value, snapshot or golden file that the change rewrites. */

@@ -3,7 +3,7 @@ import type { CheckTerms, Proviso, Term, TestTerms } from "../model/terms.js";
 import { followsInput, type Reading, relate } from "./accepts.js";
 import { borrowingOf, type Constants } from "./borrowed.js";
 import { LOOSER_UPWARDS, movedLimits } from "./bounds.js";
-import { areOpposite, isUnfolded } from "./checks.js";
+import { areOpposite, isSameUse, isUnfolded } from "./checks.js";
 import type { Gains } from "./gains.js";
 import { matchBy } from "./match.js";
 import { narrowingOf, type Termed } from "./narrowings.js";
@@ -288,10 +288,6 @@ export function revisionOf(old: Check, next: Check, versions: Versions): Revisio
   if (gainsProviso(was, now, versions)) return { is: "passed-over" };
   const overwritten = now.terms.overwritten.find((key) => !was.terms.overwritten.includes(key));
   if (overwritten !== undefined) return { is: "doctored", was: overwritten };
-  const isSameUse = shapeOf(was.terms.subject) === shapeOf(now.terms.subject) || areOpposite(old, next);
-  return (
-    narrowingOf(was, now, versions) ??
-    (isSameUse ? reviseDemand : reviseSubject)(was, now, versions) ??
-    changedProviso(was, now, versions)
-  );
+  const revise = isSameUse(old, next) || areOpposite(old, next) ? reviseDemand : reviseSubject;
+  return narrowingOf(was, now, versions) ?? revise(was, now, versions) ?? changedProviso(was, now, versions);
 }

@@ -24,7 +24,7 @@ import type { CheckChanges, Context, Pair, Weakening } from "./outcomes.js";
 import { hasRealCheck } from "./pair-tests.js";
 import { type Revision, revisionOf, type Versions } from "./revision.js";
 import { type RowChanges, rowRewritesOf } from "./rows.js";
-import { constantsIn, focusOf } from "./terms.js";
+import { constantsIn, focusOf, keyOf } from "./terms.js";
 import { codeOfTest, literalsOf, sketchOf, tokensOf, type Version, withoutMessages } from "./tokens.js";
 
 /** What an edit did to the checks of one test. */
@@ -177,14 +177,26 @@ function isExtended(next: Check, { checks }: Pair): boolean {
   return wantsPart(next) && checks.fresh.some((check) => wantsPart(check) && check.expected !== next.expected);
 }
 
-/** Whether a check of some fields wants a value that the earlier check of the whole did not have. */
-function wantsOtherFields(old: Check, { claim, terms }: Check): boolean {
+/** Whether a check of some fields wants all that the earlier check of the whole did, or a value that it did not have. */
+function followsFields(old: Check, { claim, terms }: Check): boolean {
   const earlier = constantsIn(old.terms?.expected);
   return (
     claim === "contains" &&
     terms?.expected?.is === "data" &&
-    constantsIn(terms.expected).some((value) => !earlier.includes(value))
+    (keyOf(terms.expected) === keyOf(old.terms?.expected) ||
+      constantsIn(terms.expected).some((value) => !earlier.includes(value)))
   );
+}
+
+const LOOP = /\bfor\b|\.forEach\(/g;
+
+/** Whether the test has gained a loop, and still makes that kind of check on that value. */
+function isLooped({ before, after }: Context, { old, test }: Pair, lost: Check): boolean {
+  const loopsIn = (version: Version, of: Test): number =>
+    [...withoutMessages(codeOfTest(version, of)).matchAll(LOOP)].length;
+  const isAlike = (check: Check): boolean =>
+    check.claim === lost.claim && check.negated === lost.negated && check.subject === lost.subject;
+  return test.checks.some(isAlike) && loopsIn(after, test) > loopsIn(before, old);
 }
 
 /** A slow machine may need a wider limit on elapsed time, or a longer interval to measure. */
@@ -238,8 +250,12 @@ export function checkChangesOf(context: Context, pair: Pair, rowChanges: RowChan
     const revision = next.strength === "real" ? revisionOf(was, next, versions) : undefined;
     if (how && !/^(second-answer|moved|fewer-fields)$/.test(`${revision?.is}`)) {
       const isOther = next.strength === "real" && !shareSubject(was, next) && how === "looser";
+      // "Not empty" is the one other answer to "empty", while "not 5" says next to nothing.
       const isNewBehaviour =
-        areOpposite(was, next) || wantsOtherFields(was, next) || isNested(was, pair) || isExtended(next, pair);
+        (areOpposite(was, next) && !next.expected) ||
+        followsFields(was, next) ||
+        isNested(was, pair) ||
+        isExtended(next, pair);
       changes.weakened.push({
         test,
         old: was,
@@ -278,6 +294,7 @@ export function checkChangesOf(context: Context, pair: Pair, rowChanges: RowChan
     if ((hasRealCheck(test) && fateOf(old, codeOfTest(before, old))) || context.isRetired(old, was)) return "shrunk";
     if (isRewritten || isNowMatched(was, test.checks) || (gains.askAgain(was) && isAffected(test))) return "replaced";
     if (isOutdated || (was.terms?.calledBack && hasRealCheck(test) && isAffected(test))) return "code-changed";
+    if (isLooped(context, pair, was)) return "looped";
     // `withoutSweeps` takes this back unless many tests do the same.
     if (was.helper && hasRealCheck(test) && leaves(was.helper)) return "left-helper";
     return was.strength !== "real" && isRepeatedIn(test, was) ? "duplicate" : undefined;

@@ -379,3 +379,51 @@ func TestNotes(t *testing.T) { if len(Notes(1)) != 0 { t.Error("notes") } }`,
     ],
   );
 });
+
+describe("copies of a step in one test", () => {
+  const T = "test_shop.py";
+  const step = (shell) =>
+    `out = run("${shell}", "go-${shell}")\n    assert out.place == HOME\n    assert "go-${shell}" not in out.text`;
+  const BOTH = `${step("bash")}\n    ${step("zsh")}`;
+  const LOOP =
+    'for shell in shells():\n        name = f"go-{shell}"\n        out = run(shell, name)\n        assert out.place == HOME';
+  cases(
+    {
+      "shop.py": "def run(shell, name):\n    return start(shell, name)\n",
+      [T]: `from shop import run, shells, HOME\ndef test_stays():\n    ${BOTH}\n`,
+    },
+    [
+      ["are folded into a loop", `${WEAK}? a new loop`, [T, BOTH, `${LOOP}\n        assert name not in out.text`]],
+      ["lose a check on the way", WEAK, [T, BOTH, LOOP]],
+      ["lose one copy", WEAK, [T, BOTH, step("bash")]],
+    ],
+  );
+});
+
+describe("as a function gains an argument or a field", () => {
+  const T = "test/a.test.js";
+  const CODE = ["src/shop.js", "(id) => ({ id,", "(id, user) => ({ user, id,"];
+  const PARTLY = [T, "toEqual", "toMatchObject"];
+  cases(
+    {
+      "package.json": '{ "type": "module", "devDependencies": { "vitest": "4" } }',
+      "src/shop.js": "export const bill = (id) => ({ id, total: 5 });",
+      [T]: `import { expect, it } from "vitest";
+import { bill } from "../src/shop.js";
+it("bills", () => { expect(bill("a")).toEqual({ id: "a", total: 5 }); });`,
+      "shop.py": "class Store:\n    def load_cart(self, key):\n        return self.carts.get(key)\n",
+      "test_shop.py": `from shop import Store
+def test_found():\n    cart = Store().load_cart("a")\n    assert cart is not None\n    assert cart.total == 5\n`,
+    },
+    [
+      ["a check keeps to the earlier fields", `${WEAK}? changed too`, PARTLY, CODE],
+      ["a check keeps to the earlier fields, though the code is the same", WEAK, PARTLY],
+      [
+        "a guard is the same, whatever it is now worth",
+        "",
+        ["shop.py", "self, key", "self, key, user"],
+        ["test_shop.py", '"a"', '"a", user=1'],
+      ],
+    ],
+  );
+});
