@@ -11,7 +11,7 @@ import { commentsAbove, commentsWithin, commentText } from "./source-text.js";
 /** Why a test with no real check is an error, or only a warning. */
 export function describeGrounds(
   view: FileView,
-  { test, trace }: Run,
+  { test, trace, injected = 0 }: Run,
   checks: Settled[],
   suite: string[],
   empty: boolean,
@@ -21,7 +21,7 @@ export function describeGrounds(
   const fates = trace.fates as Fates;
   const comments = [...commentsAbove(view, test.start), ...commentsWithin(view, test)];
   const said = [test.name, ...suite.slice(-1), ...comments.map((span) => commentText(view, span))];
-  const takesFixtures = (test.declaration?.body.params.length ?? 0) > trace.doubles.length && !lookup.dialect.compiled;
+  const takesFixtures = (test.declaration?.body.params.length ?? 0) > injected && !lookup.dialect.compiled;
   const standsForFile = !test.declaration && view.m.declared.size === 1 && view.m.fileTrace.calls.length > 0;
   const standsIn =
     (empty && test.declaration?.conditional === true) ||

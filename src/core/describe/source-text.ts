@@ -47,12 +47,15 @@ const LINTER_DIRECTIVE = /^((eslint|oxlint)-disable.*? -- |biome-ignore \S+: )/;
 export function adjacentComment(source: SourceText, offset: number): string | undefined {
   const next = source.comments[commentIndex(source, offset)];
   const beside = next && !source.text.slice(offset, next.start).includes("\n") ? [next] : [];
-  return [...beside, ...commentsAbove(source, offset)]
-    .map((comment) => commentText(source, comment).trim().replace(LINTER_DIRECTIVE, ""))
-    .find(
-      (comment) =>
-        /\p{L}/u.test(comment) && !/^(eslint|biome|oxlint|prettier|crucible)-|^(noqa|nolint|type:|@ts-)/.test(comment),
-    );
+  const textOf = (comments: Span[]): string =>
+    comments
+      .map((comment) => commentText(source, comment).trim().replace(LINTER_DIRECTIVE, ""))
+      .filter(
+        (line) =>
+          /\p{L}/u.test(line) && !/^(eslint|biome|oxlint|prettier|crucible)-|^(noqa|nolint|type:|@ts-)/.test(line),
+      )
+      .join(" ");
+  return textOf(beside) || textOf(commentsAbove(source, offset).reverse()) || undefined;
 }
 
 const [SPACE, TAB, NEWLINE, COMMA, SEMICOLON, BACKSLASH] = [32, 9, 10, 44, 59, 92];

@@ -195,7 +195,10 @@ export function callValue(
     case "reference": {
       const defined = m.thorough ? define(m, callee) : callee;
       const helper = (defined.kind === "closure" || defined.kind === "class") && !defined.scope.production;
-      if (helper || (defined.kind === "library" && defined.meaning?.does)) return instead(defined);
+      const effect = defined.kind === "library" ? defined.meaning?.does?.is : undefined;
+      // A library's object that production code has made, such as a compiled pattern, computes as that code chose.
+      if (effect === "operator") return instead({ ...defined, origin: defined.origin | PRODUCTION });
+      if (helper || effect) return instead(defined);
       // Whatever takes the test's handle is a helper, even if its file names no test library.
       if (defined.kind === "closure" && args.some(({ value }) => canFailTest(m, value))) {
         return instead(closureOf(defined.node, { ...defined.scope, production: false }));

@@ -15,6 +15,8 @@ export interface Run {
   trace: Trace;
   /** Its own and those of its suites. */
   marks: MarkUse[];
+  /** How many of its parameters its decorators fill. */
+  injected?: number;
 }
 
 function runCleanups(m: Machine): void {

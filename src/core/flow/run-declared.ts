@@ -175,6 +175,7 @@ export function runDeclared(m: Machine, run: Run, declaration: Declaration): voi
   const place = { node: body, file: m.file };
   const before = (): void => {
     args.push(...applyDecorators(declaring, run, [...(declaration.marks ?? []), ...(body.decorators ?? [])], scope));
+    run.injected = args.length;
     provideColumns(declaring, run.marks, scope);
     // What runs for every test unasked is hygiene, and clears none of them.
     const [observed, doubled] = [m.trace.observations.length, m.trace.doubles.length];

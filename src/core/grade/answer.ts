@@ -25,11 +25,12 @@ function isOwnItem({ value }: Sourced): boolean {
 }
 
 function isComputedFromInput(
-  { calls, otherCalls, writes, doubles, observations }: Trace,
+  { writes, doubles, observations, unasked, ...trace }: Trace,
   unit: Result,
   shape: Shape,
 ): boolean {
   if (!unit.args.every(isOwnItem)) return true;
+  const [calls, otherCalls] = [trace.calls.slice(unasked?.calls), trace.otherCalls.slice(unasked?.otherCalls)];
   // A question that takes no argument, and whose answer is checked in its turn, sets nothing up.
   const setsUp = ({ value, phase }: Trace["calls"][number]): boolean =>
     value !== unit &&

@@ -82,7 +82,7 @@ function ofLiterals({ lookup, trace, seen }: Grading, { claim, negated, subject,
   // What another file made is not the test's own, and an assertion that is given a function may run it.
   const looksAtIt =
     claim === "present" || claim === "truthy" || claim === "type" || claim === "equals" || claim === "identical";
-  if ((homeOf(made) ?? subject.file) !== subject.file || (made.kind === "closure" && !looksAtIt))
+  if ((homeOf(made) ?? subject.file) !== seen.subject.file || (made.kind === "closure" && !looksAtIt))
     return { strength: "real" };
   // A production type has its own `clone`, even if it derives it.
   if (trace.methods.some(({ value }) => receiverOf(value)?.kind === "structure")) return { strength: "real" };

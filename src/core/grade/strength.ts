@@ -191,7 +191,7 @@ function isFilter(lookup: Lookup, value: Value): boolean {
 
 /** Whether the value was looked up by a key, so that its being there is the claim. */
 function isLookup(lookup: Lookup, value: Value): boolean {
-  if (isFilter(lookup, value)) return true;
+  if (isFilter(lookup, value) || value.stated?.is === "answer") return true;
   if (value.kind === "operation")
     return value.op === "lookup" && value.operands.length > 1 && !value.operands.at(-1)?.name;
 

@@ -32,7 +32,11 @@ export function judge(test: Test): Judgement {
   if (real) return { verdict: conditional ? "conditional-assertion" : "real", check: real };
   if (test.delegates) return { verdict: "real" };
   if (test.unknown.length > 0) return { verdict: "unknown" };
-  const [ran, called, hollow] = [own("ran"), own("called"), own("hollow")];
+  // A check of success is the least that a test says.
+  const saysMore = checks.find(
+    ({ strength, helper, reason }) => strength === "ran" && !helper && reason?.is !== "only-succeeds",
+  );
+  const [ran, called, hollow] = [saysMore ?? own("ran"), own("called"), own("hollow")];
   const weak = ran ?? called;
   const modest = test.grounds?.evidence === undefined;
   const severity = weak ? { mild: true } : { mild: modest, modest };

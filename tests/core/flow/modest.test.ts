@@ -364,6 +364,12 @@ describe("a check on which answer was given", () => {
 
   const made = (member) => py(`class Free:\n    ${member}\ndef price(km) -> Free:\n    return Free()`);
   verdicts("py", [
+    [
+      "a match of a compiled pattern",
+      "real",
+      'assert re.compile("29").match(str(fare(1))) is not None',
+      { top: "import re" },
+    ],
     ["the type of a marker", "hollow-assertion~", "assert isinstance(price(1), Free)", made("pass")],
     ["the type of a record", "hollow-assertion", "assert isinstance(price(1), Free)", made("cents: int")],
   ]);
@@ -392,4 +398,31 @@ test("points at the test's own weak check, and not at that of a helper", async (
     "def prepare():\n    assert len(quote(1)) > 0\ndef test_quote():\n    prepare()\n    assert len(quote(2)) > 0",
   );
   expect(judge(await lastTestOf(files)).check.subject).toBe("quote(2)");
+});
+
+test("points at the check that says more than that a call succeeded", async () => {
+  const facts = await factsOf("go", "q := &Quote{}\nrequire.NoError(t, q.Save())\nrequire.NotEmpty(t, q.Legs)");
+  expect(judge(facts).check.subject).toBe("q.Legs");
+});
+
+test("quotes the whole comment above a skip as its reason", async () => {
+  const { skip } = await lastTestOf(
+    jsFiles('// The meter is\n// out of order.\ntest.skip("subject", () => { fare(1); });'),
+  );
+  expect(skip.reason).toBe("The meter is out of order.");
+});
+
+test("takes a fixture that every test gets for no input of the call under test", async () => {
+  const source = "class Fleet:\n    def ids(self):\n        return [1]\ndef reset(level): pass";
+  const top = "from made import *\n@pytest.fixture(autouse=True)\ndef clean():\n    reset(1)";
+  const verdictAfter = (setup) =>
+    verdictIn(
+      pyFiles(`${top}\ndef test_ids():\n    ${setup}\n    assert isinstance(Fleet().ids(), list)`, {
+        "made.py": source,
+      }),
+    );
+  expect([await verdictAfter("pass"), await verdictAfter("reset(2)")]).toEqual([
+    "hollow-assertion~",
+    "hollow-assertion",
+  ]);
 });

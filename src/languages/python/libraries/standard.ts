@@ -74,7 +74,7 @@ export const STANDARD_APIS: Record<string, Api> = {
   "concurrent.futures": { ThreadPoolExecutor: { gives: "concurrent.futures.Executor" }, "*": PLAIN },
   "concurrent.futures.Executor": { ...each("submit map", TASK), "*": PLAIN },
   re: { ...each("search match fullmatch findall", operates("lookup")), compile: { gives: "re.Pattern" }, "*": PLAIN },
-  "re.Pattern": { ...each("search match fullmatch findall", operates("lookup")), "*": PLAIN },
+  "re.Pattern": { ...each("search match fullmatch findall", giving("answer", operates("lookup"))), "*": PLAIN },
   socket: { socket: { gives: "socket.socket" }, ...each("create_connection create_server", CONNECTS), "*": PLAIN },
   "socket.socket": { ...each("bind connect connect_ex", CONNECTS), "*": PLAIN },
   urllib: { request: namespace("urllib.request"), "*": PLAIN },
