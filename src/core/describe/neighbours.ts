@@ -56,6 +56,9 @@ function isAcceptance(lookup: Lookup, trace: Trace, { strength, reason, atom }: 
   // Success says little of a function that is there for what it does.
   if (reason?.is === "only-succeeds")
     return call !== undefined && call === unitOf(lookup, trace) && lookup.conductOf(call) !== "acts";
+  // A list of complaints is empty or it is not.
+  if (reason?.is === "only-not-empty")
+    return call === unaliased(atom.subject.value) && lookup.shapeOf(call)?.shape !== "text";
   if (strength !== "hollow" || (atom.claim === "type" && !shapeStatedBy(atom)?.definition)) return false;
   return !isScalar(lookup.shapeOf(reason?.is === "result-unread" ? (call as Result) : atom.subject.value));
 }

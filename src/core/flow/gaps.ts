@@ -48,7 +48,7 @@ export function noteGap(m: Machine, callee: Value, place: Place): void {
     noteUnknown(m, place, `it calls ${nameOf(callee) || "a function"}, whose definition was not found`);
 }
 
-const SCRIPT_WITH_ASSERTION = /[\n;][ \t]*assert /;
+const SCRIPT_WITH_ASSERTION = /[\n;][ \t]*(assert |raise (SystemExit|AssertionError)\b)/;
 
 /** A test may write a script and have it run, so an assertion in a text may be its check. */
 export function noteScript(m: Machine, args: Sourced[], place: Place): void {

@@ -172,8 +172,12 @@ function isIdle({ strength }: Settled): boolean {
 /** A constant check may only mark that a place was reached, and a helper's check on its own arguments is no verdict. */
 function withoutMarkers(trace: Trace, checks: Settled[]): Settled[] {
   if (checks.every(({ strength, seen }) => strength === "real" && !seen.reached)) return checks;
-  const live = checks.some((check) => !isIdle(check) && check.strength !== "inert");
   const stated = checks.filter(({ seen }) => !seen.reached);
+  const markerOf = (check: Settled): Settled | undefined =>
+    trace.planned ? asPlannedMarker(check, stated.length === 1) : undefined;
+  const live = checks.some((check) =>
+    isIdle(check) ? markerOf(check)?.strength === "real" : check.strength !== "inert",
+  );
   const saysMore = stated.some((check) => !isIdle(check) && (trace.planned || check.strength === "real"));
   return checks.flatMap((check) => {
     const { seen, strength } = check;
@@ -185,7 +189,7 @@ function withoutMarkers(trace: Trace, checks: Settled[]): Settled[] {
     if (seen.helper && check.reason?.is === "own-literals" && goesOn) return [];
     const excusable = strength === "inert" && live && (seen.helper || trace.planned);
     if (!isIdle(check) && !excusable) return [check];
-    const marker = trace.planned && asPlannedMarker(check, stated.length === 1);
+    const marker = markerOf(check);
     if (marker) return [marker];
     return live && (trace.planned || isBeside(check)) ? [] : [check];
   });

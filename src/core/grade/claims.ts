@@ -176,3 +176,11 @@ export function isSuccessCheck(seen: Observation): boolean {
     .flat()
     .every(({ claim, negated }) => (claim === "succeeds" && !negated) || (claim === "present" && negated));
 }
+
+/** If by our reading the check would fail on that value, then something changes the value that we did not see. */
+export function wouldFail({ claim, negated, expected }: Atom, value: Value): boolean {
+  const [left, right] = [constantOf(value), expected && constantOf(unaliased(expected.value))];
+  if (left === undefined) return false;
+  if (claim === "equals" || claim === "identical") return right !== undefined && (left === right) === negated;
+  return claim === "truthy" ? Boolean(left) === negated : claim === "present" && (left !== null) === negated;
+}

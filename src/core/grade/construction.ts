@@ -2,7 +2,7 @@ import { involves, originOf, unaliased } from "../flow/origin.js";
 import { outwards } from "../flow/regions.js";
 import { constantOf, PRODUCTION, type Sourced, type Value } from "../flow/values.js";
 import type { Node } from "../model/tree.js";
-import type { Atom } from "./claims.js";
+import { type Atom, wouldFail } from "./claims.js";
 import { isConstant, receiverOf } from "./kinds.js";
 import { byKind, tautology } from "./matchers.js";
 import type { Grade, Grading } from "./strength.js";
@@ -59,7 +59,8 @@ function homeOf(value: Value): string | undefined {
   return value.kind === "closure" || value.kind === "class" ? value.scope.module.file : undefined;
 }
 
-function ofLiterals({ lookup, trace, seen }: Grading, { claim, negated, subject, expected }: Atom): Grade {
+function ofLiterals({ lookup, trace, seen }: Grading, atom: Atom): Grade {
+  const { claim, negated, subject, expected } = atom;
   if (lookup.definesTestLibrary()) return { strength: "real" };
   // A polyfill supplies the methods of built-in values.
   if (trace.loadsForEffect && involves(seen.subject.value, ({ kind }) => kind === "operation"))
@@ -68,12 +69,7 @@ function ofLiterals({ lookup, trace, seen }: Grading, { claim, negated, subject,
   if (claim === "present" && negated && seen.after > 0 && subject.value.kind === "structure")
     return { strength: "real" };
   const made = unaliased(subject.value);
-  // If by our reading the check would fail, then something changes the value that we did not see.
-  const [left, right] = [constantOf(made), expected && constantOf(unaliased(expected.value))];
-  const equality = (claim === "equals" || claim === "identical") && left !== undefined && right !== undefined;
-  const holds = equality ? left === right : claim === "truthy" ? Boolean(left ?? left !== null) : left !== null;
-  const misread = (equality || claim === "truthy" || claim === "present") && left !== undefined && holds === negated;
-  if (misread) return { strength: "real" };
+  if (wouldFail(atom, made)) return { strength: "real" };
   if (
     isSpeltOut(subject) &&
     (!expected || claim === "type" || seen.effect?.value !== undefined || isSpeltOut(expected))
@@ -96,7 +92,7 @@ function ofLiterals({ lookup, trace, seen }: Grading, { claim, negated, subject,
   const { node } = subject;
   const isOfTestCase = node.kind === "member" && node.object.kind === "name" && node.object.name === receiver;
   const evident =
-    (left !== undefined && !isOfTestCase) ||
+    (constantOf(made) !== undefined && !isOfTestCase) ||
     trace.readBack.has(subject.node) ||
     (expected !== undefined && unaliased(subject.value) === unaliased(expected.value));
   const follows = trace.calls.slice(0, seen.after).some(({ phase }) => phase === "body");

@@ -15,7 +15,7 @@ import {
   type Value,
 } from "../flow/values.js";
 import type { Node } from "../model/tree.js";
-import type { Atom } from "./claims.js";
+import { type Atom, wouldFail } from "./claims.js";
 import { wordsOf } from "./names.js";
 import type { Grade, Grading } from "./strength.js";
 
@@ -117,12 +117,15 @@ function cannotSeeCalls({ lookup, trace, seen }: Grading, double: Value): Grade 
   return handedLater ? { strength: "tautology", reason: { is: "checked-too-early" } } : undefined;
 }
 
-export function ofDouble({ trace, seen }: Grading, { subject, origin }: Atom): Grade | undefined {
+export function ofDouble({ trace, seen }: Grading, atom: Atom): Grade | undefined {
+  const { subject, origin } = atom;
   if (origin & (PRODUCTION | OUTSIDE) || !(origin & (DOUBLE | LOCAL))) return undefined;
   if (trace.testsHelper && trace.calls.length === 0) return REAL;
   // Production code can set a double's members, and change whatever a helper's result shares with it.
   const value = unaliased(subject.value);
   const direct = involves(value, (part) => part.kind === "result" && part.callee.kind === "double");
   if (seen.after > 0 && !direct && (origin & DOUBLE || trace.exposed || trace.defined.length > 0)) return REAL;
+  const answer = value.kind === "result" && value.callee.kind === "double" ? value.callee.answer : undefined;
+  if (seen.after > 0 && answer && wouldFail(atom, answer)) return REAL;
   return { strength: "mocked", reason: { is: origin & DOUBLE ? "mock-answer" : "copy-in-test" } };
 }

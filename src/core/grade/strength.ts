@@ -8,7 +8,7 @@ import type { Reason, ReasonId } from "../model/reasons.js";
 import type { Atom } from "./claims.js";
 import { byConstruction } from "./construction.js";
 import { gradeCall, isCallRecord, ofDouble } from "./doubles.js";
-import { isNamedAs } from "./kinds.js";
+import { isNamedAs, receiverOf } from "./kinds.js";
 import { isErrorName, isStatusName } from "./names.js";
 
 export interface Grade {
@@ -80,6 +80,7 @@ function byClaim(grading: Grading, atom: Atom, subject: Value): Grade {
     case "exists":
       // The `exists()` of a production object is its own predicate.
       return negated ||
+        isFilter(grading.lookup, subject) ||
         (subject.kind === "result" && subject.callee.kind === "reference" && /^[A-Z]/.test(nameOf(subject)))
         ? REAL
         : ran("only-exists");
@@ -184,8 +185,12 @@ function spellsItsKey(lookup: Lookup, subject: Sourced): boolean {
 /** What a comprehension or a `filter` has picked out, so that the condition is the claim. */
 function isFilter(lookup: Lookup, value: Value): boolean {
   if (value.kind === "structure") return value.filtered === true;
-  if (value.kind === "result")
-    return lookup.memberKind(nameOf(value))?.is === "first" && value.args.some((arg) => isFilter(lookup, arg.value));
+  if (value.kind === "result") {
+    const [kind, receiver] = [lookup.memberKind(nameOf(value))?.is, receiverOf(value)];
+    // `first()`, `count()` and the like say what the query found.
+    if (value.args.length === 0) return receiver !== undefined && isFilter(lookup, receiver);
+    return kind === "selection" || (kind === "first" && value.args.some((arg) => isFilter(lookup, arg.value)));
+  }
   return value.kind === "operation" && value.operands.some(({ node }) => node.kind === "function");
 }
 

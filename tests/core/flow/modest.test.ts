@@ -370,6 +370,9 @@ describe("a check on which answer was given", () => {
       'assert re.compile("29").match(str(fare(1))) is not None',
       { top: "import re" },
     ],
+    ["a row that a query finds", "real", "fare(1)\nassert Meter.objects.filter(km=1).exists()"],
+    ["the first such row", "real", "fare(1)\nassert Meter.query.filter_by(km=1).first() is not None"],
+    ["any row at all", "unverified-output", "fare(1)\nassert Meter.objects.all().exists()"],
     ["the type of a marker", "hollow-assertion~", "assert isinstance(price(1), Free)", made("pass")],
     ["the type of a record", "hollow-assertion", "assert isinstance(price(1), Free)", made("cents: int")],
   ]);
@@ -425,4 +428,29 @@ test("takes a fixture that every test gets for no input of the call under test",
     "hollow-assertion~",
     "hollow-assertion",
   ]);
+});
+
+describe("a check that a mock or a plan does not make idle", () => {
+  const metered = (answer) =>
+    `cab = mock.Mock()\ncab.is_free = mock.Mock(return_value=True)\neach(cab)\nassert cab.is_free() is ${answer}`;
+  const sibling = (name) => `from made import *\ndef test_none():\n    assert len(${name}(0)) == 0`;
+  const MADE = { "made.py": "def faults(km) -> list: ...\ndef label(km) -> str: ..." };
+  verdicts("py", [
+    ["an answer that production code has changed", "real", metered("False")],
+    ["the answer that the test set", "self-mock", metered("True")],
+    [
+      "a list that another test finds empty",
+      "real",
+      "assert len(faults(1)) > 0",
+      { top: sibling("faults"), files: MADE },
+    ],
+    ["a text that it does", "unverified-output", "assert len(label(1)) > 0", { top: sibling("label"), files: MADE }],
+  ]);
+
+  test("a failure that a handler catches still counts against the plan", async () => {
+    const body = "t.plan(1);\ntry { fare(-1); t.assert.fail(); } catch { t.assert.ok(true); }";
+    expect(await verdictIn(jsFiles(`import { test } from "node:test";\ntest("subject", (t) => {\n${body}\n});`))).toBe(
+      "real",
+    );
+  });
 });

@@ -61,6 +61,7 @@ const members: Api = {
   ...each("sort reverse", givingIfBuiltIn("nothing")),
   start: giving("patched"),
   next: giving("first"),
+  ...each("filter filter_by exclude where", giving("selection")),
   ...each("tzinfo utcoffset", giving("answer")),
   import_module: giving("module"),
   ...each("finditer iterdir rglob", giving("generator")),
