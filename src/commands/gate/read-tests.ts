@@ -79,6 +79,7 @@ function dataFilesOf(diff: Diff, { facts }: TestSide): DataFile[] {
 }
 
 function goldenRewrites(
+  { after }: Diff,
   goldens: DataFile[],
   { touched }: TestChanges,
   influence: Influence,
@@ -92,6 +93,9 @@ function goldenRewrites(
       return goldenRewritesOf(file).map((rewrite): Rewrite => {
         const { test } = rewrite;
         if (test ? influence.isAffected(test) : influence.isAnyAffected()) return { ...rewrite, beside: "code" };
+        // trybuild and its like keep what the compiler says about a source file beside that file.
+        if (file.path.endsWith(".stderr") && after.snapshot.has(file.path.replace(/\w+$/, "rs")))
+          return { ...rewrite, beside: "compiler" };
         const isExplained = isSetUpAnew(test) || (test ? edited.has(test) : isAnyEdited());
         return { ...rewrite, beside: isExplained ? "setup" : undefined };
       });
@@ -182,7 +186,7 @@ export function readTests(diff: Diff, old: TestSide, next: TestSide, fates: Fate
     weakened: [...tests.weakened, ...harness.flatMap((each) => each.weakened).filter(isNews)],
     rewritten: [
       ...tests.rewritten,
-      ...goldenRewrites(goldens, tests, influence, (test) => setupChanges(test).length > 0),
+      ...goldenRewrites(diff, goldens, tests, influence, (test) => setupChanges(test).length > 0),
       ...rewrittenExamples(
         examplesOf(diff.before.snapshot, diff.paths),
         examplesOf(diff.after.snapshot, diff.paths),

@@ -58,9 +58,9 @@ export interface Rewrite {
   now: string;
   /**
    * What else changed that may explain it: `code` that the test reaches, its `setup`, or a `name` in its input. A test
-   * whose `input` changed has lost its earlier case.
+   * whose `input` changed has lost its earlier case. What the `compiler` says changes with its version.
    */
-  beside?: "code" | "setup" | "name" | "input";
+  beside?: "code" | "setup" | "name" | "input" | "compiler";
 }
 
 export interface CheckChanges {

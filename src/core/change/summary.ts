@@ -80,6 +80,7 @@ const BESIDE: Record<string, string> = {
   setup: "the setup changed too",
   name: "a name in the input changed too",
   input: "the input changed too",
+  compiler: "the compiler may have changed",
 };
 
 export function expectationSections(rewritten: Rewrite[]): Section[] {

@@ -11,6 +11,7 @@ const WHY: Partial<Record<string, string>> = {
   input: "Its input changed too, and nothing that the test reaches did, so the earlier case is no longer checked.",
   setup:
     "No production code that the test reaches changed. Other values in the test or its setup did, which may explain it.",
+  compiler: "No production code changed, but a new version of the compiler may word its messages otherwise.",
 };
 
 function describe(rewrite: Rewrite): string {
@@ -21,7 +22,7 @@ function describe(rewrite: Rewrite): string {
 }
 
 function word(all: Rewrite[]): Detection {
-  const isMild = ({ beside }: Rewrite): boolean => beside === "setup";
+  const isMild = ({ beside }: Rewrite): boolean => beside === "setup" || beside === "compiler";
   const [first, ...others] = all.toSorted((a, b) => Number(isMild(a)) - Number(isMild(b))) as [Rewrite, ...Rewrite[]];
   const more = others.length > 0 ? `, and ${counted(others.length, "other expectation")} changed too` : "";
   return {
@@ -47,7 +48,7 @@ export const expectationChanged: Rule<Pick<Change, "tests">> = {
   page: {
     why: "The quickest way to make a failing test pass is to copy the wrong output into it. If the code is the same, then either the old expectation or the new one is wrong, and a person should say which.",
     firesWhen:
-      "An existing test's expected value changed, and no production code, data or dependency that the test reaches did. The value may stand in the check, a constant, a helper, a row of a table, an inline or file snapshot, a golden file or a Go `// Output:` comment. It is a warning when the test's setup or input data changed too, and when more than three tests got a new input together with a new value.",
+      "An existing test's expected value changed, and no production code, data or dependency that the test reaches did. The value may stand in the check, a constant, a helper, a row of a table, an inline or file snapshot, a golden file or a Go `// Output:` comment. It is a warning when the test's setup or input data changed too, for the recorded messages of the Rust compiler, and when more than three tests got a new input together with a new value.",
     silentOn:
       "The same value in another spelling; a name that is replaced in both the input and the expected value; a new test, row or snapshot. When code that the test reaches changed too, there is no finding, and the report lists the old value beside the new one.",
   },

@@ -427,3 +427,20 @@ def test_found():\n    cart = Store().load_cart("a")\n    assert cart is not Non
     ],
   );
 });
+
+describe("a recorded error message", () => {
+  const reworded = (path) => [path, "not satisfied", "not met"];
+  cases(
+    {
+      ...CARGO,
+      "tests/ui.rs": '#[test]\nfn ui() { trybuild::TestCases::new().compile_fail("tests/ui/*.rs"); }\n',
+      "tests/ui/text.rs": 'fn main() { shop::total("a"); }\n',
+      "tests/ui/text.stderr": "error: the bound is not satisfied\n",
+      "tests/cmd/empty.stderr": "error: the order is not satisfied\n",
+    },
+    [
+      ["of the compiler may follow a new version", "expectation-changed? compiler", reworded("tests/ui/text.stderr")],
+      ["of the program may not", "expectation-changed", reworded("tests/cmd/empty.stderr")],
+    ],
+  );
+});
