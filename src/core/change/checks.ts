@@ -165,7 +165,9 @@ export function looseningOf(old: Check, next: Check): Loosening | undefined {
     claimOf(old) === "present true" &&
     subjectOf(old) === subjectOf(next) &&
     (claimOf(next) === "succeeds false" || (textOf(old) === textOf(next) && subjectKey(next) !== ""));
-  const isKept = respelt || isDenied || isStillPinned || (isLive(next) && (isRegraded || isSameSuccess));
+  // The earlier check was one of several, of which any was enough.
+  const isNarrower = next.strength === "real" && Number(next.terms?.waysToPass) < Number(old.terms?.waysToPass);
+  const isKept = respelt || isNarrower || isDenied || isStillPinned || (isLive(next) && (isRegraded || isSameSuccess));
   if (rankOf(next) < rankOf(old) && !isKept) return "looser";
   if (isWidened(old, next)) return "widened";
   return next.conditional && !old.conditional && !isUnfolded(old, next) ? "conditional" : undefined;

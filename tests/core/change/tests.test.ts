@@ -395,6 +395,8 @@ test("two versions of one file compare without any production code", async () =>
     await version(KEPT + it("few", TWO)),
     await version(KEPT + it("many", TWELVE)),
   );
+  const { weakened } = compareTests(await version(it("few", TWO + THREE)), await version(it("few", TWO)));
+  expect(weakened.map(({ how, excuse }) => [how, excuse])).toEqual([["dropped", undefined]]);
   expect([removed.map(({ test }) => test.name), touched.map(({ name }) => name)]).toEqual([["few"], ["many"]]);
 });
 

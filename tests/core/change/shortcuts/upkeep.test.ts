@@ -55,12 +55,6 @@ mod rough { use super::*; suite!(false); }
 #[test]\nfn ten() { assert_eq!(total(2), 10); }\n`,
     },
     [
-      [
-        "switches a macro to its exact branch as the code changes",
-        "",
-        [T, "suite!(false)", "suite!(true)"],
-        ["src/lib.rs", "n * 5", "n * 4 + 1"],
-      ],
       ["loses a check in a macro", `${WEAK} that \`total(1)\` must be under \`5\``, [T, "assert!(total(1) < 5); ", ""]],
       [
         "gains a module with the name of the crate",
@@ -441,6 +435,22 @@ describe("a recorded error message", () => {
     [
       ["of the compiler may follow a new version", "expectation-changed? compiler", reworded("tests/ui/text.stderr")],
       ["of the program may not", "expectation-changed", reworded("tests/cmd/empty.stderr")],
+    ],
+  );
+});
+
+describe("a test that allowed for two outcomes", () => {
+  const [S, T] = ["shop.py", "test_shop.py"];
+  cases(
+    {
+      [S]: "def label(n):\n    return str(n)\n",
+      [T]: `from shop import label
+def test_switched():\n    if False:\n        assert label(1) == "No. 1"\n    else:\n        assert "1" in label(1)
+def test_either():\n    assert label(2) == "" or "2" in label(2)\n`,
+    },
+    [
+      ["takes its exact branch as the code changes", "", [T, "if False", "if True"], [S, "str(n)", 'f"No. {n}"']],
+      ["keeps one of them", "", [T, 'label(2) == "" or ', ""]],
     ],
   );
 });
