@@ -67,8 +67,7 @@ export async function runGreen(
       },
       options,
     );
-    const output = `${exit.stderr}
-${exit.stdout}`;
+    const output = `${exit.stderr}\n${exit.stdout}`;
     const exhausted = exit.ended === "out-of-memory";
     for (const { id, case: item } of lost) {
       const detail = hung ? `timed out after ${timeout / 1000} s` : "the process died during the test";

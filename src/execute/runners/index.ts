@@ -5,7 +5,7 @@ import { resultsOf, type TestResult } from "../../core/prove/match.js";
 import type { Runner, RunOptions, Suite } from "./runner.js";
 import type { Scratch } from "./scratch.js";
 
-const RUNNERS: Partial<Record<LanguageId, () => Promise<{ runner: Runner }>>> = {
+const RUNNERS: Record<LanguageId, () => Promise<{ runner: Runner }>> = {
   javascript: () => import("./javascript/index.js"),
   python: () => import("./python/index.js"),
   go: () => import("./go/index.js"),
@@ -41,9 +41,8 @@ export async function runTests(
   const results = new Map<Test, TestResult>();
   for (const suite of suitesOf(files, tests)) {
     const chosen = testsOf(suite).filter((test) => wanted.has(test));
-    const loaded = await RUNNERS[suite.language]?.();
-    const run = await loaded?.runner.run(scratch, suite, chosen, options);
-    const all = resultsOf(testsOf(suite), run ?? { cases: [], broken: [] });
+    const { runner } = await RUNNERS[suite.language]();
+    const all = resultsOf(testsOf(suite), await runner.run(scratch, suite, chosen, options));
     for (const test of chosen) results.set(test, all.get(test) as TestResult);
   }
   return results;

@@ -3,6 +3,8 @@ import { codeOf } from "../../../languages/scan.js";
 import { field, parserFor, type Syntax } from "../../../languages/tree-sitter/index.js";
 import type { Edit, FileEdits } from "../compiled/instrumentation.js";
 import { type PlacedEdit, wrap } from "../probes.js";
+import { DIALECTS } from "../source/dialects.js";
+import { sliceOf } from "../source/parsed.js";
 import type { Mark } from "../source/routes.js";
 
 const PROBE = "crucible__";
@@ -10,10 +12,6 @@ const PROBE = "crucible__";
 const LOW_LEVEL = /^\/\/go:(nosplit|systemstack|nowritebarrier|uintptr|cgo_unsafe_args)/m;
 
 const read = parserFor("go", { comments: ["comment"], leaves: ["package_clause"] });
-
-function slice(text: string, { start, end }: Syntax): string {
-  return text.slice(start, end);
-}
 
 /** Gives every result a name, so that deferred code can change it, and returns the names. */
 function nameResults(text: MagicString, result: Syntax | undefined): string[] {
@@ -30,7 +28,7 @@ function nameResults(text: MagicString, result: Syntax | undefined): string[] {
       names.push(`result${names.length}__`);
     }
     for (const node of written) {
-      const name = slice(text.original, node);
+      const name = sliceOf(text.original, node);
       if (name === "_") text.update(node.start, node.end, `result${names.length}__`);
       names.push(name === "_" ? `result${names.length}__` : name);
     }
@@ -85,11 +83,11 @@ export function instrument(text: string, probePath: string, switches: Edit[] = [
   const unbreakable: string[] = [];
 
   function add(node: Syntax, body: Syntax, nameNode: Syntax | undefined): void {
-    const own = nameNode ? slice(text, nameNode) : "";
+    const own = nameNode ? sliceOf(text, nameNode) : "";
     const receiver = field(node, "receiver")?.children[0];
     const [self, type] = ["name", "type"]
       .map((part) => receiver && field(receiver, part))
-      .map((part) => part && slice(text, part));
+      .map((part) => part && sliceOf(text, part));
     const owner = type?.replace(/^[\s*(]+|[[)].*/gs, "");
     const changeable = self && self !== "_" && type?.startsWith("*") ? self : "nil";
     if (own === "init" && !receiver) return;
@@ -115,7 +113,7 @@ export function instrument(text: string, probePath: string, switches: Edit[] = [
   }
 
   function visit(node: Syntax, variable?: Syntax): void {
-    const body = /^(function_declaration|method_declaration|func_literal)$/.test(node.type) && field(node, "body");
+    const body = DIALECTS.go.function.test(node.type) && field(node, "body");
     if (body) add(node, body, field(node, "name") ?? variable);
     // `var Parse = func…` is a function like any other.
     const named =

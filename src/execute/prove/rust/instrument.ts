@@ -24,7 +24,7 @@ export function declaredIn(code: string): string[] {
   return [...code.matchAll(DECLARED)].map(([, name, macro]) => name ?? `${macro}!`);
 }
 
-function lastName(type: string): string {
+function typeName(type: string): string {
   return lastSegment(type.replace(/<.*/s, "")).replace(/.*[\s&]/s, "");
 }
 
@@ -106,7 +106,7 @@ export function instrument(text: string, constants: Set<string>): FileEdits {
     const { type } = node;
     const [own, trait] = [type === "impl_item" ? "type" : "name", "trait"].map((part) => field(node, part));
     if (type === "mod_item" || !own) return undefined;
-    return { type: lastName(slice(code, own)), trait: trait && lastName(slice(code, trait)) };
+    return { type: typeName(slice(code, own)), trait: trait && typeName(slice(code, trait)) };
   }
 
   function visit(item: Item, owner?: Owner): void {
