@@ -1,5 +1,6 @@
 import type { Check, Test } from "../model/facts.js";
 import type { Reach } from "../model/prove.js";
+import type { Term } from "../model/terms.js";
 import { verdictOf } from "../verdict/judge.js";
 
 /** What a test's checks ask for, and which of the functions that ran they look at. */
@@ -66,7 +67,23 @@ export function isLenient(test: Test): boolean {
 export function isExact(check: Check): boolean {
   const { claim, negated, conditional, terms } = check;
   if (!terms || negated || conditional || terms.provisos.some(({ condition }) => condition.production)) return false;
+  // A pattern allows many answers, and a mutant changes all of a text that a function returns.
+  if (claim === "contains" && check.expected?.startsWith("/") && terms.subject.is === "call") return false;
   return EXACT_CLAIMS.includes(claim) && terms.answers === 1 && terms.lineages.length > 1 && !asksForSomething(check);
+}
+
+/** The result that a value is, or is a part of. A setting that is only named has none. */
+function resultBehind(term: Term): Term | undefined {
+  if (term.is === "member") return resultBehind(term.parts[0] as Term);
+  return term.is === "call" || term.is === "operator" ? term : undefined;
+}
+
+/** It runs only under a condition on a result: one of production code, or the very one that it looks at. */
+export function dependsOnResult({ conditional, terms }: Check): boolean {
+  const result = terms && JSON.stringify(resultBehind(terms.subject));
+  return (
+    conditional || (!!result && terms.provisos.some(({ condition }) => JSON.stringify(condition).includes(result)))
+  );
 }
 
 /** As in `status != 500`. Nearly every value passes it, wherever that comes from. */
@@ -83,10 +100,11 @@ export function shortName(reach: Reach): string {
   return lastName(reach.function);
 }
 
-/** The language calls a constructor, a formatter or an operator. The test names only their class. */
+/** A test names only the class of a constructor, a formatter or an operator, and no more than `default` of an export. */
 function namesOf({ targets }: Test, reach: Reach): string[] {
   const own = shortName(reach);
-  return targets.some(({ name }) => name === own) ? [own] : reach.function.name.split(/\W+/);
+  if (targets.some(({ name }) => name === own)) return [own];
+  return [...reach.function.name.split(/\W+/), ...(reach.caller === "test" && own ? ["default"] : [])];
 }
 
 /** For each side of the check that is computed from a result of these functions: those whose result is nearest to it. */

@@ -1,7 +1,7 @@
 import { distinct } from "../base/order.js";
 import type { Check, Test } from "../model/facts.js";
 import type { Observed, Route, Unexecuted } from "../model/prove.js";
-import { claimsAbsence, namesMessage, shortName } from "./claims.js";
+import { claimsAbsence, dependsOnResult, namesMessage, shortName } from "./claims.js";
 
 /** What the green run showed of a test's checks. */
 export interface Execution {
@@ -29,7 +29,8 @@ function stateOf({ check, steps, marker }: Route, passed: Set<number>): State {
   const { gate } = steps[missed] as Route["steps"][number];
   if (marker || (forbids(check) && (gate === "callback" || gate === "handler"))) return "idle";
   const { line, column } = check.location;
-  if (gate === "exit" || gate === "branch") return check.conditional ? { line, column, why: "branch" } : "elsewhere";
+  if (gate === "exit" || gate === "branch")
+    return dependsOnResult(check) ? { line, column, why: "branch" } : "elsewhere";
   return { line, column, why: gate };
 }
 

@@ -2,6 +2,7 @@ import type { Check, Test } from "../model/facts.js";
 import type { Change, Reach, Trial, Verdict } from "../model/prove.js";
 import { type Candidate, isOwn, subjectsOf } from "./candidates.js";
 import {
+  asksForTruth,
   claimsAbsence,
   excludesOneValue,
   isExact,
@@ -83,6 +84,8 @@ function excuseFor(check: Check, entry: Entry): string | undefined {
     .map((reach) => read.includes(reach) && gapIn(reach, entry))
     .find(Boolean);
   if (gap) return gap;
+  // A function that hands back the object which it was given has nothing to break but its effect.
+  if (asksForTruth(check, read) && check.terms?.subject.is === "call") return undefined;
   const changed = sides.filter((side) => missed.some(({ reach }) => side.includes(reach))).length;
   if (changed === 2) return "it compares two values that every mutant changes alike";
   const unchanged = changed === 0 ? sides.length > 0 || !excludesOneValue(check) : isExact(check);

@@ -33,7 +33,7 @@ export interface Orders {
   /** For an agent that instruments files as they load. */
   production?: string[];
   /** For such an agent: the line and the id of each mark, by test file. */
-  marks?: Record<string, [line: number, id: number][]>;
+  marks?: Record<string, [line: number, id: number, form: string][]>;
 }
 
 export interface Sighting {

@@ -181,3 +181,28 @@ it.each([
 ])("knows whether `%s` is meant to be executed in a callback", async (check, line) => {
   expect((await quickly(js(`order({}).on("end", (event) => {\n${check}; // unrun\n});`))).line).toBe(line);
 });
+
+it.each([
+  [
+    "const alert = document.querySelector('p');\nif (alert) {\nexpect(alert.id).toBe('a'); // unrun\n}",
+    "unreached, error unexecuted-check 6",
+  ],
+  ["const tool = Bun.which('a');\nif (tool) {\nexpect(total(tool)).toBe(3); // unrun\n}", "inconclusive"],
+  ["if (process.env.A) {\nexpect(process.env.A).toBe('a'); // unrun\n}", "inconclusive"],
+])("knows whether a condition is about the value that the check looks at: %j", async (body, line) => {
+  expect((await quickly(js(`total([1]);\n${body}`))).line).toBe(line);
+});
+
+it.each([
+  [
+    js("expect(order({}).lines.every((line) =>\nline.cents === 3 // unrun\n)).toBe(true)"),
+    "unreached, error unexecuted-check 3",
+  ],
+  [js("expect(order({}).lines.every((line) => line.cents === 3)).toBe(true)"), "executed"],
+  [js("expect(total([1]) > 0 || order({}).lines.every((line) =>\nline.cents // unrun\n)).toBe(true)"), "executed"],
+  [js("expect(order({}).lines.every(Boolean)).toBe(true)"), "executed"],
+  [python('assert all(\n    n == 3 for n in parse("1")  # unrun\n)'), "unreached, error unexecuted-check 4"],
+  [python('assert all(\n    n != 3 for n in parse("1")  # unrun\n)'), "executed, warning unexecuted-check 4"],
+])("takes a check of all items for a loop: %#", async (project, line) => {
+  expect((await quickly(project)).line).toBe(line);
+});

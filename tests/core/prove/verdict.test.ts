@@ -349,3 +349,28 @@ it("does not call a modest test of a production constant unreached", async () =>
   };
   expect(await outcomeOf(project, [])).toContain(NO_FIT);
 });
+
+it.each([
+  ["expect(total([1, 2])).toMatch(/.*/)", "survived: total wrong"],
+  ["expect(total([1, 2]).name).toMatch(/.*/)", `${NO_FIT}: ${UNCHANGED}`],
+  ['expect(total([1, 2])).toContain("a")', `${NO_FIT}: ${UNCHANGED}`],
+])("knows whether a pattern has let a wrong result pass in `%s`", async (body, line) => {
+  expect(await outcomeOf(body, [reach("total")])).toBe(line);
+});
+
+it("accuses a test that only asks for the truth of the object which a function hands back", async () => {
+  const project = {
+    "shop.py": "def tag(response):\n    response.tagged = True\n    return response\n",
+    "test_shop.py": "import io\nfrom shop import tag\ndef test_it():\n    assert tag(io.StringIO())\n",
+  };
+  expect(await outcomeOf(project, [reach("tag", ["skip"])])).toBe("survived: tag skip");
+});
+
+it("knows which function a default import is", async () => {
+  const project = {
+    "shop.js": "const total = (a) => a[0] + a[1]; export default total;",
+    "a.test.js":
+      'import { expect, it } from "vitest"; import sum from "./shop.js"; it("a", () => { expect(sum([1])).toBeLessThan(9e9); });',
+  };
+  expect(await outcomeOf(project, [reach("total")])).toBe("survived: total wrong");
+});

@@ -164,3 +164,16 @@ it.runIf(hasTool("cargo", "--version"))("spares Rust tests of derived code and o
   const { tests } = JSON.parse(crucible(root, ["prove", "--format", "json"]).stdout);
   expect(tests.map(({ outcome }) => outcome)).toEqual(["inconclusive", "inconclusive", "unreached"]);
 });
+
+it.runIf(hasTool("cargo", "--version"))("reports Rust's `all` over nothing", SLOW, () => {
+  const root = folder({
+    "Cargo.toml": '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n',
+    "src/lib.rs": `pub fn upto(last: u8) -> Vec<u8> { (0..last).collect() }
+      #[test]
+      fn nothing() { assert!(upto(0).iter().all(|n| *n < 3)); }
+      #[test]
+      fn something() { assert!(upto(3).iter().all(|n| *n < 3)); }`,
+  });
+  const { tests } = JSON.parse(crucible(root, ["prove", "--format", "json"]).stdout);
+  expect(tests.map(({ outcome }) => outcome)).toEqual(["unreached", "proven"]);
+});

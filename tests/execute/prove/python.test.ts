@@ -197,3 +197,21 @@ it.runIf(HAS_PYTEST)("stops at the first change in a result, when it only looks 
   });
   expect(prove(root, ["--quick"]).outcomes).toEqual({ test_prices: "executed" });
 });
+
+it.runIf(HAS_PYTEST)("reports `all` over nothing", () => {
+  const root = folder({
+    "shop.py": "def upto(last):\n    return list(range(last))\n",
+    "test_shop.py": source`
+      from shop import upto
+
+      def test_nothing():
+          assert all(n < 3 for n in upto(0))
+
+      def test_something():
+          assert all([
+              n < 3
+              for n in upto(3)
+          ])`,
+  });
+  expect(prove(root).outcomes).toEqual({ test_nothing: "unreached", test_something: "proven" });
+});

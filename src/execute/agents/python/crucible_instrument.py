@@ -87,11 +87,14 @@ def instrument(node, file, owner=""):
 
 
 def add_marks(tree, marks):
-    """Puts a call of the probe before the outermost statement on each marked line."""
-    by_line = {}
-    for line, mark in marks:
-        by_line.setdefault(line, []).append(mark)
+    """Puts a call of the probe before the outermost statement, or into the comprehensions, on each marked line."""
+    by_line, items = {}, {}
+    for line, mark, form in marks:
+        (items if form == "item" else by_line).setdefault(line, []).append(mark)
     for node in ast.walk(tree):
+        # A line number does not tell two comprehensions apart, so either may pass the mark.
+        for mark in items.get(node.elt.lineno, ()) if isinstance(node, (ast.GeneratorExp, ast.ListComp)) else ():
+            node.generators[0].ifs.insert(0, placed(ast.parse(f"not __crucible_at__({mark})"), node).body[0].value)
         for name in ("body", "orelse", "finalbody"):
             statements = getattr(node, name, None)
             if isinstance(statements, list) and not isinstance(node, (ast.Module, ast.ClassDef)):

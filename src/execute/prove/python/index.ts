@@ -23,7 +23,7 @@ export const createEngine: CreateEngine = async (context) => {
   }
   const lines = [...probes.marks]
     .filter(([file]) => isPython(file))
-    .map(([file, marks]) => [file, marks.map(({ line, id }) => [line, id])]);
+    .map(([file, marks]) => [file, marks.map(({ line, id, form }) => [line, id, form])]);
   const sources = { production, marks: Object.fromEntries(lines) };
   // Now, while the copy is there.
   const inspecting = new Map(

@@ -9,8 +9,11 @@ import { calleeOf, nodesIn, type ParsedFile, pathTo, sliceOf } from "./parsed.js
 export interface Mark extends Span {
   id: number;
   line: number;
-  /** `statement`: one of several in a block. `body`: the only one of a loop. `result`: all that a closure holds. */
-  form: "statement" | "body" | "result";
+  /**
+   * `statement`: one of several in a block. `body`: the only one of a loop. `result`: all that a closure holds.
+   * `item`: what a Python comprehension gives.
+   */
+  form: "statement" | "body" | "result" | "item";
 }
 
 /** Gives the id of the mark at a place. */
@@ -18,6 +21,8 @@ export type PlaceMark = (place: Span, form: Mark["form"]) => number;
 
 const ATTRIBUTE = /attribute_item$|^label$/;
 const STRING = /^(Literal|(concatenated_)?string)$/;
+const FOR_ALL = /^(all|every)$/;
+const COMPREHENSION = /^(generator_expression|list_comprehension)$/;
 const SKIPS = /^(skip|todo$)/i;
 const ENDED_BY_ERROR: Record<string, Step["gate"]> = {
   with_statement: "failure",
@@ -108,6 +113,30 @@ function stepsAlong(parsed: ParsedFile, path: Syntax[], mark: PlaceMark): Step[]
   return steps;
 }
 
+function argumentsOf(call: Syntax): Syntax[] {
+  return call.children
+    .filter((child) => child.field === "arguments")
+    .flatMap((child) => (/^(arguments|argument_list)$/.test(child.type) ? child.children : child));
+}
+
+/** A check such as `assert all(…)` or `expect(items.every(…))` is a loop, and holds if that runs zero times. */
+function stepToItem(parsed: ParsedFile, path: Syntax[], offset: number, mark: PlaceMark): Step[] {
+  const { call, block, function: closure } = parsed.dialect;
+  const asserted = path
+    .filter(({ start }) => start === offset)
+    .flatMap(
+      (node) =>
+        (node.type === "assert_statement" ? node.children[0] : call.test(node.type) && argumentsOf(node)[0]) || [],
+    );
+  const quantifier = asserted.find((node) => call.test(node.type) && FOR_ALL.test(calleeOf(parsed, node)));
+  const each = quantifier && argumentsOf(quantifier)[0];
+  const body = each && (COMPREHENSION.test(each.type) || closure.test(each.type)) && field(each, "body");
+  const place = body && block.test(body.type) ? statementsOf(body)[0] : body;
+  if (!place) return [];
+  const form = place !== body ? "statement" : parsed.language === "python" ? "item" : "result";
+  return [{ gate: "loop", mark: mark(place === body ? place : placeOf(body as Syntax, place), form) }];
+}
+
 /** The nodes from the test's own function down to an offset. Empty if the offset lies outside it. */
 function pathWithin({ root, dialect, locate }: ParsedFile, test: Test, offset: number): Syntax[] {
   const path = pathTo(root, offset);
@@ -176,7 +205,10 @@ export function routesOf(parsed: ParsedFile, test: Test, mark: PlaceMark): Route
     const marker = check.marker || path.some((node) => restates(parsed, node, check, offset));
     const expectsFailure = check.claim === "throws" && !check.negated && !check.helper && !marker;
     const toUnit = expectsFailure ? routeToUnit(parsed, test, check, mark) : undefined;
-    const route = { check, lastLine: lastLineOf(parsed, offset), steps: stepsAlong(parsed, path, mark), marker };
+    const toCheck = stepsAlong(parsed, path, mark);
+    const steps =
+      toCheck.length > 0 && !check.helper ? [...toCheck, ...stepToItem(parsed, path, offset, mark)] : toCheck;
+    const route = { check, lastLine: lastLineOf(parsed, offset), steps, marker };
     return toUnit ? [route, { ...route, ...toUnit }] : [route];
   });
 }
