@@ -25,7 +25,7 @@ import {
 } from "./ledger.js";
 import type { TestResult } from "./match.js";
 import { type Finding, Sweep } from "./sweep.js";
-import { FLAKY, judge, OUT_OF_RESTARTS, TIMED_OUT } from "./verdict.js";
+import { FLAKY, judge, OUT_OF_RESTARTS, TIMED_OUT, TOO_SLOW } from "./verdict.js";
 
 /** A plan holds no more than this, so that it stays small where the first mutant will do. */
 const MUTANTS_PER_PLAN = 200;
@@ -36,6 +36,8 @@ const CASES_PER_TEST = 100;
 const FRESH_CONTROLS = 2;
 /** Each round costs a start of the runner, so one that ended on a false lead is followed by a longer one. */
 const WANTED_PER_STRAY = 8;
+/** How long the trials of one case may take, going by its green run. Even a very slow one gets `MAX_RESTARTS`. */
+const MILLISECONDS_PER_CASE = 30_000;
 const MAX_STUMBLES = 2;
 const MAX_TIME_OUTS = 3;
 
@@ -47,11 +49,15 @@ function progressOf({ trials, confirmed, failedOnce, controlsOwed }: CaseRecord)
   return trials.size + confirmed.size + failedOnce.size - controlsOwed;
 }
 
+function trialsLeft({ item, trials }: CaseRecord): number {
+  return Math.max(MAX_RESTARTS, Math.floor(MILLISECONDS_PER_CASE / item.milliseconds)) - trials.size;
+}
+
 /** A suspect has no check that a further mutant is likely to fail, so it is judged by those that it has met. */
-function stopRestarts(record: CaseRecord): void {
+function giveUp(record: CaseRecord, reason: string): void {
   if (isSuspect(record.entry.test) && record.failedOnce.size === 0)
     record.candidates = record.candidates.filter(({ mutant }) => record.trials.has(keyOf(mutant)));
-  else record.stuck = OUT_OF_RESTARTS;
+  else record.stuck = reason;
 }
 
 function planOf(record: CaseRecord, mutants: Mutant[], extras: Mutant[] = []): Plan {
@@ -121,7 +127,7 @@ export class Schedule {
     );
     const extras = this.sweep.extras(this.focus !== undefined);
     const plans = work.map(({ record, candidates }) => {
-      const mutants = candidates.slice(0, MUTANTS_PER_PLAN).map(({ mutant }) => mutant);
+      const mutants = candidates.slice(0, Math.min(MUTANTS_PER_PLAN, trialsLeft(record))).map(({ mutant }) => mutant);
       return planOf(record, mutants, extras.get(record)?.slice(0, this.focus ? undefined : EXTRAS_PER_PLAN));
     });
     return this.round("warm", plans);
@@ -193,8 +199,9 @@ export class Schedule {
       if (mode !== "warm" || this.isolated) record.confirmed.add(key);
       if (trial.result !== "unapplied" || !record.trials.has(key)) record.trials.set(key, trial);
       if (candidate && trial.result === "failed") record.entry.proof ??= { trial, candidate };
-      if (mode !== "warm" && !this.isolated && ++record.restarts >= MAX_RESTARTS) stopRestarts(record);
+      if (mode !== "warm" && !this.isolated && ++record.restarts >= MAX_RESTARTS) giveUp(record, OUT_OF_RESTARTS);
     }
+    if (trialsLeft(record) <= 0 && untried(record).length > 0) giveUp(record, TOO_SLOW);
     if (withResult(record, "timed-out").length >= MAX_TIME_OUTS) record.stuck = TIMED_OUT;
   }
 

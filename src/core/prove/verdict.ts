@@ -19,6 +19,7 @@ export const TIMED_OUT = "timed out on broken code";
 const OUT_OF_MEMORY = "used too much memory on broken code; see --max-memory";
 export const FLAKY = "flaky: it passed, then failed on the same code";
 export const OUT_OF_RESTARTS = `timed out: it needs a new process for each mutant, and ${MAX_RESTARTS} were not enough`;
+export const TOO_SLOW = "timed out: it is too slow to be run with every mutant";
 /** These may come of the machine, so another run may give a verdict. */
 export const TRANSIENT_REASONS = new Set([OUT_OF_TIME, TIMED_OUT, OUT_OF_MEMORY, FLAKY, OUT_OF_RESTARTS]);
 const NO_FIT = "no suitable mutation";

@@ -251,3 +251,23 @@ it("starts a process for only two mutants of what a file ran for other tests", a
   const rounds = play(scheduleOf([test], [caseOf(test, [shared])]), obeying());
   expect(rounds).toEqual(["early: test 0 [order wrong]", "early: test 0 [order skip]"]);
 });
+
+describe("a slow test that reaches many functions", () => {
+  const many = (caller) => Array.from({ length: 100 }, (_, at) => reach(`step${at}`, ["wrong"], { caller }));
+
+  it.each([
+    [PINS, "inside", "inconclusive: timed out: it is too slow to be run with every mutant"],
+    [HOLLOW, "test", "survived: total wrong, step99 wrong, step98 wrong"],
+  ])("meets only some of their mutants: %s", async (body, caller, line) => {
+    const [test] = await testsOf(body);
+    const schedule = scheduleOf(
+      [test],
+      [caseOf(test, [...many(caller), reach("total")], { milliseconds: 1000 })],
+      true,
+    );
+    play(schedule, obeying());
+    const [verdict] = schedule.verdicts();
+    expect(lineOf(verdict)).toBe(line);
+    expect(verdict.trials).toBeLessThan(40);
+  });
+});
