@@ -19,7 +19,8 @@ const ABSENCE_CLAIMS = [
 ];
 const EXACT_CLAIMS = ["equals", "identical", "contains", "length", "status", "snapshot", "called", "called-with"];
 const BOUNDS = ["greater", "at-least", "less", "at-most"];
-const NOTHING = /^(undefined|null|None|nil|0|false|False|\[\]|\{\}|""|'')$/;
+const EMPTY = /^(\[\]|\{\}|""|'')$/;
+const NOTHING = new RegExp(`^(undefined|null|None|nil|0|false|False)$|${EMPTY.source}`);
 
 export function realChecks({ checks }: Test): Check[] {
   return checks.filter(({ strength }) => strength === "real");
@@ -47,11 +48,12 @@ export function claimsAbsence({ claim, negated, expected }: Check): boolean {
 }
 
 /** Whether the check holds for any result that is there, not empty and above zero, or for any of its type. */
-function asksForSomething(check: Check): boolean {
-  const { claim, negated, expected, terms } = check;
-  // A field that is not zero may be an exit status, for which that is the whole answer.
-  if (negated)
-    return claim === "empty" || (excludesOneValue(check) && expected === "0" && terms?.subject.is === "call");
+function asksForSomething({ claim, negated, expected, terms }: Check): boolean {
+  if (negated && ["equals", "identical"].includes(claim)) {
+    // A field that is not zero may be an exit status, for which that is the whole answer.
+    return EMPTY.test(expected ?? "") || (expected === "0" && terms?.subject.is === "call");
+  }
+  if (negated) return claim === "empty";
   if (claim === "contains") return !expected;
   if (claim === "type") return !expected || terms?.expected?.is === "constant";
   return claim === "present" || ((claim === "greater" || claim === "at-least") && expected === "0");

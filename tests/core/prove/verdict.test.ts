@@ -374,3 +374,11 @@ it("knows which function a default import is", async () => {
   };
   expect(await outcomeOf(project, [reach("total")])).toBe("survived: total wrong");
 });
+
+it("takes a check that a result is not `{}` for one that it is not empty", async () => {
+  expect(
+    await outcomeOf("expect(order({})).not.toEqual({})", [reach("order", ["wrong", "empty"])], {
+      "order empty": "failed",
+    }),
+  ).toBe("survived: order wrong");
+});
