@@ -57,7 +57,7 @@ export const UNEXECUTED_CHECK: ProveRule = {
   summary: "a test passes, but its assertions are never executed",
   examines: "tests with a verdict",
   page: {
-    why: "An assertion in a loop over an empty list, or in a callback that is never called, checks nothing. Neither does an expected failure that the setup causes. The source of such a test looks correct, and only a run shows the defect.",
+    why: "An assertion in a loop over an empty list, about all the items of such a list, or in a callback that is never called checks nothing. Neither does an expected failure that the setup causes. The source of such a test looks correct, and only a run shows the defect.",
     firesWhen:
       "`crucible prove` saw the test pass, and none of its assertions was executed, or the failure that it expects came before the function under test was called. It is a warning if only some assertions were not executed. `crucible prove --quick` applies only this rule, and needs one run of the tests.",
     silentOn:
