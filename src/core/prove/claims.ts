@@ -51,7 +51,7 @@ export function claimsAbsence({ claim, negated, expected }: Check): boolean {
 function asksForSomething({ claim, negated, expected, terms }: Check): boolean {
   if (negated && ["equals", "identical"].includes(claim)) {
     // A field that is not zero may be an exit status, for which that is the whole answer.
-    return EMPTY.test(expected ?? "") || (expected === "0" && terms?.subject.is === "call");
+    return EMPTY.test(String(expected)) || (expected === "0" && terms?.subject.is === "call");
   }
   if (negated) return claim === "empty";
   if (claim === "contains") return !expected;
