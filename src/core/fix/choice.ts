@@ -1,8 +1,10 @@
 import { distinct, groupBy } from "../base/order.js";
+import { flatten, nameOf } from "../change/walk.js";
 import { wordsOf } from "../grade/names.js";
 import type { Test } from "../model/facts.js";
 import type { Caught, Pin, Seen } from "../model/fix.js";
-import type { TestCode } from "./code.js";
+import type { Node } from "../model/tree.js";
+import type { Statement, TestCode } from "./code.js";
 import { echoes, explainsLength, explainsNumber, type Input } from "./input.js";
 import { isVoid, textsIn } from "./parts.js";
 import { isNamedBy } from "./rank.js";
@@ -15,6 +17,8 @@ export interface Sighting {
   /** For each run that got there, and each time that it did: all the results of the call. */
   runs: Seen[][][];
   caught?: Caught;
+  /** False if production code is known to have met no error. */
+  raised?: boolean;
   /** The results that other tests got from the same function. Set by `markPeers`. */
   peers?: Seen[][];
 }
@@ -37,6 +41,8 @@ export interface Obstacle {
 const MAX_MEASURE = 1e6;
 /** Keeps the work linear in a file with thousands of tests. */
 const MAX_PEERS = 100;
+/** Fewer assertions may be repeated for each case. */
+const MIN_BLOCK = 3;
 
 /** The one number that a call gave every time. */
 function numberOf({ runs }: Sighting): number {
@@ -96,6 +102,23 @@ export function isStock({ runs, input, peers = [] }: Choice): boolean {
   const isRepeated =
     isMessage && !input.plain && input.hasArguments && turns.length > 1 && distinct(turns).length === 1;
   return (isMessage || isScore) && !input.isEdge && (isShared || isRepeated);
+}
+
+/** Whether it is a list that starts with no input, and that the test itself adds to. */
+export function isNotebook({ statements }: TestCode, { site, runs, input }: Choice): boolean {
+  const adds = ({ node }: Statement): boolean =>
+    node.kind === "call" &&
+    node.callee.kind === "member" &&
+    node.args.length > 0 &&
+    site.names.includes(nameOf(node.callee.object));
+  return runs.flat(2)[0]?.is === "list" && !input.hasArguments && statements.some(adds);
+}
+
+/** Whether a block of assertions would be repeated for some of the calls of a function, and the others left out. */
+export function wantsTable({ body }: TestCode, { site }: Choice, chosen: Choice[]): boolean {
+  const isAlike = (node: Node): boolean => node.kind === "call" && calleeOf(node) === calleeOf(site.call);
+  const blocks = chosen.filter((each) => isAlike(each.site.call) && each.pins.flat().length >= MIN_BLOCK);
+  return blocks.length > 1 && blocks.length < flatten(body).filter(isAlike).length;
 }
 
 export function markPeers(tests: { test: Test; sightings: Sighting[] }[]): void {

@@ -15,6 +15,8 @@ export interface Input {
   numbers: number[];
   /** The most items that a result can have, if each stands for something that was written. */
   size: number;
+  /** Each literal in a list or record that the call gets, as `placed` spells it. */
+  given: string[];
   hasArguments: boolean;
   /** The arguments, if all are literals or lists of literals. */
   plain?: Constant[];
@@ -89,6 +91,16 @@ function flowInto({ statements }: TestCode, call: Call): Node[] {
     nodes.push(...flatten(node.value));
   }
   return nodes;
+}
+
+export function placed(path: unknown[], value: unknown): string {
+  return JSON.stringify([...path, value].map(String));
+}
+
+function placesIn(node: Node, path: unknown[] = []): string[] {
+  if (node.kind === "literal") return path.length > 0 ? [placed(path, node.value)] : [];
+  if (node.kind !== "collection") return [];
+  return node.entries.flatMap(({ key, value }, index) => placesIn(value, [...path, key ?? index]));
 }
 
 function isEmpty(node: Node): boolean {
@@ -214,6 +226,7 @@ export function inputOf(code: TestCode, site: Site): Input {
       ...[...lists.map(({ entries }) => entries), ...fillings].map(({ length }) => length),
     ],
     size: Math.min(MAX_COUNT, ITEMS_PER_WORD * words.length + literals.length - texts.length + fillings.flat().length),
+    given: call.args.flatMap((arg) => placesIn(resolved(code, call, arg))),
     hasArguments: call.args.length > 0,
     plain,
     isBare:

@@ -113,6 +113,13 @@ function shortened(message: string): string {
   return message.replace(/\s+/g, " ").slice(0, MAX_MESSAGE).toWellFormed();
 }
 
+/** Whether the test sets a mock to raise an error, and the code fails without ever meeting it. */
+function isForestalled({ body }: TestCode, { raised }: Choice): boolean {
+  const stages = (node: Node): boolean =>
+    node.kind === "assign" && node.target.kind === "member" && node.value.kind === "call" && makesError(node.value);
+  return raised === false && flatten(body).some(stages);
+}
+
 function fallbackAt(code: TestCode, { site, runs, input, caught }: Choice): Obstacle | undefined {
   if (!caught) return undefined;
   const message = shortened(caught.message);
@@ -133,7 +140,7 @@ export function accidentAt(code: TestCode, choice: Choice): Obstacle | undefined
   // A table may have rows that are meant to fail, and only what all rows share is pinned.
   const mishaps = runs.flat().map((results) => results.map((seen) => mishapIn(seen)).find(Boolean));
   const [mishap] = mishaps.every(Boolean) ? mishaps : [];
-  if (!mishap || isMeant(code, site, input, mishap)) return fallbackAt(code, choice);
+  if (!mishap || (isMeant(code, site, input, mishap) && !isForestalled(code, choice))) return fallbackAt(code, choice);
   const message = shortened(mishap.message);
   // With nothing but literals to go wrong, the failure may well be the test's point.
   const isDropped = runs.flat(2).some(({ is }) => is === "error") && !input.isBare && !takesEither(site);

@@ -3,7 +3,17 @@ import { flatten } from "../change/walk.js";
 import type { Check } from "../model/facts.js";
 import type { Pin, Seen, Setting, Written } from "../model/fix.js";
 import type { Node } from "../model/tree.js";
-import { type Choice, compared, doubtAbout, isStock, type Obstacle, obstacleOf, type Sighting } from "./choice.js";
+import {
+  type Choice,
+  compared,
+  doubtAbout,
+  isNotebook,
+  isStock,
+  type Obstacle,
+  obstacleOf,
+  type Sighting,
+  wantsTable,
+} from "./choice.js";
 import { asksFor, isLog, liveChecks, settingAt, sourceOf, type TestCode } from "./code.js";
 import { inputOf } from "./input.js";
 import { type Edit, offsetOf } from "./lines.js";
@@ -11,6 +21,7 @@ import { accidentAt } from "./mishap.js";
 import type { Taste } from "./pins.js";
 import { editsOf, freshName, type Placement } from "./placing.js";
 import { pinsOf } from "./rank.js";
+import { renamings } from "./revive.js";
 import { BLANK, calleeOf, mentions, type Site } from "./site.js";
 import { Steadiness, type Surroundings } from "./steady.js";
 
@@ -87,6 +98,8 @@ interface Subject {
   succeeds?: string;
   /** The names of the results that are shown to be there. */
   present: string[];
+  /** Of the test's own statements. */
+  edits: Edit[];
 }
 
 /** Whether the test, from where the assertions go, reckons with that variable holding nothing. */
@@ -114,7 +127,8 @@ function inlined(code: TestCode, site: Site, pins: Pin[], setting: Setting): Wri
 function subjectsOf(code: TestCode, chosen: Choice[]): Subject[] {
   const { writer } = code;
   const taken: string[] = [];
-  return chosen.map(({ site, runs, pins }) => {
+  return chosen.map((choice) => {
+    const { site, runs, pins } = choice;
     const first = runs.flat()[0] as Seen[];
     const ways: Subject["ways"] = [];
     const present: string[] = [];
@@ -136,8 +150,29 @@ function subjectsOf(code: TestCode, chosen: Choice[]): Subject[] {
       ways[seen.is === "success" ? "unshift" : "push"]([name, all]);
       return name;
     });
-    return { site, names, ways, present, succeeds: names[first.findIndex(({ is }) => is === "success")] };
+    return {
+      site,
+      names,
+      ways,
+      present,
+      edits: stoppings(code, choice),
+      succeeds: names[first.findIndex(({ is }) => is === "success")],
+    };
   });
+}
+
+/** A guard that fails and goes on has to end the test, now that a part of the result is read after it. */
+function stoppings(code: TestCode, { site, pins }: Choice): Edit[] {
+  const { statement, anchor, names } = site;
+  const { stopping = {} } = code.writer;
+  const guards = statement.siblings.filter(
+    (node) =>
+      statement.node.end <= node.start &&
+      node.end <= anchor.end &&
+      names.some((name) => asksFor(code, node, "absence", name)),
+  );
+  const reads = pins.flat().some(({ path }) => path.length > 0);
+  return reads ? guards.flatMap((node) => renamings(code, node, stopping)).map(({ edit }) => edit) : [];
 }
 
 function pinningOf(code: TestCode, subjects: Subject[], rank: number, tidies: boolean): Pinning {
@@ -157,7 +192,7 @@ function pinningOf(code: TestCode, subjects: Subject[], rank: number, tidies: bo
     return { site, names, lines, needless: needless.map(({ node }) => node) };
   });
   return {
-    edits: editsOf(code, placements),
+    edits: [...editsOf(code, placements), ...subjects.flatMap(({ edits }) => edits)],
     imports: written.flat().flatMap(({ imports }) => imports ?? []),
     pinned: oneLineEach(
       code,
@@ -209,13 +244,18 @@ export function pinningsOf(
       ({ site, runs, pins }) =>
         runs.flat(2)[0]?.is === "list" && pins.flat().length > 0 && mentions(call.callee, site.names),
     );
-  const isIdle = (choice: Choice): boolean => isTool(choice) || isMeasure(choice);
+  const isIdle = (choice: Choice): boolean => isTool(choice) || isMeasure(choice) || isNotebook(code, choice);
   let count = 0;
   const chosen = choices.filter((choice) => {
     const { length } = accidentAt(code, choice) || doubtAbout(code, choice) || isIdle(choice) ? [] : choice.pins.flat();
     count += length;
     return length > 0 && (choice.site.isUnit || count <= ENOUGH_PINS);
   });
+  if (wantsTable(code, main, chosen))
+    return {
+      pinnings: [],
+      obstacle: { reason: "it makes the same call for many cases; put them in a table with what each expects" },
+    };
   // What the compiler rejects may be in any of the sites, or a variable that only a filler used.
   const selections = [chosen, chosen.filter(({ site }) => site.isUnit)].map((some) => subjectsOf(code, some));
   const pinnings = selections.flatMap((subjects) => {

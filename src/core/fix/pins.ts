@@ -164,7 +164,9 @@ function messagePin(path: Step[], runs: Seen[], taste: Taste): Pin[] {
   const telling = echoed.toSorted((a, b) => Number(usesOf(a) > 2) - Number(usesOf(b) > 2) || b.length - a.length);
   if (telling.length > 0)
     return telling.slice(0, ITEMS_READ).map((value) => ({ path, claim: "contains", value: { ...runs[0], is, value } }));
-  const own = isWrapped ? steadiness.fragmentOf([head, ...texts]) : undefined;
+  // A head with a line or a column says where, and the rest says what.
+  const complaint = /\d$/.test(head) ? text.slice(head.length + 1).trimStart() : head;
+  const own = isWrapped ? steadiness.fragmentOf([complaint, ...texts]) : undefined;
   const fragment = own ?? steadiness.fragmentOf([text.replace(LAYOUT, "\n"), ...texts]);
   return fragment ? [{ path, claim: "contains", value: { ...runs[0], is, value: fragment } }] : [];
 }

@@ -1,6 +1,6 @@
 import { isStatusName } from "../grade/names.js";
 import type { Pin, Seen } from "../model/fix.js";
-import { echoes } from "./input.js";
+import { echoes, placed } from "./input.js";
 import { isBlank, partAt, partsOf, saysError, sizeOf } from "./parts.js";
 import { candidates, type Taste } from "./pins.js";
 
@@ -62,6 +62,15 @@ function isTwin(pin: Pin, other: Pin): boolean {
   return isSame && pin.value.is === "text" && keysOf(pin).at(-1) !== keysOf(other).at(-1);
 }
 
+/** Whether the call got just this, in the same place of a list or record. Code that did nothing would give it too. */
+function isHandedBack({ path, value }: Pick<Pin, "path" | "value">, taste: Taste): boolean {
+  const parts = [...partsOf(value).values()];
+  if (parts.length > 0)
+    return parts.every(({ step, seen }) => isHandedBack({ path: [...path, step], value: seen }, taste));
+  const names = path.map(({ name }) => name);
+  return taste.input.given.includes(placed(names, (value as { value?: unknown }).value));
+}
+
 /** Those inside the parts that the test's checks look at, if there are any. The rest is not its subject. */
 function focused(pins: Pin[], { subjects }: Taste): Pin[] {
   const ends = subjects.flatMap(
@@ -94,7 +103,9 @@ function holdsContent(seen: Seen): boolean {
 /** `runs` holds the value as each run, row and turn of a loop saw it. Only what they all agree on is pinned. */
 export function pinsOf(runs: Seen[], taste: Taste): Pin[] {
   const all = candidates([], runs, taste);
-  const ranked = focused(all, taste).toSorted((a, b) => scoreOf(b, taste) - scoreOf(a, taste));
+  const news = all.filter((pin) => pin.path.length === 0 || interestIn(pin, taste) > 0 || !isHandedBack(pin, taste));
+  if (news.length < all.length && news.every(({ claim, value }) => claim === "length" || isBlank(value))) return [];
+  const ranked = focused(news, taste).toSorted((a, b) => scoreOf(b, taste) - scoreOf(a, taste));
   // An object inside the result is often a fixture that was passed through, so one of its fields is enough.
   const ownerOf = (pin: Pin): string => (keysOf(pin).length > 1 ? JSON.stringify(pin.path.slice(0, -1)) : "");
   const isAside = (pin: Pin, rank: number): boolean =>

@@ -47,13 +47,17 @@ const callMatcher: Reviver = (_code, [{ node }], { reason }) => ({
   edits: [insertion(node.end, "()")],
 });
 
-/** The calls in a node whose last name the writer knows a better one for, with the edit that puts it there. */
-function renamings({ text, writer }: TestCode, node: Node): { call: Call; edit: Edit; did: string }[] {
+/** The calls in a node whose last name has a better one, with the edit that puts it there. */
+export function renamings(
+  { text, writer }: TestCode,
+  node: Node,
+  better = writer.meant,
+): { call: Call; edit: Edit; did: string }[] {
   return flatten(node).flatMap((call) => {
     if (call.kind !== "call" || call.callee.kind !== "member") return [];
     const { key, end } = call.callee;
-    if (typeof key !== "string" || !Object.hasOwn(writer.meant, key) || !text.endsWith(key, end)) return [];
-    const meant = writer.meant[key] as string;
+    if (typeof key !== "string" || !Object.hasOwn(better, key) || !text.endsWith(key, end)) return [];
+    const meant = better[key] as string;
     return { call, edit: { start: end - key.length, end, text: meant }, did: `changed \`${key}\` to \`${meant}\`` };
   });
 }

@@ -89,6 +89,8 @@ export interface Writer {
   holds(condition: string, setting: Setting): Written;
   /** Ends the test if a variable holds nothing. Only where reading a field of nothing would end the other tests too. */
   guard?(subject: string, setting: Setting): string[];
+  /** For the last name of a call that fails a test and goes on: the one that ends the test. */
+  stopping?: Record<string, string>;
   /** The condition that a variable holds a success, and that it holds nothing. `%` stands for its name. */
   conditions?: { success: string; absence: string };
   /** Matches a statement that only gets rid of a variable. Its group is the name. */

@@ -142,6 +142,7 @@ export async function draft(bench: Bench, jobs: Job[], deletes: boolean): Promis
     site,
     runs: (seen.get(id) ?? []).map((times) => times.map(({ values }) => values)),
     caught: seen.get(id)?.[0]?.[0]?.caught,
+    raised: seen.get(id)?.[0]?.[0]?.raised,
   });
   const sighted = new Map([...watches].map(([job, { sites }]) => [job, [...sites].map(sightingOf)]));
   markPeers([...sighted].map(([{ test }, sightings]) => ({ test, sightings })));

@@ -16,10 +16,12 @@ export interface Entry {
   remote?: boolean;
   /** Since then, it has asked for the present hour or day. */
   calendar?: boolean;
-  /** Since then, it has missed a program or a module, or has asked whether one is there. */
+  /** Since then, it has missed a program or a module, or has asked for one or for a variable that is not set. */
   installed?: "missed" | "asked";
   /** Since its opening statement. */
   caught?: Caught;
+  /** Whether production code has met any error since then. Undefined where that cannot be seen. */
+  raised?: boolean;
 }
 
 interface Probe {

@@ -67,7 +67,7 @@ export function outsideInfluence({ sandbox, origin }: Scratch, code: TestCode, r
     return "its result may depend on the hour or the day";
   const turnsOnInstalled = ({ installed, values }: Entry): boolean =>
     installed === "missed" || (installed === "asked" && values.every(({ is }) => is === "boolean"));
-  if (inEach(turnsOnInstalled)) return "its result depends on what is installed";
+  if (inEach(turnsOnInstalled)) return "its result depends on what is installed or set on this machine";
   const result = JSON.stringify(runs[0] ?? []);
   if (FORBIDDEN.test(result)) return "its result depends on file permissions, which do not bind root";
   if (lists(homedir(), result, code)) return "its result lists the home folder";

@@ -290,7 +290,7 @@ describe("an assertion goes where the test gets the value, and its guards stay",
     const names = ["a", "b", "c", "d"];
     const wide = { ...seen({ w: 1, x: 2, y: 3, z: 4 }), plain: false };
     const { pinned } = await pin(
-      py(names.map((name) => `${name} = quote(1)\nassert ${name} is not None`).join("\n")),
+      py(names.map((name) => `${name} = ${name === "d" ? "fare" : "quote"}(1)\nassert ${name} is not None`).join("\n")),
       ...names.map(() => [wide]),
     );
     expect(pinned.map((line) => line[7]).join("")).toBe("aaaabbbbdddd");

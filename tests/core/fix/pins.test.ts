@@ -4,7 +4,7 @@ import { Steadiness } from "../../../src/core/fix/steady.js";
 import { SURROUNDINGS, seen, WRITERS } from "./support.js";
 
 /** It accounts for any number and any short list. */
-const INPUT = { texts: [], numbers: [], size: 8, hasArguments: true, plain: [5] };
+const INPUT = { texts: [], given: [], numbers: [], size: 8, hasArguments: true, plain: [5] };
 
 /** The pins as Python would spell them, for values that are seen once in each run. */
 function pinned(runs, { name = "test_it", code = "", writer = WRITERS.python } = {}) {

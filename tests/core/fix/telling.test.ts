@@ -609,3 +609,49 @@ test("a Rust variant in a field is matched by the names that its file has", asyn
   expect((await under("Ring(North)")).pinned).toEqual(["assert!(matches!(r.zone, Some(Zone::Ring(Side::North))));"]);
   expect((await under("Ring(South)")).pinned).toEqual([expect.stringContaining('"Ring(South)"')]);
 });
+
+test.each([
+  [false, false],
+  [true, true],
+])("a failure beside a mock that is to raise, where the code has met an error: %s", async (raised, isPinned) => {
+  const { code } = await read(py(`db.run.side_effect = OSError("bad")\n${there("quote(db)")}`));
+  const results = [seen({ error: "unknown action" }, true)];
+  const sighting = { site: sitesOf(code)[0], runs: [[results], [results]], raised };
+  expect(pinningsOf(code, [sighting], SURROUNDINGS).pinnings.length > 0).toBe(isPinned);
+});
+
+test.each([
+  [
+    "left out beside what the code adds",
+    { name: "ride", tags: ["a"], zone: "inner", f: OTHER },
+    ['assert r["zone"] == "inner"'],
+  ],
+  ["not pinned alone", { name: "ride", tags: ["a"], f: OTHER }, undefined],
+  ["pinned in another place", { label: "ride", f: OTHER }, ['assert r["label"] == "ride"']],
+])("what the call only hands back is %s", async (_name, value, expected) => {
+  const files = py(`ride = {"name": "ride", "tags": ["a"]}\n${there("quote(ride)")}`);
+  expect((await pin(files, [value])).pinned).toEqual(expected);
+});
+
+test("a list that the test fills itself is not pinned", async () => {
+  const files = py('failed = list()\nif not fare(5):\n    failed.append("a")\nassert failed is not None');
+  const sites = sitesOf((await read(files)).code);
+  expect((await pin(files, ...sites.map(({ names }) => [names[0] === "failed" ? ["a"] : OTHER]))).bodies).toEqual([]);
+});
+
+test("a block of assertions is not repeated for some of many cases", async () => {
+  const files = golang(Array.from({ length: 5 }, (_, km) => `q${km} := Fare(${km})\n_ = q${km}`).join("\n"));
+  const results = Array.from({ length: 5 }, () => [object({ A: 1, B: 2, C: 3 })]);
+  expect(await pin(files, ...results)).toMatchObject({ bodies: [], obstacle: expect.stringContaining("in a table") });
+});
+
+test("in Go, a check for nil ends the test before a field is read", async () => {
+  const files = golang('q, _ := Parse("450")\nif q == nil {\n\tt.Error("none")\n}');
+  expect((await pin(files, [object({ Cents: 450 }), SUCCESS])).body).toContain('t.Fatal("none")');
+});
+
+test("of an error that starts with a position, the complaint is pinned", async () => {
+  const files = golang('_, err := Parse("")\n_ = err');
+  const { body } = await pin(files, [OTHER, error("error at line 2, column 4: unexpected content")]);
+  expect(body).toContain('strings.Contains(err.Error(), "unexpected content")');
+});

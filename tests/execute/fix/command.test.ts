@@ -179,6 +179,10 @@ describe.runIf(HAS_PYTEST)("with pytest", () => {
       import os, shutil, subprocess
       def has_meter():
           return shutil.which("sh") is not None
+      def is_loud(level):
+          return int(os.environ.get("METER_LEVEL", "0")) >= level
+      def dispatch(bank, action):
+          return {"error": "unknown action"}
       def metered(km):
           try:
               return subprocess.run(["no-such-meter"]).returncode
@@ -193,9 +197,16 @@ describe.runIf(HAS_PYTEST)("with pytest", () => {
           return {"kind": kind, "files": sorted(name for name in os.listdir(".") if name.endswith(".tariff"))}`;
     const tests = source`
       import sys
-      from fares import has_meter, mapped, metered, tariffs
+      from unittest.mock import Mock
+      from fares import dispatch, has_meter, is_loud, mapped, metered, tariffs
       def test_asks():
           assert isinstance(has_meter(), bool)
+      def test_variable():
+          assert isinstance(is_loud(1), bool)
+      def test_never_met():
+          bank = Mock()
+          bank.pay.side_effect = ValueError("bad")
+          assert dispatch(bank, "pay") is not None
       def test_program():
           assert metered(5) is not None
       def test_module():
@@ -206,9 +217,11 @@ describe.runIf(HAS_PYTEST)("with pytest", () => {
       def test_files():
           assert tariffs("day") is not None`;
     const root = folder({ "fares.py": fares, "test_fares.py": tests, "a.tariff": "", "b.tariff": "" });
-    const installed = "needs-a-person: its result depends on what is installed";
+    const installed = "needs-a-person: its result depends on what is installed or set on this machine";
     expect(fix(root, ["--warnings"]).outcomes).toEqual({
       test_asks: installed,
+      test_variable: installed,
+      test_never_met: expect.stringContaining("a failure that it does not ask for"),
       test_program: installed,
       test_module: installed,
       test_taken_away: "repaired",

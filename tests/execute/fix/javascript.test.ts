@@ -142,8 +142,8 @@ test("a fallback for a server or a program that is not there, and a value that t
   const root = installed(forRunner("jest", { "rates.js": rates, "rates.test.js": tests }));
   expect(fix(root, ["--warnings"]).outcomes).toEqual({
     rates: "needs-a-person: its result depends on the network",
-    meters: "needs-a-person: its result depends on what is installed",
-    "meters later": "needs-a-person: its result depends on what is installed",
+    meters: "needs-a-person: its result depends on what is installed or set on this machine",
+    "meters later": "needs-a-person: its result depends on what is installed or set on this machine",
     now: "needs-a-person: its result may depend on the hour or the day",
     fixed: "repaired",
   });

@@ -102,6 +102,8 @@ sys.addaudithook(note_outside)
 OUTAGES = {"ConnectionError", "OperationalError", "ProgrammingError"}
 SLIPS = OUTAGES | {"TypeError", "AttributeError", "NameError"}
 LOOKUPS = {("shutil", "which"), ("importlib", "import_module"), ("importlib.util", "find_spec")}
+READS_VARIABLE = getattr(type(os.environ).__getitem__, "__code__", None)
+disturbed = set()
 tracers = []
 
 
@@ -111,8 +113,10 @@ def is_among(names, kind):
 
 def note_error(frame, event, arg):
     # A test takes a module away by raising the error itself, or with `None` in `sys.modules`.
-    if event == "exception" and arg[0] is ModuleNotFoundError and arg[1].name and arg[1].name not in sys.modules:
+    if event == "exception" and isinstance(arg[1], ImportError) and arg[1].name and sys.modules.get(arg[1].name, True):
         noticed["installed"] = "missed"
+    if event == "exception":
+        disturbed.update(caught)
     if event == "exception" and is_among(SLIPS, arg[0]):
         for id in caught:
             if caught[id] is None:
@@ -128,6 +132,9 @@ def note_call(frame, event, arg):
         sys.settrace(tracers.pop()[0])
     if (frame.f_globals.get("__name__"), frame.f_code.co_name) in LOOKUPS and frame.f_back.f_trace is note_error:
         noticed.setdefault("installed", "asked")
+    # A variable that is set has been set by the test, or is known to the run and never pinned.
+    if frame.f_code is READS_VARIABLE and frame.f_locals["key"] not in list(os.environ):
+        noticed.setdefault("installed", "asked")
     if not path.startswith(root) or "site-packages" in path or "_crucible" in frame.f_globals:
         return None
     frame.f_trace_lines = False
@@ -136,6 +143,7 @@ def note_call(frame, event, arg):
 
 def watch(id):
     caught[id] = None
+    disturbed.discard(id)
     if sys.gettrace() is not note_call:
         tracers.append((sys.gettrace(), sys._getframe(1).f_code))
         sys.settrace(note_call)
@@ -145,7 +153,7 @@ def saw(id, *values):
     error = caught.pop(id, None)
     if tracers and not caught:
         sys.settrace(tracers.pop()[0])
-    entry = {"id": id, "values": [safely(value) for value in values], **noticed}
+    entry = {"id": id, "values": [safely(value) for value in values], "raised": id in disturbed, **noticed}
     noticed.clear()
     if error is not None:
         message = "%s: %s" % (type(error).__name__, safely(error).get("value"))

@@ -196,6 +196,7 @@ export const WRITER: Writer = {
     setting.source.includes(`"${TESTIFY}require"`)
       ? [`require.NotNil(${handleOf(setting)}, ${subject})`]
       : failure(`${subject} == nil`, `${handleOf(setting)}.Fatal`, `${subject} is nil`, []),
+  stopping: { Error: "Fatal", Errorf: "Fatalf" },
   conditions: { success: "% == nil", absence: "% == nil" },
   discard: /^_ = (\w+)$/,
   abridged: (code) => code.replace(/^((?:if|for) .*) \{\n(?:\t.*\n)+\}/gm, "$1 { … }"),
