@@ -283,7 +283,12 @@ function ignoredCalls(code: TestCode, unit: Call | undefined): Call[] {
           part.callee.kind === "member" &&
           names.includes(sourceOf(code, part.callee.object)),
       );
-    return !isReceiver && uses.every(isIdle) && (names.length > 0 ? uses.length > 0 : isOurs(call)) ? call : [];
+    const isInput = uses
+      .flatMap((use) => workIn(code, use))
+      .some(({ args }) => args.some((arg) => mentions(arg, names)));
+    return !isReceiver && !isInput && uses.every(isIdle) && (names.length > 0 ? uses.length > 0 : isOurs(call))
+      ? call
+      : [];
   });
 }
 

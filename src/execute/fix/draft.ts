@@ -14,7 +14,7 @@ import { verdictOf } from "../../core/verdict/judge.js";
 import type { Bench, Results, Trial } from "./bench.js";
 import { forAPerson, giveUp, type Job, notRun, open, outputOf, testsOf } from "./job.js";
 import type { Entry } from "./recorder.js";
-import { agesWithTime, ELSEWHERE, outsideInfluence, surroundingsOf } from "./surroundings.js";
+import { agesWithTime, ELSEWHERE, locksFiles, outsideInfluence, surroundingsOf } from "./surroundings.js";
 
 /** Revives checks, watches the values that the tests get, and writes the drafts of their repairs. */
 
@@ -39,7 +39,9 @@ async function revive(bench: Bench, jobs: Job[], deletes: boolean): Promise<void
     const revivals = code && job.rule !== "duplicate-test" ? revivalsOf(code, unitOf(code)?.start) : [];
     const neighbours = bench.files.find(({ path }) => path === test.location.file)?.tests ?? [];
     const advice = adviceFor(test, neighbours, code);
-    if (code && revivals.length > 0) {
+    if (code && !advice && locksFiles(code))
+      job.fixing = forAPerson("it takes a file permission away, which does not bind root");
+    else if (code && revivals.length > 0) {
       const [edits, imports] = [revivals.flatMap((each) => each.edits), revivals.flatMap((each) => each.imports ?? [])];
       job.revived = distinct(revivals.map(({ did }) => did));
       bench.versions.set(test, bench.editedVersion(test, code, edits, imports));

@@ -13,6 +13,8 @@ import type { Entry } from "./recorder.js";
 const DAY = 86_400;
 /** The system's message for `EACCES`, after the path or as Rust and Python print it. */
 const FORBIDDEN = /\/[^\s"]*: permission denied|EACCES|\(os error 13\)|\[Errno 13\]/;
+/** A mode in which the owner may not write. */
+const LOCKS = /\b(chmod\w*|from_mode|set_mode)\(.*\b0o?[0145][0-7]{2}\b|\bset_readonly\(true/i;
 /** A switch such as `1` or `true` would match values that have nothing to do with it. */
 const TOO_COMMON = /^(.{0,3}|true|false|none|test)$/i;
 
@@ -47,6 +49,11 @@ export function agesWithTime(scratch: Scratch, code: TestCode): boolean {
     (file) => languageOf(file) === language && !isTestPath(file) && places.includes(directoryOf(file)),
   );
   return near.some((file) => dates.current.test(textIn(scratch, file)));
+}
+
+/** The sandbox enforces file permissions, and a run as root does not. */
+export function locksFiles(code: TestCode): boolean {
+  return LOCKS.test(sourceOf(code, code.span));
 }
 
 /** Whether a result names several files of a folder that the test's file does not. One may be a coincidence. */

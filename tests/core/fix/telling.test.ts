@@ -655,3 +655,10 @@ test("of an error that starts with a position, the complaint is pinned", async (
   const { body } = await pin(files, [OTHER, error("error at line 2, column 4: unexpected content")]);
   expect(body).toContain('strings.Contains(err.Error(), "unexpected content")');
 });
+
+test("what the test hands to the code, in a branch with its checks, is no result", async () => {
+  const files = py('path = os.path.join(a, "b")\nif os.sep:\n    r = quote(path)\n    assert r is not None', {
+    head: "import os\n",
+  });
+  expect(sitesOf((await read(files)).code).map(({ names }) => names)).toEqual([["r"]]);
+});

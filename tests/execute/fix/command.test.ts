@@ -207,6 +207,12 @@ describe.runIf(HAS_PYTEST)("with pytest", () => {
           bank = Mock()
           bank.pay.side_effect = ValueError("bad")
           assert dispatch(bank, "pay") is not None
+      def test_locked(tmp_path):
+          tmp_path.chmod(0o500)
+          try:
+              assert mapped(5) == 200
+          except Exception:
+              pass
       def test_program():
           assert metered(5) is not None
       def test_module():
@@ -222,6 +228,7 @@ describe.runIf(HAS_PYTEST)("with pytest", () => {
       test_asks: installed,
       test_variable: installed,
       test_never_met: expect.stringContaining("a failure that it does not ask for"),
+      test_locked: "needs-a-person: it takes a file permission away, which does not bind root",
       test_program: installed,
       test_module: installed,
       test_taken_away: "repaired",
