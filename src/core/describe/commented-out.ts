@@ -46,14 +46,10 @@ export function commentedOutTests(view: FileView, live: Test[]): Test[] {
       const beside = /^.*?\s(?:\/\/|#)\s(\p{L}+ \p{L}.*)/u.exec(text.slice(offset))?.[1];
       const isProse = /\p{L}+ \p{L}+/u.test(opening) && !/[;{}(:]\s*$|[=:"'].*,\s*$|^\s*[@#]/.test(opening);
       const note = /^.*\n\W*((?:TODO|FIXME)\b.*)/.exec(text.slice(offset))?.[1];
-      const reason = isProse || /^\W*(TODO|FIXME)\b/.test(opening) ? opening : (beside ?? note);
+      const reason = isProse ? opening : (/^\W*(TODO|FIXME)\b.*/m.exec(lead)?.[0].trim() ?? beside ?? note);
       const skip = { form: "commented-out", location, reason } as const;
       const lists = { suite: [], labels: [], checks: [], doubles: [], targets: [], unknown: [], gates: [], rows: [] };
-      const flags = {
-        empty: false,
-        delegates: false,
-        uncountedRows: false,
-      };
+      const flags = { empty: /^.*\{\n\s*\}/.test(text.slice(offset)), delegates: false, uncountedRows: false };
       const extent = { location, startLine: location.line, endLine: location.line };
       const filed = { language: id, runner: view.collection.runner, tier: view.tier([]) };
       return [{ name, ...extent, ...filed, ...lists, ...flags, skip, bodyDigest: "", setupDigest: "", cases: 0 }];

@@ -2,7 +2,7 @@ import type { Lookup, Shape } from "../flow/lookup.js";
 import { contentsOf, involves, originOf, rootOf, unaliased } from "../flow/origin.js";
 import { outwards, type Region } from "../flow/regions.js";
 import type { Observation, Trace } from "../flow/trace.js";
-import { constantOf, nameOf, PRODUCTION, type Sourced, textOf, type Value } from "../flow/values.js";
+import { constantOf, nameOf, type Operation, PRODUCTION, type Sourced, textOf, type Value } from "../flow/values.js";
 import type { Strength } from "../model/facts.js";
 import type { Reason, ReasonId } from "../model/reasons.js";
 import type { Atom } from "./claims.js";
@@ -191,7 +191,17 @@ function isFilter(lookup: Lookup, value: Value): boolean {
     if (value.args.length === 0) return receiver !== undefined && isFilter(lookup, receiver);
     return kind === "selection" || (kind === "first" && value.args.some((arg) => isFilter(lookup, arg.value)));
   }
-  return value.kind === "operation" && value.operands.some(({ node }) => node.kind === "function");
+  return (
+    value.kind === "operation" &&
+    (value.operands.some(({ node }) => node.kind === "function") || isGathered(lookup, value))
+  );
+}
+
+/** A selection that has only been copied or collected since. */
+function isGathered(lookup: Lookup, { by, operands: [source, ...others] }: Operation): boolean {
+  if (lookup.memberKind(by ?? "")?.is === "selection") return true;
+  const inner = unaliased((source as Sourced).value);
+  return others.length === 0 && inner.kind === "operation" && isGathered(lookup, inner);
 }
 
 /** Whether the value was looked up by a key, so that its being there is the claim. */

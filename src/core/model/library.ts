@@ -78,7 +78,7 @@ export type Kind =
   | "mounted"
   /** Whether it is there answers a question: a time's zone, a downcast. */
   | "answer"
-  /** The rows of a query that meet the condition which it is given. */
+  /** The items or rows that meet the condition which it is given. */
   | "selection"
   /** What a library makes of a text that it can refuse. */
   | "parsed"

@@ -261,6 +261,23 @@ describe("what only looks like a real check", () => {
       'save(config("a").len() as u32);',
       { top: SETUP },
     ],
+    [
+      "a helper's failure in a callback that production code is yet to get",
+      "real",
+      "let hook = trap();\nsave(hook);",
+      { top: 'fn trap() -> Hook { Hook::new(other::wrap(|| panic!("no"))) }' },
+    ],
+    [
+      "items that a filter keeps",
+      "real",
+      "let far: Vec<_> = legs(1).iter().filter(|l| l.km > 9).collect();\nassert!(!far.is_empty());",
+    ],
+    [
+      "items that are only mapped",
+      "unverified-output",
+      "let kms: Vec<_> = legs(1).iter().map(|l| l.km).collect();\nassert!(!kms.is_empty());",
+    ],
+    ["the status of a response", "unverified-output", "reqwest::get(url(1)).unwrap().error_for_status().unwrap();"],
     ["a helper's verdict on the result", "real", "judge(fare(5));", { top: JUDGE }],
   ]);
 });
@@ -359,6 +376,12 @@ describe("a check on which answer was given", () => {
       "expect(render(each).container.firstChild).toBeTruthy();",
       { top: 'import { render } from "@testing-library/react";' },
     ],
+    [
+      "the class of a marker",
+      "hollow-assertion~",
+      "expect(vet(1)).toBeDefined();",
+      js("class Free {}\nexport function vet(km): Free { return other(km); }"),
+    ],
     ["the same marker after the call", "tautology", "await load(1);\nexpect(true).toBe(true);"],
   ]);
 
@@ -453,4 +476,18 @@ describe("a check that a mock or a plan does not make idle", () => {
       "real",
     );
   });
+});
+
+test("takes a hook for input to a method, and not to a plain function", async () => {
+  const source =
+    "export const ids = () => [1];\nexport class Fleet { ids() { return [1]; } }\nexport function reset(level) {}";
+  const top = 'import { Fleet, ids, reset } from "../src/fleet";\nbeforeEach(() => { reset(1); });';
+  const verdictOn = (call) =>
+    verdictIn(
+      jsFiles(`${top}\ntest("subject", () => { expect(${call}).toBeDefined(); });`, { "src/fleet.ts": source }),
+    );
+  expect([await verdictOn("ids()"), await verdictOn("new Fleet().ids()")]).toEqual([
+    "hollow-assertion~",
+    "hollow-assertion",
+  ]);
 });

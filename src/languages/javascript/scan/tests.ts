@@ -31,7 +31,7 @@ const TEST_CALL =
   /^[ \t]*(?:await )?(?:[xf]?(?:it|describe)|x?test|specify|Deno\.test|QUnit\.test)(?:\.\w+)*(?:\(\s*["'`]|\.(?:each|for)\b)/m;
 /** In test code, the runner may be called by another name, and the title may be computed. */
 export const LOOSE_TEST_CALL =
-  /(?<![\w$.])(?:[xf]?(?:it|describe)|x?test|specify|suite|Deno\.test|QUnit\.test|t(?:ap)?\.test|\w+Test|\w*[Tt]ester\.run)(?:\.\w+)*\s*[(`]/;
+  /(?<![\w$.]|function )(?:[xf]?(?:it|describe)|x?test|specify|suite|Deno\.test|QUnit\.test|t(?:ap)?\.test|\w+Test|\w*[Tt]ester\.run)(?:\.\w+)*\s*[(`]/;
 
 export const LOADS_UNNAMED_FILES =
   /\brequire\.context\(|import\.meta\.glob|\.addFile\(|\breaddir(?:Sync)?\([\s\S]{0,600}?\b(?:require|import)\((?!\s*["'][^"']*["']\s*\))/;

@@ -19,10 +19,13 @@ function mayFailTest(mark: Node): boolean {
 export function hiddenPurpose(
   file: string,
   text: string,
-  { decorators = [], body, start, end }: FunctionNode,
+  { decorators = [], body, start, end, name }: FunctionNode,
   className?: string,
 ): string | undefined {
   if (SHOWCASE.test(file)) return "it is in a folder of documentation, examples, benchmarks or type checks";
+  const isScript = /(^|\/)(scripts?|tools?)\//.test(file) && text.includes("__main__");
+  if (isScript && /^\s*return False\b/m.test(text.slice(start, end)) && text.split(name as string).length > 2)
+    return "its own script calls it, and may fail by what it returns";
   const mark = decorators.find(mayFailTest);
   if (mark) return `its ${lastName(mark)} marker may be its check`;
   if (body.length > 0) return undefined;

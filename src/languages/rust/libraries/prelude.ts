@@ -32,6 +32,7 @@ export const GLOBALS: Api = {
 export const MEMBERS: Api = {
   ...each("code status", giving("status")),
   "downcast*": giving("answer"),
+  ...each("filter filter_map", giving("selection")),
   ...each("as_secs as_millis as_micros as_nanos", giving("count")),
   metadata: giving("file-facts"),
   ...each("parse into try_into", giving("conversion")),
@@ -48,6 +49,7 @@ export const METHODS: Api = {
   is_none: operates("present", true),
   ...each("unwrap expect", operates("unwrap")),
   ...each("unwrap_err expect_err", check("succeeds", { negated: true })),
+  error_for_status: check("status"),
   ...each("len count", operates("length")),
   is_empty: operates("empty"),
   ...each("contains contains_key starts_with ends_with is_match", operates("contains")),
