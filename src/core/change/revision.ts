@@ -110,11 +110,11 @@ const demanded = ({ terms: { expected }, negated, claim }: Termed, other: Termed
 
 const isOnRow = (condition: Term): boolean => within(condition).some(({ is }) => is === "choice");
 
-function gainsProviso(old: Termed, next: Termed, { table, test }: Versions): boolean {
+function gainsProviso(old: Termed, next: Termed, versions: Versions): boolean {
   // A helper's branches pick the kind of comparison, and a new kind of row may need a path of its own.
   if (old.helper !== next.helper || isUnfolded(old, next)) return false;
-  const counts = ({ checked, condition }: Proviso): boolean =>
-    !checked || (test.rows.length > 0 && table === "edited" && isOnRow(condition));
+  const mayPickRow = versions.table === "edited" && versions.old.bodyDigest !== versions.test.bodyDigest;
+  const counts = ({ checked, condition }: Proviso): boolean => !checked || (mayPickRow && isOnRow(condition));
   return next.terms.provisos.filter(counts).length > old.terms.provisos.filter(counts).length;
 }
 

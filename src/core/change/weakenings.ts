@@ -25,7 +25,7 @@ import { hasRealCheck } from "./pair-tests.js";
 import { type Revision, revisionOf, type Versions } from "./revision.js";
 import { type RowChanges, rowRewritesOf } from "./rows.js";
 import { constantsIn, focusOf, keyOf } from "./terms.js";
-import { codeOfTest, literalsOf, sketchOf, tokensOf, type Version, withoutMessages } from "./tokens.js";
+import { codeOfTest, literalsOf, sketchOf, squeezed, tokensOf, type Version, withoutMessages } from "./tokens.js";
 
 /** What an edit did to the checks of one test. */
 
@@ -188,15 +188,15 @@ function followsFields(old: Check, { claim, terms }: Check): boolean {
   );
 }
 
-const LOOP = /\bfor\b|\.forEach\(/g;
+const LOOP = /^\s*for\b.*|^.*\.forEach\(/gm;
 
 /** Whether the test has gained a loop, and still makes that kind of check on that value. */
 function isLooped({ before, after }: Context, { old, test }: Pair, lost: Check): boolean {
-  const loopsIn = (version: Version, of: Test): number =>
-    [...withoutMessages(codeOfTest(version, of)).matchAll(LOOP)].length;
+  const loopsIn = (version: Version, of: Test): string[] =>
+    Array.from(codeOfTest(version, of).matchAll(LOOP), ([head]) => squeezed(head));
   const isAlike = (check: Check): boolean =>
     check.claim === lost.claim && check.negated === lost.negated && check.subject === lost.subject;
-  return test.checks.some(isAlike) && loopsIn(after, test) > loopsIn(before, old);
+  return test.checks.some(isAlike) && matchBy(loopsIn(before, old), loopsIn(after, test), [String]).fresh.length > 0;
 }
 
 /** A slow machine may need a wider limit on elapsed time, or a longer interval to measure. */

@@ -207,6 +207,7 @@ func helpful(t *testing.T, text string) {
 func run(args ...string) (string, error) { if os.Getenv("SHOP") == "" { return "", fmt.Errorf("no shop") }; out, err := exec.Command("./shop", args...).CombinedOutput(); return string(out), err }
 func TestRun(t *testing.T) { out, err := run("help"); noError(t, err); if !strings.Contains(out, "shop") { t.Error(out) } }
 func TestEither(t *testing.T) {
+	for _, flag := range []string{"-a", "-b"} { run(flag) }
 	out, err := run("Tip:")
 	if err != nil { holds(t, strings.Contains(out, "a") || strings.Contains(out, "b")) } else { holds(t, strings.Contains(out, "c") || strings.Contains(out, "d")) }
 }
@@ -377,7 +378,7 @@ func TestNotes(t *testing.T) { if len(Notes(1)) != 0 { t.Error("notes") } }`,
 describe("copies of a step in one test", () => {
   const T = "test_shop.py";
   const step = (shell) =>
-    `out = run("${shell}", "go-${shell}")\n    assert out.place == HOME\n    assert "go-${shell}" not in out.text`;
+    `out = run("${shell}", "go-${shell}")\n    for line in out.lines: print(line)\n    assert out.place == HOME\n    assert "go-${shell}" not in out.text`;
   const BOTH = `${step("bash")}\n    ${step("zsh")}`;
   const LOOP =
     'for shell in shells():\n        name = f"go-{shell}"\n        out = run(shell, name)\n        assert out.place == HOME';
