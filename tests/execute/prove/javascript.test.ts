@@ -237,3 +237,17 @@ it("proves a node:test assertion that is not awaited, since its failure still fa
   );
   expect(prove(root).outcomes).toEqual({ rejects: "proven" });
 });
+
+it("sees that an assertion after an `if` without braces was not executed", () => {
+  const root = folder(
+    forRunner("node:test", {
+      "a.js": "exports.find = (id) => (id ? { id } : undefined);",
+      "a.test.js": source`
+        const assert = require("node:assert");
+        const { find } = require("./a.js");
+        it("misses", () => { const found = find(0); if (found) assert.equal(found.id, 0); });
+        it("finds", () => { const found = find(1); if (!found) assert.fail(); else if (found.id) assert.equal(found.id, 1); });`,
+    }),
+  );
+  expect(prove(root, ["--quick"]).outcomes).toEqual({ misses: "unreached", finds: "executed" });
+});

@@ -10,7 +10,7 @@ export interface Mark extends Span {
   id: number;
   line: number;
   /**
-   * `statement`: one of several in a block. `body`: the only one of a loop. `result`: all that a closure holds.
+   * `statement`: one of several in a block. `body`: the only one of a loop or a branch. `result`: all that a closure holds.
    * `item`: what a Python comprehension gives.
    */
   form: "statement" | "body" | "result" | "item";
@@ -108,6 +108,8 @@ function stepsAlong(parsed: ParsedFile, path: Syntax[], mark: PlaceMark): Step[]
       if (dialect.function.test(parent.type)) enter(mark(node, "result"));
       else if (dialect.loop.test(parent.type)) enter(mark(node, "body"));
     }
+    if (parent?.type === "IfStatement" && node.field !== "test" && node.type !== "IfStatement")
+      enter(mark(node, "body"));
     between.push(node);
   }
   return steps;
