@@ -10,5 +10,5 @@ export function readCase(name) {
   const [header, ...parts] = text.split(/^-- (.+) --\n/m);
   const files = {};
   for (let index = 0; index < parts.length; index += 2) files[parts[index]] = parts[index + 1];
-  return { expectations: header.match(/^(tests|fire|error|warning|silent|never): .+$/gm), files };
+  return { expectations: header.match(/^(?!why:)\w+: .+$/gm), files };
 }

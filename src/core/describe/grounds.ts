@@ -38,6 +38,7 @@ export function describeGrounds(
     takesFixtures,
     standsForFile,
     standsIn,
+    isWatched: lookup.dialect.watchfulRunners?.includes(view.m.runner as string) === true,
     said,
   });
   return { ...grounds, unit: call && quote(view, call) };

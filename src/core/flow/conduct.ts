@@ -80,5 +80,7 @@ function readConduct(m: Machine, called: Closure, depth: number): Conduct {
     if (parts.has("acts")) return "acts";
   }
   const chooses = answers.length > 1 || trace.observations.length > 0 || parts.has("judges");
-  return chooses && !parts.has("unclear") ? "judges" : "unclear";
+  // A function that only reports success has no effect to leave unread.
+  const isIdle = called.node.body.length === 1 && called.node.body[0]?.kind === "exit" && constantOf(returned) === null;
+  return (chooses || isIdle) && !parts.has("unclear") ? "judges" : "unclear";
 }

@@ -4,6 +4,7 @@ import { libraryName } from "./libraries.js";
 import type { Machine } from "./machine.js";
 import { noteCompiles, noteUnknown, observe, siteOf } from "./record.js";
 import { outwards } from "./regions.js";
+import { shapeOf } from "./returns.js";
 import { drop } from "./tasks.js";
 import { nameOf, PRODUCTION, type Sourced, unknown, type Value } from "./values.js";
 
@@ -46,6 +47,13 @@ export function noteAct(m: Machine, { kind }: Value): void {
   if (kind === "result" || kind === "operation") m.trace.acts++;
 }
 
+/** A type of the repository has no built-in way to ask for success, so the method is its own and may act. */
+function isOwnMethod(m: Machine, { value }: Sourced): boolean {
+  const asked = value.kind === "operation" && value.op === "succeeded" ? value.operands[0] : undefined;
+  const shape = asked && shapeOf(m, asked.value);
+  return shape?.type?.().kind === "class" && !shape.fallible;
+}
+
 /** A statement's value goes nowhere, which for some values means that a check was meant and not made. */
 export function discard(m: Machine, dropped: Sourced): void {
   const { value } = dropped;
@@ -78,7 +86,12 @@ export function discard(m: Machine, dropped: Sourced): void {
       ...siteOf(m, dropped),
       reason: `it calls ${value.operands[0].value.foreign}, which may be a check`,
     });
-  } else if (isVerdict(value) && !helper?.acted && !outwards(m.capture).some((capture) => capture.expected)) {
+  } else if (
+    isVerdict(value) &&
+    !helper?.acted &&
+    !isOwnMethod(m, dropped) &&
+    !outwards(m.capture).some((capture) => capture.expected)
+  ) {
     // In an attempt, the comparison may be there to throw.
     if (m.region?.kind !== "attempt") inert(dropped, "globals", { is: "answer-dropped" });
   }

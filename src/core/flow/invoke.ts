@@ -110,6 +110,8 @@ function isOffered(m: Machine, { node, scope: { module, production } }: Closure)
     );
   }
   const { testOnlyFile } = m.project.language.dialect;
+  // `login.test.ts` tests the `login.ts` beside it.
+  if (m.file.startsWith(module.file.replace(/\w+$/, ""))) return true;
   if (!testOnlyFile) return !isTestPath(module.file) && !m.project.language.dialect.compiled;
   return !testOnlyFile.test(module.file) && directoryOf(module.file) === directoryOf(m.file);
 }

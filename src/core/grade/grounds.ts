@@ -28,6 +28,8 @@ export interface WeakTest {
   standsForFile: boolean;
   /** It is declared under a condition, and is empty or has other tests on the other side. */
   standsIn: boolean;
+  /** Its runner fails the run for a promise that is rejected with nobody waiting. */
+  isWatched: boolean;
   /** Its name, its suite's name and its comments. */
   said: string[];
 }
@@ -39,6 +41,8 @@ export function groundsOf(test: WeakTest): Grounds {
   const isNotice = test.trace.calls.length === 0 && test.checks.every(({ reason }) => reason?.is === "constant");
   if (test.standsIn && isNotice) return only("stand-in");
   if (test.checks.some(({ reason }) => reason?.is === "platform-or-setup")) return only("unseen-setup");
+  const isStray = ({ reason, seen }: Settled): boolean => reason?.is === "unawaited" && !seen.effect?.pending;
+  if (test.isWatched && test.checks.some(isStray)) return only("stray-failure");
   const inability = whyItCannotGoRed(test);
   if (inability) return inability;
   const grounds = isPretending(test) ? proves("pretends") : byAnswer(test);

@@ -57,6 +57,7 @@ const lowerBound: Judge = (grading, { claim, subject, expected }) => {
 
 function isEmptyPattern({ lookup, curious }: Grading, { subject, pattern }: Atom, expected: Sourced): boolean {
   const { node } = expected;
+  if (pattern === "text" && node.end - node.start === 4 && lookup.sourceOf(expected) === "/.*/") return true;
   // A list may well hold an empty text.
   if (node.kind === "literal" && node.value === "")
     return pattern === "text" || (curious && lookup.shapeOf(subject.value)?.shape === "text");
@@ -111,8 +112,11 @@ const sameness: Judge = (grading, { claim, negated, subject, expected }) => {
   return fresh && (claim === "identical" || grading.seen.effect?.identity) ? tautology("fresh-literal") : undefined;
 };
 
-const shownPage: Judge = (grading, { negated, subject }) =>
-  grading.seen.effect?.shown && !negated && kindOf(grading, subject.value) === "page" ? ran("only-page") : undefined;
+const shownPage: Judge = (grading, { negated, subject }) => {
+  const kind = grading.seen.effect?.shown && !negated ? kindOf(grading, subject.value) : undefined;
+  if (kind === "root") return tautology("on-every-page");
+  return kind === "page" ? ran("only-page") : undefined;
+};
 
 const JUDGES: Partial<Record<Claim, Judge>> = {
   present: presence,

@@ -25,7 +25,8 @@ export type Modesty =
   | "opaque-value"
   | "part-of-answer"
   | "stand-in"
-  | "unseen-setup";
+  | "unseen-setup"
+  | "stray-failure";
 
 export type Grounds = ({ evidence: Evidence; modesty?: undefined } | { modesty: Modesty; evidence?: undefined }) & {
   /** The call that the test is about, as short source text. */

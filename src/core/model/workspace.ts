@@ -67,6 +67,8 @@ export interface Dialect {
   eagerAsync?: boolean;
   /** Runners that go on until all work has ended, and report a failure that comes after its test. */
   outlastingRunners?: string[];
+  /** Runners that fail the run, though not the test, for a rejection that comes while the file still runs. */
+  watchfulRunners?: string[];
   /** Last names of the exception types that catch a failed check. */
   catchesFailure: string[];
   /** A library whose own failures get past those types, and the last names of the types that catch them. */

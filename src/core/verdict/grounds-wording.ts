@@ -18,6 +18,7 @@ const SENTENCES: Record<Evidence | Modesty, string> = {
   "compile-time": "The test shows only that this code compiles and does not crash",
   "stand-in": "The test only stands in for tests that do not run under this condition",
   "unseen-setup": "Only a hook, an import or a setup file that changes the standard library could fail the test",
+  "stray-failure": "A failed assertion leaves the test green, and fails the run only if it comes before the file ends",
   stated: "The test's name or a comment says that it only shows that the code compiles or does not fail",
   "two-answers": "The test shows that % gave a result, but not that it is the right one",
   "opaque-value": "The test shows that a value exists, but not that it is the right one",

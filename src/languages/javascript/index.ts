@@ -12,6 +12,7 @@ const DIALECT: Dialect = {
   catchesFailure: [],
   declaresByCall: LOOSE_TEST_CALL,
   eagerAsync: true,
+  watchfulRunners: ["vitest"],
   outlastingRunners: ["node:test", "ava", "tap", "tape", "deno"],
   setupOption: /setupFiles|preload|\brequire"?:|--(require|import)\b| -r /,
   keepsRealModule: /\b(importOriginal|importActual|requireActual|actual|original)\b/,

@@ -16,6 +16,7 @@ import { runJust } from "../tasks/just.js";
 import { runMake } from "../tasks/make.js";
 import { runConcurrently, runLerna, runNx, runScriptLists, runTurbo } from "../tasks/monorepo.js";
 import { runPackageManager } from "../tasks/package-managers.js";
+import { runPreCommit } from "../tasks/pre-commit.js";
 import { runTox } from "../tasks/tox.js";
 import { unwrap } from "../wrappers.js";
 import { runOpaque, runProgramFile, runUnnamed } from "./opaque.js";
@@ -31,6 +32,7 @@ const programs = lazy((): [RegExp, Program][] => [
   [/^g?make$/, runMake],
   [/^just$/, runJust],
   [/^tox$/, runTox],
+  [/^pre[-_]commit$/, runPreCommit],
   [/^turbo$/, runTurbo],
   [/^nx$/, runNx],
   [/^lerna$/, runLerna],

@@ -126,7 +126,7 @@ describe("a dropped error of the last call", () => {
     "close.go": `package fare
 import "context"
 func (q *Quote) Shutdown(ctx context.Context) error { return nil }
-func (q *Quote) Move(to Zone) error { return nil }`,
+func (q *Quote) Move(to Zone) error { q.Zone = to; return nil }`,
   };
   const after = (call) => `q := MustParse()\nrequire.NoError(t, q.Move(1))\n_ = ${call}`;
   verdicts("go", [

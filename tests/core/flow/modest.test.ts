@@ -491,3 +491,44 @@ test("takes a hook for input to a method, and not to a plain function", async ()
     "hollow-assertion",
   ]);
 });
+
+describe("a weak test that its runner or its subject excuses", () => {
+  const FLOATING = "load(1).then((cents) => { expect(cents).toBe(290); });";
+  verdicts("js", [
+    [
+      "a floating promise under vitest",
+      "inert-assertion~",
+      FLOATING,
+      { top: 'import { expect, test } from "vitest";' },
+    ],
+    ["a floating promise under jest", "inert-assertion", FLOATING],
+  ]);
+  const files = { "idle.go": "package fare\nfunc Flush() error { return nil }" };
+  const METRICS = { top: 'import "github.com/prometheus/client_golang/prometheus/testutil"' };
+  verdicts("go", [
+    ["success of a function that does nothing", "real", "require.NoError(t, Flush())", { files }],
+    ["success of one that changes something", "unverified-output", "require.NoError(t, MustParse().Save())"],
+    [
+      "metrics that Prometheus compares",
+      "real",
+      'require.NoError(t, testutil.GatherAndCompare(MustParse(), "a 1"))',
+      METRICS,
+    ],
+  ]);
+});
+
+describe("a check or a call that looks like another", () => {
+  verdicts("js", [
+    ["the body is in the document", "tautology", "each(1);\nexpect(document.body).toBeInTheDocument();"],
+    ["a result is", "real", "expect(quote(1)).toBeInTheDocument();"],
+    ["a pattern that matches any text", "tautology", "expect(fare(1)).toMatch(/.*/);"],
+    ["one that needs a digit", "real", "expect(fare(1)).toMatch(/\\d/);"],
+  ]);
+  const SPINNER = rs(
+    "pub struct Spinner; pub fn spin() -> Spinner { Spinner }\npub fn run() -> ExitStatus { todo!() }",
+  );
+  verdicts("rs", [
+    ["the `success` of a production type", "no-assertion~", "let status = spin();\nstatus.success();", SPINNER],
+    ["that of a process", "inert-assertion", "let status = run();\nstatus.success();", SPINNER],
+  ]);
+});

@@ -51,8 +51,8 @@ type Zone int
 type Quote struct { Km, Cents int; Zone Zone; Legs []Quote }
 const Outer Zone = 2
 func (z Zone) String() string { return "zone" }
-func (q *Quote) Close() error { return nil }
-func (q *Quote) Save() error { return nil }
+func (q *Quote) Close() error { q.Km = 0; return nil }
+func (q *Quote) Save() error { q.Cents = 0; return nil }
 func (q *Quote) Each(f func(int) error) error { return f(q.Km) }
 func Fare(km int) int { return 250 + km*40 }
 func Parse(text string) (*Quote, error) { return &Quote{}, nil }

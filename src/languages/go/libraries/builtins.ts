@@ -20,7 +20,7 @@ export const BUILTINS: Libraries = {
     members: {
       ...each("Code StatusCode ExitCode", giving("status")),
       ...each("Stat Lstat", giving("file-facts")),
-      ...each("Parse* Unmarshal X509KeyPair", giving("parsed")),
+      ...each("Parse* Unmarshal X509KeyPair CollectAndCompare GatherAndCompare ScrapeAndCompare", giving("parsed")),
     },
     methods: { $send: { does: { is: "store" } } },
   },

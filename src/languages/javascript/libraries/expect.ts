@@ -10,6 +10,7 @@ const MATCHERS: Api = {
   ...all("toEqual toStrictEqual", check("equals", EXPECTED)),
   toBeCloseTo: check("close", { expected: 0, tolerance: 1, digits: true }),
   ...all("toContain toContainEqual toHaveProperty toInclude", check("contains", EXPECTED)),
+  toBeInTheDocument: check("satisfies", { shown: true }),
   toMatch: check("contains", { expected: 0, pattern: "text" }),
   toMatchObject: check("contains", { expected: 0, pattern: "keys" }),
   toBeGreaterThan: check("greater", EXPECTED),

@@ -45,7 +45,8 @@ export function declarationsOf(unit: Unit): Declaration[] {
   const isLibrary = library && /^[ \t]*(pub |#\[macro_)/m.test(crates.textOf(library.path));
   const testsHelpers = owner && isLibrary && TEST_CRATE.test(owner.name) && !/[-_]tests$/.test(owner.name);
   const watchesHeap = text.includes("#[global_allocator]") ? "the file's allocator may be its check" : undefined;
-  const hiddenPurpose = testsHelpers ? "it tests a crate of test helpers" : watchesHeap;
+  const isExample = /(^|\/)examples\//.test(file) ? "it is in a folder of examples" : undefined;
+  const hiddenPurpose = testsHelpers ? "it tests a crate of test helpers" : (watchesHeap ?? isExample);
 
   /** A comment on the attribute's line, or on the line above it or above the test. */
   function commentBeside(attribute: Span, test: Span): string | undefined {
