@@ -199,6 +199,9 @@ export function instantiate(m: Machine, type: Class, args: Sourced[], place: Pla
     m.trace.calls.push({ ...self, phase: m.phase });
     handOver(m, [instance], PRODUCTION);
     handOver(m, valuesOf(args), PRODUCTION);
+  } else if (m.thorough && type.scope.trace === m.trace && type.origin & OUTSIDE) {
+    // A library runs the methods of its own subclasses, as a thread does `run`.
+    handOver(m, [instance], OUTSIDE);
   }
   return instance;
 }

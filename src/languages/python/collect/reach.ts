@@ -42,7 +42,9 @@ export function openReach(sources: Sources): (file: string) => Reach {
 
   function missedByPytest(file: string, config: PytestConfig): Uncollected | undefined {
     const source = config.file ?? "pytest's defaults";
-    if (!matchesPath(file, config.pythonFiles) && !isTestpath(file, config) && !commands.names(file)) {
+    // A pattern is held against the absolute path, so it may begin with the name of the checkout's own folder.
+    const fromAbove = config.pythonFiles.some((glob) => fnmatch(file, /^[\w.-]+\/(.+\/.+)/.exec(glob)?.[1] ?? ""));
+    if (!matchesPath(file, config.pythonFiles) && !fromAbove && !isTestpath(file, config) && !commands.names(file)) {
       return {
         why: `the file's name does not match python_files (${config.pythonFiles.join(" ")}) of ${source}`,
         fix: "Rename the file, or add its pattern to python_files.",
