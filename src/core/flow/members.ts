@@ -98,7 +98,10 @@ function knownMember(
       return structureMember(m, owner, key, node, scope, from);
     case "class": {
       const member = classMember(m, owner, key, from, node, scope);
-      return member && owner.origin & PRODUCTION ? inheriting(member, owner, key) : member;
+      // What a class of another file holds is not the test's own literal.
+      const isBorrowed = m.thorough && m.phase === "body" && owner.scope.module.file !== m.file;
+      if (!member || !(isBorrowed || owner.origin & PRODUCTION)) return member;
+      return inheriting(member, owner, key, isBorrowed ? OUTSIDE : 0);
     }
     case "closure":
       return owner.members?.get(key);
@@ -171,9 +174,10 @@ function structureMember(
 }
 
 /** Whatever may have changed a structure may have changed the constants in it. */
-function inheriting(entry: Value, owner: Value, key: string): Value {
-  if (entry.kind !== "constant" || owner.origin === 0) return entry;
-  const copy = constant(entry.value, entry.origin | owner.origin);
+function inheriting(entry: Value, owner: Value, key: string, more = 0): Value {
+  const origin = owner.origin | more;
+  if (entry.kind !== "constant" || origin === 0) return entry;
+  const copy = constant(entry.value, entry.origin | origin);
   copy.label = key;
   copy.holder = owner;
   return copy;

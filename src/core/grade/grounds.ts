@@ -252,7 +252,9 @@ function byHollowChecks(test: WeakTest, unit: Result, checks: Settled[]): Ground
   if (onValue.length === 0) {
     // Success is checked. The value counts as ignored only if the test gave it a name, or printed it.
     const fate = fateOf(fates, (value) => isAnswer(value) && (!isError(value) || unaliased(value) !== unit));
-    if (!fate || fate === "discarded") return only("two-answers");
+    // What an action returns is a receipt, which people log.
+    if (!fate || fate === "discarded" || (fate === "printed" && lookup.conductOf(unit) === "acts"))
+      return only("two-answers");
     return proves(fate === "printed" ? "answer-printed" : "answer-unread");
   }
   if (onValue.some((check) => !isAnswer(check.atom.subject.value) || asksForMember(check.seen)))

@@ -532,3 +532,17 @@ describe("a check or a call that looks like another", () => {
     ["that of a process", "inert-assertion", "let status = run();\nstatus.success();", SPINNER],
   ]);
 });
+
+describe("a result that is only logged, after success was checked", () => {
+  const files = {
+    "send.go": `package fare
+import "fmt"
+func (q *Quote) Send(to string) (string, error) { fmt.Println(to); return "id" + to, nil }
+func (q *Quote) Label(to string) (string, error) { return "to" + to, nil }`,
+  };
+  const logged = (method) => `text, err := MustParse().${method}("a")\nrequire.NoError(t, err)\nt.Log(text)`;
+  verdicts("go", [
+    ["is a receipt if the call acts", "hollow-assertion~", logged("Send"), { files }],
+    ["is an ignored answer if not", "hollow-assertion", logged("Label"), { files }],
+  ]);
+});
