@@ -262,10 +262,10 @@ describe("what only looks like a real check", () => {
       { top: SETUP },
     ],
     [
-      "a helper's failure in a callback that production code is yet to get",
-      "real",
-      "let hook = trap();\nsave(hook);",
-      { top: 'fn trap() -> Hook { Hook::new(other::wrap(|| panic!("no"))) }' },
+      "such a guard in a loop",
+      "no-assertion~",
+      "save(count());",
+      { top: 'fn count() -> u32 { for arg in std::env::args() { if arg.len() > 9 { panic!("no") } } 1 }' },
     ],
     [
       "items that a filter keeps",
