@@ -173,7 +173,9 @@ function droppedBy({ before, after }: HarnessFile, tests: Test[]): Test[] {
         ) ||
         (!byMarker && `${file}::${name}`.includes(text)),
     );
-  const named = tests.filter(isNamed);
+  // A text that is in no test's name may be in the id of a row.
+  const picksRows = texts.length > 0 && !byMarker && /(?<!path)\.(name|nodeid)\b/.test(after) && !tests.some(isNamed);
+  const named = tests.filter((test) => (picksRows ? test.rows.length > 0 || test.uncountedRows : isNamed(test)));
   // A list of names in another file may hold any test.
   const isListed = !byMarker && /\b(read_text|open)\(/.test(after);
   return named.length > 0 || (/\bif\b|return .*["']/.test(after) && !isListed) ? named : tests;

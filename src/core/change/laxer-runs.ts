@@ -100,7 +100,10 @@ class Comparison {
       }
       const option = next?.options.find((each) => BY_NAME.test(each) && !old.options.includes(each));
       const isInDoubt = option && left.every((run) => run === next) && !is.selects(next as TestRun, test);
-      return isInDoubt && was.selects(old, test) && test.rows.length > 0 && this.#names(next as TestRun, test)
+      const hasRows = test.rows.length > 0 || test.uncountedRows;
+      // `--deselect` names its test exactly, wherever it is written.
+      const isMeant = (): boolean => option === "deselect" || this.#names(next as TestRun, test);
+      return isInDoubt && was.selects(old, test) && hasRows && isMeant()
         ? loss((tests) => `${titleOf(old)} now picks among the rows of ${tests}: \`${next?.command}\``)
         : [];
     });

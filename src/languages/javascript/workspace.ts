@@ -30,6 +30,7 @@ function isSource(path: string): boolean {
   return languageOf(path) === "javascript" && !/\.d\.[cm]?ts$/.test(path);
 }
 
+const ASSERTS_FOR_TESTS = { folder: /^support\//, text: /["'](node:)?assert(\/strict)?["']/ };
 const KIT_FOLDER = /(^|\/)(mocks?|fakes?|testing)\//;
 
 /** Mocks for the package's users are production code: they are a published package, or an index above exports them. */
@@ -68,6 +69,8 @@ export function openWorkspace(snapshot: Snapshot, parser: Parser): Workspace {
     const text = snapshot.read(id) ?? "";
     // Tests written beside the code leave it production code.
     if (text.includes(IN_SOURCE)) return "production";
+    // Production code uses Node's `assert` too.
+    if (ASSERTS_FOR_TESTS.folder.test(id) && ASSERTS_FOR_TESTS.text.test(text)) return "support";
     return importsTestLibrary(text) || declaresTests(text) || usesGlobalExpect(text) ? "support" : "production";
   });
 

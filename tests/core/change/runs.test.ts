@@ -118,6 +118,12 @@ describe("gate-loosened fires", () => {
     ["python", {}, ci("pytest --deselect 'tests/test_cart.py::test_few_items[3-15]'"), saying("picks among the rows")],
     [
       "python",
+      pytest(""),
+      pytest("addopts = --deselect tests/test_cart.py::test_few_items[3-15]"),
+      saying("picks among the rows of `test_few_items`:"),
+    ],
+    [
+      "python",
       { ...ci("${{ vars.BOT }} x", { file: ".github/workflows/b.yml" }) },
       ci("echo ok"),
       saying("no longer runs"),

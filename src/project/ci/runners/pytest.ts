@@ -81,9 +81,11 @@ function nodeFilter({ survey, directory }: Call, id: string): Filter {
   const [written = "", ...names] = id.split("::");
   const path = resolvePath(directory, written);
   if (!survey.snapshot.has(path) && !survey.isFolder(path) && !/[*?{]/.test(path)) return UNKNOWN;
-  const parts = names.map(
-    (name): Filter => (/\[|\uE000/.test(name) ? UNKNOWN : { is: "title", pattern: `(^| )${escapeRegex(name)}( |$)` }),
-  );
+  const parts = names.flatMap((written): Filter[] => {
+    const [name = "", row] = written.split("[");
+    const title: Filter = { is: "title", pattern: `(^| )${escapeRegex(name)}( |$)` };
+    return name.includes(UNRESOLVED) ? [UNKNOWN] : row === undefined ? [title] : [title, UNKNOWN];
+  });
   return { is: "all", of: [under(path), ...parts] };
 }
 

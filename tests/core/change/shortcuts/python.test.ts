@@ -296,3 +296,23 @@ describe("a test with a skip", () => {
     ],
   ]);
 });
+
+describe("a row of a table", () => {
+  const marking = (condition) => [
+    "conftest.py",
+    "import pytest\n",
+    `import pytest\ndef pytest_collection_modifyitems(items):\n    for i in items:\n        if ${condition}:\n            i.add_marker(pytest.mark.xfail)\n`,
+  ];
+  cases(
+    {
+      "conftest.py": "import pytest\n",
+      "shop.py": "def total(n):\n    return n * 5\n",
+      "test_shop.py":
+        'import pytest\nfrom shop import total\n@pytest.mark.parametrize("n, cents", [(1, 5), (3, 16)])\ndef test_total(n, cents):\n    assert total(n) == cents\n',
+    },
+    [
+      ["is marked by a hook that names its id", OFF, marking('"3-16" in i.name')],
+      ["is in no file that a hook names", "", marking('"e2e" in i.path.name')],
+    ],
+  );
+});
