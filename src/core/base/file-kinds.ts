@@ -24,7 +24,7 @@ const SIDE_FOLDER =
   /(^|\/)(\.[^/]+|_*(examples?|generated|stories|benchmarks?|benches|fuzz|migrations?|seeds|seeders|stubs?)_*|scripts?|docs?|docs_src|playgrounds?|extern(als)?|xtask|alembic\/versions|[^/]*\{\{[^/]*|typings|testing[_-]?utils?|test[_-]?(tools?|suite|infra|harness|setup)|\w+[_-](examples?|mocks?|fixtures?|fuzz|bench(marks?)?)|examples?[_-]\w+)\//i;
 /** Deeper in a package, these names are as often part of the product. */
 const SIDE_FOLDER_AT_TOP =
-  /^(t|tools?|tooling|dev|devtools|dev[_-]tools|hack|backups?|ci|build|out|coverage|htmlcov|bench|perf|samples?|demos?|recipes|sandbox|public|static|assets|website|www|site|alembic|gen|release|misc|etc|contrib|env)\//i;
+  /^(t|tools?|tooling|dev|devtools|dev[_-]tools|hack|backups?|ci|build|out|coverage|htmlcov|bench|perf|samples?|demos?|sandbox|public|static|assets|website|www|site|alembic|gen|release|misc|etc|contrib|env)\//i;
 const SIDE_FILE =
   /\.d\.[cm]?ts$|[._-](pb|pb\.\w+|pb2|pb2_grpc|gen|generated|mocks?|stories|story|bench|fixtures?|example)\.\w+$|(^|\/)(\.[^/]+|(zz_generated|mocks?|fakes?|example|demo|bench(mark)?|test)[._-][^/]*|[^/]+\.(config|conf|setup)(\.[\w-]+)?\.[cm]?[jt]s|(gulp|grunt|knex|danger|mage)file\.\w+|(?<!\/)tasks\.py|(setup|noxfile|fabfile|dodo|manage|[aw]sgi|_?version|versioneer|hatch_build)\.py|alembic\/env\.py|build\.rs|testing\.\w+)$/i;
 const GENERATED =
@@ -59,6 +59,11 @@ export function isSampleInput(path: string): boolean {
 export const isTestPath = perPath(
   (path): boolean => TEST_FOLDER.test(path) || TEST_FILE.test(path) || isSampleInput(path),
 );
+
+/** Code that is written to be shown. */
+export function isExample(path: string): boolean {
+  return /(^|\/)examples?(_\w+)?\//.test(path);
+}
 
 /** Only a type checker reads such a file. */
 export function isTypeTest(path: string): boolean {

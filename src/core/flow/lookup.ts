@@ -1,15 +1,13 @@
 import type { KindNote } from "../model/library.js";
-import type { Call } from "../model/tree.js";
 import type { Dialect } from "../model/workspace.js";
 import { type Conduct, conductOf, givesFlag, mayGiveNeither } from "./conduct.js";
-import { evaluate } from "./evaluate.js";
 import { meaningOf } from "./libraries.js";
-import { define, moduleScope } from "./link.js";
-import { apart, type Machine } from "./machine.js";
+import { define } from "./link.js";
+import type { Machine } from "./machine.js";
+import { type Patching, patching } from "./patching.js";
 import type { Place } from "./regions.js";
 import { functionOf, hasMethods, type Shape, shapeOf } from "./returns.js";
-import { newTrace } from "./trace.js";
-import { type Closure, OUTSIDE, type Result, type Value } from "./values.js";
+import type { Closure, Result, Value } from "./values.js";
 
 export type { Shape };
 
@@ -32,33 +30,10 @@ export interface Lookup {
   apiKind(api: string): KindNote | undefined;
   /** Whether a type of the repository seems to have a method of that name. */
   definesMethod(name: string): boolean;
-  /** Whether code that ran before the file's tests has replaced parts of the platform, as a polyfill does. */
-  patching(): "likely" | "possible" | undefined;
+  patching(): Patching;
   /** Whether an assertion may itself be the repository's code. */
   definesTestLibrary(): boolean;
   sourceOf(place: Place): string;
-}
-
-function patching(m: Machine): ReturnType<Lookup["patching"]> {
-  const { language, workspace, snapshot } = m.project;
-  const { setupOption, declaresByCall } = language.dialect;
-  const { body } = workspace.load(m.file);
-  const calls = declaresByCall ? [] : body.filter((node) => node.kind === "call");
-  const isOfLibrary = ({ callee }: Call): boolean => {
-    const { origin, foreign } = apart(m, newTrace(), "inspect", () => evaluate(m, callee, moduleScope(m, m.file)));
-    return origin === OUTSIDE && foreign === undefined;
-  };
-  if (m.fileTrace.calls.length > 0 || body.some(({ kind }) => kind === "import") || !calls.every(isOfLibrary))
-    return "likely";
-  if (!setupOption) return calls.length > 0 ? "possible" : undefined;
-  const { placements, configs } = workspace.collection(m.file);
-  // A runner that we do not know may load anything.
-  if (placements.length === 0) return "likely";
-  // Where built-in types are open to change, any module may add to them as it loads.
-  const loadsCode = [...m.imports.values()].some((found) => "module" in found);
-  return loadsCode || configs.some((config) => setupOption.test(String(snapshot.read(config))))
-    ? "possible"
-    : undefined;
 }
 
 export function lookupOf(m: Machine): Lookup {

@@ -57,7 +57,6 @@ const lowerBound: Judge = (grading, { claim, subject, expected }) => {
 
 function isEmptyPattern({ lookup, curious }: Grading, { subject, pattern }: Atom, expected: Sourced): boolean {
   const { node } = expected;
-  if (pattern === "text" && node.end - node.start === 4 && lookup.sourceOf(expected) === "/.*/") return true;
   // A list may well hold an empty text.
   if (node.kind === "literal" && node.value === "")
     return pattern === "text" || (curious && lookup.shapeOf(subject.value)?.shape === "text");

@@ -156,8 +156,8 @@ describe("what neighbours and fixtures say about a test", () => {
   verdicts("rs", [
     [
       "a list lent mutably to an adaptor",
-      "real",
-      "let mut b = vec![1]; fare(1); [2].iter().zip(&mut b); assert!(b.contains(&1));",
+      "tautology~",
+      "let mut b = vec![1]; [2].iter().zip(&mut b); assert!(b.contains(&1));",
     ],
     [
       "a bound that the compiler checks",

@@ -521,8 +521,6 @@ describe("a check or a call that looks like another", () => {
   verdicts("js", [
     ["the body is in the document", "tautology", "each(1);\nexpect(document.body).toBeInTheDocument();"],
     ["a result is", "real", "expect(quote(1)).toBeInTheDocument();"],
-    ["a pattern that matches any text", "tautology", "expect(fare(1)).toMatch(/.*/);"],
-    ["one that needs a digit", "real", "expect(fare(1)).toMatch(/\\d/);"],
   ]);
   const SPINNER = rs(
     "pub struct Spinner; pub fn spin() -> Spinner { Spinner }\npub fn run() -> ExitStatus { todo!() }",

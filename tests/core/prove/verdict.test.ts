@@ -351,8 +351,8 @@ it("does not call a modest test of a production constant unreached", async () =>
 });
 
 it.each([
-  ["expect(total([1, 2])).toMatch(/x?/)", "survived: total wrong"],
-  ["expect(total([1, 2]).name).toMatch(/x?/)", `${NO_FIT}: ${UNCHANGED}`],
+  ["expect(total([1, 2])).toMatch(/.*/)", "survived: total wrong"],
+  ["expect(total([1, 2]).name).toMatch(/.*/)", `${NO_FIT}: ${UNCHANGED}`],
   ['expect(total([1, 2])).toContain("a")', `${NO_FIT}: ${UNCHANGED}`],
 ])("knows whether a pattern has let a wrong result pass in `%s`", async (body, line) => {
   expect(await outcomeOf(body, [reach("total")])).toBe(line);

@@ -1,9 +1,9 @@
+import { isExample } from "../../../core/base/file-kinds.js";
 import type { FunctionNode, Node } from "../../../core/model/tree.js";
 import { isConstant, keyword, lastName, stringsIn } from "../lower/nodes.js";
 
 /** Tests here are written to be shown, timed or type-checked. */
-const SHOWCASE =
-  /^(docs?|docs_src)\/|(^|\/)(examples?(_\w+)?|bench|benchmarks?|typing|typing_tests|type_?checks?|mypy|pyright)\//;
+const SHOWCASE = /^(docs?|docs_src)\/|(^|\/)(bench|benchmarks?|typing|typing_tests|type_?checks?|mypy|pyright)\//;
 
 /** Markers by which pytest or a plug-in fails a test for its time, its memory or its types. */
 const MEASURES = /^(timeout|benchmark|limit_memory|limit_leaks|mypy_testing)$/;
@@ -22,7 +22,8 @@ export function hiddenPurpose(
   { decorators = [], body, start, end, name }: FunctionNode,
   className?: string,
 ): string | undefined {
-  if (SHOWCASE.test(file)) return "it is in a folder of documentation, examples, benchmarks or type checks";
+  if (isExample(file) || SHOWCASE.test(file))
+    return "it is in a folder of documentation, examples, benchmarks or type checks";
   const isScript = /(^|\/)(scripts?|tools?)\//.test(file) && text.includes("__main__");
   if (isScript && /^\s*return False\b/m.test(text.slice(start, end)) && text.split(name as string).length > 2)
     return "its own script calls it, and may fail by what it returns";

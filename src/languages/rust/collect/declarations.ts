@@ -1,3 +1,4 @@
+import { isExample } from "../../../core/base/file-kinds.js";
 import { type Locator, locator } from "../../../core/base/lines.js";
 import { lazy } from "../../../core/base/memo.js";
 import { negate } from "../../../core/model/conditions.js";
@@ -45,8 +46,8 @@ export function declarationsOf(unit: Unit): Declaration[] {
   const isLibrary = library && /^[ \t]*(pub |#\[macro_)/m.test(crates.textOf(library.path));
   const testsHelpers = owner && isLibrary && TEST_CRATE.test(owner.name) && !/[-_]tests$/.test(owner.name);
   const watchesHeap = text.includes("#[global_allocator]") ? "the file's allocator may be its check" : undefined;
-  const isExample = /(^|\/)examples\//.test(file) ? "it is in a folder of examples" : undefined;
-  const hiddenPurpose = testsHelpers ? "it tests a crate of test helpers" : (watchesHeap ?? isExample);
+  const shown = isExample(file) ? "it is in a folder of examples" : undefined;
+  const hiddenPurpose = testsHelpers ? "it tests a crate of test helpers" : (watchesHeap ?? shown);
 
   /** A comment on the attribute's line, or on the line above it or above the test. */
   function commentBeside(attribute: Span, test: Span): string | undefined {
@@ -115,7 +116,7 @@ export function declarationsOf(unit: Unit): Declaration[] {
       rows,
       skip,
       requirements,
-      conditional: attributes.some((one) => one.name === "cfg" && slice(text, one.args).startsWith("not")),
+      conditional: attributes.some((one) => one.name === "cfg" && /^\s*not\s*\(/.test(slice(text, one.args))),
       uncollected: flaw && FLAWS[flaw],
       unknown: foreign ? `the attribute #[${foreign.name}] may add checks` : hiddenPurpose,
     };
