@@ -1,7 +1,8 @@
 import { packageOf } from "../../core/base/file-kinds.js";
-import { memoize } from "../../core/base/memo.js";
+import { lazy, memoize } from "../../core/base/memo.js";
 import { distinct, sumOf } from "../../core/base/order.js";
-import { isWithin, joinPath, languageOf, relativeTo } from "../../core/base/paths.js";
+import { directoryOf, isWithin, joinPath, languageOf, relativeTo } from "../../core/base/paths.js";
+import { unexplainedLinesOf } from "../../core/coverage/hidden-lines.js";
 import type { CiFacts } from "../../core/model/ci.js";
 import type { Omit } from "../../core/model/coverage.js";
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
@@ -9,7 +10,7 @@ import { importsOf } from "../../languages/scan.js";
 import { productionLines } from "./production.js";
 import { reasonBeside } from "./reasons.js";
 import type { Filter, Measurement, Survey } from "./survey.js";
-import { explainsItsOmission } from "./unmeasurable.js";
+import { explainsItsOmission, parallelVersions } from "./unmeasurable.js";
 
 const CORNER = 20;
 const SLIGHT_SHARE = 10;
@@ -20,6 +21,8 @@ export function omitsOf(survey: Survey, sources: string[]): Omit[] {
   // Many commands come to the same measurement.
   const measurements = distinct(survey.measurements);
   const linesOf = memoize((path) => productionLines(snapshot, path));
+  const copies = lazy(() => parallelVersions(sources));
+  const isExplained = (file: string): boolean => copies().has(directoryOf(file)) || explainsItsOmission(snapshot, file);
   const omits = new Map<string, Omit>();
   const listed = new Set<string>();
   for (const measurement of measurements) {
@@ -49,14 +52,14 @@ export function omitsOf(survey: Survey, sources: string[]): Omit[] {
         if (isMeasured || listed.has(listing) || linesOf(file) === 0) continue;
         listed.add(listing);
         omit.hidden.push({ file, lines: linesOf(file) });
-        if (explainsItsOmission(snapshot, file)) omit.explainedLines = (omit.explainedLines ?? 0) + linesOf(file);
+        if (isExplained(file)) omit.explainedLines = (omit.explainedLines ?? 0) + linesOf(file);
       }
       // A comment about hidden production code also speaks for the entries straight below.
       if (omit.hidden.length > 0) shared = omit.reason;
       previous = omit;
       made.push(omit);
     }
-    const hidden = sumOf(made, (omit) => (omit.reason ? 0 : sumOf(omit.hidden, ({ lines }) => lines)));
+    const hidden = sumOf(made, (omit) => (omit.reason ? 0 : unexplainedLinesOf(omit)));
     const slight = hidden > 0 && hasMoreLines(scope, hidden * SLIGHT_SHARE, linesOf);
     for (const omit of made) omit.slight = omit.slight !== false && slight;
   }

@@ -1,4 +1,5 @@
-import { languageOf } from "../../core/base/paths.js";
+import { groupBy } from "../../core/base/order.js";
+import { baseName, directoryOf, joinPath, languageOf } from "../../core/base/paths.js";
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
 
 /** Production code that itself shows why a coverage run would leave it out. */
@@ -17,11 +18,31 @@ const NEEDS_SYSTEM: Partial<Record<LanguageId, RegExp>> = {
 /** The module warns on import that it is deprecated. */
 const DEPRECATED = /^warnings\.warn\((?:.*\n){0,8}?.*Deprecat/m;
 
+const RUNNABLE = /^#!\/|\nif __name__ == ["']__main__["']/;
+
+/** A script outside the packages may be a developer's tool, whatever its name. */
+function isLooseScript(snapshot: Snapshot, path: string, text: string): boolean {
+  const isPackaged = /(^|\/)(src|lib)\//.test(path) || snapshot.has(joinPath(directoryOf(path), "__init__.py"));
+  return !isPackaged && RUNNABLE.test(text);
+}
+
+const FEW_MODULES = 5;
+
+/** The folders in which most modules have a namesake one level up, as in a bundled older version. */
+export function parallelVersions(sources: string[]): Set<string> {
+  const all = new Set(sources);
+  const hasNamesake = (path: string): boolean => all.has(joinPath(directoryOf(directoryOf(path)), baseName(path)));
+  const isParallel = ([folder, paths]: [string, string[]]): boolean =>
+    folder !== "" && paths.length >= FEW_MODULES && paths.filter(hasNamesake).length * 3 >= paths.length * 2;
+  return new Set([...groupBy(sources, directoryOf)].filter(isParallel).map(([folder]) => folder));
+}
+
 export function explainsItsOmission(snapshot: Snapshot, path: string): boolean {
   const text = snapshot.read(path) ?? "";
   const language = languageOf(path) as LanguageId;
   return (
     NAMED_FOR_SYSTEM.test(path) ||
+    isLooseScript(snapshot, path, text) ||
     NEEDS_SYSTEM[language]?.test(text) ||
     (language === "python" && DEPRECATED.test(text))
   );

@@ -13,12 +13,25 @@ describe("an omit that the code explains", () => {
     ["shop/keys.go", "//go:build windows\n\n", true],
     ["src/keys.rs", "#![cfg(windows)]\n", true],
     ["shop/mail.py", 'warnings.warn(\n    "gone",\n    category=DeprecationWarning,\n)\n', true],
+    ["checks/leaks.js", "#!/usr/bin/env node\n", true],
+    ["checks/leaks.py", '\nif __name__ == "__main__":\n    run()\n', true],
+    ["src/leaks.js", "#!/usr/bin/env node\n", false],
     ["shop/keys.go", "//go:build darwin || linux\n\n", false],
     ["shop/keys.go", "//go:build !windows\n\n", false],
     ["shop/studios.py", "", false],
     ["shop/keys.py", "def read():\n    import winreg\n", false],
   ])("%s that opens with %j is only a warning: %s", async (path, head, mild) => {
     const { of } = await audit({ [path]: head + code(path, 20), ...omitting(path) });
+    expect(of("coverage-omit").map((finding) => finding.mild === true)).toEqual([mild]);
+  });
+
+  it.each([
+    ["most modules have a namesake one level up", ["a", "b", "c", "d"], true],
+    ["few have", ["a", "b", "x", "y"], false],
+  ])("a folder in which %s is a second version: %j", async (_, names, mild) => {
+    const old = ["a", "b", "c", "d", "e"].map((name) => [`shop/one/${name}.py`, code("a.py", 10)]);
+    const current = sources(...names.map((name) => `shop/${name}.py`));
+    const { of } = await audit({ ...Object.fromEntries(old), ...current, ...omitting("shop/one") });
     expect(of("coverage-omit").map((finding) => finding.mild === true)).toEqual([mild]);
   });
 

@@ -1,4 +1,4 @@
-import { sumOf } from "../../base/order.js";
+import { linesOf, unexplainedLinesOf } from "../../coverage/hidden-lines.js";
 import { counted, evidenceOf, nameFiles } from "../../coverage/wording.js";
 import type { Omit } from "../../model/coverage.js";
 import type { Detection, Rule } from "../../model/detector.js";
@@ -23,8 +23,6 @@ const WORDING: Record<Omit["kind"], { cause(omit: Omit): string; fix: string }> 
   },
 };
 
-const linesOf = (omit: Omit): number => sumOf(omit.hidden, (file) => file.lines);
-const unexplainedLinesOf = (omit: Omit): number => linesOf(omit) - (omit.explainedLines ?? 0);
 const configurationOf = ({ tool, location }: Omit): string => `${tool} ${location.file}`;
 
 export const coverageOmit: Rule = {
@@ -60,7 +58,7 @@ export const coverageOmit: Rule = {
   page: {
     why: "The quickest way to raise coverage is to stop measuring the code that has no tests. The percentage then describes only the code that was already tested.",
     firesWhen:
-      "Production code is hidden from coverage. The cause can be an omit or exclude entry, a short include list, a pragma for a whole file, a filter on a Go profile, or a build tag that only the coverage run sets. crucible follows each tool's own rules for which file is read and what a pattern matches.\n\nIt is a warning when a comment beside the entry gives a reason, when the hidden code is deprecated or is for a system other than Linux, or when the configuration hides under 50 other lines in total or under a tenth of the code. It is also a warning when the list belongs to a command that CI does not run, or when crucible cannot tell whether CI runs it.",
+      "Production code is hidden from coverage. The cause can be an omit or exclude entry, a short include list, a pragma for a whole file, a filter on a Go profile, or a build tag that only the coverage run sets. crucible follows each tool's own rules for which file is read and what a pattern matches.\n\nIt is a warning when a comment beside the entry gives a reason, when the hidden code is deprecated, is for a system other than Linux, is a loose script or is a second version of its package, or when the configuration hides under 50 other lines in total or under a tenth of the code. It is also a warning when the list belongs to a command that CI does not run, or when crucible cannot tell whether CI runs it.",
     silentOn:
       "The rule does not report hidden tests, test helpers, generated or vendored code, build output, migrations, settings, examples, development scripts, or files with only types, data or re-exports. Code counts as copied when it is in a vendor folder, has a licence of its own, or starts with a comment that names its source or another copyright holder. It ignores patterns that match nothing, and configuration files that the tool does not read.",
   },
