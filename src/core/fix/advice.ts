@@ -1,8 +1,9 @@
 import { flatten } from "../change/walk.js";
-import type { Test } from "../model/facts.js";
+import type { Check, Test } from "../model/facts.js";
 import type { TestCode } from "./code.js";
-import { holds, sourceOf } from "./code.js";
+import { fieldsOf, holds, sourceOf } from "./code.js";
 import { offsetOf } from "./lines.js";
+import { repeats } from "./repeats.js";
 
 /** What to do with a test that no edit of ours would help, as far as that can be told without running it. */
 
@@ -10,8 +11,6 @@ export interface Advice {
   outcome: "safe-to-delete" | "tests-a-copy" | "needs-a-person";
   /** A clause. */
   reason: string;
-  /** It repeats another test. If that one is repaired and it is not, it no longer does. */
-  isDuplicate?: boolean;
 }
 
 const OWN_VALUES = ["own-literals", "read-back", "platform-only", "constant"];
@@ -25,6 +24,44 @@ function checksOnlyItself({ test, text, statements }: TestCode): boolean {
     ({ node }) => !places.some((at) => holds(node, at)) && flatten(node).some(({ kind }) => kind === "call"),
   );
   return checks.length > 0 && isOnLiterals && targets.length === 0 && !grounds?.unit && !acts;
+}
+
+/** Whether one of the assertions says what that check does. */
+function restates(pinned: string[], check: Check): boolean {
+  const words = [...fieldsOf([check]), String(check.expected)];
+  return check.strength === "real" && pinned.some((line) => words.every((word) => line.includes(word)));
+}
+
+/**
+ * The test that a weak one would only repeat once it is repaired. `pending` are the weak tests that are repaired before it.
+ * A test of another suite may have other hooks, so it counts only if it expects what would be `pinned`.
+ */
+export function repetitionOf(
+  code: TestCode,
+  codeOf: (test: Test) => TestCode | undefined,
+  { pending = [], pinned = [] }: { pending?: Test[]; pinned?: string[] },
+): Advice | undefined {
+  const { test, neighbours } = code;
+  // A check that is dead, or that asks about a mock or an effect, says that the test is for something else.
+  if (test.checks.some(({ strength }) => strength === "inert" || strength === "called" || strength === "ran"))
+    return undefined;
+  const original = neighbours.find((other) => {
+    const isAlike =
+      other !== test &&
+      runs(other) &&
+      other.gates.length === 0 &&
+      other.targets.some(({ name }) => name === test.targets[0]?.name) &&
+      (other.setupDigest === test.setupDigest ||
+        (other.rows.length + test.rows.length === 0 && other.checks.some((check) => restates(pinned, check))));
+    const theirs = isAlike ? codeOf(other) : undefined;
+    return theirs && repeats(code, theirs, pending.includes(other));
+  });
+  const reason = `it duplicates "${original?.name}", which makes the same calls and checks their result`;
+  return original && { outcome: "safe-to-delete", reason };
+}
+
+function runs({ skip, uncollected }: Test): boolean {
+  return !skip && !uncollected;
 }
 
 export function adviceFor(test: Test, neighbours: Test[], code: TestCode | undefined): Advice | undefined {
@@ -42,17 +79,12 @@ export function adviceFor(test: Test, neighbours: Test[], code: TestCode | undef
   if (evidence === "no-production-code" || (code && checksOnlyItself(code)))
     return { outcome: "safe-to-delete", reason: "it runs no production code" };
   const original = neighbours.find(
-    (other) =>
-      other.bodyDigest === test.bodyDigest &&
-      other.setupDigest === test.setupDigest &&
-      !other.skip &&
-      !other.uncollected,
+    (other) => other.bodyDigest === test.bodyDigest && other.setupDigest === test.setupDigest && runs(other),
   );
   if (original && original.startLine !== test.startLine)
     return {
       outcome: "safe-to-delete",
       reason: `it has the same body and inputs as "${original.name}"`,
-      isDuplicate: true,
     };
   if (test.checks.length > 0 && test.checks.every(({ strength }) => strength === "mocked"))
     return { outcome: "needs-a-person", reason: "it only reads the answer of a mock back; let it run the real code" };

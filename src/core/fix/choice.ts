@@ -6,7 +6,7 @@ import type { Caught, Pin, Seen } from "../model/fix.js";
 import type { Node } from "../model/tree.js";
 import type { Statement, TestCode } from "./code.js";
 import { echoes, explainsLength, explainsNumber, type Input } from "./input.js";
-import { isVoid, textsIn } from "./parts.js";
+import { isVoid, partsOf, textsIn } from "./parts.js";
 import { isNamedBy } from "./rank.js";
 import { BLANK, calleeOf, type Site } from "./site.js";
 
@@ -67,8 +67,17 @@ export function compared(choice: Choice, index: number, all: Choice[]): Choice {
   return { ...choice, pins: [[{ path: [], claim, value: { is: "number", value: rival.site.names[0] as string } }]] };
 }
 
+/** The texts of a value, with the keys of its maps. */
+function wordsIn(seen: Seen): string[] {
+  const inner = [...partsOf(seen)].flatMap(([key, part]) => [
+    ...(seen.is === "map" ? [String(key)] : []),
+    ...wordsIn(part.seen),
+  ]);
+  return seen.is === "text" ? [seen.value] : inner;
+}
+
 /** Why the pins of a call would write down the opposite of what the test is for. */
-export function doubtAbout({ test }: TestCode, { input, pins: all }: Choice): string | undefined {
+export function doubtAbout({ test }: TestCode, { input, runs, pins: all }: Choice): string | undefined {
   const pins = all.flat().filter(({ value }) => value.is !== "success");
   const [only] = pins;
   const said = wordsOf(test.name)
@@ -78,6 +87,15 @@ export function doubtAbout({ test }: TestCode, { input, pins: all }: Choice): st
     return said.join() === String(only.value.value)
       ? undefined
       : `its name says ${said}, and its result is ${only.value.value}`;
+  const [seen] = runs.flat(2) as [Seen];
+  // Code that reads other keys than the records have gives only its defaults.
+  if (
+    input.passesRecords &&
+    !input.breaks &&
+    pins.some(({ value }) => partsOf(value).size > 0) &&
+    !wordsIn(seen).some((word) => word !== "" && echoes(input, word))
+  )
+    return "its result holds nothing of the records that it passes; the code may read other fields";
   const voids = pins.filter(({ value }) => isVoid(value));
   const isEmpty = only !== undefined && voids.length === pins.length;
   // A check is often left weak because the code did not find what its author expected.

@@ -29,6 +29,10 @@ export interface TestCode {
   statements: Statement[];
   /** What its file assigns or defines outside of any test, but for its imports. */
   definitions: Required<Entry>[];
+  /** Those on its lines, in order. */
+  comments: Span[];
+  /** All tests of its file. */
+  neighbours: Test[];
   writer: Writer;
   library: string;
   minor?: number;
@@ -79,7 +83,7 @@ function spanOf({ startLine, endLine }: Test, text: string): Span {
   return { start: startOf(startLine), end: lineEnd(text, startOf(endLine)) };
 }
 
-interface Outline extends Pick<TestCode, "definitions" | "minor"> {
+interface Outline extends Pick<TestCode, "definitions" | "minor" | "comments"> {
   functions: FunctionNode[];
 }
 
@@ -87,12 +91,13 @@ interface Outline extends Pick<TestCode, "definitions" | "minor"> {
 const outlines = perObject<Test[], Outline>();
 
 function outlineOf(file: string, tests: Test[], text: string, workspace: Workspace): Outline {
-  const { body, minor } = workspace.load(file);
+  const { body, minor, comments } = workspace.load(file);
   const nodes = body.flatMap(flatten);
   const declared = workspace.declarations(file).filter(({ module }) => workspace.fileOf(module) === file);
   const spans = tests.map((test) => spanOf(test, text));
   return {
     minor,
+    comments,
     functions: [...declared.map((each) => each.body), ...nodes].filter((node) => node.kind === "function"),
     definitions: nodes
       .flatMap(definitionsIn)
@@ -114,7 +119,7 @@ export function codeOf(
     other !== test && other.startLine <= test.endLine && test.startLine <= other.endLine;
   if (neighbours.some(overlaps)) return undefined;
   const span = spanOf(test, text);
-  const { functions, definitions, minor } = outlines(neighbours, () => outlineOf(file, neighbours, text, workspace));
+  const { functions, comments, ...outline } = outlines(neighbours, () => outlineOf(file, neighbours, text, workspace));
   // A table or an option may hold a function too, but the body comes last.
   const [body] = functions
     .filter((node) => span.start <= node.start && node.end <= span.end)
@@ -126,9 +131,10 @@ export function codeOf(
       span,
       body,
       statements: statementsIn(body, body),
-      definitions,
+      ...outline,
+      comments: comments.filter(({ start }) => holds(span, start)),
+      neighbours,
       writer,
-      minor,
       library: libraryOf(test, neighbours),
     }
   );
@@ -172,6 +178,14 @@ export function settingAt(code: TestCode, offset: number): Setting {
     column: indentAt(text, offset).length,
     indent: inner.slice(indentAt(text, span.start).length),
   };
+}
+
+/** The fields that these checks look at: `stops` for `ride.stops.length`. */
+export function fieldsOf(checks: Check[]): string[] {
+  return checks.flatMap(
+    ({ subject }) =>
+      /(?:\.|\[["'])(?!length\b)(\w+)(?:\.length|\.len\(\))?(?:["'\])]|\[\d+)*$/.exec(subject)?.[1] ?? [],
+  );
 }
 
 /** The checks that can fail the test as it stands. */

@@ -1,7 +1,7 @@
 import { groupBy } from "../base/order.js";
 import { flatten, nameOf, namesIn } from "../change/walk.js";
 import { isErrorName } from "../grade/names.js";
-import type { Call, Constant, Node } from "../model/tree.js";
+import type { Call, Constant, Entry, Node } from "../model/tree.js";
 import { isLog, type Statement, sourceOf, statementsAt, type TestCode } from "./code.js";
 import { offsetOf } from "./lines.js";
 import { coreOf, type Site } from "./site.js";
@@ -24,12 +24,14 @@ export interface Input {
   isBare: boolean;
   /** Every argument is empty, or one is a negative number. */
   isEdge: boolean;
-  /** The test puts data somewhere, makes nothing empty, and does not ask for something else. */
+  /** The test puts data somewhere or passes records, makes nothing empty, and does not ask for something else. */
   fills: boolean;
   /** A text among the arguments stands inside another text of the test, as what is looked for does in what is searched. */
   seeks: boolean;
   /** The call gets a text of several words to work on, and nothing that is empty. */
   feeds: boolean;
+  /** The call gets records that the test has written out. */
+  passesRecords: boolean;
   /** The test names the project's own folder, whose contents are not the test's. */
   readsProject: boolean;
   /** The test makes an error of its own, for the code to meet. */
@@ -182,6 +184,12 @@ function quotes(whole: string, part: string): boolean {
   return part.length > 2 && whole.includes(part);
 }
 
+function holdsRecords(node: Node): boolean {
+  const isRecord = ({ value }: Entry): boolean =>
+    value.kind === "collection" && value.entries.length > 1 && value.entries.every(({ key }) => key);
+  return node.kind === "collection" && node.entries.some(isRecord);
+}
+
 export function makesError({ callee }: Call): boolean {
   return flatten(callee).some((part) => isErrorName(nameOf(part)));
 }
@@ -211,6 +219,8 @@ export function inputOf(code: TestCode, site: Site): Input {
     .flat();
   const isEmptied = (list: (typeof lists)[number]): boolean =>
     isOwn(list) && list.entries.length === 0 && !fallbacks.includes(list);
+  const flowing = flowInto(code, call);
+  const passesRecords = flowing.some(holdsRecords);
   const asked = nodes.flatMap((node) => (node.kind === "branch" ? flatten(node.condition) : []));
   // A call that stands alone asserts something of an error, and makes none.
   const isStatement = (node: Node): boolean => code.statements.some((statement) => statement.node === node);
@@ -226,7 +236,12 @@ export function inputOf(code: TestCode, site: Site): Input {
       ...[...lists.map(({ entries }) => entries), ...fillings].map(({ length }) => length),
     ],
     size: Math.min(MAX_COUNT, ITEMS_PER_WORD * words.length + literals.length - texts.length + fillings.flat().length),
-    given: call.args.flatMap((arg) => placesIn(resolved(code, call, arg))),
+    given: call.args.flatMap((arg) =>
+      placesIn(
+        code.definitions.find(({ key }) => arg.kind === "member" && key === nameOf(arg))?.value ??
+          resolved(code, call, arg),
+      ),
+    ),
     hasArguments: call.args.length > 0,
     plain,
     isBare:
@@ -235,9 +250,12 @@ export function inputOf(code: TestCode, site: Site): Input {
     isEdge:
       plain !== undefined &&
       (plain.every((value) => !value && value !== false) || /[(,=]\s*-\d/.test(sourceOf(code, call))),
-    fills: (fillings.some(isRepeated) || (stores(code, call, remarks) && !misses)) && !lists.some(isEmptied),
+    fills:
+      (fillings.some(isRepeated) || (stores(code, call, remarks) && !misses) || passesRecords) &&
+      !lists.some(isEmptied),
+    passesRecords,
     seeks: sought.some((part) => others.some((text) => text !== part && quotes(text, part))),
-    feeds: literalsIn(flowInto(code, call)).some((value) => /\S\s+\S/.test(String(value))) && !call.args.some(isEmpty),
+    feeds: literalsIn(flowing).some((value) => /\S\s+\S/.test(String(value))) && !call.args.some(isEmpty),
     readsProject: nodes.some((node) => node.kind === "call" && code.writer.ownFolder?.test(sourceOf(code, node))),
     breaks: nodes.some((node) => isOwn(node) && !asked.includes(node) && breaks(node)),
   };

@@ -4,10 +4,12 @@ import { liveChecks } from "./code.js";
 
 /** Which failures on broken code are the repair's doing. */
 
+function keyOf({ strength, claim, subject, expected }: Check): string {
+  return JSON.stringify([strength, claim, subject, expected]);
+}
+
 /** The real checks that the test did not have before. */
 export function gainedChecks(before: Test, after: Test): Check[] {
-  const keyOf = ({ strength, claim, subject, expected }: Check): string =>
-    JSON.stringify([strength, claim, subject, expected]);
   const old = new Set(before.checks.map(keyOf));
   return after.checks.filter((check) => check.strength === "real" && !old.has(keyOf(check)));
 }
@@ -20,5 +22,7 @@ export function showsSurvival(before: Test, after: Test, { check, mutant }: Pick
   if (liveChecks(before).length === 0) return true;
   const gained = gainedChecks(before, after);
   const isPassed = (old: Check): boolean => gained.includes(old) || old.location.line < Number(check?.line);
-  return !mutant.blunt && liveChecks(after).every(isPassed);
+  const count = (checks: Check[]): number => checks.filter(({ strength }) => strength !== "tautology").length;
+  const isKept = count(liveChecks(after)) - gained.length >= count(liveChecks(before));
+  return !mutant.blunt && isKept && liveChecks(after).every(isPassed);
 }

@@ -69,15 +69,21 @@ function isNamed({ test, body }: TestCode, { message }: Mishap): boolean {
   return stemsOf(test.name).some((stem) => said.includes(stem) && !common.includes(stem) && !isErrorName(stem));
 }
 
+/** Whether the test has a remark for a success alone. */
+function notesSuccess(code: TestCode, { names, fillers }: Site): boolean {
+  return fillers.some(
+    ({ node }) =>
+      node.kind === "branch" && node.otherwise.length === 0 && asksFor(code, node, "success", String(names.at(-1))),
+  );
+}
+
 /** Whether the test's code looks for a failure, or is surprised by none. */
-function isAwaited(code: TestCode, { names, fillers }: Site, { field }: Mishap): boolean {
+function isAwaited(code: TestCode, site: Site, { field }: Mishap): boolean {
   const wants = ({ claim, negated, subject, strength }: Check): boolean =>
     claim === "succeeds"
       ? negated && strength !== "tautology"
       : !negated && field !== undefined && subject.includes(field);
-  const notesSuccess = ({ node }: Site["fillers"][number]): boolean =>
-    node.kind === "branch" && node.otherwise.length === 0 && asksFor(code, node, "success", String(names.at(-1)));
-  return liveChecks(code.test).some(wants) || fillers.some(notesSuccess);
+  return liveChecks(code.test).some(wants) || notesSuccess(code, site);
 }
 
 /** Whether a double that the test's file defines makes an error with that message. */
@@ -140,6 +146,11 @@ export function accidentAt(code: TestCode, choice: Choice): Obstacle | undefined
   // A table may have rows that are meant to fail, and only what all rows share is pinned.
   const mishaps = runs.flat().map((results) => results.map((seen) => mishapIn(seen)).find(Boolean));
   const [mishap] = mishaps.every(Boolean) ? mishaps : [];
+  const isSurprise = site.fillers.every(({ node }) =>
+    flatten(node).every((part) => part.kind !== "call" || part.args.every(({ kind }) => kind === "literal")),
+  );
+  if (runs.flat(2).at(-1)?.is === "success" && notesSuccess(code, site) && isSurprise)
+    return { reason: "its call succeeds, and it notes a success as if it expected an error" };
   if (!mishap || (isMeant(code, site, input, mishap) && !isForestalled(code, choice))) return fallbackAt(code, choice);
   const message = shortened(mishap.message);
   // With nothing but literals to go wrong, the failure may well be the test's point.

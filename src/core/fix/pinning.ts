@@ -1,5 +1,6 @@
 import { distinct } from "../base/order.js";
-import { flatten } from "../change/walk.js";
+import { boundBy, flatten, nameOf, namesIn } from "../change/walk.js";
+import { excerpt } from "../describe/source-text.js";
 import type { Check } from "../model/facts.js";
 import type { Pin, Seen, Setting, Written } from "../model/fix.js";
 import type { Node } from "../model/tree.js";
@@ -14,15 +15,17 @@ import {
   type Sighting,
   wantsTable,
 } from "./choice.js";
-import { asksFor, isLog, liveChecks, settingAt, sourceOf, type TestCode } from "./code.js";
+import { asksFor, fieldsOf, isLog, liveChecks, settingAt, sourceOf, type TestCode } from "./code.js";
 import { inputOf } from "./input.js";
 import { type Edit, offsetOf } from "./lines.js";
 import { accidentAt } from "./mishap.js";
+import { isVoid } from "./parts.js";
 import type { Taste } from "./pins.js";
 import { editsOf, freshName, type Placement } from "./placing.js";
 import { pinsOf } from "./rank.js";
+import { isExcused } from "./remarks.js";
 import { renamings } from "./revive.js";
-import { BLANK, calleeOf, mentions, type Site } from "./site.js";
+import { BLANK, calleeOf, isTarget, mentions, type Site } from "./site.js";
 import { Steadiness, type Surroundings } from "./steady.js";
 
 /** From the values that a test got to the edits that assert them. */
@@ -52,6 +55,21 @@ function isGuarded(code: TestCode, { statement, anchor, fillers }: Site, name: s
   return statement.siblings.some(asks) || liveChecks(code.test).some(succeeds);
 }
 
+/** Whether the call has nothing of the project or of the test in it, as `new Date().getFullYear()` has not. */
+function isForeign(code: TestCode, { call }: Site): boolean {
+  const own = [
+    ...flatten(code.body).flatMap(boundBy).flatMap(namesIn),
+    ...code.definitions.map(({ key }) => key),
+    ...code.test.targets.map(({ name }) => name),
+    code.body.receiver,
+  ];
+  return (
+    code.test.targets.length > 0 &&
+    !flatten(call).some((node) => own.includes(nameOf(node))) &&
+    excerpt(code.text, call) !== code.test.grounds?.unit
+  );
+}
+
 function isOutcome({ is }: Seen): boolean {
   return is === "error" || is === "success";
 }
@@ -59,6 +77,11 @@ function isOutcome({ is }: Seen): boolean {
 /** That a step of the setup succeeds is not what the test is about. */
 function isSetup({ site, runs }: Sighting): boolean {
   return !site.isUnit && site.names.every((name) => name === BLANK) && runs.flat(2).every(isOutcome);
+}
+
+function usualFields({ neighbours }: TestCode, { call }: Site): string[] {
+  const alike = neighbours.filter(({ targets }) => targets.some(({ name }) => name === calleeOf(call)));
+  return fieldsOf(alike.flatMap(({ checks }) => checks.filter(({ strength }) => strength === "real")));
 }
 
 /** For each result of the call. */
@@ -214,29 +237,50 @@ export function pinningsOf(
     name: test.name,
     source: text,
     code: sourceOf(code, code.span),
-    subjects: test.checks.map(({ subject }) => subject),
+    fields: fieldsOf(test.checks),
   };
   const choices = sightings
     .map((sighting): Choice => {
       const input = inputOf(code, sighting.site);
-      return { ...sighting, input, pins: pinsAt(code, sighting, { ...taste, input }) };
+      return {
+        ...sighting,
+        input,
+        pins: pinsAt(code, sighting, { ...taste, input, usual: usualFields(code, sighting.site) }),
+      };
     })
     .map(compared);
   const main = choices.toSorted((a, b) => Number(b.site.isUnit) - Number(a.site.isUnit))[0] as Choice;
+  const own = main.pins.flat();
   const accident = accidentAt(code, main);
   if (accident) return { pinnings: [], obstacle: accident };
   if (choices.some(isStock))
     return { pinnings: [], obstacle: { reason: "other tests or rows get the same result from other inputs" } };
   const doubt = doubtAbout(code, main);
   if (doubt) return { pinnings: [], obstacle: { reason: doubt } };
+  if (
+    own.length > 0 &&
+    isExcused(
+      code,
+      main.site,
+      own.every(({ value }) => isVoid(value)),
+    )
+  )
+    return {
+      pinnings: [],
+      obstacle: { reason: "a comment at its check may say why that is not stricter; settle that first" },
+    };
   // What stands before a unit that is never reached is why the test ends early.
   if (main.site.isUnit && main.runs.length === 0) return { pinnings: [], obstacle: { reason: obstacleOf(main) } };
-  // An object that the unit is given, or that a helper makes for it to be called on, is a tool of the test.
-  const isTool = ({ site, runs }: Choice): boolean =>
-    (runs.flat(2)[0]?.is === "object" &&
-      site.call.end < main.site.call.start &&
-      main.site.call.args.some((arg) => mentions(arg, site.names))) ||
-    (code.definitions.some(({ key }) => key === calleeOf(site.call)) && mentions(main.site.call.callee, site.names));
+  // What the unit is given, or is called on, is a tool of the test, unless the unit only asks a result about itself.
+  const isTool = ({ site, runs, input }: Choice): boolean => {
+    const { callee, args, start } = main.site.call;
+    const isOurs = isTarget(code, site.call);
+    const isObject = runs.flat(2)[0]?.is === "object";
+    const isHelped = code.definitions.some(({ key }) => key === calleeOf(site.call));
+    const isGiven = (isObject || !isOurs) && args.some((arg) => mentions(arg, site.names));
+    const isUsed = isHelped || (isObject && (args.length > 0 || !input.hasArguments));
+    return site.call.end < start && (isGiven || (isUsed && mentions(callee, site.names)));
+  };
   // The size of a list says nothing beside the list.
   const isMeasure = ({ site: { call } }: Choice): boolean =>
     call.args.length === 0 &&
@@ -244,7 +288,8 @@ export function pinningsOf(
       ({ site, runs, pins }) =>
         runs.flat(2)[0]?.is === "list" && pins.flat().length > 0 && mentions(call.callee, site.names),
     );
-  const isIdle = (choice: Choice): boolean => isTool(choice) || isMeasure(choice) || isNotebook(code, choice);
+  const isIdle = (choice: Choice): boolean =>
+    isForeign(code, choice.site) || isTool(choice) || isMeasure(choice) || isNotebook(code, choice);
   let count = 0;
   const chosen = choices.filter((choice) => {
     const { length } = accidentAt(code, choice) || doubtAbout(code, choice) || isIdle(choice) ? [] : choice.pins.flat();

@@ -34,8 +34,10 @@ export interface Taste {
   /** The test's name and code, whose words say which parts matter. */
   name: string;
   code: string;
-  /** What its checks look at, as source text. */
-  subjects: string[];
+  /** The fields that its checks look at. */
+  fields: string[];
+  /** Those that the real tests of the same function in its file look at. */
+  usual: string[];
 }
 
 type Container = Extract<Seen, { is: "list" | "map" | "object" }>;
@@ -185,10 +187,16 @@ function memberPin(path: Step[], runs: Container[], taste: Taste): Pin[] {
   return value ? [{ path, claim: "has", value: { is: "text", value, type: first.type } }] : [];
 }
 
-function containerPins(path: Step[], runs: Container[], taste: Taste): Pin[] {
+function containerPins(path: Step[], runs: Container[], taste: Taste, isOneOfSeveral: boolean): Pin[] {
   const [first] = runs as [Container];
   if (isCatalogue(first, taste)) return memberPin(path, runs, taste);
-  const isSmall = weightOf(first, taste) <= WHOLE.parts && widthOf(first) <= WHOLE.characters;
+  const keys = [...partsOf(first).keys()].map(String);
+  // Where the file's tests go by fields, a record of lists is not compared as a whole.
+  const isPicked =
+    keys.some((key) => taste.usual.includes(key)) && [...partsOf(first).values()].some((part) => sizeOf(part.seen));
+  // One record of several is not compared as a whole either: a field of each says more.
+  const isSmall =
+    !isPicked && !isOneOfSeveral && weightOf(first, taste) <= WHOLE.parts && widthOf(first) <= WHOLE.characters;
   const isShuffled = mayShuffle(first, taste) || (!allAlike(runs) && allAlike(runs.map(sorted)));
   if (isSmall && !isShuffled && allAlike(runs)) return [{ path, claim: "equals", value: first }];
   const isFlat =
@@ -201,8 +209,7 @@ function containerPins(path: Step[], runs: Container[], taste: Taste): Pin[] {
     size !== undefined &&
     !isTuple(first) &&
     allAlike(runs.map(sizeOf)) &&
-    (first.is === "list" ||
-      (parts.length === 0 && explainsLength(taste.input, size, [...partsOf(first).keys()].map(String))));
+    (first.is === "list" || (parts.length === 0 && explainsLength(taste.input, size, keys)));
   const length: Pin[] = isCounted
     ? [{ path, claim: "length", value: { is: "number", value: String(size), type: first.is } }]
     : [];
@@ -217,18 +224,23 @@ function partPins(path: Step[], runs: Seen[], taste: Taste): Pin[] {
     const isRecord = seen.is === "map" || seen.is === "object";
     const isRead = typeof key === "string" || key < (isRecord && !isTuple(runs[0] as Seen) ? 1 : ITEMS_READ);
     return isRead && parts.length === runs.length && allowsStep(step, seen, taste)
-      ? candidates([...path, step], parts, taste)
+      ? candidates(
+          [...path, step],
+          parts,
+          taste,
+          isRecord && typeof key === "number" && !isTuple(runs[0] as Seen) && all[0]?.size !== 1,
+        )
       : [];
   });
 }
 
-export function candidates(path: Step[], runs: Seen[], taste: Taste): Pin[] {
+export function candidates(path: Step[], runs: Seen[], taste: Taste, isOneOfSeveral = false): Pin[] {
   const [first] = runs as [Seen];
   if (first.is === "other" || !allAlike(runs.map(({ is }) => is))) return [];
   if (first.is === "text" || first.is === "error") return messagePin(path, runs, taste);
   if (first.is === "ok" || first.is === "some") return partPins(path, runs, taste);
   if (first.is === "list" || first.is === "map" || first.is === "object")
-    return containerPins(path, runs as Container[], taste);
+    return containerPins(path, runs as Container[], taste, isOneOfSeveral);
   if (!allAlike(runs)) return [];
   if (first.is === "variant" && !taste.steadiness.allowsText(first.value)) return [];
   if (first.is !== "number") return [{ path, claim: "equals", value: first }];

@@ -2,6 +2,7 @@ import { namesIn } from "../change/walk.js";
 import type { Node } from "../model/tree.js";
 import { holds, settingAt, sourceOf, type TestCode } from "./code.js";
 import { type Edit, indentAt, insertion, lineEnd, lineStart, linesBelow, withoutLines } from "./lines.js";
+import { remarksAt } from "./remarks.js";
 import { BLANK, mentions, type Site } from "./site.js";
 
 /** The edits that give a test's results names, and put statements after them. */
@@ -72,7 +73,14 @@ export function editsOf(code: TestCode, placements: Placement[]): Edit[] {
       const start = lineStart(text, node.start) + indentAt(text, node.start).length;
       return { start, end: lineEnd(text, node.end), text: lines.join(newline) };
     });
-  return [...placements.flatMap((placement, index) => naming(code, placement, placements.slice(0, index))), ...added];
+  // The comments of a placeholder speak of the check that was not there. One line above a condition says what is expected.
+  const remarks = [...needless].flatMap((node) => {
+    const { above, below } = remarksAt(code, node);
+    return node.kind === "branch" && above.length === 1 ? below : [...above, ...below];
+  });
+  const dropped = [...new Set(remarks)].map(({ start, end }) => withoutLines(text, { start, end: end - 1 }));
+  const named = placements.flatMap((placement, index) => naming(code, placement, placements.slice(0, index)));
+  return [...named, ...added, ...dropped];
 }
 
 /**

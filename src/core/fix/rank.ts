@@ -1,7 +1,7 @@
 import { isStatusName } from "../grade/names.js";
 import type { Pin, Seen } from "../model/fix.js";
 import { echoes, placed } from "./input.js";
-import { isBlank, partAt, partsOf, saysError, sizeOf } from "./parts.js";
+import { isBlank, isVoid, partAt, partsOf, saysError, sizeOf } from "./parts.js";
 import { candidates, type Taste } from "./pins.js";
 
 /** Chooses the few parts of a value that say most about a test. */
@@ -72,12 +72,33 @@ function isHandedBack({ path, value }: Pick<Pin, "path" | "value">, taste: Taste
 }
 
 /** Those inside the parts that the test's checks look at, if there are any. The rest is not its subject. */
-function focused(pins: Pin[], { subjects }: Taste): Pin[] {
-  const ends = subjects.flatMap(
-    (subject) => /(?:\.|\[["'])(?!length\b)(\w+)(?:\.length|\.len\(\))?\W*$/.exec(subject)?.[1] ?? [],
-  );
-  const inside = pins.filter((pin) => keysOf(pin).some((key) => ends.includes(key)));
-  return inside.length > 0 ? inside : pins;
+function focused(pins: Pin[], taste: Taste): Pin[] {
+  const inside = pins.filter((pin) => keysOf(pin).some((key) => taste.fields.includes(key)));
+  if (inside.length > 0) return inside;
+  // Failing that, the file's other tests show which parts its maintainer cares for.
+  const isUsual = (pin: Pin): boolean => keysOf(pin).some((key) => taste.usual.includes(key));
+  return pins.some((pin) => isUsual(pin) && (!isVoid(pin.value) || pins.every(({ value }) => isVoid(value))))
+    ? pins.filter((pin) => isUsual(pin) || keysOf(pin).length === 0 || interestIn(pin, taste) > 0)
+    : pins;
+}
+
+/** Of a few records, the field that tells them apart, in each. The first record may be any of them. */
+function columnOf(runs: Seen[], pins: Pin[], taste: Taste): Pin[] {
+  const columns = pins.map((pin) => {
+    const at = pin.path.findIndex(({ by }) => by === "index");
+    const length = sizeOf(partAt(runs[0], pin.path.slice(0, at)) as Seen) as number;
+    const isLabel = pin.claim === "equals" && ["text", "variant"].includes(pin.value.is);
+    if (at < 0 || at === pin.path.length - 1 || length > MAX_PINS || !isLabel) return [];
+    const cells = Array.from({ length }, (_, name) => {
+      const path = pin.path.with(at, { by: "index", name });
+      const parts = runs.flatMap((run) => partAt(run, path) ?? []);
+      return parts.length === runs.length ? candidates(path, parts, taste) : [];
+    }).flat();
+    const labels = new Set(cells.map(({ value }) => JSON.stringify(value)));
+    const isProse = cells.some(({ value }) => value.is === "text" && PROSE.test(value.value));
+    return cells.length === length && labels.size > 1 && !isProse ? cells : [];
+  });
+  return columns.find(({ length }) => length > 0) ?? [];
 }
 
 function scoreOf(pin: Pin, taste: Taste): number {
@@ -118,6 +139,7 @@ export function pinsOf(runs: Seen[], taste: Taste): Pin[] {
   // Nothing moves up into the place of these, since it would say even less.
   const isIncidental = (pin: Pin, rank: number): boolean =>
     isCommon(pin, runs[0] as Seen, taste) ||
+    (isVoid(pin.value) && !isBlank(pin.value)) ||
     (ownerOf(pin) !== "" && pin.claim === "length" && pin.path.some(({ by }) => by === "index")) ||
     few.slice(0, rank).some((other) => isTwin(pin, other));
   const own = few.filter((pin, rank) => interestIn(pin, taste) > 0 || !isIncidental(pin, rank));
@@ -128,7 +150,15 @@ export function pinsOf(runs: Seen[], taste: Taste): Pin[] {
   const best = kept.filter((pin, rank) => rank < (isEmpty ? 2 : 1) || !isBlank(pin.value) || scoreOf(pin, taste) > -3);
   // An index is safe only after the length.
   const leadsTo = (pin: Pin, other: Pin): boolean => pin.path.every((step, index) => step === other.path[index]);
-  return all.filter(
+  const chosen = all.filter(
     (pin) => best.includes(pin) || (pin.claim === "length" && best.some((other) => leadsTo(pin, other))),
   );
+  const column = columnOf(
+    runs,
+    news.toSorted((a, b) => interestIn(b, taste) - interestIn(a, taste)),
+    taste,
+  );
+  const list = chosen.find((pin) => pin.claim === "length" && column[0] && leadsTo(pin, column[0]));
+  if (!list) return chosen;
+  return chosen.flatMap((pin) => (pin === list ? [pin, ...column] : leadsTo(list, pin) ? [] : pin));
 }

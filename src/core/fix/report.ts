@@ -28,7 +28,7 @@ export type FixOutcome = (typeof OUTCOMES)[number];
 
 export interface Fixing {
   outcome: FixOutcome;
-  /** Why, as a clause. With `repaired`, only for a duplicate. */
+  /** Why, as a clause. A repaired test has none. */
   reason?: string;
   /** What was done to checks that could not fail. */
   revived?: string[];

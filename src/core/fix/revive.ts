@@ -84,7 +84,7 @@ const compareWithMessage: Reviver = (code, [{ node }]) => {
 
 const CONDITIONS = new Set<OperatorName>([...VERDICTS, "not", "contains", "empty"]);
 
-function isCondition(code: TestCode, node: Node): boolean {
+export function isCondition(code: TestCode, node: Node): boolean {
   return node.kind === "operator"
     ? CONDITIONS.has(node.op)
     : code.writer.condition?.test(sourceOf(code, node)) === true;
@@ -105,11 +105,29 @@ const assertDropped: Reviver = (code, around) => {
 
 const assertArgument: Reviver = (code, [{ node }]) => assertCondition(code, node, childrenOf(node)[1]);
 
-/** Only a comparison of two values says what is expected. A log under `err != nil` often notes an expected error. */
+/** Only a comparison of two values, or a search for one, says what is expected. A log under `err != nil` often notes an expected error. */
 const failOnMismatch: Reviver = (code, [{ node }], { claim, negated }) => {
   const [log, ...rest] = node.kind === "branch" && node.otherwise.length === 0 ? node.consequent : [];
   const [found] = log && rest.length === 0 ? renamings(code, log) : [];
-  return found && claim === "equals" && !negated ? { did: found.did, edits: [found.edit] } : undefined;
+  return found && ["equals", "contains"].includes(claim) && !negated
+    ? { did: found.did, edits: [found.edit] }
+    : undefined;
+};
+
+const dropAlternative: Reviver = (code, [{ node }]) => {
+  const choices = flatten(node).filter((part) => part.kind === "operator" && part.op === "or");
+  const [kept, last] = choices.slice(0, 1).flatMap(childrenOf).slice(-2);
+  if (last?.kind !== "literal" || last.value !== true) return undefined;
+  return {
+    did: "removed the alternative that is always true",
+    edits: [
+      {
+        start: (kept as Node).end + code.text.slice((kept as Node).end).search(/\s*(or|\|\|)/),
+        end: last.end,
+        text: "",
+      },
+    ],
+  };
 };
 
 /** Moves lines one level out, but for those that go on a string. */
@@ -127,7 +145,7 @@ function outdented({ text }: TestCode, statement: Node, body: Node[], { start, e
 }
 
 /** Takes away the first line of a statement and all from `cut` on, and leaves its body in its place. */
-function unwrap(code: TestCode, { node, siblings }: Statement, body: Node[], cut: number): Edit[] | undefined {
+export function unwrap(code: TestCode, { node, siblings }: Statement, body: Node[], cut: number): Edit[] | undefined {
   const { text } = code;
   const opening = lineEnd(text, node.start);
   const others = siblings.filter((other) => other !== node).flatMap(flatten);
@@ -201,6 +219,7 @@ const REVIVERS: Partial<Record<ReasonId, Reviver>> = {
   "no-matcher": assertArgument,
   "only-prints": assertArgument,
   "only-logged": failOnMismatch,
+  "true-alternative": dropAlternative,
   swallowed: letFailureThrough,
   "weaker-fallback": letFailureThrough,
   suppressed: stopSuppressing,

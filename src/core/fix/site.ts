@@ -1,6 +1,7 @@
 import { distinct } from "../base/order.js";
 import { childrenOf, flatten, namesIn } from "../change/walk.js";
 import { excerpt } from "../describe/source-text.js";
+import type { Check } from "../model/facts.js";
 import type { ReasonId } from "../model/reasons.js";
 import type { Assign, Call, Node, Span } from "../model/tree.js";
 import { holds, isLog, type Statement, sourceOf, standsAlone, statementsAt, type TestCode } from "./code.js";
@@ -14,7 +15,8 @@ const MAX_SITES = 6;
 /** Why a check is true of any result. */
 const ALWAYS_TRUE: ReasonId[] = ["constant", "never-negative", "true-alternative", "either-way"];
 
-/** A statement that only gets rid of results, logs them under a condition, or checks what is always true of them. */
+/** A statement that only gets rid of results, logs them under a condition, or checks what is always true of them or
+ * offers them a choice. */
 interface Filler {
   node: Node;
   /** The results that it asks about. */
@@ -33,6 +35,8 @@ export interface Site {
   /** The statement below which the assertions go. If it is a filler, they go above it, or in its place. */
   anchor: Node;
   fillers: Filler[];
+  /** The weak checks of its results that stay. */
+  guards: Node[];
   /** Its statement only logs which way the call came out, or checks what is always true of it. */
   isRemark: boolean;
   /** The test is about this call. */
@@ -90,7 +94,11 @@ function checkedCalls(code: TestCode): Call[] {
 export function unitOf(code: TestCode): Call | undefined {
   const { test, text, body } = code;
   const calls = flatten(body).filter(isCall);
-  return calls.findLast((call) => excerpt(text, call) === test.grounds?.unit) ?? checkedCalls(code).at(-1);
+  const unit = calls.findLast((call) => excerpt(text, call) === test.grounds?.unit);
+  const checked = checkedCalls(code).at(-1);
+  // What is made from nothing, and then given something to work on, is only the tool.
+  const isTool = unit?.args.length === 0 && checked && checked.start > unit.end && checked.args.length > 0;
+  return isTool ? checked : (unit ?? checked);
 }
 
 function namesOf({ target }: Assign, code: TestCode): string[] {
@@ -111,19 +119,19 @@ function discardedBy(code: TestCode, node: Node): string | undefined {
   return code.writer.discard.exec(sourceOf(code, node))?.[1];
 }
 
+export function isAlwaysTrue({ reason, helper }: Check): boolean {
+  return !helper && ALWAYS_TRUE.some((id) => id === reason?.is);
+}
+
 /** Whether it is a check that any result passes. */
 function isVacuous({ test, text }: TestCode, node: Node): boolean {
   const checks = test.checks.filter(({ location }) => holds(node, offsetOf(text, location)));
   const isSingle =
     node.kind === "call" || (node.kind === "branch" && node.consequent.length + node.otherwise.length === 1);
-  return (
-    isSingle &&
-    checks.length > 0 &&
-    checks.every(({ reason, helper }) => !helper && ALWAYS_TRUE.some((id) => id === reason?.is))
-  );
+  return isSingle && checks.length > 0 && checks.every(isAlwaysTrue);
 }
 
-function isTarget({ test }: TestCode, call: Call): boolean {
+export function isTarget({ test }: TestCode, call: Call): boolean {
   return test.targets.some(({ name }) => name === calleeOf(call));
 }
 
@@ -137,7 +145,7 @@ function workIn(code: TestCode, node: Node): Call[] {
 }
 
 /** Whether it does no more than log, name the parts of a value, and return. */
-function onlyLogs(code: TestCode, node: Node): boolean {
+export function onlyLogs(code: TestCode, node: Node): boolean {
   if (isVacuous(code, node)) return workIn(code, node).length === 0;
   if (node.kind === "branch") return [...node.consequent, ...node.otherwise].every((inner) => onlyLogs(code, inner));
   if (node.kind === "exit") return node.how === "return" && !node.value;
@@ -155,10 +163,17 @@ function leaves(node: Node): boolean {
   );
 }
 
+/** Whether it is a check that takes one result or another, as `assert rows is None or len(rows) > 0` does. */
+function takesSeveral(code: TestCode, node: Node, names: string[]): boolean {
+  const offers = (part: Node): boolean =>
+    part.kind === "operator" && part.op === "or" && part.operands.every((operand) => mentions(operand, names));
+  return isCall(node) && holdsCheck(code, node) && flatten(node).some((part) => isCall(part) && part.args.some(offers));
+}
+
 function fillerIn(code: TestCode, node: Node, names: string[]): Filler[] {
-  if (isVacuous(code, node)) {
+  if (isVacuous(code, node) || takesSeveral(code, node, names)) {
     const asked = names.filter((name) => mentions(node, [name]));
-    return asked.length > 0 && onlyLogs(code, node) ? [{ node, names: asked, leaves: false }] : [];
+    return asked.length > 0 && workIn(code, node).length === 0 ? [{ node, names: asked, leaves: false }] : [];
   }
   // Rust's `match` is a block that starts by taking its value.
   const isMatch = node.kind === "block" && node.body.at(-1)?.kind === "branch";
@@ -226,7 +241,10 @@ function siteAt(
     ? workIn(code, node).every((call) => holds(base.value, call.start))
     : node.kind === "branch" && onlyLogs(code, node) && !leaves(node);
   const anchor = (!isRemark && anchorIn(code, own, used, fillers)) || node;
-  return { ...base, statement, names, anchor, fillers, isRemark };
+  const guards = [...(isRemark ? [] : [node]), ...own.filter((other) => mentions(other, used))].filter(
+    (other) => isCall(other) && holdsCheck(code, other, true) && !fillers.some((filler) => filler.node === other),
+  );
+  return { ...base, statement, names, anchor, fillers, guards, isRemark };
 }
 
 /** Undefined if the result can neither be named nor be taken out of its statement without changing what runs. */

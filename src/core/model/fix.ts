@@ -93,6 +93,8 @@ export interface Writer {
   stopping?: Record<string, string>;
   /** The condition that a variable holds a success, and that it holds nothing. `%` stands for its name. */
   conditions?: { success: string; absence: string };
+  /** Matches the condition that a variable holds something, or has a member. Its group is the name. */
+  presence?: RegExp;
   /** Matches a statement that only gets rid of a variable. Its group is the name. */
   discard: RegExp;
   /** Shortens assertions that take several lines, for a report. */

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { perObject } from "../../core/base/memo.js";
 import { codeOf, type TestCode } from "../../core/fix/code.js";
 import { type Edit, edited, type Line, textOf } from "../../core/fix/lines.js";
 import { type Sheet, sheetOf, type Version, versionOf } from "../../core/fix/sheet.js";
@@ -49,6 +50,7 @@ export interface Reading {
   files: TestFile[];
   /** The present facts of a test of the original. Undefined if it is gone, or can no longer be read. */
   now(test: Test): Test | undefined;
+  /** Of a test of the original, or of `files`. */
   code(test: Test): TestCode | undefined;
 }
 
@@ -56,7 +58,7 @@ export interface Trial extends Pick<RunOptions, "narrow" | "verbose" | "together
   env?: Record<string, string>;
   /** The versions hold statements of the recorder. */
   records?: boolean;
-  /** The compiler rejects this test's version. It must be given another, or none. */
+  /** The compiler rejects this test's version. */
   onFault?(test: Test): void;
 }
 
@@ -100,9 +102,13 @@ export class Bench {
       const first = sheets.get(file)?.rangeOf(test)[0];
       return byPath.get(file)?.file.tests.find(({ startLine, name }) => startLine === first && name === test.name);
     }
+    const codes = perObject<Test, TestCode | undefined>();
     const code = (test: Test): TestCode | undefined => {
-      const [facts, read] = [now(test), byPath.get(test.location.file)];
-      return facts && read && codeOf(facts, read.file.tests, read.text, read.workspace, this.writer);
+      const read = byPath.get(test.location.file);
+      const facts = read?.file.tests.includes(test) ? test : now(test);
+      return (
+        facts && read && codes(facts, () => codeOf(facts, read.file.tests, read.text, read.workspace, this.writer))
+      );
     };
     // Which runner takes a file may be known only from the whole repository.
     const files = this.filesOf(tests).map((file) => ({ ...file, tests: byPath.get(file.path)?.file.tests ?? [] }));
@@ -132,9 +138,10 @@ export class Bench {
     });
     const mend = (errors: Fault[][]): boolean => {
       const faulty = onFault ? this.blame(errors) : [];
+      const before = faulty.map((test) => this.versions.get(test));
       for (const test of faulty) onFault?.(test);
       this.lay(records);
-      return faulty.length > 0;
+      return faulty.some((test, index) => this.versions.get(test) !== before[index]);
     };
     scratch.tidy();
     this.lay(records);

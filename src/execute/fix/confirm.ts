@@ -1,3 +1,4 @@
+import { isAlwaysTrue } from "../../core/fix/site.js";
 import type { Test } from "../../core/model/facts.js";
 import type { TestResult } from "../../core/prove/match.js";
 import { verdictOf } from "../../core/verdict/judge.js";
@@ -6,6 +7,7 @@ import { forAPerson, giveUp, type Job, nextDraft, open, testsOf } from "./job.js
 import { typeErrorsIn } from "./type-check.js";
 
 const ONLY_SUCCEEDS = "its result shows only that the call succeeds; check the effect that it has";
+const HALF_DONE = "one of its checks would still be true of any result";
 const NOT_COMPILING = "the assertion for it does not compile";
 
 /** The tests that pass when nothing is changed, and no longer do. */
@@ -34,6 +36,7 @@ async function audit(bench: Bench, jobs: Job[]): Promise<void> {
       : `the audit would call the repaired test \`${verdict}\``;
     const why = job.drafts[0]?.obstacle ?? objection;
     if (verdict !== "real") nextDraft(bench, job, why);
+    else if (now?.checks.some(isAlwaysTrue)) nextDraft(bench, job, HALF_DONE);
   }
 }
 
@@ -50,7 +53,6 @@ async function run(bench: Bench, jobs: Job[]): Promise<void> {
   const onFault = (test: Test): void => {
     const job = jobOf(test);
     if (job) nextDraft(bench, job, NOT_COMPILING);
-    else bench.versions.delete(test);
   };
   const results = await bench.run(testsOf(jobs), { narrow: bench.isCompiled, onFault });
   const others = new Map([...results].filter(([test]) => !jobOf(test)));

@@ -72,15 +72,11 @@ async function fixWave(shop: Workshop, jobs: Job[], options: FixOptions): Promis
   const bench = new Bench(shop, files, originals, writer);
   const [focused, weak] = [jobs.filter(({ rule }) => rule === FOCUSED), jobs.filter(({ rule }) => rule !== FOCUSED)];
   await unfocus(bench, focused, writer);
-  await draft(bench, weak, options.deletes);
-  await confirm(bench, open(weak));
-  await earn(bench, open(weak), options);
-  for (const job of weak.filter(({ repeats }) => repeats)) {
-    const isRepaired = job.fixing?.outcome === "repaired";
-    job.fixing = isRepaired
-      ? { ...(job.fixing as Fixing), reason: `it is also safe to delete: ${job.repeats}` }
-      : { outcome: "safe-to-delete", reason: job.repeats };
-  }
+  const redraft = await draft(bench, weak);
+  do {
+    await confirm(bench, open(weak));
+    await earn(bench, open(weak), options);
+  } while (!options.signal?.aborted && (await redraft()));
   if (options.deletes) await deleteTests(bench, weak);
   shop.scratch.restore();
   if (options.signal?.aborted) {

@@ -21,8 +21,6 @@ export interface Job extends Task {
   /** Best first. The first is the one in the copy. */
   drafts: Draft[];
   fixing?: Fixing;
-  /** Why it is safe to delete, for a duplicate that is repaired like its original unless it is to be deleted. */
-  repeats?: string;
 }
 
 export function open(jobs: Job[]): Job[] {

@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { openCondition, requireCondition } from "../../../src/core/fix/conditions.js";
 import { edited, linesOf, textOf } from "../../../src/core/fix/lines.js";
 import { revivalsOf, unfocusing } from "../../../src/core/fix/revive.js";
-import { unitOf } from "../../../src/core/fix/site.js";
+import { sitesOf, unitOf } from "../../../src/core/fix/site.js";
 import { bodyAfter, golang, js, py, read, rs } from "./support.js";
 
 async function revived(files) {
@@ -180,4 +181,75 @@ test("the focus marker of a suite is found above its test, past a neighbour", as
   const text = 'fdescribe("a", () => {\n  fit("b", () => {});\n\n  it("c", () => {});\n});\n';
   const { tests, writer } = await read({ ...js(""), "a.test.js": text });
   expect(unfocusing(tests[1], text, writer)).toEqual({ start: 0, end: 9, text: "describe" });
+});
+
+test.each([
+  ["an alternative that is always true", py("assert fare(5) == 450 or True"), "assert fare(5) == 450"],
+  ["one after brackets", js("expect((fare(5) === 450) || true).toBe(true);"), "expect((fare(5) === 450)).toBe(true);"],
+  ["not one that is another constant", py("assert fare(5) == 450 or 1"), undefined],
+  [
+    "a logged search",
+    golang(
+      'q, _ := Parse("a")\nif !strings.Contains(fmt.Sprint(q), "1") {\n\tt.Log("no 1")\n}',
+      '\t"fmt"\n\t"strings"\n',
+    ),
+    'q, _ := Parse("a")\nif !strings.Contains(fmt.Sprint(q), "1") {\n\tt.Error("no 1")\n}',
+  ],
+])("%s is revived", async (_name, files, expected) => {
+  expect(await revived(files)).toBe(expected);
+});
+
+test.each([
+  [
+    "a condition that the test's object is there",
+    golang('q, _ := Parse("a")\nif q != nil {\n\t_ = q.Add(1)\n}'),
+    'q, _ := Parse("a")\nif q == nil {\n\tt.Fatal("q is nil")\n}\n_ = q.Add(1)',
+  ],
+  [
+    "the same in Python",
+    py("q = quote(5)\nif q is not None:\n    r = fare(q)\n    assert r is not None"),
+    "q = quote(5)\nassert q is not None\nr = fare(q)\nassert r is not None",
+  ],
+  ["not one that it is missing", py("q = quote(5)\nif q is None:\n    assert fare(1) is not None"), undefined],
+  ["not one on a setting", py("q = DEBUG\nif q is not None:\n    assert fare(1) is not None"), undefined],
+  ["not one on a field", py("q = quote(5)\nif q.on is not None:\n    assert fare(1) is not None"), undefined],
+  ["not one on its truth", py("q = quote(5)\nif q:\n    assert fare(1) is not None"), undefined],
+  ["not one with another branch", py("q = quote(5)\nif q is not None:\n    fare(1)\nelse:\n    fare(2)"), undefined],
+  [
+    "one that spares a result its checks",
+    js("const r = quote(5);\nexpect(r).toBeDefined();\nif (r.length > 0) {\n  expect(r[0]).toBeDefined();\n}"),
+    "const r = quote(5);\nexpect(r).toBeDefined();\nexpect(r.length > 0).toBe(true);\nexpect(r[0]).toBeDefined();",
+  ],
+  [
+    "one that is a call",
+    py("r = quote(5)\nassert r is not None\nif isinstance(r, list):\n    assert r[0]"),
+    "r = quote(5)\nassert r is not None\nassert isinstance(r, list)\nassert r[0]",
+  ],
+  ["not one with no check", py("r = quote(5)\nassert r is not None\nif len(r) > 0:\n    print(r)"), undefined],
+  ["not one on a line with its body", py("r = quote(5)\nassert r is not None\nif len(r) > 0: assert r[0]"), undefined],
+  ["not where there is none", py("assert fare(1) is not None"), undefined],
+  [
+    "one that it has a method",
+    py('q = quote(5)\nif hasattr(q, "total"):\n    assert fare(q) is not None'),
+    'q = quote(5)\nassert hasattr(q, "total")\nassert fare(q) is not None',
+  ],
+])("of the conditions around the unit, this is asserted: %s", async (_name, files, expected) => {
+  const { code } = await read(files);
+  const revival = requireCondition(code, sitesOf(code).at(-1));
+  expect(revival && bodyAfter(code, revival.edits)).toBe(expected);
+});
+
+test.each([
+  ["if err := Save(1); err != nil {\n\tt.Log(err)\n}", "err := Save(1)\nif err != nil {\n\tt.Log(err)\n}"],
+  [
+    'err := Save(2)\nt.Log(err)\nif _, err := Parse("a"); err != nil {\n\t_ = err\n}',
+    'err := Save(2)\nt.Log(err)\n_, err = Parse("a")\nif err != nil {\n\t_ = err\n}',
+  ],
+  ["if err := Save(1); err != nil {\n\tt.Fatal(err)\n}", undefined],
+  ["_ = Save(1)", undefined],
+  ["Save(1)", undefined],
+])("a call is taken out of a Go condition that only logs: %j", async (body, expected) => {
+  const { code } = await read(golang(body));
+  const revival = openCondition(code, code.text.search(/Save\(1|Parse/));
+  expect(revival && bodyAfter(code, revival.edits)).toBe(expected);
 });

@@ -51,7 +51,8 @@ export async function read(files) {
   const { examine, workspace } = await openExaminers(memorySnapshot(files), { assertionFunctions: [] })(language);
   const { tests } = examine(path);
   const writer = WRITERS[language];
-  return { tests, test: tests[0], text, writer, code: codeOf(tests[0], tests, text, workspace, writer) };
+  const codeFor = (test) => codeOf(test, tests, text, workspace, writer);
+  return { tests, test: tests[0], text, writer, codeFor, code: codeFor(tests[0]) };
 }
 
 /** The test's body once the edits are made, without its indentation. */

@@ -495,8 +495,8 @@ describe("a part that says nothing of the test is left out", () => {
     expect((await pin(calls, [rows])).pinned).toEqual(["assert len(r) == 1", 'assert r[0]["name"] == "ride"']);
   });
 
-  test("the second record of a list", async () => {
-    const rows = [object({ name: "a" }), object({ name: "b" })];
+  test("the second record of a list, if no field tells it from the first", async () => {
+    const rows = [object({ name: "a" }), object({ name: "a" })];
     expect((await pin(calls, [rows])).pinned).toEqual(["assert len(r) == 2", 'assert r[0].name == "a"']);
   });
 

@@ -101,14 +101,53 @@ describe.runIf(HAS_PYTEST)("with pytest", () => {
     );
   });
 
-  test("a weak duplicate is repaired with its original, so that a second run has nothing to do", () => {
+  test("a weak duplicate is safe to delete, before and after its original is repaired", () => {
     const twice = HOLLOW + HOLLOW.slice(HOLLOW.indexOf("\n")).replace("test_fare", "test_again");
     const root = folder({ "fares.py": FARES, "test_fares.py": twice });
     expect(fix(root, ["--write"]).outcomes).toEqual({
       test_fare: "repaired",
-      test_again: 'repaired: it is also safe to delete: it has the same body and inputs as "test_fare"',
+      test_again: 'safe-to-delete: it has the same body and inputs as "test_fare"',
     });
-    expect(fix(root).report.files).toEqual([]);
+    const { outcomes, report } = fix(root);
+    expect(outcomes.test_again).toMatch(/^safe-to-delete: it duplicates "test_fare"/);
+    expect(report.files).toEqual([]);
+  });
+
+  test("a repair that another repair makes possible is made in the same run", () => {
+    const fares = 'def label(zone):\n    return "no such zone" if len(zone) < 9 else zone\n';
+    const tests = source`
+      from fares import label
+
+      def test_blank():
+          assert isinstance(label(""), str)
+
+      def test_inner():
+          assert isinstance(label("inner"), str)
+    `;
+    const root = folder({ "fares.py": fares, "test_fares.py": tests });
+    expect(fix(root, ["--write", "--warnings"]).outcomes).toEqual({ test_blank: "repaired", test_inner: "repaired" });
+    expect(fix(root, ["--warnings"]).report.files).toEqual([]);
+  });
+
+  test("a choice of results and an alternative that is always true give way, and the gate passes that", () => {
+    const tests = source`
+      from fares import fare
+
+      def test_either():
+          total = fare(5)
+          assert isinstance(total, int) or total is None
+
+      def test_long():
+          assert fare(10) == 650 or True
+
+      def test_short():
+          assert fare(1) == 291 or True
+    `;
+    const root = repository({ "fares.py": FARES, "test_fares.py": tests });
+    const { tests: found } = fix(root, ["--write", "--warnings"]);
+    expect(Object.values(found).map(({ outcome }) => outcome)).toEqual(["repaired", "repaired", "hides-a-failure"]);
+    expect(textAt(root, "test_fares.py")).toContain("    total = fare(5)\n    assert total == 450\n");
+    expect(crucible(root, ["gate", "--base", "HEAD"]).status).toBe(0);
   });
 
   test("an error that only the sandbox causes is not pinned", () => {

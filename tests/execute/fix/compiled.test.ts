@@ -6,6 +6,47 @@ import { hasTool } from "../../support/toolchains.js";
 import { fix, textAt } from "./support.js";
 
 describe.runIf(hasTool("go", "version"))("Go", () => {
+  test("replaces conditions that only log or that are always met, and reads bytes as a text", () => {
+    const root = folder({
+      "go.mod": "module example.com/fare\n\ngo 1.21\n",
+      "fare.go": source`
+        package fare
+        import "errors"
+        type Printer struct { Lead string }
+        func New() *Printer { return &Printer{"to "} }
+        func (p *Printer) Ticket(zone string) []byte { return []byte(p.Lead + zone) }
+        func Check(km int) error {
+          if km < 0 { return errors.New("distance is negative") }
+          return nil
+        }`,
+      "fare_test.go": source`
+        package fare
+
+        import "testing"
+
+        func TestNegative(t *testing.T) {
+          if err := Check(-1); err != nil {
+            t.Log(err)
+          }
+        }
+
+        func TestTicket(t *testing.T) {
+          printer := New()
+          if printer != nil {
+            ticket := printer.Ticket("Oslo")
+            _ = ticket
+          }
+        }
+        `.replaceAll("  ", "\t"),
+    });
+    const { tests } = fix(root, ["--write"]);
+    expect(tests.TestNegative.pinned).toEqual(['if err == nil || err.Error() != "distance is negative" { … }']);
+    expect(tests.TestTicket).toMatchObject({
+      revived: ["asserted the condition `printer != nil`"],
+      pinned: ['if string(ticket) != "to Oslo" { … }'],
+    });
+  });
+
   test("pins results and errors, but no value that the other tests of the package change", () => {
     const root = folder({
       "go.mod": "module example.com/fare\n\ngo 1.21\n",

@@ -8,6 +8,7 @@ import (
 	crucibleReflect "reflect"
 	crucibleSort "sort"
 	crucibleStrconv "strconv"
+	crucibleStrings "strings"
 	crucibleUTF8 "unicode/utf8"
 )
 
@@ -67,6 +68,9 @@ func crucibleDescribe(value crucibleReflect.Value, depth int) (seen crucibleSeen
 			items = append(items, crucibleDescribe(value.Index(index), depth+1))
 		}
 		if kind.Elem().Kind() == crucibleReflect.Uint8 && value.Len() > 0 {
+			if text := string(value.Bytes()); crucibleUTF8.ValidString(text) && !crucibleStrings.ContainsRune(text, 0) {
+				return crucibleSeen{"is": "text", "value": text, "type": "[]byte"}
+			}
 			return crucibleOther
 		}
 		return crucibleSeen{"is": "list", "length": value.Len(), "items": items, "type": kind.String()}

@@ -20,6 +20,7 @@ function reach(subject: string, path: Step[], value: Seen): string {
     if (step.by === "field") return `${code}.${step.name}`;
     return `${code}[${step.by === "key" ? quoted(step.name, '"') : step.name}]`;
   }, subject);
+  if (value.is === "text" && value.type === "[]byte") return `string(${part})`;
   return value.is === "text" && value.isRendered ? `${part}.String()` : part;
 }
 
@@ -151,7 +152,7 @@ function withTestify(subject: string, { path, claim, value }: Pin, setting: Sett
   if (claim === "near") return call("InDelta", [literal, part, "0.001"]);
   if (claim === "members") return call("ElementsMatch", [literal, part]);
   if (value.is === "boolean" && !value.boxed) return call(value.value ? "True" : "False", [part]);
-  return call(isWritable(value) ? "Equal" : "EqualValues", [typedLiteralOf(value), part]);
+  return call(isWritable(value) || value.type === "[]byte" ? "Equal" : "EqualValues", [typedLiteralOf(value), part]);
 }
 
 function usesTestify({ source }: Setting): boolean {
@@ -198,6 +199,7 @@ export const WRITER: Writer = {
       : failure(`${subject} == nil`, `${handleOf(setting)}.Fatal`, `${subject} is nil`, []),
   stopping: { Error: "Fatal", Errorf: "Fatalf" },
   conditions: { success: "% == nil", absence: "% == nil" },
+  presence: /^(\w+) != nil$/,
   discard: /^_ = (\w+)$/,
   abridged: (code) => code.replace(/^((?:if|for) .*) \{\n(?:\t.*\n)+\}/gm, "$1 { … }"),
   binding: (names, fresh, value) => `${names.join(", ")} ${fresh.length > 0 ? ":=" : "="} ${value}`,

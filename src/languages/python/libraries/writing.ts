@@ -124,6 +124,7 @@ export const WRITER: Writer = {
   mayShuffle: (items) => items.length <= 3 && items.every(({ is }) => is === "text"),
   assertions,
   holds: (condition, setting) => ({ lines: [spellingOf(setting).holds.replace("%", () => condition)] }),
+  presence: /^(?:hasattr\()?(\w+)(?: is not None|, ["']\w+["']\))$/,
   discard: /^_ = (\w+)$/,
   binding: (names, _fresh, value) => `${names.join(", ")} = ${value}`,
   resultName: snakeResult,
