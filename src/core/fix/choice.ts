@@ -7,7 +7,7 @@ import type { Node } from "../model/tree.js";
 import type { Statement, TestCode } from "./code.js";
 import { echoes, explainsLength, explainsNumber, type Input } from "./input.js";
 import { isVoid, partsOf, textsIn } from "./parts.js";
-import { isNamedBy } from "./rank.js";
+import { isMost, isNamedBy } from "./rank.js";
 import { BLANK, calleeOf, type Site } from "./site.js";
 
 /** Weighs the pins of a test's calls together, and says why there are none. */
@@ -113,13 +113,23 @@ export function isStock({ runs, input, peers = [] }: Choice): boolean {
   const [results = []] = runs.flat();
   const [seen] = results;
   const texts = seen?.is === "text" || seen?.is === "list" ? textsIn(seen) : [];
-  const isMessage = texts.some((text) => !/^[\w./:-]*$/.test(text)) && !texts.some((text) => echoes(input, text));
+  const messages = texts.filter((text) => !/^[\w./:-]*$/.test(text));
+  const isMessage = messages.length > 0 && !texts.some((text) => echoes(input, text));
+  // A complaint that nearly every input gets is about the way in which all the tests call the code.
+  const isGeneral = messages.some(
+    (text) =>
+      !echoes(input, text) &&
+      isMost(
+        peers.filter((other) => other.flatMap(textsIn).includes(text)),
+        peers,
+      ),
+  );
   const isScore = seen?.is === "number" && !input.plain;
   const isShared = peers.some((other) => JSON.stringify(other) === JSON.stringify(results));
   const [turns = []] = runs;
   const isRepeated =
     isMessage && !input.plain && input.hasArguments && turns.length > 1 && distinct(turns).length === 1;
-  return (isMessage || isScore) && !input.isEdge && (isShared || isRepeated);
+  return !input.isEdge && (isGeneral || ((isMessage || isScore) && (isShared || isRepeated)));
 }
 
 /** Whether it is a list that starts with no input, and that the test itself adds to. */

@@ -13,6 +13,10 @@ const MOST = 0.8;
 /** Three words, or an icon. */
 const PROSE = /\S \S+ \S|^\p{Extended_Pictographic}/u;
 
+export function isMost(some: unknown[], peers: unknown[]): boolean {
+  return some.length >= Math.max(MIN_PEERS, MOST * peers.length);
+}
+
 function keysOf({ path }: Pin): string[] {
   return path.flatMap((step) => (typeof step.name === "string" ? step.name : []));
 }
@@ -51,9 +55,9 @@ function isVacant({ path, value }: Pin, { peers }: Taste): boolean {
 /** Whether nearly all other tests get this part too. It then says nothing of this test's input. */
 function isCommon({ path, value }: Pin, whole: Seen, { peers }: Taste): boolean {
   const own = JSON.stringify(partAt(whole, path));
-  const { length } = peers.filter((peer) => JSON.stringify(partAt(peer, path)) === own);
+  const alike = peers.filter((peer) => JSON.stringify(partAt(peer, path)) === own);
   const isVerdict = value.is === "boolean" || isStatusName(String(path.at(-1)?.name));
-  return !isVerdict && typeof path[0]?.name === "string" && length >= Math.max(MIN_PEERS, MOST * peers.length);
+  return !isVerdict && typeof path[0]?.name === "string" && isMost(alike, peers);
 }
 
 /** Whether two fields hold the same text. */

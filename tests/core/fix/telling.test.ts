@@ -544,6 +544,13 @@ describe("a stock answer is not pinned", () => {
     expect(await beside(py(there("shop.name(a)")), "The system", "The system")).toEqual(['assert r == "The system"']);
   });
 
+  test("if nearly all other tests get one of its messages", async () => {
+    const files = py(there('quote("a b c")'));
+    const own = ["not a ride", "too far"];
+    expect(await beside(files, own, ["not a ride"], ["not a ride", "no zone"])).toBeUndefined();
+    expect(await beside(files, own, ["not a ride"], ["no zone"])).toBeDefined();
+  });
+
   test("if each turn of a loop gets it", async () => {
     const { code } = await read(py(`for a in ["x", "y"]:\n    r = quote(a)\n    assert r is not None`));
     const turns = [[seen("The system")], [seen("The system")]];
