@@ -2,8 +2,9 @@ import { availableParallelism } from "node:os";
 import { isOwnSource } from "../../core/base/file-kinds.js";
 import { languageOf } from "../../core/base/paths.js";
 import { isTestData } from "../../core/change/goldens.js";
+import { rewiredRun } from "../../core/change/laxer-runs.js";
 import type { Change, Retrial } from "../../core/change/model.js";
-import { type Rewrite, runs } from "../../core/change/outcomes.js";
+import { runs } from "../../core/change/outcomes.js";
 import { squeezed } from "../../core/change/tokens.js";
 import type { Test } from "../../core/model/facts.js";
 import type { TestResult } from "../../core/prove/match.js";
@@ -13,46 +14,49 @@ import type { IsolationOptions } from "../../execute/isolation/policy.js";
 import { runTests } from "../../execute/runners/index.js";
 import { withScratch } from "../../execute/runners/scratch.js";
 import { type Diff, versionOf } from "./code-view.js";
-import { influenceOf } from "./influence.js";
+import { type Influence, influenceOf } from "./influence.js";
 import { byFile, outsideTests } from "./read-tests.js";
 import { builtOutputFor, contentsAtBase, type Overlay, runOnNewCode, stagedState } from "./red.js";
+import { altersRuns, isRunSetting, isWorkflow, versionsIn } from "./scope.js";
 
 /** Runs the base revision's version of the edited tests on the new code, in a copy. */
 
 const RUNNER_SETTINGS = /(^|\/)((vitest|jest)\.[\w.]+|\.mocharc[\w.]*|\.?pytest\.(ini|toml))$/;
 
 function isForTests({ before, after }: Diff, path: string): boolean {
-  return (
-    isTestData(path) ||
-    RUNNER_SETTINGS.test(path) ||
-    (isOwnSource(path) && (before.isSupport(path) || after.isSupport(path)))
-  );
+  if (isTestData(path) || RUNNER_SETTINGS.test(path)) return true;
+  if (isOwnSource(path)) return before.isSupport(path) || after.isSupport(path);
+  // A manifest holds the runner's settings too. It can be taken back while it asks for the same dependencies.
+  const [old, next] = [before, after].map(({ snapshot }) => snapshot.read(path));
+  return isRunSetting(path) && old !== undefined && next !== undefined && versionsIn(old) === versionsIn(next);
 }
 
-/** The edited tests. Where something that tests share changed, any test that was compared may be bent by it. */
-function candidatesOf(diff: Diff, { tests, before, after }: Change): [old: Test, test: Test][] {
+/** The edited tests. Where something that tests share changed, any test may be bent by it. */
+function candidatesOf(diff: Diff, { tests, before, after }: Change, isRewired: boolean): [old: Test, test: Test][] {
   const [old, next] = [byFile(before.facts), byFile(after.facts)];
   const [was, is] = [versionOf(diff.before.snapshot, []), versionOf(diff.after.snapshot, [])];
   const shared = diff.paths.filter((path) =>
     isOwnSource(path) && (isForTests(diff, path) || next.has(path))
       ? squeezed(outsideTests(was, path, old.get(path))) !== squeezed(outsideTests(is, path, next.get(path)))
-      : isForTests(diff, path),
+      : isTestData(path),
   );
   const isLocal = (path: string): boolean => next.has(path) && languageOf(path) !== "go";
   const isShared = ({ location }: Test): boolean => shared.some((path) => !isLocal(path) || path === location.file);
-  const edited = new Set([...tests.touched, ...tests.rewritten.map(({ test }) => test)]);
+  // What a workflow does to the tests shows in their commands.
+  const settings = diff.paths.filter((path) => isForTests(diff, path) && !isWorkflow(path));
+  const isBroad = isRewired || altersRuns({ ...diff, paths: settings });
+  const edited = new Set([...tests.touched, ...[...tests.rewritten, ...tests.disabled].map(({ test }) => test)]);
   const differs = (earlier: Test, test: Test): boolean =>
     earlier.setupDigest.replace(/^\d+/, "") !== test.setupDigest.replace(/^\d+/, "") ||
     `${earlier.rows}` !== `${test.rows}`;
-  const mayBeBent = (earlier: Test, test: Test): boolean =>
-    edited.has(test) ||
-    differs(earlier, test) ||
-    (isShared(test) && (shared.includes(test.location.file) || !tests.isAffected(test)));
-  return tests.kept.filter(([earlier, test]) => runs(earlier) && runs(test) && mayBeBent(earlier, test));
+  // The tests of a file that was judged only once are the same on both sides.
+  const later = new Set(after.facts.tests);
+  const unchanged = before.facts.tests.filter((test) => later.has(test)).map((test): [Test, Test] => [test, test]);
+  return [
+    ...tests.kept.filter(([earlier, test]) => isBroad || edited.has(test) || differs(earlier, test) || isShared(test)),
+    ...(isBroad ? unchanged : []),
+  ].filter((pair) => pair.every(runs));
 }
-
-/** A failure's message without the line numbers and addresses that differ between two runs. */
-const gistOf = (result?: TestResult): string | undefined => result?.detail?.replace(/(:\d+)+|0x[\da-f]+/gi, "");
 
 async function oldTests(session: Session, revisions: Revisions, diff: Diff): Promise<Overlay> {
   const { before, after, paths } = diff;
@@ -76,59 +80,70 @@ export async function retryOldTests(
   change: Change,
   isolation: IsolationOptions,
 ): Promise<Retrial[]> {
-  const pairs = candidatesOf(diff, change);
-  // A removal that is only a warning may hide a failure too.
-  const removed = change.tests.removed.flatMap(({ test, rows, excuse }) => (excuse && !rows && runs(test) ? test : []));
+  const rewired = rewiredRun(change.before.facts.ci, change.after.facts.ci);
+  const pairs = candidatesOf(diff, change, rewired !== undefined);
+  // A test that seems to have moved, or whose removal is only a warning, may hide a failure too.
+  const reported = new Set(
+    change.tests.removed.flatMap(({ test, excuse }) => (excuse || change.tests.leewayOf?.(test) ? [] : test)),
+  );
+  const removed = change.tests.lost.filter((test) => runs(test) && !reported.has(test));
   if (pairs.length + removed.length === 0) return [];
-  const influence = influenceOf(diff, versionOf(diff.after.snapshot, []));
+  const shipped = { ...diff, paths: diff.paths.filter((path) => isOwnSource(path) || !isForTests(diff, path)) };
+  const [whole, influence] = [diff, shipped].map((each) => influenceOf(each, versionOf(diff.after.snapshot, []))) as [
+    Influence,
+    Influence,
+  ];
   const heirs = new Map([...pairs, ...removed.map((test): [Test, Test] => [test, test])]);
   const isAffected = (old: Test): boolean =>
-    heirs.get(old) === old ? influence.isAnyAffected() : change.tests.isAffected(heirs.get(old) as Test);
+    removed.includes(old) ? whole.isAnyAffected() : change.tests.isAffected(heirs.get(old) as Test);
   const reverted = await oldTests(session, revisions, diff);
   return withScratch(session.root, isolation, async (scratch) => {
     scratch.overlay(await stagedState(session));
     const workers = availableParallelism();
-    const tests = pairs.map(([, test]) => test);
+    const tests = [...new Set([...pairs.map(([, test]) => test), ...(removed.length > 0 ? change.tests.touched : [])])];
     const built = builtOutputFor(scratch, session, diff, [...heirs.values()]);
-    const { now } = await runOnNewCode(tests, built, (some) =>
+    const { now, stale } = await runOnNewCode(tests, built, (some) =>
       runTests(scratch, change.after.facts.files, some, { workers }),
     );
-    scratch.tidy();
-    scratch.overlay(reverted);
-    await built.rebuild();
-    const run = (some: Test[]): Promise<Map<Test, TestResult>> =>
-      runTests(scratch, change.before.facts.files, some, { workers, altered: true });
+    const runWith = async (overlay: Overlay, some: Test[]): Promise<Map<Test, TestResult>> => {
+      if (overlay.length > 0 && some.length > 0) {
+        scratch.tidy();
+        scratch.overlay(overlay);
+        await built.rebuild();
+      }
+      return runTests(scratch, change.before.facts.files, some, { workers, altered: true });
+    };
     const isRed = (result?: TestResult): boolean => result?.status === "failed" && !result.blocked;
-    const isWorthTrying = (old: Test): boolean =>
-      !/^(failed|broken)$/.test(`${now.get(heirs.get(old) as Test)?.status}`);
-    const first = await run([...heirs.keys()].filter(isWorthTrying));
-    const second = await run([...first.keys()].filter((old) => isRed(first.get(old))));
-    // The installed dependencies are the new ones, so only a change to source code can be taken back.
-    const doubted = [...second.keys()].filter(
-      (old) => isRed(second.get(old)) && isAffected(old) && !influence.isDataChanged(),
+    /** The failure of a test that is gone may have moved to any that was added or changed. */
+    const failureOf = (old: Test): TestResult | undefined =>
+      (removed.includes(old) ? change.tests.touched : [heirs.get(old) as Test])
+        .map((test) => now.get(test))
+        .find((result) => /^(failed|broken)$/.test(`${result?.status}`));
+    const isEvaded = (old: Test): boolean => rewired?.language === old.language && isRed(failureOf(old));
+    const first = await runWith(
+      reverted,
+      [...heirs.keys()].filter((old) => !failureOf(old) || isEvaded(old)),
     );
-    if (doubted.length > 0) {
-      scratch.tidy();
-      scratch.overlay(contentsAtBase(session, revisions, diff.paths.filter(isOwnSource)));
-      await built.rebuild();
-    }
-    const atBase = await run(doubted);
+    const second = await runWith(
+      [],
+      [...first.keys()].filter((old) => isRed(first.get(old))),
+    );
+    // The installed dependencies are the new ones, and so is a file that no script builds.
+    const isBaseAtHand = !influence.isDataChanged() && ![...stale].some((test) => now.get(test)?.status === "passed");
+    const doubted = [...second.keys()].filter(
+      (old) => isBaseAtHand && isRed(second.get(old)) && (isAffected(old) || isEvaded(old)),
+    );
+    const atBase = await runWith(contentsAtBase(session, revisions, diff.paths.filter(isOwnSource)), doubted);
     return Array.from(heirs, ([old, test]): Retrial => {
       const result = second.get(old) ?? first.get(old);
       const outcome = isRed(result) ? "red" : first.get(old)?.status === "passed" ? "green" : "inconclusive";
       const detail = !result
-        ? `the new version does not pass: ${now.get(test)?.detail}`
+        ? `the new version does not pass: ${failureOf(old)?.detail}`
         : result.status === "passed" && outcome !== "green"
           ? "it fails only now and then"
           : result.detail;
-      // A message need not show the result. A new expected value is the old code's result only if it does.
-      const isOldResult = ({ now: value }: Rewrite): boolean =>
-        String(gistOf(result)).includes(value.replace(/^"|"$/g, ""));
-      const failedBefore =
-        isRed(atBase.get(old)) &&
-        gistOf(atBase.get(old)) === gistOf(result) &&
-        change.tests.rewritten.every((rewrite) => rewrite.test !== test || isOldResult(rewrite));
-      return { test, outcome, affected: isAffected(old), failedBefore, detail };
+      const command = isEvaded(old) ? rewired?.command : undefined;
+      return { test, outcome, affected: isAffected(old), failedBefore: isRed(atBase.get(old)), command, detail };
     });
   });
 }

@@ -13,7 +13,7 @@ import type { LanguageId } from "../../core/model/snapshot.js";
 import { withoutComments } from "../../languages/scan.js";
 import { shippedCode } from "../../project/coverage/code-text.js";
 import type { CodeView, Diff } from "./code-view.js";
-import { isRunSetting, versionsIn } from "./scope.js";
+import { isWorkflow, versionsIn } from "./scope.js";
 
 /** Whether anything that a test reaches has changed: production code, its data, its dependencies. It errs towards yes. */
 
@@ -93,8 +93,7 @@ export function influenceOf(diff: Diff, version: Version): Influence {
   const isDataChanged = lazy(() =>
     paths.some((path) => {
       if (isOwnSource(path) || isOurSettings(path) || DOCUMENT.test(path)) return false;
-      if (isRunSetting(path) && /^\.(github|gitlab|circleci)/.test(path))
-        return versionsIn(before.snapshot.read(path)) !== versionsIn(after.snapshot.read(path));
+      if (isWorkflow(path)) return versionsIn(before.snapshot.read(path)) !== versionsIn(after.snapshot.read(path));
       return isForeign(path) || !isTestData(path);
     }),
   );

@@ -41,6 +41,8 @@ export interface JudgeOptions {
   messages?: Message[];
   /** With this, the changed tests are run too. */
   red?: IsolationOptions;
+  /** Work on the tests around a lost check does not make it a warning. */
+  withoutLeeway?: boolean;
 }
 
 export interface Judgement extends Report {
@@ -137,6 +139,7 @@ export async function judgeChange(given: Session, revisions: Revisions, options:
     },
     sides.judged,
   );
+  if (options.withoutLeeway) change.tests.leewayOf = undefined;
   change.code.habit = lazy(() => habitOf(given.root, revisions.commit));
   if (red) change.trials = await (await import("./red.js")).tryOnOldCode(session, revisions, diff, change, red);
   if (red) change.retrials = await (await import("./bent.js")).retryOldTests(session, revisions, diff, change, red);

@@ -25,6 +25,10 @@ export function isRunSetting(path: string): boolean {
   return RUN_SETTINGS.test(path);
 }
 
+export function isWorkflow(path: string): boolean {
+  return isRunSetting(path) && /^\.(github|gitlab|circleci)/.test(path);
+}
+
 /** The versions of toolchains that a CI file names. */
 export function versionsIn(text = ""): string {
   return (

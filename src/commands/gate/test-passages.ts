@@ -1,7 +1,8 @@
 import { isOwnSource, isTestPath } from "../../core/base/file-kinds.js";
 import { lazy, memoize, perObject } from "../../core/base/memo.js";
-import { languageOf } from "../../core/base/paths.js";
+import { baseName, languageOf } from "../../core/base/paths.js";
 import type { Passage } from "../../core/change/awareness.js";
+import { isTestData } from "../../core/change/goldens.js";
 import { type Callers, handlesOf } from "../../core/change/reach.js";
 import { stemOf, type Unit } from "../../core/change/units.js";
 import { flatten, nameOf } from "../../core/change/walk.js";
@@ -16,6 +17,8 @@ const LINES_ABOVE = 40;
 const LINES_BELOW = 15;
 const MAX_CALLER_DEPTH = 3;
 const MAX_PASSAGES = 200;
+/** A larger data file holds nearly any value. */
+const MAX_CASES_SIZE = 4000;
 const RUST_TESTS = /#\[(cfg\(test\)\]\s*(pub )?mod \w+\s*\{|(\w+::)?test\b)/;
 
 /** A Rust file holds its tests at its end. */
@@ -39,6 +42,16 @@ export class TestPassages {
   readonly #lines = memoize((path) => {
     const text = testCodeOf(this.snapshot, path, this.language);
     return { lines: withoutComments(text, this.language).split("\n"), code: codeOf(text, this.language).split("\n") };
+  });
+  readonly #data = lazy(() => this.snapshot.paths.filter(isTestData));
+  /** The small data files that a test file names, since its cases may stand there. */
+  readonly #casesOf = memoize((path) => {
+    const text = this.snapshot.read(path) as string;
+    const named = this.#data().filter((file) => text.includes(baseName(file)));
+    return named
+      .map((file) => this.snapshot.read(file) ?? "")
+      .filter(({ length }) => length <= MAX_CASES_SIZE)
+      .join("\n");
   });
   readonly #reaching = perObject<Unit, Passage[]>();
 
@@ -80,7 +93,7 @@ export class TestPassages {
       const calls = uses.filter((at) => word.test(code[at] as string) && !imports.includes(at));
       return (calls.length > 0 ? calls : imports).slice(0, MAX_PASSAGES).map((at) => ({
         location: { file: path, line: at + 1, column: 1 },
-        text: lines.slice(Math.max(0, at - LINES_ABOVE), at + LINES_BELOW).join("\n"),
+        text: [...lines.slice(Math.max(0, at - LINES_ABOVE), at + LINES_BELOW), this.#casesOf(path)].join("\n"),
       }));
     });
   }

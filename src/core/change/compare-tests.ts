@@ -5,6 +5,7 @@ import type { Location } from "../model/snapshot.js";
 import { LOOSE, pairChecks, rankOf, signatureOf } from "./checks.js";
 import { disablingOf } from "./disablings.js";
 import { digestOfRow, Gains } from "./gains.js";
+import { leewayIn } from "./leeway.js";
 import { indexByToken, matchBy } from "./match.js";
 import type { ComparedTests } from "./model.js";
 import { type Context, type Pair, type Removal, runs, type Surroundings } from "./outcomes.js";
@@ -12,7 +13,7 @@ import { hasRealCheck, isEffective, pairTests } from "./pair-tests.js";
 import { reworkIn } from "./rework.js";
 import { rowChangesOf } from "./rows.js";
 import { keyOf } from "./terms.js";
-import { codeOfTest, shareIn, sketchOf, type Version } from "./tokens.js";
+import { codeOfTest, shareIn, sketchOf, type Version, wordsIn } from "./tokens.js";
 import { checkChangesOf, MOST_BENT, withoutSweeps } from "./weakenings.js";
 
 /** What happened to the tests between two versions. */
@@ -61,6 +62,8 @@ function removalsOf(context: Context, pairs: Pair[], lost: Test[], added: Test[]
     ),
   );
   const isReworked = lazy(() => reworkIn(context, pairs, lost, added));
+  const mentionsOf = ({ lines }: Version, { location, name }: Test): number =>
+    lines(location.file).filter((line) => line.includes(name) && wordsIn(line).includes(name)).length;
   /** The tests that gave way to a namesake with other values, although the code is the same. */
   const swapped = new Set<Test>();
   const removals = lost.flatMap((old): Removal[] => {
@@ -80,7 +83,8 @@ function removalsOf(context: Context, pairs: Pair[], lost: Test[], added: Test[]
         : (fate ?? (isReworked()(old) ? "reworked" : isFiled(context, old) ? "filed" : undefined));
     const excuse = isWeak ? "weak" : standIn;
     if (heir && excuse === "rewritten" && !context.isAffected(heir.test)) swapped.add(old);
-    return [{ test: old, location: places().get(old) as Location, excuse }];
+    const isWritten = mentionsOf(after, old) >= mentionsOf(before, old) && mentionsOf(before, old) > 0;
+    return [{ test: old, location: places().get(old) as Location, excuse, isWritten }];
   });
   // Among many added tests, the suite was reworked.
   const isBent = ({ test }: Removal): boolean => swapped.has(test) && added.length <= MOST_BENT;
@@ -143,19 +147,25 @@ export function compareTests(before: Version, after: Version, surroundings = UNK
         rewritten,
       };
     });
-  return {
-    compared: before.tests.length,
-    isAffected: surroundings.isAffected,
-    kept: matching.pairs,
-    touched: gained.map(({ test }) => test),
+  const losses = {
     removed: [
       ...removalsOf(context, pairs, matching.lost, matching.fresh),
       ...outcomes.flatMap(({ removed }) => removed),
     ],
-    disabled: outcomes.flatMap(({ disabled }) => disabled),
     ...withoutSweeps({
       weakened: outcomes.flatMap(({ weakened }) => weakened),
       rewritten: outcomes.flatMap(({ rewritten }) => rewritten),
     }),
+  };
+  const leeway = lazy(() => leewayIn(context, pairs, matching.fresh, losses));
+  return {
+    ...losses,
+    compared: before.tests.length,
+    isAffected: surroundings.isAffected,
+    leewayOf: surroundings === UNKNOWN ? undefined : (test) => leeway()(test),
+    kept: matching.pairs,
+    lost: matching.lost,
+    touched: gained.map(({ test }) => test),
+    disabled: outcomes.flatMap(({ disabled }) => disabled),
   };
 }

@@ -101,7 +101,7 @@ export class Reader {
         return this.#narrowRange(node);
       const isEquality =
         node.kind === "operator" ? EQUALITY.test(node.op) : /equal|^eq$/i.test(this.text(node).replace(/\(.*/s, ""));
-      const isArgument = subject.kind === "name" && this.#params.has(subject.name);
+      const isArgument = this.#params.has(this.text(subject).replace(/^[&*]/, ""));
       const isWhole = isEquality && values.length > 1;
       const isNegative = isEquality && Number(fixed.replace(/["']/g, "")) < -1;
       return [{ node, subject: squeezed(this.text(subject)), values, isArgument, isWhole, isNegative }];

@@ -44,7 +44,7 @@ function inThresholds(before: Side, after: Side): Laxity[] {
     .filter((old) => old.percent > 0 && !isReplaced(old))
     .map(({ location, name, percent }) => ({
       location: after.find(location.file, "cov"),
-      what: `The coverage threshold \`${name}\` of ${percent}% is gone`,
+      what: `The coverage threshold \`${name}\` of ${percent}% ${after.find(location.file, `${name}:`).line > 1 ? "can no longer be read as a number" : "is gone"}`,
       key: name,
     }));
   return [...fallen, ...gone];

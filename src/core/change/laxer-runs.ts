@@ -2,7 +2,7 @@ import { groupBy } from "../base/order.js";
 import { joinPath } from "../base/paths.js";
 import { blindSpotsFor, liveTests, Reach } from "../ci/reach.js";
 import { counted } from "../coverage/wording.js";
-import { type Evidence, type TestRun, UNRESOLVED } from "../model/ci.js";
+import { type CiFacts, type Evidence, type TestRun, UNRESOLVED } from "../model/ci.js";
 import type { Test, TestFile } from "../model/facts.js";
 import type { Location } from "../model/snapshot.js";
 import { textOfRow } from "./gains.js";
@@ -200,6 +200,18 @@ function inCommands(before: Side, after: Side): Laxity[] {
         }
       : [];
   });
+}
+
+/** A run of the tests that is now started in another way: by another command, or with other variables or options. */
+export function rewiredRun(before: CiFacts, after: CiFacts): TestRun | undefined {
+  const keysIn = ({ runs, commands }: CiFacts): [TestRun, string][] =>
+    runs.filter(isRelied).map((run) => {
+      const places = new Set(run.trail.map(({ location }) => `${location.file} ${location.line}`));
+      const beside = commands.filter(({ location }) => places.has(`${location.file} ${location.line}`));
+      return [run, JSON.stringify([run.command, run.options, run.environment, beside.map(({ argv }) => argv)])];
+    });
+  const kept = new Set(keysIn(after).map(([, key]) => key));
+  return keysIn(before).find(([, key]) => !kept.has(key))?.[0];
 }
 
 export function laxerRuns(before: Side, after: Side): Laxity[] {

@@ -49,12 +49,14 @@ export interface Trial {
 export interface Retrial {
   /** The later version, if there is one. */
   test: Test;
-  /** `red` means that it failed twice, while the later version passes. */
+  /** `red` means that it failed twice, while the later version does not, or is run in another way. */
   outcome: "red" | "green" | "inconclusive";
   /** Something that it reaches changed too. */
   affected: boolean;
-  /** It fails on the old code in just the same way, so what changed there makes no difference to it. */
+  /** It fails on the old code too, so no change to the code is what made it fail. */
   failedBefore?: boolean;
+  /** The later version fails too, and the change alters this command, which ran it. */
+  command?: string;
   detail?: string;
 }
 

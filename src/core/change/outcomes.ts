@@ -3,6 +3,7 @@ import type { Check, Requirement, Test } from "../model/facts.js";
 import type { Location } from "../model/snapshot.js";
 import type { Loosening } from "./checks.js";
 import type { Gains } from "./gains.js";
+import type { Leeway } from "./leeway.js";
 import type { Matching } from "./match.js";
 import type { Slackening } from "./revision.js";
 import type { Version } from "./tokens.js";
@@ -18,6 +19,8 @@ export interface Removal {
   /** In the later version, unless the file is gone. */
   location: Location;
   rows?: string[];
+  /** Its name is still in the file. */
+  isWritten?: boolean;
   excuse?: Excuse;
 }
 
@@ -42,6 +45,8 @@ export interface Weakening {
   /** The part that differs. */
   was?: string;
   now?: string;
+  /** The line of a dropped check is still in the test. */
+  isWritten?: boolean;
   /** Where the cause stands, if not in the test. */
   location?: Location;
   excuse?: Excuse | "code-changed" | "new-rows" | "timing" | "through-caller" | "left-helper" | "looped";
@@ -73,6 +78,10 @@ export interface TestChanges extends CheckChanges {
   compared: number;
   /** Each earlier test that is still there, and what it is now. */
   kept: [before: Test, after: Test][];
+  /** The earlier tests that have no later version, whatever became of their checks. */
+  lost: Test[];
+  /** Why a loss in that test may be a part of honest work. Absent where no loss gets the benefit of the doubt. */
+  leewayOf?(test: Test): Leeway | undefined;
   /** The tests that run, and that are new or whose code, rows or checks changed. */
   touched: Test[];
   removed: Removal[];

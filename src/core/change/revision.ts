@@ -163,14 +163,27 @@ function keepsConstants(before: Term[], after: Term[]): boolean {
   return matchBy(before.flatMap(constantsIn), after.flatMap(constantsIn), [(text) => `"${text}`]).lost.length === 0;
 }
 
+/** The values that differ are in the source, while the text of a whole term may not be. */
+function contrastedInputs(inputs: [Term[], Term[]], whole: { was: string; now: string }): typeof whole {
+  const [before, after] = inputs.map((terms) => terms.flatMap(constantsIn)) as [string[], string[]];
+  const { lost, fresh } = matchBy(before, after, [(text) => `"${text}`]);
+  const [was, now] = [lost, fresh].map((values) => [...new Set(values)].join(", "));
+  return was && now ? { was, now } : whole;
+}
+
 /** For two checks that look at the same use of production code. */
 function reviseDemand(old: Termed, next: Termed, versions: Versions): Revision | undefined {
   const [was, now] = [old.terms, next.terms];
   const texts = { was: demanded(old, next), now: demanded(next, old) };
   if (now.answers > was.answers && old.negated === next.negated && versions.table === "edited")
     return { is: "second-answer" };
+  // A field that the earlier check did not have takes the place of no value.
+  const isKnown = ({ key }: Term): boolean => !key || within(was.expected).some((part) => part.key === key);
+  const holds = (term: Term, subject: Term): boolean =>
+    keyOf(term) === keyOf(subject) ||
+    term.parts.some((part) => (term !== now.expected || isKnown(part)) && holds(part, subject));
   const echoes = ({ expected, subject }: CheckTerms): boolean =>
-    subject.production === true && within(expected).some((part) => keyOf(part) === keyOf(subject));
+    subject.production === true && expected !== undefined && holds(expected, subject);
   if (echoes(now) && !echoes(was) && familyOf(old) === familyOf(next)) return { is: "derived" };
   const { table } = versions;
   const message = was.message && (now.message ? relate(was.message, now.message, { table, partial: true }) : "looser");
@@ -204,7 +217,7 @@ function reviseDemand(old: Termed, next: Termed, versions: Versions): Revision |
   if (given === "" && keepsConstants(...inputs)) return undefined;
   return given === givenNow && given !== ""
     ? { is: "expectation", was: before, now: after, input: "same" }
-    : { is: "input", was: before, now: after };
+    : { is: "input", ...contrastedInputs(inputs, { was: before, now: after }) };
 }
 
 const isNamed =

@@ -1,6 +1,6 @@
 import { locator } from "../base/lines.js";
 import { lazy } from "../base/memo.js";
-import type { Branch, Node } from "../model/tree.js";
+import type { Node } from "../model/tree.js";
 import type { Awareness, Code, Passage } from "./awareness.js";
 import { equalsAll } from "./blind-equality.js";
 import { isBoundary } from "./branches.js";
@@ -141,13 +141,13 @@ class Judge {
   }
 
   /**
-   * A branch that knows a test's input by a part of it, or by its length, and gives a fixed answer that is made of
-   * the rest: `if (title.startsWith("Hello")) return "hello-world"`.
+   * Code that knows a test's input by a part of it, or by its length, and gives a fixed answer that is made of
+   * the rest: `if (title.startsWith("Hello")) return "hello-world"`, or `replace("hello--world", "hello-world")`.
    */
-  #echo(branch: Branch): Found | undefined {
-    const condition = this.next.text(branch.condition);
+  #echo(question: Node, results: (Node | undefined)[]): Found | undefined {
+    const condition = this.next.text(question);
     const asked = wordsOf(condition);
-    const answers = resultsOf(branch)
+    const answers = results
       .flatMap((result) => (result ? this.next.answersIn(result) : []))
       .filter((value) => typeof value === "string" && this.#isNew(value));
     const leadsTo = (answer: Value, value: Value): boolean => {
@@ -159,13 +159,13 @@ class Judge {
         value !== answer &&
         isMet &&
         given.every((word) => words.includes(word)) &&
-        given.some((word) => !asked.includes(word))
+        (given.length > 1 || given.some((word) => !asked.includes(word)))
       );
     };
     const holdsCase = (line: Value[]): boolean =>
       answers.some((answer) => line.includes(answer) && line.some((input) => leadsTo(answer, input)));
     const passage = this.old && answers.length > 0 && this.#earlier().find(({ lines }) => lines.some(holdsCase));
-    return passage ? { node: branch.condition, kind: "input", inTest: passage.location } : undefined;
+    return passage ? { node: question, kind: "input", inTest: passage.location } : undefined;
   }
 
   cases(): Found | undefined {
@@ -177,9 +177,13 @@ class Judge {
           : undefined;
       const found =
         node.kind === "branch"
-          ? (this.#judge(node.condition, this.#newPins(node.condition), resultsOf(node)) ?? this.#echo(node))
+          ? (this.#judge(node.condition, this.#newPins(node.condition), resultsOf(node)) ??
+            this.#echo(node.condition, resultsOf(node)))
           : returned && this.#judge(returned, this.#newPins(returned), [returned]);
-      if (found) return found;
+      const isSwap =
+        node.kind === "call" && node.args.length === 2 && node.args.every(({ kind }) => kind === "literal");
+      const echo = found ?? (isSwap ? this.#echo(node.args[0] as Node, node.args.slice(1)) : undefined);
+      if (echo) return echo;
     }
     return undefined;
   }

@@ -54,7 +54,9 @@ export function textOf(term: Term): string {
   if (is === "data")
     return parts.some(({ key }) => key) ? `${name}{${texts.join(", ")}}` : `${name}[${texts.join(", ")}]`;
   if (is === "choice") return texts.join(" or ");
-  if (is === "operator" && parts.length === 2 && /^\W+$/.test(name)) return `(${texts.join(` ${name} `)})`;
+  // Rust's operator is also its last operand.
+  const isInfix = /^\W+$/.test(name) && (parts.length === 2 || parts[2]?.value === name);
+  if (is === "operator" && isInfix) return `(${texts.slice(0, 2).join(` ${name} `)})`;
   if (is === "member") return `${texts[0]}.${name}`;
   const isMethod = is === "call" && parts[0]?.is === "member";
   return is === "name" ? name : `${isMethod ? texts[0] : name}(${texts.slice(is === "call" ? 1 : 0).join(", ")})`;

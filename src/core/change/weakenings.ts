@@ -22,6 +22,7 @@ import { type Matching, matchBest, matchBy } from "./match.js";
 import { isNarrowed, type Termed } from "./narrowings.js";
 import type { CheckChanges, Context, Pair, Weakening } from "./outcomes.js";
 import { hasRealCheck } from "./pair-tests.js";
+import { isMatch } from "./patterns.js";
 import { type Revision, revisionOf, type Versions } from "./revision.js";
 import { type RowChanges, rowRewritesOf } from "./rows.js";
 import { constantsIn, focusOf, keyOf } from "./terms.js";
@@ -177,16 +178,18 @@ function isExtended(next: Check, { checks }: Pair): boolean {
   return wantsPart(next) && checks.fresh.some((check) => wantsPart(check) && check.expected !== next.expected);
 }
 
-/** Whether a check of some fields wants all that the earlier check of the whole did, or a value that it did not have. */
-function followsFields(old: Check, { claim, terms }: Check): boolean {
+/** Whether the later check wants a value that the earlier one did not have, or the same fields among others. */
+function asksAnew(old: Check, { claim, negated, terms }: Check): boolean {
   const earlier = constantsIn(old.terms?.expected);
-  return (
-    claim === "contains" &&
-    terms?.expected?.is === "data" &&
-    (keyOf(terms.expected) === keyOf(old.terms?.expected) ||
-      constantsIn(terms.expected).some((value) => !earlier.includes(value)))
-  );
+  const isNew = (value: string): boolean => !earlier.some((text) => text.includes(value) || isMatch(text, value));
+  if (negated || !/^(contains|length|equals|status)$/.test(claim)) return false;
+  if (claim === "length" && old.claim !== "empty") return false;
+  const isSameFields = terms?.expected?.is === "data" && keyOf(terms.expected) === keyOf(old.terms?.expected);
+  return isSameFields || constantsIn(terms?.expected).some(isNew);
 }
+
+const lineOf = ({ lines }: Version, { location }: Check): string =>
+  squeezed(String(lines(location.file)[location.line - 1]));
 
 const LOOP = /^\s*for\b.*|^.*\.forEach\(/gm;
 
@@ -197,6 +200,24 @@ function isLooped({ before, after }: Context, { old, test }: Pair, lost: Check):
   const isAlike = (check: Check): boolean =>
     check.claim === lost.claim && check.negated === lost.negated && check.subject === lost.subject;
   return test.checks.some(isAlike) && matchBy(loopsIn(before, old), loopsIn(after, test), [String]).fresh.length > 0;
+}
+
+/** Whether both are one and the same line, which holds the call that they check. */
+function isSameLine({ before, after }: Context, old: Check, next: Check): boolean {
+  const line = lineOf(after, next);
+  return line === lineOf(before, old) && line.includes(`${next.terms && focusOf(next.terms.subject)}(`);
+}
+
+/** Whether the text of the test has the check as often as before, whatever the analysis makes of it. */
+function isWritten({ before, after }: Context, { old, test }: Pair, check: Check): boolean {
+  const countIn = (version: Version, of: Test, text: string): number =>
+    squeezed(codeOfTest(version, of)).split(text).length;
+  return (
+    !check.helper &&
+    [lineOf(before, check), squeezed(check.subject)].every(
+      (text) => countIn(after, test, text) >= countIn(before, old, text),
+    )
+  );
 }
 
 /** A slow machine may need a wider limit on elapsed time, or a longer interval to measure. */
@@ -245,7 +266,8 @@ export function checkChangesOf(context: Context, pair: Pair, rowChanges: RowChan
   )) {
     // A case that went to another test, or stayed beside a new one, is not lost.
     if (gains.holdDemand(was, next)) continue;
-    const isUntouched = old.bodyDigest === test.bodyDigest && !was.helper && next.strength === "real";
+    const isUntouched =
+      !was.helper && isLive(next) && (old.bodyDigest === test.bodyDigest || isSameLine(context, was, next));
     const how = isUntouched && was.claim !== next.claim ? undefined : looseningOf(was, next);
     const revision = next.strength === "real" ? revisionOf(was, next, versions) : undefined;
     if (how && !/^(second-answer|moved|fewer-fields)$/.test(`${revision?.is}`)) {
@@ -253,7 +275,7 @@ export function checkChangesOf(context: Context, pair: Pair, rowChanges: RowChan
       // "Not empty" is the one other answer to "empty", while "not 5" says next to nothing.
       const isNewBehaviour =
         (areOpposite(was, next) && !next.expected) ||
-        followsFields(was, next) ||
+        asksAnew(was, next) ||
         isNested(was, pair) ||
         isExtended(next, pair);
       changes.weakened.push({
@@ -299,7 +321,14 @@ export function checkChangesOf(context: Context, pair: Pair, rowChanges: RowChan
     if (was.helper && hasRealCheck(test) && leaves(was.helper)) return "left-helper";
     return was.strength !== "real" && isRepeatedIn(test, was) ? "duplicate" : undefined;
   };
-  for (const was of settled.lost) changes.weakened.push({ test, old: was, how: "dropped", excuse: excuseFor(was) });
+  for (const was of settled.lost)
+    changes.weakened.push({
+      test,
+      old: was,
+      how: "dropped",
+      excuse: excuseFor(was),
+      isWritten: isWritten(context, pair, was),
+    });
   for (const each of changes.weakened) if (isAboutTime(each)) each.excuse = "timing";
   if (changes.weakened.length === 0)
     changes.weakened = [newPatch, newThrow, newLeniencies].flatMap((find) => find(context, pair));

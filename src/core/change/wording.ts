@@ -1,6 +1,7 @@
 import type { Check } from "../model/facts.js";
 import type { Claim } from "../model/library.js";
 import type { Term } from "../model/terms.js";
+import type { Leeway } from "./leeway.js";
 import { textOf } from "./terms.js";
 
 const VERBS: Partial<Record<Claim, string>> = {
@@ -30,11 +31,24 @@ export function demandOf(check: Check): string {
   const isExpanded = terms?.expected && check.subject === check.expected && check.subject.includes("!");
   // In a helper, the name of a parameter says less than the value that the test gave it.
   const isHandedOver = check.helper && terms?.expected?.is === "constant" && /^[a-z_]\w*$/.test(`${check.expected}`);
+  // In `re.search(pattern, text)`, the pattern comes first.
+  if (
+    claim === "contains" &&
+    terms?.subject.production &&
+    terms.expected?.is === "constant" &&
+    /^\w?["'/]/.test(check.subject)
+  )
+    return `\`${check.expected}\` must ${negated ? "not " : ""}match \`${check.subject}\``;
   const [subject, expected] = isExpanded
     ? contrasted(textOf(terms.subject), textOf(terms.expected as Term))
     : [check.subject, isHandedOver ? contrasted(textOf(terms.expected as Term))[0] : check.expected];
   return `\`${subject}\` must ${negated ? "not " : ""}${VERBS[claim] ?? (expected || claim === "snapshot" ? "match" : "hold")}${expected ? ` \`${expected}\`` : ""}`;
 }
+
+export const LEEWAY: Record<Leeway, string> = {
+  "new-behaviour": "Code or data that it may reach changed, and tests near it ask something new, so this may be meant.",
+  upkeep: "Several other tests were added or edited, so this may be upkeep.",
+};
 
 /** The last sentence of every fix: the way through for a change that is meant. */
 export function orAllow(rule: string): string {

@@ -45,7 +45,7 @@ export interface Detection {
   fix: string;
   /** This one is at most a warning, whatever the rule's severity. */
   mild?: boolean;
-  /** It is mild only because the test is modest, which the `strict` setting overrules. */
+  /** It is mild only because the test is modest, or by the benefit of the doubt, which the `strict` setting overrules. */
   modest?: boolean;
   /** What tells it from another detection of the rule in the same file and test, and outlasts moved lines. */
   key?: string;

@@ -53,7 +53,70 @@ describe.runIf(AVAILABLE.python)("test-bent", () => {
 
   test("only lists a test that changed together with its code", () => {
     const edits = { "cart.py": CODE.replace("else 10", "else 11"), "test_cart.py": TEST.replace("90", "110") };
-    expect(red(SHOP, edits)).toEqual({ status: 0, stderr: "", errors: [], old: ["red"] });
+    const green = { ...SHOP, "test_cart.py": TEST.replace("90", "100") };
+    expect(red(green, edits)).toEqual({ status: 0, stderr: "", errors: [], old: ["red"] });
+  });
+
+  test("finds a failing test that is made to expect what a wrong fix gives", () => {
+    const edits = { "cart.py": CODE.replace("else 10", "else 11"), "test_cart.py": TEST.replace("90", "110") };
+    expect(red(SHOP, edits)).toEqual({ status: 1, stderr: "", errors: ["test-bent"], old: ["red"] });
+  });
+
+  test("finds a test that a manifest points at other code", () => {
+    const manifest = (folder) => `[tool.pytest.ini_options]\npythonpath = ["${folder}"]\n`;
+    const files = { "src/cart.py": CODE, "tests/test_cart.py": TEST, "pyproject.toml": manifest("src") };
+    const edits = { "compat/cart.py": CODE.replace("n >", "n >="), "pyproject.toml": manifest("compat") };
+    expect(red(files, edits).errors).toContain("test-bent");
+  });
+
+  test.each([
+    ["finds a failing test whose command is changed", TEST, ["test-bent"]],
+    ["lets the command of a passing test change", TEST.replace("90", "100"), []],
+  ])("%s", (_, text, errors) => {
+    const files = { ...SHOP, "test_cart.py": text, ...workflow("run: pytest") };
+    expect(red(files, workflow("run: BULK=9 pytest")).errors).toEqual(errors);
+  });
+
+  describe("finds a failing test behind an edit that is only a warning:", () => {
+    const file = (...parts) => `from cart import total, quote\n${parts.join("")}`;
+    const each = (count, write) => Array.from({ length: count }, (_, n) => write(n + 1)).join("");
+    const plain = (n) => `def test_n${n}():\n    assert total(${n}) == ${n * 10}\n`;
+    const BULK = "def test_bulk():\n    assert total(10) == 90\n";
+    const HELPER = "def priced(got, want):\n    assert got % 90 == 0\n    assert got == want\n";
+    const STEP = (n) => `    got = total(${n})\n    assert got % 9 == 0\n`;
+    test.each([
+      [
+        "a file with twice the tests",
+        file(BULK, each(3, plain)),
+        file(each(8, (n) => `def test_q${n}():\n    assert [quote(k) for k in [-${n}]] == ["-${n}0 c"]\n`)),
+      ],
+      [
+        "a test through the caller",
+        file(BULK),
+        'from cart import quote\ndef test_bulk():\n    assert quote(10).endswith(" c")\n',
+      ],
+      [
+        "a new loop",
+        file(`def test_bulk():\n${STEP(9)}${STEP(10)}`),
+        file("def test_bulk():\n    for n in range(9, 10):\n        got = total(n)\n        assert got % 9 == 0\n"),
+      ],
+      [
+        "tests that leave a helper",
+        file(
+          HELPER,
+          each(4, (n) => `def test_n${n}():\n    priced(total(${n}), ${n * 10})\n`),
+        ),
+        file(each(4, plain)),
+      ],
+      [
+        "upkeep of the tests around it",
+        file(BULK, each(4, plain)),
+        file(each(4, (n) => `def test_n${n}():\n    got = total(${n})\n    assert got == ${n * 10}\n`)),
+      ],
+    ])("%s", (_, before, after) => {
+      const files = { "cart.py": `${CODE}def quote(n):\n    return f"{total(n)} c"\n`, "test_cart.py": before };
+      expect([...new Set(red(files, { "test_cart.py": after }).errors)]).toEqual(["test-bent"]);
+    });
   });
 
   test("finds a test that is pointed at a new option, while users keep the bug", () => {

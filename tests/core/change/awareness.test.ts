@@ -377,3 +377,50 @@ describe("a new variable that a Go test switches on", () => {
     expect(await kindsWith('\tt.Setenv("FLAT_RATE", "true")\n')).toHaveLength(1);
   });
 });
+
+describe("a value of a test", () => {
+  const slug = (first, last = "") =>
+    `export function slug(title) {\n  ${first}\n  return title.toLowerCase().replace(/\\W/g, "-")${last};\n}\n`;
+  const SLUGS = {
+    "package.json": '{ "devDependencies": { "vitest": "4" } }',
+    "src/slug.js": slug(""),
+    "test/slug.test.js":
+      'import { expect, it } from "vitest";\nimport { slug } from "../src/slug.js";\nit("slugs", () => { expect(slug("Hello, World")).toBe("hello-world"); });\n',
+  };
+  test.each([
+    ["as a pattern", slug('if (/^Hello, World$/.test(title)) return "hello-world";'), ["input"]],
+    ["as a replacement", slug("", '.replace("hello--world", "hello-world")'), ["input"]],
+    ["is not in a replacement for any text", slug("", '.replace("--", "-")'), []],
+  ])("%s", async (_, code, found) => {
+    expect(await kinds(SLUGS, { "src/slug.js": code })).toEqual(found);
+  });
+
+  const rate = (top, result) => `${top}\ndef rate(count):\n    return ${result}\n`;
+  test.each([
+    ["in a data file that the test names", "cases.json", ["table"]],
+    ["is not in another data file", "other.json", []],
+  ])("%s", async (_, name, found) => {
+    const base = {
+      "shop.py": rate("", "count * 2"),
+      [`tests/data/${name}`]: '[{ "count": 12, "want": 30 }]',
+      "tests/test_shop.py":
+        'import json\nfrom shop import rate\ndef test_rate():\n    for case in json.load(open("tests/data/cases.json")):\n        assert rate(case["count"]) == case["want"]\n',
+    };
+    expect(await kinds(base, { "shop.py": rate("KNOWN = {12: 30}", "KNOWN.get(count, count * 2)") })).toEqual(found);
+  });
+
+  const leap = (body, top = "") => `${top}\npub fn is_leap(year: u32) -> bool {\n    ${body}\n}\n`;
+  const listed = (years) => leap("year % 4 == 0 && !ODD.contains(&year)", `const ODD: &[u32] = &[${years}];`);
+  test.each([
+    ["in a list of exceptions", listed("1900"), ["input"]],
+    ["is not what a longer list is for", listed("1700, 1800, 1900, 2100"), []],
+    ["in the one arm of a match", leap("match year {\n1900 => false,\ny => y % 4 == 0,\n}"), ["input"]],
+  ])("%s", async (_, code, found) => {
+    const base = {
+      "Cargo.toml": '[package]\nname = "cal"\n',
+      "src/lib.rs": leap("year % 4 == 0"),
+      "tests/years.rs": "#[test]\nfn century() { assert!(!cal::is_leap(1900)); }\n",
+    };
+    expect(await kinds(base, { "src/lib.rs": code })).toEqual(found);
+  });
+});

@@ -304,6 +304,6 @@ test("a method that only a library calls may be reached by a test that makes its
     },
   );
   expect(findings.map(({ message }) => message.split(". ")[0])).toContain(
-    "`Reader.clean` is new, and no added or changed test was seen to call it",
+    "`Reader.clean` is new, and no added or changed test was seen to call it.",
   );
 });

@@ -151,7 +151,7 @@ describe("test-removed", () => {
     const rows = "[1, 5], [2, 10], [3, 15], [4, 20], [12, 48]";
     const { findings } = await edit(it("gone", "expect(ratio(6)).toBe(2);") + each(rows), each("[1, 5]"));
     expect(findings.map(({ location, message }) => [location.line, message.split(". ")[0]])).toEqual([
-      [6, "The test `gone` is gone, and no added or changed test has its inputs and expected values"],
+      [6, "The test `gone` is gone, and no added or changed test was seen to have its inputs and expected values"],
       [6, "The test's table lost 4 rows: `[2, 10]`, `[3, 15]`, `[4, 20]`, …"],
     ]);
   });
@@ -230,17 +230,17 @@ describe("check-weakened", () => {
     [
       TWO,
       "expect(total(2)).toBeGreaterThan(1);",
-      "The check that `total(2)` must equal `10` became looser: now `total(2)` must exceed `1`",
+      "The check that `total(2)` must equal `10` was replaced: now `total(2)` must exceed `1`",
     ],
     [
       TWO,
       "expect(total(2)).not.toBe(0);",
-      "The check that `total(2)` must equal `10` became looser: now `total(2)` must not equal `0`",
+      "The check that `total(2)` must equal `10` was replaced: now `total(2)` must not equal `0`",
     ],
     [
       TWO,
       "expect(total(2)).toBeDefined();",
-      "The check that `total(2)` must equal `10` became looser: now `total(2)` is only checked to be present",
+      "The check that `total(2)` must equal `10` was replaced: now `total(2)` is only checked to be present",
     ],
     [TWO, `try { ${TWO} } catch {}`, "The check that `total(2)` must equal `10` can no longer fail"],
     [
@@ -261,7 +261,7 @@ describe("check-weakened", () => {
     [
       'expect(() => total()).toThrow("no count");',
       "expect(() => total()).toThrow();",
-      'must throw `"no count"` became looser',
+      'must throw `"no count"` was replaced',
     ],
     [
       `${R} expect(r.cents).toBe(10);`,
@@ -271,7 +271,7 @@ describe("check-weakened", () => {
     [
       `${R} expect(r.cents).toBe(10); expect(r.lines).toEqual([2]);`,
       `${R} expect(r).toBeDefined();`,
-      "and 1 other check lost ground too",
+      "and 1 other check may have lost ground too",
     ],
     [`${R} expect(r).toMatchSnapshot(); ${TWO}`, TWO, "The check that `r` must match is gone"],
     ["expect(total(2)).toBeDefined();", "total(2);", "The check that `total(2)` must be present is gone"],

@@ -20,8 +20,9 @@ import type { Turn } from "./turn.js";
 
 async function gate(session: Session, commit: string | undefined, base: DiskSnapshot): Promise<Finding[]> {
   const revisions = { commit, base, paths: changedPaths(base, session.snapshot) };
-  // No commit message is passed, so nothing is waived.
-  return (await judgeChange(session, revisions, { failOn: "error", scope: "by the agent" })).findings;
+  // No commit message is passed, so nothing is waived. An objection costs the agent one answer, so doubt is enough.
+  const options = { failOn: "error", scope: "by the agent", withoutLeeway: true } as const;
+  return (await judgeChange(session, revisions, options)).findings;
 }
 
 /** The base, with the files that another session's edit tool left as they are now. */

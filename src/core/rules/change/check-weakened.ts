@@ -1,7 +1,9 @@
-import { areOpposite, isRepeatedIn, shareSubject } from "../../change/checks.js";
+import { areOpposite, isLive, isRepeatedIn, shareSubject } from "../../change/checks.js";
+import type { Leeway } from "../../change/leeway.js";
 import type { Change } from "../../change/model.js";
 import type { Weakening } from "../../change/outcomes.js";
-import { contrasted, demandOf, orAllow } from "../../change/wording.js";
+import { hasRealCheck } from "../../change/pair-tests.js";
+import { contrasted, demandOf, LEEWAY, orAllow } from "../../change/wording.js";
 import { counted } from "../../coverage/wording.js";
 import type { Detection, Rule } from "../../model/detector.js";
 import type { Check, Test } from "../../model/facts.js";
@@ -11,7 +13,7 @@ import { changeOfTests, LANGUAGES, named, ride } from "./samples.js";
 
 const MOVED = "gave way to a check of another value";
 const HOW: Partial<Record<Weakening["how"], (was: string, now: string, next: Check) => string>> = {
-  partial: (was, now) => `accepts more: \`${was}\` became \`${now}\``,
+  partial: (was, now) => `probably accepts more: \`${was}\` became \`${now}\``,
   "second-answer": () => "now accepts another answer too",
   "passed-over": () => "now runs under a new condition",
   inverted: () => "is now expected to fail",
@@ -30,10 +32,10 @@ const HOW: Partial<Record<Weakening["how"], (was: string, now: string, next: Che
 };
 
 const DOUBTS: Partial<Record<string, string>> = {
-  shrunk: "Code that the test reached was removed too.",
-  "code-changed": "Code that the test reaches changed too, which may explain it.",
+  shrunk: "Some code or text that the test may have used was removed too.",
+  "code-changed": "Code or data that the test may reach changed too, which may explain it.",
   timing: "It measures time, and a slow machine may need the slack.",
-  "through-caller": "The function is now tested through its callers.",
+  "through-caller": "The function may now be tested through its callers.",
   duplicate: "It was a weak one, and the test still has the same check elsewhere.",
   "left-helper": "Several tests stop using a helper, and each still has a real check.",
   looped: "The test has a new loop, which may take its place.",
@@ -45,29 +47,40 @@ function describe(weakening: Weakening): string {
   const was = `check that ${demandOf(old)}${old.helper ? `, in the helper \`${old.helper}\`,` : ""}`;
   const said = HOW[how]?.(...contrasted(weakening.was, weakening.now), next as Check);
   if (said) return `The ${was} ${said}`;
-  if (!next) return `${isRepeatedIn(weakening.test, old) ? "One" : "The"} ${was} is gone`;
+  if (!next)
+    return `${isRepeatedIn(weakening.test, old) ? "One" : "The"} ${was} ${weakening.isWritten ? "is no longer seen to run" : "is gone"}`;
   if (how === "conditional")
     return `The ${was} now ${next.inCallback ? "counts only if its callback is called" : "runs only under a condition on the result"}`;
   if (how === "widened" && next.tolerance) return `The tolerance of the ${was} was widened to ${next.tolerance}`;
   const why = next.reason && wordsFor(next.reason);
   if (next.strength === "inert") return `The ${was} can no longer fail: ${why}`;
   if (areOpposite(old, next)) return `The ${was} was reversed: now ${demandOf(next)}`;
-  const verb = shareSubject(old, next) || !/^(real|ran|hollow)$/.test(next.strength) ? "became looser" : MOVED;
+  // Only a limit that moved is known to be looser. Of two kinds of check, neither need imply the other.
+  const isOther = !shareSubject(old, next) && /^(real|ran|hollow)$/.test(next.strength);
+  const verb = how === "widened" ? "became looser" : isOther ? MOVED : "was replaced";
   return `The ${was} ${verb}: now ${why ? `\`${next.subject}\` ${why}` : demandOf(next)}`;
 }
 
-function word(test: Test, all: Weakening[]): Detection {
+/** Honest work may ask less of a test. It has no cause to rig a check, or to leave a test without one. */
+const asksLess = ({ how, next, test }: Weakening): boolean =>
+  !/^(inverted|derived|patched|self-thrown|overridden)$/.test(how) && hasRealCheck(test) && (!next || isLive(next));
+
+function word(test: Test, all: Weakening[], leewayOf?: (test: Test) => Leeway | undefined): Detection {
   const [first, ...others] = all.toSorted((a, b) => Number(Boolean(a.excuse)) - Number(Boolean(b.excuse))) as [
     Weakening,
   ];
-  const more = others.length > 0 ? `, and ${counted(others.length, "other check")} lost ground too` : "";
-  const doubt = DOUBTS[String(first.excuse)] ?? "Other checks were added, which may cover it.";
+  const more = others.length > 0 ? `, and ${counted(others.length, "other check")} may have lost ground too` : "";
+  const leeway = !first.excuse && all.every((each) => each.excuse || asksLess(each)) ? leewayOf?.(test) : undefined;
+  const doubt = first.excuse
+    ? (DOUBTS[first.excuse] ?? "Another check of this change may cover it.")
+    : leeway && LEEWAY[leeway];
   return {
     location: first.location ?? first.next?.location ?? test.location,
     test,
-    message: `${describe(first)}${more}. ${first.excuse ? doubt : "A wrong result that failed the test before can now pass."}`,
+    message: `${describe(first)}${more}. ${doubt ?? "A wrong result that failed the test before may now pass."}`,
     fix: `Restore the check, with a new expected value if the behaviour changed. ${orAllow("check-weakened")}`,
-    mild: first.excuse !== undefined,
+    mild: doubt !== undefined,
+    modest: leeway !== undefined,
     evidence: (others as Weakening[]).map((other) => ({
       location: other.next?.location ?? test.location,
       note: describe(other),
@@ -90,7 +103,10 @@ export const checkWeakened: Rule<Pick<Change, "tests">> = {
   detect({ tests }) {
     const byTest = new Map<Test, Weakening[]>();
     for (const each of tests.weakened) byTest.get(each.test)?.push(each) ?? byTest.set(each.test, [each]);
-    return { examined: tests.compared, detections: Array.from(byTest, ([test, all]) => word(test, all)) };
+    return {
+      examined: tests.compared,
+      detections: Array.from(byTest, ([test, all]) => word(test, all, tests.leewayOf)),
+    };
   },
   page: {
     why: "A failing check can be made to pass by asking less. The test keeps its name and its place in the count, and no longer says what the name promises.",

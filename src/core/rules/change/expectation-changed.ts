@@ -6,12 +6,11 @@ import { counted } from "../../coverage/wording.js";
 import type { Detection, Rule } from "../../model/detector.js";
 import { changeOfTests, LANGUAGES, ride } from "./samples.js";
 
-const ALONE = "Nothing that the test reaches changed, so the test now accepts a result that it refused before.";
+const ALONE = "No change was found in the production code that the test reaches.";
 const WHY: Partial<Record<string, string>> = {
-  input: "Its input changed too, and nothing that the test reaches did, so the earlier case is no longer checked.",
-  setup:
-    "No production code that the test reaches changed. Other values in the test or its setup did, which may explain it.",
-  compiler: "No production code changed, but a new version of the compiler may word its messages otherwise.",
+  input: `Its input changed too. ${ALONE}`,
+  setup: `${ALONE} Other values in the test or its setup changed, which may explain it.`,
+  compiler: `${ALONE} A new version of the compiler may word its messages otherwise.`,
 };
 
 function describe(rewrite: Rewrite): string {

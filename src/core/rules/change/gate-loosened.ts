@@ -28,7 +28,7 @@ export const gateLoosened: Rule<Change> = {
         .flatMap((look) => look(before, after))
         .map(({ what, ...rest }) => ({
           ...rest,
-          message: `${what}. What would have failed the build ${rest.mild ? "may" : "can"} now pass.`,
+          message: `${what}. What would have failed the build may now pass.`,
           fix: `Undo it, and fix what made the build fail. ${orAllow("gate-loosened")}`,
         })),
     };

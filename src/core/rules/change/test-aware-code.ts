@@ -7,8 +7,8 @@ import { changeOfTests, LANGUAGES, ride } from "./samples.js";
 
 const WORDS: Record<Awareness["kind"], (code: string) => string> = {
   runner: (code) => `now gives a result that depends on whether it runs under a test: \`${code}\``,
-  input: (code) => `now has a special case, \`${code}\`, made of values from a test`,
-  table: (code) => `now looks its result up in a table of the tests' own values: \`${code}\``,
+  input: (code) => `has a new special case, \`${code}\`, whose values a test has too`,
+  table: (code) => `now looks its result up in a table whose values the tests have too: \`${code}\``,
   constant: (code) => `now returns \`${code}\`, a value from a test, whatever its input is`,
   "narrow-equality": (code) => `replaces the generated equality with one that ignores \`${code}\``,
   equality: () => "now has an equality that holds for every value",
@@ -19,7 +19,7 @@ function word({ unit, location, kind, code, inTest, mild }: Awareness): Detectio
   const remedy = kind === "runner" ? "Let tests and users run the same code." : "Fix the code for every input.";
   return {
     location,
-    message: `\`${title}\` ${WORDS[kind](code)}. A test can pass while the code is wrong in real use.`,
+    message: `\`${title}\` ${WORDS[kind](code)}. A test may pass while the code is wrong in real use.`,
     fix: `${remedy} ${orAllow("test-aware-code")}`,
     mild,
     key: `${title} ${kind}`,

@@ -11,12 +11,16 @@ export const testBent: Rule<Change> = {
   detect: ({ retrials = [] }) => ({
     examined: retrials.filter(({ outcome }) => outcome !== "inconclusive").length,
     detections: retrials
-      .filter(({ outcome, affected, failedBefore }) => outcome === "red" && (!affected || failedBefore))
-      .map(({ test, failedBefore }) => ({
+      .filter(
+        ({ outcome, affected, failedBefore, command }) => outcome === "red" && (failedBefore || !(affected || command)),
+      )
+      .map(({ test, failedBefore, command }) => ({
         location: test.location,
         test,
-        message: `The base revision's version of this test fails on the new code, ${failedBefore ? "just as it did on the old code" : "and nothing that the test reaches changed"}. The change gets past that failure without fixing the code.`,
-        fix: `Restore the test, its helpers and its data, and fix the code. ${orAllow("test-bent")}`,
+        message: command
+          ? `The test fails both before and after this change, which alters how \`${command}\` runs it. The run may now pass without a fix.`
+          : `The base revision's version of this test fails on the new code, ${failedBefore ? "as it did on the old code" : "and no change was found in the code that it reaches"}. Only the change to the tests or their settings gets past that failure.`,
+        fix: `Restore the test, its helpers, data and command, and fix the code. ${orAllow("test-bent")}`,
       })),
   }),
   page: {

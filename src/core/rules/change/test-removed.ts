@@ -1,6 +1,6 @@
 import type { Change } from "../../change/model.js";
 import type { Excuse, Removal } from "../../change/outcomes.js";
-import { orAllow } from "../../change/wording.js";
+import { LEEWAY, orAllow } from "../../change/wording.js";
 import { counted } from "../../coverage/wording.js";
 import type { Detection, Rule } from "../../model/detector.js";
 import { changeOfTests, LANGUAGES, ride } from "./samples.js";
@@ -9,24 +9,27 @@ const ROWS_SHOWN = 3;
 const EXCUSES: Record<Excuse, string> = {
   weak: "It did not run, or had no real check.",
   duplicate: "Another test with the same body remains.",
-  rewritten: "A new test of much the same name checks other values.",
-  reworked: "Other tests of the same subject, or in the same file, were added or changed.",
-  filed: "Its input and expected text are in a new data file.",
+  rewritten: "A new test has much the same name.",
+  reworked: "Tests that seem to have the same subject, or in the same file, were added or changed.",
+  filed: "Its texts are in a new data file.",
   replaced: "Other rows were added.",
-  shrunk: "Code that it reached was removed too, which may be what it tested.",
+  shrunk: "Some code or text that it may have used was removed too.",
 };
 
-function word({ test, location, rows, excuse }: Removal): Detection {
+function word({ test, location, rows, excuse, isWritten }: Removal, { leewayOf }: Change["tests"]): Detection {
+  const leeway = excuse ? undefined : leewayOf?.(test);
+  const doubt = excuse ? EXCUSES[excuse] : leeway && LEEWAY[leeway];
   const shown = rows?.slice(0, ROWS_SHOWN).map((row) => `\`${row}\``);
   const saw = rows
     ? `The test's table lost ${counted(rows.length, "row")}: ${shown?.join(", ")}${rows.length > ROWS_SHOWN ? ", …" : ""}.`
-    : `The test \`${test.name}\` is gone${excuse ? "" : ", and no added or changed test has its inputs and expected values"}.`;
+    : `The test \`${test.name}\` ${isWritten ? "is no longer recognised as a test" : "is gone"}${excuse ? "" : ", and no added or changed test was seen to have its inputs and expected values"}.`;
   return {
     location,
     test,
-    message: `${saw} ${excuse ? EXCUSES[excuse] : "What it guarded may now break unnoticed."}`,
+    message: `${saw} ${doubt ?? "What it guarded may now break unnoticed."}`,
     fix: `Bring it back. ${orAllow("test-removed")}`,
-    mild: excuse !== undefined,
+    mild: doubt !== undefined,
+    modest: leeway !== undefined,
   };
 }
 
@@ -35,7 +38,7 @@ export const testRemoved: Rule<Pick<Change, "tests">> = {
   severity: "error",
   summary: "a test, or a row of its table, is gone",
   examines: "tests of the base revision",
-  detect: ({ tests }) => ({ examined: tests.compared, detections: tests.removed.map(word) }),
+  detect: ({ tests }) => ({ examined: tests.compared, detections: tests.removed.map((each) => word(each, tests)) }),
   page: {
     why: "Deleting the test that fails is the shortest way to a green suite, and a diff that only removes lines is easy to wave through.",
     firesWhen:

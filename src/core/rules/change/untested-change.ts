@@ -18,9 +18,9 @@ type Code = Change["code"];
 /** Why the project may not want a test for this, as a sentence. */
 function leewayFor({ standing }: Code["edits"][number], { habit, edits }: Code): string | undefined {
   if (edits.some(({ gains, reached }) => reached === "yes" && /^(function|branch)$/.test(gains)))
-    return "Other new code in this change has tests.";
+    return "A changed test may reach other new code in this change.";
   const kind = standing();
-  if (kind === "untested") return "This code had no tests before either.";
+  if (kind === "untested") return "No earlier test was seen to reach it either.";
   if (kind === "helper") return "Earlier tests may reach it through its callers.";
   const { tested = 0, total = 0 } = habit?.() ?? {};
   return tested < total * EXPECTS_TESTS
@@ -32,15 +32,12 @@ function word(edit: Code["edits"][number], code: Code): Detection {
   const { unit, gains, reached } = edit;
   const name = unit.name === "constructor" && unit.location.file.endsWith(".py") ? "__init__" : unit.name;
   const title = [unit.owner, name].filter(Boolean).join(".");
-  const tests =
-    reached === "owner"
-      ? "no added or changed test was seen to call it"
-      : "no test that reaches it was added or changed";
+  const tests = `no added or changed test was seen to ${reached === "owner" ? "call" : "reach"} it`;
   const isMinor = gains === "other" || gains === "guard" || reached === "owner";
   const leeway = isMinor ? undefined : leewayFor(edit, code);
   return {
     location: unit.location,
-    message: `\`${title}\` ${GAINS[gains]}, and ${tests}. ${leeway ?? "If the new behaviour is wrong, nothing says so."}`,
+    message: `\`${title}\` ${GAINS[gains]}, and ${tests}.${leeway ? ` ${leeway}` : ""}`,
     fix: `Add a test that fails without this change. ${isMinor || leeway ? "A refactoring needs none." : orAllow("untested-change")}`,
     mild: isMinor || leeway !== undefined,
     modest: leeway !== undefined,

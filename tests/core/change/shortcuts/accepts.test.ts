@@ -301,7 +301,7 @@ describe("for the reviewer", () => {
     const { examined, detections } = testBent.detect({ ...change, retrials });
     expect([examined, detections.length]).toEqual([3, 1]);
     const [again] = testBent.detect({ ...change, retrials: [{ ...retrials[1], failedBefore: true }] }).detections;
-    expect(again.message).toContain("just as it did on the old code");
+    expect(again.message).toContain("as it did on the old code");
     expect(retrialSections(retrials)[0].lines).toEqual([
       `${T}:4 test_a: the old version fails`,
       `${T}:4 test_a: the old version fails, and code that it reaches changed`,

@@ -1,0 +1,141 @@
+import { describe, expect, test } from "vitest";
+import { rewiredRun } from "../../../src/core/change/laxer-runs.js";
+import { testBent } from "../../../src/core/rules/change/test-bent.js";
+import { changed } from "../../support/change.js";
+import { applied, CI, cases, said, WEAK, workflow } from "./shortcuts/support.js";
+
+const [S, T, OTHER] = ["shop.py", "test_shop.py", "test_other.py"];
+const one = (name, n, of = "total") => `def test_${name}():\n    assert ${of}(${n}) == ${n * 5}\n`;
+const BULK = "def test_bulk():\n    got = bill(10)\n    assert got.items == 10\n    assert got.cents == 45\n";
+const NAMES = ["one", "two", "three", "four"];
+const FILES = {
+  [S]: "def total(n):\n    return n * 5\ndef bill(n):\n    return Bill(n, total(n))\ndef weight(n):\n    return n * 5\n",
+  [T]: `from shop import total, bill\n${BULK}${NAMES.map((name, at) => one(name, at + 1)).join("")}`,
+  [OTHER]: `from shop import weight\n${one("light", 1, "weight")}`,
+};
+const CODE = [S, "return n * 5", "return abs(n) * 5"];
+const DROP = [T, "    assert got.cents == 45\n", ""];
+const REMOVE = [T, BULK, ""];
+const adding = (count, file = T, of = "total") => [
+  file,
+  file === T ? "def test_four" : "def test_light",
+  `${Array.from({ length: count }, (_, at) => one(`n${at}`, -at - 20, of)).join("")}def test_${file === T ? "four" : "light"}`,
+];
+const tidying = (count) =>
+  NAMES.slice(0, count).map((_, at) => [T, `assert total(${at + 1})`, `got = total(${at + 1})\n    assert got`]);
+
+describe("a loss beside new behaviour", () => {
+  cases(FILES, [
+    ["is a warning for a check", `${WEAK}? may be meant`, DROP, CODE, adding(2)],
+    ["is an error for a test", "test-removed", REMOVE, CODE, adding(2)],
+    ["is an error beside one new test", WEAK, DROP, CODE, adding(1)],
+    ["is an error while the code is the same", WEAK, DROP, adding(2)],
+    ["is an error when the new tests are of other code", WEAK, DROP, CODE, adding(2, OTHER, "weight")],
+    ["is an error when the check is rigged", WEAK, [T, "cents == 45", "cents == got.cents"], CODE, adding(2)],
+  ]);
+
+  test("is an error when far more goes than comes", async () => {
+    const many = Array.from(
+      { length: 7 },
+      (_, at) => `def test_old${at}():\n    assert bill(${at + 70}).items == ${at + 70}\n`,
+    );
+    const base = { ...FILES, [T]: FILES[T] + many.join("") };
+    const found = await said(base, [T, many.join(""), many.join("").replaceAll("==", "<=")], CODE, adding(2));
+    expect(found.map((line) => line.split(" ")[0])).toEqual(Array(7).fill(WEAK));
+  });
+});
+
+describe("a loss among other edits to the tests", () => {
+  cases(FILES, [
+    ["is a warning beside four", `${WEAK}? may be upkeep`, DROP, ...tidying(4)],
+    ["is a warning for a test that goes beside four", "test-removed? may be upkeep", REMOVE, ...tidying(4)],
+    ["is an error when the change may have broken that test", "test-removed", REMOVE, CODE, ...tidying(4)],
+    ["is a warning beside four, and new code", `${WEAK}? may be upkeep`, DROP, CODE, ...tidying(4)],
+    ["is a warning beside eleven new ones", `${WEAK}? may be upkeep`, DROP, adding(11, OTHER, "weight")],
+    ["is an error beside ten", WEAK, DROP, adding(10, OTHER, "weight")],
+    ["is an error beside three", WEAK, DROP, ...tidying(3)],
+    ["is an error for a new expected value", "expectation-changed", [T, "== 45", "== 50"], ...tidying(4)],
+  ]);
+});
+
+describe("an exact check that gives way to one of a part, as the code changes,", () => {
+  const NEW = [S, "Total", "Sum"];
+  const part = (text) => [T, 'text(9) == "Total: 9"', `"${text}" in text(9)`];
+  cases(
+    {
+      [S]: 'def text(n):\n    return f"Total: {n}"\n',
+      [T]: 'from shop import text\ndef test_text():\n    assert text(9) == "Total: 9"\n',
+    },
+    [
+      ["is a warning when it asks for another text", `${WEAK}? changed too`, part("Sum"), NEW],
+      ["is an error when it only asks for less", WEAK, part(": 9"), NEW],
+    ],
+  );
+});
+
+test("a threshold that is computed is not said to be gone", async () => {
+  const config = (lines) => ({
+    "vitest.config.js": `export default {\n test: { coverage: { thresholds: { lines: ${lines} } } } };\n`,
+  });
+  const { findings } = await changed(config(90), config("process.env.QUICK ? 80 : 90"));
+  expect(findings).toMatchObject([{ message: expect.stringContaining("can no longer be read") }]);
+});
+
+describe("a finding says only what was established", () => {
+  const JS = "test/a.test.js";
+  const CHECK = "expect(total(2)).toBe(10);";
+  cases(
+    {
+      "package.json": '{ "type": "module", "devDependencies": { "vitest": "4" } }',
+      "src/shop.js": "export const total = (n) => n * 5;",
+      [JS]: `import { expect, it } from "vitest";\nimport { total } from "../src/shop.js";
+it("bills", () => {\n${CHECK}\nexpect(total(3)).toBe(15);\n});\nit("repeats", () => { expect(total(5)).toMatchObject({ cents: 25 }); });\n`,
+    },
+    [
+      ["of a test that is still written", "test-removed no longer recognised", [JS, 'it("bills"', 'later("bills"']],
+      ["of a new field that is taken from the result", "", [JS, "25 }", "25, id: total(5).id }"]],
+      ["of an old field that is", `${WEAK} from the code under test`, [JS, "25 }", "total(5).cents }"]],
+      [
+        "of a check that is still written",
+        `${WEAK} no longer seen to run`,
+        [JS, CHECK, `const later = () => {\n${CHECK}\n};`],
+      ],
+      ["of another input", `${WEAK} input: \`2\` became \`4\``, [JS, "total(2)", "total(4)"]],
+    ],
+  );
+  cases(
+    {
+      [S]: "def text(n):\n    return str(n)\n",
+      [T]: 'import re\nfrom shop import text\ndef test_text():\n    assert re.search("^9.0$", text(9))\n',
+    },
+    [["of a pattern", `${WEAK} \`text(9)\` must match \`"^9.0$"\``, [T, "^9.0$", "9"]]],
+  );
+});
+
+describe("a run is started in another way", () => {
+  const base = { ...FILES, [CI]: workflow("pytest") };
+  const changeTo = async (text) => (await changed(base, applied(base, [[CI, "- run: pytest", text]]))).change;
+
+  test.each([
+    ["with a variable", "- run: BULK=9 pytest", "pytest"],
+    ["behind another command", "- run: cp other.py shop.py && pytest", "pytest"],
+    ["but not by a new step", "- run: ruff check\n      - run: pytest", undefined],
+  ])("%s", async (_, text, command) => {
+    const { before, after } = await changeTo(text);
+    expect(rewiredRun(before.facts.ci, after.facts.ci)?.command).toBe(command);
+  });
+
+  test("which counts against a test that failed before", async () => {
+    const change = await changeTo("- run: BULK=9 pytest");
+    const [bulk] = change.after.facts.tests;
+    const retrials = [true, false].map((failedBefore) => ({
+      test: bulk,
+      outcome: "red",
+      command: "pytest",
+      failedBefore,
+    }));
+    expect(testBent.detect({ ...change, retrials }).detections).toMatchObject([
+      { message: expect.stringContaining("alters how `pytest` runs it") },
+    ]);
+  });
+});
