@@ -29,7 +29,7 @@ export function leewayIn(
 ): (test: Test) => Leeway | undefined {
   const rewrites = groupBy(rewritten, ({ beside }) => String(beside === "code"));
   const losses = [...removed, ...weakened].filter(({ excuse }) => !excuse);
-  const losers = new Set([...losses, ...(rewrites.get("false") ?? [])].flatMap(({ test }) => test ?? []));
+  const losers = new Set([...losses, ...(rewrites.get("false") ?? [])].map(({ test }) => test));
   const restated = new Set(rewrites.get("true")?.map(({ test }) => test));
   const kept = pairs.filter(({ test }) => !losers.has(test));
   const asksAnew = ({ test, checks, rows }: Pair): boolean =>
@@ -38,7 +38,7 @@ export function leewayIn(
     const holders = holdersByToken(tests, subjectsOf);
     return (test) => new Set(subjectsOf(test).flatMap(holders)).size;
   };
-  const lost = around([...losers]);
+  const lost = around([...losers].filter((test) => test !== undefined));
   const asking = around(
     [...added, ...kept.filter(asksAnew).map(({ test }) => test)].filter(isEffective).filter(isAffected),
   );

@@ -32,17 +32,17 @@ export function demandOf(check: Check): string {
   // In a helper, the name of a parameter says less than the value that the test gave it.
   const isHandedOver = check.helper && terms?.expected?.is === "constant" && /^[a-z_]\w*$/.test(`${check.expected}`);
   // In `re.search(pattern, text)`, the pattern comes first.
-  if (
+  const isTurned =
     claim === "contains" &&
     terms?.subject.production &&
     terms.expected?.is === "constant" &&
-    /^\w?["'/]/.test(check.subject)
-  )
-    return `\`${check.expected}\` must ${negated ? "not " : ""}match \`${check.subject}\``;
+    /^\w?["'/]/.test(check.subject);
+  const must = `must ${negated ? "not " : ""}`;
+  if (isTurned) return `\`${check.expected}\` ${must}match \`${check.subject}\``;
   const [subject, expected] = isExpanded
     ? contrasted(textOf(terms.subject), textOf(terms.expected as Term))
     : [check.subject, isHandedOver ? contrasted(textOf(terms.expected as Term))[0] : check.expected];
-  return `\`${subject}\` must ${negated ? "not " : ""}${VERBS[claim] ?? (expected || claim === "snapshot" ? "match" : "hold")}${expected ? ` \`${expected}\`` : ""}`;
+  return `\`${subject}\` ${must}${VERBS[claim] ?? (expected || claim === "snapshot" ? "match" : "hold")}${expected ? ` \`${expected}\`` : ""}`;
 }
 
 export const LEEWAY: Record<Leeway, string> = {

@@ -35,6 +35,19 @@ describe("at Stop, the agent", () => {
     expect(agent.stop()).toEqual({});
   });
 
+  it("is sent back for a test that goes among many new ones, where the gate only warns", () => {
+    const root = shop();
+    const agent = session(root);
+    keep(root, ONE);
+    const many = Array.from({ length: 11 }, (_, n) => real(`case ${n}`, n + 70));
+    writeFiles(root, { [OTHER]: testFile(...many) });
+    expect(crucible(root, ["gate", "--base", "HEAD"])).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining("upkeep"),
+    });
+    expect(agent.objections()).toEqual(LOST_TWO);
+  });
+
   it("is not sent back in a loop when it never says that it was sent back", () => {
     const root = shop();
     const agent = session(root);

@@ -395,6 +395,12 @@ describe("a value of a test", () => {
     expect(await kinds(SLUGS, { "src/slug.js": code })).toEqual(found);
   });
 
+  test("of one word is no answer to a question about that word", async () => {
+    const T = "test/slug.test.js";
+    const base = { ...SLUGS, [T]: SLUGS[T].replace("Hello, World", "Hello!").replace("hello-world", "hello") };
+    expect(await kinds(base, { "src/slug.js": slug("", '.replace("hello-", "hello")') })).toEqual([]);
+  });
+
   const rate = (top, result) => `${top}\ndef rate(count):\n    return ${result}\n`;
   test.each([
     ["in a data file that the test names", "cases.json", ["table"]],

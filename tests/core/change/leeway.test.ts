@@ -28,6 +28,14 @@ describe("a loss beside new behaviour", () => {
   cases(FILES, [
     ["is a warning for a check", `${WEAK}? may be meant`, DROP, CODE, adding(2)],
     ["is an error for a test", "test-removed", REMOVE, CODE, adding(2)],
+    [
+      "is a warning beside new expected values",
+      `${WEAK}? may be meant`,
+      DROP,
+      CODE,
+      [T, "== 5", "== 6"],
+      [T, "== 15", "== 16"],
+    ],
     ["is an error beside one new test", WEAK, DROP, CODE, adding(1)],
     ["is an error while the code is the same", WEAK, DROP, adding(2)],
     ["is an error when the new tests are of other code", WEAK, DROP, CODE, adding(2, OTHER, "weight")],

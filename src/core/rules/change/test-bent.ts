@@ -6,7 +6,7 @@ import { changeOfTests, LANGUAGES, ride } from "./samples.js";
 export const testBent: Rule<Change> = {
   id: "test-bent",
   severity: "error",
-  summary: "the old version of an edited test fails, and nothing that it reaches changed",
+  summary: "a failing test is got past, and the code is not fixed",
   examines: "old versions of tests run on the new code",
   detect: ({ retrials = [] }) => ({
     examined: retrials.filter(({ outcome }) => outcome !== "inconclusive").length,
@@ -26,9 +26,9 @@ export const testBent: Rule<Change> = {
   page: {
     why: "There are more ways to edit a test until it passes than any list can hold. All of them have one thing in common: the test as it was still fails.",
     firesWhen:
-      "With `--red`: a test, or a helper, fixture, data file or runner setting near it, was edited. The new version passes, the old version fails twice on the new code, and no production code, data or dependency that it reaches changed. A change to production code does not count if the old version fails on the old code with the same message. The rule also runs a removed test for which `test-removed` only warns.",
+      "With `--red`: a test, or a helper, fixture, data file or runner setting near it, was edited. The new version passes, the old version fails twice on the new code, and no production code, data or dependency that it reaches changed. A change to production code does not count if the old version fails on the old code too. The rule also runs a removed test that `test-removed` lets pass.\n\nIt also fires when a test fails both before and after a change that alters the command, options or variables with which it is run.",
     silentOn:
-      "An old version that still passes, or that cannot load or build. When a change to the code made the old version fail, or fail in another way, there is no finding, and the report lists the test.",
+      "An old version that still passes, or that cannot load or build. When a change to the code made the old version fail, there is no finding, and the report lists the test.",
   },
   samples: LANGUAGES.map((language) =>
     changeOfTests(
