@@ -97,8 +97,11 @@ export function lazy<Result>(compute: () => Result): () => Result {
 export function perObject<Key extends object, Result>(): (key: Key, compute: (key: Key) => Result) => Result {
   const store = new WeakMap<Key, Remembered<Result>>();
   return (key, compute) => {
-    const held = store.get(key) ?? remember(compute, key);
-    store.set(key, held);
+    let held = store.get(key);
+    if (!held) {
+      held = remember(compute, key);
+      store.set(key, held);
+    }
     return recall(held);
   };
 }

@@ -12,8 +12,10 @@ export function baseName(path: string): string {
 
 /** Joins and resolves `.` and `..`. A path that leaves the root keeps its leading `..`. */
 export function joinPath(...parts: string[]): string {
+  const joined = parts.join("/");
+  if (!/(^|\/)\.{0,2}(\/|$)/.test(joined)) return joined;
   const segments: string[] = [];
-  for (const segment of parts.join("/").split("/")) {
+  for (const segment of joined.split("/")) {
     if (segment === ".." && segments.length > 0 && segments.at(-1) !== "..") segments.pop();
     else if (segment !== "" && segment !== ".") segments.push(segment);
   }
@@ -22,7 +24,8 @@ export function joinPath(...parts: string[]): string {
 
 /** Whether `path` is `directory` or lies below it. */
 export function isWithin(path: string, directory: string): boolean {
-  return directory === "" || path === directory || path.startsWith(`${directory}/`);
+  const { length } = directory;
+  return length === 0 || ((path.length === length || path[length] === "/") && path.startsWith(directory));
 }
 
 /** `path` as seen from a `directory` that holds it. */

@@ -1,3 +1,4 @@
+import { perObject } from "../base/memo.js";
 import { isWithin } from "../base/paths.js";
 import type { BlindSpot, CiFacts, Filter, TestRun, Truth } from "../model/ci.js";
 import type { Placement, Test, TestFile } from "../model/facts.js";
@@ -24,6 +25,12 @@ interface Question {
 
 function conjunctsOf(filter: Filter): Filter[] {
   return filter.is === "all" ? filter.of.flatMap(conjunctsOf) : [filter];
+}
+
+const conditions = perObject<TestRun, Filter[]>();
+
+function conditionsOf({ scope, selections }: TestRun): Filter[] {
+  return [scope, ...selections.map((selection) => selection.keeps)].flatMap(conjunctsOf);
 }
 
 /** What the runs make of one file's tests. */
@@ -60,8 +67,8 @@ export class Reach {
   }
 
   /** For each placement that the run may select: the filters that the file alone does not settle. */
-  private questionsOf({ scope, selections }: TestRun): Question[] {
-    const filters = [scope, ...selections.map((selection) => selection.keeps)].flatMap(conjunctsOf);
+  private questionsOf(run: TestRun): Question[] {
+    const filters = conditions(run, conditionsOf);
     return this.placements.flatMap((placement) => {
       const open: Filter[] = [];
       for (const filter of filters) {

@@ -1,4 +1,4 @@
-import { distinct } from "../base/order.js";
+import { addTo, distinct } from "../base/order.js";
 import { methodNames } from "../flow/classes.js";
 import { define } from "../flow/link.js";
 import type { Machine } from "../flow/machine.js";
@@ -37,6 +37,7 @@ function isWiring(double: DoubleUse["double"]): boolean {
 }
 
 export function doublesOf(view: FileView, uses: DoubleUse[], fallback: number): Double[] {
+  if (uses.length === 0) return [];
   const { m, locate } = view;
   const described = uses
     .filter(({ double }) => !double?.real || double.answer || double.implementation)
@@ -53,21 +54,22 @@ export function doublesOf(view: FileView, uses: DoubleUse[], fallback: number): 
 }
 
 export function targetsOf({ m }: FileView, trace: Trace, subjects: Sourced[]): Target[] {
-  const targets = new Map<string, Target>();
-  const seen = new Set<Value>();
+  const targets: Target[] = [];
+  const filesOf = new Map<string, string[]>();
   const add = (value: Value): void => {
     const used = value.kind === "result" ? value.callee : value;
-    const root = seen.has(used) ? undefined : rootOf(used);
+    const root = rootOf(used);
     if (!root) return;
-    seen.add(used);
     const file = m.project.workspace.fileOf(root.modules[0] as string);
     const name = used.kind === "read" ? used.key : (root.path.at(-1) ?? "default");
-    targets.set(`${file}\n${name}`, { file, name });
+    if (filesOf.get(name)?.includes(file)) return;
+    addTo(filesOf, name, file);
+    targets.push({ file, name });
   };
   for (const { value } of [...trace.calls, ...trace.methods]) {
     add(value);
     if (value.kind === "result") for (const arg of value.args) if (arg.value.kind === "reference") add(arg.value);
   }
   for (const subject of subjects) if (subject.value.kind === "reference") add(subject.value);
-  return [...targets.values()];
+  return targets;
 }

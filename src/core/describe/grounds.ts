@@ -41,5 +41,5 @@ export function describeGrounds(
     isWatched: lookup.dialect.watchfulRunners?.includes(view.m.runner as string) === true,
     said,
   });
-  return { ...grounds, unit: call && quote(view, call) };
+  return Object.assign({}, grounds, { unit: call && quote(view, call) });
 }

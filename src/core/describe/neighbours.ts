@@ -71,16 +71,19 @@ export function neighbourOf(lookup: Lookup, test: Test, trace: Trace, checks: Se
       const source = sourceOf(atom.subject.value);
       return source ? [{ source, thrown: atom.claim === "throws" && !lookup.dialect.compiled }] : [];
     }),
-    acceptances: checks.flatMap((settled, index) => {
-      const source = test.grounds && sourceOf(settled.atom.subject.value);
+    acceptances: (test.grounds ? checks : []).flatMap((settled, index) => {
+      const source = sourceOf(settled.atom.subject.value);
       const accepts = (): boolean => isAcceptance(lookup, trace, settled);
       return source ? [{ source, check: test.checks[index] as Check, accepts }] : [];
     }),
-    types: checks.flatMap(({ atom }, index) => {
-      const type = atom.claim === "type" && !atom.negated && typeNamedBy(atom);
-      const source = type && unaliased(atom.subject.value).kind === "result" && sourceOf(atom.subject.value);
-      return source ? [{ source, type, check: test.checks[index] as Check }] : [];
-    }),
+    types: checks
+      .filter(({ atom }) => atom.claim === "type")
+      .flatMap((settled) => {
+        const { atom } = settled;
+        const type = !atom.negated && typeNamedBy(atom);
+        const source = type && unaliased(atom.subject.value).kind === "result" && sourceOf(atom.subject.value);
+        return source ? [{ source, type, check: test.checks[checks.indexOf(settled)] as Check }] : [];
+      }),
     onImports: checks.every(({ atom }) => unaliased(atom.subject.value).kind === "reference"),
   };
 }

@@ -27,7 +27,8 @@ interface Recipient {
 /** Returns what the callbacks returned. */
 export function handOver(m: Machine, values: Value[], origin: number, recipient: Recipient = {}): Value[] {
   const returned: Value[] = [];
-  for (const value of values) {
+  for (let at = 0; at < values.length; at++) {
+    const value = values[at] as Value;
     if (value.kind === "constant") continue;
     taint(value, origin);
     if (m.phase === "body" && !value.fixed) m.trace.touched.add(unaliased(value));
@@ -50,7 +51,7 @@ function reach(m: Machine, given: Value, origin: number, recipient: Recipient, r
     for (const arg of value.args) if (arg.value.kind === "native") reach(m, arg.value, origin, recipient, returned, 1);
   } else if (value.kind === "library") {
     if (recipient.place) handOverFunction(m, value, origin, recipient.place, recipient.event ?? false);
-  } else if (!(value.kind === "structure" && value.handle) && (depth < MAX_DEPTH || goesDeeper(m, value))) {
+  } else if (mayHoldCode(value) && (depth < MAX_DEPTH || goesDeeper(m, value))) {
     const type = value.kind === "structure" ? value.type : value;
     // A library runs a class that the test has written for it, as React does a component.
     if (type?.kind === "class" && (origin & PRODUCTION || (type.scope.trace === m.trace && type.origin & OUTSIDE)))
@@ -58,6 +59,10 @@ function reach(m: Machine, given: Value, origin: number, recipient: Recipient, r
     for (const part of contentsOf(value))
       if (part.kind !== "constant") reach(m, part, origin, recipient, returned, depth + 1);
   }
+}
+
+function mayHoldCode(value: Value): boolean {
+  return value.kind === "structure" ? !value.handle : value.kind === "choice" || value.kind === "class";
 }
 
 /** What lies deep in a value is searched only for a test that is about to be accused, and only once. */
@@ -95,7 +100,8 @@ export function runCallback(m: Machine, closure: Closure, origin: number, recipi
     argument.argument = true;
     return argument;
   };
-  const [calls, acts] = [m.trace.calls.length, m.trace.acts];
+  const calls = m.trace.calls.length;
+  const { acts } = m.trace;
   const returned = under(m, region, () => invoke(m, closure, [], place, { supply, callback: true }));
   // The last call of a function may be its value and not a statement.
   noteAct(m, returned);

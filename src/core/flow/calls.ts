@@ -1,4 +1,3 @@
-import { memoize } from "../base/memo.js";
 import type * as Tree from "../model/tree.js";
 import { handOver } from "./callbacks.js";
 import { classMember, closureOf, instantiate } from "./classes.js";
@@ -42,8 +41,6 @@ import {
 /** Names that promise a check. They never make one; they only make code that we cannot read unknown. */
 const SOUNDS_LIKE_CHECK =
   /^_*([aA]ssert|[eE]xpect|[vV]erify|[sS]hould)(?![a-z])|^([cC]heck|test)[A-Z_]|_assert|Assert|assertion|[sS]napshot|[gG]olden|matcher|helper$/;
-
-const soundsLikeCheck = memoize((name) => SOUNDS_LIKE_CHECK.test(name));
 
 const MAX_CHOICES = 24;
 
@@ -321,15 +318,15 @@ function notePossibleCheck(
   const name = nameOf(callee);
   const receiver = callee.kind === "read" ? callee.object : undefined;
   const ofTheTest = givenHandle || (receiver?.kind === "structure" && receiver.handle);
-  const unreadable = callee.foreign !== undefined && (ofTheTest || soundsLikeCheck(callee.foreign));
+  const unreadable = callee.foreign !== undefined && (ofTheTest || SOUNDS_LIKE_CHECK.test(callee.foreign));
   if (unreadable || (givenHandle && own & PRODUCTION)) {
     noteUnknown(m, place, `${givenHandle ? "the test" : "its result"} is passed to ${writtenName(from.node) || name}`);
   } else if (own & PRODUCTION && m.thorough && isOwnAssertion(m, value, name)) {
     observe(m, { claim: "satisfies", subject: standingAt(place, value), library: "globals" }, place);
   } else if (
     from.node !== place.node &&
-    soundsLikeCheck(name) &&
-    (callee.foreign !== undefined || callee.kind === "read" || own & PRODUCTION)
+    (callee.foreign !== undefined || callee.kind === "read" || own & PRODUCTION) &&
+    SOUNDS_LIKE_CHECK.test(name)
   ) {
     m.trace.suspects.push({ ...place, ...siteOf(m, place), value, phase: m.phase });
   }

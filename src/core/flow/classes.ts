@@ -90,10 +90,11 @@ export function ownMember(m: Machine, type: Class, key: string): Value | undefin
 }
 
 /** The class and its bases, nearest first. */
-export function lineage(type: Value, seen = new Set<Value>()): Value[] {
-  if (seen.has(type)) return [];
-  seen.add(type);
-  return type.kind === "class" ? [type, ...type.bases.flatMap((base) => lineage(base, seen))] : [type];
+export function lineage(type: Value, found: Value[] = []): Value[] {
+  if (found.includes(type)) return found;
+  found.push(type);
+  if (type.kind === "class") for (const base of type.bases) lineage(base, found);
+  return found;
 }
 
 function isDoubleApi(value: Value): boolean {

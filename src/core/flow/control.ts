@@ -74,27 +74,30 @@ function armOf(m: Machine, condition: Sourced, holds: boolean): Region {
 export function runBranch(m: Machine, node: Tree.Branch, scope: Scope, used: boolean): Value {
   if (node.condition.kind === "literal") return runConstantBranch(m, node, Boolean(node.condition.value), scope, used);
   const condition = sourced(m, node.condition, scope);
-  const arms = [armOf(m, condition, true), armOf(m, condition, false)] as const;
-  arms[0].other = arms[1];
-  arms[1].other = arms[0];
+  const yes = armOf(m, condition, true);
+  const no = armOf(m, condition, false);
+  yes.other = no;
+  no.other = yes;
   const values: Value[] = [];
-  const exits = [node.consequent, node.otherwise].map((body, index) => {
+  function runArm(arm: Region, body: Tree.Node[]): Machine["exit"] {
     if (body.length === 0) return undefined;
     m.exit = undefined;
-    const value = under(m, arms[index] as Region, () => runStatements(m, body, innerScope(m, scope), used));
+    const value = under(m, arm, () => runStatements(m, body, innerScope(m, scope), used));
     if (!m.exit) values.push(value);
-    (arms[index] as Region).alwaysFails = m.exit === "throw";
-    return m.exit as Machine["exit"];
-  });
-  m.exit = exits[0] && exits[1] && (exits[0] === "throw" ? exits[1] : exits[0]);
-  if (arms[0].logs && !arms[0].closed && !arms[1].closed) noteLogged(m, condition);
-  const left = m.exit ? -1 : exits.findIndex((how) => how !== undefined && how !== "throw");
+    arm.alwaysFails = m.exit === "throw";
+    return m.exit;
+  }
+  const ofYes = runArm(yes, node.consequent);
+  const ofNo = runArm(no, node.otherwise);
+  m.exit = ofYes && ofNo && (ofYes === "throw" ? ofNo : ofYes);
+  if (yes.logs && !yes.closed && !no.closed) noteLogged(m, condition);
+  const stayed = ofYes && ofYes !== "throw" ? no : ofNo && ofNo !== "throw" ? yes : undefined;
   // After `if (!x) return`, all that follows depends on x.
-  if (left >= 0) m.region = { ...(arms[1 - left] as Region), implied: true };
+  if (stayed && !m.exit) m.region = { ...stayed, implied: true };
   if (!used) return constant(null);
   const marked = conditionallyMarked(values, condition);
   if (marked) return marked;
-  const value = choice(values, values.length > 1 ? arms[0].origin : 0);
+  const value = choice(values, values.length > 1 ? yes.origin : 0);
   if (value.kind === "choice") value.condition = condition;
   return value;
 }

@@ -83,7 +83,8 @@ function evaluateImport(m: Machine, node: Tree.Import, scope: Scope): Value {
 function evaluateCollection(m: Machine, node: Tree.Collection, scope: Scope): Value {
   const built = structure([], node.type && evaluate(m, node.type, scope));
   built.written = { node, file: scope.module.file };
-  for (const entry of node.entries) {
+  for (let index = 0; index < node.entries.length; index++) {
+    const entry = node.entries[index] as Tree.Element;
     const value = evaluate(m, entry.value, scope);
     if (entry.type) ofDeclaredType(value, evaluate(m, entry.type, scope));
     built.held |= value.kind === "structure" ? value.origin | value.held | (value.type?.origin ?? 0) : originOf(value);

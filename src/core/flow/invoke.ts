@@ -1,5 +1,6 @@
 import { isTestPath } from "../base/file-kinds.js";
 import { MAX_HELPER_DEPTH } from "../base/limits.js";
+import { perPath } from "../base/memo.js";
 import { directoryOf } from "../base/paths.js";
 import type * as Tree from "../model/tree.js";
 import { bind, typed } from "./assign.js";
@@ -58,7 +59,8 @@ export function invoke(
     noteUnknown(m, place, limit);
     return unknown(OUTSIDE | originOfAll(args));
   }
-  if (closure.scope.module.damaged.some(({ start, end }) => start < node.end && end > node.start))
+  const { damaged } = closure.scope.module;
+  if (damaged.length > 0 && damaged.some(({ start, end }) => start < node.end && end > node.start))
     noteUnknown(m, place, "it runs code that has a syntax error");
   trace.entered.set(node, entries + 1);
   trace.testsHelper ||= isOffered(m, closure);
@@ -97,6 +99,8 @@ export function invoke(
   return frame.yielded ?? choice(frame.returned, frame.returned.length > 1 ? originOfAll(args) : 0);
 }
 
+const stemOf = perPath((file) => file.replace(/\w+$/, ""));
+
 /** Whether it is a helper that the repository offers to others, and so may be what a test is about. */
 function isOffered(m: Machine, { node, scope: { module, production } }: Closure): boolean {
   if (production) return false;
@@ -111,7 +115,7 @@ function isOffered(m: Machine, { node, scope: { module, production } }: Closure)
   }
   const { testOnlyFile } = m.project.language.dialect;
   // `login.test.ts` tests the `login.ts` beside it.
-  if (m.file.startsWith(module.file.replace(/\w+$/, ""))) return true;
+  if (m.file.startsWith(stemOf(module.file))) return true;
   if (!testOnlyFile) return !isTestPath(module.file) && !m.project.language.dialect.compiled;
   return !testOnlyFile.test(module.file) && directoryOf(module.file) === directoryOf(m.file);
 }
@@ -147,12 +151,13 @@ function bindParameters(m: Machine, params: Tree.Parameter[], args: Sourced[], s
   const ordered = severalResults(m, params, args, scope) ?? valuesOf(positional(args));
   const spread = ordered.find((value) => value.kind === "operation" && value.op === "spread");
   if (spread) ordered.length = ordered.indexOf(spread);
-  for (const [index, parameter] of params.entries()) {
+  const keywords = args.filter(({ name }) => name !== undefined);
+  for (let index = 0; index < params.length; index++) {
+    const parameter = params[index] as Tree.Parameter;
     const name = parameter.target.kind === "name" ? parameter.target.name : undefined;
     let value: Value | undefined;
     if (parameter.rest && !spread && !entry.supply) value = restOf(parameter.rest, ordered.slice(index), args);
-    else if (!parameter.rest)
-      value = args.find((arg) => name !== undefined && arg.name === name)?.value ?? ordered[index];
+    else if (!parameter.rest) value = keywords.find((arg) => arg.name === name)?.value ?? ordered[index];
     value ??= entry.supply?.(parameter, index) ?? (spread && elementOf(spread));
     value ??= parameter.fallback ? evaluate(m, parameter.fallback, scope) : constant(null);
     bind(m, parameter.target, isUntracked(value) ? byType(m, parameter, value, scope) : value, scope, true);
@@ -161,7 +166,7 @@ function bindParameters(m: Machine, params: Tree.Parameter[], args: Sourced[], s
 
 /** In `must(parse(text))`, each result of the inner call is an argument. */
 function severalResults(m: Machine, params: Tree.Parameter[], args: Sourced[], scope: Scope): Value[] | undefined {
-  const [only] = args;
+  const only = args[0];
   if (!m.project.language.dialect.errorValues || args.length > 1 || only?.node.kind !== "call") return undefined;
   const fixed = params.filter(({ rest }) => !rest);
   return fixed.length > 1

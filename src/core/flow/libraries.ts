@@ -1,4 +1,4 @@
-import { memoize } from "../base/memo.js";
+import { perObject } from "../base/memo.js";
 import type { Api, Argument, Effect, Meaning } from "../model/library.js";
 import type { Node } from "../model/tree.js";
 import { applyMeaning } from "./effects/apply.js";
@@ -7,38 +7,48 @@ import { type Library, library, type MarkUse, OUTSIDE, type Sourced, textOf, unk
 
 /** Looks things up in the language's library tables. */
 
-const LOOKUPS = new WeakMap<object, (key: string) => unknown>();
+/** A table, in the form that is fastest to search. */
+interface Index<Entry> {
+  named: Map<string, Entry>;
+  /** Longest first. */
+  prefixed: { prefix: string; entry: Entry }[];
+}
+
+const INDEXES = new WeakMap<object, Index<unknown>>();
+
+function indexOf<Entry>(table: Record<string, Entry>): Index<Entry> {
+  const named = new Map(Object.entries(table));
+  const prefixed = [...named]
+    .filter(([name]) => name.length > 1 && name.endsWith("*"))
+    .map(([name, entry]) => ({ prefix: name.slice(0, -1), entry }))
+    .sort((a, b) => b.prefix.length - a.prefix.length);
+  const index = { named, prefixed };
+  INDEXES.set(table, index);
+  return index;
+}
 
 /** The entry for that key: its own, or else that of the longest `prefix*` that fits. */
 export function entryOf<Entry>(table: Record<string, Entry>, key: string): Entry | undefined {
-  let lookUp = LOOKUPS.get(table);
-  if (!lookUp) {
-    const patterns = Object.keys(table)
-      .filter((name) => name.length > 1 && name.endsWith("*"))
-      .sort((a, b) => b.length - a.length);
-    lookUp = memoize((name) => {
-      const found = Object.hasOwn(table, name)
-        ? name
-        : patterns.find((pattern) => name.startsWith(pattern.slice(0, -1)));
-      return found === undefined ? undefined : table[found];
-    });
-    LOOKUPS.set(table, lookUp);
-  }
-  return lookUp(key) as Entry | undefined;
+  const { named, prefixed } = (INDEXES.get(table) as Index<Entry> | undefined) ?? indexOf(table);
+  const own = named.get(key);
+  return own !== undefined || prefixed.length === 0
+    ? own
+    : prefixed.find(({ prefix }) => key.startsWith(prefix))?.entry;
 }
 
 export function meaningOf(m: Machine, api: string, key: string, catchAll = true): Meaning | undefined {
   const table: Api | undefined = m.project.language.libraries.apis[api];
-  return table && (entryOf(table, key) ?? (catchAll && key !== "()" ? table["*"] : undefined));
+  return table && (entryOf(table, key) ?? (catchAll && key !== "()" ? entryOf(table, "*") : undefined));
 }
 
 const FAILING_EFFECTS = new Set<Effect["is"] | undefined>(["fail", "check", "plan"]);
+const failingApis = perObject<Api, boolean>();
 
 /** Whether the value is a handle through which the test can be failed, as `t` is and `tmp_path` is not. */
 export function canFailTest(m: Machine, value: Value): boolean {
   if (value.kind !== "library" || !value.handle) return false;
-  const meanings = Object.values(m.project.language.libraries.apis[value.api] ?? {});
-  return meanings.some(({ does }) => FAILING_EFFECTS.has(does?.is));
+  const table = m.project.language.libraries.apis[value.api] ?? {};
+  return failingApis(table, () => Object.values(table).some(({ does }) => FAILING_EFFECTS.has(does?.is)));
 }
 
 export function externalModule(m: Machine, name: string): Value {

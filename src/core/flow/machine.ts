@@ -143,7 +143,7 @@ export function newMachine(project: Project, file: string, runner: string | unde
 
 /** Runs `action` from a clean slate, and then goes back to whatever was running. */
 export function apart<Answer>(m: Machine, trace: Trace, phase: Phase, action: () => Answer): Answer {
-  const saved = [m.trace, m.phase, m.frame, m.region, m.capture, m.exit, m.lost] as const;
+  const { trace: outerTrace, phase: outerPhase, frame, region, capture, exit, lost } = m;
   m.trace = trace;
   m.phase = phase;
   m.frame = rootFrame();
@@ -151,7 +151,13 @@ export function apart<Answer>(m: Machine, trace: Trace, phase: Phase, action: ()
   try {
     return action();
   } finally {
-    [m.trace, m.phase, m.frame, m.region, m.capture, m.exit, m.lost] = saved;
+    m.trace = outerTrace;
+    m.phase = outerPhase;
+    m.frame = frame;
+    m.region = region;
+    m.capture = capture;
+    m.exit = exit;
+    m.lost = lost;
   }
 }
 
@@ -162,7 +168,8 @@ export function childScope(m: Machine, parent: Scope): Scope {
 
 export function newRegion(m: Machine, kind: Region["kind"], origin: number): Region {
   const parent = m.region;
-  const [none, no] = [undefined, false];
+  const none = undefined;
+  const no = false;
   return {
     kind,
     parent,
@@ -173,6 +180,8 @@ export function newRegion(m: Machine, kind: Region["kind"], origin: number): Reg
     checks: no,
     alwaysFails: no,
     event: no,
+    implied: no,
+    listens: no,
     holds: none,
     condition: none,
     other: none,

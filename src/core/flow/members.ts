@@ -160,8 +160,7 @@ function structureMember(
   const { type } = owner;
   // A handle that the test made itself may be asked whether anything has failed.
   if (type?.kind === "library") m.trace.touched.add(owner);
-  const position = type?.kind === "class" ? (type.node.fields?.findIndex((field) => field.name === key) ?? -1) : -1;
-  const entry = owner.members?.get(key) ?? owner.items[/^\d+$/.test(key) ? Number(key) : position];
+  const entry = owner.members?.get(key) ?? itemAt(owner, key);
   if (entry && owner.origin === 0 && owner.written) m.trace.readBack.add(node);
   if (entry) return entry.kind === "closure" ? bound(m, entry, owner, node) : inheriting(entry, owner, key);
   if (owner.handle && m.trace.met) m.trace.met.inherits = true;
@@ -171,6 +170,13 @@ function structureMember(
   const spread = owner.spreads.findLast((value) => value.kind !== "structure" || value.members?.has(key));
   if (spread && !meaningOf(m, "methods", key)) return readMember(m, spread, key, node, scope);
   return key === "default" && !type ? owner : undefined;
+}
+
+/** A struct may be given its fields in order, with no names. */
+function itemAt({ items, type }: Structure, key: string): Value | undefined {
+  if (items.length === 0) return undefined;
+  if (/^\d+$/.test(key)) return items[Number(key)];
+  return type?.kind === "class" ? items.find((_, at) => type.node.fields?.[at]?.name === key) : undefined;
 }
 
 /** Whatever may have changed a structure may have changed the constants in it. */

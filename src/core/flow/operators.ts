@@ -18,7 +18,7 @@ import {
 } from "./values.js";
 
 export function applyOperator(m: Machine, node: Tree.Operator, scope: Scope): Value {
-  const [first, ...rest] = node.operands;
+  const first = node.operands[0];
   if (first && node.op === "defer") return defer(m, first, scope);
   if (first && node.op === "background") return runBeside(m, "background", () => sourced(m, first, scope))[0].value;
   if (first && (node.op === "and" || node.op === "or")) {
@@ -30,7 +30,7 @@ export function applyOperator(m: Machine, node: Tree.Operator, scope: Scope): Va
     region.callsBefore = m.trace.calls.length;
     // A check on the left is no way around one on the right.
     if (left.value.kind !== "library") region.other = newRegion(m, "branch", region.origin);
-    return operation(node.op, [left, ...under(m, region, () => sourcedAll(m, rest, scope))]);
+    return operation(node.op, [left, ...under(m, region, () => sourcedAll(m, node.operands.slice(1), scope))]);
   }
   return operate(m, node.op, sourcedAll(m, node.operands, scope), node, scope);
 }

@@ -53,7 +53,7 @@ export function originOf(value: Value, inert = false, depth = 0): number {
 
 export function originOfAll(parts: readonly Sourced[], inert = false): number {
   let origin = 0;
-  for (const part of parts) origin |= originOf(part.value, inert);
+  for (let at = 0; at < parts.length; at++) origin |= originOf((parts[at] as Sourced).value, inert);
   return origin;
 }
 
@@ -73,8 +73,8 @@ export function taint(value: Value, origin: number, byReference = false, depth =
         for (const operand of value.operands) taint(operand.value, origin, ALIASES.has(value.op), depth + 1);
       // A copy of a list shares its items.
       else if (value.op === "compute" && depth === 0)
-        for (const part of value.operands.flatMap((operand) => contentsOf(operand.value)))
-          taint(part, origin, false, 1);
+        for (const operand of value.operands)
+          for (const part of contentsOf(operand.value)) taint(part, origin, false, 1);
       break;
     case "read":
       taint(value.object, origin, false, depth + 1);
@@ -82,6 +82,7 @@ export function taint(value: Value, origin: number, byReference = false, depth =
     default:
       if (depth > 0 && (value.origin & origin) === origin) return;
       value.origin |= origin;
+      if (value.kind !== "structure" && value.kind !== "choice") return;
       for (const part of contentsOf(value)) taint(part, origin, false, depth + 1);
   }
   value.origin |= origin;
@@ -99,8 +100,7 @@ export function operation(op: OperatorName, operands: Sourced[]): Operation {
   // An alias finds its origin through its operand, which may yet change.
   let origin = first && ALIASES.has(op) ? first.origin : originOfAll(operands, inert);
   // Formatting or measuring a constant of a production type runs that type's code.
-  const used = op === "compute" ? valuesOf(operands) : [counted];
-  if (used.some(isTyped)) origin |= PRODUCTION;
+  if (op === "compute" ? valuesOf(operands).some(isTyped) : isTyped(counted)) origin |= PRODUCTION;
   return { kind: "operation", origin, label: undefined, op, operands, by: undefined };
 }
 
@@ -126,7 +126,8 @@ export function noteAwaited(value: Value, depth = 0): void {
 
 /** One of these values, chosen by something of that origin. */
 export function choice(values: readonly Value[], origin = 0): Value {
-  const [first] = values;
+  const first = values[0];
+  if (!first && origin === 0) return constant(null);
   if (first && values.length === 1 && origin === 0) return first;
   const flat = new Set<Value>();
   let all = origin;
@@ -136,8 +137,9 @@ export function choice(values: readonly Value[], origin = 0): Value {
     else for (const option of value.options) flat.add(option);
   }
   const options = [...flat];
-  for (const left of options.splice(0, options.length - MAX_OPTIONS)) all |= originOf(left);
-  const [only = constant(null)] = options;
+  if (options.length > MAX_OPTIONS)
+    for (const left of options.splice(0, options.length - MAX_OPTIONS)) all |= originOf(left);
+  const only = options[0] ?? constant(null);
   if (options.length <= 1 && (only.origin & all) === all) return only;
   return { kind: "choice", origin: all, options };
 }

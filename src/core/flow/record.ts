@@ -1,7 +1,7 @@
 import { MAX_CHECKS_PER_TEST } from "../base/limits.js";
 import type * as Tree from "../model/tree.js";
 import type { Machine, Scope } from "./machine.js";
-import { involves, originOf, unaliased } from "./origin.js";
+import { involves, originOf, originOfAll, unaliased } from "./origin.js";
 import { outwards, type Place, type Region } from "./regions.js";
 import { claim } from "./tasks.js";
 import type { Observation, Site } from "./trace.js";
@@ -38,7 +38,7 @@ export function siteOf(m: Machine, place: Place): Site {
 }
 
 export function noteUnknown(m: Machine, place: Place, reason: string): void {
-  if (m.phase !== "setup" && m.phase !== "teardown") m.trace.unknown.push({ ...siteOf(m, place), reason });
+  if (m.phase !== "setup" && m.phase !== "teardown") m.trace.unknown.push(Object.assign(siteOf(m, place), { reason }));
 }
 
 export function noteCallContext({ phase, trace, region, capture, frame }: Machine, value: Value): void {
@@ -49,12 +49,11 @@ export function noteCallContext({ phase, trace, region, capture, frame }: Machin
 type Claimed = Pick<Observation, "claim" | "subject" | "library"> & Partial<Observation>;
 
 function observation(m: Machine, claimed: Claimed, place: Place): Observation {
-  const { subject, expected, args = [] } = claimed;
+  const { subject, expected, args } = claimed;
   // Reading a field back runs nothing of its type, but comparing two whole values may.
   const inert = claimed.claim !== "equals" || subject.node.kind === "member";
   let origin = originOf(subject.value, inert && claimed.claim !== "snapshot" && claimed.claim !== "satisfies");
-  for (const other of expected ? [expected] : args)
-    if (claimed.claim !== "type") origin |= originOf(other.value, inert);
+  if (claimed.claim !== "type") origin |= expected ? originOf(expected.value, inert) : originOfAll(args ?? [], inert);
   const { at, helper } = siteOf(m, place);
   const seen: Observation = {
     at,

@@ -21,7 +21,7 @@ import {
 
 /** What production code returns, as declared or as evident from its body. This is what opens production files. */
 
-export interface Shape extends Omit<TypeNote, "name" | "parts"> {
+export interface Shape extends Pick<TypeNote, "shape" | "optional" | "fallible"> {
   type?: () => Value;
   parts?: Shape[];
   /** It is a function, class or module itself. */
@@ -54,9 +54,9 @@ export function functionOf(m: Machine, callee: Value): Closure | undefined {
   return found?.kind === "closure" ? found : undefined;
 }
 
-function noted({ name, parts, ...note }: TypeNote, m: Machine, scope: Scope): Shape {
+function noted({ shape, name, optional, fallible, parts }: TypeNote, m: Machine, scope: Scope): Shape {
   const type = name && ((): Value => define(m, evaluate(m, name, scope)));
-  return { ...note, type, parts: parts?.map((part) => noted(part, m, scope)) };
+  return { shape, optional, fallible, type, parts: parts?.map((part) => noted(part, m, scope)) };
 }
 
 function shape(m: Machine, value: Value, depth: number): Shape | undefined {

@@ -87,7 +87,9 @@ function supplied(declaring: Declaring, parameter: Tree.Parameter, asker?: Tree.
   const name = nameOfParameter(parameter);
   const provided = provide(declaring, name, asker);
   if (provided || parameter.fallback) return provided;
-  return declaring.m.project.workspace.provide ? { ...unresolved(name), generated: true } : generated(OUTSIDE);
+  return declaring.m.project.workspace.provide
+    ? Object.assign(unresolved(name), { generated: true })
+    : generated(OUTSIDE);
 }
 
 /** Marks go to the run, and the doubles that patches pass in are returned. */

@@ -131,7 +131,7 @@ export function join(m: Machine, value: Value): Value {
 
 /** The test does something that may block, or move a clock on, so work in the background may end in time. */
 export function pause({ trace }: Machine): void {
-  for (const task of trace.floating) task.reached ||= task.carrier === "background";
+  if (trace.floating.length > 0) for (const task of trace.floating) task.reached ||= task.carrier === "background";
 }
 
 /** Whether the test would miss what the task leaves undone when that check fails: a message, a flag, a reply. */

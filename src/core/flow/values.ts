@@ -278,11 +278,11 @@ export function unknown(origin = OUTSIDE, foreign?: string): Unknown {
 }
 
 export function generated(origin: number, foreign?: string): Unknown {
-  return { ...unknown(origin, foreign), generated: true };
+  return Object.assign(unknown(origin, foreign), { generated: true });
 }
 
 export function unresolved(name: string, origin = OUTSIDE): Unknown {
-  return { ...unknown(origin, name), unresolved: true };
+  return Object.assign(unknown(origin, name), { unresolved: true });
 }
 
 export function structure(items: Value[] = [], type?: Value): Structure {

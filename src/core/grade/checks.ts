@@ -31,8 +31,11 @@ export function gradeChecks(lookup: Lookup, trace: Trace, unabridged = false): S
   markLost(trace);
   const counted = trace.observations.filter((seen) => counts(trace, seen));
   const observed = counted.length > 0 ? counted : trace.logged;
-  const grade = (curious: boolean): Graded[] =>
-    observed.flatMap((seen) => gradeObservation(lookup, trace, seen, curious));
+  function grade(curious: boolean): Graded[] {
+    const graded: Graded[] = [];
+    for (const seen of observed) graded.push(...gradeObservation(lookup, trace, seen, curious));
+    return graded;
+  }
   const quick = grade(false);
   const plainlyReal = quick.some(
     ({ strength, atom }) => strength === "real" && isPlain(atom) && !dependsOnKind(lookup, atom),
@@ -55,7 +58,8 @@ function isPlain({ claim, negated }: Atom): boolean {
 function markLost(trace: Trace): void {
   for (const task of trace.tasks) for (const seen of lostIn(trace, task)) seen.lost ??= task.reason;
   for (const seen of trace.observations) {
-    seen.lost ??= outwards(seen.capture).find(({ loses, spares }) => loses && spares !== seen.library)?.loses;
+    for (let capture = seen.capture; capture && !seen.lost; capture = capture.parent)
+      if (capture.spares !== seen.library) seen.lost = capture.loses;
     // The compiler checks it whether or not it runs.
     if (seen.claim === "compiles") seen.lost = undefined;
   }

@@ -103,7 +103,7 @@ function compared(atom: Atom): Clauses | undefined {
   const { claim, negated, subject, expected } = atom;
   const wanted = expected && constantOf(unaliased(expected.value));
   const inner = operationOf(subject.value);
-  const [operand] = inner?.operands ?? [];
+  const operand = inner?.operands[0];
   const equality = claim === "equals" || claim === "identical";
   const as = (next: Claim, flipped: boolean, of = subject): Clauses =>
     normalised({ ...atom, claim: next, negated: negated !== flipped, subject: of, expected: undefined });
@@ -136,7 +136,10 @@ function truth(atom: Atom): Clauses {
       claim: "truthy",
       negated: negated !== flipped,
       subject: part,
+      expected: undefined,
+      tolerance: undefined,
       origin: originOf(part.value, true) & atom.origin,
+      pattern: undefined,
     });
   // `matches!` and `x ? true : false`
   if (value.kind === "choice" && value.condition && value.options.length === 2) {
@@ -167,7 +170,8 @@ function truth(atom: Atom): Clauses {
   const origin = op === "variant" || op === "instance-of" ? originOf(left.value, true) : atom.origin;
   const expected = op === "has-member" ? undefined : right;
   const pattern = value.stated?.is === "text-match" ? "text" : undefined;
-  return normalised({ claim, negated: negated !== (op === "!="), subject: left, expected, origin, pattern });
+  const flipped = negated !== (op === "!=");
+  return normalised({ claim, negated: flipped, subject: left, expected, tolerance: undefined, origin, pattern });
 }
 
 /** Whether it says only that there was no error. */

@@ -16,7 +16,7 @@ import {
 } from "../flow/values.js";
 import type { Node } from "../model/tree.js";
 import { type Atom, wouldFail } from "./claims.js";
-import { wordsOf } from "./names.js";
+import { nameTest } from "./names.js";
 import type { Grade, Grading } from "./strength.js";
 
 /** Checks on doubles: on how they were called, and on what they gave. */
@@ -24,6 +24,7 @@ import type { Grade, Grading } from "./strength.js";
 type Owned = Double & { parent: Owned | undefined };
 
 const REAL: Grade = { strength: "real" };
+const saysCalled = nameTest(/\bcalled$/);
 
 /** A double's record of its calls, or the flag or counter that a hand-written one keeps. */
 export function isCallRecord(trace: Trace, value: Value, node: Node): boolean {
@@ -31,7 +32,7 @@ export function isCallRecord(trace: Trace, value: Value, node: Node): boolean {
   const isMock = (name: string): boolean => /mock|spy/i.test(name);
   return (
     node.kind === "member" &&
-    /\bcalled$/.test(wordsOf(String(node.key))) &&
+    saysCalled(String(node.key)) &&
     (trace.doubles.some((use) => isMock(use.name) && !use.double) ||
       involves(value, (part) => part.kind === "class" && isMock(part.node.name)))
   );

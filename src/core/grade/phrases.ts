@@ -17,7 +17,7 @@ export function deniesMishap(text: string): boolean {
 }
 
 export function saysItCompiles(text: string): boolean {
-  return /\bcompil(es?|ing|ation)\b/.test(wordsOf(text));
+  return /compil/i.test(text) && /\bcompil(es?|ing|ation)\b/.test(wordsOf(text));
 }
 
 /** A comment that is not beside a skipped test gives its reason only if it speaks of the skip. */

@@ -16,17 +16,20 @@ export interface Judgement {
 /** The other forms say that the test is unwritten, known to fail, opt-in, or not for this class. */
 const ALWAYS_DEAD = new Set<Skip["form"]>(["skip", "empty-table", "commented-out"]);
 
+const isReal = ({ strength }: Check): boolean => strength === "real";
+const isOwnAndReal = (check: Check): boolean => isReal(check) && !check.helper;
+
 export function judge(test: Test): Judgement {
   const { checks, skip } = test;
   if (test.uncollected) return { verdict: "uncollected-test" };
   if (skip)
     return { verdict: "skipped-test", mild: skip.reason !== undefined || test.empty || !ALWAYS_DEAD.has(skip.form) };
+  const real = checks.find(isOwnAndReal) ?? checks.find(isReal);
+  if (real && !real.conditional) return { verdict: "real", check: real };
   const first = (strength: Strength): Check | undefined => checks.find((check) => check.strength === strength);
   // A helper's check is more often about the setup.
   const own = (strength: Strength): Check | undefined =>
     checks.find((check) => check.strength === strength && !check.helper) ?? first(strength);
-  const real = own("real");
-  if (real && !real.conditional) return { verdict: "real", check: real };
   const live = checks.filter((check) => ["real", "ran", "called", "hollow"].includes(check.strength));
   const conditional = live.length > 0 && live.every((check) => check.conditional);
   if (real) return { verdict: conditional ? "conditional-assertion" : "real", check: real };

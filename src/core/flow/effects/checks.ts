@@ -75,9 +75,10 @@ function check(use: Use, effect: CheckEffect): undefined {
   if (throws || isProperty || (polled && subject.node.kind === "function")) subject = exercised(use, subject, throws);
   if (throws && !written) use.carries.manages = { expected: true };
   if (throws && written && written.value.kind !== "closure" && claim === effect.claim) callGiven(use, written);
-  const others = args.filter((arg) => arg !== written && arg.value.kind === "closure").map((arg) => arg.value);
-  handOver(m, valuesOf(args.filter(isHandle)), OUTSIDE, { place: use });
-  const verdicts = handOver(m, others, originOf(subject.value), { place: use, kind: "inline" });
+  if (args.some(isHandle)) handOver(m, valuesOf(args.filter(isHandle)), OUTSIDE, { place: use });
+  const others = args.filter((arg) => arg !== written && arg.value.kind === "closure");
+  const verdicts =
+    others.length > 0 ? handOver(m, valuesOf(others), originOf(subject.value), { place: use, kind: "inline" }) : [];
   if (claim === "verified") for (const seen of m.trace.observations) seen.unverified = false;
   const tolerance = argument(args, effect.tolerance);
   const pinned = claim === "called-with" ? args.filter((arg) => arg !== written && !isHandle(arg)) : undefined;

@@ -124,6 +124,7 @@ function titleAmong([first, ...others]: Sourced[]): Sourced | undefined {
 /** A wrapper may pass on all that it was given: `(...args) => it(...args)`. */
 function passedOn({ m, args }: Use): Sourced[] {
   const given = m.frame.args ?? [];
+  if (given.length === 0) return args;
   return args.flatMap((arg) => {
     const list = arg.value.kind === "operation" && arg.value.op === "spread" ? unaliased(arg.value) : undefined;
     const items = list?.kind === "structure" ? list.items : [];

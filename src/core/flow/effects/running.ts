@@ -30,12 +30,13 @@ import { failWith, noteDone, reachDone } from "./checks.js";
 /** Effects that run the functions they are given. */
 
 export function closuresAmong(args: readonly Sourced[]): Closure[] {
-  return args
-    .flatMap(({ value }) => {
-      const inner = unaliased(value);
-      return inner.kind === "choice" ? inner.options.map(unaliased) : [inner];
-    })
-    .filter((value) => value.kind === "closure");
+  const values: Value[] = [];
+  for (const { value } of args) {
+    const inner = unaliased(value);
+    if (inner.kind === "choice") values.push(...inner.options.map(unaliased));
+    else values.push(inner);
+  }
+  return values.filter((value) => value.kind === "closure");
 }
 
 /** Runs the functions among the arguments as part of the test. One that answers true or false is a property. */

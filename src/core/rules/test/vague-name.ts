@@ -30,14 +30,13 @@ export const vagueName: Rule = {
   summary: "a test whose name does not say what it tests",
   examines: "tests",
   detect: eachTest((test) => {
-    const suite = test.suite.flatMap(meaningfulWords);
     const vague =
       runs(test) &&
       !test.delegates &&
       !standsForItsPackage(test) &&
       test.name !== "" &&
       meaningfulWords(test.name).length === 0 &&
-      suite.length < (isPlaceholder(test.name) ? 3 : 1);
+      test.suite.flatMap(meaningfulWords).length < (isPlaceholder(test.name) ? 3 : 1);
     if (!vague) return undefined;
     return {
       message: `The name \`${test.name}\` does not say what is tested, so a failure will not tell you what broke.`,
