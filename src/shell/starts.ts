@@ -60,22 +60,19 @@ function startsOfLeaf({ call, ...leaf }: Leaf): Start[] {
 }
 
 /**
- * Every program that CI and the scripts start. Given a language, only what the package scripts start, and the files that
- * name a runner of that language, which is much less to read.
+ * Every program that CI and the scripts start. Given a language, only what the package scripts start, and the files and jobs
+ * that name a runner of that language, which is much less to read.
  */
 export const readStarts = defineSearch("starts", findStarts, { isKept: true });
 
 function findStarts(snapshot: Snapshot, naming: string): Start[] {
-  const pattern = NAMES_RUNNER[naming as LanguageId];
-  const wanted = (file: string): boolean =>
-    !pattern || baseName(file) === "package.json" || pattern.test(survey.text(file) ?? "");
-  const survey = new Survey(snapshot, undefined, wanted);
+  const survey = new Survey(snapshot, undefined, NAMES_RUNNER[naming as LanguageId]);
   followAll(survey);
   const followed = survey.leaves.flatMap(startsOfLeaf);
   const read = new Set(followed.flatMap(({ sources }) => sources));
   for (const { program, sources } of followed) if (program === UNRESOLVED) read.delete(sources.at(-1) as string);
   const unread = scriptFiles(snapshot).filter(
-    (file) => baseName(file) !== "package.json" && (!read.has(file) || SHARED.test(file)) && wanted(file),
+    (file) => baseName(file) !== "package.json" && (!read.has(file) || SHARED.test(file)) && survey.wanted(file),
   );
   const guessed = unread.flatMap((file) => {
     const text = survey.text(file) ?? "";

@@ -1,5 +1,5 @@
 import { memoize } from "../core/base/memo.js";
-import { ancestorsOf, joinPath } from "../core/base/paths.js";
+import { ancestorsOf, baseName, joinPath } from "../core/base/paths.js";
 import { isResolved } from "../core/ci/words.js";
 import {
   type BlindSpot,
@@ -102,12 +102,17 @@ export class Survey {
   /** What is left for the job at hand, so that one vast script does not use up the whole. */
   jobBudget = MAX_COMMANDS;
 
-  /** Without a reader of runs, it only lists the leaves. `wanted` chooses the files to start from. */
+  /** Without a reader of runs, it only lists the leaves. With `sought`, it starts only from what holds such words. */
   constructor(
     readonly snapshot: Snapshot,
     readonly reader?: RunReader,
-    readonly wanted: (file: string) => boolean = () => true,
+    readonly sought?: RegExp,
   ) {}
+
+  /** Whether to start from the file. Package scripts are always followed. */
+  wanted(file: string): boolean {
+    return !this.sought || baseName(file) === "package.json" || this.sought.test(this.text(file) ?? "");
+  }
 
   readonly text = memoize((file) => (this.snapshot.has(file) ? this.snapshot.read(file) : undefined));
 

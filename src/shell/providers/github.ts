@@ -37,8 +37,20 @@ interface Caller {
   isChore?: boolean;
 }
 
-function workflowFiles({ snapshot, wanted }: Survey): string[] {
-  return pathsMatching(snapshot, WORKFLOW).filter((path) => wanted(path));
+function workflowFiles(survey: Survey): string[] {
+  return pathsMatching(survey.snapshot, WORKFLOW).filter((path) => survey.wanted(path));
+}
+
+function mentions(value: unknown, words: RegExp): boolean {
+  if (typeof value === "string") return words.test(value);
+  return typeof value === "object" && value !== null && Object.values(value).some((part) => mentions(part, words));
+}
+
+/** What the workflow sets for all its jobs, such as a variable, may hold a command for any of them. */
+function wantedJobs({ sought }: Survey, workflow: Document): string[] {
+  const { jobs, ...shared } = tableOf(workflow.data);
+  if (!sought || mentions(shared, sought)) return jobsOf(workflow);
+  return jobsOf(workflow).filter((id) => mentions(valueAt(jobs, id), sought));
 }
 
 function isOnlyCalled({ data }: Document): boolean {
@@ -73,7 +85,7 @@ export function readGitHubUntil(survey: Survey, isEnough: () => boolean): boolea
 export function readGitHub(survey: Survey): void {
   const workflows = workflowFiles(survey).flatMap((file) => openConfig(survey, file) ?? []);
   for (const workflow of workflows.filter((each) => !isOnlyCalled(each)))
-    runWorkflow(survey, workflow, triggered(workflow));
+    runWorkflow(survey, workflow, triggered(workflow), wantedJobs(survey, workflow));
   for (const workflow of workflows.filter((each) => isOnlyCalled(each) && !survey.reached.has(each.file))) {
     runWorkflow(survey, workflow, { inputs: UNRESOLVED, trail: [], origin: "manual" });
   }
