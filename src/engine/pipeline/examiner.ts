@@ -27,7 +27,7 @@ export interface Examiner {
 }
 
 /** The trees of production code and helpers are kept up to this many characters of source, then forgotten together. */
-const KEPT_CHARACTERS = { usual: 4_000_000, frugal: 1_000_000 };
+const KEPT_CHARACTERS = { usual: 8_000_000, frugal: 1_000_000 };
 
 export function unreadableFile(path: string, unreadable: string): TestFile {
   const language = languageOf(path) as LanguageId;

@@ -2,7 +2,8 @@ import type { Snapshot } from "../../core/model/snapshot.js";
 
 /** Text as every reader expects it, however it was saved. */
 export function normalise(text: string): string {
-  return text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  const unmarked = text.replace(/^\uFEFF/, "");
+  return unmarked.includes("\r") ? unmarked.replace(/\r\n?/g, "\n") : unmarked;
 }
 
 export function memorySnapshot(files: Record<string, string>): Snapshot {

@@ -80,7 +80,7 @@ export function outlineOf(text: string): Outline {
       end = skipBraces(end);
       if (open && parentheses === 0 && !/\b(struct|interface)\s*$/.test(text.slice(start - 12, start))) {
         const signature = text.slice(open.at + open.name.length, start).trim();
-        outline.functions.push({ ...open, signature, opens: start, end });
+        outline.functions.push(Object.assign(open, { signature, opens: start, end }));
         open = undefined;
       }
     } else if (token[0] === "/") {

@@ -50,7 +50,7 @@ const TEMPLATE_TEXT = /[^`\\$]*(?:(?:\\[\s\S]|\$(?!\{))[^`\\$]*)*/y;
 const JSX_START = /<(?:>|[A-Za-z_$](?![\w$]*(?:,| extends |>\((?![^<]*<\/)))|\s)/y;
 const JSX_TEXT = /[^{<]*/y;
 const JSX_TAG = /[^{<>"'/]*/y;
-const COMMENT = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/y;
+const LINE_COMMENT = /\/\/.*/y;
 const HASHBANG = /#!.*/y;
 /** A line that starts with a slash after a block is a new statement, and not a division. */
 const REGEX_AFTER_BLOCK = /(?<=\}[ \t]*\n\s*)\/[^\s=]/y;
@@ -126,6 +126,13 @@ class Scanner {
     return pattern.test(this.#text) ? pattern.lastIndex : at;
   }
 
+  #comment(at: number): number {
+    const text = this.#text;
+    if (text[at + 1] !== "*") return this.#note("comment", at, this.#past(LINE_COMMENT, at));
+    const end = text.indexOf("*/", at + 2);
+    return this.#note("comment", at, end < 0 ? text.length : end + 2);
+  }
+
   #open(opener: Level["opener"]): void {
     this.#outer.push(this.#level);
     this.#level = { base: this.#depth++, angles: 0, elements: 0, tag: 0, lastIf: 0, members: 0, opener };
@@ -180,7 +187,7 @@ class Scanner {
     if (character === '"' || character === "'")
       return this.#note("string", at, text.indexOf(character, at + 1) + 1 || text.length);
     if (character === "/") {
-      if (text[at + 1] !== ">") return Math.max(at + 1, this.#note("comment", at, this.#past(COMMENT, at)));
+      if (text[at + 1] !== ">") return Math.max(at + 1, this.#comment(at));
       this.#element(-1);
       return at + 2;
     }
@@ -244,7 +251,7 @@ class Scanner {
         this.#depth += CHAIN_LINK;
         return this.#template(at + 1);
       case "/":
-        if (text[at + 1] === "/" || text[at + 1] === "*") return this.#note("comment", at, this.#past(COMMENT, at));
+        if (text[at + 1] === "/" || text[at + 1] === "*") return this.#comment(at);
         if (last === OPERAND && this.#past(REGEX_AFTER_BLOCK, at) === at) break;
         this.#operand();
         return this.#note("string", at, this.#past(REGEX, at));

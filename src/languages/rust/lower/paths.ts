@@ -91,22 +91,23 @@ export function readUse(scope: Scope, declaration: Span): Use[] {
   const start = declaration.start + textOf(scope, declaration).search(/\buse\b/) + 3;
   const span = { start, end: declaration.end - 1 };
   const isRooted = /^\s*::/.test(textOf(scope, span));
-  return useTree(scope, span, []).map((use) => ({ ...use, isRooted }));
+  return useTree(scope, span, [], isRooted);
 }
 
-function useTree(scope: Scope, span: Span, prefix: string[]): Omit<Use, "isRooted">[] {
+function useTree(scope: Scope, span: Span, prefix: string[], isRooted: boolean): Use[] {
   const written = textOf(scope, span);
   const brace = written.indexOf("{");
   const [path = "", alias] = (brace < 0 ? written : written.slice(0, brace)).trim().split(/\s+as\s+/);
   const segments = [...prefix, ...path.replace(/\s|r#/g, "").split("::").filter(Boolean)];
   if (brace >= 0)
-    return split(scope.code, inside(scope.code, span.start + brace)).flatMap((part) => useTree(scope, part, segments));
+    return split(scope.code, inside(scope.code, span.start + brace)).flatMap((part) =>
+      useTree(scope, part, segments, isRooted),
+    );
   const last = segments.at(-1) ?? "_";
   if (last === "*" || (last === "self" && segments.length > 1)) segments.pop();
   if (segments.length === 0) segments.push("crate");
-  return [
-    { start: span.start, end: span.end, segments, alias: alias ?? (last === "*" ? last : (segments.at(-1) as string)) },
-  ];
+  const bound = alias ?? (last === "*" ? last : (segments.at(-1) as string));
+  return [{ start: span.start, end: span.end, segments, alias: bound, isRooted }];
 }
 
 export function lowerUse(given: Scope, use: Use): Node[] {
@@ -122,8 +123,9 @@ export function lowerUse(given: Scope, use: Use): Node[] {
     return [];
   const nodes = [assign(use, name(use, alias), pathNode(scope, use, segments, segments.length === 1), true)];
   const hidesPrelude = Object.hasOwn(PRELUDE_MACROS, `${alias}!`) && !alias.startsWith("assert");
-  const mayBeMacro = !/^(crate|super|self|std|core)$/.test(segments[0] as string) || scope.code.includes(`${alias}!`);
-  if (segments.length > 1 && /^[a-z_]/.test(alias) && !hidesPrelude && mayBeMacro) {
+  const mayBeMacro = (): boolean =>
+    !/^(crate|super|self|std|core)$/.test(segments[0] as string) || scope.code.includes(`${alias}!`);
+  if (segments.length > 1 && /^[a-z_]/.test(alias) && !hidesPrelude && mayBeMacro()) {
     nodes.push(assign(use, name(use, `${alias}!`), pathNode(scope, use, [...segments.slice(0, -1), `${last}!`]), true));
   }
   return nodes;

@@ -13,16 +13,14 @@ const read = parserFor("rust", { comments: [], leaves: LEAVES, tokens: ["_"] });
 
 /** Macros whose arguments are expressions. With the `!` blanked, the one parse of the file reads them as calls. */
 const CALL_LIKE =
-  /\b((?:debug_|prop_)?assert(?:_eq|_ne)?|e?print(?:ln)?|format|write(?:ln)?|panic|unreachable)!(?=\()|(?<![:\w])vec!(?=\[)/g;
+  /!(?=\()(?<=\b(?:(?:debug_|prop_)?assert(?:_eq|_ne)?|e?print(?:ln)?|format|write(?:ln)?|panic|unreachable)!)/g;
+const LIST_LIKE = /vec!(?=\[)(?<![:\w]vec!)/g;
 
 /** Sound code that the grammar rejects: a borrowed variable named `raw`, keywords of later editions, `str!`, async closures. */
 const MISREAD = /(?<=&)raw\b(?!\s+(?:const|mut)\b)|\b(?:try|gen)(?=[!(])|\bstr(?=!)|\basync(?=\s+(?:move\s*)?\|)/g;
 
 export function parse(code: string, options?: ParseOptions): Parsed {
-  const quick = read(
-    code.replace(CALL_LIKE, (_, name) => (name ? `${name} ` : "    ")),
-    options,
-  );
+  const quick = read(code.replace(CALL_LIKE, " ").replace(LIST_LIKE, "    "), options);
   if (quick.damaged.length === 0) return quick;
   return read(
     code.replace(MISREAD, (written) => (written === "async" ? "     " : written.toUpperCase())),
