@@ -23,5 +23,5 @@ export function markup(text: string): string {
 
 /** JSON that is as safe to print as it is to parse. */
 export function printableJson(value: unknown, indent = 2): string {
-  return `${JSON.stringify(value, null, indent).replace(/[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, visible)}\n`;
+  return `${JSON.stringify(value, null, indent)}\n`.replace(/[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, visible);
 }

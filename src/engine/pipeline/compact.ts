@@ -1,11 +1,17 @@
+import { deflateRawSync, inflateRawSync } from "node:zlib";
 import type { Target, TestFile } from "../../core/model/facts.js";
 
+/** For facts that wait while other files are examined. It is a copy, since zlib gives a part of a larger buffer. */
+export function packed(file: TestFile): Uint8Array {
+  return new Uint8Array(deflateRawSync(JSON.stringify(file), { level: 1 }));
+}
+
 /**
- * The same facts in about half the memory. A string cut from a source keeps the whole source alive, so all are copied,
- * and what every test of a file repeats is then held once.
+ * The same facts in about half the memory that they first took. No string keeps a whole source alive any more, and what
+ * every test of a file repeats is held once.
  */
-export function compacted(original: TestFile): TestFile {
-  const file: TestFile = JSON.parse(JSON.stringify(original));
+export function unpacked(bytes: Uint8Array): TestFile {
+  const file: TestFile = JSON.parse(inflateRawSync(bytes).toString());
   const texts = new Map<string, string>();
   const targets = new Map<string, Target>();
   function shared<Value>(known: Map<string, Value>, key: string, value: Value): Value {

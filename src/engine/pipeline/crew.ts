@@ -99,7 +99,7 @@ export class Crew {
     if (this.#fault) throw this.#fault;
   }
 
-  dismiss(): void {
-    for (const { worker } of this.#members) void worker.terminate();
+  async dismiss(): Promise<void> {
+    await Promise.all(this.#members.map(({ worker }) => worker.terminate()));
   }
 }

@@ -4,11 +4,10 @@ import type { TestFile } from "../../core/model/facts.js";
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
 import { descriptionOf } from "../../repo/snapshot/open.js";
 import type { Cache } from "../cache/cache.js";
-import { compacted } from "./compact.js";
 import { Crew, seatsFor } from "./crew.js";
 import { isVast, newDeal, play, RISKY_BYTES, tourOf } from "./deal.js";
 import type { Examiners, Settings } from "./examiner.js";
-import { tuneForShortRun } from "./v8.js";
+import { collectEarly, tuneForShortRun } from "./v8.js";
 
 export interface Bench {
   snapshot: Snapshot;
@@ -46,12 +45,15 @@ export async function examineAll<Other>(
   const keep = (file: TestFile): void => void files.set(file.path, file);
   const description = descriptionOf(snapshot);
   const deal = newDeal(cache ? await recall(paths, examiners, keep) : paths, description);
-  const deliver = isVast(deal) ? (file: TestFile) => keep(compacted(file)) : keep;
+  const compact = isVast(deal) ? await import("./compact.js") : undefined;
+  const waiting: Uint8Array[] = [];
+  const deliver = compact ? (file: TestFile) => void waiting.push(compact.packed(file)) : keep;
   const seats = description ? seatsFor(deal, threads) : 1;
   const crew =
     description && seats > 1
       ? new Crew({ description, settings, place: cache?.place, deal, seats }, deliver, cache)
       : undefined;
+  if (compact && !crew) collectEarly();
   try {
     const other = await meanwhile();
     const tour = tourOf(deal, 1, seats);
@@ -64,8 +66,13 @@ export async function examineAll<Other>(
       await crew.finished();
     }
     await play(deal, { tour, seat: 1 }, examiners, deliver);
+    if (compact) {
+      // The facts take the room that the other threads leave.
+      await crew?.dismiss();
+      for (const bytes of waiting) keep(compact.unpacked(bytes));
+    }
     return [paths.flatMap((path) => files.get(path) ?? []), other];
   } finally {
-    crew?.dismiss();
+    void crew?.dismiss();
   }
 }

@@ -23,5 +23,5 @@ export function tuneForShortRun(tuned: boolean): void {
 
 /** Left to itself, V8 lets a heap grow to four times what is alive before it collects again. */
 export function collectEarly(): void {
-  setFlagsFromString("--heap-growing-percent=25");
+  if (launcher) setFlagsFromString("--heap-growing-percent=25");
 }

@@ -83,6 +83,8 @@ export function openWorkspace(snapshot: Snapshot): Workspace {
     isExtension: definitions.isExtension,
     declarations: (file) => declarationsOf(unitOf(file)),
     collection: (file) => collectionOf(crates, file),
-    release: unitOf.forget,
+    release(id) {
+      for (const { forget } of [unitOf, crates, definitions]) forget(fileOf(id));
+    },
   };
 }

@@ -28,20 +28,25 @@ export function withFiles(
   return { ...description, paths, overlay };
 }
 
-/** Texts are remembered up to this many characters, then forgotten together, so that memory stays flat. */
-const REMEMBERED_CHARACTERS = 16_000_000;
+/**
+ * Texts are remembered up to this many characters, then forgotten together, so that memory stays flat. A repository that
+ * keeps filling that room is read again by each search anyway, so the room shrinks.
+ */
+const REMEMBERED_CHARACTERS = { most: 16_000_000, least: 3_000_000, shrinking: 0.9 };
 
 export function openSnapshot(description: SnapshotDescription): DiskSnapshot {
   const { root, paths, overlay } = description;
   const known = new Set(paths);
   const remembered = new Map<string, Content>();
   let characters = 0;
+  let room = REMEMBERED_CHARACTERS.most;
 
   function contentOf(path: string): Content {
     if (!known.has(path)) return ABSENT;
     const held = overlay.get(path) ?? remembered.get(path);
     if (held !== undefined) return held;
-    if (characters > REMEMBERED_CHARACTERS) {
+    if (characters > room) {
+      room = Math.max(REMEMBERED_CHARACTERS.least, room * REMEMBERED_CHARACTERS.shrinking);
       remembered.clear();
       characters = 0;
     }

@@ -238,6 +238,14 @@ export function readCrates(snapshot: Snapshot) {
 
   const resolversOf = memoize((from) => memoize((specifier) => resolve(specifier, from)));
 
+  /** Lets go of the answers for a file's modules, which are quick to find again. */
+  function forget(file: string): void {
+    for (const id of [file, ...inlineModules(file).keys()]) {
+      resolversOf.forget(id);
+      childrenOf.forget(id);
+    }
+  }
+
   function isTestModule(file: string, item: ModuleItem): boolean {
     if (item.attributes.some(({ testOnly }) => testOnly)) return true;
     if (!SUPPORT_NAME.test(item.name)) return false;
@@ -292,6 +300,7 @@ export function readCrates(snapshot: Snapshot) {
     resolve: (specifier: string, from: string) => resolversOf(from)(specifier),
     role,
     isUncertain,
+    forget,
   };
 }
 

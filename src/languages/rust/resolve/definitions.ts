@@ -247,6 +247,8 @@ export function findDefinitions(crates: Crates) {
     /** The file that defines a derive or attribute macro of that name. */
     proceduralMacro: (name: string): string | undefined => proceduralFiles(name)[0],
     testMacroUse,
+    /** What is known of a file's macros holds on to its text. */
+    forget: macrosIn.forget,
     findMethod: (name: string, from: string): string[] => methodsFrom(name, fileOf(from)),
   };
 }
