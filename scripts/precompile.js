@@ -13,7 +13,7 @@ const script = new Script(readFileSync(inRoot("dist/program.js"), "latin1"), { f
 
 // V8 refuses what was saved under other flags, so the program may not set any here.
 const required = createRequire(launcher);
-const withoutFlags = (name) => (name === "node:v8" ? { setFlagsFromString() {} } : required(name));
+const withoutFlags = (name) => (name === "node:v8" ? { ...required(name), setFlagsFromString() {} } : required(name));
 
 const cache = mkdtempSync(join(tmpdir(), "crucible-build-"));
 Object.assign(process.env, { CRUCIBLE_CACHE_DIR: cache, CRUCIBLE_THREADS: "1" });

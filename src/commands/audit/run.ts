@@ -12,7 +12,9 @@ export async function runAudit(paths: string[], flags: AuditFlags): Promise<void
   const ofChange = flags.staged || flags.since !== undefined;
   async function audit(subject: Session): Promise<Report> {
     const { auditAll, auditChange } = await import("./work.js");
-    return (ofChange ? auditChange : auditAll)(subject, flags);
+    const report = await (ofChange ? auditChange : auditAll)(subject, flags);
+    (await import("../../engine/pipeline/v8.js")).collectIfLarge();
+    return report;
   }
   // These depend on more than the snapshot, or do more than report.
   const isOwnCase = ofChange || flags.updateBaseline || "detectors" in flags;
