@@ -51,7 +51,7 @@ export function moduleScope(m: Machine, id: string): Scope {
   if (!scope) {
     const { workspace } = m.project;
     const production = workspace.role(id) === "production";
-    const module = workspace.load(id);
+    const module = workspace.load(id, id !== m.file);
     scope = { variables: new Map(), parent: undefined, module, production, region: undefined, trace: undefined };
     m.scopes.set(id, scope);
   }

@@ -94,8 +94,11 @@ export type Resolution = { module: string } | { external: string };
 export interface Workspace {
   /** Files that may declare a test, collected or not, found without parsing: among `within`, or else the own sources. */
   testFiles(within?: readonly string[]): string[];
-  /** Parses and lowers. Never throws: see `Module.unreadable`. */
-  load(id: string): Module;
+  /**
+   * Parses and lowers. Never throws: see `Module.unreadable`. With `isBorrowed`, only some of its definitions are wanted,
+   * so a function's body may be left unparsed, and its syntax errors unknown, until it is read.
+   */
+  load(id: string, isBorrowed?: boolean): Module;
   /** Undefined when the specifier points into the repository but nothing is there. */
   resolve(specifier: string, from: string): Resolution | undefined;
   /** Decided without parsing: `support` is in a test file or support folder, or uses a test or assertion library. */

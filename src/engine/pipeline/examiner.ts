@@ -48,26 +48,22 @@ export function unreadableFile(path: string, unreadable: string): TestFile {
 function boundTrees(
   workspace: Workspace,
   snapshot: Snapshot,
-  holdsTests: (path: string) => boolean,
 ): { load: Workspace["load"]; done(path: string, kept: number): void } {
-  const [loaded, examined] = [new Set<string>(), new Set<string>()];
+  const loaded = new Set<string>();
   const fresh: string[] = [];
   let characters = 0;
-  // A front end may keep only the helpers of a test file that it has released.
-  const isSpare = (id: string): boolean => examined.has(id) || workspace.role(id) === "production" || !holdsTests(id);
   return {
-    load(id) {
+    load(id, isBorrowed) {
       if (!loaded.has(id)) fresh.push(id);
       loaded.add(id);
-      return workspace.load(id);
+      return workspace.load(id, isBorrowed);
     },
     done(path, kept) {
       workspace.release(path);
-      examined.add(path);
       loaded.delete(path);
       for (const id of fresh.splice(0)) characters += id === path ? 0 : (snapshot.read(id)?.length ?? 0);
       if (characters <= kept) return;
-      for (const id of [...loaded].filter(isSpare)) workspace.release(id);
+      for (const id of loaded) workspace.release(id);
       loaded.clear();
       characters = 0;
     },
@@ -79,7 +75,7 @@ async function openExaminer(id: LanguageId, snapshot: Snapshot, settings: Settin
   const kept = cache && new (await import("../cache/file-facts.js")).FileFacts(cache, settings, language);
   const workspace = kept?.workspace ?? language.open(snapshot);
   const holdsTests = (path: string): boolean => (kept ? kept.holdsTests(path) : workspace.testFiles([path]).length > 0);
-  const { load, done } = boundTrees(workspace, snapshot, holdsTests);
+  const { load, done } = boundTrees(workspace, snapshot);
   const { assertionFunctions, compared } = settings;
   const project: Project = { snapshot, language, workspace: { ...workspace, load }, assertionFunctions, compared };
   function examine(path: string, frugal: boolean): TestFile {

@@ -47,8 +47,6 @@ class GoWorkspace implements Workspace {
   readonly #modules: GoModules;
   readonly #references: References;
   readonly #importedPackages: (file: string) => string[];
-  /** Test files that parsed cleanly and were judged. From then on only their helpers are wanted. */
-  readonly #released = new Set<string>();
 
   constructor(snapshot: Snapshot) {
     this.#snapshot = snapshot;
@@ -64,14 +62,16 @@ class GoWorkspace implements Workspace {
     return within.filter(holdsTests);
   };
 
-  readonly load = memoize(
-    (id): Module => (this.#snapshot.has(id) ? this.#read(id) : build.emptyModule(id, this.fileOf(id))),
-  );
+  readonly #whole = memoize((id) => this.#read(id, true));
+  readonly #outlined = memoize((id) => this.#read(id, false));
 
-  #read(file: string): Module {
+  readonly load = (id: string, isBorrowed = false): Module =>
+    !isBorrowed && (isTestFile(id) || isMisnamed(id)) ? this.#whole(id) : this.#outlined(id);
+
+  #read(file: string, whole: boolean): Module {
+    if (!this.#snapshot.has(file)) return build.emptyModule(file, this.fileOf(file));
     const text = this.#snapshot.read(file);
     if (text === undefined) return build.emptyModule(file, file, this.#snapshot.whyUnreadable(file));
-    const whole = (isTestFile(file) || isMisnamed(file)) && !this.#released.has(file);
     const outline = whole ? undefined : this.#packages.outline(file);
     const module = lowerModule(file, text, (specifier) => this.#importedName(specifier, file), outline);
     if (isPlatformFile(file) || readBuildConstraint(text)) forgetFlags(module);
@@ -170,9 +170,8 @@ class GoWorkspace implements Workspace {
   };
 
   readonly release = (file: string): void => {
-    const module = this.load(file);
-    if (!module.unreadable && module.damaged.length === 0) this.#released.add(file);
-    this.load.forget(file);
+    this.#whole.forget(file);
+    this.#outlined.forget(file);
   };
 }
 

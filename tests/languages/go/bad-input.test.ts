@@ -26,6 +26,16 @@ describe("Go that is damaged or odd", () => {
     });
   });
 
+  it.each(["a_test.go", "z_test.go"])("makes only the user of a broken helper in %s unknown", async (file) => {
+    const head = 'package a\nimport "testing"\n';
+    const { verdicts } = await audit({
+      ...GO_MOD,
+      [file]: `${head}func broken(t *testing.T) { x := := 1 }\nfunc idle(t *testing.T) {}\nfunc TestOwn(t *testing.T) {}\n`,
+      "m_test.go": `${head}func TestBroken(t *testing.T) { broken(t) }\nfunc TestIdle(t *testing.T) { idle(t) }\n`,
+    });
+    expect(verdicts).toMatchObject({ TestBroken: "unknown", TestIdle: "no-assertion" });
+  });
+
   it("gets the same verdicts with a byte order mark and CRLF", async () => {
     const saved = Object.entries(project).map(([path, text]) => [path, `\uFEFF${text.replaceAll("\n", "\r\n")}`]);
     const { verdicts } = await audit(Object.fromEntries(saved));

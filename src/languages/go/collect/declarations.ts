@@ -40,7 +40,7 @@ function embedsSuite(around: Surroundings, file: string, type: string, seen = ne
   seen.add(type);
   const home = around.packages.outline(file).names.has(type) ? file : around.workspace.locate?.(file, type)?.module;
   if (home === undefined) return /suite/i.test(type);
-  const declared = valueNamed(around.workspace.load(home).body, type) as ClassNode | undefined;
+  const declared = valueNamed(around.workspace.load(home, true).body, type) as ClassNode | undefined;
   return (declared?.bases ?? []).some((base) =>
     base.kind === "name"
       ? embedsSuite(around, home, base.name, seen)
