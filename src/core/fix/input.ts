@@ -18,6 +18,8 @@ export interface Input {
   /** Each literal in a list or record that the call gets, as `placed` spells it. */
   given: string[];
   hasArguments: boolean;
+  /** All of its literals, and those of its variables, are `true` or `false`, and it has some. */
+  isSwitched: boolean;
   /** The arguments, if all are literals or lists of literals. */
   plain?: Constant[];
   /** The arguments are plain, and the test has done nothing before the call. */
@@ -220,6 +222,7 @@ export function inputOf(code: TestCode, site: Site): Input {
   const isEmptied = (list: (typeof lists)[number]): boolean =>
     isOwn(list) && list.entries.length === 0 && !fallbacks.includes(list);
   const flowing = flowInto(code, call);
+  const switches = literalsIn(flowing);
   const passesRecords = flowing.some(holdsRecords);
   const asked = nodes.flatMap((node) => (node.kind === "branch" ? flatten(node.condition) : []));
   // A call that stands alone asserts something of an error, and makes none.
@@ -243,6 +246,7 @@ export function inputOf(code: TestCode, site: Site): Input {
       ),
     ),
     hasArguments: call.args.length > 0,
+    isSwitched: switches.length > 0 && switches.every((value) => typeof value === "boolean"),
     plain,
     isBare:
       plain !== undefined &&
@@ -291,6 +295,7 @@ export function echoes({ texts }: Input, text: string): boolean {
 /** Whether the test decides how long a list is. Otherwise it is a catalogue, which grows. `texts` are in its items. */
 export function explainsLength(input: Input, length: number, texts: string[]): boolean {
   const isBounded = length <= input.size || input.numbers.includes(length);
-  const isOwn = input.hasArguments || texts.length === 0 || texts.some((text) => echoes(input, text));
+  const isOwn =
+    (input.hasArguments && !input.isSwitched) || texts.length === 0 || texts.some((text) => echoes(input, text));
   return length <= 1 || (isBounded && isOwn);
 }

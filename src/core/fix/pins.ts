@@ -17,7 +17,8 @@ const MAX_DECIMALS = 6;
 const MIN_ECHO = 4;
 /** A space at the end of a line, or a lone `?`, is left where a fixture gave a template nothing to put. */
 const HOLE = / $|(^|[ :])\?($|[ :])/m;
-const LAYOUT = /[-=*]{5,}/g;
+/** A rule, a terminal's colour, or the line end of a protocol. */
+const LAYOUT = /[-=*]{5,}|\p{Cc}\[[\d;]*m|(?<=\S)\r/gu;
 /** How a double, or an object with no text of its own, prints. The text around it is an accident too. */
 const STAND_IN = /<\w*Mock\b|\[object | object at 0x/;
 /** Eight letters, or a few Chinese characters, before a mark that goes on to another clause. */
@@ -160,11 +161,14 @@ function messagePin(path: Step[], runs: Seen[], taste: Taste): Pin[] {
       steadiness.allowsText(each) &&
       texts.every((whole) => whole.includes(each)),
   );
-  const echoed = given.filter((each) => !given.some((other) => other !== each && other.includes(each)));
+  // The key of the text, or a name in a source that the test gives, would be there whatever the code did.
+  const isThereAnyway = (each: string): boolean =>
+    path.some(({ name }) => name === each) || taste.input.texts.some((other) => other !== each && other.includes(each));
+  const echoed = given.filter((each) => !isThereAnyway(each));
   // One that only this test has tells it from its neighbours, and a long one stands in no template by chance.
   const usesOf = (each: string): number => (taste.code.includes(each) ? taste.source.split(each).length : Infinity);
   const telling = echoed.toSorted((a, b) => Number(usesOf(a) > 2) - Number(usesOf(b) > 2) || b.length - a.length);
-  if (telling.length > 0)
+  if (given.length > 0)
     return telling.slice(0, ITEMS_READ).map((value) => ({ path, claim: "contains", value: { ...runs[0], is, value } }));
   // A head with a line or a column says where, and the rest says what.
   const complaint = /\d$/.test(head) ? text.slice(head.length + 1).trimStart() : head;

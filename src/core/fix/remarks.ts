@@ -45,6 +45,6 @@ export function isExcused(code: TestCode, { statement, guards }: Site, isEmpty: 
       code.test.checks.some(({ claim }) => claim === "type") &&
       said.length > 0 &&
       wordsOf(said.join()).split(" ").includes(wordsOf(type));
-    return below.length > 0 || said.length > 1 || (!isEmpty && (isBeside || namesType || ASIDE.test(said.join())));
+    return below.length > 0 || said.length > 1 || ASIDE.test(said.join()) || (!isEmpty && (isBeside || namesType));
   });
 }

@@ -119,7 +119,7 @@ function discardedBy(code: TestCode, node: Node): string | undefined {
   return code.writer.discard.exec(sourceOf(code, node))?.[1];
 }
 
-export function isAlwaysTrue({ reason, helper }: Check): boolean {
+function isAlwaysTrue({ reason, helper }: Check): boolean {
   return !helper && ALWAYS_TRUE.some((id) => id === reason?.is);
 }
 

@@ -1,4 +1,3 @@
-import { isAlwaysTrue } from "../../core/fix/site.js";
 import type { Test } from "../../core/model/facts.js";
 import type { TestResult } from "../../core/prove/match.js";
 import { verdictOf } from "../../core/verdict/judge.js";
@@ -36,7 +35,8 @@ async function audit(bench: Bench, jobs: Job[]): Promise<void> {
       : `the audit would call the repaired test \`${verdict}\``;
     const why = job.drafts[0]?.obstacle ?? objection;
     if (verdict !== "real") nextDraft(bench, job, why);
-    else if (now?.checks.some(isAlwaysTrue)) nextDraft(bench, job, HALF_DONE);
+    else if (now?.checks.some(({ strength, helper }) => strength === "tautology" && !helper))
+      nextDraft(bench, job, HALF_DONE);
   }
 }
 

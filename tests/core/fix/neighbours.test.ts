@@ -200,3 +200,38 @@ test("what the platform alone gives is not pinned", async () => {
   );
   expect((await pin(files, [450], [1])).pinned).toEqual(["expect(r).toBe(450);"]);
 });
+
+describe("what decorates a text, or would be in it anyway, is not pinned", () => {
+  const there = (call) => py(`r = ${call}\nassert r is not None`);
+  const page = (text) => `${text} ${"| - ".repeat(20)}`;
+
+  test.each([
+    ["colours", there("quote(a)"), "\u001b[33mYou have left.\u001b[0m", ['assert "You have left." in r']],
+    ["the line end of a message", there("quote(a)"), "You have left.\r\n", ['assert "You have left." in r']],
+    ["but that of a line which the test gave", there('quote("x = 1\\n")'), "x = 1\n", ['assert r == "x = 1\\n"']],
+    [
+      "the key that the text stands under",
+      there('quote("ride.py")'),
+      { "ride.py": page("ride.py") },
+      ["assert len(r) == 1"],
+    ],
+    ["a name that the source has already", there('quote("def ride(): pass", "ride")'), page("def ride():"), undefined],
+  ])("%s", async (_name, files, value, expected) => {
+    expect((await pin(files, [value])).pinned).toEqual(expected);
+  });
+});
+
+test("a switch does not decide how long a list is", async () => {
+  const files = py('shop = "a b c d"\nr = quote(True)\nassert r is not None');
+  expect((await pin(files, [["x", "y", "z"]])).obstacle).toMatch(/^its result is a list that does not come/);
+});
+
+test("an aside leaves even an empty result to a person", async () => {
+  const files = py("r = quote(5)\n# Gives text (may be short)\nassert isinstance(r, str)");
+  expect((await pin(files, [""])).bodies).toEqual([]);
+});
+
+test("TypeScript's list is not doubted, but its item is", async () => {
+  const files = js('const r = quote("ride");\nexpect(r).toBeDefined();', { file: "fare.test.ts" });
+  expect((await pin(files, [[{ name: "ride", f: OTHER }]])).bodies[1]).toContain("expect(r[0]?.name)");
+});

@@ -215,7 +215,11 @@ describe.runIf(HAS_PYTEST)("with pytest", () => {
 
   test("a result that depends on what is installed, or on the project's own files, is not pinned", () => {
     const fares = source`
-      import os, shutil, subprocess
+      import os, shutil, socket, subprocess
+      def is_free(number):
+          with socket.socket() as probe:
+              probe.bind(("127.0.0.1", number))
+              return True
       def has_meter():
           return shutil.which("sh") is not None
       def is_loud(level):
@@ -237,9 +241,11 @@ describe.runIf(HAS_PYTEST)("with pytest", () => {
     const tests = source`
       import sys
       from unittest.mock import Mock
-      from fares import dispatch, has_meter, is_loud, mapped, metered, tariffs
+      from fares import dispatch, has_meter, is_free, is_loud, mapped, metered, tariffs
       def test_asks():
           assert isinstance(has_meter(), bool)
+      def test_free():
+          assert isinstance(is_free(65000), bool)
       def test_variable():
           assert isinstance(is_loud(1), bool)
       def test_never_met():
@@ -265,6 +271,7 @@ describe.runIf(HAS_PYTEST)("with pytest", () => {
     const installed = "needs-a-person: its result depends on what is installed or set on this machine";
     expect(fix(root, ["--warnings"]).outcomes).toEqual({
       test_asks: installed,
+      test_free: installed,
       test_variable: installed,
       test_never_met: expect.stringContaining("a failure that it does not ask for"),
       test_locked: "needs-a-person: it takes a file permission away, which does not bind root",

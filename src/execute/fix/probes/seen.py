@@ -87,6 +87,9 @@ def note_outside(event, args):
     """Code that cannot reach a server or start a program often gives a fallback, which must not be pinned."""
     if event == "subprocess.Popen" and caught and os.sep not in os.fsdecode(args[0]) and not which(args[0]):
         noticed["installed"] = "missed"
+    # Whether a fixed port is free is for the machine to say.
+    if event == "socket.bind" and isinstance(args[1], tuple) and args[1][1]:
+        noticed.setdefault("installed", "asked")
     if event == "socket.getaddrinfo" or (event == "socket.connect" and isinstance(args[1], tuple)):
         host = args[0] if event == "socket.getaddrinfo" else args[1][0]
         host = host.decode() if isinstance(host, bytes) else str(host or "localhost")

@@ -102,8 +102,8 @@ function literalOf(seen: Seen, setting: Setting): string {
 type Access = "plain" | "optional" | "by-matcher";
 
 function reach(subject: string, path: Step[], setting: Setting, access: Access): string {
-  const isOptional = access !== "plain";
-  return path.reduce((code, { name }) => {
+  return path.reduce((code, { by, name }, index) => {
+    const isOptional = access !== "plain" && (index > 0 || by !== "index");
     if (typeof name === "string" && IDENTIFIER.test(name)) return `${code}${isOptional ? "?" : ""}.${name}`;
     return `${code}${isOptional ? "?." : ""}[${typeof name === "string" ? stringOf(name, setting) : name}]`;
   }, subject);
