@@ -12,6 +12,7 @@ import {
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { UsageError } from "../../core/base/errors.js";
+import { digestOf } from "../../engine/cache/store.js";
 import { pathInside } from "../../repo/target.js";
 import type { IsolationOptions, Redirect } from "../isolation/policy.js";
 import { redirectToCopy } from "../isolation/redirect.js";
@@ -51,14 +52,38 @@ function isAlive(pid: number): boolean {
   }
 }
 
+/** The process that made a copy is in its name, or in that of a folder in it. */
+function ownerOf(name: string): number | undefined {
+  try {
+    const names = /^crucible-scratch-\w+$/.test(name) ? readdirSync(join(tmpdir(), name)) : [name];
+    return names.map((each) => Number(/^crucible-scratch-(\d+)-\w{6}$/.exec(each)?.[1])).find(Boolean);
+  } catch {
+    // It is another user's, or has just been removed.
+    return undefined;
+  }
+}
+
 /** After a power cut, not even the janitor has run. */
 function removeStaleCopies(): void {
   for (const name of readdirSync(tmpdir())) {
-    const pid = /^crucible-scratch-(\d+)-\w{6}$/.exec(name)?.[1];
-    if (!pid || isAlive(Number(pid))) continue;
+    const pid = ownerOf(name);
+    if (!pid || isAlive(pid)) continue;
     const found = lstatSync(join(tmpdir(), name), { throwIfNoEntry: false });
     if (found && Date.now() - found.mtimeMs > STALE_AFTER) cleanUp(join(tmpdir(), name), []);
   }
+}
+
+/** A compiler reuses its earlier work only at the same path. So a project's copy has the same one, if that is free. */
+function newFolderFor(origin: string): string {
+  const usual = join(tmpdir(), `crucible-scratch-${digestOf(origin).replace(/\W/g, "").slice(0, 12)}`);
+  const own = `crucible-scratch-${process.pid}-`;
+  try {
+    mkdirSync(usual, { mode: 0o700 });
+  } catch {
+    return mkdtempSync(join(tmpdir(), own));
+  }
+  mkdtempSync(join(usual, own));
+  return usual;
 }
 
 function listing(folder: string): string[] {
@@ -118,7 +143,7 @@ export async function withScratch<Result>(
 ): Promise<Result> {
   removeStaleCopies();
   // Only the native call expands a short Windows name such as RUNNER~1, as the test runners will.
-  const home = realpathSync.native(mkdtempSync(join(tmpdir(), `crucible-scratch-${process.pid}-`)));
+  const home = realpathSync.native(newFolderFor(origin));
   const groups = new Set<number>();
   const janitor = spawn(process.execPath, [agentPath("janitor.cjs"), home], {
     cwd: tmpdir(),

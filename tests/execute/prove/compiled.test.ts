@@ -1,6 +1,7 @@
 import { cpSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { mutantsOf } from "../../../src/execute/prove/compiled/operators.js";
 import { calledByCompiler } from "../../../src/execute/prove/rust/constants.js";
 import { crucible, folder, PROJECT_ROOT } from "../../support/repository.js";
 import { hasTool } from "../../support/toolchains.js";
@@ -176,4 +177,10 @@ it.runIf(hasTool("cargo", "--version"))("reports Rust's `all` over nothing", SLO
   });
   const { tests } = JSON.parse(crucible(root, ["prove", "--format", "json"]).stdout);
   expect(tests.map(({ outcome }) => outcome)).toEqual(["unreached", "proven"]);
+});
+
+it("tries a wrong result before an error that was never seen, and after one that was", () => {
+  const order = (...traits) => mutantsOf("f", new Set(["flag", ...traits]), true).map(({ operator }) => operator);
+  expect(order("more")).toEqual(["wrong", "empty", "swallow", "reword", "skip"]);
+  expect(order("more", "error")).toEqual(["swallow", "wrong", "reword", "empty", "skip"]);
 });

@@ -135,3 +135,25 @@ it.runIf(hasTool("cargo", "--version"))(
     expect(kept()).toEqual(first);
   },
 );
+
+it.runIf(hasTool("cargo", "--version"))("reuses what the compiler made of a crate's unchanged modules", () => {
+  const code = (fee) =>
+    `pub mod tax { pub fn rate() -> u8 { 2 } }\npub fn fee() -> u8 { ${fee} }
+    #[test]\nfn charges() { assert_eq!(fee() * tax::rate(), 8); }\n`;
+  const root = folder({
+    "Cargo.toml": '[package]\nname = "fees"\nversion = "0.1.0"\nedition = "2021"\n',
+    "src/lib.rs": code(4),
+  });
+  const env = { CRUCIBLE_CACHE_DIR: folder(), CARGO_INCREMENTAL: "1" };
+  const objects = () =>
+    readdirSync(env.CRUCIBLE_CACHE_DIR, { recursive: true })
+      .filter((path) => /incremental.fees-.*\.o$/.test(path))
+      .map((path) => statSync(join(env.CRUCIBLE_CACHE_DIR, path)).mtimeMs);
+  prove(root, [], { env });
+  const first = objects();
+  writeFiles(root, { "src/lib.rs": code(5) });
+  expect(prove(root, [], { env }).outcomes.charges).toContain("fails on unchanged code");
+  const reused = objects().filter((time) => time <= Math.max(...first));
+  expect(objects()).toHaveLength(first.length);
+  expect(reused.length).toBeGreaterThan(first.length / 2);
+});

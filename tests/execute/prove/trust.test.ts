@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { mkdirSync, readdirSync, symlinkSync, utimesSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { source } from "../../support/audit.js";
@@ -148,6 +148,24 @@ describe("cleaning up", () => {
       env: { TMPDIR: temporary },
     });
     expect(readdirSync(temporary)).toEqual([living]);
+  });
+
+  it("makes the copy at the same path each time, unless a living process has that", () => {
+    const [temporary, log] = [folder(), folder()];
+    const test = `it("notes", () => { require("node:fs").writeFileSync(${JSON.stringify(join(log, "path"))}, __dirname); });`;
+    const root = folder(forRunner("node:test", { "a.test.js": test }));
+    function nameOfCopy(owner, name) {
+      if (owner) {
+        writeFiles(temporary, { [`${name}/crucible-scratch-${owner}-abcdef/a`]: "" });
+        utimesSync(join(temporary, name), 0, 0);
+      }
+      prove(root, ["--no-cache", "--allow-write", log], { env: { TMPDIR: temporary } });
+      return /crucible-scratch-[\w-]+/.exec(readFileSync(join(log, "path"), "utf8"))[0];
+    }
+    const usual = nameOfCopy();
+    expect(nameOfCopy(4194305, usual)).toBe(usual);
+    expect(nameOfCopy(process.pid, usual)).not.toBe(usual);
+    expect(readdirSync(temporary)).toEqual([usual]);
   });
 });
 

@@ -303,7 +303,7 @@ func (call *Call) survey(results []interface{}, unwinding string) {
 	found["receiver"] = call.receiver != nil
 	found["again"] = atomic.LoadInt32(counter(call.id)) > 1
 	// Later calls go unseen, and one of them may fail.
-	found["error"] = found["error"] || found["success"] && call.site.surveysLeft == 0
+	found["more"] = found["success"] && call.site.surveysLeft == 0
 	var fresh []string
 	for trait, holds := range found {
 		if holds && !call.site.traits[trait] {

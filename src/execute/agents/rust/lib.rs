@@ -147,7 +147,7 @@ impl Call {
             } else if earlier + 1 < SURVEYS {
                 "again"
             } else {
-                "error"
+                "more"
             }]);
         }
         Some(call)

@@ -5,7 +5,8 @@ import type { Mutant } from "../../../core/model/prove.js";
  * - in its results: `number`, `text`, `flag`, `list`, `variant` (of an enum), `other` (anything else that has a wrong
  *   value), `gap` (a nil or `None` within), `opaque` (a part with no wrong value), `path` (an absolute one);
  * - how they ended: `success`, `error` (with `kinds` if that is an enum), `panic`;
- * - `receiver`: it has one that can be changed; `prints`: it writes to a formatter; `again`: it was called twice.
+ * - `receiver`: it has one that can be changed; `prints`: it writes to a formatter; `again`: it was called twice;
+ *   `more`: further calls went unseen, and one of them may have failed.
  *
  * `asked` is added for a `flag` that both the test and production code call for.
  */
@@ -49,14 +50,19 @@ const UNEVEN = ["once", "alternate"];
 
 export function mutantsOf(id: string, traits: Traits, inside: boolean): Mutant[] {
   const has = (needs: string): boolean => needs.split(" ").some((trait) => traits.has(trait));
-  const mutants = OPERATORS.filter((operator) => has(operator.needs) && (operator.inside || !inside)).map(
-    ({ name, blunt }): Mutant => ({ function: id, operator: name, blunt }),
-  );
+  const operators = OPERATORS.filter((operator) => operator.inside || !inside);
+  const mutantOf = ({ name, blunt }: Operator): Mutant => ({ function: id, operator: name, blunt });
+  const mutants = operators.filter(({ needs }) => has(needs)).map(mutantOf);
+  // These seldom change anything, and then cost a whole run of a test that makes many calls.
+  const unlikely = operators.filter(({ needs }) => has("more") && !has(needs) && needs.includes("error")).map(mutantOf);
   // With its body gone, a function that has a result gives an empty one.
   const givesValue = has(`${VALUES} opaque prints`);
   const skip: Mutant = { function: id, operator: "skip", effect: true, blunt: givesValue || undefined };
   const uneven = !inside && has(VALUES) && has("again") ? UNEVEN : [];
   // With the path gone, `folder + "/cache"` would lead from the root of the disk.
   const isSafe = ({ operator }: Mutant): boolean => !(has("path") && ["skip", "empty"].includes(operator));
-  return [...[...mutants, skip].filter(isSafe), ...uneven.map((operator) => ({ function: id, operator, blunt: true }))];
+  return [
+    ...[...mutants, ...unlikely, skip].filter(isSafe),
+    ...uneven.map((operator) => ({ function: id, operator, blunt: true })),
+  ];
 }

@@ -52,10 +52,13 @@ function needsDeclaration({ owner, via }: Link): boolean {
 /** Lets the probe, and no other crate, use specialization, and keeps `deny(warnings)` from rejecting our edits. */
 export function cargoOptions(): CargoJob["extra"] {
   const { RUSTC_BOOTSTRAP, RUSTFLAGS, RUST_MIN_STACK = String(STACK_BYTES) } = process.env;
+  const profile = `profile.dev.package.${CRATE}`;
   const flag = "--cap-lints=allow";
   return {
     // Every call goes through the probe, which is compiled once and then kept.
-    args: ["--config", `build.rustflags=["${flag}"]`, "--config", `profile.dev.package.${CRATE}.opt-level=1`],
+    args: [`build.rustflags=["${flag}"]`, `${profile}.opt-level=1`, `${profile}.incremental=false`].flatMap(
+      (setting) => ["--config", setting],
+    ),
     env: {
       RUSTC_BOOTSTRAP: RUSTC_BOOTSTRAP === "1" ? "1" : CRATE,
       RUSTFLAGS: RUSTFLAGS === undefined ? undefined : `${RUSTFLAGS} ${flag}`,

@@ -121,7 +121,8 @@ export async function compileTests(
       CARGO_NET_OFFLINE: "true",
       CARGO_TARGET_DIR: output,
       CARGO_BUILD_BUILD_DIR: output,
-      CARGO_INCREMENTAL: "0",
+      // It slows a first build, which pays only if there is a next one.
+      ...(cache ? {} : { CARGO_INCREMENTAL: "0" }),
       CARGO_PROFILE_DEV_DEBUG: "false",
       CARGO_PROFILE_TEST_DEBUG: "false",
       ...extra?.env,

@@ -5,6 +5,7 @@ import {
   mkdirSync,
   mkdtempSync,
   readdirSync,
+  realpathSync,
   renameSync,
   utimesSync,
   writeFileSync,
@@ -25,12 +26,15 @@ export interface Artifact {
 export interface TargetFolder {
   /** Cargo's output for this copy. It starts with what the last run kept. */
   folder: string;
-  /** After a build that succeeded: puts the compiled dependencies into the cache, if any are new. */
+  /** After a build that succeeded: puts what is new of the compiled dependencies and the incremental state into the cache. */
   keep(artifacts: Artifact[]): void;
 }
 
 /** How many projects keep their dependencies. Those that were used last stay. */
 const MAX_KEPT = 8;
+
+/** It has a folder for each of the project's own crates, and in that one for each compilation. */
+const INCREMENTAL = join("debug", "incremental");
 
 const opened = new WeakMap<Scratch, TargetFolder>();
 
@@ -43,16 +47,21 @@ function copy(from: string, to: string, leftOut = new Set<string>()): void {
   cpSync(from, to, { recursive: true, preserveTimestamps: true, filter });
 }
 
+/** Another run sees all of the copy or none of it. */
+function swap(to: string, from: string, leftOut: Set<string>, drafts: string): void {
+  const draft = mkdtempSync(join(drafts, "draft-"));
+  copy(from, draft, leftOut);
+  cleanUp(to, []);
+  renameSync(draft, to);
+}
+
 function replace(kept: string, from: string, leftOut: Set<string>): void {
   const all = dirname(kept);
   mkdirSync(all, { recursive: true, mode: 0o700 });
   // The cache may lie in the work tree, and must stay out of git and of the copy.
   writeFileSync(join(all, ".gitignore"), "*\n");
   writeFileSync(join(all, "CACHEDIR.TAG"), "Signature: 8a477f597d28d172789f06886806bc55\n");
-  const draft = mkdtempSync(join(all, "draft-"));
-  copy(from, draft, leftOut);
-  cleanUp(kept, []);
-  renameSync(draft, kept);
+  swap(kept, from, leftOut, all);
   const folders = readdirSync(all, { withFileTypes: true }).flatMap((entry) =>
     entry.isDirectory() ? [join(all, entry.name)] : [],
   );
@@ -60,10 +69,28 @@ function replace(kept: string, from: string, leftOut: Set<string>): void {
     cleanUp(old, []);
 }
 
+/** The compiler leaves the compilation before the last beside it. Their names start with the time. */
+function keepLastCompilations(kept: string, folder: string): void {
+  const foldersIn = (path: string): string[] =>
+    readdirSync(path, { withFileTypes: true }).flatMap((entry) => (entry.isDirectory() ? [entry.name] : []));
+  // A build script may have put a link on the way.
+  if (realpathSync(join(folder, INCREMENTAL)) !== join(folder, INCREMENTAL)) return;
+  mkdirSync(join(kept, INCREMENTAL), { recursive: true });
+  for (const crate of foldersIn(join(folder, INCREMENTAL))) {
+    const [from, to] = [folder, kept].map((root) => join(root, INCREMENTAL, crate)) as [string, string];
+    const [last, ...older] = foldersIn(from).sort().reverse();
+    if (last && !existsSync(join(to, last)))
+      swap(to, from, new Set(older.map((name) => join(from, name))), dirname(kept));
+  }
+}
+
 function open(scratch: Scratch, kept: string | undefined): TargetFolder {
-  const folder = scratch.folder("cargo");
-  /** The project's own crates are compiled again in each copy. */
-  const own = new Set<string>();
+  // The compiler reuses its work only in a folder of the same path. A test may have put something there.
+  const folder = join(scratch.sandbox.work, "cargo");
+  cleanUp(folder, []);
+  mkdirSync(folder);
+  /** The project's own crates are compiled again in each copy, from their incremental state. */
+  const own = new Set([join(folder, INCREMENTAL)]);
   try {
     if (kept && existsSync(kept)) {
       copy(kept, folder);
@@ -80,6 +107,7 @@ function open(scratch: Scratch, kept: string | undefined): TargetFolder {
       for (const file of artifacts.filter(isOwn).flatMap(({ filenames }) => filenames)) own.add(file);
       try {
         if (kept && artifacts.some((artifact) => !artifact.fresh && !isOwn(artifact))) replace(kept, folder, own);
+        if (kept && existsSync(kept)) keepLastCompilations(kept, folder);
       } catch {
         // What cannot be kept is compiled again.
       }
