@@ -123,6 +123,7 @@ function compared(atom: Atom): Clauses | undefined {
   )
     return [[{ ...atom, claim: "contains" }]];
   if (inner?.op !== "length" || !operand) return undefined;
+  if (equality && expected && unaliased(expected.value) === inner) return undefined;
   if (equality) return normalised({ ...atom, claim: "length", subject: operand });
   const filled = (claim === "greater" && wanted === 0) || (claim === "at-least" && wanted === 1);
   return filled ? as("empty", true, operand) : undefined;

@@ -267,7 +267,7 @@ export interface Verdict {
   check?: FailedCheck;
   /** With `unreached`, these are the reason. With another outcome, it has further checks. */
   unexecuted?: Unexecuted[];
-  /** With `survived`: it asks only for a result that is there, which the audit accepts. */
+  /** With `survived`: its checks say little, as that a result is there, but the audit has no error for them. */
   lenient?: boolean;
   /** No code was broken for it. */
   quick?: boolean;

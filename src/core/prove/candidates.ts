@@ -1,6 +1,6 @@
 import type { Test } from "../model/facts.js";
 import type { Mutant, Observed, Reach } from "../model/prove.js";
-import { asksForTruth, isLenient, isSuspect, readBy, realChecks, shortName } from "./claims.js";
+import { asksForTruth, isConditional, isLenient, isSuspect, readBy, realChecks, shortName } from "./claims.js";
 
 /** What runs once for a whole file may be for other tests. It is this one's if it names it, or checks only presence. */
 export function isOwn(test: Test, reach: Reach): boolean {
@@ -42,6 +42,9 @@ export function candidatesOf(test: Test, item: Observed): Candidate[] {
   const breadthFirst = (reaches: Reach[]): Candidate[] => reaches.flatMap(of).sort((a, b) => rank(a) - rank(b));
   const own = breadthFirst(subjects);
   const sharp = own.filter((candidate) => candidate.sharp);
+  // Whatever it asks of an error, it asks nothing once the error is gone.
+  const swallowed = sharp.filter(({ mutant }) => mutant.operator === "swallow");
+  if (swallowed.length > 0 && isConditional(test)) return swallowed;
   const real = realChecks(test);
   const shallow =
     real.length > 0 && test.unknown.length === 0 && real.every((check) => asksForTruth(check, item.reaches));

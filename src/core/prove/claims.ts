@@ -1,6 +1,7 @@
+import { isErrorName, isStatusName } from "../grade/names.js";
 import type { Check, Test } from "../model/facts.js";
 import type { Reach } from "../model/prove.js";
-import type { Term } from "../model/terms.js";
+import type { Lineage, Term } from "../model/terms.js";
 import { verdictOf } from "../verdict/judge.js";
 
 /** What a test's checks ask for, and which of the functions that ran they look at. */
@@ -19,8 +20,9 @@ const ABSENCE_CLAIMS = [
 ];
 const EXACT_CLAIMS = ["equals", "identical", "contains", "length", "status", "snapshot", "called", "called-with"];
 const BOUNDS = ["greater", "at-least", "less", "at-most"];
-const EMPTY = /^(\[\]|\{\}|""|'')$/;
-const NOTHING = new RegExp(`^(undefined|null|None|nil|0|false|False)$|${EMPTY.source}`);
+const NOTHING = /^(undefined|null|None|nil|0|false|False|\[\]|\{\}|""|'')$/;
+/** The standard libraries' types that only carry a value. To give one is seldom all that a function is for. */
+const VALUE_TYPE = /^(Array|Date|Promise|Map|Set|list|dict|Decimal|Fraction|datetime|date|timedelta|Path|UUID)$/;
 
 export function realChecks({ checks }: Test): Check[] {
   return checks.filter(({ strength }) => strength === "real");
@@ -47,22 +49,78 @@ export function claimsAbsence({ claim, negated, expected }: Check): boolean {
     : claim === "empty" || (claim !== "type" && !BOUNDS.includes(claim) && NOTHING.test(expected ?? "?"));
 }
 
+/** Zero, null, or a text or collection with nothing in it. */
+function isBlank({ is, name, value, parts }: Term): boolean {
+  return is === "constant" ? !value && value !== false : is === "data" && name === "" && parts.length === 0;
+}
+
+/** As an expected part, it names no value: it is empty, a pattern for any text, or made of matchers for types. */
+function admitsAnything(term: Term): boolean {
+  if (term.is === "data") return term.parts.every((part) => part.is !== "constant" && admitsAnything(part));
+  return term.is === "matcher" ? term.name === "type" : /^(\.[*+])?$/.test(String(term.value));
+}
+
+/** Of errors, and of a status, it is the whole answer that there are any, or that it is not zero. */
+function looksAtVerdict({ terms }: Check): boolean {
+  const subject = terms?.subject.name === "length" ? terms.subject.parts[0] : terms?.subject;
+  return subject?.is === "member" && (isErrorName(subject.name) || isStatusName(subject.name));
+}
+
+/** Whether it only says that a number is one. */
+function rulesOutNaN({ claim, negated, terms }: Check): boolean {
+  if (negated && terms?.expected?.value === "NaN") return true;
+  const holds = (claim === "truthy" || terms?.expected?.value === true) !== negated;
+  return (holds ? /^is_?finite$/i : /^is_?nan$/i).test(String(terms?.subject.name));
+}
+
 /** Whether the check holds for any result that is there, not empty and above zero, or for any of its type. */
-function asksForSomething({ claim, negated, expected, terms }: Check): boolean {
-  if (negated && ["equals", "identical"].includes(claim)) {
-    // A field that is not zero may be an exit status, for which that is the whole answer.
-    return EMPTY.test(String(expected)) || (expected === "0" && terms?.subject.is === "call");
-  }
-  if (negated) return claim === "empty";
-  if (claim === "contains") return !expected;
-  if (claim === "type") return !expected || terms?.expected?.is === "constant";
-  return claim === "present" || ((claim === "greater" || claim === "at-least") && expected === "0");
+function asksForSomething(check: Check): boolean {
+  const { claim, negated, expected, terms } = check;
+  const wanted = terms?.expected;
+  if (claim === "type" && !negated) return !expected || wanted?.is === "constant" || namesPlainType(wanted);
+  if (rulesOutNaN(check)) return true;
+  if (looksAtVerdict(check) && claim !== "present") return false;
+  if (negated && claim === "contains") return wanted?.is === "data" && wanted.parts.every(isBlank);
+  if (negated) return claim === "empty" || (["equals", "identical"].includes(claim) && !!wanted && isBlank(wanted));
+  if (claim === "contains") return !expected || (!!wanted && admitsAnything(wanted));
+  const bound = expected === "0" ? 0 : wanted?.value;
+  if (typeof bound !== "number") return claim === "present";
+  return claim === "greater" ? bound === 0 || bound === -1 : claim === "at-least" && (bound === 0 || bound === 1);
+}
+
+function namesPlainType(type: Term | undefined): boolean {
+  return !!type && !type.production && VALUE_TYPE.test(type.name);
+}
+
+/** It guards the way to a value: Go's `err != nil`, or an `unwrap`. */
+function asksForSuccess({ claim, negated, terms }: Check): boolean {
+  return negated ? claim === "present" && /^[1-9]$/.test(String(terms?.subject.name)) : claim === "succeeds";
 }
 
 /** The audit accepts it, since such a check can be the right one. No wrong value of the same shape can fail it. */
 export function isLenient(test: Test): boolean {
   const real = realChecks(test);
-  return real.length > 0 && test.unknown.length === 0 && real.every(asksForSomething);
+  // Success alone is the claim that the input is accepted.
+  const looksFurther = test.checks.some((check) => !asksForSuccess(check) && check.strength !== "inert");
+  return (
+    real.length > 0 &&
+    test.unknown.length === 0 &&
+    real.every((check) => asksForSomething(check) || (looksFurther && asksForSuccess(check)))
+  );
+}
+
+/** It compares an expression with itself, or reads back a field that the test has set and then left alone. */
+export function isCircular(check: Check, test: Test, called: Reach[]): boolean {
+  const { claim, negated, subject, expected, terms } = check;
+  if (negated || claim !== "equals" || !terms) return false;
+  const isOnTheWay = (reach: Reach): boolean => (terms.lineages[0] as Lineage).names.includes(shortName(reach));
+  const leftAlone = test.terms?.acts.length === 0 && called.every((reach) => reach.constructs || isOnTheWay(reach));
+  return subject === expected || (terms.subject.is === "member" && terms.overwritten.length > 0 && leftAlone);
+}
+
+/** Its checks are passed over when the result is another one, as in a `catch` block. */
+export function isConditional(test: Test): boolean {
+  return verdictOf(test) === "conditional-assertion";
 }
 
 /** Only one answer passes it. So if it passed on broken code, what it looks at was not broken. */
@@ -127,8 +185,9 @@ export function readsDeclared({ terms }: Check): boolean {
  * Whether the check only asks that a result, or a field of it, be truthy. The audit cannot tell if that is a boolean,
  * and lets it pass. If it is one, flipping it fails the test.
  */
-export function asksForTruth({ claim, negated, terms }: Check, reaches: Reach[]): boolean {
-  if (claim !== "truthy" || negated || !terms) return false;
+export function asksForTruth(check: Check, reaches: Reach[]): boolean {
+  const { claim, negated, terms } = check;
+  if (claim !== "truthy" || negated || !terms || looksAtVerdict(check)) return false;
   const { is, name } = terms.subject;
   return is === "call" ? reaches.some((reach) => shortName(reach) === name) : is !== "operator";
 }

@@ -5,6 +5,8 @@ import {
   asksForTruth,
   claimsAbsence,
   excludesOneValue,
+  isCircular,
+  isConditional,
   isExact,
   isLenient,
   isSuspect,
@@ -71,15 +73,16 @@ function excuseFor(check: Check, entry: Entry): string | undefined {
   const { test } = entry;
   const { claim } = check;
   if (claim === "compiles") return "the compiler checks it";
-  if (claimsAbsence(check)) return "it checks that something does not happen";
+  const missed = missedBy(entry).filter(({ mutant }) => !mutant.effect);
+  const missedSuccess = missed.some(({ mutant }) => mutant.operator === "swallow");
+  if (missedSuccess && isConditional(test)) return undefined;
+  if (claimsAbsence(check) && !isLenient(test)) return "it checks that something does not happen";
   const sides = nearestTo(check, entry);
   if (readsDeclared(check) && sides.length === 0) return "it checks something that is not a function of the project";
   if (isLenient(test)) return undefined;
   // A mutant that changed the class would have failed it.
   if (claim === "type") return "it checks a class, and no mutant gave another";
-  const missed = missedBy(entry).filter(({ mutant }) => !mutant.effect);
-  if (claim === "throws")
-    return missed.some(({ mutant }) => mutant.operator === "swallow") ? undefined : "no mutant took its error away";
+  if (claim === "throws") return missedSuccess ? undefined : "no mutant took its error away";
   const read = sides.flat();
   const gap = subjectsIn(entry)
     .map((reach) => read.includes(reach) && gapIn(reach, entry))
@@ -88,6 +91,7 @@ function excuseFor(check: Check, entry: Entry): string | undefined {
   // A function that hands back the object which it was given has nothing to break but its effect.
   if (asksForTruth(check, read) && check.terms?.subject.is === "call") return undefined;
   const changed = sides.filter((side) => missed.some(({ reach }) => side.includes(reach))).length;
+  if (changed > 0 && isCircular(check, test, subjectsIn(entry))) return undefined;
   if (changed === 2) return "it compares two values that every mutant changes alike";
   const unchanged = changed === 0 ? sides.length > 0 || !excludesOneValue(check) : isExact(check);
   return unchanged ? "no mutant changed the value that it checks" : undefined;
@@ -118,6 +122,16 @@ function sawOnlyMisses(entry: Entry): boolean {
   );
 }
 
+/** The audit accepts its checks, and they are of a kind that says little on purpose, or that the audit only warns of. */
+function saysLittle(entry: Entry): boolean {
+  const { test } = entry;
+  const real = realChecks(test);
+  return (
+    isLenient(test) ||
+    (real.length > 0 && (isConditional(test) || real.every((check) => isCircular(check, test, subjectsIn(entry)))))
+  );
+}
+
 /** Why a test that has noticed nothing cannot be accused. */
 function obstacleTo(entry: Entry): string | undefined {
   const { test, records } = entry;
@@ -136,7 +150,8 @@ function obstacleTo(entry: Entry): string | undefined {
         records.some(({ item }) => item.touches || item.reaches.length > 0));
     return usesProduct ? `${NO_FIT}: it uses production code, but calls no function that can be broken` : undefined;
   }
-  if (entry.strays > 0 && !isSuspect(test)) return "it failed on broken code, but not in one of its own assertions";
+  if (entry.strays > 0 && !isSuspect(test) && !saysLittle(entry))
+    return "it failed on broken code, but not in one of its own assertions";
   if (missedBy(entry).length === 0) return NO_FIT;
   const doubt = isSuspect(test) ? undefined : benefitOfDoubt(entry);
   return doubt && `${NO_FIT}: ${doubt}`;
@@ -186,7 +201,7 @@ function outcomeOf(entry: Entry, quick: boolean): Verdict {
     test,
     outcome: changes.length > 0 ? "survived" : "unreached",
     changes,
-    lenient: changes.length > 0 && isLenient(test),
+    lenient: changes.length > 0 && saysLittle(entry),
     trials,
   };
 }

@@ -382,3 +382,76 @@ it("takes a check that a result is not `{}` for one that it is not empty", async
     }),
   ).toBe("survived: order wrong");
 });
+
+describe("a test that the audit accepts, but that says little", () => {
+  /** Every precise mutant passes, and the coarse one fails. */
+  async function judged(body, results = { "total empty": "failed" }, operators = ["wrong", "empty"]) {
+    const [test] = await (typeof body === "string" ? testsOf(body) : testsIn(body));
+    const schedule = scheduleOf([test], [caseOf(test, [reach("total", operators)])]);
+    play(schedule, obeying(results));
+    const [verdict] = schedule.verdicts();
+    return SURVIVED.detect([verdict]).detections.map(({ mild }) => (mild ? "warning" : "error"))[0] ?? verdict.outcome;
+  }
+  const python = (line) => ({
+    "shop.py": "class Sum: pass\ndef total(a):\n    return a.sum()\n",
+    "test_shop.py": `import math\nfrom decimal import Decimal\nfrom shop import Sum, total\ndef test_it():\n    ${line}\n`,
+  });
+  const rust = (body) => ({
+    "Cargo.toml": '[package]\nname = "shop"\nedition = "2021"\n',
+    "src/lib.rs":
+      "pub struct Sum { pub name: String, pub cents: u8 }\npub fn total(n: u8) -> Result<Sum, ()> { todo!() }",
+    "tests/it.rs": `use shop::*;\n#[test]\nfn it() {\n${body}\n}\n#[test]\nfn refuses() { assert!(total(0).is_err()); }`,
+  });
+
+  it.each([
+    ["expect(total([1])).not.toBeNaN()", "expect(total([1])).toBeNaN()"],
+    ["expect(Number.isFinite(total([1]))).toBe(true)", "expect(Number.isFinite(total([1]))).toBe(false)"],
+    ["expect(total([1])).toBeGreaterThan(-1)", "expect(total([1])).toBeGreaterThan(1)"],
+    ["expect(total([1])).toBeGreaterThanOrEqual(1)", "expect(total([1])).toBeGreaterThanOrEqual(2)"],
+    ["expect(total([1]).id).not.toBe(0)", "expect(total([1]).exitCode).not.toBe(0)"],
+    ["expect(total([1]).id).toBeGreaterThan(0)", "expect(total([1]).errors.length).toBeGreaterThan(0)"],
+    ["expect(total([1])).not.toEqual([])", "expect(total([1])).not.toBe(false)"],
+    ["expect(total([1])).toBeInstanceOf(Date)", "expect(total([1])).toBeInstanceOf(RangeError)"],
+    [
+      "expect(total([1])).toMatchObject({ id: expect.any(Number) })",
+      'expect(total([1])).toMatchObject({ id: expect.any(Number), name: "" })',
+    ],
+    [python("assert isinstance(total([1]), Decimal)"), python("assert isinstance(total([1]), Sum)")],
+    [python('assert total([1]) not in (None, "")'), python('assert total([1]) not in (None, "a")')],
+    [python("assert not math.isnan(total([1]))"), python("assert math.isnan(total([1]))")],
+    [python("assert total([1]).cents >= 0.0"), python("assert total([1]).errors")],
+    [rust("assert!(!total(1).unwrap().name.is_empty());"), rust("assert!(total(1).is_ok());")],
+  ])("is not proven by an emptied result in %j, as %j is", async (weak, sound) => {
+    expect([await judged(weak), await judged(sound)]).toEqual(["warning", "proven"]);
+  });
+
+  it("takes Go's check of an error for a guard, if the test goes on to the value", async () => {
+    const project = (last) => ({
+      "go.mod": "module shop\n",
+      "shop.go": "package shop\nfunc total(n int) (string, error) { return label(n) }\n",
+      "shop_test.go": `package shop\nimport "testing"\nfunc TestIt(t *testing.T) {
+        text, err := total(1)\nif err != nil { t.Fatal(err) }\n${last}\n}
+        func TestRefuses(t *testing.T) {\nif _, err := total(0); err == nil { t.Fail() }\n}`,
+    });
+    expect(await judged(project('if text == "" { t.Fail() }'))).toBe("warning");
+    expect(await judged(project('if text != "a" { t.Fail() }'))).toBe("proven");
+  });
+
+  it.each([
+    ['const sum = total([1]); sum.name = "a"; expect(sum.name).toBe("a")', "warning"],
+    ['const sum = total([1]); sum.name = "a"; sum.settle(); expect(sum.name).toBe("a")', "inconclusive"],
+    ['const sum = total([1]); expect(sum.name).toBe("a")', "inconclusive"],
+    [python("r = total([1]); assert sorted(r) == sorted(r)"), "warning"],
+    [python("r = total([1]); assert sorted(r) == r"), "inconclusive"],
+    [rust("let n = total(1).unwrap().name.len(); assert_eq!(n, n);"), "warning"],
+  ])("tells a value that is compared with itself from one that must stay as it is: %j", async (body, outcome) => {
+    expect(await judged(body, {})).toBe(outcome);
+  });
+
+  it.each([
+    ['try { total([]) } catch (e) { expect(e.message).toBe("none") }', "warning"],
+    ['expect(() => total([])).toThrow("none")', "proven"],
+  ])("is not proven by another error if it passes with none: %s", async (body, outcome) => {
+    expect(await judged(body, { "total reword": "failed" }, ["swallow", "reword"])).toBe(outcome);
+  });
+});

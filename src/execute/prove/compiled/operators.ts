@@ -51,10 +51,13 @@ const UNEVEN = ["once", "alternate"];
 export function mutantsOf(id: string, traits: Traits, inside: boolean): Mutant[] {
   const has = (needs: string): boolean => needs.split(" ").some((trait) => traits.has(trait));
   const operators = OPERATORS.filter((operator) => operator.inside || !inside);
-  const mutantOf = ({ name, blunt }: Operator): Mutant => ({ function: id, operator: name, blunt });
-  const mutants = operators.filter(({ needs }) => has(needs)).map(mutantOf);
+  const mutants = operators
+    .filter(({ needs }) => has(needs))
+    .map(({ name, blunt }): Mutant => ({ function: id, operator: name, blunt }));
   // These seldom change anything, and then cost a whole run of a test that makes many calls.
-  const unlikely = operators.filter(({ needs }) => has("more") && !has(needs) && needs.includes("error")).map(mutantOf);
+  const unlikely = operators
+    .filter(({ needs }) => has("more") && !has(needs) && needs.includes("error"))
+    .map(({ name }): Mutant => ({ function: id, operator: name }));
   // With its body gone, a function that has a result gives an empty one.
   const givesValue = has(`${VALUES} opaque prints`);
   const skip: Mutant = { function: id, operator: "skip", effect: true, blunt: givesValue || undefined };

@@ -39,7 +39,7 @@ const MATCHERS: Api = {
      toHaveBeenCalledExactlyOnceWith toHaveBeenCalledOnceWith`,
     check("called-with"),
   ),
-  toBeNaN: check("satisfies"),
+  toBeNaN: check("equals", { value: Number.NaN }),
   "to*": check("satisfies", { ...EXPECTED, custom: true }),
 };
 
