@@ -62,7 +62,7 @@ function admitsAnything(term: Term): boolean {
 
 /** Of errors, and of a status, it is the whole answer that there are any, or that it is not zero. */
 function looksAtVerdict({ terms }: Check): boolean {
-  const subject = terms?.subject.name === "length" ? terms.subject.parts[0] : terms?.subject;
+  const subject = terms?.subject;
   return subject?.is === "member" && (isErrorName(subject.name) || isStatusName(subject.name));
 }
 
