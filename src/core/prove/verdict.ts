@@ -1,5 +1,6 @@
 import type { Check, Test } from "../model/facts.js";
 import type { Change, Reach, Trial, Verdict } from "../model/prove.js";
+import { verdictOf } from "../verdict/judge.js";
 import { type Candidate, isOwn, subjectsOf } from "./candidates.js";
 import {
   asksForTruth,
@@ -68,6 +69,10 @@ function nearestTo(check: Check, { test, records }: Entry): Reach[][] {
   );
 }
 
+function asksForTruthOfCall(check: Check, reaches: Reach[]): boolean {
+  return asksForTruth(check, reaches) && check.terms?.subject.is === "call";
+}
+
 /** Why a check that the audit accepts may be sound, although it held for every mutant. */
 function excuseFor(check: Check, entry: Entry): string | undefined {
   const { test } = entry;
@@ -84,12 +89,13 @@ function excuseFor(check: Check, entry: Entry): string | undefined {
   if (claim === "type") return "it checks a class, and no mutant gave another";
   if (claim === "throws") return missedSuccess ? undefined : "no mutant took its error away";
   const read = sides.flat();
+  // Any wrong result will do for this. A function that hands back what it was given has only its effect to break.
+  const isTruth = asksForTruthOfCall(check, read);
+  if (isTruth && missed.some(({ reach }) => read.includes(reach))) return undefined;
   const gap = subjectsIn(entry)
     .map((reach) => read.includes(reach) && gapIn(reach, entry))
     .find(Boolean);
-  if (gap) return gap;
-  // A function that hands back the object which it was given has nothing to break but its effect.
-  if (asksForTruth(check, read) && check.terms?.subject.is === "call") return undefined;
+  if (gap || isTruth) return gap || undefined;
   const changed = sides.filter((side) => missed.some(({ reach }) => side.includes(reach))).length;
   if (changed > 0 && isCircular(check, test, subjectsIn(entry))) return undefined;
   if (changed === 2) return "it compares two values that every mutant changes alike";
@@ -122,14 +128,15 @@ function sawOnlyMisses(entry: Entry): boolean {
   );
 }
 
-/** The audit accepts its checks, and they are of a kind that says little on purpose, or that the audit only warns of. */
+/** Its checks are of a kind that may say little on purpose, or that the audit only warns of. */
 function saysLittle(entry: Entry): boolean {
   const { test } = entry;
-  const real = realChecks(test);
-  return (
-    isLenient(test) ||
-    (real.length > 0 && (isConditional(test) || real.every((check) => isCircular(check, test, subjectsIn(entry)))))
-  );
+  const [real, subjects] = [realChecks(test), subjectsIn(entry)];
+  if (real.length === 0) return verdictOf(test) === "unverified-output";
+  // A value that we cannot see into may be a handle, or a match that might not have been found.
+  const opaque = subjects.filter((reach) => reach.opaque);
+  const isIdle = (check: Check): boolean => isCircular(check, test, subjects) || asksForTruthOfCall(check, opaque);
+  return isLenient(test) || isConditional(test) || real.every(isIdle);
 }
 
 /** Why a test that has noticed nothing cannot be accused. */

@@ -10,6 +10,7 @@ import {
   outcomeOf,
   PINS,
   play,
+  projectOf,
   reach,
   scheduleOf,
   testsIn,
@@ -385,9 +386,9 @@ it("takes a check that a result is not `{}` for one that it is not empty", async
 
 describe("a test that the audit accepts, but that says little", () => {
   /** Every precise mutant passes, and the coarse one fails. */
-  async function judged(body, results = { "total empty": "failed" }, operators = ["wrong", "empty"]) {
+  async function judged(body, results = { "total empty": "failed" }, operators = ["wrong", "empty"], more = {}) {
     const [test] = await (typeof body === "string" ? testsOf(body) : testsIn(body));
-    const schedule = scheduleOf([test], [caseOf(test, [reach("total", operators)])]);
+    const schedule = scheduleOf([test], [caseOf(test, [reach("total", operators, more)])]);
     play(schedule, obeying(results));
     const [verdict] = schedule.verdicts();
     return SURVIVED.detect([verdict]).detections.map(({ mild }) => (mild ? "warning" : "error"))[0] ?? verdict.outcome;
@@ -423,6 +424,20 @@ describe("a test that the audit accepts, but that says little", () => {
     [rust("assert!(!total(1).unwrap().name.is_empty());"), rust("assert!(total(1).is_ok());")],
   ])("is not proven by an emptied result in %j, as %j is", async (weak, sound) => {
     expect([await judged(weak), await judged(sound)]).toEqual(["warning", "proven"]);
+  });
+
+  it("only warns of a check for the truth of a result that holds something opaque", async () => {
+    const body = python("assert total([1])");
+    expect([await judged(body, {}, ["wrong"], { opaque: true }), await judged(body, {})]).toEqual(["warning", "error"]);
+  });
+
+  it("only warns, as the audit does, where a check of a type is followed by one that the result is not empty", async () => {
+    const project = (more) => ({
+      ...projectOf(`const lines = total("a,b"); expect(Array.isArray(lines)).toBe(true); ${more}`),
+      "shop.js": "export function total(text) { return [text, text]; }",
+    });
+    const filled = project("expect(lines.length).toBeGreaterThan(0)");
+    expect([await judged(filled), await judged(project(""))]).toEqual(["warning", "error"]);
   });
 
   it("takes Go's check of an error for a guard, if the test goes on to the value", async () => {
