@@ -1,5 +1,6 @@
 import { withinLimits } from "../base/errors.js";
 import { locator } from "../base/lines.js";
+import { directoryOf, isWithin } from "../base/paths.js";
 import { runCallback } from "../flow/callbacks.js";
 import { closureOf } from "../flow/classes.js";
 import { runStatement } from "../flow/control.js";
@@ -13,8 +14,10 @@ import { abandon, newRun, runTest } from "../flow/run-test.js";
 import type { Declared } from "../flow/suite.js";
 import { type Closure, PRODUCTION, unknown } from "../flow/values.js";
 import { gradeChecks, type Settled } from "../grade/checks.js";
+import { isOnUnreadUnit } from "../grade/success.js";
 import type { TestFile } from "../model/facts.js";
 import type { Module } from "../model/tree.js";
+import type { FileCollection } from "../model/workspace.js";
 import { commentedOutTests } from "./commented-out.js";
 import type { FileView } from "./file-view.js";
 import { type Neighbour, neighbourOf, readTogether } from "./neighbours.js";
@@ -27,7 +30,7 @@ export type { Project } from "../flow/machine.js";
 /** Derives the facts of one test file. The answer does not depend on which files were examined before. */
 export function examineFile(project: Project, path: string): TestFile {
   const { workspace, language, snapshot } = project;
-  const collection = workspace.collection(path);
+  const collection = collectionOf(project, path);
   const { placements, configs } = collection;
   const file: TestFile = {
     path,
@@ -76,6 +79,19 @@ export function examineFile(project: Project, path: string): TestFile {
     "module" in found ? [workspace.fileOf(found.module)] : [],
   );
   return { ...file, imports: [...new Set(file.imports)].sort() };
+}
+
+const FILES_IN_A_SUITE = 3;
+
+function collectionOf({ workspace, language, snapshot }: Project, path: string): FileCollection {
+  const collection = workspace.collection(path);
+  const { uncollected } = collection;
+  // What is never compiled cannot be started by hand.
+  if (!uncollected || language.dialect.compiled) return collection;
+  const folder = directoryOf(path);
+  const beside = workspace.testFiles(snapshot.paths.filter((other) => isWithin(other, folder)));
+  const apart = beside.length >= FILES_IN_A_SUITE && beside.every((file) => workspace.collection(file).uncollected);
+  return apart ? { ...collection, uncollected: { ...uncollected, apart } } : collection;
 }
 
 function collect(m: Machine, module: Module, text: string): void {
@@ -143,6 +159,7 @@ function examineTest(view: FileView, module: Module, test: Declared): Neighbour 
 }
 
 const RUNS_UNSEEN = "it defines a function that uses production code, and nothing shows when that runs";
+const MAY_ONLY_SUCCEED = "the function that it calls was not found, and success may be its whole result";
 
 function readTest(view: FileView, module: Module, test: Declared): Neighbour {
   const { m } = view;
@@ -163,6 +180,8 @@ function readTest(view: FileView, module: Module, test: Declared): Neighbour {
   // No check can be said to be free of production code while some code runs that we did not follow.
   if (checks.some(({ reason }) => reason?.is === "own-literals"))
     gaps.push(...(calls.length > seen ? [{ at: test.at, reason: RUNS_UNSEEN }] : doubts));
+  const unread = checks.find((check) => isOnUnreadUnit(view.lookup, run.trace, check));
+  if (unread) gaps.push({ at: unread.seen.at, reason: MAY_ONLY_SUCCEED });
   if (damaged) {
     run.trace.unknown.unshift({ at: test.at, reason: "it has a syntax error" });
     checks = [];

@@ -1,11 +1,12 @@
 import { groupBy } from "../base/order.js";
 import type { Lookup } from "../flow/lookup.js";
 import { unaliased } from "../flow/origin.js";
+import type { Declared } from "../flow/suite.js";
 import type { Trace } from "../flow/trace.js";
-import { nameOf, type Result, type Value } from "../flow/values.js";
+import { constantOf, nameOf, type Result, type Value } from "../flow/values.js";
 import { isScalar } from "../grade/answer.js";
 import type { Settled } from "../grade/checks.js";
-import { isErrorName } from "../grade/names.js";
+import { isErrorName, isStatusName } from "../grade/names.js";
 import { shapeStatedBy, typeNamedBy } from "../grade/strength.js";
 import { callBehind, unitOf } from "../grade/unit.js";
 import type { Check, Test } from "../model/facts.js";
@@ -21,9 +22,13 @@ export interface Neighbour {
   /** The functions and members from which it wants nothing, or an error, and whether that is thrown. */
   refusals: { source: string; thrown: boolean }[];
   /** Its checks on a function or member. `accepts` reads production code, to say if one only wants something, or success. */
-  acceptances: { source: string; check: Check; accepts(): boolean }[];
+  acceptances: { source: string; check: Check; accepts(refused: number): boolean }[];
   /** Its checks that a function's result has some built-in type. */
   types: { source: string; type: string; check: Check }[];
+  /** Its checks that only run code of the test's own file. */
+  onOwnCode: Check[];
+  /** It wants a status by which a server turns away a request that it understood. */
+  isTurnedAway: boolean;
   /** Whether it only looks at names that it imports, so that no setup bears on it. */
   onImports: boolean;
 }
@@ -50,17 +55,33 @@ function isRefusal({ strength, atom: { claim, negated, subject, expected } }: Se
   return negated && (claim === "present" || claim === "truthy" || claim === "succeeds");
 }
 
+const DENIALS = new Set<unknown>([401, 403, 429, 502, 503, 504]);
+
+function wantsDenial({ strength, atom: { claim, negated, subject, expected } }: Settled): boolean {
+  const isOnStatus = claim === "status" || (claim === "equals" && isStatusName(nameOf(subject.value)));
+  return (
+    strength === "real" && isOnStatus && !negated && DENIALS.has(constantOf(expected && unaliased(expected.value)))
+  );
+}
+
 /** Whether getting anything at all, or success, may be the whole answer. It is not for a computed number or string. */
-function isAcceptance(lookup: Lookup, trace: Trace, { strength, reason, atom }: Settled): boolean {
+function isAcceptance(lookup: Lookup, trace: Trace, { strength, reason, atom }: Settled, refused: number): boolean {
   const call = callBehind(atom.subject.value);
-  // Success says little of a function that is there for what it does.
+  // Success says little of a function that is there for what it does, unless several tests are about what it refuses.
   if (reason?.is === "only-succeeds")
-    return call !== undefined && call === unitOf(lookup, trace) && lookup.conductOf(call) !== "acts";
+    return call !== undefined && call === unitOf(lookup, trace) && (refused > 1 || lookup.conductOf(call) !== "acts");
   // A list of complaints is empty or it is not.
   if (reason?.is === "only-not-empty")
     return call === unaliased(atom.subject.value) && lookup.shapeOf(call)?.shape !== "text";
   if (strength !== "hollow" || (atom.claim === "type" && !shapeStatedBy(atom)?.definition)) return false;
   return !isScalar(lookup.shapeOf(reason?.is === "result-unread" ? (call as Result) : atom.subject.value));
+}
+
+function isOnOwnCode({ readBack, test }: Trace, { reason, seen }: Settled): boolean {
+  if (reason?.is !== "own-literals") return reason?.is === "copy-in-test" || reason?.is === "platform-or-setup";
+  // A test that reads a field back poses as a test of the object, and not of the helper.
+  const { start, end } = test as Declared;
+  return seen.helper !== undefined && ![...readBack].some((node) => node.start >= start && node.end <= end);
 }
 
 export function neighbourOf(lookup: Lookup, test: Test, trace: Trace, checks: Settled[]): Neighbour {
@@ -73,7 +94,7 @@ export function neighbourOf(lookup: Lookup, test: Test, trace: Trace, checks: Se
     }),
     acceptances: (test.grounds ? checks : []).flatMap((settled, index) => {
       const source = sourceOf(settled.atom.subject.value);
-      const accepts = (): boolean => isAcceptance(lookup, trace, settled);
+      const accepts = (refused: number): boolean => isAcceptance(lookup, trace, settled, refused);
       return source ? [{ source, check: test.checks[index] as Check, accepts }] : [];
     }),
     types: checks
@@ -84,6 +105,8 @@ export function neighbourOf(lookup: Lookup, test: Test, trace: Trace, checks: Se
         const source = type && unaliased(atom.subject.value).kind === "result" && sourceOf(atom.subject.value);
         return source ? [{ source, type, check: test.checks[checks.indexOf(settled)] as Check }] : [];
       }),
+    onOwnCode: test.checks.filter((_, index) => isOnOwnCode(trace, checks[index] as Settled)),
+    isTurnedAway: checks.some(wantsDenial),
     onImports: checks.every(({ atom }) => unaliased(atom.subject.value).kind === "reference"),
   };
 }
@@ -102,11 +125,24 @@ function clearOtherAnswers(all: Neighbour[]): void {
   for (const { test, acceptances } of all) {
     // To take the value and not look at it is no claim that there is one.
     if (test.grounds?.evidence === "answer-unread" || test.grounds?.evidence === "answer-printed") continue;
-    for (const { source, check } of acceptances.filter(({ source, accepts }) => refusing.has(source) && accepts())) {
+    for (const { source, check, accepts } of acceptances) {
+      const refusals = refusing.get(source);
+      if (!refusals || !accepts(refusals.length)) continue;
       // A function that refuses by throwing gives a value whenever it returns, so presence shows only that it did.
-      if (check.strength !== "hollow" || refusing.get(source)?.some(({ thrown }) => !thrown)) clear(test, check);
+      if (check.strength !== "hollow" || refusals.some(({ thrown }) => !thrown)) clear(test, check);
       else test.grounds &&= { modesty: "two-answers", unit: test.grounds.unit };
     }
+  }
+}
+
+/** Where a suite shows that a request may be turned away, to be let in is the other answer. */
+function clearAdmissions(all: Neighbour[]): void {
+  const suiteOf = ({ test }: Neighbour): string => test.suite.join("\n");
+  const guarded = new Set(all.filter(({ isTurnedAway }) => isTurnedAway).map(suiteOf));
+  if (guarded.size === 0) return;
+  for (const { test } of all.filter((one) => one.test.grounds && guarded.has(suiteOf(one)))) {
+    const check = test.checks.findLast(({ reason }) => reason?.is === "only-success-status");
+    if (check) clear(test, check);
   }
 }
 
@@ -141,18 +177,19 @@ const HARNESS = /(^|\/)(common|(test_)?helpers?|support|harness|test_?utils?)(\/
  * if a test that reaches production code uses it too.
  */
 function clearTestsOfHelpers(path: string, all: Neighbour[]): void {
-  const isOnOwnCode = ({ reason }: Check): boolean =>
-    reason?.is === "copy-in-test" || reason?.is === "platform-or-setup";
-  const isOnCopy = ({ test }: Neighbour): boolean => test.checks.some(isOnOwnCode);
+  const isOnCopy = ({ onOwnCode }: Neighbour): boolean => onOwnCode.length > 0;
   const onCopies = all.filter(isOnCopy);
   if (onCopies.length === 0) return;
   const helpers = new Set(
     all.filter((one) => one.test.targets.length > 0 && !isOnCopy(one)).flatMap(({ entered }) => entered),
   );
-  for (const { test, entered } of onCopies) {
+  for (const { test, entered, onOwnCode } of onCopies) {
     const named = entered.filter((node) => node.name !== undefined && node.name !== test.name);
-    if (!HARNESS.test(path) && !(named.length > 0 && named.every((node) => helpers.has(node)))) continue;
-    for (const check of test.checks.filter((one) => one.strength === "mocked" || isOnOwnCode(one)))
+    const isHelper = (node: FunctionNode): boolean => helpers.has(node);
+    const isInHelper = ({ helper }: Check): boolean => named.some((node) => node.name === helper && isHelper(node));
+    const onHelpers = (named.length > 0 && named.every(isHelper)) || onOwnCode.every(isInHelper);
+    if (!HARNESS.test(path) && !onHelpers) continue;
+    for (const check of test.checks.filter((one) => one.strength === "mocked" || onOwnCode.includes(one)))
       Object.assign(check, { strength: "real", reason: undefined });
   }
 }
@@ -176,6 +213,7 @@ function noteUsualLibrary(all: Neighbour[]): void {
 
 export function readTogether(dialect: Dialect, path: string, text: string, all: Neighbour[]): void {
   clearOtherAnswers(all);
+  clearAdmissions(all);
   clearChosenTypes(all);
   accuseRepeatedExistence(all);
   noteUsualLibrary(all);

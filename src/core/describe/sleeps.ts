@@ -19,8 +19,9 @@ function isSame(view: FileView, one: Observation, other: Observation): boolean {
 /** No event can be awaited to show that nothing has happened, or that what held before still does. */
 function waitsForCheck(view: FileView, { observations }: Trace, sleep: Sleep): boolean {
   const next = observations.slice(sleep.observations).find(({ phase, incidental }) => phase === "body" && !incidental);
-  // After more than one further call, the sleep was a part of the setup.
-  if (!next || next.after > sleep.calls + 1 || sleep.helper || claimsAbsence(next)) return false;
+  // After a further action, or more than one further call, the sleep was a part of the setup.
+  if (!next || next.acts > sleep.acts || next.after > sleep.calls + 1 || sleep.helper || claimsAbsence(next))
+    return false;
   if (isSuccessCheck(next) && !(next.origin & PRODUCTION)) return false;
   const earlier = observations
     .slice(0, sleep.observations)

@@ -122,12 +122,17 @@ function merged(before: Value | undefined, value: Value, home: Region | undefine
   return choice(before ? [before, value] : [value], region.origin);
 }
 
+/** What becomes of a change to a client or to a class of production code is up to that code. */
+function isOthers({ kind, origin }: Value): boolean {
+  return kind === "result" || (kind === "class" && (origin & PRODUCTION) !== 0);
+}
+
 /** Something of that origin is stored in `owner`, or overwrites it. */
 export function change(m: Machine, owner: Value, origin: number, byReference = false): void {
   const inner = unaliased(owner);
   if (inner.kind === "structure") inner.open = true;
   taint(owner, origin | (m.region?.origin ?? 0), byReference);
-  noteWrite(m, inner);
+  noteWrite(m, inner, isOthers(inner));
 }
 
 function writeMember(m: Machine, target: Tree.Member, value: Value, scope: Scope): void {
@@ -154,7 +159,7 @@ function writeMember(m: Machine, target: Tree.Member, value: Value, scope: Scope
     const before = owner.members?.get(key) ?? (m.region ? constant(null) : undefined);
     const stored = setMember(owner, key, merged(before, value, m.region?.origin ? undefined : m.region, m.region));
     if (stored.kind === "choice") stored.label = key;
-    noteWrite(m, owner, isLocalCopy(m, target.object, scope));
+    noteWrite(m, owner, isOthers(owner) || isLocalCopy(m, target.object, scope));
   } else if (owner.kind === "double") {
     const effect = meaningOf(m, "double", key, false)?.does;
     if (effect?.is !== "answer") setMember(owner, key, value);

@@ -56,8 +56,10 @@ function reach(m: Machine, given: Value, origin: number, recipient: Recipient, r
     // A library runs a class that the test has written for it, as React does a component.
     if (type?.kind === "class" && (origin & PRODUCTION || (type.scope.trace === m.trace && type.origin & OUTSIDE)))
       runMethods(m, type, value, origin, recipient);
+    // A function among named options is a hook for one event, and no callback for the end of the call.
+    const holder = value.members && recipient.listens ? { ...recipient, event: true } : recipient;
     for (const part of contentsOf(value))
-      if (part.kind !== "constant") reach(m, part, origin, recipient, returned, depth + 1);
+      if (part.kind !== "constant") reach(m, part, origin, holder, returned, depth + 1);
   }
 }
 

@@ -229,7 +229,7 @@ function callHelper(m: Machine, helper: Closure, args: Sourced[], place: Place, 
 }
 
 function isGeneric(m: Machine, { node, scope }: Closure): boolean {
-  return /^(pub\([^)]*\))?[^(=]*</.test(
+  return /^(pub\([^)]*\))?[^(=]*(<|\([^)]*: &?impl )/.test(
     (m.project.snapshot.read(scope.module.file) as string).slice(node.start, node.end),
   );
 }

@@ -64,13 +64,19 @@ export function discard(m: Machine, dropped: Sourced): void {
   const helper = m.trace.lastHelper?.call === dropped.node ? m.trace.lastHelper : undefined;
   if (helper?.onlyTypes) noteCompiles(m, dropped);
   throwAway(m, value);
+  // The statement that holds a sleep is no action after it.
+  const sleep = m.trace.sleeps.at(-1);
+  if (sleep && dropped.file === m.file && dropped.node.start <= sleep.at && sleep.at < dropped.node.end)
+    sleep.acts = m.trace.acts;
   const unwrapped = value.kind === "operation" && value.op === "unwrap" ? value.operands[0]?.value : undefined;
   if ((unwrapped?.deadline || value.deadline === "raises") && !m.lost && outwards(m.region).every(({ table }) => table))
     m.trace.deadline = { wait: dropped, after: m.trace.calls.length };
   if (value.kind === "library") {
     const { meaning, chain, api, name } = value;
     const uncalled = meaning?.does?.is === "check" && dropped.node.kind === "member";
-    if (uncalled) inert(chain.subject ?? dropped, libraryName(api), { is: "matcher-not-called", name });
+    // The compiler checks a matcher's type argument, whether or not it is called.
+    if (meaning?.does?.is === "check" && meaning.does.claim === "compiles") noteCompiles(m, dropped);
+    else if (uncalled) inert(chain.subject ?? dropped, libraryName(api), { is: "matcher-not-called", name });
     else if (chain.progress?.worded && !chain.progress.checked)
       observe(m, { claim: "satisfies", subject: { ...dropped, value: unknown() }, library: libraryName(api) }, dropped);
     else if (chain.progress?.checked === false) inert(chain.subject as Sourced, libraryName(api), { is: "no-matcher" });

@@ -116,7 +116,8 @@ function isOffered(m: Machine, { node, scope: { module, production } }: Closure)
   const { testOnlyFile } = m.project.language.dialect;
   // `login.test.ts` tests the `login.ts` beside it.
   if (m.file.startsWith(stemOf(module.file))) return true;
-  if (!testOnlyFile) return !isTestPath(module.file) && !m.project.language.dialect.compiled;
+  // A package's `testing` module is a part of what it ships.
+  if (!testOnlyFile) return !isTestPath(module.file.replace("/testing/", "/")) && !m.project.language.dialect.compiled;
   return !testOnlyFile.test(module.file) && directoryOf(module.file) === directoryOf(m.file);
 }
 

@@ -189,8 +189,8 @@ export function noteOverwrite({ project, trace }: Machine, owner: Value, key: st
     trace.overwrites.push({ owner, key, after: trace.observations.length });
 }
 
-/** A value that outlives the test is changed, or else the test's own `copy` of it. */
-export function noteWrite(m: Machine, value: Value, copy = false): void {
+/** A value is changed. It is `unseen` if no later test is known to read the change, as with a copy. */
+export function noteWrite(m: Machine, value: Value, unseen = false): void {
   const { trace } = m;
   trace.writes++;
   trace.acts++;
@@ -202,8 +202,14 @@ export function noteWrite(m: Machine, value: Value, copy = false): void {
   trace.touched.add(value);
   // What only a helper changes, such as a counter of ids, is that helper's own business. Cleanup puts a value back.
   if (trace.cleaning > 0) m.writers.delete(value);
-  else if (m.frame.depth === 0 && !copy && !(value.kind === "class" && m.frame.closure?.self === value))
+  else if (!isInHelper(m) && !unseen && !(value.kind === "class" && m.frame.closure?.self === value))
     m.writers.set(value, trace.test);
+}
+
+/** A function from outside the test is a helper, even if other code calls it back. */
+function isInHelper(m: Machine): boolean {
+  const { depth, closure } = m.frame;
+  return depth > 0 || (closure !== undefined && !isInTest(m, { node: closure.node, file: closure.scope.module.file }));
 }
 
 /** The test gives a shared variable a value of its own, which its callbacks will see and not the old one. */

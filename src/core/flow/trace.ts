@@ -145,7 +145,7 @@ export interface Trace {
   /** Values that another test wrote, as this one read them. */
   borrowed: { value: Value; name: string; at: number }[];
   sharedState?: { at: number; name: string; writer: string; value: Value; inCallback: boolean };
-  sleeps: (Site & { observations: number; calls: number })[];
+  sleeps: (Site & { observations: number; calls: number; acts: number })[];
   network?: Site & { address: string };
   planned?: boolean;
   /** One of its fixtures has parameters of its own. */

@@ -4,7 +4,7 @@ import { outwards } from "../flow/regions.js";
 import type { Declared } from "../flow/suite.js";
 import { lostIn } from "../flow/tasks.js";
 import type { Observation, Trace } from "../flow/trace.js";
-import { PRODUCTION, type Result, type Value } from "../flow/values.js";
+import { nameOf, PRODUCTION, type Result, type Value } from "../flow/values.js";
 import type { Strength } from "../model/facts.js";
 import type { ReasonId } from "../model/reasons.js";
 import { eitherOf, hasFallback, withFallbacks } from "./alternatives.js";
@@ -139,10 +139,14 @@ function settleSuccess(lookup: Lookup, trace: Trace, graded: Graded[]): Settled[
   const checked = [...calls].flatMap(([{ seen }, call]) => (call && !(seen.incidental && seen.helper) ? [call] : []));
   const last = checked.findLast((call) => trace.fates?.calls.get(call)?.cleanup === false) ?? checked.at(-1);
   const order = (call: Result | undefined): number => trace.calls.findIndex(({ value }) => value === call);
-  const isStated = [...calls].some(([{ seen }, call]) => call === last && !seen.incidental);
+  const isStated = [...calls].some(([{ seen }, call]) => call === last && !seen.incidental && !seen.helper);
   // As a scanner's `Err` does, a later call may tell how the unit's work ended.
   const endsWork = isStated && ignoresUnit !== "printed" && order(last) > order(unit);
-  const lastChecked = unitIsChecked || (ignoresUnit && !endsWork) ? undefined : last;
+  // It holds the function to account, and only logs how one more call ends.
+  const isSameUnit = isStated && ignoresUnit === "printed" && !!last && !!unit && nameOf(last) === nameOf(unit);
+  const guardsInput = !isStated && unit !== undefined && involves(unit, (part) => part === last);
+  const lastChecked = unitIsChecked || guardsInput || (ignoresUnit && !endsWork && !isSameUnit) ? undefined : last;
+  const closing = graded.findLast(({ seen }) => !seen.deferred && seen.phase === "body");
   return graded.flatMap((check) => {
     if (check.strength !== "success") return [check as Settled];
     const call = calls.get(check);
@@ -151,7 +155,7 @@ function settleSuccess(lookup: Lookup, trace: Trace, graded: Graded[]): Settled[
     const ran: Grade = { strength: "ran", reason: { is: "only-succeeds" } };
     let grade: Grade | undefined;
     if (call && call === unit) grade = gradeSuccess(lookup, trace, call);
-    else if (call ? relaysVerdict(call) : stated && check === graded.at(-1) && isParsed(lookup, check.atom))
+    else if (call ? relaysVerdict(call) : stated && check === closing && isParsed(lookup, check.atom))
       grade = { strength: "real" };
     else if (call && unit && call === lastChecked) grade = ran;
     else if (!call && isOnInput(trace, check)) grade = undefined;

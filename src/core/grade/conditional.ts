@@ -1,7 +1,7 @@
 import { involves, originOf, unaliased } from "../flow/origin.js";
 import { outwards, type Region } from "../flow/regions.js";
 import type { Observation, Trace } from "../flow/trace.js";
-import { constantOf, PRODUCTION, type Value } from "../flow/values.js";
+import { constantOf, PRODUCTION, type Sourced, type Value } from "../flow/values.js";
 import { type Atom, clausesOf, isSuccessCheck } from "./claims.js";
 
 /** Checks that a wrong result can get round. */
@@ -46,7 +46,16 @@ function isOpen(trace: Trace, region: Region, seen: Observation): boolean {
   if (seen.helper || region.alwaysFails || !region.condition || !region.other || region.other.closed) return false;
   const condition = unaliased(region.condition.value);
   if (!(originOf(condition, true) & PRODUCTION) || (region.holds && restates(seen, condition))) return false;
+  // The row of a table says which path is the right one.
+  if (involves(condition, isRowFlag)) return false;
   return region.kind === "handler" || (!isRepeated(region) && isAboutTheResult(trace, region, condition, seen));
+}
+
+function isRowFlag(part: Value): boolean {
+  const isOfRow = (value: Value): boolean => value.kind === "choice" || constantOf(value) !== undefined;
+  const isOwn = ({ value }: Sourced): boolean =>
+    isOfRow(value) || (value.kind === "operation" && value.operands.every(isOwn));
+  return part.kind === "operation" && part.op === "and" && part.operands.some(isOwn);
 }
 
 /** A mismatch that is looked for and then asserted on is one check. */

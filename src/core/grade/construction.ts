@@ -75,6 +75,8 @@ function ofLiterals({ lookup, trace, seen }: Grading, atom: Atom): Grade {
     (!expected || claim === "type" || seen.effect?.value !== undefined || isSpeltOut(expected))
   )
     return tautology("constant");
+  // A test kit calls the methods of a fake that it is given.
+  if (trace.testsHelper && seen.after > 0 && !isSpeltOut(subject)) return { strength: "real" };
   // What another file made is not the test's own, and an assertion that is given a function may run it.
   const looksAtIt =
     claim === "present" || claim === "truthy" || claim === "type" || claim === "equals" || claim === "identical";

@@ -5,6 +5,7 @@ import { outwards } from "../flow/regions.js";
 import type { Trace } from "../flow/trace.js";
 import { constantOf, OUTSIDE, PRODUCTION, type Result, textOf, type Value } from "../flow/values.js";
 import type { Evidence, Grounds, Modesty } from "../model/grounds.js";
+import type { ReasonId } from "../model/reasons.js";
 import type { Node } from "../model/tree.js";
 import { answerOf, fateOf, isScalar, pathFrom } from "./answer.js";
 import type { Settled } from "./checks.js";
@@ -24,7 +25,7 @@ export interface WeakTest {
   empty: boolean;
   /** It asks for fixtures by name. */
   takesFixtures: boolean;
-  /** It is the only test of a file that runs production code as it loads. */
+  /** It is the only test of a file that shows something by loading or compiling. */
   standsForFile: boolean;
   /** It is declared under a condition, and is empty or has other tests on the other side. */
   standsIn: boolean;
@@ -36,6 +37,9 @@ export interface WeakTest {
 
 const proves = (evidence: Evidence): Grounds => ({ evidence });
 const only = (modesty: Modesty): Grounds => ({ modesty });
+
+/** These only look like checks, and a smoke test may have them on purpose. */
+const MAY_BE_MEANT = new Set<ReasonId | undefined>(["answer-dropped", "only-logged"]);
 
 export function groundsOf(test: WeakTest): Grounds {
   const isNotice = test.trace.calls.length === 0 && test.checks.every(({ reason }) => reason?.is === "constant");
@@ -50,7 +54,7 @@ export function groundsOf(test: WeakTest): Grounds {
   const stated = test.said.some(saysItCompiles) || (runs && test.said.some(deniesMishap));
   // Words do not make up for a check that is written and cannot work.
   const broken = test.checks.some(
-    ({ strength, reason }) => strength === "mocked" || (strength === "inert" && reason?.is !== "answer-dropped"),
+    ({ strength, reason }) => strength === "mocked" || (strength === "inert" && !MAY_BE_MEANT.has(reason?.is)),
   );
   return stated && !broken && (grounds.evidence || grounds.modesty === "smoke") ? only("stated") : grounds;
 }
@@ -163,7 +167,7 @@ function byAnswer(test: WeakTest): Grounds {
   const { lookup, trace, checks, unit } = test;
   const hollow = checks.filter(({ strength }) => strength === "hollow");
   const onUnit = hollow.filter(({ atom }) => unit && pathFrom(unit, atom.subject.value));
-  if (unit && onUnit.length > 0) return byHollowChecks(test, unit, onUnit);
+  if (unit && onUnit[0]) return { ...byHollowChecks(test, unit, onUnit), check: checks.indexOf(onUnit[0]) };
   if (unit && isFollowedDirectly(test, unit))
     return byFate(test, unit) ?? only(hollow.length > 0 ? "existence" : "smoke");
   if (hollow.length > 0) return only("existence");

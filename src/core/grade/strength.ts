@@ -67,6 +67,10 @@ function likeliest(value: Value): Value {
   return plain ? (inner.options.at(-1) as Value) : inner;
 }
 
+function optionsOf(value: Value): Value[] {
+  return value.kind === "choice" ? value.options : [];
+}
+
 function byClaim(grading: Grading, atom: Atom, subject: Value): Grade {
   const { claim, negated, expected } = atom;
   const wanted = expected && constantOf(unaliased(expected.value));
@@ -86,6 +90,7 @@ function byClaim(grading: Grading, atom: Atom, subject: Value): Grade {
         : ran("only-exists");
     case "empty":
       return negated &&
+        !isOwnItem(subject) &&
         !isFilter(grading.lookup, subject) &&
         !isErrorName(nameOf(subject)) &&
         !isErrorName(subject.label ?? "")
@@ -95,7 +100,9 @@ function byClaim(grading: Grading, atom: Atom, subject: Value): Grade {
       return !negated && (!expected || isSuccessCode(wanted)) ? ran("only-success-status") : REAL;
     case "equals":
     case "identical": {
-      const status = !negated && isSuccessCode(wanted) && isStatusName(nameOf(subject));
+      // A function that works a status out from its arguments has no other output.
+      const isComputed = subject.kind === "result" && subject.callee.kind === "reference" && subject.args.length > 0;
+      const status = !negated && isSuccessCode(wanted) && isStatusName(nameOf(subject)) && !isComputed;
       const exit = wanted !== 0 || !/^(status|code)$/.test(nameOf(subject)) || grading.trace.spawns;
       return status && exit ? ran("only-success-status") : REAL;
     }
@@ -107,6 +114,11 @@ function byClaim(grading: Grading, atom: Atom, subject: Value): Grade {
     default:
       return REAL;
   }
+}
+
+/** A member of each item of the project's own data. That none is empty is a rule about that data, and no output. */
+function isOwnItem(value: Value): boolean {
+  return value.kind === "read" && (value.key === "" ? value.object.kind === "reference" : isOwnItem(value.object));
 }
 
 function isSuccessCode(value: unknown): boolean {
@@ -138,8 +150,9 @@ function gradePresence(grading: Grading, atom: Atom, subject: Value): Grade {
     holds === true && condition?.value === atom.subject.value;
   if (!atom.negated && atom.claim === "truthy" && grading.seen.region && isAssured(grading.seen.region))
     return { strength: "hollow", reason: { is: "only-truthy" } };
-  if (atom.negated || mayFindNothing(grading, subject) || subject.kind === "choice" || subject.kind === "constant")
-    return REAL;
+  const options = [subject, ...optionsOf(unaliased(atom.subject.value))];
+  if (atom.negated || subject.kind === "choice" || subject.kind === "constant") return REAL;
+  if (options.some((option) => mayFindNothing(grading, option))) return REAL;
   // A list of the test's own, which is empty unless its callback is called.
   if (
     subject.kind === "structure" &&
@@ -275,7 +288,8 @@ function gradeType(grading: Grading, atom: Atom, subject: Value): Grade {
   const listed = stated?.shape === "collection" && subject.kind === "result";
   if (!listed && mayFindNothing(grading, subject)) return REAL;
   const shape = curious ? lookup.shapeOf(subject) : undefined;
-  if (shape?.shape === "abstract") return REAL;
+  // A function that gives `true` or a message has chosen when it gives a string.
+  if (shape?.shape === "abstract" || (shape?.shape === "boolean" && stated?.shape === "text")) return REAL;
   if (!type || stated) return hollow;
   // For any other type, choosing it may be the behaviour, unless the function can give nothing else.
   if (subject.kind === "reference") return REAL;

@@ -121,4 +121,6 @@ export interface CiFacts {
   testMains: TestMain[];
   /** Variables that tests require, and that the repository's own setup code or configuration sets. */
   ownVariables: string[];
+  /** The switches that the project's guides tell people to set by hand. */
+  documented?: string[];
 }

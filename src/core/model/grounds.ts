@@ -31,4 +31,6 @@ export type Modesty =
 export type Grounds = ({ evidence: Evidence; modesty?: undefined } | { modesty: Modesty; evidence?: undefined }) & {
   /** The call that the test is about, as short source text. */
   unit?: string;
+  /** Which of the test's checks the grounds are about. */
+  check?: number;
 };

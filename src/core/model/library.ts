@@ -338,6 +338,8 @@ export interface CheckEffect {
   method?: number;
   /** The repository or a plugin defines it, so it may run any code on its subject. */
   custom?: boolean;
+  /** The rest of its chain is about the member that it names. */
+  descends?: boolean;
   /** It only shows that an element is on the page. */
   shown?: boolean;
   /** It also passes if its subject never existed, so it is a test's claim only if the test has no other. */

@@ -21,9 +21,12 @@ const isOwnAndReal = (check: Check): boolean => isReal(check) && !check.helper;
 
 export function judge(test: Test): Judgement {
   const { checks, skip } = test;
-  if (test.uncollected) return { verdict: "uncollected-test" };
+  if (test.uncollected) return { verdict: "uncollected-test", mild: test.uncollected.apart };
   if (skip)
-    return { verdict: "skipped-test", mild: skip.reason !== undefined || test.empty || !ALWAYS_DEAD.has(skip.form) };
+    return {
+      verdict: "skipped-test",
+      mild: (skip.reason ?? skip.missing) !== undefined || test.empty || !ALWAYS_DEAD.has(skip.form),
+    };
   const real = checks.find(isOwnAndReal) ?? checks.find(isReal);
   if (real && !real.conditional) return { verdict: "real", check: real };
   const first = (strength: Strength): Check | undefined => checks.find((check) => check.strength === strength);
@@ -39,7 +42,8 @@ export function judge(test: Test): Judgement {
   const saysMore = checks.find(
     ({ strength, helper, reason }) => strength === "ran" && !helper && reason?.is !== "only-succeeds",
   );
-  const [ran, called, hollow] = [saysMore ?? own("ran"), own("called"), own("hollow")];
+  const [ran, called] = [saysMore ?? own("ran"), own("called")];
+  const hollow = checks[test.grounds?.check ?? -1] ?? own("hollow");
   const weak = ran ?? called;
   const modest = test.grounds?.evidence === undefined;
   const severity = weak ? { mild: true } : { mild: modest, modest };

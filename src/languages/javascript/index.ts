@@ -12,7 +12,7 @@ const DIALECT: Dialect = {
   catchesFailure: [],
   declaresByCall: LOOSE_TEST_CALL,
   eagerAsync: true,
-  watchfulRunners: ["vitest"],
+  watchfulRunners: ["vitest", "jest", "mocha"],
   outlastingRunners: ["node:test", "ava", "tap", "tape", "deno"],
   setupOption: /setupFiles|preload|\brequire"?:|--(require|import)\b| -r /,
   keepsRealModule: /\b(importOriginal|importActual|requireActual|actual|original)\b/,

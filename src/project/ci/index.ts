@@ -7,6 +7,7 @@ import { followAll } from "../../shell/follow.js";
 import { readGitHubUntil } from "../../shell/providers/github.js";
 import { Survey } from "../../shell/survey.js";
 import type { ProjectContext } from "../context.js";
+import { documentedSwitches } from "./documented.js";
 import { findOwnVariables } from "./own-variables.js";
 import { addBareRuns, RUN_READER } from "./runners/index.js";
 import { findTestMains } from "./test-main.js";
@@ -16,7 +17,7 @@ export function readCi(snapshot: Snapshot): CiFacts {
   const survey = new Survey(snapshot, RUN_READER);
   followAll(survey);
   addBareRuns(survey);
-  return factsOf(survey);
+  return { ...factsOf(survey), documented: documentedSwitches(snapshot) };
 }
 
 /**

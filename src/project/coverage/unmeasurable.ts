@@ -1,5 +1,6 @@
+import { packageOf } from "../../core/base/file-kinds.js";
 import { groupBy } from "../../core/base/order.js";
-import { baseName, directoryOf, joinPath, languageOf } from "../../core/base/paths.js";
+import { baseName, directoryOf, isWithin, joinPath, languageOf } from "../../core/base/paths.js";
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
 
 /** Production code that itself shows why a coverage run would leave it out. */
@@ -20,10 +21,18 @@ const DEPRECATED = /^warnings\.warn\((?:.*\n){0,8}?.*Deprecat/m;
 
 const RUNNABLE = /^#!\/|\nif __name__ == ["']__main__["']/;
 
-/** A script outside the packages may be a developer's tool, whatever its name. */
-function isLooseScript(snapshot: Snapshot, path: string, text: string): boolean {
+/** A program beside the packages may be a developer's tool, whatever its name. */
+function isSideProgram(snapshot: Snapshot, path: string, text: string): boolean {
+  const home = packageOf(snapshot, path);
+  if (path.endsWith(".go")) return directoryOf(path) !== home && /^package main\b/m.test(text);
+  if (path.endsWith(".rs")) return isWithin(path, joinPath(home, "src/bin"));
   const isPackaged = /(^|\/)(src|lib)\//.test(path) || snapshot.has(joinPath(directoryOf(path), "__init__.py"));
   return !isPackaged && RUNNABLE.test(text);
+}
+
+/** The compiler runs a procedural macro, so no test run can measure it. */
+function isMacroCrate(snapshot: Snapshot, path: string): boolean {
+  return /^proc[-_]macro\s*=\s*true/m.test(snapshot.read(joinPath(packageOf(snapshot, path), "Cargo.toml")) ?? "");
 }
 
 const FEW_MODULES = 5;
@@ -42,8 +51,9 @@ export function explainsItsOmission(snapshot: Snapshot, path: string): boolean {
   const language = languageOf(path) as LanguageId;
   return (
     NAMED_FOR_SYSTEM.test(path) ||
-    isLooseScript(snapshot, path, text) ||
+    isSideProgram(snapshot, path, text) ||
     NEEDS_SYSTEM[language]?.test(text) ||
+    (language === "rust" && isMacroCrate(snapshot, path)) ||
     (language === "python" && DEPRECATED.test(text))
   );
 }

@@ -145,7 +145,10 @@ function pythonEntries(configs: ConfigFiles): Entry[] {
 function goEntries(snapshot: Snapshot, files: string[]): Entry[] {
   // One look at each folder tells whether it is a main package.
   const isMain = new Map<string, boolean>();
-  return files.flatMap((file) => {
+  // A module offers its programs at its top or in `cmd`. One that lies deeper elsewhere is an example or a tool.
+  const isOffered = (file: string): boolean =>
+    /(^|\/)cmd\//.test(file) || file.split("/").length <= 2 || directoryOf(file) === packageOf(snapshot, file);
+  return files.filter(isOffered).flatMap((file) => {
     if (isMain.get(directoryOf(file)) === false) return [];
     const text = snapshot.read(file) ?? "";
     isMain.set(directoryOf(file), /^package main\b/m.test(text));

@@ -65,7 +65,7 @@ describe("what production code returns", () => {
     ],
     [
       "a method that a known type lacks",
-      "unverified-output",
+      "unknown",
       "require.NoError(t, MustParse().Total())",
       { files: { "total.go": "package fare\ntype Bill struct{}\nfunc (b *Bill) Total() error { return nil }\n" } },
     ],

@@ -15,6 +15,9 @@ describe("an omit that the code explains", () => {
     ["shop/mail.py", 'warnings.warn(\n    "gone",\n    category=DeprecationWarning,\n)\n', true],
     ["checks/leaks.js", "#!/usr/bin/env node\n", true],
     ["checks/leaks.py", '\nif __name__ == "__main__":\n    run()\n', true],
+    ["cmd/load/run.go", "package main\n", true],
+    ["run.go", "package main\n", false],
+    ["src/bin/load.rs", "", true],
     ["src/leaks.js", "#!/usr/bin/env node\n", false],
     ["shop/keys.go", "//go:build darwin || linux\n\n", false],
     ["shop/keys.go", "//go:build !windows\n\n", false],
@@ -32,6 +35,15 @@ describe("an omit that the code explains", () => {
     const old = ["a", "b", "c", "d", "e"].map((name) => [`shop/one/${name}.py`, code("a.py", 10)]);
     const current = sources(...names.map((name) => `shop/${name}.py`));
     const { of } = await audit({ ...Object.fromEntries(old), ...current, ...omitting("shop/one") });
+    expect(of("coverage-omit").map((finding) => finding.mild === true)).toEqual([mild]);
+  });
+
+  it.each([
+    ["[lib]\nproc-macro = true\n", true],
+    ["[lib]\n", false],
+  ])("a crate with %j runs in the compiler: %s", async (manifest, mild) => {
+    const files = { "derive/Cargo.toml": manifest, "derive/src/lib.rs": code("a.rs", 20) };
+    const { of } = await audit({ ...files, ...omitting("derive") });
     expect(of("coverage-omit").map((finding) => finding.mild === true)).toEqual([mild]);
   });
 

@@ -15,6 +15,7 @@ import {
   type Library,
   OUTSIDE,
   PRODUCTION,
+  read,
   type Sourced,
   standingAt,
   textOf,
@@ -99,6 +100,10 @@ function check(use: Use, effect: CheckEffect): undefined {
   const task = taskOf(use, effect, seen);
   if (task) use.carries.pending = [...(member.pending ?? []), task];
   use.carries.origin = seen.origin;
+  if (effect.descends) {
+    const value = read(subject.value, textOf(expected?.value) ?? "", originOf(subject.value));
+    use.chain = { ...chain, subject: standingAt(use, value) };
+  }
 }
 
 /** Set for a check that comes to nothing if its value is dropped. */

@@ -136,6 +136,7 @@ export const VALUE_EFFECTS: Handlers<
         ...siteOf(m, use),
         observations: m.trace.observations.length,
         calls: m.trace.calls.length,
+        acts: m.trace.acts,
       });
     }
   },

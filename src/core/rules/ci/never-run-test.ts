@@ -1,6 +1,6 @@
 import { blindSpotsFor, liveTests, Reach } from "../../ci/reach.js";
 import { MAX_RUNS_SHOWN } from "../../ci/run-index.js";
-import type { Evidence, TestRun } from "../../model/ci.js";
+import type { CiFacts, Evidence, TestRun } from "../../model/ci.js";
 import type { Detection, Facts, Rule } from "../../model/detector.js";
 import type { Test } from "../../model/facts.js";
 import { switchesOf } from "../../verdict/summary.js";
@@ -12,7 +12,8 @@ const ASIDE =
 /** Conditions that keep a test out of CI on purpose, or that make it a tool. */
 const DELIBERATE = /^(CI|GITHUB_ACTIONS|GITLAB_CI|CIRCLECI)$|UPDATE|GENERATE|REGEN|DEBUG|MANUAL|BENCH|PROFIL|FUZZ/i;
 
-function judge(reach: Reach, test: Test, ciRuns: TestRun[], unreadActions: Evidence[]): Detection | undefined {
+function judge(reach: Reach, test: Test, ciRuns: TestRun[], ci: CiFacts): Detection | undefined {
+  const { unreadActions, documented = [] } = ci;
   const from = (origin: TestRun["origin"]): TestRun[] => reach.runs.filter((run) => run.origin === origin);
   const tried = reach.nearby(({ origin }) => origin === "ci", test);
   const script = from("manual").find((run) => reach.executes(run, test) !== false);
@@ -46,7 +47,10 @@ function judge(reach: Reach, test: Test, ciRuns: TestRun[], unreadActions: Evide
     ...unreadActions.slice(0, MAX_RUNS_SHOWN),
   ];
   const unless = unreadActions.length > 0 ? "Unless an action that crucible cannot read runs it, " : "";
-  const isDeliberate = switchesOf(test).some(({ name }) => DELIBERATE.test(name));
+  const switches = switchesOf(test).map(({ name }) => name);
+  const isDeliberate =
+    switches.some((name) => DELIBERATE.test(name)) ||
+    [...switches, ...test.labels].some((name) => documented.includes(name));
   return {
     location: test.location,
     test,
@@ -78,7 +82,7 @@ function detect({ files, ci }: Facts): ReturnType<Rule["detect"]> {
       else if (inDoubt) counts.unfollowed++;
       else {
         counts.examined++;
-        const detection = judge(reach, test, ciRuns, ci.unreadActions);
+        const detection = judge(reach, test, ciRuns, ci);
         if (detection) detections.push(detection);
       }
     }
@@ -99,7 +103,7 @@ export const neverRunTest: Rule = {
   page: {
     why: "Some tests only run when a variable, build tag, marker or feature is set. If no CI job sets it, the test never runs, although people count it and trust it. The code that it tests can break while CI stays green.",
     firesWhen:
-      "The test requires an environment variable, an option, a build tag or a Cargo feature, and no CI job provides it, directly or through a script. It also fires when every job filters the test out by marker, tag, name, path, project, package or target.\n\nThe finding is only a warning in five cases: no CI job tests that project at all; CI uses a third-party action that could run the test; a script that people run by hand does run the test; the test is an example or a benchmark; or its condition shows that it is meant to stay out of CI, such as `CI` or `UPDATE_GOLDEN`.",
+      "The test requires an environment variable, an option, a build tag or a Cargo feature, and no CI job provides it, directly or through a script. It also fires when every job filters the test out by marker, tag, name, path, project, package or target.\n\nThe finding is only a warning in five cases: no CI job tests that project at all; CI uses a third-party action that could run the test; a script that people run by hand does run the test, or a README or a guide for contributors shows how to switch it on; the test is an example or a benchmark; or its condition shows that it is meant to stay out of CI, such as `CI` or `UPDATE_GOLDEN`.",
     silentOn:
       "Any job meets the condition. Scheduled and manually started jobs count. The rule is also silent when the variable comes from a secret or from the repository's own setup code, and when the condition is about the platform or a version.\n\nIf a CI step that crucible cannot follow could run the test, the test is not reported, and the scorecard counts it as not examined. Examples are another CI system, a remote workflow, nox and a container. [What CI runs](../ci-model.md) has the details.",
   },

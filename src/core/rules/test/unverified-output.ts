@@ -1,7 +1,15 @@
 import type { Rule } from "../../model/detector.js";
+import type { Check, Test } from "../../model/facts.js";
 import { onVerdict } from "./each-test.js";
 import { go, js, py, rs, samples } from "./samples.js";
 import { equalityFor, whatWeSaw } from "./spelling.js";
+
+function messageFor({ checks }: Test, check: Check): string {
+  // Among several calls, the one that is named need not be the one that the test is about.
+  if (check.reason?.is === "only-succeeds" && (check.helper || checks.length > 1))
+    return `The test only checks that calls succeed, such as \`${check.subject}\`, so wrong output passes.`;
+  return `${whatWeSaw(check)}, so ${check.reason?.is === "only-no-throw" ? "any result or effect" : "wrong output"} passes.`;
+}
 
 export const unverifiedOutput: Rule = {
   id: "unverified-output",
@@ -9,7 +17,7 @@ export const unverifiedOutput: Rule = {
   summary: "a test that only shows that something ran",
   examines: "tests",
   detect: onVerdict("unverified-output", (test, check) => ({
-    message: `${whatWeSaw(check)}, so ${check.reason?.is === "only-no-throw" ? "any result or effect" : "wrong output"} passes.`,
+    message: messageFor(test, check),
     fix: `If it has a result or an effect, check that as well: ${equalityFor(test, check, "output")}.`,
   })),
   page: {

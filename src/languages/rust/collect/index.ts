@@ -28,6 +28,8 @@ export function isInput(crates: Crates, file: string): boolean {
   const owner = crates.ownerOf(file);
   const path = relativeTo(file, owner?.directory ?? "");
   if (INPUT_FOLDER.test(path) && !/^src\/(?!templates?\/)/.test(path)) return true;
+  // A sample project, with sources of its own.
+  if (/^tests\/.+\/src\//.test(path)) return true;
   if (!owner) return false;
   const folder = directoryOf(path);
   const names = [`${baseName(file)}"`, ...(/^tests\/./.test(folder) ? [`"${folder}`, `/${folder}`] : [])];
