@@ -6,6 +6,7 @@ import type { Version } from "../../core/change/tokens.js";
 import { isMacro, type Unit, unitsOf } from "../../core/change/units.js";
 import type { Test } from "../../core/model/facts.js";
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
+import type { Module } from "../../core/model/tree.js";
 import type { Workspace } from "../../core/model/workspace.js";
 import { type LanguageOptions, loadLanguage } from "../../languages/index.js";
 import { codeOf, withoutComments } from "../../languages/scan.js";
@@ -77,13 +78,29 @@ export class CodeView {
     return this.snapshot.has(path) && this.#workspaceOf(path).testFiles([path]).length > 0;
   }
 
+  /** The module, and the modules of production code that Rust lets its file hold. */
+  #withInline(outer: Module): Module[] {
+    const workspace = this.#workspaceOf(outer.file);
+    const modules = new Set([outer]);
+    for (const { id, body } of languageOf(outer.file) === "rust" ? modules : []) {
+      for (const node of body) {
+        const found =
+          node.kind === "assign" && node.value.kind === "import" && workspace.resolve(node.value.specifier, id);
+        const inner = found && "module" in found && workspace.fileOf(found.module) === outer.file && found.module;
+        if (inner && inner !== outer.id && workspace.role(inner) === "production") modules.add(workspace.load(inner));
+      }
+    }
+    return [...modules];
+  }
+
   /** None for a file that is absent; undefined for one that cannot be read in full. */
   units(path: string): Unit[] | undefined {
     if (!this.snapshot.has(path)) return [];
     if (!this.#units.has(path)) {
       const module = this.#workspaceOf(path).load(path);
       const isWhole = !module.unreadable && module.damaged.length === 0;
-      this.#units.set(path, isWhole ? unitsOf(module, this.snapshot.read(path) as string) : undefined);
+      const text = this.snapshot.read(path) as string;
+      this.#units.set(path, isWhole ? this.#withInline(module).flatMap((each) => unitsOf(each, text)) : undefined);
     }
     return this.#units.get(path);
   }

@@ -142,7 +142,7 @@ function dependentsOf(diff: Diff, path: string): string[] {
     ({ kind }) => kind !== "alias" || !diff.after.declaresTests(path),
   );
   const names = new Set(helpers.flatMap(handlesOf));
-  // A Rust macro or inline module has no unit of its own.
+  // A Rust macro or inline test module has no unit of its own.
   if (language === "rust")
     for (const [, name] of codeOf(diff.before.snapshot.read(path) ?? "", language).matchAll(LENT_IN_RUST))
       names.add(name as string);

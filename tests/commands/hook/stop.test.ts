@@ -48,6 +48,16 @@ describe("at Stop, the agent", () => {
     expect(agent.objections()).toEqual(LOST_TWO);
   });
 
+  it("finishes with a notice if it changed a file that was too large to record", () => {
+    const root = shop();
+    writeFiles(root, { "dump.csv": "1,2\n".repeat(9_000_000) });
+    const agent = session(root);
+    expect(agent.stop()).toEqual({});
+    agent.prompt();
+    writeFiles(root, { "dump.csv": "3,4\n" });
+    expect(agent.stop()).toEqual({ systemMessage: expect.stringContaining("changes to 1 file were not checked") });
+  });
+
   it("is not sent back in a loop when it never says that it was sent back", () => {
     const root = shop();
     const agent = session(root);

@@ -307,3 +307,13 @@ test("a method that only a library calls may be reached by a test that makes its
     "`Reader.clean` is new, and no added or changed test was seen to call it.",
   );
 });
+
+test("a function in an inline Rust module is compared, unless the module is for tests", async () => {
+  const source = (head, rate) =>
+    `pub fn on() {}\n${head}mod rates {\n    pub fn fare(km: u32) -> u32 { km * ${rate} }\n}\n`;
+  const briefOf = async (head) => {
+    const base = { "Cargo.toml": '[package]\nname = "a"\n', "src/lib.rs": source(head, 4) };
+    return (await changed(base, { "src/lib.rs": source(head, 5) })).brief;
+  };
+  expect([await briefOf("pub "), await briefOf("#[cfg(test)]\n")]).toEqual([["untested-change? fare"], []]);
+});

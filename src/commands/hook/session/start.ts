@@ -24,6 +24,8 @@ export interface Start {
   commit?: string;
   /** Undefined when HEAD is detached. */
   branch?: string;
+  /** When it was recorded, in milliseconds. */
+  time: number;
   /** What every ref pointed to. The agent made none of these commits. */
   tips: string[];
   files: Files;
@@ -74,6 +76,7 @@ export async function recordStart(root: string, undone: FileEvent[]): Promise<St
   });
   return {
     commit,
+    time: Date.now(),
     branch: branchOf(root),
     tips: [...new Set(git(root, ["rev-parse", "--all"]).toString().match(/\w+/g))],
     files: [...keptOf(now, changedPaths(openSnapshot(describeRevision(root, commit)), now)), ...earlier],
@@ -100,6 +103,11 @@ export function snapshotAt({ commit, files }: Pick<Start, "commit" | "files">, n
 /** When the file was last written or, if it is gone, when its folder was. */
 export function changedAt(root: string, path: string): number {
   return statSync(nearestExisting(join(root, path))).ctimeMs;
+}
+
+/** The files whose text was not kept and that have been written since, so that nobody can say how they changed. */
+export function unseenChanges(root: string, { files, time }: Start): string[] {
+  return files.flatMap(([path, content]) => (content === true && changedAt(root, path) > time ? [path] : []));
 }
 
 /** The start, with today's version of the files that changed after `time`. */

@@ -1,9 +1,11 @@
 import { relative } from "node:path";
+import { counted } from "../../../core/coverage/wording.js";
 import type { Finding } from "../../../core/findings/report.js";
 import type { Payload } from "../agents/payload.js";
 import { answerTo, noticeOf, type Reply } from "../answer.js";
 import { workTreeOf } from "../places.js";
 import { judgeTurn } from "./judge-turn.js";
+import { unseenChanges } from "./start.js";
 import type { Turn } from "./turn.js";
 
 const OBJECTION =
@@ -11,6 +13,15 @@ const OBJECTION =
 const NO_START =
   "crucible: the agent's changes were not checked, because the start of this session was not recorded. `crucible init` registers the hooks that record it.";
 const NO_GIT = "crucible: the agent's changes were not checked as a whole, because that needs a git work tree.";
+
+function noticeOfUnseen(turn: Turn): Reply | undefined {
+  const { length } = turn.roots.flatMap((root) => {
+    const { start } = turn.startsIn(root);
+    return start ? unseenChanges(root, start) : [];
+  });
+  const text = `crucible: the changes to ${counted(length, "file")} were not checked, because too much was uncommitted when the turn began. Commit or ignore large files.`;
+  return length > 0 ? { kind: "tell", text } : undefined;
+}
 
 /** Sends the agent back once in a turn. After that, the user is told what is left. */
 export async function replyToStop(
@@ -42,7 +53,7 @@ export async function replyToStop(
   }
   // An agent that reads two settings files asks twice about one stop.
   if (phase !== "objected" || fields.stop_hook_active !== false) turn.update({ phase: "ended" });
-  if (findings.length === 0) return undefined;
+  if (findings.length === 0) return noticeOfUnseen(turn);
   return {
     kind: "tell",
     text: noticeOf(findings, "the agent has finished, and its changes still have these problems."),
