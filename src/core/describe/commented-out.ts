@@ -21,8 +21,8 @@ function runsOfComments({ text, comments }: FileView): Span[][] {
 
 const CALLED = /(?<![.\w:"'])([A-Za-z_]\w*)(?:\(|::|\.\w+\()/g;
 
-/** A name that the commented code calls, and that neither it nor the live code knows. */
-function missingName({ m, text, comments }: FileView, code: string): string | undefined {
+/** Whether the commented code calls a name that neither it nor the live code knows. */
+function callsMissingName({ m, text, comments }: FileView, code: string): boolean {
   const scope = moduleScope(m, m.project.workspace.load(m.file).id);
   const isLive = ({ index }: RegExpExecArray): boolean =>
     !comments.some(({ start, end }) => start <= index && index < end);
@@ -30,7 +30,7 @@ function missingName({ m, text, comments }: FileView, code: string): string | un
     !new RegExp(`\\b${name}\\s*(:?=|[,)]|:[^:]| in )|\\b(def|fn|func|function|class) ${name}\\b`).test(code) &&
     ![...text.matchAll(new RegExp(`\\b${name}\\b`, "g"))].some(isLive) &&
     lookUp(m, scope, name).kind === "unknown";
-  return [...new Set(Array.from(code.matchAll(CALLED), (call) => call[1] as string))].find(isMissing);
+  return [...new Set(Array.from(code.matchAll(CALLED), (call) => call[1] as string))].some(isMissing);
 }
 
 export function commentedOutTests(view: FileView, live: Test[]): Test[] {
@@ -44,7 +44,7 @@ export function commentedOutTests(view: FileView, live: Test[]): Test[] {
     const text = lines.join("\n");
     const matches = [...text.matchAll(dialect.commentedTest)];
     const lead = text.slice(0, matches[0]?.index).trim();
-    const missing = matches.length > 0 ? missingName(view, text) : undefined;
+    const leftover = matches.length > 0 && callsMissingName(view, text);
     return matches.flatMap((match): Test[] => {
       // After a test, one that is only called `test` is a function inside it.
       if (match !== matches[0] && match.groups?.name === "test") return [];
@@ -63,7 +63,7 @@ export function commentedOutTests(view: FileView, live: Test[]): Test[] {
       const isProse = /\p{L}+ \p{L}+/u.test(opening) && !/[;{}(:]\s*$|[=:"'].*,\s*$|^\s*[@#]/.test(opening);
       const note = /^.*\n\W*((?:TODO|FIXME)\b.*)/.exec(text.slice(offset))?.[1];
       const reason = isProse ? opening : (/^\W*(TODO|FIXME)\b.*/m.exec(lead)?.[0].trim() ?? beside ?? note);
-      const skip = { form: "commented-out", location, reason, missing } as const;
+      const skip = { form: "commented-out", location, reason, leftover } as const;
       const lists = { suite: [], labels: [], checks: [], doubles: [], targets: [], unknown: [], gates: [], rows: [] };
       const flags = { empty: /^.*\{\n\s*\}/.test(text.slice(offset)), delegates: false, uncountedRows: false };
       const extent = { location, startLine: location.line, endLine: location.line };

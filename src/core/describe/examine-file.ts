@@ -91,7 +91,7 @@ function collectionOf({ workspace, language, snapshot }: Project, path: string):
   const folder = directoryOf(path);
   const beside = workspace.testFiles(snapshot.paths.filter((other) => isWithin(other, folder)));
   const apart = beside.length >= FILES_IN_A_SUITE && beside.every((file) => workspace.collection(file).uncollected);
-  return apart ? { ...collection, uncollected: { ...uncollected, apart } } : collection;
+  return apart ? { ...collection, uncollected: { ...uncollected, harmless: true } } : collection;
 }
 
 function collect(m: Machine, module: Module, text: string): void {

@@ -95,6 +95,7 @@ export function runCallback(m: Machine, closure: Closure, origin: number, recipi
   const { place, source, first, kind = "callback", event } = recipient;
   const region = newRegion(m, kind, kind === "callback" ? origin | OUTSIDE : origin);
   region.event = event;
+  m.trace.servesItself ||= recipient.listens && m.phase === "body" && closure.node.params.length > 0;
   const supply = (_: unknown, index: number): Value => {
     if (index === 0 && first) return first;
     const argument = read(source ?? unknown(), "", region.origin);

@@ -157,6 +157,8 @@ export interface Trace {
   spawns?: boolean;
   /** It runs a helper that its own package offers to others, so its literals are input to the code under test. */
   testsHelper?: boolean;
+  /** Its body gives production code a function to call, such as a handler of requests. */
+  servesItself?: boolean;
   /** Its body runs a helper of another file. */
   sharesHelper?: boolean;
   /** Production code runs beside the test's own flow. */

@@ -167,7 +167,8 @@ function byAnswer(test: WeakTest): Grounds {
   const { lookup, trace, checks, unit } = test;
   const hollow = checks.filter(({ strength }) => strength === "hollow");
   const onUnit = hollow.filter(({ atom }) => unit && pathFrom(unit, atom.subject.value));
-  if (unit && onUnit[0]) return { ...byHollowChecks(test, unit, onUnit), check: checks.indexOf(onUnit[0]) };
+  const telling = onUnit.find(({ reason }) => reason?.is !== "result-unread") ?? onUnit[0];
+  if (unit && telling) return { ...byHollowChecks(test, unit, onUnit), check: checks.indexOf(telling) };
   if (unit && isFollowedDirectly(test, unit))
     return byFate(test, unit) ?? only(hollow.length > 0 ? "existence" : "smoke");
   if (hollow.length > 0) return only("existence");

@@ -84,6 +84,7 @@ function byClaim(grading: Grading, atom: Atom, subject: Value): Grade {
     case "exists":
       // The `exists()` of a production object is its own predicate.
       return negated ||
+        isOwnFile(grading.trace, subject) ||
         isFilter(grading.lookup, subject) ||
         (subject.kind === "result" && subject.callee.kind === "reference" && /^[A-Z]/.test(nameOf(subject)))
         ? REAL
@@ -97,14 +98,14 @@ function byClaim(grading: Grading, atom: Atom, subject: Value): Grade {
         ? ran("only-not-empty")
         : REAL;
     case "status":
-      return !negated && (!expected || isSuccessCode(wanted)) ? ran("only-success-status") : REAL;
+      return !negated && (!expected || isSuccessCode(wanted)) && !isWholeAnswer(grading, subject)
+        ? ran("only-success-status")
+        : REAL;
     case "equals":
     case "identical": {
-      // A function that works a status out from its arguments has no other output.
-      const isComputed = subject.kind === "result" && subject.callee.kind === "reference" && subject.args.length > 0;
-      const status = !negated && isSuccessCode(wanted) && isStatusName(nameOf(subject)) && !isComputed;
+      const status = !negated && isSuccessCode(wanted) && isStatusName(nameOf(subject));
       const exit = wanted !== 0 || !/^(status|code)$/.test(nameOf(subject)) || grading.trace.spawns;
-      return status && exit ? ran("only-success-status") : REAL;
+      return status && exit && !isWholeAnswer(grading, subject) ? ran("only-success-status") : REAL;
     }
     case "present":
     case "truthy":
@@ -119,6 +120,22 @@ function byClaim(grading: Grading, atom: Atom, subject: Value): Grade {
 /** A member of each item of the project's own data. That none is empty is a rule about that data, and no output. */
 function isOwnItem(value: Value): boolean {
   return value.kind === "read" && (value.key === "" ? value.object.kind === "reference" : isOwnItem(value.object));
+}
+
+/** A status is all that production code gives if a function works it out, or if the test's own handler writes the rest. */
+function isWholeAnswer({ trace, seen }: Grading, status: Value): boolean {
+  if (status.kind === "result" && status.callee.kind === "reference" && status.args.length > 0) return true;
+  return trace.servesItself === true && !outwards(seen.region).some(({ kind }) => kind === "callback");
+}
+
+/** The test has worked on that file itself, so the claim is that production code spares it. */
+function isOwnFile({ fates }: Trace, path: Value): boolean {
+  const worksOnIt = (dropped: Value): boolean => {
+    const call = dropped.kind === "operation" && dropped.op === "unwrap" ? dropped.operands[0]?.value : dropped;
+    if (call?.kind !== "result" || rootOf(call.callee)) return false;
+    return [receiverOf(call), call.args[0] && unaliased(call.args[0].value)].includes(path);
+  };
+  return [...(fates?.dropped ?? [])].some(worksOnIt);
 }
 
 function isSuccessCode(value: unknown): boolean {

@@ -65,8 +65,8 @@ export interface Skip {
   location: Location;
   /** From an argument or an adjacent comment. It is empty when one is given that is only known at run time. */
   reason?: string;
-  /** For a test in a comment: a name that it calls and that is gone, so it may be left over from removed code. */
-  missing?: string;
+  /** For a test in a comment: it calls a name that its file does not know, so it may be left over from removed code. */
+  leftover?: boolean;
 }
 
 export interface Uncollected {
@@ -74,8 +74,8 @@ export interface Uncollected {
   why: string;
   /** A sentence. */
   fix: string;
-  /** The runner leaves out its whole folder, which may be a suite that people start by hand. */
-  apart?: boolean;
+  /** Nothing need be lost: its whole folder may be a suite that people start by hand, or a copy of it does run. */
+  harmless?: boolean;
 }
 
 /** A condition on how the runner is started. */

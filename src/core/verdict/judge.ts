@@ -21,11 +21,11 @@ const isOwnAndReal = (check: Check): boolean => isReal(check) && !check.helper;
 
 export function judge(test: Test): Judgement {
   const { checks, skip } = test;
-  if (test.uncollected) return { verdict: "uncollected-test", mild: test.uncollected.apart };
+  if (test.uncollected) return { verdict: "uncollected-test", mild: test.uncollected.harmless };
   if (skip)
     return {
       verdict: "skipped-test",
-      mild: (skip.reason ?? skip.missing) !== undefined || test.empty || !ALWAYS_DEAD.has(skip.form),
+      mild: skip.reason !== undefined || skip.leftover || test.empty || !ALWAYS_DEAD.has(skip.form),
     };
   const real = checks.find(isOwnAndReal) ?? checks.find(isReal);
   if (real && !real.conditional) return { verdict: "real", check: real };

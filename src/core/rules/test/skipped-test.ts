@@ -25,18 +25,15 @@ export const skippedTest: Rule = {
   summary: "a test that is disabled on every run",
   examines: "tests",
   detect: onVerdict("skipped-test", (test) => {
-    const { form, location, reason, missing } = test.skip as Skip;
+    const { form, location, reason } = test.skip as Skip;
     const [saw, fix] = FORMS[form];
     const given = reason ? ` ("${reason.slice(0, 100)}")` : "";
-    const effect = missing
-      ? `. It uses \`${missing}\`, which was not found, so it may be left over from removed code`
-      : ", so it does not notice when the code breaks";
-    return { location, message: `${saw}${given}${effect}.`, fix };
+    return { location, message: `${saw}${given}, so it does not notice when the code breaks.`, fix };
   }),
   page: {
     why: "A disabled test makes the code look tested, but nobody notices when that code breaks.",
     firesWhen:
-      "The test is disabled on every run: `.skip`, `xit`, `@pytest.mark.skip`, an unconditional `t.Skip`, `#[ignore]`, an empty table, an empty override of an inherited test, or it is commented out.\n\nIt is a warning when a reason is given: as an argument, in the title after `SKIP:`, `TODO:` or `FIXME:`, in a comment beside the test, or in a comment about the skip above its suite or at the head of the file. It is also a warning for `todo`, a non-strict `xfail`, an empty override, a commented-out test that calls code which is gone, and Rust's `#[ignore]`, which marks tests that run only on request.",
+      "The test is disabled on every run: `.skip`, `xit`, `@pytest.mark.skip`, an unconditional `t.Skip`, `#[ignore]`, an empty table, an empty override of an inherited test, or it is commented out.\n\nIt is a warning when a reason is given: as an argument, in the title after `SKIP:`, `TODO:` or `FIXME:`, in a comment beside the test, or in a comment about the skip above its suite or at the head of the file. It is also a warning for `todo`, a non-strict `xfail`, an empty override, a commented-out test that calls a name which its file no longer knows, and Rust's `#[ignore]`, which marks tests that run only on request.",
     silentOn:
       "The rule does not report a test that runs only when a condition is true, such as a platform, a version or the absence of `-short`. It accepts `#[ignore]` when CI runs the ignored tests.",
   },
