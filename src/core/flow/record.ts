@@ -202,8 +202,7 @@ export function noteWrite(m: Machine, value: Value, unseen = false): void {
   trace.touched.add(value);
   // What only a helper changes, such as a counter of ids, is that helper's own business. Cleanup puts a value back.
   if (trace.cleaning > 0) m.writers.delete(value);
-  else if (!isInHelper(m) && !unseen && !(value.kind === "class" && m.frame.closure?.self === value))
-    m.writers.set(value, trace.test);
+  else if (!isInHelper(m) && !unseen) m.writers.set(value, trace.test);
 }
 
 /** A function from outside the test is a helper, even if other code calls it back. */

@@ -52,9 +52,8 @@ function isOpen(trace: Trace, region: Region, seen: Observation): boolean {
 }
 
 function isRowFlag(part: Value): boolean {
-  const isOfRow = (value: Value): boolean => value.kind === "choice" || constantOf(value) !== undefined;
   const isOwn = ({ value }: Sourced): boolean =>
-    isOfRow(value) || (value.kind === "operation" && value.operands.every(isOwn));
+    (value.origin & PRODUCTION) === 0 && involves(value, ({ kind }) => kind === "choice");
   return part.kind === "operation" && part.op === "and" && part.operands.some(isOwn);
 }
 

@@ -125,16 +125,15 @@ function isOwnItem(value: Value): boolean {
 /** A status is all that production code gives if a function works it out, or if the test's own handler writes the rest. */
 function isWholeAnswer({ trace, seen }: Grading, status: Value): boolean {
   if (status.kind === "result" && status.callee.kind === "reference" && status.args.length > 0) return true;
-  return trace.servesItself === true && !outwards(seen.region).some(({ kind }) => kind === "callback");
+  return trace.servesItself === true && seen.region?.kind !== "callback";
 }
 
 /** The test has worked on that file itself, so the claim is that production code spares it. */
 function isOwnFile({ fates }: Trace, path: Value): boolean {
-  const worksOnIt = (dropped: Value): boolean => {
-    const call = dropped.kind === "operation" && dropped.op === "unwrap" ? dropped.operands[0]?.value : dropped;
-    if (call?.kind !== "result" || rootOf(call.callee)) return false;
-    return [receiverOf(call), call.args[0] && unaliased(call.args[0].value)].includes(path);
-  };
+  const worksOnIt = (call: Value): boolean =>
+    call.kind === "result" &&
+    !rootOf(call.callee) &&
+    [receiverOf(call), ...call.args.slice(0, 1).map(({ value }) => unaliased(value))].includes(path);
   return [...(fates?.dropped ?? [])].some(worksOnIt);
 }
 
