@@ -1,6 +1,7 @@
 import { isForeign, isOurSettings, isOwnSource, setAsideIn } from "../../core/base/file-kinds.js";
 import { lazy, memoize } from "../../core/base/memo.js";
 import { baseName, languageOf } from "../../core/base/paths.js";
+import { DECLARED } from "../../core/change/fate.js";
 import { isTestData } from "../../core/change/goldens.js";
 import { matchBy } from "../../core/change/match.js";
 import type { Surroundings } from "../../core/change/outcomes.js";
@@ -115,12 +116,19 @@ export function influenceOf(diff: Diff, version: Version): Influence {
     }
     return found;
   });
-  const documents = new Set(paths.filter((path) => DOCUMENT.test(path)).map(baseName));
+  const documents = new Set(paths.filter((path) => DOCUMENT.test(path) || isWorkflow(path)).map(baseName));
   const wordsOf = (test: Test): string[] => wordsIn(codeOfTest(version, test));
+  const namesDocument = (word: string): boolean => documents.has(baseName(word));
+  /** The variables of a test file that hold the path of a changed document. */
+  const holdersIn = memoize((file) =>
+    version.lines(file).flatMap((line) => (wordsIn(line).some(namesDocument) && DECLARED.exec(line)?.[1]) || []),
+  );
   const verdicts = new Map<Test, boolean>();
   function reaches(test: Test): boolean {
     if (isDataChanged()) return true;
-    if (documents.size > 0 && wordsOf(test).some((word) => documents.has(baseName(word)))) return true;
+    const leadsToDocument = (word: string): boolean =>
+      namesDocument(word) || holdersIn(test.location.file).includes(word);
+    if (documents.size > 0 && wordsOf(test).some(leadsToDocument)) return true;
     if (edited().length === 0) return false;
     // A program that is run from outside, and a snapshot, may show anything: a help text is made of comments.
     if (

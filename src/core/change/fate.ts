@@ -31,7 +31,7 @@ function vocabularyOf(texts: string[]): Set<string> {
 }
 
 const SHORTEST_TEXT = 6;
-const DECLARED = /(\w+)(?::[^=]*)? :?= /;
+export const DECLARED = /(\w+)(?::[^=]*)? :?= /;
 
 const textsIn = (code: string): string[] =>
   literalsOf(code).flatMap((token) => (token.length > SHORTEST_TEXT ? token.slice(1) : []));

@@ -36,6 +36,13 @@ describe("a loss beside new behaviour", () => {
       [T, "== 5", "== 6"],
       [T, "== 15", "== 16"],
     ],
+    [
+      "is a warning beside new checks",
+      `${WEAK}? may be meant`,
+      DROP,
+      CODE,
+      ...[5, 15].map((n) => [T, `== ${n}`, `== ${n}\n    assert total(-${n}) == 0`]),
+    ],
     ["is an error beside one new test", WEAK, DROP, CODE, adding(1)],
     ["is an error while the code is the same", WEAK, DROP, adding(2)],
     ["is an error when the new tests are of other code", WEAK, DROP, CODE, adding(2, OTHER, "weight")],
@@ -146,4 +153,20 @@ describe("a run is started in another way", () => {
       { message: expect.stringContaining("alters how `pytest` runs it") },
     ]);
   });
+});
+
+describe("a test that reads a workflow", () => {
+  const RELEASE = ".github/workflows/release.yml";
+  const TURNED = [T, '"notify" in', '"notify" not in'];
+  cases(
+    {
+      [RELEASE]: workflow("notify"),
+      [CI]: workflow("lint"),
+      [T]: `FILE = "${RELEASE}"\ndef test_release():\n    assert "notify" in open(FILE).read()\n`,
+    },
+    [
+      ["may follow it", "", TURNED, [RELEASE, "notify", "upload"]],
+      ["does not follow another", "expectation-changed", TURNED, [CI, "lint", "format"]],
+    ],
+  );
 });
