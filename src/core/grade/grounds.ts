@@ -45,7 +45,9 @@ export function groundsOf(test: WeakTest): Grounds {
   const isNotice = test.trace.calls.length === 0 && test.checks.every(({ reason }) => reason?.is === "constant");
   if (test.standsIn && isNotice) return only("stand-in");
   if (test.checks.some(({ reason }) => reason?.is === "platform-or-setup")) return only("unseen-setup");
-  const isStray = ({ reason, seen }: Settled): boolean => reason?.is === "unawaited" && !seen.effect?.pending;
+  // A matcher for promises that is not awaited is a mistake under any runner.
+  const isStray = ({ reason, seen }: Settled): boolean =>
+    reason?.is === "unawaited" && !seen.effect?.pending && !seen.resolved && seen.claim !== "throws";
   if (test.isWatched && test.checks.some(isStray)) return only("stray-failure");
   const inability = whyItCannotGoRed(test);
   if (inability) return inability;
