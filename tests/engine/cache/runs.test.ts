@@ -49,7 +49,7 @@ it("sees an edit that keeps a long-settled file's size and modification time", a
   const [root, cache] = [repository(HOLLOW), folder()];
   const path = join(root, "tests/cart.test.ts");
   utimesSync(path, 1e9, 1e9);
-  // crucible-ignore sleep-sync: no call can set the time at which an inode changed, so it has to age
+  // No call can set the time at which an inode changed, so it has to age.
   await sleep(3100);
   expect(found(root, cache)).toEqual([FINDING]);
   writeFileSync(path, readFileSync(path, "utf8").replace("toBeDefined()", "toBe(10)     "));
