@@ -25,7 +25,7 @@ export function omitsOf(survey: Survey, sources: string[]): Omit[] {
   const isExplained = (file: string): boolean => copies().has(directoryOf(file)) || explainsItsOmission(snapshot, file);
   const omits = new Map<string, Omit>();
   const listed = new Set<string>();
-  for (const measurement of measurements) {
+  for (const measurement of measurements.filter(({ implied }) => !implied)) {
     const filters = measurement.filters.filter(({ location }) => context.reported(location.file));
     const scope = filters.length > 0 ? scopeOf(snapshot, measurement, sources) : [];
     const rivals = measurements.filter(

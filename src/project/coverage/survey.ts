@@ -30,6 +30,8 @@ export interface Measurement {
   manual?: boolean;
   /** It is one of several runs, so what it leaves out another may measure. */
   partial?: boolean;
+  /** Its filters are defaults that nobody wrote, so they hide nothing. */
+  implied?: boolean;
   /** It only prints what a run measured. */
   reportOnly?: boolean;
 }

@@ -35,3 +35,11 @@ test.each([
   };
   expect(await hidden(files)).toEqual(shipped ? [path] : []);
 });
+
+test.each([
+  ["go test -coverprofile=main.out", []],
+  ["go test", ["cache.go"]],
+])("beside a run for one package, `%s` leaves %j hidden", async (second, files) => {
+  const Makefile = `test:\n\tgo test -coverprofile=queue.out ./queue\n\t${second}\n`;
+  expect(await hidden({ ...MODULE, ...large("cache.go", "queue/queue.go"), Makefile })).toEqual(files);
+});

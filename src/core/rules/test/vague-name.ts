@@ -5,8 +5,7 @@ import { runs } from "../../verdict/summary.js";
 import { eachTest } from "./each-test.js";
 import { go, js, PINNED, py, rs, samples } from "./samples.js";
 
-const FILLER =
-  /^(tests?|unit|it|should|works?|working|case|foo|bar|baz|stuff|things?|something|my|dummy|asdf|xxx|\d{1,2})$/;
+const FILLER = /^(tests?|it|should|works?|working|case|foo|bar|baz|stuff|things?|something|my|dummy|asdf|xxx|\d{1,2})$/;
 
 function meaningfulWords(name: string): string[] {
   const words = wordsOf(name.replace(/(?<=test)(?=\d)/i, " ")).split(" ");

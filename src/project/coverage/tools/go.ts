@@ -32,9 +32,10 @@ export function readGoTools(survey: Survey): void {
     survey.count(run.location.file);
     const measurement = { tool: TOOL, language: "go" as const, directory: module.directory, manual: !run.inCi };
     const chosen = [...packageFilters(survey, run, module), ...tagFilters(survey, run, module, otherTags)];
-    // With no list, it measures the package at hand, and neither hides nor makes up for the others.
-    const reportOnly = operandsOf(run).length === 0 && run.pipedFrom.length === 0 && chosen.length === 0;
-    survey.measurements.push({ ...measurement, filters: chosen, partial: true, reportOnly });
+    // With no list, it measures the package at hand, and makes no claim about the others.
+    const implied = operandsOf(run).length === 0 && run.pipedFrom.length === 0 && chosen.length === 0;
+    const filters = implied ? packageFilters(survey, { ...run, args: ["test", "."] }, module) : chosen;
+    survey.measurements.push({ ...measurement, filters, partial: true, implied });
     survey.measurements.push({ ...measurement, filters: profileFilters(survey, run, module), reportOnly: true });
   }
 }
