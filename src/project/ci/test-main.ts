@@ -49,7 +49,9 @@ function faultOf(main: FunctionNode, text: string, constrained: boolean): { at: 
   if (first < 0 || (leaves >= 0 && leaves < first)) {
     return constrained ? undefined : { at: main.start, how: "`TestMain` never calls `m.Run()`" };
   }
-  const run = new RegExp(`^(?:(?:var )?(\\w+) :?= )?${name}\\.Run\\(\\)$`).exec(statements[first]?.code ?? "");
+  // A status that is only printed is dropped too.
+  const call = statements[first]?.code.replace(/^(?:fmt|log)\.F?[pP]rint\w*\((?:.*, )?(.*)\)$/, "$1");
+  const run = new RegExp(`^(?:(?:var )?(\\w+) :?= )?${name}\\.Run\\(\\)$`).exec(call ?? "");
   if (!run) return undefined;
   const kept = run[1] !== undefined && run[1] !== "_";
   const deferred = statements.slice(0, first).filter(({ code }) => /^defer os\.Exit\(/.test(code));

@@ -246,6 +246,7 @@ describe("gates", () => {
     `if (process.env.SLOW) it("a", ${BODY});`,
     `(process.env.SLOW ? describe : describe.skip)("s", () => it("a", ${BODY}));`,
     `${NODE} test("a", { skip: !process.env.SLOW }, ${BODY});`,
+    `${NODE} test("a", { todo: !process.env.SLOW }, ${BODY});`,
   ])("%s", async (text) => {
     expect((await lastTestOf(jsFiles(text))).gates.map((gate) => gate.runsIf)).toEqual([set]);
   });

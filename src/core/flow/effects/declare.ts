@@ -35,9 +35,11 @@ function marksOf(use: Use, effect: Declare, options: Value | undefined): MarkUse
     const value = options?.members?.get(key);
     const node =
       options?.kind === "structure" && options.written?.node.entries.find((entry) => entry.key === key)?.value;
-    const given = value && (mark === "skip-if" || constantOf(value));
+    // Under a condition, a test that may fail is as good as skipped.
+    const meant = mark === "todo" && value?.kind !== "constant" ? "skip-if" : mark;
+    const given = value && (meant === "skip-if" || constantOf(value));
     if (given)
-      marks.push({ ...markUse(use, mark, [{ value, node: node || use.node, file: use.file }]), name: "option" });
+      marks.push({ ...markUse(use, meant, [{ value, node: node || use.node, file: use.file }]), name: "option" });
   }
   for (const { value } of use.args) if (value.kind === "library") marks.push(...(value.chain.marks ?? []));
   return marks;

@@ -90,6 +90,7 @@ describe("TestMain", () => {
     ["_ = m.Run()\ntearDown()\nos.Exit(0)", 11],
     ["code := 0\nm.Run()\nos.Exit(code)", 11],
     ['code := m.Run()\nif code != 0 {\nfmt.Println("failed", code)\n}\nos.Exit(0)', 13],
+    ['log.Printf("status %d", m.Run())\nos.Exit(0)', 10],
     ["defer os.Exit(0)\nm.Run()", 9],
   ])("%j hides failures", async (body, line) => {
     expect(await found(main(body))).toMatchObject([{ file: "main_test.go", line }]);
