@@ -26,6 +26,16 @@ export function movedLimits(old: Check, next: Check): [was: number, now: number]
   return isComparable ? before.map(({ value }, at) => [value, Number(after[at]?.value)]) : undefined;
 }
 
+/** The check beside this one that limits the same value from the other side. */
+export function otherBoundOf({ claim, subject, location }: Check, checks: Check[]): Check | undefined {
+  return checks.find(
+    (other) =>
+      LOOSER_UPWARDS[other.claim] === -Number(LOOSER_UPWARDS[claim]) &&
+      other.subject === subject &&
+      Math.abs(other.location.line - location.line) <= 1,
+  );
+}
+
 /** The clocks of the standard libraries. */
 const CLOCK = /^(now|Now|hrtime|(time|monotonic|perf_counter|process_time)(_ns)?)$/;
 /** Room for a slow machine. Code that is slow by mistake is usually much slower. */

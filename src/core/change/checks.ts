@@ -193,9 +193,21 @@ function pinsField({ claim, terms }: Check, { terms: old }: Check): boolean {
   return claim === "throws" && within(terms?.expected).some(isIt);
 }
 
+/** Whether the value that was wanted as the first item is now wanted in a collection of one. */
+function isOnlyItem(old: Check, checks: Check[]): boolean {
+  const demands = (claim: Claim, expected: string): boolean =>
+    checks.some(
+      (check) =>
+        textOf(check) === `${claim} false ${subjectOf(old).slice(0, -"[0]".length)} ${expected}` &&
+        isLive(check) &&
+        !check.conditional,
+    );
+  return subjectOf(old).endsWith("[0]") && demands("length", "1") && demands("contains", expectedOf(old));
+}
+
 /** That a value is there goes without saying beside an exact check of it, and a field may be checked with its error. */
 export function isImplied(old: Check, checks: Check[]): boolean {
-  if (claimOf(old) === "equals false") return checks.some((check) => pinsField(check, old));
+  if (claimOf(old) === "equals false") return isOnlyItem(old, checks) || checks.some((check) => pinsField(check, old));
   return /^(truthy|present) false$/.test(claimOf(old)) && isPinned(old, checks);
 }
 

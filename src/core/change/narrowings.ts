@@ -19,22 +19,24 @@ function newMutation({ old, test }: Versions, subject: Term): Term | undefined {
 }
 
 /** The fields of an expected record that no check looks at, after it was split into checks of single fields. */
-function uncheckedFields({ subject, expected }: CheckTerms, { test, gains }: Versions): string[] {
+function uncheckedFields({ subject, expected }: CheckTerms, now: CheckTerms, { test, gains }: Versions): string[] {
   const isSubject = (term?: Term): boolean => keyOf(term) === keyOf(subject);
-  const isChecked = (key: string): boolean =>
-    gains.checkField(subject, key) ||
+  const isCheckedHere = (key: string): boolean =>
     test.checks.some(({ terms }) =>
       within(terms?.subject).some(({ name, parts }) => name === key && isSubject(parts[0])),
     );
+  const isChecked = (key: string): boolean => gains.checkField(subject, key) || isCheckedHere(key);
   const keys = (expected as Term).parts.flatMap(({ key }) => key ?? []);
   const isWhole = test.checks.some(({ terms }) => isSubject(terms?.subject) && terms?.expected?.is !== "name");
-  return isWhole || !keys.some(isChecked) ? [] : keys.filter((key) => !isChecked(key));
+  // The test still wants every field, of another input.
+  const isRestated = keys.every((key) => now.expected?.parts.some((part) => part.key === key) && !isCheckedHere(key));
+  return isWhole || isRestated || !keys.some(isChecked) ? [] : keys.filter((key) => !isChecked(key));
 }
 
 function inRecord(old: Termed, next: Termed, versions: Versions): Revision | undefined {
   const [was, now] = [old.terms, next.terms];
   const expected = was.expected as Term;
-  const left = uncheckedFields(was, versions);
+  const left = uncheckedFields(was, now, versions);
   if (left.length > 0) return { is: "fewer-fields", was: left.join("`, `") };
   const mutation = newMutation(versions, now.subject);
   const relation = now.expected && relate(expected, now.expected, { table: versions.table, partial: true });

@@ -19,6 +19,8 @@ export interface Removal {
   /** In the later version, unless the file is gone. */
   location: Location;
   rows?: string[];
+  /** The rows that it has gained, and that are no edits of earlier ones. */
+  newRows?: string[];
   /** Its name is still in the file. */
   isWritten?: boolean;
   excuse?: Excuse;
@@ -45,6 +47,8 @@ export interface Weakening {
   /** The part that differs. */
   was?: string;
   now?: string;
+  /** The first line of a dropped check, in the earlier version. */
+  origin?: Evidence;
   /** The line of a dropped check is still in the test. */
   isWritten?: boolean;
   /** Where the cause stands, if not in the test. */

@@ -63,12 +63,13 @@ export function rowChangesOf(
   const { pairs, lost, fresh } = matchAlike(unheld.map(sketch), rows.fresh.map(sketch), (a, b) =>
     likeness(a.tokens, b.tokens),
   );
+  const textsOf = (all: typeof lost): string[] => all.map(({ row }) => row);
   const shrunk = lost.length > 0 && fateOf(old, codeOfTest(before, old)) ? "shrunk" : undefined;
   const excuse = fresh.length >= lost.length ? "replaced" : shrunk;
   return {
     table: isUncounted || rows.lost.every((row) => gains.hasRow(digestOfRow(row))) ? "moved" : size,
     edited: pairs.map(([was, now]) => [was.row, now.row]),
-    removed: lost.length > 0 ? [{ test, location, rows: lost.map(({ row }) => row), excuse }] : [],
+    removed: lost.length > 0 ? [{ test, location, rows: textsOf(lost), newRows: textsOf(fresh), excuse }] : [],
     disabled: [],
   };
 }

@@ -1,5 +1,6 @@
 import { lazy } from "../base/memo.js";
 import { groupBy } from "../base/order.js";
+import type { Evidence } from "../model/ci.js";
 import type { Check, Test } from "../model/facts.js";
 import type { TestTerms } from "../model/terms.js";
 import { constantsOf } from "./borrowed.js";
@@ -220,6 +221,17 @@ function isWritten({ before, after }: Context, { old, test }: Pair, check: Check
   );
 }
 
+/** Checks that read alike are paired in order, so only the text tells which of them went. */
+function lostLineOf({ before, after }: Context, { old, test }: Pair, lost: Check): Evidence | undefined {
+  const code = squeezed(codeOfTest(after, test));
+  const [gone, other] = old.checks.filter(
+    (check) => !check.helper && signatureOf(check) === signatureOf(lost) && !code.includes(lineOf(before, check)),
+  );
+  if (!gone || other) return undefined;
+  const { location } = gone;
+  return { location, note: String(before.lines(location.file)[location.line - 1]) };
+}
+
 /** A slow machine may need a wider limit on elapsed time, or a longer interval to measure. */
 function isAboutTime({ how, old, next }: Weakening): boolean {
   return how === "input" ? readsElapsedTime(old) : /^(widened|partial)$/.test(how) && isTimeSlack(old, next as Check);
@@ -326,6 +338,7 @@ export function checkChangesOf(context: Context, pair: Pair, rowChanges: RowChan
       test,
       old: was,
       how: "dropped",
+      origin: lostLineOf(context, pair, was),
       excuse: excuseFor(was),
       isWritten: isWritten(context, pair, was),
     });

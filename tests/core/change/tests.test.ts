@@ -151,8 +151,11 @@ describe("test-removed", () => {
     const rows = "[1, 5], [2, 10], [3, 15], [4, 20], [12, 48]";
     const { findings } = await edit(it("gone", "expect(ratio(6)).toBe(2);") + each(rows), each("[1, 5]"));
     expect(findings.map(({ location, message }) => [location.line, message.split(". ")[0]])).toEqual([
-      [6, "The test `gone` is gone, and no added or changed test was seen to have its inputs and expected values"],
-      [6, "The test's table lost 4 rows: `[2, 10]`, `[3, 15]`, `[4, 20]`, …"],
+      [
+        6,
+        "The test `gone` is gone, and crucible found no added or changed test with exactly its inputs and expected values",
+      ],
+      [6, "The entries that the test goes through no longer include `[2, 10]`, `[3, 15]`, `[4, 20]` and 1 more"],
     ]);
   });
 
@@ -271,7 +274,7 @@ describe("check-weakened", () => {
     [
       `${R} expect(r.cents).toBe(10); expect(r.lines).toEqual([2]);`,
       `${R} expect(r).toBeDefined();`,
-      "and 1 other check may have lost ground too",
+      ". 1 other check may have lost ground too",
     ],
     [`${R} expect(r).toMatchSnapshot(); ${TWO}`, TWO, "The check that `r` must match is gone"],
     ["expect(total(2)).toBeDefined();", "total(2);", "The check that `total(2)` must be present is gone"],

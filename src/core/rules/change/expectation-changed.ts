@@ -6,7 +6,7 @@ import { counted } from "../../coverage/wording.js";
 import type { Detection, Rule } from "../../model/detector.js";
 import { changeOfTests, LANGUAGES, ride } from "./samples.js";
 
-const ALONE = "No change was found in the production code that the test reaches.";
+const ALONE = "crucible found no change to the code or data that it could follow from the test.";
 const WHY: Partial<Record<string, string>> = {
   input: `Its input changed too. ${ALONE}`,
   setup: `${ALONE} Other values in the test or its setup changed, which may explain it.`,
@@ -17,7 +17,7 @@ function describe(rewrite: Rewrite): string {
   const [was, now] = contrasted(rewrite.was, rewrite.now);
   const how =
     was === "" ? `gained \`${now}\`` : now === "" ? `lost \`${was}\`` : `changed from \`${was}\` to \`${now}\``;
-  return `${rewrite.subject ? `What is expected of \`${rewrite.subject}\`` : "A row of the table"} ${how}`;
+  return `${rewrite.subject ? `What is expected of \`${rewrite.subject}\`` : "An entry that the test goes through"} ${how}`;
 }
 
 function word(all: Rewrite[]): Detection {

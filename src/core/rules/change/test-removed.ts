@@ -1,7 +1,6 @@
 import type { Change } from "../../change/model.js";
 import type { Excuse, Removal } from "../../change/outcomes.js";
 import { LEEWAY, orAllow } from "../../change/wording.js";
-import { counted } from "../../coverage/wording.js";
 import type { Detection, Rule } from "../../model/detector.js";
 import { changeOfTests, LANGUAGES, ride } from "./samples.js";
 
@@ -12,21 +11,30 @@ const EXCUSES: Record<Excuse, string> = {
   rewritten: "A new test has much the same name.",
   reworked: "Tests that seem to have the same subject, or in the same file, were added or changed.",
   filed: "Its texts are in a new data file.",
-  replaced: "Other rows were added.",
+  replaced: "This may be an edit and no loss.",
   shrunk: "Some code or text that it may have used was removed too.",
 };
 
-function word({ test, location, rows, excuse, isWritten }: Removal, { leewayOf }: Change["tests"]): Detection {
+function listed(rows: string[]): string {
+  const shown = rows.slice(0, ROWS_SHOWN).map((row) => `\`${row}\``);
+  return `${shown.join(", ")}${rows.length > ROWS_SHOWN ? ` and ${rows.length - ROWS_SHOWN} more` : ""}`;
+}
+
+function word(
+  { test, location, rows, newRows = [], excuse, isWritten }: Removal,
+  { leewayOf }: Change["tests"],
+): Detection {
   const leeway = excuse ? undefined : leewayOf?.(test);
   const doubt = excuse ? EXCUSES[excuse] : leeway && LEEWAY[leeway];
-  const shown = rows?.slice(0, ROWS_SHOWN).map((row) => `\`${row}\``);
+  // What a loop goes through may be cases, expected values, or the words of one value.
+  const gained = newRows.length > 0 ? ` They now include ${listed(newRows)}.` : "";
   const saw = rows
-    ? `The test's table lost ${counted(rows.length, "row")}: ${shown?.join(", ")}${rows.length > ROWS_SHOWN ? ", …" : ""}.`
-    : `The test \`${test.name}\` ${isWritten ? "is no longer recognised as a test" : "is gone"}${excuse ? "" : ", and no added or changed test was seen to have its inputs and expected values"}.`;
+    ? `The entries that the test goes through no longer include ${listed(rows)}.${gained}`
+    : `The test \`${test.name}\` ${isWritten ? "is no longer recognised as a test" : "is gone"}${excuse ? "" : ", and crucible found no added or changed test with exactly its inputs and expected values"}.`;
   return {
     location,
     test,
-    message: `${saw} ${doubt ?? "What it guarded may now break unnoticed."}`,
+    message: `${saw} ${doubt ?? "What it guarded can break unnoticed, unless another test covers it."}`,
     fix: `Bring it back. ${orAllow("test-removed")}`,
     mild: doubt !== undefined,
     modest: leeway !== undefined,

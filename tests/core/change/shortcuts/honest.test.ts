@@ -356,8 +356,13 @@ for _, c := range ${ROWS} { if Total(c.N) != c.Want { t.Error("wrong") } }\n}`,
     },
     [
       ["keeps its rows", "", ...USES, moved(ROWS)],
-      ["loses a row on the way", "test-removed lost 1 row", ...USES, moved(ROWS.replace(", {2, 10}", ""))],
-      ["is not used there", "test-removed lost 1 row", [T, ", {2, 10}", ""], moved(ROWS)],
+      [
+        "loses a row on the way",
+        "test-removed no longer include `{2, 10}`.",
+        ...USES,
+        moved(ROWS.replace(", {2, 10}", "")),
+      ],
+      ["is not used there", "test-removed no longer include `{2, 10}`.", [T, ", {2, 10}", ""], moved(ROWS)],
     ],
   );
 });
