@@ -1,6 +1,6 @@
 import { withinLimits } from "../base/errors.js";
 import { locator } from "../base/lines.js";
-import { directoryOf, isWithin } from "../base/paths.js";
+import { baseName, directoryOf, isWithin } from "../base/paths.js";
 import { runCallback } from "../flow/callbacks.js";
 import { closureOf } from "../flow/classes.js";
 import { runStatement } from "../flow/control.js";
@@ -91,7 +91,10 @@ function collectionOf({ workspace, language, snapshot }: Project, path: string):
   const folder = directoryOf(path);
   const beside = workspace.testFiles(snapshot.paths.filter((other) => isWithin(other, folder)));
   const apart = beside.length >= FILES_IN_A_SUITE && beside.every((file) => workspace.collection(file).uncollected);
-  return apart ? { ...collection, uncollected: { ...uncollected, harmless: true } } : collection;
+  // People put an underscore before a file's name to switch it off.
+  return apart || baseName(path).startsWith("_")
+    ? { ...collection, uncollected: { ...uncollected, harmless: true } }
+    : collection;
 }
 
 function collect(m: Machine, module: Module, text: string): void {

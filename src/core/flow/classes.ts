@@ -6,6 +6,7 @@ import { meaningOf, methodOf } from "./libraries.js";
 import { definitionsOf, lookUp, topLevelName } from "./link.js";
 import { apart, type Machine, type Scope } from "./machine.js";
 import { bound, readMember } from "./members.js";
+import { originOf } from "./origin.js";
 import type { Place } from "./regions.js";
 import { newTrace } from "./trace.js";
 import {
@@ -123,6 +124,9 @@ export function classMember(
   const ancestors = lineage(type).slice(inherited ? 1 : 0);
   for (const ancestor of ancestors) {
     const member = ancestor.kind === "class" ? ownMember(m, ancestor, key) : undefined;
+    // A base class of production code may turn the class's own values into something else, as an enum does.
+    if (member && instance === type && originOf(member) === 0 && member.kind !== "closure" && type.origin & PRODUCTION)
+      return unknown(PRODUCTION);
     if (member) return bound(m, member, instance, node);
   }
   for (const ancestor of ancestors) {

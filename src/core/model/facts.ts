@@ -74,7 +74,7 @@ export interface Uncollected {
   why: string;
   /** A sentence. */
   fix: string;
-  /** Nothing need be lost: its whole folder may be a suite that people start by hand, or a copy of it does run. */
+  /** Nothing need be lost: it may be left out on purpose, to be started by hand, or a copy of it does run. */
   harmless?: boolean;
 }
 

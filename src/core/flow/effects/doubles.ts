@@ -1,6 +1,8 @@
 import { lazy } from "../../base/memo.js";
+import { baseName, directoryOf, joinPath } from "../../base/paths.js";
 import type { Behaviour } from "../../model/library.js";
 import type { Node } from "../../model/tree.js";
+import type { Resolution } from "../../model/workspace.js";
 import { patchMember } from "../assign.js";
 import { handOver } from "../callbacks.js";
 import { callValue } from "../calls.js";
@@ -103,6 +105,14 @@ function specifierOf({ args }: Use): string | undefined {
   return textOf(args[0]?.value);
 }
 
+/** A hand-written mock in `__mocks__` that builds on the real module leaves most of it real. */
+function extendsRealModule({ project }: Machine, resolution: Resolution | undefined): boolean {
+  if (!resolution || !("module" in resolution)) return false;
+  const file = project.workspace.fileOf(resolution.module);
+  const text = project.snapshot.read(joinPath(directoryOf(file), "__mocks__", baseName(file)));
+  return text !== undefined && project.language.dialect.keepsRealModule?.test(text) === true;
+}
+
 function mockedModule(use: Use, specifier: string, actual: Value): () => Value {
   const { m, args, scope } = use;
   const factory = args[1]?.value;
@@ -167,7 +177,13 @@ export const DOUBLE_EFFECTS: Handlers<
     m.mockedModules = new Map(m.mockedModules);
     m.mockedModules.delete(key);
     // Replacing a test framework's own module leaves its checks as they are.
-    if (undo || spies || (actual.kind === "library" && actual.api !== "plain" && args.length > 1)) return undefined;
+    if (
+      undo ||
+      spies ||
+      (args.length === 1 && extendsRealModule(m, resolution)) ||
+      (actual.kind === "library" && actual.api !== "plain" && args.length > 1)
+    )
+      return undefined;
     m.mockedModules.set(key, mockedModule(use, specifier, actual));
     // A factory that takes in the real module keeps most of it real.
     const factory = args[1] && (m.project.snapshot.read(file) as string).slice(args[1].node.start, args[1].node.end);
