@@ -1,6 +1,5 @@
 import { withinLimits } from "../base/errors.js";
 import { locator } from "../base/lines.js";
-import { baseName, directoryOf, isWithin } from "../base/paths.js";
 import { runCallback } from "../flow/callbacks.js";
 import { closureOf } from "../flow/classes.js";
 import { runStatement } from "../flow/control.js";
@@ -17,9 +16,9 @@ import { gradeChecks, type Settled } from "../grade/checks.js";
 import { isOnUnreadUnit } from "../grade/success.js";
 import type { TestFile } from "../model/facts.js";
 import type { Module } from "../model/tree.js";
-import type { FileCollection } from "../model/workspace.js";
 import { commentedOutTests } from "./commented-out.js";
 import type { FileView } from "./file-view.js";
+import { excuseLeftOut } from "./left-out.js";
 import { type Neighbour, neighbourOf, readTogether } from "./neighbours.js";
 import { commentText } from "./source-text.js";
 import { describeTest } from "./test.js";
@@ -30,7 +29,7 @@ export type { Project } from "../flow/machine.js";
 /** Derives the facts of one test file. The answer does not depend on which files were examined before. */
 export function examineFile(project: Project, path: string): TestFile {
   const { workspace, language, snapshot } = project;
-  const collection = collectionOf(project, path);
+  const collection = workspace.collection(path);
   const { placements, configs } = collection;
   const file: TestFile = {
     path,
@@ -65,6 +64,7 @@ export function examineFile(project: Project, path: string): TestFile {
   const examined = declared.filter((test) => !isSkipNotice(test)).map((test) => examineTest(view, module, test));
   readTogether(language.dialect, path, text, examined);
   const live = examined.map(({ test }) => test);
+  excuseLeftOut(project, path, live);
   file.tests = [...live, ...commentedOutTests(view, live)].sort((a, b) => a.location.line - b.location.line);
   const [damage] = module.damaged;
   const line = damage && view.locate(damage.start).line;
@@ -79,22 +79,6 @@ export function examineFile(project: Project, path: string): TestFile {
     "module" in found ? [workspace.fileOf(found.module)] : [],
   );
   return { ...file, imports: [...new Set(file.imports)].sort() };
-}
-
-const FILES_IN_A_SUITE = 3;
-
-function collectionOf({ workspace, language, snapshot }: Project, path: string): FileCollection {
-  const collection = workspace.collection(path);
-  const { uncollected } = collection;
-  // What is never compiled cannot be started by hand.
-  if (!uncollected || language.dialect.compiled) return collection;
-  const folder = directoryOf(path);
-  const beside = workspace.testFiles(snapshot.paths.filter((other) => isWithin(other, folder)));
-  const apart = beside.length >= FILES_IN_A_SUITE && beside.every((file) => workspace.collection(file).uncollected);
-  // People put an underscore before a file's name to switch it off.
-  return apart || baseName(path).startsWith("_")
-    ? { ...collection, uncollected: { ...uncollected, harmless: true } }
-    : collection;
 }
 
 function collect(m: Machine, module: Module, text: string): void {

@@ -9,7 +9,7 @@ import type { Settled } from "../grade/checks.js";
 import { isErrorName, isStatusName } from "../grade/names.js";
 import { shapeStatedBy, typeNamedBy } from "../grade/strength.js";
 import { callBehind, unitOf } from "../grade/unit.js";
-import type { Check, Test, Uncollected } from "../model/facts.js";
+import type { Check, Test } from "../model/facts.js";
 import type { FunctionNode } from "../model/tree.js";
 import type { Dialect } from "../model/workspace.js";
 
@@ -204,15 +204,6 @@ function clearChildProcesses({ ownProgram }: Dialect, text: string, all: Neighbo
   }
 }
 
-/** A test that is replaced by its own copy loses nothing. */
-function excuseShadowedCopies(all: Neighbour[]): void {
-  const keyOf = ({ name, bodyDigest }: Test): string => `${name} ${bodyDigest}`;
-  const lost = all.filter(({ test }) => test.uncollected);
-  const running = new Set(lost.length > 0 ? all.flatMap(({ test }) => (test.uncollected ? [] : keyOf(test))) : []);
-  for (const { test } of lost.filter(({ test }) => running.has(keyOf(test))))
-    test.uncollected = { ...(test.uncollected as Uncollected), harmless: true };
-}
-
 function noteUsualLibrary(all: Neighbour[]): void {
   const weak = all.filter(({ test }) => test.grounds);
   const checks = weak.length > 0 ? all.flatMap(({ test }) => test.checks.filter(({ helper }) => !helper)) : [];
@@ -225,7 +216,6 @@ export function readTogether(dialect: Dialect, path: string, text: string, all: 
   clearAdmissions(all);
   clearChosenTypes(all);
   accuseRepeatedExistence(all);
-  excuseShadowedCopies(all);
   noteUsualLibrary(all);
   clearTestsOfHelpers(path, all);
   clearChildProcesses(dialect, text, all);

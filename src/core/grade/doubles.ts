@@ -125,8 +125,7 @@ export function ofDouble({ trace, seen }: Grading, atom: Atom): Grade | undefine
   // Production code can set a double's members, and change whatever a helper's result shares with it.
   const value = unaliased(subject.value);
   // A spy passes each call on, so its record is the real code's.
-  if (involves(value, (part) => part.kind === "double" && outwards<Owned>(part as Owned).some(({ real }) => real)))
-    return REAL;
+  if (value.kind === "double" && value.real && !value.answer && !value.implementation) return REAL;
   const direct = involves(value, (part) => part.kind === "result" && part.callee.kind === "double");
   if (seen.after > 0 && !direct && (origin & DOUBLE || trace.exposed || trace.defined.length > 0)) return REAL;
   const answer = value.kind === "result" && value.callee.kind === "double" ? value.callee.answer : undefined;
