@@ -1,3 +1,4 @@
+import { isTestPath } from "../base/file-kinds.js";
 import { groupBy } from "../base/order.js";
 import type { Lookup } from "../flow/lookup.js";
 import { unaliased } from "../flow/origin.js";
@@ -176,10 +177,12 @@ const HARNESS = /(^|\/)(common|(test_)?helpers?|support|harness|test_?utils?)(\/
  * A test of a helper is no test of a copy: nothing is replaced. A function is a helper if its file is the harness, or
  * if a test that reaches production code uses it too.
  */
-function clearTestsOfHelpers(path: string, all: Neighbour[]): void {
+function clearTestsOfHelpers({ compiled }: Dialect, path: string, all: Neighbour[]): void {
   const isOnCopy = ({ onOwnCode }: Neighbour): boolean => onOwnCode.length > 0;
   const onCopies = all.filter(isOnCopy);
   if (onCopies.length === 0) return;
+  // Tests may also stand in the very module that they test.
+  const isSubject = HARNESS.test(path) || (!compiled && !isTestPath(path));
   const helpers = new Set(
     all.filter((one) => one.test.targets.length > 0 && !isOnCopy(one)).flatMap(({ entered }) => entered),
   );
@@ -188,7 +191,7 @@ function clearTestsOfHelpers(path: string, all: Neighbour[]): void {
     const isHelper = (node: FunctionNode): boolean => helpers.has(node);
     const isInHelper = ({ helper }: Check): boolean => named.some((node) => node.name === helper && isHelper(node));
     const onHelpers = (named.length > 0 && named.every(isHelper)) || onOwnCode.every(isInHelper);
-    if (!HARNESS.test(path) && !onHelpers) continue;
+    if (!isSubject && !onHelpers) continue;
     for (const check of test.checks.filter((one) => one.strength === "mocked" || onOwnCode.includes(one)))
       Object.assign(check, { strength: "real", reason: undefined });
   }
@@ -217,6 +220,6 @@ export function readTogether(dialect: Dialect, path: string, text: string, all: 
   clearChosenTypes(all);
   accuseRepeatedExistence(all);
   noteUsualLibrary(all);
-  clearTestsOfHelpers(path, all);
+  clearTestsOfHelpers(dialect, path, all);
   clearChildProcesses(dialect, text, all);
 }
