@@ -189,7 +189,8 @@ function clearTestsOfHelpers({ compiled }: Dialect, path: string, all: Neighbour
   for (const { test, entered, onOwnCode } of onCopies) {
     const named = entered.filter((node) => node.name !== undefined && node.name !== test.name);
     const isHelper = (node: FunctionNode): boolean => helpers.has(node);
-    const isInHelper = ({ helper }: Check): boolean => named.some((node) => node.name === helper && isHelper(node));
+    const isInHelper = ({ helper, reason }: Check): boolean =>
+      reason?.is === "own-literals" && named.some((node) => node.name === helper && isHelper(node));
     const onHelpers = (named.length > 0 && named.every(isHelper)) || onOwnCode.every(isInHelper);
     if (!isSubject && !onHelpers) continue;
     for (const check of test.checks.filter((one) => one.strength === "mocked" || onOwnCode.includes(one)))
