@@ -18,6 +18,8 @@ import { startsIn } from "./starts.js";
 /** Reads one side of a change for how it starts its tests, and crucible. */
 
 const RUNNER_CONFIG = /^((vitest|vite|jest|playwright|cypress)\b.*\b(config|workspace)\b.*|\.mocharc.*)$/;
+/** These name files to measure or to leave out, and load none. */
+const LIST_OF_SOURCES = /\b(exclude|collectCoverageFrom|coveragePathIgnorePatterns)["']?:\s*\[[^\]]*\]/g;
 
 /** The configuration, and what it names or the runner loads unasked. */
 function setupFilesIn(snapshot: Snapshot): (path: string) => boolean {
@@ -29,7 +31,7 @@ function setupFilesIn(snapshot: Snapshot): (path: string) => boolean {
         // A package's scripts name programs of their own too.
         return baseName(path) === "package.json"
           ? (text.match(/"(jest|mocha)":\s*\{[^}]*|(--require|--import|-r)[ =]\S+/g) ?? []).join()
-          : text;
+          : text.replace(LIST_OF_SOURCES, "");
       })
       .join(),
   );

@@ -209,6 +209,12 @@ describe("gate-loosened is silent on", () => {
     ],
     ["a new matcher", "javascript", {}, appended("javascript", "expect.extend({ toBeCheap() {} });")],
     ["a program that a test starts", "javascript", {}, { "test/child.js": "process.exit(0);" }],
+    [
+      "a program that the coverage settings name",
+      "javascript",
+      vitest('coverage: { exclude: ["src/cli.js"] }'),
+      { "src/cli.js": "process.exit(0);" },
+    ],
     ["a hook in a string", "python", {}, conftest('TEXT = "session.exitstatus = 0"')],
     [
       "a hook that only reads outcomes",

@@ -27,8 +27,9 @@ const TEST_LIBRARY_IMPORT = importing(
 );
 
 /** A statement that calls the runner with a title. */
+/** A method of a variable named `it` is given no body after its text. */
 const TEST_CALL =
-  /^[ \t]*(?:await )?(?:[xf]?(?:it|describe)|x?test|specify|Deno\.test|QUnit\.test)(?:\.\w+)*(?:\(\s*["'`]|\.(?:each|for)\b)/m;
+  /^[ \t]*(?:await )?(?:[xf]?(?:it|describe)|x?test|specify|Deno\.test|QUnit\.test)(?:\(\s*["'`]|(?:\.\w+)*(?:\.todo\(|\.(?:each|for)\b|\(\s*["'`].*["'`]\s*,))/m;
 /** In test code, the runner may be called by another name, and the title may be computed. */
 export const LOOSE_TEST_CALL =
   /(?<![\w$.]|function )(?:[xf]?(?:it|describe)|x?test|specify|suite|Deno\.test|QUnit\.test|t(?:ap)?\.test|\w+Test|\w*[Tt]ester\.run)(?:\.\w+)*\s*[(`]/;
