@@ -17,7 +17,8 @@ function isLeftOutOnPurpose({ workspace, language, snapshot }: Project, path: st
   if (baseName(path).startsWith("_")) return true;
   const folder = directoryOf(path);
   const beside = workspace.testFiles(snapshot.paths.filter((other) => isWithin(other, folder)));
-  return beside.length >= FILES_IN_A_SUITE && beside.every(isLeftOut);
+  // With no other suite, the runner would run nothing at all.
+  return beside.length >= FILES_IN_A_SUITE && beside.every(isLeftOut) && !workspace.testFiles().every(isLeftOut);
 }
 
 export function excuseLeftOut(project: Project, path: string, tests: Test[]): void {

@@ -1,5 +1,6 @@
 import { flatten } from "../change/walk.js";
 import type { Check, Test } from "../model/facts.js";
+import { runs } from "../verdict/summary.js";
 import type { TestCode } from "./code.js";
 import { fieldsOf, holds, sourceOf } from "./code.js";
 import { offsetOf } from "./lines.js";
@@ -58,10 +59,6 @@ export function repetitionOf(
   });
   const reason = `it duplicates "${original?.name}", which makes the same calls and checks their result`;
   return original && { outcome: "safe-to-delete", reason };
-}
-
-function runs({ skip, uncollected }: Test): boolean {
-  return !skip && !uncollected;
 }
 
 export function adviceFor(test: Test, neighbours: Test[], code: TestCode | undefined): Advice | undefined {

@@ -148,6 +148,8 @@ export interface Trace {
   sleeps: (Site & { observations: number; calls: number; acts: number })[];
   network?: Site & { address: string };
   planned?: boolean;
+  /** Its plan gives the number of checks. */
+  countsChecks?: boolean;
   /** One of its fixtures has parameters of its own. */
   parametrised?: boolean;
   /** In how many places it calls `done`, or hands it over. With any, it ends only then. */

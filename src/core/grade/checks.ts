@@ -59,7 +59,7 @@ function markLost(trace: Trace): void {
   for (const task of trace.tasks) for (const seen of lostIn(trace, task)) seen.lost ??= task.reason;
   for (const [index, seen] of trace.observations.entries()) {
     // A failure skips the check after it, which a plan then misses.
-    const isMissed = trace.planned && trace.observations[index + 1]?.capture === seen.capture;
+    const isMissed = trace.countsChecks && trace.observations[index + 1]?.capture === seen.capture;
     for (let capture = seen.capture; capture && !seen.lost && !isMissed; capture = capture.parent)
       if (capture.spares !== seen.library) seen.lost = capture.loses;
     // The compiler checks it whether or not it runs.

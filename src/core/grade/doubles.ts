@@ -18,6 +18,7 @@ import type { Node } from "../model/tree.js";
 import { type Atom, wouldFail } from "./claims.js";
 import { nameTest } from "./names.js";
 import type { Grade, Grading } from "./strength.js";
+import { endsWithRepeat } from "./unit.js";
 
 /** Checks on doubles: on how they were called, and on what they gave. */
 
@@ -82,9 +83,8 @@ export function gradeCall(grading: Grading, atom: Atom): Grade {
 }
 
 /** The test ends by making one call again, so a count of one shows that the work is not done twice. */
-function isRepeated({ calls }: Trace): boolean {
-  const [before, last] = calls.filter(({ phase }) => phase === "body").slice(-2);
-  return last !== undefined && before?.node !== last.node && nameOf(last.value) === nameOf((before as Sourced).value);
+function isRepeated(trace: Trace): boolean {
+  return endsWithRepeat(trace, ({ value }) => nameOf(value));
 }
 
 /** With no arguments to pin, the number of calls is all that there is to say. */

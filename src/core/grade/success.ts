@@ -5,7 +5,7 @@ import { PRODUCTION, type Result, type Value } from "../flow/values.js";
 import type { Atom } from "./claims.js";
 import { isNamedAs } from "./kinds.js";
 import type { Grade } from "./strength.js";
-import { callBehind, unitOf } from "./unit.js";
+import { callBehind, endsWithRepeat, unitOf } from "./unit.js";
 
 /** A check that a call succeeded is worth what the call returns. */
 
@@ -43,12 +43,6 @@ export function isParsed(lookup: Lookup, { subject }: Atom): boolean {
   return call.kind === "result" && isNamedAs({ lookup }, call, "parsed") && (originOfAll(call.args) & PRODUCTION) !== 0;
 }
 
-/** The test ends by making the very same call again. */
-function repeatsItsCall(lookup: Lookup, { calls }: Trace): boolean {
-  const [before, last] = calls.filter(({ phase }) => phase === "body").slice(-2);
-  return !!before && !!last && before.node !== last.node && lookup.sourceOf(before) === lookup.sourceOf(last);
-}
-
 export function gradeSuccess(lookup: Lookup, trace: Trace, call: Result): Grade {
   if (isJudgedByCallback(trace, call)) return { strength: "real" };
   const shape = lookup.shapeOf(call);
@@ -57,7 +51,7 @@ export function gradeSuccess(lookup: Lookup, trace: Trace, call: Result): Grade 
   const count = (shape?.shape === "number" || shape?.shape === "unsigned") && lookup.conductOf(call) === "acts";
   if (payload && !count && !isUsedLater(trace, call)) return { strength: "hollow", reason: { is: "result-unread" } };
   // To be accepted a second time is the claim of a test that repeats its call.
-  const judges = !payload && (lookup.conductOf(call) === "judges" || repeatsItsCall(lookup, trace));
+  const judges = !payload && (lookup.conductOf(call) === "judges" || endsWithRepeat(trace, lookup.sourceOf));
   return judges ? { strength: "real" } : { strength: "ran", reason: { is: "only-succeeds" } };
 }
 

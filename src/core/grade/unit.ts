@@ -1,7 +1,7 @@
 import type { Lookup } from "../flow/lookup.js";
 import { involves, rootOf, unaliased } from "../flow/origin.js";
 import type { Trace } from "../flow/trace.js";
-import { PRODUCTION, type Result, type Value } from "../flow/values.js";
+import { PRODUCTION, type Result, type Sourced, type Value } from "../flow/values.js";
 
 /** Which call a test is about. */
 
@@ -51,4 +51,10 @@ export function unitOf(lookup: Lookup, trace: Trace): Result | undefined {
       : [],
   );
   return calls.findLast((call, index) => !closesUp(lookup, call, calls.slice(0, index)));
+}
+
+/** Whether the body ends with two calls, written in two places, that are spelt alike. */
+export function endsWithRepeat({ calls }: Trace, spell: (call: Sourced) => string): boolean {
+  const [before, last] = calls.filter(({ phase }) => phase === "body").slice(-2);
+  return !!before && !!last && before.node !== last.node && spell(before) === spell(last);
 }

@@ -65,6 +65,10 @@ function onlySettles(code: string): boolean {
   return !DEFINES_FUNCTION.test(code) || countBranches(code) <= (READS_ENVIRONMENT.test(code) ? 12 : 2);
 }
 
+export function isGoProgram(text: string): boolean {
+  return /^package main\b/m.test(text);
+}
+
 /** Test rigs that import no framework themselves. */
 export function isHarness(snapshot: Snapshot, path: string): boolean {
   if (path.endsWith(".go")) {
@@ -74,7 +78,7 @@ export function isHarness(snapshot: Snapshot, path: string): boolean {
       !file.endsWith("_test.go") &&
       TEST_SUPPORT.go.test(snapshot.read(file) ?? "");
     // A program in a private folder is there for the module's developers.
-    const isTool = /(^|\/)internal\//.test(path) && /^package main\b/m.test(snapshot.read(path) ?? "");
+    const isTool = /(^|\/)internal\//.test(path) && isGoProgram(snapshot.read(path) ?? "");
     return isTool || GO_TEST_PACKAGE.test(path) || (folder !== undefined && snapshot.paths.some(usesTesting));
   }
   // In the workspace of a published library, a program that is not published is there for its developers.

@@ -2,6 +2,7 @@ import { packageOf } from "../../core/base/file-kinds.js";
 import { groupBy } from "../../core/base/order.js";
 import { baseName, directoryOf, isWithin, joinPath, languageOf } from "../../core/base/paths.js";
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
+import { isGoProgram } from "./production.js";
 
 /** Production code that itself shows why a coverage run would leave it out. */
 
@@ -24,7 +25,7 @@ const RUNNABLE = /^#!\/|\nif __name__ == ["']__main__["']/;
 /** A program beside the packages may be a developer's tool, whatever its name. */
 function isSideProgram(snapshot: Snapshot, path: string, text: string): boolean {
   const home = packageOf(snapshot, path);
-  if (path.endsWith(".go")) return directoryOf(path) !== home && /^package main\b/m.test(text);
+  if (path.endsWith(".go")) return directoryOf(path) !== home && isGoProgram(text);
   if (path.endsWith(".rs")) return isWithin(path, joinPath(home, "src/bin"));
   const isPackaged = /(^|\/)(src|lib)\//.test(path) || snapshot.has(joinPath(directoryOf(path), "__init__.py"));
   return !isPackaged && RUNNABLE.test(text);

@@ -10,7 +10,7 @@ import type { ConfigFiles } from "../../repo/config-files.js";
 import { type Document, type KeyPath, stringsOf, tableOf, valueAt } from "../../repo/formats/document.js";
 import { escapeRegex } from "../../repo/globs.js";
 import { productionPaths } from "../../repo/searches.js";
-import { isHarness, productionLines } from "../coverage/production.js";
+import { isGoProgram, isHarness, productionLines } from "../coverage/production.js";
 
 export interface Entry extends Pick<EntryPoint, "kind" | "name" | "declared"> {
   file: string;
@@ -151,7 +151,7 @@ function goEntries(snapshot: Snapshot, files: string[]): Entry[] {
   return files.filter(isOffered).flatMap((file) => {
     if (isMain.get(directoryOf(file)) === false) return [];
     const text = snapshot.read(file) ?? "";
-    isMain.set(directoryOf(file), /^package main\b/m.test(text));
+    isMain.set(directoryOf(file), isGoProgram(text));
     const at = text.search(/^func main\(\)/m);
     if (at < 0 || productionLines(snapshot, file) === 0) return [];
     const module = /^module\s+(\S+)/m.exec(snapshot.read("go.mod") ?? "")?.[1]?.replace(/\/v\d+$/, "");

@@ -254,7 +254,8 @@ export const CHECK_EFFECTS: Handlers<
     if (!aside || m.phase !== "inspect") m.trace.fates?.printed.set(value, valuesOf(args));
     return value;
   },
-  plan({ m }) {
+  plan({ m, args }) {
+    m.trace.countsChecks ||= args.length > 0;
     m.trace.planned = true;
   },
   done(use) {

@@ -19,7 +19,7 @@ export const uncollectedTest: Rule = {
   page: {
     why: "The test runner says nothing about a test that it does not find. It does not even count it as skipped.",
     firesWhen:
-      "A function looks like a test, but the test runner never finds it. For example, a later definition has the same name, its pytest class has an `__init__`, it is named `Testfoo`, it has no `#[test]`, no `mod` declares its file, or its file does not match the runner's patterns.\n\nIn JavaScript and Python, it is a warning when the runner leaves out a whole folder of three or more test files, or a file whose name starts with `_`, because people may start those by hand. It is also a warning when an identical test of the same name does run.",
+      "A function looks like a test, but the test runner never finds it. For example, a later definition has the same name, its pytest class has an `__init__`, it is named `Testfoo`, it has no `#[test]`, no `mod` declares its file, or its file does not match the runner's patterns.\n\nIn JavaScript and Python, it is a warning when the runner leaves out a whole folder of three or more test files and finds tests elsewhere, or a file whose name starts with `_`, because people may start those by hand. It is also a warning when an identical test of the same name does run.",
     silentOn:
       "The rule does not report helpers that tests call, or mixins and abstract base classes that a collected class inherits. It ignores fixture and testdata folders, and the inputs of compile tests. It reports nothing when it cannot evaluate the runner's configuration.",
   },
