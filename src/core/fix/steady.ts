@@ -1,4 +1,4 @@
-import type { Seen } from "../model/fix.js";
+import type { Influence, Seen } from "../model/fix.js";
 
 /** Tells what will be the same on another day and another machine, and is safe to commit, from what may not be. */
 
@@ -9,6 +9,14 @@ export interface Surroundings {
   /** In milliseconds since 1970. */
   now: number;
 }
+
+export const INFLUENCES: Record<Influence, string> = {
+  chance: "its result may depend on a random number",
+  date: "it gives a fixed date to code that may read the clock",
+  clock: "its result may depend on the hour or the day",
+  machine: "its result depends on what is installed or set on this machine",
+  network: "its result depends on the network",
+};
 
 const MAX_TEXT = 64;
 const MIN_FRAGMENT = 8;

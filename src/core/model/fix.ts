@@ -79,6 +79,8 @@ export interface Written {
   imports?: string[];
 }
 
+export type Influence = "chance" | "date" | "clock" | "machine" | "network";
+
 /** How a language and its libraries spell what `crucible fix` writes. What to write is decided in `core/fix`. */
 export interface Writer {
   /** Whether a list of such items may have come out of a hash table, so that a few equal runs do not settle its order. */
@@ -107,8 +109,8 @@ export interface Writer {
   errorName?: string;
   /** Matches the name of a field that a test can read, but should only if its file does already. */
   privateField?: RegExp;
-  /** Where the clock cannot be moved for a run: matches code that spells a date out, and code that asks for today's. */
-  dates?: { fixed: RegExp; current: RegExp };
+  /** What shows, in the code that a test runs, that its result may differ elsewhere. The probe notices the rest. */
+  ambient: { is: Influence; all: RegExp[]; unless?: RegExp }[];
   /** Matches a call that gives the folder in which the tests run, or one above the test file. */
   ownFolder?: RegExp;
   /** Matches a condition that is not written with an operator. */

@@ -74,7 +74,7 @@ export class Bench {
     readonly shop: Workshop,
     readonly files: TestFile[],
     readonly originals: Map<string, Line[]>,
-    private readonly writer: Writer,
+    readonly writer: Writer,
   ) {}
 
   sheet(path: string): Sheet {

@@ -15,7 +15,7 @@ import { verdictOf } from "../../core/verdict/judge.js";
 import type { Bench, Results, Trial } from "./bench.js";
 import { forAPerson, giveUp, type Job, notRun, open, outputOf, testsOf } from "./job.js";
 import type { Entry } from "./recorder.js";
-import { agesWithTime, ELSEWHERE, locksFiles, outsideInfluence, surroundingsOf } from "./surroundings.js";
+import { ELSEWHERE, locksFiles, outsideInfluence, surroundingsOf } from "./surroundings.js";
 
 /** Revives checks, watches the values that the tests get, and writes the drafts of their repairs. */
 
@@ -86,12 +86,10 @@ async function watch(bench: Bench, jobs: Job[]): Promise<Map<Job, Watch>> {
     const { test } = job;
     const code = reading.code(test);
     const version = bench.versionOf(test);
-    const ages = code !== undefined && agesWithTime(bench.shop.scratch, code);
-    const found = code && !ages && verdictOf(code.test) !== "real" ? sitesOf(code) : [];
-    const obstacle = ages ? "it gives a fixed date to code that may read the clock" : NO_RESULT;
-    if (job.revived.length > 0) job.drafts = [{ version, obstacle }];
+    const found = code && verdictOf(code.test) !== "real" ? sitesOf(code) : [];
+    if (job.revived.length > 0) job.drafts = [{ version, obstacle: NO_RESULT }];
     if (!code || found.length === 0) {
-      if (job.revived.length === 0) job.fixing = forAPerson(obstacle);
+      if (job.revived.length === 0) job.fixing = forAPerson(NO_RESULT);
       continue;
     }
     const sites = new Map(found.map((site) => [count++, site]));

@@ -4,6 +4,7 @@ import type { Mutant, Trial, Verdict } from "../../core/model/prove.js";
 import { keyOf } from "../../core/prove/ledger.js";
 import { verdictOf } from "../../core/verdict/judge.js";
 import { type ProveOptions, prove } from "../prove/prove.js";
+import { ambienceOf } from "./ambient.js";
 import type { Bench } from "./bench.js";
 import { forAPerson, giveUp, type Job, open, testsOf } from "./job.js";
 import { ELSEWHERE } from "./surroundings.js";
@@ -17,6 +18,8 @@ interface Showing {
   now?: Test;
   verdict?: Verdict;
   trials: Trial[];
+  /** Why its result may differ elsewhere, from the code that it ran. */
+  influence?: string;
 }
 
 /** A weak test is spared the blunt mutants, but the old test has to meet whichever one its repair fails on. */
@@ -49,7 +52,7 @@ async function show(
   scratch.tidy();
   bench.lay();
   scratch.sandbox.overrides = ELSEWHERE.third;
-  const { verdicts } = await prove({
+  const { verdicts, traces } = await prove({
     ...setting,
     ...options,
     files: reading.files.map((file) => ({ ...file, tests: file.tests.map((test) => proven.get(test) ?? test) })),
@@ -67,6 +70,12 @@ async function show(
   scratch.sandbox.overrides = {};
   scratch.restore();
   for (const verdict of verdicts) showingOf(verdict.test).verdict = verdict;
+  const influenceOn = await ambienceOf(bench, setting.isProduction);
+  for (const [test, { green }] of traces) {
+    const code = reading.code((jobOf.get(test) as Job).test);
+    const reached = green.cases.flatMap(({ reaches }) => reaches.map((reach) => reach.function));
+    showingOf(test).influence = code && influenceOn(code, reached);
+  }
   return showings;
 }
 
@@ -82,13 +91,13 @@ export async function earn(bench: Bench, jobs: Job[], { root, isolation, isProdu
   const after = await show(bench, jobs, setting, () => true);
   const killers = new Map<Job, Trial>();
   for (const [job, showing] of after) {
-    const { now, verdict, trials } = showing;
+    const { now, verdict, trials, influence } = showing;
     const isProven = now && verdictOf(now) === "real" && verdict?.outcome === "proven";
     const killer = trials.findLast(
       ({ result, mutant }) => result === "failed" && mutant.function === verdict?.changes[0]?.function.id,
     );
-    if (isProven && killer) killers.set(job, killer);
-    else giveUp(bench, job, forAPerson(whyUnproven(showing)));
+    if (isProven && killer && !influence) killers.set(job, killer);
+    else giveUp(bench, job, forAPerson(influence ?? whyUnproven(showing)));
   }
   const doubtful = open(jobs).filter(
     (job) => !showsSurvival(job.test, after.get(job)?.now as Test, killers.get(job) as Trial),

@@ -16,8 +16,8 @@ export interface Entry {
   remote?: boolean;
   /** Since then, it has asked for the present hour or day. */
   calendar?: boolean;
-  /** Since then, it has missed a program or a module, or has asked for one or for a variable that is not set. */
-  installed?: "missed" | "asked";
+  /** Since then, it has started a program or missed a module, or has asked for a port or a variable that is not set. */
+  installed?: "needed" | "asked";
   /** Since its opening statement. */
   caught?: Caught;
   /** Whether production code has met any error since then. Undefined where that cannot be seen. */
@@ -44,6 +44,7 @@ const PROBES: Record<LanguageId, Probe> = {
   javascript: {
     // The semicolon ends a line before it that has none.
     statement: (id, values) => `;crucibleSaw(${[id, ...values].join(", ")});`,
+    opening: (id) => `;crucibleSaw(${id});`,
     files(file, text, journal) {
       const install = `globalThis.crucibleRecorder || new Function("journal", ${quote(sourceOf("seen.js"))})(${quote(journal)})`;
       const declared = `function crucibleSaw(...all) { ${install}; if (all.length) globalThis.crucibleRecorder(...all); }`;

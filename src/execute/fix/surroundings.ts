@@ -2,10 +2,8 @@ import { existsSync } from "node:fs";
 import { homedir, hostname } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { parseEnv } from "node:util";
-import { isTestPath } from "../../core/base/file-kinds.js";
-import { directoryOf, languageOf } from "../../core/base/paths.js";
 import { sourceOf, type TestCode } from "../../core/fix/code.js";
-import type { Surroundings } from "../../core/fix/steady.js";
+import { INFLUENCES, type Surroundings } from "../../core/fix/steady.js";
 import { textIn } from "../runners/compiled.js";
 import type { Scratch } from "../runners/scratch.js";
 import type { Entry } from "./recorder.js";
@@ -39,18 +37,6 @@ export function surroundingsOf(scratch: Scratch): Surroundings {
   return { texts, now: Date.now() };
 }
 
-/** Whether a test gives a fixed date to code that reads the clock, so that its result may change from day to day. */
-export function agesWithTime(scratch: Scratch, code: TestCode): boolean {
-  const { dates } = code.writer;
-  if (!dates?.fixed.test(sourceOf(code, code.span))) return false;
-  const { location, targets, language } = code.test;
-  const places = [location, ...targets].flatMap(({ file }) => [file, directoryOf(file)]);
-  const near = scratch.files.filter(
-    (file) => languageOf(file) === language && !isTestPath(file) && places.includes(directoryOf(file)),
-  );
-  return near.some((file) => dates.current.test(textIn(scratch, file)));
-}
-
 /** The sandbox enforces file permissions, and a run as root does not. */
 export function locksFiles(code: TestCode): boolean {
   return LOCKS.test(sourceOf(code, code.span));
@@ -67,14 +53,13 @@ export function outsideInfluence({ sandbox, origin }: Scratch, code: TestCode, r
   // In a run with its neighbours, the attempt may have been one of theirs.
   const inEach = (shows: (entry: Entry) => unknown): boolean =>
     runs.length > 0 && runs.every((times) => times.some(shows));
-  if (inEach(({ remote }) => remote)) return "its result depends on the network";
+  if (inEach(({ remote }) => remote)) return INFLUENCES.network;
   const isOneValue = ({ values }: Entry): boolean =>
     values.every(({ is }) => ["text", "number", "boolean"].includes(is));
-  if (runs.flat().some((entry) => entry.calendar && isOneValue(entry)))
-    return "its result may depend on the hour or the day";
+  if (runs.flat().some((entry) => entry.calendar && isOneValue(entry))) return INFLUENCES.clock;
   const turnsOnInstalled = ({ installed, values }: Entry): boolean =>
-    installed === "missed" || (installed === "asked" && values.every(({ is }) => is === "boolean"));
-  if (inEach(turnsOnInstalled)) return "its result depends on what is installed or set on this machine";
+    installed === "needed" || (installed === "asked" && values.every(({ is }) => is === "boolean"));
+  if (inEach(turnsOnInstalled)) return INFLUENCES.machine;
   const result = JSON.stringify(runs[0] ?? []);
   if (FORBIDDEN.test(result)) return "its result depends on file permissions, which do not bind root";
   if (lists(homedir(), result, code)) return "its result lists the home folder";

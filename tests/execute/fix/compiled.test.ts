@@ -53,7 +53,7 @@ describe.runIf(hasTool("go", "version"))("Go", () => {
       "fare.go": source`
         package fare
         import ("fmt"; "time")
-        func Days(since time.Time) int { return int(time.Since(since).Hours() / 24) }
+        func Days(since time.Time) bool { return time.Since(since).Hours() > 24 }
         type Class int
         type Quote struct { Cents, Serial int; Zone string; Class Class }
         var serial int

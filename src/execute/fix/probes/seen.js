@@ -87,37 +87,39 @@ socket.connect = function (...args) {
   return connect.apply(this, args);
 };
 
-// So does code that cannot start a program. A shell says that with its exit status.
-const NOT_FOUND = 127;
+// What another program gives, or that it is missing, is for the machine to say.
 let installed;
 const programs = process.getBuiltinModule("child_process");
-function noteEnd({ status, code, error }) {
-  if (status === NOT_FOUND || (error?.code ?? code) === "ENOENT") installed = "missed";
-}
-const { spawn } = programs.ChildProcess.prototype;
-programs.ChildProcess.prototype.spawn = function (...args) {
-  const outcome = spawn.apply(this, args);
-  if (this.pid === undefined) installed = "missed";
-  this.prependOnceListener("exit", (status) => noteEnd({ status }));
-  return outcome;
-};
-for (const name of ["spawnSync", "execSync", "execFileSync"])
-  programs[name] = new Proxy(programs[name], {
-    apply(real, self, args) {
-      try {
-        const outcome = real.apply(self, args);
-        noteEnd(outcome ?? {});
-        return outcome;
-      } catch (error) {
-        noteEnd(error ?? {});
-        throw error;
-      }
+const noting = (real) =>
+  new Proxy(real, {
+    apply(_, self, args) {
+      if (!/\bnode\b/.test(args[0]?.args ?? args[0])) installed = "needed";
+      return real.apply(self, args);
     },
   });
+programs.ChildProcess.prototype.spawn = noting(programs.ChildProcess.prototype.spawn);
+for (const name of ["spawnSync", "execSync", "execFileSync"]) programs[name] = noting(programs[name]);
 process.getBuiltinModule("module").syncBuiltinESMExports();
 
+// Code that takes a wrong type or has no database often catches the error and gives a fallback. Only a debugger sees that.
+const SLIP = /^(Type|Reference)Error: (?!Invalid URL).*(?=\n +at (?!.*(node_modules|node:)))/;
+const OUTAGE = /^.*(ECONNREFUSED|export is defined on the .* mock).*/;
+let caught;
+const session = new (process.getBuiltinModule("inspector").Session)();
+session.connect();
+session.on("Debugger.paused", ({ params: { data } }) => {
+  const [message] = OUTAGE.exec(data?.description) ?? SLIP.exec(data?.description) ?? [];
+  caught ??= message && { message, isSetup: OUTAGE.test(message) };
+});
+
+// With no values, it opens the call.
 globalThis.crucibleRecorder = (id, ...values) => {
-  writeSync(descriptor, `${stringify({ id, values: values.map(safely), remote, calendar, installed })}\n`);
+  session.post(values.length > 0 ? "Debugger.disable" : "Debugger.enable");
+  if (values.length === 0) {
+    caught = undefined;
+    return session.post("Debugger.setPauseOnExceptions", { state: "all" });
+  }
+  writeSync(descriptor, `${stringify({ id, values: values.map(safely), remote, calendar, installed, caught })}\n`);
   remote = calendar = false;
-  installed = undefined;
+  installed = caught = undefined;
 };

@@ -8,7 +8,6 @@ import gc
 import json
 import math
 import os
-import shutil
 import sys
 import time
 import types
@@ -21,7 +20,7 @@ OTHER = {"is": "other"}
 
 # Taken now, before a test can replace them.
 descriptor = os.open(journal, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
-write, dumps, which = os.write, json.dumps, shutil.which
+write, dumps = os.write, json.dumps
 
 
 def is_own(kind):
@@ -85,8 +84,8 @@ def safely(value):
 
 def note_outside(event, args):
     """Code that cannot reach a server or start a program often gives a fallback, which must not be pinned."""
-    if event == "subprocess.Popen" and caught and os.sep not in os.fsdecode(args[0]) and not which(args[0]):
-        noticed["installed"] = "missed"
+    if event in ("subprocess.Popen", "os.system") and caught and sys.executable not in os.fsdecode(args[0]):
+        noticed["installed"] = "needed"
     # Whether a fixed port is free is for the machine to say.
     if event == "socket.bind" and isinstance(args[1], tuple) and args[1][1]:
         noticed.setdefault("installed", "asked")
@@ -104,7 +103,6 @@ sys.addaudithook(note_outside)
 # Code that takes a wrong type or has no database often catches the error and gives a fallback, which must not be pinned.
 OUTAGES = {"ConnectionError", "OperationalError", "ProgrammingError"}
 SLIPS = OUTAGES | {"TypeError", "AttributeError", "NameError"}
-LOOKUPS = {("shutil", "which"), ("importlib", "import_module"), ("importlib.util", "find_spec")}
 READS_VARIABLE = getattr(type(os.environ).__getitem__, "__code__", None)
 disturbed = set()
 tracers = []
@@ -117,7 +115,7 @@ def is_among(names, kind):
 def note_error(frame, event, arg):
     # A test takes a module away by raising the error itself, or with `None` in `sys.modules`.
     if event == "exception" and isinstance(arg[1], ImportError) and arg[1].name and sys.modules.get(arg[1].name, True):
-        noticed["installed"] = "missed"
+        noticed["installed"] = "needed"
     if event == "exception":
         disturbed.update(caught)
     if event == "exception" and is_among(SLIPS, arg[0]):
@@ -133,8 +131,6 @@ def note_call(frame, event, arg):
     if frame.f_code.co_name.startswith("test_") and frame.f_code is not tracers[-1][1] and "_crucible" in frame.f_globals:
         caught.clear()
         sys.settrace(tracers.pop()[0])
-    if (frame.f_globals.get("__name__"), frame.f_code.co_name) in LOOKUPS and frame.f_back.f_trace is note_error:
-        noticed.setdefault("installed", "asked")
     # A variable that is set has been set by the test, or is known to the run and never pinned.
     if frame.f_code is READS_VARIABLE and frame.f_locals["key"] not in list(os.environ):
         noticed.setdefault("installed", "asked")

@@ -206,7 +206,28 @@ export const WRITER: Writer = {
   resultName: (callee = "") =>
     `got${callee.replace(/^[gG]et(?=[A-Z])/, "").replace(/^./, (start) => start.toUpperCase())}`,
   privateField: /^[^\p{Lu}]/u,
-  dates: { fixed: /\btime\.(Date|Unix\w*)\(\d|"\d{4}-\d\d-\d\d/, current: /\btime\.(Now|Since|Until)\(/ },
+  ambient: [
+    { is: "chance", all: [/\brand\.(?!Read|Text)\w+\(/] },
+    { is: "date", all: [/\btime\.(Now|Since|Until)\(/, /\btime\.(Date|Unix\w*)\(\d|"(?!2006)\d{4}-\d\d-\d\d/] },
+    // The time since the start of the same function is a stopwatch.
+    { is: "clock", all: [/\btime\.(Until|Since)\(([\w.]+)\b(?<!\2 :?= time\.Now\(\).*)/s] },
+    {
+      is: "clock",
+      all: [
+        /\btime\.Now\(/,
+        /(?<!\btime)\.(After|Before|Sub|Year\w*|Month|Day|Weekday|Hour)\(|\.Unix\w*\(\) ?[-<>]|[<>]=? (time\.Now\(\)|\w+)\.Unix/,
+      ],
+    },
+    {
+      is: "machine",
+      all: [/\b(exec\.(Command|LookPath)|os\.(User\w+Dir|Hostname|Gete?uid)|user\.Current|runtime\.GO(OS|ARCH)\b)/],
+    },
+    {
+      is: "network",
+      all: [/\b(net|tls|grpc)\.(Dial|Lookup)|\b(http|\w*[cC]lient)\.(Get|Post|Head|Do)\(|\bsql\.Open\(/],
+      unless: /\bhttptest\.New\w*Server|":memory:"/,
+    },
+  ],
   errorName: "err",
   suppressor: /^defer func\(\) \{\s*(_ = )?recover\(\)\s*\}\(\)$/,
   log: /^\w+\.(Logf?|Print(f|ln)?)\(/,

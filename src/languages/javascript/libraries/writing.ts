@@ -211,6 +211,14 @@ export const WRITER: Writer = {
   binding: (names, _fresh, value, setting) => `const ${names.join()} = ${value}${ending(setting)}`,
   resultName: (callee) =>
     callee ? `${callee.replace(/^[_$#]*./, (start) => start.slice(-1).toLowerCase())}Result` : "result",
+  ambient: [
+    // All the digits of a random number make an id, which no two runs share.
+    { is: "chance", all: [/\bMath\.random\(\)(?!\s*\.toString)|\brandomInt\(|\bfaker\.|\b_\.(sample|shuffle|random)/] },
+    {
+      is: "machine",
+      all: [/\btry \{[^{}]*\b(require(\.resolve)?|import)\(["'][^.]|\b(process|os)\.(platform|arch)\b/],
+    },
+  ],
   ownFolder: /^process\.cwd\(\)|^[\w.]+\((__dirname|import\.meta\.dirname)(, ["'][./]+["'])+\)/,
   log: /^console\.\w+\(/,
   importing,

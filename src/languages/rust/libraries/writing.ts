@@ -134,6 +134,8 @@ function assertions(subject: string, pins: Pin[], setting: Setting): Written[] {
   return ways.filter((way, index) => ways.findIndex(({ lines }) => lines.join() === way.lines.join()) === index);
 }
 
+const NOW = /(?<!Instant)::(now\w*|today)\(\)/;
+
 export const WRITER: Writer = {
   // Each process orders a `HashMap` anew, so the runs show it if there are more than a few items.
   mayShuffle: (items) => items.length <= 3,
@@ -143,10 +145,28 @@ export const WRITER: Writer = {
   discard: /^(?:let )?_ = (\w+);?$/,
   binding: (names, _fresh, value) => `let ${names.length > 1 ? `(${names.join(", ")})` : names[0]} = ${value};`,
   resultName: snakeResult,
-  dates: {
-    fixed: /_ymd|from_timestamp|UNIX_EPOCH|\bdate(time)?!|"\d{4}-\d\d-\d\d/,
-    current: /(?<!Instant)::(now\w*|today)\(\)/,
-  },
+  ambient: [
+    { is: "chance", all: [/\b(fast)?rand::|\b(thread_)?rng\(\)|::from_(entropy|os_rng)\(/] },
+    { is: "date", all: [NOW, /_ymd|from_timestamp|UNIX_EPOCH \+|\bdate(time)?!|"\d{4}-\d\d-\d\d/] },
+    {
+      is: "clock",
+      all: [
+        NOW,
+        /\.(\w*duration_since|year|month|day|weekday|hour)\(|(\bnow\w*(\(\))?|timestamp\(\)) [-<>]|[-<>]=? &?[\w:]*\bnow/,
+      ],
+    },
+    {
+      is: "machine",
+      all: [
+        /\bCommand::new\((?!env!)|\bwhich\(|\b(home|config|cache|data)_dir\(\)|\bconsts::(OS|ARCH)|\bcfg!\((windows|unix|target_)/,
+      ],
+    },
+    {
+      is: "network",
+      all: [/\bTcpStream::connect|\b(reqwest|ureq)::|\.send\(\)|\.to_socket_addrs\(/],
+      unless: /\b(MockServer|mockito|TcpListener)::/,
+    },
+  ],
   condition: /^matches!/,
   ownFolder: /^[\w:]*current_dir\(\)/,
   log: /^(e?print(ln)?|dbg)!/,
