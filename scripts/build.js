@@ -1,27 +1,47 @@
-import { execFileSync } from "node:child_process";
 import { cpSync, rmSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { setFlagsFromString } from "node:v8";
+import { Script } from "node:vm";
 import { build } from "esbuild";
 import { bundleProgram } from "./bundle.js";
 import { buildLibrary } from "./library.js";
 
 const root = new URL("..", import.meta.url);
 
+/** V8's bytecode for every function of each part. V8 accepts it only under the flags that it was saved with. */
+function compile(parts) {
+  setFlagsFromString("--no-lazy");
+  const scripts = parts.map((text) => new Script(text));
+  setFlagsFromString("--lazy");
+  return scripts.map((script) => script.createCachedData());
+}
+
+/** Where each starts if they are joined, and where the last ends. */
+function offsetsOf(lengths) {
+  let sum = 0;
+  return [0, ...lengths].map((length) => (sum += length));
+}
+
 rmSync(new URL("dist", root), { recursive: true, force: true });
+const { parts, id, notices } = await bundleProgram(fileURLToPath(root));
+const compiled = compile(parts);
+const offsets = {
+  source: offsetsOf(parts.map(({ length }) => length)),
+  lines: offsetsOf(parts.map((text) => text.split("\n").length - 1)),
+  bytecode: offsetsOf(compiled.map(({ length }) => length)),
+};
 await build({
   absWorkingDir: fileURLToPath(root),
   entryPoints: ["src/launch.ts"],
   outfile: "dist/launch.cjs",
   format: "cjs",
+  define: { BUILD_ID: JSON.stringify(id), OFFSETS: JSON.stringify(offsets) },
   platform: "node",
   target: "node20.19",
   logLevel: "warning",
 });
-const { script, notices } = await bundleProgram(fileURLToPath(root));
-writeFileSync(new URL("dist/program.js", root), script);
-execFileSync(process.execPath, [fileURLToPath(new URL("scripts/precompile.js", root))], {
-  stdio: ["ignore", "ignore", 2],
-});
+writeFileSync(new URL("dist/program.js", root), parts.join(""));
+writeFileSync(new URL("dist/program.v8", root), Buffer.concat(compiled));
 writeFileSync(new URL("dist/NOTICES.md", root), notices);
 await buildLibrary(fileURLToPath(root));
 

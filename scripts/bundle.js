@@ -1,7 +1,7 @@
-// Makes the program one script, in which each module is set up only when it is first imported.
+// Makes the program a row of parts, which `src/launch.ts` reads and compiles only when one is first imported.
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { build } from "esbuild";
 import { parseSync } from "oxc-parser";
 
@@ -10,13 +10,14 @@ const INSTALLED = ["jiti", "web-tree-sitter", "@typescript-eslint/typescript-est
 const OWN_REQUIRE = "createRequire(import.meta.url)";
 
 /** Shows esbuild our own lazy `require`s, which it cannot see through `createRequire`. */
-const revealRequires = {
-  name: "reveal-requires",
+const ownSources = {
+  name: "own-sources",
   setup(plugin) {
-    plugin.onLoad({ filter: /\.ts$/ }, ({ path }) => ({
-      contents: readFileSync(path, "utf8").replaceAll(`${OWN_REQUIRE}("`, 'require("'),
-      loader: "ts",
-    }));
+    plugin.onLoad({ filter: /\.ts$/ }, ({ path }) => {
+      const text = readFileSync(path, "utf8");
+      if (/^export let /m.test(text)) throw new Error("Another part would not see a change to an exported `let`.");
+      return { contents: text.replaceAll(`${OWN_REQUIRE}("`, 'require("'), loader: "ts" };
+    });
   },
 };
 
@@ -43,10 +44,37 @@ const oxcInPlace = {
   },
 };
 
-/** A script has no `import()` of its own, so it is handed one. */
-function withHandedImport(code) {
-  const starts = parseSync("program.mjs", code).module.dynamicImports.map(({ start }) => start);
-  return starts.reduceRight((text, at) => `${text.slice(0, at)}importInstalled${text.slice(at + 6)}`, code);
+/** A module of esbuild's as a function for `src/launch.ts` to call. `names` has those of all the parts, in order. */
+function asFunction(code, names) {
+  const { program, module } = parseSync("part.mjs", code);
+  const placeOf = (specifier) => (specifier.startsWith("./") ? names.indexOf(specifier.slice(2)) : undefined);
+  const nameOf = (node) => JSON.stringify(node.name ?? node.value);
+  const edits = module.dynamicImports.map(({ start, end, moduleRequest }) => {
+    const request = code.slice(moduleRequest.start, moduleRequest.end);
+    const place = placeOf(request.slice(1, -1));
+    return [start, end, place === undefined ? `importInstalled(${request})` : `Promise.resolve(${place}).then(part)`];
+  });
+  const exported = [];
+  for (const { type, start, end, source, specifiers, declaration } of program.body) {
+    if (type === "ImportDeclaration") {
+      const place = placeOf(source.value);
+      const loaded = place === undefined ? `require(${source.raw})` : `part(${place})`;
+      const named = specifiers.flatMap(({ imported, local }) => (imported ? `${nameOf(imported)}: ${local.name}` : []));
+      const whole = specifiers.filter(({ imported }) => !imported).map(({ local }) => `${local.name} = ${loaded}, `);
+      edits.push([start, end, `const ${whole.join("")}{ ${named.join(", ")} } = ${loaded};`]);
+    } else if (type === "ExportNamedDeclaration") {
+      exported.push(...specifiers.map(({ exported, local }) => `${nameOf(exported)}: ${local.name}`));
+      edits.push([start, end, ""]);
+    } else if (type === "ExportDefaultDeclaration") {
+      exported.push("default: defaultExport");
+      edits.push([start, declaration.start, "const defaultExport = "]);
+    }
+  }
+  const body = edits
+    .sort(([a], [b]) => b - a)
+    .reduce((text, [start, end, written]) => text.slice(0, start) + written + text.slice(end), code);
+  const head = '(function (part, require, importInstalled, LAUNCHER, launcherUrl, BUILD_ID) { "use strict";';
+  return asAscii(`${head}\n${body}return { ${exported.join(", ")} };\n});\n`);
 }
 
 /** esbuild leaves other characters in regular expressions, and a single one doubles the script's size in memory. */
@@ -65,29 +93,30 @@ function noticesOf(root, inputs) {
   return `# Packages bundled in program.js\n\n${notices.join("\n\n")}\n`;
 }
 
-/** The text of the script, a function for `src/launch.ts` to call, and the licences of what it holds. */
+/** The texts of the parts, with the entry first; a digest of them all; and the licences of what they hold. */
 export async function bundleProgram(root) {
   const { outputFiles, metafile } = await build({
     absWorkingDir: root,
     entryPoints: ["src/program.ts"],
+    outdir: "dist",
     bundle: true,
-    format: "cjs",
+    splitting: true,
+    format: "esm",
     platform: "node",
     mainFields: ["module", "main"],
     target: "node20.19",
     external: INSTALLED,
-    plugins: [revealRequires, oxcInPlace],
+    plugins: [ownSources, oxcInPlace],
     define: { "import.meta.url": "launcherUrl" },
     legalComments: "none",
     metafile: true,
     write: false,
     logLevel: "warning",
   });
-  const code = asAscii(withHandedImport(outputFiles[0].text));
-  const head = [
-    '(function (require, LAUNCHER, importInstalled) { "use strict";',
-    `const BUILD_ID = "${createHash("sha256").update(code).digest("hex")}";`,
-    'const launcherUrl = require("node:url").pathToFileURL(LAUNCHER).href;',
-  ];
-  return { script: `${head.join("\n")}\n${code}})`, notices: noticesOf(root, Object.keys(metafile.inputs)) };
+  const isEntry = ({ path }) => basename(path) === "program.js";
+  const files = outputFiles.toSorted((a, b) => isEntry(b) - isEntry(a));
+  const names = files.map(({ path }) => basename(path));
+  const parts = files.map(({ text }) => asFunction(text, names));
+  const id = createHash("sha256").update(parts.join("")).digest("hex");
+  return { parts, id, notices: noticesOf(root, Object.keys(metafile.inputs)) };
 }

@@ -1,4 +1,4 @@
-import { realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import systemPaths, { dirname, resolve } from "node:path";
 import { UsageError } from "../core/base/errors.js";
 import { PROJECT_FILES } from "../core/base/file-kinds.js";
@@ -34,11 +34,18 @@ export function pathInside(
   return isAbsolute(inner) || inner.split(sep)[0] === ".." ? undefined : inner.split(sep).join("/");
 }
 
+/** Whether `top` is the nearest folder around `folder` that has a repository. That spares most runs a call to git. */
+function isPlainlyTop(top: string, folder: string): boolean {
+  if (process.env.GIT_WORK_TREE || pathInside(top, folder) === undefined) return false;
+  if (folder === top) return existsSync(resolve(top, ".git", "HEAD"));
+  return !existsSync(resolve(folder, ".git")) && isPlainlyTop(top, dirname(folder));
+}
+
 /** The enclosing git work tree; else the one folder given; else the current folder, or the nearest that holds them all. */
 function findRoot(paths: string[], cwd: string): string {
   const [first = cwd] = paths;
   let folder = statSync(first).isDirectory() ? first : dirname(first);
-  const top = topOf(folder);
+  const top = isPlainlyTop(cwd, folder) ? cwd : topOf(folder);
   const root = top && realpathSync.native(top);
   const isOneFolder = paths.length === 1 && folder === first;
   // A folder that the work tree ignores, such as an unpacked download, is no part of it.

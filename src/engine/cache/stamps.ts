@@ -15,13 +15,14 @@ export interface Stamps {
 export function openStamps(store: Store, root: string): Stamps {
   const key = `stamps ${root}`;
   const known = lazy(() => new Map<string, [stamp: string, digest: string]>(JSON.parse(store.get(key) ?? "[]")));
+  const settledBy = Date.now() - 1000 * process.uptime() - SETTLED_MS;
   const confirmed = new Set<string>();
 
   /** A program can put back a file's size and modification time, but not the time at which its inode changed. */
   function stampOf(path: string): string | undefined {
     try {
       const { ino, size, mtimeMs, ctimeMs } = statSync(`${root}/${path}`);
-      const settled = Math.max(mtimeMs, ctimeMs) < performance.timeOrigin - SETTLED_MS;
+      const settled = Math.max(mtimeMs, ctimeMs) < settledBy;
       return settled ? `${ino} ${size} ${mtimeMs} ${ctimeMs}` : undefined;
     } catch {
       return undefined;

@@ -29,11 +29,10 @@ interface Member {
 /** The worker threads of one deal. One that runs out of memory costs the file that it was at, and another takes its place. */
 export class Crew {
   readonly #members: Member[] = [];
-  readonly #started = new Int32Array(new SharedArrayBuffer(4));
   #fault: Error | undefined;
 
   constructor(
-    private readonly job: Omit<Job, "started">,
+    private readonly job: Job,
     private readonly deliver: (file: TestFile) => void,
     private readonly cache?: Cache,
   ) {
@@ -44,7 +43,7 @@ export class Crew {
   #hire(seat: number): void {
     const { port1: inbox, port2: port } = new MessageChannel();
     const worker = new Worker(launcher as string, {
-      workerData: { job: { ...this.job, started: this.#started }, seat, port },
+      workerData: { job: this.job, seat, port },
       transferList: [port],
       resourceLimits: LIMITS,
     });

@@ -5,6 +5,7 @@ import type { TestFile } from "../../core/model/facts.js";
 import type { LanguageId } from "../../core/model/snapshot.js";
 import type { SnapshotDescription } from "../../repo/snapshot/open.js";
 import type { Examiners } from "./examiner.js";
+import { collectEarly, tuneForShortRun } from "./v8.js";
 
 /** Source files that threads share out among themselves, with no message passed. */
 export interface Deal {
@@ -13,6 +14,8 @@ export interface Deal {
   weights: number[];
   /** For each file: `OPEN`, `DONE`, or the seat of the thread that is at it. The main thread has seat 1. */
   claims: Int32Array;
+  /** Counts the threads that have loaded what they need. */
+  seated: Int32Array;
 }
 
 export const OPEN = 0;
@@ -37,7 +40,8 @@ function weightOf({ root, overlay }: SnapshotDescription, path: string): number 
 
 export function newDeal(paths: string[], description?: SnapshotDescription): Deal {
   const weights = paths.map((path) => (description ? weightOf(description, path) : 0));
-  return { paths, weights, claims: new Int32Array(new SharedArrayBuffer(paths.length * 4)) };
+  const shared = (length: number): Int32Array => new Int32Array(new SharedArrayBuffer(length * 4));
+  return { paths, weights, claims: shared(paths.length), seated: shared(1) };
 }
 
 export function totalWeight({ weights }: Deal): number {
@@ -62,6 +66,14 @@ export function tourOf(deal: Deal, seat: number, seats: number): number[] {
   let start = 0;
   for (let passed = 0; start < all.length && passed < share * ((seat - 1) % seats); start++) passed += weight(start);
   return [...large, ...all.slice(start), ...all.slice(0, start)];
+}
+
+/** Loads the languages of the deal. The last thread to have done so tunes V8 for all. */
+export async function takeSeat(deal: Deal, seats: number, examiners: Examiners): Promise<void> {
+  for (const language of new Set(deal.paths.map(languageOf))) await examiners(language as LanguageId);
+  if (Atomics.add(deal.seated, 0, 1) !== seats - 1) return;
+  tuneForShortRun(true);
+  if (isVast(deal)) collectEarly();
 }
 
 /** Examines each file of the tour that holds tests, and that no other thread has taken. */

@@ -5,9 +5,8 @@ import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
 import { descriptionOf } from "../../repo/snapshot/open.js";
 import type { Cache } from "../cache/cache.js";
 import { Crew, seatsFor } from "./crew.js";
-import { isVast, newDeal, play, RISKY_BYTES, tourOf } from "./deal.js";
+import { isVast, newDeal, play, RISKY_BYTES, takeSeat, tourOf } from "./deal.js";
 import type { Examiners, Settings } from "./examiner.js";
-import { collectEarly, tuneForShortRun } from "./v8.js";
 
 export interface Bench {
   snapshot: Snapshot;
@@ -40,7 +39,6 @@ export async function examineAll<Other>(
   { snapshot, settings, examiners, cache, threads }: Bench,
   meanwhile: () => Promise<Other>,
 ): Promise<[TestFile[], Other]> {
-  tuneForShortRun(true);
   const files = new Map<string, TestFile>();
   const keep = (file: TestFile): void => void files.set(file.path, file);
   const description = descriptionOf(snapshot);
@@ -53,8 +51,8 @@ export async function examineAll<Other>(
     description && seats > 1
       ? new Crew({ description, settings, place: cache?.place, deal, seats }, deliver, cache)
       : undefined;
-  if (compact && !crew) collectEarly();
   try {
+    await takeSeat(deal, seats, examiners);
     const other = await meanwhile();
     const tour = tourOf(deal, 1, seats);
     if (crew) {

@@ -1,10 +1,12 @@
 import { isOwnSource, isTestPath, mayConfigure } from "../../core/base/file-kinds.js";
+import { reviveIgnored } from "../../core/ci/revive.js";
 import type { CiFacts } from "../../core/model/ci.js";
 import type { Facts } from "../../core/model/detector.js";
 import type { FileSummary } from "../../core/model/facts.js";
 import type { Snapshot } from "../../core/model/snapshot.js";
 import { summariesOf } from "../../core/verdict/summary.js";
 import type { LanguageOptions } from "../../languages/index.js";
+import { readCi, readCiFor, withTests } from "../../project/ci/index.js";
 import type { ProjectContext } from "../../project/context.js";
 import type { CoverageOptions } from "../../project/coverage/index.js";
 import type { Cache } from "../cache/cache.js";
@@ -47,7 +49,6 @@ const CI_KEY = "ci";
 
 /** All that CI and the scripts do, as far as that does not depend on the tests. */
 export async function readWholeCi(snapshot: Snapshot, cache?: Cache): Promise<CiFacts> {
-  const { readCi } = await import("../../project/ci/index.js");
   return cache ? cache.results.remember(CI_KEY, () => readCi(snapshot)) : readCi(snapshot);
 }
 
@@ -58,7 +59,7 @@ function rememberIn(cache: Cache | undefined): ProjectContext["remember"] {
       : work();
 }
 
-/** The one way from a snapshot to its facts. The readers are imported late, so that other threads start first. */
+/** The one way from a snapshot to its facts. */
 export async function gatherFacts(snapshot: Snapshot, options: GatherOptions = {}): Promise<Facts> {
   const { reported = () => true, assertionFunctions = [], parser, cache, threads, untouched } = options;
   const settings = { parser, assertionFunctions, compared: options.compared };
@@ -73,19 +74,19 @@ export async function gatherFacts(snapshot: Snapshot, options: GatherOptions = {
   // No finding about coverage, entry points, badges or a CI step stands in a test file.
   const onlyTests = !whole && given.reports.length === 0 && wanted.every(isTestOrOurs);
   const shared = { snapshot, workspace, reported, remember: rememberIn(cache) };
+  const [coverageReader, productReader] = onlyTests
+    ? []
+    : await Promise.all([import("../../project/coverage/index.js"), import("../../project/product/index.js")]);
 
   async function readRepository(): Promise<Pick<Facts, "ci" | "coverage"> | undefined> {
     // For a change the whole of CI is in the cache, which is quicker than to read a part.
     if (onlyTests && !untouched) return undefined;
     const ci = await readWholeCi(snapshot, cache);
-    if (onlyTests) return { ci, coverage: NO_COVERAGE };
-    const { readCoverage } = await import("../../project/coverage/index.js");
-    return { ci, coverage: await readCoverage({ ...shared, ci }, given) };
+    return { ci, coverage: (await coverageReader?.readCoverage({ ...shared, ci }, given)) ?? NO_COVERAGE };
   }
 
   const bench = { snapshot, settings, examiners, cache, threads };
   const [examined, repository] = await examineAll(chosen, bench, readRepository);
-  const { readCiFor, withTests } = await import("../../project/ci/index.js");
   const { ci: alone, coverage } = repository ?? { ci: readCiFor(snapshot, examined), coverage: NO_COVERAGE };
   const confirmed = confirmSetAside(examined, alone);
   const context = { ...shared, ci: alone, files: summariesOf({ files: confirmed.files, untouched }) };
@@ -93,8 +94,8 @@ export async function gatherFacts(snapshot: Snapshot, options: GatherOptions = {
     context,
     context.files.filter(({ path }) => !leftOut.has(path)),
   );
-  const files = (await import("../../core/ci/revive.js")).reviveIgnored(confirmed.files, ci);
-  const product = onlyTests ? NO_PRODUCT : await (await import("../../project/product/index.js")).readProduct(context);
+  const files = reviveIgnored(confirmed.files, ci);
+  const product = (await productReader?.readProduct(context)) ?? NO_PRODUCT;
   return {
     files,
     tests: files.flatMap((file) => file.tests),

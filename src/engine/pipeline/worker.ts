@@ -2,9 +2,8 @@ import type { MessagePort } from "node:worker_threads";
 import { openSnapshot, type SnapshotDescription } from "../../repo/snapshot/open.js";
 import type { StorePlace } from "../cache/store.js";
 import type { Digests } from "../cache/traces.js";
-import { type Deal, isVast, play, tourOf } from "./deal.js";
+import { type Deal, play, takeSeat, tourOf } from "./deal.js";
 import { openExaminers, type Settings } from "./examiner.js";
-import { collectEarly, tuneForShortRun } from "./v8.js";
 
 export interface Job {
   description: SnapshotDescription;
@@ -12,8 +11,6 @@ export interface Job {
   place: StorePlace | undefined;
   deal: Deal;
   seats: number;
-  /** Counts the threads that are running. */
-  started: Int32Array;
 }
 
 /** A file's facts as JSON, which is read twice as fast as a clone; and last, the files that the thread relied on. */
@@ -25,10 +22,7 @@ export async function work(job: Job, seat: number, port: MessagePort): Promise<v
   const source = openSnapshot(description);
   const cache = place && new (await import("../cache/cache.js")).Cache(place, source);
   const examiners = openExaminers(cache?.snapshot ?? source, settings, cache);
-  if (Atomics.add(job.started, 0, 1) === seats - 2) {
-    tuneForShortRun(true);
-    if (isVast(deal)) collectEarly();
-  }
+  await takeSeat(deal, seats, examiners);
   const send = (delivery: Delivery): void => port.postMessage(delivery);
   await play(deal, { tour: tourOf(deal, seat, seats), seat }, examiners, (file) => send(JSON.stringify(file)));
   send(cache?.digests() ?? []);
