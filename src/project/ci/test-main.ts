@@ -18,7 +18,7 @@ export async function findTestMains(
   for (const file of snapshot.paths.filter((path) => path.endsWith("_test.go") && folders.has(directoryOf(path)))) {
     const text = snapshot.read(file) ?? "";
     if (!/^func TestMain\(/m.test(text)) continue;
-    const { body, damaged } = (await workspace("go")).load(file);
+    const { body, damaged } = (await workspace("go")).load(file, true);
     const main = body
       .map((node) => (node.kind === "assign" ? node.value : node))
       .find((node) => node.kind === "function" && node.name === "TestMain");
