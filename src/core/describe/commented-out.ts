@@ -62,7 +62,7 @@ export function commentedOutTests(view: FileView, live: Test[]): Test[] {
       const beside = /^.*?\s(?:\/\/|#)\s(\p{L}+ \p{L}.*)/u.exec(text.slice(offset))?.[1];
       const isProse = /\p{L}+ \p{L}+/u.test(opening) && !/[;{}(:]\s*$|[=:"'].*,\s*$|^\s*[@#]/.test(opening);
       const note = /^.*\n\W*((?:TODO|FIXME)\b.*)/.exec(text.slice(offset))?.[1];
-      const reason = isProse ? opening : (/^\W*(TODO|FIXME)\b.*/m.exec(lead)?.[0].trim() ?? beside ?? note);
+      const reason = isProse ? opening : (/^\W*(TODO|FIXME)\b.*/im.exec(lead)?.[0].trim() ?? beside ?? note);
       const skip = { form: "commented-out", location, reason, leftover } as const;
       const lists = { suite: [], labels: [], checks: [], doubles: [], targets: [], unknown: [], gates: [], rows: [] };
       const flags = { empty: /^.*\{\n\s*\}/.test(text.slice(offset)), delegates: false, uncountedRows: false };

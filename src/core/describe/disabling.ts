@@ -1,4 +1,4 @@
-import { lineage } from "../flow/classes.js";
+import { lineage, ownMember } from "../flow/classes.js";
 import { evaluate } from "../flow/evaluate.js";
 import { argument, tableOfMark } from "../flow/libraries.js";
 import { moduleScope } from "../flow/link.js";
@@ -7,6 +7,7 @@ import type { Run } from "../flow/phases.js";
 import { outwards } from "../flow/regions.js";
 import type { SkipUse } from "../flow/trace.js";
 import { constantOf, type MarkUse, textOf, type Value } from "../flow/values.js";
+import type { Settled } from "../grade/checks.js";
 import { speaksOfSkipping } from "../grade/phrases.js";
 import { allOf, conditionsOf, holding, isAboutTheRun } from "../grade/run-conditions.js";
 import { negate } from "../model/conditions.js";
@@ -59,12 +60,12 @@ function stopOfSkip({ at, region, condition, reason }: SkipUse): Stop {
   return { form: "skip", at, conditions: [...conditionsOf(region), ...own], reason };
 }
 
-export function disablingOf(view: FileView, run: Run, checked: boolean): Disabling {
+export function disablingOf(view: FileView, run: Run, checks: Settled[]): Disabling {
   const { test, trace, marks } = run;
   const { m, locate } = view;
   const suites = outwards(test.suite);
   const markAt = (mark: MarkUse): number => (mark.file === m.file ? mark.node.start : test.at);
-  const inSubtests = checked ? [] : trace.subtestSkips;
+  const inSubtests = checks.length > 0 ? [] : trace.subtestSkips;
   const stops = [
     ...marks.flatMap((mark) => stopOfMark(mark, markAt(mark)) ?? []),
     ...[...trace.skips.filter((skip) => !skip.late), ...inSubtests, ...suites.flatMap((suite) => suite.skips)].map(
@@ -97,7 +98,7 @@ export function disablingOf(view: FileView, run: Run, checked: boolean): Disabli
     skip:
       test.declaration?.skip ??
       (always && { form: always.form, location: locate(always.at), reason }) ??
-      overrideIn(view, run),
+      overrideIn(view, run, checks),
     gates: requirements,
     focus: only && !standIn ? locate(only.node.start) : undefined,
   };
@@ -123,12 +124,14 @@ function distantReason(view: FileView, { test }: Run): string | undefined {
   return /\b(?:SKIP(?:PED)?|TODO|FIXME): (.+)/.exec(test.name)?.[1] ?? comments.find(speaksOfSkipping) ?? opening[0];
 }
 
-/** An empty method that has the name of an inherited test switches that test off for one class. */
-function overrideIn({ m, locate }: FileView, { test: { declaration, at, name } }: Run): Skip | undefined {
-  if (!declaration?.owner || declaration.body.body.length > 0) return undefined;
+/** A method that has the name of an inherited test, and is empty but for a placeholder, switches that test off for one class. */
+function overrideIn({ m, locate }: FileView, { test }: Run, checks: Settled[]): Skip | undefined {
+  const { declaration, at, name } = test;
+  const placeholders = Number(checks[0]?.reason?.is === "constant");
+  if (!declaration?.owner || declaration.body.body.length > placeholders) return undefined;
   const owner = evaluate(m, declaration.owner, moduleScope(m, declaration.module));
   // A base class that we cannot read may define any test.
   const defines = (base: Value): boolean =>
-    base.kind === "class" ? base.node.members.some(({ key }) => key === name) : base.kind !== "library";
+    base.kind === "class" ? ownMember(m, base, name) !== undefined : base.kind !== "library";
   return lineage(owner).slice(1).some(defines) ? { form: "override", location: locate(at) } : undefined;
 }

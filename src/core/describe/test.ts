@@ -119,7 +119,7 @@ export function describeTest(view: FileView, run: Run, checks: Settled[]): Test 
       .flatMap((one) => one.name ?? [])
       .reverse();
   const labels = [...new Set(marks.filter((mark) => mark.effect.mark === "label").map((mark) => mark.name))];
-  const disabling = disablingOf(view, run, checks.length > 0);
+  const disabling = disablingOf(view, run, checks);
   const body = bodySpan(view, run);
   const sounding = real ? [] : trace.suspects.filter(({ phase }) => phase === "body");
   // Production code's own validation is no check, however it is named.

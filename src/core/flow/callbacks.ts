@@ -22,6 +22,8 @@ interface Recipient {
   event?: boolean;
   /** It is production code, whose work it is to call them. */
   listens?: boolean;
+  /** They are methods of an object that it gets. */
+  methods?: boolean;
 }
 
 /** Returns what the callbacks returned. */
@@ -40,6 +42,7 @@ export function handOver(m: Machine, values: Value[], origin: number, recipient:
 function reach(m: Machine, given: Value, origin: number, recipient: Recipient, returned: Value[], depth: number): void {
   const value = unaliased(given);
   if (value.kind === "closure") {
+    m.trace.servesItself ||= recipient.listens && depth === 0 && m.phase === "body" && value.node.params.length > 0;
     // One in a table or an object is not run again each time that the whole is passed.
     if (depth === 0 || !m.trace.entered.has(value.node)) returned.push(runCallback(m, value, origin, recipient));
   } else if (value.kind === "double") {
@@ -85,17 +88,17 @@ function runMethods(m: Machine, type: Class, self: Value, origin: number, recipi
     runCallback(m, bound(m, { ...method, node }, self, node) as Closure, origin, {
       ...recipient,
       first: undefined,
-      listens: false,
+      methods: true,
     });
   }
 }
 
 export function runCallback(m: Machine, closure: Closure, origin: number, recipient: Recipient): Value {
   if (closure.scope.production) return unknown(PRODUCTION);
-  const { place, source, first, kind = "callback", event } = recipient;
+  const { place, source, first, kind = "callback", event, listens, methods } = recipient;
   const region = newRegion(m, kind, kind === "callback" ? origin | OUTSIDE : origin);
   region.event = event;
-  m.trace.servesItself ||= recipient.listens && m.phase === "body" && closure.node.params.length > 0;
+  if (listens) region.given = methods ? "method" : "function";
   const supply = (_: unknown, index: number): Value => {
     if (index === 0 && first) return first;
     const argument = read(source ?? unknown(), "", region.origin);
@@ -108,7 +111,8 @@ export function runCallback(m: Machine, closure: Closure, origin: number, recipi
   const returned = under(m, region, () => invoke(m, closure, [], place, { supply, callback: true }));
   // The last call of a function may be its value and not a statement.
   noteAct(m, returned);
-  region.listens = recipient.listens && !closure.node.async && m.trace.calls.length === calls && m.trace.acts === acts;
+  region.listens =
+    listens && !methods && !closure.node.async && m.trace.calls.length === calls && m.trace.acts === acts;
   // What a callback returns goes to its caller too.
   if (kind === "callback") handOver(m, [returned], origin, { place });
   return returned;

@@ -2,7 +2,7 @@ import type { Reason } from "../model/reasons.js";
 import type { OperatorName } from "../model/tree.js";
 import { libraryName } from "./libraries.js";
 import type { Machine } from "./machine.js";
-import { noteCompiles, noteUnknown, observe, siteOf } from "./record.js";
+import { noteCompiles, noteTimeLimit, noteUnknown, observe, siteOf } from "./record.js";
 import { outwards } from "./regions.js";
 import { shapeOf } from "./returns.js";
 import { drop } from "./tasks.js";
@@ -69,8 +69,7 @@ export function discard(m: Machine, dropped: Sourced): void {
   if (sleep && dropped.file === m.file && dropped.node.start <= sleep.at && sleep.at < dropped.node.end)
     sleep.acts = m.trace.acts;
   const unwrapped = value.kind === "operation" && value.op === "unwrap" ? value.operands[0]?.value : undefined;
-  if ((unwrapped?.deadline || value.deadline === "raises") && !m.lost && outwards(m.region).every(({ table }) => table))
-    m.trace.deadline = { wait: dropped, after: m.trace.calls.length };
+  if (unwrapped?.deadline || value.deadline === "raises") noteTimeLimit(m, dropped);
   if (value.kind === "library") {
     const { meaning, chain, api, name } = value;
     const uncalled = meaning?.does?.is === "check" && dropped.node.kind === "member";

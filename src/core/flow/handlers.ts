@@ -7,6 +7,7 @@ import { evaluate } from "./evaluate.js";
 import { capturing, cleaningUp, type Machine, newRegion, type Scope, under } from "./machine.js";
 import { readMember } from "./members.js";
 import { taint } from "./origin.js";
+import { noteTimeLimit } from "./record.js";
 import type { Capture, Place, Region } from "./regions.js";
 import { constant, OUTSIDE, PRODUCTION, type Sourced, standingAt, unknown, type Value } from "./values.js";
 
@@ -145,6 +146,7 @@ function manage(m: Machine, manager: Sourced, runBody: (value: Value) => void, s
   }
   // What the block does is there for the manager to see: captured output, recorded warnings.
   if (m.trace.calls.length > calls) taint(value, PRODUCTION);
+  if (value.deadline) noteTimeLimit(m, manager);
   value.endPatch?.();
   if (value.foreign !== undefined) discard(m, manager);
 }

@@ -154,6 +154,11 @@ export function noteThrow(m: Machine, place: Place, thrown: Sourced | undefined)
       ? region.callsBefore === m.trace.calls.length
       : region?.kind === "loop" && region.parent?.kind === "attempt");
   if (!(byDesign || staged) || TRAP.test(message ?? "")) noteFailure(m, place, "globals");
+  else if (m.region?.given && m.phase === "body") {
+    // Production code must not call it, or must contain its failure.
+    const subject = standingAt(place, unknown(PRODUCTION));
+    observe(m, { claim: "satisfies", subject, library: "globals", marker: true, lastResort: true }, place);
+  }
 }
 
 /** Whether a check fails whatever happens, as `assert False` does. */
@@ -182,6 +187,10 @@ export function noteEarlyReturn(m: Machine, place: Place): void {
   if (m.phase !== "body" || region?.kind !== "branch" || region.origin & PRODUCTION || region.implied) return;
   if (trace.observations.every(({ phase }) => phase !== "body"))
     trace.earlyReturns.push({ ...siteOf(m, place), region, late: false });
+}
+
+export function noteTimeLimit({ trace, lost, region }: Machine, wait: Sourced): void {
+  if (!lost && outwards(region).every(({ table }) => table)) trace.deadline = { wait, after: trace.calls.length };
 }
 
 export function noteOverwrite({ project, trace }: Machine, owner: Value, key: string): void {

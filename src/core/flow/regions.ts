@@ -41,6 +41,8 @@ export interface Region extends Arm {
   table?: Structure;
   /** For a callback: it waits for a named event. */
   event?: boolean;
+  /** For a callback: it, or the object whose method it is, was an argument of production code. */
+  given?: "function" | "method";
   /** For a callback: production code is to call it, and it does nothing that anything could wait for. */
   listens?: boolean;
   /** For a handler: the last call of production code that it covers. */

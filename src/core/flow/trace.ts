@@ -43,6 +43,8 @@ export interface Observation extends Site {
   lost?: Reason;
   /** It only stops a test that cannot go on: `unwrap`, `?`. */
   incidental?: boolean;
+  /** It counts only in a test that has no other check. */
+  lastResort?: boolean;
   /** It is made as the test or a helper ends. */
   deferred: boolean;
   /** Its subject is a promise, which the check awaits. */
@@ -159,7 +161,7 @@ export interface Trace {
   spawns?: boolean;
   /** It runs a helper that its own package offers to others, so its literals are input to the code under test. */
   testsHelper?: boolean;
-  /** Its body gives production code a function to call, such as a handler of requests. */
+  /** Its body passes a function such as a handler of requests to production code, and not among options. */
   servesItself?: boolean;
   /** Its body runs a helper of another file. */
   sharesHelper?: boolean;

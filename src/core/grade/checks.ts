@@ -77,8 +77,11 @@ function isMerelyPrecondition(trace: Trace, seen: Observation): boolean {
 const STAGED = new Set<ReasonId | undefined>(["unjoined", "outcome-dropped", "after-return"]);
 
 /** A helper refuses to go on, for a reason of its own, before any production code has run. */
-function guardsSetup({ calls }: Trace, { helper, byFailure, after, origin, region }: Observation): boolean {
-  if (!helper || !byFailure || after > 0 || calls.length === 0 || origin & PRODUCTION) return false;
+function guardsSetup({ calls }: Trace, seen: Observation): boolean {
+  const { helper, byFailure, after, origin, region, subject, library } = seen;
+  const raisesAgain = library === "globals" && subject.value.kind === "unknown" && subject.value.caught;
+  const isOnOwnWork = byFailure ? !(origin & PRODUCTION) : raisesAgain;
+  if (!helper || !isOnOwnWork || after > 0 || calls.length === 0) return false;
   return !outwards(region).some(({ kind }) => kind === "callback");
 }
 
@@ -88,11 +91,7 @@ function counts(trace: Trace, seen: Observation): boolean {
   if (seen.claim === "compiles" && seen.incidental) return !seen.helper && trace.observations.every(isOnTypes);
   // A comparison may be written only for the compiler to refuse it.
   if (seen.lost?.is === "answer-dropped" && trace.observations.some(({ claim }) => claim === "compiles")) return false;
-  if (
-    seen.effect?.lastResort &&
-    trace.observations.some((other) => other.phase === "body" && !other.effect?.lastResort)
-  )
-    return false;
+  if (seen.lastResort && trace.observations.some((other) => other.phase === "body" && !other.lastResort)) return false;
   if (seen.claim === "verified") return !trace.observations.some((other) => other.expectation);
   if (seen.unverified || (seen.lost && isMerelyPrecondition(trace, seen))) return false;
   if (seen.outright && STAGED.has(seen.lost?.is)) return false;
@@ -137,8 +136,8 @@ function settleSuccess(lookup: Lookup, trace: Trace, graded: Graded[]): Settled[
   const unitIsChecked = [...calls.values()].includes(unit);
   // A check on an earlier call never clears a test, but it does show that the call ran, unless the unit is ignored.
   const ignoresUnit = unit && trace.fates && fateOf(trace.fates, (value) => pathFrom(unit, value) !== undefined);
-  // An `unwrap` in a helper only guards the setup.
-  const checked = [...calls].flatMap(([{ seen }, call]) => (call && !(seen.incidental && seen.helper) ? [call] : []));
+  // An `unwrap` only guards the setup.
+  const checked = [...calls].flatMap(([{ seen }, call]) => (call && !seen.incidental ? [call] : []));
   const last = checked.findLast((call) => trace.fates?.calls.get(call)?.cleanup === false) ?? checked.at(-1);
   const order = (call: Result | undefined): number => trace.calls.findIndex(({ value }) => value === call);
   const isStated = [...calls].some(([{ seen }, call]) => call === last && !seen.incidental && !seen.helper);

@@ -20,11 +20,16 @@ function isInIdleListener(trace: Trace, seen: Observation): boolean {
   return (
     isInListener(seen) &&
     !seen.helper &&
+    !seen.marker &&
     !isSuccessCheck(seen) &&
     involves(seen.subject.value, (part) => part.kind === "read" && part.argument === true) &&
     trace.observations.slice(trace.observations.indexOf(seen)).every(isInListener) &&
-    !trace.observations.some(({ reached, region }) => reached && outwards(region).includes(seen.region as Region))
+    !endsIn(trace, seen.region as Region)
   );
+}
+
+function endsIn({ observations }: Trace, outer: Region): boolean {
+  return observations.some(({ reached, region }) => reached && outwards(region).includes(outer));
 }
 
 /** Whether it shows that nothing has happened. No event can be awaited for that, so time must pass. */
@@ -44,6 +49,8 @@ const COUNTS = new Set<Atom["claim"]>(["equals", "identical", "called"]);
 function isOpen(trace: Trace, region: Region, seen: Observation): boolean {
   // A helper's branches pick the kind of comparison.
   if (seen.helper || region.alwaysFails || !region.condition || !region.other || region.other.closed) return false;
+  // On the other path the test never ends.
+  if (endsIn(trace, region)) return false;
   const condition = unaliased(region.condition.value);
   if (!(originOf(condition, true) & PRODUCTION) || (region.holds && restates(seen, condition))) return false;
   // The row of a table says which path is the right one.

@@ -75,7 +75,7 @@ export function gradeCall(grading: Grading, atom: Atom): Grade {
     atom.claim === "called" &&
     target.object.kind !== "structure" &&
     !rootOf(target);
-  const chosen = atom.claim === "called" && atom.expected?.value.kind === "choice";
+  const chosen = atom.claim !== "called-with" && atom.expected?.value.kind === "choice";
   const exact =
     chosen || (typeof count === "number" && (count > 1 || isRepeated(trace) || takesNothing(grading, target)));
   const bare = target.kind === "double" && target.calledBare;

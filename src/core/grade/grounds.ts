@@ -2,13 +2,14 @@ import type { CallContext, Fates } from "../flow/fates.js";
 import type { Lookup } from "../flow/lookup.js";
 import { involves, originOf, unaliased } from "../flow/origin.js";
 import { outwards } from "../flow/regions.js";
-import type { Trace } from "../flow/trace.js";
+import type { Observation, Trace } from "../flow/trace.js";
 import { constantOf, OUTSIDE, PRODUCTION, type Result, textOf, type Value } from "../flow/values.js";
 import type { Evidence, Grounds, Modesty } from "../model/grounds.js";
 import type { ReasonId } from "../model/reasons.js";
 import type { Node } from "../model/tree.js";
 import { answerOf, fateOf, isScalar, pathFrom } from "./answer.js";
 import type { Settled } from "./checks.js";
+import { isSuccessCheck } from "./claims.js";
 import { deniesMishap, saysItCompiles } from "./phrases.js";
 import { asksForMember, shapeStatedBy, typeNamedBy } from "./strength.js";
 import { callBehind } from "./unit.js";
@@ -56,7 +57,9 @@ export function groundsOf(test: WeakTest): Grounds {
   const stated = test.said.some(saysItCompiles) || (runs && test.said.some(deniesMishap));
   // Words do not make up for a check that is written and cannot work.
   const broken = test.checks.some(
-    ({ strength, reason }) => strength === "mocked" || (strength === "inert" && !MAY_BE_MEANT.has(reason?.is)),
+    (check) =>
+      check.strength === "mocked" ||
+      (check.strength === "inert" && !MAY_BE_MEANT.has(check.reason?.is) && !isBareConstant(check)),
   );
   return stated && !broken && (grounds.evidence || grounds.modesty === "smoke") ? only("stated") : grounds;
 }
@@ -136,22 +139,34 @@ function ordersObjects(lookup: Lookup, value: Value): boolean {
   );
 }
 
+/** `expect(true)` says no more with a matcher than without. */
+function isBareConstant({ reason, seen }: Settled): boolean {
+  return reason?.is === "no-matcher" && seen.subject.node.kind === "literal";
+}
+
+function isRacing({ concurrent }: Trace, { region }: Observation): boolean {
+  return concurrent === true && outwards(region).some(({ kind, table }) => kind === "loop" && !table);
+}
+
 /** A constant such as `ok(true)` is a placeholder when it follows a real call that gives nothing to check. */
 function isPretending({ lookup, checks, trace, fates, unit }: WeakTest): boolean {
   const calls = trace.calls.findIndex(({ phase }) => phase === "body") + 1;
   const hasAnswer = (): boolean => unit !== undefined && answerOf(lookup, trace, unit) === "content";
-  return checks.some(({ strength, reason, seen, atom }) => {
+  return checks.some((check) => {
+    const { strength, reason, seen, atom } = check;
     // A function that is only there to compile may call helpers that check.
     if (lookup.dialect.compiled && reason?.is === "never-called" && seen.helper) return false;
     // Ordering two objects runs their operators, and fails if they have none.
     if (reason?.is === "answer-dropped" && lookup.dialect.customEquality && ordersObjects(lookup, seen.subject.value))
       return false;
-    if (strength !== "tautology") return strength === "inert" || strength === "mocked";
+    // Goroutines that are started in a loop and only guard against errors are there to race.
+    if (reason?.is === "outlived" && isSuccessCheck(seen) && isRacing(trace, seen)) return false;
+    if (strength !== "tautology" && !isBareConstant(check)) return strength === "inert" || strength === "mocked";
     // In a generic helper, it shows what the bounds allow.
     if (trace.generic && seen.helper) return false;
     if (reason?.is === "own-literals" && trace.namesTypes && calls === 0) return false;
     const isFlag = reason?.is === "own-literals" && (constantOf(atom.subject.value) === true || seen.deferred);
-    if (reason?.is !== "constant" && !isFlag) return true;
+    if (reason?.is !== "constant" && !isFlag && !isBareConstant(check)) return true;
     // In a callback that the test waits for, it marks that the place was reached.
     const isLater =
       outwards(seen.region).some(({ kind }) => kind === "callback") ||

@@ -10,6 +10,7 @@ import { byConstruction } from "./construction.js";
 import { gradeCall, isCallRecord, ofDouble } from "./doubles.js";
 import { isNamedAs, receiverOf } from "./kinds.js";
 import { isErrorName, isStatusName } from "./names.js";
+import { callBehind } from "./unit.js";
 
 export interface Grade {
   /** `success` is settled later, by whether it is about the unit under test or about setup. */
@@ -80,7 +81,7 @@ function byClaim(grading: Grading, atom: Atom, subject: Value): Grade {
       // To finish within a time limit is a claim of its own.
       return negated || (subject.deadline && !grading.seen.incidental) ? REAL : { strength: "success" };
     case "throws":
-      return negated ? ran("only-no-throw") : REAL;
+      return negated ? ran(grading.seen.reached ? "only-calls-back" : "only-no-throw") : REAL;
     case "exists":
       // The `exists()` of a production object is its own predicate.
       return negated ||
@@ -92,6 +93,11 @@ function byClaim(grading: Grading, atom: Atom, subject: Value): Grade {
     case "empty":
       return negated &&
         !isOwnItem(subject) &&
+        !(
+          isOwnLog(subject) &&
+          contentsOf(subject).length > 0 &&
+          contentsOf(subject).every((item) => !(originOf(item) & PRODUCTION))
+        ) &&
         !isFilter(grading.lookup, subject) &&
         !isErrorName(nameOf(subject)) &&
         !isErrorName(subject.label ?? "")
@@ -117,15 +123,30 @@ function byClaim(grading: Grading, atom: Atom, subject: Value): Grade {
   }
 }
 
+/** A list of the test's own, which is empty unless its callback is called. */
+function isOwnLog(value: Value): boolean {
+  return value.kind === "structure" && value.open === true && value.written?.node.entries.length === 0;
+}
+
 /** A member of each item of the project's own data. That none is empty is a rule about that data, and no output. */
 function isOwnItem(value: Value): boolean {
   return value.kind === "read" && (value.key === "" ? value.object.kind === "reference" : isOwnItem(value.object));
 }
 
 /** A status is all that production code gives if a function works it out, or if the test's own handler writes the rest. */
-function isWholeAnswer({ trace, seen }: Grading, status: Value): boolean {
-  if (status.kind === "result" && status.callee.kind === "reference" && status.args.length > 0) return true;
-  return trace.servesItself === true && seen.region?.kind !== "callback";
+function isWholeAnswer(grading: Grading, status: Value): boolean {
+  const call = status.kind === "operation" && status.op === "unwrap" ? callBehind(status) : status;
+  if (call?.kind === "result" && call.callee.kind === "reference" && call.args.length > 0) return true;
+  return (grading.trace.servesItself && grading.seen.region?.kind !== "callback") || isOfNewObject(grading, status);
+}
+
+/** The test has only made the object that has this status, so there is no request whose output it could check. */
+function isOfNewObject({ lookup, trace, curious }: Grading, status: Value): boolean {
+  const member = status.kind === "result" ? status.callee : status;
+  if (!curious || member.kind !== "read") return false;
+  const owner = unaliased(member.object);
+  const isNew = owner.kind === "structure" ? owner.written !== undefined : lookup.shapeOf(owner)?.constructed === true;
+  return isNew && trace.calls.every(({ phase, value }) => phase !== "body" || value === owner || value === status);
 }
 
 /** The test has worked on that file itself, so the claim is that production code spares it. */
@@ -169,15 +190,7 @@ function gradePresence(grading: Grading, atom: Atom, subject: Value): Grade {
   const options = [subject, ...optionsOf(unaliased(atom.subject.value))];
   if (atom.negated || subject.kind === "choice" || subject.kind === "constant") return REAL;
   if (options.some((option) => mayFindNothing(grading, option))) return REAL;
-  // A list of the test's own, which is empty unless its callback is called.
-  if (
-    subject.kind === "structure" &&
-    subject.open &&
-    subject.written?.node.entries.length === 0 &&
-    lookup.dialect.emptyIsFalse &&
-    atom.claim === "truthy"
-  )
-    return REAL;
+  if (isOwnLog(subject) && lookup.dialect.emptyIsFalse && atom.claim === "truthy") return REAL;
   // An object of the test's own has the member only if production code added it.
   if (subject.kind === "structure" && subject.type?.kind === "class" && asksForMember(grading.seen)) return REAL;
   if (atom.claim === "present")

@@ -1,5 +1,6 @@
 import type { Lookup } from "../flow/lookup.js";
 import { involves, rootOf, unaliased } from "../flow/origin.js";
+import { outwards } from "../flow/regions.js";
 import type { Trace } from "../flow/trace.js";
 import { PRODUCTION, type Result, type Sourced, type Value } from "../flow/values.js";
 
@@ -43,8 +44,12 @@ function readsOutcome({ callee }: Result, { spawns }: Trace): boolean {
 /** The unit: the body's last call of production code, other than cleanup. */
 export function unitOf(lookup: Lookup, trace: Trace): Result | undefined {
   // A call with no context is that of a decorated helper, which was followed.
-  const isNoUnit = (value: Value): boolean =>
-    trace.fates !== undefined && trace.fates.calls.get(value)?.cleanup !== false;
+  const isNoUnit = (value: Value): boolean => {
+    const context = trace.fates?.calls.get(value);
+    // A method of the test's own object may never be called.
+    if (context) return context.cleanup || outwards(context.region).some(({ given }) => given === "method");
+    return trace.fates !== undefined;
+  };
   const calls = trace.calls.flatMap(({ phase, value }) =>
     phase === "body" && callBehind(value) === value && !isNoUnit(value) && !readsOutcome(value as Result, trace)
       ? [value as Result]

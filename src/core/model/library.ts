@@ -82,6 +82,8 @@ export type Kind =
   | "selection"
   /** What a library makes of a text that it can refuse. */
   | "parsed"
+  /** A new error value. */
+  | "error"
   /** What is known of a file, so that getting it shows that the file exists. */
   | "file-facts"
   /** A part of the platform that works on its arguments alone. */

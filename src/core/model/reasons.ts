@@ -64,6 +64,7 @@ type HollowReason = "only-present" | "only-truthy" | "only-type" | "expected-as-
 type RanReason =
   | "only-succeeds"
   | "only-no-throw"
+  | "only-calls-back"
   | "only-exists"
   | "only-not-empty"
   | "only-success-status"

@@ -13,7 +13,7 @@ const SENTENCES: Record<Evidence | Modesty, string> = {
   "answer-printed": "The test only prints the value that % returns, so any wrong value passes",
   "answer-only-there": "The code computes this value from the test's input, and any wrong value passes",
 
-  smoke: "The test shows only that % does not crash",
+  smoke: "The test shows only that the code does not crash",
   existence: "The test shows only that something exists or can be created",
   "compile-time": "The test shows only that this code compiles and does not crash",
   "stand-in": "The test only stands in for tests that do not run under this condition",

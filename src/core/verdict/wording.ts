@@ -64,6 +64,7 @@ const WORDS: Record<ReasonId, string> = {
 
   "only-succeeds": "is only checked to succeed",
   "only-no-throw": "is only checked not to throw",
+  "only-calls-back": "is only checked to get as far as the callback that ends the test",
   "only-exists": "is only checked to exist",
   "only-not-empty": "is only checked not to be empty",
   "only-success-status": "is only checked to be a success",

@@ -14,7 +14,12 @@ describe("a failure under a condition", () => {
       "if (fare(1) !== 290) stop(); ",
       { top: "function stop() { throw new Error('wrong'); }" },
     ],
-    ["a throw that is a callback's input", "no-assertion~", "each(() => { throw new Error('boom'); });"],
+    ["a throw that the code must not reach, or must contain", "real", "each(() => { throw new Error('boom'); });"],
+    [
+      "a throw that is a callback's input",
+      "hollow-assertion~",
+      "expect(each(() => { throw new Error('boom'); })).toBeDefined();",
+    ],
     ["a throw that is a trap", "real", "each(() => { throw new Error('should not be called'); });"],
     ["a failure handed over as a callback", "real", "each(fail);"],
     [

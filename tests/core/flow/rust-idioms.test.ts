@@ -99,7 +99,8 @@ describe("an unwrap before the call under test", () => {
   const top = 'fn quoted() { parse("5").unwrap(); }';
   verdicts("rs", [
     ["in a helper", "no-assertion~", "quoted(); fare(1);", { top }],
-    ["in the test", "unverified-output", 'parse("5").unwrap(); fare(1);'],
+    ["in the test", "no-assertion~", 'parse("5").unwrap(); fare(1);'],
+    ["stated as an assertion", "unverified-output", 'assert!(parse("5").is_ok()); fare(1);'],
   ]);
 });
 

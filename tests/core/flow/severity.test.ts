@@ -423,7 +423,7 @@ describe("a finding's words", () => {
 
   test("name the call whose answer is ignored", async () => {
     expect((await only('test("prices a ride", () => { console.log(fare(1)); });')).message).toBe(
-      "There is no assertion. The test only prints the value that `fare(1)` returns, so any wrong value passes.",
+      "No assertion checks the result. The test only prints the value that `fare(1)` returns, so any wrong value passes.",
     );
   });
 

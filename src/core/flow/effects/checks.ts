@@ -86,6 +86,7 @@ function check(use: Use, effect: CheckEffect): undefined {
   const seen = observe(m, { claim, negated, subject, expected, args: pinned, effect, tolerance, library }, use);
   for (const verdict of verdicts) seen.origin |= originOf(verdict) | OUTSIDE;
   seen.given = args;
+  if (effect.lastResort) seen.lastResort = true;
   if (chain.resolves) seen.resolved = true;
   if (chain.soft) seen.capture = undefined;
   // `assert listener.called_once`: what only looks like a check is always there, and so is true.

@@ -7,7 +7,7 @@ import { under } from "../machine.js";
 import { elementOf } from "../members.js";
 import { operate } from "../operators.js";
 import { contentsOf, operation, originOf, originOfAll, taint, unaliased } from "../origin.js";
-import { noteCallContext, siteOf } from "../record.js";
+import { noteCallContext, noteFailure, siteOf } from "../record.js";
 import { outwards } from "../regions.js";
 import { pause, pendingAmong, start } from "../tasks.js";
 import {
@@ -96,6 +96,9 @@ export const VALUE_EFFECTS: Handlers<
     const [receiver, ...stored] = operandsOf(use) as [Sourced, ...Sourced[]];
     const owner = unaliased(receiver.value);
     const values = valuesOf(stored);
+    // A goroutine sends its complaint about a result to the test.
+    const isOnResult = m.region?.kind === "branch" && originOf((m.region.condition as Sourced).value) & PRODUCTION;
+    if (isOnResult && values[0]?.stated?.is === "error") noteFailure(m, use, "globals", true);
     if (owner.kind === "structure" && !(originOf(owner) & PRODUCTION && owner.type)) owner.items.push(...values);
     else handOver(m, values, originOf(owner) | OUTSIDE, { place: use });
     const value = unknown(originOf(receiver.value) | originOfAll(stored));

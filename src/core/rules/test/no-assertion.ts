@@ -28,7 +28,7 @@ export const noAssertion: Rule = {
     const grounds = test.grounds as Grounds;
     const fix = FIXES[grounds.evidence ?? grounds.modesty] ?? COMPARE;
     return {
-      message: `${grounds.evidence === "empty" ? "" : "There is no assertion. "}${sentenceFor(grounds)}`,
+      message: `${grounds.evidence === "empty" ? "" : "No assertion checks the result. "}${sentenceFor(grounds)}`,
       fix: fix.replace("%", () => equalityFor(test)),
     };
   }),

@@ -4,11 +4,14 @@ import { onVerdict } from "./each-test.js";
 import { go, js, py, rs, samples } from "./samples.js";
 import { equalityFor, whatWeSaw } from "./spelling.js";
 
-function messageFor({ checks }: Test, check: Check): string {
+function messageFor({ checks, grounds }: Test, check: Check): string {
+  const reason = check.reason?.is;
+  if (reason === "only-calls-back")
+    return "The test only waits for a callback and checks nothing that the code gives or does, so any result or effect passes.";
   // Among several calls, the one that is named need not be the one that the test is about.
-  if (check.reason?.is === "only-succeeds" && (check.helper || checks.length > 1))
-    return `The test only checks that calls succeed, such as \`${check.subject}\`, so wrong output passes.`;
-  return `${whatWeSaw(check)}, so ${check.reason?.is === "only-no-throw" ? "any result or effect" : "wrong output"} passes.`;
+  if (reason === "only-succeeds" && (check.helper || checks.length > 1 || grounds?.unit !== check.subject))
+    return "The test only checks that its calls succeed, and not what they give or do, so a wrong result or effect passes.";
+  return `${whatWeSaw(check)}, so ${reason === "only-no-throw" ? "any result or effect" : "wrong output"} passes.`;
 }
 
 export const unverifiedOutput: Rule = {

@@ -44,9 +44,9 @@ const TEXT: Api = {
 const PACKAGES: Record<string, Api> = {
   bytes: TEXT,
   strings: TEXT,
-  errors: { Is: operator("=="), As: operator("lookup") },
+  errors: { Is: operator("=="), As: operator("lookup"), New: { kind: { is: "error" } } },
   // `Sprint` is left out: it is mostly there to run a production type's `String` method.
-  fmt: { ...each("Print Printf Println Errorf", LOG), Sprintf: COMPUTE },
+  fmt: { ...each("Print Printf Println", LOG), Errorf: { ...LOG, kind: { is: "error" } }, Sprintf: COMPUTE },
   log: { "Print*": LOGGER, "Fatal*": FATAL, "Panic*": { does: { is: "fail" } } },
   "log/slog": each("Debug Info Warn Error", LOGGER),
   maps: { Equal: operator("=="), Clone: operator("same") },

@@ -14,13 +14,12 @@ import { UNITTEST_APIS } from "./unittest.js";
 export { FIXTURE_APIS } from "./pytest.js";
 
 /** Well-known packages none of whose functions checks a result. */
-const PLAIN_PACKAGES =
-  words(`aiohttp amqp annotated_types anyio arrow attr attrs billiard boto3 botocore bs4 bson celery
+const PLAIN_PACKAGES = words(`aiohttp amqp annotated_types arrow attr attrs billiard boto3 botocore bs4 bson celery
   click cloudpickle cryptography cv2 dateutil dotenv factory faker fakeredis flask flask_login flask_sqlalchemy git google
   grpc jax jinja2 jwt kombu loguru lxml mako markupsafe matplotlib model_bakery mongomock moto msgpack networkx openai
   openpyxl orjson packaging pendulum PIL plotly psutil psycopg psycopg2 pyarrow pydantic pydantic_core pymongo
   pytest_asyncio pytest_mock pytz redis rich ruamel scipy setuptools six sqlalchemy sqlmodel streamlit structlog sympy
-  toml tomli tqdm trio typer urllib3 uvicorn vine werkzeug yaml`);
+  toml tomli tqdm typer urllib3 uvicorn vine werkzeug yaml`);
 
 /** Packages, with all their submodules, whose API has another name or is shared. */
 const PACKAGES: Record<string, string> = {
@@ -30,7 +29,7 @@ const PACKAGES: Record<string, string> = {
   ...Object.fromEntries(Object.keys(NUMERIC_APIS).map((name) => [name, name])),
   ...Object.fromEntries(
     words(
-      "approvaltests assertpy dirty_equals freezegun hamcrest hypothesis inline_snapshot jsonschema parameterized playwright pytest unittest zope.interface.verify",
+      "anyio approvaltests assertpy dirty_equals freezegun hamcrest hypothesis inline_snapshot jsonschema parameterized playwright pytest unittest zope.interface.verify",
     ).map((name) => [name, name]),
   ),
   ...each("mock unittest.mock", "unittest.mock"),
@@ -46,6 +45,7 @@ const PACKAGES: Record<string, string> = {
   "pandas._testing": "pandas.testing",
   "pytest_django.asserts": "django.TestCase",
   pytest_check: "pytest.check",
+  trio: "anyio",
   time_machine: "freezegun",
 };
 

@@ -21,6 +21,9 @@ export {
 /** Like `PLAIN`, for a function whose result may decorate a test. */
 export const HARMLESS: Meaning = { gives: "plain" };
 
+/** A context manager that raises if its block takes too long. */
+export const TIME_LIMIT: Meaning = { deadline: "raises" };
+
 /** A parameter that may be passed by position or by keyword. */
 export function named(name: string, at?: number): Argument {
   return { name, at };

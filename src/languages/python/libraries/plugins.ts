@@ -1,5 +1,5 @@
 import type { Api, Meaning } from "../../../core/model/library.js";
-import { check, each, HARMLESS, named, namespace, PLAIN } from "./meanings.js";
+import { check, each, HARMLESS, named, namespace, PLAIN, TIME_LIMIT } from "./meanings.js";
 
 const SNAPSHOT: Meaning = { does: { is: "matcher", claim: "snapshot", expected: 0 } };
 const FREEZES: Meaning = { does: { is: "fake-timers" }, gives: "plain" };
@@ -57,6 +57,7 @@ export const PLUGIN_APIS: Record<string, Api> = {
     "*": PLAIN,
   },
   "http.client": { ...each("get post put patch delete head", REQUESTS), "*": PLAIN },
+  anyio: { ...each("fail_after fail_at", TIME_LIMIT), "*": PLAIN },
   freezegun: { ...each("freeze_time travel", FREEZES), "*": PLAIN },
   "freezegun.freezer": { "*": FREEZES },
 };

@@ -11,6 +11,7 @@ import {
   namespace,
   operates,
   PLAIN,
+  TIME_LIMIT,
   words,
 } from "./meanings.js";
 
@@ -64,6 +65,7 @@ export const STANDARD_APIS: Record<string, Api> = {
     sleep: SLEEP,
     ...each("run shield", operates("await")),
     wait_for: { ...operates("await"), deadline: "raises" },
+    ...each("timeout timeout_at", TIME_LIMIT),
     ...each("create_task ensure_future gather", TASK),
     ...each("create_subprocess_exec create_subprocess_shell", SPAWN),
     "*": PLAIN,
@@ -89,7 +91,13 @@ export const STANDARD_APIS: Record<string, Api> = {
     "*": PLAIN,
   },
   runpy: each("run_module run_path", SPAWN),
-  contextlib: { suppress: { does: { is: "capture", catches: 0 } }, "*": PLAIN },
+  contextlib: {
+    suppress: { does: { is: "capture", catches: 0 } },
+    ...each("closing aclosing nullcontext", operates("same")),
+    "*": PLAIN,
+  },
+  weakref: { ref: { gives: "weakref.ref" }, "*": PLAIN },
+  "weakref.ref": { "()": giving("answer", PLAIN), "*": PLAIN },
   doctest: { ...each("DocTestSuite DocFileSuite", { does: { is: "delegate" } }), "*": PLAIN },
   logging: {
     ...each("debug info warning error exception critical", LOGGER),
