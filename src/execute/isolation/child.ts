@@ -61,14 +61,12 @@ export function startChild(
 }
 
 function scriptFor({ program, args, cwd, env }: Invocation, marker: string): string {
-  const assignments = (exportable: boolean): string[] =>
-    Object.entries(env)
-      .filter(([name, value]) => value !== undefined && EXPORTABLE.test(name) === exportable)
-      .map(([name, value]) => quoted([`${name}=${value}`]));
-  const others = assignments(false);
+  const [exported, others]: [string[], string[]] = [[], []];
+  for (const [name, value] of Object.entries(env))
+    if (value !== undefined) (EXPORTABLE.test(name) ? exported : others).push(quoted([`${name}=${value}`]));
   const words = [...(others.length > 0 ? ["/usr/bin/env", ...others] : []), quoted([program, ...args])];
   return [
-    `(cd ${quoted([cwd])} && export ${assignments(true).join(" ")} && exec ${words.join(" ")}) </dev/null`,
+    `(cd ${quoted([cwd])} && export ${exported.join(" ")} && exec ${words.join(" ")}) </dev/null`,
     "status=$?",
     // As the first process of its namespace, the shell reaches only what the program left running.
     "[ $$ = 1 ] && kill -s KILL -- -1 2>/dev/null",

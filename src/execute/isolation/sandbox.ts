@@ -42,6 +42,8 @@ export class Sandbox {
   private readonly policy: Policy;
   private readonly home: string;
   private readonly temporary: string;
+  /** Reading `process.env` is slow, and thousands of processes may be started. */
+  private readonly inherited = { ...process.env };
   private readonly programs = new Set<string>();
   private readonly residents: Resident[] = [];
   /** How those were started. */
@@ -68,7 +70,7 @@ export class Sandbox {
     this.reset();
     this.check();
     for (const path of [process.execPath, agentPath("")]) this.reveal(path);
-    const variables = Object.values({ ...process.env, ...this.variables(), OLDPWD: "" });
+    const variables = Object.values({ ...this.inherited, ...this.variables(), OLDPWD: "" });
     this.revealNamedIn(`${variables.join("\n")}\n${process.env.HOME}`);
   }
 
@@ -116,7 +118,7 @@ export class Sandbox {
     for (const folder of [this.home, this.temporary]) mkdirSync(folder, { recursive: true });
     const { program, args, cwd, caches, redirect } = command;
     const env = {
-      ...process.env,
+      ...this.inherited,
       PWD: cwd,
       INIT_CWD: cwd,
       ...this.variables(!caches),

@@ -11,7 +11,6 @@ mod values;
 
 use std::any::Any;
 use std::cell::Cell;
-use std::collections::HashMap;
 use std::fs::{File, OpenOptions};
 use std::future::{poll_fn, Future};
 use std::io::Write;
@@ -43,18 +42,21 @@ struct Orders {
 }
 
 static ORDERS: OnceLock<Option<Orders>> = OnceLock::new();
-#[allow(clippy::declare_interior_mutable_const)]
-const ZERO: AtomicU32 = AtomicU32::new(0);
-static CALLS: [AtomicU32; COUNTERS] = [ZERO; COUNTERS];
-static PASSED: [AtomicU32; COUNTERS] = [ZERO; COUNTERS];
-static REPORTS: AtomicU32 = ZERO;
-static TRAITS: Mutex<Option<HashMap<usize, Vec<&'static str>>>> = Mutex::new(None);
+/// Those of calls, then those of marks. As an array of atomics, it would take the compiler longer than all the rest.
+static mut COUNTS: [u32; 2 * COUNTERS] = [0; 2 * COUNTERS];
+static REPORTS: AtomicU32 = AtomicU32::new(0);
+static TRAITS: Mutex<Vec<Vec<&'static str>>> = Mutex::new(Vec::new());
 
 thread_local! {
     /// How many watched functions are running on this thread.
     static DEPTH: Cell<u32> = const { Cell::new(0) };
     /// The probe itself is running the project's `Clone`, `Debug` or `Default`, or is allocating.
     static BUSY: Cell<bool> = const { Cell::new(false) };
+}
+
+fn counter(index: usize) -> &'static AtomicU32 {
+    // SAFETY: the two types have one layout, and the array is reached in no other way.
+    unsafe { &*std::ptr::addr_of_mut!(COUNTS[index]).cast() }
 }
 
 fn busy<T>(work: impl FnOnce() -> T) -> T {
@@ -131,7 +133,7 @@ impl Call {
         if BUSY.with(Cell::get) || (inside && operator != Operator::Survey) {
             return None;
         }
-        let earlier = CALLS[(2 * id + inside as usize) % COUNTERS].fetch_add(1, Relaxed);
+        let earlier = counter((2 * id + inside as usize) % COUNTERS).fetch_add(1, Relaxed);
         let operator = match operator {
             Operator::Survey => (earlier < SURVEYS).then_some(operator),
             Operator::Direct => Some(Operator::Wrong),
@@ -161,7 +163,11 @@ impl Call {
     fn note(&self, traits: &[&'static str]) {
         busy(|| {
             let mut all = TRAITS.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-            let known = all.get_or_insert_with(HashMap::new).entry(2 * self.id + self.inside as usize).or_default();
+            let index = 2 * self.id + self.inside as usize;
+            while all.len() <= index {
+                all.push(Vec::new());
+            }
+            let known = &mut all[index];
             let fresh: Vec<_> = traits.iter().copied().filter(|name| !known.contains(name)).collect();
             if !fresh.is_empty() {
                 write(&format!("{}\t{}\t{}", self.id, if self.inside { "inside" } else { "test" }, fresh.join(" ")));
@@ -238,7 +244,7 @@ pub fn at(mark: usize) -> bool {
         return false;
     }
     match busy(|| ORDERS.get_or_init(read_orders)) {
-        Some(Orders { mutant: None, .. }) if PASSED[mark % COUNTERS].swap(1, Relaxed) == 0 => {
+        Some(Orders { mutant: None, .. }) if counter(COUNTERS + mark % COUNTERS).swap(1, Relaxed) == 0 => {
             busy(|| write(&(FIRST_MARK + mark).to_string()));
             false
         }

@@ -83,6 +83,7 @@ fn vary_text<Text: AsRef<Path> + From<String>>(value: &mut Text, varier: &mut Va
     varier.put(value, wrong.map(Text::from));
 }
 
+#[inline]
 fn wrong_text(text: &str, operator: Operator) -> Option<String> {
     let wrong = match operator {
         Wrong => (if text == WORD { "mutant" } else { WORD }).to_owned(),

@@ -177,10 +177,11 @@ impl<T: Shape> Visit for T {
     }
 }
 
-/// Implements `Shape` for a type of one variant.
+/// Implements `Shape` for a type of one variant. With `inline`, only the types that a project returns are compiled.
 macro_rules! shape {
     ([$($generics:tt)*] $kind:ty, |$value:ident, $varier:ident| $parts:expr $(, $make:expr)?) => {
         impl<$($generics)*> $crate::Shape for $kind {
+            #[inline]
             fn parts(&mut self, $varier: &mut $crate::Varier) -> usize {
                 let $value = self;
                 $parts;

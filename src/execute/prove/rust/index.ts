@@ -52,13 +52,13 @@ function needsDeclaration({ owner, via }: Link): boolean {
 /** Lets the probe, and no other crate, use specialization, and keeps `deny(warnings)` from rejecting our edits. */
 export function cargoOptions(): CargoJob["extra"] {
   const { RUSTC_BOOTSTRAP, RUSTFLAGS, RUST_MIN_STACK = String(STACK_BYTES) } = process.env;
-  const profile = `profile.dev.package.${CRATE}`;
+  // Every call goes through the probe, so it is optimised. In one unit, that needs no pass at link time.
+  const profile = ["opt-level=1", "codegen-units=1", "incremental=false"].map(
+    (setting) => `profile.dev.package.${CRATE}.${setting}`,
+  );
   const flag = "--cap-lints=allow";
   return {
-    // Every call goes through the probe, which is compiled once and then kept.
-    args: [`build.rustflags=["${flag}"]`, `${profile}.opt-level=1`, `${profile}.incremental=false`].flatMap(
-      (setting) => ["--config", setting],
-    ),
+    args: [`build.rustflags=["${flag}"]`, ...profile].flatMap((setting) => ["--config", setting]),
     env: {
       RUSTC_BOOTSTRAP: RUSTC_BOOTSTRAP === "1" ? "1" : CRATE,
       RUSTFLAGS: RUSTFLAGS === undefined ? undefined : `${RUSTFLAGS} ${flag}`,
