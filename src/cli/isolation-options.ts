@@ -28,6 +28,7 @@ function size(text: string): number {
 export function addIsolationOptions(command: Command): Command {
   return command
     .option("--allow-network", "let the tests use the network and this machine's servers, such as a database")
+    .option("--allow-sockets", "let the tests use Unix sockets of their own, as tsx and browsers do")
     .option("--allow-write <path>", "let the tests write to this file or folder too (can be repeated)", repeated)
     .option("--max-memory <size>", "stop changed code at this size, such as 4G (default: set from a passing run)", size)
     .addOption(

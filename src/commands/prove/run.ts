@@ -18,7 +18,7 @@ import { Codebase } from "../../execute/prove/codebase.js";
 import { NO_FOCUS } from "../../execute/prove/focus.js";
 import { Memory } from "../../execute/prove/memory.js";
 import { productionAmong } from "../../execute/prove/production.js";
-import { surroundingsOf } from "../../execute/prove/surroundings.js";
+import { type FileKind, surroundingsOf } from "../../execute/prove/surroundings.js";
 import { listTree } from "../../execute/runners/copy-tree.js";
 import { valueAt } from "../../repo/formats/document.js";
 import { readJson } from "../../repo/formats/json.js";
@@ -61,14 +61,14 @@ function accountantOf(
   const signal =
     budget === undefined ? undefined : AbortSignal.timeout(Math.max(0, Math.ceil(budget - performance.now())));
   const output = flags.output && pathInside(session.root, resolve(flags.output));
-  const isProjects = (file: string): boolean => file !== output && session.snapshot.has(file);
-  const settings = [quick, timeout, flags.isolation, flags.allowNetwork, flags.allowWrite, flags.maxMemory];
+  const kindOf = (file: string): FileKind =>
+    file === output ? "output" : session.snapshot.has(file) ? "versioned" : "ignored";
+  const { isolation, allowNetwork, allowSockets, allowWrite, maxMemory } = flags;
+  const settings = [quick, timeout, isolation, allowNetwork, allowSockets, allowWrite, maxMemory];
   return async (work) => {
     const { codebase, files } = work;
     if (store) await codebase.outlineAll();
-    const memory =
-      store &&
-      new Memory(store, codebase, files, JSON.stringify([settings, surroundingsOf(codebase, files, isProjects)]));
+    const memory = store && new Memory(store, codebase, files, settings, surroundingsOf(codebase, files, kindOf));
     return withProveProgress(budget, (onProgress) =>
       account({
         ...work,

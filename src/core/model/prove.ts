@@ -195,13 +195,15 @@ export interface FailedCheck {
   subject?: string;
 }
 
+export type Resource = "memory" | "disk";
+
 export interface Trial {
   mutant: Mutant;
   result: TrialResult;
   /** What the function did under the mutant, as a clause: "returned 4 instead of 3". */
   change?: string;
-  /** With `timed-out`: it was stopped by the memory limit, not by the clock. */
-  outOfMemory?: boolean;
+  /** With `timed-out`: it was stopped by the limit on this, not by the clock. */
+  exhausted?: Resource;
   /** With `failed`, from an engine. `attribute` turns these into `check` or `stray`. */
   failures?: Failure[];
   check?: FailedCheck;

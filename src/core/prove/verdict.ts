@@ -19,12 +19,15 @@ import { type Entry, keyOf, MAX_RESTARTS, unconfirmed, untried, withResult } fro
 
 export const OUT_OF_TIME = "the time budget ran out";
 export const TIMED_OUT = "timed out on broken code";
-const OUT_OF_MEMORY = "used too much memory on broken code; see --max-memory";
+const EXHAUSTED = {
+  memory: "used too much memory on broken code; see --max-memory",
+  disk: "wrote too much to the disk on broken code",
+};
 export const FLAKY = "flaky: it passed, then failed on the same code";
 export const OUT_OF_RESTARTS = `timed out: it needs a new process for each mutant, and ${MAX_RESTARTS} were not enough`;
 export const TOO_SLOW = "timed out: it is too slow to be run with every mutant";
 /** These may come of the machine, so another run may give a verdict. */
-export const TRANSIENT_REASONS = new Set([OUT_OF_TIME, TIMED_OUT, OUT_OF_MEMORY, FLAKY, OUT_OF_RESTARTS]);
+export const TRANSIENT_REASONS = new Set([OUT_OF_TIME, TIMED_OUT, FLAKY, OUT_OF_RESTARTS, ...Object.values(EXHAUSTED)]);
 const NO_FIT = "no suitable mutation";
 const ELSEWHERE = "a condition, such as the platform, kept its assertions from running";
 const MISSES_SHOWN = 3;
@@ -142,7 +145,8 @@ function saysLittle(entry: Entry): boolean {
 /** Why a test that has noticed nothing cannot be accused. */
 function obstacleTo(entry: Entry): string | undefined {
   const { test, records } = entry;
-  if (records.some(({ trials }) => [...trials.values()].some((trial) => trial.outOfMemory))) return OUT_OF_MEMORY;
+  const [exhausted] = records.flatMap(({ trials }) => [...trials.values()].flatMap((trial) => trial.exhausted ?? []));
+  if (exhausted) return EXHAUSTED[exhausted];
   const stuck = records.find((record) => record.stuck)?.stuck;
   if (stuck) return stuck;
   const blind = records.find(({ item }) => item.blind)?.item.blind;

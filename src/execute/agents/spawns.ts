@@ -8,8 +8,10 @@ import { orders } from "./journal.js";
 import { currentScope, type Scope } from "./probe.js";
 import { CHILD_VARIABLE, type ChildOrders, type ChildReport } from "./protocol.js";
 
-/** Programs that tests start for their own setup, and that run none of the project's code. */
+/** Programs that tests start for their own setup, and that run the project's code only as a hook. */
 const UNRELATED = /^(.*[\\/])?(git|esbuild)(\.exe)?( |$)/;
+/** Ends the name of the report of such a program, which may stay empty. */
+const ASIDE = "-aside";
 const AGENT = `--require ${JSON.stringify(join(__dirname, "child.cjs"))}`;
 // Taken now, before a test can replace them.
 const [read, unique] = [readFileSync, `${process.pid}-${process.hrtime.bigint()}`];
@@ -20,19 +22,19 @@ type Variables = Record<string, string | undefined>;
 const started = new WeakMap<Scope, string[]>();
 let count = 0;
 
-function start(): ChildOrders {
+function start(program = ""): ChildOrders {
   const scope: Scope & { mutant?: Mutant } = currentScope();
-  const report = `${orders.journal}-${unique}-${count++}`;
+  const report = `${orders.journal}-${unique}-${count++}${UNRELATED.test(program) ? ASIDE : ""}`;
   started.set(scope, [...(started.get(scope) ?? []), report]);
   return { report, mutant: scope.mutant };
 }
 
 /** Also where the test has cleared the environment. */
-function withAgent(env: Variables): Variables {
+function withAgent(program: string, env: Variables): Variables {
   const scope = currentScope();
   if (!scope.marks && !scope.picks) return env;
   const NODE_OPTIONS = [env.NODE_OPTIONS, AGENT].filter(Boolean).join(" ");
-  return { ...env, NODE_OPTIONS, [CHILD_VARIABLE]: JSON.stringify(start()) };
+  return { ...env, NODE_OPTIONS, [CHILD_VARIABLE]: JSON.stringify(start(program)) };
 }
 
 function reportsIn(file: string): ChildReport[] {
@@ -45,8 +47,11 @@ function reportsIn(file: string): ChildReport[] {
 
 /** What the processes that were started in a scope have reported, and whether any of them went unseen. */
 export function childrenOf(scope: Scope): { reports: ChildReport[]; unseen: boolean } {
-  const each = (started.get(scope) ?? []).map(reportsIn);
-  return { reports: each.flat(), unseen: each.some((reports) => !reports.some(({ touches }) => touches)) };
+  const files = started.get(scope) ?? [];
+  const each = files.map(reportsIn);
+  const isSeen = (file: string, at: number): boolean =>
+    file.endsWith(ASIDE) || !!each[at]?.some(({ touches }) => touches);
+  return { reports: each.flat(), unseen: !files.every(isSeen) };
 }
 
 function intercept(owner: object, name: string, change: (args: unknown[]) => unknown[]): void {
@@ -59,16 +64,18 @@ function intercept(owner: object, name: string, change: (args: unknown[]) => unk
 
 function inPairs([options]: unknown[]): unknown[] {
   const { file, envPairs = [] } = options as { file: string; envPairs?: string[] };
-  if (UNRELATED.test(file)) return [options];
   const env = Object.fromEntries(envPairs.map((pair) => pair.split(/(?<=.)=(.*)/s)));
-  return [{ ...(options as object), envPairs: Object.entries(withAgent(env)).map((pair) => pair.join("=")) }];
+  return [{ ...(options as object), envPairs: Object.entries(withAgent(file, env)).map((pair) => pair.join("=")) }];
 }
 
 function inOptions(args: unknown[]): unknown[] {
-  if (UNRELATED.test(String(args[0]))) return args;
   const given = args.slice(1).filter((arg) => arg !== undefined && arg !== null);
   const options = given.find((arg) => !Array.isArray(arg)) as { env?: Variables } | undefined;
-  return [args[0], ...given.filter(Array.isArray), { ...options, env: withAgent(options?.env ?? process.env) }];
+  return [
+    args[0],
+    ...given.filter(Array.isArray),
+    { ...options, env: withAgent(String(args[0]), options?.env ?? process.env) },
+  ];
 }
 
 /** Puts our agent into the Node processes that tests start. A thread is only counted. */

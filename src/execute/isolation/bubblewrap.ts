@@ -1,7 +1,9 @@
 import { existsSync, realpathSync } from "node:fs";
+import { UsageError } from "../../core/base/errors.js";
 import { pathInside } from "../../repo/target.js";
 import { hostSockets } from "./host.js";
-import { type Mechanism, type Policy, withoutLoaderVariables } from "./policy.js";
+import { type Invocation, type Mechanism, type Policy, withoutLoaderVariables } from "./policy.js";
+import { socketFilter } from "./socket-filter.js";
 
 const SHARED_FOLDERS = ["/tmp", "/var/tmp", "/run", "/var/run", "/dev/shm"];
 
@@ -14,7 +16,7 @@ function isInAny(folders: Iterable<string>, path: string): boolean {
   return [...folders].some((folder) => pathInside(folder, path) !== undefined);
 }
 
-/** A read-only mount does not stop a connection to a socket in it, so each one that would be visible is covered. */
+/** With the network, the machine's sockets are shown. Without it, those that are open now are covered. */
 function socketMounts({ network, replaced, revealed, writable, redirect }: Policy): string[] {
   const isHidden = (path: string): boolean => isInAny(replaced.keys(), path) && !isInAny(revealed, path);
   const sockets = hostSockets().filter(
@@ -38,7 +40,7 @@ function mounts(policy: Policy): string[] {
     ...(redirect ? ["--ro-bind", redirect.standIn, redirect.origin] : []),
     ...(redirect?.kept ?? []).flatMap((path) => ["--ro-bind", path, path]),
     ...writable.flatMap((path) => ["--bind", path, path]),
-    ...socketMounts({ ...policy, replaced: new Map(shared) }),
+    ...(network || policy.sockets ? socketMounts({ ...policy, replaced: new Map(shared) }) : []),
     // It is held in memory, which the limit would not count.
     ...["--remount-ro", "/dev"],
   ];
@@ -48,9 +50,13 @@ function mounts(policy: Policy): string[] {
  * There is no `--new-session`: `startChild` has started one already, with no terminal. Staying in its process group
  * lets one signal end the sandbox's first process, and with it all the others.
  */
-function optionsFor(policy: Policy): string[] {
+function optionsFor(policy: Policy, rest: string[]): Pick<Invocation, "args" | "attachment"> {
   const network = policy.network ? ["--share-net"] : [];
-  return ["--unshare-all", ...network, "--cap-drop", "ALL", "--die-with-parent", ...mounts(policy)];
+  const args = ["--unshare-all", ...network, "--cap-drop", "ALL", "--die-with-parent", ...mounts(policy), ...rest];
+  if (policy.network || policy.sockets) return { args };
+  const attachment = socketFilter();
+  if (!attachment) throw new UsageError(`cannot block Unix sockets on ${process.arch}. Add --allow-sockets.`);
+  return { args: ["--seccomp", "3", ...args], attachment };
 }
 
 export function bubblewrap(bwrap: string): Mechanism {
@@ -59,11 +65,11 @@ export function bubblewrap(bwrap: string): Mechanism {
     parentId: 1,
     advice: ADVICE,
     failedToStart: (stderr) => /^bwrap: .*\n?$/.test(stderr),
-    shell: (policy) => ({ program: bwrap, args: [...optionsFor(policy), "--as-pid-1", "/bin/sh"], cwd: "/", env: {} }),
+    shell: (policy) => ({ program: bwrap, ...optionsFor(policy, ["--as-pid-1", "/bin/sh"]), cwd: "/", env: {} }),
     confine({ program, args, cwd, env }, policy) {
       const [outer, inner] = withoutLoaderVariables(env);
-      const options = [...optionsFor(policy), ...inner.flatMap((entry) => ["--setenv", ...entry])];
-      return { program: bwrap, args: [...options, "--chdir", cwd, "--", program, ...args], cwd, env: outer };
+      const rest = [...inner.flatMap((entry) => ["--setenv", ...entry]), "--chdir", cwd, "--", program, ...args];
+      return { program: bwrap, ...optionsFor(policy, rest), cwd, env: outer };
     },
   };
 }

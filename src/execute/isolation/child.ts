@@ -25,7 +25,7 @@ export interface Child {
 
 /** Starts a program in a session and process group of its own, none of which outlives it, or us. */
 export function startChild(
-  { program, args, cwd, env }: Invocation,
+  { program, args, cwd, env, attachment }: Invocation,
   watch: Watcher,
   onOutput: OnOutput,
   input: "ignore" | "pipe" = "ignore",
@@ -33,7 +33,7 @@ export function startChild(
   const child = spawn(program, args, {
     cwd,
     env,
-    stdio: [input, "pipe", "pipe"],
+    stdio: [input, "pipe", "pipe", ...(attachment ? ["pipe" as const] : [])],
     // Windows has no process groups, and would give the children of a detached process a console of their own.
     detached: process.platform !== "win32",
     windowsHide: true,
@@ -45,6 +45,7 @@ export function startChild(
     child.on("error", () => resolve(null));
     if (pid === undefined) return;
     const release = watch(pid);
+    if (attachment) (child.stdio[3] as Writable).on("error", () => {}).end(new Uint8Array(attachment.buffer));
     let timer: NodeJS.Timeout | undefined;
     for (const name of STREAMS) child[name]?.setEncoding("utf8").on("data", (text: string) => onOutput(name, text));
     child.on("exit", () => {

@@ -9,6 +9,7 @@ import type { Policy } from "./policy.js";
 const READ_ONLY = /\bEROFS\b|read-only ?file ?system/i;
 const NO_ROUTE =
   /\b(ENETUNREACH|EAI_AGAIN|ENOTFOUND)\b|network ?(is )?unreachable|failure in name resolution|name or service not known|nodename nor servname|could(n't| not) resolve host|\blookup \S+( on \S+)?: /i;
+const NO_SOCKET = /\bESOCKTNOSUPPORT\b|socket ?type ?not ?supported/i;
 const REFUSED = /\bECONNREFUSED\b|connection ?refused/i;
 const MISSING = /\bENOENT\b|no such file or directory/i;
 const NO_PROCESS = /\bESRCH\b|no such process/i;
@@ -18,6 +19,7 @@ const PATH = /(?<![\w.])\/[^\s'"`:,)]+/g;
 
 const WRITE = "the sandbox does not let it write there; see --allow-write";
 const NETWORK = "the sandbox has no access to the network or to local servers; see --allow-network";
+const SOCKETS = "the sandbox allows no Unix sockets; see --allow-sockets and --allow-network";
 const HIDDEN = "the sandbox has its own home and temporary folders; see --allow-write";
 const OTHER = "the sandbox does not permit this; see --no-isolation";
 const ANY = "the sandbox does not permit this; see --allow-write, --allow-network and --no-isolation";
@@ -48,6 +50,7 @@ function hiddenPaths(output: string, { replaced, revealed, writable }: Policy, h
 /** If the output of a failure shows that the sandbox caused it: what was refused, and the option that allows it. */
 export function refusalIn(output: string, policy: Policy, home: string): string | undefined {
   if (refusedWrite(output)) return WRITE;
+  if (NO_SOCKET.test(output)) return SOCKETS;
   if (!policy.network && (NO_ROUTE.test(output) || missedServer(output))) return NETWORK;
   const hidden = hiddenPaths(output, policy, home);
   if (hidden.length > 0) return hidden.some(isSocket) ? NETWORK : HIDDEN;

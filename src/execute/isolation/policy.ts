@@ -3,6 +3,7 @@ export interface IsolationOptions {
   /** False: run with no sandbox. */
   isolation?: boolean;
   allowNetwork?: boolean;
+  allowSockets?: boolean;
   allowWrite?: string[];
   /** In bytes. Replaces the limit that is set from the run on unchanged code. */
   maxMemory?: number;
@@ -21,6 +22,8 @@ export interface Redirect {
 export interface Policy {
   writable: string[];
   network: boolean;
+  /** It may make Unix sockets although it has no network. */
+  sockets?: boolean;
   /** Shared folders of the machine, such as /tmp, each with the private folder that replaces it. */
   replaced: Map<string, string>;
   /** What stays readable inside those. */
@@ -33,6 +36,8 @@ export interface Invocation {
   args: string[];
   cwd: string;
   env: Record<string, string | undefined>;
+  /** What the program reads from its descriptor 3. */
+  attachment?: Uint32Array;
 }
 
 /** An operating system's way to enforce a policy. */

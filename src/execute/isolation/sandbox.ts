@@ -9,8 +9,8 @@ import { type Child, type OnOutput, Resident, startChild, type Watcher } from ".
 import { refusalIn } from "./evidence.js";
 import { furnishHome, homeVariables } from "./home.js";
 import { findOnPath, isSocket } from "./host.js";
+import { Limits } from "./limits.js";
 import { mechanismFor, noSandbox } from "./mechanism.js";
-import { MemoryWatch } from "./memory.js";
 import type { Invocation, IsolationOptions, Mechanism, Policy, Redirect } from "./policy.js";
 
 const ABSOLUTE_PATH = /(?<![\w.])\/[^\s'":;,=]+/g;
@@ -35,7 +35,7 @@ function allowedPath(path: string): string {
 export class Sandbox {
   /** Holds everything that those processes may write to. */
   readonly work: string;
-  readonly memory: MemoryWatch;
+  readonly limits: Limits;
   /** Variables that every test process gets, whatever its command says. */
   overrides: Record<string, string> = {};
   private readonly mechanism?: Mechanism;
@@ -58,12 +58,13 @@ export class Sandbox {
     this.work = join(base, "w");
     this.home = join(this.work, "home");
     this.temporary = join(this.work, "tmp");
-    this.memory = new MemoryWatch(options.maxMemory);
+    this.limits = new Limits(base, options.maxMemory);
     this.mechanism = options.isolation === false ? undefined : mechanismFor(process.platform);
     const shared = this.mechanism?.replaces ?? [];
     this.policy = {
       writable: [this.work, ...(options.allowWrite ?? []).map(allowedPath)],
       network: options.allowNetwork ?? false,
+      sockets: options.allowSockets,
       replaced: new Map(shared.map((folder, index) => [folder, join(base, `shared-${index}`)])),
       revealed: [],
     };
@@ -141,7 +142,7 @@ export class Sandbox {
 
   close(): void {
     this.dismissResidents();
-    this.memory.close();
+    this.limits.close();
   }
 
   failedToStart(stderr: string): boolean {
@@ -157,7 +158,7 @@ export class Sandbox {
   private idleResident(mechanism: Mechanism): Resident | undefined {
     const shell = mechanism.shell?.(this.policy);
     if (!shell) return undefined;
-    // A new socket on the machine needs a new sandbox, in which it is covered.
+    // A newly revealed folder or a socket to cover needs a new sandbox.
     if (String(shell.args) !== this.residence) this.dismissResidents();
     this.residence = String(shell.args);
     const idle = this.residents.find((resident) => resident.idle);
@@ -186,9 +187,11 @@ export class Sandbox {
   private check(): void {
     if (!this.mechanism) return;
     const probe = { program: "/bin/sh", args: ["-c", ":"], cwd: this.work, env: {} };
-    const { program, args, ...rest } = this.mechanism.confine(probe, this.policy);
-    const { status, stderr, error } = spawnSync(program, args, { ...rest, encoding: "utf8" });
+    const { program, args, attachment, ...rest } = this.mechanism.confine(probe, this.policy);
+    // A call that waits can fill only the standard input, so that stands in for the attachment's descriptor.
+    const words = attachment ? args.with(args.indexOf("3"), "0") : args;
+    const { status, stderr, error } = spawnSync(program, words, { ...rest, input: attachment, encoding: "utf8" });
     if (status === 0) return;
-    throw noSandbox(`${program} does not work here (${error?.message ?? stderr.trim()}).\n${this.mechanism.advice}`);
+    throw noSandbox(`${program} does not work here (${stderr?.trim() || error?.message}).\n${this.mechanism.advice}`);
   }
 }

@@ -26,7 +26,7 @@ const BASE = [
   "(allow signal (target same-sandbox))",
   "(allow process-info* (target same-sandbox))",
   "(allow file-read* sysctl-read mach-host* user-preference-read)",
-  "(allow ipc-posix-sem ipc-posix-shm pseudo-tty)",
+  "(allow ipc-posix-sem ipc-posix-shm-read* pseudo-tty)",
   '(allow iokit-open (iokit-registry-entry-class "RootDomainUserClient"))',
   '(allow file-write-data file-ioctl (literal "/dev/null") (literal "/dev/zero") (literal "/dev/ptmx") (subpath "/dev/fd"))',
   '(allow file-write* file-ioctl (require-all (regex #"^/dev/ttys[0-9]+") (extension "com.apple.sandbox.pty")))',

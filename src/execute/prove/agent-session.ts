@@ -101,13 +101,13 @@ export function openAgentSession(context: EngineContext, suite: Suite, language:
       },
     };
     const { lost, hung, exit } = await launch(scratch, launcher as Launcher, job, context);
-    const outOfMemory = exit.ended === "out-of-memory";
+    const { exhausted } = exit;
     for (const { id, mutant } of lost.filter((start) => byId.has(start.id))) {
       const trials = unfinished.get(id) as Trial[];
       unfinished.delete(id);
       report(
         mutant
-          ? { case: id, trials: [...trials, { mutant, result: "timed-out", outOfMemory }] }
+          ? { case: id, trials: [...trials, { mutant, result: "timed-out", exhausted }] }
           : { case: id, trials, red: "after" },
       );
     }
@@ -118,9 +118,7 @@ export function openAgentSession(context: EngineContext, suite: Suite, language:
     for (const plan of mode === "early" ? plans.filter((plan) => !started.has(plan.case.id)) : []) {
       report({
         case: plan.case.id,
-        trials: [
-          { mutant: plan.mutants[0] as Mutant, result: hung || outOfMemory ? "timed-out" : "crashed", outOfMemory },
-        ],
+        trials: [{ mutant: plan.mutants[0] as Mutant, result: hung || exhausted ? "timed-out" : "crashed", exhausted }],
       });
     }
   }

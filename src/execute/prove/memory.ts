@@ -6,7 +6,7 @@ import type { Account, Outside } from "../../core/model/prove.js";
 import type { Location } from "../../core/model/snapshot.js";
 import { digestOf, type Store } from "../../engine/cache/store.js";
 import type { Codebase } from "./codebase.js";
-import { environment } from "./surroundings.js";
+import type { Surroundings } from "./surroundings.js";
 
 /** An account, with its places counted from the function or the test that they lie in. */
 interface Memo extends Omit<Account, "verdict" | "outside"> {
@@ -17,7 +17,7 @@ interface Memo extends Omit<Account, "verdict" | "outside"> {
   digest: string;
   /** Which functions were searched for unnoticed mutants. Empty: all. */
   focus: string;
-  /** Of all the code, and of the environment. */
+  /** Of all that it may have read. */
   everything: string;
 }
 
@@ -42,10 +42,6 @@ export class Memory {
     const outside = this.load<Outside>(key);
     return outside && this.keyOf(outside) === key ? outside : undefined;
   });
-  private readonly everything = lazy(() => {
-    const files = [...this.codebase.sources, ...this.testFiles.keys()];
-    return digestOf(files.map((file) => digestOf(this.codebase.text(file))).join() + environment());
-  });
   private readonly folders = lazy(() => groupBy(this.testFiles.keys(), directoryOf));
   private readonly testsIn = memoize(
     (file) => this.codebase.outline(file)?.tests ?? digestOf(this.codebase.text(file)),
@@ -55,15 +51,16 @@ export class Memory {
     // The test files of a Go package see each other without an import.
     const neighbours = file.language === "go" ? (this.folders().get(directoryOf(path)) as string[]) : [path];
     const texts = [...neighbours, ...file.imports.filter((other) => this.testFiles.has(other))].map(this.testsIn);
-    return JSON.stringify(["verdicts", this.settings, path, file.placements, texts]);
+    return JSON.stringify(["verdicts", this.settings, this.surroundings.firm, path, file.placements, texts]);
   });
 
-  /** `codebase` is outlined whole. `settings`: all else that a verdict depends on. */
+  /** `codebase` is outlined whole. `settings`: the options that a verdict depends on. */
   constructor(
     private readonly store: Store,
     private readonly codebase: Codebase,
     files: TestFile[],
-    private readonly settings: string,
+    private readonly settings: unknown,
+    private readonly surroundings: Surroundings,
   ) {
     this.testFiles = new Map(files.map((file) => [file.path, file]));
   }
@@ -75,7 +72,12 @@ export class Memory {
       if (!outside || memo.digest !== this.digestOf(memo)) return [];
       const { verdict, everything, ...rest } = this.shifted(memo, test, 1);
       return [
-        { ...rest, outside, verdict: verdict && { ...verdict, test }, doubtful: everything !== this.everything() },
+        {
+          ...rest,
+          outside,
+          verdict: verdict && { ...verdict, test },
+          doubtful: everything !== this.surroundings.loose(),
+        },
       ];
     });
   }
@@ -94,7 +96,7 @@ export class Memory {
           outside: this.keyOf(outside),
           digest: this.digestOf(account),
           focus,
-          everything: this.everything(),
+          everything: this.surroundings.loose(),
         };
         const identity = this.identityOf(test);
         entry[identity] = [this.shifted(memo as Memo, test, -1), ...(entry[identity] ?? [])].slice(0, MEMOS_PER_TEST);
@@ -127,7 +129,7 @@ export class Memory {
   }
 
   private digestOf({ ran, run }: Pick<Account, "ran" | "run">): string {
-    return run === "followed" ? this.codeOf(ran) : this.everything();
+    return run === "followed" ? this.codeOf(ran) : this.surroundings.loose();
   }
 
   /** With -1, lines are counted from the start of their function or test. With 1, they are those of the file again. */

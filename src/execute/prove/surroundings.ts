@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isOurSettings, isProse } from "../../core/base/file-kinds.js";
+import { lazy } from "../../core/base/memo.js";
 import { baseName, languageOf } from "../../core/base/paths.js";
 import { isTestData } from "../../core/change/goldens.js";
 import type { TestFile } from "../../core/model/facts.js";
@@ -56,21 +57,27 @@ function toolchainOf(root: string, { language, placements }: Pick<TestFile, "lan
   return [programOf(interpreter), pythonPackages(interpreter)];
 }
 
-/**
- * A digest of the installed packages, the toolchains, and every file but the tests and the bodies of production
- * functions. `isProjects`: git does not ignore the file, and this run does not write it.
- */
+/** `output`: this run writes it. */
+export type FileKind = "versioned" | "ignored" | "output";
+
+export interface Surroundings {
+  /** A digest of the installed packages, the toolchains, and the project's files but for tests and function bodies. */
+  firm: string;
+  /** A digest of all else that a test may have read: the code, the environment, ignored files and prose. */
+  loose(): string;
+}
+
 export function surroundingsOf(
   codebase: Codebase,
   testFiles: TestFile[],
-  isProjects: (file: string) => boolean,
-): string {
+  kindOf: (file: string) => FileKind,
+): Surroundings {
   const { root, tree, isProduction } = codebase.options;
   const holdsTests = new Set(testFiles.filter(({ tests }) => tests.length > 0).map(({ path }) => path));
   const bears = (file: string): boolean =>
     languageOf(file) !== undefined ||
     baseName(file).startsWith(".env") ||
-    (isProjects(file) && !isOurSettings(file) && (!isProse(file) || isTestData(file)));
+    (kindOf(file) === "versioned" && !isOurSettings(file) && (!isProse(file) || isTestData(file)));
   const contents = codebase.files.filter(bears).flatMap((file) => {
     const outline = codebase.outline(file);
     // The outline leaves comments out, but in Rust they may hold tests.
@@ -83,12 +90,19 @@ export function surroundingsOf(
   const packages = tree.linkedFolders.filter((folder) => baseName(folder) === "node_modules");
   const installed = packages.map((folder) => nodePackages(join(root, folder)));
   const settings = variables((name) => SETTINGS.test(name));
-  return digestOf(
-    JSON.stringify([contents, [...toolchains].sort(), installed, settings, process.platform, process.arch]),
-  );
-}
-
-/** A digest of the whole environment, for a test that may have read any of it. */
-export function environment(): string {
-  return digestOf(String(variables((name) => !VOLATILE.test(name))));
+  const firm = [contents, [...toolchains].sort(), installed, settings, process.platform, process.arch];
+  const loose = lazy(() => {
+    const code = [...codebase.sources, ...testFiles.map(({ path }) => path)].map(codebase.text);
+    const others = codebase.files.flatMap((file) => {
+      if (bears(file) || isOurSettings(file) || kindOf(file) === "output") return [];
+      // An ignored file may be large.
+      if (kindOf(file) === "ignored") return [file, statSync(join(root, file), { throwIfNoEntry: false })?.mtimeMs];
+      // Code may read all of a folder, but it names what it reads in the root.
+      return file.includes("/") || code.some((text) => text.includes(file))
+        ? [file, digestOf(codebase.bytes(file))]
+        : [];
+    });
+    return digestOf(String([code.map((text) => digestOf(text)), others, variables((name) => !VOLATILE.test(name))]));
+  });
+  return { firm: digestOf(JSON.stringify(firm)), loose };
 }

@@ -7,7 +7,7 @@ import type { Snapshot } from "../../core/model/snapshot.js";
 import { memorySnapshot, normalise } from "../../repo/snapshot/memory.js";
 import { pathInside } from "../../repo/target.js";
 import { DEFAULT_TIMEOUT } from "./green-run.js";
-import { type Command, type Exit, inParallel, outOfMemory, runProcess } from "./process.js";
+import { type Command, type Exit, inParallel, overLimit, runProcess } from "./process.js";
 import type { Runner, RunOptions, Suite } from "./runner.js";
 import type { Scratch } from "./scratch.js";
 
@@ -77,7 +77,7 @@ export function rewrite(scratch: Scratch, names: RegExp, change: (text: string, 
 
 function readExit(scratch: Scratch, exit: Exit, read: Launch["read"], timeout: number): Reading {
   if (exit.ended === "timed-out") return { status: "failed", detail: `timed out after ${timeout / 1000} s` };
-  if (exit.ended === "out-of-memory") return { status: "failed", ...outOfMemory(scratch) };
+  if (exit.exhausted) return { status: "failed", ...overLimit(scratch, exit) };
   const reading = read(exit);
   if (reading.status !== "failed") return reading;
   return { ...reading, ...scratch.sandbox.explain(reading.detail, `${exit.stdout}\n${exit.stderr}`) };

@@ -2,7 +2,7 @@ import type { Test } from "../../core/model/facts.js";
 import type { Run } from "../../core/model/prove.js";
 import type { FileOrders, Orders, SeenCase } from "../agents/protocol.js";
 import { batchesOf, type Launcher, launch } from "./harness.js";
-import { inParallel, outOfMemory } from "./process.js";
+import { inParallel, overLimit } from "./process.js";
 import type { RunOptions, Suite } from "./runner.js";
 import type { Scratch } from "./scratch.js";
 
@@ -68,15 +68,15 @@ export async function runGreen(
       options,
     );
     const output = `${exit.stderr}\n${exit.stdout}`;
-    const exhausted = exit.ended === "out-of-memory";
+    const exhausted = exit.exhausted && overLimit(scratch, exit);
     for (const { id, case: item } of lost) {
       const detail = hung ? `timed out after ${timeout / 1000} s` : "the process died during the test";
-      const why = exhausted ? outOfMemory(scratch) : sandbox.explain(detail, output);
+      const why = exhausted ?? sandbox.explain(detail, output);
       if (item) cases.set(id, { ...item, status: "failed", ...why, milliseconds: 0 });
     }
     if (lost.length > 0) return runBatch(paths, [...avoid, ...lost.map(({ id }) => id)]);
     if (hung) run.trouble = "its runner timed out";
-    else if (exhausted) run.trouble = outOfMemory(scratch).detail;
+    else if (exhausted) run.trouble = exhausted.detail;
     else if (heard || exit.status === 0 || exit.ended === "stopped") return;
     // With one process for each file, a silent failure is that file's own.
     else if (launcher.takes === "single") noteBroken(paths[0] as string, gist, output);

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
+import type { Resource } from "../../core/model/prove.js";
 import type { OnOutput } from "../isolation/child.js";
 import type { Needs } from "../isolation/sandbox.js";
 import { killGroup } from "./cleanup.js";
@@ -30,7 +31,9 @@ export interface Command extends Needs {
 
 export interface Exit {
   /** `missing`: it could not be started. `stopped`: by the signal. */
-  ended: "exited" | "timed-out" | "out-of-memory" | "stopped" | "missing";
+  ended: "exited" | "timed-out" | "exhausted" | "stopped" | "missing";
+  /** What it took too much of. */
+  exhausted?: Resource;
   /** Null when it was killed. */
   status: number | null;
   stdout: string;
@@ -53,13 +56,14 @@ export function gistOf(output: string): string {
   return (telling ?? lines[0] ?? "").slice(0, MAX_DETAIL);
 }
 
-/** Why a test that was stopped at the memory limit has no result. */
-export function outOfMemory({ sandbox }: Scratch): { detail: string; blocked: true } {
-  const limit = Math.round(sandbox.memory.limit / 2 ** 20);
+/** Why a test that was stopped at a limit has no result. */
+export function overLimit({ sandbox }: Scratch, { exhausted }: Exit): { detail: string; blocked: true } {
+  if (exhausted === "disk") return { detail: "it took more than half of the free disk space", blocked: true };
+  const limit = Math.round(sandbox.limits.memory / 2 ** 20);
   return { detail: `it used more than ${limit} MB of memory; see --max-memory`, blocked: true };
 }
 
-/** Runs a program in the sandbox, within its limits of time and memory. */
+/** Runs a program in the sandbox, within its limits of time, memory and disk. */
 export async function runProcess(scratch: Scratch, command: Command): Promise<Exit> {
   const neverStarted = ({ ended, status, stdout, stderr }: Exit): boolean =>
     ended === "exited" && status !== 0 && stdout === "" && scratch.sandbox.failedToStart(stderr);
@@ -81,16 +85,20 @@ async function start(scratch: Scratch, command: Command): Promise<Exit> {
   const { pid, status } = sandbox.start({ ...command, env: command.env ?? {} }, collect, () => exit.ended !== "exited");
   if (pid === undefined) return { ...exit, ended: "missing", stderr: `cannot start ${command.program}` };
   const timers: NodeJS.Timeout[] = [];
-  const end = (why: Exit["ended"]): void => {
+  const end = (why: Exit["ended"], exhausted?: Resource): void => {
     if (exit.ended !== "exited") return;
-    exit.ended = why;
-    killGroup(pid, why === "out-of-memory" ? "SIGKILL" : "SIGTERM");
+    Object.assign(exit, { ended: why, exhausted });
+    killGroup(pid, exhausted ? "SIGKILL" : "SIGTERM");
     timers.push(setTimeout(() => killGroup(pid, "SIGKILL"), GRACE_PERIOD));
   };
   const stop = (): void => end("stopped");
-  const { memory } = sandbox;
+  const { limits } = sandbox;
   const unwatch =
-    purpose === "build" ? undefined : purpose ? memory.measure(pid) : memory.enforce(pid, () => end("out-of-memory"));
+    purpose === "build"
+      ? undefined
+      : purpose
+        ? limits.measure(pid)
+        : limits.enforce(pid, (what) => end("exhausted", what));
   if (timeout !== undefined) timers.push(setTimeout(() => end("timed-out"), timeout));
   signal?.addEventListener("abort", stop);
   exit.status = await status;

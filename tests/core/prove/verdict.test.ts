@@ -133,7 +133,7 @@ describe("what an accusation needs", () => {
     const schedule = scheduleOf([test], [caseOf(test, [reach("total")])]);
     play(schedule, (plan) => ({
       case: plan.case.id,
-      trials: plan.mutants.map((mutant) => ({ mutant, result: "timed-out", outOfMemory: true })),
+      trials: plan.mutants.map((mutant) => ({ mutant, result: "timed-out", exhausted: "memory" })),
     }));
     expect(lineOf(schedule.verdicts()[0])).toBe("inconclusive: used too much memory on broken code; see --max-memory");
   });

@@ -1,10 +1,10 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync, readlinkSync, symlinkSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { source } from "../../support/audit.js";
-import { folder, repository, writeFiles } from "../../support/repository.js";
+import { folder, PROJECT_ROOT, repository, writeFiles } from "../../support/repository.js";
 import { fingerprint, prove } from "../prove/support.js";
 import { AVAILABLE, CARGO_TOML, connectTo, flipped, GO_MOD, listener, ON_LINUX, steps } from "./support.js";
 
@@ -51,6 +51,16 @@ describe.runIf(ON_LINUX)("a mutant", () => {
     // A slow passing run lengthens the time limit, which must not be what stops it.
     const act = `${ALLOCATE.javascript} } else { Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 4000);`;
     expect(prove(folder(flipped("javascript", act))).outcomes).toEqual({ step: OUT_OF_MEMORY });
+  });
+
+  it("is stopped before it fills the disk, which proves nothing", () => {
+    const act =
+      'for (;;) { fs.appendFileSync("log", Buffer.alloc(1e6)); Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5); }';
+    const [root, disk] = [folder(flipped("javascript", act)), folder()];
+    const small = ["--dev-bind", "/", "/", "--size", "200000000", "--tmpfs", disk, "--setenv", "TMPDIR", disk];
+    const command = [process.execPath, join(PROJECT_ROOT, "bin/crucible.js"), "prove", "--no-cache", "--format=json"];
+    const { tests } = JSON.parse(spawnSync("bwrap", [...small, ...command], { cwd: root, encoding: "utf8" }).stdout);
+    expect(tests.map(({ reason }) => reason)).toEqual(["wrote too much to the disk on broken code"]);
   });
 
   it("may use the memory that the passing run needed", () => {
@@ -165,6 +175,29 @@ describe.runIf(ON_LINUX)("a test", () => {
     const refused = expect.stringMatching(/^inconclusive: fails on unchanged code: .*--allow-network\)$/);
     expect(Object.values(prove(root, [], { env }).outcomes)).toEqual([refused, refused, refused, "proven"]);
     expect(Object.values(prove(root, ["--allow-network"], { env }).outcomes)).toEqual(Array(4).fill("proven"));
+  });
+
+  it("cannot reach a socket that is opened after it has started", async () => {
+    const data = folder();
+    const [started, socket] = [join(folder(), "started"), join(data, "s")];
+    const wait = `fs.writeFileSync(${JSON.stringify(started)}, ""); while (!fs.existsSync(${JSON.stringify(socket)}));`;
+    const script = `const fs = require("fs"), [, started, socket] = process.argv;
+      while (!fs.existsSync(started)); require("net").createServer((s) => s.destroy()).listen(socket);`;
+    const server = spawn(process.execPath, ["-e", script, started, socket]);
+    onTestFinished(() => void server.kill());
+    const root = folder(steps({ late: `${wait} ${connectTo(socket)}` }));
+    const { outcomes } = prove(root, ["--quick", "--allow-write", dirname(started)], { env: { DATA: data } });
+    expect(outcomes.late).toMatch(/^inconclusive: fails on unchanged code: .*--allow-sockets/);
+  });
+
+  it("has Unix sockets of its own with --allow-sockets, and still not the machine's", async () => {
+    const data = folder();
+    const own = `const server = net.createServer((s) => s.destroy()).listen("/tmp/own"); ${connectTo("/tmp/own")}; server.close()`;
+    const root = folder(steps({ own, other: connectTo(await listener(join(data, "s"))) }));
+    expect(prove(root, ["--allow-sockets"], { env: { DATA: data } }).outcomes).toEqual({
+      own: "proven",
+      other: expect.stringMatching(/^inconclusive: fails on unchanged code: .*--allow-network\)$/),
+    });
   });
 
   it("writes to a path that --allow-write names, also by way of its home folder", () => {

@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { folder, writeFiles } from "../../support/repository.js";
+import { folder, repository, writeFiles } from "../../support/repository.js";
 import { hasTool } from "../../support/toolchains.js";
 import { forRunner, prove } from "./support.js";
 
@@ -104,6 +104,20 @@ module.exports = { sizes, double };
     const later = 'it("later", () => { for (const size of shop.sizes()) assert.ok(size === 3 || size === 4); });';
     expect(twice(later, { "src/shop.js": STOCK.replace("[3, 4]", "[]") })).toEqual(["proven", "unreached"]);
   });
+
+  it.each([["README.md"], ["docs/size.md"], ["data/size"]])(
+    "is dropped when %s, which it reads, makes it fail",
+    (file) => {
+      const later = `it("later", () => { assert.equal(shop.double(require("fs").readFileSync("${file}")), 4); });`;
+      const root = repository({ ...project(later), ".gitignore": "data" });
+      const outcomeWith = (size) => {
+        writeFiles(root, { [file]: size });
+        return prove(root, [], { env }).outcomes.later;
+      };
+      const env = { CRUCIBLE_CACHE_DIR: folder() };
+      expect(["2", "3"].map(outcomeWith)).toEqual(["proven", expect.stringContaining("fails on unchanged code")]);
+    },
+  );
 
   it("is dropped when a variable that it reads makes it fail", () => {
     const later = 'it("later", () => { assert.equal(shop.double(process.env.SHOP_SIZE ?? 2), 4); });';

@@ -25,6 +25,30 @@ describe("false accusations", () => {
     expect(prove(root).outcomes).toEqual({ converts: "proven" });
   });
 
+  it("follows the code that git starts, and still accuses a test that runs only git", () => {
+    const git = (args) => `require("node:child_process").execFileSync("git", ${args}, { encoding: "utf8" }).trim()`;
+    const root = folder(
+      forRunner("node:test", {
+        "fee.js": "function fee() { return 4; }\nconsole.log(String(fee()));",
+        "fee.test.js": `${ASSERT}
+          it("charges", () => { assert.equal(${git('["-c", "alias.fee=!node fee.js", "fee"]')}, "4"); });
+          it("has git", () => { assert.match(${git('["--version"]')}, /git/); });`,
+      }),
+    );
+    expect(prove(root).outcomes).toEqual({ charges: "proven", "has git": "unreached" });
+  });
+
+  it.runIf(HAS_PYTEST)("follows the Python code that git starts", () => {
+    const root = folder({
+      "fee.py": "def fee():\n    return 4\nprint(fee())\n",
+      "test_fee.py": source`
+        import subprocess, sys
+        def test_charges():
+            assert subprocess.check_output(["git", "-c", f"alias.fee=!{sys.executable} fee.py", "fee"]).strip() == b"4"`,
+    });
+    expect(prove(root).outcomes).toEqual({ test_charges: "proven" });
+  });
+
   // The two forms that pip leaves in site-packages: a path, or a finder that maps the name to a folder.
   it.runIf(HAS_PYTEST).each([
     ["a path", (root) => ({ "money.pth": join(root, "lib") })],

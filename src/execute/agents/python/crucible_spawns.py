@@ -11,8 +11,10 @@ import crucible_probe as probe
 from crucible_observation import Observation
 from crucible_orders import ORDERS, ORDERS_FILE
 
-# Programs that tests and the standard library start for themselves, and that run none of the project's code.
+# Programs that tests and the standard library start for themselves, and that run the project's code only as a hook.
 UNRELATED = re.compile(r"(.*[\\/])?(git|uname|ldconfig|file)(\.exe)?$")
+# Ends the name of the report of such a program, which may stay empty.
+ASIDE = "-aside"
 STARTS = ("os.fork", "os.exec", "os.system", "os.posix_spawn", "os.spawn")
 # Taken now, since a test may clear the environment or patch these.
 VARIABLES = {name: os.environ[name] for name in ("CRUCIBLE_ORIGIN", "CRUCIBLE_ROOT", "CRUCIBLE_PROJECT")}
@@ -23,13 +25,13 @@ numbers = itertools.count()
 in_popen = probe.Pause()
 
 
-def with_agent(env):
+def with_agent(program, env):
     scope = probe.scope
     env = {os.fsdecode(name): os.fsdecode(value) for name, value in (os.environ if env is None else env).items()}
     paths = [path for path in env.get("PYTHONPATH", "").split(os.pathsep) if path and path != HERE]
     env.update(VARIABLES, PYTHONPATH=os.pathsep.join([HERE, *paths]), PYTHONDONTWRITEBYTECODE="1")
     if scope.mutant or isinstance(scope, Observation):
-        report = f"{ORDERS['journal']}-{next(numbers)}"
+        report = f"{ORDERS['journal']}-{next(numbers)}{ASIDE if UNRELATED.match(program) else ''}"
         scope.children = (*scope.children, report)
         env["CRUCIBLE_CHILD"] = _encode({"report": report, "mutant": scope.mutant, "orders": ORDERS_FILE})
     return env
@@ -52,7 +54,7 @@ def follow_spawns(observing):
 
     def execute_followed(self, args, executable, preexec_fn, close_fds, pass_fds, cwd, env, *rest):
         program = executable or (args if isinstance(args, (str, bytes, os.PathLike)) else list(args)[0])
-        env = env if UNRELATED.match(os.fsdecode(program)) else with_agent(env)
+        env = with_agent(os.fsdecode(program), env)
         with in_popen:
             return execute(self, args, executable, preexec_fn, close_fds, pass_fds, cwd, env, *rest)
 
@@ -72,5 +74,6 @@ def reports_in(path):
 def children_of(scope):
     """What the processes that were started in a scope have reported, and whether any of them went unseen."""
     each = [reports_in(path) for path in scope.children]
-    unseen = scope.spawns or not all(any(report["touches"] for report in reports) for reports in each)
+    seen = (path.endswith(ASIDE) or any(r["touches"] for r in reports) for path, reports in zip(scope.children, each))
+    unseen = scope.spawns or not all(seen)
     return [report for reports in each for report in reports], unseen

@@ -163,7 +163,7 @@ export function openCompiledSession(context: EngineContext, toolchain: Toolchain
     );
     if (exit.ended === "stopped" || exit.ended === "missing") return undefined;
     const change = lines[0]?.[1]?.concat(mutant.effect && mutant.blunt ? ", and returned an empty result" : "");
-    if (exit.ended === "out-of-memory") return { result: "timed-out", change, outOfMemory: true };
+    if (exit.exhausted) return { result: "timed-out", change, exhausted: exit.exhausted };
     if (exit.ended === "timed-out") {
       hanging.add(keyOf(mutant));
       return { result: "timed-out", change };

@@ -1,11 +1,12 @@
 import { spawnSync } from "node:child_process";
-import { readdirSync } from "node:fs";
+import { readdirSync, statfsSync } from "node:fs";
 import { totalmem } from "node:os";
+import type { Resource } from "../../core/model/prove.js";
 import { kernelFile } from "./host.js";
 
 /**
- * Memory is measured from outside, and a run that takes too much is killed. A limit on address space would break Node
- * and Go, which reserve far more than they use, and would raise an error that a test could mistake for a failed check.
+ * Memory and disk are measured from outside, and a run that takes too much is killed. A limit on address space would
+ * break Node and Go, which reserve far more than they use, and a test could mistake its error for a failed check.
  */
 
 const MIB = 1024 * 1024;
@@ -50,18 +51,24 @@ function listProcesses(known: Map<number, Process>): Map<number, Process> {
   );
 }
 
-export class MemoryWatch {
+export class Limits {
   private peak = 0;
+  /** Changed code may take half of the disk space that was free before its first run. */
+  private reserve?: number;
   private processes = new Map<number, Process>();
   /** The run that each process belongs to, by the id of the run's first process. */
   private readonly runs = new Map<number, number>();
   private readonly watched = new Map<number, (bytes: number) => void>();
   private timer?: NodeJS.Timeout;
 
-  constructor(private readonly chosen?: number) {}
+  /** `folder` is on the disk that the runs write to. */
+  constructor(
+    private readonly folder: string,
+    private readonly chosen?: number,
+  ) {}
 
   /** In bytes, for one run with all its processes. */
-  get limit(): number {
+  get memory(): number {
     return this.chosen ?? memoryLimit(this.peak, Math.min(totalmem(), process.constrainedMemory() || Infinity));
   }
 
@@ -72,13 +79,25 @@ export class MemoryWatch {
     });
   }
 
-  /** Calls back if the run goes over the limit, until the returned function is called. */
-  enforce(pid: number, onExcess: () => void): () => void {
-    return this.watch(pid, (bytes) => bytes > this.limit && onExcess());
+  /** Calls back if the run goes over a limit, until the returned function is called. */
+  enforce(pid: number, onExcess: (resource: Resource) => void): () => void {
+    const before = this.freeSpace();
+    this.reserve ??= before / 2;
+    // What an earlier run left behind is not this one's fault.
+    const floor = Math.min(this.reserve, before - MIB);
+    return this.watch(pid, (bytes) => {
+      if (bytes > this.memory) onExcess("memory");
+      else if (this.freeSpace() < floor) onExcess("disk");
+    });
   }
 
   close(): void {
     clearInterval(this.timer);
+  }
+
+  private freeSpace(): number {
+    const { bavail, bsize } = statfsSync(this.folder);
+    return bavail * bsize;
   }
 
   private watch(pid: number, onSample: (bytes: number) => void): () => void {
