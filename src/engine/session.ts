@@ -138,7 +138,15 @@ export async function remember<Result>(
   if (!cache) return work(session);
   const { paths, config, baseline, coverage } = session;
   // The root bears only on a coverage report, so a checkout in another place is answered too.
-  const settings = [key, paths, config, baseline, coverage.reports.length > 0 && coverage, session.snapshot.unfetched];
+  const settings = [
+    key,
+    paths,
+    config,
+    baseline,
+    coverage.reports.length > 0 && coverage,
+    session.snapshot.unfetched,
+    session.snapshot.strayLinks,
+  ];
   return cache.remember(settings, () => work({ ...session, snapshot: cache.snapshot }));
 }
 

@@ -224,6 +224,7 @@ const PASSED_OVER: Record<PassedOver["reason"], string> = {
   generated: "that a tool generated or copied",
   "not-run": "that no test runner is known to run",
   unreadable: "that cannot be read",
+  link: "whose symbolic link is broken or leads out of the repository",
   "not-fetched": "that this partial clone has not fetched",
 };
 

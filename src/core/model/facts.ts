@@ -209,5 +209,5 @@ export interface PassedOver {
   file: string;
   /** The folder whose name set it aside, or else its own. */
   folder: string;
-  reason: "other-project" | "generated" | "not-run" | "unreadable" | "not-fetched";
+  reason: "other-project" | "generated" | "not-run" | "unreadable" | "not-fetched" | "link";
 }

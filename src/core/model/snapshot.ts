@@ -4,6 +4,8 @@ export interface Snapshot {
   readonly paths: readonly string[];
   /** Tracked files that a sparse, partial clone has neither on disk nor in git. They are not among `paths`. */
   readonly unfetched?: readonly string[];
+  /** Symbolic links that lead to no file of the repository. They are not among `paths`. */
+  readonly strayLinks?: readonly string[];
   has(path: string): boolean;
   /** The file's text with no byte order mark and LF line ends; undefined if it is absent or cannot be read. */
   read(path: string): string | undefined;

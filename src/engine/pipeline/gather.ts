@@ -13,7 +13,7 @@ import type { Cache } from "../cache/cache.js";
 import { digestOf } from "../cache/store.js";
 import { examineAll } from "./examine-all.js";
 import { openExaminers } from "./examiner.js";
-import { confirmSetAside, sortSetAside, unfetchedTests } from "./set-aside.js";
+import { confirmSetAside, sortSetAside, testsOutOfReach } from "./set-aside.js";
 
 export interface GatherOptions extends LanguageOptions {
   /** Which paths to judge and report on; by default all. */
@@ -99,7 +99,7 @@ export async function gatherFacts(snapshot: Snapshot, options: GatherOptions = {
   return {
     files,
     tests: files.flatMap((file) => file.tests),
-    passedOver: [...setAside.passedOver, ...confirmed.passedOver, ...unfetchedTests(snapshot, reported)],
+    passedOver: [...setAside.passedOver, ...confirmed.passedOver, ...testsOutOfReach(snapshot, reported)],
     untouched,
     whole,
     ci,

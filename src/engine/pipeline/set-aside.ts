@@ -74,10 +74,12 @@ export async function sortSetAside(
   return { collected, passedOver };
 }
 
-export function unfetchedTests({ unfetched = [] }: Snapshot, reported: (path: string) => boolean): PassedOver[] {
-  return unfetched
-    .filter((path) => reported(path) && isOwnSource(path) && isTestPath(path))
-    .map((path) => passOver(path, "not-fetched"));
+export function testsOutOfReach(snapshot: Snapshot, reported: (path: string) => boolean): PassedOver[] {
+  const testsAmong = (reason: PassedOver["reason"], paths: readonly string[] = []): PassedOver[] =>
+    paths
+      .filter((path) => reported(path) && isOwnSource(path) && isTestPath(path))
+      .map((path) => passOver(path, reason));
+  return [...testsAmong("not-fetched", snapshot.unfetched), ...testsAmong("link", snapshot.strayLinks)];
 }
 
 /** A command line can leave out what the configuration collects, and a runner would stop at a file that is broken. */

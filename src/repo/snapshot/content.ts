@@ -1,4 +1,4 @@
-import { readFileSync, realpathSync, statSync } from "node:fs";
+import { lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { UsageError } from "../../core/base/errors.js";
 import { isOurSettings } from "../../core/base/file-kinds.js";
@@ -43,6 +43,14 @@ export function isFileInside(root: string, path: string): boolean {
   try {
     const real = resolveInside(root, path);
     return real !== undefined && statSync(real).isFile();
+  } catch {
+    return false;
+  }
+}
+
+export function isLink(root: string, path: string): boolean {
+  try {
+    return lstatSync(join(root, path)).isSymbolicLink();
   } catch {
     return false;
   }

@@ -11,6 +11,7 @@ export interface SnapshotDescription {
   /** The files that are not as the disk has them. */
   overlay: Map<string, Content>;
   unfetched?: string[];
+  strayLinks?: string[];
 }
 
 export interface DiskSnapshot extends Snapshot {
@@ -60,6 +61,7 @@ export function openSnapshot(description: SnapshotDescription): DiskSnapshot {
     description,
     paths,
     unfetched: description.unfetched,
+    strayLinks: description.strayLinks,
     has: (path) => known.has(path),
     read(path) {
       const content = contentOf(path);

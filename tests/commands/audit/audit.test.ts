@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { brief, CART, hollow, real, testFile } from "../../support/cart.js";
@@ -17,6 +17,16 @@ describe.each([
   ["with git", repository],
   ["without git", folder],
 ])("audit %s", (_, make) => {
+  it("counts a test file whose link leads out of the repository, also after a cached run", () => {
+    const [root, outside] = [make(MIXED), folder(MIXED)];
+    symlinkSync("cart.test.ts", join(root, "tests/inside.test.ts"));
+    expect(json(root, "audit").passedOver ?? []).toEqual([]);
+    symlinkSync(join(outside, "tests/cart.test.ts"), join(root, "tests/outside.test.ts"));
+    const { status, stdout, stderr } = crucible(root, ["audit"]);
+    expect([status, stderr]).toEqual([1, ""]);
+    expect(stdout).toContain("1 file whose symbolic link is broken or leads out of the repository");
+  });
+
   it("exits 1 with the report on standard output and nothing else", () => {
     const { status, stdout, stderr } = crucible(make(MIXED), ["audit", "--format", "json"]);
     expect([status, stderr, brief(JSON.parse(stdout))]).toEqual([1, "", [FINDING]]);
