@@ -80,6 +80,8 @@ export interface Observed extends Case {
   blind?: string;
   /** With `blind`: that code runs in its own process, so none of its marks is missed. */
   inProcess?: boolean;
+  /** The functions that its code names and that would have reported a call, but did not. */
+  uncalled?: string[];
   /** It loads a production module, or reads a value of one. */
   touches?: boolean;
   /** The marks in test code that it passed, and the edits whose expression it evaluated. */

@@ -1,6 +1,15 @@
 import type { Test } from "../model/facts.js";
 import type { Mutant, Observed, Reach } from "../model/prove.js";
-import { asksForTruth, isConditional, isLenient, isSuspect, readBy, realChecks, shortName } from "./claims.js";
+import {
+  asksForTruth,
+  boundedActs,
+  isConditional,
+  isLenient,
+  isSuspect,
+  readBy,
+  realChecks,
+  shortName,
+} from "./claims.js";
 
 /** What runs once for a whole file may be for other tests. It is this one's if it names it, or checks only presence. */
 export function isOwn(test: Test, reach: Reach): boolean {
@@ -53,9 +62,14 @@ export function candidatesOf(test: Test, item: Observed): Candidate[] {
     (test.grounds?.evidence === "answer-only-there" || isLenient(test)) &&
     sharp.some(({ mutant }) => !mutant.effect)
   ) {
-    return sharp.filter(({ mutant }) => !mutant.effect);
+    // An extra field would fail a list of the fields' types.
+    const listsTypes = isLenient(test) && real.some(({ claim, negated }) => claim === "equals" && !negated);
+    return sharp.filter(({ mutant }) => !mutant.effect && !(listsTypes && mutant.operator === "longer"));
   }
   if (isSuspect(test)) return sharp;
+  // A bound is for what the acts do. That a wrong getter can cross it shows nothing.
+  const acts = sharp.filter(({ reach }) => boundedActs(test, subjects).includes(reach));
+  if (acts.some(({ mutant }) => mutant.effect)) return acts;
   if (!shallow) return [...sharp, ...own.filter((candidate) => !candidate.sharp), ...breadthFirst(others)];
   // A flag that is no part of the result is flipped only by the function that works it out.
   const flips = breadthFirst(others).filter(({ mutant }) => !mutant.blunt && !mutant.effect);

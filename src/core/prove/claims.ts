@@ -1,7 +1,7 @@
 import { isErrorName, isStatusName } from "../grade/names.js";
 import type { Check, Test } from "../model/facts.js";
 import type { Reach } from "../model/prove.js";
-import type { Lineage, Term } from "../model/terms.js";
+import type { Lineage, Term, TestTerms } from "../model/terms.js";
 import { verdictOf } from "../verdict/judge.js";
 
 /** What a test's checks ask for, and which of the functions that ran they look at. */
@@ -21,8 +21,6 @@ const ABSENCE_CLAIMS = [
 const EXACT_CLAIMS = ["equals", "identical", "contains", "length", "status", "snapshot", "called", "called-with"];
 const BOUNDS = ["greater", "at-least", "less", "at-most"];
 const NOTHING = /^(undefined|null|None|nil|0|false|False|\[\]|\{\}|""|'')$/;
-/** The standard libraries' types that only carry a value. To give one is seldom all that a function is for. */
-const VALUE_TYPE = /^(Array|Date|Promise|Map|Set|list|dict|Decimal|Fraction|datetime|date|timedelta|Path|UUID)$/;
 
 export function realChecks({ checks }: Test): Check[] {
   return checks.filter(({ strength }) => strength === "real");
@@ -60,6 +58,10 @@ function admitsAnything(term: Term): boolean {
   return term.is === "matcher" ? term.name === "type" : /^(\.[*+])?$/.test(String(term.value));
 }
 
+function namesOnlyTypes({ is, name, parts }: Term): boolean {
+  return is === "data" ? parts.length > 0 && parts.every(namesOnlyTypes) : is === "matcher" && name === "type";
+}
+
 /** Of errors, and of a status, it is the whole answer that there are any, or that it is not zero. */
 function looksAtVerdict({ terms }: Check): boolean {
   const subject = terms?.subject;
@@ -77,19 +79,16 @@ function rulesOutNaN({ claim, negated, terms }: Check): boolean {
 function asksForSomething(check: Check): boolean {
   const { claim, negated, expected, terms } = check;
   const wanted = terms?.expected;
-  if (claim === "type" && !negated) return !expected || wanted?.is === "constant" || namesPlainType(wanted);
+  if (claim === "type" && !negated) return !expected || wanted?.is === "constant";
   if (rulesOutNaN(check)) return true;
   if (looksAtVerdict(check) && claim !== "present") return false;
   if (negated && claim === "contains") return wanted?.is === "data" && wanted.parts.every(isBlank);
   if (negated) return claim === "empty" || (["equals", "identical"].includes(claim) && !!wanted && isBlank(wanted));
   if (claim === "contains") return !expected || (!!wanted && admitsAnything(wanted));
+  if (claim === "equals") return !!wanted && namesOnlyTypes(wanted);
   const bound = expected === "0" ? 0 : wanted?.value;
   if (typeof bound !== "number") return claim === "present";
   return claim === "greater" ? bound === 0 || bound === -1 : claim === "at-least" && (bound === 0 || bound === 1);
-}
-
-function namesPlainType(type: Term | undefined): boolean {
-  return !!type && !type.production && VALUE_TYPE.test(type.name);
 }
 
 /** It guards the way to a value: Go's `err != nil`, or an `unwrap`. */
@@ -116,6 +115,17 @@ export function isCircular(check: Check, test: Test, called: Reach[]): boolean {
   const isOnTheWay = (reach: Reach): boolean => (terms.lineages[0] as Lineage).names.includes(shortName(reach));
   const leftAlone = test.terms?.acts.length === 0 && called.every((reach) => reach.constructs || isOnTheWay(reach));
   return subject === expected || (terms.subject.is === "member" && terms.overwritten.length > 0 && leftAlone);
+}
+
+/** Where its checks only put bounds on an object: the functions that it calls to change that object. */
+export function boundedActs(test: Test, reaches: Reach[]): Reach[] {
+  const real = realChecks(test);
+  const bounds = real.length > 0 && test.unknown.length === 0 && real.every(({ claim }) => BOUNDS.includes(claim));
+  if (!bounds) return [];
+  const acts = (test.terms as TestTerms).acts.map(({ parts: [callee] }) => callee?.name);
+  // What is no result, and yet comes of production code, was handed to it.
+  const handed = real.every((check) => check.terms?.subject.production && readBy(test, check, reaches).length === 0);
+  return reaches.filter((reach) => handed || acts.includes(shortName(reach)));
 }
 
 /** Its checks are passed over when the result is another one, as in a `catch` block. */

@@ -34,9 +34,12 @@ function stateOf({ check, steps, marker }: Route, passed: Set<number>): State {
   return { line, column, why: gate };
 }
 
-function earlyFailureOf({ check, steps, unit }: Route, passed: Set<number>, called: Set<string>): Unexecuted[] {
+/** `uncalled`: a call of these would have been seen, so a statement that holds one has failed in its arguments. */
+function earlyFailureOf(route: Route, passed: Set<number>, called: Set<string>, uncalled: string[]): Unexecuted[] {
+  const { check, steps, unit = [] } = route;
   const missed = steps.findIndex(({ mark }) => !passed.has(mark));
-  const early = unit && missed > 0 && missed === steps.length - 1 && !unit.some((name) => called.has(name));
+  const stopped = missed < 0 ? unit.some((name) => uncalled.includes(name)) : missed > 0 && missed === steps.length - 1;
+  const early = stopped && unit.length > 0 && !unit.some((name) => called.has(name));
   const { line, column } = check.location;
   return early ? [{ line, column, why: "early-failure", unit: unit[0] }] : [];
 }
@@ -53,7 +56,10 @@ export function executionOf(test: Test, routes: Route[], cases: Observed[]): Exe
   const called = new Set(reaches.map(shortName));
   const productionThrew = reaches.some(({ mutants }) => mutants.some(({ operator }) => operator === "swallow"));
   const checks = routes.filter(({ unit }) => !unit);
-  const early = routes.flatMap((route) => earlyFailureOf(route, passed, called).map((found) => ({ route, found })));
+  const uncalled = productionThrew ? [] : cases.flatMap((item) => item.uncalled ?? []);
+  const early = routes.flatMap((route) =>
+    earlyFailureOf(route, passed, called, uncalled).map((found) => ({ route, found })),
+  );
   const states = checks.map((route): State => {
     return early.find((each) => each.route.check === route.check)?.found ?? stateOf(route, passed);
   });

@@ -76,6 +76,14 @@ export function withResult(record: CaseRecord, result: Trial["result"]): Candida
   return record.candidates.filter(({ mutant }) => record.trials.get(keyOf(mutant))?.result === result);
 }
 
+/** Another error fails a test that passes with none, so it asks about the error only if there is one. */
+export function isIdleFailure(record: CaseRecord, { mutant }: Candidate): boolean {
+  const swallowed = record.trials.get(keyOf({ ...mutant, operator: "swallow" }));
+  // Where it does demand an error, other code must have raised one too.
+  const demands = record.entry.test.checks.some(({ claim, negated }) => /^(throws|present)$/.test(claim) && !negated);
+  return mutant.operator === "reword" && swallowed?.result === "passed" && !demands;
+}
+
 /** An effect that an earlier run left behind hides that it was dropped, so such a miss is tried again. */
 export function unconfirmed(record: CaseRecord): Candidate[] {
   return withResult(record, "passed").filter(

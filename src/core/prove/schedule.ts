@@ -16,6 +16,7 @@ import { isSuspect } from "./claims.js";
 import {
   type CaseRecord,
   type Entry,
+  isIdleFailure,
   keyOf,
   MAX_RESTARTS,
   openEntry,
@@ -198,7 +199,8 @@ export class Schedule {
       }
       if (mode !== "warm" || this.isolated) record.confirmed.add(key);
       if (trial.result !== "unapplied" || !record.trials.has(key)) record.trials.set(key, trial);
-      if (candidate && trial.result === "failed") record.entry.proof ??= { trial, candidate };
+      if (candidate && trial.result === "failed" && !isIdleFailure(record, candidate))
+        record.entry.proof ??= { trial, candidate };
       if (mode !== "warm" && !this.isolated && ++record.restarts >= MAX_RESTARTS) giveUp(record, OUT_OF_RESTARTS);
     }
     if (trialsLeft(record) <= 0 && untried(record).length > 0) giveUp(record, TOO_SLOW);

@@ -4,6 +4,7 @@ import { verdictOf } from "../verdict/judge.js";
 import { type Candidate, isOwn, subjectsOf } from "./candidates.js";
 import {
   asksForTruth,
+  boundedActs,
   claimsAbsence,
   excludesOneValue,
   isCircular,
@@ -15,7 +16,7 @@ import {
   readsDeclared,
   realChecks,
 } from "./claims.js";
-import { type Entry, keyOf, MAX_RESTARTS, unconfirmed, untried, withResult } from "./ledger.js";
+import { type Entry, isIdleFailure, keyOf, MAX_RESTARTS, unconfirmed, untried, withResult } from "./ledger.js";
 
 export const OUT_OF_TIME = "the time budget ran out";
 export const TIMED_OUT = "timed out on broken code";
@@ -76,6 +77,15 @@ function asksForTruthOfCall(check: Check, reaches: Reach[]): boolean {
   return asksForTruth(check, reaches) && check.terms?.subject.is === "call";
 }
 
+/** It passes without the effect that its bounds are about, or without the error that it asks about. */
+function missedItsPoint(entry: Entry): boolean {
+  const acts = boundedActs(entry.test, subjectsIn(entry));
+  return (
+    missedBy(entry).some(({ mutant, reach }) => mutant.effect && acts.includes(reach)) ||
+    entry.records.some((record) => withResult(record, "failed").some((found) => isIdleFailure(record, found)))
+  );
+}
+
 /** Why a check that the audit accepts may be sound, although it held for every mutant. */
 function excuseFor(check: Check, entry: Entry): string | undefined {
   const { test } = entry;
@@ -83,7 +93,7 @@ function excuseFor(check: Check, entry: Entry): string | undefined {
   if (claim === "compiles") return "the compiler checks it";
   const missed = missedBy(entry).filter(({ mutant }) => !mutant.effect);
   const missedSuccess = missed.some(({ mutant }) => mutant.operator === "swallow");
-  if (missedSuccess && isConditional(test)) return undefined;
+  if ((missedSuccess && isConditional(test)) || missedItsPoint(entry)) return undefined;
   if (claimsAbsence(check) && !isLenient(test)) return "it checks that something does not happen";
   const sides = nearestTo(check, entry);
   if (readsDeclared(check) && sides.length === 0) return "it checks something that is not a function of the project";
@@ -139,7 +149,7 @@ function saysLittle(entry: Entry): boolean {
   // A value that we cannot see into may be a handle, or a match that might not have been found.
   const opaque = subjects.filter((reach) => reach.opaque);
   const isIdle = (check: Check): boolean => isCircular(check, test, subjects) || asksForTruthOfCall(check, opaque);
-  return isLenient(test) || isConditional(test) || real.every(isIdle);
+  return isLenient(test) || isConditional(test) || missedItsPoint(entry) || real.every(isIdle);
 }
 
 /** Why a test that has noticed nothing cannot be accused. */

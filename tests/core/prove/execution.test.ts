@@ -153,6 +153,14 @@ describe("an expected failure that comes too early", () => {
     expect((await quickly(project, { reaches: [reach("order", ["swallow"])] })).line).toBe(line);
   });
 
+  it.each([
+    [{ uncalled: ["total"] }, "unreached, error unexecuted-check 4"],
+    [{ uncalled: ["total"], reaches: [reach("parse", ["swallow"])] }, "executed"],
+    [{}, "executed"],
+  ])("may come of the arguments, if a call would have been seen: %j", async (seen, line) => {
+    expect((await quickly(python("with pytest.raises(IndexError):\n    total([][0])"), seen)).line).toBe(line);
+  });
+
   it("is silent if that function did run", async () => {
     expect((await quickly(python(body()), { reaches: [reach("total")] })).line).toBe("executed");
   });

@@ -412,18 +412,49 @@ describe("a test that the audit accepts, but that says little", () => {
     ["expect(total([1]).id).not.toBe(0)", "expect(total([1]).exitCode).not.toBe(0)"],
     ["expect(total([1]).id).toBeGreaterThan(0)", "expect(total([1]).errors.length).toBeGreaterThan(0)"],
     ["expect(total([1])).not.toEqual([])", "expect(total([1])).not.toBe(false)"],
-    ["expect(total([1])).toBeInstanceOf(Date)", "expect(total([1])).toBeInstanceOf(RangeError)"],
+    [
+      "expect(total([1])).toEqual({ id: expect.any(Number) })",
+      "expect(total([1])).toEqual({ id: expect.any(Number), tags: [] })",
+    ],
     [
       "expect(total([1])).toMatchObject({ id: expect.any(Number) })",
       'expect(total([1])).toMatchObject({ id: expect.any(Number), name: "" })',
     ],
-    [python("assert isinstance(total([1]), Decimal)"), python("assert isinstance(total([1]), Sum)")],
     [python('assert total([1]) not in (None, "")'), python('assert total([1]) not in (None, "a")')],
     [python("assert not math.isnan(total([1]))"), python("assert math.isnan(total([1]))")],
     [python("assert total([1]).cents >= 0.0"), python("assert total([1]).errors")],
     [rust("assert!(!total(1).unwrap().name.is_empty());"), rust("assert!(total(1).is_ok());")],
   ])("is not proven by an emptied result in %j, as %j is", async (weak, sound) => {
     expect([await judged(weak), await judged(sound)]).toEqual(["warning", "proven"]);
+  });
+
+  it.each([["expect(total([1])).toBeInstanceOf(Date)"], [python("assert isinstance(total([1]), Decimal)")]])(
+    "is proven by another class in %j, since choosing it may be the behaviour",
+    async (body) => {
+      expect(await judged(body)).toBe("proven");
+    },
+  );
+
+  it.each([
+    ["toBeLessThanOrEqual(1)", "passed", "survived: clear skip"],
+    ["toBeLessThan(1)", "failed", "proven: clear skip"],
+    ["toBe(0)", "passed", "proven: size wrong"],
+  ])("lets only the act decide a bound on its effect: %s", async (matcher, skipped, outcome) => {
+    const body = `const cart = order({}); cart.clear(); expect(cart.size()).${matcher}`;
+    const results = { "size wrong": "failed", "clear skip": skipped };
+    expect(await outcomeOf(body, [reach("clear", ["skip"]), reach("size")], results)).toBe(outcome);
+  });
+
+  it.each([
+    ["const out = []; total(out); expect(out.length).toBeLessThan(9)", "warning"],
+    ["const start = Date.now(); total([]); expect(Date.now() - start).toBeLessThan(9)", "inconclusive"],
+  ])("takes a bound on an argument for one on the effect: %s", async (body, outcome) => {
+    expect(await judged(body, {}, ["skip"])).toBe(outcome);
+  });
+
+  it("is not proven by an extra field, if it lists only the fields' types", async () => {
+    const body = "expect(total([1])).toEqual({ id: expect.any(Number) })";
+    expect(await judged(body, { "total longer": "failed" }, ["wrong", "longer"])).toBe("warning");
   });
 
   it("only warns of a check for the truth of a result that holds something opaque", async () => {
@@ -465,6 +496,7 @@ describe("a test that the audit accepts, but that says little", () => {
 
   it.each([
     ['try { total([]) } catch (e) { expect(e.message).toBe("none") }', "warning"],
+    ['let e; try { total([]) } catch (caught) { e = caught } expect(!e || e.message === "none").toBe(true)', "warning"],
     ['expect(() => total([])).toThrow("none")', "proven"],
   ])("is not proven by another error if it passes with none: %s", async (body, outcome) => {
     expect(await judged(body, { "total reword": "failed" }, ["swallow", "reword"])).toBe(outcome);

@@ -179,6 +179,17 @@ it.runIf(hasTool("cargo", "--version"))("reports Rust's `all` over nothing", SLO
   expect(tests.map(({ outcome }) => outcome)).toEqual(["unreached", "proven"]);
 });
 
+it.runIf(hasTool("cargo", "--version"))("reports a panic that comes of a call's arguments", SLOW, () => {
+  const test = (name, call) => `#[test]\n#[should_panic]\nfn ${name}() {\n${call};\n}\n`;
+  const root = folder({
+    "Cargo.toml": '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n',
+    "src/lib.rs": `pub fn share(n: u8) -> u8 { 12 / n }\n#[track_caller]\npub fn part(n: u8) -> u8 { 6 / n }\n
+      ${test("early", "share(Vec::<u8>::new()[0])")}${test("own", "share(0)")}${test("unseen", "part(0)")}`,
+  });
+  const { tests } = JSON.parse(crucible(root, ["prove", "--format", "json"]).stdout);
+  expect(tests.map(({ outcome }) => outcome)).toEqual(["unreached", "proven", "inconclusive"]);
+});
+
 it("tries a wrong result before an error that was never seen, and after one that was", () => {
   const order = (...traits) => mutantsOf("f", new Set(["flag", ...traits]), true).map(({ operator }) => operator);
   expect(order("more")).toEqual(["wrong", "empty", "swallow", "reword", "skip"]);

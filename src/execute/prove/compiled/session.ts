@@ -5,7 +5,7 @@ import { languageOf } from "../../../core/base/paths.js";
 import type { Test } from "../../../core/model/facts.js";
 import type { Caller, Case, Failure, Mutant, Observed, ProductionFunction, Reach } from "../../../core/model/prove.js";
 import type { LanguageId } from "../../../core/model/snapshot.js";
-import { isSuspect, shortName } from "../../../core/prove/claims.js";
+import { isSuspect, lastName, shortName } from "../../../core/prove/claims.js";
 import { keyOf } from "../../../core/prove/ledger.js";
 import { withoutComments } from "../../../languages/scan.js";
 import { pathInside } from "../../../repo/target.js";
@@ -43,6 +43,7 @@ export function openCompiledSession(context: EngineContext, toolchain: Toolchain
   const { instrumentation } = toolchain;
   const siteIds = new Map(instrumentation.sites.map((site) => [site.function?.id, site.id]));
   for (const { id } of [...context.probes.edits.values()].flat()) siteIds.set(editId(id), FIRST_MARK + id);
+  const watched = new Set(instrumentation.sites.flatMap((site) => (site.function ? lastName(site.function) : [])));
   const launches = new Map<string, Launch>();
   const hanging = new Set<string>();
   const linesOf = memoize((file) => withoutComments(textIn(scratch, file), languageOf(file) as LanguageId).split("\n"));
@@ -100,15 +101,21 @@ export function openCompiledSession(context: EngineContext, toolchain: Toolchain
       .join("\n");
   }
 
-  function blindnessOf(test: Test, reaches: Reach[], followedChild: boolean): Pick<Observed, "blind" | "inProcess"> {
+  function blindnessOf(
+    test: Test,
+    reaches: Reach[],
+    followedChild: boolean,
+  ): Pick<Observed, "blind" | "inProcess" | "uncalled"> {
     const body = bodyOf(test);
     const idle = !reaches.some(({ caller }) => caller === "test");
     // A child that was built from the copy has the probe too, and reports for itself.
     if (!followedChild && toolchain.spawns(body, test)) return { blind: "it starts a subprocess" };
     if (!idle && isSuspect(test)) return {};
     const reached = new Set(reaches.map(shortName));
-    const unseen = namesCalledIn(body).find((name) => instrumentation.unbreakable.has(name) && !reached.has(name));
-    return unseen ? { blind: `it calls \`${unseen}\``, inProcess: true } : {};
+    const missing = namesCalledIn(body).filter((name) => !reached.has(name));
+    const unseen = missing.find((name) => instrumentation.unbreakable.has(name));
+    if (unseen) return { blind: `it calls \`${unseen}\``, inProcess: true };
+    return { uncalled: missing.filter((name) => watched.has(name)) };
   }
 
   async function watch(launch: Launch): Promise<[Case | undefined, string[][]]> {

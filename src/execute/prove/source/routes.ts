@@ -168,7 +168,7 @@ function routeToUnit(
 ): Pick<Route, "steps" | "unit"> | undefined {
   const { locate } = parsed;
   const block = failingBlock(parsed, offsetOf(parsed, check.location));
-  const calls = (block ? statementsOf(block) : []).slice(1).flatMap((statement) => {
+  const calls = (block ? statementsOf(block) : []).flatMap((statement) => {
     const { line } = locate(statement.start);
     const own = namesCalledIn(parsed, statement).filter((name) => test.targets.some((target) => target.name === name));
     const isCheck = test.checks.some(({ location }) => location.line === line);
