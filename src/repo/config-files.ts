@@ -1,4 +1,4 @@
-import { locator } from "../core/base/lines.js";
+import { lineStartsOf, locator, withoutCommentLines } from "../core/base/lines.js";
 import { memoize, perObject } from "../core/base/memo.js";
 import type { Location, Snapshot, Unknown } from "../core/model/snapshot.js";
 import { type Document, malformed } from "./formats/document.js";
@@ -54,9 +54,8 @@ export class ConfigFiles {
 
   /** A file's text with its comment lines blanked, and where each line starts. */
   private readonly searchable = memoize((file) => {
-    const content = (this.snapshot.read(file) ?? "").replace(/^[ \t]*(#|\/\/).*/gm, (line) => " ".repeat(line.length));
-    const starts = [0, ...[...content.matchAll(/\n/g)].map(({ index }) => index + 1)];
-    return { content, starts, at: locator(file, content) };
+    const content = withoutCommentLines(this.snapshot.read(file) ?? "");
+    return { content, starts: lineStartsOf(content), at: locator(file, content) };
   });
 
   constructor(readonly snapshot: Snapshot) {}

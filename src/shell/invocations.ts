@@ -1,11 +1,10 @@
 import { type Assignment, type Command, parse } from "unbash";
 import { baseName } from "../core/base/paths.js";
 import type { Invocation } from "../core/model/events.js";
-import { SYSTEM_WRAPPERS, unwrap } from "./wrappers.js";
+import { SHELL, SYSTEM_WRAPPERS, unwrap } from "./wrappers.js";
 
 type Environment = Invocation["env"];
 
-const SHELL = /^(ba|z|da|k)?sh$/;
 const VARIABLE = /^(\w+)=(.*)$/s;
 const MAX_SHELL_DEPTH = 8;
 

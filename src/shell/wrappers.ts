@@ -29,6 +29,8 @@ const COVERAGE_JS: Wrapper = {
     "--extension --lines --branches --functions --statements -c --config --nycrc-path -i --require --src --cwd",
 };
 
+export const SHELL = /^(ba|z|da|k)?sh$/;
+
 /** The programs of the operating system. */
 export const SYSTEM_WRAPPERS: Record<string, Wrapper> = {
   env: { valued: "-u --unset -C --chdir", folder: "-C --chdir" },
@@ -81,7 +83,7 @@ const WRAPPERS: Record<string, Wrapper> = {
   "rustup run": { skips: 1 },
 };
 
-export interface Unwrapped {
+interface Unwrapped {
   argv: string[];
   variables: Record<string, string>;
   /** It sets other variables too, which we cannot see. */

@@ -26,21 +26,16 @@ import { tiersOf } from "./tier.js";
 
 export type { Project } from "../flow/machine.js";
 
+export function emptyFile(path: string, language: TestFile["language"]): TestFile {
+  return { path, language, tests: [], placements: [], configs: [], unknown: [], directives: [], imports: [] };
+}
+
 /** Derives the facts of one test file. The answer does not depend on which files were examined before. */
 export function examineFile(project: Project, path: string): TestFile {
   const { workspace, language, snapshot } = project;
   const collection = workspace.collection(path);
   const { placements, configs } = collection;
-  const file: TestFile = {
-    path,
-    language: language.id,
-    tests: [],
-    placements,
-    configs,
-    unknown: [],
-    directives: [],
-    imports: [],
-  };
+  const file: TestFile = { ...emptyFile(path, language.id), placements, configs };
   if (collection.input) return { ...file, unknown: [{ file: path, line: 1, reason: "it is input for another test" }] };
   const module = workspace.load(path);
   if (module.unreadable) return { ...file, unreadable: module.unreadable };

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { isTestPath } from "../../core/base/file-kinds.js";
+import { sumOf } from "../../core/base/order.js";
 import { languageOf } from "../../core/base/paths.js";
 import type { TestFile } from "../../core/model/facts.js";
 import type { LanguageId } from "../../core/model/snapshot.js";
@@ -18,7 +19,7 @@ export interface Deal {
   seated: Int32Array;
 }
 
-export const OPEN = 0;
+const OPEN = 0;
 export const DONE = -1;
 
 /** A file this large could exhaust a heap. That ends a worker thread, but on the main thread it ends the process. */
@@ -45,7 +46,7 @@ export function newDeal(paths: string[], description?: SnapshotDescription): Dea
 }
 
 export function totalWeight({ weights }: Deal): number {
-  return weights.reduce((sum, weight) => sum + weight, 0);
+  return sumOf(weights, Number);
 }
 
 /** With this much to examine, memory matters more than the time that it takes to save it. */

@@ -1,7 +1,7 @@
 import { InternalError, withinLimits } from "../../core/base/errors.js";
 import { memoize, perObject } from "../../core/base/memo.js";
 import { languageOf } from "../../core/base/paths.js";
-import { examineFile, type Project } from "../../core/describe/examine-file.js";
+import { emptyFile, examineFile, type Project } from "../../core/describe/examine-file.js";
 import type { TestFile } from "../../core/model/facts.js";
 import type { LanguageId, Snapshot } from "../../core/model/snapshot.js";
 import type { Workspace } from "../../core/model/workspace.js";
@@ -30,18 +30,7 @@ export interface Examiner {
 const KEPT_CHARACTERS = { usual: 8_000_000, frugal: 1_000_000 };
 
 export function unreadableFile(path: string, unreadable: string): TestFile {
-  const language = languageOf(path) as LanguageId;
-  return {
-    path,
-    language,
-    tests: [],
-    placements: [],
-    configs: [],
-    unknown: [],
-    directives: [],
-    imports: [],
-    unreadable,
-  };
+  return { ...emptyFile(path, languageOf(path) as LanguageId), unreadable };
 }
 
 /** `done`, called after each test file, keeps memory flat however much code is opened through `load`. */

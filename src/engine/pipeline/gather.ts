@@ -1,3 +1,4 @@
+import { CONFIG_FILE } from "../../config/config.js";
 import { isOwnSource, isTestPath, mayConfigure } from "../../core/base/file-kinds.js";
 import { reviveIgnored } from "../../core/ci/revive.js";
 import type { CiFacts } from "../../core/model/ci.js";
@@ -42,7 +43,7 @@ const NO_PRODUCT: Facts["product"] = {
 
 /** A runner's settings may lie among the tests, and may leave code out of coverage. */
 function isTestOrOurs(path: string): boolean {
-  return path === "crucible.json" || (isOwnSource(path) && isTestPath(path) && !mayConfigure(path));
+  return path === CONFIG_FILE || (isOwnSource(path) && isTestPath(path) && !mayConfigure(path));
 }
 
 const CI_KEY = "ci";

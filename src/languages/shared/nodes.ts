@@ -1,6 +1,6 @@
 import { lazy } from "../../core/base/memo.js";
 import { block, collection, operator } from "../../core/model/build.js";
-import type { Entry, FunctionNode, Loop, Node, OperatorName, Span } from "../../core/model/tree.js";
+import type { ClassNode, Entry, FunctionNode, Loop, Node, OperatorName, Span } from "../../core/model/tree.js";
 
 /** What the front ends share in lowering. Nodes of one kind are made in one place, so that they have one layout. */
 
@@ -32,6 +32,11 @@ export function deferredFunction({ start, end }: Span, signature: Signature, bod
   const node = Object.assign(new Deferred(body), { kind: "function", start, end, name, params, receiver });
   Object.defineProperty(node, "body", Deferred.BODY);
   return Object.assign(node, { returns, decorators, async, getter }) as object as FunctionNode;
+}
+
+export function classOf({ start, end }: Span, name: string, parts: Partial<ClassNode> = {}): ClassNode {
+  const { bases = [], members = [], fields, decorators } = parts;
+  return { kind: "class", start, end, name, bases, members, fields, decorators };
 }
 
 export function loopOf({ start, end }: Span, parts: Omit<Loop, "kind" | "start" | "end">): Loop {

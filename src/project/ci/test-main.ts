@@ -2,7 +2,8 @@ import { locator } from "../../core/base/lines.js";
 import { directoryOf } from "../../core/base/paths.js";
 import type { Leniency, TestMain } from "../../core/model/ci.js";
 import type { FileSummary } from "../../core/model/facts.js";
-import type { FunctionNode, Node } from "../../core/model/tree.js";
+import type { FunctionNode } from "../../core/model/tree.js";
+import { codeOf } from "../../languages/scan.js";
 import type { ProjectContext } from "../context.js";
 
 /** Reads the `TestMain` of each Go package that has a judged test. */
@@ -38,11 +39,10 @@ export async function findTestMains(
 const FIX: Leniency["fix"] = "End it with `os.Exit(m.Run())`, or call `m.Run()` and return.";
 
 function faultOf(main: FunctionNode, text: string, constrained: boolean): { at: number; how: string } | undefined {
-  const codeOf = ({ start, end }: Node): string =>
-    text.slice(start, end).replace(/"(\\.|[^"\\\n])*"|`[^`]*`|\/\/.*|\/\*[\s\S]*?\*\//g, '""');
+  const whole = codeOf(text, "go");
   const target = main.params[0]?.target;
   const name = target?.kind === "name" && target.name !== "_" ? target.name : "$none";
-  const statements = main.body.map((node) => ({ at: node.start, code: codeOf(node).trim() }));
+  const statements = main.body.map(({ start, end }) => ({ at: start, code: whole.slice(start, end).trim() }));
   const uses = new RegExp(`(?<![\\w.])${name.replace("$", "\\$")}\\b`);
   const first = statements.findIndex(({ code }) => uses.test(code));
   const leaves = statements.findIndex(({ code }) => /^(return|os\.Exit\(0\))$/.test(code));

@@ -1,5 +1,5 @@
 import { parse, TomlError } from "smol-toml";
-import { locator } from "../../core/base/lines.js";
+import { locator, withoutCommentLines } from "../../core/base/lines.js";
 import { type Document, type KeyPath, malformed, valueAt } from "./document.js";
 
 export function readToml(file: string, text: string): Document {
@@ -14,7 +14,7 @@ export function readToml(file: string, text: string): Document {
 
 /** The parser keeps no positions, so each key is looked for after the one before it, outside comments. */
 function offsetOf(text: string, data: unknown, path: KeyPath): number {
-  const code = text.replace(/^[ \t]*#.*$/gm, (comment) => " ".repeat(comment.length));
+  const code = withoutCommentLines(text);
   const value = valueAt(data, ...path);
   const keys = path.filter((key) => typeof key === "string");
   let offset = 0;

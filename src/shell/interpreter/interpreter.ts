@@ -128,7 +128,7 @@ function runStatement(shell: Shell, { command, background }: Statement): Status 
 }
 
 /** Under `-e`, a failure ends the shell here. */
-export function settle(shell: Shell, status: Status): Status {
+function settle(shell: Shell, status: Status): Status {
   if (!shell.errexit || shell.inCondition) return status;
   shell.fatal.push(...status);
   return [];

@@ -18,14 +18,14 @@ import { runConcurrently, runLerna, runNx, runScriptLists, runTurbo } from "../t
 import { runPackageManager } from "../tasks/package-managers.js";
 import { runPreCommit } from "../tasks/pre-commit.js";
 import { runTox } from "../tasks/tox.js";
-import { unwrap } from "../wrappers.js";
+import { SHELL, unwrap } from "../wrappers.js";
 import { runOpaque, runProgramFile, runUnnamed } from "./opaque.js";
 
 type Program = (call: Call, args: string[], name: string) => Status;
 
 /** Lazy, because these modules and this one import each other. */
 const programs = lazy((): [RegExp, Program][] => [
-  [/^(ba|da|z|k)?sh$/, runShell],
+  [SHELL, runShell],
   [/^(python|pypy|py)[\d.]*$/, runPython],
   [/^(node|tsx|ts-node|babel-node|vite-node|jiti|zx)$/, runNode],
   [/^(npm|pnpm|yarn|bun)$/, runPackageManager],

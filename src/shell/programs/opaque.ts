@@ -1,4 +1,5 @@
 import { isTestPath } from "../../core/base/file-kinds.js";
+import { withoutCommentLines } from "../../core/base/lines.js";
 import { defineSearch } from "../../core/base/lookups.js";
 import { baseName, directoryOf, isWithin, joinPath, languageOf } from "../../core/base/paths.js";
 import { isResolved } from "../../core/ci/words.js";
@@ -56,7 +57,7 @@ export const SPEAKS_OF_TESTS = /test(?<!latest|attest|@\S*)(?!bed|net|pypi|ing)|
 
 /** Whose tests that text seems to start: nobody's if the list is empty, and anyone's if there is none. */
 export function testsStartedBy(text: string): LanguageId[] | undefined {
-  const code = text.replace(/^[ \t]*(#|\/\/).*$|\binstall\b[^&;\n]*/gm, "");
+  const code = withoutCommentLines(text).replace(/\binstall\b[^&;\n]*/g, "");
   if (STARTS_ANYTHING.test(code)) return undefined;
   return STARTS_TESTS.filter(([, pattern]) => pattern.test(code)).map(([language]) => language);
 }

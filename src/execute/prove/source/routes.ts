@@ -1,3 +1,4 @@
+import { lineStartsOf } from "../../../core/base/lines.js";
 import { perObject } from "../../../core/base/memo.js";
 import type { Check, Test } from "../../../core/model/facts.js";
 import type { Route, Step } from "../../../core/model/prove.js";
@@ -33,7 +34,7 @@ const ENDED_BY_ERROR: Record<string, Step["gate"]> = {
 const lineStarts = perObject<ParsedFile, number[]>();
 
 function offsetOf(parsed: ParsedFile, { line, column }: Check["location"]): number {
-  const starts = lineStarts(parsed, ({ text }) => [0, ...[...text.matchAll(/\n/g)].map(({ index }) => index + 1)]);
+  const starts = lineStarts(parsed, ({ text }) => lineStartsOf(text));
   return (starts[line - 1] as number) + column - 1;
 }
 

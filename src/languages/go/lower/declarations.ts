@@ -1,6 +1,6 @@
 import * as build from "../../../core/model/build.js";
 import type { ClassNode, FunctionNode, Node, Parameter } from "../../../core/model/tree.js";
-import { functionOf, type Signature } from "../../shared/nodes.js";
+import { classOf, functionOf, type Signature } from "../../shared/nodes.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { lowerBinding } from "./assignments.js";
 import { lowerAll, lowerExpression } from "./expressions.js";
@@ -99,8 +99,8 @@ export function noteTypes(source: Source, node: Syntax): void {
   }
 }
 
-function lowerClass(source: Source, { start, end }: Syntax, name: string, type: Syntax): ClassNode {
-  const result: ClassNode = { kind: "class", start, end, name, bases: [], members: [] };
+function lowerClass(source: Source, spec: Syntax, name: string, type: Syntax): ClassNode {
+  const result = classOf(spec, name);
   if (type.type === "struct_type") {
     const fields = structFields(source, type);
     result.bases = fields.filter(({ embedded }) => embedded).map((base) => typeExpression(source, base.type));

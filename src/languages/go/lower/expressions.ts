@@ -7,7 +7,7 @@ import { lowerComposite } from "./composite.js";
 import { lowerFunction } from "./declarations.js";
 import { lowerNumber, unquote } from "./literals.js";
 import { plainName, type Source, textOf } from "./source.js";
-import { basicType, lowerPath, typeExpression } from "./types.js";
+import { basicType, typeExpression } from "./types.js";
 
 const UNARY: Record<string, OperatorName> = { "!": "not", "&": "reference", "*": "same", "+": "same" };
 
@@ -36,7 +36,7 @@ function lowerName(source: Source, node: Syntax): Node {
     case "iota":
       return build.literal(node, source.iota);
     default:
-      return lowerPath(source, node);
+      return build.name(node, textOf(source, node));
   }
 }
 
@@ -50,7 +50,6 @@ function lowerUnary(source: Source, node: Syntax): Node {
 
 export function lowerExpression(source: Source, node: Syntax): Node {
   switch (node.type) {
-    case "path":
     case "identifier":
     case "nil":
     case "true":

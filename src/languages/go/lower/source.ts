@@ -23,7 +23,5 @@ export function fieldsOf(node: Syntax, name: string): Syntax[] {
 
 /** The name, if the node is one with no selector. */
 export function plainName(source: Source, node: Syntax | undefined): string | undefined {
-  if (node?.type !== "identifier" && node?.type !== "type_identifier" && node?.type !== "path") return undefined;
-  const text = textOf(source, node);
-  return text.includes(".") ? undefined : text;
+  return node?.type === "identifier" || node?.type === "type_identifier" ? textOf(source, node) : undefined;
 }

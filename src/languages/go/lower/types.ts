@@ -20,20 +20,11 @@ export function basicType(name: string | undefined): TypeNote | undefined {
   return name === undefined ? undefined : BASIC.get(name);
 }
 
-/** `a.b.c` as members of a name. */
-export function lowerPath(source: Source, node: Span): Node {
-  const { start } = node;
-  const text = textOf(source, node);
-  let dot = text.indexOf(".");
-  if (dot < 0) return build.name(node, text);
-  let result: Node = build.name({ start, end: start + dot }, text.slice(0, dot));
-  while (dot < text.length) {
-    const from = dot + 1;
-    dot = text.indexOf(".", from);
-    if (dot < 0) dot = text.length;
-    result = build.member({ start, end: start + dot }, result, text.slice(from, dot).trim());
-  }
-  return result;
+/** A name, or `package.Name`. */
+function lowerPath(source: Source, node: Span): Node {
+  const [head = "", key] = textOf(source, node).split(".");
+  const first = build.name({ start: node.start, end: node.start + head.length }, head);
+  return key === undefined ? first : build.member(node, first, key.trim());
 }
 
 /** The type without pointers, parentheses and type arguments. */
@@ -43,7 +34,7 @@ export function bareType(type: Syntax): Syntax {
 }
 
 export function isNamed(type: Syntax): boolean {
-  return ["type_identifier", "qualified_type", "identifier", "path"].includes(type.type);
+  return ["type_identifier", "qualified_type", "identifier"].includes(type.type);
 }
 
 export function typeExpression(source: Source, type: Syntax): Node {

@@ -1,7 +1,7 @@
 import type * as Es from "oxc-parser";
 import { assign, boundNames, exit, literal, member, name, opaque } from "../../../core/model/build.js";
 import type { ClassNode, FunctionNode, Node, Parameter } from "../../../core/model/tree.js";
-import { functionOf } from "../../shared/nodes.js";
+import { classOf, functionOf } from "../../shared/nodes.js";
 import { type Context, isNamed, keyOf } from "./context.js";
 import { lowerExpression } from "./expressions.js";
 import { lowerPattern } from "./patterns.js";
@@ -95,14 +95,11 @@ export function lowerClass(context: Context, node: Es.Class): ClassNode {
       if (element.value) members.push({ key, value: lowerNamed(context, element.value, key) });
     } else members.push({ key, value: opaque(element) });
   }
-  return {
-    kind: "class",
-    start: node.start,
-    end: node.end,
-    name: node.id?.name ?? "",
-    bases: node.superClass ? [lowerExpression(context, node.superClass)] : [],
+  const bases = node.superClass ? [lowerExpression(context, node.superClass)] : [];
+  return classOf(node, node.id?.name ?? "", {
+    bases,
     members,
     fields,
     decorators: lowerDecorators(context, decorators),
-  };
+  });
 }

@@ -1,4 +1,5 @@
 import type { Assign, ClassNode, FunctionNode, Node } from "../../../core/model/tree.js";
+import { classOf } from "../../shared/nodes.js";
 
 /** The class and members in `Class.prototype.key = value` or `Class.prototype = { … }`. */
 function prototypeMembers(node: Node): [string, ClassNode["members"]] | undefined {
@@ -20,18 +21,8 @@ function setsField(node: Node): boolean {
 
 function asClass(definition: Assign, title: string): ClassNode {
   if (definition.value.kind !== "class") {
-    const { start, end } = definition.value;
     const members = [{ key: "constructor", value: definition.value }];
-    definition.value = {
-      kind: "class",
-      start,
-      end,
-      name: title,
-      bases: [],
-      members,
-      fields: [],
-      decorators: undefined,
-    };
+    definition.value = classOf(definition.value, title, { members, fields: [] });
   }
   return definition.value;
 }

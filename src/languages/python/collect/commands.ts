@@ -1,3 +1,4 @@
+import { withoutCommentLines } from "../../../core/base/lines.js";
 import { lazy } from "../../../core/base/memo.js";
 import { directoryOf, joinPath } from "../../../core/base/paths.js";
 import { isResolved } from "../../../core/ci/words.js";
@@ -38,7 +39,7 @@ function isCustom({ program, given }: Run): boolean {
 }
 
 export function openCommands(snapshot: Snapshot): Commands {
-  const textOf = (file: string): string => (snapshot.read(file) ?? "").replace(/^[ \t]*#.*$/gm, "");
+  const textOf = (file: string): string => withoutCommentLines(snapshot.read(file) ?? "");
   const mention = (pattern: RegExp): boolean => scriptFiles(snapshot).some((file) => pattern.test(textOf(file)));
   const runs = lazy(() => readStarts(snapshot).flatMap(runsOf));
 

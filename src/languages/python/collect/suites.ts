@@ -3,6 +3,7 @@ import { addTo } from "../../../core/base/order.js";
 import { importOf, member, opaque } from "../../../core/model/build.js";
 import type { Uncollected } from "../../../core/model/facts.js";
 import type { ClassNode, Module, Node } from "../../../core/model/tree.js";
+import { classOf } from "../../shared/nodes.js";
 import { matchesName, mentions } from "../config/patterns.js";
 import { type Binding, isConstant, lastName, membersOf } from "../lower/nodes.js";
 import { specifierFor } from "../resolve/imports.js";
@@ -142,7 +143,7 @@ export function ownerOf([first, ...others]: [Suite, ...Suite[]]): Node {
     );
   if (varying.length === 0) return owner;
   const members = [...new Set(varying.map(({ key }) => key))].map((key) => ({ key, value: opaque(node) }));
-  return { kind: "class", start: node.start, end: node.end, name: node.name, bases: [owner], members };
+  return classOf(node, node.name, { bases: [owner], members });
 }
 
 function isData(node: Node): boolean {

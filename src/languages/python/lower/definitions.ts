@@ -1,7 +1,7 @@
 import { withinLimits } from "../../../core/base/errors.js";
 import { exit, name, opaque } from "../../../core/model/build.js";
 import type { ClassNode, FunctionNode, Node, Parameter, TypeNote } from "../../../core/model/tree.js";
-import { deferredFunction, functionOf, type Signature } from "../../shared/nodes.js";
+import { classOf, deferredFunction, functionOf, type Signature } from "../../shared/nodes.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { typeNote } from "./annotations.js";
 import { type Context, TEST_INSTANCE, textOf } from "./context.js";
@@ -91,19 +91,9 @@ export function lowerClass(context: Context, node: Syntax, decorators: Node[] | 
       classScope.set(key, value);
     }
   }
-  const { start, end } = node;
   const title = textOf(context, field(node, "name") ?? node);
   const bases = lowerBases(context, node);
-  return {
-    kind: "class",
-    start,
-    end,
-    name: title,
-    bases,
-    members,
-    fields,
-    decorators: withMetaclass(context, node, decorators),
-  };
+  return classOf(node, title, { bases, members, fields, decorators: withMetaclass(context, node, decorators) });
 }
 
 /** A definition that adds to the one of the same name, and does not replace it. */

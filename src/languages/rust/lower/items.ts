@@ -1,6 +1,6 @@
 import { assign, emptyModule, importOf, member, name, opaque } from "../../../core/model/build.js";
 import type { ClassNode, FunctionNode, Module, Node, Span } from "../../../core/model/tree.js";
-import { functionOf } from "../../shared/nodes.js";
+import { classOf, functionOf } from "../../shared/nodes.js";
 import { field, type Syntax } from "../../tree-sitter/syntax.js";
 import { TEST_ANNEX } from "../resolve/crates.js";
 import { type Attribute, attributesWithin, isTestAttribute, named } from "../scan/attributes.js";
@@ -211,7 +211,7 @@ function lowerClass(outer: Scope, node: Syntax, attributes: Attribute[]): ClassN
     );
   const members = node.type === "trait_item" ? lowerMembers(scope, node, word) : [];
   const decorators = isSupport(scope) ? ownMacrosOn(scope, attributes) : [];
-  return { kind: "class", start: node.start, end: node.end, name: word, bases: [], members, fields, decorators };
+  return classOf(node, word, { members, fields, decorators });
 }
 
 /** What a macro is when it is not written out where it is used: production code, or a helper that we cannot follow. */
