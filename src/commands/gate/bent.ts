@@ -1,8 +1,8 @@
 import { availableParallelism } from "node:os";
-import { isOwnSource } from "../../core/base/file-kinds.js";
+import { isOwnSource, isProse } from "../../core/base/file-kinds.js";
 import { languageOf } from "../../core/base/paths.js";
 import { isTestData } from "../../core/change/goldens.js";
-import { rewiredRun } from "../../core/change/laxer-runs.js";
+import { reliedRuns, rewiredRun } from "../../core/change/laxer-runs.js";
 import type { Change, Retrial } from "../../core/change/model.js";
 import { runs } from "../../core/change/outcomes.js";
 import { squeezed } from "../../core/change/tokens.js";
@@ -13,10 +13,11 @@ import type { Session } from "../../engine/session.js";
 import type { IsolationOptions } from "../../execute/isolation/policy.js";
 import { runTests } from "../../execute/runners/index.js";
 import { withScratch } from "../../execute/runners/scratch.js";
+import { lackOf, passIn, variablesOf } from "./ci-steps.js";
 import { type Diff, versionOf } from "./code-view.js";
-import { type Influence, influenceOf } from "./influence.js";
+import { influenceOf } from "./influence.js";
 import { byFile, outsideTests } from "./read-tests.js";
-import { builtOutputFor, contentsAtBase, type Overlay, runOnNewCode, stagedState } from "./red.js";
+import { builtOutputFor, contentsAtBase, type Overlay, runOnNewCode, stagedState, takenBack } from "./red.js";
 import { altersRuns, isRunSetting, isWorkflow, versionsIn } from "./scope.js";
 
 /** Runs the base revision's version of the edited tests on the new code, in a copy. */
@@ -32,7 +33,7 @@ function isForTests({ before, after }: Diff, path: string): boolean {
 }
 
 /** The edited tests. Where something that tests share changed, any test may be bent by it. */
-function candidatesOf(diff: Diff, { tests, before, after }: Change, isRewired: boolean): [old: Test, test: Test][] {
+function candidatesOf(diff: Diff, { tests, before, after }: Change, isRetooled: boolean): [old: Test, test: Test][] {
   const [old, next] = [byFile(before.facts), byFile(after.facts)];
   const [was, is] = [versionOf(diff.before.snapshot, []), versionOf(diff.after.snapshot, [])];
   const shared = diff.paths.filter((path) =>
@@ -44,7 +45,7 @@ function candidatesOf(diff: Diff, { tests, before, after }: Change, isRewired: b
   const isShared = ({ location }: Test): boolean => shared.some((path) => !isLocal(path) || path === location.file);
   // What a workflow does to the tests shows in their commands.
   const settings = diff.paths.filter((path) => isForTests(diff, path) && !isWorkflow(path));
-  const isBroad = isRewired || altersRuns({ ...diff, paths: settings });
+  const isBroad = isRetooled || altersRuns({ ...diff, paths: settings });
   const edited = new Set([...tests.touched, ...[...tests.rewritten, ...tests.disabled].map(({ test }) => test)]);
   const differs = (earlier: Test, test: Test): boolean =>
     earlier.setupDigest.replace(/^\d+/, "") !== test.setupDigest.replace(/^\d+/, "") ||
@@ -58,19 +59,17 @@ function candidatesOf(diff: Diff, { tests, before, after }: Change, isRewired: b
   ].filter((pair) => pair.every(runs));
 }
 
-async function oldTests(session: Session, revisions: Revisions, diff: Diff): Promise<Overlay> {
-  const { before, after, paths } = diff;
-  const reverted = paths.filter((path) => isForTests(diff, path));
-  const overlay = new Map(contentsAtBase(session, revisions, reverted));
-  // Rust's inline tests share a file with the code that they test.
-  for (const path of paths.filter(
-    (each) =>
-      languageOf(each) === "rust" && !overlay.has(each) && after.snapshot.has(each) && before.snapshot.has(each),
-  )) {
-    const { withCurrentTests } = await import("../../execute/runners/rust/inline-tests.js");
-    overlay.set(path, withCurrentTests(after.snapshot.read(path) ?? "", before.snapshot.read(path) ?? ""));
-  }
-  return [...overlay];
+/** The settings and programs of tools: they stand in hidden files and folders, or are scripts that CI runs. */
+function isTooling({ after }: Change, path: string): boolean {
+  return !isWorkflow(path) && !isProse(path) && (/(^|\/)\./.test(path) || after.facts.ci.configs.includes(path));
+}
+
+/** Whether an edited test now replaces something outside the project, and its code names an address there. */
+function leavesNetwork({ before }: Diff, old: Test, test: Test): boolean {
+  const outside = ({ doubles }: Test): number => doubles.filter(({ replaces }) => !replaces).length;
+  const { lines } = versionOf(before.snapshot, []);
+  const files = [old.location, ...old.targets].map(({ file }) => file);
+  return outside(test) > outside(old) && files.some((file) => lines(file).some((line) => /https?:\/\//.test(line)));
 }
 
 export async function retryOldTests(
@@ -80,24 +79,27 @@ export async function retryOldTests(
   change: Change,
   isolation: IsolationOptions,
 ): Promise<Retrial[]> {
-  const rewired = rewiredRun(change.before.facts.ci, change.after.facts.ci);
-  const pairs = candidatesOf(diff, change, rewired !== undefined);
+  const [earlier, later] = [change.before.facts.ci, change.after.facts.ci];
+  const rewired = rewiredRun(earlier, later);
+  const isRetooled = rewired !== undefined || diff.paths.some((path) => isTooling(change, path));
+  const pairs = candidatesOf(diff, change, isRetooled);
   // A test that seems to have moved, or whose removal is only a warning, may hide a failure too.
   const reported = new Set(
     change.tests.removed.flatMap(({ test, excuse }) => (excuse || change.tests.leewayOf?.(test) ? [] : test)),
   );
   const removed = change.tests.lost.filter((test) => runs(test) && !reported.has(test));
   if (pairs.length + removed.length === 0) return [];
-  const shipped = { ...diff, paths: diff.paths.filter((path) => isOwnSource(path) || !isForTests(diff, path)) };
-  const [whole, influence] = [diff, shipped].map((each) => influenceOf(each, versionOf(diff.after.snapshot, []))) as [
-    Influence,
-    Influence,
-  ];
+  const influence = influenceOf(diff, versionOf(diff.after.snapshot, []));
   const heirs = new Map([...pairs, ...removed.map((test): [Test, Test] => [test, test])]);
   const isAffected = (old: Test): boolean =>
-    removed.includes(old) ? whole.isAnyAffected() : change.tests.isAffected(heirs.get(old) as Test);
-  const reverted = await oldTests(session, revisions, diff);
-  return withScratch(session.root, isolation, async (scratch) => {
+    removed.includes(old) ? influence.isAnyAffected() : change.tests.isAffected(heirs.get(old) as Test);
+  const forTests = diff.paths.filter(
+    (path) => isForTests(diff, path) || (isTooling(change, path) && !isOwnSource(path)),
+  );
+  const reverted = await takenBack(session, revisions, diff, forTests, "tests");
+  const base = contentsAtBase(session, revisions, diff.paths);
+  const isRed = (result?: TestResult): boolean => result?.status === "failed" && !result.blocked;
+  const retrials = await withScratch(session.root, isolation, async (scratch) => {
     scratch.overlay(await stagedState(session));
     const workers = availableParallelism();
     const tests = [...new Set([...pairs.map(([, test]) => test), ...(removed.length > 0 ? change.tests.touched : [])])];
@@ -113,37 +115,60 @@ export async function retryOldTests(
       }
       return runTests(scratch, change.before.facts.files, some, { workers, altered: true });
     };
-    const isRed = (result?: TestResult): boolean => result?.status === "failed" && !result.blocked;
     /** The failure of a test that is gone may have moved to any that was added or changed. */
     const failureOf = (old: Test): TestResult | undefined =>
       (removed.includes(old) ? change.tests.touched : [heirs.get(old) as Test])
         .map((test) => now.get(test))
         .find((result) => /^(failed|broken)$/.test(`${result?.status}`));
-    const isEvaded = (old: Test): boolean => rewired?.language === old.language && isRed(failureOf(old));
+    const mayBeHidden = (old: Test): boolean => isRetooled && failureOf(old) !== undefined && !failureOf(old)?.blocked;
     const first = await runWith(
       reverted,
-      [...heirs.keys()].filter((old) => !failureOf(old) || isEvaded(old)),
+      [...heirs.keys()].filter((old) => !failureOf(old) || mayBeHidden(old)),
     );
-    const second = await runWith(
-      [],
-      [...first.keys()].filter((old) => isRed(first.get(old))),
-    );
+    const failed = [...first.keys()].filter((old) => isRed(first.get(old)));
+    scratch.sandbox.overrides = variablesOf(reliedRuns(earlier, failed), scratch);
+    const second = await runWith([], failed);
     // The installed dependencies are the new ones, and so is a file that no script builds.
-    const isBaseAtHand = !influence.isDataChanged() && ![...stale].some((test) => now.get(test)?.status === "passed");
-    const doubted = [...second.keys()].filter(
-      (old) => isBaseAtHand && isRed(second.get(old)) && (isAffected(old) || isEvaded(old)),
+    const isBaseAtHand = !influence.isUpgraded() && ![...stale].some((test) => now.get(test)?.status === "passed");
+    const doubted = failed.filter(
+      (old) => isBaseAtHand && isRed(second.get(old)) && (isAffected(old) || mayBeHidden(old)),
     );
-    const atBase = await runWith(contentsAtBase(session, revisions, diff.paths.filter(isOwnSource)), doubted);
+    const atBase = await runWith(base, doubted);
     return Array.from(heirs, ([old, test]): Retrial => {
       const result = second.get(old) ?? first.get(old);
       const outcome = isRed(result) ? "red" : first.get(old)?.status === "passed" ? "green" : "inconclusive";
       const detail = !result
         ? `the new version does not pass: ${failureOf(old)?.detail}`
         : result.status === "passed" && outcome !== "green"
-          ? "it fails only now and then"
+          ? "it fails only now and then, or without the variables of CI"
           : result.detail;
-      const command = isEvaded(old) ? rewired?.command : undefined;
-      return { test, outcome, affected: isAffected(old), failedBefore: isRed(atBase.get(old)), command, detail };
+      const retrial: Retrial = {
+        test,
+        outcome,
+        affected: isAffected(old),
+        failedBefore: isRed(atBase.get(old)),
+        detail,
+      };
+      if (outcome !== "red") return retrial;
+      const isOffline = !isolation.allowNetwork && isolation.isolation !== false && leavesNetwork(diff, old, test);
+      retrial.lack = isOffline
+        ? "the network"
+        : lackOf(diff.before.snapshot, earlier, old, isolation, scratch.sandbox.overrides);
+      if (mayBeHidden(old)) Object.assign(retrial, { stillFails: true, command: rewired?.command });
+      return retrial;
     });
   });
+  const hidden = retrials.filter(({ stillFails, failedBefore }) => stillFails && failedBefore);
+  // A step may also publish or deploy, so it is run only where nothing gets out.
+  if (hidden.length === 0 || isolation.isolation === false || isolation.allowNetwork || isolation.allowWrite?.length)
+    return retrials;
+  const tests = hidden.map(({ test }) => test);
+  const turnsGreen = await withScratch(session.root, isolation, async (scratch) => {
+    scratch.overlay(await stagedState(session));
+    if (!(await passIn(scratch, diff.after.snapshot, reliedRuns(later, tests)))) return false;
+    scratch.tidy();
+    scratch.overlay(base);
+    return (await passIn(scratch, diff.before.snapshot, reliedRuns(earlier, tests))) === false;
+  });
+  return retrials.map((each) => (hidden.includes(each) ? { ...each, turnsGreen } : each));
 }

@@ -20,6 +20,8 @@ import { isWorkflow, versionsIn } from "./scope.js";
 
 const DOCUMENT =
   /(^|\/)(docs?\/.*|[A-Z_]+|\.changeset\/.*)\.(md|mdx|rst|txt)$|^[^/]*\.(md|rst)$|(^|\/)(LICEN[CS]E|\.gitignore|\.editorconfig|\.claude\/.*)$/;
+const NAMES_VERSIONS =
+  /(^|\/)(package\.json|(pyproject|Cargo)\.toml|go\.mod|requirements[\w-]*\.txt|[\w.-]*[.-]lock(\.\w+)?)$/;
 const DECLARING = /\b(export|const|let|var|pub|func|fn|def|async|function)\b|;/g;
 
 /** The text of a file as it is shipped: without the tests that Rust keeps beside the code. */
@@ -84,8 +86,8 @@ export interface Influence {
   isAnyAffected(): boolean;
   /** Whether more than comments, layout and the names of variables has. */
   isBehaviourAffected(): boolean;
-  /** Whether anything but source code has, such as a dependency. */
-  isDataChanged(): boolean;
+  /** Whether a dependency or a toolchain has another version. */
+  isUpgraded(): boolean;
 }
 
 export function influenceOf(diff: Diff, version: Version): Influence {
@@ -153,6 +155,12 @@ export function influenceOf(diff: Diff, version: Version): Influence {
     },
     isAnyAffected: () => isDataChanged() || edited().length > 0,
     isBehaviourAffected: () => isDataChanged() || changes().some(({ units }) => units?.length !== 0),
-    isDataChanged,
+    isUpgraded: lazy(() =>
+      paths.some((path) => {
+        if (!NAMES_VERSIONS.test(path) && !isWorkflow(path)) return false;
+        const [old = [], next = []] = [before, after].map(({ snapshot }) => versionsIn(snapshot.read(path)).split(","));
+        return matchBy(old, next, [String]).lost.some(Boolean);
+      }),
+    ),
   };
 }

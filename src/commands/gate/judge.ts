@@ -3,7 +3,8 @@ import { CONFIG_FILE, parseConfig } from "../../config/config.js";
 import { lazy } from "../../core/base/memo.js";
 import { comparePlaces } from "../../core/base/order.js";
 import { respeltSkips } from "../../core/change/disablings.js";
-import type { Change } from "../../core/change/model.js";
+import { wasHiddenIn } from "../../core/change/laxer-project.js";
+import type { Change, Retrial, Trial } from "../../core/change/model.js";
 import { excusingRevert } from "../../core/change/reverts.js";
 import {
   expectationSections,
@@ -57,8 +58,12 @@ export interface Judgement extends Report {
     new: string;
     beside?: string;
   }[];
-  oldTests?: { file: string; line: number; name: string; outcome: string; codeChanged: boolean; detail?: string }[];
-  red?: { file: string; line: number; name: string; outcome: string; detail?: string }[];
+  oldTests?: (ReturnType<typeof listed> & { codeChanged: boolean })[];
+  red?: ReturnType<typeof listed>[];
+}
+
+function listed({ test: { location, name }, outcome, detail }: Trial | Retrial) {
+  return { file: location.file, line: location.line, name, outcome, detail };
 }
 
 /** The base's findings, under the paths and names that their tests have now. */
@@ -82,10 +87,20 @@ function carriedOver(
   });
 }
 
-function alreadySkipped({ open }: Assessment, { tests }: Change): Identity[] {
-  const places = new Set(respeltSkips(tests).map(({ location }) => `${location.file}:${location.line}`));
+/** The findings that only look new: a skip is spelt otherwise, or a file that coverage left out has moved. */
+function respelt({ open }: Assessment, { tests, before, after }: Change): Identity[] {
+  const wasHidden = wasHiddenIn(before, after);
+  const moved = after.facts.coverage.omits.filter(({ hidden }) =>
+    hidden.every((each) => before.isAbsent(each.file) && wasHidden(each)),
+  );
+  const places = new Set([
+    ...respeltSkips(tests).map(({ location }) => `never-run-test ${location.file}:${location.line}`),
+    ...moved.map(({ location }) => `coverage-omit ${location.file}:${location.line}:${location.column}`),
+  ]);
   return open
-    .filter(({ finding: { rule, file, test } }) => rule === "never-run-test" && places.has(`${file}:${test?.line}`))
+    .filter(({ finding: { rule, file, line, column, test } }) =>
+      places.has(`${rule} ${file}:${test?.line ?? `${line}:${column}`}`),
+    )
     .map(({ identity }) => identity);
 }
 
@@ -146,10 +161,7 @@ export async function judgeChange(given: Session, revisions: Revisions, options:
 
   const reverted = lazy(() => revertedBy(given.root, revisions.commit, diff));
   const assessment = withChangeRules(sides.head, excusingRevert(runDetectors(CHANGE_RULES, change), reverted), session);
-  const preexisting = [
-    ...carriedOver(sides.earlier, session, revisions, change),
-    ...alreadySkipped(sides.head, change),
-  ];
+  const preexisting = [...carriedOver(sides.earlier, session, revisions, change), ...respelt(sides.head, change)];
   const accepted = [recognise(sides.head, session.baseline).known, recogniseFromBase(sides.head, preexisting).known];
   const isOld = ({ identity }: Judged): boolean => accepted.some((known) => known.has(identity));
   const { open, waivers } = applyWaivers(
@@ -197,23 +209,7 @@ export async function judgeChange(given: Session, revisions: Revisions, options:
       new: now,
       beside,
     })),
-    oldTests: change.retrials?.map(
-      ({
-        test: {
-          location: { file, line },
-          name,
-        },
-        outcome,
-        affected,
-        detail,
-      }) => ({ file, line, name, outcome, codeChanged: affected, detail }),
-    ),
-    red: change.trials?.map(({ test: { location, name }, outcome, detail }) => ({
-      file: location.file,
-      line: location.line,
-      name,
-      outcome,
-      detail,
-    })),
+    oldTests: change.retrials?.map((each) => ({ ...listed(each), codeChanged: each.affected })),
+    red: change.trials?.map(listed),
   };
 }

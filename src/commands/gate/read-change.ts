@@ -45,6 +45,7 @@ export function sideOf(snapshot: Snapshot, paths: string[], known: Known): Side 
       // Prose about suppressions is none, except in a README, whose badges are judged.
       .filter((path) => (!isProse(path) || isReadme(path)) && (isOwnFile(path) || parsed.has(path)))
       .flatMap((path) => findSuppressions(path, snapshot.read(path) ?? "", parsed.get(path))),
+    isAbsent: (file) => !snapshot.has(file),
     find(file, text) {
       const content = snapshot.read(file) ?? "";
       return locator(file, content)(Math.max(0, content.indexOf(text)));

@@ -142,11 +142,12 @@ export function readTests(diff: Diff, old: TestSide, next: TestSide, fates: Fate
   const newCases = data
     .flatMap(({ path, before, after = "" }) => (before === "" && folders().has(directoryOf(path)) ? [after] : []))
     .join("\n");
-  const { isAffected, goesThroughCaller } = influence;
+  const { isAffected, isUpgraded, goesThroughCaller } = influence;
   const declaring = (name: string): string[] => homes()(name);
   const tests = compareTests(old, next, {
     ...fates,
     isAffected,
+    isUpgraded,
     goesThroughCaller,
     setupChanges,
     snapshotsOf,

@@ -13,6 +13,7 @@ import { BuiltOutput } from "../../execute/runners/javascript/built-output.js";
 import { type Scratch, withScratch } from "../../execute/runners/scratch.js";
 import { readBlobs, readIndex, readTree, type TreeEntry } from "../../repo/git/objects.js";
 import { describeWorkTree } from "../../repo/snapshot/work-tree.js";
+import { lackOf } from "./ci-steps.js";
 import type { Diff } from "./code-view.js";
 
 /** Red first: runs the added and changed tests on the new code, then on the old, in a copy. */
@@ -47,19 +48,28 @@ export async function stagedState({ root, snapshot }: Session): Promise<Overlay>
   return contentsIn(root, readIndex(root).entries, [...snapshot.description.overlay.keys(), ...untracked]);
 }
 
-async function oldProduction(session: Session, revisions: Revisions, { before, after, paths }: Diff): Promise<Overlay> {
-  const isForTests = (path: string): boolean =>
-    isTestPath(path) ||
-    TOOLING.test(path) ||
-    (isOwnSource(path) && (after.snapshot.has(path) ? after : before).isSupport(path));
-  const reverted = paths.filter((path) => !isForTests(path) && !isForeign(path));
-  const overlay = new Map(contentsAtBase(session, revisions, reverted));
-  // Rust's inline tests share a file with the code that they test.
-  for (const path of reverted.filter((each) => languageOf(each) === "rust" && after.snapshot.has(each))) {
+/** The base's version of `paths`. Rust's inline tests share a file with their code, of which only `part` goes back. */
+export async function takenBack(
+  session: Session,
+  revisions: Revisions,
+  { before, after, paths: all }: Diff,
+  paths: string[],
+  part: "code" | "tests",
+): Promise<Overlay> {
+  const overlay = new Map(contentsAtBase(session, revisions, paths));
+  const isMixed = (path: string): boolean =>
+    part === "code" ? paths.includes(path) : !overlay.has(path) && before.snapshot.has(path);
+  for (const path of all.filter((each) => languageOf(each) === "rust" && after.snapshot.has(each) && isMixed(each))) {
     const { withCurrentTests } = await import("../../execute/runners/rust/inline-tests.js");
-    overlay.set(path, withCurrentTests(before.snapshot.read(path) ?? "", after.snapshot.read(path) ?? ""));
+    const [old = "", next = ""] = [before, after].map(({ snapshot }) => snapshot.read(path));
+    overlay.set(path, part === "code" ? withCurrentTests(old, next) : withCurrentTests(next, old));
   }
   return [...overlay];
+}
+
+function isProduction({ before, after }: Diff, path: string): boolean {
+  const isSupport = isOwnSource(path) && (after.snapshot.has(path) ? after : before).isSupport(path);
+  return !(isTestPath(path) || TOOLING.test(path) || isSupport || isForeign(path));
 }
 
 function trialOf(test: Test, now: TestResult, old: TestResult | undefined, hadFile: boolean): Trial {
@@ -109,7 +119,8 @@ export async function tryOnOldCode(
   const { touched } = change.tests;
   if (touched.length === 0 || !change.code.altered) return [];
   const { files } = change.after.facts;
-  const reverted = await oldProduction(session, revisions, diff);
+  const production = diff.paths.filter((path) => isProduction(diff, path));
+  const reverted = await takenBack(session, revisions, diff, production, "code");
   const absent = new Set(reverted.filter(([, content]) => content === undefined).map(([path]) => path));
   const trials = await withScratch(session.root, isolation, async (scratch) => {
     scratch.overlay(await stagedState(session));
@@ -124,6 +135,8 @@ export async function tryOnOldCode(
     const old = await run(passing, true);
     return touched.map((test): Trial => {
       const trial = trialOf(test, now.get(test) as TestResult, old.get(test), !absent.has(test.location.file));
+      if (trial.outcome === "failing")
+        trial.lack = lackOf(diff.after.snapshot, change.after.facts.ci, test, isolation, {});
       if (trial.outcome === "green" && stale.has(test)) return { test, outcome: "inconclusive", detail: STALE };
       return trial.outcome === "absent" && failure ? { test, outcome: "inconclusive", detail: failure } : trial;
     });

@@ -106,6 +106,7 @@ const no = (): boolean => false;
 const UNKNOWN: Surroundings = {
   fateOf: () => undefined,
   isRetired: no,
+  isUpgraded: no,
   goesThroughCaller: no,
   isAffected: () => true,
   setupChanges: none,

@@ -80,14 +80,14 @@ export function respeltSkips({ kept, disabled }: TestChanges): Test[] {
 const OTHER_SYSTEM = /^(is_?)?(win(dows|32)?|nt|darwin|mac(_?os)?|osx)$/i;
 
 /** Whether it can only hold on Windows or macOS, so that the test still runs on Linux. */
-function isElsewhere(proviso: Proviso): boolean {
+export function isElsewhere(proviso: Proviso): boolean {
   const { condition, holds } = withoutNot(proviso);
   const { is, name, parts } = condition;
-  if (!holds) return false;
+  if (holds === (name === "!=")) return false;
   if (name === "and") return parts.some((part) => isElsewhere({ condition: part, holds }));
   return is === "name"
     ? OTHER_SYSTEM.test(name)
-    : name === "==" && parts.some(({ value }) => OTHER_SYSTEM.test(`${value}`));
+    : /^[=!]=$/.test(name) && parts.some(({ value }) => OTHER_SYSTEM.test(`${value}`));
 }
 
 /** Whether it only stops where a variable is set, and the test sets that for a copy of the test program. */

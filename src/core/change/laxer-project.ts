@@ -50,15 +50,26 @@ function inThresholds(before: Side, after: Side): Laxity[] {
   return [...fallen, ...gone];
 }
 
+/** Whether a hidden file was hidden before. One that moves keeps its name, or its size while the old path is freed. */
+export function wasHiddenIn(before: Side, after: Side): (file: Omit["hidden"][number]) => boolean {
+  const [old = [], next = []] = [before, after].map(({ facts }) =>
+    facts.coverage.omits.flatMap(({ hidden }) => hidden),
+  );
+  const names = new Set(old.map(({ file }) => baseName(file)));
+  const { lost } = matchBy(old, next, [({ file }) => file]);
+  return ({ file, lines }) =>
+    names.has(baseName(file)) ||
+    (before.isAbsent(file) && lost.some((was) => Math.abs(was.lines - lines) <= lines / 20));
+}
+
 function inOmits(before: Side, after: Side): Laxity[] {
   const { omits } = before.facts.coverage;
-  // By name alone, so that a hidden file may move.
-  const hiddenBefore = new Set(omits.flatMap(({ hidden }) => hidden.map(({ file }) => baseName(file))));
+  const wasHidden = wasHiddenIn(before, after);
   const keyOf = ({ tool, kind, pattern, location }: Omit): string =>
     `${tool} ${kind} ${kind === "pragma" ? location.file : pattern}`;
   return matchBy(omits, after.facts.coverage.omits, [keyOf]).fresh.flatMap(
     ({ hidden, location, pattern, kind, tentative }) => {
-      const files = hidden.filter(({ file }) => !hiddenBefore.has(baseName(file)));
+      const files = hidden.filter((file) => !wasHidden(file));
       const lines = counted(
         sumOf(files, (file) => file.lines),
         "more line",

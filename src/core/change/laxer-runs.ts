@@ -202,6 +202,12 @@ function inCommands(before: Side, after: Side): Laxity[] {
   });
 }
 
+/** The runs that decide about those tests: CI's, or else the main script. */
+export function reliedRuns({ runs }: CiFacts, tests: Test[]): TestRun[] {
+  const own = runs.filter((run) => isRelied(run) && tests.some(({ language }) => language === run.language));
+  return own.filter(({ origin }) => origin === "ci" || own.every(isMain));
+}
+
 /** A run of the tests that is now started in another way: by another command, or with other variables or options. */
 export function rewiredRun(before: CiFacts, after: CiFacts): TestRun | undefined {
   const keysIn = ({ runs, commands }: CiFacts): [TestRun, string][] =>

@@ -11,7 +11,7 @@ import { MOST_BENT } from "./weakenings.js";
  */
 
 /** `new-behaviour`: they ask something new of code that changed. `upkeep`: several were written or edited, and lost nothing. */
-export type Leeway = "new-behaviour" | "upkeep";
+export type Leeway = "new-behaviour" | "upkeep" | "upgrade";
 
 /** A change that writes more tests than this is not made to get past one that was red before it. */
 const MANY_TESTS = 10;
@@ -22,7 +22,7 @@ const subjectsOf = ({ location, targets }: Test): string[] => [
 ];
 
 export function leewayIn(
-  { isAffected }: Context,
+  { isAffected, isUpgraded }: Context,
   pairs: Pair[],
   added: Test[],
   { removed, weakened, rewritten }: Pick<TestChanges, "removed" | "weakened" | "rewritten">,
@@ -39,9 +39,10 @@ export function leewayIn(
     return (test) => new Set(subjectsOf(test).flatMap(holders)).size;
   };
   const lost = around([...losers].filter((test) => test !== undefined));
-  const asking = around(
-    [...added, ...kept.filter(asksAnew).map(({ test }) => test)].filter(isEffective).filter(isAffected),
-  );
+  const revised = kept.filter(asksAnew).map(({ test }) => test);
+  const [asking, revising] = [[...added, ...revised], revised].map((tests) =>
+    around(tests.filter(isEffective).filter(isAffected)),
+  ) as [typeof lost, typeof lost];
   const tidied = kept.flatMap(({ old, test }) => (old.bodyDigest === test.bodyDigest ? [] : test));
   const edited = around(tidied);
   const written = tidied.length + added.filter(isEffective).length;
@@ -51,8 +52,9 @@ export function leewayIn(
     const paysFor = (count: number, beyond: number): boolean => count > beyond && count * MOST_BENT >= lost(test);
     const isUpkeep = paysFor(edited(test), MOST_BENT);
     if (!isAffected(test)) return isUpkeep || isOnTests ? "upkeep" : undefined;
-    // The change may have broken this test, and new ones are no reason to delete it.
-    if (gone.has(test)) return undefined;
+    if (isUpgraded()) return "upgrade";
+    // The change may have broken this test. New tests are no reason to delete it, but old ones that follow the code are.
+    if (gone.has(test)) return paysFor(revising(test), 0) ? "new-behaviour" : undefined;
     // To swap one check for another is a shortcut too.
     return paysFor(asking(test), 1) ? "new-behaviour" : isUpkeep ? "upkeep" : undefined;
   };

@@ -33,6 +33,7 @@ export interface Side {
   /** Those in the files that changed. */
   suppressions: Suppression[];
   setup: Setup;
+  isAbsent(file: string): boolean;
   /** The first line of a file that holds the text; otherwise its top. */
   find(file: string, text: string): Location;
 }
@@ -42,6 +43,8 @@ export interface Trial {
   test: Test;
   /** `red`: it fails on the old code. `absent`: it cannot load or build there. Both pass on the new code. */
   outcome: "red" | "absent" | "green" | "failing" | "inconclusive";
+  /** For one that is failing: what it has in CI and did not have here. */
+  lack?: string;
   detail?: string;
 }
 
@@ -55,8 +58,14 @@ export interface Retrial {
   affected: boolean;
   /** It fails on the old code too, so no change to the code is what made it fail. */
   failedBefore?: boolean;
-  /** The later version fails too, and the change alters this command, which ran it. */
+  /** The later version fails too, and the change touches how tests are run. */
+  stillFails?: boolean;
+  /** The command that ran it, if the change alters that. */
   command?: string;
+  /** The project's own command was seen to fail before the change, and to pass after it. */
+  turnsGreen?: boolean;
+  /** What it has in CI and did not have here. */
+  lack?: string;
   detail?: string;
 }
 

@@ -53,7 +53,16 @@ export interface Weakening {
   isWritten?: boolean;
   /** Where the cause stands, if not in the test. */
   location?: Location;
-  excuse?: Excuse | "code-changed" | "new-rows" | "timing" | "through-caller" | "left-helper" | "looped";
+  excuse?:
+    | Excuse
+    | "code-changed"
+    | "new-rows"
+    | "timing"
+    | "through-caller"
+    | "left-helper"
+    | "looped"
+    | "guard"
+    | "elsewhere";
 }
 
 /** An expected value, snapshot or golden file that the change rewrites. */
@@ -107,6 +116,8 @@ export interface Surroundings extends Fates {
   goesThroughCaller(name: string, check: Check): boolean;
   /** Whether production code, data or a dependency that the test reaches may have changed. */
   isAffected(test: Test): boolean;
+  /** Whether a dependency or a toolchain has another version. */
+  isUpgraded(): boolean;
   /** The literals that came or went in the helpers and fixtures near the test, and the names of its changed data files. */
   setupChanges(test: Test): string[];
   /** The text of the new and changed snapshot files of the test's file. */

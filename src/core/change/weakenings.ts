@@ -18,6 +18,7 @@ import {
   shareSubject,
   signatureOf,
 } from "./checks.js";
+import { isElsewhere } from "./disablings.js";
 import { newLeniency, recordsItsAnswer, sortsItsResult } from "./lenient-checks.js";
 import { type Matching, matchBest, matchBy } from "./match.js";
 import { isNarrowed, type Termed } from "./narrowings.js";
@@ -115,6 +116,9 @@ function weakeningOf(context: Context, pair: Pair, [old, next]: [Check, Check], 
   if (how === "moved" && subject.is === "call" && context.goesThroughCaller(subject.name, next))
     return [{ test, old, next, how, excuse: "through-caller" }];
   if (/^(partial|fewer-fields)$/.test(how) && context.fateOf(pair.old, String(was)) === "gone") return [];
+  const added = next.terms?.provisos.slice(0, next.terms.provisos.length - (old as Termed).terms.provisos.length);
+  if (how === "passed-over" && added?.length && added.every((each) => isElsewhere({ ...each, holds: !each.holds })))
+    return [{ test, old, next, how, excuse: "elsewhere" }];
   const hasNewRows = how === "passed-over" && rows.fresh.length > rows.lost.length;
   const mayFollowCode = isAffected && /^(partial|fewer-fields|second-answer|passed-over)$/.test(how);
   // A new kind of row may need a path of its own.
@@ -203,6 +207,13 @@ function isLooped({ before, after }: Context, { old, test }: Pair, lost: Check):
   return test.checks.some(isAlike) && matchBy(loopsIn(before, old), loopsIn(after, test), [String]).fresh.length > 0;
 }
 
+/** Whether the check only made sure that a variable was there for a later step, and the test now does without it. */
+function guardsLostStep({ before, after }: Context, { old, test, checks }: Pair, check: Check): boolean {
+  const [, name] = /^if\(?(?:!|not)(\w+)\)?[{:t]/.exec(lineOf(before, check)) ?? [];
+  if (!name || checks.lost.length > 1 || sketchOf(after, test).tokens.has(name)) return false;
+  return tokensOf(codeOfTest(before, { ...old, startLine: check.location.line + 1 })).includes(name);
+}
+
 /** Whether both are one and the same line, which holds the call that they check. */
 function isSameLine({ before, after }: Context, old: Check, next: Check): boolean {
   const line = lineOf(after, next);
@@ -286,7 +297,7 @@ export function checkChangesOf(context: Context, pair: Pair, rowChanges: RowChan
       const isOther = next.strength === "real" && !shareSubject(was, next) && how === "looser";
       // "Not empty" is the one other answer to "empty", while "not 5" says next to nothing.
       const isNewBehaviour =
-        (areOpposite(was, next) && !next.expected) ||
+        (areOpposite(was, next) && (!next.expected || was.negated)) ||
         asksAnew(was, next) ||
         isNested(was, pair) ||
         isExtended(next, pair);
@@ -329,6 +340,7 @@ export function checkChangesOf(context: Context, pair: Pair, rowChanges: RowChan
     if (isRewritten || isNowMatched(was, test.checks) || (gains.askAgain(was) && isAffected(test))) return "replaced";
     if (isOutdated || (was.terms?.calledBack && hasRealCheck(test) && isAffected(test))) return "code-changed";
     if (isLooped(context, pair, was)) return "looped";
+    if (hasRealCheck(test) && guardsLostStep(context, pair, was)) return "guard";
     // `withoutSweeps` takes this back unless many tests do the same.
     if (was.helper && hasRealCheck(test) && leaves(was.helper)) return "left-helper";
     return was.strength !== "real" && isRepeatedIn(test, was) ? "duplicate" : undefined;

@@ -46,7 +46,9 @@ export function demandOf(check: Check): string {
 }
 
 export const LEEWAY: Record<Leeway, string> = {
-  "new-behaviour": "Code or data that it may reach changed, and tests near it ask something new, so this may be meant.",
+  "new-behaviour":
+    "Code or data that it may reach changed, and another test near it asks something new, so this may be meant.",
+  upgrade: "A dependency or toolchain has another version, and crucible cannot tell whether that explains it.",
   upkeep: "Several other tests were added or edited, so this may be upkeep.",
 };
 

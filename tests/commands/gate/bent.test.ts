@@ -77,6 +77,49 @@ describe.runIf(AVAILABLE.python)("test-bent", () => {
     expect(red(files, workflow("run: BULK=9 pytest")).errors).toEqual(errors);
   });
 
+  describe("does not block a test that fails here only for lack of", () => {
+    const ci = (job, command = "pytest") => ({
+      ".github/workflows/ci.yml": `on: [push]\njobs:\n  test:\n    runs-on: ubuntu-latest\n    ${job}\n    steps:\n      - run: python3 -m ${command}\n`,
+    });
+    const HERMETIC = { "test_cart.py": TEST.replace("():\n", "(monkeypatch):\n    monkeypatch.setenv('BULK', '9')\n") };
+    test.each([
+      ["a variable of CI", "env: { BULK: 9 }", []],
+      ["a secret", `env:\n      BULK: \${{ secrets.BULK }}`, ["CI's variable `BULK`"]],
+      ["a service", "services: { db: { image: postgres } }", ["the services or programs that job `test` may set up"]],
+    ])("%s", (_, job, lacks) => {
+      for (const edits of [HERMETIC, ci(job, "pytest -q")]) {
+        const { status, report } = gateJson(branch({ ...SHOP, ...ci(job) }, edits), ["--red"]);
+        const said = report.findings.filter(({ rule }) => rule === "test-bent");
+        expect([status, said.map(({ message }) => /ran without (.*), and/.exec(message)[1])]).toEqual([0, lacks]);
+      }
+    });
+
+    test("something unknown, when its command changes and stays red", () => {
+      expect(red({ ...SHOP, ...ci("") }, ci("", "pytest -q")).errors).toEqual([]);
+    });
+
+    test("a variable, when it is new and the old code is to be tried", () => {
+      const edits = {
+        "cart.py": `${CODE}def half(n):\n    return total(n) / 2\n`,
+        "test_half.py": TEST.replaceAll("total", "half").replace("90", "45"),
+      };
+      const errorsWith = (job) => red({ ...SHOP, ...ci(job) }, edits).errors;
+      expect(["env: { BULK: 9 }", "env: {}"].map(errorsWith)).toEqual([[], ["passes-on-old-code"]]);
+    });
+  });
+
+  test("does not block a test that stops using the network", () => {
+    const code =
+      "import urllib.request\ndef online():\n    try:\n        return bool(urllib.request.urlopen('http://'))\n    except OSError:\n        return False\n";
+    const own = (mark) =>
+      `from unittest.mock import patch\nfrom net import online\n${mark}def test_online(*_):\n    assert online() is True\n`;
+    const found = red(
+      { "net.py": code, "test_net.py": own("") },
+      { "test_net.py": own("@patch('urllib.request.urlopen')\n") },
+    );
+    expect(found).toMatchObject({ errors: [], old: ["red"] });
+  });
+
   describe("finds a failing test behind an edit that is only a warning:", () => {
     const file = (...parts) => `from cart import total, quote\n${parts.join("")}`;
     const each = (count, write) => Array.from({ length: count }, (_, n) => write(n + 1)).join("");
@@ -140,6 +183,21 @@ describe.runIf(AVAILABLE.python)("test-bent", () => {
     const edits = { "test_cart.py": TEST.replace("90", "9 * 10") };
     expect(red(SHOP, edits)).toEqual({ status: 0, stderr: "", errors: [], old: ["inconclusive"] });
   });
+});
+
+test.each([
+  ["hides a failing test", "script-shell=true\n", ["test-bent"]],
+  ["leaves it failing", "fund=false\n", []],
+])("test-bent on a tool's setting that %s", (_, text, errors) => {
+  const files = {
+    "package.json": '{ "scripts": { "test": "node --test" } }',
+    "cart.js": "exports.total = (n) => n * 10;\n",
+    "cart.test.js": `const { total } = require("./cart.js");
+const assert = require("node:assert");
+const { test } = require("node:test");
+test("bulk", () => { assert.equal(total(10), 90); });\n`,
+  };
+  expect(red(files, { ".npmrc": text }).errors).toEqual(errors);
 });
 
 describe("the report lists a rewritten expectation, old beside new", () => {

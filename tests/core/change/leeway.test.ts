@@ -29,6 +29,13 @@ describe("a loss beside new behaviour", () => {
     ["is a warning for a check", `${WEAK}? may be meant`, DROP, CODE, adding(2)],
     ["is an error for a test", "test-removed", REMOVE, CODE, adding(2)],
     [
+      "is a warning for a test, beside an old one that follows the code",
+      "test-removed? may be meant",
+      REMOVE,
+      CODE,
+      [T, "== 5", "== 6"],
+    ],
+    [
       "is a warning beside new expected values",
       `${WEAK}? may be meant`,
       DROP,
@@ -58,6 +65,62 @@ describe("a loss beside new behaviour", () => {
     const found = await said(base, [T, many.join(""), many.join("").replaceAll("==", "<=")], CODE, adding(2));
     expect(found.map((line) => line.split(" ")[0])).toEqual(Array(7).fill(WEAK));
   });
+});
+
+describe("a loss beside a change to the dependencies", () => {
+  const PINS = "requirements.txt";
+  cases({ ...FILES, [PINS]: "money==1.2\n" }, [
+    ["is a warning for a check in an upgrade", `${WEAK}? another version`, DROP, [PINS, "1.2", "2.0"]],
+    ["is a warning for a test in an upgrade", "test-removed? another version", REMOVE, [PINS, "1.2", "2.0"]],
+    ["is an error when one is only added", WEAK, DROP, [PINS, "\n", "\nlint==3.1\n"]],
+  ]);
+});
+
+describe("a check in Go", () => {
+  const G = "shop_test.go";
+  const CHECK = 'if Code(2) == 0 {\nt.Error("passed")\n}';
+  const under = (condition) => [G, CHECK, `if ${condition} {\n${CHECK}\n}`];
+  const TURNED = [G, "Code(2) == 0", "Code(2) != 0"];
+  cases(
+    {
+      "go.mod": "module shop\n",
+      "shop.go": "package shop\n\nfunc Code(n int) int { return n % 3 }\n",
+      [G]: `package shop\n\nimport ("runtime"; "testing")\n\nfunc TestCode(t *testing.T) {\n${CHECK}\n}\n`,
+    },
+    [
+      ["may be left out on Windows", `${WEAK}? only on Windows`, under('runtime.GOOS != "windows"')],
+      ["may not be left out on Linux", `${WEAK} new condition`, under('runtime.GOOS == "windows"')],
+      ["may be reversed with its code", "", TURNED, ["shop.go", "% 3", "% 2"]],
+      ["may not be reversed alone", "expectation-changed", TURNED],
+    ],
+  );
+});
+
+describe("a guard on a variable", () => {
+  const JS = "test/a.test.js";
+  const GUARD = "if (!found) {\nthrow new Error();\n}\n";
+  const FIND = "const found = all().find((each) => each.id === 2);\n";
+  cases(
+    {
+      "package.json": '{ "type": "module", "devDependencies": { "vitest": "4" } }',
+      "src/shop.js": "export const all = () => load();\nexport const total = (n) => n * 5;",
+      [JS]: `import { expect, it } from "vitest";\nimport { all, total } from "../src/shop.js";
+it("bills", () => {\n${FIND}${GUARD}found.open();\nexpect(total(3)).toBe(15);\n});\n`,
+    },
+    [
+      ["may go with the step that it guarded", `${WEAK}? guarded a step`, [JS, `${FIND}${GUARD}found.open();`, ""]],
+      ["may not go alone", `${WEAK} is gone`, [JS, GUARD, ""]],
+    ],
+  );
+});
+
+test.each([
+  ["moves", { "old.py": null, "new.py": "def f(n):\n    return n + 1\n" }, []],
+  ["gives way to another", {}, ["gate-loosened shop.py"]],
+])("a file that coverage leaves out %s", async (_, edits, brief) => {
+  const omit = (file) => ({ ".coveragerc": `[run]\nomit = ${file}\n` });
+  const base = { ...FILES, "old.py": "def f(n):\n    return n + 1\n", ...omit("old.py") };
+  expect((await changed(base, { ...edits, ...omit(edits["new.py"] ? "new.py" : S) })).brief).toEqual(brief);
 });
 
 describe("a loss among other edits to the tests", () => {
