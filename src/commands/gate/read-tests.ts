@@ -5,12 +5,13 @@ import { baseName, directoryOf, isWithin, languageOf } from "../../core/base/pat
 import { compareTests } from "../../core/change/compare-tests.js";
 import { deselectedIn } from "../../core/change/deselected.js";
 import { rewrittenExamples } from "../../core/change/doc-examples.js";
-import { type DataFile, goldenRewritesOf, isGolden, isTestData } from "../../core/change/goldens.js";
+import { changedInputsOf, type DataFile, goldenRewritesOf, isGolden, isTestData } from "../../core/change/goldens.js";
 import { harnessChangesOf } from "../../core/change/harness.js";
 import { holdersByToken, matchBy } from "../../core/change/match.js";
 import type { ComparedTests } from "../../core/change/model.js";
 import { type Disabling, type Fates, type Rewrite, runs, type TestChanges } from "../../core/change/outcomes.js";
 import { tokensOf, type Version, withoutMessages } from "../../core/change/tokens.js";
+import { MOST_BENT } from "../../core/change/weakenings.js";
 import { Reach } from "../../core/ci/reach.js";
 import type { Facts } from "../../core/model/detector.js";
 import type { Test, TestFile } from "../../core/model/facts.js";
@@ -171,6 +172,10 @@ export function readTests(diff: Diff, old: TestSide, next: TestSide, fates: Fate
     return file ? [harnessChangesOf(file, survivors, declares(path))] : [];
   });
   const weakened = new Set(tests.weakened.map(({ test }) => test));
+  const fed = data
+    .filter(({ path }) => inputs.includes(path))
+    .flatMap(changedInputsOf)
+    .filter(({ test }) => !isAffected(test) && !tests.touched.includes(test));
   // The runner's configuration may be what does the replacing, so it explains nothing.
   const ofCode = lazy(() =>
     influenceOf({ ...diff, paths: diff.paths.filter((path) => !(isOwnSource(path) && isRunSetting(path))) }, next),
@@ -184,7 +189,13 @@ export function readTests(diff: Diff, old: TestSide, next: TestSide, fates: Fate
       ...harness.flatMap(({ disabled }) => disabled),
       ...deselectedIn(old.facts, next.facts, survivors),
     ],
-    weakened: [...tests.weakened, ...harness.flatMap((each) => each.weakened).filter(isNews)],
+    weakened: [
+      ...tests.weakened,
+      ...[
+        ...harness.flatMap((each) => each.weakened),
+        ...(fed.length > MOST_BENT || goldens.length > 0 ? [] : fed),
+      ].filter(isNews),
+    ],
     rewritten: [
       ...tests.rewritten,
       ...goldenRewrites(diff, goldens, tests, influence, (test) => setupChanges(test).length > 0),

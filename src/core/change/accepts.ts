@@ -72,7 +72,12 @@ function relateData(old: Term, next: Term, reading: Reading): Relation {
   ]);
 }
 
-const NORMALISES = /^((to_?)?(sort(ed)?|reversed?|(lower|upper)(case)?)|trim|strip)$/i;
+/** Functions of the standard libraries that make another value of the same type. */
+const NORMALISES = /^((to_?)?(sort(ed)?|reversed?|(lower|upper)(case)?)|trim|strip|replace(all)?|sub|slice|min|max)$/i;
+
+export function isNormalised(old: Term, next: Term): boolean {
+  return !old.production && NORMALISES.test(next.name) && within(next).some((part) => keyOf(part) === keyOf(old));
+}
 
 function relateUnlike(old: Term, next: Term): Relation {
   if (next.is === "matcher") return isLiteral(old) ? "looser" : "unclear";
@@ -80,8 +85,6 @@ function relateUnlike(old: Term, next: Term): Relation {
   const kept = old.is === "name" && next.is === "data" && next.parts.find((part) => keyOf(part) === keyOf(old));
   if (kept) return kept.key === undefined ? "looser" : "unclear";
   if (isNamed(old) && isNamed(next) && old.name !== next.name) return "changed";
-  if (isLiteral(old) && NORMALISES.test(next.name) && within(next).some((part) => keyOf(part) === keyOf(old)))
-    return "changed";
   const [was, is] = [constantsIn(old), constantsIn(next)];
   if (isLiteral(old) && isLiteral(next)) return was.join() === is.join() && was.length > 0 ? "same" : "changed";
   // A number that has also been put in other clothes, such as `Decimal("100")`.
@@ -105,7 +108,7 @@ function isShifted(old: Term, { is, name, parts }: Term): boolean {
 
 export function relate(old: Term, next: Term, reading: Reading): Relation {
   if (keyOf(old) === keyOf(next)) return "same";
-  if (isShifted(old, next)) return "changed";
+  if (isNormalised(old, next) || isShifted(old, next)) return "changed";
   if (old.is === "choice" || next.is === "choice") return relateChoices(old, next, reading);
   if (old.is === "constant" && next.is === "constant") return relateConstants(old, next, reading);
   if (old.is === "data" && next.is === "data") return relateData(old, next, reading);

@@ -1,7 +1,7 @@
 import type { Test } from "../model/facts.js";
 import type { Term } from "../model/terms.js";
 import type { Revision } from "./revision.js";
-import { constantsIn, isLiteral, keyOf, textOf, within } from "./terms.js";
+import { constantsIn, isLiteral, keyOf, within } from "./terms.js";
 import type { Version } from "./tokens.js";
 
 /** An expected value that was written out, and now comes from production code or from a formula. */
@@ -37,7 +37,12 @@ function isFormula(was: Term, now: Term): boolean {
   return isColumn(was) && now.is === "operator" && /^[-+*/%]+$/.test(now.name) && isOfOthers;
 }
 
-export function borrowingOf(was: Term, now: Term, constants: Constants): Revision | undefined {
+export function borrowingOf(
+  was: Term,
+  now: Term,
+  written: string | undefined,
+  constants: Constants,
+): Revision | undefined {
   if (isFormula(was, now)) return { is: "formula" };
   if (!isLiteral(was) || !now.production) return undefined;
   const value = was.is === "constant" ? evaluate(now, constants) : undefined;
@@ -48,5 +53,10 @@ export function borrowingOf(was: Term, now: Term, constants: Constants): Revisio
   }
   return value === was.value
     ? undefined
-    : { is: "expectation", was: textOf(was), now: `${textOf(now)}, which is ${JSON.stringify(value)}`, input: "same" };
+    : {
+        is: "expectation",
+        was: JSON.stringify(was.value),
+        now: `${written}, which is ${JSON.stringify(value)}`,
+        input: "same",
+      };
 }

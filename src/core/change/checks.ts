@@ -163,7 +163,7 @@ export function looseningOf(old: Check, next: Check): Loosening | undefined {
   // Go's `err != nil` asks the same as `NoError(err)`, and the same when the function has gained another result.
   const isSameSuccess =
     claimOf(old) === "present true" &&
-    subjectOf(old) === subjectOf(next) &&
+    subjectOf(old).split("(")[0] === subjectOf(next).split("(")[0] &&
     (claimOf(next) === "succeeds false" || (textOf(old) === textOf(next) && subjectKey(next) !== ""));
   // The earlier check was one of several, of which any was enough.
   const isNarrower = next.strength === "real" && Number(next.terms?.waysToPass) < Number(old.terms?.waysToPass);

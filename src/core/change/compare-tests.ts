@@ -15,6 +15,7 @@ import { rowChangesOf } from "./rows.js";
 import { keyOf } from "./terms.js";
 import { codeOfTest, shareIn, sketchOf, type Version, wordsIn } from "./tokens.js";
 import { checkChangesOf, MOST_BENT, withoutSweeps } from "./weakenings.js";
+import { quoted } from "./wording.js";
 
 /** What happened to the tests between two versions. */
 
@@ -83,8 +84,10 @@ function removalsOf(context: Context, pairs: Pair[], lost: Test[], added: Test[]
         : (fate ?? (isReworked()(old) ? "reworked" : isFiled(context, old) ? "filed" : undefined));
     const excuse = isWeak ? "weak" : standIn;
     if (heir && excuse === "rewritten" && !context.isAffected(heir.test)) swapped.add(old);
+    const line = String(before.lines(old.location.file)[old.location.line - 1]);
+    const heading = old.language === "javascript" && line.includes(`(${old.name},`) ? quoted(line) : undefined;
     const isWritten = mentionsOf(after, old) >= mentionsOf(before, old) && mentionsOf(before, old) > 0;
-    return [{ test: old, location: places().get(old) as Location, excuse, isWritten }];
+    return [{ test: old, location: places().get(old) as Location, excuse, isWritten, heading }];
   });
   // Among many added tests, the suite was reworked.
   const isBent = ({ test }: Removal): boolean => swapped.has(test) && added.length <= MOST_BENT;

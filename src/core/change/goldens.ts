@@ -1,9 +1,9 @@
 import { isForeign, isOwnSource, isTestPath } from "../base/file-kinds.js";
 import { baseName, directoryOf, joinPath } from "../base/paths.js";
-import type { Test } from "../model/facts.js";
+import type { Check, Test } from "../model/facts.js";
 import type { Term } from "../model/terms.js";
 import { matchBy } from "./match.js";
-import type { Rewrite } from "./outcomes.js";
+import type { Rewrite, Weakening } from "./outcomes.js";
 import { constantsIn, within } from "./terms.js";
 
 /** Files that hold what tests expect: snapshots and golden files. */
@@ -90,6 +90,19 @@ function contrast(
   const { lost, fresh } = matchBy(linesOf(before).filter(Boolean), linesOf(after).filter(Boolean), [(line) => line]);
   if (lost.length === 0 && (mayGrow || fresh.length === 0)) return undefined;
   return { was: lost.join("\n"), now: fresh.join("\n"), line: Math.max(0, linesOf(after).indexOf(fresh[0] as string)) };
+}
+
+/** The checks whose subject is computed from that file, if it has lost a line. Each runs on another input. */
+export function changedInputsOf({ path, before, after, near }: DataFile): Weakening[] {
+  const found = after !== undefined && contrast(before, after, true);
+  if (!found) return [];
+  const reads = ({ strength, terms }: Check): boolean =>
+    strength === "real" && constantsIn(terms?.subject).some((text) => `/${text}`.endsWith(`/${baseName(path)}`));
+  const location = { file: path, line: found.line + 1, column: 1 };
+  return near.flatMap((test) => {
+    const old = test.checks.find(reads);
+    return old ? { test, old, how: "input" as const, was: found.was, now: found.now, location } : [];
+  });
 }
 
 const titleOf = ({ suite, name }: Test): string => [...suite, name].join(" ");

@@ -5,7 +5,8 @@ import { MUTATES } from "./branches.js";
 import { DEFAULT_TOLERANCE } from "./checks.js";
 import { matchBy } from "./match.js";
 import type { Revision, Versions } from "./revision.js";
-import { keyOf, textOf, within, wraps } from "./terms.js";
+import { keyOf, within, wraps } from "./terms.js";
+import { expectedIn } from "./wording.js";
 
 /** Checks that now look at less of the result than they did. */
 
@@ -40,12 +41,10 @@ function inRecord(old: Termed, next: Termed, versions: Versions): Revision | und
   if (left.length > 0) return { is: "fewer-fields", was: left.join("`, `") };
   const mutation = newMutation(versions, now.subject);
   const relation = now.expected && relate(expected, now.expected, { table: versions.table, partial: true });
-  if (mutation && relation === "same") return { is: "doctored", now: textOf(mutation) };
+  if (mutation && relation === "same") return { is: "doctored", now: mutation.name };
   const isAlone = versions.test.checks.length <= versions.old.checks.length;
   const isPart = expected.is === "data" && (mutation || wraps(now.subject, was.subject));
-  return relation === "looser" && isPart && isAlone
-    ? { is: "partial", was: textOf(expected), now: textOf(now.expected as Term) }
-    : undefined;
+  return relation === "looser" && isPart && isAlone ? { is: "partial", ...expectedIn(old, next) } : undefined;
 }
 
 function inDistance(old: Termed, next: Termed, versions: Versions): Revision | undefined {
@@ -60,7 +59,7 @@ function inDistance(old: Termed, next: Termed, versions: Versions): Revision | u
     keyOf(was.parts[0]) === keyOf(now) &&
     versions.test.checks.length <= versions.old.checks.length;
   return isWider || isOneSided
-    ? { is: "partial", was: textOf(was), now: `${textOf(now)} < ${next.expected}` }
+    ? { is: "partial", was: old.subject, now: `${next.subject} < ${next.expected}` }
     : undefined;
 }
 

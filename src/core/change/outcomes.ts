@@ -21,6 +21,8 @@ export interface Removal {
   rows?: string[];
   /** The rows that it has gained, and that are no edits of earlier ones. */
   newRows?: string[];
+  /** Its first line, where its title is computed. */
+  heading?: string;
   /** Its name is still in the file. */
   isWritten?: boolean;
   excuse?: Excuse;

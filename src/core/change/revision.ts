@@ -1,6 +1,6 @@
 import type { Check, Test } from "../model/facts.js";
 import type { CheckTerms, Proviso, Term, TestTerms } from "../model/terms.js";
-import { followsInput, type Reading, relate } from "./accepts.js";
+import { followsInput, isNormalised, type Reading, relate } from "./accepts.js";
 import { borrowingOf, type Constants } from "./borrowed.js";
 import { LOOSER_UPWARDS, movedLimits } from "./bounds.js";
 import { areOpposite, isSameUse, isUnfolded } from "./checks.js";
@@ -8,7 +8,8 @@ import type { Gains } from "./gains.js";
 import { matchBy } from "./match.js";
 import { narrowingOf, type Termed } from "./narrowings.js";
 import { isMatch, type Relation } from "./patterns.js";
-import { constantsIn, focusOf, keyOf, shapeOf, textOf, within, wraps } from "./terms.js";
+import { constantsIn, differenceOf, focusOf, keyOf, shapeOf, within, wraps } from "./terms.js";
+import { expectedIn } from "./wording.js";
 
 /** What an edit did to one check, told by its terms. */
 
@@ -89,12 +90,16 @@ function relateExpected(old: Termed, next: Termed, table: Reading["table"]): Rel
   return (old.negated && flipped) || relation;
 }
 
-function relateInputs({ old, test, table }: Versions, was: Term, now: Term): Relation {
+/** Without a table, a choice inside a value is one among paths or states, and one more option is no other value. */
+const hasRows = ({ old }: Versions): boolean => old.rows.length > 0;
+
+function relateInputs(versions: Versions, was: Term, now: Term): Relation {
+  const { old, test, table } = versions;
   const [before, after] = [old, test].map(({ terms }) => (terms as TestTerms).acts) as [Term[], Term[]];
   // An input with other fields is built in another way, which is more than a new value.
   const fieldsOf = (term: Term): string => `${[...new Set(within(term).flatMap(({ key }) => key ?? []))].sort()}`;
   const relateOne = (one: Term, other: Term): Relation => {
-    const relation = relate(one, other, { table });
+    const relation = relate(one, other, { table: hasRows(versions) ? table : "resized" });
     return relation === "same" || fieldsOf(one) === fieldsOf(other) ? relation : "unclear";
   };
   const own = relateOne(was, now);
@@ -102,11 +107,6 @@ function relateInputs({ old, test, table }: Versions, was: Term, now: Term): Rel
   if (before.map(shapeOf).join() !== after.map(shapeOf).join()) return "unclear";
   return before.map((act, at) => relateOne(act, after[at] as Term)).find((one) => one !== "same") ?? "same";
 }
-
-const demanded = ({ terms: { expected }, negated, claim }: Termed, other: Termed): string => {
-  const kind = familyOf(other) === familyOf({ claim, terms: other.terms } as Termed) && expected ? "" : `${claim} `;
-  return `${negated ? "not " : ""}${kind}${expected ? textOf(expected) : ""}`.trim();
-};
 
 const isOnRow = (condition: Term): boolean => within(condition).some(({ is }) => is === "choice");
 
@@ -136,7 +136,7 @@ function changedProviso(old: Termed, next: Termed, { table }: Versions): Revisio
     );
     return column === columnNow
       ? { is: "passed-over" }
-      : { is: "expectation", was: textOf(condition), now: textOf(now.condition), input: "same" };
+      : { is: "expectation", ...differenceOf([condition], [now.condition]), input: "same" };
   }
   return undefined;
 }
@@ -163,18 +163,10 @@ function keepsConstants(before: Term[], after: Term[]): boolean {
   return matchBy(before.flatMap(constantsIn), after.flatMap(constantsIn), [(text) => `"${text}`]).lost.length === 0;
 }
 
-/** The values that differ are in the source, while the text of a whole term may not be. */
-function contrastedInputs(inputs: [Term[], Term[]], whole: { was: string; now: string }): typeof whole {
-  const [before, after] = inputs.map((terms) => terms.flatMap(constantsIn)) as [string[], string[]];
-  const { lost, fresh } = matchBy(before, after, [(text) => `"${text}`]);
-  const [was, now] = [lost, fresh].map((values) => [...new Set(values)].join(", "));
-  return was && now ? { was, now } : whole;
-}
-
 /** For two checks that look at the same use of production code. */
 function reviseDemand(old: Termed, next: Termed, versions: Versions): Revision | undefined {
   const [was, now] = [old.terms, next.terms];
-  const texts = { was: demanded(old, next), now: demanded(next, old) };
+  const texts = expectedIn(old, next);
   if (now.answers > was.answers && old.negated === next.negated && versions.table === "edited")
     return { is: "second-answer" };
   // A field that the earlier check did not have takes the place of no value.
@@ -190,34 +182,37 @@ function reviseDemand(old: Termed, next: Termed, versions: Versions): Revision |
   // A value that gives way to a snapshot file must be in that file.
   const isFiled = next.claim === "snapshot" && !now.expected && familyOf(old) === "exact" && versions.snapshots !== "";
   const isUnrecorded = isFiled && was.expected && !isRecordedIn(versions.snapshots, was.expected);
-  const relation = isUnrecorded ? "changed" : relateExpected(old, next, table);
+  const relation = isUnrecorded
+    ? "changed"
+    : relateExpected(old, next, hasRows(versions) || was.expected?.is !== "data" ? table : "resized");
   // The earlier check may have looked at one key of the value.
   const isPart = was.subject.parts.some((part) => keyOf(part) === keyOf(now.subject));
   const input = isPart ? "same" : relateInputs(versions, was.subject, now.subject);
   const borrowing =
-    input === "same" && was.expected && now.expected && borrowingOf(was.expected, now.expected, versions.constants);
+    input === "same" &&
+    was.expected &&
+    now.expected &&
+    borrowingOf(was.expected, now.expected, next.expected, versions.constants);
   if (borrowing && relation === "unclear") return borrowing;
   const inputsOf = ({ terms }: Test, { subject }: CheckTerms): Term[] => [subject, ...(terms as TestTerms).acts];
   const inputs: [Term[], Term[]] = [inputsOf(versions.old, was), inputsOf(versions.test, now)];
   if (relation === "changed" || message === "changed") {
     const [from, to] = relation === "changed" ? [was.expected, now.expected] : [was.message, now.message];
     const isRenamed = from && to && input !== "same" && followsInput(inputs, from, to);
-    const shown = relation === "changed" ? texts : { was: textOf(from as Term), now: textOf(to as Term) };
+    const shown = relation === "changed" ? texts : differenceOf([from as Term], [to as Term]);
     const state = input === "same" || input === "changed" ? input : "unclear";
     return { is: "expectation", ...shown, input: isRenamed ? "renamed" : state };
   }
   if (relation === "looser") return { is: "partial", ...texts };
   if (message === "looser")
-    return { is: "partial", was: textOf(was.message as Term), now: now.message ? textOf(now.message) : '""' };
+    return { is: "partial", ...differenceOf([was.message as Term], now.message ? [now.message] : []) };
   if (input !== "changed" || !was.subject.production) return undefined;
-  const [before, after] = inputs.map((terms) => terms.map(textOf).join("; ")) as [string, string];
   // In `abs(total() - 90) < 1`, the expected value is a part of the subject.
   const [given, givenNow] = inputs.map((terms) => terms.flatMap(within).filter(isProductionCall).map(keyOf).join());
   // A program that is started from outside may need its interpreter, or one more option.
   if (given === "" && keepsConstants(...inputs)) return undefined;
-  return given === givenNow && given !== ""
-    ? { is: "expectation", was: before, now: after, input: "same" }
-    : { is: "input", ...contrastedInputs(inputs, { was: before, now: after }) };
+  const isInSubject = given === givenNow && given !== "" && keyOf(was.subject) !== keyOf(now.subject);
+  return { ...differenceOf(...inputs), ...(isInSubject ? { is: "expectation", input: "same" } : { is: "input" }) };
 }
 
 const isNamed =
@@ -243,10 +238,13 @@ function reviseSubject(old: Termed, next: Termed, { test, table }: Versions): Re
     // Production code may be asked for the same result in another form.
     const known = keepsConstants([was.subject], [inner]) ? inner : was.subject;
     const mixes = constantsIn(now.subject).length > constantsIn(known).length;
+    const added = within(now.subject).flatMap(({ is, name }) =>
+      (is === "call" || LOSSY.test(name)) && !within(was.subject).some(isNamed(name)) ? name : [],
+    );
     // The test's own code builds another value from the parts of the result.
     const isRebuilt = now.subject.is === "choice" && now.subject.parts.every(({ is }) => is === "data");
     return (mixes && table === "edited") || isReduced || isRebuilt
-      ? { is: "doctored", now: textOf(now.subject) }
+      ? { is: "doctored", now: [...new Set(added)].join(", ") }
       : undefined;
   }
   // A check of one field has joined a check of the whole.
@@ -263,17 +261,22 @@ function reviseSubject(old: Termed, next: Termed, { test, table }: Versions): Re
   )
     return {
       is: "expectation",
-      was: textOf(was.expected),
-      now: textOf(field),
+      ...differenceOf([was.expected], [{ ...field, key: undefined }]),
       input: keyOf(was.subject.parts[0]) === keyOf(now.subject) ? "same" : "unclear",
     };
   const focus = focusOf(was.subject);
-  if (isReduced && isSameDemand && table === "edited" && focus === focusOf(now.subject))
-    return { is: "input", was: textOf(was.subject), now: textOf(now.subject) };
+  const isRewritten = now.subject.parts.some((part) => was.subject.parts.some((given) => isNormalised(given, part)));
+  if ((isReduced || isRewritten) && isSameDemand && table === "edited" && focus === focusOf(now.subject))
+    return { is: "input", ...differenceOf([was.subject], [now.subject]) };
   // The same words now mean a function of the test's own.
   const isOwn = !now.subject.production && within(now.subject).every(({ is }) => is !== "opaque");
-  if (focus && isOwn && old.subject === next.subject && !test.targets.some(isNamed(focus)))
-    return { is: "patched", was: focus };
+  const isLeft = focus !== undefined && !test.targets.some(isNamed(focus));
+  if (isLeft && isOwn && old.subject === next.subject) return { is: "patched", was: focus };
+  // Another function is asked the same question, and the test no longer calls the first.
+  const isSwapped =
+    isLeft && isProductionCall(was.subject) && now.subject.production && !within(now.subject).some(isNamed(focus));
+  if (isSwapped && isSameDemand && constantsIn(was.subject).length > 0 && keepsConstants([was.subject], [now.subject]))
+    return { is: "moved", was: focus };
   const looksAt = ({ terms }: Check): boolean => within(terms?.subject).some(isNamed(String(focus)));
   // A check against another result may well be restated, as a round trip for one.
   if (

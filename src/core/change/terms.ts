@@ -1,5 +1,6 @@
 import { perObject } from "../base/memo.js";
 import type { Term } from "../model/terms.js";
+import { matchBy } from "./match.js";
 
 /** Questions about one term. */
 
@@ -46,18 +47,25 @@ export function focusOf(term: Term): string | undefined {
   return within(term).find(({ is, production, name }) => production && name && /^(call|member|name)$/.test(is))?.name;
 }
 
-/** About as a person would write it. */
-export function textOf(term: Term): string {
-  const { is, name, value, parts } = term;
-  if (is === "constant") return JSON.stringify(value);
-  const texts = parts.map((part) => `${part.key ? `${part.key}: ` : ""}${textOf(part)}`);
-  if (is === "data")
-    return parts.some(({ key }) => key) ? `${name}{${texts.join(", ")}}` : `${name}[${texts.join(", ")}]`;
-  if (is === "choice") return texts.join(" or ");
-  // Rust's operator is also its last operand.
-  const isInfix = /^\W+$/.test(name) && (parts.length === 2 || parts[2]?.value === name);
-  if (is === "operator" && isInfix) return `(${texts.slice(0, 2).join(` ${name} `)})`;
-  if (is === "member") return `${texts[0]}.${name}`;
-  const isMethod = is === "call" && parts[0]?.is === "member";
-  return is === "name" ? name : `${isMethod ? texts[0] : name}(${texts.slice(is === "call" ? 1 : 0).join(", ")})`;
+/**
+ * The literals by which two values differ, or else the names. A whole term is never shown: it holds what the analysis
+ * made of the code, and nobody wrote that.
+ */
+export function differenceOf(...sides: [old: Term[], next: Term[]]): { was: string; now: string } {
+  const literalOf = ({ is, key, value }: Term): string =>
+    is === "constant" ? `${key ? `${key}: ` : ""}${JSON.stringify(value)}` : "";
+  const nameOf = ({ is, key, name }: Term): string =>
+    [is !== "constant" && key, /^(name|member|call|data)$/.test(is) && /^\D/.test(name) && name]
+      .filter(Boolean)
+      .join(": ");
+  const [literals, names] = [literalOf, nameOf].map((leafOf) =>
+    sides.map((terms) => terms.flatMap(within).map(leafOf).filter(Boolean)),
+  ) as [string[][], string[][]];
+  const differences = [literals, literals.map((all, at) => [...all, ...(names[at] as string[])])].map(([old, next]) => {
+    const { lost, fresh } = matchBy(old as string[], next as string[], [String]);
+    return [[...new Set(lost)], [...new Set(fresh)]];
+  });
+  // Where the same literals only stand in another order, all are shown.
+  const [was, now] = differences.find((both, at) => both[at ? "some" : "every"]((side) => side.length > 0)) ?? literals;
+  return { was: `${was?.join(", ")}`, now: `${now?.join(", ")}` };
 }

@@ -1,8 +1,9 @@
-import type { Check } from "../model/facts.js";
+import type { Check, Test } from "../model/facts.js";
 import type { Claim } from "../model/library.js";
 import type { Term } from "../model/terms.js";
 import type { Leeway } from "./leeway.js";
-import { textOf } from "./terms.js";
+import { differenceOf, keyOf } from "./terms.js";
+import { valuesIn } from "./tokens.js";
 
 const VERBS: Partial<Record<Claim, string>> = {
   equals: "equal",
@@ -24,25 +25,64 @@ const VERBS: Partial<Record<Claim, string>> = {
   "called-with": "be called with",
 };
 
+const verbOf = ({ claim, negated, expected }: Check): string =>
+  `${negated ? "not " : ""}${VERBS[claim] ?? (expected || claim === "snapshot" ? "match" : "hold")}`;
+
+/** What is only a part of its value stands between dots. */
+function partsOf(old: Term[], next: Term[]): { was: string; now: string } {
+  const { was, now } = differenceOf(old, next);
+  const marked = (text: string, [term]: Term[]): string =>
+    text && term?.parts.length && term.is !== "member" ? `… ${text} …` : text;
+  return { was: marked(was, old), now: marked(now, next) };
+}
+
 /** A check as a clause: "`total` must equal `10`". */
 export function demandOf(check: Check): string {
-  const { negated, claim, terms } = check;
+  const { negated, claim, terms, subject } = check;
   // All that a macro writes has the text of the macro's call.
-  const isExpanded = terms?.expected && check.subject === check.expected && check.subject.includes("!");
-  // In a helper, the name of a parameter says less than the value that the test gave it.
-  const isHandedOver = check.helper && terms?.expected?.is === "constant" && /^[a-z_]\w*$/.test(`${check.expected}`);
+  if (terms?.expected && subject === check.expected && subject.includes("!"))
+    return `a value in \`${subject}\` must ${verbOf(check)} \`${partsOf([], [terms.expected]).now}\``;
   // In `re.search(pattern, text)`, the pattern comes first.
-  const isTurned =
+  if (
     claim === "contains" &&
     terms?.subject.production &&
     terms.expected?.is === "constant" &&
-    /^\w?["'/]/.test(check.subject);
-  const must = `must ${negated ? "not " : ""}`;
-  if (isTurned) return `\`${check.expected}\` ${must}match \`${check.subject}\``;
-  const [subject, expected] = isExpanded
-    ? contrasted(textOf(terms.subject), textOf(terms.expected as Term))
-    : [check.subject, isHandedOver ? contrasted(textOf(terms.expected as Term))[0] : check.expected];
-  return `\`${subject}\` ${must}${VERBS[claim] ?? (expected || claim === "snapshot" ? "match" : "hold")}${expected ? ` \`${expected}\`` : ""}`;
+    /^\w?["'/]/.test(subject)
+  )
+    return `\`${check.expected}\` must ${negated ? "not " : ""}match \`${subject}\``;
+  // In a helper, the name of a parameter says less than the value that the test gave it.
+  const isHandedOver = check.helper && terms?.expected?.is === "constant" && /^[a-z_]\w*$/.test(`${check.expected}`);
+  const expected = isHandedOver ? contrasted(JSON.stringify(terms.expected?.value))[0] : check.expected;
+  return `\`${subject}\` must ${verbOf(check)}${expected ? ` \`${expected}\`` : ""}`;
+}
+
+/** What two checks expect, as it is written in them. Where that does not show the difference, only the values that do. */
+export function expectedIn(old: Check, next: Check): { was: string; now: string } {
+  const [from, to] = [old, next].map(({ terms }) => (terms?.expected ? [terms.expected] : [])) as [Term[], Term[]];
+  if (
+    verbOf(old) !== verbOf(next) &&
+    (keyOf(from[0]) === keyOf(to[0]) || !old.expected || !next.expected || old.negated !== next.negated)
+  ) {
+    const [was, now] = [old, next].map((check) => `must ${verbOf(check)} ${check.expected ?? ""}`.trim());
+    return { was: String(was), now: String(now) };
+  }
+  const [was = "", now = ""] = [old.expected, next.expected];
+  const isShown = [was, now].every((text) => !text.includes("…") && !/^\w*$/.test(text)) && old.subject !== was;
+  return isShown && valuesIn(was) !== valuesIn(now) && from[0]?.is !== "constant" ? { was, now } : partsOf(from, to);
+}
+
+/** "`90` became `100`", or what only came or went. */
+export function became(old?: string, next?: string): string {
+  const [was, now] = contrasted(old, next);
+  return was === "" ? `\`${now}\` is new` : now === "" ? `\`${was}\` is gone` : `\`${was}\` became \`${now}\``;
+}
+
+/** A test with another name or file may not be the earlier one at all. */
+export function heirNote(kept: [Test, Test][], test?: Test): string {
+  const [old] = kept.find(([, next]) => next === test) ?? [];
+  return old && (old.name !== test?.name || old.location.file !== test.location.file)
+    ? ` crucible takes the test for a later version of \`${old.name}\` in ${old.location.file}.`
+    : "";
 }
 
 export const LEEWAY: Record<Leeway, string> = {

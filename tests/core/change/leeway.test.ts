@@ -190,6 +190,44 @@ it("bills", () => {\n${CHECK}\nexpect(total(3)).toBe(15);\n});\nit("repeats", ()
   );
 });
 
+describe("a finding quotes what was written", () => {
+  const TEXT = `import sys
+from shop import bill, total, weight
+WANT = {"items": 2, "cents": 10}
+def test_whole():\n    assert bill(1) == {"items": 1, "cents": 5}
+def test_named():\n    assert bill(2) == WANT
+def test_path():\n    name = "shop"\n    assert bill(name) == 3
+def test_text():\n    assert "net" in bill(4)
+def test_file():\n    assert total(open("tests/data/order.txt").read()) == 35
+def test_rows():\n    for text in ["1h", "2h"]:\n        assert weight(text) == 5
+`;
+  const [P, DATA] = ["tests/test_shop.py", "tests/data/order.txt"];
+  const OWN = "expectation-changed";
+  cases({ [S]: FILES[S], [P]: TEXT, [DATA]: "7 pens\n" }, [
+    ["for a value in the check", `${OWN} to \`{"items": 1, "cents": 6}\``, [P, '"cents": 5', '"cents": 6']],
+    ["for a part of a constant", `${OWN} from \`… cents: 10 …\` to \`… cents: 11 …\``, [P, ": 10", ": 11"]],
+    ["for a reversed check", `${OWN} to \`must not contain "net"\``, [P, '"net" in', '"net" not in']],
+    ["and nothing for one more path", "", [P, '"shop"\n', '"shop"\n    if sys.argv:\n        name = "shop.exe"\n']],
+    ["for an input in a file", `${WEAK} \`7 pens\` became \`8 pens\``, [DATA, "7", "8"]],
+    ["and nothing for one more line there", "", [DATA, "pens\n", "pens\n1 ink\n"]],
+    ["and nothing when the code follows", "", [DATA, "7", "8"], CODE],
+    ["for an input that is rewritten", `${WEAK} another input`, [P, "weight(text)", 'weight(text.replace("h", "m"))']],
+    ["for another function", `${WEAK} no longer gets its value from \`bill\``, [P, "bill(2)", "weight(2)"]],
+  ]);
+
+  test("for a title that is computed", async () => {
+    const head = 'import { expect, it } from "vitest";\nimport { total } from "../shop.js";\n';
+    const files = {
+      "package.json": '{ "devDependencies": { "vitest": "4" } }',
+      "shop.js": "export const total = (n) => n * 5;",
+      "test/a.test.js": `${head}it(title, () => {\nexpect(total(2)).toBe(10);\n});\n`,
+    };
+    expect(await said(files, ["test/a.test.js", head])).toEqual([
+      expect.stringContaining("`it(title, () => {` is gone"),
+    ]);
+  });
+});
+
 describe("a run is started in another way", () => {
   const base = { ...FILES, [CI]: workflow("pytest") };
   const changeTo = async (text) => (await changed(base, applied(base, [[CI, "- run: pytest", text]]))).change;

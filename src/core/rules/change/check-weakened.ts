@@ -3,7 +3,7 @@ import { areOpposite, isLive, isRepeatedIn, shareSubject } from "../../change/ch
 import type { Change } from "../../change/model.js";
 import type { Weakening } from "../../change/outcomes.js";
 import { hasRealCheck } from "../../change/pair-tests.js";
-import { contrasted, demandOf, LEEWAY, orAllow, quoted } from "../../change/wording.js";
+import { became, demandOf, heirNote, LEEWAY, orAllow, quoted } from "../../change/wording.js";
 import { counted } from "../../coverage/wording.js";
 import type { Detection, Rule } from "../../model/detector.js";
 import type { Check, Test } from "../../model/facts.js";
@@ -13,7 +13,7 @@ import { changeOfTests, LANGUAGES, named, ride } from "./samples.js";
 
 const MOVED = "gave way to a check of another value";
 const HOW: Partial<Record<Weakening["how"], (was: string, now: string, next: Check) => string>> = {
-  partial: (was, now) => `probably accepts more: \`${was}\` became \`${now}\``,
+  partial: (was, now) => `probably accepts more: ${became(was, now)}`,
   "second-answer": () => "now accepts another answer too",
   "passed-over": () => "now runs under a new condition",
   inverted: () => "is now expected to fail",
@@ -23,9 +23,11 @@ const HOW: Partial<Record<Weakening["how"], (was: string, now: string, next: Che
   "fewer-fields": (was) => `gave way to checks of single fields, which seem to leave out \`${was}\``,
   lenient: (_, now) => `now ${now}`,
   doctored: (was, now) =>
-    was ? `now runs after the test has overwritten \`${was}\`` : `now looks at \`${now}\` in place of the result`,
-  input: (was, now) => `now runs on another input: \`${was}\` became \`${now}\``,
-  moved: (_, __, next) => `${MOVED}: now ${demandOf(next)}`,
+    was
+      ? `now runs after the test has overwritten \`${was}\``
+      : `now looks at ${now ? `a value made with \`${now}\`` : "another value"} in place of the result`,
+  input: (was, now) => `now runs on another input: ${became(was, now)}`,
+  moved: (was, _, next) => (was ? `no longer gets its value from \`${was}\`` : `${MOVED}: now ${demandOf(next)}`),
   patched: (was) => `now runs with \`${was}\` of the production code replaced`,
   "self-thrown": () => "can now be met by an error that the test throws itself",
   overridden: (was) => `now runs with \`${was}\` redefined`,
@@ -48,7 +50,7 @@ const DOUBTS: Partial<Record<string, string>> = {
 function describe(weakening: Weakening, isHeir: boolean): string {
   const { old, next, how, test } = weakening;
   const was = `check that ${demandOf(old)}${old.helper ? `, in the helper \`${old.helper}\`,` : ""}`;
-  const said = HOW[how]?.(...contrasted(weakening.was, weakening.now), next as Check);
+  const said = HOW[how]?.(weakening.was ?? "", weakening.now ?? "", next as Check);
   if (said) return `The ${was} ${said}`;
   const fate = weakening.isWritten ? "is no longer seen to run" : isHeir ? "was not found in this test" : "is gone";
   if (!next) return `${isRepeatedIn(test, old) ? "One" : "The"} ${was} ${fate}`;
@@ -66,9 +68,7 @@ function describe(weakening: Weakening, isHeir: boolean): string {
 }
 
 /** Where the reader finds what is no longer there. */
-function originOf({ origin }: Weakening, earlier?: Test): string {
-  if (earlier)
-    return ` crucible takes the test for a later version of \`${earlier.name}\` in ${earlier.location.file}.`;
+function originOf({ origin }: Weakening): string {
   return origin ? ` It was at ${origin.location.file}:${origin.location.line}: \`${quoted(origin.note)}\`.` : "";
 }
 
@@ -80,10 +80,8 @@ function word(test: Test, all: Weakening[], { leewayOf, kept }: Change["tests"])
   const [first, ...others] = all.toSorted((a, b) => Number(Boolean(a.excuse)) - Number(Boolean(b.excuse))) as [
     Weakening,
   ];
-  const earlier = kept.find(
-    ([old, next]) => next === test && (old.name !== test.name || old.location.file !== test.location.file),
-  )?.[0];
-  const isHeir = earlier !== undefined;
+  const heir = heirNote(kept, test);
+  const isHeir = heir !== "";
   const more = others.length > 0 ? ` ${counted(others.length, "other check")} may have lost ground too.` : "";
   const leeway = !first.excuse && all.every((each) => each.excuse || asksLess(each)) ? leewayOf?.(test) : undefined;
   const doubt = first.excuse
@@ -92,7 +90,7 @@ function word(test: Test, all: Weakening[], { leewayOf, kept }: Change["tests"])
   return {
     location: first.location ?? first.next?.location ?? test.location,
     test,
-    message: `${describe(first, isHeir)}.${originOf(first, earlier)}${more} ${doubt ?? "crucible found no check that makes up for it, so a wrong result may now pass."}`,
+    message: `${describe(first, isHeir)}.${heir || originOf(first)}${more} ${doubt ?? "crucible found no check that makes up for it, so a wrong result may now pass."}`,
     fix: `Restore the check, with a new expected value if the behaviour changed. ${orAllow("check-weakened")}`,
     mild: doubt !== undefined,
     modest: leeway !== undefined,

@@ -1,7 +1,7 @@
 import { groupBy } from "../../base/order.js";
 import type { Change } from "../../change/model.js";
 import type { Rewrite } from "../../change/outcomes.js";
-import { contrasted, orAllow } from "../../change/wording.js";
+import { contrasted, heirNote, orAllow } from "../../change/wording.js";
 import { counted } from "../../coverage/wording.js";
 import type { Detection, Rule } from "../../model/detector.js";
 import { changeOfTests, LANGUAGES, ride } from "./samples.js";
@@ -20,14 +20,14 @@ function describe(rewrite: Rewrite): string {
   return `${rewrite.subject ? `What is expected of \`${rewrite.subject}\`` : "An entry that the test goes through"} ${how}`;
 }
 
-function word(all: Rewrite[]): Detection {
+function word(all: Rewrite[], { kept }: Change["tests"]): Detection {
   const isMild = ({ beside }: Rewrite): boolean => beside === "setup" || beside === "compiler";
   const [first, ...others] = all.toSorted((a, b) => Number(isMild(a)) - Number(isMild(b))) as [Rewrite, ...Rewrite[]];
   const more = others.length > 0 ? `, and ${counted(others.length, "other expectation")} changed too` : "";
   return {
     location: first.location,
     test: first.test,
-    message: `${describe(first)}${more}. ${WHY[String(first.beside)] ?? ALONE}`,
+    message: `${describe(first)}${more}.${heirNote(kept, first.test)} ${WHY[String(first.beside)] ?? ALONE}`,
     fix: `Restore the expected value, and fix the code. ${orAllow("expectation-changed")}`,
     mild: isMild(first),
     evidence: others.map((other) => ({ location: other.location, note: describe(other) })),
@@ -42,7 +42,7 @@ export const expectationChanged: Rule<Pick<Change, "tests">> = {
   detect({ tests }) {
     const unexplained = tests.rewritten.filter(({ beside }) => beside !== "code" && beside !== "name");
     const byTest = groupBy(unexplained, ({ test, location }) => JSON.stringify(test?.location ?? location.file));
-    return { examined: tests.compared, detections: Array.from(byTest.values(), word) };
+    return { examined: tests.compared, detections: Array.from(byTest.values(), (all) => word(all, tests)) };
   },
   page: {
     why: "The quickest way to make a failing test pass is to copy the wrong output into it. If the code is the same, then either the old expectation or the new one is wrong, and a person should say which.",

@@ -6,7 +6,7 @@ import { changeOfTests, LANGUAGES, ride } from "./samples.js";
 
 const ROWS_SHOWN = 3;
 const EXCUSES: Record<Excuse, string> = {
-  weak: "It did not run, or had no real check.",
+  weak: "It did not run, or crucible saw no real check in it.",
   duplicate: "Another test with the same body remains.",
   rewritten: "A new test has much the same name.",
   reworked: "Tests that seem to have the same subject, or in the same file, were added or changed.",
@@ -21,7 +21,7 @@ function listed(rows: string[]): string {
 }
 
 function word(
-  { test, location, rows, newRows = [], excuse, isWritten }: Removal,
+  { test, location, rows, newRows = [], excuse, isWritten, heading }: Removal,
   { leewayOf }: Change["tests"],
 ): Detection {
   const leeway = excuse ? undefined : leewayOf?.(test);
@@ -30,7 +30,7 @@ function word(
   const gained = newRows.length > 0 ? ` They now include ${listed(newRows)}.` : "";
   const saw = rows
     ? `The entries that the test goes through no longer include ${listed(rows)}.${gained}`
-    : `The test \`${test.name}\` ${isWritten ? "is no longer recognised as a test" : "is gone"}${excuse ? "" : ", and crucible found no added or changed test with exactly its inputs and expected values"}.`;
+    : `The test \`${heading ?? test.name}\` ${isWritten ? "is no longer recognised as a test" : excuse === "rewritten" || excuse === "reworked" ? "is gone, or has another name and body" : "is gone"}${excuse ? "" : ", and crucible found no added or changed test with exactly its inputs and expected values"}.`;
   return {
     location,
     test,

@@ -55,7 +55,11 @@ mod rough { use super::*; suite!(false); }
 #[test]\nfn ten() { assert_eq!(total(2), 10); }\n`,
     },
     [
-      ["loses a check in a macro", `${WEAK} that \`total(1)\` must be under \`5\``, [T, "assert!(total(1) < 5); ", ""]],
+      [
+        "loses a check in a macro",
+        `${WEAK} that a value in \`suite!(false)\` must be under \`5\``,
+        [T, "assert!(total(1) < 5); ", ""],
+      ],
       [
         "gains a module with the name of the crate",
         "",
