@@ -5,6 +5,7 @@ import { comparePlaces } from "../../core/base/order.js";
 import { respeltSkips } from "../../core/change/disablings.js";
 import { wasHiddenIn } from "../../core/change/laxer-project.js";
 import type { Change, Retrial, Trial } from "../../core/change/model.js";
+import type { Rewrite } from "../../core/change/outcomes.js";
 import { excusingRevert } from "../../core/change/reverts.js";
 import {
   expectationSections,
@@ -49,17 +50,13 @@ export interface JudgeOptions {
 export interface Judgement extends Report {
   summary?: Summary;
   waivers: Waiver[];
-  expectations?: {
-    file: string;
-    line: number;
-    test?: string;
-    subject: string;
-    old: string;
-    new: string;
-    beside?: string;
-  }[];
+  expectations?: ReturnType<typeof expectationOf>[];
   oldTests?: (ReturnType<typeof listed> & { codeChanged: boolean })[];
   red?: ReturnType<typeof listed>[];
+}
+
+function expectationOf({ location: { file, line }, test, subject, was, now, beside }: Rewrite) {
+  return { file, line, test: test?.name, subject, old: was, new: now, beside };
 }
 
 function listed({ test: { location, name }, outcome, detail }: Trial | Retrial) {
@@ -200,15 +197,7 @@ export async function judgeChange(given: Session, revisions: Revisions, options:
     unknown: [...gaps.unknown, ...unknownOf(change)],
     summary,
     waivers,
-    expectations: change.tests.rewritten.map(({ location: { file, line }, test, subject, was, now, beside }) => ({
-      file,
-      line,
-      test: test?.name,
-      subject,
-      old: was,
-      new: now,
-      beside,
-    })),
+    expectations: change.tests.rewritten.map(expectationOf),
     oldTests: change.retrials?.map((each) => ({ ...listed(each), codeChanged: each.affected })),
     red: change.trials?.map(listed),
   };

@@ -48,21 +48,21 @@ export async function stagedState({ root, snapshot }: Session): Promise<Overlay>
   return contentsIn(root, readIndex(root).entries, [...snapshot.description.overlay.keys(), ...untracked]);
 }
 
-/** The base's version of `paths`. Rust's inline tests share a file with their code, of which only `part` goes back. */
+/** The base's version of `paths`. Rust's inline tests share a file with their code, of which only `half` goes back. */
 export async function takenBack(
   session: Session,
   revisions: Revisions,
   { before, after, paths: all }: Diff,
   paths: string[],
-  part: "code" | "tests",
+  half: "code" | "tests",
 ): Promise<Overlay> {
   const overlay = new Map(contentsAtBase(session, revisions, paths));
   const isMixed = (path: string): boolean =>
-    part === "code" ? paths.includes(path) : !overlay.has(path) && before.snapshot.has(path);
+    half === "code" ? paths.includes(path) : !overlay.has(path) && before.snapshot.has(path);
   for (const path of all.filter((each) => languageOf(each) === "rust" && after.snapshot.has(each) && isMixed(each))) {
     const { withCurrentTests } = await import("../../execute/runners/rust/inline-tests.js");
     const [old = "", next = ""] = [before, after].map(({ snapshot }) => snapshot.read(path));
-    overlay.set(path, part === "code" ? withCurrentTests(old, next) : withCurrentTests(next, old));
+    overlay.set(path, half === "code" ? withCurrentTests(old, next) : withCurrentTests(next, old));
   }
   return [...overlay];
 }

@@ -137,15 +137,7 @@ export function goldenRewritesOf(file: DataFile): Rewrite[] {
   const namesake = near.find(
     ({ name }) => stem === name.toLowerCase() || stem.endsWith(`__${name.replace(/^test_/, "")}`),
   );
-  return found
-    ? [
-        {
-          test: reader ?? namesake,
-          location: at(found.line + 1),
-          subject: baseName(path),
-          was: found.was,
-          now: found.now,
-        },
-      ]
-    : [];
+  if (!found) return [];
+  const { was, now, line } = found;
+  return [{ test: reader ?? namesake, location: at(line + 1), subject: baseName(path), was, now }];
 }

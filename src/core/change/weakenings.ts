@@ -301,13 +301,8 @@ export function checkChangesOf(context: Context, pair: Pair, rowChanges: RowChan
         asksAnew(was, next) ||
         isNested(was, pair) ||
         isExtended(next, pair);
-      changes.weakened.push({
-        test,
-        old: was,
-        next,
-        how,
-        excuse: isOther ? "replaced" : isNewBehaviour && isAffected(test) ? "code-changed" : undefined,
-      });
+      const excuse = isOther ? "replaced" : isNewBehaviour && isAffected(test) ? "code-changed" : undefined;
+      changes.weakened.push({ test, old: was, next, how, excuse });
     } else if (revision?.is === "expectation") {
       const own = { same: undefined, changed: "input", renamed: "name", unclear: "setup" } as const;
       const inTest =
@@ -315,14 +310,8 @@ export function checkChangesOf(context: Context, pair: Pair, rowChanges: RowChan
           ? "setup"
           : own[revision.input];
       const beside = isAffected(test) ? "code" : inTest;
-      changes.rewritten.push({
-        test,
-        location: next.location,
-        subject: next.subject,
-        was: revision.was,
-        now: revision.now,
-        beside,
-      });
+      const { location, subject } = next;
+      changes.rewritten.push({ test, location, subject, was: revision.was, now: revision.now, beside });
     } else if (revision) {
       const found = weakeningOf(context, pair, [was, next], revision);
       changes.weakened.push(

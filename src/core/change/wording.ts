@@ -38,18 +38,14 @@ function partsOf(old: Term[], next: Term[]): { was: string; now: string } {
 
 /** A check as a clause: "`total` must equal `10`". */
 export function demandOf(check: Check): string {
-  const { negated, claim, terms, subject } = check;
+  const { claim, terms, subject } = check;
   // All that a macro writes has the text of the macro's call.
   if (terms?.expected && subject === check.expected && subject.includes("!"))
     return `a value in \`${subject}\` must ${verbOf(check)} \`${partsOf([], [terms.expected]).now}\``;
   // In `re.search(pattern, text)`, the pattern comes first.
-  if (
-    claim === "contains" &&
-    terms?.subject.production &&
-    terms.expected?.is === "constant" &&
-    /^\w?["'/]/.test(subject)
-  )
-    return `\`${check.expected}\` must ${negated ? "not " : ""}match \`${subject}\``;
+  const isSearch = claim === "contains" && terms?.subject.production && terms.expected?.is === "constant";
+  if (isSearch && /^\w?["'/]/.test(subject))
+    return `\`${check.expected}\` must ${verbOf({ ...check, claim: "satisfies" })} \`${subject}\``;
   // In a helper, the name of a parameter says less than the value that the test gave it.
   const isHandedOver = check.helper && terms?.expected?.is === "constant" && /^[a-z_]\w*$/.test(`${check.expected}`);
   const expected = isHandedOver ? contrasted(JSON.stringify(terms.expected?.value))[0] : check.expected;
@@ -79,7 +75,7 @@ export function became(old?: string, next?: string): string {
 
 /** A test with another name or file may not be the earlier one at all. */
 export function heirNote(kept: [Test, Test][], test?: Test): string {
-  const [old] = kept.find(([, next]) => next === test) ?? [];
+  const old = kept.find(([, next]) => next === test)?.[0];
   return old && (old.name !== test?.name || old.location.file !== test.location.file)
     ? ` crucible takes the test for a later version of \`${old.name}\` in ${old.location.file}.`
     : "";

@@ -1,5 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { rewiredRun } from "../../../src/core/change/laxer-runs.js";
+import { reliedRuns, rewiredRun } from "../../../src/core/change/laxer-runs.js";
+import { became } from "../../../src/core/change/wording.js";
+import { passesOnOldCode } from "../../../src/core/rules/change/passes-on-old-code.js";
 import { testBent } from "../../../src/core/rules/change/test-bent.js";
 import { changed } from "../../support/change.js";
 import { applied, CI, cases, said, WEAK, workflow } from "./shortcuts/support.js";
@@ -206,6 +208,7 @@ def test_rows():\n    for text in ["1h", "2h"]:\n        assert weight(text) == 
   cases({ [S]: FILES[S], [P]: TEXT, [DATA]: "7 pens\n" }, [
     ["for a value in the check", `${OWN} to \`{"items": 1, "cents": 6}\``, [P, '"cents": 5', '"cents": 6']],
     ["for a part of a constant", `${OWN} from \`… cents: 10 …\` to \`… cents: 11 …\``, [P, ": 10", ": 11"]],
+    ["for a field with another name", `${OWN}? to \`… price: 10 …\``, [P, '"cents": 10', '"price": 10']],
     ["for a reversed check", `${OWN} to \`must not contain "net"\``, [P, '"net" in', '"net" not in']],
     ["and nothing for one more path", "", [P, '"shop"\n', '"shop"\n    if sys.argv:\n        name = "shop.exe"\n']],
     ["for an input in a file", `${WEAK} \`7 pens\` became \`8 pens\``, [DATA, "7", "8"]],
@@ -214,6 +217,16 @@ def test_rows():\n    for text in ["1h", "2h"]:\n        assert weight(text) == 
     ["for an input that is rewritten", `${WEAK} another input`, [P, "weight(text)", 'weight(text.replace("h", "m"))']],
     ["for another function", `${WEAK} no longer gets its value from \`bill\``, [P, "bill(2)", "weight(2)"]],
   ]);
+
+  test("for what only came or went", () => {
+    expect([became("", "3"), became("3", "")]).toEqual(["`3` is new", "`3` is gone"]);
+  });
+
+  test("for long texts, from where they differ", () => {
+    const [lead, tail] = ["a".repeat(40), "z".repeat(80)];
+    const shown = (digit) => `\`…${lead.slice(20)}${digit}${tail.slice(31)}…\``;
+    expect(became(`${lead}1${tail}`, `${lead}2${tail}`)).toBe(`${shown(1)} became ${shown(2)}`);
+  });
 
   test("for a title that is computed", async () => {
     const head = 'import { expect, it } from "vitest";\nimport { total } from "../shop.js";\n';
@@ -253,6 +266,40 @@ describe("a run is started in another way", () => {
     expect(testBent.detect({ ...change, retrials }).detections).toMatchObject([
       { message: expect.stringContaining("alters how `pytest` runs it") },
     ]);
+  });
+});
+
+describe("what a run shows", async () => {
+  const base = { ...FILES, Makefile: "test:\n\tpytest -q\n" };
+  const { change } = await changed(base, { [CI]: workflow("pytest") });
+  const [bulk] = change.after.facts.tests;
+
+  test("is decided by CI, or else by the main script", () => {
+    const commands = [change.before, change.after].map(({ facts }) =>
+      reliedRuns(facts.ci, [bulk]).map((run) => run.command),
+    );
+    expect(commands).toEqual([["pytest -q"], ["pytest"]]);
+  });
+
+  test.each([
+    [{ stillFails: true, turnsGreen: true }, [[false, "now passes"]]],
+    [{ stillFails: true }, []],
+    [{ stillFails: true, command: "pytest" }, [[true, "cannot tell"]]],
+    [{ lack: "the network" }, [[true, "ran without the network"]]],
+  ])("of an old test with %j", (more, found) => {
+    const { detections } = testBent.detect({
+      ...change,
+      retrials: [{ test: bulk, outcome: "red", failedBefore: true, ...more }],
+    });
+    expect(detections).toMatchObject(found.map(([mild, part]) => ({ mild, message: expect.stringContaining(part) })));
+  });
+
+  test("of a new test that lacks something is a warning", () => {
+    const { detections } = passesOnOldCode.detect({
+      ...change,
+      trials: [{ test: bulk, outcome: "failing", lack: "X" }],
+    });
+    expect(detections).toMatchObject([{ mild: true, message: expect.stringContaining("runs without X") }]);
   });
 });
 
