@@ -141,7 +141,7 @@ function examineTest(view: FileView, module: Module, test: Declared): Neighbour 
 }
 
 const RUNS_UNSEEN = "it defines a function that uses production code, and nothing shows when that runs";
-const MAY_ONLY_SUCCEED = "the function that it calls was not found, and success may be its whole result";
+const MAY_ONLY_SUCCEED = "it checks that a call succeeds, and no other result or effect of that call was found";
 
 function readTest(view: FileView, module: Module, test: Declared): Neighbour {
   const { m } = view;

@@ -18,7 +18,11 @@ function isSame(view: FileView, one: Observation, other: Observation): boolean {
 
 /** No event can be awaited to show that nothing has happened, or that what held before still does. */
 function waitsForCheck(view: FileView, { observations }: Trace, sleep: Sleep): boolean {
-  const next = observations.slice(sleep.observations).find(({ phase, incidental }) => phase === "body" && !incidental);
+  const later = observations
+    .slice(sleep.observations)
+    .filter(({ phase, incidental }) => phase === "body" && !incidental);
+  // A check of success may only guard a further action.
+  const next = later.find((seen) => !isSuccessCheck(seen)) ?? later.at(-1);
   // After a further action, or more than one further call, the sleep was a part of the setup.
   if (!next || next.acts > sleep.acts || next.after > sleep.calls + 1 || sleep.helper || claimsAbsence(next))
     return false;

@@ -1,16 +1,17 @@
 import { newFates } from "./fates.js";
 import { invoke } from "./invoke.js";
 import { apart, type Machine } from "./machine.js";
-import { unaliased } from "./origin.js";
+import { originOf, unaliased } from "./origin.js";
 import { functionOf, shapeOf } from "./returns.js";
 import { newTrace, type Trace } from "./trace.js";
 import { type Closure, constantOf, PRODUCTION, type Result, unknown, type Value, valuesOf } from "./values.js";
 
 /**
  * What a production function does besides returning. One that `acts` prints, stores something or calls for an effect.
- * One that `judges` only chooses what to return, as a validator does.
+ * One that `judges` only chooses what to return, as a validator does. One that `relays` only calls a method whose definition
+ * is not found, as that of an interface.
  */
-export type Conduct = "acts" | "judges" | "unclear";
+export type Conduct = "acts" | "judges" | "relays" | "unclear";
 
 const MAX_DEPTH = 3;
 
@@ -52,6 +53,10 @@ function callIn(value: Value): Value {
   return inner.kind === "operation" && inner.op === "unwrap" ? (inner.operands[0]?.value as Value) : inner;
 }
 
+function isOfOwnValue({ callee }: Result): boolean {
+  return callee.kind === "read" && (callee.origin & PRODUCTION) !== 0;
+}
+
 /** Many tests of a file call one function, and many functions call one another. */
 function conduct(m: Machine, called: Closure, depth: number): Conduct {
   const known = m.conducts.get(called.node) ?? [];
@@ -76,11 +81,12 @@ function readConduct(m: Machine, called: Closure, depth: number): Conduct {
     if (inner) {
       if (shapeOf(m, value)?.shape === "nothing") parts.add(conduct(m, inner, depth + 1));
     } else if (dropped.has(value)) parts.add("acts");
-    else if (answers.includes(value) && answers.length === 1) parts.add("unclear");
+    else if (answers.includes(value) && answers.length === 1) parts.add(isOfOwnValue(value) ? "relays" : "unclear");
     if (parts.has("acts")) return "acts";
   }
+  if (parts.has("relays")) return "relays";
   const chooses = answers.length > 1 || trace.observations.length > 0 || parts.has("judges");
   // A function that only reports success has no effect to leave unread.
-  const isIdle = called.node.body.length === 1 && called.node.body[0]?.kind === "exit" && constantOf(returned) === null;
+  const isIdle = called.node.body.length === 1 && called.node.body[0]?.kind === "exit" && originOf(returned) === 0;
   return (chooses || isIdle) && !parts.has("unclear") ? "judges" : "unclear";
 }

@@ -123,10 +123,11 @@ function throughWildcards(
     else if (found.kind === "reference" && found.path[0] === name) unopened.push(...found.modules);
     else return found;
   }
-  const global = inScope && listedMember(m, library("globals", ""), name, ORIGIN_NODE, scope);
-  if (global) return global;
+  const global = listedMember(m, library("globals", ""), name, ORIGIN_NODE, scope);
+  if (global && inScope) return global;
   if (unopened.length > 0) return reference(m, [...new Set(unopened)], [name]);
-  return guess;
+  // A guess must not hide a built-in name from a module that imports all of this one.
+  return global ? undefined : guess;
 }
 
 const ORIGIN_NODE: Tree.Node = { kind: "opaque", start: 0, end: 0, children: [] };

@@ -121,10 +121,10 @@ function gradeObservation(lookup: Lookup, trace: Trace, seen: Observation, curio
   });
 }
 
-/** It guards something that production code has no part in, and is yet to be given. */
+/** It guards something that production code is yet to be given. */
 function isOnInput({ calls, fates }: Trace, { atom, seen }: Graded): boolean {
   const later = calls.slice(seen.after).some(({ value }) => fates?.calls.get(value)?.cleanup === false);
-  return later && !(seen.origin & PRODUCTION) && atom.subject.value.kind !== "choice";
+  return later && (seen.incidental || !(seen.origin & PRODUCTION)) && atom.subject.value.kind !== "choice";
 }
 
 function settleSuccess(lookup: Lookup, trace: Trace, graded: Graded[]): Settled[] {
@@ -136,16 +136,16 @@ function settleSuccess(lookup: Lookup, trace: Trace, graded: Graded[]): Settled[
   const unitIsChecked = [...calls.values()].includes(unit);
   // A check on an earlier call never clears a test, but it does show that the call ran, unless the unit is ignored.
   const ignoresUnit = unit && trace.fates && fateOf(trace.fates, (value) => pathFrom(unit, value) !== undefined);
-  // An `unwrap` only guards the setup.
-  const checked = [...calls].flatMap(([{ seen }, call]) => (call && !seen.incidental ? [call] : []));
+  // An `unwrap`, or a helper's check, on an earlier call only guards the setup.
+  const checked = [...calls].flatMap(([{ seen }, call]) => (call && !seen.incidental && !seen.helper ? [call] : []));
   const last = checked.findLast((call) => trace.fates?.calls.get(call)?.cleanup === false) ?? checked.at(-1);
   const order = (call: Result | undefined): number => trace.calls.findIndex(({ value }) => value === call);
-  const isStated = [...calls].some(([{ seen }, call]) => call === last && !seen.incidental && !seen.helper);
   // As a scanner's `Err` does, a later call may tell how the unit's work ended.
-  const endsWork = isStated && ignoresUnit !== "printed" && order(last) > order(unit);
+  const endsWork = ignoresUnit !== "printed" && order(last) > order(unit);
   // It holds the function to account, and only logs how one more call ends.
-  const isSameUnit = isStated && ignoresUnit === "printed" && !!last && !!unit && nameOf(last) === nameOf(unit);
-  const guardsInput = !isStated && unit !== undefined && involves(unit, (part) => part === last);
+  const isSameUnit = ignoresUnit === "printed" && !!last && !!unit && nameOf(last) === nameOf(unit);
+  // A last call with no input may only close what the test is about.
+  const guardsInput = unit !== undefined && unit.args.length > 0 && involves(unit, (part) => part === last);
   const lastChecked = unitIsChecked || guardsInput || (ignoresUnit && !endsWork && !isSameUnit) ? undefined : last;
   const closing = graded.findLast(({ seen }) => !seen.deferred && seen.phase === "body");
   return graded.flatMap((check) => {

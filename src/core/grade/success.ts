@@ -59,8 +59,9 @@ export function isOnSuccess({ reason }: Pick<Grade, "reason">): boolean {
   return reason?.is === "only-succeeds" || reason?.is === "result-unread";
 }
 
-/** Where failure is a value, success may be all that a function gives. Only its definition can tell. */
+/** Where failure is a value, success may be all that a function gives. Only its definition, and that of what it relays to, can tell. */
 export function isOnUnreadUnit(lookup: Lookup, trace: Trace, { reason, atom }: Grade & { atom: Atom }): boolean {
   const call = lookup.dialect.compiled && reason?.is === "only-succeeds" && callBehind(atom.subject.value);
-  return !!call && !trace.spawns && call === unitOf(lookup, trace) && !lookup.functionOf(call.callee);
+  if (!call || trace.spawns || call !== unitOf(lookup, trace)) return false;
+  return !lookup.functionOf(call.callee) || lookup.conductOf(call) === "relays";
 }

@@ -198,7 +198,7 @@ describe("success", () => {
     ],
     [
       "of production setup in a helper",
-      "unverified-output",
+      "no-assertion~",
       "setUp(t)\nFare(1)",
       { top: 'func setUp(t *testing.T) { _, err := Parse("5"); require.NoError(t, err) }' },
     ],

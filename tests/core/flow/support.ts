@@ -87,7 +87,7 @@ pub struct Quote { pub cents: u32, pub zone: Zone }
 pub fn fare(km: u32) -> u32 { 250 + km * 40 }
 pub fn parse(text: &str) -> Result<Quote, String> { todo!() }
 pub fn zone(km: u32) -> Zone { Zone::Inner }
-pub fn save(km: u32) -> Result<(), String> { Ok(()) }
+pub fn save(km: u32) -> Result<(), String> { println!("{km}"); Ok(()) }
 `;
 
 export function rustFiles(text, files = {}) {

@@ -25,7 +25,7 @@ function judge(reach: Reach, test: Test, ciRuns: TestRun[], ci: CiFacts): Detect
     (script
       ? ciRuns.length > 0
       : ciRuns.some(({ language }) => language === test.language && /go|rust/.test(language)));
-  if (tried.length === 0 && !bare && !isLeftOut) return undefined;
+  if ((tried.length === 0 && !bare && !isLeftOut) || (isAside && test.checks.length === 0)) return undefined;
 
   // The run that comes closest: one that asks for the test, but does not meet its condition.
   const closest = from("ci").find((run) => reach.selects(run, test) !== false) ?? tried[0];
@@ -105,7 +105,7 @@ export const neverRunTest: Rule = {
     firesWhen:
       "The test requires an environment variable, an option, a build tag or a Cargo feature, and no CI job provides it, directly or through a script. It also fires when every job filters the test out by marker, tag, name, path, project, package or target.\n\nThe finding is only a warning in five cases: no CI job tests that project at all; CI uses a third-party action that could run the test; a script that people run by hand does run the test, or a README or a guide for contributors shows how to switch it on; the test is an example or a benchmark; or its condition shows that it is meant to stay out of CI, such as `CI` or `UPDATE_GOLDEN`.",
     silentOn:
-      "Any job meets the condition. Scheduled and manually started jobs count. The rule is also silent when the variable comes from a secret or from the repository's own setup code, and when the condition is about the platform or a version.\n\nIf a CI step that crucible cannot follow could run the test, the test is not reported, and the scorecard counts it as not examined. Examples are another CI system, a remote workflow, nox and a container. [What CI runs](../ci-model.md) has the details.",
+      "Any job meets the condition. Scheduled and manually started jobs count. The rule is also silent when the variable comes from a secret or from the repository's own setup code, when the condition is about the platform or a version, and for an example or a benchmark that has no assertion.\n\nIf a CI step that crucible cannot follow could run the test, the test is not reported, and the scorecard counts it as not examined. Examples are another CI system, a remote workflow, nox and a container. [What CI runs](../ci-model.md) has the details.",
   },
   samples: [
     {
