@@ -7,6 +7,7 @@ import type { Cache } from "../cache/cache.js";
 import { Crew, seatsFor } from "./crew.js";
 import { isVast, newDeal, play, RISKY_BYTES, takeSeat, tourOf } from "./deal.js";
 import type { Examiners, Settings } from "./examiner.js";
+import { tuneForShortRun } from "./v8.js";
 
 export interface Bench {
   snapshot: Snapshot;
@@ -19,7 +20,10 @@ export interface Bench {
 /** Delivers what the cache has, and returns the paths that are left. */
 async function recall(paths: string[], examiners: Examiners, deliver: (file: TestFile) => void): Promise<string[]> {
   const left: string[] = [];
-  for (const [language, ofLanguage] of groupBy(paths, (path) => languageOf(path) as LanguageId)) {
+  const byLanguage = groupBy(paths, (path) => languageOf(path) as LanguageId);
+  for (const language of byLanguage.keys()) await examiners(language);
+  tuneForShortRun(true);
+  for (const [language, ofLanguage] of byLanguage) {
     const examiner = await examiners(language);
     for (const path of ofLanguage.filter(examiner.holdsTests)) {
       const file = examiner.recall(path);

@@ -14,6 +14,7 @@ export function requireWorkTree(root: string, option: string): void {
   if (workTrees.has(root)) return;
   try {
     git(root, ["rev-parse", "--show-toplevel"]);
+    workTrees.add(root);
   } catch (error) {
     throw new UsageError(`${option} needs a git work tree. ${(error as Error).message}`);
   }
