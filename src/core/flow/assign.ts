@@ -157,7 +157,9 @@ function writeMember(m: Machine, target: Tree.Member, value: Value, scope: Scope
       m.trace.callbackAnswers.push(...handOver(m, [value], PRODUCTION, { listens: true }));
     else if (owner.origin & PRODUCTION) handOver(m, [value], PRODUCTION);
     const before = owner.members?.get(key) ?? (m.region ? constant(null) : undefined);
-    const stored = setMember(owner, key, merged(before, value, m.region?.origin ? undefined : m.region, m.region));
+    // Either arm of a branch may be the one that runs, even on a condition of the test's own.
+    const isCertain = !m.region?.origin && m.region?.kind !== "branch";
+    const stored = setMember(owner, key, merged(before, value, isCertain ? m.region : undefined, m.region));
     if (stored.kind === "choice") stored.label = key;
     noteWrite(m, owner, isOthers(owner) || isLocalCopy(m, target.object, scope));
   } else if (owner.kind === "double") {

@@ -164,7 +164,8 @@ function isPretending({ lookup, checks, trace, fates, unit }: WeakTest): boolean
     if (strength !== "tautology" && !isBareConstant(check)) return strength === "inert" || strength === "mocked";
     // In a generic helper, it shows what the bounds allow.
     if (trace.generic && seen.helper) return false;
-    if (reason?.is === "own-literals" && trace.namesTypes && calls === 0) return false;
+    const isOnLiterals = reason?.is === "own-literals" || reason?.is === "platform-only";
+    if (isOnLiterals && trace.namesTypes && calls === 0) return false;
     const isFlag = reason?.is === "own-literals" && (constantOf(atom.subject.value) === true || seen.deferred);
     if (reason?.is !== "constant" && !isFlag && !isBareConstant(check)) return true;
     // In a callback that the test waits for, it marks that the place was reached.
