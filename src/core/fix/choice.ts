@@ -5,7 +5,7 @@ import type { Test } from "../model/facts.js";
 import type { Caught, Pin, Seen } from "../model/fix.js";
 import type { Node } from "../model/tree.js";
 import type { Statement, TestCode } from "./code.js";
-import { echoes, explainsLength, explainsNumber, type Input } from "./input.js";
+import { echoes, explainsNumber, type Input } from "./input.js";
 import { isVoid, partsOf, textsIn } from "./parts.js";
 import { isMost, isNamedBy } from "./rank.js";
 import { BLANK, calleeOf, type Site } from "./site.js";
@@ -98,8 +98,10 @@ export function doubtAbout({ test }: TestCode, { input, runs, pins: all }: Choic
     return "its result holds nothing of the records that it passes; the code may read other fields";
   const voids = pins.filter(({ value }) => isVoid(value));
   const isEmpty = only !== undefined && voids.length === pins.length;
+  const inner = pins.flatMap(({ value }) => [...partsOf(value).values()]).filter((part) => isVoid(part.seen));
+  const isMissed = [...voids, ...inner.map(({ step }) => ({ path: [step] }))].some((pin) => isNamedBy(test.name, pin));
   // A check is often left weak because the code did not find what its author expected.
-  if (input.feeds && !input.breaks && (isEmpty || voids.some((pin) => isNamedBy(test.name, pin))))
+  if (!input.breaks && (isMissed ? input.hasArguments && !input.isEdge : isEmpty && input.feeds))
     return "the code finds nothing in the text that the test gives it; assert that if it is meant";
   if (!isEmpty || pins.some(({ value }) => value.is === "boolean")) return undefined;
   if (input.readsProject) return "its result is empty, but depends on the project's own folder";
@@ -183,7 +185,8 @@ export function obstacleOf({ runs, input }: Choice): string {
   const [seen] = runs.flat(2) as [Seen];
   if (seen.is === "number" && !explainsNumber(input, Number(seen.value), true))
     return `its result, ${seen.value}, does not follow from its input and may be tuned; compare it with another result`;
-  if (seen.is === "list" && !explainsLength(input, seen.length, textsIn(seen)))
+  if (seen.is === "list")
     return "its result is a list that does not come from its input; check the item that it is about";
+  if (seen.is === "text") return "no steady part of its text comes from its input; check the line that it is about";
   return "no part of its result is steady, safe to commit and can be written as a literal";
 }

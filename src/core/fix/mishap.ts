@@ -136,8 +136,9 @@ function fallbackAt(code: TestCode, { site, runs, input, caught }: Choice): Obst
   if (caught.isSetup)
     return { reason: `it passes because the code under test catches an error; ${ADVICE}`, hidden: message };
   // The test may give a value of the wrong type to see what the code makes of it.
-  const isPoint = !isQuoted && (input.plain !== undefined || isMeant(code, site, input, caught));
-  return isPoint ? undefined : { reason: `the code under test fails and falls back (${message}); ${ADVICE}` };
+  const isPoint = input.breaks || input.plain !== undefined || isMeant(code, site, input, caught);
+  const reason = `the code under test fails and falls back (${message}); ${ADVICE}`;
+  return isPoint && !isQuoted ? undefined : { reason, hidden: isPoint ? undefined : message };
 }
 
 /** A failure that the test does not ask for. Its setup has most often caused it, before the code came to its subject. */
@@ -155,7 +156,14 @@ export function accidentAt(code: TestCode, choice: Choice): Obstacle | undefined
   const message = shortened(mishap.message);
   // With nothing but literals to go wrong, the failure may well be the test's point.
   const isDropped = runs.flat(2).some(({ is }) => is === "error") && !input.isBare && !takesEither(site);
+  // If other inputs fail in the same way, or the test's own error is never met, the code has not come to this input.
+  const isStuck =
+    isForestalled(code, choice) ||
+    (!input.isBare && choice.peers?.flat().some((peer) => mishapIn(peer)?.message === mishap.message));
   return isDropped
     ? { reason: `its call returns an error, which it drops; ${ADVICE}`, hidden: message }
-    : { reason: `its result is a failure that it does not ask for (${message}); ${ADVICE}` };
+    : {
+        reason: `its result is a failure that it does not ask for (${message}); ${ADVICE}`,
+        hidden: isStuck && !takesEither(site) ? message : undefined,
+      };
 }

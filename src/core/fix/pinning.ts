@@ -19,10 +19,9 @@ import { asksFor, fieldsOf, isLog, liveChecks, settingAt, sourceOf, type TestCod
 import { inputOf } from "./input.js";
 import { type Edit, offsetOf } from "./lines.js";
 import { accidentAt } from "./mishap.js";
-import { isVoid } from "./parts.js";
 import type { Taste } from "./pins.js";
 import { editsOf, freshName, type Placement } from "./placing.js";
-import { pinsOf } from "./rank.js";
+import { accounted, pinsOf } from "./rank.js";
 import { isExcused } from "./remarks.js";
 import { renamings } from "./revive.js";
 import { BLANK, calleeOf, isTarget, mentions, type Site } from "./site.js";
@@ -39,6 +38,7 @@ export interface Pinning {
 
 /** Past this many pins, only the call that the test is about gets more. */
 const ENOUGH_PINS = 8;
+const MAX_FUNCTIONS = 2;
 const ACCEPTED: Pin = { path: [], claim: "equals", value: { is: "success", type: "unshown" } };
 
 /** Whether the test already fails if the result of that name is an error. */
@@ -98,10 +98,8 @@ function pinsAt(code: TestCode, { site, runs, peers = [] }: Sighting, taste: Omi
       taste.steadiness.allowsResult(name, seen),
     );
     const all = times.map((results) => results[index] as Seen);
-    const own =
-      isMoot || !isAllowed
-        ? []
-        : pinsOf(all, { ...taste, peers: peers.flatMap((results) => results.slice(index, index + 1)) });
+    const fuller = { ...taste, peers: peers.flatMap((results) => results.slice(index, index + 1)) };
+    const own = isMoot || !isAllowed ? [] : accounted(pinsOf(all, fuller), fuller);
     // Whether the input is accepted may be all that there is to say. The audit decides if it is enough.
     const isAccepted =
       own.length === 0 && all.every(({ is }) => is === "ok") && !isGuarded(code, site, site.names[index] as string);
@@ -250,27 +248,16 @@ export function pinningsOf(
     })
     .map(compared);
   const main = choices.toSorted((a, b) => Number(b.site.isUnit) - Number(a.site.isUnit))[0] as Choice;
-  const own = main.pins.flat();
+  const refusal = (reason: string): ReturnType<typeof pinningsOf> => ({ pinnings: [], obstacle: { reason } });
   const accident = accidentAt(code, main);
   if (accident) return { pinnings: [], obstacle: accident };
-  if (choices.some(isStock))
-    return { pinnings: [], obstacle: { reason: "other tests or rows get the same result from other inputs" } };
+  if (choices.some(isStock)) return refusal("other tests or rows get the same result from other inputs");
   const doubt = doubtAbout(code, main);
-  if (doubt) return { pinnings: [], obstacle: { reason: doubt } };
-  if (
-    own.length > 0 &&
-    isExcused(
-      code,
-      main.site,
-      own.every(({ value }) => isVoid(value)),
-    )
-  )
-    return {
-      pinnings: [],
-      obstacle: { reason: "a comment at its check may say why that is not stricter; settle that first" },
-    };
+  if (doubt) return refusal(doubt);
+  if (isExcused(code, main.site, main.pins.flat()))
+    return refusal("a comment at its check may say why that is not stricter; settle that first");
   // What stands before a unit that is never reached is why the test ends early.
-  if (main.site.isUnit && main.runs.length === 0) return { pinnings: [], obstacle: { reason: obstacleOf(main) } };
+  if (main.site.isUnit && main.runs.length === 0) return refusal(obstacleOf(main));
   // What the unit is given, or is called on, is a tool of the test, unless the unit only asks a result about itself.
   const isTool = ({ site, runs, input }: Choice): boolean => {
     const { callee, args, start } = main.site.call;
@@ -297,10 +284,10 @@ export function pinningsOf(
     return length > 0 && (choice.site.isUnit || count <= ENOUGH_PINS);
   });
   if (wantsTable(code, main, chosen))
-    return {
-      pinnings: [],
-      obstacle: { reason: "it makes the same call for many cases; put them in a table with what each expects" },
-    };
+    return refusal("it makes the same call for many cases; put them in a table with what each expects");
+  const valued = chosen.filter(({ pins }) => pins.flat().some(({ value }) => !isOutcome(value)));
+  if (distinct(valued, ({ site }) => calleeOf(site.call)).length > MAX_FUNCTIONS)
+    return refusal("it tours several functions, and does not show which result it is about");
   // What the compiler rejects may be in any of the sites, or a variable that only a filler used.
   const selections = [chosen, chosen.filter(({ site }) => site.isUnit)].map((some) => subjectsOf(code, some));
   const pinnings = selections.flatMap((subjects) => {

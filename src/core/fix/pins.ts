@@ -12,6 +12,7 @@ const WHOLE = { parts: 8, characters: 110 };
 const MAX_TALLY = 3;
 const MAX_DEPTH = 3;
 const ITEMS_READ = 2;
+const FILE = /^\S*(\/\S*|\.[a-z]\w{0,4})$/;
 const MAX_DECIMALS = 6;
 /** A shorter text may stand in another by chance. */
 const MIN_ECHO = 4;
@@ -133,6 +134,17 @@ function sorted(seen: Seen): Seen {
   return seen.is === "list" ? { ...seen, items: seen.items.toSorted(compare) } : seen;
 }
 
+/** Of a document, the line that shows each argument. If the test gives a text to work on, no few lines would show that work. */
+function linesOf(texts: string[], { input, steadiness }: Taste): string[] {
+  const lines = (texts[0] as string).replace(LAYOUT, "").split(/,?\s*\n\s*/);
+  const labels = input.texts.some((given) => /\S\s+\S/.test(given)) ? [] : (input.plain ?? []);
+  const shows = (line: string, label: unknown): boolean =>
+    line.split(/[^\w-]+/).includes(label as string) &&
+    steadiness.allowsText(line) &&
+    texts.every((all) => all.includes(line));
+  return distinct(labels.flatMap((label) => (label && lines.find((line) => shows(line, label))) || []));
+}
+
 function messagePin(path: Step[], runs: Seen[], taste: Taste): Pin[] {
   const { steadiness } = taste;
   const texts = runs.map((seen) => (seen as { value: string }).value);
@@ -149,10 +161,12 @@ function messagePin(path: Step[], runs: Seen[], taste: Taste): Pin[] {
     is === "text" && !isRendered && !/\d/.test(text) && !echoes(taste.input, text)
       ? (FIRST_CLAUSE.exec(text) ?? [])
       : [];
-  if (isExactly && clause !== text) return [{ path, claim: "contains", value: { ...runs[0], is, value: clause } }];
+  const containing = (value: string): Pin => ({ path, claim: "contains", value: { ...runs[0], is, value } });
+  if (isExactly && clause !== text) return [containing(clause)];
   if (isExactly) return [{ path, claim: "equals", value: runs[0] as Seen }];
   // A piece of what an object prints of itself is a piece of a dump.
   if (isRendered) return [];
+  if (!isError && /\S\s*\n.*\n\s*\S/s.test(text)) return linesOf(texts, taste).map(containing);
   // What the test put into a long text is still there when the text is reworded.
   const given = distinct(taste.input.texts).filter(
     (each) =>
@@ -163,18 +177,20 @@ function messagePin(path: Step[], runs: Seen[], taste: Taste): Pin[] {
   );
   // The key of the text, or a name in a source that the test gives, would be there whatever the code did.
   const isThereAnyway = (each: string): boolean =>
-    path.some(({ name }) => name === each) || taste.input.texts.some((other) => other !== each && other.includes(each));
+    (path.length === 0 &&
+      (FILE.test(each) || taste.input.texts.some((other) => /\S\s+\S/.test(other) && !text.includes(other)))) ||
+    path.some(({ name }) => name === each) ||
+    taste.input.texts.some((other) => other !== each && other.includes(each));
   const echoed = given.filter((each) => !isThereAnyway(each));
   // One that only this test has tells it from its neighbours, and a long one stands in no template by chance.
   const usesOf = (each: string): number => (taste.code.includes(each) ? taste.source.split(each).length : Infinity);
   const telling = echoed.toSorted((a, b) => Number(usesOf(a) > 2) - Number(usesOf(b) > 2) || b.length - a.length);
-  if (given.length > 0)
-    return telling.slice(0, ITEMS_READ).map((value) => ({ path, claim: "contains", value: { ...runs[0], is, value } }));
+  if (given.length > 0) return telling.slice(0, ITEMS_READ).map(containing);
   // A head with a line or a column says where, and the rest says what.
   const complaint = /\d$/.test(head) ? text.slice(head.length + 1).trimStart() : head;
   const own = isWrapped ? steadiness.fragmentOf([complaint, ...texts]) : undefined;
   const fragment = own ?? steadiness.fragmentOf([text.replace(LAYOUT, "\n"), ...texts]);
-  return fragment ? [{ path, claim: "contains", value: { ...runs[0], is, value: fragment } }] : [];
+  return fragment ? [containing(fragment)] : [];
 }
 
 /** Of a catalogue of names, the one that the test speaks of. Any other would be chosen by chance. */

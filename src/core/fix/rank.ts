@@ -1,28 +1,47 @@
 import { isStatusName } from "../grade/names.js";
-import type { Pin, Seen } from "../model/fix.js";
+import type { Pin, Scalar, Seen } from "../model/fix.js";
 import { echoes, placed } from "./input.js";
-import { isBlank, isVoid, partAt, partsOf, saysError, sizeOf } from "./parts.js";
+import { isBlank, isVoid, partAt, partsOf, saysError, sizeOf, textsIn } from "./parts.js";
 import { candidates, type Taste } from "./pins.js";
 
 /** Chooses the few parts of a value that say most about a test. */
 
 const MAX_PINS = 4;
-/** One other test may have a like input by chance. */
-const MIN_PEERS = 2;
-const MOST = 0.8;
 /** Three words, or an icon. */
 const PROSE = /\S \S+ \S|^\p{Extended_Pictographic}/u;
 
+/** Whether nearly all of the other tests are among some. One alone may have a like input by chance. */
 export function isMost(some: unknown[], peers: unknown[]): boolean {
-  return some.length >= Math.max(MIN_PEERS, MOST * peers.length);
+  return some.length >= Math.max(2, 0.8 * peers.length);
 }
 
-function keysOf({ path }: Pin): string[] {
+function keysOf({ path }: Pick<Pin, "path">): string[] {
   return path.flatMap((step) => (typeof step.name === "string" ? step.name : []));
 }
 
+function leadsTo(pin: Pin, other: Pin): boolean {
+  return pin.path.every((step, index) => step === other.path[index]);
+}
+
+/** Without what a reader could not judge: a count whose items are not shown, and inner parts that hold nothing of the input. */
+export function accounted(pins: Pin[], taste: Taste): Pin[] {
+  const isEcho = ({ value }: Pin): boolean => textsIn(value).some((text) => echoes(taste.input, text));
+  // The fields of a list's records count from the record. A number is known to follow from the input.
+  const isInner = ({ path, value }: Pin): boolean =>
+    value.is !== "number" &&
+    keysOf({ path: path.slice(path.findLastIndex(({ by }) => by === "index") + 1) }).length >
+      ("entries" in value ? 0 : 1);
+  const own = pins.filter((pin) => !isInner(pin) || isEcho(pin) || interestIn(pin, taste) > 0);
+  const isBare = (count: Pin): boolean => {
+    const inner = own.filter((pin) => pin !== count && leadsTo(count, pin));
+    const items = new Set(inner.map(({ path }) => path[count.path.length]?.name));
+    return count.claim === "length" && items.size < Number((count.value as Scalar).value) && !inner.some(isEcho);
+  };
+  return own.filter((pin) => !own.some((count) => isBare(count) && leadsTo(count, pin)));
+}
+
 /** Whether a test's name has the name of the part. */
-export function isNamedBy(name: string, pin: Pin): boolean {
+export function isNamedBy(name: string, pin: Pick<Pin, "path">): boolean {
   const squeezed = (text = ""): string => text.toLowerCase().replace(/[^a-z\d]/g, "");
   const key = squeezed(keysOf(pin).at(-1));
   return key.length > 2 && squeezed(name).includes(key);
@@ -153,7 +172,6 @@ export function pinsOf(runs: Seen[], taste: Taste): Pin[] {
   if (isEmpty && holdsContent(runs[0] as Seen) && !kept.some((pin) => interestIn(pin, taste) > 0)) return [];
   const best = kept.filter((pin, rank) => rank < (isEmpty ? 2 : 1) || !isBlank(pin.value) || scoreOf(pin, taste) > -3);
   // An index is safe only after the length.
-  const leadsTo = (pin: Pin, other: Pin): boolean => pin.path.every((step, index) => step === other.path[index]);
   const chosen = all.filter(
     (pin) => best.includes(pin) || (pin.claim === "length" && best.some((other) => leadsTo(pin, other))),
   );

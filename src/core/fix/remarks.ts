@@ -1,7 +1,8 @@
-import { wordsOf } from "../grade/names.js";
+import type { Pin } from "../model/fix.js";
 import type { Span } from "../model/tree.js";
 import { sourceOf, type TestCode } from "./code.js";
 import { lineEnd, lineStart } from "./lines.js";
+import { isVoid } from "./parts.js";
 import type { Site } from "./site.js";
 
 /** The comments that go with a weak check. Their words are not understood, but where they stand says what they are for. */
@@ -30,21 +31,20 @@ export function remarksAt(code: TestCode, node: Span): { above: Span[]; below: S
 }
 
 /**
- * Whether a check that stays has a comment which says why it is not stricter. A comment that gives the expected result is
- * one line above the check. One that excuses it runs on, has an aside, comes as an afterthought, or names the type that is
- * checked. With `isEmpty` the type is all that there is to say of the result.
+ * Whether a check that stays has a comment, which as often as not says why it is not stricter. Only an empty result goes with
+ * nearly any comment, unless that runs on, has an aside or comes as an afterthought.
  */
-export function isExcused(code: TestCode, { statement, guards }: Site, isEmpty: boolean): boolean {
-  return guards.some((guard) => {
-    const { above, below } = remarksAt(code, guard);
-    const isBeside = code.comments.some(({ start }) => guard.end <= start && start < lineEnd(code.text, guard.end));
-    const said = guard === statement.node ? [] : above.map((comment) => sourceOf(code, comment));
-    const [, type = ""] =
-      /\.is(Array)\(/.exec(sourceOf(code, guard)) ?? (/(\w*)\W*$/.exec(sourceOf(code, guard)) as string[]);
-    const namesType =
-      code.test.checks.some(({ claim }) => claim === "type") &&
-      said.length > 0 &&
-      wordsOf(said.join()).split(" ").includes(wordsOf(type));
-    return below.length > 0 || said.length > 1 || ASIDE.test(said.join()) || (!isEmpty && (isBeside || namesType));
-  });
+export function isExcused(code: TestCode, { statement, guards }: Site, pins: Pin[]): boolean {
+  const isFull = pins.some(({ value }) => !isVoid(value));
+  return (
+    pins.length > 0 &&
+    guards.some((guard) => {
+      const { above, below } = remarksAt(code, guard);
+      const isBeside = code.comments.some(({ start }) => guard.end <= start && start < lineEnd(code.text, guard.end));
+      const said = guard === statement.node ? [] : above.map((comment) => sourceOf(code, comment));
+      return (
+        below.length > 0 || said.length > 1 || ASIDE.test(said.join()) || (isFull && (isBeside || said.length > 0))
+      );
+    })
+  );
 }

@@ -161,6 +161,13 @@ export function unwrap(code: TestCode, { node, siblings }: Statement, body: Node
   ];
 }
 
+const UNGUARDED = "removed the handler that swallowed failures";
+
+/** Whether the test put up with an error, and asks no more of a result than its type. Its input is often one to refuse. */
+export function takesAnyOutcome({ test }: TestCode, revived: string[]): boolean {
+  return revived.includes(UNGUARDED) && test.checks.every(({ claim }) => claim === "type");
+}
+
 function removeHandlers(code: TestCode, statement: Statement): Revival | undefined {
   const { text, test } = code;
   const { body, handlers, otherwise, finalizer } = statement.node as Try;
@@ -172,7 +179,7 @@ function removeHandlers(code: TestCode, statement: Statement): Revival | undefin
   );
   const isOptional = handlers.some((handler) => code.writer.optionalImport?.test(sourceOf(code, handler)));
   if (isExpected || isOptional || otherwise.length > 0) return undefined;
-  const did = "removed the handler that swallowed failures";
+  const did = UNGUARDED;
   if (finalizer.length > 0)
     return { did, edits: [{ start: first.start, end: last.end + text.slice(last.end).search(/\S/), text: "" }] };
   const closing = text[last.end - 1] === "}" ? text.lastIndexOf("}", first.start) : first.start;

@@ -110,7 +110,7 @@ export interface Writer {
   /** Matches the name of a field that a test can read, but should only if its file does already. */
   privateField?: RegExp;
   /** What shows, in the code that a test runs, that its result may differ elsewhere. The probe notices the rest. */
-  ambient: { is: Influence; all: RegExp[]; unless?: RegExp }[];
+  ambient: [is: Influence, sign: RegExp, only?: { beside?: RegExp; unless?: RegExp }][];
   /** Matches a call that gives the folder in which the tests run, or one above the test file. */
   ownFolder?: RegExp;
   /** Matches a condition that is not written with an operator. */

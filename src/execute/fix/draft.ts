@@ -6,7 +6,7 @@ import { openCondition, requireCondition } from "../../core/fix/conditions.js";
 import { valuesIn } from "../../core/fix/failure.js";
 import { type Pinning, pinningsOf } from "../../core/fix/pinning.js";
 import { probing } from "../../core/fix/placing.js";
-import { type Revival, revivalsOf } from "../../core/fix/revive.js";
+import { type Revival, revivalsOf, takesAnyOutcome } from "../../core/fix/revive.js";
 import type { Version } from "../../core/fix/sheet.js";
 import { type Site, sitesOf, unitOf } from "../../core/fix/site.js";
 import type { Test } from "../../core/model/facts.js";
@@ -22,6 +22,7 @@ import { ELSEWHERE, locksFiles, outsideInfluence, surroundingsOf } from "./surro
 /** The whole of a Go package or Rust target may run as long as the first run took, or this many milliseconds. */
 const TOGETHER_FLOOR = 10_000;
 const REVIVAL_ROUNDS = 3;
+const ANY_OUTCOME = "it accepts an error as well as any result, so nothing says which is meant";
 const NO_RESULT = "it has no result that crucible can name and check";
 
 interface Watch {
@@ -205,9 +206,10 @@ async function plan(bench: Bench, watches: Map<Job, Watch>, seen: Map<number, En
   markPeers(sighted);
   const surroundings = surroundingsOf(scratch);
   for (const { job, watch, code, sightings, outside } of sighted) {
-    const { pinnings, obstacle } = outside
+    let { pinnings, obstacle } = outside
       ? { pinnings: [], obstacle: { reason: outside } as Obstacle }
       : pinningsOf(code, sightings, surroundings);
+    if (pinnings.length > 0 && takesAnyOutcome(code, job.revived)) [pinnings, obstacle] = [[], { reason: ANY_OUTCOME }];
     const best = pinnings[0]?.pinned.join();
     if (job.fixing && (best === undefined || watch.tried.includes(best))) {
       bench.versions.delete(job.test);

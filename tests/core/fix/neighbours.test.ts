@@ -100,9 +100,9 @@ describe("of a few records", () => {
   });
 
   test("a field that one lacks is not", async () => {
-    expect((await pin(files, [[{ kind: "a", f: OTHER }, { f: OTHER }]])).pinned).toEqual([
+    expect((await pin(files, [[{ kind: "a b", f: OTHER }, { f: OTHER }]])).pinned).toEqual([
       "assert len(r) == 2",
-      'assert r[0]["kind"] == "a"',
+      'assert r[0]["kind"] == "a b"',
     ]);
   });
 });
@@ -127,6 +127,7 @@ describe("comments", () => {
   const guard = "assert isinstance(r, list)";
 
   test.each([
+    ["is one line", `# Should find the zone\n${guard}`],
     ["runs on", `# The zones may change,\n# so take any.\n${guard}`],
     ["has an aside", `# Finds zones (may be none)\n${guard}`],
     ["names the type", `# Any list will do\n${guard}`],
@@ -142,7 +143,6 @@ describe("comments", () => {
   });
 
   test.each([
-    ["is one line", `# Should find the zone\n${guard}`, [5]],
     ["names the type of an empty result", `# Gives an empty list\n${guard}`, []],
     ["leads on to more", `${guard}\n# Clean up\nprint(1)`, [5]],
   ])("one that %s stays", async (_name, rest, value) => {
@@ -209,12 +209,7 @@ describe("what decorates a text, or would be in it anyway, is not pinned", () =>
     ["colours", there("quote(a)"), "\u001b[33mYou have left.\u001b[0m", ['assert "You have left." in r']],
     ["the line end of a message", there("quote(a)"), "You have left.\r\n", ['assert "You have left." in r']],
     ["but that of a line which the test gave", there('quote("x = 1\\n")'), "x = 1\n", ['assert r == "x = 1\\n"']],
-    [
-      "the key that the text stands under",
-      there('quote("ride.py")'),
-      { "ride.py": page("ride.py") },
-      ["assert len(r) == 1"],
-    ],
+    ["the key that the text stands under", there('quote("ride.py")'), { "ride.py": page("ride.py") }, undefined],
     ["a name that the source has already", there('quote("def ride(): pass", "ride")'), page("def ride():"), undefined],
   ])("%s", async (_name, files, value, expected) => {
     expect((await pin(files, [value])).pinned).toEqual(expected);

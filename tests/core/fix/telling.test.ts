@@ -496,8 +496,8 @@ describe("a part that says nothing of the test is left out", () => {
   });
 
   test("the second record of a list, if no field tells it from the first", async () => {
-    const rows = [object({ name: "a" }), object({ name: "a" })];
-    expect((await pin(calls, [rows])).pinned).toEqual(["assert len(r) == 2", 'assert r[0].name == "a"']);
+    const rows = [object({ name: "ride" }), object({ name: "ride" })];
+    expect((await pin(calls, [rows])).pinned).toEqual(["assert len(r) == 2", 'assert r[0].name == "ride"']);
   });
 
   test("a field beside the one that the test checks", async () => {

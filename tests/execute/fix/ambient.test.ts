@@ -53,7 +53,7 @@ test("JavaScript: nor is it there, and nor is the fallback for a slip", () => {
     lucky: CHANCE,
     metered: MACHINE,
     mapped: MACHINE,
-    slips: expect.stringMatching(/^needs-a-person: the code under test fails and falls back \(TypeError: Cannot read/),
+    slips: expect.stringMatching(/^hides-a-failure: the code under test fails and falls back \(TypeError: Cannot read/),
     plain: "repaired",
   });
 });

@@ -99,10 +99,7 @@ test("vitest: a repair passes the project's type checker, however little that kn
       })`,
   });
   const { tests } = fix(root, ["--write", "--warnings"]);
-  expect(tests.finds.pinned).toEqual([
-    "expect(found?.ride?.cents).toBe(200)",
-    "expect(found?.ride?.legs).toHaveLength(1)",
-  ]);
+  expect(tests.finds.pinned).toEqual(["expect(found?.ride?.cents).toBe(200)"]);
   expect(tests.parses.pinned).toEqual(["expect(parsed).toHaveProperty('cents', 200)"]);
   const tsc = spawnSync(process.execPath, [join(root, "node_modules/typescript/bin/tsc")], {
     cwd: root,

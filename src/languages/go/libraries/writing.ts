@@ -207,26 +207,15 @@ export const WRITER: Writer = {
     `got${callee.replace(/^[gG]et(?=[A-Z])/, "").replace(/^./, (start) => start.toUpperCase())}`,
   privateField: /^[^\p{Lu}]/u,
   ambient: [
-    { is: "chance", all: [/\brand\.(?!Read|Text)\w+\(/] },
-    { is: "date", all: [/\btime\.(Now|Since|Until)\(/, /\btime\.(Date|Unix\w*)\(\d|"(?!2006)\d{4}-\d\d-\d\d/] },
+    ["chance", /\brand\.(?!Read|Text)\w+\(/],
+    ["date", /\btime\.(Date|Unix\w*)\(\d|"(?!2006)\d{4}-\d\d-\d\d/, { beside: /\btime\.(Now|Since|Until)\(/ }],
     // The time since the start of the same function is a stopwatch.
-    { is: "clock", all: [/\btime\.(Until|Since)\(([\w.]+)\b(?<!\2 :?= time\.Now\(\).*)/s] },
-    {
-      is: "clock",
-      all: [
-        /\btime\.Now\(/,
-        /(?<!\btime)\.(After|Before|Sub|Year\w*|Month|Day|Weekday|Hour)\(|\.Unix\w*\(\) ?[-<>]|[<>]=? (time\.Now\(\)|\w+)\.Unix/,
-      ],
-    },
-    {
-      is: "machine",
-      all: [/\b(exec\.(Command|LookPath)|os\.(User\w+Dir|Hostname|Gete?uid)|user\.Current|runtime\.GO(OS|ARCH)\b)/],
-    },
-    {
-      is: "network",
-      all: [/\b(net|tls|grpc)\.(Dial|Lookup)|\b(http|\w*[cC]lient)\.(Get|Post|Head|Do)\(|\bsql\.Open\(/],
-      unless: /\bhttptest\.New\w*Server|":memory:"/,
-    },
+    ["clock", /\btime\.(Until|Since)\(([\w.]+)\b(?<!\2 :?= time\.Now\(\).*)/s],
+    ["clock", /(?<!\btime)\.(After|Before|Sub|Year\w*|Month|Day|Weekday|Hour)\(/, { beside: /\btime\.Now\(/ }],
+    ["clock", /\.Unix\w*\(\) ?[-<>]|[<>]=? [\w.()]+\.Unix/, { beside: /\btime\.Now\(/ }],
+    ["machine", /\b(exec\.(Command|LookPath)|os\.(User\w+Dir|Hostname|Gete?uid)|user\.Current|runtime\.GO(OS|ARCH)\b)/],
+    ["network", /\b(net|tls|grpc)\.(Dial|Lookup)|\bsql\.Open\(/, { unless: /\bnet\.Listen\(|":memory:"/ }],
+    ["network", /\bhttp\.(Get|Post|Head)\(|[cC]lient\.(Get|Post|Do)\(/, { unless: /\bhttptest\.New\w*Server/ }],
   ],
   errorName: "err",
   suppressor: /^defer func\(\) \{\s*(_ = )?recover\(\)\s*\}\(\)$/,

@@ -213,11 +213,8 @@ export const WRITER: Writer = {
     callee ? `${callee.replace(/^[_$#]*./, (start) => start.slice(-1).toLowerCase())}Result` : "result",
   ambient: [
     // All the digits of a random number make an id, which no two runs share.
-    { is: "chance", all: [/\bMath\.random\(\)(?!\s*\.toString)|\brandomInt\(|\bfaker\.|\b_\.(sample|shuffle|random)/] },
-    {
-      is: "machine",
-      all: [/\btry \{[^{}]*\b(require(\.resolve)?|import)\(["'][^.]|\b(process|os)\.(platform|arch)\b/],
-    },
+    ["chance", /\bMath\.random\(\)(?!\s*\.toString)|\brandomInt\(|\bfaker\.|\b_\.(sample|shuffle|random)/],
+    ["machine", /\btry \{[^{}]*\b(require(\.resolve)?|import)\(["'][^.]|\b(process|os)\.(platform|arch)\b/],
   ],
   ownFolder: /^process\.cwd\(\)|^[\w.]+\((__dirname|import\.meta\.dirname)(, ["'][./]+["'])+\)/,
   log: /^console\.\w+\(/,

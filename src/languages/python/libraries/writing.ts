@@ -129,16 +129,9 @@ export const WRITER: Writer = {
   binding: (names, _fresh, value) => `${names.join(", ")} = ${value}`,
   resultName: snakeResult,
   ambient: [
-    {
-      is: "chance",
-      all: [/\b(random|_?rng)\.\w+\(|(?<![\w.])(random|randint|randrange|choice|uniform|shuffle)\(|\brandbelow\(/],
-    },
-    {
-      is: "machine",
-      all: [/\bexcept [^:\n]*\b(Import|ModuleNotFound)Error\b|\bfind_spec\(/],
-      unless: /\bsys\.modules\b/,
-    },
-    { is: "machine", all: [/\bwhich\(|\b(sys\.platform|os\.name|platform\.(system|machine))\b/] },
+    ["chance", /\b(random|_?rng)\.\w+\(|(?<![\w.])(random|randint|randrange|choice|uniform|shuffle)\(|\brandbelow\(/],
+    ["machine", /\bexcept [^:\n]*\b(Import|ModuleNotFound)Error\b|\bfind_spec\(/, { unless: /\bsys\.modules\b/ }],
+    ["machine", /\bwhich\(|\b(sys\.platform|os\.name|platform\.(system|machine))\b/],
   ],
   ownFolder: /^(os\.getcwd|Path\.cwd)\(\)|^Path\(["']\.["']\)/,
   suppressor: /^with [\w.]*suppress\([^()]*\):/,

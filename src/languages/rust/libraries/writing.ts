@@ -146,26 +146,13 @@ export const WRITER: Writer = {
   binding: (names, _fresh, value) => `let ${names.length > 1 ? `(${names.join(", ")})` : names[0]} = ${value};`,
   resultName: snakeResult,
   ambient: [
-    { is: "chance", all: [/\b(fast)?rand::|\b(thread_)?rng\(\)|::from_(entropy|os_rng)\(/] },
-    { is: "date", all: [NOW, /_ymd|from_timestamp|UNIX_EPOCH \+|\bdate(time)?!|"\d{4}-\d\d-\d\d/] },
-    {
-      is: "clock",
-      all: [
-        NOW,
-        /\.(\w*duration_since|year|month|day|weekday|hour)\(|(\bnow\w*(\(\))?|timestamp\(\)) [-<>]|[-<>]=? &?[\w:]*\bnow/,
-      ],
-    },
-    {
-      is: "machine",
-      all: [
-        /\bCommand::new\((?!env!)|\bwhich\(|\b(home|config|cache|data)_dir\(\)|\bconsts::(OS|ARCH)|\bcfg!\((windows|unix|target_)/,
-      ],
-    },
-    {
-      is: "network",
-      all: [/\bTcpStream::connect|\b(reqwest|ureq)::|\.send\(\)|\.to_socket_addrs\(/],
-      unless: /\b(MockServer|mockito|TcpListener)::/,
-    },
+    ["chance", /\b(fast)?rand::|\b(thread_)?rng\(\)|::from_(entropy|os_rng)\(/],
+    ["date", /_ymd|from_timestamp|UNIX_EPOCH \+|\bdate(time)?!|"\d{4}-\d\d-\d\d/, { beside: NOW }],
+    ["clock", /\.(\w*duration_since|year|month|day|weekday|hour)\(/, { beside: NOW }],
+    ["clock", /(\bnow\w*(\(\))?|timestamp\(\)) [-<>]|[-<>]=? &?[\w:]*\bnow/, { beside: NOW }],
+    ["machine", /\bCommand::new\((?!env!)|\bwhich\(|\b(home|config|cache|data)_dir\(\)/],
+    ["machine", /\bconsts::(OS|ARCH)|\bcfg!\((windows|unix|target_)/],
+    ["network", /\bTcpStream::connect|\b(reqwest|ureq)::|\.send\(\)/, { unless: /(MockServer|mockito|TcpListener)::/ }],
   ],
   condition: /^matches!/,
   ownFolder: /^[\w:]*current_dir\(\)/,
