@@ -64,21 +64,17 @@ function describeObjects(root: string, ids: string[]): string[] {
 export function readBlobs(root: string, ids: string[], limit: number): Map<string, Buffer | null> {
   const blobs = new Map<string, Buffer | null>();
   if (ids.length === 0) return blobs;
-  const wanted: { id: string; size: number }[] = [];
+  const sizes = new Map<string, number>();
   const asked = new Set(ids);
   for (const line of describeObjects(root, [...asked])) {
     const [id = "", type, size] = line.split(" ");
     if (type !== "blob" || !asked.has(id)) continue;
     if (Number(size) > limit) blobs.set(id, null);
-    else wanted.push({ id, size: Number(size) });
+    else sizes.set(id, Number(size));
   }
-  const output = catFile(
-    root,
-    "--batch",
-    wanted.map(({ id }) => id),
-  );
+  const output = catFile(root, "--batch", [...sizes.keys()]);
   let at = 0;
-  for (const { id, size } of wanted) {
+  for (const [id, size] of sizes) {
     const start = output.indexOf("\n", at) + 1;
     blobs.set(id, output.subarray(start, start + size));
     at = start + size + 1;

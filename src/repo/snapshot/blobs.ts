@@ -35,13 +35,9 @@ export function filesOf(root: string, entries: Map<string, TreeEntry>, paths: st
 /** Path to content. A file whose blob git lacks is left out. */
 export function contentsOf(root: string, files: [path: string, id: string][]): Map<string, Content> {
   const contents = new Map<string, Content>();
-  for (const group of groupBy(files, ([path]) => String(limitFor(path)))) {
-    const [limit, members] = [Number(group[0]), group[1]];
-    const blobs = readBlobs(
-      root,
-      members.map(([, id]) => id),
-      limit,
-    );
+  for (const [key, members] of groupBy(files, ([path]) => String(limitFor(path)))) {
+    const [limit, ids] = [Number(key), members.map(([, id]) => id)];
+    const blobs = readBlobs(root, ids, limit);
     for (const [path, id] of members) {
       const blob = blobs.get(id);
       if (blob !== undefined) contents.set(path, blob ? decode(blob) : tooLarge(limit));

@@ -28,14 +28,13 @@ interface Request {
 function readRequest(words: string[], manager: string): Request | undefined {
   const valued = manager === "npm" ? `${VALUED} -w` : VALUED;
   const own = new Arguments([]);
-  const strip = (list: string[]): string[] => {
-    const args = new Arguments(
-      list.map((word) => (word === "-ws" ? "--workspaces" : word)),
-      { valued, untilOperand: true },
-    );
+  const takeOptions = (list: string[], untilOperand: boolean): Arguments => {
+    const spelt = list.map((word) => (word === "-ws" ? "--workspaces" : word));
+    const args = new Arguments(spelt, { valued, untilOperand });
     own.options.push(...args.options);
-    return args.operands;
+    return args;
   };
+  const strip = (list: string[]): string[] => takeOptions(list, true).operands;
   let [verb = "install", ...rest] = strip(words);
   let selectors: string[] | undefined;
   if (manager === "yarn" && /^workspaces?$/.test(verb)) {
@@ -51,11 +50,7 @@ function readRequest(words: string[], manager: string): Request | undefined {
   let args = after[0] === "--" ? after.slice(1) : after;
   if (manager === "npm" && !program) {
     // npm keeps the options before `--` for itself.
-    const kept = new Arguments(
-      after.map((word) => (word === "-ws" ? "--workspaces" : word)),
-      { valued },
-    );
-    own.options.push(...kept.options);
+    const kept = takeOptions(after, false);
     args = [...kept.operands, ...kept.rest, ...(kept.wild ? [UNRESOLVED] : [])];
   }
   const filters = own.all(`${FILTER} -w`);

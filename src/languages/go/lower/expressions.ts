@@ -25,21 +25,6 @@ export function indexed(span: Syntax, object: Node, key: Node): Node {
   return build.member(span, object, key.kind === "literal" ? String(key.value) : key);
 }
 
-function lowerName(source: Source, node: Syntax): Node {
-  switch (node.end - node.start <= 5 && textOf(source, node)) {
-    case "nil":
-      return build.literal(node, null);
-    case "true":
-      return build.literal(node, true);
-    case "false":
-      return build.literal(node, false);
-    case "iota":
-      return build.literal(node, source.iota);
-    default:
-      return build.name(node, textOf(source, node));
-  }
-}
-
 function lowerUnary(source: Source, node: Syntax): Node {
   const token = field(node, "operator")?.type ?? "";
   const operand = lowerField(source, node, "operand");
@@ -51,11 +36,14 @@ function lowerUnary(source: Source, node: Syntax): Node {
 export function lowerExpression(source: Source, node: Syntax): Node {
   switch (node.type) {
     case "identifier":
+      return build.name(node, textOf(source, node));
     case "nil":
+      return build.literal(node, null);
     case "true":
     case "false":
+      return build.literal(node, node.type === "true");
     case "iota":
-      return lowerName(source, node);
+      return build.literal(node, source.iota);
     case "interpreted_string_literal":
     case "raw_string_literal":
       return build.literal(node, unquote(textOf(source, node)));

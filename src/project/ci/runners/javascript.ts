@@ -8,7 +8,7 @@ import { argumentsOf, RUNNERS, type Runner, type RunnerName } from "../../../she
 import type { Status } from "../../../shell/status.js";
 import { brief, type Call, enter, resolvePath } from "../../../shell/survey.js";
 import { beforeTitle, neededProjects, type PlaywrightProject, playwrightProjects } from "./playwright.js";
-import { anyOf, matching, noneOf, optionsOf, recordRun, rejectAny, selectAny, UNKNOWN, under } from "./run.js";
+import { anyOf, matching, optionsOf, recordRun, rejectAny, selectAny, UNKNOWN, under } from "./run.js";
 
 /** How a runner chooses tests. */
 interface Choice {
@@ -156,7 +156,7 @@ function fileSelections(call: Call, args: Arguments, choice: Choice, operands: s
       ],
       `only runs \`${brief([...operands, ...patterns].join(" "))}\`${isNarrowed ? NARROWED : ""}`,
     ),
-    ...(dropped.length > 0 ? [{ keeps: noneOf(dropped), otherwise: "excludes its file" }] : []),
+    ...rejectAny(dropped, "excludes its file"),
   ];
 }
 
