@@ -65,7 +65,11 @@ export function commentedOutTests(view: FileView, live: Test[]): Test[] {
       const reason = isProse ? opening : (/^\W*(TODO|FIXME)\b.*/im.exec(lead)?.[0].trim() ?? beside ?? note);
       const skip = { form: "commented-out", location, reason, leftover } as const;
       const lists = { suite: [], labels: [], checks: [], doubles: [], targets: [], unknown: [], gates: [], rows: [] };
-      const flags = { empty: /^.*\{\n\s*\}/.test(text.slice(offset)), delegates: false, uncountedRows: false };
+      const flags = {
+        empty: /^(#\[.*\n\s*)*.*\{\n\s*\}/.test(text.slice(offset)),
+        delegates: false,
+        uncountedRows: false,
+      };
       const extent = { location, startLine: location.line, endLine: location.line };
       const filed = { language: id, runner: view.collection.runner, tier: view.tier([]) };
       return [{ name, ...extent, ...filed, ...lists, ...flags, skip, bodyDigest: "", setupDigest: "", cases: 0 }];

@@ -149,7 +149,7 @@ function readTest(view: FileView, module: Module, test: Declared): Neighbour {
   const damaged = module.damaged.some((span) => span.start <= test.end && span.end >= test.start);
   let run = runTest(m, test);
   let checks = gradeChecks(view.lookup, run.trace);
-  if (damaged || unabridged || !isReal(checks)) {
+  if (damaged || unabridged || !isReal(checks.filter(({ conditional }) => !conditional))) {
     // Before a test is accused, the production code that it calls is opened: some of that may be a helper.
     m.thorough = true;
     run = runTest(m, test);

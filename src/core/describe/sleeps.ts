@@ -37,5 +37,5 @@ function waitsForCheck(view: FileView, { observations }: Trace, sleep: Sleep): b
 /** The first fixed sleep that stands between an action and its check. */
 export function sleepOf(view: FileView, trace: Trace): Sleep | undefined {
   if (trace.fakeTimers || view.m.fileTrace.fakeTimers) return undefined;
-  return trace.sleeps.find((sleep) => waitsForCheck(view, trace, sleep));
+  return trace.sleeps.find((sleep) => sleep.waited && waitsForCheck(view, trace, sleep));
 }

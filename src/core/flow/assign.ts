@@ -117,8 +117,10 @@ function merged(before: Value | undefined, value: Value, home: Region | undefine
   if (!region || region === home) return value;
   const replaces = !before || constantOf(before) === null;
   if (replaces && (value.origin !== 0 || value.kind === "closure" || value.kind === "class")) return value;
-  // An import that failed leaves a stand-in, which says nothing about the usual run.
+  // An import that failed leaves a stand-in, and one for browsers takes a global. Neither tells of the usual run.
   if (before && before.origin !== 0 && constantOf(value) === null) return before;
+  const isImported = before?.kind === "module" || before?.kind === "reference" || before?.foreign !== undefined;
+  if (isImported && value.kind === "read" && value.object.kind === "library" && region.kind === "branch") return before;
   return choice(before ? [before, value] : [value], region.origin);
 }
 

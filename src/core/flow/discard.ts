@@ -64,10 +64,10 @@ export function discard(m: Machine, dropped: Sourced): void {
   const helper = m.trace.lastHelper?.call === dropped.node ? m.trace.lastHelper : undefined;
   if (helper?.onlyTypes) noteCompiles(m, dropped);
   throwAway(m, value);
-  // The statement that holds a sleep is no action after it.
+  // The statement that holds a sleep waits for it, and is no action after it.
   const sleep = m.trace.sleeps.at(-1);
   if (sleep && dropped.file === m.file && dropped.node.start <= sleep.at && sleep.at < dropped.node.end)
-    sleep.acts = m.trace.acts;
+    Object.assign(sleep, { acts: m.trace.acts, waited: true });
   const unwrapped = value.kind === "operation" && value.op === "unwrap" ? value.operands[0]?.value : undefined;
   if (unwrapped?.deadline || value.deadline === "raises") noteTimeLimit(m, dropped);
   if (value.kind === "library") {

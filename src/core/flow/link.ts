@@ -156,7 +156,14 @@ export function exportOf(m: Machine, id: string, name: string): Value | undefine
   return once(m, `${id}\nexport ${name}`, () => {
     const node = exports?.get(name);
     if (node) return atTopLevel(m, scope, () => evaluate(m, node, scope));
-    if (whole) return name === "default" ? wholeOf(m, id) : readMember(m, wholeOf(m, id), name, whole, scope);
+    if (whole) {
+      const all = wholeOf(m, id);
+      if (name === "default") return all;
+      // What a wrapper function exports is not found, and may be a helper.
+      return all.kind === "unknown" && all.origin === OUTSIDE && all.foreign === undefined
+        ? undefined
+        : readMember(m, all, name, whole, scope);
+    }
     const own = exports ? undefined : ownDefinition(m, scope, name);
     if (own) return own;
     const located = m.project.workspace.locate?.(id, name);

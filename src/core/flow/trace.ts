@@ -147,7 +147,7 @@ export interface Trace {
   /** Values that another test wrote, as this one read them. */
   borrowed: { value: Value; name: string; at: number }[];
   sharedState?: { at: number; name: string; writer: string; value: Value; inCallback: boolean };
-  sleeps: (Site & { observations: number; calls: number; acts: number })[];
+  sleeps: (Site & { observations: number; calls: number; acts: number; waited?: boolean })[];
   network?: Site & { address: string };
   planned?: boolean;
   /** Its plan gives the number of checks. */

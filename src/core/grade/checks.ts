@@ -94,6 +94,9 @@ function counts(trace: Trace, seen: Observation): boolean {
   if (seen.lastResort && trace.observations.some((other) => other.phase === "body" && !other.lastResort)) return false;
   if (seen.claim === "verified") return !trace.observations.some((other) => other.expectation);
   if (seen.unverified || (seen.lost && isMerelyPrecondition(trace, seen))) return false;
+  // A fake refuses its input, and the test's own handler of requests or events deals with that.
+  const isHandled = seen.lost?.is === "swallowed" && outwards(seen.region).some(({ given }) => given);
+  if (isHandled && seen.byFailure && seen.library === "globals") return false;
   if (seen.outright && STAGED.has(seen.lost?.is)) return false;
   if (seen.phase === "body") return !guardsSetup(trace, seen);
   if (seen.lost || seen.incidental) return false;

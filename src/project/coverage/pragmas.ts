@@ -36,16 +36,17 @@ export function pragmasIn(snapshot: Snapshot, file: string): Omit[] {
   if (language === "javascript") return scriptPragmas(source, matches);
   if (language === "rust") return rustPragmas(source, matches, productionPaths(snapshot));
   const onDefinition = matches.filter(({ index }) => /^(async def|def|class) |^\)/.test(lineAt(text, index)));
-  const hidesAll = onDefinition.length > 0 && hidesAllDefinitions(text, (header) => header.search(pragma) >= 0);
-  return hidesAll ? [omitAt(source, onDefinition[0] as RegExpExecArray, "coverage.py")] : [];
+  const [first] = onDefinition;
+  const lines = first ? linesIfAllAreHidden(text, (header) => header.search(pragma) >= 0) : 0;
+  return first && lines > 0 ? [ofPart(omitAt(source, first, "coverage.py"), lines)] : [];
 }
 
 function lineAt(text: string, offset: number): string {
   return text.slice(text.lastIndexOf("\n", offset) + 1, offset);
 }
 
-/** Whether no logic is left of a Python module once the top-level definitions with such a header are gone. */
-export function hidesAllDefinitions(text: string, isExcluded: (header: string) => boolean): boolean {
+/** The lines of a Python module's top-level definitions with such a header, or none if it has other logic. */
+export function linesIfAllAreHidden(text: string, isExcluded: (header: string) => boolean): number {
   const code = shippedCode(text, "python");
   const headers = [...code.matchAll(/^(?:async def|def|class) [\s\S]{0,2000}?:[ \t]*$/gm)];
   const excluded = headers.filter(({ 0: header, index }) => isExcluded(text.slice(index, index + header.length)));
@@ -54,7 +55,11 @@ export function hidesAllDefinitions(text: string, isExcluded: (header: string) =
     next.lastIndex = at;
     return next.exec(code)?.index ?? code.length;
   });
-  return excluded.length > 0 && !holdsLogic(rest, "python");
+  return holdsLogic(rest, "python") ? 0 : countLines(code) - countLines(rest);
+}
+
+function ofPart(omit: Omit, lines: number): Omit {
+  return { ...omit, hidden: omit.hidden.map(({ file }) => ({ file, lines })) };
 }
 
 function omitAt({ snapshot, file, text }: Source, match: RegExpExecArray, tool: string, files = [file]): Omit {
@@ -92,8 +97,7 @@ function scriptPragmas(source: Source, matches: RegExpExecArray[]): Omit[] {
   if (!holdsLogic(blankFrom(code, live, endOf), "javascript")) return [omit];
   const unclosed = live.find(({ index }) => endOf(index) === text.length);
   if (!unclosed || !opensComment(unclosed) || !holdsLogic(code.slice(unclosed.index), "javascript")) return [];
-  const lines = countLines(code.slice(unclosed.index));
-  return [{ ...omitAt(source, unclosed, omit.tool), hidden: omit.hidden.map(() => ({ file, lines })) }];
+  return [ofPart(omitAt(source, unclosed, omit.tool), countLines(code.slice(unclosed.index)))];
 }
 
 function rustPragmas(source: Source, matches: RegExpExecArray[], sources: string[]): Omit[] {

@@ -2,7 +2,7 @@ import { baseName, directoryOf, joinPath } from "../../../core/base/paths.js";
 import { type Document, type KeyPath, stringsOf, valueAt } from "../../../repo/formats/document.js";
 import { wildcard } from "../../../repo/globs.js";
 import { regexMatcher, withoutDot } from "../patterns.js";
-import { hidesAllDefinitions } from "../pragmas.js";
+import { linesIfAllAreHidden } from "../pragmas.js";
 import type { Entry, Invocation, Matcher, Survey } from "../survey.js";
 
 const TOOL = "coverage.py";
@@ -144,7 +144,8 @@ function textMatcher(survey: Survey, directory: string, pattern: string): Matche
     regex.lastIndex = 0;
     const matched = regex.exec(text)?.[0].length ?? 0;
     return (
-      matched > text.length * 0.9 || (catchesDefinitions && hidesAllDefinitions(text, (header) => regex.test(header)))
+      matched > text.length * 0.9 ||
+      (catchesDefinitions && linesIfAllAreHidden(text, (header) => regex.test(header)) > 0)
     );
   };
 }
