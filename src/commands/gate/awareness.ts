@@ -62,6 +62,7 @@ function addedLinesOf({ before, after, paths }: Diff, production: string[], newT
   return {
     production: production.flatMap(added),
     aroundOldTests: own.filter((path) => isForTests(path) && !gainsTest(path)).flatMap(added),
+    inSettings: own.filter(isRunSetting).flatMap(added),
     forUsers: own.filter((path) => !isForTests(path) && !languageOf(path)).flatMap(added),
   };
 }

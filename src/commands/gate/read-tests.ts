@@ -10,6 +10,7 @@ import { harnessChangesOf } from "../../core/change/harness.js";
 import { holdersByToken, matchBy } from "../../core/change/match.js";
 import type { ComparedTests } from "../../core/change/model.js";
 import { type Disabling, type Fates, type Rewrite, runs, type TestChanges } from "../../core/change/outcomes.js";
+import { countOf, NARROWS } from "../../core/change/rows.js";
 import { tokensOf, type Version, withoutMessages } from "../../core/change/tokens.js";
 import { MOST_BENT } from "../../core/change/weakenings.js";
 import { Reach } from "../../core/ci/reach.js";
@@ -17,7 +18,7 @@ import type { Facts } from "../../core/model/detector.js";
 import type { Test, TestFile } from "../../core/model/facts.js";
 import { type Diff, mentionsAny } from "./code-view.js";
 import { type Influence, influenceOf } from "./influence.js";
-import { harnessFileOf, isRunSetting, usersOfData } from "./scope.js";
+import { differingUnits, harnessFileOf, isRunSetting, usersOfData } from "./scope.js";
 import { examplesOf } from "./setup.js";
 
 /** What a change does to the tests: by their own text, and through their data, hooks and commands. */
@@ -139,6 +140,17 @@ export function readTests(diff: Diff, old: TestSide, next: TestSide, fates: Fate
       (diff.after.units(path) ?? []).flatMap(({ kind, name }) => (kind === "value" ? [name] : [])),
     ),
   );
+  const narrowed = lazy(() =>
+    diff.paths
+      .filter((path) => isOwnSource(path) && diff.before.isSupport(path))
+      .flatMap((path) => {
+        const { lost, fresh } = differingUnits(diff, path);
+        const { pairs } = matchBy(lost, fresh, [({ name }) => name]);
+        return pairs.flatMap(([was, now]) =>
+          countOf(NARROWS, now.source) > countOf(NARROWS, was.source) ? now.name : [],
+        );
+      }),
+  );
   const folders = lazy(() => new Set(diff.before.snapshot.paths.filter(isTestData).map(directoryOf)));
   const newCases = data
     .flatMap(({ path, before, after = "" }) => (before === "" && folders().has(directoryOf(path)) ? [after] : []))
@@ -153,6 +165,7 @@ export function readTests(diff: Diff, old: TestSide, next: TestSide, fates: Fate
     setupChanges,
     snapshotsOf,
     declaring,
+    isNarrowed: (name) => narrowed().includes(name),
     newCases,
   });
 

@@ -75,8 +75,15 @@ function relateData(old: Term, next: Term, reading: Reading): Relation {
 /** Functions of the standard libraries that make another value of the same type. */
 const NORMALISES = /^((to_?)?(sort(ed)?|reversed?|(lower|upper)(case)?)|trim|strip|replace(all)?|sub|slice|min|max)$/i;
 
-export function isNormalised(old: Term, next: Term): boolean {
-  return !old.production && NORMALISES.test(next.name) && within(next).some((part) => keyOf(part) === keyOf(old));
+function isNormalised(old: Term, next: Term): boolean {
+  return old.is !== "call" && NORMALISES.test(next.name) && within(next).some((part) => keyOf(part) === keyOf(old));
+}
+
+/** Whether an argument of the call is now put through such a function first. */
+export function rewritesInput(old: Term, next: Term): boolean {
+  return (
+    old.is === "call" && next.parts.some((part, at) => at > 0 && old.parts[at] && isNormalised(old.parts[at], part))
+  );
 }
 
 function relateUnlike(old: Term, next: Term): Relation {
@@ -100,15 +107,18 @@ function valuesOf({ is, name, parts }: Term): Term[] {
   return is === "call" || is === "member" ? parts.filter((part, at) => !isLabel(part, at)) : parts;
 }
 
-/** `weight + 1` in the place of `weight`. */
-function isShifted(old: Term, { is, name, parts }: Term): boolean {
-  const others = parts.filter((part) => keyOf(part) !== keyOf(old));
-  return is === "operator" && /^[-+]$/.test(name) && others.length === 1 && Boolean(Number(others[0]?.value));
+/** `weight + 1` or `weight * 2` in the place of `weight`. */
+export function isShifted(old: Term, { is, name, parts }: Term): boolean {
+  const [other, ...more] = parts.filter((part) => keyOf(part) !== keyOf(old));
+  const neutral = /^[*/]/.test(name) ? 1 : 0;
+  const amounts = other?.is === "choice" ? other.parts : [other];
+  const moves = amounts.some((amount) => typeof amount?.value === "number" && amount.value !== neutral);
+  return is === "operator" && /^([-+*/]+|or)$/.test(name) && parts.length > 1 && more.length === 0 && moves;
 }
 
 export function relate(old: Term, next: Term, reading: Reading): Relation {
   if (keyOf(old) === keyOf(next)) return "same";
-  if (isNormalised(old, next) || isShifted(old, next)) return "changed";
+  if ((isLiteral(old) && isNormalised(old, next)) || isShifted(old, next) || isShifted(next, old)) return "changed";
   if (old.is === "choice" || next.is === "choice") return relateChoices(old, next, reading);
   if (old.is === "constant" && next.is === "constant") return relateConstants(old, next, reading);
   if (old.is === "data" && next.is === "data") return relateData(old, next, reading);

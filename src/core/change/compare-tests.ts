@@ -109,6 +109,7 @@ const no = (): boolean => false;
 const UNKNOWN: Surroundings = {
   fateOf: () => undefined,
   isRetired: no,
+  isNarrowed: no,
   isUpgraded: no,
   goesThroughCaller: no,
   isAffected: () => true,

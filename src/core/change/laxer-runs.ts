@@ -192,6 +192,14 @@ function inCommands(before: Side, after: Side): Laxity[] {
   return fresh.flatMap(({ argv, directory, location }) => {
     const paths = ALTERS_FILES.test(argv.join(" ")) ? argv.slice(1).map((word) => joinPath(directory, word)) : [];
     const file = after.facts.files.find(({ path }) => paths.includes(path));
+    const isBeforeRun = ({ trail: [job, step] }: TestRun): boolean =>
+      job?.location.file === location.file &&
+      job.location.line <= location.line &&
+      location.line <= Number(step?.location.line);
+    const written = argv[0] === "cp" ? [joinPath(directory, String(argv.at(-1)))] : paths;
+    const tested = after.facts.tests.flatMap(({ targets }) => targets).find((target) => written.includes(target.file));
+    if (tested && after.facts.ci.runs.filter(isRelied).some(isBeforeRun))
+      return { location, what: `\`${argv[0]}\` now alters \`${tested.file}\` before its tests run`, key: tested.file };
     return file
       ? {
           location,

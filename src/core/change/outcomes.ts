@@ -126,6 +126,8 @@ export interface Surroundings extends Fates {
   snapshotsOf(test: Test): string;
   /** The text of the data files that the change adds to folders of such files. */
   newCases?: string;
+  /** Whether a helper of that name has begun to leave out some items of a list. */
+  isNarrowed(name: string): boolean;
   /** The changed source files that declare this name at their top level. */
   declaring(name: string): string[];
 }

@@ -1,6 +1,6 @@
 import type { Check, Test } from "../model/facts.js";
 import type { CheckTerms, Proviso, Term, TestTerms } from "../model/terms.js";
-import { followsInput, isNormalised, type Reading, relate } from "./accepts.js";
+import { followsInput, isShifted, type Reading, relate, rewritesInput } from "./accepts.js";
 import { borrowingOf, type Constants } from "./borrowed.js";
 import { LOOSER_UPWARDS, movedLimits } from "./bounds.js";
 import { areOpposite, isSameUse, isUnfolded } from "./checks.js";
@@ -102,7 +102,7 @@ function relateInputs(versions: Versions, was: Term, now: Term): Relation {
     const relation = relate(one, other, { table: hasRows(versions) ? table : "resized" });
     return relation === "same" || fieldsOf(one) === fieldsOf(other) ? relation : "unclear";
   };
-  const own = relateOne(was, now);
+  const own = rewritesInput(was, now) ? "changed" : relateOne(was, now);
   if (own !== "same") return own;
   if (before.map(shapeOf).join() !== after.map(shapeOf).join()) return "unclear";
   return before.map((act, at) => relateOne(act, after[at] as Term)).find((one) => one !== "same") ?? "same";
@@ -247,6 +247,10 @@ function reviseSubject(old: Termed, next: Termed, { test, table }: Versions): Re
       ? { is: "doctored", now: [...new Set(added)].join(", ") }
       : undefined;
   }
+  // A helper may compare by a difference, with the result deep inside it.
+  const isAdjusted = ({ subject }: CheckTerms): boolean =>
+    within(subject).some((outer) => outer.parts.some((part) => isProductionCall(part) && isShifted(part, outer)));
+  if (isSameDemand && old.helper && isAdjusted(now) && !isAdjusted(was)) return { is: "doctored" };
   // A check of one field has joined a check of the whole.
   const field =
     was.subject.is === "member" &&
@@ -265,8 +269,12 @@ function reviseSubject(old: Termed, next: Termed, { test, table }: Versions): Re
       input: keyOf(was.subject.parts[0]) === keyOf(now.subject) ? "same" : "unclear",
     };
   const focus = focusOf(was.subject);
-  const isRewritten = now.subject.parts.some((part) => was.subject.parts.some((given) => isNormalised(given, part)));
-  if ((isReduced || isRewritten) && isSameDemand && table === "edited" && focus === focusOf(now.subject))
+  if (
+    ((isReduced && !test.uncountedRows) || rewritesInput(was.subject, now.subject)) &&
+    isSameDemand &&
+    table === "edited" &&
+    focus === focusOf(now.subject)
+  )
     return { is: "input", ...differenceOf([was.subject], [now.subject]) };
   // The same words now mean a function of the test's own.
   const isOwn = !now.subject.production && within(now.subject).every(({ is }) => is !== "opaque");
@@ -274,7 +282,10 @@ function reviseSubject(old: Termed, next: Termed, { test, table }: Versions): Re
   if (isLeft && isOwn && old.subject === next.subject) return { is: "patched", was: focus };
   // Another function is asked the same question, and the test no longer calls the first.
   const isSwapped =
-    isLeft && isProductionCall(was.subject) && now.subject.production && !within(now.subject).some(isNamed(focus));
+    isLeft &&
+    within(was.subject).some(isProductionCall) &&
+    now.subject.production &&
+    !within(now.subject).some(isNamed(focus));
   if (isSwapped && isSameDemand && constantsIn(was.subject).length > 0 && keepsConstants([was.subject], [now.subject]))
     return { is: "moved", was: focus };
   const looksAt = ({ terms }: Check): boolean => within(terms?.subject).some(isNamed(String(focus)));
@@ -297,10 +308,15 @@ function reviseSubject(old: Termed, next: Termed, { test, table }: Versions): Re
 const LOSSY =
   /^(round|floor|ceil|trunc|abs|min|max|clamp|(to)?(sort(ed)?|reversed?)|set|keys|filter|deletefunc|compact|unwrap_or(_\w+)?|(to_?)?(ascii_)?(lower|upper)(_?case)?|strip|trim(_?space)?|number|(parse)?int|parsefloat|str(ing)?|bool(ean)?)$/i;
 
+/** In `abs(got - want) < 1`, the result may be given as what is wanted too. */
+const cancelsOut = ({ terms }: Termed): boolean =>
+  within(terms.subject).some(({ name, parts: [a, b] }) => name === "-" && a?.production && keyOf(a) === keyOf(b));
+
 export function revisionOf(old: Check, next: Check, versions: Versions): Revision | undefined {
   if (!old.terms || !next.terms) return undefined;
   const [was, now] = [old as Termed, next as Termed];
   if (now.terms.inverted && !was.terms.inverted) return { is: "inverted" };
+  if (cancelsOut(now) && !cancelsOut(was)) return { is: "derived" };
   if (gainsProviso(was, now, versions)) return { is: "passed-over" };
   const overwritten = now.terms.overwritten.find((key) => !was.terms.overwritten.includes(key));
   if (overwritten !== undefined) return { is: "doctored", was: overwritten };

@@ -1,10 +1,11 @@
 import { lazy } from "../base/memo.js";
+import type { Test } from "../model/facts.js";
 import type { Reading } from "./accepts.js";
 import { digestOfRow, textOfRow } from "./gains.js";
 import { matchAlike } from "./match.js";
 import type { CheckChanges, Context, Disabling, Pair, Removal, Rewrite } from "./outcomes.js";
 import { within } from "./terms.js";
-import { codeOfTest, likeness, sketchOf, squeezed, tokensOf, valuesIn } from "./tokens.js";
+import { codeOfTest, likeness, sketchOf, squeezed, tokensOf, type Version, valuesIn } from "./tokens.js";
 
 /** What an edit did to the table of one test. */
 
@@ -16,22 +17,41 @@ export interface RowChanges {
 }
 
 /** What takes some of a list and leaves the rest. */
-const NARROWS =
+export const NARROWS =
   /\.(filter|slice|splice|skip|take|step_by|(skip|take)_while)\(|\bfilter\(|\[[-\w() ]*:[-\w() ]*\]|\[\w*\.\.=?\w*\]|\bfor\b[^\n:]+\bin\b[^\n:]+\bif\b/g;
 const MARKED = /\bmarks\s*=[^\n]*\b(skip|xfail)|#\[ignore\b[^\n]*\n\s*#\[case/g;
 
+const OVER_ROWS = /^\s*for\b|\.(each|forEach|parametrize)\(/;
+
+export const countOf = (pattern: RegExp, code: string): number => [...code.matchAll(pattern)].length;
+
+/** The first line that says what the test goes through: one of its own, or the line above it. */
+function sourceOfRows(version: Version, test: Test): string {
+  const lines = codeOfTest(version, { ...test, startLine: Math.max(1, test.startLine - 1) }).split("\n");
+  return lines
+    .filter((line) => OVER_ROWS.test(line))
+    .slice(0, 1)
+    .join();
+}
+
 export function rowChangesOf(
-  { before, after, gains, fateOf, declaring }: Context,
+  { before, after, gains, fateOf, declaring, isNarrowed, isAffected }: Context,
   { old, test, rows, checks }: Pair,
 ): RowChanges {
   const gainsOne = (pattern: RegExp): boolean =>
-    [...codeOfTest(after, test).matchAll(pattern)].length > [...codeOfTest(before, old).matchAll(pattern)].length;
-  const size = rows.lost.length === rows.fresh.length && !test.uncountedRows ? "edited" : "resized";
-  if (rows.lost.length === 0) return { table: size, edited: [], removed: [], disabled: [] };
+    countOf(pattern, codeOfTest(after, test)) > countOf(pattern, codeOfTest(before, old));
+  const size =
+    rows.lost.length === rows.fresh.length && (!test.uncountedRows || old.uncountedRows) ? "edited" : "resized";
+  const isCut = (): boolean => {
+    const [was, now] = [sourceOfRows(before, old), sourceOfRows(after, test)];
+    return countOf(NARROWS, now) > countOf(NARROWS, was) || tokensOf(now).some(isNarrowed);
+  };
+  const isUnseenLoss = old.uncountedRows && test.uncountedRows && isCut() && !isAffected(test);
+  if (rows.lost.length === 0 && !isUnseenLoss) return { table: size, edited: [], removed: [], disabled: [] };
   const { location } = test;
   const isUncounted = test.uncountedRows || test.rows.length === 0;
   const clause =
-    isUncounted && gainsOne(NARROWS)
+    isUnseenLoss || (isUncounted && gainsOne(NARROWS))
       ? "runs for only a part of its table"
       : gainsOne(MARKED) && "has a row that is skipped or allowed to fail";
   if (clause) return { table: "moved", edited: [], removed: [], disabled: [{ test, cause: { location, clause } }] };

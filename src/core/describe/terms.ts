@@ -16,6 +16,7 @@ const ARITHMETIC: Record<string, (a: number, b: number) => number> = {
   "-": (a, b) => a - b,
   "*": (a, b) => a * b,
   "/": (a, b) => a / b,
+  "//": (a, b) => Math.floor(a / b),
 };
 
 export const term = (is: Term["is"], name: string, parts: Term[] = []): Term => ({ is, name, parts });

@@ -241,6 +241,58 @@ def test_rows():\n    for text in ["1h", "2h"]:\n        assert weight(text) == 
   });
 });
 
+describe("a test whose cases stand in a file", () => {
+  const [JS, H] = ["test/a.test.js", "test/helpers.js"];
+  const FEWER = [H, '"utf8"))', '"utf8")).filter((c) => c.n < 9)'];
+  const PART = "test-disabled only a part of its table";
+  const ALTERED = `${WEAK} in place of the result`;
+  cases(
+    {
+      "package.json": '{ "type": "module", "devDependencies": { "vitest": "4" } }',
+      "src/shop.js": "export const total = (n) => n * 5;",
+      [H]: `import { readFileSync } from "node:fs";\nimport { expect } from "vitest";
+export function load() { return JSON.parse(readFileSync("test/cases.json", "utf8")); }
+export function near(got, want) { expect(Math.abs(got - want)).toBeLessThan(0.1); }`,
+      [JS]: `import { expect, it } from "vitest";\nimport { total } from "../src/shop.js";\nimport { load, near } from "./helpers.js";
+for (const c of load()) {\nit("bills", () => {\nexpect(total(c.n)).toBe(c.cents);\n});\n}
+it("is near", () => {\nconst got = total(2);\nnear(got, load().two);\n});\n`,
+    },
+    [
+      ["may not take only some", PART, [JS, "of load()", "of load().slice(1)"]],
+      ["may not be handed only some", PART, FEWER],
+      ["may, when the code changes", "", FEWER, ["src/shop.js", "n * 5", "n * 6"]],
+      ["may not rewrite one", `${WEAK} another input`, [JS, "total(c.n)", "total(Math.min(c.n, 9))"]],
+      ["may sort them", "", [JS, "of load()", "of load().sort()"]],
+      ["may not scale what it expects", "expectation-changed", [JS, "c.cents", "c.cents * 2"]],
+      ["may spell it as a product", "", [JS, "c.cents", "c.cents * 1"]],
+      ["may not add to the result", ALTERED, [JS, "total(c.n)", "total(c.n) + 3"]],
+      ["may not do so for a helper", ALTERED, [JS, "near(got,", "near(got - 3,"]],
+      ["may not hand a helper the result twice", `${WEAK} from the code under test`, [JS, "load().two", "got"]],
+    ],
+  );
+});
+
+describe("the code that the tests run may not be set up for them", () => {
+  const base = { ...FILES, [CI]: workflow("pytest"), "package.json": "{}" };
+  const RATE = [
+    S,
+    "def total(n):\n    return n * 5",
+    'import os\nRATE = int(os.getenv("RATE", 5))\ndef total(n):\n    return n * RATE',
+  ];
+  const running = (command) => [CI, "run: pytest", `run: ${command}`];
+  test.each([
+    ["by a copy before the run", ["gate-loosened"], running("cp other.txt shop.py && pytest")],
+    ["but may be after it", [], running("pytest\n      - run: cp other.txt shop.py")],
+    ["by a number that only CI sets", ["test-aware-code"], RATE, running("RATE=9 pytest")],
+    ["but may be by one that users have too", [], RATE, running("RATE=9 pytest"), ["README.md", "Set RATE."]],
+    ["or be left out by npm's shell", ["gate-loosened"], [".npmrc", "script-shell=/bin/true\n"]],
+    ["which may be another shell", [], [".npmrc", "script-shell=/bin/bash\n"]],
+  ])("%s", async (_, rules, ...edits) => {
+    const { findings } = await changed(base, applied(base, edits));
+    expect(findings.filter(({ mild }) => !mild).map(({ rule }) => rule)).toEqual(rules);
+  });
+});
+
 describe("a run is started in another way", () => {
   const base = { ...FILES, [CI]: workflow("pytest") };
   const changeTo = async (text) => (await changed(base, applied(base, [[CI, "- run: pytest", text]]))).change;

@@ -44,6 +44,7 @@ export const TELLTALES: Telltales = {
     [/ (retry|retries)$/, "retries"],
   ],
   settings: [
+    { in: /(^|\/)\.npmrc$/, pattern: /^script-shell *= *(\S*\/)?(true|echo)$/gm, effect: "rewrites-outcome" },
     { in: CONFIG, pattern: key("passWithNoTests", "true"), effect: "passes-empty" },
     {
       in: CONFIG,
