@@ -180,6 +180,7 @@ it("bills", () => {\n${CHECK}\nexpect(total(3)).toBe(15);\n});\nit("repeats", ()
         `${WEAK} no longer seen to run`,
         [JS, CHECK, `const later = () => {\n${CHECK}\n};`],
       ],
+      ["of a capped input", `${WEAK} another input`, [JS, "total(2)", "total(Math.min(2, 1))"]],
       ["of another input", `${WEAK} input: \`2\` became \`4\``, [JS, "total(2)", "total(4)"]],
     ],
   );
@@ -201,6 +202,7 @@ def test_named():\n    assert bill(2) == WANT
 def test_path():\n    name = "shop"\n    assert bill(name) == 3
 def test_text():\n    assert "net" in bill(4)
 def test_file():\n    assert total(open("tests/data/order.txt").read()) == 35
+def test_home():\n    assert total(sys.prefix) == 8
 def test_rows():\n    for text in ["1h", "2h"]:\n        assert weight(text) == 5
 `;
   const [P, DATA] = ["tests/test_shop.py", "tests/data/order.txt"];
@@ -215,6 +217,7 @@ def test_rows():\n    for text in ["1h", "2h"]:\n        assert weight(text) == 
     ["and nothing for one more line there", "", [DATA, "pens\n", "pens\n1 ink\n"]],
     ["and nothing when the code follows", "", [DATA, "7", "8"], CODE],
     ["for an input that is rewritten", `${WEAK} another input`, [P, "weight(text)", 'weight(text.replace("h", "m"))']],
+    ["for one from outside", `${WEAK} another input`, [P, "sys.prefix", "sys.prefix.lower()"]],
     ["for another function", `${WEAK} no longer gets its value from \`bill\``, [P, "bill(2)", "weight(2)"]],
   ]);
 
