@@ -4,7 +4,14 @@ import { golang, js, pin, py, rs, seen, WRITERS } from "../core/fix/support.js";
 const OTHER = { is: "other" };
 const typed = (value, type) => ({ ...seen(value), type });
 const object = (fields) => ({ ...seen(fields), plain: false });
-const RIDE = { cents: 450, legs: [OTHER], rate: 1 / 3, note: `Dear customer, ${"x".repeat(70)}` };
+const RIDE = { cents: 450, rate: 1 / 3, note: `Dear customer, ${"x".repeat(70)}` };
+
+/** The pins of a ride, with that of a list's length in second place. */
+async function spelt(files) {
+  const [first, ...rest] = (await pin(files, [RIDE])).pinned;
+  const [length] = (await pin(files, [{ legs: [{ km: 5, f: OTHER }] }])).pinned;
+  return [first, length, ...rest];
+}
 
 describe("JavaScript", () => {
   test.each([
@@ -42,7 +49,7 @@ describe("JavaScript", () => {
       ],
     ],
   ])("in the spelling of %s", async (_name, head, guard, expected) => {
-    expect((await pin(js(`const q = quote(5);\n${guard}`, { head }), [RIDE])).pinned).toEqual(expected);
+    expect(await spelt(js(`const q = quote(5);\n${guard}`, { head }))).toEqual(expected);
   });
 
   test("a text stays text, whatever marks and controls it holds", async () => {
@@ -57,7 +64,7 @@ test("Python, in the spelling of unittest", async () => {
     opening: "    def test_fare(self):",
     indent: "        ",
   };
-  expect((await pin(py("q = quote(5)\nself.assertIsNotNone(q)", place), [RIDE])).pinned).toEqual([
+  expect(await spelt(py("q = quote(5)\nself.assertIsNotNone(q)", place))).toEqual([
     'self.assertEqual(q["cents"], 450)',
     'self.assertEqual(len(q["legs"]), 1)',
     'self.assertAlmostEqual(q["rate"], 0.3333, delta=1e-3)',

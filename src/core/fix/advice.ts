@@ -79,10 +79,7 @@ export function adviceFor(test: Test, neighbours: Test[], code: TestCode | undef
     (other) => other.bodyDigest === test.bodyDigest && other.setupDigest === test.setupDigest && runs(other),
   );
   if (original && original.startLine !== test.startLine)
-    return {
-      outcome: "safe-to-delete",
-      reason: `it has the same body and inputs as "${original.name}"`,
-    };
+    return { outcome: "safe-to-delete", reason: `it has the same body and inputs as "${original.name}"` };
   if (test.checks.length > 0 && test.checks.every(({ strength }) => strength === "mocked"))
     return { outcome: "needs-a-person", reason: "it only reads the answer of a mock back; let it run the real code" };
   return undefined;

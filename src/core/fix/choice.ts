@@ -118,14 +118,8 @@ export function isStock({ runs, input, peers = [] }: Choice): boolean {
   const messages = texts.filter((text) => !/^[\w./:-]*$/.test(text));
   const isMessage = messages.length > 0 && !texts.some((text) => echoes(input, text));
   // A complaint that nearly every input gets is about the way in which all the tests call the code.
-  const isGeneral = messages.some(
-    (text) =>
-      !echoes(input, text) &&
-      isMost(
-        peers.filter((other) => other.flatMap(textsIn).includes(text)),
-        peers,
-      ),
-  );
+  const peersWith = (text: string): Seen[][] => peers.filter((other) => other.flatMap(textsIn).includes(text));
+  const isGeneral = messages.some((text) => !echoes(input, text) && isMost(peersWith(text), peers));
   const isScore = seen?.is === "number" && !input.plain;
   const isShared = peers.some((other) => JSON.stringify(other) === JSON.stringify(results));
   const [turns = []] = runs;
@@ -170,16 +164,8 @@ export function obstacleOf({ runs, input }: Choice): string {
   const differ = (values: unknown[]): boolean => distinct(values).length > 1;
   if (runs.length === 0) return "it never gets as far as its result";
   if (runs.length === 1) return "it gets its result only in some runs";
-  if (
-    differ(
-      runs.map((times) =>
-        distinct(times)
-          .map((each) => JSON.stringify(each))
-          .sort(),
-      ),
-    )
-  )
-    return "its result differs from run to run";
+  const kindsIn = (times: Seen[][]): string[] => distinct(times.map((each) => JSON.stringify(each))).sort();
+  if (differ(runs.map(kindsIn))) return "its result differs from run to run";
   if (differ(runs.flat())) return "it gets another result for each row or turn; give each its expected value";
   if (runs.flat(2).every(({ is }) => is === "nothing")) return "its call returns nothing; check the effect that it has";
   const [seen] = runs.flat(2) as [Seen];

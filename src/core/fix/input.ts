@@ -168,13 +168,8 @@ function stores(code: TestCode, call: Call, remarks: Node[]): boolean {
 }
 
 function numbersIn(constants: Constant[]): number[] {
-  return constants.flatMap((value) =>
-    typeof value === "string"
-      ? (value.match(/\d+(\.\d+)?/g) ?? []).map(Number)
-      : typeof value === "number"
-        ? value
-        : [],
-  );
+  const inText = (value: Constant): string[] => (typeof value === "string" && value.match(/\d+(\.\d+)?/g)) || [];
+  return constants.flatMap((value) => (typeof value === "number" ? value : inText(value).map(Number)));
 }
 
 function literalsIn(nodes: Node[]): Constant[] {

@@ -171,14 +171,8 @@ function subjectsOf(code: TestCode, chosen: Choice[]): Subject[] {
       ways[seen.is === "success" ? "unshift" : "push"]([name, all]);
       return name;
     });
-    return {
-      site,
-      names,
-      ways,
-      present,
-      edits: stoppings(code, choice),
-      succeeds: names[first.findIndex(({ is }) => is === "success")],
-    };
+    const succeeds = names[first.findIndex(({ is }) => is === "success")];
+    return { site, names, ways, present, succeeds, edits: stoppings(code, choice) };
   });
 }
 
@@ -212,13 +206,12 @@ function pinningOf(code: TestCode, subjects: Subject[], rank: number, tidies: bo
     ];
     return { site, names, lines, needless: needless.map(({ node }) => node) };
   });
+  const all = placements.flatMap(({ lines }) => lines).join("\n");
   return {
     edits: [...editsOf(code, placements), ...subjects.flatMap(({ edits }) => edits)],
     imports: written.flat().flatMap(({ imports }) => imports ?? []),
-    pinned: oneLineEach(
-      code,
-      placements.flatMap(({ lines }) => lines),
-    ),
+    // Each statement on one line.
+    pinned: (code.writer.abridged?.(all) ?? all).replace(/,?\n(?=[)}\]])|\n\s+/g, " ").split("\n"),
   };
 }
 
@@ -240,11 +233,8 @@ export function pinningsOf(
   const choices = sightings
     .map((sighting): Choice => {
       const input = inputOf(code, sighting.site);
-      return {
-        ...sighting,
-        input,
-        pins: pinsAt(code, sighting, { ...taste, input, usual: usualFields(code, sighting.site) }),
-      };
+      const usual = usualFields(code, sighting.site);
+      return { ...sighting, input, pins: pinsAt(code, sighting, { ...taste, input, usual }) };
     })
     .map(compared);
   const main = choices.toSorted((a, b) => Number(b.site.isUnit) - Number(a.site.isUnit))[0] as Choice;
@@ -297,10 +287,4 @@ export function pinningsOf(
     );
   });
   return { pinnings: distinct(pinnings), obstacle: { reason: obstacleOf(main) } };
-}
-
-/** Joins the lines of each statement. */
-function oneLineEach({ writer }: TestCode, lines: string[]): string[] {
-  const all = lines.join("\n");
-  return (writer.abridged?.(all) ?? all).replace(/,?\n(?=[)}\]])|\n\s+/g, " ").split("\n");
 }

@@ -88,11 +88,7 @@ function allowsText(text: string, { steadiness, input }: Taste): boolean {
 /** A list, or a map of records, whose size the test does not decide. */
 function isCatalogue(seen: Seen, { input }: Taste): boolean {
   if (seen.is === "map" && seen.entries.every(([, part]) => part.is === "object"))
-    return !explainsLength(
-      input,
-      seen.entries.length,
-      seen.entries.map(([key]) => key),
-    );
+    return !explainsLength(input, seen.entries.length, [...partsOf(seen).keys()].map(String));
   if (seen.is !== "list" || isTuple(seen)) return false;
   return !explainsLength(input, seen.length, textsIn(seen));
 }
@@ -108,14 +104,9 @@ function weightOf(seen: Seen, taste: Taste, step?: Step): number {
   // A tally with nothing counted is only a list of its keys, which grows.
   const isTally = parts.length > MAX_TALLY && parts.every((part) => part.seen.is === "number" && isBlank(part.seen));
   if (!isWhole || isTally || isCatalogue(seen, taste)) return Infinity;
-  const ofPart = (part: { step: Step; seen: Seen }): number =>
-    allowsStep(part.step, part.seen, taste) && !mayShuffle(part.seen, taste)
-      ? weightOf(part.seen, taste, part.step)
-      : Infinity;
-  return Math.max(
-    1,
-    parts.map(ofPart).reduce((sum, weight) => sum + weight, 0),
-  );
+  const ofPart = ({ step, seen }: (typeof parts)[number]): number =>
+    allowsStep(step, seen, taste) && !mayShuffle(seen, taste) ? weightOf(seen, taste, step) : Infinity;
+  return parts.reduce((sum, part) => sum + ofPart(part), 0) || 1;
 }
 
 function widthOf(seen: Seen): number {
@@ -222,18 +213,11 @@ function containerPins(path: Step[], runs: Container[], taste: Taste, isOneOfSev
   const isFlat =
     first.is === "list" && allAlike(first.items.map(({ is }) => is)) && /text|number/.test(String(first.items[0]?.is));
   if (isSmall && isFlat && allAlike(runs.map(sorted))) return [{ path, claim: "members", value: sorted(first) }];
-  const size = sizeOf(first);
   const parts = isShuffled || path.length >= MAX_DEPTH ? [] : partPins(path, runs, taste);
   // The size of a record is no news beside its fields.
-  const isCounted =
-    size !== undefined &&
-    !isTuple(first) &&
-    allAlike(runs.map(sizeOf)) &&
-    (first.is === "list" || (parts.length === 0 && explainsLength(taste.input, size, keys)));
-  const length: Pin[] = isCounted
-    ? [{ path, claim: "length", value: { is: "number", value: String(size), type: first.is } }]
-    : [];
-  return first.is === "list" && !isTuple(first) && !isCounted ? [] : [...length, ...parts];
+  if (first.is !== "list" || isTuple(first)) return parts;
+  const value: Seen = { is: "number", value: String(first.length), type: first.is };
+  return allAlike(runs.map(sizeOf)) ? [{ path, claim: "length", value }, ...parts] : [];
 }
 
 function partPins(path: Step[], runs: Seen[], taste: Taste): Pin[] {
@@ -241,16 +225,10 @@ function partPins(path: Step[], runs: Seen[], taste: Taste): Pin[] {
   return [...(all[0] as ReturnType<typeof partsOf>)].flatMap(([key, { step, seen }]) => {
     const parts = all.flatMap((run) => run.get(key)?.seen ?? []);
     // The first record of a list shows what the others are like.
-    const isRecord = seen.is === "map" || seen.is === "object";
-    const isRead = typeof key === "string" || key < (isRecord && !isTuple(runs[0] as Seen) ? 1 : ITEMS_READ);
-    return isRead && parts.length === runs.length && allowsStep(step, seen, taste)
-      ? candidates(
-          [...path, step],
-          parts,
-          taste,
-          isRecord && typeof key === "number" && !isTuple(runs[0] as Seen) && all[0]?.size !== 1,
-        )
-      : [];
+    const isRow = "entries" in seen && typeof key === "number" && !isTuple(runs[0] as Seen);
+    const isRead = typeof key === "string" || key < (isRow ? 1 : ITEMS_READ);
+    if (!isRead || parts.length < runs.length || !allowsStep(step, seen, taste)) return [];
+    return candidates([...path, step], parts, taste, isRow && all[0]?.size !== 1);
   });
 }
 

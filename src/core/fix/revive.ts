@@ -118,16 +118,8 @@ const dropAlternative: Reviver = (code, [{ node }]) => {
   const choices = flatten(node).filter((part) => part.kind === "operator" && part.op === "or");
   const [kept, last] = choices.slice(0, 1).flatMap(childrenOf).slice(-2);
   if (last?.kind !== "literal" || last.value !== true) return undefined;
-  return {
-    did: "removed the alternative that is always true",
-    edits: [
-      {
-        start: (kept as Node).end + code.text.slice((kept as Node).end).search(/\s*(or|\|\|)/),
-        end: last.end,
-        text: "",
-      },
-    ],
-  };
+  const start = (kept as Node).end + code.text.slice((kept as Node).end).search(/\s*(or|\|\|)/);
+  return { did: "removed the alternative that is always true", edits: [{ start, end: last.end, text: "" }] };
 };
 
 /** Moves lines one level out, but for those that go on a string. */

@@ -112,15 +112,9 @@ export async function earn(bench: Bench, jobs: Job[], { root, isolation, isProdu
     const { name, file, line } = after.get(job)?.verdict?.changes[0]?.function ?? { name: "", file: "", line: 0 };
     const survived =
       before.get(job)?.trials.some((trial) => trial.result === "passed" && isKiller(job, trial.mutant)) ?? true;
-    if (!survived) giveUp(bench, job, forAPerson("the repaired test fails on no bug that it passed on before"));
-    else {
-      const revived = job.revived.length > 0 ? job.revived : undefined;
-      job.fixing = {
-        outcome: "repaired",
-        revived,
-        pinned: job.drafts[0]?.pinned,
-        notices: { function: name, file, line, change },
-      };
-    }
+    const revived = job.revived.length > 0 ? job.revived : undefined;
+    const notices = { function: name, file, line, change };
+    if (survived) job.fixing = { outcome: "repaired", revived, pinned: job.drafts[0]?.pinned, notices };
+    else giveUp(bench, job, forAPerson("the repaired test fails on no bug that it passed on before"));
   }
 }

@@ -71,7 +71,7 @@ async function fixWave(shop: Workshop, jobs: Job[], options: FixOptions): Promis
   const originals = new Map(files.map(({ path }) => [path, linesOf(options.sourceIn(path).text)]));
   const bench = new Bench(shop, files, originals, writer);
   const [focused, weak] = [jobs.filter(({ rule }) => rule === FOCUSED), jobs.filter(({ rule }) => rule !== FOCUSED)];
-  await unfocus(bench, focused, writer);
+  await unfocus(bench, focused);
   const redraft = await draft(bench, weak);
   do {
     await confirm(bench, open(weak));
@@ -129,8 +129,5 @@ export async function fix(options: FixOptions): Promise<Repairs> {
     });
   }
   const late: Fixing = { outcome: "not-run", reason: OUT_OF_TIME };
-  return {
-    fixings: new Map(jobs.map((job) => [job, job.fixing ?? late])),
-    edited: new Map(edited),
-  };
+  return { fixings: new Map(jobs.map((job) => [job, job.fixing ?? late])), edited: new Map(edited) };
 }

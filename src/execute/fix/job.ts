@@ -34,10 +34,8 @@ export function forAPerson(reason: string): Fixing {
 const NOT_GREEN = { failed: "it fails as it is", broken: "it did not build or load", absent: "it did not run" };
 
 export function notRun({ status, detail }: TestResult): Fixing {
-  return {
-    outcome: "not-run",
-    reason: [NOT_GREEN[status as keyof typeof NOT_GREEN], detail].filter(Boolean).join(": "),
-  };
+  const reason = [NOT_GREEN[status as keyof typeof NOT_GREEN], detail].filter(Boolean).join(": ");
+  return { outcome: "not-run", reason };
 }
 
 export function outputOf({ cases, detail = "" }: TestResult): string {

@@ -3,12 +3,11 @@ import { valuesIn } from "../../core/fix/failure.js";
 import { edited, type Line, textOf } from "../../core/fix/lines.js";
 import { unfocusing } from "../../core/fix/revive.js";
 import type { Test } from "../../core/model/facts.js";
-import type { Writer } from "../../core/model/fix.js";
 import type { Bench } from "./bench.js";
 import { forAPerson, type Job, notRun, outputOf } from "./job.js";
 
 /** Takes the focus markers out of each file whose other tests pass. */
-export async function unfocus(bench: Bench, jobs: Job[], writer: Writer): Promise<void> {
+export async function unfocus(bench: Bench, jobs: Job[]): Promise<void> {
   if (jobs.length === 0) return;
   bench.shop.show("running the tests that a focus marker left out");
   const focused = new Map(bench.originals);
@@ -18,7 +17,7 @@ export async function unfocus(bench: Bench, jobs: Job[], writer: Writer): Promis
   for (const [path, own] of byFile) {
     const lines = focused.get(path) as Line[];
     const marked = [...before.keys()].filter(({ location, focus }) => focus && location.file === path);
-    const edits = distinct(marked.map((test) => unfocusing(test, textOf(lines), writer)));
+    const edits = distinct(marked.map((test) => unfocusing(test, textOf(lines), bench.writer)));
     if (edits.every((edit) => edit !== undefined)) bench.originals.set(path, edited(lines, edits));
     else for (const job of own) job.fixing = forAPerson("its focus marker has a form that crucible does not rewrite");
   }

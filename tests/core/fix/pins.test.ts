@@ -81,8 +81,8 @@ describe("what is pinned of a steady value", () => {
     ],
     ["the length before an item", [{ a: 1, f: OTHER }, { a: 2 }, { a: 3 }], ["len(r) == 3", 'r[0]["a"] == 1']],
     ["no text that is all id", { a: 1, b: "550e8400e29b" }, ['r["a"] == 1']],
-    ["the size of a map with nothing else to show", { f: OTHER }, ["len(r) == 1"]],
-    ["nothing deeper than three steps", { a: { b: { c: { d: 1, f: OTHER } } } }, ['len(r["a"]["b"]["c"]) == 2']],
+    ["no size of a map with nothing else to show", { f: OTHER }, []],
+    ["nothing deeper than three steps", { a: { b: { c: { d: 1, f: OTHER } } } }, []],
     ["a float to a few digits", 1 / 3, ["r == pytest.approx(0.3333, abs=1e-3)"]],
     ["no float that rounds to nothing", 1e-9, []],
     [

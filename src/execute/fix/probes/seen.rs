@@ -18,59 +18,28 @@ mod crucible_seen {
         format!("error\t{}\t{:?}", how, message)
     }
 
-    pub trait Displayed {
-        fn crucible_text(&self) -> String;
-    }
-    impl<'a, T: Debug, E: Display + Debug> Displayed for &&&&Seen<'a, Result<T, E>> {
-        fn crucible_text(&self) -> String {
-            match self.0 {
-                Ok(value) => shown("ok", value),
-                Err(error) => failed("", error.to_string()),
+    macro_rules! way {
+        ($name:ident, [$($bounds:tt)*], $of:ty, $value:ident => $text:expr) => {
+            pub trait $name {
+                fn crucible_text(&self) -> String;
             }
-        }
-    }
-
-    pub trait Debugged {
-        fn crucible_text(&self) -> String;
-    }
-    impl<'a, T: Debug, E: Debug> Debugged for &&&Seen<'a, Result<T, E>> {
-        fn crucible_text(&self) -> String {
-            match self.0 {
-                Ok(value) => shown("ok", value),
-                Err(error) => failed("debug", format!("{:?}", error)),
+            impl<'a, $($bounds)*> $name for $of {
+                fn crucible_text(&self) -> String {
+                    let $value = self.0;
+                    $text
+                }
             }
-        }
+        };
     }
 
-    pub trait Bare {
-        fn crucible_text(&self) -> String;
-    }
-    impl<'a, T, E: Display> Bare for &&Seen<'a, Result<T, E>> {
-        fn crucible_text(&self) -> String {
-            match self.0 {
-                Ok(_) => String::from("ok"),
-                Err(error) => failed("bare", error.to_string()),
-            }
-        }
-    }
-
-    pub trait Plain {
-        fn crucible_text(&self) -> String;
-    }
-    impl<'a, T: Debug> Plain for &Seen<'a, T> {
-        fn crucible_text(&self) -> String {
-            shown("value", self.0)
-        }
-    }
-
-    pub trait Opaque {
-        fn crucible_text(&self) -> String;
-    }
-    impl<'a, T> Opaque for Seen<'a, T> {
-        fn crucible_text(&self) -> String {
-            String::from("other")
-        }
-    }
+    way!(Displayed, [T: Debug, E: Display + Debug], &&&&Seen<'a, Result<T, E>>,
+        it => it.as_ref().map_or_else(|error| failed("", error.to_string()), |value| shown("ok", value)));
+    way!(Debugged, [T: Debug, E: Debug], &&&Seen<'a, Result<T, E>>,
+        it => it.as_ref().map_or_else(|error| failed("debug", format!("{:?}", error)), |value| shown("ok", value)));
+    way!(Bare, [T, E: Display], &&Seen<'a, Result<T, E>>,
+        it => it.as_ref().map_or_else(|error| failed("bare", error.to_string()), |_| String::from("ok")));
+    way!(Plain, [T: Debug], &Seen<'a, T>, it => shown("value", it));
+    way!(Opaque, [T], Seen<'a, T>, _it => String::from("other"));
 
     pub fn saw(journal: &str, id: u32, values: &[String]) {
         if let Ok(mut file) = OpenOptions::new().append(true).open(journal) {

@@ -83,55 +83,31 @@ function withTesting(subject: string, { path, claim, value }: Pin, setting: Sett
   const part = reach(subject, path, value);
   const shown = part.replaceAll("%", "%%");
   const [literal, errorf] = [literalOf(value), `${t}.Errorf`];
+  const unless = (differs: string, format: string, ...more: string[]): string[] =>
+    failure(differs, errorf, `${shown} = ${format}`, [part, ...more]);
   // What follows may not be safe to evaluate.
   const stop = isLast ? errorf : `${t}.Fatalf`;
   if (value.is === "success") return failure(`${part} != nil`, stop, "unexpected error: %v", [part]);
-  if (value.is === "error") {
-    const differs =
-      claim === "equals" ? `${part}.Error() != ${literal}` : `!strings.Contains(${part}.Error(), ${literal})`;
-    return failure(
-      `${part} == nil || ${differs}`,
-      errorf,
-      `${shown} = %v, want ${claim === "equals" ? "" : "it to contain "}%q`,
-      [part, literal],
-    );
+  if (value.is === "error" || value.is === "text") {
+    const [text, absent, verb] =
+      value.is === "text" ? [part, "", "%q"] : [`${part}.Error()`, `${part} == nil || `, "%v"];
+    if (claim === "equals") return unless(`${absent}${text} != ${literal}`, `${verb}, want %q`, literal);
+    if (claim === "contains")
+      return unless(`${absent}!strings.Contains(${text}, ${literal})`, `${verb}, want it to contain %q`, literal);
+    const [lines, misses] = search(part, literal, setting);
+    return [...lines, ...unless(misses, "%v, want it to contain %q", literal)];
   }
   if (claim === "length")
     return failure(`len(${part}) != ${literal}`, stop, `len(${shown}) = %d, want ${literal}`, [`len(${part})`]);
-  if (claim === "contains")
-    return failure(`!strings.Contains(${part}, ${literal})`, errorf, `${shown} = %q, want it to contain %q`, [
-      part,
-      literal,
-    ]);
-  if (claim === "has") {
-    const [lines, misses] = search(part, literal, setting);
-    return [...lines, ...failure(misses, errorf, `${shown} = %v, want it to contain %q`, [part, literal])];
-  }
   if (claim === "above" || claim === "below")
-    return failure(
-      `${part} ${claim === "above" ? "<=" : ">="} ${literal}`,
-      errorf,
-      `${shown} = %v, want it ${claim} %v`,
-      [part, literal],
-    );
-  if (claim === "near")
-    return failure(
-      `math.Abs(float64(${part})-(${literal})) > 0.001`.replace(/\(([\d.]+)\)\)/, "$1)"),
-      errorf,
-      `${shown} = %v, want ${literal}`,
-      [part],
-    );
-  if (value.is === "list")
-    return failure(`want := ${literal}; !slices.Equal(${part}, want)`, errorf, `${shown} = %v, want %v`, [
-      part,
-      "want",
-    ]);
-  if (value.is === "text") return failure(`${part} != ${literal}`, errorf, `${shown} = %q, want %q`, [part, literal]);
-  const isBoolean = value.is === "boolean" && !value.boxed;
-  const differs = isBoolean
-    ? `${value.value ? "!" : ""}${part}`
-    : `${part} != ${value.boxed ? typedLiteralOf(value) : literal}`;
-  return failure(differs, errorf, `${shown} = %v, want ${literal}`, [part]);
+    return unless(`${part} ${claim === "above" ? "<=" : ">="} ${literal}`, `%v, want it ${claim} %v`, literal);
+  if (value.is === "list") return unless(`want := ${literal}; !slices.Equal(${part}, want)`, "%v, want %v", "want");
+  const far = `math.Abs(float64(${part})-(${literal})) > 0.001`.replace(/\(([\d.]+)\)\)/, "$1)");
+  const differs =
+    value.is === "boolean" && !value.boxed
+      ? `${value.value ? "!" : ""}${part}`
+      : `${part} != ${value.boxed ? typedLiteralOf(value) : literal}`;
+  return unless(claim === "near" ? far : differs, `%v, want ${literal}`);
 }
 
 function withTestify(subject: string, { path, claim, value }: Pin, setting: Setting, isLast: boolean): string[] {

@@ -117,10 +117,8 @@ function statement(template: string, subject: string, expected: Seen | undefined
   const [opening = "", rest = ""] = template.split(/#(?=[,)])/).map((part) => part.replace("%", () => subject));
   const closing = rest + ending(setting);
   const parts = expected && partsOf(expected, setting);
-  if (parts)
-    return listed(opening + parts[0], parts[1], parts[2] + closing, setting, {
-      pad: expected?.is === "object" ? " " : "",
-    });
+  const pad = expected?.is === "object" ? " " : "";
+  if (parts) return listed(opening + parts[0], parts[1], parts[2] + closing, setting, { pad });
   return [opening + (expected ? literalOf(expected, setting) : "") + closing];
 }
 
@@ -136,12 +134,7 @@ function single(subject: string, { path, claim, value }: Pin, setting: Setting, 
   const order = value.is === "list" && value.items[0]?.is === "number" ? "(a, b) => a - b" : "";
   if (claim === "members") return statement(spelling.deep, `[...${part}].sort(${order})`, value, setting);
   if (value.is === "nothing" && spelling === EXPECT)
-    return statement(
-      value.value === "null" ? "expect(%).toBeNull()" : "expect(%).toBeUndefined()",
-      part,
-      undefined,
-      setting,
-    );
+    return statement(`expect(%).toBe${value.value === "null" ? "Null" : "Undefined"}()`, part, undefined, setting);
   if (claim === "has") return statement(spelling.contains, part, value, setting);
   const isDeep = value.is === "list" || value.is === "object";
   return statement(claim === "equals" ? spelling[isDeep ? "deep" : "same"] : spelling[claim], part, value, setting);

@@ -92,24 +92,19 @@ function written(subject: string, pin: Pin, setting: Setting, byName: boolean): 
   if (claim === "near")
     return assert(`(${part} ${literal.startsWith("-") ? `+ ${literal.slice(1)}` : `- ${literal}`}).abs() < 1e-3`);
   const size =
-    value.is === "list" && value.form !== "tuple"
-      ? value.length
-      : value.is === "map"
-        ? value.entries.length
-        : undefined;
+    value.is === "map" ? value.entries.length : value.is === "list" && value.form !== "tuple" && value.length;
   if ((claim === "length" && literal === "0") || size === 0 || literal === '""') return assert(`${part}.is_empty()`);
-  if (claim === "length") return macro("assert_eq", [`${part}.len()`, literal], setting);
+  const counted = macro("assert_eq", [`${part}.len()`, String(size || literal)], setting);
+  if (claim === "length") return counted;
   if (value.is === "map") {
     const entries = value.entries.map(([name, entry]): Pin => ({ path: [{ by: "key", name }], claim, value: entry }));
+    return [...counted, ...entries.flatMap((entry) => written(part, entry, setting, byName))];
+  }
+  if (value.is === "list" && claim === "members")
     return [
-      ...macro("assert_eq", [`${part}.len()`, String(size)], setting),
-      ...entries.flatMap((entry) => written(part, entry, setting, byName)),
+      ...counted,
+      ...value.items.flatMap((item) => assert(`${part}.iter().any(|item| *item == ${literalOf(item)})`)),
     ];
-  }
-  if (value.is === "list" && claim === "members") {
-    const found = value.items.flatMap((item) => assert(`${part}.iter().any(|item| *item == ${literalOf(item)})`));
-    return [...macro("assert_eq", [`${part}.len()`, String(size)], setting), ...found];
-  }
   return macro("assert_eq", [part, literal], setting);
 }
 
