@@ -53,6 +53,14 @@ function callIn(value: Value): Value {
   return inner.kind === "operation" && inner.op === "unwrap" ? (inner.operands[0]?.value as Value) : inner;
 }
 
+/** A list or a map that the function makes for its own use. */
+function isLocal(value: Value, called: Closure): boolean {
+  if (value.kind === "choice") return value.options.every((option) => isLocal(option, called));
+  const { node, scope } = called;
+  const written = value.kind === "structure" && !value.type ? value.written : undefined;
+  return written?.file === scope.module.file && written.node.start >= node.start && written.node.end <= node.end;
+}
+
 function isOfOwnValue({ callee }: Result): boolean {
   return callee.kind === "read" && (callee.origin & PRODUCTION) !== 0;
 }
@@ -71,7 +79,7 @@ function readConduct(m: Machine, called: Closure, depth: number): Conduct {
   trace.fates = fates;
   const returned = inspect(m, called, trace);
   const prints = [...fates.printed.keys()].some((value) => fates.dropped.has(value));
-  if (prints || [...fates.changed].some(({ origin }) => origin & PRODUCTION)) return "acts";
+  if (prints || [...fates.changed].some((value) => value.origin & PRODUCTION && !isLocal(value, called))) return "acts";
   const answers = returned.kind === "choice" ? returned.options : [returned];
   const dropped = new Set([...fates.dropped].map(callIn));
   const parts = new Set<Conduct>();

@@ -7,7 +7,7 @@ import { equalityFor, whatWeSaw } from "./spelling.js";
 function messageFor({ checks, grounds }: Test, check: Check): string {
   const reason = check.reason?.is;
   if (reason === "only-calls-back")
-    return "The test only waits for a callback and checks nothing that the code gives or does, so any result or effect passes.";
+    return "The test only checks that a callback is called with no error, so a wrong result or effect passes.";
   // Among several checks and calls, the one that is named need not be the one that the test is about.
   if (new Set(checks.map((other) => other.reason?.is)).size > 1)
     return "The test's checks only show that something ran or is there, and none compares a value, so wrong output passes.";
