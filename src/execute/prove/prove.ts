@@ -19,6 +19,7 @@ import type { Overlay } from "./codebase.js";
 import type { Engine, EngineContext, Session } from "./engine.js";
 import { ENGINES } from "./engines.js";
 import { Probes } from "./probes.js";
+import { unbrokenProduct } from "./production.js";
 import { parserOf } from "./source/parsed.js";
 
 export interface Progress {
@@ -121,6 +122,7 @@ async function proveIn(
   const engineOf = memoize(async (language) => {
     return (await ENGINES[language as LanguageId]()).createEngine(context);
   });
+  const mayTouch = unbrokenProduct(scratch, options.isProduction);
   const works = new Map<Suite, Work>();
   const dropped = new Set<Test>();
   const settled = new Set<Test>();
@@ -161,6 +163,8 @@ async function proveIn(
     for (const test of tests) {
       const green = results.get(test) as TestResult<Observed>;
       if (signal.aborted) continue;
+      for (const item of green.cases.filter(({ reaches }) => reaches.length === 0))
+        item.touches ||= mayTouch(test, suite.files.find(({ path }) => path === test.location.file) as TestFile);
       traces.set(test, { green, beyond, functions: [], edits: {} });
       for (const reach of repair ? green.cases.flatMap(({ reaches }) => reaches) : [])
         reach.mutants = reach.mutants.filter((mutant) => repair?.allows(test, mutant));
@@ -186,7 +190,7 @@ async function proveIn(
   }
 
   const wanted = new Set(runnable);
-  const waves = suitesOf(options.files, runnable).flatMap((suite) => {
+  const waves = suitesOf(scratch, options.files, runnable).flatMap((suite) => {
     const tests = testsOf(suite).filter((test) => wanted.has(test));
     return (options.hurried ? wavesOf(tests, 4 * options.workers) : [tests]).map((wave) => ({ suite, tests: wave }));
   });

@@ -1,7 +1,9 @@
+import { join } from "node:path";
 import { groupBy } from "../../core/base/order.js";
 import type { Test, TestFile } from "../../core/model/facts.js";
 import type { LanguageId } from "../../core/model/snapshot.js";
 import { resultsOf, type TestResult } from "../../core/prove/match.js";
+import { packageFolder } from "./javascript/script.js";
 import type { Runner, RunOptions, Suite } from "./runner.js";
 import type { Scratch } from "./scratch.js";
 
@@ -12,17 +14,20 @@ const RUNNERS: Record<LanguageId, () => Promise<{ runner: Runner }>> = {
   rust: () => import("./rust/index.js"),
 };
 
-function placeOf(file: TestFile): Omit<Suite, "files"> {
-  const { runner = file.tests[0]?.runner ?? "", directory = "", config } = file.placements[0] ?? {};
-  return { language: file.language, runner, directory, config };
+/** In a workspace, the root may name a runner that only its packages have installed. */
+function placeOf(root: string, { language, placements, tests }: TestFile): Omit<Suite, "files"> {
+  const installed = placements.find(({ runner, directory }) => packageFolder(join(root, directory), runner));
+  const isSame = language === "javascript" && installed?.runner === placements[0]?.runner;
+  const { runner = tests[0]?.runner ?? "", directory = "", config } = (isSame ? installed : placements[0]) ?? {};
+  return { language, runner, directory, config };
 }
 
 /** Groups the files that hold any of `tests` by how their runner is started. */
-export function suitesOf(files: TestFile[], tests: Test[]): Suite[] {
+export function suitesOf({ root }: Scratch, files: TestFile[], tests: Test[]): Suite[] {
   const wanted = new Set(tests);
   const holding = files.filter((file) => file.tests.some((test) => wanted.has(test)));
-  const groups = groupBy(holding, (file) => JSON.stringify(placeOf(file)));
-  return [...groups.values()].map((group) => ({ ...placeOf(group[0] as TestFile), files: group }));
+  const groups = groupBy(holding, (file) => JSON.stringify(placeOf(root, file)));
+  return [...groups.values()].map((group) => ({ ...placeOf(root, group[0] as TestFile), files: group }));
 }
 
 /** Every declaration in the suite's files. Results are matched against them all, so that none goes to a neighbour. */
@@ -39,7 +44,7 @@ export async function runTests(
 ): Promise<Map<Test, TestResult>> {
   const wanted = new Set(tests);
   const results = new Map<Test, TestResult>();
-  for (const suite of suitesOf(files, tests)) {
+  for (const suite of suitesOf(scratch, files, tests)) {
     const chosen = testsOf(suite).filter((test) => wanted.has(test));
     const { runner } = await RUNNERS[suite.language]();
     const all = resultsOf(testsOf(suite), await runner.run(scratch, suite, chosen, options));

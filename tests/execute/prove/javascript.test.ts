@@ -1,10 +1,12 @@
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { runInNewContext } from "node:vm";
 import { transformSync } from "esbuild";
 import { describe, expect, it } from "vitest";
 import { PassiveCall } from "../../../src/execute/agents/probe.js";
 import { instrument } from "../../../src/execute/prove/javascript/instrument.js";
 import { source } from "../../support/audit.js";
-import { folder } from "../../support/repository.js";
+import { folder, PROJECT_ROOT } from "../../support/repository.js";
 import { forRunner, installed, prove } from "./support.js";
 
 /** What the code leaves in `result`, and the names of the functions that reported to the probe. */
@@ -18,6 +20,19 @@ function run(code, loader = "ts") {
   runInNewContext(transformSync(instrument(`a.${loader}`, code), { loader }).code, context);
   return [JSON.stringify(context.result), ...entered].join(" ");
 }
+
+it("starts the runner in a package, where the root names one that it has not installed", () => {
+  const { "package.json": manifest } = forRunner("mocha", {});
+  const root = folder({
+    "package.json": JSON.stringify({ scripts: { test: "mocha packages/*/test" } }),
+    "packages/fees/package.json": manifest,
+    "packages/fees/fees.js": "exports.fee = () => 4;",
+    "packages/fees/test/fees.js":
+      'it("charges", () => { require("node:assert").equal(require("../fees.js").fee(), 4); });',
+  });
+  symlinkSync(join(PROJECT_ROOT, "node_modules"), join(root, "packages/fees/node_modules"), "junction");
+  expect(prove(root).outcomes).toEqual({ charges: "proven" });
+});
 
 describe("instrumented code does what it did", () => {
   it.each([

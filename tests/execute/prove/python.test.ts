@@ -5,6 +5,45 @@ import { hasTool } from "../../support/toolchains.js";
 import { HAS_PYTEST, prove } from "./support.js";
 
 describe.runIf(HAS_PYTEST)("Python", () => {
+  it.each([
+    ["shop/testing", "inconclusive"],
+    ["tests/support", "unreached"],
+  ])("takes a test of the helpers in %s for %s", (place, outcome) => {
+    const root = folder({
+      "shop/__init__.py": "def total():\n    return 3\n",
+      "tests/__init__.py": "",
+      [`${place}/__init__.py`]: "",
+      [`${place}/carts.py`]: "import functools\n@functools.cache\ndef cart(name):\n    return dir(name)\n",
+      "tests/test_carts.py": source`
+        from shop import total
+        from ${place.replace("/", ".")}.carts import cart
+        def test_same():
+            assert cart("a") is cart("a")`,
+    });
+    expect(prove(root).report.tests[0].outcome).toBe(outcome);
+  });
+
+  it("spares a test of one of the project's files, but not one of a file that it has written", () => {
+    const root = folder({
+      "scripts/release.sh": "make dist",
+      "tests/test_files.py": source`
+        import pathlib
+        SCRIPT = pathlib.Path("scripts/release.sh")
+        def test_named():
+            assert "dist" in open("scripts/release.sh").read()
+        def test_constant():
+            assert "dist" in SCRIPT.read_text()
+        def test_own(tmp_path):
+            (tmp_path / "notes.txt").write_text("dist")
+            assert "dist" in (tmp_path / "notes.txt").read_text()`,
+    });
+    expect(prove(root).report.tests.map(({ outcome }) => outcome)).toEqual([
+      "inconclusive",
+      "inconclusive",
+      "unreached",
+    ]);
+  });
+
   it("follows inherited tests, exits and warnings, and spares tests of values and scripts", () => {
     const root = folder({
       "app.py": source`

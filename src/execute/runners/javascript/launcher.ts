@@ -1,6 +1,6 @@
-import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { basename, dirname, join } from "node:path";
+import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { joinPath } from "../../../core/base/paths.js";
 import { agentPath } from "../agent-path.js";
@@ -8,7 +8,7 @@ import type { FindLauncher } from "../green-run.js";
 import type { Launcher } from "../harness.js";
 import type { RunOptions, Suite } from "../runner.js";
 import type { Scratch } from "../scratch.js";
-import { invocationOf, optionsAmong } from "./script.js";
+import { invocationOf, optionsAmong, packageFolder } from "./script.js";
 
 interface Place {
   scratch: Scratch;
@@ -22,13 +22,6 @@ const NODE_BARE =
   /^--(experimental-(?!test-coverage|test-isolation).*|expose[-_]gc|no-warnings|enable-source-maps|no-experimental-.*)$/;
 /** Instrumented code is not meant to be type-checked. */
 const TRANSPILE_ONLY = { TS_NODE_TRANSPILE_ONLY: "true", NO_COLOR: "1" };
-
-/** The real folder of a package, as Node would find it from `from`. Its `exports` have no say. */
-function packageFolder(from: string, name: string): string | undefined {
-  const folder = join(from, "node_modules", name);
-  if (existsSync(join(folder, "package.json"))) return realpathSync(folder);
-  return from === dirname(from) ? undefined : packageFolder(dirname(from), name);
-}
 
 function manifestOf(folder: string): { version: string; bin: string | Record<string, string> } {
   return JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));

@@ -1,5 +1,5 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { valueAt } from "../../../repo/formats/document.js";
 import { readJson } from "../../../repo/formats/json.js";
 import { invocationsOf } from "../../../shell/invocations.js";
@@ -45,4 +45,11 @@ export function optionsAmong(words: string[], valued: RegExp, bare: RegExp): str
     if (valued.test(name)) return name === word ? words.slice(at, at + 2) : [word];
     return bare.test(name) ? [word] : [];
   });
+}
+
+/** The real folder of a package, as Node would find it from `from`. Its `exports` have no say. */
+export function packageFolder(from: string, name: string): string | undefined {
+  const folder = join(from, "node_modules", name);
+  if (existsSync(join(folder, "package.json"))) return realpathSync(folder);
+  return from === dirname(from) ? undefined : packageFolder(dirname(from), name);
 }
