@@ -35,6 +35,14 @@ export interface Candidate {
   sharp: boolean;
 }
 
+/** It takes away a result that the test's checks look at: with a failure, or else by emptying it. */
+function isExit(test: Test, { mutant, reach }: Candidate, subjects: Reach[]): boolean {
+  const operator = reach.mutants.some((each) => each.operator === "fail") ? "fail" : "empty";
+  return (
+    mutant.operator === operator && test.checks.some((check) => readBy(test, check, subjects).flat().includes(reach))
+  );
+}
+
 /**
  * The mutants that decide a case, in the order to try them. Breaking setup or internals, or emptying a result, can
  * take a value away altogether, which even `toBeDefined()` notices. So those can only clear a test that is no suspect.
@@ -51,9 +59,10 @@ export function candidatesOf(test: Test, item: Observed): Candidate[] {
   const breadthFirst = (reaches: Reach[]): Candidate[] => reaches.flatMap(of).sort((a, b) => rank(a) - rank(b));
   const own = breadthFirst(subjects);
   const sharp = own.filter((candidate) => candidate.sharp);
-  // Whatever it asks of an error, it asks nothing once the error is gone.
+  // Whatever it asks of an error, it asks nothing once the error is gone. The same may hold for a result.
   const swallowed = sharp.filter(({ mutant }) => mutant.operator === "swallow");
-  if (swallowed.length > 0 && isConditional(test)) return swallowed;
+  const exits = swallowed.length > 0 ? swallowed : own.filter((found) => isExit(test, found, subjects));
+  if (exits.length > 0 && isConditional(test)) return exits.map((found) => ({ ...found, sharp: true }));
   const real = realChecks(test);
   const shallow =
     real.length > 0 && test.unknown.length === 0 && real.every((check) => asksForTruth(check, item.reaches));
@@ -66,7 +75,12 @@ export function candidatesOf(test: Test, item: Observed): Candidate[] {
     const listsTypes = isLenient(test) && real.some(({ claim, negated }) => claim === "equals" && !negated);
     return sharp.filter(({ mutant }) => !mutant.effect && !(listsTypes && mutant.operator === "longer"));
   }
-  if (isSuspect(test)) return sharp;
+  if (isSuspect(test)) {
+    // Where errors are values, one that broken setup causes is the crash of other languages.
+    const last = test.checks.every(({ reason }) => reason?.is === "only-succeeds") ? test.checks.at(-1) : undefined;
+    const [unit] = last ? readBy(test, last, subjects) : [];
+    return sharp.filter(({ reach }) => unit?.includes(reach) ?? true);
+  }
   // A bound is for what the acts do. That a wrong getter can cross it shows nothing.
   const acts = sharp.filter(({ reach }) => boundedActs(test, subjects).includes(reach));
   if (acts.some(({ mutant }) => mutant.effect)) return acts;

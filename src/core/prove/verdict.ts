@@ -182,7 +182,10 @@ function obstacleTo(entry: Entry): string | undefined {
 function missesOf(entry: Entry): Change[] {
   const { test, records } = entry;
   const read = test.checks.flatMap((check) => nearestTo(check, entry).flat());
-  const weight = ({ mutant, reach }: Candidate): number => (mutant.effect ? 2 : 0) + (read.includes(reach) ? 0 : 1);
+  // With no check to go by, the last call is the one under test.
+  const [unit] = test.checks.length === 0 ? subjectsIn(entry) : [];
+  const weight = ({ mutant, reach }: Candidate): number =>
+    (mutant.effect ? 2 : 0) + (read.includes(reach) ? 0 : 1) - (reach === unit ? 3 : 0);
   const misses = records
     .flatMap((record) => withResult(record, "passed").map((candidate) => ({ candidate, record })))
     .filter(({ candidate }) => candidate.sharp)

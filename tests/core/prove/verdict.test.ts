@@ -457,6 +457,34 @@ describe("a test that the audit accepts, but that says little", () => {
     expect(await judged(body, { "total longer": "failed" }, ["wrong", "longer"])).toBe("warning");
   });
 
+  it.each([
+    [rust("if let Ok(sum) = total(1) { assert_eq!(sum.cents, 3); }"), ["wrong", "empty", "fail"], "warning"],
+    ["const sum = total([1]); if (sum) expect(sum).toBe(3)", ["wrong", "empty"], "warning"],
+    ["const sum = total([1]); if (sum) expect(sum).toBe(3)", ["wrong"], "proven"],
+    ["expect(total([1])).toBe(3)", ["wrong", "empty"], "proven"],
+  ])("is not proven by a wrong result if it passes with none: %j under %j", async (body, operators, outcome) => {
+    expect(await judged(body, { "total wrong": "failed" }, operators)).toBe(outcome);
+  });
+
+  it.each([
+    ["if err := c.Remove(); err != nil { t.Fatal(err) }", "survived: Remove skip"],
+    ["c.Remove()\nif c.Size != 0 { t.Fail() }", "proven: Add skip"],
+  ])("takes an error that broken setup causes for a crash: %s", async (last, outcome) => {
+    const project = {
+      "go.mod": "module shop\n",
+      "shop.go": `package shop\ntype Cart struct{ Size int }\nfunc (c *Cart) Add() { c.Size++ }
+        func (c *Cart) Remove() error { c.Size--\nreturn check(c) }`,
+      "shop_test.go": `package shop\nimport "testing"\nfunc TestIt(t *testing.T) {\nc := &Cart{}\nc.Add()\n${last}\n}`,
+    };
+    const reaches = [reach("Add", ["skip"]), reach("Remove", ["skip"])];
+    expect(await outcomeOf(project, reaches, { "Add skip": "failed" })).toBe(outcome);
+  });
+
+  it("shows the last call first, where there is no check", async () => {
+    const reaches = [reach("order"), reach("total", ["skip"])];
+    expect(await outcomeOf("total(order([1]))", reaches)).toBe("survived: total skip, order wrong");
+  });
+
   it("only warns of a check for the truth of a result that holds something opaque", async () => {
     const body = python("assert total([1])");
     expect([await judged(body, {}, ["wrong"], { opaque: true }), await judged(body, {})]).toEqual(["warning", "error"]);

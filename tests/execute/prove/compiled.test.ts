@@ -190,6 +190,19 @@ it.runIf(hasTool("cargo", "--version"))("reports a panic that comes of a call's 
   expect(tests.map(({ outcome }) => outcome)).toEqual(["unreached", "proven", "inconclusive"]);
 });
 
+it.runIf(hasTool("cargo", "--version"))("gives a wrong exit code", SLOW, () => {
+  const root = folder({
+    "Cargo.toml": '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n',
+    "src/lib.rs": `use std::process::ExitCode;\npub fn run(n: u8) -> ExitCode { ExitCode::from(n) }
+      #[test]
+      fn dropped() { let _ = run(0); }
+      #[test]
+      fn compared() { assert_eq!(run(2), ExitCode::from(2)); }`,
+  });
+  const { tests } = JSON.parse(crucible(root, ["prove", "--format", "json"]).stdout);
+  expect(tests.map(({ outcome }) => outcome)).toEqual(["survived", "proven"]);
+});
+
 it("tries a wrong result before an error that was never seen, and after one that was", () => {
   const order = (...traits) => mutantsOf("f", new Set(["flag", ...traits]), true).map(({ operator }) => operator);
   expect(order("more")).toEqual(["wrong", "empty", "swallow", "reword", "skip"]);

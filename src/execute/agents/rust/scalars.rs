@@ -4,6 +4,7 @@ use crate::values::{shape, Operator, Operator::*, Varier};
 use std::ffi::OsString;
 use std::num::{NonZeroU16, NonZeroU32, NonZeroU64, NonZeroU8, NonZeroUsize};
 use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 use std::time::{Duration, SystemTime};
 
 pub(crate) const WORD: &str = "crucible";
@@ -50,6 +51,12 @@ scalar!(NonZeroU8 NonZeroU16 NonZeroU32 NonZeroU64 NonZeroUsize, "other", |real,
 
 scalar!(bool, "flag", |real, operator| (operator == Wrong).then_some(!real));
 scalar!(char, "other", |real, operator| (operator == Wrong).then_some(if *real == 'x' { 'Y' } else { 'x' }));
+// Older compilers cannot compare two of these.
+shape!([] ExitCode, |value, varier| {
+    varier.note("other");
+    let succeeded = format!("{value:?}") == format!("{:?}", ExitCode::SUCCESS);
+    varier.put(value, (varier.operator == Wrong).then_some(ExitCode::from(succeeded as u8)))
+}, ExitCode::SUCCESS);
 shape!([] String, |value, varier| vary_text(value, varier));
 shape!([] PathBuf, |value, varier| vary_text(value, varier));
 shape!([] OsString, |value, varier| vary_text(value, varier));
