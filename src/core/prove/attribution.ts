@@ -28,7 +28,15 @@ function failedCheck(test: Test, failure: Failure, routes: Route[]): FailedCheck
     const check = there.find((found) => !forbidsError(found));
     if (there.length > 0) return check && named(check);
   }
-  if (!failure.assertion) return undefined;
+  if (!failure.assertion) {
+    // A library that retries a callback, as `waitFor` does, gives its own error the place of that call.
+    const isRetried = ({ check, steps }: Route): boolean =>
+      own.includes(check.location.line - 1) &&
+      !!failure.library?.includes(check.library) &&
+      steps.some(({ gate }) => gate === "callback");
+    const retried = routes.find(isRetried);
+    return retried && named(retried.check);
+  }
   const inBody = own.find((line) => test.startLine <= line && line <= test.endLine);
   // An assertion failed in code that the audit could not read.
   if (test.unknown.length > 0 || test.delegates) return { file, line: inBody ?? test.location.line };

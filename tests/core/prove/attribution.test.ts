@@ -41,6 +41,19 @@ describe("a failure counts only in one of the test's own checks", () => {
     expect(await blamed(`\n${PINS}`, at(3, { assertion: false, library }))).toBe(expected);
   });
 
+  it.each([
+    ["@testing-library/dom", "callback", 4],
+    ["@testing-library/dom", "exit", "crashed"],
+    ["react-dom", "callback", "crashed"],
+  ])("takes an error of %s just before a check behind a %s for %s", async (library, gate, expected) => {
+    const project = projectOf("\nawait waitFor(() => {\nscreen.getByText(total([1]));\n})");
+    project[FILE] += '\nimport { screen, waitFor } from "@testing-library/dom";';
+    const [test] = (await audit(project)).facts.tests;
+    const routes = [{ check: test.checks[0], lastLine: 4, steps: [{ gate, mark: 0 }] }];
+    const trial = attribute(test, { result: "failed", failures: [at(3, { assertion: false, library })] }, routes);
+    expect(trial.check?.line ?? trial.result).toBe(expected);
+  });
+
   it("believes an assertion that the audit does not list, except where a failed `unwrap` looks the same", async () => {
     const body = `\nexpect.assertions(1);\n${PINS}`;
     expect(await blamed(body, at(3))).toBe(3);
