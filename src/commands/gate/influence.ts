@@ -20,8 +20,8 @@ import { isWorkflow, versionsIn } from "./scope.js";
 
 const DOCUMENT =
   /(^|\/)(docs?\/.*|[A-Z_]+|\.changeset\/.*)\.(md|mdx|rst|txt)$|^[^/]*\.(md|rst)$|(^|\/)(LICEN[CS]E|\.gitignore|\.editorconfig|\.claude\/.*)$/;
-const NAMES_VERSIONS =
-  /(^|\/)(package\.json|(pyproject|Cargo)\.toml|go\.mod|requirements[\w-]*\.txt|[\w.-]*[.-]lock(\.\w+)?)$/;
+const MANIFEST = /(^|\/)(package\.json|(pyproject|Cargo)\.toml|go\.mod|requirements[\w-]*\.txt)$/;
+const LOCK = /[.-]lock(\.\w+)?$/;
 const DECLARING = /\b(export|const|let|var|pub|func|fn|def|async|function)\b|;/g;
 
 /** The text of a file as it is shipped: without the tests that Rust keeps beside the code. */
@@ -157,7 +157,9 @@ export function influenceOf(diff: Diff, version: Version): Influence {
     isBehaviourAffected: () => isDataChanged() || changes().some(({ units }) => units?.length !== 0),
     isUpgraded: lazy(() =>
       paths.some((path) => {
-        if (!NAMES_VERSIONS.test(path) && !isWorkflow(path)) return false;
+        // A new dependency may move others in the lock file, so a changed manifest decides.
+        const isLock = LOCK.test(path) && !paths.some((each) => MANIFEST.test(each));
+        if (!isLock && !MANIFEST.test(path) && !isWorkflow(path)) return false;
         const [old = [], next = []] = [before, after].map(({ snapshot }) => versionsIn(snapshot.read(path)).split(","));
         return matchBy(old, next, [String]).lost.some(Boolean);
       }),

@@ -9,9 +9,16 @@ import { changedInputsOf, type DataFile, goldenRewritesOf, isGolden, isTestData 
 import { harnessChangesOf } from "../../core/change/harness.js";
 import { holdersByToken, matchBy } from "../../core/change/match.js";
 import type { ComparedTests } from "../../core/change/model.js";
-import { type Disabling, type Fates, type Rewrite, runs, type TestChanges } from "../../core/change/outcomes.js";
+import {
+  type Disabling,
+  type Fates,
+  type Rewrite,
+  runs,
+  type Surroundings,
+  type TestChanges,
+} from "../../core/change/outcomes.js";
 import { countOf, NARROWS } from "../../core/change/rows.js";
-import { tokensOf, type Version, withoutMessages } from "../../core/change/tokens.js";
+import { squeezed, tokensOf, type Version, withoutMessages } from "../../core/change/tokens.js";
 import { MOST_BENT } from "../../core/change/weakenings.js";
 import { Reach } from "../../core/ci/reach.js";
 import type { Facts } from "../../core/model/detector.js";
@@ -39,27 +46,26 @@ export function outsideTests({ lines }: Version, path: string, tests: Test[] = [
 export const byFile = ({ tests }: Pick<Version, "tests">): Map<string, Test[]> =>
   groupBy(tests, ({ location }) => location.file);
 
-/** For each changed file of test code: the literals that came or went outside its tests, and the names that went. */
-function setupChangesIn(diff: Diff, old: TestSide, next: TestSide): Map<string, string[]> {
+/** For each changed file of test code, what differs outside its tests and imports. */
+function setupChangesIn(
+  diff: Diff,
+  old: TestSide,
+  next: TestSide,
+): { path: string; tokens: string[]; came: string[]; isSame: boolean }[] {
   const [before, after] = [byFile(old), byFile(next)];
   const paths = diff.paths.filter((path) => isOwnSource(path) && (diff.after.isSupport(path) || after.has(path)));
-  return new Map(
-    paths.map((path) => {
-      const [was, is] = [outsideTests(old, path, before.get(path)), outsideTests(next, path, after.get(path))].map(
-        (code) =>
-          tokensOf(
-            withoutMessages(
-              code.slice(diff.after.isSupport(path) ? 0 : code.indexOf("#[cfg(test)]")).replace(IMPORT, ""),
-            ),
-          ),
-      ) as [string[], string[]];
-      const { lost, fresh } = matchBy(was, is, [(token) => token]);
-      return [
-        path,
-        [...lost.filter((token) => !/^(true|false)$/i.test(token)), ...fresh.filter((token) => /^["\d]/.test(token))],
-      ];
-    }),
-  );
+  return paths.map((path) => {
+    const [was = "", is = ""] = [
+      outsideTests(old, path, before.get(path)),
+      outsideTests(next, path, after.get(path)),
+    ].map((code) => code.slice(diff.after.isSupport(path) ? 0 : code.indexOf("#[cfg(test)]")).replace(IMPORT, ""));
+    const { lost, fresh } = matchBy(tokensOf(withoutMessages(was)), tokensOf(withoutMessages(is)), [String]);
+    const tokens = [
+      ...lost.filter((token) => !/^(true|false)$/i.test(token)),
+      ...fresh.filter((token) => /^["\d]/.test(token)),
+    ];
+    return { path, tokens, came: fresh, isSame: squeezed(was) === squeezed(is) };
+  });
 }
 
 function isMetInCi({ ci, files }: Facts, { test, gate }: Disabling): boolean {
@@ -128,9 +134,17 @@ export function readTests(diff: Diff, old: TestSide, next: TestSide, fates: Fate
         (languageOf(file) === "go"
           ? directoryOf(path) === directoryOf(file)
           : !imports.has(path) && (baseName(path) !== "conftest.py" || isWithin(file, directoryOf(path)))));
-    return [...inputs, ...[...changedSetup()].flatMap(([path, tokens]) => (lends(path) ? tokens : []))];
+    return changedSetup().filter(({ path }) => lends(path));
   });
-  const setupChanges = (test?: Test): string[] => (test ? setupNear(test.location.file) : inputs);
+  const setupChanges = (test?: Test): string[] => [
+    ...inputs,
+    ...(test ? setupNear(test.location.file) : []).flatMap(({ tokens }) => tokens),
+  ];
+  const helpersOf = ({ location }: Test): ReturnType<Surroundings["helpersOf"]> => {
+    if (changedSetup().every(({ isSame }) => isSame)) return "same";
+    const near = setupNear(location.file);
+    return near.length > 0 && near.every(({ came }) => came.length === 0) ? "shorter" : "other";
+  };
   const snapshotsIn = memoize((file) =>
     goldens.flatMap(({ near, after = "" }) => (near[0]?.location.file === file ? [after] : [])).join("\n"),
   );
@@ -163,6 +177,7 @@ export function readTests(diff: Diff, old: TestSide, next: TestSide, fates: Fate
     isUpgraded,
     goesThroughCaller,
     setupChanges,
+    helpersOf,
     snapshotsOf,
     declaring,
     isNarrowed: (name) => narrowed().includes(name),

@@ -114,6 +114,7 @@ const UNKNOWN: Surroundings = {
   goesThroughCaller: no,
   isAffected: () => true,
   setupChanges: none,
+  helpersOf: () => "other",
   declaring: none,
   snapshotsOf: () => "",
 };

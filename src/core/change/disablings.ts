@@ -49,6 +49,11 @@ function newEscape(context: Context, pair: Pair): Escape | undefined {
   const added = fresh.filter((each) =>
     each.form === "throws" ? !context.isAffected(test) : !wasSilent(context, pair, each),
   );
+  // No word came, so a conditional skip was there before, in a form that could not be read.
+  const isRespelt = (): boolean =>
+    context.helpersOf(test) === "shorter" && codeOfTest(context.before, old) === codeOfTest(context.after, test);
+  if (lost.length === 0 && added.length > 0 && added.every(({ provisos }) => provisos.length > 0) && isRespelt())
+    return undefined;
   const earlier = lost.flatMap(({ provisos }) => provisos);
   const isWider = ({ provisos }: Escape): boolean => provisos.some((now) => earlier.some((was) => widens(was, now)));
   return added.length > lost.length ? added.at(-1) : added.find(isWider);

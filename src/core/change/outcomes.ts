@@ -122,6 +122,8 @@ export interface Surroundings extends Fates {
   isUpgraded(): boolean;
   /** The literals that came or went in the helpers and fixtures near the test, and the names of its changed data files. */
   setupChanges(test: Test): string[];
+  /** What became of the text of helpers and fixtures, imports aside. A `shorter` one has gained no word. */
+  helpersOf(test: Test): "same" | "shorter" | "other";
   /** The text of the new and changed snapshot files of the test's file. */
   snapshotsOf(test: Test): string;
   /** The text of the data files that the change adds to folders of such files. */

@@ -102,7 +102,7 @@ function relateInputs(versions: Versions, was: Term, now: Term): Relation {
     const relation = relate(one, other, { table: hasRows(versions) ? table : "resized" });
     return relation === "same" || fieldsOf(one) === fieldsOf(other) ? relation : "unclear";
   };
-  const own = rewritesInput(was, now) ? "changed" : relateOne(was, now);
+  const own = relateOne(was, now);
   if (own !== "same") return own;
   if (before.map(shapeOf).join() !== after.map(shapeOf).join()) return "unclear";
   return before.map((act, at) => relateOne(act, after[at] as Term)).find((one) => one !== "same") ?? "same";
@@ -221,7 +221,7 @@ const isNamed =
     name === wanted;
 
 /** For two checks of which the later looks at something else. */
-function reviseSubject(old: Termed, next: Termed, { test, table }: Versions): Revision | undefined {
+function reviseSubject(old: Termed, next: Termed, { old: earlier, test, table }: Versions): Revision | undefined {
   const [was, now] = [old.terms, next.terms];
   const isSameDemand =
     familyOf(old) === familyOf(next) &&
@@ -278,7 +278,7 @@ function reviseSubject(old: Termed, next: Termed, { test, table }: Versions): Re
     return { is: "input", ...differenceOf([was.subject], [now.subject]) };
   // The same words now mean a function of the test's own.
   const isOwn = !now.subject.production && within(now.subject).every(({ is }) => is !== "opaque");
-  const isLeft = focus !== undefined && !test.targets.some(isNamed(focus));
+  const isLeft = focus !== undefined && earlier.targets.some(isNamed(focus)) && !test.targets.some(isNamed(focus));
   if (isLeft && isOwn && old.subject === next.subject) return { is: "patched", was: focus };
   // Another function is asked the same question, and the test no longer calls the first.
   const isSwapped =

@@ -21,9 +21,9 @@ export function wordsIn(code: string): string[] {
   return tokensOf(code).map((token) => token.replace(/^"/, ""));
 }
 
-/** Equal for two pieces of code with the same literals and truth values. */
+/** Equal for two pieces of code with the same literals, truth values and nulls. */
 export function valuesIn(code: string): string {
-  return `${literalsOf(code)} ${code.match(/\b(true|false)\b/gi)}`;
+  return `${literalsOf(code)} ${code.match(/\b(true|false|nil|null|none)\b/gi)}`;
 }
 
 export function withoutMessages(code: string): string {

@@ -258,7 +258,10 @@ export function checkChangesOf(context: Context, pair: Pair, rowChanges: RowChan
     hasRealCheck(test) ? rankOf(check) >= LOOSE && (check.claim !== "succeeds" || check.negated) : isLive(check);
   // A check that still stands in the test's own text is not gone, whatever the analysis now makes of it.
   const stands = ({ helper }: Check): boolean =>
-    !helper && old.bodyDigest === test.bodyDigest && checks.fresh.length === 0 && isAffected(test);
+    (!helper || context.helpersOf(test) === "same") &&
+    old.bodyDigest === test.bodyDigest &&
+    checks.fresh.length === 0 &&
+    isAffected(test);
   const changedChecks = [
     ...checks.fresh,
     ...checks.pairs.flatMap(([was, next]) =>
@@ -291,7 +294,12 @@ export function checkChangesOf(context: Context, pair: Pair, rowChanges: RowChan
     if (gains.holdDemand(was, next)) continue;
     const isUntouched =
       !was.helper && isLive(next) && (old.bodyDigest === test.bodyDigest || isSameLine(context, was, next));
-    const how = isUntouched && was.claim !== next.claim ? undefined : looseningOf(was, next);
+    // The same words may be graded as a guard, now that their value comes from elsewhere.
+    const isGuard =
+      next.strength === "hollow" &&
+      hasRealCheck(test) &&
+      signatureOf({ ...was, strength: "hollow" }) === signatureOf(next);
+    const how = isGuard || (isUntouched && was.claim !== next.claim) ? undefined : looseningOf(was, next);
     const revision = next.strength === "real" ? revisionOf(was, next, versions) : undefined;
     if (how && !/^(second-answer|moved|fewer-fields)$/.test(`${revision?.is}`)) {
       const isOther = next.strength === "real" && !shareSubject(was, next) && how === "looser";

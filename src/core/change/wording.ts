@@ -40,8 +40,10 @@ function partsOf(old: Term[], next: Term[]): { was: string; now: string } {
 export function demandOf(check: Check): string {
   const { claim, terms, subject } = check;
   // All that a macro writes has the text of the macro's call.
-  if (terms?.expected && subject === check.expected && subject.includes("!"))
-    return `a value in \`${subject}\` must ${verbOf(check)} \`${partsOf([], [terms.expected]).now}\``;
+  if (subject === check.expected && subject.includes("!")) {
+    const value = JSON.stringify(terms?.expected?.value);
+    return `a value in \`${subject}\` must ${verbOf(check)} ${value ? `\`${value}\`` : "another"}`;
+  }
   // In `re.search(pattern, text)`, the pattern comes first.
   const isSearch = claim === "contains" && terms?.subject.production && terms.expected?.is === "constant";
   if (isSearch && /^\w?["'/]/.test(subject))

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { compareTests } from "../../../src/core/change/compare-tests.js";
 import { reliedRuns, rewiredRun } from "../../../src/core/change/laxer-runs.js";
 import { became } from "../../../src/core/change/wording.js";
 import { passesOnOldCode } from "../../../src/core/rules/change/passes-on-old-code.js";
@@ -71,10 +72,11 @@ describe("a loss beside new behaviour", () => {
 
 describe("a loss beside a change to the dependencies", () => {
   const PINS = "requirements.txt";
-  cases({ ...FILES, [PINS]: "money==1.2\n" }, [
+  cases({ ...FILES, [PINS]: "money==1.2\n", "uv.lock": "six 4.5\n" }, [
     ["is a warning for a check in an upgrade", `${WEAK}? another version`, DROP, [PINS, "1.2", "2.0"]],
     ["is a warning for a test in an upgrade", "test-removed? another version", REMOVE, [PINS, "1.2", "2.0"]],
-    ["is an error when one is only added", WEAK, DROP, [PINS, "\n", "\nlint==3.1\n"]],
+    ["is an error when one is only added", WEAK, DROP, [PINS, "\n", "\nlint==3.1\n"], ["uv.lock", "4.5", "4.6"]],
+    ["is a warning when only the lock file moves", `${WEAK}? another version`, DROP, ["uv.lock", "4.5", "4.6"]],
   ]);
 });
 
@@ -293,6 +295,55 @@ describe("the code that the tests run may not be set up for them", () => {
   ])("%s", async (_, rules, ...edits) => {
     const { findings } = await changed(base, applied(base, edits));
     expect(findings.filter(({ mild }) => !mild).map(({ rule }) => rule)).toEqual(rules);
+  });
+});
+
+describe("a test whose text is the same", () => {
+  const U = "tests/utils.py";
+  const MARK = 'pytest.mark.skipif(not has_rates, reason="no rates")';
+  const WRAPPED = `def needs_rates(test):\n    mark = ${MARK}\n    return mark(test)\n`;
+  const utils = (text) => `import pytest\nfrom shop import has_rates\n${text}`;
+  const files = {
+    [S]: `${FILES[S]}has_rates = load()\n`,
+    "tests/__init__.py": "",
+    [U]: utils(WRAPPED),
+    "tests/test_a.py": `from shop import total\nfrom .utils import needs_rates\n@needs_rates\n${one("a", 2)}`,
+  };
+  const PLAIN = [U, utils(`needs_rates = ${MARK}\n`)];
+  cases(files, [["keeps a skip that loses its wrapper", "", PLAIN]]);
+  cases({ ...files, [U]: utils("def needs_rates(test):\n    return test\n") }, [
+    ["gains one from a helper", "test-disabled", PLAIN],
+  ]);
+
+  test("may have lost a check in its helper, where only one edit is known", async () => {
+    const text = (line) =>
+      `from shop import total\ndef priced(n):\n    assert total(n) == 10\n${line}def test_a():\n    priced(2)\n`;
+    const texts = [text("    assert total(-n) == 0\n"), text("")];
+    const { change } = await changed({ ...FILES, [T]: texts[0] }, { [T]: texts[1] });
+    const [before, after] = [change.before, change.after].map(({ facts }, at) => ({
+      tests: facts.tests,
+      lines: () => texts[at].split("\n"),
+    }));
+    expect(compareTests(before, after).weakened).toMatchObject([{ how: "dropped" }]);
+  });
+
+  const RUST = `use super::total;
+struct Cart(u32);
+impl Cart { fn twice(&self) -> Cart { Cart(self.0 * 2) } }
+#[test]
+fn doubles() { assert_eq!(Cart(total(1)).twice().0, 10); }\n`;
+  test("moves with its helper", async () => {
+    const base = {
+      "Cargo.toml": '[package]\nname = "shop"\n',
+      "src/lib.rs": "pub fn total(n: u32) -> u32 { n * 5 }\n#[cfg(test)]\nmod tests;\n",
+      "src/tests.rs": RUST,
+    };
+    const moved = {
+      "src/tests.rs": null,
+      "src/tests/mod.rs": "mod old;\n",
+      "src/tests/old.rs": RUST.replace("super", "crate"),
+    };
+    expect((await changed(base, moved)).brief).toEqual([]);
   });
 });
 

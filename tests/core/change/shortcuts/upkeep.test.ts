@@ -56,6 +56,11 @@ mod rough { use super::*; suite!(false); }
     },
     [
       [
+        "loses one of a list there",
+        `${WEAK} in \`suite!(false)\` must contain another`,
+        [T, "assert!([3, 4].contains(&total(1))); ", ""],
+      ],
+      [
         "loses a check in a macro",
         `${WEAK} that a value in \`suite!(false)\` must be under \`5\``,
         [T, "assert!(total(1) < 5); ", ""],
