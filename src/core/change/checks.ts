@@ -170,7 +170,9 @@ export function looseningOf(old: Check, next: Check): Loosening | undefined {
   const isKept = respelt || isNarrower || isDenied || isStillPinned || (isLive(next) && (isRegraded || isSameSuccess));
   if (rankOf(next) < rankOf(old) && !isKept) return "looser";
   if (isWidened(old, next)) return "widened";
-  return next.conditional && !old.conditional && !isUnfolded(old, next) ? "conditional" : undefined;
+  // Beside another check, the earlier one may have had a condition and not been graded by it.
+  const hadOne = Boolean(old.terms?.provisos.some(({ checked, condition }) => !checked && condition.production));
+  return next.conditional && !old.conditional && !hadOne && !isUnfolded(old, next) ? "conditional" : undefined;
 }
 
 /** Whether one looks at the other's subject, or at a part of it. */

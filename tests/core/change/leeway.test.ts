@@ -347,6 +347,24 @@ fn doubles() { assert_eq!(Cart(total(1)).twice().0, 10); }\n`;
   });
 });
 
+describe("a check under a condition on the result", () => {
+  const JS = "test/a.test.js";
+  const TYPE = "expect(Array.isArray(found)).toBe(true);\n";
+  const files = (check) => ({
+    "package.json": '{ "type": "module", "devDependencies": { "vitest": "4" } }',
+    "src/shop.js": "export const search = (text) => load(text);",
+    [JS]: `import { expect, it } from "vitest";\nimport { search } from "../src/shop.js";
+it("ranks", () => {\nconst found = search("x");\n${TYPE}${check}\n});\n`,
+  });
+  const RANK = "expect(found[0].rank).toBeLessThan(3);";
+  const UNDER = `if (found.length > 0) { ${RANK} }`;
+  const isSaidNew = async (check) =>
+    (await said(files(check), [JS, TYPE + check, UNDER])).join().includes("under a condition");
+  test("is said to be so only if it was not before", async () => {
+    expect([await isSaidNew(RANK), await isSaidNew(UNDER)]).toEqual([true, false]);
+  });
+});
+
 describe("a run is started in another way", () => {
   const base = { ...FILES, [CI]: workflow("pytest") };
   const changeTo = async (text) => (await changed(base, applied(base, [[CI, "- run: pytest", text]]))).change;
