@@ -36,6 +36,8 @@ const UNSTEADY = [
   /(?=[a-f]*\d)(?=\d*[a-f])\b[\da-f]{7,}\b|\b0x[\da-f]{6,}|\d{9,}/i,
   // A time of day, or a date whose year does not show whether it is today's.
   /(?<!\d)\d\d?:\d\d\b|\b\d\d?\/\d\d?\/\d\d\b/,
+  // A name with a date in it is that of a release, and is replaced by the next.
+  /[-_@](19|20)\d\d[01]\d[0-3]\d\b/,
   /\d(ns|µs|us|ms)\b|\d\.\d+s\b/,
   /(localhost|\d+\.\d+\.\d+\.\d+|\]):\d+/,
   /(?<![\w.:/])(\/(tmp|var|home|Users|root|usr|private|opt)\/|[A-Z]:\\)/,

@@ -70,11 +70,13 @@ async function show(
   scratch.sandbox.overrides = {};
   scratch.restore();
   for (const verdict of verdicts) showingOf(verdict.test).verdict = verdict;
-  const influenceOn = await ambienceOf(bench, setting.isProduction);
+  // The old versions run the same code.
+  const influenceOn =
+    jobs.some(({ test }) => bench.versions.has(test)) && (await ambienceOf(bench, setting.isProduction));
   for (const [test, { green }] of traces) {
     const code = reading.code((jobOf.get(test) as Job).test);
     const reached = green.cases.flatMap(({ reaches }) => reaches.map((reach) => reach.function));
-    showingOf(test).influence = code && influenceOn(code, reached);
+    showingOf(test).influence = code && influenceOn ? influenceOn(code, reached) : undefined;
   }
   return showings;
 }

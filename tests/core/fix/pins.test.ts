@@ -173,6 +173,7 @@ describe("what may differ elsewhere, or is a secret, is left out though every ru
     "2030-06-15",
     "12:30",
     "15/06/30",
+    "tariff-4-19990929",
     "took 12ms",
     "localhost:43121",
     "/tmp/pytest-1/a",

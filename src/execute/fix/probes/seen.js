@@ -114,10 +114,14 @@ session.on("Debugger.paused", ({ params: { data } }) => {
 
 // With no values, it opens the call.
 globalThis.crucibleRecorder = (id, ...values) => {
-  session.post(values.length > 0 ? "Debugger.disable" : "Debugger.enable");
+  // The debugger is slow to start, and only what the first run catches is read.
+  if (!shift) {
+    session.post("Debugger.enable", { maxScriptsCacheSize: 0 });
+    session.post("Debugger.setPauseOnExceptions", { state: values.length > 0 ? "none" : "all" });
+  }
   if (values.length === 0) {
     caught = undefined;
-    return session.post("Debugger.setPauseOnExceptions", { state: "all" });
+    return;
   }
   writeSync(descriptor, `${stringify({ id, values: values.map(safely), remote, calendar, installed, caught })}\n`);
   remote = calendar = false;
