@@ -97,12 +97,8 @@ async function watch(bench: Bench, jobs: Job[]): Promise<Map<Job, Watch>> {
     const record = (id: number, values: string[]): string => bench.shop.recorder.statement(test.language, id, values);
     const opening = (id: number): string | undefined => bench.shop.recorder.opening(test.language, id);
     bench.versions.set(test, bench.editedVersion(test, code, probing(code, sites, record, opening)));
-    watches.set(job, {
-      code,
-      ids: new Map([...sites.keys()].map((id, index) => [labelsOf(code, found)[index] as string, id])),
-      tried: [],
-      version,
-    });
+    const ids = new Map([...sites.keys()].map((id, index) => [labelsOf(code, found)[index] as string, id]));
+    watches.set(job, { code, ids, tried: [], version });
   }
   return watches;
 }
@@ -159,10 +155,8 @@ async function observe(bench: Bench, jobs: Job[], watches: Map<Job, Watch>): Pro
   // It may need the tests before it, or today's date.
   const isUnsure = (job: Job): boolean =>
     [...(watches.get(job) as Watch).ids.values()].some((id) => seen.get(id)?.length === 1);
-  await run(bench.isCompiled ? watched() : watched().filter(isUnsure), {
-    narrow: bench.isCompiled,
-    env: ELSEWHERE.third,
-  });
+  const again = watched().filter((job) => bench.isCompiled || isUnsure(job));
+  await run(again, { narrow: bench.isCompiled, env: ELSEWHERE.third });
   return seen;
 }
 
