@@ -2,7 +2,7 @@ import { MAX_CHECKS_PER_TEST } from "../base/limits.js";
 import type * as Tree from "../model/tree.js";
 import type { Machine, Scope } from "./machine.js";
 import { involves, originOf, originOfAll, unaliased } from "./origin.js";
-import { outwards, type Place, type Region } from "./regions.js";
+import { type Capture, outwards, type Place, type Region } from "./regions.js";
 import { claim } from "./tasks.js";
 import type { Observation, Site } from "./trace.js";
 import {
@@ -139,8 +139,8 @@ export function noteFailure(m: Machine, place: Place, library: string, soft = fa
 const TRAP = /should(n'?t| not| never)|must not|unexpected|unreachable|not be (called|reached)|\bno \w+ should/i;
 
 export function noteThrow(m: Machine, place: Place, thrown: Sourced | undefined): void {
-  if (outwards(m.capture).some((capture) => capture.expected) || /skip/i.test(thrown ? nameOf(thrown.value) : ""))
-    return;
+  const isMeant = ({ expected, loses }: Capture): boolean => expected || loses?.is === "suppressed";
+  if (outwards(m.capture).some(isMeant) || /skip/i.test(thrown ? nameOf(thrown.value) : "")) return;
   const region = decidingRegion(m);
   // A helper that passes an error on, having logged it or cleaned up, claims nothing.
   if (!thrown && region?.kind === "handler" && m.frame.depth > 0) return;

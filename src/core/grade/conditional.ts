@@ -3,6 +3,7 @@ import { outwards, type Region } from "../flow/regions.js";
 import type { Observation, Trace } from "../flow/trace.js";
 import { constantOf, PRODUCTION, type Sourced, type Value } from "../flow/values.js";
 import { type Atom, clausesOf, isSuccessCheck } from "./claims.js";
+import { callBehind } from "./unit.js";
 
 /** Checks that a wrong result can get round. */
 
@@ -87,10 +88,13 @@ function isAboutTheResult(trace: Trace, region: Region, condition: Value, seen: 
   const decides = (part: Value): boolean =>
     calls.has(part) && trace.calls.some((call) => call.value === part && call.phase === "body");
   const isInCondition = (atom: Atom): boolean => involves(condition, (part) => part === unaliased(atom.subject.value));
+  // A helper that fails unless its setup succeeds has made sure of the value that it gives.
+  const isProvided = ({ subject }: Atom): boolean => involves(condition, (part) => part === callBehind(subject.value));
   const rulesOut = (other: Observation): boolean =>
-    !other.incidental &&
-    other.region === region.parent &&
-    (isSuccessCheck(other) ? clausesOf(other).flat().some(isInCondition) : involves(other.subject.value, decides));
+    (other.helper !== undefined && isSuccessCheck(other) && clausesOf(other).flat().some(isProvided)) ||
+    (!other.incidental &&
+      other.region === region.parent &&
+      (isSuccessCheck(other) ? clausesOf(other).flat().some(isInCondition) : involves(other.subject.value, decides)));
   const earlier = trace.observations.slice(0, trace.observations.indexOf(seen));
   return !calledUnderIt && !comparedUnderIt && involves(condition, decides) && !earlier.some(rulesOut);
 }

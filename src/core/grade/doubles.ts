@@ -78,7 +78,10 @@ export function gradeCall(grading: Grading, atom: Atom): Grade {
   const chosen = atom.claim !== "called-with" && atom.expected?.value.kind === "choice";
   const exact =
     chosen || (typeof count === "number" && (count > 1 || isRepeated(trace) || takesNothing(grading, target)));
-  const bare = target.kind === "double" && target.calledBare;
+  const names = [nameOf(target), target.label ?? ""];
+  const bare =
+    target.kind === "double" &&
+    (target.calledBare || names.some((name) => grading.lookup.memberKind(name)?.is === "signal"));
   return pinned || callback || lost || exact || bare ? REAL : { strength: "called", reason: { is: "only-called" } };
 }
 

@@ -82,6 +82,8 @@ export type Kind =
   | "selection"
   /** What a library makes of a text that it can refuse. */
   | "parsed"
+  /** The method takes and gives nothing, so that it was called is all that there is to say. */
+  | "signal"
   /** A new error value. */
   | "error"
   /** What is known of a file, so that getting it shows that the file exists. */

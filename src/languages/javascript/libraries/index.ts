@@ -59,6 +59,7 @@ export const LIBRARIES: Libraries = {
     members: {
       ...BUILTIN_MEMBERS,
       ...QUERY_MEMBERS,
+      ...all("preventDefault stopPropagation stopImmediatePropagation", giving("signal")),
       ...all(
         "container baseElement firstChild firstElementChild componentInstance nativeElement toJSON",
         giving("mounted"),
