@@ -145,9 +145,12 @@ function pythonEntries(configs: ConfigFiles): Entry[] {
 function goEntries(snapshot: Snapshot, files: string[]): Entry[] {
   // One look at each folder tells whether it is a main package.
   const isMain = new Map<string, boolean>();
-  // A module offers its programs at its top or in `cmd`. One that lies deeper elsewhere is an example or a tool.
+  // A library offers its programs in `cmd`, and any other module also at its top. One elsewhere is an example or a tool.
+  const atTop = files.filter((file) => !file.includes("/"));
+  const isLibrary = atTop.length > 0 && !atTop.some((file) => isGoProgram(snapshot.read(file) ?? ""));
   const isOffered = (file: string): boolean =>
-    /(^|\/)cmd\//.test(file) || file.split("/").length <= 2 || directoryOf(file) === packageOf(snapshot, file);
+    /(^|\/)cmd\//.test(file) ||
+    (!isLibrary && (file.split("/").length <= 2 || directoryOf(file) === packageOf(snapshot, file)));
   return files.filter(isOffered).flatMap((file) => {
     if (isMain.get(directoryOf(file)) === false) return [];
     const text = snapshot.read(file) ?? "";
@@ -161,8 +164,13 @@ function goEntries(snapshot: Snapshot, files: string[]): Entry[] {
 }
 
 function cargoEntries(configs: ConfigFiles): Entry[] {
-  return readCargo(configs.snapshot)
-    .packages()
+  const packages = readCargo(configs.snapshot).packages();
+  // crates.io demands a description, so beside published packages one without it is a tool of the maintainers.
+  const isDescribed = ({ manifest }: (typeof packages)[number]): boolean =>
+    valueAt(manifest.data, "package", "description") !== undefined;
+  const publishes = packages.some(isDescribed);
+  return packages
+    .filter((one) => !publishes || isDescribed(one) || one.manifest.file === "Cargo.toml")
     .flatMap(({ manifest, targets }) => {
       const bins = targets.filter(
         ({ kind, path }) => kind === "bin" && configs.snapshot.has(path) && !isHarness(configs.snapshot, path),
