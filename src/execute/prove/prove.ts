@@ -16,11 +16,17 @@ import { suitesOf, testsOf } from "../runners/index.js";
 import type { RunOptions, Suite } from "../runners/runner.js";
 import { type Scratch, withScratch } from "../runners/scratch.js";
 import type { Overlay } from "./codebase.js";
-import type { Engine, EngineContext, Session } from "./engine.js";
-import { ENGINES } from "./engines.js";
+import type { CreateEngine, Engine, EngineContext, Session } from "./engine.js";
 import { Probes } from "./probes.js";
 import { unbrokenProduct } from "./production.js";
 import { parserOf } from "./source/parsed.js";
+
+const ENGINES: Record<LanguageId, () => Promise<{ createEngine: CreateEngine }>> = {
+  javascript: () => import("./javascript/index.js"),
+  python: () => import("./python/index.js"),
+  go: () => import("./go/index.js"),
+  rust: () => import("./rust/index.js"),
+};
 
 export interface Progress {
   verb?: string;

@@ -123,14 +123,12 @@ export async function runEach<Item extends Case>(
 
 /** The `Runner` of a language whose tests are compiled into binaries. */
 export function compiledRunner(builderOf: (scratch: Scratch, suite: Suite, options: RunOptions) => Builder): Runner {
-  return {
-    async run(scratch, suite, tests, options) {
-      const { together: timeout, signal } = options;
-      const build = await builderOf(scratch, suite, options)(tests);
-      const run = await runEach(build, options, (launch) => runAlone(scratch, launch, options));
-      for (const { command } of timeout ? distinct(build.launches, ({ command }) => command.program) : [])
-        await runProcess(scratch, { ...command, args: [], purpose: "green", timeout, signal });
-      return run;
-    },
+  return async (scratch, suite, tests, options) => {
+    const { together: timeout, signal } = options;
+    const build = await builderOf(scratch, suite, options)(tests);
+    const run = await runEach(build, options, (launch) => runAlone(scratch, launch, options));
+    for (const { command } of timeout ? distinct(build.launches, ({ command }) => command.program) : [])
+      await runProcess(scratch, { ...command, args: [], purpose: "green", timeout, signal });
+    return run;
   };
 }

@@ -3,15 +3,25 @@ import { groupBy } from "../../core/base/order.js";
 import type { Test, TestFile } from "../../core/model/facts.js";
 import type { LanguageId } from "../../core/model/snapshot.js";
 import { resultsOf, type TestResult } from "../../core/prove/match.js";
+import { compiledRunner } from "./compiled.js";
+import { type FindLauncher, ordersFor, runGreen } from "./green-run.js";
 import { packageFolder } from "./javascript/script.js";
 import type { Runner, RunOptions, Suite } from "./runner.js";
 import type { Scratch } from "./scratch.js";
 
-const RUNNERS: Record<LanguageId, () => Promise<{ runner: Runner }>> = {
-  javascript: () => import("./javascript/index.js"),
-  python: () => import("./python/index.js"),
-  go: () => import("./go/index.js"),
-  rust: () => import("./rust/index.js"),
+/** Whole files are run, since a test may need those before it. */
+function agentRunner({ findLauncher }: { findLauncher: FindLauncher }): Runner {
+  return (scratch, suite, tests, options) => {
+    const files = ordersFor(suite, tests, options.narrow ?? false);
+    return runGreen(scratch, findLauncher(scratch, suite, options), { mode: "plain", files }, options);
+  };
+}
+
+const RUNNERS: Record<LanguageId, () => Promise<Runner>> = {
+  javascript: async () => agentRunner(await import("./javascript/launcher.js")),
+  python: async () => agentRunner(await import("./python/launcher.js")),
+  go: async () => compiledRunner((await import("./go/build.js")).goBuilder),
+  rust: async () => compiledRunner((await import("./rust/build.js")).cargoBuilder),
 };
 
 /** In a workspace, the root may name a runner that only its packages have installed. */
@@ -46,8 +56,8 @@ export async function runTests(
   const results = new Map<Test, TestResult>();
   for (const suite of suitesOf(scratch, files, tests)) {
     const chosen = testsOf(suite).filter((test) => wanted.has(test));
-    const { runner } = await RUNNERS[suite.language]();
-    const all = resultsOf(testsOf(suite), await runner.run(scratch, suite, chosen, options));
+    const run = await RUNNERS[suite.language]();
+    const all = resultsOf(testsOf(suite), await run(scratch, suite, chosen, options));
     for (const test of chosen) results.set(test, all.get(test) as TestResult);
   }
   return results;

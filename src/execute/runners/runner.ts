@@ -40,11 +40,9 @@ export interface RunOptions {
   signal?: AbortSignal;
 }
 
-/** Runs the project's own installed runner, with the project's configuration. */
-export interface Runner {
-  /**
-   * Runs at least `tests`, in the copy as it stands. It never throws for the project's faults: a runner that is
-   * missing, crashes or hangs is `trouble`. A case is `passed` only if the runner said so of that very case.
-   */
-  run(scratch: Scratch, suite: Suite, tests: Test[], options: RunOptions): Promise<Run>;
-}
+/**
+ * Runs at least `tests`, in the copy as it stands, with the project's own runner and configuration. It never throws for
+ * the project's faults: a runner that is missing, crashes or hangs is `trouble`. A case is `passed` only if the runner
+ * said so of that very case.
+ */
+export type Runner = (scratch: Scratch, suite: Suite, tests: Test[], options: RunOptions) => Promise<Run>;

@@ -10,7 +10,7 @@ export const UNREACHED: ProveRule = {
     firesWhen:
       "`crucible prove` saw the test run and pass. No production function was called by it or by its setup, and it reads nothing that production code made. It is a warning for a Go example.",
     silentOn:
-      "The rule does not report a test of a production constant, a test of work that is done at import, a compile-time test, or a test that starts a process which crucible cannot follow. Those tests are inconclusive.",
+      "The rule does not report a test of a production constant, of a project file that it names or of a helper inside a production package, a test of work that is done at import, a compile-time test, or a test that starts a process which crucible cannot follow. Those tests are inconclusive.",
   },
   detect: eachVerdict(
     ({ outcome, unexecuted }) => outcome === "unreached" && !unexecuted,
