@@ -480,6 +480,18 @@ describe("a test that the audit accepts, but that says little", () => {
     expect(await outcomeOf(project, reaches, { "Add skip": "failed" })).toBe(outcome);
   });
 
+  it.each([
+    ['if err != nil && !strings.Contains(err.Error(), "none") { t.Fail() }', "warning"],
+    ['if err == nil || !strings.Contains(err.Error(), "none") { t.Fail() }', "proven"],
+  ])("is proven by another error only if it demands one: %s", async (last, outcome) => {
+    const project = {
+      "go.mod": "module shop\n",
+      "shop.go": "package shop\nfunc total(n int) (string, error) { return label(n) }\n",
+      "shop_test.go": `package shop\nimport ("strings"; "testing")\nfunc TestIt(t *testing.T) {\n_, err := total(0)\n${last}\n}`,
+    };
+    expect(await judged(project, { "total reword": "failed" }, ["swallow", "reword"])).toBe(outcome);
+  });
+
   it("shows the last call first, where there is no check", async () => {
     const reaches = [reach("order"), reach("total", ["skip"])];
     expect(await outcomeOf("total(order([1]))", reaches)).toBe("survived: total skip, order wrong");
