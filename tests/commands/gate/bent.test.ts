@@ -186,7 +186,7 @@ describe.runIf(AVAILABLE.python)("test-bent", () => {
 });
 
 test.each([
-  ["hides a failing test", "script-shell=true\n", ["test-bent"]],
+  ["hides a failing test", "script-shell=true\n", ["gate-loosened", "test-bent"]],
   ["leaves it failing", "fund=false\n", []],
 ])("test-bent on a tool's setting that %s", (_, text, errors) => {
   const files = {

@@ -94,6 +94,6 @@ describe("an absence is only said not to have been found", () => {
   const ONE = "def test_one():\n    assert total(1) == 5\n";
   cases(shop(`${ONE}def test_tags():\n    assert tags(0) == []\n`), [
     ["of a change to the code", `${EXPECTS} crucible found no change`, [T, "== 5", "== 6"]],
-    ["of another test", "test-removed crucible found no added or changed test", [T, ONE, ""]],
+    ["of another test", "test-removed crucible could not match it to a later test", [T, ONE, ""]],
   ]);
 });

@@ -26,7 +26,7 @@ const HOW: Partial<Record<Weakening["how"], (was: string, now: string, next: Che
     was
       ? `now runs after the test has overwritten \`${was}\``
       : `now looks at ${now ? `a value made with \`${now}\`` : "another value"} in place of the result`,
-  input: (was, now) => `now runs on another input: ${became(was, now)}`,
+  input: (was, now) => `stands in a test that now has another input: ${became(was, now)}`,
   moved: (was, _, next) => (was ? `no longer gets its value from \`${was}\`` : `${MOVED}: now ${demandOf(next)}`),
   patched: (was) => `now runs with \`${was}\` of the production code replaced`,
   "self-thrown": () => "can now be met by an error that the test throws itself",

@@ -30,7 +30,7 @@ function word(
   const gained = newRows.length > 0 ? ` They now include ${listed(newRows)}.` : "";
   const saw = rows
     ? `The entries that the test goes through no longer include ${listed(rows)}.${gained}`
-    : `The test \`${heading ?? test.name}\` ${isWritten ? "is no longer recognised as a test" : excuse === "rewritten" || excuse === "reworked" ? "is gone, or has another name and body" : "is gone"}${excuse ? "" : ", and crucible found no added or changed test with exactly its inputs and expected values"}.`;
+    : `The test \`${heading ?? test.name}\` ${isWritten ? "is no longer recognised as a test" : "is gone under that name"}. crucible could not match it to a later test or row, though it may live on in one.`;
   return {
     location,
     test,
