@@ -151,10 +151,7 @@ describe("test-removed", () => {
     const rows = "[1, 5], [2, 10], [3, 15], [4, 20], [12, 48]";
     const { findings } = await edit(it("gone", "expect(ratio(6)).toBe(2);") + each(rows), each("[1, 5]"));
     expect(findings.map(({ location, message }) => [location.line, message.split(". ")[0]])).toEqual([
-      [
-        6,
-        "The test `gone` is gone, and crucible found no added or changed test with exactly its inputs and expected values",
-      ],
+      [6, "The test `gone` is gone under that name"],
       [6, "The entries that the test goes through no longer include `[2, 10]`, `[3, 15]`, `[4, 20]` and 1 more"],
     ]);
   });
