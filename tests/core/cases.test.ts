@@ -17,7 +17,8 @@ const HOLDS = {
   fire: ({ findings }, fields) => fires(findings, fields),
   error: ({ findings }, fields) => fires(findings, fields, "error"),
   warning: ({ findings }, fields) => fires(findings, fields, "warning"),
-  count: ({ of }, [rule, count]) => of(rule).length === Number(count),
+  count: ({ of }, [rule, count, severity]) =>
+    of(rule).filter((found) => !severity || found.severity === severity).length === Number(count),
   never: ({ of }, [rule]) => of(rule).length === 0,
   unknown: ({ findings, verdicts }, [file, name]) =>
     verdicts[name] === "unknown" && !findings.some((found) => found.file === file && found.test?.name === name),

@@ -319,7 +319,9 @@ function notePossibleCheck(
   const receiver = callee.kind === "read" ? callee.object : undefined;
   const ofTheTest = givenHandle || (receiver?.kind === "structure" && receiver.handle);
   const unreadable = callee.foreign !== undefined && (ofTheTest || SOUNDS_LIKE_CHECK.test(callee.foreign));
-  if (unreadable || (givenHandle && own & PRODUCTION)) {
+  // A later version or a fork of a test library has checks that its table lacks.
+  const isUnlisted = receiver?.kind === "library" && receiver.api !== "plain" && !receiver.meaning;
+  if (unreadable || (givenHandle && (own & PRODUCTION || isUnlisted))) {
     noteUnknown(m, place, `${givenHandle ? "the test" : "its result"} is passed to ${writtenName(from.node) || name}`);
   } else if (own & PRODUCTION && m.thorough && isOwnAssertion(m, value, name)) {
     observe(m, { claim: "satisfies", subject: standingAt(place, value), library: "globals" }, place);

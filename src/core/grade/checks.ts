@@ -147,8 +147,9 @@ function settleSuccess(lookup: Lookup, trace: Trace, graded: Graded[]): Settled[
   const endsWork = ignoresUnit !== "printed" && order(last) > order(unit);
   // It holds the function to account, and only logs how one more call ends.
   const isSameUnit = ignoresUnit === "printed" && !!last && !!unit && nameOf(last) === nameOf(unit);
-  // A last call with no input may only close what the test is about.
-  const guardsInput = unit !== undefined && unit.args.length > 0 && involves(unit, (part) => part === last);
+  // Go checks every error as a matter of course. A last call with no input may only close what the test is about.
+  const guardsInput =
+    lookup.dialect.errorValues && unit && unit.args.length > 0 && involves(unit, (part) => part === last);
   const lastChecked = unitIsChecked || guardsInput || (ignoresUnit && !endsWork && !isSameUnit) ? undefined : last;
   const closing = graded.findLast(({ seen }) => !seen.deferred && seen.phase === "body");
   return graded.flatMap((check) => {

@@ -32,7 +32,7 @@ export const coverageOmit: Rule = {
   examines: "coverage configurations and pragmas",
   detect({ coverage: { omits, configs } }) {
     const totals = new Map<string, number>();
-    for (const omit of omits)
+    for (const omit of omits.filter(({ tentative }) => !tentative))
       totals.set(configurationOf(omit), (totals.get(configurationOf(omit)) ?? 0) + unexplainedLinesOf(omit));
     const detections = omits
       .filter((omit) => omit.hidden.length > 0)

@@ -49,7 +49,8 @@ function assertions(failure: Meaning, common: Details = {}): Api {
     Object.assign(api, each(affirming, check(claim, { ...common, ...details })));
     if (denying) Object.assign(api, each(denying, check(claim, { ...common, ...details, negated: true })));
   }
-  for (const [name, meaning] of Object.entries(api)) api[`${name}f`] = meaning;
+  // go-openapi's fork adds generic forms, which end in `T`.
+  for (const [name, meaning] of Object.entries(api)) Object.assign(api, each(`${name}f ${name}T ${name}Tf`, meaning));
   return api;
 }
 
