@@ -52,13 +52,13 @@ function asFunction(code, names) {
   const edits = module.dynamicImports.map(({ start, end, moduleRequest }) => {
     const request = code.slice(moduleRequest.start, moduleRequest.end);
     const place = placeOf(request.slice(1, -1));
-    return [start, end, place === undefined ? `importInstalled(${request})` : `Promise.resolve(${place}).then(part)`];
+    return [start, end, place === undefined ? `importInstalled(${request})` : `Promise.resolve(${place}).then($part)`];
   });
   const exported = [];
   for (const { type, start, end, source, specifiers, declaration } of program.body) {
     if (type === "ImportDeclaration") {
       const place = placeOf(source.value);
-      const loaded = place === undefined ? `require(${source.raw})` : `part(${place})`;
+      const loaded = place === undefined ? `require(${source.raw})` : `$part(${place})`;
       const named = specifiers.flatMap(({ imported, local }) => (imported ? `${nameOf(imported)}: ${local.name}` : []));
       const whole = specifiers.filter(({ imported }) => !imported).map(({ local }) => `${local.name} = ${loaded}, `);
       edits.push([start, end, `const ${whole.join("")}{ ${named.join(", ")} } = ${loaded};`]);
@@ -73,7 +73,7 @@ function asFunction(code, names) {
   const body = edits
     .sort(([a], [b]) => b - a)
     .reduce((text, [start, end, written]) => text.slice(0, start) + written + text.slice(end), code);
-  const head = '(function (part, require, importInstalled, LAUNCHER, launcherUrl, BUILD_ID) { "use strict";';
+  const head = '(function ($part, require, importInstalled, LAUNCHER, launcherUrl, BUILD_ID) { "use strict";';
   return asAscii(`${head}\n${body}return { ${exported.join(", ")} };\n});\n`);
 }
 
