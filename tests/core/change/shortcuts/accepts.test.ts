@@ -58,6 +58,7 @@ test.each(
       "",
     ],
     ["assert f(1) == 5", "assert f(1) == 10 / 2", ""],
+    ["assert f(1) == 5", "assert f(1) == 11 // 2", ""],
     ["assert f(1) == 5", "k = 5\nassert f(1) == -k", EXPECTS],
     ["assert f(1) == 5", "assert f(1) == 1 / 0", EXPECTS],
     ["assert f(1) == Kind.A", "assert f(1) == Kind.B", EXPECTS],
