@@ -130,8 +130,8 @@ function overrideIn({ m, locate }: FileView, { test }: Run, checks: Settled[]): 
   const placeholders = Number(checks[0]?.reason?.is === "constant");
   if (!declaration?.owner || declaration.body.body.length > placeholders) return undefined;
   const owner = evaluate(m, declaration.owner, moduleScope(m, declaration.module));
-  // A base class that we cannot read may define any test.
+  // A base class that we cannot read may define any test, which is no excuse for a placeholder.
   const defines = (base: Value): boolean =>
-    base.kind === "class" ? ownMember(m, base, name) !== undefined : base.kind !== "library";
+    base.kind === "class" ? ownMember(m, base, name) !== undefined : placeholders === 0 && base.kind !== "library";
   return lineage(owner).slice(1).some(defines) ? { form: "override", location: locate(at) } : undefined;
 }
