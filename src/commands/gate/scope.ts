@@ -29,10 +29,17 @@ export function isWorkflow(path: string): boolean {
   return isRunSetting(path) && /^\.(github|gitlab|circleci)/.test(path);
 }
 
-/** The versions of toolchains that a CI file names. */
+const COMMENT = /(^|\s)(#|\/\/).*/gm;
+/** In a package.json, or in the table that describes a Cargo or Python package. */
+const OWN_VERSION =
+  /"version"\s*:\s*"[^"]*"|^(?=version\s*=)(?<=^\[(?:(?:workspace\.)?package|project|tool\.poetry)\].*\n(?:(?!\[).*\n)*).*/m;
+
+/** The versions of dependencies and toolchains that a manifest or a CI file names. */
 export function versionsIn(text = ""): string {
   return (
     text
+      .replace(COMMENT, "")
+      .replace(OWN_VERSION, "")
       .replace(/^\s*(- )?uses: .*/gm, "")
       .match(/\d+(\.\d+)+|\b(version|toolchain|image|os|runs-on)\b.*/g)
       ?.join() ?? ""
